@@ -1,0 +1,62 @@
+---
+# What apply and remove need. Bind it with a ClusterRoleBinding.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: day2net
+rules:
+  - apiGroups: [""]
+    resources: [nodes, pods]
+    verbs: [get, list]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, create, patch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [ovn-config]
+    verbs: [get]
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    verbs: [list]
+  - apiGroups: [networking.k8s.io]
+    resources: [servicecidrs]
+    verbs: [list]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [day2net]
+    verbs: [get, create, patch]
+  - apiGroups: [nmstate.io]
+    resources: [nodenetworkconfigurationpolicies]
+    verbs: [get, list, create, patch, delete]
+  - apiGroups: [nmstate.io]
+    resources: [nodenetworkconfigurationenactments, nodenetworkstates]
+    verbs: [get, list]
+  - apiGroups: [k8s.ovn.org]
+    resources: [clusteruserdefinednetworks, routeadvertisements]
+    verbs: [get, list, create, patch, delete]
+  - apiGroups: [k8s.ovn.org]
+    resources: [userdefinednetworks]
+    verbs: [list]
+  - apiGroups: [k8s.cni.cncf.io]
+    resources: [network-attachment-definitions]
+    verbs: [list]
+  - apiGroups: [frrk8s.metallb.io]
+    resources: [frrconfigurations]
+    verbs: [get, list, create, patch, delete]
+  - apiGroups: [frrk8s.metallb.io]
+    resources: [bgpsessionstates, frrnodestates]
+    verbs: [get, list]
+  - apiGroups: [operator.openshift.io]
+    resources: [networks]
+    verbs: [get]
+---
+# Lets preflight see that a BGP password secret exists. Bind it with a RoleBinding in the
+# frr-k8s namespace alone: bound cluster-wide it would open every secret.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: day2net-bgp-secrets
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get]
