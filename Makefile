@@ -1,0 +1,77 @@
+# Every target sets up what it needs from Python 3.11 or later, make and git.
+PYTHON ?= python3
+WORKERS ?= 3
+BIN := $(CURDIR)/.venv/bin
+READY := .venv/.installed
+# Makes the collection importable, and hides the caller's cluster credentials and Ansible settings.
+DEV := "$(BIN)/python" tools/devenv.py
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help setup demo test lint format types unit integration molecule generate build lock run clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
+
+setup: $(READY) ## Install the development tools into .venv
+
+# uv is many times faster; pip is the fallback because only pip reads a mirror from pip.conf.
+$(READY): requirements-dev.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	  echo "The development tools need Python 3.11 or later; '$(PYTHON)' is: $$($(PYTHON) -V 2>&1)." >&2; \
+	  echo "Name a newer one, for example: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
+	@echo "Installing the development tools into .venv"
+	@test -x "$(BIN)/pip" || $(PYTHON) -m venv --clear .venv || { \
+	  echo "Could not make a virtual environment. On Debian and Ubuntu, install python3-venv." >&2; exit 1; }
+	@"$(BIN)/python" -m pip install --quiet --disable-pip-version-check $$(grep '^uv==' $<)
+	@"$(BIN)/uv" pip install --quiet --python "$(BIN)/python" --requirement $< || \
+	  "$(BIN)/python" -m pip install --quiet --no-deps --no-compile --requirement $<
+	@touch $@
+
+demo: $(READY) ## Onboard a tenant on a throwaway local cluster
+	@$(DEV) python tools/demo.py
+
+test: lint types unit integration molecule ## Run every check
+
+lint: $(READY) ## ruff, ansible-lint and the changelog's lint
+	$(DEV) ruff check .
+	$(DEV) ruff format --check .
+	$(DEV) ansible-lint --offline
+	$(DEV) antsibull-changelog lint
+
+format: $(READY) ## Fix what ruff can
+	$(DEV) ruff check --fix-only .
+	$(DEV) ruff format .
+
+types: $(READY) ## mypy, strict, on plugins/ and tools/
+	$(DEV) mypy -p ansible_collections.day2net.cluster.plugins -p ansible_collections.day2net.cluster.tools
+
+unit: $(READY) ## Unit tests; takes ARGS='-k pool'
+	$(DEV) pytest $(call unless_named,tests/unit) $(ARGS)
+
+integration: $(READY) ## Tests against a real API server; takes ARGS, and WORKERS=0 for one process
+	$(DEV) pytest -n $(WORKERS) $(call unless_named,tests/integration) $(ARGS)
+
+# The whole folder, unless ARGS names something in it.
+unless_named = $(if $(filter $(1)/%,$(ARGS)),,$(1))
+
+molecule: $(READY) ## Both molecule scenarios, with a local API server in the place of kind
+	$(DEV) molecule test --scenario-name default
+	$(DEV) python tools/without_kind.py molecule test --scenario-name kind
+
+generate: $(READY) ## Rewrite the generated option docs and role specs
+	$(DEV) python tools/generate.py
+
+build: $(READY) ## Build the collection's tarball into dist/
+	$(DEV) ansible-galaxy collection build --force --output-path dist
+
+lock: $(READY) ## Resolve requirements-dev.in again; ARGS=--upgrade moves the pins
+	"$(BIN)/uv" pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	  requirements-dev.in --output-file requirements-dev.lock $(ARGS)
+
+run: export DAY2NET_COMMAND := $(value CMD)
+run: $(READY) ## Run CMD='...' in the development environment
+	@$(DEV) sh -c "$${DAY2NET_COMMAND:?name a command with CMD=...}"
+
+clean: ## Delete .venv and the build output
+	rm -rf .venv dist .ansible .hypothesis .mypy_cache .pytest_cache .ruff_cache
