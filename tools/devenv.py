@@ -45,6 +45,9 @@ def environment(inherited: Mapping[str, str]) -> dict[str, str]:
         for name, value in inherited.items()
         if not name.startswith(_DROPPED_PREFIXES) and name not in _DROPPED_NAMES
     }
+    if kept.get("LAB_CRDS"):
+        # Molecule and the tests start the lab from other folders.
+        kept["LAB_CRDS"] = str(Path(kept["LAB_CRDS"]).resolve())
     no_proxy = _prepend(["127.0.0.1", "localhost"], kept.get("no_proxy") or kept.get("NO_PROXY", ""), ",")
     return {
         **kept,

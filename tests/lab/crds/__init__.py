@@ -1,0 +1,40 @@
+"""The custom resources that the lab serves.
+
+These are small definitions with the fields that OpenShift ships, so that the lab runs anywhere. Set LAB_CRDS to a
+folder of upstream's YAML files to serve those instead.
+"""
+
+from __future__ import annotations
+
+import copy
+import os
+from pathlib import Path
+
+import yaml
+
+from . import frr, nmstate, openshift, ovn
+from .schema import Schema
+
+
+def load() -> list[Schema]:
+    """Return the CustomResourceDefinitions. The kinds are the same with LAB_CRDS and without."""
+    own = [*nmstate.CRDS, *ovn.CRDS, *frr.CRDS, *openshift.CRDS]
+    folder = os.environ.get("LAB_CRDS")
+    if not folder:
+        return copy.deepcopy(own)
+    found = _read(Path(folder))
+    names = [crd["metadata"]["name"] for crd in own]
+    missing = [name for name in names if name not in found]
+    if missing:
+        raise FileNotFoundError(f"LAB_CRDS names {folder}, where no YAML file defines {', '.join(missing)}")
+    return [found[name] for name in names]
+
+
+def _read(folder: Path) -> dict[str, Schema]:
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    return {
+        document["metadata"]["name"]: document
+        for path in sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")])
+        for document in yaml.load_all(path.read_bytes(), loader)
+        if document and document.get("kind") == "CustomResourceDefinition"
+    }
