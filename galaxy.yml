@@ -1,0 +1,32 @@
+---
+namespace: day2net
+name: cluster
+version: 0.1.0
+readme: README.md
+description: Node and tenant networks on OpenShift and OVN-Kubernetes, checked first and verified on every node
+authors:
+  - The day2net.cluster contributors
+license:
+  - GPL-3.0-or-later
+tags:
+  - networking
+  - kubernetes
+  - openshift
+  - nmstate
+  - bgp
+  - vrf
+dependencies:
+  kubernetes.core: ">=5.2.0,<7.0.0"
+# Galaxy requires this key. Set it when the collection has a public home.
+repository: https://example.invalid/day2net/cluster
+build_ignore:
+  - ".*"
+  - "*.tar.gz"
+  - changelogs/.plugin-cache.yaml
+  - dist
+  - Makefile
+  - molecule
+  - pyproject.toml
+  - requirements-dev.*
+  - tests
+  - tools
