@@ -29,7 +29,7 @@ $(READY): requirements-dev.lock
 	@touch $@
 
 demo: $(READY) ## Onboard a tenant on a throwaway local cluster
-	@$(DEV) python tools/demo.py
+	@$(DEV) python -m tools.demo
 
 test: lint types unit integration molecule ## Run every check
 

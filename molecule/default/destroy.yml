@@ -1,0 +1,7 @@
+---
+- name: Destroy
+  hosts: localhost
+  gather_facts: false
+  tasks:
+    - name: Stop the API server and the stand-ins
+      ansible.builtin.import_tasks: ../shared/stop_lab.yml

@@ -1,0 +1,109 @@
+"""`make demo`: the life of one tenant, on a throwaway cluster on this machine."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import textwrap
+import time
+from pathlib import Path
+
+from . import devenv
+
+EXAMPLE = "examples/vrf-lite.yml"
+LATE_NODE, LATE_SECONDS = "wk-3", 15
+NEW_NODE = "wk-4"
+
+
+class DemoError(Exception):
+    """A step did not do what the demo said it would."""
+
+
+class Demo:
+    def __init__(self, folder: Path) -> None:
+        self._lab_dir = folder / "lab"
+        self._result_file = folder / "result.json"
+        self._environment = {
+            **devenv.environment(os.environ),
+            "KUBECONFIG": str(self._lab_dir / "kubeconfig"),
+            "ANSIBLE_DISPLAY_SKIPPED_HOSTS": "false",
+        }
+
+    def lab(self, action: str, *arguments: str) -> None:
+        command = [sys.executable, "-m", "lab", action, "--dir", str(self._lab_dir), *arguments]
+        if subprocess.call(command, env=self._environment, stdout=subprocess.DEVNULL):
+            raise DemoError(f"'lab {action}' failed")
+
+    def playbook(self, name: str, *, changes: bool) -> None:
+        """Run a playbook as a user would, and hold it to what the demo announced."""
+        command = ["ansible-playbook", f"day2net.cluster.{name}", "-e", f"@{EXAMPLE}"]
+        print("$", *command, flush=True)
+        command += ["-e", json.dumps({"day2net_result_file": str(self._result_file)})]
+        if subprocess.call(command, env=self._environment, cwd=devenv.CHECKOUT, stdin=subprocess.DEVNULL):
+            raise DemoError(f"the {name} playbook failed")
+        if json.loads(self._result_file.read_text())["changed"] != changes:
+            raise DemoError(f"the {name} playbook changed {'nothing' if changes else 'something'}")
+
+
+def heading(title: str, text: str) -> None:
+    line = f"=== {title} ===" if not sys.stdout.isatty() else f"\033[1;36m=== {title} ===\033[0m"
+    print(f"\n{line}\n{textwrap.fill(text, 100)}\n", flush=True)
+
+
+def tell(demo: Demo) -> None:
+    heading(
+        "1/5 Start the lab",
+        "A real Kubernetes API server on loopback, with stand-ins for nmstate, OVN-Kubernetes and frr-k8s. "
+        "It has one control-plane node and three workers. No cluster of yours is contacted.",
+    )
+    demo.lab("up")
+    print(f"The tenant, from {EXAMPLE}:\n")
+    print(textwrap.indent((devenv.CHECKOUT / EXAMPLE).read_text(), "    "), end="")
+
+    heading(
+        "2/5 Onboard the tenant, with one VRF late",
+        f"OVN makes the VRF on {LATE_NODE} {LATE_SECONDS} seconds late. A policy sent before then would fail and stay "
+        "failed, so the playbook waits for that node, and carries on with the others.",
+    )
+    demo.lab("delay-vrf", LATE_NODE, str(LATE_SECONDS))
+    demo.playbook("apply", changes=True)
+
+    heading("3/5 Add a node", f"{NEW_NODE} joins. The same command gives it an uplink; the others keep what they have.")
+    demo.lab("add-node", NEW_NODE)
+    demo.playbook("apply", changes=True)
+
+    heading("4/5 Run it again", "Nothing differs, so nothing is written: changed=0.")
+    demo.playbook("apply", changes=False)
+
+    heading("5/5 Clean up", "The routes are withdrawn first, then the VLAN leaves the nodes, then the network goes.")
+    demo.playbook("remove", changes=True)
+
+
+def main() -> int:
+    # The lab runs detached, so every way out has to pass through the `finally` below.
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
+    started = time.monotonic()
+    try:
+        with tempfile.TemporaryDirectory(prefix="day2net-demo-") as folder:
+            demo = Demo(Path(folder))
+            try:
+                tell(demo)
+            finally:
+                demo.lab("down")
+    except DemoError as error:
+        print(f"\nThe demo stopped: {error}.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nInterrupted.", file=sys.stderr)
+        return 130
+    print(f"The demo passed in {time.monotonic() - started:.0f} s, and the lab is gone.")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
