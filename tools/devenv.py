@@ -59,6 +59,8 @@ def environment(inherited: Mapping[str, str]) -> dict[str, str]:
         "PYTHONPATH": os.pathsep.join([str(home), str(CHECKOUT / "tests")]),
         "MYPYPATH": str(home),
         "PATH": _prepend([str(Path(sys.executable).parent)], kept.get("PATH", os.defpath), os.pathsep),
+        # ansible-core imports DSA from cryptography, which says so at the top of every command's output.
+        "PYTHONWARNINGS": _prepend(["ignore:DSA is deprecated"], kept.get("PYTHONWARNINGS", ""), ","),
         "NO_PROXY": no_proxy,
         "no_proxy": no_proxy,
     }
