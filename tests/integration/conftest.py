@@ -1,0 +1,34 @@
+"""One lab for each pytest process, reset for each test."""
+
+import pytest
+
+from lab.facade import Lab
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "lab(**options): options for Lab.reset")
+
+
+@pytest.fixture(scope="session")
+def running_lab(tmp_path_factory):
+    with Lab(tmp_path_factory.mktemp("lab")) as started:
+        yield started
+
+
+@pytest.fixture
+def lab(running_lab, request):
+    options = {}
+    for marker in reversed(list(request.node.iter_markers("lab"))):
+        options.update(marker.kwargs)
+    running_lab.reset(**options)
+    yield running_lab
+    running_lab.check()
+
+
+@pytest.fixture
+def driver(lab):
+    """The collection's modules, in process, as the user who has only the shipped roles."""
+    # Imported late, so that the lab's own tests run without the collection.
+    from driver import Driver
+
+    return Driver(lab.kubeconfig)

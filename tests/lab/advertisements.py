@@ -1,0 +1,159 @@
+"""Stand-in for OVN-Kubernetes' RouteAdvertisements controller. EVPN and egress IPs are left out."""
+
+from __future__ import annotations
+
+import hashlib
+
+from . import kube
+from .kube import HOSTNAME, Json, labels_of, name_of, namespace_of, owned_by, selects
+from .ovn import Network, Ovn, with_conditions
+from .world import CLUSTER_NETWORKS, World
+
+GENERATED = "k8s.ovn.org/route-advertisements"
+
+
+class NotAcceptedError(Exception):
+    def __init__(self, message: str, pending: bool = False) -> None:
+        super().__init__(f"configuration {'pending' if pending else 'error'}: {message}")
+        self.pending = pending
+
+
+class Advertisements:
+    def __init__(self, world: World, ovn: Ovn) -> None:
+        self.world, self._ovn = world, ovn
+        self.verdicts: list[tuple[str, str]] = []  # every advertisement's reasons, in order
+        self._ras, self._configs = world.stores[kube.RA], world.stores[kube.FRR_CONFIG]
+        self._written: dict[str, Json] = {}
+        for kind in (kube.RA, kube.NAD, kube.NODE, kube.FRR_CONFIG):
+            world.stores[kind].listeners.append(self._event)
+
+    def _event(self, old: Json | None, new: Json | None) -> None:
+        if self.world.settings.route_advertisements and not (new and GENERATED in labels_of(new)):
+            self.world.loop.once("advertisements", self.world.timing.react, self._sync)
+
+    def _sync(self) -> None:
+        configs, ras = self._configs.all(), {name_of(ra): ra for ra in self._ras.all()}
+        sources = [config for config in configs if GENERATED not in labels_of(config)]
+        copies: dict[str, list[Json]] = {name: [] for name in ras}
+        for config in configs:
+            if GENERATED in labels_of(config):
+                copies.setdefault(labels_of(config)[GENERATED], []).append(config)
+        for name, existing in copies.items():
+            if name not in ras:
+                self._replace(existing, [])
+                continue
+            try:
+                self._replace(existing, self._generate(ras[name], sources))
+            except NotAcceptedError as refusal:
+                if refusal.pending:
+                    self._replace(existing, [])
+                self._report(ras[name], refusal)
+            else:
+                self._report(ras[name], None)
+
+    def _replace(self, existing: list[Json], wanted: list[Json]) -> None:
+        present, kept = set(map(name_of, existing)), set(map(name_of, wanted))
+        for config in existing:
+            if name_of(config) not in kept:
+                self._configs.delete(config)
+        for config in wanted:
+            if name_of(config) not in present or self._written.get(name_of(config)) != config:
+                self._configs.apply(config)
+                self._written[name_of(config)] = config
+
+    def _report(self, ra: Json, refusal: NotAcceptedError | None) -> None:
+        reason = "Accepted" if not refusal else "ConfigurationPending" if refusal.pending else "ConfigurationError"
+        condition = {
+            "type": "Accepted",
+            "status": str(refusal is None),
+            "reason": reason,
+            "message": str(refusal or "ovn-kubernetes cluster-manager validated the resource"),
+            "observedGeneration": ra["metadata"]["generation"],
+        }
+        summary = f"Not Accepted: {refusal}" if refusal else "Accepted"
+        status = {"status": summary, "conditions": with_conditions(ra, [condition])}
+        if status != ra.get("status"):
+            self.verdicts.append((name_of(ra), summary))
+            self._ras.set_status(ra, status)
+
+    def _networks(self, spec: Json) -> dict[str, Network]:
+        """The selected networks by VRF. Selectors are matched against attachments, not against CUDNs."""
+        selected = {}
+        for entry in spec["networkSelectors"]:
+            if entry["networkSelectionType"] == "DefaultNetwork":
+                slots = {name: sim.index % 512 for name, sim in self.world.sims.items()}
+                selected[""] = Network("default", 0, "Layer3", True, list(CLUSTER_NETWORKS), slots=slots)
+            elif selector := entry.get("clusterUserDefinedNetworkSelector"):
+                found = [net for net in self._ovn.networks() if selects(selector["networkSelector"], net.labels)]
+                selected.update({network.vrf: network for network in found})
+        for network in selected.values():
+            if not network.primary:
+                raise NotAcceptedError(f'selected network "{network.name}" is not the default nor a primary network')
+        if not selected:
+            raise NotAcceptedError("no networks selected", pending=True)
+        return selected
+
+    def _generate(self, ra: Json, sources: list[Json]) -> list[Json]:
+        spec = ra["spec"]
+        if "EgressIP" in spec["advertisements"]:
+            raise NotAcceptedError("advertising EgressIP is not supported: the feature is off")
+        if any(spec["nodeSelector"].values()):
+            raise NotAcceptedError("node selector has to select all nodes if pod network is advertised")
+        networks = self._networks(spec)
+        by_node: dict[str, list[Json]] = {name_of(node): [] for node in self.world.nodes()}
+        if not by_node:
+            raise NotAcceptedError("no nodes selected", pending=True)
+        chosen = [source for source in sources if selects(spec["frrConfigurationSelector"], labels_of(source))]
+        if not chosen:
+            raise NotAcceptedError("no FRRConfigurations selected", pending=True)
+        for source in chosen:
+            for selected in self.world.nodes(source.get("spec", {}).get("nodeSelector")):
+                by_node[name_of(selected)].append(source)
+        generated = []
+        for node, node_sources in by_node.items():
+            if not all(network.prefixes(node) for network in networks.values()):
+                raise NotAcceptedError(f'will wait for subnet annotation to be set for node "{node}"')
+            copies = [_copy(ra, source, node, networks) for source in node_sources]
+            covered = {router.get("vrf", "") for copy in copies for router in copy["spec"]["bgp"]["routers"]}
+            if spec.get("targetVRF") == "auto" and covered != set(networks):
+                raise NotAcceptedError(
+                    f'selected FRRConfigurations for node "{node}" don\'t match all selected networks '
+                    "with target VRF 'auto'"
+                )
+            generated += copies
+        return generated
+
+
+def _neighbors(router: Json, prefixes: list[str]) -> list[Json]:
+    neighbors = []
+    for neighbor in router.get("neighbors", []):
+        if not neighbor.get("disableMP"):
+            raise NotAcceptedError("DisableMP==false not supported")
+        if neighbor.get("dualStackAddressFamily"):
+            raise NotAcceptedError("DualStackAddressFamily==true not supported")
+        if own := [prefix for prefix in prefixes if (":" in prefix) == (":" in neighbor.get("address", ""))]:
+            copied = {key: value for key, value in neighbor.items() if key != "toReceive"}
+            neighbors.append({**copied, "toAdvertise": {"allowed": {"mode": "filtered", "prefixes": own}}})
+    return neighbors
+
+
+def _copy(ra: Json, source: Json, node: str, networks: dict[str, Network]) -> Json:
+    target, bgp = ra["spec"].get("targetVRF", ""), source.get("spec", {}).get("bgp", {})
+    routers = []
+    for router in bgp.get("routers", []):
+        vrf = router.get("vrf", "")
+        matched = [network for name, network in networks.items() if vrf == (name if target == "auto" else target)]
+        prefixes = [prefix for network in matched for prefix in network.prefixes(node)]
+        if prefixes and (neighbors := _neighbors(router, prefixes)):
+            routers.append({**router, "prefixes": prefixes, "neighbors": neighbors})
+    if not routers:
+        raise NotAcceptedError(
+            f'FRRConfiguration "{name_of(source)}" selected for node "{node}" has no VRF matching '
+            "the RouteAdvertisements target VRF or any selected network"
+        )
+    origin = f"{name_of(ra)}/{name_of(source)}/{node}"
+    metadata = {"labels": {GENERATED: name_of(ra)}, "annotations": {GENERATED: origin}, **owned_by(ra, kube.RA)}
+    profiles = {"bfdProfiles": bgp["bfdProfiles"]} if "bfdProfiles" in bgp else {}
+    spec = {"nodeSelector": {"matchLabels": {HOSTNAME: node}}, "bgp": {"routers": routers, **profiles}}
+    name = f"ovnk-generated-{hashlib.sha256(origin.encode()).hexdigest()[:10]}"
+    return kube.FRR_CONFIG.new(name, namespace_of(source), metadata, spec=spec)

@@ -1,0 +1,347 @@
+"""The lab as a test sees it."""
+
+from __future__ import annotations
+
+import base64
+import contextlib
+import ipaddress
+import json
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from . import admission, kube
+from .advertisements import Advertisements
+from .apiserver import ApiServer
+from .fabric import Peer
+from .frr import Frr
+from .handler import Handlers
+from .installer import OPENSHIFT_CRDS, Installer, collect_namespaces, pod_spec
+from .kube import HOSTNAME, Client, Json, Kind, now, until
+from .loop import Loop, Store
+from .node import FREE_NICS, Failure, Faults, SimNode
+from .ovn import PRIMARY_LABEL, Ovn
+from .world import WATCHED, Settings, World
+
+WORKERS = ("wk-1", "wk-2", "wk-3")
+ACCOUNT = {"kind": "ServiceAccount", "name": "day2net-operator", "namespace": "default"}
+USER = {"kind": "User", "name": "operator", "apiGroup": "rbac.authorization.k8s.io"}
+
+
+class Lab:
+    """A cluster with the three stand-ins. Given an admin kubeconfig, it uses that cluster and starts no server."""
+
+    server: ApiServer
+    kubeconfig: Path  # the collection's user, with only the shipped roles
+    world: World
+
+    def __init__(self, workdir: Path, admin_kubeconfig: Path | None = None, **settings: Any) -> None:
+        self._workdir, self._external, self._first_settings = workdir, admin_kubeconfig, settings
+        self._cleanup = contextlib.ExitStack()
+        self._used = False
+
+    def __enter__(self) -> Lab:
+        with contextlib.ExitStack() as stack:
+            self._workdir.mkdir(parents=True, exist_ok=True)
+            if not self._external:
+                self.server = stack.enter_context(ApiServer(self._workdir))
+            self.admin_kubeconfig = self._external or self.server.admin_kubeconfig
+            self.client = Client(self.admin_kubeconfig)
+            stack.callback(self.client.close)
+            self.loop = Loop()
+            stack.callback(self.loop.stop)
+            self._installer = Installer(self.client, ACCOUNT if self._external else USER)
+            self._installer.set_crds(set())
+            self._installer.grant()
+            self._stores = {kind: Store(self.client, self.loop, kind) for kind in WATCHED}
+            admission.install_policies(self.client)
+            if not self._external:
+                webhooks = admission.Webhooks(self.loop, self._frr_refusal)
+                stack.callback(webhooks.stop)
+                webhooks.install(self.client)
+            self.kubeconfig = self._account_kubeconfig() if self._external else self.server.kubeconfig_for("operator")
+            self.reset(**self._first_settings)
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._cleanup.close()
+
+    def _frr_refusal(self, config: Json) -> str:
+        return self.frr.refusal(config)  # The webhook outlives each reset's stand-ins.
+
+    def _account_kubeconfig(self) -> Path:
+        name, namespace = ACCOUNT["name"], ACCOUNT["namespace"]
+        self.client.apply(kube.SERVICE_ACCOUNT, kube.SERVICE_ACCOUNT.new(name, namespace))
+        request = {"spec": {"expirationSeconds": 86400}}
+        token = self.client.request("POST", kube.SERVICE_ACCOUNT.path(name, namespace) + "/token", request)
+        cluster = {"server": self.client.url, "certificate-authority-data": base64.b64encode(self.client.ca).decode()}
+        config = {
+            "apiVersion": "v1",
+            "kind": "Config",
+            "current-context": "lab",
+            "clusters": [{"name": "lab", "cluster": cluster}],
+            "users": [{"name": name, "user": {"token": token["status"]["token"]}}],
+            "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": name}}],
+        }
+        path = self._workdir / "account.kubeconfig"
+        path.touch(mode=0o600)
+        path.write_text(json.dumps(config))
+        return path
+
+    def reset(self, workers: Iterable[str] = WORKERS, without: Iterable[Kind] = (), **options: Any) -> None:
+        """Start afresh with cp-1 and `workers`, and no CRD for the kinds in `without`. `options` are Settings."""
+        if self._used and self._external:
+            raise RuntimeError("the lab wipes only a server that it started itself")
+        settings = Settings(**options)
+        missing = {kind.crd for kind in without} | (OPENSHIFT_CRDS if settings.flavour == "upstream" else set())
+        with self.loop.lock:
+            if self._used:
+                self._installer.wipe(settings)
+            self._used = True
+            self._installer.set_crds(missing)
+            self._installer.furnish(settings)
+            for store in self._stores.values():
+                store.listeners.clear()
+                store.relist()
+            self.loop.clear()
+            self.world = World(self.client, self.loop, self._stores, settings)
+            self.world.missing_crds = missing
+            self.handlers, self.ovn, self.frr = Handlers(self.world), Ovn(self.world), Frr(self.world)
+            self.advertisements = Advertisements(self.world, self.ovn)
+            if self._external:
+                self.loop.spawn(self._heartbeats())
+            else:
+                collect_namespaces(self.world)
+            for store in self._stores.values():
+                store.replay()
+            self._own_nodes: dict[str, bool] = {}  # and whether each is Ready
+            self.add_node("cp-1", role="control-plane", settle=False)
+            for name in workers:
+                self.add_node(name, settle=False)
+        self.settle()
+
+    def _heartbeats(self) -> Iterator[float]:
+        """A real controller manager would mark silent nodes NotReady."""
+        while True:
+            yield 10
+            for name, ready in self._own_nodes.items():
+                self.set_ready(name, ready)
+
+    def check(self) -> None:
+        """Raise if a stand-in has crashed since the last check."""
+        crashes, self.loop.crashes = self.loop.crashes, []
+        if crashes:
+            raise AssertionError("a stand-in crashed:\n" + "\n".join(crashes[:3]))
+
+    def settle(self, timeout: float = 120) -> None:
+        """Wait until the stand-ins have seen every write so far and have nothing due in the next half second."""
+
+        def quiet() -> bool:
+            if not self.loop.idle(0.5):
+                return False
+            for store in self._stores.values():
+                store.relist()
+            return self.loop.idle(0.5)
+
+        until(quiet, "the stand-ins to settle", timeout)
+        self.check()
+
+    # Nodes
+
+    def add_node(
+        self,
+        name: str,
+        *,
+        role: str = "worker",
+        labels: dict[str, str] | None = None,
+        taints: list[Json] | None = None,
+        nics: Iterable[str] = FREE_NICS,
+        ready: bool = True,
+        settle: bool = True,
+        **faults: Any,
+    ) -> None:
+        """Join a node. `faults` are fields of node.Faults, such as handler=False or vrf_held=True."""
+        role_label = f"node-role.kubernetes.io/{role}"
+        if taints is None and role == "control-plane":
+            taints = [{"key": role_label, "effect": "NoSchedule"}]
+        with self.loop.lock:
+            if self._stores[kube.NODE].get(name) and not self._external:
+                raise ValueError(f"node {name} exists already")
+            sim = self.world.new_sim(name, nics)
+            sim.faults = Faults(**faults)
+            all_labels = {HOSTNAME: name, "kubernetes.io/os": "linux", role_label: "", **(labels or {})}
+            self.client.apply(kube.NODE, kube.NODE.new(name, metadata={"labels": all_labels}))
+            # Admission taints every new node as not ready, and no controller is there to lift that.
+            self.client.patch(kube.NODE, name, {"spec": {"taints": taints}})
+            self.set_ready(name, ready)
+            if sim.faults.handler and not self._external:
+                labelled = {"component": "kubernetes-nmstate-handler"}
+                namespace = self.world.settings.nmstate_namespace
+                self.add_pod(namespace, f"nmstate-handler-{name}", name, labels=labelled, host_network=True)
+        if settle:
+            self.settle()
+
+    def set_ready(self, name: str, ready: bool) -> None:
+        with self.loop.lock:
+            self._own_nodes[name] = ready
+            condition = {"type": "Ready", "status": "True" if ready else "Unknown", "lastHeartbeatTime": now()}
+            addresses = [{"type": "InternalIP", "address": self.world.sims[name].address}]
+            status = {"status": {"conditions": [condition], "addresses": addresses}}
+            self._stores[kube.NODE].note(self.client.patch(kube.NODE, name, status, subresource="status"))
+
+    def label_node(self, name: str, labels: dict[str, str | None]) -> None:
+        self.client.patch(kube.NODE, name, {"metadata": {"labels": labels}})
+        self.settle()
+
+    def remove_node(self, name: str) -> None:
+        with self.loop.lock:
+            self._stores[kube.NODE].delete(self._stores[kube.NODE].get(name) or {})
+            self.client.delete(kube.POD, f"nmstate-handler-{name}", self.world.settings.nmstate_namespace)
+            del self._own_nodes[name]
+        self.settle()
+
+    def replace_node(self, name: str, **options: Any) -> None:
+        """Swap a node for a blank machine of the same name."""
+        self.remove_node(name)
+        self.add_node(name, **options)
+
+    def reboot(self, name: str, *, vrf_first: bool = True) -> None:
+        """The VRFs come back with other tables. Without `vrf_first`, the handler starts before they do."""
+        with self.node(name) as sim:
+            sim.reboot()
+            sim.faults.vrf_held = not vrf_first
+        self.settle()
+        with self.loop.lock:
+            self.handlers.start(name)
+        self.settle()
+        self.release_vrf(name)
+        self.settle()
+
+    @contextlib.contextmanager
+    def node(self, name: str) -> Iterator[SimNode]:
+        """A node's true state, to read or to edit by hand. The stand-ins wait meanwhile."""
+        with self.loop.lock:
+            yield self.world.sims[name]
+            self.world.host_changed(name)
+            self.ovn.resync()
+
+    def edit(self, name: str, desired: Json) -> None:
+        """Run nmstatectl on a node, behind the cluster's back."""
+        with self.node(name) as sim:
+            sim.apply(desired)
+        self.settle()
+
+    def interfaces(self, name: str) -> dict[str, Json]:
+        with self.loop.lock:
+            return self.world.sims[name].interfaces()
+
+    def addresses(self, name: str, interface: str) -> list[str]:
+        """An interface's addresses in CIDR form, without link-local ones."""
+        link = self.interfaces(name)[interface]
+        found = [entry for family in ("ipv4", "ipv6") for entry in link[family].get("address", [])]
+        return [f"{entry['ip']}/{entry['prefix-length']}" for entry in found if not entry["ip"].startswith("fe80")]
+
+    def routes(self, name: str) -> list[Json]:
+        with self.loop.lock:
+            return self.world.sims[name].routes()
+
+    def sessions(self, name: str) -> dict[tuple[str, str], str]:
+        with self.loop.lock:
+            return self.frr.sessions(name)
+
+    def attempts(self, *, failed: bool = False) -> dict[str, int]:
+        """How often each node's handler has run nmstate, or with `failed` how often in vain."""
+        counts: Counter[str] = Counter()
+        with self.loop.lock:
+            for (node, _), count in (self.handlers.failed_attempts if failed else self.handlers.attempts).items():
+                counts[node] += count
+        return dict(counts)
+
+    # Faults
+
+    def delay_vrf(self, name: str, seconds: float) -> None:
+        with self.node(name) as sim:
+            sim.faults.vrf_delay = seconds
+
+    def hold_vrf(self, name: str) -> None:
+        with self.node(name) as sim:
+            sim.faults.vrf_held = True
+
+    def release_vrf(self, name: str) -> None:
+        with self.node(name) as sim:
+            sim.faults.vrf_held = False
+
+    def fail(self, name: str, message: str, *, once: bool = False, policy: str = "") -> None:
+        """Fail policies on a node: always, or `once`, which lasts for all of the handler's own attempts."""
+        budget = 1 if self.world.settings.handler == "v0.84" else 5
+        with self.node(name) as sim:
+            sim.faults.failures.append(Failure(message, budget if once else None, policy))
+
+    def mend(self, name: str) -> None:
+        with self.node(name) as sim:
+            sim.faults.failures.clear()
+
+    def slow(self, name: str, seconds: float) -> None:
+        with self.node(name) as sim:
+            sim.faults.apply_seconds = seconds
+
+    def leak_slot(self, name: str) -> None:
+        """The next policy to reach this node finds a slot taken that nobody holds."""
+        with self.node(name) as sim:
+            sim.faults.leak_slot = True
+
+    def revoke(self, verb: str, resource: str) -> None:
+        """Take one right from the collection's user, until the next reset."""
+        self._installer.grant(without=(verb, resource))
+        time.sleep(0.1)  # The authorizer follows a watch, and offers nothing to wait on.
+
+    # The fabric
+
+    def peer(self, address: str, **expects: Any) -> None:
+        """Describe a BGP peer with the fields of fabric.Peer. An undescribed peer accepts anything."""
+        with self.loop.lock:
+            self.world.fabric.peers[str(ipaddress.ip_address(address))] = Peer(**expects)
+            for name in self.world.sims:
+                self.world.host_changed(name)
+
+    def serve_dhcp(self, subnet: str, vlan: int = 0) -> None:
+        with self.loop.lock:
+            self.world.fabric.dhcp_subnets[vlan, ipaddress.ip_network(subnet).version] = subnet
+
+    def withhold_dhcp(self, name: str, withheld: bool = True) -> None:
+        with self.node(name):
+            names = self.world.fabric.dhcp_withheld
+            (names.add if withheld else names.discard)(name)
+
+    # Other people's objects
+
+    def add_namespace(self, name: str, *, primary: bool = True, labels: dict[str, str] | None = None) -> None:
+        all_labels = {**({PRIMARY_LABEL: ""} if primary else {}), **(labels or {})}
+        self.client.apply(kube.NAMESPACE, kube.NAMESPACE.new(name, metadata={"labels": all_labels}))
+
+    def add_pod(
+        self,
+        namespace: str,
+        name: str,
+        node: str = "wk-1",
+        *,
+        phase: str = "Running",
+        labels: dict[str, str] | None = None,
+        host_network: bool = False,
+    ) -> None:
+        self.client.apply(kube.SERVICE_ACCOUNT, kube.SERVICE_ACCOUNT.new("default", namespace))
+        spec = pod_spec(nodeName=node, hostNetwork=host_network)
+        self.client.apply(kube.POD, kube.POD.new(name, namespace, {"labels": labels or {}}, spec=spec))
+        running = self.client.patch(kube.POD, name, {"status": {"phase": phase}}, namespace, "status")
+        self._stores[kube.POD].note(running)
+
+    def remove_pod(self, namespace: str, name: str) -> None:
+        self.client.delete(kube.POD, name, namespace)
+        self.settle()
+
+    def add_bgp_secret(self, name: str, password: str, kind: str = "kubernetes.io/basic-auth") -> None:
+        namespace = self.world.settings.frr_namespace
+        self.client.apply(kube.SECRET, kube.SECRET.new(name, namespace, type=kind, stringData={"password": password}))

@@ -1,0 +1,150 @@
+"""Stand-in for frr-k8s: the daemon on each node, its session exporter, and the webhook's verdict."""
+
+from __future__ import annotations
+
+import base64
+import ipaddress
+import secrets
+from collections import defaultdict
+
+from . import kube
+from .frr_merge import MergeError, Neighbor, Router, merge, running_config
+from .kube import BGP_SESSION, FRR_CONFIG, FRR_STATE, HOSTNAME, Json, labels_of, name_of, namespace_of, selects
+from .world import World, is_ready
+
+
+def _selector(config: Json) -> Json:
+    return config.get("spec", {}).get("nodeSelector") or {}
+
+
+def _spelling(address: str) -> str:
+    return ipaddress.ip_address(address).exploded.replace(":", "-")
+
+
+class Frr:
+    def __init__(self, world: World) -> None:
+        self.world, self._namespace = world, world.settings.frr_namespace
+        self.routers: dict[str, dict[str, Router]] = defaultdict(dict)  # what runs, by node and VRF
+        self._configs = world.stores[FRR_CONFIG]
+        self._node_states: dict[str, Json] = {}
+        self._sessions: dict[str, dict[tuple[str, str], tuple[str, Json]]] = defaultdict(dict)
+        self._configs.listeners.append(self._config_event)
+        world.stores[kube.SECRET].listeners.append(self._secret_event)
+        world.stores[kube.NODE].listeners.append(self._node_event)
+        world.on_host_change.append(self.poll_sessions)
+
+    def refusal(self, config: Json) -> str:
+        """Why the webhook would deny this object. Runs on the webhook's thread, so it only reads."""
+        if not self._conflict(config):
+            return ""
+        self._configs.relist()  # Never refuse over a change that the watch has yet to deliver.
+        return self._conflict(config)
+
+    def _conflict(self, config: Json) -> str:
+        identity = (namespace_of(config), name_of(config))
+        for node in self.world.stores[kube.NODE].all():
+            if selects(_selector(config), labels_of(node)):
+                others = [other for other in self._selecting(node) if (namespace_of(other), name_of(other)) != identity]
+                try:
+                    merge([*others, config], lambda secret: "")
+                except MergeError as error:
+                    return f"resource is invalid for node {name_of(node)}: {error}"
+        return ""
+
+    def _selecting(self, node: Json) -> list[Json]:
+        candidates = self._configs.for_host(labels_of(node).get(HOSTNAME, ""))
+        return [config for config in candidates if selects(_selector(config), labels_of(node))]
+
+    def _config_event(self, old: Json | None, new: Json | None) -> None:
+        for config in filter(None, (old, new)):
+            for node in self.world.nodes(_selector(config)):
+                self._reload_soon(name_of(node))
+
+    def _secret_event(self, old: Json | None, new: Json | None) -> None:
+        for node in self.world.nodes():
+            self._reload_soon(name_of(node))
+
+    def _node_event(self, old: Json | None, new: Json | None) -> None:
+        if new and (not old or labels_of(old) != labels_of(new) or is_ready(old) != is_ready(new)):
+            self._reload_soon(name_of(new))
+        elif old and not new:
+            self.collect(name_of(old))
+
+    def collect(self, node: str) -> None:
+        """Do the garbage collector's work for a Node that is gone."""
+        self.routers.pop(node, None)
+        for name, _ in self._sessions.pop(node, {}).values():
+            self.world.client.delete(BGP_SESSION, name, self._namespace)
+        if self._node_states.pop(node, None):
+            self.world.client.delete(FRR_STATE, node)
+
+    def _reload_soon(self, node: str) -> None:
+        self.world.loop.once(("frr", node), self.world.timing.react, lambda: self._reload(node))
+
+    def _password_in(self, name: str) -> str:
+        secret = self.world.stores[kube.SECRET].get(name, self._namespace)
+        if secret is None:
+            raise MergeError(f"secret {name} not found")
+        if secret.get("type") != "kubernetes.io/basic-auth" or "password" not in secret.get("data", {}):
+            raise MergeError(f"secret {name} is not of type kubernetes.io/basic-auth with the key password")
+        return base64.b64decode(secret["data"]["password"]).decode()
+
+    def _reload(self, name: str) -> None:
+        node, result = self.world.node(name), "success"
+        if not node or not is_ready(node) or not self.world.settings.frr or not self.world.serves(FRR_STATE):
+            return
+        try:
+            own = [config for config in self._selecting(node) if namespace_of(config) == self._namespace]
+            self.routers[name] = merge(own, self._password_in)
+        except MergeError as error:
+            result = f"failed: {error}"  # The old configuration keeps running.
+        text = running_config(name, self.routers[name])
+        status = {"lastConversionResult": result, "lastReloadResult": "success", "runningConfig": text}
+        if name not in self._node_states:
+            self.world.client.apply(FRR_STATE, FRR_STATE.new(name))
+        if status != self._node_states.get(name):
+            self.world.client.set_status(FRR_STATE, name, status)
+            self._node_states[name] = status
+        self.poll_sessions(name)
+
+    def sessions(self, node: str) -> dict[tuple[str, str], str]:
+        """The true state of a node's sessions, by VRF and peer."""
+        return {
+            (vrf, address): self._state(node, vrf, router, address, neighbor)
+            for vrf, router in self.routers[node].items()
+            for address, neighbor in router.neighbors.items()
+            if ":" in address or address.count(".") == 3  # Unnumbered peers are not simulated.
+        }
+
+    def _state(self, node: str, vrf: str, router: Router, address: str, neighbor: Neighbor) -> str:
+        peer, settings = self.world.fabric.peer(address), neighbor.settings
+        multihop = settings["ebgp-multihop settings"] or settings["asns"] in (router.asn, "internal")
+        vlan = self.world.sims[node].path_to(address, vrf, multihop)
+        if vlan is None or peer.dead or node in peer.dead_for or peer.vlan not in (None, vlan):
+            return "Active"
+        if peer.password not in (None, settings["passwords"]):
+            return "Connect"
+        wrong_remote = isinstance(settings["asns"], int) and peer.asn not in (None, settings["asns"])
+        return "Idle" if wrong_remote or peer.node_asn not in (None, router.asn) else "Established"
+
+    def poll_sessions(self, node: str) -> None:
+        self.world.loop.once(("sessions", node), self.world.timing.session_poll, lambda: self._export(node))
+
+    def _export(self, node: str) -> None:
+        if not self.world.running(node) or not self.world.serves(BGP_SESSION):
+            return  # A node that is down leaves its last report standing.
+        client, shown, states = self.world.client, self._sessions[node], self.sessions(node)
+        for key in shown.keys() - states.keys():
+            client.delete(BGP_SESSION, shown.pop(key)[0], self._namespace)
+        for (vrf, address), state in states.items():
+            has_bfd = self.routers[node][vrf].neighbors[address].bfd_profile
+            bfd = "N/A" if not has_bfd else "Up" if state == "Established" else "Down"
+            identity = {"node": node, "peer": _spelling(address), "vrf": vrf}
+            status = {**{key: value for key, value in identity.items() if value}, "bgpStatus": state, "bfdStatus": bfd}
+            name, before = shown.get((vrf, address)) or (f"{node}-{secrets.token_hex(3)}", {})
+            if not before:
+                labels = {f"frrk8s.metallb.io/{key}": value for key, value in identity.items()}
+                client.apply(BGP_SESSION, BGP_SESSION.new(name, self._namespace, {"labels": labels}))
+            if status != before:
+                client.set_status(BGP_SESSION, name, status, self._namespace)
+                shown[vrf, address] = (name, status)

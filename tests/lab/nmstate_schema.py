@@ -1,0 +1,138 @@
+"""The checks that nmstate makes on a desired state before it looks at the node, and its bond rules."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections.abc import Iterable
+from typing import Any
+
+from .kube import Json
+
+
+class NmstateError(Exception):
+    def __init__(self, message: str, kind: str = "InvalidArgument") -> None:
+        super().__init__(f"{kind}: {message}")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+TOP = _words("interfaces routes route-rules dns-resolver ovn ovs-db hostname description")
+INTERFACE = _words(
+    "name type state description controller mtu min-mtu max-mtu mac-address copy-mac-from ipv4 ipv6 lldp ethtool "
+    "profile-name identifier accept-all-mac-addresses wait-ip mptcp ovs-db 802.1x"
+)
+SECTIONS = {"ethernet": "ethernet", "bond": "link-aggregation", "vlan": "vlan", "vrf": "vrf", "dummy": ""}
+SECTION_KEYS = {
+    "ethernet": _words("auto-negotiation speed duplex sr-iov"),
+    "link-aggregation": _words("mode options port ports ports-config"),
+    "vlan": _words("base-iface id protocol registration-protocol reorder-headers loose-binding"),
+    "vrf": _words("port ports route-table-id"),
+}
+_IP = "enabled dhcp address auto-dns auto-gateway auto-routes auto-route-table-id auto-route-metric "
+_IP += "dhcp-send-hostname dhcp-custom-hostname allow-extra-address "
+IP_KEYS = {"ipv4": _words(_IP + "dhcp-client-id"), "ipv6": _words(_IP + "autoconf dhcp-duid addr-gen-mode token")}
+ROUTE = _words("destination next-hop-address next-hop-interface table-id metric state weight route-type source cwnd")
+
+BOND_MODES = ("balance-rr", "active-backup", "balance-xor", "broadcast", "802.3ad", "balance-tlb", "balance-alb")
+_TLB, _ARP = BOND_MODES[5:], BOND_MODES[:4]
+BOND_OPTION_MODES = {
+    **dict.fromkeys(_words("lacp_rate ad_actor_sys_prio ad_actor_system ad_user_port_key"), BOND_MODES[4:5]),
+    **dict.fromkeys(_words("arp_interval arp_ip_target arp_validate arp_missed_max"), _ARP),
+    "primary": ("active-backup", *_TLB),
+    "packets_per_slave": ("balance-rr",),
+    "tlb_dynamic_lb": _TLB,
+    "balance-slb": ("balance-xor",),
+    **dict.fromkeys(
+        _words(
+            "miimon updelay downdelay xmit_hash_policy fail_over_mac ad_select all_slaves_active arp_all_targets "
+            "lp_interval min_links num_grat_arp num_unsol_na primary_reselect resend_igmp use_carrier"
+        ),
+        BOND_MODES,
+    ),
+}
+HASH_POLICIES = _words("layer2 layer2+3 layer3+4 encap2+3 encap3+4 vlan+srcmac")
+
+
+def known_keys(section: Any, allowed: Iterable[str], where: str) -> None:
+    if not isinstance(section, dict):
+        raise NmstateError(f"Invalid YAML string: {where}: invalid type, expected a map")
+    for key in sorted(set(section) - set(allowed)):
+        raise NmstateError(f"Invalid YAML string: {where}: unknown field `{key}`")
+
+
+def number(value: Any, where: str) -> int:
+    if not str(value).isdigit():
+        raise NmstateError(f"Invalid YAML string: {where}: invalid value {value!r}, expected an unsigned integer")
+    return int(value)
+
+
+def check_document(desired: Json) -> None:
+    known_keys(desired, TOP, "desired state")
+    for interface in desired.get("interfaces") or []:
+        _check_interface(interface)
+    known_keys(desired.get("routes") or {}, ("config", "running"), "routes")
+    for route in (desired.get("routes") or {}).get("config") or []:
+        known_keys(route, ROUTE, "routes.config")
+    resolver = desired.get("dns-resolver") or {}
+    known_keys(resolver, ("config", "running"), "dns-resolver")
+    known_keys(resolver.get("config") or {}, ("server", "search", "options"), "dns-resolver.config")
+    known_keys(desired.get("ovn") or {}, ("bridge-mappings",), "ovn")
+    for mapping in (desired.get("ovn") or {}).get("bridge-mappings") or []:
+        known_keys(mapping, ("localnet", "bridge", "state"), "ovn.bridge-mappings")
+
+
+def _check_interface(interface: Json) -> None:
+    if not isinstance(interface.get("name"), str):
+        raise NmstateError("Invalid YAML string: interfaces: `name` must be a string")
+    if interface.get("state", "up") not in ("up", "down", "absent", "ignore"):
+        raise NmstateError(f"Invalid YAML string: interfaces: unknown variant `{interface['state']}`")
+    if interface.get("state") == "absent":
+        return  # nmstate throws away the rest of an absent entry unread.
+    if interface.get("type", "ethernet") not in SECTIONS:
+        raise NmstateError(f"The lab does not simulate interface type {interface['type']}", "NotImplementedError")
+    sections = {SECTIONS[interface["type"]]} if "type" in interface else set(SECTION_KEYS)
+    known_keys(interface, INTERFACE | sections, "interfaces")
+    for section in sections & set(interface):
+        known_keys(interface[section], SECTION_KEYS[section], section)
+    for family in IP_KEYS.keys() & interface.keys():
+        known_keys(interface[family], IP_KEYS[family], family)
+        for address in interface[family].get("address") or []:
+            known_keys(address, ("ip", "prefix-length", "valid-life-time", "preferred-life-time"), "address")
+            try:
+                version = ipaddress.ip_interface(f"{address.get('ip')}/{address.get('prefix-length')}").version
+            except ValueError as error:
+                raise NmstateError(f"Invalid IP address: {error}") from None
+            if family != f"ipv{version}":
+                raise NmstateError(f"Got IPv{version} address {address['ip']} in {family} config")
+
+
+def check_bond(name: str, bond: Json, pins_mac: bool) -> None:
+    mode, options = bond.get("mode"), bond.get("options", {})
+    if mode not in BOND_MODES:
+        raise NmstateError(f"Bond mode is mandatory for new bond interface: {name}")
+    known_keys(options, BOND_OPTION_MODES, "link-aggregation.options")
+    for option in options:
+        if mode not in BOND_OPTION_MODES[option]:
+            raise NmstateError(
+                f"Verification failure: {name}.interface.link-aggregation.options.{option} "
+                f"desire '{options[option]}', current 'null'",
+                "VerificationError",
+            )
+    miimon, arp = (number(options.get(key, 0), key) for key in ("miimon", "arp_interval"))
+    policy = options.get("xmit_hash_policy", "layer2")
+    faults = {
+        "miimon and arp_interval are not compatible options": miimon and arp,
+        "arp_interval and arp_ip_target need each other": bool(arp) != bool(options.get("arp_ip_target")),
+        "updelay and downdelay need miimon": not miimon and (options.get("updelay") or options.get("downdelay")),
+        f"unknown xmit_hash_policy {policy}": policy not in HASH_POLICIES,
+        "balance-slb needs xmit_hash_policy vlan+srcmac": options.get("balance-slb") and policy != "vlan+srcmac",
+        "ad_actor_system cannot be multicast": str(options.get("ad_actor_system")).upper().startswith("01:00:5E"),
+        "MAC address cannot be specified along with fail_over_mac active on active backup mode": (
+            pins_mac and mode == "active-backup" and options.get("fail_over_mac") == "active"
+        ),
+    }
+    for message, found in faults.items():
+        if found:
+            raise NmstateError(f"Bond {name}: {message}")

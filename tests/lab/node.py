@@ -1,0 +1,201 @@
+"""A simulated node: what its kernel and NetworkManager hold, and how nmstate reports that. No I/O."""
+
+from __future__ import annotations
+
+import copy
+import ipaddress
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from .fabric import Fabric
+from .kube import Json
+from .nmstate_merge import FAMILIES, Config, merge, new_link, route_family, route_table
+from .nmstate_schema import NmstateError
+
+PRIMARY_NIC = "ens3"
+FREE_NICS = ("ens5", "ens6", "ens7", "ens8")
+MACHINE_NETWORK = ipaddress.ip_network("10.250.0.0/22")
+PROBE_FAILED = "rolling back desired state configuration: failed runnig probes after network changes: ping timed out"
+
+
+@dataclass
+class Failure:
+    message: str
+    attempts: int | None  # None is for ever
+    policy: str = ""  # only policies whose name holds this text
+
+
+@dataclass
+class Faults:
+    """What a test has arranged to go wrong on one node."""
+
+    handler: bool = True
+    vrf_delay: float | None = None
+    vrf_held: bool = False
+    apply_seconds: float | None = None
+    leak_slot: bool = False
+    failures: list[Failure] = field(default_factory=list)
+
+
+def _static(*addresses: str) -> Json:
+    parsed = [ipaddress.ip_interface(address) for address in addresses]
+    listed = [{"ip": str(address.ip), "prefix-length": address.network.prefixlen} for address in parsed]
+    return {"enabled": True, "dhcp": False, "address": listed}
+
+
+class SimNode:
+    def __init__(self, name: str, index: int, fabric: Fabric, nics: Iterable[str] = FREE_NICS) -> None:
+        self.name, self.index, self.fabric = name, index, fabric
+        self.address = str(MACHINE_NETWORK[10 + index])
+        self.faults = Faults()
+        self.boots = 0
+        self.ovn_vrfs: dict[str, str] = {}  # VRF to management port
+        self._last_ifindex = 10 + 3 * (index % 7)
+        self.config = Config(dns={"server": [str(MACHINE_NETWORK[2])], "search": []})
+        self.config.bridge_mappings["physnet"] = "br-ex"
+        for nic in (PRIMARY_NIC, *nics):
+            self.add_nic(nic)
+        self._add_ovn_plumbing()
+
+    def add_nic(self, name: str, max_mtu: int = 9702) -> None:
+        mac = f"52:54:00:{self.index // 256:02X}:{self.index % 256:02X}:{len(self.config.links):02X}"
+        limits = {"mac-address": mac, "min-mtu": 68, "max-mtu": max_mtu}
+        self.config.links[name] = new_link(name, "ethernet", **limits)
+
+    def _add_ovn_plumbing(self) -> None:
+        links = self.config.links
+        links[PRIMARY_NIC].update({"controller": "br-ex", "profile-name": "ovs-if-phys0"})
+        addresses = _static("169.254.0.2/17", f"{self.address}/{MACHINE_NETWORK.prefixlen}")
+        identity = {"profile-name": "ovs-if-br-ex", "mac-address": links[PRIMARY_NIC]["mac-address"]}
+        for link in (
+            new_link("br-ex", "ovs-interface", controller="br-ex", ipv4=addresses, **identity),
+            new_link("br-int", "ovs-interface", controller="br-int", state="ignore", mtu=1400),
+            new_link("genev_sys_6081", "ethernet", controller="ovs-system", mtu=65000),
+            new_link("ovn-k8s-mp0", "ovs-interface", controller="br-int", state="ignore", mtu=1400),
+            new_link("lo", "loopback", mtu=65536, ipv4=_static("127.0.0.1/8")),
+        ):
+            links[link["name"]] = link
+        for destination, via in (("0.0.0.0/0", str(MACHINE_NETWORK[1])), ("169.254.0.1/32", "0.0.0.0")):
+            route = {"destination": destination, "next-hop-address": via, "next-hop-interface": "br-ex"}
+            self.config.routes.append(route)
+
+    def apply(self, desired: Json) -> None:
+        """Apply a desired state, or raise NmstateError and change nothing."""
+        config = merge(self.config, desired)
+        uplink = config.links[PRIMARY_NIC]
+        if uplink.get("controller") != "br-ex" or uplink["state"] != "up":
+            raise NmstateError(PROBE_FAILED, "ProbeError")
+        self.config = config
+
+    def add_vrf(self, name: str, network_id: int) -> None:
+        """Do what OVN-Kubernetes does: the table is 1000 plus the management port's ifindex."""
+        squatter = self.config.links.get(name)
+        if squatter and squatter.get("vrf", {}).get("route-table-id", 0) < 1000:
+            return
+        self._last_ifindex += 2
+        port = self.ovn_vrfs[name] = f"ovn-k8s-mp{network_id}"
+        self.config.links[port] = new_link(port, "ovs-interface", state="ignore", controller=name, mtu=1400)
+        table = {"route-table-id": 1000 + self._last_ifindex}
+        self.config.links[name] = new_link(name, "vrf", mtu=65575, vrf=table)
+
+    def remove_vrf(self, name: str) -> None:
+        """Ports keep their saved profile, and join again if the VRF returns."""
+        self.config.links.pop(self.ovn_vrfs.pop(name), None)
+        self.config.links.pop(name, None)
+
+    def reboot(self) -> None:
+        self.boots += 1
+        for name in list(self.ovn_vrfs):
+            self.remove_vrf(name)
+
+    def misplace_routes(self, interface: str, table: int) -> None:
+        """Leave an interface's routes in the wrong table until it is next activated."""
+        for route in self.config.routes:
+            if route["next-hop-interface"] == interface:
+                route["stray"] = table
+
+    def _active(self, link: Json) -> bool:
+        controller = link.get("controller", "ovs-system")
+        return link["state"] != "down" and (controller == "ovs-system" or controller in self.config.links)
+
+    def _lease(self, link: Json, family: str) -> tuple[str, int, str] | None:
+        if not (link[family].get("dhcp") or link[family].get("autoconf")):
+            return None
+        return self.fabric.lease(self.name, self.index, link.get("vlan", {}).get("id", 0), int(family[-1]))
+
+    def _report_ip(self, link: Json, family: str) -> Json:
+        if not link[family]["enabled"] or not self._active(link):
+            return {"enabled": False}
+        report = {"dhcp": False, **({"autoconf": False} if family == "ipv6" else {}), **copy.deepcopy(link[family])}
+        if lease := self._lease(link, family):
+            life = {"valid-life-time": "3600sec", "preferred-life-time": "3600sec"}
+            report["address"].append({"ip": lease[0], "prefix-length": lease[1], **life})
+        if family == "ipv6":
+            report["address"].append({"ip": f"fe80::5054:ff:fe00:{self.index + 1:x}", "prefix-length": 64})
+        return report
+
+    def interfaces(self) -> dict[str, Json]:
+        """The kernel's interfaces by name, as nmstate would show them."""
+        shown = {}
+        for name, link in sorted(self.config.links.items()):
+            report = shown[name] = copy.deepcopy(link)
+            report.update({family: self._report_ip(link, family) for family in FAMILIES})
+            if not self._active(link):
+                report["state"] = "down"
+                report.pop("controller", None)
+            for section in report.keys() & {"vrf", "link-aggregation"}:
+                report[section]["port"] = self.config.ports(name)
+        return shown
+
+    def routes(self, *, running: bool = True) -> list[Json]:
+        """Static routes, and with `running` those from DHCP. Never connected or BGP routes."""
+        routes = list(self.config.routes)
+        for link in self.config.links.values() if running else ():
+            for family, default in zip(FAMILIES, ("0.0.0.0/0", "::/0"), strict=True):
+                if (lease := self._lease(link, family)) and link[family].get("auto-gateway", True):
+                    hop = {"next-hop-address": lease[2], "next-hop-interface": link["name"]}
+                    routes.append({"destination": default, **hop})
+        return [
+            {
+                "next-hop-address": "::" if route_family(route) == "ipv6" else "0.0.0.0",
+                **{key: value for key, value in route.items() if key != "stray"},
+                "table-id": route_table(self.config, route),
+            }
+            for route in routes
+            if (hop_link := self.config.links.get(route["next-hop-interface"])) and self._active(hop_link)
+        ]
+
+    def state(self) -> Json:
+        """The `currentState` of a NodeNetworkState."""
+        patch = f"patch-br-ex_{self.name}-to-br-int"
+        ports = [{"name": name} for name in ("br-ex", PRIMARY_NIC, patch)]
+        bridge = {"name": "br-ex", "type": "ovs-bridge", "state": "up", "ipv4": {"enabled": False, "dhcp": True}}
+        ovs_only = [
+            {**bridge, "bridge": {"options": {"stp": {"enabled": False}}, "port": ports}},
+            {"name": patch, "type": "ovs-interface", "state": "ignore", "controller": "br-ex"},
+        ]
+        mappings = [{"localnet": net, "bridge": name} for net, name in sorted(self.config.bridge_mappings.items())]
+        return {
+            "interfaces": sorted([*ovs_only, *self.interfaces().values()], key=lambda link: link["name"]),
+            "routes": {"config": self.routes(running=False), "running": self.routes()},
+            "dns-resolver": {"config": dict(self.config.dns), "running": dict(self.config.dns)},
+            "ovn": {"bridge-mappings": mappings},
+        }
+
+    def path_to(self, peer: str, vrf: str, multihop: bool) -> int | None:
+        """The VLAN (0 if untagged) over which this node reaches a peer from a VRF, if it does."""
+        target, shown = ipaddress.ip_address(peer), self.interfaces()
+        routed = {
+            route["next-hop-interface"]
+            for route in (self.routes() if multihop else [])
+            if target in ipaddress.ip_network(route["destination"])
+        }
+        for name, link in shown.items():
+            controller = link.get("controller", "")
+            if (controller if shown.get(controller, {}).get("type") == "vrf" else "") != vrf:
+                continue
+            for address in link[f"ipv{target.version}"].get("address", []):
+                own = ipaddress.ip_interface(f"{address['ip']}/{address['prefix-length']}")
+                if own.ip != target and (target in own.network or (name in routed and not own.is_link_local)):
+                    return int(link.get("vlan", {}).get("id", 0))
+        return None

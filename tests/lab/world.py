@@ -1,0 +1,108 @@
+"""What the stand-ins share: settings, watched objects and simulated nodes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from . import kube
+from .fabric import Fabric
+from .kube import HOSTNAME, Client, Json, Kind, labels_of, name_of, selects
+from .loop import Loop, Store
+from .node import FREE_NICS, SimNode
+
+WATCHED = (kube.NODE, kube.NAMESPACE, kube.POD, kube.SECRET, kube.NNCP, kube.CUDN, kube.NAD, kube.RA, kube.FRR_CONFIG)
+FLAVOURS = ("openshift", "upstream")
+HANDLERS = ("v0.84", "v0.85", "v0.86")
+CLUSTER_NETWORKS = (("10.128.0.0/14", 23), ("fd01::/48", 64))
+SERVICE_NETWORKS = ("172.30.0.0/16", "fd02::/112")
+
+
+@dataclass
+class Timing:
+    """Seconds. Real clusters take about a thousand times as long."""
+
+    react: float = 0.02  # until a controller sees a change
+    apply: float = 0.03  # one attempt of a policy
+    retry_pause: float = 0.01  # doubles with each attempt
+    stale: float = 0.1  # how long v0.85 shows old conditions under the new generation
+    node_state: float = 0.05
+    vrf: float = 0.05
+    session_poll: float = 0.05
+
+
+@dataclass
+class Settings:
+    flavour: str = "openshift"
+    handler: str = "v0.86"
+    gateway: str = "local"
+    forwarding: str = "Global"
+    route_advertisements: bool = True
+    frr: bool = True
+    timing: Timing = field(default_factory=Timing)
+
+    def __post_init__(self) -> None:
+        if self.flavour not in FLAVOURS or self.handler not in HANDLERS:
+            raise ValueError(f"flavour must be one of {FLAVOURS} and handler one of {HANDLERS}")
+
+    @property
+    def frr_namespace(self) -> str:
+        return "openshift-frr-k8s" if self.flavour == "openshift" else "frr-k8s-system"
+
+    @property
+    def nmstate_namespace(self) -> str:
+        return "openshift-nmstate" if self.flavour == "openshift" else "nmstate"
+
+    @property
+    def ovn_namespace(self) -> str:
+        return "openshift-ovn-kubernetes" if self.flavour == "openshift" else "ovn-kubernetes"
+
+
+def is_ready(node: Json) -> bool:
+    conditions = node.get("status", {}).get("conditions", [])
+    return any(entry["type"] == "Ready" and entry["status"] == "True" for entry in conditions)
+
+
+class World:
+    def __init__(self, client: Client, loop: Loop, stores: dict[Kind, Store], settings: Settings) -> None:
+        self.client, self.loop, self.stores, self.settings = client, loop, stores, settings
+        self.timing = settings.timing
+        self.fabric = Fabric()
+        self.sims: dict[str, SimNode] = {}
+        self.missing_crds: set[str] = set()
+        self.on_host_change: list[Callable[[str], None]] = []
+        self._indexes: dict[str, int] = {}
+        self._by_hostname: dict[str, set[str]] = defaultdict(set)
+        stores[kube.NODE].listeners.append(self._node_event)
+
+    def serves(self, kind: Kind) -> bool:
+        return kind.crd not in self.missing_crds
+
+    def new_sim(self, name: str, nics: Iterable[str] = FREE_NICS) -> SimNode:
+        self.sims[name] = SimNode(name, self._indexes.setdefault(name, len(self._indexes)), self.fabric, nics)
+        return self.sims[name]
+
+    def node(self, name: str) -> Json | None:
+        return self.stores[kube.NODE].get(name) if name in self.sims else None
+
+    def running(self, name: str) -> bool:
+        node = self.node(name)
+        return node is not None and is_ready(node)
+
+    def nodes(self, selector: Json | None = None) -> list[Json]:
+        hostname = ((selector or {}).get("matchLabels") or {}).get(HOSTNAME)
+        names = self.sims if hostname is None else self._by_hostname.get(hostname, ())
+        return [node for name in sorted(names) if (node := self.node(name)) and selects(selector, labels_of(node))]
+
+    def host_changed(self, name: str) -> None:
+        """Tell the stand-ins that a node's interfaces or routes may differ."""
+        for listener in self.on_host_change:
+            listener(name)
+
+    def _node_event(self, old: Json | None, new: Json | None) -> None:
+        if new is None:
+            return
+        self._by_hostname[labels_of(new).get(HOSTNAME, "")].add(name_of(new))
+        if name_of(new) not in self.sims:
+            self.new_sim(name_of(new))  # A node that the lab did not make, such as kind's own.
