@@ -2,7 +2,11 @@
 
 import pytest
 
-from lab.facade import Lab
+pytest.register_assert_rewrite("scenario")
+
+from scenario import Scenario  # noqa: E402
+
+from lab.facade import Lab  # noqa: E402
 
 
 def pytest_configure(config):
@@ -32,3 +36,8 @@ def driver(lab):
     from driver import Driver
 
     return Driver(lab.kubeconfig)
+
+
+@pytest.fixture
+def net(lab, driver):
+    return Scenario(lab, driver)
