@@ -46,7 +46,7 @@ rules:
   - apiGroups: [frrk8s.metallb.io]
     resources: [bgpsessionstates, frrnodestates]
     verbs: [get, list]
-  - apiGroups: [operator.openshift.io]
+  - apiGroups: [operator.openshift.io, config.openshift.io]
     resources: [networks]
     verbs: [get]
 ---

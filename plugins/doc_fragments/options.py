@@ -1,0 +1,500 @@
+# Made by `make generate`; edit the source in plugins/module_utils instead.
+
+from __future__ import annotations
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+options: {}
+"""
+
+    NETWORK = r"""
+options:
+  vrf_lite:
+    description: Tenant networks, each in a VRF with its own uplinks.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The network and its VRF; 15 characters at most.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      namespaces:
+        description: The namespaces on this network. Missing ones are created; none is ever deleted.
+          Required, unless the entry is being removed.
+        type: list
+        elements: str
+      topology:
+        description: The network's topology.
+        type: str
+        default: Layer3
+        choices:
+          - Layer2
+          - Layer3
+      subnets:
+        description: The pods' subnets, one for each IP family. Each is a CIDR, or a mapping. Required,
+          unless the entry is being removed.
+        type: list
+        elements: dict
+        suboptions:
+          cidr:
+            description: The subnet. Required, unless the entry is being removed.
+            type: str
+          host_prefix:
+            description: Layer3 only. The length of each node's share; 24 or 64 by default. From 1
+              to 127.
+            type: int
+      mtu:
+        description: The pods' MTU. OVN-Kubernetes takes 1400 by default. From 576 to 65536.
+        type: int
+      asn:
+        description: The nodes' AS number in this VRF. From 1 to 4294967295. Required, unless the
+          entry is being removed.
+        type: int
+      receive:
+        description: The word all, or the prefixes to accept from the peers.
+        type: list
+        elements: str
+        default:
+          - all
+      uplinks:
+        description: The links out of the VRF. Several for two leaves, or one a rack. Required, unless
+          the entry is being removed.
+        type: list
+        elements: dict
+        suboptions:
+          node_selector:
+            description: Labels that a node must have. All nodes by default.
+            type: dict
+          interface:
+            description: A NIC or a bond. Required, unless the entry is being removed.
+            type: str
+          vlan:
+            description: A VLAN id. Without it the interface itself is the uplink. From 1 to 4094.
+            type: int
+          name:
+            description: The VLAN's name. By default parent.id, shortened where that is too long.
+            type: str
+          mtu:
+            description: The MTU in bytes. From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+          peers:
+            description: The BGP peers on this uplink.
+            type: list
+            elements: dict
+            suboptions:
+              address:
+                description: The peer's address. Required, unless the entry is being removed.
+                type: str
+              asn:
+                description: The peer's AS number. From 1 to 4294967295. Required, unless the entry
+                  is being removed.
+                type: int
+              bfd:
+                description: True for BFD with FRR's timers, or the timers.
+                type: dict
+                suboptions:
+                  enabled:
+                    description: Whether BFD watches the session.
+                    type: bool
+                    default: true
+                  receive_interval:
+                    description: Milliseconds between packets received. From 10 to 60000.
+                    type: int
+                  transmit_interval:
+                    description: Milliseconds between packets sent. From 10 to 60000.
+                    type: int
+                  detect_multiplier:
+                    description: Lost packets that end the session. From 2 to 255.
+                    type: int
+              password_secret:
+                description: A kubernetes.io/basic-auth Secret in the frr-k8s namespace.
+                type: str
+              hold_time:
+                description: Seconds, as 9 or 9s. Three keepalives by default. From 0 to 65535.
+                type: int
+              keepalive_time:
+                description: Seconds. A third of the hold time by default. From 0 to 21845.
+                type: int
+              multihop:
+                description: The peer is more than one hop away.
+                type: bool
+                default: false
+          routes:
+            description: Static routes out of this uplink.
+            type: list
+            elements: dict
+            suboptions:
+              to:
+                description: The destination subnet. Required, unless the entry is being removed.
+                type: str
+              via:
+                description: The next hop. Without it the route is on-link.
+                type: str
+              metric:
+                description: The route's metric. From 1 to 4294967295.
+                type: int
+  state:
+    description: With absent, every network given is removed.
+    type: str
+    default: present
+    choices:
+      - present
+      - absent
+  prune:
+    description: Remove this owner's networks that a defined list does not name, and free the addresses
+      of departed nodes.
+    type: bool
+    default: false
+  batch:
+    description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
+    type: list
+    elements: raw
+    default:
+      - 1
+      - 25%
+  owner:
+    description: Marks every object. A run changes and prunes only its owner's objects.
+    type: str
+    default: default
+  accept:
+    description: Finding codes that you accept for this run.
+    type: list
+    elements: str
+    default: []
+  frr_namespace:
+    description: Where frr-k8s runs. Detected by default.
+    type: str
+  namespace:
+    description: Holds the Lease. Created at the first write.
+    type: str
+    default: day2net
+  patience:
+    description: Seconds without progress before a wait fails. From 1 to 86400.
+    type: int
+    default: 900
+  retries:
+    description: New attempts for each failed policy in one run. From 0 to 100.
+    type: int
+    default: 2
+  adopt:
+    description: Take over an object of the same name that someone else made.
+    type: bool
+    default: false
+  session_settle:
+    description: Seconds for which a BGP session that a change may have broken is not believed on
+      an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
+      0 to 3600.
+    type: int
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
+    NETWORK_INFO = r"""
+options:
+  vrf_lite:
+    description: Tenant networks, each in a VRF with its own uplinks.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The network and its VRF; 15 characters at most.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      namespaces:
+        description: The namespaces on this network. Missing ones are created; none is ever deleted.
+          Required, unless the entry is being removed.
+        type: list
+        elements: str
+      topology:
+        description: The network's topology.
+        type: str
+        default: Layer3
+        choices:
+          - Layer2
+          - Layer3
+      subnets:
+        description: The pods' subnets, one for each IP family. Each is a CIDR, or a mapping. Required,
+          unless the entry is being removed.
+        type: list
+        elements: dict
+        suboptions:
+          cidr:
+            description: The subnet. Required, unless the entry is being removed.
+            type: str
+          host_prefix:
+            description: Layer3 only. The length of each node's share; 24 or 64 by default. From 1
+              to 127.
+            type: int
+      mtu:
+        description: The pods' MTU. OVN-Kubernetes takes 1400 by default. From 576 to 65536.
+        type: int
+      asn:
+        description: The nodes' AS number in this VRF. From 1 to 4294967295. Required, unless the
+          entry is being removed.
+        type: int
+      receive:
+        description: The word all, or the prefixes to accept from the peers.
+        type: list
+        elements: str
+        default:
+          - all
+      uplinks:
+        description: The links out of the VRF. Several for two leaves, or one a rack. Required, unless
+          the entry is being removed.
+        type: list
+        elements: dict
+        suboptions:
+          node_selector:
+            description: Labels that a node must have. All nodes by default.
+            type: dict
+          interface:
+            description: A NIC or a bond. Required, unless the entry is being removed.
+            type: str
+          vlan:
+            description: A VLAN id. Without it the interface itself is the uplink. From 1 to 4094.
+            type: int
+          name:
+            description: The VLAN's name. By default parent.id, shortened where that is too long.
+            type: str
+          mtu:
+            description: The MTU in bytes. From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+          peers:
+            description: The BGP peers on this uplink.
+            type: list
+            elements: dict
+            suboptions:
+              address:
+                description: The peer's address. Required, unless the entry is being removed.
+                type: str
+              asn:
+                description: The peer's AS number. From 1 to 4294967295. Required, unless the entry
+                  is being removed.
+                type: int
+              bfd:
+                description: True for BFD with FRR's timers, or the timers.
+                type: dict
+                suboptions:
+                  enabled:
+                    description: Whether BFD watches the session.
+                    type: bool
+                    default: true
+                  receive_interval:
+                    description: Milliseconds between packets received. From 10 to 60000.
+                    type: int
+                  transmit_interval:
+                    description: Milliseconds between packets sent. From 10 to 60000.
+                    type: int
+                  detect_multiplier:
+                    description: Lost packets that end the session. From 2 to 255.
+                    type: int
+              password_secret:
+                description: A kubernetes.io/basic-auth Secret in the frr-k8s namespace.
+                type: str
+              hold_time:
+                description: Seconds, as 9 or 9s. Three keepalives by default. From 0 to 65535.
+                type: int
+              keepalive_time:
+                description: Seconds. A third of the hold time by default. From 0 to 21845.
+                type: int
+              multihop:
+                description: The peer is more than one hop away.
+                type: bool
+                default: false
+          routes:
+            description: Static routes out of this uplink.
+            type: list
+            elements: dict
+            suboptions:
+              to:
+                description: The destination subnet. Required, unless the entry is being removed.
+                type: str
+              via:
+                description: The next hop. Without it the route is on-link.
+                type: str
+              metric:
+                description: The route's metric. From 1 to 4294967295.
+                type: int
+  state:
+    description: With absent, every network given is removed.
+    type: str
+    default: present
+    choices:
+      - present
+      - absent
+  prune:
+    description: Remove this owner's networks that a defined list does not name, and free the addresses
+      of departed nodes.
+    type: bool
+    default: false
+  owner:
+    description: Marks every object. A run changes and prunes only its owner's objects.
+    type: str
+    default: default
+  accept:
+    description: Finding codes that you accept for this run.
+    type: list
+    elements: str
+    default: []
+  frr_namespace:
+    description: Where frr-k8s runs. Detected by default.
+    type: str
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+  query:
+    description: A JMESPath expression over the result. Its value is returned as answer.
+    type: str
+"""
+
+    CLUSTER_INFO = r"""
+options:
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""

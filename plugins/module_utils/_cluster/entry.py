@@ -1,0 +1,91 @@
+"""The boundary between Ansible and the engine: the only place that calls exit_json or fail_json."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+from collections.abc import Callable
+from functools import partial
+
+from ansible.module_utils.basic import missing_required_lib
+
+from .._intent.compiler import read_options
+from .._intent.options import MODULES
+from .._intent.schema import argument_spec
+from .._model.resources import Json
+from .._report.findings import Finding, RunError, refusal
+from .client import Transport
+from .connection import connect, new_module
+from .progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCESS, Progress
+from .run import Run, identify, inspect
+
+_LIBRARIES = ("netaddr", "jmespath")
+
+
+def execute(
+    name: str,
+    given: Json,
+    transport: Callable[[], Transport],
+    progress: Progress,
+    check_mode: bool = False,
+    diff: bool = False,
+) -> Json:
+    try:
+        params = read_options(given, MODULES[name])
+    except RunError as error:
+        return refusal(error.findings)
+    if name == "cluster_info":
+        return identify(transport, progress)
+    if name != "network_info":
+        return Run(params, progress, check_mode, diff).execute(transport)
+    report = inspect(params, transport, progress)
+    if params["query"] and not report["failed"]:
+        return _answer(params["query"], report)
+    return report
+
+
+def _answer(query: str, report: Json) -> Json:
+    import jmespath
+
+    try:
+        return {**report, "answer": jmespath.search(query, report)}
+    except jmespath.exceptions.JMESPathError as error:
+        return refusal([Finding("invalid-value", f"query: {str(error)[:200]}")])
+
+
+def main(name: str) -> None:
+    if CONTROLLER_DIRECTORY in os.environ:
+        os.chdir(os.environ[CONTROLLER_DIRECTORY])
+    module = new_module(argument_spec(MODULES[name]))
+    for library in _LIBRARIES:
+        if importlib.util.find_spec(library) is None:
+            module.fail_json(msg=missing_required_lib(library))
+    given = {key: module.params[key] for key in MODULES[name]}
+    report = execute(name, given, partial(connect, module), _progress(), module.check_mode, module._diff)
+    (module.fail_json if report.pop("failed") else module.exit_json)(**report)
+
+
+def _progress() -> Progress:
+    if PROGRESS_FILE not in os.environ:
+        return Progress()
+    path, process = os.environ[PROGRESS_FILE], int(os.environ[WATCHED_PROCESS])
+
+    def show(line: str) -> None:
+        if os.path.exists(path):
+            with open(path, "a", encoding="utf-8") as channel:
+                channel.write(line + "\n")
+
+    def watch() -> None:
+        """A module outlives a playbook that is killed, and must not go on changing nodes unseen."""
+        if not (os.path.exists(path) and _is_running(process)):
+            raise RunError(Finding("run-cancelled", "The playbook has ended"))
+
+    return Progress(show, watch)
+
+
+def _is_running(process: int) -> bool:
+    try:
+        os.kill(process, 0)
+    except OSError as error:
+        return not isinstance(error, ProcessLookupError)
+    return True

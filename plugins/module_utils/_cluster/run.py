@@ -1,0 +1,174 @@
+"""A whole run: read, compile, plan, preflight, converge, report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from .._intent.compiler import FEATURES, check_input, compile_networks, defined_features
+from .._model.network import Network
+from .._model.resources import NAMESPACE, NODE, Json, Kind, dig
+from .._plan.changes import Plan
+from .._plan.gaps import Read
+from .._plan.health import assess
+from .._plan.planner import make_plan
+from .._plan.policy_readiness import reach_gaps
+from .._preflight import checks
+from .._report import result
+from .._report.findings import Finding, RunError, refusal
+from .client import Client, Transport
+from .context import Context
+from .converge import converge
+from .lease import Lease, StalePlanError
+from .progress import Progress
+from .reader import ClusterReader
+from .waiting import Waiter
+from .writer import Writer
+
+_ROUNDS = 3  # nodes that join during a run are served in another round
+_READ_ONLY_PATIENCE = 60
+
+
+def _required_kinds(params: Json) -> set[Kind]:
+    return {kind for feature in defined_features(params) for kind in feature.needs}
+
+
+def _stop_if_blocked(findings: list[Finding], params: Json) -> None:
+    if any(finding.blocks(params["accept"]) for finding in findings):
+        raise RunError
+
+
+class Run:
+    def __init__(self, params: Json, progress: Progress, check_mode: bool, diff: bool) -> None:
+        self._params = params
+        self._progress = progress
+        self._check_mode = check_mode
+        self._diff = diff
+        self._findings: list[Finding] = []
+        self._networks: list[Network] = []
+        self._shown: Json = {"plan": []}
+        self._writes_planned = False
+
+    def execute(self, connect: Callable[[], Transport]) -> Json:
+        params = self._params
+        input_findings = list(check_input(params))
+        try:
+            _stop_if_blocked(input_findings, params)
+            client = Client(connect(), self._progress, params["patience"])
+            lease = Lease(client, self._progress, params["namespace"], params["patience"])
+        except RunError as error:
+            return refusal([*input_findings, *error.findings])
+        reader = ClusterReader(client, _required_kinds(params))
+        waiter = Waiter(reader, lease, self._progress, params["patience"], params["accept"])
+        context = Context(params, reader, Writer(client, lease, self._progress), waiter, self._progress)
+        context.findings += input_findings
+        try:
+            self._converge_in_rounds(context)
+        except RunError as error:
+            return self._report(context, list(error.findings), failed=True)
+        finally:
+            lease.release()
+        return self._report(context, [], failed=False)
+
+    def _converge_in_rounds(self, context: Context) -> None:
+        for _ in range(_ROUNDS):
+            plan = self._plan(context)
+            if self._check_mode:
+                return
+            labels = {node.name: node.labels for node in context.cluster.nodes.values()}
+            try:
+                converge(context, plan)
+            except StalePlanError:
+                self._progress.say("Another run was at work; reading the cluster again")
+                self._shown = {"plan": []}
+                continue
+            if context.writer.changed:
+                context.reader.refresh([Read(NODE)])
+            if labels == {node.name: node.labels for node in context.cluster.nodes.values()}:
+                return
+            self._progress.say("The nodes changed during the run; reading the cluster again")
+
+    def _plan(self, context: Context) -> Plan:
+        params = self._params
+        cluster = context.reader.read(params["frr_namespace"])
+        self._findings = list(checks.platform(params, cluster))
+        _stop_if_blocked(self._findings, params)
+        self._networks, findings = compile_networks(params, cluster)
+        if not self._check_mode and self._await_new_handlers(context):
+            self._networks, findings = compile_networks(params, cluster)
+        plan = make_plan(self._networks, cluster, params["adopt"], params.get("prune", False))
+        context.reader.read_pods(checks.namespaces_to_leave(plan, cluster))
+        context.reader.read_secrets(checks.secrets_to_find(plan))
+        self._findings += [*findings, *plan.findings, *checks.preflight(plan, cluster)]
+        _stop_if_blocked(self._findings, params)
+        self._findings += context.writer.rehearse(plan)
+        _stop_if_blocked(self._findings, params)
+
+        self._writes_planned = bool(plan.writes())
+        self._shown["plan"] += result.plan_entries(plan)
+        if self._diff:
+            self._shown.setdefault("diff", []).extend(result.diffs(plan))
+        for line in result.plan_lines(plan):
+            self._progress.say(line)
+        return plan
+
+    def _await_new_handlers(self, context: Context) -> bool:
+        """A node that has just joined is Ready a little before its handler first reports."""
+        selected = {name for network in self._networks for name in network.nodes}
+        nodes = context.cluster.nodes
+        silent = [name for name in sorted(selected) if nodes[name].ready and nodes[name].state is None]
+        if not silent or "no-handler-on-node" in self._params["accept"]:
+            return False
+        try:
+            context.waiter.wait_for(lambda: [gap for name in silent for gap in reach_gaps(name, context.cluster)])
+        except RunError:
+            self._progress.say("A node still has no NodeNetworkState")  # the plan reports it with all else
+        return True
+
+    def _report(self, context: Context, errors: list[Finding], failed: bool) -> Json:
+        params, cluster = self._params, context.cluster
+        plan = make_plan(self._networks, cluster, adopt=True, prune=params.get("prune", False))
+        health = assess(plan, cluster, params["accept"])
+        findings = [*errors, *self._findings, *context.findings]
+        if not failed:
+            # What a check-mode run has planned to mend is no finding.
+            seen = plan.findings + health.findings
+            findings += [each for each in seen if not (each.blocks(params["accept"]) and self._writes_planned)]
+        ready = not failed and all(network["ready"] for network in health.networks)
+        if not (failed or ready or self._check_mode):
+            failed, findings = True, findings + health.findings
+        changed = self._writes_planned and not failed if self._check_mode else context.writer.changed
+        report = result.build(findings, params["accept"], health.networks, changed=changed, ready=ready)
+        return {**report, **self._shown, "failed": failed, "progress": self._progress.lines}
+
+
+def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
+    """One look, with no write and no wait."""
+    findings = list(check_input(params))
+    try:
+        _stop_if_blocked(findings, params)
+        required = _required_kinds(params) or {kind for feature in FEATURES for kind in feature.needs}
+        reader = ClusterReader(Client(connect(), progress, _READ_ONLY_PATIENCE), required)
+        cluster = reader.read(params["frr_namespace"])
+    except RunError as error:
+        return refusal([*findings, *error.findings])
+    findings += checks.platform(params, cluster)
+    if defined_features(params):
+        networks, compiled = compile_networks(params, cluster)
+        findings += compiled
+    else:
+        networks = cluster.networks_of(params["owner"])
+    plan = make_plan(networks, cluster, adopt=False, prune=params["prune"])
+    health = assess(plan, cluster, params["accept"])
+    findings += plan.findings + health.findings
+    blocked = any(finding.blocks(params["accept"]) for finding in findings)
+    ready = not blocked and all(network["ready"] for network in health.networks)
+    return {**result.build(findings, params["accept"], health.networks, changed=False, ready=ready), "failed": False}
+
+
+def identify(connect: Callable[[], Transport], progress: Progress) -> Json:
+    """kube-system lives as long as the cluster, so its uid names the cluster by whatever address it is reached."""
+    try:
+        namespace = Client(connect(), progress, _READ_ONLY_PATIENCE).get(NAMESPACE, "kube-system")
+    except RunError as error:
+        return refusal(error.findings)
+    return {"changed": False, "failed": False, "cluster_id": dig(namespace, "metadata", "uid")}

@@ -1,0 +1,213 @@
+"""The one source of options. Argument specs, plugin docs, role specs and the reference are made from it."""
+
+from __future__ import annotations
+
+from . import values
+from .schema import Option
+
+VARIABLE_PREFIX = "day2net_"
+_ASN = (1, 2**32 - 1)
+
+STATE = Option("str", "Whether it should exist.", default="present", choices=("present", "absent"))
+NODE_SELECTOR = Option("dict", "Labels that a node must have. All nodes by default.", parse=values.labels)
+MTU = Option("int", "The MTU in bytes.", bounds=(68, 65535))
+
+_ADDRESSING = {
+    "subnet": Option("str", "The link's subnet. Needed unless the address is dynamic.", parse=values.cidr),
+    "pool": Option(
+        "str", "Ranges (first-last) or CIDRs from which nodes get an address.", many=True, parse=values.address_range
+    ),
+    "nodes": Option(
+        "dict", "Fixed addresses by node name. With no pool, every node must be listed.", parse=values.node_addresses
+    ),
+    "exclude": Option("str", "Addresses, ranges or CIDRs never handed out.", many=True, parse=values.address_range),
+    "dhcp": Option("bool", "Get the address by DHCP.", default=False),
+    "auto_gateway": Option("bool", "Take the default route that comes with a dynamic address.", default=False),
+    "auto_dns": Option("bool", "Take the resolvers that come with a dynamic address.", default=False),
+}
+ADDRESSES = {
+    "ipv4": Option("dict", "IPv4 addressing. None by default.", options=_ADDRESSING),
+    "ipv6": Option(
+        "dict",
+        "IPv6 addressing. None by default.",
+        options={
+            **_ADDRESSING,
+            "autoconf": Option("bool", "Get an address from router advertisements. Follows dhcp by default."),
+        },
+    ),
+}
+
+ROUTE = {
+    "to": Option("str", "The destination subnet.", required=True, parse=values.cidr),
+    "via": Option("str", "The next hop. Without it the route is on-link.", parse=values.ip),
+    "metric": Option("int", "The route's metric.", bounds=(1, 2**32 - 1)),
+}
+
+_BFD = {
+    "enabled": Option("bool", "Whether BFD watches the session.", default=True),
+    "receive_interval": Option("int", "Milliseconds between packets received.", bounds=(10, 60000)),
+    "transmit_interval": Option("int", "Milliseconds between packets sent.", bounds=(10, 60000)),
+    "detect_multiplier": Option("int", "Lost packets that end the session.", bounds=(2, 255)),
+}
+
+_PEER = {
+    "address": Option("str", "The peer's address.", required=True, parse=values.ip),
+    "asn": Option("int", "The peer's AS number.", required=True, parse=values.asn, bounds=_ASN),
+    "bfd": Option("dict", "True for BFD with FRR's timers, or the timers.", options=_BFD, shorthand="enabled"),
+    "password_secret": Option(
+        "str", "A kubernetes.io/basic-auth Secret in the frr-k8s namespace.", parse=values.dns_name
+    ),
+    "hold_time": Option(
+        "int", "Seconds, as 9 or 9s. Three keepalives by default.", parse=values.seconds, bounds=(0, 65535)
+    ),
+    "keepalive_time": Option(
+        "int", "Seconds. A third of the hold time by default.", parse=values.seconds, bounds=(0, 21845)
+    ),
+    "multihop": Option("bool", "The peer is more than one hop away.", default=False),
+}
+
+UPLINK = {
+    "node_selector": NODE_SELECTOR,
+    "interface": Option("str", "A NIC or a bond.", required=True, parse=values.interface_name),
+    "vlan": Option("int", "A VLAN id. Without it the interface itself is the uplink.", bounds=(1, 4094)),
+    "name": Option(
+        "str", "The VLAN's name. By default parent.id, shortened where that is too long.", parse=values.interface_name
+    ),
+    "mtu": MTU,
+    **ADDRESSES,
+    "peers": Option("dict", "The BGP peers on this uplink.", many=True, options=_PEER),
+    "routes": Option("dict", "Static routes out of this uplink.", many=True, options=ROUTE),
+}
+
+_SUBNET = {
+    "cidr": Option("str", "The subnet.", required=True, parse=values.cidr),
+    "host_prefix": Option("int", "Layer3 only. The length of each node's share; 24 or 64 by default.", bounds=(1, 127)),
+}
+
+_TENANT = {
+    "name": Option(
+        "str", "The network and its VRF; 15 characters at most.", required=True, parse=values.vrf_network_name
+    ),
+    "state": STATE,
+    "namespaces": Option(
+        "str",
+        "The namespaces on this network. Missing ones are created; none is ever deleted.",
+        many=True,
+        required=True,
+        parse=values.dns_label,
+    ),
+    "topology": Option("str", "The network's topology.", default="Layer3", choices=("Layer2", "Layer3")),
+    "subnets": Option(
+        "dict",
+        "The pods' subnets, one for each IP family. Each is a CIDR, or a mapping.",
+        many=True,
+        required=True,
+        options=_SUBNET,
+        shorthand="cidr",
+    ),
+    "mtu": Option("int", "The pods' MTU. OVN-Kubernetes takes 1400 by default.", bounds=(576, 65536)),
+}
+
+_VRF_LITE = {
+    **_TENANT,
+    "asn": Option("int", "The nodes' AS number in this VRF.", required=True, parse=values.asn, bounds=_ASN),
+    "receive": Option(
+        "str",
+        "The word all, or the prefixes to accept from the peers.",
+        many=True,
+        default=["all"],
+        parse=values.prefix_or_all,
+    ),
+    "uplinks": Option(
+        "dict",
+        "The links out of the VRF. Several for two leaves, or one a rack.",
+        many=True,
+        required=True,
+        options=UPLINK,
+    ),
+}
+
+NETWORKS = {
+    "vrf_lite": Option("dict", "Tenant networks, each in a VRF with its own uplinks.", many=True, options=_VRF_LITE),
+}
+
+SCOPE = {
+    "owner": Option(
+        "str",
+        "Marks every object. A run changes and prunes only its owner's objects.",
+        default="default",
+        parse=values.label_value,
+    ),
+    "accept": Option("str", "Finding codes that you accept for this run.", many=True, default=[]),
+    "frr_namespace": Option("str", "Where frr-k8s runs. Detected by default.", parse=values.dns_label),
+}
+
+RUN = {
+    "namespace": Option(
+        "str", "Holds the Lease. Created at the first write.", default="day2net", parse=values.dns_label
+    ),
+    "patience": Option(
+        "int", "Seconds without progress before a wait fails.", default=900, parse=values.seconds, bounds=(1, 86400)
+    ),
+    "retries": Option("int", "New attempts for each failed policy in one run.", default=2, bounds=(0, 100)),
+    "adopt": Option("bool", "Take over an object of the same name that someone else made.", default=False),
+    "session_settle": Option(
+        "int",
+        "Seconds for which a BGP session that a change may have broken is not believed on an older report. "
+        "frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.",
+        parse=values.seconds,
+        bounds=(0, 3600),
+    ),
+}
+
+_FLEET = {
+    "state": Option(
+        "str", "With absent, every network given is removed.", default="present", choices=("present", "absent")
+    ),
+    "prune": Option(
+        "bool",
+        "Remove this owner's networks that a defined list does not name, and free the addresses of departed nodes.",
+        default=False,
+    ),
+}
+
+_BATCH = Option(
+    "raw",
+    "Nodes changed at once, read like Ansible's serial. A failed batch ends the run.",
+    many=True,
+    default=[1, "25%"],
+    parse=values.batch_size,
+)
+
+_ROLE_INPUT = {
+    "from_variables": Option(
+        "bool", "Take the options that the task leaves out from the host's day2net_* variables.", default=False
+    ),
+}
+
+MODULES: dict[str, dict[str, Option]] = {
+    "network": {**NETWORKS, **_FLEET, "batch": _BATCH, **SCOPE, **RUN, **_ROLE_INPUT},
+    "network_info": {
+        **NETWORKS,
+        **_FLEET,
+        **SCOPE,
+        **_ROLE_INPUT,
+        "query": Option(
+            "str", "A JMESPath expression over the result. Its value is returned as answer.", parse=values.expression
+        ),
+    },
+    "cluster_info": _ROLE_INPUT,
+}
+
+# Variables that the playbooks and roles read themselves.
+PLAY = {
+    "clusters": Option("str", "The host pattern. For a fleet, one inventory host a cluster.", default="localhost"),
+    "connection": Option("dict", "kubernetes.core's connection options, such as kubeconfig or api_key. Never logged."),
+    "result_file": Option("str", "Where to write the result as JSON, also on failure and in check mode."),
+}
+
+VARIABLES = {
+    name: option for name, option in {**MODULES["network"], **PLAY}.items() if name not in ("state", *_ROLE_INPUT)
+}
+# AAP hands one job's stats to the next as variables.
+OUTPUT_VARIABLES = ("result", "results")

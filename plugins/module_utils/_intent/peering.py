@@ -1,0 +1,121 @@
+"""Peers to FRRConfigurations, and the RouteAdvertisements that selects them."""
+
+from __future__ import annotations
+
+import json
+
+from .._model.network import Network, digest, object_name
+from .._model.resources import ADVERTISEMENT, COVER_LABEL, PEERING, Json, Resource
+
+Selector = tuple[tuple[str, str], ...]
+
+_BFD_FIELDS = {
+    "receive_interval": "receiveInterval",
+    "transmit_interval": "transmitInterval",
+    "detect_multiplier": "detectMultiplier",
+}
+
+
+def peers_by_selector(uplinks: list[Json]) -> dict[Selector, list[Json]]:
+    groups: dict[Selector, list[Json]] = {}
+    for uplink in uplinks:
+        for peer in uplink["peers"] or []:
+            peers = groups.setdefault(tuple((uplink["node_selector"] or {}).items()), [])
+            if peer not in peers:
+                peers.append(peer)
+    return {selector: sorted(groups[selector], key=lambda peer: peer["address"]) for selector in sorted(groups)}
+
+
+def peerings(network: Network, uplinks: list[Json], router: Json, receive: list[str], namespace: str) -> list[Resource]:
+    """One configuration for each node selector, and more that cover every other node.
+
+    OVN-Kubernetes rejects the whole advertisement while any node lacks a router with a neighbor. The covers select by
+    label, so they also catch nodes that join later. They repeat real peers, which merge cleanly when a node moves.
+    """
+    groups = peers_by_selector(uplinks)
+
+    def configuration(selector: Json, peers: list[Json], covering: bool) -> Resource:
+        unique_to = (network.kind, network.name, json.dumps(selector, sort_keys=True))
+        name = object_name("day2net", network.name, "no-uplink" if covering else "peers", unique_to=unique_to)
+        labels = {**network.labels, COVER_LABEL: "true"} if covering else network.labels
+        spec = {"bgp": _bgp(router, peers, receive), **({"nodeSelector": selector} if selector else {})}
+        return Resource(PEERING, name, spec, namespace, labels)
+
+    first = next(iter(groups.values()))
+    one_for_each_family = list({":" in peer["address"]: peer for peer in reversed(first)}.values())
+    return [
+        *(configuration({"matchLabels": dict(key)} if key else {}, peers, False) for key, peers in groups.items()),
+        *(configuration(selector, one_for_each_family, True) for selector in complement(list(groups))),
+    ]
+
+
+def complement(selectors: list[Selector]) -> list[Json]:
+    """Label selectors that together match exactly the nodes that none of `selectors` matches."""
+    # A node escapes a selector by lacking one of its labels: find the smallest sets of labels that escape them all.
+    escapes: set[frozenset[tuple[str, str]]] = {frozenset()}
+    for selector in selectors:
+        grown = {escape | {label} for escape in escapes for label in selector}
+        escapes = {escape for escape in grown if not any(other < escape for other in grown)}
+    return [
+        {
+            "matchExpressions": [
+                {"key": key, "operator": "NotIn", "values": [value for name, value in labels if name == key]}
+                for key in dict(labels)
+            ]
+        }
+        for labels in sorted(sorted(escape) for escape in escapes)
+    ]
+
+
+def _bgp(router: Json, peers: list[Json], receive: list[str]) -> Json:
+    bgp: Json = {"routers": [{**router, "neighbors": [_neighbor(peer, receive) for peer in peers]}]}
+    profiles = {profile["name"]: profile for profile in map(_bfd_profile, peers) if profile}
+    if profiles:
+        bgp["bfdProfiles"] = list(profiles.values())
+    return bgp
+
+
+def _neighbor(peer: Json, receive: list[str]) -> Json:
+    # OVN-Kubernetes up to 1.3 rejects a neighbor without disableMP, and later ones ignore it.
+    neighbor: Json = {"address": peer["address"], "asn": peer["asn"], "disableMP": True}
+    prefixes = [{"prefix": prefix} for prefix in receive if (":" in prefix) == (":" in peer["address"])]
+    if "all" in receive:
+        neighbor["toReceive"] = {"allowed": {"mode": "all"}}
+    elif prefixes:
+        neighbor["toReceive"] = {"allowed": {"mode": "filtered", "prefixes": prefixes}}
+    if peer["multihop"]:
+        neighbor["ebgpMultiHop"] = True
+    if peer["password_secret"]:
+        neighbor["passwordSecret"] = {"name": peer["password_secret"]}
+    if profile := _bfd_profile(peer):
+        neighbor["bfdProfile"] = profile["name"]
+    hold, keepalive = peer["hold_time"], peer["keepalive_time"]
+    if hold is not None or keepalive is not None:
+        # frr-k8s takes both or neither.
+        neighbor["holdTime"] = f"{keepalive * 3 if hold is None else hold}s"
+        neighbor["keepaliveTime"] = f"{hold // 3 if keepalive is None else keepalive}s"
+    return neighbor
+
+
+def _bfd_profile(peer: Json) -> Json | None:
+    if not (peer["bfd"] and peer["bfd"]["enabled"]):
+        return None
+    timers = {field: peer["bfd"][key] for key, field in _BFD_FIELDS.items() if peer["bfd"][key]}
+    # Profiles of one name must be identical across a node, so the timers make the name.
+    return {"name": f"day2net-{digest(json.dumps(timers, sort_keys=True))}", **timers}
+
+
+def advertisement(network: Network, peering_labels: dict[str, str]) -> Resource:
+    spec = {
+        "advertisements": ["PodNetwork"],
+        "targetVRF": "auto",
+        "nodeSelector": {},
+        "frrConfigurationSelector": {"matchLabels": peering_labels},
+        "networkSelectors": [
+            {
+                "networkSelectionType": "ClusterUserDefinedNetworks",
+                "clusterUserDefinedNetworkSelector": {"networkSelector": {"matchLabels": network.labels}},
+            }
+        ],
+    }
+    return Resource(ADVERTISEMENT, f"day2net-{network.name}", spec, labels=network.labels)

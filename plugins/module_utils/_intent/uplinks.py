@@ -1,0 +1,62 @@
+"""Uplinks to one policy for each node."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from .._model.cluster import Cluster
+from .._model.network import Network
+from .._model.nodes import Node
+from .._model.resources import Json
+from .._report.findings import Finding, natural
+from .addresses import AddressBook, ip_sections, requests_for
+from .policies import UPLINK_RANK, check_selector, desired_state, node_policy, route_entry, vlan_entry, vlan_name
+
+
+def uplink_name(uplink: Json) -> str:
+    if not uplink["vlan"]:
+        return str(uplink["interface"])
+    return str(uplink["name"] or vlan_name(uplink["interface"], uplink["vlan"]))
+
+
+def add_uplinks(
+    network: Network, path: str, uplinks: list[Json], vrf: str, cluster: Cluster, book: AddressBook
+) -> Iterator[Finding]:
+    """Adds the policies and the selected nodes to `network`."""
+    reserved = {peer["address"] for uplink in uplinks for peer in uplink["peers"] or []}
+    reserved |= {route["via"] for uplink in uplinks for route in uplink["routes"] or [] if route["via"]}
+    selected = [cluster.matching(uplink["node_selector"]) for uplink in uplinks]
+    requests = [
+        requests_for(f"{path}[{index}]", uplink, uplink_name(uplink), selected[index], reserved)
+        for index, uplink in enumerate(uplinks)
+    ]
+    yield from book.allocate(network, vrf, [request for pair in requests for request in pair.values()])
+
+    interfaces: dict[str, dict[str, Json]] = defaultdict(dict)
+    routes: dict[str, list[Json]] = defaultdict(list)
+    for index, uplink in enumerate(uplinks):
+        yield from check_selector(f"{path}[{index}].node_selector", uplink["node_selector"], cluster)
+        name = uplink_name(uplink)
+        for node in selected[index]:
+            if name in interfaces[node]:
+                code = "vlan-in-use" if uplink["vlan"] else "interface-in-use"
+                yield Finding(code, f"{path}[{index}]: an earlier uplink already uses {name}", node=node)
+            entry = _link_entry(uplink, cluster.nodes[node])
+            interfaces[node][name] = {**entry, "controller": vrf, **ip_sections(uplink, requests[index], node)}
+            routes[node] += [route_entry(route, name) for route in uplink["routes"] or []]
+
+    network.nodes = sorted(interfaces, key=natural)
+    for node in network.nodes:
+        state = desired_state([entry for _, entry in sorted(interfaces[node].items())], routes[node])
+        network.resources.append(node_policy(network, UPLINK_RANK, cluster.nodes[node], state))
+
+
+def _link_entry(uplink: Json, node: Node) -> Json:
+    name = uplink_name(uplink)
+    if uplink["vlan"]:
+        entry = vlan_entry(name, uplink["interface"], uplink["vlan"])
+    else:
+        present = node.state.interfaces.get(name) if node.state else None
+        entry = {"name": name, "type": present.type if present else "ethernet", "state": "up"}
+    return {**entry, "mtu": uplink["mtu"]} if uplink["mtu"] else entry

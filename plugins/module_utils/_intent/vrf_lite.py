@@ -1,0 +1,53 @@
+"""day2net_vrf_lite: its rules, and its objects."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections.abc import Iterator
+
+from .._model.cluster import Cluster
+from .._model.netstate import FAMILIES
+from .._model.network import Network
+from .._model.resources import Json
+from .._report.findings import Finding
+from . import rules
+from .addresses import AddressBook
+from .peering import advertisement, peerings, peers_by_selector
+from .tenants import tenant_resources
+from .uplinks import add_uplinks
+
+
+def check(path: str, tenant: Json) -> Iterator[Finding]:
+    yield from rules.check_tenant(path, tenant)
+    subnets = [ipaddress.ip_network(subnet["cidr"]) for subnet in tenant["subnets"]]
+    for index, uplink in enumerate(tenant["uplinks"]):
+        where = f"{path}.uplinks[{index}]"
+        yield from rules.check_uplink(where, uplink, tenant["asn"])
+        for family in FAMILIES:
+            link_subnet = (uplink[family] or {}).get("subnet")
+            if link_subnet and any(ipaddress.ip_network(link_subnet).overlaps(subnet) for subnet in subnets):
+                yield Finding("subnet-overlap", f"{where}.{family}.subnet: {link_subnet} overlaps the pods' subnet")
+    if "all" in tenant["receive"] and len(tenant["receive"]) > 1:
+        yield rules.invalid(f"{path}.receive", "all cannot go with prefixes", "Keep one of the two.")
+    yield from _check_peer_families(path, tenant, {subnet.version for subnet in subnets})
+
+
+def _check_peer_families(path: str, tenant: Json, versions: set[int]) -> Iterator[Finding]:
+    groups = peers_by_selector(tenant["uplinks"])
+    if not groups:
+        yield rules.invalid(f"{path}.uplinks", "no uplink has peers", "Give at least one BGP peer.")
+    for peers in groups.values():
+        # A session carries its own IP family alone.
+        peered = {ipaddress.ip_address(peer["address"]).version for peer in peers}
+        addresses = ", ".join(peer["address"] for peer in peers)
+        for version in sorted(versions - peered):
+            message = f"{path}.uplinks: nodes that peer with {addresses} have no peer for the IPv{version} subnet"
+            yield Finding("peer-family-mismatch", message)
+
+
+def build(network: Network, path: str, tenant: Json, cluster: Cluster, book: AddressBook) -> Iterator[Finding]:
+    network.resources += tenant_resources(network, tenant)
+    yield from add_uplinks(network, f"{path}.uplinks", tenant["uplinks"], network.name, cluster, book)
+    router = {"asn": tenant["asn"], "vrf": network.name}
+    network.resources += peerings(network, tenant["uplinks"], router, tenant["receive"], cluster.frr_namespace)
+    network.resources.append(advertisement(network, network.labels))

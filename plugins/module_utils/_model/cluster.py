@@ -1,0 +1,66 @@
+"""What has been read of a cluster. Pure code is given this, never the client."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .network import Network, identity_of
+from .nodes import Node
+from .resources import ADVERTISEMENT, CUDN, PEERING, POLICY, Json, Kind, Resource, has_labels, selects
+from .status import Enactment, Session, SessionState
+
+MANAGED_KINDS = (POLICY, CUDN, PEERING, ADVERTISEMENT)
+
+
+class Range(NamedTuple):
+    purpose: str
+    cidr: str
+
+
+@dataclass
+class Cluster:
+    nodes: dict[str, Node] = field(default_factory=dict)
+    objects: dict[Kind, dict[str, Resource]] = field(default_factory=lambda: defaultdict(dict))
+    missing_kinds: set[Kind] = field(default_factory=set)
+    enactments: dict[str, dict[str, Enactment]] = field(default_factory=dict)  # by policy, then node
+    sessions: dict[Session, SessionState] = field(default_factory=dict)
+    operator: Json | None = None  # the spec of OpenShift's Network operator
+    ranges: list[Range] = field(default_factory=list)
+    frr_namespace: str = ""
+    pods: dict[str, list[str]] = field(default_factory=dict)  # those on a pod network, by namespace
+    secrets: dict[str, str | None] = field(default_factory=dict)  # what is wrong with each; None if unreadable
+
+    def all(self, kind: Kind) -> list[Resource]:
+        return list(self.objects[kind].values())
+
+    def stored(self, resource: Resource) -> Resource | None:
+        return self.objects[resource.kind].get(resource.key)
+
+    def by_network(self) -> dict[tuple[str, str, str], list[Resource]]:
+        grouped: dict[tuple[str, str, str], list[Resource]] = defaultdict(list)
+        for kind in MANAGED_KINDS:
+            for resource in self.all(kind):
+                grouped[identity_of(resource)].append(resource)
+        return grouped
+
+    def networks_of(self, owner: str) -> list[Network]:
+        """An owner's networks as they are stored."""
+        return [
+            Network(kind, name, owner, resources=resources)
+            for (made_by, kind, name), resources in sorted(self.by_network().items())
+            if made_by == owner
+        ]
+
+    def matching(self, labels: dict[str, str] | None) -> list[str]:
+        return [node.name for node in self.nodes.values() if has_labels(node.labels, labels)]
+
+    def targets(self, resource: Resource) -> list[str]:
+        """The nodes that a policy or an FRRConfiguration reaches."""
+        if resource.node:
+            return [resource.node] if resource.node in self.nodes else []
+        selector = resource.spec.get("nodeSelector")
+        if resource.kind == POLICY:
+            return self.matching(selector)
+        return [node.name for node in self.nodes.values() if selects(selector, node.labels)]

@@ -1,0 +1,259 @@
+"""nmstate's state documents, read into one typed form: a node's report and a policy's wish alike."""
+
+from __future__ import annotations
+
+import ipaddress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple, Union
+
+from .resources import Json, dig, entries
+
+Address = Union[ipaddress.IPv4Interface, ipaddress.IPv6Interface]
+Subnet = Union[ipaddress.IPv4Network, ipaddress.IPv6Network]
+
+FAMILIES = {"ipv4": 4, "ipv6": 6}
+MAIN_TABLE = 254
+NAME_LIMIT = 15
+OVN_PORT_PREFIX = "ovn-k8s-mp"
+
+
+class IpSettings(NamedTuple):
+    enabled: bool
+    dynamic: bool | None
+    addresses: tuple[Address, ...] | None  # link-local ones left out
+
+
+class Route(NamedTuple):
+    """In an absent route, an empty field matches anything."""
+
+    destination: str
+    via: str
+    interface: str
+    table: int | None
+    metric: int | None
+    absent: bool = False
+
+    def covers(self, other: Route) -> bool:
+        """Whether `other` agrees with every field that this route states, the table aside."""
+        return (
+            self.destination in ("", other.destination)
+            and self.via in ("", other.via)
+            and self.interface in ("", other.interface)
+            and (self.metric is None or other.metric is None or self.metric == other.metric)
+        )
+
+    def __str__(self) -> str:
+        via = f" via {self.via}" if self.via else ""
+        return f"route {self.destination or 'to anywhere'}{via}" + (f" on {self.interface}" if self.interface else "")
+
+
+@dataclass
+class Interface:
+    """None means that the document does not say."""
+
+    name: str
+    type: str = ""
+    state: str = "up"
+    controller: str | None = None
+    ports: tuple[str, ...] | None = None
+    parent: str | None = None
+    vlan_id: int | None = None
+    table: int | None = None
+    mtu: int | None = None
+    min_mtu: int | None = None
+    max_mtu: int | None = None
+    mac: str | None = None
+    mode: str | None = None
+    options: Json = field(default_factory=dict)
+    ip: dict[str, IpSettings] = field(default_factory=dict)
+
+    @property
+    def absent(self) -> bool:
+        return self.state == "absent"
+
+    @property
+    def addresses(self) -> list[Address]:
+        return [address for settings in self.ip.values() for address in settings.addresses or ()]
+
+
+@dataclass
+class NetState:
+    # An OVS bridge shares its name with its internal port, so bridges are kept apart.
+    interfaces: dict[str, Interface] = field(default_factory=dict)
+    ovs_bridges: dict[str, Interface] = field(default_factory=dict)
+    routes: list[Route] = field(default_factory=list)
+    resolvers: tuple[str, ...] | None = None
+    bridge_mappings: dict[str, str | None] = field(default_factory=dict)  # None: absent
+
+    def links(self) -> list[Interface]:
+        return [*self.interfaces.values(), *self.ovs_bridges.values()]
+
+    def find(self, name: str) -> Interface | None:
+        return self.interfaces.get(name) or self.ovs_bridges.get(name)
+
+    def counterpart(self, other: Interface) -> Interface | None:
+        if other.type == "ovs-bridge":
+            return self.ovs_bridges.get(other.name)
+        return self.interfaces.get(other.name) if other.type else self.find(other.name)
+
+    def vrf_of(self, name: str) -> str:
+        controller = self.interfaces.get(getattr(self.interfaces.get(name), "controller", None) or "")
+        return controller.name if controller and controller.type == "vrf" else ""
+
+    def has_ovn_vrf(self, name: str) -> bool:
+        """NetworkManager attaches nothing to OVN's VRF until that has its management port."""
+        vrf = self.interfaces.get(name)
+        return bool(vrf and vrf.type == "vrf" and any(port.startswith(OVN_PORT_PREFIX) for port in vrf.ports or ()))
+
+
+def read_desired(document: Any) -> NetState:
+    state = NetState()
+    for entry in entries(document, "interfaces"):
+        interface = _read_interface(entry)
+        (state.ovs_bridges if interface.type == "ovs-bridge" else state.interfaces)[interface.name] = interface
+    state.routes = [read_route(entry) for entry in entries(document, "routes", "config")]
+    state.resolvers = _texts(dig(document, "dns-resolver", "config", "server"))
+    state.bridge_mappings = {
+        str(entry.get("localnet")): None if entry.get("state") == "absent" else str(entry.get("bridge"))
+        for entry in entries(document, "ovn", "bridge-mappings")
+    }
+    return state
+
+
+def read_current(document: Any) -> NetState:
+    state = read_desired(document)
+    running = [read_route(entry) for entry in entries(document, "routes", "running")]
+    state.routes = list(dict.fromkeys(running + state.routes))
+    state.resolvers = _texts(dig(document, "dns-resolver", "running", "server")) or state.resolvers or ()
+    _link_both_ways(state)
+    return state
+
+
+def _link_both_ways(state: NetState) -> None:
+    """Membership is reported on the port, on the controller or on both."""
+    for controller in state.links():
+        for name in controller.ports or ():
+            port = state.interfaces.get(name)
+            if port and port is not controller and port.controller in (None, "", "ovs-system"):
+                port.controller = controller.name
+    for port in state.interfaces.values():
+        holder = state.ovs_bridges.get(port.controller or "") or state.interfaces.get(port.controller or "")
+        if holder is port:
+            port.controller = None
+        elif holder and port.name not in (holder.ports or ()):
+            holder.ports = (*(holder.ports or ()), port.name)
+
+
+def _read_interface(entry: Json) -> Interface:
+    interface = Interface(
+        name=str(entry.get("name", "")),
+        type=str(entry.get("type") or ""),
+        state=str(entry.get("state") or "up"),
+        controller=_text(entry.get("controller")),
+        mtu=number(entry.get("mtu")),
+        min_mtu=number(entry.get("min-mtu")),
+        max_mtu=number(entry.get("max-mtu")),
+        mac=str(entry["mac-address"]).upper() if entry.get("mac-address") else None,
+        ip={family: _read_ip(entry[family]) for family in FAMILIES if isinstance(entry.get(family), dict)},
+    )
+    for section in ("link-aggregation", "bridge", "vrf"):
+        if section in entry:
+            interface.ports = _read_ports(entry[section])
+    for section in ("vlan", "mac-vlan", "mac-vtap", "ipvlan", "vxlan"):
+        if section in entry:
+            interface.parent = _text(dig(entry, section, "base-iface")) or None
+    interface.vlan_id = number(dig(entry, "vlan", "id"))
+    interface.table = number(dig(entry, "vrf", "route-table-id"))
+    interface.mode = _text(dig(entry, "link-aggregation", "mode"))
+    options = dig(entry, "link-aggregation", "options")
+    interface.options = options if isinstance(options, dict) else {}
+    return interface
+
+
+def _read_ports(section: Any) -> tuple[str, ...] | None:
+    for key in ("port", "ports", "slaves", "ports-config"):
+        listed = dig(section, key)
+        if isinstance(listed, list):
+            return tuple(name for port in listed for name in _port_names(port))
+    return None
+
+
+def _port_names(port: Any) -> tuple[str, ...]:
+    if not isinstance(port, dict):
+        return (str(port),)
+    # An OVS bond is a port of ports.
+    return _read_ports(port.get("link-aggregation")) or (str(port.get("name")),)
+
+
+def _read_ip(section: Json) -> IpSettings:
+    if not truth(section.get("enabled", True)):
+        return IpSettings(enabled=False, dynamic=False, addresses=())
+    switches = [truth(section[key]) for key in ("dhcp", "autoconf") if key in section]
+    parsed = (_read_address(f"{item.get('ip')}/{item.get('prefix-length')}") for item in entries(section, "address"))
+    addresses = tuple(address for address in parsed if address and not _is_automatic(address))
+    return IpSettings(
+        enabled=True,
+        dynamic=any(switches) if switches else None,
+        addresses=addresses if "address" in section else None,
+    )
+
+
+def _is_automatic(address: Address) -> bool:
+    return address.version == 6 and address.ip.is_link_local
+
+
+@lru_cache(maxsize=65536)
+def _read_address(text: str) -> Address | None:
+    try:
+        return ipaddress.ip_interface(text)
+    except ValueError:
+        return None
+
+
+def read_route(entry: Json) -> Route:
+    via = canonical_ip(str(entry.get("next-hop-address") or ""))
+    metric = number(entry.get("metric"))
+    return Route(
+        destination=_canonical_subnet(str(entry.get("destination") or "")),
+        via="" if via in ("0.0.0.0", "::") else via,
+        interface=str(entry.get("next-hop-interface") or ""),
+        table=number(entry.get("table-id")) or None,
+        metric=metric if metric is not None and metric > 0 else None,
+        absent=entry.get("state") == "absent",
+    )
+
+
+@lru_cache(maxsize=4096)
+def canonical_ip(text: str) -> str:
+    try:
+        return str(ipaddress.ip_address(text))
+    except ValueError:
+        return text
+
+
+@lru_cache(maxsize=4096)
+def _canonical_subnet(text: str) -> str:
+    try:
+        return str(ipaddress.ip_network(text, strict=False))
+    except ValueError:
+        return text
+
+
+def number(value: Any) -> int | None:
+    """nmstate takes numbers as text too."""
+    if isinstance(value, int):
+        return value
+    return int(value) if isinstance(value, str) and value.isdecimal() else None
+
+
+def truth(value: Any) -> bool:
+    return str(value).lower() in ("true", "yes", "y", "on", "1")
+
+
+def _text(value: Any) -> str | None:
+    return None if value is None else str(value)
+
+
+def _texts(value: Any) -> tuple[str, ...] | None:
+    return tuple(canonical_ip(str(item)) for item in value) if isinstance(value, list) else None

@@ -1,0 +1,59 @@
+"""One entry of the variables, compiled to the objects that it needs."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+
+from .resources import KIND_LABEL, NETWORK_LABEL, OWNER_LABEL, Kind, Resource
+
+VRF_LITE = "vrf-lite"
+
+_LABEL_LIMIT = 63
+
+
+@dataclass
+class Network:
+    kind: str
+    name: str
+    owner: str
+    absent: bool = False
+    resources: list[Resource] = field(default_factory=list)
+    nodes: list[str] = field(default_factory=list)  # every selected node, also those that cannot be reached
+    claims: list[Resource] = field(default_factory=list)  # what an absent network names, whoever made it
+
+    @property
+    def is_tenant(self) -> bool:
+        return self.kind == VRF_LITE
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {OWNER_LABEL: self.owner, KIND_LABEL: self.kind, NETWORK_LABEL: label_value(self.name)}
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return (self.owner, self.kind, label_value(self.name))
+
+    def of_kind(self, kind: Kind) -> list[Resource]:
+        return [resource for resource in self.resources if resource.kind == kind]
+
+
+def identity_of(resource: Resource) -> tuple[str, str, str]:
+    labels = resource.labels
+    return (labels.get(OWNER_LABEL, ""), labels.get(KIND_LABEL, ""), labels.get(NETWORK_LABEL, ""))
+
+
+def digest(*parts: str, length: int = 8) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:length]
+
+
+def label_value(name: str) -> str:
+    return name if len(name) <= _LABEL_LIMIT else object_name(name, unique_to=(name,))
+
+
+def object_name(*words: str, unique_to: tuple[str, ...]) -> str:
+    """A readable name that fits a label value. The digest keeps apart what joining or cutting would confuse."""
+    suffix = digest(*unique_to)
+    readable = re.sub(r"[^a-z0-9]+", "-", "-".join(words).lower())
+    return f"{readable[: _LABEL_LIMIT - len(suffix) - 1].strip('-')}-{suffix}"

@@ -1,0 +1,152 @@
+"""Kubernetes objects as the engine sees them, wanted or stored."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+
+FIELD_MANAGER = "day2net"
+HOSTNAME_LABEL = "kubernetes.io/hostname"
+NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
+PRIMARY_NETWORK_LABEL = "k8s.ovn.org/primary-user-defined-network"
+GENERATED_BY_LABEL = "k8s.ovn.org/route-advertisements"
+
+# Stored on clusters: every later release must read these.
+OWNER_LABEL = "day2net.cluster/owner"
+KIND_LABEL = "day2net.cluster/kind"
+NETWORK_LABEL = "day2net.cluster/network"
+COVER_LABEL = "day2net.cluster/no-uplink"
+NODE_ANNOTATION = "day2net.cluster/node"
+
+
+class Kind(NamedTuple):
+    name: str
+    api_version: str
+    plural: str
+
+    def path(self, name: str = "", namespace: str = "") -> str:
+        root = "/api/v1" if self.api_version == "v1" else f"/apis/{self.api_version}"
+        scope = f"/namespaces/{namespace}" if namespace else ""
+        return f"{root}{scope}/{self.plural}" + (f"/{name}" if name else "")
+
+
+NODE = Kind("Node", "v1", "nodes")
+NAMESPACE = Kind("Namespace", "v1", "namespaces")
+POD = Kind("Pod", "v1", "pods")
+SECRET = Kind("Secret", "v1", "secrets")
+CONFIG_MAP = Kind("ConfigMap", "v1", "configmaps")
+DAEMON_SET = Kind("DaemonSet", "apps/v1", "daemonsets")
+LEASE = Kind("Lease", "coordination.k8s.io/v1", "leases")
+SERVICE_CIDR = Kind("ServiceCIDR", "networking.k8s.io/v1", "servicecidrs")
+POLICY = Kind("NodeNetworkConfigurationPolicy", "nmstate.io/v1", "nodenetworkconfigurationpolicies")
+ENACTMENT = Kind("NodeNetworkConfigurationEnactment", "nmstate.io/v1beta1", "nodenetworkconfigurationenactments")
+NODE_STATE = Kind("NodeNetworkState", "nmstate.io/v1beta1", "nodenetworkstates")
+CUDN = Kind("ClusterUserDefinedNetwork", "k8s.ovn.org/v1", "clusteruserdefinednetworks")
+UDN = Kind("UserDefinedNetwork", "k8s.ovn.org/v1", "userdefinednetworks")
+ADVERTISEMENT = Kind("RouteAdvertisements", "k8s.ovn.org/v1", "routeadvertisements")
+ATTACHMENT = Kind("NetworkAttachmentDefinition", "k8s.cni.cncf.io/v1", "network-attachment-definitions")
+PEERING = Kind("FRRConfiguration", "frrk8s.metallb.io/v1beta1", "frrconfigurations")
+SESSION = Kind("BGPSessionState", "frrk8s.metallb.io/v1beta1", "bgpsessionstates")
+FRR_STATE = Kind("FRRNodeState", "frrk8s.metallb.io/v1beta1", "frrnodestates")
+NETWORK_OPERATOR = Kind("Network", "operator.openshift.io/v1", "networks")
+NETWORK_CONFIG = Kind("Network", "config.openshift.io/v1", "networks")
+
+
+@dataclass
+class Resource:
+    kind: Kind
+    name: str
+    spec: Json = field(default_factory=dict)
+    namespace: str = ""
+    labels: dict[str, str] = field(default_factory=dict)
+    annotations: dict[str, str] = field(default_factory=dict)
+    # Known for stored objects alone.
+    status: Json = field(default_factory=dict)
+    generation: int = 0
+    uid: str = ""
+    version: str = ""
+    deleting: bool = False
+    co_managed: bool = False  # another field manager holds part of the spec
+
+    @classmethod
+    def read(cls, kind: Kind, raw: Json) -> Resource:
+        metadata = raw["metadata"]
+        return cls(
+            kind=kind,
+            name=metadata["name"],
+            spec=raw.get("spec") or {},
+            namespace=metadata.get("namespace", ""),
+            labels=metadata.get("labels") or {},
+            annotations=metadata.get("annotations") or {},
+            status=raw.get("status") or {},
+            generation=metadata.get("generation", 0),
+            uid=metadata.get("uid", ""),
+            version=metadata.get("resourceVersion", ""),
+            deleting="deletionTimestamp" in metadata,
+            co_managed=any(
+                "f:spec" in entry.get("fieldsV1", {})
+                and (entry.get("manager"), entry.get("operation")) != (FIELD_MANAGER, "Apply")
+                for entry in metadata.get("managedFields") or [{"fieldsV1": {"f:spec": {}}}]
+            ),
+        )
+
+    @property
+    def key(self) -> str:
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
+
+    @property
+    def path(self) -> str:
+        return self.kind.path(self.name, self.namespace)
+
+    @property
+    def title(self) -> str:
+        return f"{self.kind.name} {self.key}"
+
+    @property
+    def node(self) -> str:
+        """The node of a one-node policy of ours."""
+        return self.annotations.get(NODE_ANNOTATION, "")
+
+    def condition(self, condition_type: str) -> Json:
+        conditions = self.status.get("conditions") or []
+        return next((condition for condition in conditions if condition.get("type") == condition_type), {})
+
+    def manifest(self) -> Json:
+        optional = {"namespace": self.namespace, "labels": self.labels, "annotations": self.annotations}
+        metadata = {"name": self.name, **{key: value for key, value in optional.items() if value}}
+        manifest = {"apiVersion": self.kind.api_version, "kind": self.kind.name, "metadata": metadata}
+        return manifest if self.kind == NAMESPACE else {**manifest, "spec": self.spec}
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """The value under `keys`, or None wherever the path breaks off."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def entries(value: Any, *keys: str) -> list[Json]:
+    """The mappings in the list under `keys`. Schemaless fields can hold anything, so the rest is left out."""
+    found = dig(value, *keys)
+    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
+
+
+def has_labels(labels: Mapping[str, str], wanted: Mapping[str, str] | None) -> bool:
+    return all(labels.get(key) == value for key, value in (wanted or {}).items())
+
+
+def selects(selector: Json | None, labels: Mapping[str, str]) -> bool:
+    """Evaluate a full label selector."""
+    return has_labels(labels, dig(selector, "matchLabels")) and all(
+        _holds(expression, labels) for expression in entries(selector, "matchExpressions")
+    )
+
+
+def _holds(expression: Json, labels: Mapping[str, str]) -> bool:
+    operator, value = expression.get("operator"), labels.get(expression.get("key", ""))
+    if operator in ("In", "NotIn"):
+        return (value in (expression.get("values") or [])) == (operator == "In")
+    return (value is not None) == (operator == "Exists")

@@ -1,0 +1,53 @@
+"""The plan: what check mode shows, and what a real run does."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .._model.network import Network
+from .._model.resources import Kind, Resource
+from .._model.status import Session
+from .._report.findings import Finding
+
+CREATE = "create"
+UPDATE = "update"
+DELETE = "delete"
+RETRY = "retry"  # the same spec under a new generation
+KEEP = "keep"
+
+
+@dataclass
+class Change:
+    network: Network
+    action: str
+    wanted: Resource | None
+    stored: Resource | None
+    recreate: bool = False  # deleted before it is written
+    # For policies alone.
+    interim: Resource | None = None  # written first, to take off the nodes what is no longer declared
+    nodes: list[str] = field(default_factory=list)  # where the result is awaited
+    troubled: bool = False  # an earlier run left these nodes unfinished, so they go first
+    sessions: list[Session] = field(default_factory=list)  # must be up before the next batch
+    disruptive: bool = False  # those sessions may drop
+
+    @property
+    def resource(self) -> Resource:
+        resource = self.wanted or self.stored
+        if resource is None:
+            raise ValueError("a change needs a wanted or a stored object")
+        return resource
+
+
+@dataclass
+class Plan:
+    networks: list[Network]
+    changes: list[Change] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    withdrawals: set[tuple[str, str, str]] = field(default_factory=set)  # networks whose peering edit needs one
+    reset_sessions: list[Session] = field(default_factory=list)  # those that a peering edit restarts
+
+    def of_kind(self, kind: Kind) -> list[Change]:
+        return [change for change in self.changes if change.resource.kind == kind]
+
+    def writes(self) -> list[Change]:
+        return [change for change in self.changes if change.action != KEEP]

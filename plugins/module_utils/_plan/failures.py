@@ -1,0 +1,39 @@
+"""Reads a handler's error: what to show of it, and whether another attempt could help."""
+
+from __future__ import annotations
+
+import re
+
+_NMSTATE_ERROR = re.compile(
+    r"\b(InvalidArgument|VerificationError|NotSupportedError|NotImplementedError|DependencyError|PluginFailure|Bug|"
+    r"KernelIntegerRoundedError|SrIovVfNotFound|PermissionError|PolicyError|Timeout)\b: .*"
+)
+_MALFORMED = re.compile(r"unknown (field|variant)|invalid type|invalid value|failure generating desiredState")
+_REFUSED = re.compile(r"InvalidArgument|NotSupportedError|NotImplementedError|DependencyError|KernelIntegerRounded")
+_PROBE = re.compile(r"\bprobes?\b", re.IGNORECASE)
+_MISSING_CONTROLLER = re.compile(r"controller \S+ not found|not find a controller", re.IGNORECASE)
+_LONGEST = 500
+
+
+def gist(message: str) -> str:
+    """The handler wraps nmstate's error in its whole log."""
+    errors = [found[0] for found in _NMSTATE_ERROR.finditer(message)]
+    text = " ".join((errors[-1] if errors else message).split())
+    return text if len(text) <= _LONGEST else f"...{text[-_LONGEST:]}"
+
+
+def code_of(message: str) -> str:
+    is_dns = _PROBE.search(message) and re.search(r"\bdns\b", message, re.IGNORECASE)
+    return "dns-probe-failed" if is_dns else "policy-failed"
+
+
+def is_malformed(message: str) -> bool:
+    """Nothing on the node could make this spec work."""
+    return bool(_MALFORMED.search(message))
+
+
+def may_pass(message: str) -> bool:
+    """Whether to try again at once. A failed probe means that the change cut the node off, so never."""
+    if _MISSING_CONTROLLER.search(message):
+        return True
+    return not (is_malformed(message) or _REFUSED.search(message) or _PROBE.search(message))

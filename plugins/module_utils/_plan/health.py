@@ -1,0 +1,106 @@
+"""One look at how far a cluster is from the plan: the state of each network and node, and the gaps."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from .._model.cluster import Cluster
+from .._model.netstate import read_desired
+from .._model.network import Network
+from .._model.resources import ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, Json
+from .._report.findings import Finding
+from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
+from .gaps import Gap, Outlook
+from .policy_plan import desired_of
+from .policy_readiness import policy_gaps, subject, vrf_gaps
+from .tenant_readiness import advertisement_gaps, cudn_gaps, expected_sessions, session_gaps
+
+_DIFFERENCE = {CREATE: "is missing", UPDATE: "differs from the variables", DELETE: "is yet to be removed"}
+
+
+class Health(NamedTuple):
+    networks: list[Json]
+    findings: list[Finding]
+
+
+def assess(plan: Plan, cluster: Cluster, accept: list[str]) -> Health:
+    changes: dict[tuple[str, str, str], list[Change]] = defaultdict(list)
+    for change in plan.changes:
+        changes[change.network.identity].append(change)
+    policies = cluster.by_network()
+    health = Health([], [])
+    for network in plan.networks:
+        own = changes[network.identity]
+        gaps = [gap for change in own for gap in _gaps(change, cluster)]
+        peerings = [change.resource for change in own if change.resource.kind == PEERING and change.action == KEEP]
+        sessions = [each for each in expected_sessions(peerings, cluster) if is_served(network, each.node, cluster)]
+        gaps += session_gaps(sessions, cluster)
+        departed = {each.node for each in policies.get(network.identity, []) if each.node} - cluster.nodes.keys()
+
+        nodes = {name: _blank_node("skipped") for name in network.nodes}
+        nodes.update({name: _blank_node("departed") for name in sorted(departed)})
+        _fill_nodes(nodes, own, gaps, accept)
+        for session in sessions:
+            state = cluster.sessions.get(session)
+            nodes.setdefault(session.node, _blank_node("ready"))["sessions"][session.peer] = state and state.bgp
+            if state and state.is_up and state.bfd not in ("", "N/A", "Up"):
+                health.findings.append(
+                    Finding("bfd-down", f"BFD is {state.bfd} on the {session.title}", node=session.node)
+                )
+
+        ready = not any(gap.finding.blocks(accept) or gap.finding.code == "policy-not-attempted" for gap in gaps)
+        state_name = "absent" if network.absent else "present"
+        health.networks.append(
+            {"name": network.name, "kind": network.kind, "state": state_name, "ready": ready, "nodes": nodes}
+        )
+        health.findings.extend(gap.finding for gap in gaps)
+    return health
+
+
+def is_served(network: Network, name: str, cluster: Cluster) -> bool:
+    """A node that was skipped has no uplink to peer over."""
+    node = cluster.nodes.get(name)
+    return node is not None and (node.is_reachable or name not in network.nodes)
+
+
+def _gaps(change: Change, cluster: Cluster) -> list[Gap]:
+    resource = change.resource
+    gaps = vrf_gaps(read_desired(desired_of(change.wanted)), change.nodes, cluster) if change.stored else []
+    if change.action not in (KEEP, RETRY):
+        title = subject(resource) if resource.kind == POLICY else resource.title
+        finding = Finding(
+            "object-differs", f"{title[0].upper()}{title[1:]} {_DIFFERENCE[change.action]}", node=resource.node
+        )
+        return [Gap(title, finding)]
+    if resource.kind == POLICY and change.stored:
+        return gaps + policy_gaps(change.stored, change.nodes, cluster)
+    if resource.kind == CUDN:
+        return cudn_gaps(resource.name, cluster)
+    if resource.kind == ADVERTISEMENT:
+        return advertisement_gaps(resource, cluster)
+    return []
+
+
+def _blank_node(state: str) -> Json:
+    return {"state": state, "policy": None, "addresses": {}, "sessions": {}}
+
+
+def _fill_nodes(nodes: dict[str, Json], changes: list[Change], gaps: list[Gap], accept: list[str]) -> None:
+    for change in changes:
+        if change.resource.kind != NAMESPACE and change.nodes:
+            links = [link for link in read_desired(desired_of(change.wanted)).links() if not link.absent]
+            addresses = {link.name: [str(address) for address in link.addresses] for link in links}
+            for name in change.nodes:
+                node = nodes.setdefault(name, _blank_node("ready"))
+                node["state"] = "ready" if change.action in (KEEP, RETRY) and node["state"] != "pending" else "pending"
+                if change.wanted or not node["policy"]:
+                    node.update(policy=change.resource.name, addresses=addresses)
+    for gap in gaps:
+        node = nodes.get(gap.finding.node) or {}
+        if gap.finding.code == "policy-not-attempted":
+            node["state"] = "not-attempted"
+        elif gap.outlook == Outlook.FINAL:
+            node["state"] = "failed"
+        elif node.get("state") == "ready" and gap.finding.blocks(accept):
+            node["state"] = "not-ready"

@@ -1,0 +1,51 @@
+"""Wanted networks against the stored objects: the plan."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._model.cluster import Cluster
+from .._model.network import Network, identity_of
+from .._model.resources import CUDN, NAMESPACE, POLICY, Resource
+from .._report.findings import Finding
+from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
+from .compare import is_current
+from .peering_plan import plan_peering
+from .policy_plan import plan_policies
+
+
+def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: bool) -> Plan:
+    plan = Plan(networks)
+    stored_by_network = cluster.by_network()
+    for network in networks:
+        wanted = {resource.path for resource in network.resources}
+        dropped = [each for each in stored_by_network.get(network.identity, []) if each.path not in wanted]
+        if network.absent:
+            named = (cluster.stored(each) for each in network.claims)
+            dropped += [each for each in named if each and identity_of(each) != network.identity]
+        changes = [_change(network, resource, cluster.stored(resource)) for resource in network.resources]
+        changes += [Change(network, DELETE, None, resource) for resource in dropped]
+        plan.changes += changes
+        plan.findings += [finding for change in changes for finding in _check_ownership(change, adopt)]
+    plan_peering(plan, cluster)
+    plan_policies(plan, cluster, prune)
+    return plan
+
+
+def _change(network: Network, wanted: Resource, stored: Resource | None) -> Change:
+    if stored is None:
+        return Change(network, CREATE, wanted, None)
+    # A namespace is never edited: its label cannot be added later, and the rest of it is not ours.
+    return Change(network, KEEP if wanted.kind == NAMESPACE or is_current(wanted, stored) else UPDATE, wanted, stored)
+
+
+def _check_ownership(change: Change, adopt: bool) -> Iterator[Finding]:
+    stored = change.stored
+    if stored is None:
+        return
+    if stored.deleting and change.wanted and stored.kind in (CUDN, NAMESPACE, POLICY):
+        yield Finding("object-being-deleted", f"{stored.title} is being deleted")
+    owner, kind, name = identity_of(stored)
+    if stored.kind != NAMESPACE and (owner, kind, name) != change.network.identity and not adopt:
+        maker = f"belongs to {kind} {name} of owner {owner}" if owner else "was not made by this collection"
+        yield Finding("not-owned", f"{stored.title} {maker}")

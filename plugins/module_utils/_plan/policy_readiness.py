@@ -1,0 +1,141 @@
+"""Whether a policy has really reached its nodes. The policy's own conditions are never believed."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from .._model.cluster import Cluster
+from .._model.netstate import NetState, number, read_desired
+from .._model.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource, dig
+from .._model.status import Enactment, Phase
+from .._report.findings import Finding
+from . import failures
+from .gaps import Gap, Outlook, Read
+from .node_state import differences
+
+SLOT_LEAKED = "rollout-slot-leaked"
+_BUSY = (Phase.APPLYING, Phase.RETRYING)
+
+
+def subject(policy: Resource) -> str:
+    """One-node policies are named after their network, so that one cause on many nodes is one finding."""
+    return f"the policy of {policy.labels.get(NETWORK_LABEL)}" if policy.node else f"policy {policy.name}"
+
+
+def reach_gaps(name: str, cluster: Cluster) -> list[Gap]:
+    node, reads = cluster.nodes.get(name), (Read(NODE, name), Read(NODE_STATE, name))
+    if node is None or node.is_reachable:
+        return []
+    if not node.ready:
+        return [
+            Gap("the node to be Ready", Finding("node-not-ready", "A selected node is not Ready", node=name), reads)
+        ]
+    finding = Finding("no-handler-on-node", "A selected node has no NodeNetworkState", node=name)
+    return [Gap("the nmstate handler", finding, reads, Outlook.SUSPECT)]
+
+
+def vrf_gaps(desired: NetState, nodes: Collection[str], cluster: Cluster) -> list[Gap]:
+    """Controllers that the policy names, does not make, and a node does not have yet."""
+    controllers = {link.controller for link in desired.links() if link.controller and not link.absent}
+    outside = sorted(name for name in controllers if not desired.find(name))
+    gaps = []
+    for name in nodes if outside else ():
+        gaps += reach_gaps(name, cluster)
+        node = cluster.nodes.get(name)
+        for vrf in outside:
+            if node and node.ready and node.state and not _has_controller(node.state, vrf, cluster):
+                finding = Finding("vrf-not-yet-on-node", f"VRF {vrf} has not appeared in the node's state", node=name)
+                gaps.append(Gap(f"VRF {vrf}", finding, (Read(NODE_STATE, name), Read(NODE, name, rarely=True))))
+    return gaps
+
+
+def _has_controller(state: NetState, name: str, cluster: Cluster) -> bool:
+    return state.has_ovn_vrf(name) if name in cluster.objects[CUDN] else state.find(name) is not None
+
+
+def current_enactment(policy: Resource, node: str, cluster: Cluster) -> Enactment | None:
+    enactment = cluster.enactments.get(policy.name, {}).get(node)
+    return enactment if enactment and enactment.generation == policy.generation else None
+
+
+def is_applying(policy: Resource, cluster: Cluster) -> bool:
+    return any(
+        enactment.phase in _BUSY and node in cluster.nodes and cluster.nodes[node].ready
+        for node, enactment in cluster.enactments.get(policy.name, {}).items()
+    )
+
+
+def policy_gaps(policy: Resource, nodes: Collection[str], cluster: Cluster, stale: Collection[str] = ()) -> list[Gap]:
+    """`policy` is the stored one. On `stale` nodes the conditions still date from the generation before."""
+    desired = read_desired(policy.spec.get("desiredState"))
+    gaps: list[Gap] = []
+    for name in nodes:
+        unreachable = reach_gaps(name, cluster)
+        if unreachable or name not in cluster.nodes:
+            gaps += unreachable
+            continue
+        enactment = None if name in stale else current_enactment(policy, name, cluster)
+        if enactment and enactment.phase == Phase.AVAILABLE:
+            rendered = read_desired(enactment.rendered) if enactment.rendered else desired
+            gaps += _state_gaps(policy, name, rendered, cluster)
+        else:
+            gaps.append(_enactment_gap(policy, name, enactment, cluster))
+    return gaps
+
+
+def _reads(policy: Resource, node: str, first: Read) -> tuple[Read, ...]:
+    background = (Read(ENACTMENT, policy.name), Read(POLICY, policy.name), Read(NODE, node))
+    return (first, *(read._replace(rarely=True) for read in background))
+
+
+def _state_gaps(policy: Resource, node: str, desired: NetState, cluster: Cluster) -> Iterator[Gap]:
+    for difference in differences(desired, cluster.nodes[node].state or NetState()):
+        message = f"The node does not have what {subject(policy)} says"
+        finding = Finding(difference.code, message, node=node, detail=difference.text)
+        yield Gap(f"node state to show {subject(policy)}", finding, _reads(policy, node, Read(NODE_STATE, node)))
+
+
+def _enactment_gap(policy: Resource, node: str, enactment: Enactment | None, cluster: Cluster) -> Gap:
+    phase = enactment.phase if enactment else Phase.UNSEEN
+    name = subject(policy)
+    finding, outlook = Finding("policy-not-applied", f"{_capital(name)} is {phase.value}", node=node), Outlook.OPEN
+    if enactment and phase == Phase.FAILED:
+        message = f"{_capital(name)} failed: {failures.gist(enactment.message)}"
+        finding = Finding(failures.code_of(enactment.message), message, node=node)
+        # A new generation would restart the nodes that are at work.
+        outlook = Outlook.OPEN if is_applying(policy, cluster) else Outlook.FINAL
+    elif phase == Phase.ABORTED:
+        finding = Finding("policy-not-attempted", f"{_capital(name)} was not attempted", node=node)
+        outlook = Outlook.OPEN if is_applying(policy, cluster) else Outlook.SUSPECT
+    elif phase == Phase.PENDING and _slots_counted(policy) and not is_applying(policy, cluster):
+        slots = _slots_counted(policy)
+        message = (
+            f"{_capital(name)} counts {slots} rollout slot{'s' * (slots > 1)} as taken while no node is applying it"
+        )
+        finding, outlook = Finding(SLOT_LEAKED, message, node=node), Outlook.SUSPECT
+    elif node not in cluster.enactments.get(policy.name, {}):
+        finding = Finding("no-handler-on-node", f"No handler has taken up {name}", node=node)
+    awaited = f"{name} (generation {policy.generation}, {phase.value})"
+    return Gap(awaited, finding, _reads(policy, node, Read(ENACTMENT, policy.name)), outlook)
+
+
+def _slots_counted(policy: Resource) -> int:
+    counted = dig(policy.status, "unavailableNodeCountMap", str(policy.generation))
+    return number(counted) or number(policy.status.get("unavailableNodeCount")) or 0
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def leftover_gaps(policy: Resource, nodes: Collection[str], cluster: Cluster) -> list[Gap]:
+    """Enactments of a deleted policy. They would pass for those of a new one of the same name."""
+    return [
+        Gap(
+            f"the enactments of {subject(policy)} to go",
+            Finding("deletion-pending", f"The handler has not removed its enactment of {subject(policy)}", node=node),
+            (Read(ENACTMENT, policy.name), Read(NODE, node, rarely=True)),
+        )
+        for node in cluster.enactments.get(policy.name, {})
+        if node in nodes and node in cluster.nodes and cluster.nodes[node].ready
+    ]

@@ -1,0 +1,126 @@
+"""Whether networks, advertisements and BGP sessions are up."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from .._model import frr
+from .._model.cluster import Cluster
+from .._model.resources import (
+    COVER_LABEL,
+    CUDN,
+    FRR_STATE,
+    GENERATED_BY_LABEL,
+    NAMESPACE,
+    NODE,
+    PEERING,
+    SESSION,
+    Resource,
+    selects,
+)
+from .._model.status import Session
+from .._report.findings import Finding
+from .gaps import Gap, Outlook, Read
+from .policy_readiness import reach_gaps
+
+
+def namespaces_of(cudn: Resource, cluster: Cluster) -> list[Resource]:
+    selector = cudn.spec.get("namespaceSelector")
+    return [namespace for namespace in cluster.all(NAMESPACE) if selects(selector, namespace.labels)]
+
+
+def cudn_gaps(name: str, cluster: Cluster) -> list[Gap]:
+    def gap(problem: str, outlook: Outlook = Outlook.OPEN) -> list[Gap]:
+        finding = Finding("network-not-created", f"Network {name} {problem}")
+        return [Gap(f"network {name}", finding, (Read(CUDN, name),), outlook)]
+
+    cudn = cluster.objects[CUDN].get(name)
+    if cudn is None:
+        return gap("does not exist", Outlook.SUSPECT)
+    for condition in map(cudn.condition, ("NetworkCreated", "NetworkAllocationSucceeded")):
+        if condition.get("status") == "False":
+            return gap(f"reports {condition.get('reason')}: {condition.get('message')}", Outlook.SUSPECT)
+    created = cudn.condition("NetworkCreated")
+    if created.get("status") != "True":
+        return gap("has no NetworkCreated condition; is OVN-Kubernetes' cluster manager running?")
+    # The condition names no generation, but its message lists the namespaces that it has served.
+    listed = re.search(r"\[([^\]]*)\]\W*$", created.get("message") or "")
+    served = set(re.findall(r"[a-z0-9][-a-z0-9]*", listed[1])) if listed else None
+    waiting = [each.name for each in namespaces_of(cudn, cluster) if not each.deleting and served is not None]
+    missing = sorted(set(waiting) - (served or set()))
+    return gap(f"has not reached the namespaces {', '.join(missing)}") if missing else []
+
+
+def advertisement_gaps(wanted: Resource, cluster: Cluster) -> list[Gap]:
+    stored = cluster.stored(wanted)
+    accepted = stored.condition("Accepted") if stored else {}
+    fresh = stored is not None and accepted.get("observedGeneration", stored.generation) == stored.generation
+    if fresh and accepted.get("status") == "True":
+        return []
+    reason = accepted.get("message") if fresh and accepted else "it has no status for this generation"
+    rejected = fresh and accepted.get("reason") == "ConfigurationError" and "will wait for" not in str(reason)
+    finding = Finding("advertisement-not-accepted", f"{wanted.title} is not accepted: {reason}")
+    return [Gap(wanted.title, finding, (Read(wanted.kind, wanted.key),), Outlook.SUSPECT if rejected else Outlook.OPEN)]
+
+
+def deletion_gaps(deleted: Resource, cluster: Cluster) -> list[Gap]:
+    stored = cluster.stored(deleted)
+    if stored is None:
+        return []
+    reason = stored.condition("NetworkCreated").get("message") or "a finalizer holds it"
+    finding = Finding("deletion-pending", f"{deleted.title} has not gone: {reason}")
+    return [Gap(f"{deleted.title} to go", finding, (Read(deleted.kind, deleted.key),))]
+
+
+def generated_copies(advertisement: str, cluster: Cluster) -> list[Resource]:
+    return [each for each in cluster.all(PEERING) if each.labels.get(GENERATED_BY_LABEL) == advertisement]
+
+
+def withdrawal_gaps(advertisement: str, cluster: Cluster) -> list[Gap]:
+    if not generated_copies(advertisement, cluster):
+        return []
+    finding = Finding("deletion-pending", f"The FRRConfigurations that OVN generated for {advertisement} have not gone")
+    return [Gap(f"the routes of {advertisement} to be withdrawn", finding, (Read(PEERING),))]
+
+
+def expected_sessions(peerings: Iterable[Resource], cluster: Cluster) -> list[Session]:
+    sessions = (
+        Session(node, frr.vrf_of(router), frr.peer_of(neighbor))
+        for peering in peerings
+        if COVER_LABEL not in peering.labels
+        for node in cluster.targets(peering)
+        for router, neighbor in frr.neighbors(peering.spec)
+    )
+    return list(dict.fromkeys(sessions))
+
+
+def session_gaps(sessions: Iterable[Session], cluster: Cluster) -> list[Gap]:
+    if SESSION in cluster.missing_kinds:
+        finding = Finding("bgp-state-unavailable", "The cluster has no BGPSessionState")
+        return [Gap("BGP session state", finding, outlook=Outlook.FINAL) for _ in list(sessions)[:1]]
+    gaps: list[Gap] = []
+    for session in sessions:
+        node, state = cluster.nodes.get(session.node), cluster.sessions.get(session)
+        if node is None:
+            continue
+        if not node.ready:
+            gaps += reach_gaps(node.name, cluster)
+        elif failure := _frr_failure(node.name, cluster):
+            # The old configuration keeps running, so a session that is up proves nothing.
+            finding = Finding("frr-config-failed", f"frr-k8s reports: {failure}", node=node.name)
+            gaps.append(
+                Gap("frr-k8s to load its configuration", finding, (Read(FRR_STATE, node.name),), Outlook.SUSPECT)
+            )
+        elif state is None or not state.is_up:
+            message = f"The {session.title} is not Established"
+            finding = Finding("bgp-session-down", message, node=node.name, detail=state.bgp if state else "no report")
+            reads = (Read(SESSION), Read(FRR_STATE, node.name, rarely=True), Read(NODE, node.name, rarely=True))
+            gaps.append(Gap(f"the {session.title}", finding, reads))
+    return gaps
+
+
+def _frr_failure(node: str, cluster: Cluster) -> str:
+    state = cluster.objects[FRR_STATE].get(node)
+    results = [state.status.get(key) for key in ("lastConversionResult", "lastReloadResult")] if state else []
+    return next((" ".join(result.split())[:300] for result in results if result and result != "success"), "")

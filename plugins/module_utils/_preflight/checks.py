@@ -1,0 +1,37 @@
+"""Every check that can refuse a plan before its first write."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._intent.compiler import entries_of
+from .._model import frr
+from .._model.cluster import Cluster
+from .._model.resources import PEERING, Json
+from .._plan.changes import Plan
+from .._report.findings import Finding
+from .features import check_features
+from .links import check_links
+from .peering import check_peering
+from .tenants import check_tenants, departures
+
+
+def platform(params: Json, cluster: Cluster) -> Iterator[Finding]:
+    """Removal needs nothing: what has no API has no objects either."""
+    features = {entry.feature.kind: entry.feature for entry in entries_of(params) if not entry.absent}
+    for feature in features.values():
+        yield from check_features(feature.kind, feature.needs, cluster)
+
+
+def namespaces_to_leave(plan: Plan, cluster: Cluster) -> set[str]:
+    return {namespace.name for _, namespace in departures(plan, cluster)}
+
+
+def secrets_to_find(plan: Plan) -> set[str]:
+    return {name for change in plan.of_kind(PEERING) if change.wanted for name in frr.secret_names(change.wanted.spec)}
+
+
+def preflight(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    yield from check_tenants(plan, cluster)
+    yield from check_links(plan, cluster)
+    yield from check_peering(plan, cluster)

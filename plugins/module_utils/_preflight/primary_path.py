@@ -1,0 +1,53 @@
+"""Refuses whatever would change the path under a node's own address."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._model.netstate import MAIN_TABLE, read_desired
+from .._model.resources import Json, entries
+from .._plan.node_state import NO_LEASE, interface_differences
+from .._report.findings import Finding
+from .outlook import Declaration, NodeOutlook
+
+# Keys that either leave traffic alone or are compared with the node's state.
+_UNDERSTOOD = {"name", "type", "state", "description", "lldp", "mtu", "controller", "mac-address", "ipv4", "ipv6"}
+_DEFAULT_ROUTES = ("0.0.0.0/0", "::/0")
+
+
+def check_primary_path(outlook: NodeOutlook, declaration: Declaration) -> Iterator[Finding]:
+    node, path = outlook.node, outlook.primary_path
+    everywhere = not declaration.policy.spec.get("nodeSelector")
+    for name in dict.fromkeys(_touched(outlook, declaration)):
+        message = f"{declaration.title} would change {name}, which carries the node's own address"
+        if everywhere:
+            message += "; with no node selector it also reaches the control plane"
+        yield Finding("touches-primary-path", message, node=node.name, detail=_trail(outlook, path))
+
+
+def _trail(outlook: NodeOutlook, path: list[str]) -> str:
+    return f"{', '.join(outlook.node.addresses) or 'its address'} on {' > '.join(path)}"
+
+
+def _touched(outlook: NodeOutlook, declaration: Declaration) -> Iterator[str]:
+    path = outlook.primary_path
+    for entry in entries(declaration.document, "interfaces"):
+        link = read_desired({"interfaces": [entry]}).links()[0]
+        if link.name in path:
+            if _changes(entry, outlook):
+                yield link.name
+        else:
+            yield from (port for port in link.ports or () if port in path)
+            if link.controller in path:
+                yield str(link.controller)
+    for route in declaration.state.routes:
+        for present in outlook.current.routes if route.absent else ():
+            is_default = present.destination in _DEFAULT_ROUTES and present.table in (None, MAIN_TABLE)
+            if is_default and present.interface in path and route.covers(present) and route.table in (None, MAIN_TABLE):
+                yield present.interface
+
+
+def _changes(entry: Json, outlook: NodeOutlook) -> bool:
+    link = read_desired({"interfaces": [entry]}).links()[0]
+    found = interface_differences(link, outlook.current.counterpart(link))
+    return link.state != "up" or not set(entry) <= _UNDERSTOOD or any(each.code != NO_LEASE for each in found)

@@ -1,0 +1,235 @@
+"""Every finding code. The codes are public: add to them, never rename one."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+ERROR = "error"
+ACCEPTABLE = "acceptable"  # an error that `accept` turns into a warning
+WARNING = "warning"
+
+
+class Code(NamedTuple):
+    level: str
+    meaning: str
+    fix: str
+
+
+_INPUT = {
+    "invalid-value": Code(ERROR, "A value is missing, of the wrong type or out of range.", "Correct the value."),
+    "unknown-option": Code(ERROR, "A variable or key is not known.", "Correct its spelling, or remove it."),
+    "value-needs-quotes": Code(ERROR, "YAML read a text value as a number or a boolean.", "Quote it."),
+    "duplicate-name": Code(ERROR, "Two entries have one name.", "Rename or merge them."),
+    "unknown-accept-code": Code(
+        WARNING, "`accept` names a code that does not exist or cannot be accepted.", "Remove it from day2net_accept."
+    ),
+    "interface-name-too-long": Code(ERROR, "An interface name has more than 15 characters.", "Use a shorter name."),
+    "vrf-name-not-predictable": Code(
+        ERROR,
+        "OVN-Kubernetes would not name the VRF after the network.",
+        "Use a name of 15 characters at most, other than `default`.",
+    ),
+    "subnet-overlap": Code(ERROR, "A subnet overlaps a range that is in use.", "Choose another subnet."),
+    "too-few-host-subnets": Code(
+        ERROR, "A Layer3 subnet cannot give each node a share.", "Use a larger subnet or a longer host_prefix."
+    ),
+    "pool-exhausted": Code(
+        ERROR, "A pool has no address left.", "Widen the pool, or free the addresses of departed nodes by a prune."
+    ),
+    "node-has-no-address": Code(
+        ERROR, "A selected node has no fixed address and there is no pool.", "List it under nodes, or add a pool."
+    ),
+    "address-in-use": Code(ERROR, "One address would be held twice.", "Give each node and interface its own address."),
+    "address-not-usable": Code(
+        ERROR, "An address is outside its subnet, or is not a host's.", "Use a free host address of the subnet."
+    ),
+    "address-outside-pool": Code(
+        WARNING, "A node keeps an address that is not in the pool.", "To renumber the node, exclude the address."
+    ),
+    "gateway-not-on-link": Code(
+        ERROR, "A route's next hop is outside the interface's subnet.", "Use a next hop in that subnet."
+    ),
+    "ebgp-peer-not-on-link": Code(
+        ERROR,
+        "A BGP peer is outside the uplink's subnet.",
+        "Correct the peer or the subnet, or set multihop: true (ebgpMultiHop) and add a route to the peer.",
+    ),
+    "peer-without-route": Code(
+        WARNING, "No static route leads to a multihop peer.", "Add a route to the peer under the uplink's routes."
+    ),
+    "peer-family-mismatch": Code(
+        ERROR, "The peers and the subnets differ in IP family.", "Give one peer for each IP family of the network."
+    ),
+}
+
+_CLUSTER = {
+    "api-unreachable": Code(
+        ERROR, "The API server does not answer.", "Check the connection settings and the network, then run again."
+    ),
+    "credentials-rejected": Code(
+        ERROR, "The API server does not accept the credentials.", "Renew the token or log in, then run again."
+    ),
+    "missing-permission": Code(
+        ACCEPTABLE, "The user may not do what the run needs.", "Bind the ClusterRole in rbac/day2net.yml to the user."
+    ),
+    "write-rejected": Code(ERROR, "The API server refused an object.", "Correct what the message names."),
+    "same-cluster-twice": Code(
+        ERROR, "Two inventory hosts reach one cluster.", "Give each host its own day2net_connection."
+    ),
+    "run-in-progress": Code(ERROR, "Another run holds the Lease.", "Let it end, then run again."),
+    "run-cancelled": Code(ERROR, "The playbook ended while the module was at work.", "Run again to finish."),
+    "operator-missing": Code(ERROR, "An operator's API is not on the cluster.", "Install the operator."),
+    "feature-missing": Code(ERROR, "A cluster feature is off or too old.", "Switch the feature on."),
+    "wrong-gateway-mode": Code(
+        ERROR,
+        "The cluster is in shared gateway mode.",
+        "Switch to local gateway mode (on OpenShift, gatewayConfig.routingViaHost: true).",
+    ),
+    "forwarding-restricted": Code(
+        ACCEPTABLE, "Nodes forward on OVN's interfaces alone.", "Set gatewayConfig.ipForwarding: Global."
+    ),
+    "not-owned": Code(
+        ERROR, "An object of that name belongs to someone else.", "Use another name, or set day2net_adopt: true."
+    ),
+    "object-being-deleted": Code(ERROR, "An object of that name is being deleted.", "Let it go, then run again."),
+    "object-differs": Code(ERROR, "An object is not as the variables say.", "Run apply."),
+    "network-not-in-variables": Code(
+        WARNING,
+        "This owner made a network that the variables do not name.",
+        "Add it to the variables, or remove it with day2net_prune: true.",
+    ),
+    "prune-everything": Code(
+        ACCEPTABLE, "An empty variable would prune every network of its kind.", "Check that the variables were loaded."
+    ),
+}
+
+_NODES = {
+    "selector-matches-nothing": Code(ACCEPTABLE, "A node selector matches no node.", "Correct it, or label the nodes."),
+    "node-not-ready": Code(ACCEPTABLE, "A selected node is not Ready. Accepted, it is skipped.", "Repair the node."),
+    "no-handler-on-node": Code(
+        ACCEPTABLE,
+        "No nmstate handler reports from a selected node. Accepted, it is skipped.",
+        "Check the nmstate-handler pod there, and the NMState object's nodeSelector and tolerations.",
+    ),
+    "node-departed": Code(
+        WARNING,
+        "A node is gone, and its policy keeps its addresses for a replacement of the same name.",
+        "If it will not return, run with day2net_prune: true.",
+    ),
+    "unknown-node": Code(WARNING, "A fixed address is for a node that is not selected.", "Check the node's name."),
+    "hostname-label-unusable": Code(
+        ERROR, "A node's kubernetes.io/hostname label is missing or shared.", "Give the node a label of its own."
+    ),
+    "hostname-label-differs": Code(
+        ACCEPTABLE,
+        "OVN-Kubernetes does not advertise from a node whose hostname label is not its name.",
+        "Set the label kubernetes.io/hostname to the node's name.",
+    ),
+    "interface-missing": Code(ERROR, "An interface is not on a node.", "Correct the name, or narrow the selector."),
+    "interface-in-use": Code(ERROR, "An interface already serves something else.", "Free it, or use another."),
+    "interface-has-address": Code(
+        ACCEPTABLE, "An interface would lose an address that someone else gave it.", "Use another interface."
+    ),
+    "vlan-in-use": Code(ERROR, "One VLAN id is used twice on one parent.", "Use another VLAN id."),
+    "touches-primary-path": Code(
+        ERROR,
+        "The change touches an interface under the node's own address.",
+        "Use a spare NIC or a new VLAN. To bond the primary NIC, use the bond_primary playbook (keyfiles and reboot).",
+    ),
+    "mtu-out-of-range": Code(ERROR, "An MTU does not fit the device, its parent or its ports.", "Align the MTUs."),
+    "policy-conflict": Code(
+        ERROR, "Someone else's policy sets the same interface.", "Take the interface out of one of the two."
+    ),
+    "route-not-in-vrf-table": Code(
+        ERROR,
+        "A route on a VRF port is in another table, or names a table.",
+        "Leave table-id out: the route then follows the VRF, whose number differs by node and boot.",
+    ),
+    "vrf-not-yet-on-node": Code(
+        ERROR,
+        "A node does not report the VRF with OVN's port.",
+        "Check the ovnkube-node pod there, and that dynamic UDN allocation is off; then run again.",
+    ),
+    "policy-failed": Code(ERROR, "A node could not apply its policy.", "Mend what the node reports, then run again."),
+    "policy-retried": Code(WARNING, "A policy failed and was tried again.", "Look into the error if it comes back."),
+    "policy-not-attempted": Code(
+        WARNING, "A node gave way to another node's failure.", "Mend the failed node, then run again."
+    ),
+    "policy-not-applied": Code(
+        ERROR, "A node has not finished with its policy.", "Read the log of the nmstate-handler pod there."
+    ),
+    "dns-probe-failed": Code(
+        ERROR, "Names stopped resolving on a node after the change.", "Correct the resolvers, then run again."
+    ),
+    "rollout-slot-leaked": Code(
+        ACCEPTABLE,
+        "Nodes wait for a rollout slot that nobody holds. Accepted, the policy is recreated.",
+        "Recreate the policy; nodes keep their settings meanwhile.",
+    ),
+    "node-state-differs": Code(ERROR, "A node does not have what its policy says.", "Run apply to repair it."),
+    "no-dhcp-lease": Code(ACCEPTABLE, "An interface got no address.", "Check the VLAN and the DHCP server."),
+}
+
+_TENANTS = {
+    "namespace-not-labelled": Code(
+        ERROR,
+        "A namespace exists without the primary-network label, which cannot be added later.",
+        "Use a new namespace, or delete this one and let the run create it.",
+    ),
+    "namespace-has-network": Code(
+        ERROR, "A namespace would have two primary networks.", "Take it out of one of the networks."
+    ),
+    "cudn-immutable": Code(
+        ERROR,
+        "A network's topology, subnets and MTU cannot change.",
+        "Restore the value, or move the workloads to a network of another name.",
+    ),
+    "network-not-created": Code(ERROR, "OVN-Kubernetes has not made the network.", "Mend what its condition says."),
+    "network-still-in-use": Code(ERROR, "Pods still use the network.", "Stop or move those workloads first."),
+    "namespace-held-by-network": Code(
+        WARNING, "A namespace cannot finish terminating.", "Remove the network, or take the namespace out of it."
+    ),
+    "deletion-pending": Code(ERROR, "A deleted object has not gone.", "Check the operator that holds it."),
+    "pods-without-uplink": Code(
+        WARNING,
+        "Tenant pods can land on nodes that have no uplink.",
+        "Give those nodes an uplink, or keep the pods off them with a node selector.",
+    ),
+    "frr-merge-conflict": Code(
+        ERROR, "Two FRRConfigurations disagree on one node.", "Make the values agree, or keep the selectors apart."
+    ),
+    "routes-withdrawn": Code(
+        ACCEPTABLE,
+        "The edit conflicts with OVN's generated copies, so the routes are withdrawn for a moment.",
+        "Run it in a maintenance window.",
+    ),
+    "peering-changes-at-once": Code(
+        WARNING, "A peering edit reaches all its nodes at once.", "Change one leaf at a time where there are two."
+    ),
+    "secret-missing": Code(
+        ERROR,
+        "A BGP password secret is missing or of the wrong form.",
+        "Create it in the frr-k8s namespace, of type kubernetes.io/basic-auth, with the key password.",
+    ),
+    "secret-not-checked": Code(
+        WARNING,
+        "The user may not read a BGP password secret.",
+        "Bind the ClusterRole day2net-bgp-secrets in the frr-k8s namespace.",
+    ),
+    "frr-config-failed": Code(ERROR, "frr-k8s could not load a node's configuration.", "Mend what it reports."),
+    "advertisement-not-accepted": Code(
+        ERROR, "OVN-Kubernetes has not accepted the RouteAdvertisements.", "Mend what its condition says."
+    ),
+    "bgp-state-unavailable": Code(
+        ACCEPTABLE, "This frr-k8s does not report sessions, so none can be proved.", "Upgrade frr-k8s to 0.0.18."
+    ),
+    "bgp-session-down": Code(
+        ACCEPTABLE,
+        "A BGP session is not Established.",
+        "Check the VLAN, addresses, ASNs and password on the peer, which must accept the node's connection.",
+    ),
+    "bfd-down": Code(WARNING, "BGP is up, but BFD is not.", "Switch BFD on at the peer."),
+}
+
+GROUPS = {"Input": _INPUT, "Cluster and run": _CLUSTER, "Nodes": _NODES, "Tenants and BGP": _TENANTS}
+CODES = {name: code for group in GROUPS.values() for name, code in group.items()}

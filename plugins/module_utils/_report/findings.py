@@ -1,0 +1,109 @@
+"""Findings: one for each cause and node inside, one for each cause in the result."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from .codes import ACCEPTABLE, CODES, ERROR, WARNING
+
+_NAMES_SHOWN = 8
+_FINDINGS_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`message` holds the cause and `detail` what is particular to `node`, so that equal causes merge."""
+
+    code: str
+    message: str
+    fix: str = ""
+    node: str = ""
+    detail: str = ""
+
+    def is_accepted(self, accept: Collection[str]) -> bool:
+        return self.code in accept and CODES[self.code].level == ACCEPTABLE
+
+    def blocks(self, accept: Collection[str]) -> bool:
+        return CODES[self.code].level != WARNING and not self.is_accepted(accept)
+
+
+class RunError(Exception):
+    """Ends a run. The module boundary turns it into a failed result."""
+
+    def __init__(self, *findings: Finding) -> None:
+        super().__init__("; ".join(finding.message for finding in findings))
+        self.findings = findings
+
+
+def natural(name: str) -> list[Any]:
+    """Sort key that puts wk-2 before wk-10."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", name))]
+
+
+def some(names: Iterable[str], limit: int = _NAMES_SHOWN) -> str:
+    ordered = sorted(set(names), key=natural)
+    more = f" and {len(ordered) - limit} more" if len(ordered) > limit else ""
+    return ", ".join(ordered[:limit]) + more
+
+
+def merge(findings: Iterable[Finding], accept: Collection[str] = ()) -> list[dict[str, Any]]:
+    """The result's form of the findings, errors first."""
+    causes: dict[tuple[str, str, str], list[Finding]] = {}
+    for finding in findings:
+        causes.setdefault((finding.code, finding.message, finding.fix), []).append(finding)
+    merged = [_merge_cause(same, accept) for same in causes.values()]
+    return sorted(merged, key=lambda finding: finding["severity"] != ERROR)
+
+
+def _merge_cause(same: list[Finding], accept: Collection[str]) -> dict[str, Any]:
+    first = same[0]
+    blocks = first.blocks(accept)
+    fix = first.fix or CODES[first.code].fix
+    if blocks and CODES[first.code].level == ACCEPTABLE:
+        fix += f" To go on regardless, add {first.code} to day2net_accept."
+    return {
+        "code": first.code,
+        "severity": ERROR if blocks else WARNING,
+        "message": first.message + _details(same),
+        "fix": fix,
+        "nodes": sorted({finding.node for finding in same if finding.node}, key=natural),
+    }
+
+
+def _details(same: list[Finding]) -> str:
+    nodes_by_detail: dict[str, list[str]] = {}
+    for finding in same:
+        if finding.detail:
+            nodes_by_detail.setdefault(finding.detail, []).append(finding.node)
+    parts = [f"{some(nodes, 3)}: {detail}" for detail, nodes in nodes_by_detail.items()]
+    if len(parts) > _NAMES_SHOWN:
+        parts[_NAMES_SHOWN:] = [f"{len(parts) - _NAMES_SHOWN} more"]
+    return f" ({'; '.join(parts)})" if parts else ""
+
+
+def describe(finding: dict[str, Any]) -> str:
+    nodes = f" Nodes: {some(finding['nodes'])}." if finding["nodes"] else ""
+    return f"[{finding['code']}] {finding['message'].rstrip('.')}.{nodes} Fix: {finding['fix']}"
+
+
+def summarise_errors(merged: list[dict[str, Any]]) -> str:
+    lines = [describe(finding) for finding in merged if finding["severity"] == ERROR]
+    if len(lines) > _FINDINGS_SHOWN:
+        lines[_FINDINGS_SHOWN:] = [f"{len(lines) - _FINDINGS_SHOWN} more errors are in the result's findings."]
+    return "\n".join(lines)
+
+
+def refusal(findings: Iterable[Finding]) -> dict[str, Any]:
+    """The result of a run that ended before it read the cluster."""
+    merged = merge(findings)
+    return {
+        "failed": True,
+        "changed": False,
+        "ready": False,
+        "msg": summarise_errors(merged),
+        "findings": merged,
+        "networks": [],
+    }

@@ -1,0 +1,77 @@
+# Copyright (c) the day2net.cluster contributors
+# GNU General Public License v3.0 or later (see LICENSE)
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: network
+short_description: Converge a cluster's nodes on the networks described
+version_added: 0.1.0
+description:
+  - Checks the networks against every node, applies them in dependency order a few nodes at a time, and succeeds
+    only when every node has them and every BGP session is up.
+  - All refusals come before the first write. A second run writes nothing.
+author: day2net.cluster contributors (!UNKNOWN)
+extends_documentation_fragment:
+  - day2net.cluster.options.network
+  - day2net.cluster.cluster
+  - kubernetes.core.k8s_auth_options
+"""
+
+EXAMPLES = r"""
+- name: Give a tenant its own VRF on every worker
+  day2net.cluster.network:
+    vrf_lite:
+      - name: amber
+        namespaces: [amber-apps]
+        subnets: [10.10.0.0/16]
+        asn: 64512
+        uplinks:
+          - node_selector: {node-role.kubernetes.io/worker: ""}
+            interface: ens5
+            vlan: 110
+            ipv4: {subnet: 192.0.2.0/24, pool: 192.0.2.10-192.0.2.200}
+            peers: [{address: 192.0.2.1, asn: 64513}]
+
+- name: Take it away again
+  day2net.cluster.network:
+    vrf_lite: [{name: amber, state: absent}]
+"""
+
+RETURN = r"""
+ready:
+  description: Whether every node has every network. In check mode, whether it has them already.
+  type: bool
+  returned: always
+findings:
+  description: Errors and warnings, each with C(code), C(severity), C(message), C(fix) and C(nodes).
+  type: list
+  elements: dict
+  returned: always
+networks:
+  description: For each network its C(name), C(kind), C(state), C(ready), and under C(nodes) each node's state.
+  type: list
+  elements: dict
+  returned: always
+plan:
+  description: The planned writes, each with C(action), C(kind), C(name), C(network) and C(nodes).
+  type: list
+  elements: dict
+  returned: once the cluster has been read
+progress:
+  description: The progress lines.
+  type: list
+  elements: str
+  returned: once the cluster has been read
+"""
+
+from ..module_utils._cluster import entry
+
+
+def main() -> None:
+    entry.main("network")
+
+
+if __name__ == "__main__":
+    main()

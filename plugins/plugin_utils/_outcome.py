@@ -1,0 +1,48 @@
+"""A role's result: what its tasks returned, as one."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+
+from ..module_utils._model.resources import Json
+from ..module_utils._report.codes import ERROR
+
+
+def combine(runs: list[Json]) -> Json:
+    """Any task may have changed something, and the last one that ran has the last word on the state."""
+    ran = [run for run in runs if run and not run.get("skipped")]
+    last = ran[-1] if ran else {}
+    findings = list(
+        {json.dumps(each, sort_keys=True): each for run in ran for each in run.get("findings", [])}.values()
+    )
+    # A module that crashed, or lacks a library, returns no findings at all.
+    broken = [run for run in ran if "findings" not in run or any(each["severity"] == ERROR for each in run["findings"])]
+    return {
+        "changed": any(run.get("changed") for run in ran),
+        "ready": bool(last.get("ready")) and not broken,
+        "failed": bool(broken) or not ran,
+        "msg": str((broken[0] if broken else last).get("msg", "Nothing ran")),
+        "findings": sorted(findings, key=lambda each: each["severity"] != ERROR),
+        "networks": last.get("networks", []),
+        "plan": [entry for run in ran for entry in run.get("plan", [])],
+    }
+
+
+def for_host(path: Path, host: str) -> Path:
+    path = path.expanduser()
+    return path.with_name(f"{path.stem}-{host.replace(os.sep, '_')}{path.suffix}") if host else path
+
+
+def write_json(path: Path, content: Json) -> None:
+    """A reader sees the old file or the new one, never half of it."""
+    text = json.dumps(content, indent=2, sort_keys=True) + "\n"
+    if path.exists() and not path.is_file():
+        path.write_text(text, encoding="utf-8")  # a pipe or a device must not be replaced
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(path)

@@ -1,0 +1,49 @@
+"""Reads a host's day2net_* variables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from ansible.errors import AnsibleError
+
+from ..module_utils._intent.options import OUTPUT_VARIABLES, VARIABLE_PREFIX, VARIABLES
+from ..module_utils._intent.schema import is_blank, unknown_option
+from ..module_utils._model.resources import Json
+from ..module_utils._report.findings import Finding, RunError
+
+
+def plain(value: Any) -> Any:
+    """Ansible's own mappings, lists and vaulted text, as built-in types."""
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [plain(item) for item in value]
+    return str(value) if getattr(value, "__ENCRYPTED__", False) else value
+
+
+def check_names(task_vars: Mapping[str, Any]) -> list[Finding]:
+    known = [*VARIABLES, *OUTPUT_VARIABLES]
+    return [
+        unknown_option(name, name[len(VARIABLE_PREFIX) :], VARIABLES, VARIABLE_PREFIX)
+        for name in sorted(task_vars)
+        if name.startswith(VARIABLE_PREFIX) and name[len(VARIABLE_PREFIX) :] not in known
+    ]
+
+
+def read_variables(task_vars: Mapping[str, Any], template: Callable[[Any], Any], names: Collection[str]) -> Json:
+    """The variables among `names` that are set, without their prefix."""
+    values: Json = {}
+    for name in names:
+        variable = VARIABLE_PREFIX + name
+        if name not in VARIABLES or variable not in task_vars:
+            continue
+        try:
+            value = plain(template(task_vars[variable]))
+        except AnsibleError as error:
+            # Ansible's message can quote the whole value.
+            reason = "a template in it failed" if name == "connection" else str(error).splitlines()[0][-200:]
+            raise RunError(Finding("invalid-value", f"{variable} cannot be evaluated: {reason}")) from None
+        if not is_blank(value):
+            values[name] = value
+    return values

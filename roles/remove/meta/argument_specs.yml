@@ -1,0 +1,50 @@
+---
+# Made by `make generate`; edit the source in plugins/module_utils instead.
+argument_specs:
+  main:
+    short_description: Take the networks in the day2net_* variables off the nodes and the cluster
+    options:
+      day2net_vrf_lite:
+        type: raw
+        description: Tenant networks, each in a VRF with its own uplinks.
+      day2net_prune:
+        type: raw
+        description: Remove this owner's networks that a defined list does not name, and free the
+          addresses of departed nodes.
+      day2net_batch:
+        type: raw
+        description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
+      day2net_owner:
+        type: raw
+        description: Marks every object. A run changes and prunes only its owner's objects.
+      day2net_accept:
+        type: raw
+        description: Finding codes that you accept for this run.
+      day2net_frr_namespace:
+        type: raw
+        description: Where frr-k8s runs. Detected by default.
+      day2net_namespace:
+        type: raw
+        description: Holds the Lease. Created at the first write.
+      day2net_patience:
+        type: raw
+        description: Seconds without progress before a wait fails.
+      day2net_retries:
+        type: raw
+        description: New attempts for each failed policy in one run.
+      day2net_adopt:
+        type: raw
+        description: Take over an object of the same name that someone else made.
+      day2net_session_settle:
+        type: raw
+        description: Seconds for which a BGP session that a change may have broken is not believed
+          on an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.
+      day2net_clusters:
+        type: raw
+        description: The host pattern. For a fleet, one inventory host a cluster.
+      day2net_connection:
+        type: raw
+        description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
+      day2net_result_file:
+        type: raw
+        description: Where to write the result as JSON, also on failure and in check mode.

@@ -1,0 +1,24 @@
+"""Calls the modules in process, which saves the seconds that Ansible takes to start."""
+
+import copy
+import json
+from functools import partial
+
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.connection import connect
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.entry import execute
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
+
+
+class Driver:
+    def __init__(self, kubeconfig):
+        self.transport = partial(connect, kubeconfig=str(kubeconfig))
+
+    def run(self, module, check_mode=False, **options):
+        result = execute(module, copy.deepcopy(options), self.transport, Progress(print), check_mode, diff=True)
+        return json.loads(json.dumps(result))
+
+    def network(self, **options):
+        return self.run("network", **options)
+
+    def network_info(self, **options):
+        return self.run("network_info", **options)

@@ -1,0 +1,163 @@
+"""Writes what is derived from the options and the finding codes. A unit test fails when the files are stale."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+from ansible_collections.day2net.cluster.plugins.module_utils._intent import options
+from ansible_collections.day2net.cluster.plugins.module_utils._intent.schema import Option, argument_spec
+from ansible_collections.day2net.cluster.plugins.module_utils._report.codes import GROUPS
+
+ROOT = Path(__file__).resolve().parent.parent
+NOTICE = "Made by `make generate`; edit the source in plugins/module_utils instead."
+
+
+class Role(NamedTuple):
+    summary: str
+    variables: tuple[str, ...]
+
+
+_RUN_VARIABLES = tuple(name for name in (*options.MODULES["network"], *options.PLAY) if name in options.VARIABLES)
+ROLES = {
+    "apply": Role("Check, converge and verify the networks in the day2net_* variables", _RUN_VARIABLES),
+    "remove": Role("Take the networks in the day2net_* variables off the nodes and the cluster", _RUN_VARIABLES),
+}
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+def _yaml(data: Any) -> str:
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, width=96)
+
+
+def _description(option: Option, name: str) -> str:
+    needed = " Required, unless the entry is being removed." if option.required and name != "name" else ""
+    bounds = f" From {option.bounds[0]} to {option.bounds[1]}." if option.bounds else ""
+    return option.description + bounds + needed
+
+
+def _documented(source: Mapping[str, Option]) -> dict[str, Any]:
+    documented = {}
+    for name, spec in argument_spec(source).items():
+        plain = {key: value for key, value in spec.items() if key not in ("options", "no_log")}
+        documented[name] = {"description": _description(source[name], name), **plain}
+        if source[name].options:
+            documented[name]["suboptions"] = _documented(source[name].options)
+    return documented
+
+
+def doc_fragments() -> str:
+    parts = [f"# {NOTICE}\n\nfrom __future__ import annotations\n\n\nclass ModuleDocFragment:"]
+    parts.append('    DOCUMENTATION = r"""\noptions: {}\n"""\n')
+    for module, source in options.MODULES.items():
+        parts.append(f'    {module.upper()} = r"""\n{_yaml({"options": _documented(source)})}"""\n')
+    return "\n".join(parts)
+
+
+def role_spec(role: Role) -> str:
+    # Every type is raw: the modules judge the values, with messages that name the place and the fix.
+    variables = {
+        options.VARIABLE_PREFIX + name: {"type": "raw", "description": options.VARIABLES[name].description}
+        for name in role.variables
+    }
+    main = {"short_description": role.summary, "options": variables}
+    return f"---\n# {NOTICE}\n{_yaml({'argument_specs': {'main': main}})}"
+
+
+def role_meta(role: Role) -> str:
+    info = {
+        "author": "day2net.cluster contributors",
+        "description": role.summary,
+        "license": "GPL-3.0-or-later",
+        "min_ansible_version": "2.16",
+    }
+    return f"---\n# {NOTICE}\n{_yaml({'galaxy_info': info, 'dependencies': []})}"
+
+
+def role_readme(name: str, role: Role) -> str:
+    variables = ", ".join(f"`{options.VARIABLE_PREFIX}{each}`" for each in role.variables)
+    return (
+        f"<!-- {NOTICE} -->\n# day2net.cluster.{name}\n\n{role.summary}. Supports check and diff mode.\n\n"
+        f"It reads {variables}; see [the variables](../../docs/variables.md). It sets `day2net_result`.\n"
+    )
+
+
+def _rows(source: Mapping[str, Option], prefix: str) -> Iterator[str]:
+    for name, option in source.items():
+        kind = " or ".join(option.choices) or ("list of " * option.many + option.type)
+        default = "required" if option.required else _default(option)
+        bounds = f" From {option.bounds[0]} to {option.bounds[1]}." if option.bounds else ""
+        yield f"| `{prefix}{name}` | {kind} | {default} | {option.description}{bounds} |"
+        if name not in options.ADDRESSES:
+            yield from _rows(option.options, f"{prefix}{name}{'[]' * option.many}.")
+
+
+def _default(option: Option) -> str:
+    if option.default is None:
+        return ""
+    return f"`{yaml.safe_dump([option.default], default_flow_style=True).strip()[1:-1]}`"
+
+
+def _table(title: str, source: Mapping[str, Option], prefix: str = "", intro: str = "") -> str:
+    head = (
+        f"## {title}\n\n"
+        + (f"{intro}\n\n" if intro else "")
+        + "| Key | Type | Default | Meaning |\n|---|---|---|---|\n"
+    )
+    return head + "\n".join(_rows(source, prefix)) + "\n"
+
+
+def variables_page() -> str:
+    plain = {name: option for name, option in options.VARIABLES.items() if not option.options}
+    sections = [
+        f"<!-- {NOTICE} -->\n# Variables\n\nEvery playbook accepts every variable. The modules take the same options "
+        "without the prefix `day2net_`.\nNumbers and booleans may be text, a single value may stand for a list, and "
+        "a blank means unset.\n",
+        _table("Run variables", plain, options.VARIABLE_PREFIX),
+        _table("ipv4 and ipv6", options.ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),
+    ]
+    sections += [
+        _table(options.VARIABLE_PREFIX + name, option.options, intro=option.description)
+        for name, option in options.VARIABLES.items()
+        if option.options
+    ]
+    return "\n".join(sections)
+
+
+def findings_page() -> str:
+    sections = [
+        f"<!-- {NOTICE} -->\n# Finding codes\n\nAn `error` fails the run and a `warning` does not. An `acceptable` "
+        "finding is an error until its code is in\n`day2net_accept`, and then a warning. Codes never change.\n"
+    ]
+    for title, codes in GROUPS.items():
+        rows = "".join(f"| `{name}` | {code.level} | {code.meaning} | {code.fix} |\n" for name, code in codes.items())
+        sections.append(f"## {title}\n\n| Code | Level | Meaning | Fix |\n|---|---|---|---|\n{rows}")
+    return "\n".join(sections)
+
+
+def generated_files() -> dict[str, str]:
+    files = {
+        "plugins/doc_fragments/options.py": doc_fragments(),
+        "docs/variables.md": variables_page(),
+        "docs/findings.md": findings_page(),
+    }
+    for name, role in ROLES.items():
+        files[f"roles/{name}/meta/argument_specs.yml"] = role_spec(role)
+        files[f"roles/{name}/meta/main.yml"] = role_meta(role)
+        files[f"roles/{name}/README.md"] = role_readme(name, role)
+    return files
+
+
+if __name__ == "__main__":
+    for relative, text in generated_files().items():
+        (ROOT / relative).parent.mkdir(parents=True, exist_ok=True)
+        (ROOT / relative).write_text(text, encoding="utf-8")
