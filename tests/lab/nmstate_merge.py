@@ -160,9 +160,9 @@ def _attach_ports(config: Config, wanted: list[Json]) -> None:
         if config.links[port]["state"] != "ignore":
             config.links[port].update(controller=controller, state="up")
     for entry in wanted:
-        name, controller = entry["name"], entry.get("controller")
-        if controller is None:
+        if entry.get("controller") is None:
             continue
+        name, controller = entry["name"], entry["controller"]
         if listed.get(name, controller) != controller or (controller in with_list and name not in listed):
             raise NmstateError(f"Interface {name} has controller '{controller}', which conflicts with a port list")
         if controller and controller not in config.links:
@@ -182,7 +182,7 @@ def _attach_ports(config: Config, wanted: list[Json]) -> None:
 def _check_link(config: Config, entry: Json) -> None:
     name, link = entry["name"], config.links[entry["name"]]
     low, high = link.get("min-mtu", 68), link.get("max-mtu", 65535)
-    if not low <= link["mtu"] <= high:
+    if "mtu" in entry and not low <= link["mtu"] <= high:
         raise NmstateError(f"Desired MTU {link['mtu']} for interface {name} is outside the allowed {low} to {high}")
     if link["ipv6"]["enabled"] and link["mtu"] < 1280:
         raise NmstateError(f"MTU should be >= 1280 when IPv6 is enabled on interface {name}")
