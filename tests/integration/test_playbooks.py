@@ -1,0 +1,159 @@
+"""What only the real ansible-playbook shows. A run costs seconds, so each test follows one story through."""
+
+import json
+import re
+
+import pytest
+from playbook import EXAMPLE, run_playbook
+
+from lab import kube
+
+APPLY, REMOVE = "day2net.cluster.apply", "day2net.cluster.remove"
+WORKERS = ("wk-1", "wk-2", "wk-3")
+
+
+@pytest.fixture
+def play(lab, tmp_path):
+    """Run a playbook on the shipped example, as the user who has only the shipped roles."""
+
+    def run(playbook, *arguments, env=None, **options):
+        env = {"KUBECONFIG": lab.kubeconfig} if env is None else env
+        return run_playbook(playbook, "-e", f"@{EXAMPLE}", *arguments, workdir=tmp_path, env=env, **options)
+
+    return run
+
+
+def errors(run):
+    return [finding for finding in run.result["findings"] if finding["severity"] == "error"]
+
+
+def nodes_with_the_vlan(lab):
+    return tuple(node for node in ("cp-1", *WORKERS) if "ens5.110" in lab.interfaces(node))
+
+
+def test_check_apply_rerun_remove(lab, play):
+    audit = lab.server.audit
+
+    mark = audit.mark()
+    check = play(APPLY, "--check", "--diff")
+    assert audit.since(mark)
+    assert audit.writes_since(mark) == []
+    assert check.recap()["changed"] == 1
+    assert (check.result["changed"], check.result["ready"]) == (True, False)
+    assert re.search(r"^\+.*ens5\.110", check.output, re.MULTILINE), check.output
+
+    lab.delay_vrf("wk-3", 3)
+    first = play(APPLY)
+    assert audit.writes_since(mark)
+    assert (first.result["changed"], first.result["ready"]) == (True, True)
+    assert nodes_with_the_vlan(lab) == WORKERS
+    assert lab.attempts(failed=True) == {}
+    for node in WORKERS:
+        assert node in first.output, "no progress line names this node"
+
+    mark = audit.mark()
+    rerun = play(APPLY, "--diff")
+    assert audit.writes_since(mark) == []
+    assert rerun.recap()["changed"] == 0
+    assert (rerun.result["changed"], rerun.result["ready"]) == (False, True)
+    assert "+++" not in rerun.output
+
+    removal = play(REMOVE)
+    assert removal.result["changed"]
+    assert nodes_with_the_vlan(lab) == ()
+    for kind in (kube.RA, kube.FRR_CONFIG, kube.NNCP, kube.CUDN):
+        assert lab.client.items(kind) == []
+
+
+def test_a_failure_names_the_node_and_its_error(lab, play):
+    lab.fail("wk-1", "the switch port is shut down")
+    run = play(APPLY, variables={"day2net_retries": 0}, fails=True)
+
+    assert re.search(r"wk-1.*the switch port is shut down", run.output, re.DOTALL), run.output
+    assert '"severity"' not in run.output, "the failure is printed as raw JSON"
+    assert (run.result["changed"], run.result["ready"]) == (True, False)
+    assert [finding["nodes"] for finding in errors(run)] == [["wk-1"]]
+    assert nodes_with_the_vlan(lab) == ()
+
+
+def test_an_unknown_variable_suggests_the_nearest(lab, play):
+    mark = lab.server.audit.mark()
+    run = play(APPLY, variables={"day2net_patiense": 5}, fails=True)
+
+    assert re.search(r"day2net_patiense.*day2net_patience", run.output, re.DOTALL), run.output
+    assert not run.result["changed"]
+    assert len(errors(run)) == 1
+    assert lab.server.audit.writes_since(mark) == []
+
+
+def test_bad_input_is_reported_all_at_once_and_in_the_result_file(lab, play):
+    tenant = {"name": "a-name-too-long-for-a-vrf", "namespaces": ["apps"], "subnets": ["10.10.0.0/33"], "asn": 64512}
+    tenant["uplinks"] = [{"interface": "ens5", "ipv4": {"dhcp": True}, "peers": [{"address": "192.0.2.1", "asn": 1}]}]
+    mark = lab.server.audit.mark()
+    run = play(APPLY, variables={"day2net_vrf_lite": [tenant]}, fails=True)
+
+    for text in (run.output, json.dumps(errors(run))):
+        assert "a-name-too-long-for-a-vrf" in text
+        assert "10.10.0.0/33" in text
+    assert not run.result["changed"]
+    assert lab.server.audit.writes_since(mark) == []
+
+
+def test_a_value_of_the_wrong_type_still_gives_a_result_file(play):
+    run = play(APPLY, variables={"day2net_patience": "long"}, fails=True)
+    assert "patience" in json.dumps(errors(run))
+
+
+def test_the_result_is_a_fact_and_a_statistic_and_is_ignored_on_input(lab, play, tmp_path):
+    show = {"ansible.builtin.debug": {"msg": "the fact says ready={{ day2net_result.ready }}"}}
+    wrapper = tmp_path / "wrapper.yml"
+    # The second import finds the first one's fact among its variables.
+    plays = [{"import_playbook": APPLY}, {"import_playbook": APPLY}]
+    wrapper.write_text(json.dumps([*plays, {"hosts": "localhost", "gather_facts": False, "tasks": [show]}]))
+
+    run = play(wrapper, env={"KUBECONFIG": lab.kubeconfig, "ANSIBLE_SHOW_CUSTOM_STATS": "true"})
+
+    assert "the fact says ready=True" in run.output
+    statistics = json.loads(re.search(r"RUN: (\{.*\})", run.output)[1])
+    assert statistics["day2net_result"] == run.result
+    assert (run.result["changed"], run.result["ready"]) == (False, True)
+
+
+def test_a_result_handed_on_by_a_workflow_is_ignored(play):
+    # An automation controller passes one job's statistics to the next as extra variables, which outrank facts.
+    stale = {"changed": False, "ready": True, "findings": []}
+    run = play(APPLY, "--check", variables={"day2net_result": stale})
+    assert (run.result["changed"], run.result["ready"]) == (True, False)
+
+
+@pytest.mark.parametrize("user", ["operator", "nobody"])
+def test_the_token_is_never_shown(lab, play, user):
+    token = lab.server.token_for(user)
+    connection = {"host": lab.server.url, "api_key": token, "ca_cert": str(lab.server.ca_file)}
+    mark = lab.server.audit.mark()
+    run = play(APPLY, "-vvv", "--diff", variables={"day2net_connection": connection}, env={}, fails=user == "nobody")
+
+    assert lab.server.audit.since(mark, user)
+    assert token not in run.output
+    assert token not in json.dumps(run.result)
+
+
+def test_two_hosts_on_one_cluster_are_refused(lab, play, tmp_path):
+    # By different names and credentials, so that comparing the variables would not tell.
+    by_name = {
+        "host": lab.server.url.replace("127.0.0.1", "localhost"),
+        "api_key": lab.server.token_for("operator"),
+        "ca_cert": str(lab.server.ca_file),
+    }
+    hosts = {
+        "east": {"day2net_connection": {"kubeconfig": str(lab.kubeconfig)}},
+        "west": {"day2net_connection": by_name},
+    }
+    inventory = tmp_path / "fleet.json"
+    inventory.write_text(json.dumps({"fleet": {"hosts": hosts}}))
+    mark = lab.server.audit.mark()
+
+    run = play(APPLY, "-i", inventory, variables={"day2net_clusters": "fleet"}, env={}, fails=True)
+
+    assert re.search(r"east.*west.*cluster|cluster.*east.*west", run.output), run.output
+    assert lab.server.audit.writes_since(mark) == []
