@@ -11,11 +11,12 @@ import tempfile
 import textwrap
 import time
 from pathlib import Path
+from typing import Any
 
 from . import devenv
 
 EXAMPLE = "examples/vrf-lite.yml"
-LATE_NODE, LATE_SECONDS = "wk-3", 15
+LATE_NODE, LATE_SECONDS = "wk-3", 30
 NEW_NODE = "wk-4"
 
 
@@ -30,7 +31,6 @@ class Demo:
         self._environment = {
             **devenv.environment(os.environ),
             "KUBECONFIG": str(self._lab_dir / "kubeconfig"),
-            "ANSIBLE_DISPLAY_SKIPPED_HOSTS": "false",
         }
 
     def lab(self, action: str, *arguments: str) -> None:
@@ -45,8 +45,19 @@ class Demo:
         command += ["-e", json.dumps({"day2net_result_file": str(self._result_file)})]
         if subprocess.call(command, env=self._environment, cwd=devenv.CHECKOUT, stdin=subprocess.DEVNULL):
             raise DemoError(f"the {name} playbook failed")
-        if json.loads(self._result_file.read_text())["changed"] != changes:
+        if self._result()["changed"] != changes:
             raise DemoError(f"the {name} playbook changed {'nothing' if changes else 'something'}")
+
+    def show_nodes(self) -> None:
+        print("From the result file:")
+        for network in self._result()["networks"]:
+            for name, node in network["nodes"].items():
+                links = [f"{link} {' '.join(addresses)}" for link, addresses in node["addresses"].items()]
+                sessions = [f"BGP to {peer} {state}" for peer, state in node["sessions"].items()]
+                print("", network["name"], name, node["state"], *links, *sessions, sep="   ")
+
+    def _result(self) -> dict[str, Any]:
+        return dict(json.loads(self._result_file.read_text()))
 
 
 def heading(title: str, text: str) -> None:
@@ -67,14 +78,16 @@ def tell(demo: Demo) -> None:
     heading(
         "2/5 Onboard the tenant, with one VRF late",
         f"OVN makes the VRF on {LATE_NODE} {LATE_SECONDS} seconds late. A policy sent before then would fail and stay "
-        "failed, so the playbook waits for that node, and carries on with the others.",
+        "failed, so the playbook holds that node's policy back until its VRF is there.",
     )
     demo.lab("delay-vrf", LATE_NODE, str(LATE_SECONDS))
     demo.playbook("apply", changes=True)
+    demo.show_nodes()
 
     heading("3/5 Add a node", f"{NEW_NODE} joins. The same command gives it an uplink; the others keep what they have.")
     demo.lab("add-node", NEW_NODE)
     demo.playbook("apply", changes=True)
+    demo.show_nodes()
 
     heading("4/5 Run it again", "Nothing differs, so nothing is written: changed=0.")
     demo.playbook("apply", changes=False)

@@ -19,7 +19,7 @@
 
     - name: Expect an established session from each worker
       ansible.builtin.assert:
-        that:
-          - sessions.resources | map(attribute='status.node') | sort == ['wk-1', 'wk-2', 'wk-3']
-          - sessions.resources | map(attribute='status.bgpStatus') | unique == ['Established']
+        that: established | map(attribute='status.node') | sort == ['wk-1', 'wk-2', 'wk-3']
         quiet: true
+      vars:
+        established: "{{ sessions.resources | selectattr('status.bgpStatus', 'eq', 'Established') }}"

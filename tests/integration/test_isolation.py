@@ -141,4 +141,13 @@ def test_a_bare_pytest_is_isolated_too(decoy):
 def test_the_demo_passes_and_leaves_the_developers_cluster_alone(decoy):
     output = run(["make", "demo"], decoy.environment(*ROUTES, "ANSIBLE_INVENTORY"))
     assert "The demo passed" in output
+    assert "wk-4   ready" in output
     assert decoy.connections == 0
+
+
+def test_a_bare_molecule_refuses_credentials_from_the_environment(decoy):
+    shell = decoy.environment("K8S_AUTH_HOST")
+    guard = ["ansible-playbook", "--inventory=localhost,", "--connection=local", "molecule/shared/guard.yml"]
+    assert "failed=0" in run(guard, devenv.environment(shell))
+    with pytest.raises(AssertionError, match="could lead to a real cluster"):
+        run(guard, shell)

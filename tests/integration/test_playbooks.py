@@ -48,8 +48,7 @@ def test_check_apply_rerun_remove(lab, play):
     assert (first.result["changed"], first.result["ready"]) == (True, True)
     assert nodes_with_the_vlan(lab) == WORKERS
     assert lab.attempts(failed=True) == {}
-    for node in WORKERS:
-        assert node in first.output, "no progress line names this node"
+    assert re.findall(r"^\[localhost\] .*batch \d of 3: (.*)$", first.output, re.MULTILINE) == list(WORKERS)
 
     mark = audit.mark()
     rerun = play(APPLY, "--diff")
