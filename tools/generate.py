@@ -119,9 +119,11 @@ def _table(title: str, source: Mapping[str, Option], prefix: str = "", intro: st
 def variables_page() -> str:
     plain = {name: option for name, option in options.VARIABLES.items() if not option.options}
     sections = [
-        f"<!-- {NOTICE} -->\n# Variables\n\nEvery playbook accepts every variable. The modules take the same options "
-        "without the prefix `day2net_`.\nNumbers and booleans may be text, a single value may stand for a list, and "
-        "a blank means unset.\n",
+        (
+            f"<!-- {NOTICE} -->\n# Variables\n\nEvery playbook accepts every variable. The modules take the same options "
+            "without the prefix `day2net_`.\nNumbers and booleans may be text, a single value may stand for a list, and "
+            "a blank means unset.\n"
+        ),
         _table("Run variables", plain, options.VARIABLE_PREFIX),
         _table("ipv4 and ipv6", options.ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),
     ]
@@ -135,8 +137,10 @@ def variables_page() -> str:
 
 def findings_page() -> str:
     sections = [
-        f"<!-- {NOTICE} -->\n# Finding codes\n\nAn `error` fails the run and a `warning` does not. An `acceptable` "
-        "finding is an error until its code is in\n`day2net_accept`, and then a warning. Codes never change.\n"
+        (
+            f"<!-- {NOTICE} -->\n# Finding codes\n\nAn `error` fails the run and a `warning` does not. An `acceptable` "
+            "finding is an error until its code is in\n`day2net_accept`, and then a warning. Codes never change.\n"
+        )
     ]
     for title, codes in GROUPS.items():
         rows = "".join(f"| `{name}` | {code.level} | {code.meaning} | {code.fix} |\n" for name, code in codes.items())

@@ -6,7 +6,6 @@ import copy
 from typing import Any
 
 from ansible_collections.kubernetes.core.plugins.module_utils.args_common import AUTH_ARG_SPEC
-from ansible_collections.kubernetes.core.plugins.module_utils.k8s.client import get_api_client
 from ansible_collections.kubernetes.core.plugins.module_utils.k8s.core import AnsibleK8SModule
 
 from .._model.resources import Json
@@ -25,6 +24,9 @@ def new_module(argument_spec: Json) -> Any:
 
 def connect(module: Any = None, **options: Any) -> Transport:
     """Requests bypass the generated client, whose models cost several times the JSON's own parsing."""
+    # Imported late: it takes most of a second, and the action plugins need this file for its options alone.
+    from ansible_collections.kubernetes.core.plugins.module_utils.k8s.client import get_api_client
+
     try:
         api = get_api_client(module, **options).client.client
     except Exception as error:

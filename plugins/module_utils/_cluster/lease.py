@@ -50,9 +50,9 @@ class Lease:
             raise StalePlanError
 
     def renew(self) -> None:
-        if self._held and self._progress.now() - self._renewed >= self._duration / 4:
-            if not self._update(self._held, self._identity, _transitions(self._held)):
-                self._recover()
+        is_due = self._progress.now() - self._renewed >= self._duration / 4
+        if self._held and is_due and not self._update(self._held, self._identity, _transitions(self._held)):
+            self._recover()
 
     def release(self) -> None:
         if self._held:

@@ -7,7 +7,7 @@ from typing import Any
 from .._model.cluster import Cluster
 from .._model.resources import PEERING, Resource
 from .._plan.changes import DELETE, KEEP, UPDATE, Change, Plan
-from .._plan.compare import has_marks, same_spec
+from .._plan.compare import has_marks
 from .._report.findings import Finding
 from .client import ApiError, Client
 from .lease import Lease
@@ -76,10 +76,10 @@ class Writer:
             return  # the webhook refuses such a peering until OVN's copies are gone
         answer = self._send(manifest, change.stored, dry_run=True)
         stored = change.stored
-        if change.action == UPDATE and stored and not change.interim and not change.recreate:
-            if answer.spec == stored.spec and not same_spec(manifest, stored) and has_marks(stored, manifest):
-                # The whole difference was defaults that this cluster's schema fills in.
-                manifest.spec, change.action = stored.spec, KEEP
+        is_plain_edit = change.action == UPDATE and not change.interim and not change.recreate
+        if is_plain_edit and stored and answer.spec == stored.spec and has_marks(stored, manifest):
+            # The whole difference was defaults that this cluster's schema fills in.
+            manifest.spec, change.action = stored.spec, KEEP
 
     @staticmethod
     def _attempt(action: Any, *arguments: Any) -> list[Finding]:

@@ -21,7 +21,7 @@ def range_set(ranges: Iterable[str]) -> Any:
     # Imported late, so that the module can say which library is missing.
     from netaddr import IPRange, IPSet
 
-    return IPSet(IPRange(*text.split("-")) if "-" in text else text for text in ranges)
+    return IPSet(IPRange(*text.partition("-")[::2]) if "-" in text else text for text in ranges)
 
 
 def is_dynamic(addressing: Json) -> bool:

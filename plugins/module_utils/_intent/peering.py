@@ -114,7 +114,7 @@ def advertisement(network: Network, peering_labels: dict[str, str]) -> Resource:
         "networkSelectors": [
             {
                 "networkSelectionType": "ClusterUserDefinedNetworks",
-                "clusterUserDefinedNetworkSelector": {"networkSelector": {"matchLabels": network.labels}},
+                "clusterUserDefinedNetworkSelector": {"networkSelector": {"matchLabels": network.selector}},
             }
         ],
     }

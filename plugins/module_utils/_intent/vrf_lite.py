@@ -50,4 +50,4 @@ def build(network: Network, path: str, tenant: Json, cluster: Cluster, book: Add
     yield from add_uplinks(network, f"{path}.uplinks", tenant["uplinks"], network.name, cluster, book)
     router = {"asn": tenant["asn"], "vrf": network.name}
     network.resources += peerings(network, tenant["uplinks"], router, tenant["receive"], cluster.frr_namespace)
-    network.resources.append(advertisement(network, network.labels))
+    network.resources.append(advertisement(network, network.selector))

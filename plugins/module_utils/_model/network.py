@@ -28,8 +28,13 @@ class Network:
         return self.kind == VRF_LITE
 
     @property
+    def selector(self) -> dict[str, str]:
+        """Without the owner, so that an adoption does not unselect anything and withdraw its routes."""
+        return {KIND_LABEL: self.kind, NETWORK_LABEL: label_value(self.name)}
+
+    @property
     def labels(self) -> dict[str, str]:
-        return {OWNER_LABEL: self.owner, KIND_LABEL: self.kind, NETWORK_LABEL: label_value(self.name)}
+        return {OWNER_LABEL: self.owner, **self.selector}
 
     @property
     def identity(self) -> tuple[str, str, str]:

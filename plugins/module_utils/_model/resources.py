@@ -148,5 +148,5 @@ def selects(selector: Json | None, labels: Mapping[str, str]) -> bool:
 def _holds(expression: Json, labels: Mapping[str, str]) -> bool:
     operator, value = expression.get("operator"), labels.get(expression.get("key", ""))
     if operator in ("In", "NotIn"):
-        return (value in (expression.get("values") or [])) == (operator == "In")
-    return (value is not None) == (operator == "Exists")
+        return bool((value in (expression.get("values") or [])) == (operator == "In"))
+    return bool((value is not None) == (operator == "Exists"))

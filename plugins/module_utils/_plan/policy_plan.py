@@ -91,7 +91,7 @@ def _interim(
     change: Change, stored: Resource, targets: list[str], cluster: Cluster, neighbours: _Neighbours
 ) -> Resource | None:
     before = without_marker(stored.spec)
-    states = [state for node in targets if (state := cluster.nodes[node].state)]
+    states = [reported for node in targets if (reported := cluster.nodes[node].state)]
     others = neighbours.of(change, targets)
     state = interim_state(before.get("desiredState") or {}, desired_of(change.wanted), others, states)
     if state is None or not targets:

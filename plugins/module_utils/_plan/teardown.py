@@ -39,7 +39,7 @@ def _same_interface(entry: Json, other: Json) -> bool:
 def _undo_interface(entry: Json, state: Json, kept: list[Json], nodes: Sequence[NetState]) -> None:
     successors = [other for each in kept for other in entries(each, "interfaces") if _same_interface(entry, other)]
     own = next((other for other in entries(state, "interfaces") if _same_interface(entry, other)), None)
-    identity = {key: entry[key] for key in ("name", "type") if key in entry}
+    identity: Json = {key: entry[key] for key in ("name", "type") if key in entry}
     if any(other.get("state") == "absent" for other in successors):
         return
     if entry.get("state") == "absent" or defines(entry):

@@ -22,7 +22,10 @@ _MISSING_API = {
     ),
     ADVERTISEMENT: (
         "feature-missing",
-        f"Start OVN-Kubernetes with --enable-route-advertisements. On OpenShift, set routeAdvertisements: Enabled {_OPERATOR}.",
+        (
+            "Start OVN-Kubernetes with --enable-route-advertisements. "
+            f"On OpenShift, set routeAdvertisements: Enabled {_OPERATOR}."
+        ),
     ),
 }
 

@@ -67,9 +67,9 @@ def _makes(link: Interface) -> bool:
 
 def _check_free(outlook: NodeOutlook, declaration: Declaration, link: Interface) -> Problems:
     present = outlook.current.counterpart(link)
-    if present and link.type and present.type not in (link.type, "", "unknown", "other"):
-        if {present.type, link.type} != {"ethernet", "veth"}:
-            yield "interface-in-use", f"{link.name} is already there as a {present.type}", "Use another name."
+    types = {link.type, present.type if present else ""} - {"", "unknown", "other"}
+    if present and len(types) > 1 and types != {"ethernet", "veth"}:
+        yield "interface-in-use", f"{link.name} is already there as a {present.type}", "Use another name."
     if present and link.controller:
         yield from _check_joining(outlook, present, link.controller)
     for port in filter(None, map(outlook.current.interfaces.get, link.ports or ())):

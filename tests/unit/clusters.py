@@ -1,0 +1,70 @@
+"""Small clusters in memory, for the pure core."""
+
+from ansible_collections.day2net.cluster.plugins.module_utils._intent.compiler import (
+    check_input,
+    compile_networks,
+    read_options,
+)
+from ansible_collections.day2net.cluster.plugins.module_utils._intent.options import MODULES
+from ansible_collections.day2net.cluster.plugins.module_utils._model.cluster import Cluster
+from ansible_collections.day2net.cluster.plugins.module_utils._model.netstate import read_current
+from ansible_collections.day2net.cluster.plugins.module_utils._model.nodes import Node
+from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import POLICY
+from ansible_collections.day2net.cluster.plugins.module_utils._report.findings import RunError
+
+UPLINK = {
+    "interface": "ens5",
+    "vlan": 110,
+    "ipv4": {"subnet": "192.0.2.0/24", "pool": "192.0.2.1-192.0.2.200"},
+    "peers": [{"address": "192.0.2.1", "asn": 64513}],
+}
+
+
+def tenant(uplink=None, **changes):
+    base = {"name": "amber", "namespaces": ["amber-apps"], "subnets": ["10.10.0.0/16"], "asn": 64512}
+    return {**base, "uplinks": [{**UPLINK, **(uplink or {})}], **changes}
+
+
+def nic(name, **more):
+    return {"name": name, "type": "ethernet", "state": "up", "mtu": 1500, **more}
+
+
+def node(name, *interfaces, **labels):
+    state = read_current({"interfaces": list(interfaces) or [nic("ens5"), nic("ens6")]})
+    return Node(name, {"kubernetes.io/hostname": name, **labels}, state=state)
+
+
+def cluster_of(*nodes):
+    made = [node(each) if isinstance(each, str) else each for each in nodes]
+    return Cluster(nodes={each.name: each for each in made}, frr_namespace="frr-k8s-system")
+
+
+def read(**given):
+    return read_options(given, MODULES["network"])
+
+
+def input_findings(**given):
+    try:
+        return list(check_input(read(**given)))
+    except RunError as error:
+        return list(error.findings)
+
+
+def compiled(cluster, **given):
+    return compile_networks(read(**given), cluster)
+
+
+def store(cluster, networks):
+    for network in networks:
+        for resource in network.resources:
+            cluster.objects[resource.kind][resource.key] = resource
+
+
+def addresses(networks):
+    return {
+        policy.node: [
+            each["ip"] for link in policy.spec["desiredState"]["interfaces"] for each in link["ipv4"]["address"]
+        ]
+        for network in networks
+        for policy in network.of_kind(POLICY)
+    }

@@ -1,0 +1,19 @@
+import re
+
+import pytest
+from ansible_collections.day2net.cluster.plugins.module_utils._report.codes import CODES
+
+from tools.generate import ROOT, generated_files
+
+FILES = generated_files()
+
+
+@pytest.mark.parametrize("path", FILES)
+def test_generated_file_is_current(path):
+    assert (ROOT / path).read_text() == FILES[path], "run make generate"
+
+
+def test_the_codes_in_the_source_are_the_documented_ones():
+    source = "".join(path.read_text() for path in (ROOT / "plugins").rglob("*.py") if path.name != "codes.py")
+    assert set(re.findall(r'Finding\(\s*"([a-z-]+)"', source)) <= set(CODES)
+    assert [code for code in CODES if f'"{code}"' not in source] == []

@@ -1,0 +1,82 @@
+import pytest
+from ansible_collections.day2net.cluster.plugins.module_utils._model.netstate import read_current
+from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import POLICY, Resource
+from ansible_collections.day2net.cluster.plugins.module_utils._plan import failures
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.batches import split
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.compare import same_spec, with_marker
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.teardown import interim_state
+from clusters import nic
+
+OFF = {"ipv4": {"enabled": False}}
+VLAN = {"name": "ens5.110", "type": "vlan", "state": "up", "vlan": {"base-iface": "ens5", "id": 110}}
+PORT = {
+    "name": "ens5",
+    "type": "ethernet",
+    "state": "up",
+    "controller": "amber",
+    "ipv4": {"enabled": True, "dhcp": True},
+}
+ROUTE = {"destination": "10.0.0.0/8", "next-hop-interface": "ens5"}
+NODE = read_current({"interfaces": [nic("ens5", mtu=9000)]})
+
+
+@pytest.mark.parametrize(
+    ("sizes", "lengths"),
+    [
+        ([1, "25%"], [1, 2, 2, 2, 2, 1]),
+        ([3], [3, 3, 3, 1]),
+        (["1%"], [1] * 10),
+        ([0], [10]),
+        (["100%"], [10]),
+        ([], [10]),
+    ],
+)
+def test_batches_read_like_serial(sizes, lengths):
+    assert [len(batch) for batch in split(list("abcdefghij"), sizes)] == lengths
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "interim"),
+    [
+        ({"interfaces": [VLAN]}, {}, {"interfaces": [{"name": "ens5.110", "type": "vlan", "state": "absent"}]}),
+        ({"interfaces": [PORT]}, {}, {"interfaces": [{**PORT, "controller": "", **OFF}]}),
+        ({"routes": {"config": [ROUTE]}}, {}, {"routes": {"config": [{**ROUTE, "state": "absent"}]}}),
+        ({"interfaces": [{**VLAN, "mtu": 1400}]}, {"interfaces": [VLAN]}, {"interfaces": [{**VLAN, "mtu": 9000}]}),
+    ],
+)
+def test_what_is_dropped_is_undone_and_a_killed_run_resumes(before, after, interim):
+    assert interim_state(before, after, [], [NODE]) == interim
+    assert interim_state(interim, after, [], [NODE]) == interim
+
+
+def test_what_another_policy_takes_over_stays():
+    assert interim_state({"interfaces": [VLAN]}, {}, [{"interfaces": [VLAN]}], [NODE]) is None
+
+
+@pytest.mark.parametrize("interfaces", [[], [nic("ens5", controller="bond0"), {"name": "bond0", "type": "bond"}]])
+def test_a_nic_that_is_gone_or_taken_is_not_released(interfaces):
+    assert interim_state({"interfaces": [PORT]}, {}, [], [read_current({"interfaces": interfaces})]) is None
+
+
+@pytest.mark.parametrize(("version", "on_top"), [((2, 2, 33), True), ((), True), ((2, 2, 12), False)])
+@pytest.mark.parametrize("own_words", [{}, {"description": "ours"}])
+def test_a_retry_changes_the_spec_and_leaves_no_difference(version, on_top, own_words):
+    policy = Resource(POLICY, "p", {"desiredState": {"interfaces": [{**VLAN, **own_words}]}})
+    first, second = with_marker(policy, 1, version), with_marker(policy, 2, version)
+    assert policy.spec != first.spec != second.spec
+    assert ("description" in first.spec["desiredState"]) == on_top
+    assert same_spec(policy, second)
+
+
+@pytest.mark.parametrize(
+    ("message", "again"),
+    [
+        ("InvalidArgument: Interface ens5 desired controller amber not found", True),
+        ("Bug: Connection activation timed out", True),
+        ("InvalidArgument: unknown field `mtuu`", False),
+        ("InvalidArgument: MTU 9999 is bigger than maximum", False),
+        ("rolling back desired state configuration: failed runnig probes: failed running probe 'dns'", False),
+    ],
+)
+def test_only_passing_errors_are_tried_again(message, again):
+    assert failures.may_pass(message) == again
