@@ -16,6 +16,7 @@ Task = Generator[list[Gap], None, None]
 _TOLERABLE = ("node-not-ready", "no-dhcp-lease", "bgp-session-down", "bgp-state-unavailable")
 _SHORTEST_PAUSE = 0.2
 _LONGEST_PAUSE = 5.0
+_NOTICEABLE_SECONDS = 2.0
 _AWAITED_SHOWN = 3
 
 
@@ -74,7 +75,7 @@ class Waiter:
         """Runs the tasks side by side, for as long as any of them makes progress."""
         running, errors = list(tasks), list[Finding]()
         tracker = _ProgressTracker(self._progress.now)
-        self.halted = False
+        self.halted, told = False, ""
         while True:
             running, gaps = self._advance(running, errors)
             if not running:
@@ -84,7 +85,9 @@ class Waiter:
             if idle >= self._patience and any(gap.reads for gap in gaps):
                 self._progress.say(f"No progress for {self._patience:g} s: {_awaited(gaps)}")
                 raise RunError(*errors, *(gap.finding for gap in gaps if gap.reads))
-            self._progress.remind(f"Waiting for {_awaited(gaps)}")
+            is_news = idle >= _NOTICEABLE_SECONDS and _awaited(gaps) != told
+            told = _awaited(gaps) if is_news else told
+            (self._progress.say if is_news else self._progress.remind)(f"Waiting for {_awaited(gaps)}")
             # Pausing a tenth of the time waited so far loses at most a tenth.
             self._progress.sleep(min(max(idle / 10, _SHORTEST_PAUSE, len(gaps) / 400), _LONGEST_PAUSE))
             self._lease.renew()

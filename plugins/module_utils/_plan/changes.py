@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .._model.network import Network
-from .._model.resources import Kind, Resource
+from .._model.resources import ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, Kind, Resource
 from .._model.status import Session
 from .._report.findings import Finding
 
@@ -14,6 +14,8 @@ UPDATE = "update"
 DELETE = "delete"
 RETRY = "retry"  # the same spec under a new generation
 KEEP = "keep"
+
+_STAGES = (NAMESPACE, CUDN, POLICY, PEERING, ADVERTISEMENT)
 
 
 @dataclass
@@ -50,4 +52,10 @@ class Plan:
         return [change for change in self.changes if change.resource.kind == kind]
 
     def writes(self) -> list[Change]:
-        return [change for change in self.changes if change.action != KEEP]
+        """In the order of the stages: removals backwards, then the rest."""
+
+        def stage(change: Change) -> int:
+            number = _STAGES.index(change.resource.kind) + 1
+            return -number if change.network.absent else number
+
+        return sorted((change for change in self.changes if change.action != KEEP), key=stage)

@@ -163,8 +163,9 @@ _NODES = {
     ),
     "rollout-slot-leaked": Code(
         ACCEPTABLE,
-        "Nodes wait for a rollout slot that nobody holds. Accepted, the policy is recreated.",
-        "Recreate the policy; nodes keep their settings meanwhile.",
+        "Nodes wait for a rollout slot that nobody holds. A one-node policy is recreated as a retry; "
+        "a shared one only once this is accepted.",
+        "Allow a retry, which recreates the policy; nodes keep their settings meanwhile.",
     ),
     "node-state-differs": Code(ERROR, "A node does not have what its policy says.", "Run apply to repair it."),
     "no-dhcp-lease": Code(ACCEPTABLE, "An interface got no address.", "Check the VLAN and the DHCP server."),

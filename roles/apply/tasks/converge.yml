@@ -8,14 +8,14 @@
 
 - name: Converge and confirm
   block:
-    - name: Check and converge the networks
+    - name: "Check the networks and make them {{ __day2net_state }}"
       day2net.cluster.network:
         from_variables: true
         state: "{{ __day2net_state }}"
       register: __day2net_change
       failed_when: false # publish.yml fails, with the message alone
 
-    - name: Confirm on a fresh reading that every node is ready
+    - name: Confirm on a fresh reading that nothing is left to do
       day2net.cluster.network_info:
         from_variables: true
         state: "{{ __day2net_state }}"
