@@ -19,6 +19,8 @@ POOL6 = {"subnet": "2001:db8:110::/64", "pool": "2001:db8:110::10-2001:db8:110::
 OUR_KINDS = (kube.RA, kube.FRR_CONFIG, kube.NNCP, kube.CUDN)
 # For runs that are meant to give up. Long enough that a busy machine does not make them give up early.
 SHORT = 3
+# One batch, since each batch costs seconds. Tests of pacing pass batch=None, which is the default.
+QUICK = {"patience": 20, "session_settle": 1, "batch": ["100%"]}
 
 every_handler = pytest.mark.parametrize(
     "handler", [pytest.param(name, marks=pytest.mark.lab(handler=name)) for name in HANDLERS]
@@ -75,7 +77,7 @@ class Scenario:
     def run(self, *tenants, **options):
         """Run the module. The writes that it tried, by the audit log, are left in `self.writes`."""
         mark = self.lab.server.audit.mark()
-        result = self.driver.network(**{"vrf_lite": list(tenants), "patience": 20, "session_settle": 1, **options})
+        result = self.driver.network(**{"vrf_lite": list(tenants), **QUICK, **options})
         self.writes = self.lab.server.audit.writes_since(mark)
         return result
 

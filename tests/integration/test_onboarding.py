@@ -26,14 +26,14 @@ from lab.world import Timing
 @every_handler
 def test_a_tenant_converges_in_order_and_a_rerun_writes_nothing(lab, net, handler):
     lab.peer("192.0.2.1", vlan=110, asn=64513, node_asn=64512)
-    result = net.converges(amber())
+    result = net.converges(amber(), batch=None)
     net.assert_routed()
     assert net.addresses() == {"wk-1": ["192.0.2.10/24"], "wk-2": ["192.0.2.11/24"], "wk-3": ["192.0.2.12/24"]}
     assert lab.attempts() == dict.fromkeys(WORKERS, 1)
     assert PRIMARY_LABEL in kube.labels_of(lab.client.get(kube.NAMESPACE, "amber-apps"))
     stages = list(dict.fromkeys(resource for _, resource, _ in written(net.writes)))
     assert stages == [kind.plural for kind in (kube.NAMESPACE, kube.CUDN, kube.NNCP, kube.FRR_CONFIG, kube.RA)]
-    assert "amber" in result["networks"]
+    assert [(network["name"], network["ready"]) for network in result["networks"]] == [("amber", True)]
     assert result["progress"]
 
 

@@ -33,9 +33,9 @@ def test_the_vlan_is_seen_gone_before_policies_and_network_are_deleted(lab, net)
         seen.extend(kube.name_of(state) for state in lab.client.items(kube.NNS) if "ens5.110" in str(state["status"]))
 
     seen = []
-    net.changes(amber(), batch=[3])
+    net.changes(amber())
     with net.meanwhile(lambda: not net.names(kube.NNCP), reporting_the_vlan):
-        net.changes({"name": "amber", "state": "absent"}, batch=[3])
+        net.changes({"name": "amber", "state": "absent"})
     assert seen == []
     net.assert_nothing_left()
 

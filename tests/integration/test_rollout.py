@@ -22,7 +22,7 @@ def done(lab):
 def test_a_late_vrf_causes_no_failed_attempt_and_holds_up_no_other_node(lab, net, handler):
     lab.hold_vrf("wk-2")
     with net.meanwhile(lambda: len(done(lab)) == 2, lambda: lab.release_vrf("wk-2")):
-        net.converges(amber(), batch=[3])
+        net.converges(amber())
     net.assert_routed()
     assert lab.attempts() == dict.fromkeys(WORKERS, 1)
 
@@ -92,7 +92,8 @@ def test_a_change_that_fails_stops_at_the_first_node_with_its_error(lab, net, ha
     net.changes(amber())
     for node in WORKERS:
         lab.fail(node, CARRIER)
-    result = net.fails("policy-failed", amber(uplink(mtu=1400)), naming=["wk-1", "desire 'up', current 'down'"])
+    naming = ["wk-1", "desire 'up', current 'down'"]
+    result = net.fails("policy-failed", amber(uplink(mtu=1400)), naming=naming, batch=None)
     assert finding(result, "policy-failed")["nodes"] == ["wk-1"]
     # The first try and the two retries of the default, each with the handler's own attempts.
     assert lab.attempts(failed=True) == {"wk-1": 3 if handler == "v0.84" else 15}
@@ -103,15 +104,15 @@ def test_a_change_that_fails_stops_at_the_first_node_with_its_error(lab, net, ha
 @pytest.mark.lab(handler="v0.84")
 def test_an_error_in_the_input_is_never_retried(lab, net):
     lab.fail("wk-1", "InvalidArgument: Invalid YAML string: interfaces: unknown field `mtu`")
-    net.fails("policy-failed", amber(), naming=["wk-1", "unknown field"], retries=5)
+    net.fails("policy-failed", amber(), naming=["wk-1", "unknown field"], retries=5, batch=None)
     assert lab.attempts() == {"wk-1": 1}
 
 
 @pytest.mark.lab(handler="v0.85", timing=Timing(stale=1.5), workers=["wk-1", "wk-2"])
 def test_a_stale_available_is_not_believed(lab, net):
-    net.changes(amber(), batch=[2])
+    net.changes(amber())
     lab.fail("wk-1", CARRIER)
-    net.fails("policy-failed", amber(uplink(mtu=1400)), naming=["wk-1"], retries=0)
+    net.fails("policy-failed", amber(uplink(mtu=1400)), naming=["wk-1"], retries=0, batch=None)
     assert len(policies_written(net)) == 1
 
 
@@ -131,10 +132,12 @@ def test_the_handlers_own_retries_are_waited_for(lab, net):
 
 
 @every_handler
-def test_case_03_a_leaked_slot_is_named_and_freed_when_allowed(lab, net, handler):
+def test_case_03_a_leaked_slot_is_named_and_freed_by_a_retry(lab, net, handler):
     lab.leak_slot("wk-2")
-    net.fails("rollout-slot-leaked", amber(), naming=["wk-2", "slot"], patience=SHORT)
-    net.converges(amber(), accept=["rollout-slot-leaked"], patience=SHORT)
+    net.fails("rollout-slot-leaked", amber(), naming=["wk-2", "slot"], patience=SHORT, retries=0)
+    result = net.converges(amber(), patience=SHORT)
+    assert "slot" in finding(result, "policy-retried")["message"]
+    assert lab.attempts() == dict.fromkeys(WORKERS, 1)
     net.assert_routed()
     assert net.policy_of("wk-2")["spec"].get("maxUnavailable", 1) == 1
 
@@ -159,7 +162,7 @@ def test_an_edit_waits_for_a_rollout_that_is_under_way(lab, net):
 @pytest.mark.lab(workers=[f"wk-{number}" for number in range(1, 9)], handler="v0.84")
 def test_batches_grow_like_serial_and_a_failed_one_is_the_last(lab, net):
     lab.fail("wk-4", CARRIER)
-    net.fails("policy-failed", amber(), naming=["wk-4"], retries=0)
+    net.fails("policy-failed", amber(), naming=["wk-4"], retries=0, batch=None)
     lab.settle()
     assert sorted(lab.attempts()) == ["wk-1", "wk-2", "wk-3", "wk-4", "wk-5"]
     order = [(node, state) for node, _, state in lab.handlers.history]
@@ -181,7 +184,8 @@ def test_case_21_a_dead_peer_fails_the_run_by_name(lab, net):
 def test_a_change_that_breaks_a_session_stops_at_the_first_node(lab, net):
     lab.peer("192.0.2.1", vlan=110)
     net.changes(amber())
-    net.fails("bgp-session-down", amber(uplink(vlan=999)), naming=["wk-1"], patience=SHORT, session_settle=2)
+    wrong = amber(uplink(vlan=999))
+    net.fails("bgp-session-down", wrong, naming=["wk-1"], patience=SHORT, session_settle=2, batch=None)
     assert net.having("ens5.999") == ["wk-1"]
     net.assert_routed(["wk-2", "wk-3"])
     net.converges(amber())
