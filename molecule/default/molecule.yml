@@ -5,7 +5,7 @@ ansible:
   executor:
     args:
       ansible_playbook:
-        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/../shared/inventory.yml
+        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/../shared/inventory/hosts.yml
         - --extra-vars=@${MOLECULE_SCENARIO_DIRECTORY}/../../examples/vrf-lite.yml
   playbooks:
     converge: ../shared/converge.yml

@@ -4,7 +4,7 @@
   gather_facts: false
   tasks:
     - name: Stop the stand-ins
-      ansible.builtin.import_tasks: ../shared/stop_lab.yml
+      ansible.builtin.import_tasks: ../shared/tasks/stop_lab.yml
 
     - name: Delete the kind cluster, if this scenario made one
       ansible.builtin.command:

@@ -10,7 +10,7 @@
   gather_facts: false
   tasks:
     - name: Read the cluster
-      ansible.builtin.import_tasks: read.yml
+      ansible.builtin.import_tasks: tasks/read.yml
 
     - name: Expect no VLAN on any node
       ansible.builtin.assert:

@@ -8,7 +8,7 @@
   gather_facts: false
   tasks:
     - name: Read the cluster
-      ansible.builtin.import_tasks: read.yml
+      ansible.builtin.import_tasks: tasks/read.yml
 
     - name: Expect the VLAN in the tenant's VRF on each worker, with an address of its own
       ansible.builtin.assert:
