@@ -3,7 +3,10 @@ requires_ansible: ">=2.16.0"
 action_groups:
   cluster:
     - cluster_info
+    - cudn
+    - frr_configuration
     - network
     - network_info
+    - nncp
     - metadata:
         extend_group: [kubernetes.core.k8s]

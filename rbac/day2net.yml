@@ -29,8 +29,11 @@ rules:
     resources: [nodenetworkconfigurationpolicies]
     verbs: [get, list, create, patch, delete]
   - apiGroups: [nmstate.io]
-    resources: [nodenetworkconfigurationenactments, nodenetworkstates]
+    resources: [nodenetworkconfigurationenactments]
     verbs: [get, list]
+  - apiGroups: [nmstate.io]
+    resources: [nodenetworkstates]
+    verbs: [get, list, patch] # a label asks for a new report after a failure
   - apiGroups: [k8s.ovn.org]
     resources: [clusteruserdefinednetworks, routeadvertisements]
     verbs: [get, list, create, patch, delete]

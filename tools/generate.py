@@ -24,6 +24,15 @@ _RUN_VARIABLES = tuple(name for name in (*options.MODULES["network"], *options.P
 ROLES = {
     "apply": Role("Check, converge and verify the networks in the day2net_* variables", _RUN_VARIABLES),
     "remove": Role("Take the networks in the day2net_* variables off the nodes and the cluster", _RUN_VARIABLES),
+    **{
+        module: Role(
+            f"Apply day2net_{module}s, and wait until every node has them",
+            tuple(
+                name for name in (*options.MODULES[module], "connection", "result_file") if name in options.VARIABLES
+            ),
+        )
+        for module in ("nncp", "cudn", "frr_configuration")
+    },
 }
 
 
@@ -120,9 +129,9 @@ def variables_page() -> str:
     plain = {name: option for name, option in options.VARIABLES.items() if not option.options}
     sections = [
         (
-            f"<!-- {NOTICE} -->\n# Variables\n\nEvery playbook accepts every variable. The modules take the same options "
-            "without the prefix `day2net_`.\nNumbers and booleans may be text, a single value may stand for a list, and "
-            "a blank means unset.\n"
+            f"<!-- {NOTICE} -->\n# Variables\n\nEvery playbook accepts every variable. "
+            "The modules take the same options without the prefix `day2net_`.\n"
+            "Numbers and booleans may be text, a single value may stand for a list, and a blank means unset.\n"
         ),
         _table("Run variables", plain, options.VARIABLE_PREFIX),
         _table("ipv4 and ipv6", options.ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),

@@ -10,6 +10,297 @@ options: {}
 
     NETWORK = r"""
 options:
+  host_networks:
+    description: Bonds, VLANs, MTUs and routes on nodes.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: Names the network and its policies.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      node_selector:
+        description: Labels that a node must have. All nodes by default.
+        type: dict
+      shared:
+        description: One policy for all nodes, which new nodes get unaided. Not with static addresses
+          or match.
+        type: bool
+        default: false
+      ethernets:
+        description: NICs, each by name or by match.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The NIC's name.
+            type: str
+          match:
+            description: A JMESPath test on each of a node's NICs, for where their names differ.
+            type: str
+          mtu:
+            description: The MTU in bytes. From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      bonds:
+        description: Bonds, each with ports or match.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The bond's name.
+            type: str
+            required: true
+          mode:
+            description: The mode, by name, by number (0 to 6), or lacp. Required, unless the entry
+              is being removed.
+            type: str
+          ports:
+            description: The NICs in the bond.
+            type: list
+            elements: str
+          options:
+            description: The kernel's bond options. miimon is 100 by default.
+            type: dict
+          match:
+            description: A JMESPath test on each of a node's NICs, for where their names differ.
+            type: str
+          mtu:
+            description: The MTU of the bond and its ports. That of the ports, or 1500, by default.
+              From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      vlans:
+        description: VLANs.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The VLAN's name. By default parent.id, shortened where that is too long.
+            type: str
+          parent:
+            description: The NIC or bond under it. Required, unless the entry is being removed.
+            type: str
+          id:
+            description: The VLAN id. From 1 to 4094. Required, unless the entry is being removed.
+            type: int
+          mtu:
+            description: The MTU in bytes. The parent's by default. From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      routes:
+        description: Static routes.
+        type: list
+        elements: dict
+        suboptions:
+          to:
+            description: The destination subnet. Required, unless the entry is being removed.
+            type: str
+          via:
+            description: The next hop. Without it the route is on-link.
+            type: str
+          metric:
+            description: The route's metric. From 1 to 4294967295.
+            type: int
+          interface:
+            description: The interface that it leaves by. Required, unless the entry is being removed.
+            type: str
+      extra_state:
+        description: More nmstate state, merged over the rest; interfaces merge by name.
+        type: dict
   vrf_lite:
     description: Tenant networks, each in a VRF with its own uplinks.
     type: list
@@ -264,6 +555,297 @@ options:
 
     NETWORK_INFO = r"""
 options:
+  host_networks:
+    description: Bonds, VLANs, MTUs and routes on nodes.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: Names the network and its policies.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      node_selector:
+        description: Labels that a node must have. All nodes by default.
+        type: dict
+      shared:
+        description: One policy for all nodes, which new nodes get unaided. Not with static addresses
+          or match.
+        type: bool
+        default: false
+      ethernets:
+        description: NICs, each by name or by match.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The NIC's name.
+            type: str
+          match:
+            description: A JMESPath test on each of a node's NICs, for where their names differ.
+            type: str
+          mtu:
+            description: The MTU in bytes. From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      bonds:
+        description: Bonds, each with ports or match.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The bond's name.
+            type: str
+            required: true
+          mode:
+            description: The mode, by name, by number (0 to 6), or lacp. Required, unless the entry
+              is being removed.
+            type: str
+          ports:
+            description: The NICs in the bond.
+            type: list
+            elements: str
+          options:
+            description: The kernel's bond options. miimon is 100 by default.
+            type: dict
+          match:
+            description: A JMESPath test on each of a node's NICs, for where their names differ.
+            type: str
+          mtu:
+            description: The MTU of the bond and its ports. That of the ports, or 1500, by default.
+              From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      vlans:
+        description: VLANs.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The VLAN's name. By default parent.id, shortened where that is too long.
+            type: str
+          parent:
+            description: The NIC or bond under it. Required, unless the entry is being removed.
+            type: str
+          id:
+            description: The VLAN id. From 1 to 4094. Required, unless the entry is being removed.
+            type: int
+          mtu:
+            description: The MTU in bytes. The parent's by default. From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      routes:
+        description: Static routes.
+        type: list
+        elements: dict
+        suboptions:
+          to:
+            description: The destination subnet. Required, unless the entry is being removed.
+            type: str
+          via:
+            description: The next hop. Without it the route is on-link.
+            type: str
+          metric:
+            description: The route's metric. From 1 to 4294967295.
+            type: int
+          interface:
+            description: The interface that it leaves by. Required, unless the entry is being removed.
+            type: str
+      extra_state:
+        description: More nmstate state, merged over the rest; interfaces merge by name.
+        type: dict
   vrf_lite:
     description: Tenant networks, each in a VRF with its own uplinks.
     type: list
@@ -458,6 +1040,114 @@ options:
               metric:
                 description: The route's metric. From 1 to 4294967295.
                 type: int
+  nncps:
+    description: NodeNetworkConfigurationPolicy objects, applied under one plan. An entry may also
+      be a whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the NodeNetworkConfigurationPolicy, as upstream defines it. Required,
+          unless the entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - NodeNetworkConfigurationPolicy
+  cudns:
+    description: ClusterUserDefinedNetwork objects, applied under one plan. An entry may also be a
+      whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the ClusterUserDefinedNetwork, as upstream defines it. Required,
+          unless the entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - ClusterUserDefinedNetwork
+  frr_configurations:
+    description: FRRConfiguration objects, applied under one plan. An entry may also be a whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the FRRConfiguration, as upstream defines it. Required, unless the
+          entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - FRRConfiguration
+      namespace:
+        description: The object's namespace. That of frr-k8s by default.
+        type: str
+  only:
+    description: Look at these lists alone. With from_variables, those of the module network by default.
+    type: list
+    elements: str
+    choices:
+      - host_networks
+      - vrf_lite
+      - nncps
+      - cudns
+      - frr_configurations
   state:
     description: With absent, every network given is removed.
     type: str
@@ -493,6 +1183,284 @@ options:
 
     CLUSTER_INFO = r"""
 options:
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
+    NNCP = r"""
+options:
+  name:
+    description: The object's name.
+    type: str
+  state:
+    description: Whether it should exist.
+    type: str
+    default: present
+    choices:
+      - present
+      - absent
+  spec:
+    description: The spec of the NodeNetworkConfigurationPolicy, as upstream defines it.
+    type: dict
+  labels:
+    description: Labels to set on the object.
+    type: dict
+  annotations:
+    description: Annotations to set on the object.
+    type: dict
+  nncps:
+    description: NodeNetworkConfigurationPolicy objects, applied under one plan. An entry may also
+      be a whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the NodeNetworkConfigurationPolicy, as upstream defines it. Required,
+          unless the entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - NodeNetworkConfigurationPolicy
+  owner:
+    description: Marks every object. A run changes and prunes only its owner's objects.
+    type: str
+    default: default
+  accept:
+    description: Finding codes that you accept for this run.
+    type: list
+    elements: str
+    default: []
+  frr_namespace:
+    description: Where frr-k8s runs. Detected by default.
+    type: str
+  namespace:
+    description: Holds the Lease. Created at the first write.
+    type: str
+    default: day2net
+  patience:
+    description: Seconds without progress before a wait fails. From 1 to 86400.
+    type: int
+    default: 900
+  retries:
+    description: New attempts for each failed policy in one run. From 0 to 100.
+    type: int
+    default: 2
+  adopt:
+    description: Take over an object of the same name that someone else made.
+    type: bool
+    default: false
+  session_settle:
+    description: Seconds for which a BGP session that a change may have broken is not believed on
+      an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
+      0 to 3600.
+    type: int
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
+    CUDN = r"""
+options:
+  name:
+    description: The object's name.
+    type: str
+  state:
+    description: Whether it should exist.
+    type: str
+    default: present
+    choices:
+      - present
+      - absent
+  spec:
+    description: The spec of the ClusterUserDefinedNetwork, as upstream defines it.
+    type: dict
+  labels:
+    description: Labels to set on the object.
+    type: dict
+  annotations:
+    description: Annotations to set on the object.
+    type: dict
+  cudns:
+    description: ClusterUserDefinedNetwork objects, applied under one plan. An entry may also be a
+      whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the ClusterUserDefinedNetwork, as upstream defines it. Required,
+          unless the entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - ClusterUserDefinedNetwork
+  owner:
+    description: Marks every object. A run changes and prunes only its owner's objects.
+    type: str
+    default: default
+  accept:
+    description: Finding codes that you accept for this run.
+    type: list
+    elements: str
+    default: []
+  frr_namespace:
+    description: Where frr-k8s runs. Detected by default.
+    type: str
+  namespace:
+    description: Holds the Lease. Created at the first write.
+    type: str
+    default: day2net
+  patience:
+    description: Seconds without progress before a wait fails. From 1 to 86400.
+    type: int
+    default: 900
+  retries:
+    description: New attempts for each failed policy in one run. From 0 to 100.
+    type: int
+    default: 2
+  adopt:
+    description: Take over an object of the same name that someone else made.
+    type: bool
+    default: false
+  session_settle:
+    description: Seconds for which a BGP session that a change may have broken is not believed on
+      an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
+      0 to 3600.
+    type: int
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
+    FRR_CONFIGURATION = r"""
+options:
+  name:
+    description: The object's name.
+    type: str
+  state:
+    description: Whether it should exist.
+    type: str
+    default: present
+    choices:
+      - present
+      - absent
+  spec:
+    description: The spec of the FRRConfiguration, as upstream defines it.
+    type: dict
+  labels:
+    description: Labels to set on the object.
+    type: dict
+  annotations:
+    description: Annotations to set on the object.
+    type: dict
+  frr_configurations:
+    description: FRRConfiguration objects, applied under one plan. An entry may also be a whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the FRRConfiguration, as upstream defines it. Required, unless the
+          entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - FRRConfiguration
+      namespace:
+        description: The object's namespace. That of frr-k8s by default.
+        type: str
+  owner:
+    description: Marks every object. A run changes and prunes only its owner's objects.
+    type: str
+    default: default
+  accept:
+    description: Finding codes that you accept for this run.
+    type: list
+    elements: str
+    default: []
+  frr_namespace:
+    description: Where frr-k8s runs. Detected by default.
+    type: str
+  namespace:
+    description: Holds the Lease. Created at the first write.
+    type: str
+    default: day2net
+  patience:
+    description: Seconds without progress before a wait fails. From 1 to 86400.
+    type: int
+    default: 900
+  retries:
+    description: New attempts for each failed policy in one run. From 0 to 100.
+    type: int
+    default: 2
+  adopt:
+    description: Take over an object of the same name that someone else made.
+    type: bool
+    default: false
+  session_settle:
+    description: Seconds for which a BGP session that a change may have broken is not believed on
+      an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
+      0 to 3600.
+    type: int
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool

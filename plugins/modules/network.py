@@ -55,10 +55,14 @@ networks:
   elements: dict
   returned: always
 plan:
-  description: The planned writes, each with C(action), C(kind), C(name), C(network) and C(nodes).
+  description: The planned writes, each with C(action), C(kind), C(name), C(network), C(nodes) and C(riders).
   type: list
   elements: dict
   returned: once the cluster has been read
+previous_state:
+  description: For each node that the run reached, a policy spec that brings back what the node had.
+  type: dict
+  returned: when a run fails after it has reached a node
 progress:
   description: The progress lines.
   type: list

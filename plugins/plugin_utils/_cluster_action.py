@@ -9,7 +9,7 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils._cluster.connection import CONNECTION_OPTIONS
 from ..module_utils._cluster.progress import CONTROLLER_DIRECTORY
-from ..module_utils._intent.options import MODULES
+from ..module_utils._intent.options import MODULES, NETWORKS
 from ..module_utils._intent.schema import Reader, is_blank, unknown_option
 from ..module_utils._model.resources import Json, dig
 from ..module_utils._report.codes import WARNING
@@ -43,6 +43,7 @@ class ClusterAction(ActionBase):
         if reader.mapping({"from_variables": given.get("from_variables")}, MODULES["cluster_info"])["from_variables"]:
             variables = read_variables(task_vars, self._templar.template, [*options, "connection"])
             reader.problems += [*check_names(task_vars), *_check_fleet(task_vars)]
+            variables.update({"only": list(NETWORKS)} if "only" in options else {})
             given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}
         connection = {key: given.pop(key) for key in CONNECTION_OPTIONS if key in given}
         clean = reader.mapping(given, options)

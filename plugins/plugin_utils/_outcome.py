@@ -27,6 +27,7 @@ def combine(runs: list[Json]) -> Json:
         "findings": sorted(findings, key=lambda each: each["severity"] != ERROR),
         "networks": last.get("networks", []),
         "plan": [entry for run in ran for entry in run.get("plan", [])],
+        "previous_state": {node: spec for run in ran for node, spec in run.get("previous_state", {}).items()},
     }
 
 

@@ -6,7 +6,7 @@ from .._model.resources import ADVERTISEMENT, CUDN, FRR_STATE, NAMESPACE, PEERIN
 from .._plan.changes import DELETE, KEEP, Change, Plan
 from .._plan.gaps import Gap, Outlook, Read
 from .._plan.health import is_served
-from .._plan.tenant_readiness import advertisement_gaps, cudn_gaps, deletion_gaps, expected_sessions, withdrawal_gaps
+from .._plan.tenant_readiness import advertisement_gaps, deletion_gaps, expected_sessions, network_gaps, withdrawal_gaps
 from .._report.findings import some
 from .client import ApiError
 from .context import Context
@@ -20,13 +20,14 @@ def converge(context: Context, plan: Plan) -> None:
 
     _withdraw(context, _of(going, ADVERTISEMENT))
     _delete(context, "Removing peering", _of(going, PEERING))
-    change_nodes(context, "Removing uplinks", _of(going, POLICY))
+    change_nodes(context, "Removing uplinks", [change for change in _of(going, POLICY) if change.network.is_tenant])
     _delete(context, "Removing networks", _of(going, CUDN))
 
+    change_nodes(context, "Host networks", [change for change in plan.of_kind(POLICY) if not change.network.is_tenant])
     _write(context, "Namespaces and networks", _of(staying, NAMESPACE) + _of(staying, CUDN))
-    cudns = [change.resource.name for change in _of(staying, CUDN)]
-    context.waiter.wait_for(lambda: [gap for name in cudns for gap in cudn_gaps(name, context.cluster)])
-    change_nodes(context, "Uplinks", _of(staying, POLICY))
+    cudns = _of(staying, CUDN)
+    context.waiter.wait_for(lambda: [gap for change in cudns for gap in network_gaps(change, context.cluster)])
+    change_nodes(context, "Uplinks", [change for change in _of(staying, POLICY) if change.network.is_tenant])
     _peer_and_advertise(context, plan, _of(staying, PEERING), _of(staying, ADVERTISEMENT))
 
 

@@ -9,11 +9,12 @@ from functools import partial
 
 from ansible.module_utils.basic import missing_required_lib
 
-from .._intent.compiler import read_options
-from .._intent.options import MODULES
+from .._intent.compiler import as_list, read_options
+from .._intent.options import MODULES, SINGLE_OBJECTS
 from .._intent.schema import argument_spec
 from .._model.resources import Json
 from .._report.findings import Finding, RunError, refusal
+from .._report.result import secrets_in, without_secrets
 from .client import Transport
 from .connection import connect, new_module
 from .progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCESS, Progress
@@ -32,14 +33,20 @@ def execute(
 ) -> Json:
     try:
         params = read_options(given, MODULES[name])
+        params = as_list(name, params) if f"{name}s" in SINGLE_OBJECTS else params
     except RunError as error:
         return refusal(error.findings)
     if name == "cluster_info":
         return identify(transport, progress)
-    if name != "network_info":
-        return Run(params, progress, check_mode, diff).execute(transport)
-    report = inspect(params, transport, progress)
-    if params["query"] and not report["failed"]:
+    progress.censor = partial(without_secrets, secrets=secrets_in(params))
+    if name == "network_info":
+        report = inspect(params, transport, progress)
+    else:
+        report = Run(params, progress, check_mode, diff).execute(transport)
+    report["msg"] = progress.censor(report["msg"])
+    for finding in report["findings"]:
+        finding["message"] = progress.censor(finding["message"])
+    if params.get("query") and not report["failed"]:
         return _answer(params["query"], report)
     return report
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
+
 from .._model.resources import NODE_STATE, SESSION
-from .._plan.batches import node_batches
-from .._plan.changes import Change
+from .._plan.batches import in_order, node_batches
+from .._plan.changes import KEEP, Change
 from .._plan.gaps import Read
-from .._report.findings import some
+from .._report.findings import RunError, some
+from .aftermath import examine, remember
 from .context import Context
 from .rollout import Rollout
 from .sessions import SessionWatch
@@ -14,24 +17,47 @@ from .waiting import Task
 
 
 def change_nodes(context: Context, title: str, changes: list[Change]) -> None:
-    batches = node_batches(changes, context.params["batch"], context.cluster)
-    started = context.progress.now()
-    for number, lanes in enumerate(batches, start=1):
-        context.progress.say(f"{title}, batch {number} of {len(batches)}: {some(lanes)}")
-        in_batch = [change for lane in lanes.values() for change in lane]
-        # The first reading may be many minutes old, and a node may have rebooted since.
-        reads = [Read(NODE_STATE, node) for change in in_batch for node in change.nodes]
-        context.reader.refresh(reads + [Read(SESSION) for change in in_batch if change.sessions])
-        watch = SessionWatch(context, [each for change in in_batch if change.disruptive for each in change.sessions])
-        context.waiter.run(_lane(context, lane, started) for lane in lanes.values())
-        sessions = [session for change in in_batch for session in change.sessions]
-        if sessions:
-            context.reader.refresh([Read(SESSION)])
-            watch.wait(sessions)
+    work = in_order(changes)
+    rollouts = {id(change): Rollout(context, change, context.progress.now()) for change in work}
+    active = [change for change in work if change.wanted or change.interim]
+    for is_per_node, group in itertools.groupby(active, key=lambda change: bool(change.resource.node)):
+        # The handler paces a policy for many nodes by itself, so each such policy is one batch.
+        run = list(group)
+        batches = (
+            node_batches(run, context.params["batch"], context.cluster) if is_per_node else [{"": [c]} for c in run]
+        )
+        for number, lanes in enumerate(batches, start=1):
+            nodes = [node for name, lane in lanes.items() for node in ([name] if name else lane[0].nodes)]
+            context.progress.say(f"{title}, batch {number} of {len(batches)}: {some(nodes)}")
+            _change_batch(context, list(lanes.values()), rollouts)
+    # Only now is everything that a policy hands over declared by another.
+    context.waiter.run(rollout.delete() for rollout in rollouts.values())
 
 
-def _lane(context: Context, changes: list[Change], started: float) -> Task:
-    """One node's changes. Removals come first and free what others take; policies go last, once nothing needs them."""
-    rollouts = [Rollout(context, change, started) for change in changes]
-    for step in (Rollout.undo, Rollout.settle, Rollout.delete):
-        yield from context.waiter.together(map(step, rollouts))
+def _change_batch(context: Context, lanes: list[list[Change]], rollouts: dict[int, Rollout]) -> None:
+    changes = [change for lane in lanes for change in lane]
+    sessions = [session for change in changes for session in change.sessions]
+    # The first reading may be many minutes old, and a node may have rebooted since.
+    reads = [Read(NODE_STATE, node) for change in changes for node in change.nodes]
+    context.reader.refresh(reads + [Read(SESSION)] * bool(sessions))
+    writes = [change for change in changes if change.action != KEEP]
+    before = remember(context, writes)
+    watch = SessionWatch(context, [each for change in changes if change.disruptive for each in change.sessions])
+    try:
+        context.waiter.run(_lane(context, [rollouts[id(change)] for change in lane], lane) for lane in lanes)
+    except RunError as error:
+        raise RunError(*error.findings, *examine(context, writes, before, error.findings)) from None
+    if sessions:
+        context.reader.refresh([Read(SESSION)])
+        watch.wait(sessions)
+
+
+def _lane(context: Context, rollouts: list[Rollout], changes: list[Change]) -> Task:
+    """One node's changes. Uplinks do not depend on each other; host networks may."""
+    if changes[0].network.is_tenant:
+        for step in (Rollout.undo, Rollout.settle):
+            yield from context.waiter.together(map(step, rollouts))
+        return
+    for rollout in rollouts:
+        yield from rollout.undo()
+        yield from rollout.settle()

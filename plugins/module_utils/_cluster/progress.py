@@ -26,13 +26,14 @@ class Progress:
         self.lines: list[str] = []
         self.now = now
         self.watch = watch
+        self.censor: Callable[[str], str] = str
         self._show = show
         self._sleep = sleep
         self._last_line = now()
 
     def say(self, line: str) -> None:
-        self.lines.append(line)
-        self._show(line)
+        self.lines.append(self.censor(line))
+        self._show(self.lines[-1])
         self._last_line = self.now()
 
     def remind(self, line: str) -> None:

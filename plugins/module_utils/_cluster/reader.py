@@ -9,8 +9,7 @@ from typing import TypeVar
 
 from .._model import resources as kinds
 from .._model.cluster import MANAGED_KINDS, Cluster
-from .._model.netstate import NetState, read_current
-from .._model.nodes import Node, read_version
+from .._model.nodes import Node
 from .._model.resources import Json, Kind, Resource, dig
 from .._model.status import POLICY_LABEL, Enactment, Session, SessionState
 from .._plan.gaps import Read
@@ -28,10 +27,11 @@ _BASIC_AUTH = "kubernetes.io/basic-auth"
 
 
 class ClusterReader:
-    def __init__(self, client: Client, required: Collection[Kind]) -> None:
+    def __init__(self, client: Client, required: Collection[Kind], expressions: Collection[str] = ()) -> None:
         """A kind that is not `required` only adds to a diagnosis, so it may be forbidden."""
         self._client = client
         self._required = {kinds.NODE, *required}
+        self._expressions = expressions
         self._forbidden: list[Finding] = []
         self.cluster = Cluster()
 
@@ -42,9 +42,7 @@ class ClusterReader:
         self._read_enactments()
         for kind in _OBJECT_KINDS:
             self._read_objects(kind)
-        for name, state, version in self._list(kinds.NODE_STATE, self._node_state, page=_NODE_STATES_A_PAGE):
-            if name in cluster.nodes:
-                cluster.nodes[name].state, cluster.nodes[name].nmstate_version = state, version
+        self._list(kinds.NODE_STATE, self._take_node_state, page=_NODE_STATES_A_PAGE)
         self._read_sessions()
         if kinds.CUDN in self._required or kinds.PEERING in self._required:
             platform.detect(self._client, cluster, frr_namespace)
@@ -74,8 +72,7 @@ class ClusterReader:
         if kinds.ENACTMENT in keys:
             self._read_enactments(sorted(keys.pop(kinds.ENACTMENT)))
         for name in sorted(keys.pop(kinds.NODE_STATE, set()) & self.cluster.nodes.keys()):
-            raw, node = self._client.get(kinds.NODE_STATE, name), self.cluster.nodes[name]
-            _, node.state, node.nmstate_version = self._node_state(raw) if raw else (name, None, ())
+            self.cluster.nodes[name].take_state(self._client.get(kinds.NODE_STATE, name), self._expressions)
         if keys.pop(kinds.SESSION, None):
             self._read_sessions()
         for kind, wanted in keys.items():
@@ -128,13 +125,12 @@ class ClusterReader:
 
     def _with_known_state(self, node: Node) -> Node:
         if known := self.cluster.nodes.get(node.name):
-            node.state, node.nmstate_version = known.state, known.nmstate_version
+            node.state, node.nmstate_version, node.matches = known.state, known.nmstate_version, known.matches
         return node
 
-    def _node_state(self, raw: Json) -> tuple[str, NetState | None, tuple[int, ...]]:
-        current = dig(raw, "status", "currentState")
-        state = read_current(current) if current else None
-        return raw["metadata"]["name"], state, read_version(dig(raw, "status", "handlerNmstateVersion"))
+    def _take_node_state(self, raw: Json) -> None:
+        if node := self.cluster.nodes.get(raw["metadata"]["name"]):
+            node.take_state(raw, self._expressions)
 
     def _read_enactments(self, policies: list[str] | None = None) -> None:
         selectors = [""]

@@ -8,10 +8,10 @@ from .._model.netstate import read_desired
 from .._model.resources import ENACTMENT, POLICY, Resource
 from .._model.status import Phase
 from .._plan import failures
-from .._plan.changes import Change
+from .._plan.changes import Change, desired_of
 from .._plan.compare import is_current, same_spec, with_marker
 from .._plan.gaps import Gap, Outlook, Read
-from .._plan.policy_plan import desired_of, needs_new_generation
+from .._plan.policy_plan import needs_new_generation
 from .._plan.policy_readiness import (
     SLOT_LEAKED,
     current_enactment,
@@ -53,7 +53,7 @@ class Rollout:
             yield from self._apply(self._change.wanted)
 
     def delete(self) -> Task:
-        if self._change.wanted is None and self._proved and not self._context.waiter.halted:
+        if self._change.wanted is None and self._proved and self._context.cluster.stored(self._change.resource):
             yield from self._delete(self._change.resource)
 
     def _apply(self, policy: Resource) -> Task:

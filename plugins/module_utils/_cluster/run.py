@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .._intent.compiler import FEATURES, check_input, compile_networks, defined_features
+from .._intent.compiler import FEATURES, check_input, compile_networks, defined_features, match_expressions
 from .._model.network import Network
 from .._model.resources import NAMESPACE, NODE, Json, Kind, dig
 from .._plan.changes import Plan
@@ -15,6 +15,7 @@ from .._plan.policy_readiness import reach_gaps
 from .._preflight import checks
 from .._report import result
 from .._report.findings import Finding, RunError, refusal
+from .aftermath import previous_states
 from .client import Client, Transport
 from .context import Context
 from .converge import converge
@@ -57,7 +58,7 @@ class Run:
             lease = Lease(client, self._progress, params["namespace"], params["patience"])
         except RunError as error:
             return refusal([*input_findings, *error.findings])
-        reader = ClusterReader(client, _required_kinds(params))
+        reader = ClusterReader(client, _required_kinds(params), match_expressions(params))
         waiter = Waiter(reader, lease, self._progress, params["patience"], params["accept"])
         context = Context(params, reader, Writer(client, lease, self._progress), waiter, self._progress)
         context.findings += input_findings
@@ -95,7 +96,7 @@ class Run:
         self._networks, findings = compile_networks(params, cluster)
         if not self._check_mode and self._await_new_handlers(context):
             self._networks, findings = compile_networks(params, cluster)
-        plan = make_plan(self._networks, cluster, params["adopt"], params.get("prune", False))
+        plan = make_plan(self._networks, cluster, params["adopt"], params["prune"])
         context.reader.read_pods(checks.namespaces_to_leave(plan, cluster))
         context.reader.read_secrets(checks.secrets_to_find(plan))
         self._findings += [*findings, *plan.findings, *checks.preflight(plan, cluster)]
@@ -126,7 +127,7 @@ class Run:
 
     def _report(self, context: Context, errors: list[Finding], failed: bool) -> Json:
         params, cluster = self._params, context.cluster
-        plan = make_plan(self._networks, cluster, adopt=True, prune=params.get("prune", False))
+        plan = make_plan(self._networks, cluster, adopt=True, prune=params["prune"])
         health = assess(plan, cluster, params["accept"])
         findings = [*errors, *self._findings, *context.findings]
         if not failed:
@@ -138,6 +139,8 @@ class Run:
             failed, findings = True, findings + health.findings
         changed = self._writes_planned and not failed if self._check_mode else context.writer.changed
         report = result.build(findings, params["accept"], health.networks, changed=changed, ready=ready)
+        if failed and context.earlier:
+            report["previous_state"] = previous_states(context)
         return {**report, **self._shown, "failed": failed, "progress": self._progress.lines}
 
 
@@ -147,12 +150,12 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     try:
         _stop_if_blocked(findings, params)
         required = _required_kinds(params) or {kind for feature in FEATURES for kind in feature.needs}
-        reader = ClusterReader(Client(connect(), progress, _READ_ONLY_PATIENCE), required)
+        reader = ClusterReader(Client(connect(), progress, _READ_ONLY_PATIENCE), required, match_expressions(params))
         cluster = reader.read(params["frr_namespace"])
     except RunError as error:
         return refusal([*findings, *error.findings])
     findings += checks.platform(params, cluster)
-    if defined_features(params):
+    if defined_features(params) or params["only"]:
         networks, compiled = compile_networks(params, cluster)
         findings += compiled
     else:

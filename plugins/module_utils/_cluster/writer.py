@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import uuid
 from typing import Any
 
 from .._model.cluster import Cluster
-from .._model.resources import PEERING, Resource
+from .._model.resources import NODE_STATE, PEERING, Resource
 from .._plan.changes import DELETE, KEEP, UPDATE, Change, Plan
 from .._plan.compare import has_marks
 from .._report.findings import Finding
@@ -38,6 +39,10 @@ class Writer:
         self._client.delete(stored.kind, stored.name, stored.namespace)
         cluster.objects[stored.kind].pop(stored.key, None)
         self.changed = True
+
+    def ask_for_node_state(self, node: str) -> None:
+        body = {"metadata": {"labels": {"nmstate.io/force-nns-refresh": uuid.uuid4().hex}}}
+        self._client.patch(NODE_STATE, NODE_STATE.path(node), body, "merge-patch+json")
 
     def _before_writing(self) -> None:
         self._progress.watch()
@@ -74,8 +79,8 @@ class Writer:
             self._client.delete(resource.kind, resource.name, resource.namespace, dry_run=True)
         if manifest is None or (resource.kind == PEERING and change.network.identity in plan.withdrawals):
             return  # the webhook refuses such a peering until OVN's copies are gone
-        answer = self._send(manifest, change.stored, dry_run=True)
         stored = change.stored
+        answer = self._send(manifest, stored if stored and stored.uid else None, dry_run=True)
         is_plain_edit = change.action == UPDATE and not change.interim and not change.recreate
         if is_plain_edit and stored and answer.spec == stored.spec and has_marks(stored, manifest):
             # The whole difference was defaults that this cluster's schema fills in.

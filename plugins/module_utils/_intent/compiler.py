@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from .._model import network as model
 from .._model import resources as kinds
 from .._model.cluster import Cluster
-from .._model.network import VRF_LITE, Network
-from .._model.resources import Json, Kind, Resource
+from .._model.network import Network, identity_of, label_value
+from .._model.ordering import depths
+from .._model.resources import Json, Kind
 from .._report.codes import ACCEPTABLE, CODES
 from .._report.findings import Finding, RunError
-from . import rules, vrf_lite
-from .addresses import AddressBook
+from . import host_networks, rules, vrf_lite
+from . import single_objects as single
+from .compilation import Compilation
+from .options import SINGLE_OBJECTS, STATE
 from .schema import Option, Reader, nearest
 
 
@@ -20,15 +24,30 @@ class Feature(NamedTuple):
     option: str
     kind: str
     check: Callable[[str, Json], Iterator[Finding]]
-    build: Callable[[Network, str, Json, Cluster, AddressBook], Iterator[Finding]]
+    build: Callable[[Network, str, Json, Compilation], Iterator[Finding]]
     needs: tuple[Kind, ...]  # the APIs that it cannot do without
     named_kind: Kind | None = None  # the object that bears the entry's own name
 
 
-POLICY_APIS = (kinds.POLICY, kinds.ENACTMENT, kinds.NODE_STATE)
-_TENANT_APIS = (*POLICY_APIS, kinds.NAMESPACE, kinds.CUDN, kinds.PEERING, kinds.SESSION, kinds.ADVERTISEMENT)
+_POLICY_APIS = (kinds.POLICY, kinds.ENACTMENT, kinds.NODE_STATE)
+_CUDN_APIS = (kinds.NAMESPACE, kinds.CUDN)
+_BGP_APIS = (kinds.NAMESPACE, kinds.PEERING, kinds.SESSION)
+_TENANT_APIS = tuple(dict.fromkeys((*_POLICY_APIS, *_CUDN_APIS, *_BGP_APIS, kinds.ADVERTISEMENT)))
 
-FEATURES = (Feature("vrf_lite", VRF_LITE, vrf_lite.check, vrf_lite.build, _TENANT_APIS, kinds.CUDN),)
+FEATURES = (
+    Feature("host_networks", model.HOST_NETWORK, host_networks.check, host_networks.build, _POLICY_APIS),
+    Feature("vrf_lite", model.VRF_LITE, vrf_lite.check, vrf_lite.build, _TENANT_APIS, kinds.CUDN),
+    Feature("nncps", model.NNCP, single.check_nncp, single.build_nncp, _POLICY_APIS, kinds.POLICY),
+    Feature("cudns", model.SINGLE_CUDN, single.check_cudn, single.build_cudn, _CUDN_APIS, kinds.CUDN),
+    Feature(
+        "frr_configurations",
+        model.FRR_CONFIGURATION,
+        single.check_frr_configuration,
+        single.build_frr_configuration,
+        _BGP_APIS,
+        kinds.PEERING,
+    ),
+)
 
 
 class Entry(NamedTuple):
@@ -46,14 +65,34 @@ def read_options(given: Json, options: Mapping[str, Option]) -> Json:
     return clean
 
 
+def as_list(module: str, params: Json) -> Json:
+    """A single-object module's options in the form of the module `network`."""
+    option = f"{module}s"
+    entry = {key: params.get(key) for key in ("name", "spec", "labels", "annotations")}
+    if (params["name"] is None) == (params[option] is None):
+        raise RunError(rules.invalid(module, f"it needs either name or {option}", "Give one of the two."))
+    given = {option: [entry] if params["name"] else params[option], "state": params["state"]}
+    listed = read_options(given, {option: SINGLE_OBJECTS[option], "state": STATE})
+    return {**params, **listed, "prune": False, "batch": [1]}
+
+
 def defined_features(params: Json) -> list[Feature]:
-    return [feature for feature in FEATURES if params.get(feature.option) is not None]
+    only = params.get("only")
+    return [each for each in FEATURES if params.get(each.option) is not None and (not only or each.option in only)]
 
 
 def entries_of(params: Json) -> Iterator[Entry]:
     for feature in defined_features(params):
         for index, values in enumerate(params[feature.option]):
             yield Entry(feature, f"{feature.option}[{index}]", values, "absent" in (params["state"], values["state"]))
+
+
+def _host_entries(params: Json) -> list[Entry]:
+    return [each for each in entries_of(params) if each.feature.kind == model.HOST_NETWORK and not each.absent]
+
+
+def match_expressions(params: Json) -> set[str]:
+    return {expression for entry in _host_entries(params) for expression in host_networks.expressions(entry.values)}
 
 
 def check_input(params: Json) -> Iterator[Finding]:
@@ -70,32 +109,44 @@ def check_input(params: Json) -> Iterator[Finding]:
 
 
 def compile_networks(params: Json, cluster: Cluster) -> tuple[list[Network], list[Finding]]:
-    book = AddressBook(cluster, params["prune"])
-    networks: list[Network] = []
-    findings: list[Finding] = []
-    for entry in entries_of(params):
+    named = {(params["owner"], each.feature.kind, label_value(each.values["name"])) for each in entries_of(params)}
+    strays, findings = _strays(named, params, cluster)
+    compilation = Compilation(cluster, params["prune"], named | {network.identity for network in strays})
+    networks = []
+    for entry in _in_dependency_order(params):
         network = Network(entry.feature.kind, entry.values["name"], params["owner"], entry.absent)
         networks.append(network)
         if not entry.absent:
-            findings += entry.feature.build(network, entry.path, entry.values, cluster, book)
+            findings += entry.feature.build(network, entry.path, entry.values, compilation)
         elif entry.feature.named_kind:
-            network.claims.append(Resource(entry.feature.named_kind, network.name))
-    if params["state"] == "present":
-        findings += _add_strays(networks, params, cluster)
-    return networks, findings
+            network.claims.append(single.resource_of(entry.feature.named_kind, network, entry.values, compilation))
+
+    uplinks = [policy for network in networks if network.is_tenant for policy in network.of_kind(kinds.POLICY)]
+    uplinks += [policy for policy in compilation.bystanders if identity_of(policy)[1] in model.TENANT_KINDS]
+    hosts = [network for network in networks if network.kind == model.HOST_NETWORK]
+    host_networks.yield_to_uplinks(hosts, uplinks if hosts else [], compilation)
+    return networks + strays, findings
 
 
-def _add_strays(networks: list[Network], params: Json, cluster: Cluster) -> Iterator[Finding]:
-    """Networks that this owner made and the variables no longer name."""
-    named = {network.identity for network in networks}
-    stored = cluster.networks_of(params["owner"])
-    for feature in defined_features(params):
-        for stray in stored:
-            if stray.kind != feature.kind or stray.identity in named:
-                continue
+def _in_dependency_order(params: Json) -> list[Entry]:
+    """A host network takes its rank and its VLANs' MTU from the host networks under it."""
+    hosts = _host_entries(params)
+    pairs = [host_networks.provides_and_needs(entry.values) for entry in hosts]
+    depth = dict(zip((entry.path for entry in hosts), depths([p for p, _ in pairs], [n for _, n in pairs])))
+    return sorted(entries_of(params), key=lambda entry: depth.get(entry.path, len(hosts)))
+
+
+def _strays(named: set[tuple[str, str, str]], params: Json, cluster: Cluster) -> tuple[list[Network], list[Finding]]:
+    """Networks that this owner made and the variables no longer name. Those to prune are returned as absent."""
+    pruned, findings = [], []
+    stored = cluster.networks_of(params["owner"]) if params["state"] == "present" else []
+    for feature in (each for each in defined_features(params) if each.option not in SINGLE_OBJECTS):
+        for stray in (each for each in stored if each.kind == feature.kind and each.identity not in named):
             if not params["prune"]:
-                yield Finding("network-not-in-variables", f"{feature.option} does not name {stray.name}")
+                findings.append(Finding("network-not-in-variables", f"{feature.option} does not name {stray.name}"))
                 continue
             if not params[feature.option]:
-                yield Finding("prune-everything", f"{feature.option} is empty, so a prune would remove {stray.name}")
-            networks.append(Network(stray.kind, stray.name, stray.owner, absent=True))
+                message = f"{feature.option} is empty, so a prune would remove {stray.name}"
+                findings.append(Finding("prune-everything", message))
+            pruned.append(Network(stray.kind, stray.name, stray.owner, absent=True))
+    return pruned, findings

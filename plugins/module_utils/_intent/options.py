@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from . import values
+from dataclasses import replace
+
+from . import specs, values
 from .schema import Option
 
 VARIABLE_PREFIX = "day2net_"
@@ -127,7 +129,78 @@ _VRF_LITE = {
     ),
 }
 
+_MATCH = Option(
+    "str", "A JMESPath test on each of a node's NICs, for where their names differ.", parse=values.expression
+)
+BOND = {
+    "name": Option("str", "The bond's name.", required=True, parse=values.interface_name),
+    "mode": Option("str", "The mode, by name, by number (0 to 6), or lacp.", required=True, parse=values.bond_mode),
+    "ports": Option("str", "The NICs in the bond.", many=True, parse=values.interface_name),
+    "options": Option("dict", "The kernel's bond options. miimon is 100 by default.", parse=values.bond_options),
+}
+_ETHERNET = {"name": Option("str", "The NIC's name.", parse=values.interface_name), "match": _MATCH, "mtu": MTU}
+_VLAN = {
+    "name": UPLINK["name"],
+    "parent": Option("str", "The NIC or bond under it.", required=True, parse=values.interface_name),
+    "id": Option("int", "The VLAN id.", required=True, bounds=(1, 4094)),
+    "mtu": Option("int", "The MTU in bytes. The parent's by default.", bounds=MTU.bounds),
+}
+_BOND_MTU = Option(
+    "int", "The MTU of the bond and its ports. That of the ports, or 1500, by default.", bounds=MTU.bounds
+)
+_ROUTE_INTERFACE = Option("str", "The interface that it leaves by.", required=True, parse=values.interface_name)
+
+_HOST_NETWORK = {
+    "name": Option("str", "Names the network and its policies.", required=True, parse=values.dns_label),
+    "state": STATE,
+    "node_selector": NODE_SELECTOR,
+    "shared": Option(
+        "bool",
+        "One policy for all nodes, which new nodes get unaided. Not with static addresses or match.",
+        default=False,
+    ),
+    "ethernets": Option("dict", "NICs, each by name or by match.", many=True, options={**_ETHERNET, **ADDRESSES}),
+    "bonds": Option(
+        "dict",
+        "Bonds, each with ports or match.",
+        many=True,
+        options={**BOND, "match": _MATCH, "mtu": _BOND_MTU, **ADDRESSES},
+    ),
+    "vlans": Option("dict", "VLANs.", many=True, options={**_VLAN, **ADDRESSES}),
+    "routes": Option("dict", "Static routes.", many=True, options={**ROUTE, "interface": _ROUTE_INTERFACE}),
+    "extra_state": Option(
+        "dict", "More nmstate state, merged over the rest; interfaces merge by name.", parse=specs.spec
+    ),
+}
+
+
+def _single_object(kind: str, name: Option, **more: Option) -> Option:
+    entry = {
+        "name": name,
+        "state": STATE,
+        "spec": Option("dict", f"The spec of the {kind}, as upstream defines it.", required=True, parse=specs.spec),
+        "labels": Option("dict", "Labels to set on the object.", parse=values.labels),
+        "annotations": Option("dict", "Annotations to set on the object.", parse=values.annotation_map),
+        "kind": Option("str", "Checked, where the entry is a whole manifest.", choices=(kind,)),
+        **more,
+    }
+    description = f"{kind} objects, applied under one plan. An entry may also be a whole manifest."
+    return Option("dict", description, many=True, options=entry, reshape=specs.from_manifest)
+
+
+_OBJECT_NAME = Option("str", "The object's name.", required=True, parse=values.dns_name)
+SINGLE_OBJECTS = {
+    "nncps": _single_object("NodeNetworkConfigurationPolicy", replace(_OBJECT_NAME, parse=values.policy_name)),
+    "cudns": _single_object("ClusterUserDefinedNetwork", _OBJECT_NAME),
+    "frr_configurations": _single_object(
+        "FRRConfiguration",
+        _OBJECT_NAME,
+        namespace=Option("str", "The object's namespace. That of frr-k8s by default.", parse=values.dns_label),
+    ),
+}
+
 NETWORKS = {
+    "host_networks": Option("dict", "Bonds, VLANs, MTUs and routes on nodes.", many=True, options=_HOST_NETWORK),
     "vrf_lite": Option("dict", "Tenant networks, each in a VRF with its own uplinks.", many=True, options=_VRF_LITE),
 }
 
@@ -185,10 +258,24 @@ _ROLE_INPUT = {
     ),
 }
 
+
+def _single_object_module(option: str) -> dict[str, Option]:
+    entry = SINGLE_OBJECTS[option].options
+    own = {key: replace(entry[key], required=False) for key in ("name", "state", "spec", "labels", "annotations")}
+    return {**own, option: SINGLE_OBJECTS[option], **SCOPE, **RUN, **_ROLE_INPUT}
+
+
 MODULES: dict[str, dict[str, Option]] = {
     "network": {**NETWORKS, **_FLEET, "batch": _BATCH, **SCOPE, **RUN, **_ROLE_INPUT},
     "network_info": {
         **NETWORKS,
+        **SINGLE_OBJECTS,
+        "only": Option(
+            "str",
+            "Look at these lists alone. With from_variables, those of the module network by default.",
+            many=True,
+            choices=(*NETWORKS, *SINGLE_OBJECTS),
+        ),
         **_FLEET,
         **SCOPE,
         **_ROLE_INPUT,
@@ -197,6 +284,7 @@ MODULES: dict[str, dict[str, Option]] = {
         ),
     },
     "cluster_info": _ROLE_INPUT,
+    **{option[:-1]: _single_object_module(option) for option in SINGLE_OBJECTS},
 }
 
 # Variables that the playbooks and roles read themselves.
@@ -207,7 +295,9 @@ PLAY = {
 }
 
 VARIABLES = {
-    name: option for name, option in {**MODULES["network"], **PLAY}.items() if name not in ("state", *_ROLE_INPUT)
+    name: option
+    for name, option in {**MODULES["network"], **SINGLE_OBJECTS, **PLAY}.items()
+    if name not in ("state", *_ROLE_INPUT)
 }
 # AAP hands one job's stats to the next as variables.
 OUTPUT_VARIABLES = ("result", "results")

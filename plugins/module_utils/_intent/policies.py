@@ -6,13 +6,9 @@ from collections.abc import Iterator
 
 from .._model.cluster import Cluster
 from .._model.netstate import NAME_LIMIT
-from .._model.network import Network, digest, object_name
-from .._model.nodes import Node
-from .._model.resources import HOSTNAME_LABEL, NODE_ANNOTATION, POLICY, Json, Resource
+from .._model.network import digest
+from .._model.resources import Json
 from .._report.findings import Finding
-
-# A handler that starts takes its policies by name, so the rank leads the name.
-UPLINK_RANK = 70
 
 
 def vlan_name(parent: str, vlan_id: int) -> str:
@@ -40,16 +36,6 @@ def route_entry(route: Json, interface: str) -> Json:
 
 def desired_state(interfaces: list[Json], routes: list[Json]) -> Json:
     return {"interfaces": interfaces, **({"routes": {"config": routes}} if routes else {})}
-
-
-def node_policy(network: Network, rank: int, node: Node, state: Json) -> Resource:
-    return Resource(
-        POLICY,
-        object_name("day2net", str(rank), network.name, node.name, unique_to=(network.kind, network.name, node.name)),
-        {"nodeSelector": {HOSTNAME_LABEL: node.hostname}, "desiredState": state},
-        labels=network.labels,
-        annotations={NODE_ANNOTATION: node.name},
-    )
 
 
 def check_selector(path: str, selector: dict[str, str] | None, cluster: Cluster) -> Iterator[Finding]:

@@ -6,12 +6,10 @@ import ipaddress
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from .._model.netstate import FAMILIES
+from .._model.netstate import FAMILIES, IPV6_MIN_MTU
 from .._model.resources import Json
 from .._report.findings import Finding
 from .addresses import is_dynamic, is_host_address, range_set
-
-IPV6_MIN_MTU = 1280
 
 
 def invalid(path: str, problem: str, fix: str = "") -> Finding:
@@ -27,16 +25,16 @@ def check_unique_names(path: str, listed: list[Json]) -> Iterator[Finding]:
         yield Finding("duplicate-name", f'{path}: "{name}" is given more than once')
 
 
-def check_addressing(path: str, link: Json) -> Iterator[Finding]:
+def check_addressing(path: str, link: Json, name: str = "") -> Iterator[Finding]:
     """`link` is anything that takes ipv4, ipv6 and mtu."""
     for family, version in FAMILIES.items():
         if link[family] is not None:
-            yield from _check_family(f"{path}.{family}", link[family], version)
+            yield from _check_family(f"{path}.{family}", link[family], version, name)
     if link["ipv6"] and (link.get("mtu") or IPV6_MIN_MTU) < IPV6_MIN_MTU:
         yield Finding("mtu-out-of-range", f"{path}.mtu: IPv6 needs {IPV6_MIN_MTU} or more", "Raise the MTU.")
 
 
-def _check_family(path: str, addressing: Json, version: int) -> Iterator[Finding]:
+def _check_family(path: str, addressing: Json, version: int, name: str) -> Iterator[Finding]:
     static = addressing["pool"] or addressing["nodes"]
     if addressing["subnet"] and ipaddress.ip_network(addressing["subnet"]).version != version:
         yield invalid(f"{path}.subnet", f"{addressing['subnet']} is not an IPv{version} subnet")
@@ -48,10 +46,10 @@ def _check_family(path: str, addressing: Json, version: int) -> Iterator[Finding
     elif not static:
         yield invalid(path, "pool or nodes is missing", "Say which addresses of the subnet are the nodes' to use.")
     else:
-        yield from _check_static(path, addressing)
+        yield from _check_static(path, addressing, name)
 
 
-def _check_static(path: str, addressing: Json) -> Iterator[Finding]:
+def _check_static(path: str, addressing: Json, name: str) -> Iterator[Finding]:
     subnet = ipaddress.ip_network(addressing["subnet"])
     for key in ("pool", "exclude"):
         for text in addressing[key] or []:
@@ -60,7 +58,10 @@ def _check_static(path: str, addressing: Json) -> Iterator[Finding]:
     excluded = range_set(addressing["exclude"] or [])
     holders: dict[str, str] = {}
     for node, text in (addressing["nodes"] or {}).items():
-        address, where = ipaddress.ip_interface(text), f"{path}.nodes.{node}: {text}"
+        address, where = (
+            ipaddress.ip_interface(text),
+            f"{path}.nodes.{node}: {text}" + (f", for {name}," if name else ""),
+        )
         if not is_host_address(address.ip, subnet) or ("/" in text and address.network != subnet):
             yield Finding("address-not-usable", f"{where} is not a host address of {subnet}", node=node)
         elif str(address.ip) in excluded:

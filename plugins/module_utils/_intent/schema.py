@@ -28,6 +28,14 @@ class BadValueError(ValueError):
         self.code = code
 
 
+class BadValuesError(ValueError):
+    """Several problems inside one free-form value. Each message starts with the path within it."""
+
+    def __init__(self, problems: list[Finding]) -> None:
+        super().__init__(problems[0].message)
+        self.problems = problems
+
+
 @dataclass(frozen=True)
 class Option:
     type: str  # str, int, bool, dict or raw
@@ -40,6 +48,7 @@ class Option:
     parse: Callable[[Any], Any] | None = None  # takes the place of the conversion to `type`
     options: Mapping[str, Option] = field(default_factory=dict)
     shorthand: str = ""  # the key that a lone value stands for
+    reshape: Callable[[Json], Json] | None = None  # applied to a mapping before its keys are read
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
@@ -150,11 +159,14 @@ class Reader:
             if option.options:
                 if option.shorthand and not isinstance(value, dict):
                     value = {option.shorthand: value}
-                return self.mapping(as_dict(value), option.options, path, removing)
+                given = option.reshape(as_dict(value)) if option.reshape else as_dict(value)
+                return self.mapping(given, option.options, path, removing)
             return _within_limits((option.parse or _CONVERTERS[option.type])(value), option)
         except BadValueError as error:
             self.problems.append(Finding(error.code, f"{path}: {error}", error.fix))
-            return None
+        except BadValuesError as error:
+            self.problems += [Finding(each.code, path + each.message, each.fix) for each in error.problems]
+        return None
 
 
 def _within_limits(value: Any, option: Option) -> Any:

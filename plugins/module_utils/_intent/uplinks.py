@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .._model.cluster import Cluster
-from .._model.network import Network
+from .._model.network import UPLINK_RANK, Network, node_policy
 from .._model.nodes import Node
 from .._model.resources import Json
 from .._report.findings import Finding, natural
-from .addresses import AddressBook, ip_sections, requests_for
-from .policies import UPLINK_RANK, check_selector, desired_state, node_policy, route_entry, vlan_entry, vlan_name
+from .addresses import ip_sections, requests_for
+from .compilation import Compilation
+from .policies import check_selector, desired_state, route_entry, vlan_entry, vlan_name
 
 
 def uplink_name(uplink: Json) -> str:
@@ -21,9 +21,10 @@ def uplink_name(uplink: Json) -> str:
 
 
 def add_uplinks(
-    network: Network, path: str, uplinks: list[Json], vrf: str, cluster: Cluster, book: AddressBook
+    network: Network, path: str, uplinks: list[Json], vrf: str, compilation: Compilation
 ) -> Iterator[Finding]:
     """Adds the policies and the selected nodes to `network`."""
+    cluster = compilation.cluster
     reserved = {peer["address"] for uplink in uplinks for peer in uplink["peers"] or []}
     reserved |= {route["via"] for uplink in uplinks for route in uplink["routes"] or [] if route["via"]}
     selected = [cluster.matching(uplink["node_selector"]) for uplink in uplinks]
@@ -31,7 +32,7 @@ def add_uplinks(
         requests_for(f"{path}[{index}]", uplink, uplink_name(uplink), selected[index], reserved)
         for index, uplink in enumerate(uplinks)
     ]
-    yield from book.allocate(network, vrf, [request for pair in requests for request in pair.values()])
+    yield from compilation.book.allocate(network, vrf, [request for pair in requests for request in pair.values()])
 
     interfaces: dict[str, dict[str, Json]] = defaultdict(dict)
     routes: dict[str, list[Json]] = defaultdict(list)
@@ -42,7 +43,7 @@ def add_uplinks(
             if name in interfaces[node]:
                 code = "vlan-in-use" if uplink["vlan"] else "interface-in-use"
                 yield Finding(code, f"{path}[{index}]: an earlier uplink already uses {name}", node=node)
-            entry = _link_entry(uplink, cluster.nodes[node])
+            entry = _link_entry(uplink, cluster.nodes[node], compilation)
             interfaces[node][name] = {**entry, "controller": vrf, **ip_sections(uplink, requests[index], node)}
             routes[node] += [route_entry(route, name) for route in uplink["routes"] or []]
 
@@ -52,11 +53,11 @@ def add_uplinks(
         network.resources.append(node_policy(network, UPLINK_RANK, cluster.nodes[node], state))
 
 
-def _link_entry(uplink: Json, node: Node) -> Json:
+def _link_entry(uplink: Json, node: Node, compilation: Compilation) -> Json:
     name = uplink_name(uplink)
     if uplink["vlan"]:
         entry = vlan_entry(name, uplink["interface"], uplink["vlan"])
     else:
-        present = node.state.interfaces.get(name) if node.state else None
+        present = compilation.providers[node.name].get(name) or (node.state and node.state.interfaces.get(name))
         entry = {"name": name, "type": present.type if present else "ethernet", "state": "up"}
     return {**entry, "mtu": uplink["mtu"]} if uplink["mtu"] else entry

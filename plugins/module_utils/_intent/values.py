@@ -6,8 +6,9 @@ import ipaddress
 import re
 from typing import Any
 
+from .._model import bonds
 from .._model.netstate import NAME_LIMIT
-from .schema import BadValueError, as_dict, as_int, as_text, shown
+from .schema import BadValueError, as_dict, as_int, as_text, nearest, shown
 
 _DNS_LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _DNS_NAME = rf"{_DNS_LABEL}(\.{_DNS_LABEL})*"
@@ -162,3 +163,41 @@ def expression(value: Any) -> str:
     except jmespath.exceptions.JMESPathError as error:
         raise BadValueError(f"{shown(text)} is not JMESPath: {str(error).splitlines()[0].rstrip(':')}") from None
     return text
+
+
+def policy_name(value: Any) -> str:
+    return _matching(value, _DNS_NAME, 63, "lower-case letters, digits, inner dashes and dots")
+
+
+def annotation_map(value: Any) -> dict[str, str]:
+    # kubectl's copy of an earlier spec would mislead, and nmstate's stamp changes on every write.
+    stale = ("kubectl.kubernetes.io/last-applied-configuration", "nmstate.io/webhook-mutating-timestamp")
+    return {as_text(key): as_text(text) for key, text in as_dict(value).items() if key not in stale}
+
+
+def bond_mode(value: Any) -> str:
+    mode = bonds.mode_name(value)
+    if mode is None:
+        raise BadValueError(f"{shown(value)} is no bond mode", f"Use 0 to 6, lacp, or: {', '.join(bonds.MODES)}.")
+    return mode
+
+
+def bond_options(value: Any) -> dict[str, Any]:
+    clean = {}
+    for name, given in as_dict(value).items():
+        if name not in bonds.OPTIONS:
+            close = nearest(str(name), bonds.OPTIONS)
+            raise BadValueError(f"{name} is no bond option", close and f"Did you mean {close}?", "unknown-option")
+        if given is None:
+            continue
+        try:
+            if isinstance(bonds.OPTIONS[name].default, str) and not (
+                bonds.OPTIONS[name].words or isinstance(given, list)
+            ):
+                as_text(given)
+            clean[name] = bonds.option_value(name, given)
+        except BadValueError as error:
+            raise BadValueError(f"{name}: {error}", error.fix, error.code) from None
+        except ValueError as error:
+            raise BadValueError(f"{name} cannot be {shown(given)}", f"Use {error}.", "bond-option-invalid") from None
+    return dict(sorted(clean.items()))

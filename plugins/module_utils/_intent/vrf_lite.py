@@ -5,13 +5,12 @@ from __future__ import annotations
 import ipaddress
 from collections.abc import Iterator
 
-from .._model.cluster import Cluster
 from .._model.netstate import FAMILIES
 from .._model.network import Network
 from .._model.resources import Json
 from .._report.findings import Finding
 from . import rules
-from .addresses import AddressBook
+from .compilation import Compilation
 from .peering import advertisement, peerings, peers_by_selector
 from .tenants import tenant_resources
 from .uplinks import add_uplinks
@@ -45,9 +44,11 @@ def _check_peer_families(path: str, tenant: Json, versions: set[int]) -> Iterato
             yield Finding("peer-family-mismatch", message)
 
 
-def build(network: Network, path: str, tenant: Json, cluster: Cluster, book: AddressBook) -> Iterator[Finding]:
+def build(network: Network, path: str, tenant: Json, compilation: Compilation) -> Iterator[Finding]:
     network.resources += tenant_resources(network, tenant)
-    yield from add_uplinks(network, f"{path}.uplinks", tenant["uplinks"], network.name, cluster, book)
+    yield from add_uplinks(network, f"{path}.uplinks", tenant["uplinks"], network.name, compilation)
     router = {"asn": tenant["asn"], "vrf": network.name}
-    network.resources += peerings(network, tenant["uplinks"], router, tenant["receive"], cluster.frr_namespace)
+    network.resources += peerings(
+        network, tenant["uplinks"], router, tenant["receive"], compilation.cluster.frr_namespace
+    )
     network.resources.append(advertisement(network, network.selector))

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ipaddress
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple, Union
 
+from . import bonds
 from .resources import Json, dig, entries
 
 Address = Union[ipaddress.IPv4Interface, ipaddress.IPv6Interface]
@@ -14,14 +16,30 @@ Subnet = Union[ipaddress.IPv4Network, ipaddress.IPv6Network]
 
 FAMILIES = {"ipv4": 4, "ipv6": 6}
 MAIN_TABLE = 254
+DEFAULT_MTU = 1500
+IPV6_MIN_MTU = 1280
+DEFAULT_ROUTES = ("0.0.0.0/0", "::/0")
 NAME_LIMIT = 15
 OVN_PORT_PREFIX = "ovn-k8s-mp"
+
+_DEFINING_SECTIONS = ("vlan", "link-aggregation", "bridge", "vrf", "vxlan", "mac-vlan", "mac-vtap", "ipvlan", "veth")
+_DYNAMIC_SWITCHES = ("dhcp", "autoconf", "auto-gateway", "auto-dns", "auto-routes")
 
 
 class IpSettings(NamedTuple):
     enabled: bool
     dynamic: bool | None
     addresses: tuple[Address, ...] | None  # link-local ones left out
+    switches: tuple[tuple[str, bool], ...] = ()  # how a dynamic address is asked for
+
+
+class SwitchPort(NamedTuple):
+    """What LLDP says of the other end of a cable."""
+
+    switch: str
+    port: str
+    vlans: frozenset[int]
+    frame: int | None
 
 
 class Route(NamedTuple):
@@ -67,6 +85,9 @@ class Interface:
     mode: str | None = None
     options: Json = field(default_factory=dict)
     ip: dict[str, IpSettings] = field(default_factory=dict)
+    is_defined: bool = False  # the entry makes a virtual interface, rather than setting up one that is there
+    functions: int = 0  # SR-IOV
+    switch_port: SwitchPort | None = None
 
     @property
     def absent(self) -> bool:
@@ -76,6 +97,11 @@ class Interface:
     def addresses(self) -> list[Address]:
         return [address for settings in self.ip.values() for address in settings.addresses or ()]
 
+    def reaches(self, peer: str) -> bool:
+        """Whether the peer is on this link."""
+        host = parsed_subnet(peer)
+        return host is not None and any(host.network_address in address.network for address in self.addresses)
+
 
 @dataclass
 class NetState:
@@ -83,7 +109,9 @@ class NetState:
     interfaces: dict[str, Interface] = field(default_factory=dict)
     ovs_bridges: dict[str, Interface] = field(default_factory=dict)
     routes: list[Route] = field(default_factory=list)
+    static_routes: list[Route] = field(default_factory=list)
     resolvers: tuple[str, ...] | None = None
+    domains: tuple[str, ...] = ()
     bridge_mappings: dict[str, str | None] = field(default_factory=dict)  # None: absent
 
     def links(self) -> list[Interface]:
@@ -107,12 +135,26 @@ class NetState:
         return bool(vrf and vrf.type == "vrf" and any(port.startswith(OVN_PORT_PREFIX) for port in vrf.ports or ()))
 
 
+def defines(entry: Json) -> bool:
+    is_virtual = entry.get("type") in ("dummy", "ovs-interface") or any(key in entry for key in _DEFINING_SECTIONS)
+    return is_virtual and entry.get("state") != "absent"
+
+
+def uses_capture(entry: Json) -> bool:
+    """Such an entry is known only once a node has filled it in."""
+    return "{{" in str(entry)
+
+
 def read_desired(document: Any) -> NetState:
+    return _read(document, lambda entry: not uses_capture(entry))
+
+
+def _read(document: Any, is_known: Callable[[Json], bool]) -> NetState:
     state = NetState()
-    for entry in entries(document, "interfaces"):
+    for entry in filter(is_known, entries(document, "interfaces")):
         interface = _read_interface(entry)
         (state.ovs_bridges if interface.type == "ovs-bridge" else state.interfaces)[interface.name] = interface
-    state.routes = [read_route(entry) for entry in entries(document, "routes", "config")]
+    state.routes = [read_route(entry) for entry in filter(is_known, entries(document, "routes", "config"))]
     state.resolvers = _texts(dig(document, "dns-resolver", "config", "server"))
     state.bridge_mappings = {
         str(entry.get("localnet")): None if entry.get("state") == "absent" else str(entry.get("bridge"))
@@ -122,7 +164,9 @@ def read_desired(document: Any) -> NetState:
 
 
 def read_current(document: Any) -> NetState:
-    state = read_desired(document)
+    state = _read(document, lambda entry: True)
+    state.static_routes = state.routes
+    state.domains = _texts(dig(document, "dns-resolver", "running", "search")) or ()
     running = [read_route(entry) for entry in entries(document, "routes", "running")]
     state.routes = list(dict.fromkeys(running + state.routes))
     state.resolvers = _texts(dig(document, "dns-resolver", "running", "server")) or state.resolvers or ()
@@ -165,10 +209,34 @@ def _read_interface(entry: Json) -> Interface:
             interface.parent = _text(dig(entry, section, "base-iface")) or None
     interface.vlan_id = number(dig(entry, "vlan", "id"))
     interface.table = number(dig(entry, "vrf", "route-table-id"))
-    interface.mode = _text(dig(entry, "link-aggregation", "mode"))
+    mode = dig(entry, "link-aggregation", "mode")
+    interface.mode = bonds.mode_name(mode) or _text(mode)
+    interface.is_defined = defines(entry)
+    interface.functions = number(dig(entry, "ethernet", "sr-iov", "total-vfs")) or 0
+    interface.switch_port = _read_switch_port(dig(entry, "lldp", "neighbors"))
     options = dig(entry, "link-aggregation", "options")
-    interface.options = options if isinstance(options, dict) else {}
+    interface.options = bonds.canonical_options(options) if isinstance(options, dict) else {}
     return interface
+
+
+def _read_switch_port(neighbors: Any) -> SwitchPort | None:
+    """Each neighbor is a list of TLVs, and one neighbor may be listed twice."""
+    tlvs = [
+        tlv for neighbor in neighbors or () if isinstance(neighbor, list) for tlv in neighbor if isinstance(tlv, dict)
+    ]
+    if not tlvs:
+        return None
+
+    def first(key: str) -> Any:
+        return next((tlv[key] for tlv in tlvs if key in tlv), None)
+
+    vlans = (number(vlan.get("vid")) for tlv in tlvs for vlan in entries(tlv, "ieee-802-1-vlans"))
+    return SwitchPort(
+        switch=str(first("system-name") or ""),
+        port=str(first("port-id") or ""),
+        vlans=frozenset(vid for vid in vlans if vid),
+        frame=number(first("ieee-802-3-max-frame-size")),
+    )
 
 
 def _read_ports(section: Any) -> tuple[str, ...] | None:
@@ -196,6 +264,7 @@ def _read_ip(section: Json) -> IpSettings:
         enabled=True,
         dynamic=any(switches) if switches else None,
         addresses=addresses if "address" in section else None,
+        switches=tuple((key, truth(section[key])) for key in _DYNAMIC_SWITCHES if key in section),
     )
 
 
@@ -233,11 +302,16 @@ def canonical_ip(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _canonical_subnet(text: str) -> str:
+def parsed_subnet(text: str) -> Subnet | None:
     try:
-        return str(ipaddress.ip_network(text, strict=False))
+        return ipaddress.ip_network(text, strict=False)
     except ValueError:
-        return text
+        return None
+
+
+@lru_cache(maxsize=4096)
+def _canonical_subnet(text: str) -> str:
+    return str(parsed_subnet(text) or text)
 
 
 def number(value: Any) -> int | None:

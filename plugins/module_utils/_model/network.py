@@ -6,9 +6,30 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 
-from .resources import KIND_LABEL, NETWORK_LABEL, OWNER_LABEL, Kind, Resource
+from .nodes import Node
+from .resources import (
+    HOSTNAME_LABEL,
+    KIND_LABEL,
+    NETWORK_LABEL,
+    NODE_ANNOTATION,
+    OWNER_LABEL,
+    POLICY,
+    Json,
+    Kind,
+    Resource,
+)
 
+# Stored in a label.
+HOST_NETWORK = "host-network"
 VRF_LITE = "vrf-lite"
+NNCP = "nncp"
+SINGLE_CUDN = "cudn"
+FRR_CONFIGURATION = "frr-configuration"
+TENANT_KINDS = (VRF_LITE,)
+
+# A handler that starts takes its policies by name, so the rank leads the name.
+HOST_RANK = 20
+UPLINK_RANK = 70
 
 _LABEL_LIMIT = 63
 
@@ -25,7 +46,7 @@ class Network:
 
     @property
     def is_tenant(self) -> bool:
-        return self.kind == VRF_LITE
+        return self.kind in TENANT_KINDS
 
     @property
     def selector(self) -> dict[str, str]:
@@ -62,3 +83,18 @@ def object_name(*words: str, unique_to: tuple[str, ...]) -> str:
     suffix = digest(*unique_to)
     readable = re.sub(r"[^a-z0-9]+", "-", "-".join(words).lower())
     return f"{readable[: _LABEL_LIMIT - len(suffix) - 1].strip('-')}-{suffix}"
+
+
+def node_policy(network: Network, rank: int, node: Node, state: Json) -> Resource:
+    return Resource(
+        POLICY,
+        object_name("day2net", str(rank), network.name, node.name, unique_to=(network.kind, network.name, node.name)),
+        {"nodeSelector": {HOSTNAME_LABEL: node.hostname}, "desiredState": state},
+        labels=network.labels,
+        annotations={NODE_ANNOTATION: node.name},
+    )
+
+
+def rank_of(policy: Resource) -> int:
+    ranked = re.match(r"day2net-([0-9]{2})-", policy.name)
+    return int(ranked[1]) if ranked else HOST_RANK

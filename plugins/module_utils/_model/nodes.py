@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from .netstate import NetState, canonical_ip
+from .matching import matching_nics
+from .netstate import NetState, canonical_ip, read_current
 from .resources import HOSTNAME_LABEL, Json, dig, entries
 
 PRIMARY_BRIDGE = "br-ex"
@@ -27,6 +29,7 @@ class Node:
     # From the NodeNetworkState. None where no handler reports.
     state: NetState | None = None
     nmstate_version: tuple[int, ...] = ()
+    matches: dict[str, list[str]] = field(default_factory=dict)  # the NICs that each expression picks
 
     @classmethod
     def read(cls, raw: Json) -> Node:
@@ -52,6 +55,12 @@ class Node:
             gateway_mode=dig(_annotation(metadata, "k8s.ovn.org/l3-gateway-config"), "default", "mode") or "",
             pod_subnets=(subnets,) if isinstance(subnets, str) else tuple(subnets),
         )
+
+    def take_state(self, raw: Json | None, expressions: Collection[str] = ()) -> None:
+        current = dig(raw, "status", "currentState")
+        self.state = read_current(current) if current else None
+        self.nmstate_version = read_version(dig(raw, "status", "handlerNmstateVersion"))
+        self.matches = {expression: matching_nics(expression, current) for expression in expressions}
 
     @property
     def hostname(self) -> str:

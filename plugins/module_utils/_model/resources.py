@@ -15,11 +15,14 @@ PRIMARY_NETWORK_LABEL = "k8s.ovn.org/primary-user-defined-network"
 GENERATED_BY_LABEL = "k8s.ovn.org/route-advertisements"
 
 # Stored on clusters: every later release must read these.
+OUR_PREFIX = "day2net.cluster/"
 OWNER_LABEL = "day2net.cluster/owner"
 KIND_LABEL = "day2net.cluster/kind"
 NETWORK_LABEL = "day2net.cluster/network"
 COVER_LABEL = "day2net.cluster/no-uplink"
 NODE_ANNOTATION = "day2net.cluster/node"
+NODES_ANNOTATION = "day2net.cluster/nodes"
+MATCHES_ANNOTATION = "day2net.cluster/matches"
 
 
 class Kind(NamedTuple):

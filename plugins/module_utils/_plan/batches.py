@@ -1,13 +1,16 @@
-"""The order in which nodes are changed."""
+"""The order in which policies and nodes are changed."""
 
 from __future__ import annotations
 
 import itertools
+from collections import defaultdict
 from collections.abc import Sequence
 
 from .._model.cluster import Cluster
+from .._model.netstate import NetState, read_desired
+from .._model.ordering import depths, needs_of
 from .._report.findings import natural
-from .changes import KEEP, Change
+from .changes import KEEP, Change, desired_of
 
 
 def split(items: Sequence[str], sizes: Sequence[int | str]) -> list[list[str]]:
@@ -23,12 +26,33 @@ def split(items: Sequence[str], sizes: Sequence[int | str]) -> list[list[str]]:
     return batches
 
 
+def in_order(changes: list[Change]) -> list[Change]:
+    """Those with work. Removals come first, from the top down, and free what the rest take from the bottom up."""
+    work = [change for change in changes if change.action != KEEP or change.troubled]
+    states: dict[tuple[str, str, str], list[NetState]] = defaultdict(list)
+    for change in work:
+        if not change.network.is_tenant:
+            states[change.network.identity].append(read_desired(desired_of(change.resource)))
+    provides = [{link.name for state in own for link in state.links() if not link.absent} for own in states.values()]
+    needs = [
+        {name for state in own for name in needs_of(state)} - named for own, named in zip(states.values(), provides)
+    ]
+    depth = dict(zip(states, depths(provides, needs)))
+
+    def position(change: Change) -> tuple[object, ...]:
+        level = depth.get(change.network.identity, 0)
+        if change.wanted is None:
+            return (0, -level, not change.resource.node)
+        return (1, level, change.stored is None, not change.resource.node)
+
+    return sorted(work, key=position)
+
+
 def node_batches(changes: list[Change], sizes: Sequence[int | str], cluster: Cluster) -> list[dict[str, list[Change]]]:
-    """Nodes with work, each with its changes: those left in trouble first, the control plane last."""
+    """One-node policies by node: those left in trouble first, the control plane last."""
     lanes: dict[str, list[Change]] = {}
     for change in changes:
-        if change.action != KEEP or change.troubled:
-            lanes.setdefault(change.resource.node, []).append(change)
+        lanes.setdefault(change.resource.node, []).append(change)
 
     def urgency(name: str) -> tuple[object, ...]:
         node = cluster.nodes.get(name)

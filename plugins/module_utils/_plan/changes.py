@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .._model.network import Network
-from .._model.resources import ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, Kind, Resource
+from .._model.resources import ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, Json, Kind, Resource
 from .._model.status import Session
 from .._report.findings import Finding
 
@@ -16,6 +16,10 @@ RETRY = "retry"  # the same spec under a new generation
 KEEP = "keep"
 
 _STAGES = (NAMESPACE, CUDN, POLICY, PEERING, ADVERTISEMENT)
+
+
+def desired_of(policy: Resource | None) -> Json:
+    return (policy.spec.get("desiredState") or {}) if policy else {}
 
 
 @dataclass
@@ -31,6 +35,8 @@ class Change:
     troubled: bool = False  # an earlier run left these nodes unfinished, so they go first
     sessions: list[Session] = field(default_factory=list)  # must be up before the next batch
     disruptive: bool = False  # those sessions may drop
+    riders: list[str] = field(default_factory=list)  # what rides on the interfaces that change
+    cleaned_by_node: bool = False  # a shared policy whose nodes are cleaned one by one, by other changes
 
     @property
     def resource(self) -> Resource:

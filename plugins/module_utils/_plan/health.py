@@ -10,11 +10,10 @@ from .._model.netstate import read_desired
 from .._model.network import Network
 from .._model.resources import ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, Json
 from .._report.findings import Finding
-from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
+from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan, desired_of
 from .gaps import Gap, Outlook
-from .policy_plan import desired_of
 from .policy_readiness import policy_gaps, subject, vrf_gaps
-from .tenant_readiness import advertisement_gaps, cudn_gaps, expected_sessions, session_gaps
+from .tenant_readiness import advertisement_gaps, expected_sessions, network_gaps, session_gaps
 
 _DIFFERENCE = {CREATE: "is missing", UPDATE: "differs from the variables", DELETE: "is yet to be removed"}
 
@@ -76,7 +75,7 @@ def _gaps(change: Change, cluster: Cluster) -> list[Gap]:
     if resource.kind == POLICY and change.stored:
         return gaps + policy_gaps(change.stored, change.nodes, cluster)
     if resource.kind == CUDN:
-        return cudn_gaps(resource.name, cluster)
+        return network_gaps(change, cluster)
     if resource.kind == ADVERTISEMENT:
         return advertisement_gaps(resource, cluster)
     return []

@@ -55,7 +55,7 @@ def interface_differences(wanted: Interface, actual: Interface | None) -> Iterat
             yield Difference(f"{name} has {label} {have}, not {want}")
     yield from _port_differences(wanted, actual)
     for option, value in wanted.options.items():
-        if option in actual.options and _spelling(actual.options[option]) != _spelling(value):
+        if option in actual.options and actual.options[option] != value:
             yield Difference(f"{name} has {option} {actual.options[option]}, not {value}")
     for family, settings in wanted.ip.items():
         yield from _ip_differences(name, family, settings, actual.ip.get(family, IpSettings(False, False, ())))
@@ -68,10 +68,6 @@ def _port_differences(wanted: Interface, actual: Interface) -> Iterator[Differen
     surplus = set(actual.ports or ()) - set(wanted.ports) if actual.type == "bond" else set()
     if surplus or set(wanted.ports) - set(actual.ports or ()):
         yield Difference(f"{wanted.name} has the ports {', '.join(sorted(actual.ports or ['none']))}")
-
-
-def _spelling(value: object) -> str:
-    return str(int(value) if isinstance(value, bool) else value).lower()
 
 
 def _ip_differences(name: str, family: str, wanted: IpSettings, actual: IpSettings) -> Iterator[Difference]:

@@ -6,31 +6,30 @@ from collections import defaultdict
 from dataclasses import replace
 
 from .._model.cluster import Cluster
-from .._model.resources import PEERING, POLICY, Json, Resource, entries
-from .._model.status import Phase, Session
+from .._model.network import NNCP
+from .._model.resources import OUR_PREFIX, POLICY, Json, Resource
+from .._model.status import Phase
 from .._report.findings import Finding
 from . import failures
-from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan
+from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan, desired_of
 from .compare import is_current, without_marker
 from .gaps import Gap, Outlook
 from .node_state import NO_LEASE
+from .pacing import add_pacing
 from .policy_readiness import current_enactment, policy_gaps, reach_gaps
-from .teardown import interim_state
-from .tenant_readiness import expected_sessions, session_gaps
+from .shared_policies import plan_departures
+from .teardown import interim_state, lingering, without_removals
 
 _DRIFT = ("node-state-differs", "route-not-in-vrf-table")
 
 
-def desired_of(policy: Resource | None) -> Json:
-    return (policy.spec.get("desiredState") or {}) if policy else {}
-
-
 def plan_policies(plan: Plan, cluster: Cluster, prune: bool) -> None:
+    plan_departures(plan, cluster)
     changes = plan.of_kind(POLICY)
     neighbours = _Neighbours(changes, cluster)
     left_alone = {id(change) for change in changes if not _plan_policy(change, plan, cluster, neighbours, prune)}
     plan.changes = [change for change in plan.changes if id(change) not in left_alone]
-    _add_sessions(plan, cluster)
+    add_pacing(plan, cluster)
 
 
 class _Neighbours:
@@ -45,16 +44,15 @@ class _Neighbours:
                 self._on_node[node].append((policy, in_place))
 
     def of(self, change: Change, nodes: list[str]) -> list[Json]:
-        """The policies that share every one of `nodes`. A tenant goes before anything new is written."""
+        """A tenant goes before anything new is written, so it cannot hand over to what is still to come."""
         goes_first = change.network.absent and change.network.is_tenant
-        shared = [{policy.name for policy, _ in self._on_node[node]} for node in nodes]
-        return [
-            desired_of(policy)
-            for policy, in_place in (self._on_node[nodes[0]] if nodes else [])
-            if policy.name != change.resource.name
-            and (in_place or not goes_first)
-            and all(policy.name in names for names in shared)
-        ]
+        found = {
+            policy.name: desired_of(policy)
+            for node in nodes
+            for policy, in_place in self._on_node[node]
+            if policy.name != change.resource.name and (in_place or not goes_first)
+        }
+        return list(found.values())
 
 
 def _plan_policy(change: Change, plan: Plan, cluster: Cluster, neighbours: _Neighbours, prune: bool) -> bool:
@@ -73,67 +71,48 @@ def _plan_policy(change: Change, plan: Plan, cluster: Cluster, neighbours: _Neig
     if policy.node and unreachable and policy.node in network.nodes:
         return False
 
-    if change.stored and change.action != KEEP:
+    if change.stored and change.action != KEEP and not change.cleaned_by_node:
         change.interim = _interim(change, change.stored, targets, cluster, neighbours)
-    if change.action == DELETE and change.interim and unreachable:
+        for setting in lingering(desired_of(change.stored), desired_of(change.wanted)):
+            message = f"{network.name} no longer declares {setting}, which stays as it is"
+            plan.findings += [Finding("setting-stays", message, node=node) for node in change.nodes]
+    if change.interim and unreachable:
         # The removal stays on the cluster for the nodes that are away, and a later run forgets it.
         change.wanted, change.interim = change.interim, None
-        change.action = KEEP if is_current(change.wanted, change.stored) else UPDATE
-    if change.stored:
-        gaps = policy_gaps(change.stored, change.nodes, cluster)
+        change.action = KEEP if is_current(change.wanted, cluster.stored(policy)) else UPDATE
+    if stored := cluster.stored(policy):
+        gaps = policy_gaps(stored, change.nodes, cluster)
         change.troubled = any(gap.finding.code != NO_LEASE or change.action == KEEP for gap in gaps)
-        if change.action == KEEP and needs_new_generation(change.stored, gaps, cluster):
+        if change.action == KEEP and needs_new_generation(stored, gaps, cluster):
             change.action = RETRY
-    return True
+    # A node's share of a shared policy is no object, so with nothing to undo there is nothing to do.
+    return bool(stored or change.interim or change.action != DELETE)
 
 
 def _interim(
     change: Change, stored: Resource, targets: list[str], cluster: Cluster, neighbours: _Neighbours
 ) -> Resource | None:
-    before = without_marker(stored.spec)
+    spec = without_marker(stored.spec)
+    before, as_given = spec.get("desiredState") or {}, change.network.kind == NNCP
+    if as_given and not policy_gaps(stored, change.nodes, cluster):
+        before = without_removals(before)  # they are done, and the user's own may be wildcards
     states = [reported for node in targets if (reported := cluster.nodes[node].state)]
-    others = neighbours.of(change, targets)
-    state = interim_state(before.get("desiredState") or {}, desired_of(change.wanted), others, states)
+    state = interim_state(before, desired_of(change.wanted), neighbours.of(change, targets), states, as_given)
     if state is None or not targets:
         return None
-    base = change.wanted or replace(stored, spec=before, labels=change.network.labels, annotations=_ours(stored))
-    return replace(base, spec={**base.spec, "desiredState": state})
+    base = change.wanted or replace(stored, spec=spec, labels=change.network.labels, annotations=_ours(stored))
+    pace = {} if stored.node else {"maxUnavailable": 1}
+    return replace(base, spec={**pace, **base.spec, "desiredState": state})
 
 
 def _ours(stored: Resource) -> dict[str, str]:
-    return {key: value for key, value in stored.annotations.items() if key.startswith("day2net.cluster/")}
+    return {key: value for key, value in stored.annotations.items() if key.startswith(OUR_PREFIX)}
 
 
 def needs_new_generation(stored: Resource, gaps: list[Gap], cluster: Cluster) -> bool:
     """For a policy as a run finds it. What failed earlier gets another chance, for its cause may be mended."""
-    if any(gap.finding.code in _DRIFT for gap in gaps):
-        return True
-    ended = [current_enactment(stored, gap.finding.node, cluster) for gap in gaps if gap.outlook != Outlook.OPEN]
-    return any(each.phase in (Phase.FAILED, Phase.ABORTED) for each in ended if each) and not any(
-        failures.is_malformed(each.message) for each in ended if each
-    )
-
-
-def _add_sessions(plan: Plan, cluster: Cluster) -> None:
-    """Sessions that are configured now and stay so pace the batches."""
-    lasting: dict[tuple[tuple[str, str, str], str], list[Session]] = defaultdict(list)
-    peerings = plan.of_kind(PEERING)
-    reset = set(plan.reset_sessions)
-    for network in plan.networks:
-        own = [change for change in peerings if change.network is network]
-        configured = set(expected_sessions([change.stored for change in own if change.stored], cluster)) - reset
-        for session in expected_sessions([change.wanted for change in own if change.wanted], cluster):
-            if session in configured:
-                lasting[network.identity, session.node].append(session)
-
-    changes = plan.of_kind(POLICY)
-    edited = {change.network.identity for change in changes if change.action == UPDATE}
-    for change in changes:
-        change.sessions = [session for node in change.nodes for session in lasting[change.network.identity, node]]
-        before, after = (entries(desired_of(each), "interfaces") for each in (change.stored, change.wanted))
-        change.disruptive = change.action == UPDATE and all(
-            any(entry not in second for entry in first) for first, second in ((before, after), (after, before))
-        )
-        # An edit that took one node's sessions down must not go on to the next node in the next run.
-        if change.action == KEEP and change.network.identity in edited and session_gaps(change.sessions, cluster):
-            change.troubled = True
+    found = (current_enactment(stored, gap.finding.node, cluster) for gap in gaps if gap.outlook != Outlook.OPEN)
+    ended = [each for each in found if each and each.phase in (Phase.FAILED, Phase.ABORTED)]
+    if any(failures.is_malformed(each.message) for each in ended):
+        return False
+    return bool(ended) or any(gap.finding.code in _DRIFT for gap in gaps)

@@ -3,42 +3,67 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from .._model.netstate import FAMILIES, NetState, read_desired, read_route
-from .._model.resources import Json, entries
+from .._model import bonds
+from .._model.netstate import DEFAULT_MTU, FAMILIES, NetState, defines, read_desired, read_route, uses_capture
+from .._model.resources import Json, dig, entries
 
-_DEFINING_SECTIONS = ("vlan", "link-aggregation", "bridge", "vrf", "vxlan", "mac-vlan", "mac-vtap", "ipvlan", "veth")
-_DEFAULT_MTU = 1500
 _ROUTE_KEYS = ("destination", "next-hop-address", "next-hop-interface", "metric", "table-id")
+_RULES = ("route-rules", "config")
+_MAPPINGS = ("ovn", "bridge-mappings")
+# What interim_state can undo; the rest of what is dropped stays on the node.
+_UNDONE_SECTIONS = {"interfaces", "routes", "route-rules", "ovn", "description"}
+_UNDONE_KEYS = {"name", "type", "state", "mtu", "controller", "ipv4", "ipv6", "vlan", "link-aggregation", "description"}
 
 
-def defines(entry: Json) -> bool:
-    """Whether the entry makes a virtual interface, rather than setting up one that is there."""
-    return entry.get("type") in ("dummy", "ovs-interface") or any(key in entry for key in _DEFINING_SECTIONS)
-
-
-def interim_state(before: Json, after: Json, others: Sequence[Json], nodes: Sequence[NetState]) -> Json | None:
+def interim_state(
+    before: Json, after: Json, others: Sequence[Json], nodes: Sequence[NetState], as_given: bool = False
+) -> Json | None:
     """`after`, and the removal of what `before` declared and neither it nor `others` does. None if there is nothing.
 
-    Given its own output as `before` it returns the same again, which lets a killed run resume.
+    Given its own output as `before` it returns the same again, which lets a killed run resume. With `as_given`,
+    the entries of `after` are not added to.
     """
-    kept = [after, *others]
     state = copy.deepcopy(after)
-    for entry in entries(before, "interfaces"):
-        _undo_interface(entry, state, kept, nodes)
-    _undo_routes(before, state, kept)
+    # Parents first, so that a VLAN sees its parent's MTU after the reset.
+    for entry in sorted(entries(before, "interfaces"), key=lambda each: "vlan" in each):
+        if not uses_capture(entry) and not (as_given and _find(entry, state)):
+            _undo_interface(entry, state, [after, *others], nodes)
+    _undo_routes(before, state, [after, *others])
+    _undo_entries(before, state, [after, *others], _RULES)
+    _undo_entries(before, state, [after, *others], _MAPPINGS, "localnet")
     return None if state == after else state
 
 
-def _same_interface(entry: Json, other: Json) -> bool:
-    is_bridge = [each.get("type") == "ovs-bridge" for each in (entry, other)]
-    return entry.get("name") == other.get("name") and is_bridge[0] == is_bridge[1]
+def without_removals(state: Json) -> Json:
+    plain = copy.deepcopy(state)
+    for path in (("interfaces",), ("routes", "config"), _RULES, _MAPPINGS):
+        if isinstance(listed := dig(plain, *path), list):
+            listed[:] = [entry for entry in listed if dig(entry, "state") != "absent"]
+    return plain
+
+
+def lingering(before: Json, after: Json) -> Iterator[str]:
+    """Dropped settings whose earlier value is not known, so that they cannot be undone."""
+    yield from (section for section in before if section not in after and section not in _UNDONE_SECTIONS)
+    for entry in entries(before, "interfaces"):
+        successor = _find(entry, after)
+        if entry.get("state") != "absent" and (successor or not defines(entry)):
+            dropped = set(entry) - set(successor or ()) - _UNDONE_KEYS
+            yield from (f"{key} of {entry.get('name')}" for key in sorted(dropped))
+
+
+def _find(entry: Json, state: Json) -> Json | None:
+    def identity(each: Json) -> tuple[object, bool]:
+        return each.get("name"), each.get("type") == "ovs-bridge"
+
+    return next((other for other in entries(state, "interfaces") if identity(other) == identity(entry)), None)
 
 
 def _undo_interface(entry: Json, state: Json, kept: list[Json], nodes: Sequence[NetState]) -> None:
-    successors = [other for each in kept for other in entries(each, "interfaces") if _same_interface(entry, other)]
-    own = next((other for other in entries(state, "interfaces") if _same_interface(entry, other)), None)
+    successors = [found for each in kept if (found := _find(entry, each))]
+    own = _find(entry, state)
     identity: Json = {key: entry[key] for key in ("name", "type") if key in entry}
     if any(other.get("state") == "absent" for other in successors):
         return
@@ -48,9 +73,10 @@ def _undo_interface(entry: Json, state: Json, kept: list[Json], nodes: Sequence[
             return
     elif own is None and not all(_can_release(str(entry.get("name")), node) for node in nodes):
         return
-    resets = _resets(entry, successors, kept, nodes)
+    resets = _resets(entry, successors, [state, *kept[1:]], nodes)
     if own is not None:
         own.update(resets)
+        _reset_bond_options(entry, own)
     elif resets:
         state.setdefault("interfaces", []).append({**identity, "state": "up", **resets})
 
@@ -78,7 +104,16 @@ def _natural_mtu(successors: NetState, states: list[NetState]) -> int:
     """A VLAN that states no MTU has its parent's."""
     parent = next((link.parent for link in successors.links() if link.parent), "")
     found = (state.interfaces.get(parent) for state in states)
-    return next((link.mtu for link in found if link and link.mtu), _DEFAULT_MTU)
+    return next((link.mtu for link in found if link and link.mtu), DEFAULT_MTU)
+
+
+def _reset_bond_options(entry: Json, own: Json) -> None:
+    """A change of mode discards the options by itself. Otherwise nmstate keeps those that are not restated."""
+    before, after = entry.get("link-aggregation"), own.get("link-aggregation")
+    if isinstance(before, dict) and isinstance(after, dict) and before.get("mode") == after.get("mode"):
+        for name in before.get("options") or {}:
+            if name in bonds.OPTIONS:
+                after.setdefault("options", {}).setdefault(name, bonds.OPTIONS[name].default)
 
 
 def _undo_routes(before: Json, state: Json, kept: list[Json]) -> None:
@@ -86,6 +121,16 @@ def _undo_routes(before: Json, state: Json, kept: list[Json]) -> None:
     going = {entry.get("name") for entry in entries(state, "interfaces") if entry.get("state") == "absent"}
     for entry in entries(before, "routes", "config"):
         route = read_route(entry)._replace(absent=False)
-        if route not in still_wanted and route.interface not in going:
+        if route not in still_wanted and route.interface not in going and not uses_capture(entry):
             absent = {**{key: entry[key] for key in _ROUTE_KEYS if key in entry}, "state": "absent"}
             state.setdefault("routes", {}).setdefault("config", []).append(absent)
+
+
+def _undo_entries(before: Json, state: Json, kept: list[Json], path: tuple[str, str], key: str = "") -> None:
+    def identity(entry: Json) -> Json:
+        return {name: value for name, value in entry.items() if (name == key if key else name != "state")}
+
+    still_wanted = [identity(entry) for each in kept for entry in entries(each, *path)]
+    for entry in entries(before, *path):
+        if identity(entry) not in still_wanted and not uses_capture(entry):
+            state.setdefault(path[0], {}).setdefault(path[1], []).append({**identity(entry), "state": "absent"})

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from .._model import frr
 from .._model.cluster import Cluster
+from .._model.netstate import NAME_LIMIT, OVN_PORT_PREFIX, Interface, NetState
+from .._model.network import FRR_CONFIGURATION, SINGLE_CUDN, identity_of
 from .._model.resources import (
     COVER_LABEL,
     CUDN,
@@ -16,13 +19,16 @@ from .._model.resources import (
     NODE,
     PEERING,
     SESSION,
+    Json,
     Resource,
+    dig,
     selects,
 )
 from .._model.status import Session
 from .._report.findings import Finding
+from .changes import Change
 from .gaps import Gap, Outlook, Read
-from .policy_readiness import reach_gaps
+from .policy_readiness import reach_gaps, vrf_gaps
 
 
 def namespaces_of(cudn: Resource, cluster: Cluster) -> list[Resource]:
@@ -30,7 +36,30 @@ def namespaces_of(cudn: Resource, cluster: Cluster) -> list[Resource]:
     return [namespace for namespace in cluster.all(NAMESPACE) if selects(selector, namespace.labels)]
 
 
-def cudn_gaps(name: str, cluster: Cluster) -> list[Gap]:
+def network_gaps(change: Change, cluster: Cluster) -> list[Gap]:
+    """A tenant's uplinks wait for the VRF node by node. A network given alone has nothing else to show it."""
+    name = change.resource.name
+    gaps = _cudn_gaps(name, cluster)
+    if gaps or change.network.kind != SINGLE_CUDN:
+        return gaps
+    cudn = cluster.objects[CUDN][name]
+    has_named_vrf = is_primary(cudn.spec.get("network")) and len(name) <= NAME_LIMIT and name != "default"
+    # With dynamic allocation, a node has the VRF only while a pod there needs it.
+    if not has_named_vrf or not namespaces_of(cudn, cluster) or cudn.condition("NodesSelected"):
+        return []
+    reporting = [node.name for node in cluster.nodes.values() if node.state]
+    return vrf_gaps(NetState({"": Interface("", controller=name)}), reporting, cluster)
+
+
+def topology_block(network_spec: Any) -> Json:
+    return dig(network_spec, str(dig(network_spec, "topology")).lower()) or {}
+
+
+def is_primary(network_spec: Any) -> bool:
+    return topology_block(network_spec).get("role") == "Primary"
+
+
+def _cudn_gaps(name: str, cluster: Cluster) -> list[Gap]:
     def gap(problem: str, outlook: Outlook = Outlook.OPEN) -> list[Gap]:
         finding = Finding("network-not-created", f"Network {name} {problem}")
         return [Gap(f"network {name}", finding, (Read(CUDN, name),), outlook)]
@@ -89,10 +118,24 @@ def expected_sessions(peerings: Iterable[Resource], cluster: Cluster) -> list[Se
         Session(node, frr.vrf_of(router), frr.peer_of(neighbor))
         for peering in peerings
         if COVER_LABEL not in peering.labels
-        for node in cluster.targets(peering)
         for router, neighbor in frr.neighbors(peering.spec)
+        for node in _peering_nodes(peering, frr.vrf_of(router), cluster)
     )
     return list(dict.fromkeys(sessions))
+
+
+def _peering_nodes(peering: Resource, vrf: str, cluster: Cluster) -> list[str]:
+    """A configuration given as it is must often select nodes with no uplink, to keep an advertisement accepted."""
+    targets = cluster.targets(peering)
+    if not vrf or identity_of(peering)[1] != FRR_CONFIGURATION:
+        return targets
+    return [name for name in targets if links_in(vrf, cluster.nodes[name].state)] or targets
+
+
+def links_in(vrf: str, state: NetState | None) -> list[Interface]:
+    """The addressed interfaces of a VRF, less OVN's own."""
+    links = [link for link in state.interfaces.values() if state.vrf_of(link.name) == vrf] if state else []
+    return [link for link in links if link.addresses and not link.name.startswith(OVN_PORT_PREFIX)]
 
 
 def session_gaps(sessions: Iterable[Session], cluster: Cluster) -> list[Gap]:

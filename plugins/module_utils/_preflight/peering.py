@@ -6,9 +6,13 @@ from collections.abc import Iterator
 
 from .._model import frr
 from .._model.cluster import Cluster
+from .._model.netstate import parsed_subnet
+from .._model.network import FRR_CONFIGURATION
 from .._model.resources import ADVERTISEMENT, GENERATED_BY_LABEL, PEERING, Resource
+from .._model.status import Session
 from .._plan.changes import KEEP, Plan
 from .._plan.peering_plan import clashes
+from .._plan.tenant_readiness import links_in
 from .._report.findings import Finding
 
 
@@ -25,6 +29,8 @@ def check_peering(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     for change in changes:
         if change.wanted:
             yield from _check_secrets(change.wanted, cluster)
+        if change.wanted and change.network.kind == FRR_CONFIGURATION:
+            yield from _check_peers_on_link(change.wanted, cluster)
         if change.wanted and change.action != KEEP:
             for other in foreign + [each for each in wanted if each is not change.wanted]:
                 yield from _check_merge(change.network.name, change.wanted, other, cluster)
@@ -44,7 +50,26 @@ def _check_merge(network: str, wanted: Resource, other: Resource, cluster: Clust
         hidden = setting.field in ("password", "bfdProfiles")
         values = "" if hidden else f" ({_shown(ours[setting])} against {_shown(theirs[setting])})"
         message = f"The peering of {network} and {title} disagree on {setting}{values}"
-        yield from (Finding("frr-merge-conflict", message, node=node) for node in nodes)
+        fix = f"Delete RouteAdvertisements {generated_by}, make the edit, and restore it." if generated_by else ""
+        yield from (Finding("frr-merge-conflict", message, fix, node) for node in nodes)
+
+
+def _check_peers_on_link(peering: Resource, cluster: Cluster) -> Iterator[Finding]:
+    for router, neighbor in frr.neighbors(peering.spec):
+        vrf, peer = frr.vrf_of(router), frr.peer_of(neighbor)
+        address = parsed_subnet(peer)
+        is_internal = neighbor.get("dynamicASN") == "internal" or neighbor.get("asn") == router.get("asn")
+        if address is None or address.is_link_local or is_internal or neighbor.get("ebgpMultiHop"):
+            continue
+        for name in cluster.targets(peering):
+            links, seen = links_in(vrf, cluster.nodes[name].state), cluster.sessions.get(Session(name, vrf, peer))
+            subnets = [
+                str(each.network) for link in links for each in link.addresses if each.version == address.version
+            ]
+            if subnets and not any(link.reaches(peer) for link in links) and not (seen and seen.is_up):
+                message = f"{peering.name}: peer {peer} is on no link of VRF {vrf or 'default'}"
+                detail = ", ".join(subnets) + (f", and the session is {seen.bgp}" if seen else "")
+                yield Finding("ebgp-peer-not-on-link", message, node=name, detail=detail)
 
 
 def _shown(value: object) -> str:

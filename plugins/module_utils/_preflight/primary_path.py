@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .._model.netstate import MAIN_TABLE, read_desired
+from .._model.netstate import DEFAULT_ROUTES, MAIN_TABLE, Interface, read_desired
 from .._model.resources import Json, entries
 from .._plan.node_state import NO_LEASE, interface_differences
 from .._report.findings import Finding
@@ -12,7 +12,6 @@ from .outlook import Declaration, NodeOutlook
 
 # Keys that either leave traffic alone or are compared with the node's state.
 _UNDERSTOOD = {"name", "type", "state", "description", "lldp", "mtu", "controller", "mac-address", "ipv4", "ipv6"}
-_DEFAULT_ROUTES = ("0.0.0.0/0", "::/0")
 
 
 def check_primary_path(outlook: NodeOutlook, declaration: Declaration) -> Iterator[Finding]:
@@ -32,22 +31,26 @@ def _trail(outlook: NodeOutlook, path: list[str]) -> str:
 def _touched(outlook: NodeOutlook, declaration: Declaration) -> Iterator[str]:
     path = outlook.primary_path
     for entry in entries(declaration.document, "interfaces"):
-        link = read_desired({"interfaces": [entry]}).links()[0]
-        if link.name in path:
-            if _changes(entry, outlook):
+        for link in read_desired({"interfaces": [entry]}).links():
+            if link.name not in path:
+                yield from (name for name in (*(link.ports or ()), link.controller) if name and name in path)
+            elif _changes(entry, link, outlook):
                 yield link.name
-        else:
-            yield from (port for port in link.ports or () if port in path)
-            if link.controller in path:
-                yield str(link.controller)
     for route in declaration.state.routes:
         for present in outlook.current.routes if route.absent else ():
-            is_default = present.destination in _DEFAULT_ROUTES and present.table in (None, MAIN_TABLE)
+            is_default = present.destination in DEFAULT_ROUTES and present.table in (None, MAIN_TABLE)
             if is_default and present.interface in path and route.covers(present) and route.table in (None, MAIN_TABLE):
                 yield present.interface
+        is_default = route.destination in DEFAULT_ROUTES and route.table in (None, MAIN_TABLE)
+        if (
+            is_default
+            and not route.absent
+            and route.interface in path
+            and not any(map(route.covers, outlook.current.routes))
+        ):
+            yield route.interface
 
 
-def _changes(entry: Json, outlook: NodeOutlook) -> bool:
-    link = read_desired({"interfaces": [entry]}).links()[0]
+def _changes(entry: Json, link: Interface, outlook: NodeOutlook) -> bool:
     found = interface_differences(link, outlook.current.counterpart(link))
     return link.state != "up" or not set(entry) <= _UNDERSTOOD or any(each.code != NO_LEASE for each in found)

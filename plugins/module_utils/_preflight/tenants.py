@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import ipaddress
 from collections.abc import Iterator
 from typing import Any
 
 from .._model.cluster import Cluster, Range
-from .._model.netstate import Subnet, read_desired
+from .._model.netstate import Subnet, parsed_subnet, read_desired
 from .._model.network import Network
 from .._model.resources import (
     ATTACHMENT,
@@ -17,25 +16,15 @@ from .._model.resources import (
     POLICY,
     PRIMARY_NETWORK_LABEL,
     UDN,
-    Json,
     Resource,
     dig,
     selects,
 )
-from .._plan.changes import CREATE, KEEP, Change, Plan
-from .._plan.policy_plan import desired_of
-from .._plan.tenant_readiness import namespaces_of
+from .._plan.changes import CREATE, KEEP, Change, Plan, desired_of
+from .._plan.tenant_readiness import is_primary, namespaces_of, topology_block
 from .._report.findings import Finding, some
 
 _NODE_SELECTOR_ANNOTATIONS = ("openshift.io/node-selector", "scheduler.alpha.kubernetes.io/node-selector")
-
-
-def topology_block(network_spec: Any) -> Json:
-    return dig(network_spec, str(dig(network_spec, "topology")).lower()) or {}
-
-
-def is_primary(network_spec: Any) -> bool:
-    return topology_block(network_spec).get("role") == "Primary"
 
 
 def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
@@ -44,6 +33,8 @@ def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             yield from _check_immutable(change.wanted, change.stored)
             yield from _check_host_subnets(change.wanted, cluster)
             yield from _check_namespaces(change, plan, cluster)
+            if not (change.network.of_kind(NAMESPACE) or namespaces_of(change.wanted, cluster)):
+                yield Finding("network-has-no-namespace", f"Network {change.wanted.name} selects no namespace")
             yield from _warn_of_stranded_pods(change.network, cluster)
         if change.action == CREATE:
             yield from _check_overlap(change.resource, cluster)
@@ -92,15 +83,8 @@ def _brief(value: Any) -> str:
 
 def _subnets(cudn: Resource) -> Iterator[tuple[Subnet, int | None]]:
     for given in topology_block(cudn.spec.get("network")).get("subnets") or []:
-        if subnet := _parsed(given.get("cidr") if isinstance(given, dict) else given):
+        if subnet := parsed_subnet(str(given.get("cidr") if isinstance(given, dict) else given)):
             yield subnet, dig(given, "hostSubnet")
-
-
-def _parsed(cidr: Any) -> Subnet | None:
-    try:
-        return ipaddress.ip_network(str(cidr), strict=False)
-    except ValueError:
-        return None  # the API server names it in the dry run
 
 
 def _check_host_subnets(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
@@ -118,7 +102,7 @@ def _check_host_subnets(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
 def _overlaps(subnet: Subnet, ranges: list[Range]) -> Iterator[Range]:
     seen = set()
     for each in ranges:
-        other = _parsed(each.cidr)
+        other = parsed_subnet(each.cidr)
         if other and other.version == subnet.version and subnet.overlaps(other) and each.purpose not in seen:
             seen.add(each.purpose)
             yield each

@@ -137,8 +137,55 @@ _NODES = {
         "Use a spare NIC or a new VLAN. To bond the primary NIC, use the bond_primary playbook (keyfiles and reboot).",
     ),
     "mtu-out-of-range": Code(ERROR, "An MTU does not fit the device, its parent or its ports.", "Align the MTUs."),
+    "bond-option-invalid": Code(ERROR, "A bond option does not suit the mode or the others.", "Correct or remove it."),
+    "vrf-owned-by-ovn": Code(
+        ERROR, "A policy restates a VRF or a port of OVN's.", "Set controller on the port, with no entry for the VRF."
+    ),
+    "change-has-riders": Code(
+        WARNING, "VLANs, tenants or SR-IOV functions ride on what changes.", "Expect a short break in their traffic."
+    ),
+    "depends-on-later-policy": Code(
+        WARNING,
+        "A policy needs an interface from one whose name sorts later, so it fails on a fresh node.",
+        "Rename them to sort in dependency order, or run again after adding nodes.",
+    ),
+    "resolvers-replaced": Code(
+        WARNING,
+        "Every resolver would be replaced, and a rollback may not restore them.",
+        "Keep one that is known to work.",
+    ),
+    "second-default-route": Code(
+        WARNING, "A default route is added beside the node's own.", "Prefer routes to the subnets that you need."
+    ),
+    "switch-lacks-vlan": Code(WARNING, "By LLDP, a switch port lacks a VLAN.", "Add the VLAN to the switch port."),
+    "switch-frame-too-small": Code(
+        WARNING, "By LLDP, a switch port takes smaller frames than the MTU needs.", "Raise the switch port's MTU."
+    ),
+    "capture-not-checked": Code(
+        WARNING,
+        "Entries that use a capture are neither checked beforehand nor removed.",
+        "Name the interfaces instead.",
+    ),
+    "setting-stays": Code(
+        WARNING,
+        "A dropped setting stays on the node, as its earlier value is not known.",
+        "State the value that you want.",
+    ),
+    "node-left-selector": Code(
+        WARNING,
+        "A node keeps the settings of a policy that no longer selects it.",
+        "Clean it with a policy of its own.",
+    ),
+    "node-left-changed": Code(
+        WARNING,
+        "After a failure, a node has part of the change.",
+        "Apply the earlier variables, or the node's spec in the result's previous_state.",
+    ),
+    "node-left-as-before": Code(
+        WARNING, "After a failure, a node reports what it had before.", "None is needed on the node."
+    ),
     "policy-conflict": Code(
-        ERROR, "Someone else's policy sets the same interface.", "Take the interface out of one of the two."
+        ACCEPTABLE, "Someone else's policy sets the same interface.", "Take the interface out of one of the two."
     ),
     "route-not-in-vrf-table": Code(
         ERROR,
@@ -184,6 +231,12 @@ _TENANTS = {
         ERROR,
         "A network's topology, subnets and MTU cannot change.",
         "Restore the value, or move the workloads to a network of another name.",
+    ),
+    "network-has-no-namespace": Code(
+        WARNING, "A network selects no namespace, so no node has it yet.", "Create or label a namespace."
+    ),
+    "vrf-name-generated": Code(
+        WARNING, "A network's VRF gets a generated name.", "For VRF-Lite, use a name of 15 characters at most."
     ),
     "network-not-created": Code(ERROR, "OVN-Kubernetes has not made the network.", "Mend what its condition says."),
     "network-still-in-use": Code(ERROR, "Pods still use the network.", "Stop or move those workloads first."),

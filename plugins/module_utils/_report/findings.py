@@ -11,6 +11,7 @@ from .codes import ACCEPTABLE, CODES, ERROR, WARNING
 
 _NAMES_SHOWN = 8
 _FINDINGS_SHOWN = 12
+_AFTERMATH = ("node-left-as-before", "node-left-changed", "policy-not-attempted")  # no errors, yet part of a failure
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def describe(finding: dict[str, Any]) -> str:
 
 
 def summarise_errors(merged: list[dict[str, Any]]) -> str:
-    lines = [describe(finding) for finding in merged if finding["severity"] == ERROR]
+    lines = [describe(finding) for finding in merged if finding["severity"] == ERROR or finding["code"] in _AFTERMATH]
     if len(lines) > _FINDINGS_SHOWN:
         lines[_FINDINGS_SHOWN:] = [f"{len(lines) - _FINDINGS_SHOWN} more errors are in the result's findings."]
     return "\n".join(lines)

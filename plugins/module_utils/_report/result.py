@@ -7,12 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from .._model import frr
-from .._model.resources import PEERING, POLICY, Json, Resource
+from .._model.resources import OUR_PREFIX, PEERING, POLICY, Json, Resource
 from .._plan.changes import Change, Plan
 from .._plan.compare import without_marker
+from .codes import ERROR
 from .findings import Finding, merge, some, summarise_errors
 
 _MASK = "********"
+_SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
 
 
 def build(
@@ -20,7 +22,7 @@ def build(
 ) -> Json:
     merged = merge(findings, accept)
     outcome = "Every network is as described" if ready else "Changes are needed"
-    message = summarise_errors(merged) or outcome
+    message = summarise_errors(merged) if any(each["severity"] == ERROR for each in merged) else outcome
     return {"changed": changed, "ready": ready, "msg": message, "findings": merged, "networks": networks}
 
 
@@ -32,6 +34,7 @@ def plan_entries(plan: Plan) -> list[Json]:
             "name": change.resource.key,
             "network": change.network.name,
             "nodes": change.nodes,
+            "riders": change.riders,
         }
         for change in plan.writes()
     ]
@@ -85,7 +88,7 @@ def _shown(resource: Resource | None, marks: Resource) -> str:
 
 def _ours(annotations: dict[str, str]) -> list[str]:
     """Others' annotations can hold a whole earlier spec, passwords and all."""
-    return [key for key in annotations if key.startswith("day2net.cluster/")]
+    return [key for key in annotations if key.startswith(OUR_PREFIX)]
 
 
 def _masked(value: Any) -> Any:
@@ -93,8 +96,18 @@ def _masked(value: Any) -> Any:
         return [_masked(item) for item in value]
     if not isinstance(value, dict):
         return value
-    return {key: _MASK if is_secret(key) else _masked(item) for key, item in value.items()}
+    return {key: _MASK if key in _SECRET_KEYS else _masked(item) for key, item in value.items()}
 
 
-def is_secret(key: object) -> bool:
-    return str(key) in ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
+def secrets_in(value: Any) -> set[str]:
+    if isinstance(value, dict):
+        own = {str(item) for key, item in value.items() if key in _SECRET_KEYS and item}
+        return own | secrets_in(list(value.values()))
+    return {secret for item in value for secret in secrets_in(item)} if isinstance(value, list) else set()
+
+
+def without_secrets(text: str, secrets: Collection[str]) -> str:
+    """An operator's error can quote the spec that it failed on."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = text.replace(secret, _MASK)
+    return text

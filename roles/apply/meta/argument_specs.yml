@@ -4,6 +4,9 @@ argument_specs:
   main:
     short_description: Check, converge and verify the networks in the day2net_* variables
     options:
+      day2net_host_networks:
+        type: raw
+        description: Bonds, VLANs, MTUs and routes on nodes.
       day2net_vrf_lite:
         type: raw
         description: Tenant networks, each in a VRF with its own uplinks.

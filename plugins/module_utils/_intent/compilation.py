@@ -1,0 +1,49 @@
+"""What the features share while they compile."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from .._model.cluster import Cluster
+from .._model.netstate import read_desired
+from .._model.network import HOST_NETWORK, Network, identity_of, rank_of
+from .._model.resources import MATCHES_ANNOTATION, POLICY, Resource
+from .addresses import AddressBook
+
+
+class Provider(NamedTuple):
+    rank: int
+    mtu: int | None
+    type: str
+
+
+class Compilation:
+    def __init__(self, cluster: Cluster, prune: bool, named: Collection[tuple[str, str, str]]) -> None:
+        self.cluster = cluster
+        self.book = AddressBook(cluster, prune)
+        # Stored policies speak for the networks that this run's variables do not name.
+        self.bystanders = [policy for policy in cluster.all(POLICY) if identity_of(policy) not in named]
+        self.providers: dict[str, dict[str, Provider]] = defaultdict(dict)  # by node, then interface
+        self._matches = {
+            (identity_of(policy), policy.node): policy.annotations[MATCHES_ANNOTATION]
+            for policy in cluster.all(POLICY)
+            if MATCHES_ANNOTATION in policy.annotations
+        }
+        for policy in self.bystanders:
+            if identity_of(policy)[1] == HOST_NETWORK:
+                self.provide(policy)
+
+    def provide(self, policy: Resource) -> None:
+        links = [link for link in read_desired(policy.spec.get("desiredState")).links() if not link.absent]
+        for node in self.cluster.targets(policy):
+            self.providers[node].update({link.name: Provider(rank_of(policy), link.mtu, link.type) for link in links})
+
+    def matched_before(self, network: Network, node: str) -> dict[str, list[str]]:
+        """The NICs that each `match` found earlier, by the expression's digest."""
+        try:
+            return dict(json.loads(self._matches.get((network.identity, node), "{}")))
+        except (TypeError, ValueError):
+            return {}

@@ -1,0 +1,88 @@
+"""Upstream specs as people type them: YAML's misreadings are refused, and survey text gets its type back."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from .._model.netstate import NAME_LIMIT, truth
+from .._model.resources import Json
+from .._report.findings import Finding
+from . import values
+from .schema import BadValueError, BadValuesError, as_dict, as_text
+
+_NUMBERS = {
+    *("mtu", "prefix-length", "table-id", "route-table-id", "route-table", "metric", "total-vfs", "maxUnavailable"),
+    *("miimon", "updelay", "downdelay", "arp_interval", "min_links", "tag", "id", "port", "priority"),
+    *("asn", "localPref", "le", "ge", "receiveInterval", "transmitInterval", "echoInterval", "detectMultiplier"),
+    *("minimumTtl", "hostSubnet", "vni"),
+}
+_SWITCHES = {
+    *("enabled", "dhcp", "autoconf", "auto-gateway", "auto-dns", "auto-routes"),
+    *("disableMP", "ebgpMultiHop", "enableGracefulRestart", "dualStackAddressFamily", "echoMode", "passiveMode"),
+}
+_INTERFACE_NAMES = {"base-iface", "controller", "next-hop-interface", "copy-mac-from"}
+_TEXTS = {
+    *_INTERFACE_NAMES,
+    *("name", "mac-address", "ad_actor_system", "primary", "ip", "next-hop-address", "description"),
+    *("community", "routeTarget", "vrf", "address", "password"),
+}
+_MAX_DEPTH = 20
+
+
+def spec(value: Any) -> Json:
+    problems: list[Finding] = []
+    clean = _clean(as_dict(value), "", "", problems, 0)
+    if problems:
+        raise BadValuesError(problems)
+    return dict(clean)
+
+
+def _clean(value: Any, key: str, path: str, problems: list[Finding], depth: int) -> Any:
+    try:
+        if depth > _MAX_DEPTH:
+            raise BadValueError(f"it is nested more than {_MAX_DEPTH} deep")
+        if key == "matchLabels" or (key == "nodeSelector" and _is_flat(value)):
+            return values.labels(value)
+        if isinstance(value, dict):
+            stated = {str(name): item for name, item in value.items() if item is not None}
+            return {name: _clean(item, name, f"{path}.{name}", problems, depth + 1) for name, item in stated.items()}
+        if isinstance(value, list):
+            inner = "name" if key in ("port", "ports", "slaves") else ""
+            return [_clean(item, inner, f"{path}[{at}]", problems, depth + 1) for at, item in enumerate(value)]
+        return _scalar(value, key, path)
+    except BadValueError as error:
+        # A password that YAML took for a number is still a password.
+        message = "YAML did not read this as text" if key == "password" else str(error)
+        problems.append(Finding(error.code, f"{path}: {message}", error.fix))
+        return None
+
+
+def _is_flat(value: Any) -> bool:
+    return isinstance(value, dict) and not {"matchLabels", "matchExpressions"} & set(value)
+
+
+def _scalar(value: Any, key: str, path: str) -> Any:
+    if key in _TEXTS:
+        as_text(value)
+        is_name = re.search(r"interfaces\[\d+\]\.name$", path) or key == "base-iface"
+        return _checked_name(value) if is_name else value
+    if isinstance(value, str) and key in _NUMBERS and re.fullmatch(r"[0-9]{1,10}", value.strip()):
+        return int(value)
+    if isinstance(value, str) and key in _SWITCHES and value.strip().lower() in ("true", "false", "yes", "no"):
+        return truth(value.strip())
+    return value if isinstance(value, (str, int, float)) else str(value)
+
+
+def _checked_name(name: str) -> str:
+    # A capture's result is not known yet, and Open vSwitch's patch ports have no kernel device.
+    return name if "{{" in name or len(name) <= NAME_LIMIT or name.startswith("patch") else values.interface_name(name)
+
+
+def from_manifest(given: Json) -> Json:
+    """A list entry may be a whole manifest."""
+    metadata = given.get("metadata")
+    if not isinstance(metadata, dict):
+        return given
+    kept = {key: metadata[key] for key in ("name", "namespace", "labels", "annotations") if key in metadata}
+    return {**kept, **{key: value for key, value in given.items() if key not in ("apiVersion", "metadata", "status")}}

@@ -1,0 +1,18 @@
+---
+- name: Confirm, and publish whatever comes of it
+  block:
+    - name: Confirm on a fresh reading that nothing is left to do
+      day2net.cluster.network_info:
+        from_variables: true
+        state: "{{ __day2net_state }}"
+        only: "{{ __day2net_only | default(omit) }}"
+      register: __day2net_health
+      when: __day2net_change.ready | default(false) and not ansible_check_mode
+      until: __day2net_health.ready | default(false)
+      retries: 12
+      delay: 5
+  always:
+    - name: Publish
+      ansible.builtin.import_tasks: publish.yml
+      vars:
+        __day2net_runs: ["{{ __day2net_change }}", "{{ __day2net_health | default({}) }}"]

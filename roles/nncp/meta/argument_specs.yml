@@ -1,0 +1,41 @@
+---
+# Made by `make generate`; edit the source in plugins/module_utils instead.
+argument_specs:
+  main:
+    short_description: Apply day2net_nncps, and wait until every node has them
+    options:
+      day2net_nncps:
+        type: raw
+        description: NodeNetworkConfigurationPolicy objects, applied under one plan. An entry may
+          also be a whole manifest.
+      day2net_owner:
+        type: raw
+        description: Marks every object. A run changes and prunes only its owner's objects.
+      day2net_accept:
+        type: raw
+        description: Finding codes that you accept for this run.
+      day2net_frr_namespace:
+        type: raw
+        description: Where frr-k8s runs. Detected by default.
+      day2net_namespace:
+        type: raw
+        description: Holds the Lease. Created at the first write.
+      day2net_patience:
+        type: raw
+        description: Seconds without progress before a wait fails.
+      day2net_retries:
+        type: raw
+        description: New attempts for each failed policy in one run.
+      day2net_adopt:
+        type: raw
+        description: Take over an object of the same name that someone else made.
+      day2net_session_settle:
+        type: raw
+        description: Seconds for which a BGP session that a change may have broken is not believed
+          on an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.
+      day2net_connection:
+        type: raw
+        description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
+      day2net_result_file:
+        type: raw
+        description: Where to write the result as JSON, also on failure and in check mode.
