@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .matching import matching_nics
-from .netstate import NetState, canonical_ip, read_current
+from .netstate import Address, NetState, canonical_ip, read_current
 from .resources import HOSTNAME_LABEL, Json, dig, entries
 
 PRIMARY_BRIDGE = "br-ex"
@@ -73,6 +73,11 @@ class Node:
     @property
     def is_reachable(self) -> bool:
         return self.ready and self.state is not None
+
+    def machine_addresses(self) -> list[Address]:
+        """The Node's addresses with their prefixes. br-ex holds others beside them."""
+        links = self.state.links() if self.state else []
+        return [address for link in links for address in link.addresses if str(address.ip) in self.addresses]
 
     def primary_path(self) -> list[str]:
         """The interfaces that carry the node's own address, from the top down."""

@@ -64,7 +64,7 @@ class NodeOutlook:
 
     @cached_property
     def machine_addresses(self) -> list[Address]:
-        return [each for link in self.current.links() for each in link.addresses if str(each.ip) in self.node.addresses]
+        return self.node.machine_addresses()
 
     @cached_property
     def _wishes(self) -> list[Interface]:
