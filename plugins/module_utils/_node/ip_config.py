@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from .keyfile import as_integer, as_list, as_string
+from .keyfile import as_decimal, as_list, as_string
 
 UINT32 = 2**32 - 1
 
@@ -99,7 +99,7 @@ def _numbered(section: Mapping[str, str], singular: str, plural: str) -> Iterato
 
 def _with_prefix(found: re.Match[str], family: str, ipv6_default: int) -> str:
     longest, default = (32, 24) if family == "ipv4" else (128, ipv6_default)
-    ip, prefix = canonical_ip(found["ip"], family), as_integer(found["prefix"] or "", 0, longest)
+    ip, prefix = canonical_ip(found["ip"], family), as_decimal(found["prefix"] or "", longest)
     return f"{ip}/{default if prefix is None else prefix}" if ip else ""
 
 
@@ -122,7 +122,7 @@ def _route(text: str, options: str, family: str) -> Route | None:
             return None
         # Old versions wrote an IPv6 route's metric in the place of the missing next hop.
         metric_text = found["gateway"]
-    destination, metric = _with_prefix(found, family, ipv6_default=128), as_integer(metric_text, 0, UINT32)
+    destination, metric = _with_prefix(found, family, ipv6_default=128), as_decimal(metric_text, UINT32)
     if not destination or (metric_text and metric is None):
         return None
     return Route(destination, "" if next_hop in _UNSPECIFIED else next_hop, metric, _route_options(options))
@@ -138,5 +138,5 @@ def _server(text: str, family: str) -> str:
     if re.match(r"dns\+(udp|tls)://", text):
         return text
     address, hash_sign, name = text.partition("#")
-    address = canonical_ip(address.strip(), family)
+    address = canonical_ip(address, family)
     return address and address + hash_sign + name

@@ -40,7 +40,8 @@ def parse(text: str) -> Keyfile:
         try:
             section = _read_line(line.lstrip(SPACE), keyfile, section)
         except KeyfileError as error:
-            raise KeyfileError(f"line {number}: {error}") from None
+            hint = "; a carriage return alone does not end a line" if "\r" in line else ""
+            raise KeyfileError(f"line {number}: {error}{hint}") from None
     return keyfile
 
 
@@ -130,8 +131,11 @@ def _is_secret(section: str, key: str) -> bool:
 
 
 def as_string(value: str) -> str:
-    """The value with its escapes resolved. An unknown escape stays as it is."""
-    return re.sub(r"\\(.)", lambda found: _UNESCAPED.get(found[1], found[0]), value)
+    """The value with its escapes resolved. Empty if one is invalid, because NetworkManager then ignores the key."""
+    try:
+        return re.sub(r"\\(.?)", lambda found: _UNESCAPED[found[1]], value)
+    except KeyError:
+        return ""
 
 
 def as_list(value: str) -> list[str]:
@@ -144,10 +148,16 @@ def as_list(value: str) -> list[str]:
 
 
 def as_integer(value: str, low: int, high: int) -> int | None:
-    """None for what NetworkManager would ignore."""
-    found = re.fullmatch(r"([+-]?)0*([0-9]{1,20})", value.strip(SPACE))
-    number = int(found[1] + found[2]) if found else None
-    return number if number is not None and low <= number <= high else None
+    """A number as C reads it, so 0x10 is 16 and 010 is 8. None for what NetworkManager would ignore."""
+    for base, digits in ((16, "0[xX][0-9a-fA-F]{1,32}"), (8, "0[0-7]{0,32}"), (10, "[1-9][0-9]{0,32}")):
+        if re.fullmatch(f"[+-]?{digits}", value.strip(SPACE)):
+            return int(value, base) if low <= int(value, base) <= high else None
+    return None
+
+
+def as_decimal(value: str, high: int) -> int | None:
+    """A number inside a value, such as a prefix or a metric, where a leading zero means nothing."""
+    return int(value) if re.fullmatch("[0-9]{1,32}", value) and int(value) <= high else None
 
 
 def as_boolean(value: str) -> bool | None:

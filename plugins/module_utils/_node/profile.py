@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from .ip_config import UINT32, IpConfig, Route, read_ip_config
-from .keyfile import SPACE, Keyfile, as_boolean, as_integer, as_list, as_string
+from .keyfile import Keyfile, as_boolean, as_decimal, as_integer, as_list, as_string
 
 __all__ = ["IpConfig", "Profile", "Route", "is_loaded_name", "with_canonical_sections"]
 
@@ -181,11 +181,10 @@ class Profile:
 
 def _mac(text: str) -> str:
     """Upper case with colons, or empty if NetworkManager would not take it."""
-    text = text.strip(SPACE)
     if re.fullmatch(r"[0-9a-fA-F]{1,2}([:-])[0-9a-fA-F]{1,2}(\1[0-9a-fA-F]{1,2}){4}", text):
         return ":".join(part.upper().zfill(2) for part in re.split("[:-]", text))
     # The oldest form: decimal bytes.
-    octets = [as_integer(part, 0, 255) for part in text.removesuffix(";").split(";")]
+    octets = [as_decimal(part.strip(), 255) for part in text.removesuffix(";").split(";")]
     return ":".join(f"{octet:02X}" for octet in octets) if len(octets) == 6 and None not in octets else ""
 
 

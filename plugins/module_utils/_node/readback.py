@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from .._model import bonds
 from .ip_config import UINT32, Route, canonical_ip
-from .keyfile import as_boolean, as_integer, as_list, as_string
+from .keyfile import as_boolean, as_decimal, as_integer, as_list, as_string
 from .profile import Profile
 
 _FAMILIES = ("ipv4", "ipv6")
@@ -115,9 +115,9 @@ def _comparable(route: Route, family: str) -> Route:
         if name in _ROUTE_SWITCHES or name.startswith("lock-"):
             if value.lower() not in ("false", "no", "off", "0"):
                 options[name] = "true"
-        elif name in _ROUTE_OPTIONS:
+        elif name in _ROUTE_OPTIONS and (name, value) != ("table", "0"):
             ip, slash, prefix = value.partition("/")
-            number = as_integer(value, 0, UINT32)
+            number = as_decimal(value, UINT32)
             options[name] = (canonical_ip(ip, family) or ip) + slash + prefix if number is None else str(number)
     return replace(route, options=options)
 
@@ -138,5 +138,8 @@ def _invalid(profile: Profile) -> Iterator[str]:
     autoconnect = profile.text("connection", "autoconnect")
     if autoconnect and as_boolean(autoconnect) is None:
         yield "connection.autoconnect"
+    for section, keys in {"connection": ("interface-name", "stable-id"), **_DHCP_IDENTITY}.items():
+        with_bad_escape = (key for key in keys if profile.section(section).get(key) and not profile.text(section, key))
+        yield from (f"{section}.{key}" for key in with_bad_escape)
     for family in _FAMILIES:
         yield from (f"{family}.{key}" for key in profile.ip(family).ignored)
