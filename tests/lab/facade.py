@@ -21,7 +21,7 @@ from .handler import Handlers
 from .installer import OPENSHIFT_CRDS, Installer, collect_namespaces, pod_spec
 from .kube import HOSTNAME, Client, Json, Kind, now, until
 from .loop import Loop, Store
-from .node import FREE_NICS, Failure, Faults, SimNode
+from .node import FREE_NICS, Failure, Faults, SimNode, SwitchPort
 from .ovn import PRIMARY_LABEL, Ovn
 from .world import WATCHED, Settings, World
 
@@ -184,6 +184,12 @@ class Lab:
         if settle:
             self.settle()
 
+    def add_nic(self, name: str, nic: str, **hardware: Any) -> None:
+        """Plug in a NIC. `hardware` is `max_mtu` and `driver`."""
+        with self.node(name) as sim:
+            sim.add_nic(nic, **hardware)
+        self.settle()
+
     def set_ready(self, name: str, ready: bool) -> None:
         with self.loop.lock:
             self._own_nodes[name] = ready
@@ -274,15 +280,26 @@ class Lab:
         with self.node(name) as sim:
             sim.faults.vrf_held = False
 
-    def fail(self, name: str, message: str, *, once: bool = False, policy: str = "") -> None:
-        """Fail policies on a node: always, or `once`, which lasts for all of the handler's own attempts."""
+    def fail(
+        self, name: str, message: str, *, once: bool = False, policy: str = "", leaves: Json | None = None
+    ) -> None:
+        """Fail policies on a node: always, or `once`, which lasts for all of the handler's own attempts.
+
+        `leaves` is a desired state that each failed attempt leaves on the node.
+        """
         budget = 1 if self.world.settings.handler == "v0.84" else 5
         with self.node(name) as sim:
-            sim.faults.failures.append(Failure(message, budget if once else None, policy))
+            sim.faults.failures.append(Failure(message, budget if once else None, policy, leaves))
 
     def mend(self, name: str) -> None:
         with self.node(name) as sim:
             sim.faults.failures.clear()
+
+    def kill_resolver(self, address: str) -> None:
+        """A policy that leaves a node only dead resolvers fails its DNS probe, and the rollback keeps them."""
+        with self.loop.lock:
+            for sim in self.world.sims.values():
+                sim.faults.dead_resolvers.add(address)
 
     def slow(self, name: str, seconds: float) -> None:
         with self.node(name) as sim:
@@ -306,6 +323,12 @@ class Lab:
             self.world.fabric.peers[str(ipaddress.ip_address(address))] = Peer(**expects)
             for name in self.world.sims:
                 self.world.host_changed(name)
+
+    def switch_port(self, name: str, nic: str, *, vlans: Iterable[int], max_frame: int = 9216) -> None:
+        """Describe the switch port at a NIC. The node reports it only while LLDP is enabled there."""
+        with self.node(name) as sim:
+            sim.switch_ports[nic] = SwitchPort(list(vlans), max_frame)
+        self.settle()
 
     def serve_dhcp(self, subnet: str, vlan: int = 0) -> None:
         with self.loop.lock:

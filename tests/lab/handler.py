@@ -24,6 +24,7 @@ ENACTMENT_STATES = {
     "done": ("TFFFF", "SuccessfullyConfigured"),
 }
 POLICY_TYPES = ("Available", "Degraded", "Progressing", "Ignored")
+FORCE_REFRESH = "nmstate.io/force-nns-refresh"
 
 
 def _conditions(types: tuple[str, ...], flags: str, reason: str, message: str, old: list[Json]) -> list[Json]:
@@ -60,6 +61,7 @@ class Handlers:
         self._published: dict[str, Json] = {}
         self._policies.listeners.append(self._policy_event)
         world.stores[NODE].listeners.append(self._node_event)
+        world.stores[NNS].listeners.append(self._node_state_event)
         world.on_host_change.append(self._refresh_node_state)
 
     def start(self, name: str) -> None:
@@ -91,6 +93,10 @@ class Handlers:
             self.start(name_of(new))
         elif old and not new:
             self.collect(name_of(old))
+
+    def _node_state_event(self, old: Json | None, new: Json | None) -> None:
+        if new and labels_of(new).get(FORCE_REFRESH) != (labels_of(old).get(FORCE_REFRESH) if old else None):
+            self._refresh_node_state(name_of(new))
 
     def collect(self, name: str) -> None:
         """Do the garbage collector's work for a Node that is gone. Policy conditions are left stale."""
@@ -240,6 +246,8 @@ class Handlers:
         if failure := next((f for f in sim.faults.failures if f.attempts != 0 and f.policy in key[1]), None):
             failure.attempts = failure.attempts and failure.attempts - 1
             error = failure.message
+            if failure.leaves:
+                sim.apply(failure.leaves)
         else:
             try:
                 sim.apply(policy["spec"].get("desiredState") or {})
@@ -247,6 +255,7 @@ class Handlers:
                 error = str(refusal)
         if error:
             self.failed_attempts[key] += 1
+            self.world.loop.once(("poll", sim.name), self.world.timing.node_state_poll, lambda: self.publish(sim.name))
         return error
 
     def _set(self, node: str, policy: Json, state: str, message: str = "") -> None:

@@ -16,6 +16,10 @@ PRIMARY_NIC = "ens3"
 FREE_NICS = ("ens5", "ens6", "ens7", "ens8")
 MACHINE_NETWORK = ipaddress.ip_network("10.250.0.0/22")
 PROBE_FAILED = "rolling back desired state configuration: failed runnig probes after network changes: ping timed out"
+DNS_PROBE_FAILED = (
+    "rolling back desired state configuration: failed runnig probes after network changes: "
+    "failed runnig probe 'dns' with after network reconfiguration: timed out waiting for the condition"
+)
 
 
 @dataclass
@@ -23,6 +27,23 @@ class Failure:
     message: str
     attempts: int | None  # None is for ever
     policy: str = ""  # only policies whose name holds this text
+    leaves: Json | None = None  # a desired state that the rollback fails to undo
+
+
+@dataclass
+class SwitchPort:
+    """What the switch announces by LLDP."""
+
+    vlans: list[int]
+    max_frame: int
+
+    def tlvs(self, port_id: str) -> list[Json]:
+        return [
+            {"type": 5, "system-name": "leaf-1"},
+            {"type": 2, "port-id": port_id},
+            {"type": 127, "ieee-802-1-vlans": [{"name": f"v{vid}", "vid": vid} for vid in self.vlans]},
+            {"type": 127, "ieee-802-3-max-frame-size": self.max_frame},
+        ]
 
 
 @dataclass
@@ -35,6 +56,7 @@ class Faults:
     apply_seconds: float | None = None
     leak_slot: bool = False
     failures: list[Failure] = field(default_factory=list)
+    dead_resolvers: set[str] = field(default_factory=set)
 
 
 def _static(*addresses: str) -> Json:
@@ -50,6 +72,7 @@ class SimNode:
         self.faults = Faults()
         self.boots = 0
         self.ovn_vrfs: dict[str, str] = {}  # VRF to management port
+        self.switch_ports: dict[str, SwitchPort] = {}  # by NIC
         self._last_ifindex = 10 + 3 * (index % 7)
         self.config = Config(dns={"server": [str(MACHINE_NETWORK[2])], "search": []})
         self.config.bridge_mappings["physnet"] = "br-ex"
@@ -57,10 +80,10 @@ class SimNode:
             self.add_nic(nic)
         self._add_ovn_plumbing()
 
-    def add_nic(self, name: str, max_mtu: int = 9702) -> None:
+    def add_nic(self, name: str, max_mtu: int = 9702, driver: str = "virtio_net") -> None:
         mac = f"52:54:00:{self.index // 256:02X}:{self.index % 256:02X}:{len(self.config.links):02X}"
         limits = {"mac-address": mac, "min-mtu": 68, "max-mtu": max_mtu}
-        self.config.links[name] = new_link(name, "ethernet", **limits)
+        self.config.links[name] = new_link(name, "ethernet", driver=driver, **limits)
 
     def _add_ovn_plumbing(self) -> None:
         links = self.config.links
@@ -80,12 +103,20 @@ class SimNode:
             self.config.routes.append(route)
 
     def apply(self, desired: Json) -> None:
-        """Apply a desired state, or raise NmstateError and change nothing."""
+        """Apply a desired state, or raise NmstateError and change nothing but, if they are at fault, the resolvers."""
         config = merge(self.config, desired)
         uplink = config.links[PRIMARY_NIC]
-        if uplink.get("controller") != "br-ex" or uplink["state"] != "up":
+        if uplink.get("controller") != self.config.links[PRIMARY_NIC].get("controller") or uplink["state"] != "up":
             raise NmstateError(PROBE_FAILED, "ProbeError")
+        # The probe is used only if it passes beforehand, so a second attempt goes through.
+        if self._resolves(self.config) and not self._resolves(config):
+            self.config.dns = config.dns
+            raise NmstateError(DNS_PROBE_FAILED, "ProbeError")
         self.config = config
+
+    def _resolves(self, config: Config) -> bool:
+        servers = set(config.dns.get("server") or [])
+        return not servers or bool(servers - self.faults.dead_resolvers)
 
     def add_vrf(self, name: str, network_id: int) -> None:
         """Do what OVN-Kubernetes does: the table is 1000 plus the management port's ifindex."""
@@ -145,6 +176,11 @@ class SimNode:
                 report.pop("controller", None)
             for section in report.keys() & {"vrf", "link-aggregation"}:
                 report[section]["port"] = self.config.ports(name)
+            if report.get("lldp", {}).get("enabled") and name in self.switch_ports:
+                # Real nodes can list one neighbor twice.
+                report["lldp"]["neighbors"] = [self.switch_ports[name].tlvs(f"Ethernet1/{self.index}")] * 2
+            if sriov := report.get("ethernet", {}).get("sr-iov"):
+                sriov.setdefault("vfs", [{"id": number} for number in range(sriov.get("total-vfs", 0))])
         return shown
 
     def routes(self, *, running: bool = True) -> list[Json]:

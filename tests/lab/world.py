@@ -12,7 +12,10 @@ from .kube import HOSTNAME, Client, Json, Kind, labels_of, name_of, selects
 from .loop import Loop, Store
 from .node import FREE_NICS, SimNode
 
-WATCHED = (kube.NODE, kube.NAMESPACE, kube.POD, kube.SECRET, kube.NNCP, kube.CUDN, kube.NAD, kube.RA, kube.FRR_CONFIG)
+WATCHED = (
+    *(kube.NODE, kube.NAMESPACE, kube.POD, kube.SECRET),
+    *(kube.NNCP, kube.NNS, kube.CUDN, kube.NAD, kube.RA, kube.FRR_CONFIG),
+)
 FLAVOURS = ("openshift", "upstream")
 HANDLERS = ("v0.84", "v0.85", "v0.86")
 CLUSTER_NETWORKS = (("10.128.0.0/14", 23), ("fd01::/48", 64))
@@ -28,6 +31,7 @@ class Timing:
     retry_pause: float = 0.01  # doubles with each attempt
     stale: float = 0.1  # how long v0.85 shows old conditions under the new generation
     node_state: float = 0.05
+    node_state_poll: float = 60  # as on a real cluster, so that only a forced refresh shows what a failure left
     vrf: float = 0.05
     session_poll: float = 0.05
 
