@@ -2,8 +2,9 @@
 
 import pytest
 
-pytest.register_assert_rewrite("scenario")
+pytest.register_assert_rewrite("scenario", "hosts")
 
+from hosts import Hosts, Objects  # noqa: E402
 from scenario import Scenario  # noqa: E402
 
 from lab.facade import Lab  # noqa: E402
@@ -41,3 +42,13 @@ def driver(lab):
 @pytest.fixture
 def net(lab, driver):
     return Scenario(lab, driver)
+
+
+@pytest.fixture
+def hosts(lab, driver):
+    return Hosts(lab, driver)
+
+
+@pytest.fixture
+def nncp(lab, driver):
+    return Objects(lab, driver, "nncp")
