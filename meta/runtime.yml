@@ -8,5 +8,6 @@ action_groups:
     - network
     - network_info
     - nncp
+    - primary_bond
     - metadata:
         extend_group: [kubernetes.core.k8s]

@@ -20,10 +20,17 @@ class Role(NamedTuple):
     variables: tuple[str, ...]
 
 
-_RUN_VARIABLES = tuple(name for name in (*options.MODULES["network"], *options.PLAY) if name in options.VARIABLES)
+_RUN_VARIABLES = tuple(
+    name for name in (*options.MODULES["network"], "clusters", "connection", "result_file") if name in options.VARIABLES
+)
 ROLES = {
     "apply": Role("Check, converge and verify the networks in the day2net_* variables", _RUN_VARIABLES),
     "remove": Role("Take the networks in the day2net_* variables off the nodes and the cluster", _RUN_VARIABLES),
+    "bond_primary": Role(
+        "Move the NIC under br-ex into a bond, by keyfiles and a guarded reboot",
+        (*options.PRIMARY_BOND, "connection", "result_file"),
+    ),
+    "keyfiles": Role("Write day2net_keyfiles on a node as one transaction", ("keyfiles", "accept", "result_file")),
     **{
         module: Role(
             f"Apply day2net_{module}s, and wait until every node has them",

@@ -1189,6 +1189,115 @@ options:
     default: false
 """
 
+    PRIMARY_BOND = r"""
+options:
+  stage:
+    description: The stage to run.
+    type: str
+    default: check
+    choices:
+      - check
+      - drain
+      - convert
+  paths:
+    description: For convert, the paths that check returned.
+    type: list
+    elements: str
+  primary_bond:
+    description: The bond under br-ex. Addressing is read from the node.
+    type: dict
+    suboptions:
+      name:
+        description: The bond's name.
+        type: str
+        default: bond0
+      mode:
+        description: The mode, by name, by number (0 to 6), or lacp. Required, unless the entry is
+          being removed.
+        type: str
+      ports:
+        description: The NICs in the bond. Required, unless the entry is being removed.
+        type: list
+        elements: str
+      options:
+        description: The kernel's bond options. miimon is 100 by default.
+        type: dict
+      state:
+        description: With absent, the node returns to its saved profiles.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+  node_name:
+    description: The host's Node. The inventory name by default.
+    type: str
+  allow_reboot:
+    description: Your consent to reboot the node.
+    type: bool
+    default: false
+  confirm_timeout:
+    description: Seconds from the start of the trial boot after which an unconfirmed node rolls back
+      by itself. From 30 to 86400.
+    type: int
+    default: 900
+  patience:
+    description: Seconds without progress before a wait fails. From 1 to 86400.
+    type: int
+    default: 900
+  accept:
+    description: Finding codes that you accept for this run.
+    type: list
+    elements: str
+    default: []
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
+    NM_KEYFILES = r"""
+options:
+  files:
+    description: Files in /etc/NetworkManager/system-connections. Those not listed are left alone.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The file's name, such as bond0.nmconnection.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      content:
+        description: The file's text, written as it is.
+        type: str
+      settings:
+        description: Sections, keys and values. A missing uuid gets a stable one.
+        type: dict
+      mode:
+        description: Only 0600 is allowed, which is also the default.
+        type: raw
+  root:
+    description: The root of the file system to change.
+    type: str
+    default: /
+  accept:
+    description: Finding codes that you accept for this run.
+    type: list
+    elements: str
+    default: []
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
     NNCP = r"""
 options:
   name:

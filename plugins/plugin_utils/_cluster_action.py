@@ -7,15 +7,13 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..module_utils._cluster.connection import CONNECTION_OPTIONS
 from ..module_utils._cluster.progress import CONTROLLER_DIRECTORY
-from ..module_utils._intent.options import MODULES, NETWORKS
-from ..module_utils._intent.schema import Reader, is_blank, unknown_option
+from ..module_utils._intent.options import MODULES
 from ..module_utils._model.resources import Json, dig
-from ..module_utils._report.codes import WARNING
-from ..module_utils._report.findings import Finding, RunError, describe, refusal
+from ..module_utils._report.findings import Finding, RunError, refusal
+from ._arguments import read_arguments, warn
 from ._relay import relay
-from ._variables import check_names, plain, read_variables
+from ._variables import plain
 
 _CLUSTER_FACT = "__day2net_cluster"  # where the roles register cluster_info
 
@@ -27,29 +25,14 @@ class ClusterAction(ActionBase):
         task_vars = task_vars or {}
         super().run(tmp, task_vars)
         try:
-            arguments = self._arguments(task_vars)
+            connection, params = read_arguments(self, MODULES[self.module], task_vars)
+            if params["from_variables"]:
+                _check_fleet(task_vars)
         except RunError as error:
             return refusal(error.findings)
-        result = self._run_module(arguments, task_vars)
-        result.pop("invocation", None)
-        for finding in result.get("findings", []) if "progress" in result else []:
-            if finding["severity"] == WARNING:
-                self._display.warning(describe(finding))
+        result = self._run_module({**connection, **_stated(params)}, task_vars)
+        warn(self, result["findings"] if "progress" in result else [])
         return result
-
-    def _arguments(self, task_vars: Json) -> Json:
-        options, reader = MODULES[self.module], Reader()
-        given = plain(self._task.args)
-        if reader.mapping({"from_variables": given.get("from_variables")}, MODULES["cluster_info"])["from_variables"]:
-            variables = read_variables(task_vars, self._templar.template, [*options, "connection"])
-            reader.problems += [*check_names(task_vars), *_check_fleet(task_vars)]
-            variables.update({"only": list(NETWORKS)} if "only" in options else {})
-            given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}
-        connection = {key: given.pop(key) for key in CONNECTION_OPTIONS if key in given}
-        clean = reader.mapping(given, options)
-        if reader.problems:
-            raise RunError(*reader.problems)
-        return {**{key: value for key, value in connection.items() if not is_blank(value)}, **_stated(clean)}
 
     def _run_module(self, arguments: Json, task_vars: Json) -> Json:
         def execute() -> Json:
@@ -66,7 +49,7 @@ class ClusterAction(ActionBase):
             return result
         declared = self._task.environment
         with relay(show) as environment:
-            if arguments.get("from_variables"):
+            if arguments["from_variables"]:
                 # A relative path means the user's directory, not that of the collection's playbook.
                 environment[CONTROLLER_DIRECTORY] = os.getcwd()
             self._task.environment = [*(declared if isinstance(declared, list) else [declared]), environment]
@@ -77,25 +60,18 @@ class ClusterAction(ActionBase):
 
 
 def _stated(value: Any) -> Any:
-    """Without the options that are unset, which Ansible would otherwise check against their choices."""
-    return {key: item for key, item in value.items() if item is not None}
+    """Ansible would check an unset option against its choices."""
+    if isinstance(value, dict):
+        return {key: _stated(item) for key, item in value.items() if item is not None}
+    return [_stated(item) for item in value] if isinstance(value, list) else value
 
 
-def _connection(given: Any, reader: Reader) -> Json:
-    if not isinstance(given, dict):
-        reader.problems.append(Finding("invalid-value", "day2net_connection is not a mapping of options"))
-        return {}
-    unknown = [key for key in given if key not in CONNECTION_OPTIONS]
-    reader.problems += [unknown_option(f"day2net_connection.{key}", str(key), CONNECTION_OPTIONS) for key in unknown]
-    return {key: value for key, value in given.items() if key not in unknown}
-
-
-def _check_fleet(task_vars: Json) -> list[Finding]:
-    ours = dig(task_vars.get(_CLUSTER_FACT), "cluster_id")
-    hostvars = task_vars["hostvars"]
+def _check_fleet(task_vars: Json) -> None:
+    ours = dig(plain(task_vars.get(_CLUSTER_FACT)), "cluster_id")
     twins = [
         host
         for host in (task_vars.get("ansible_play_hosts_all", []) if ours else [])
-        if dig(plain(hostvars[host].get(_CLUSTER_FACT)), "cluster_id") == ours
+        if dig(plain(task_vars["hostvars"][host].get(_CLUSTER_FACT)), "cluster_id") == ours
     ]
-    return [Finding("same-cluster-twice", f"The hosts {', '.join(twins)} reach one cluster")] if len(twins) > 1 else []
+    if len(twins) > 1:
+        raise RunError(Finding("same-cluster-twice", f"The hosts {', '.join(twins)} reach one cluster"))

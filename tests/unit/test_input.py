@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 import yaml
+from ansible_collections.day2net.cluster.plugins.module_utils._intent.compiler import read_options
+from ansible_collections.day2net.cluster.plugins.module_utils._intent.options import NETWORKS, VARIABLES
 from clusters import UPLINK, cluster_of, compiled, input_findings, read, tenant
 
 ROOT = Path(__file__).parents[2]
@@ -78,4 +80,5 @@ def test_an_absent_entry_needs_only_its_name():
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.yml")), ids=lambda path: path.name)
 def test_every_example_is_valid(example):
     variables = yaml.safe_load(example.read_text())
-    assert input_findings(**{name.removeprefix("day2net_"): value for name, value in variables.items()}) == []
+    given = read_options({name.removeprefix("day2net_"): value for name, value in variables.items()}, VARIABLES)
+    assert input_findings(**{name: given[name] for name in NETWORKS}) == []

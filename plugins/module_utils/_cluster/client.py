@@ -78,20 +78,26 @@ class Client:
         return self._request("PATCH", kind, path, query, body, f"application/{form}")
 
     def list(
-        self, kind: Kind, reduce: Callable[[Json], Item], namespace: str = "", selector: str = "", page: int = 500
+        self,
+        kind: Kind,
+        reduce: Callable[[Json], Item],
+        namespace: str = "",
+        selector: str = "",
+        fields: str = "",
+        page: int = 500,
     ) -> list[Item]:
         """Each page is reduced before the next is read, so that large objects never pile up."""
+        stated = {"limit": str(page), "labelSelector": selector, "fieldSelector": fields}
         attempts = 0
         while True:
             try:
-                return [reduce(item) for item in self._items(kind, namespace, selector, page)]
+                return [reduce(item) for item in self._items(kind, namespace, {k: v for k, v in stated.items() if v})]
             except ApiError as error:
                 attempts += 1
                 if error.status != 410 or attempts == _LIST_ATTEMPTS:  # 410: the page token expired
                     raise
 
-    def _items(self, kind: Kind, namespace: str, selector: str, page: int) -> Iterator[Json]:
-        query = {"limit": str(page), **({"labelSelector": selector} if selector else {})}
+    def _items(self, kind: Kind, namespace: str, query: dict[str, str]) -> Iterator[Json]:
         while True:
             listed = self._request("GET", kind, kind.path(namespace=namespace), query)
             yield from listed.get("items") or []

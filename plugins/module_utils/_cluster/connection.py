@@ -5,12 +5,12 @@ from __future__ import annotations
 import copy
 from typing import Any
 
-from ansible.module_utils.basic import AnsibleModule
 from ansible_collections.kubernetes.core.plugins.module_utils.args_common import AUTH_ARG_SPEC
 from ansible_collections.kubernetes.core.plugins.module_utils.k8s.core import AnsibleK8SModule
 
 from .._model.resources import Json
 from .._report.findings import Finding, RunError
+from .._unlogged import UnloggedModule
 from .client import Response, Transport, failure_of
 
 _CONNECT_SECONDS = 10
@@ -19,14 +19,9 @@ _READ_SECONDS = 90
 CONNECTION_OPTIONS = [name for option, spec in AUTH_ARG_SPEC.items() for name in (option, *spec.get("aliases", ()))]
 
 
-class _UnloggedModule(AnsibleModule):
-    def _log_invocation(self) -> None:
-        """A spec can hold a password at any depth, which no_log cannot single out for the system log."""
-
-
 def new_module(argument_spec: Json) -> Any:
     spec = {**copy.deepcopy(AUTH_ARG_SPEC), **argument_spec}
-    return AnsibleK8SModule(module_class=_UnloggedModule, argument_spec=spec, supports_check_mode=True)
+    return AnsibleK8SModule(module_class=UnloggedModule, argument_spec=spec, supports_check_mode=True)
 
 
 def connect(module: Any = None, **options: Any) -> Transport:

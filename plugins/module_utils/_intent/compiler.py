@@ -16,7 +16,8 @@ from .._report.findings import Finding, RunError
 from . import host_networks, rules, vrf_lite
 from . import single_objects as single
 from .compilation import Compilation
-from .options import SINGLE_OBJECTS, STATE
+from .node_options import STATE
+from .options import SINGLE_OBJECTS
 from .schema import Option, Reader, nearest
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from . import specs, values
+from .node_options import ACCEPT, KEYFILES, NM_KEYFILES, ROLE_INPUT, STATE
 from .schema import Option
 
 VARIABLE_PREFIX = "day2net_"
 _ASN = (1, 2**32 - 1)
 
-STATE = Option("str", "Whether it should exist.", default="present", choices=("present", "absent"))
 NODE_SELECTOR = Option("dict", "Labels that a node must have. All nodes by default.", parse=values.labels)
 MTU = Option("int", "The MTU in bytes.", bounds=(68, 65535))
 
@@ -211,7 +211,7 @@ SCOPE = {
         default="default",
         parse=values.label_value,
     ),
-    "accept": Option("str", "Finding codes that you accept for this run.", many=True, default=[]),
+    "accept": ACCEPT,
     "frr_namespace": Option("str", "Where frr-k8s runs. Detected by default.", parse=values.dns_label),
 }
 
@@ -252,21 +252,43 @@ _BATCH = Option(
     parse=values.batch_size,
 )
 
-_ROLE_INPUT = {
-    "from_variables": Option(
-        "bool", "Take the options that the task leaves out from the host's day2net_* variables.", default=False
-    ),
-}
-
 
 def _single_object_module(option: str) -> dict[str, Option]:
     entry = SINGLE_OBJECTS[option].options
     own = {key: replace(entry[key], required=False) for key in ("name", "state", "spec", "labels", "annotations")}
-    return {**own, option: SINGLE_OBJECTS[option], **SCOPE, **RUN, **_ROLE_INPUT}
+    return {**own, option: SINGLE_OBJECTS[option], **SCOPE, **RUN, **ROLE_INPUT}
 
+
+PRIMARY_BOND = {
+    "primary_bond": Option(
+        "dict",
+        "The bond under br-ex. Addressing is read from the node.",
+        options={
+            **BOND,
+            "name": replace(BOND["name"], required=False, default="bond0"),
+            "ports": replace(BOND["ports"], required=True),
+            "state": replace(STATE, description="With absent, the node returns to its saved profiles."),
+        },
+    ),
+    "node_name": Option("str", "The host's Node. The inventory name by default.", parse=values.dns_name),
+    "allow_reboot": Option("bool", "Your consent to reboot the node.", default=False),
+    "confirm_timeout": Option(
+        "int",
+        "Seconds from the start of the trial boot after which an unconfirmed node rolls back by itself.",
+        default=900,
+        parse=values.seconds,
+        bounds=(30, 86400),
+    ),
+    "patience": RUN["patience"],
+    "accept": ACCEPT,
+}
+_STAGE = {
+    "stage": Option("str", "The stage to run.", default="check", choices=("check", "drain", "convert")),
+    "paths": Option("str", "For convert, the paths that check returned.", many=True),
+}
 
 MODULES: dict[str, dict[str, Option]] = {
-    "network": {**NETWORKS, **_FLEET, "batch": _BATCH, **SCOPE, **RUN, **_ROLE_INPUT},
+    "network": {**NETWORKS, **_FLEET, "batch": _BATCH, **SCOPE, **RUN, **ROLE_INPUT},
     "network_info": {
         **NETWORKS,
         **SINGLE_OBJECTS,
@@ -278,26 +300,29 @@ MODULES: dict[str, dict[str, Option]] = {
         ),
         **_FLEET,
         **SCOPE,
-        **_ROLE_INPUT,
+        **ROLE_INPUT,
         "query": Option(
             "str", "A JMESPath expression over the result. Its value is returned as answer.", parse=values.expression
         ),
     },
-    "cluster_info": _ROLE_INPUT,
+    "cluster_info": ROLE_INPUT,
+    "primary_bond": {**_STAGE, **PRIMARY_BOND, **ROLE_INPUT},
+    "nm_keyfiles": NM_KEYFILES,
     **{option[:-1]: _single_object_module(option) for option in SINGLE_OBJECTS},
 }
 
 # Variables that the playbooks and roles read themselves.
 PLAY = {
     "clusters": Option("str", "The host pattern. For a fleet, one inventory host a cluster.", default="localhost"),
+    "node_hosts": Option("str", "The host pattern of bond_primary. It has no default."),
     "connection": Option("dict", "kubernetes.core's connection options, such as kubeconfig or api_key. Never logged."),
     "result_file": Option("str", "Where to write the result as JSON, also on failure and in check mode."),
 }
 
 VARIABLES = {
     name: option
-    for name, option in {**MODULES["network"], **SINGLE_OBJECTS, **PLAY}.items()
-    if name not in ("state", *_ROLE_INPUT)
+    for name, option in {**MODULES["network"], **SINGLE_OBJECTS, **PRIMARY_BOND, "keyfiles": KEYFILES, **PLAY}.items()
+    if name not in ("state", *ROLE_INPUT)
 }
 # AAP hands one job's stats to the next as variables.
 OUTPUT_VARIABLES = ("result", "results")

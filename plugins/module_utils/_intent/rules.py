@@ -31,7 +31,9 @@ def check_addressing(path: str, link: Json, name: str = "") -> Iterator[Finding]
         if link[family] is not None:
             yield from _check_family(f"{path}.{family}", link[family], version, name)
     if link["ipv6"] and (link.get("mtu") or IPV6_MIN_MTU) < IPV6_MIN_MTU:
-        yield Finding("mtu-out-of-range", f"{path}.mtu: IPv6 needs {IPV6_MIN_MTU} or more", "Raise the MTU.")
+        yield Finding(
+            "mtu-out-of-range", f"{path}.mtu: IPv6 on {name or 'a link'} needs {IPV6_MIN_MTU} or more", "Raise the MTU."
+        )
 
 
 def _check_family(path: str, addressing: Json, version: int, name: str) -> Iterator[Finding]:

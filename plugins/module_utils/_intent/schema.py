@@ -9,7 +9,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ansible.module_utils.common.validation import check_type_bool
@@ -130,10 +130,13 @@ class Reader:
         removing = removing or str(given.get("state")).strip().lower() == "absent"
         clean = {}
         for key, option in options.items():
+            known = len(self.problems)
             value = option.default if is_blank(given.get(key)) else given[key]
             if option.required and value in (None, []) and (key == "name" or not removing):
                 self.problems.append(Finding("invalid-value", f"{prefix}{key} is missing", option.description))
             clean[key] = None if value is None else self._option(value, option, f"{prefix}{key}", removing)
+            if path and clean.get("name") and not option.options:
+                self.problems[known:] = [_naming(each, clean["name"]) for each in self.problems[known:]]
         return clean
 
     def _option(self, value: Any, option: Option, path: str, removing: bool) -> Any:
@@ -167,6 +170,11 @@ class Reader:
         except BadValuesError as error:
             self.problems += [Finding(each.code, path + each.message, each.fix) for each in error.problems]
         return None
+
+
+def _naming(problem: Finding, name: str) -> Finding:
+    """An index says where an entry is, and its name says which."""
+    return replace(problem, message=f"{problem.message} (in {name})")
 
 
 def _within_limits(value: Any, option: Option) -> Any:

@@ -21,6 +21,7 @@ KIND_LABEL = "day2net.cluster/kind"
 NETWORK_LABEL = "day2net.cluster/network"
 COVER_LABEL = "day2net.cluster/no-uplink"
 NODE_ANNOTATION = "day2net.cluster/node"
+CORDON_ANNOTATION = "day2net.cluster/cordoned"
 NODES_ANNOTATION = "day2net.cluster/nodes"
 MATCHES_ANNOTATION = "day2net.cluster/matches"
 
@@ -55,6 +56,9 @@ PEERING = Kind("FRRConfiguration", "frrk8s.metallb.io/v1beta1", "frrconfiguratio
 SESSION = Kind("BGPSessionState", "frrk8s.metallb.io/v1beta1", "bgpsessionstates")
 FRR_STATE = Kind("FRRNodeState", "frrk8s.metallb.io/v1beta1", "frrnodestates")
 NETWORK_OPERATOR = Kind("Network", "operator.openshift.io/v1", "networks")
+ETCD = Kind("Etcd", "operator.openshift.io/v1", "etcds")
+MACHINE_CONFIG = Kind("MachineConfig", "machineconfiguration.openshift.io/v1", "machineconfigs")
+MACHINE_CONFIG_POOL = Kind("MachineConfigPool", "machineconfiguration.openshift.io/v1", "machineconfigpools")
 NETWORK_CONFIG = Kind("Network", "config.openshift.io/v1", "networks")
 
 

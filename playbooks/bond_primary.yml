@@ -1,0 +1,12 @@
+---
+- name: Move each node's primary NIC into a bond, one node at a time
+  hosts: "{{ day2net_node_hosts | mandatory('Set day2net_node_hosts to the nodes to change; it has no default.') }}"
+  serial: 1
+  any_errors_fatal: true
+  remote_user: core
+  become: true
+  gather_facts: false
+  vars:
+    ansible_pipelining: true
+  roles:
+    - day2net.cluster.bond_primary

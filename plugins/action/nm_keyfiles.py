@@ -1,0 +1,24 @@
+from __future__ import annotations
+
+from ansible.plugins.action import ActionBase
+
+from ..module_utils._intent.options import MODULES, VARIABLES
+from ..module_utils._model.resources import Json
+from ..module_utils._report.findings import RunError, refusal
+from ..plugin_utils._arguments import read_arguments, warn
+
+
+class ActionModule(ActionBase):
+    def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
+        task_vars = task_vars or {}
+        super().run(tmp, task_vars)
+        try:
+            _, params = read_arguments(self, {**MODULES["nm_keyfiles"], "keyfiles": VARIABLES["keyfiles"]}, task_vars)
+        except RunError as error:
+            return refusal(error.findings)
+        listed = params.pop("keyfiles")
+        params["files"] = params["files"] or listed or []
+        result = dict(self._execute_module("day2net.cluster.nm_keyfiles", params, task_vars=task_vars))
+        self._remove_tmp_path(self._connection._shell.tmpdir)
+        warn(self, result.get("findings", []))
+        return result

@@ -1,0 +1,85 @@
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+
+from ansible.plugins.action import ActionBase
+
+from ..module_utils._bonding.cluster_side import ClusterSide
+from ..module_utils._bonding.procedure import Procedure
+from ..module_utils._cluster.client import Client
+from ..module_utils._cluster.connection import connect
+from ..module_utils._cluster.progress import Progress
+from ..module_utils._intent.options import MODULES
+from ..module_utils._intent.rules import repeated
+from ..module_utils._model.resources import Json
+from ..module_utils._report import result
+from ..module_utils._report.findings import Finding, RunError, refusal
+from ..plugin_utils._arguments import absolute_kubeconfig, read_arguments, warn
+from ..plugin_utils._node_access import NodeAccess
+
+_API_PATIENCE = 30  # for one request; the procedure's own waits outlast an outage
+
+
+class ActionModule(ActionBase):
+    _supports_check_mode = True
+
+    def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
+        task_vars = task_vars or {}
+        super().run(tmp, task_vars)
+        host = task_vars["inventory_hostname"]
+        progress = Progress(lambda line: self._display.display(f"[{host}] {line}"))
+        try:
+            connection, params = read_arguments(self, MODULES["primary_bond"], task_vars)
+            _check_request(params["primary_bond"])
+            client = Client(connect(**connection), progress, min(_API_PATIENCE, params["patience"]))
+        except RunError as error:
+            return refusal(error.findings)
+        cluster = ClusterSide(client, params["node_name"] or host)
+        procedure = Procedure(params, host, NodeAccess(self, task_vars), cluster, progress)
+        answer: Json = {}
+        try:
+            if params["stage"] == "check":
+                answer = procedure.check(self._task.check_mode)
+            elif params["stage"] == "drain" and not self._task.check_mode:
+                procedure.drain(lambda force: self._evict(cluster.name, force, connection, task_vars))
+                answer = {"drained": True}
+            elif not self._task.check_mode:
+                procedure.convert(params["paths"] or [])
+        except RunError as error:
+            procedure.findings += error.findings
+        return self._report(procedure, params, cluster.name, answer)
+
+    def _report(self, procedure: Procedure, params: Json, name: str, answer: Json) -> Json:
+        findings = [replace(finding, node=finding.node or name) for finding in procedure.findings]
+        failed = any(finding.blocks(params["accept"]) for finding in findings)
+        ready = not failed and params["stage"] != "drain" and not answer.get("work")
+        bond = params["primary_bond"]
+        state = "failed" if failed else "ready" if ready else "pending"
+        network = {"name": bond["name"], "kind": "primary-bond", "state": bond["state"], "ready": ready}
+        changed = procedure.changed or bool(self._task.check_mode and answer.get("work"))
+        report = result.build(
+            findings, params["accept"], [{**network, "nodes": {name: {"state": state}}}], changed, ready
+        )
+        warn(self, report["findings"])
+        return {"work": False, "drain": False, "paths": [], **answer, **report, "failed": failed}
+
+    def _evict(self, name: str, force: bool, connection: Json, task_vars: Json) -> str:
+        options = {"ignore_daemonsets": True, "delete_emptydir_data": True, "force": force}
+        paths = {key: os.path.abspath(value) for key, value in connection.items() if _is_relative_file(value)}
+        arguments = {**connection, **paths, "name": name, "state": "drain", "delete_options": options}
+        self._task.environment = [*(self._task.environment or []), absolute_kubeconfig()]
+        answer = self._execute_module("kubernetes.core.k8s_drain", arguments, task_vars=task_vars)
+        self._remove_tmp_path(self._connection._shell.tmpdir)
+        return " ".join(str(answer.get("msg")).split())[:300] if answer.get("failed") else ""
+
+
+def _is_relative_file(value: object) -> bool:
+    return isinstance(value, str) and not os.path.isabs(value) and os.path.isfile(value)
+
+
+def _check_request(bond: Json | None) -> None:
+    if bond is None:
+        raise RunError(Finding("invalid-value", "day2net_primary_bond is missing", "Give its name, mode and ports."))
+    for port in repeated(bond["ports"] or []):
+        raise RunError(Finding("duplicate-name", f"day2net_primary_bond.ports: {port} is given more than once"))

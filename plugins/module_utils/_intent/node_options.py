@@ -1,0 +1,42 @@
+"""The options of the module nm_keyfiles, kept apart because they are read on nodes too."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .schema import BadValueError, Option
+
+ACCEPT = Option("str", "Finding codes that you accept for this run.", many=True, default=[])
+STATE = Option("str", "Whether it should exist.", default="present", choices=("present", "absent"))
+ROLE_INPUT = {
+    "from_variables": Option(
+        "bool", "Take the options that the task leaves out from the host's day2net_* variables.", default=False
+    ),
+}
+
+
+def _content(value: Any) -> str:
+    if not isinstance(value, str):
+        raise BadValueError("it is not text", "Give the file's text, or use settings.")
+    return value
+
+
+KEYFILES = Option(
+    "dict",
+    "Files in /etc/NetworkManager/system-connections. Those not listed are left alone.",
+    many=True,
+    options={
+        "name": Option("str", "The file's name, such as bond0.nmconnection.", required=True),
+        "state": STATE,
+        "content": Option("str", "The file's text, written as it is.", parse=_content),
+        "settings": Option("dict", "Sections, keys and values. A missing uuid gets a stable one."),
+        "mode": Option("raw", "Only 0600 is allowed, which is also the default."),
+    },
+)
+
+NM_KEYFILES = {
+    "files": KEYFILES,
+    "root": Option("str", "The root of the file system to change.", default="/"),
+    "accept": ACCEPT,
+    **ROLE_INPUT,
+}

@@ -1,0 +1,112 @@
+"""The steps of bond_primary that run on the node. The controller decides which comes next."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import asdict
+from typing import Any
+
+from .._report.findings import Finding, RunError
+from .bond_profiles import Bond
+from .conversion import Conversion, plan_bond, plan_return
+from .guard import ROLLED_BACK, UNIT, Guard
+from .proof import shortcomings
+from .survey import Command, Survey, run_command, survey
+from .transaction import check_readback, diffs, guard_source
+
+STEPS = ("plan", "swap", "reboot", "status", "confirm", "roll_back", "dismiss")
+
+
+class BondSteps:
+    def __init__(self, root: str = "/", run: Command = run_command) -> None:
+        self._root = root
+        self._run = run
+        self._guard = Guard(root, lambda command: run(command, "")[0])
+
+    def take(self, step: str, request: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return {"findings": [], **getattr(self, f"_{step}")(request)}
+        except RunError as error:
+            return {"findings": [asdict(finding) for finding in error.findings]}
+        except (OSError, RuntimeError) as error:
+            return {"findings": [asdict(Finding("node-command-failed", f"The step {step} failed: {error}"))]}
+
+    def _conversion(self, request: dict[str, Any], found: Survey) -> Conversion:
+        given = request["bond"]
+        if given["state"] == "absent":
+            return plan_return(found)
+        plan = plan_bond(Bond(given["name"], given["mode"], tuple(given["ports"]), given["options"] or {}), found)
+        plan.findings += check_readback(plan.changes, self._run)
+        return plan
+
+    def _status(self, request: dict[str, Any]) -> dict[str, Any]:
+        found, state = survey(self._root, self._run), self._guard.state()
+        expected = state and state["phase"] != ROLLED_BACK and state["expected"]
+        return {
+            "boot_id": self._guard.boot_id(),
+            "guard": state and {**state, "files": None, "expected": None, "has_expectation": bool(state["expected"])},
+            # The guard's clock starts early in a trial boot, so the uptime errs on the safe side.
+            "seconds_left": state["timeout"] - time.monotonic() if state else 0,
+            "guard_installed": self._guard.is_installed(),
+            "addresses": [address.split("/")[0] for link in found.links.values() for address in link.addresses],
+            "shortcomings": list(shortcomings(expected, found)) if expected else [],
+        }
+
+    def _plan(self, request: dict[str, Any]) -> dict[str, Any]:
+        found = survey(self._root, self._run)
+        plan = self._conversion(request, found)
+        is_finished = plan.expected and not plan.changes
+        return {
+            "findings": [asdict(finding) for finding in plan.findings],
+            "paths": list(plan.changes),
+            "claimed": plan.claimed,
+            "diff": diffs(plan.changes, found),
+            "shortcomings": list(shortcomings(plan.expected, found)) if is_finished else [],
+        }
+
+    def _swap(self, request: dict[str, Any]) -> dict[str, Any]:
+        # Planned again, for the drain may have taken long.
+        plan = self._conversion(request, survey(self._root, self._run))
+        if blocking := [finding for finding in plan.findings if finding.blocks(request["accept"])]:
+            raise RunError(*blocking)
+        if list(plan.changes) != request["paths"]:
+            raise RuntimeError("the node's profiles have changed since they were checked")
+        plan.expected["addresses"] += request["node_addresses"]
+        self._guard.arm(plan.changes, guard_source(), request["confirm_timeout"], plan.expected)
+        try:
+            if not self._guard.start():
+                raise RuntimeError(f"{UNIT} did not start; see journalctl -u {UNIT}")
+            self._guard.swap(plan.changes)
+        except (OSError, RuntimeError):
+            self._guard.roll_back("the swap failed", reboot=False)
+            self._dismiss(request)
+            raise
+        return {"changed": True}
+
+    def _reboot(self, request: dict[str, Any]) -> dict[str, Any]:
+        # A moment later, so that this answer gets out first.
+        command = ["systemd-run", "--on-active=2", "--timer-property=AccuracySec=1", "systemctl", "reboot"]
+        status, output = self._run(command, "")
+        if status:
+            raise RuntimeError(f"systemd-run: {output.strip()[:200]}")
+        return {"changed": True}
+
+    def _confirm(self, request: dict[str, Any]) -> dict[str, Any]:
+        kept = self._guard.confirm()
+        if kept:
+            self._forget_unit()
+        return {"changed": bool(kept), "confirmed": bool(kept)}
+
+    def _roll_back(self, request: dict[str, Any]) -> dict[str, Any]:
+        self._guard.roll_back(request["reason"], request["reboot"])
+        return self._reboot(request) if request["reboot"] else {"changed": True}
+
+    def _dismiss(self, request: dict[str, Any]) -> dict[str, Any]:
+        self._guard.dismiss()
+        if not self._guard.is_installed():
+            self._forget_unit()
+        return {"changed": True}
+
+    def _forget_unit(self) -> None:
+        for arguments in (["stop", UNIT], ["daemon-reload"], ["reset-failed", UNIT]):
+            self._run(["systemctl", *arguments], "")

@@ -1,0 +1,94 @@
+"""What stops a conversion before anything is drained."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections.abc import Iterator
+
+from .._model import bonds
+from .._report.findings import Finding, RunError
+from .bond_profiles import Bond
+from .links import Link
+from .profile import Profile
+from .sources import rides_on, saved_profiles
+from .survey import BRIDGE, DEFAULT_BRIDGE, PROFILES, Survey, is_boot_script_profile
+
+_PROFILE_BOUND_IDENTITIES = ("stable", "ifname", "stable-ll", "stable-llt", "stable-uuid")
+
+
+def check_node(survey: Survey) -> None:
+    """Raises where the node's profiles cannot even be understood."""
+    findings = [Finding("profile-unreadable", f"{path}: {reason}") for path, reason in survey.unreadable.items()]
+    findings += [
+        Finding("persistent-br-ex-profile", f"{profile.path} would compete with the br-ex that each boot builds")
+        for profile in survey.profiles
+        if profile.path.startswith(PROFILES) and is_boot_script_profile(profile)
+    ]
+    if survey.nmstate_owns_bridge:
+        findings = [Finding("br-ex-managed-by-nmstate", "br-ex is made by nmstate on this node, not from keyfiles")]
+    elif not survey.uplink:
+        findings.append(Finding("unsupported-uplink", "The node has no br-ex with one uplink"))
+    elif not (survey.carrier_of_uplink().is_nic or survey.carrier_of_uplink().kind == "bond"):
+        message = f"The uplink of br-ex, {survey.uplink}, is not a NIC, a bond, or a VLAN on one of them"
+        findings.append(Finding("unsupported-uplink", message))
+    if findings:
+        raise RunError(*findings)
+
+
+def check_bond(bond: Bond, source: Profile, survey: Survey) -> Iterator[Finding]:
+    carrier = survey.carrier_of_uplink()
+    for problem, fix in bonds.problems(bond.mode, bond.options, bond.ports, has_mac=True):
+        yield Finding("bond-option-invalid", f"On {bond.name}, {problem}", fix)
+    if bond.mode == "active-backup" and bond.options.get("fail_over_mac") == "follow":
+        message = f"With fail_over_mac follow, the boot script does not keep the MAC of {bond.name}"
+        yield Finding("bond-option-invalid", message, "Remove fail_over_mac.")
+    if not carrier.is_nic and carrier.name != bond.name:
+        yield Finding("interface-in-use", f"br-ex is on the bond {carrier.name}", f"Use the name {carrier.name}.")
+    elif carrier.is_nic and bond.name in survey.links:
+        yield Finding("interface-in-use", f"The node already has an interface {bond.name}", "Use another name.")
+    for name in bond.ports:
+        yield from _check_port(name, carrier, survey)
+    for nic in (survey.links[name] for name in {carrier.name, *bond.ports} if name in survey.links):
+        yield from _check_riders(nic, source, survey) if nic.is_nic else ()
+    if survey.text(DEFAULT_BRIDGE) not in ("", survey.uplink):
+        message = f"{DEFAULT_BRIDGE} names {survey.text(DEFAULT_BRIDGE)[:20]}, but br-ex is on {survey.uplink}"
+        yield Finding("unsupported-uplink", message, "Correct or remove that file.")
+    if survey.kernel_arguments:
+        yield Finding("kernel-arguments-win", f"The node boots with {' '.join(survey.kernel_arguments)}")
+    for family in ("ipv4", "ipv6") if carrier.is_nic else ():
+        for key in ("dhcp-client-id", "dhcp-duid", "dhcp-iaid"):
+            if source.ip(family).method != "manual" and source.section(family).get(key) in _PROFILE_BOUND_IDENTITIES:
+                message = f"{family}.{key} is derived from the profile or the interface, so the lease may change"
+                yield Finding("dhcp-identity-may-change", message)
+
+
+def _check_port(name: str, carrier: Link, survey: Survey) -> Iterator[Finding]:
+    link = survey.links.get(name)
+    if link is None or not link.is_nic:
+        nics = ", ".join(each.name for each in survey.links.values() if each.kind == "")
+        yield Finding("interface-missing", f"The node has no NIC {name}", f"Use one of: {nics}.")
+        return
+    if not link.carrier:
+        yield Finding("port-has-no-carrier", f"{name} has no carrier")
+    if link is carrier or link.controller == carrier.name:
+        return
+    if link.controller:
+        yield Finding("interface-in-use", f"{name} is a port of {link.controller}")
+    # A spare NIC on the machine network often has a lease from the installer's catch-all profile.
+    machine = [ipaddress.ip_interface(address).network for address in survey.links[BRIDGE].addresses]
+    for address in link.addresses:
+        if address not in link.dynamic or ipaddress.ip_interface(address).network not in machine:
+            yield Finding("interface-in-use", f"{name} has the address {address}")
+
+
+def _check_riders(nic: Link, source: Profile, survey: Survey) -> Iterator[Finding]:
+    live = [link.name for link in survey.links.values() if link.parent == nic.name and link.name != survey.uplink]
+    uplink = survey.links[survey.uplink]
+    saved = [
+        profile.path
+        for profile in saved_profiles(survey)
+        if profile.type == "vlan" and profile.autoconnect and profile is not source
+        if rides_on(profile, nic, survey) and (uplink.parent, uplink.vlan_id) != (nic.name, profile.vlan_id)
+    ]
+    for rider in live or saved:
+        yield Finding("old-nic-still-claimed", f"{rider} rides on {nic.name}, and would stop working in the bond")

@@ -1,0 +1,72 @@
+"""Which saved profile NetworkManager would activate on a device. The active ones are the boot script's copies."""
+
+from __future__ import annotations
+
+from .._report.findings import Finding, RunError
+from .links import Link
+from .profile import Profile
+from .survey import BRIDGE, PROFILES, Survey, is_boot_script_profile
+
+FAMILIES = ("ipv4", "ipv6")
+
+
+def saved_profiles(survey: Survey) -> list[Profile]:
+    return [profile for profile in survey.profiles if not is_boot_script_profile(profile) and not _is_external(profile)]
+
+
+def _is_external(profile: Profile) -> bool:
+    return profile.section(".nmmeta").get("external") == "true"
+
+
+def fits(profile: Profile, link: Link, survey: Survey) -> bool:
+    if link.is_nic:
+        return profile.type == "ethernet" and profile.fits(link.name, link.permanent_mac)
+    if link.kind == "vlan" and profile.type == "vlan" and not profile.interface_name:
+        return profile.vlan_id == link.vlan_id and rides_on(profile, survey.links[link.parent], survey)
+    return profile.type == link.kind and profile.interface_name == link.name
+
+
+def rides_on(vlan: Profile, parent: Link, survey: Survey) -> bool:
+    """A VLAN names its parent by interface, by a profile's UUID, or by MAC."""
+    if not vlan.vlan_parent:
+        return bool(vlan.mac) and vlan.mac == parent.permanent_mac
+    by_uuid = (each for each in survey.profiles if each.uuid == vlan.vlan_parent and each.type != "vlan")
+    return vlan.vlan_parent == parent.name or any(fits(each, parent, survey) for each in by_uuid)
+
+
+def contenders(link: Link, survey: Survey) -> list[Profile]:
+    """The profiles that share the highest priority."""
+    fitting = [each for each in saved_profiles(survey) if each.autoconnect and fits(each, link, survey)]
+    return [each for each in fitting if each.priority == max(other.priority for other in fitting)]
+
+
+def is_port_of(profile: Profile, bond: Profile) -> bool:
+    return bool(profile.controller) and profile.controller in (bond.interface_name, bond.uuid)
+
+
+def static_addresses(profile: Profile) -> list[str]:
+    configs = [profile.ip(family) for family in FAMILIES]
+    listed = [each for config in configs if config.method not in ("disabled", "ignore") for each in config.addresses]
+    return [address for address in listed if not address.lower().startswith("fe80:")]
+
+
+def source_of(link: Link, survey: Survey) -> Profile:
+    """The profile that gives the uplink its addressing. It must agree with what br-ex has now."""
+    found = [each for each in contenders(link, survey) if not each.controller]
+    agreeing = [each for each in found if _agrees(each, survey.links[BRIDGE])]
+    if not found:
+        raise RunError(Finding("profile-not-found", f"No saved profile configures {link.name}, the uplink of br-ex"))
+    if not agreeing:
+        message = f"{found[0].path} would configure {link.name} at the next boot, but br-ex has other addresses now"
+        raise RunError(Finding("profile-unreadable", message, "Correct the profile, or reboot to make it take effect."))
+    agreeing.sort(key=lambda each: (not each.is_bound, not each.path.startswith(PROFILES)))
+    if any(each.ip(family) != agreeing[0].ip(family) for each in agreeing for family in FAMILIES):
+        message = f"{' and '.join(each.path for each in agreeing)} tie for {link.name}, and differ"
+        raise RunError(Finding("profile-unreadable", message, "Remove the one that is not wanted."))
+    return agreeing[0]
+
+
+def _agrees(profile: Profile, bridge: Link) -> bool:
+    if static := static_addresses(profile):
+        return set(static) <= set(bridge.addresses)
+    return bool(bridge.dynamic) and any(profile.ip(family).method in ("auto", "dhcp") for family in FAMILIES)

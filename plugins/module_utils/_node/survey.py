@@ -1,0 +1,140 @@
+"""Reads a node: its interfaces, its profiles, and how br-ex comes about."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import stat
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .._report.findings import Finding, RunError
+from .guard import HOME, File
+from .keyfile import KeyfileError, parse
+from .links import Link
+from .profile import Profile, is_loaded_name
+
+BRIDGE = "br-ex"
+PROFILES = "/etc/NetworkManager/system-connections"
+RUNTIME_PROFILES = "/run/NetworkManager/system-connections"
+DEFAULT_BRIDGE = "/etc/ovnk/default_bridge"
+DEFAULT_HINT = "/var/lib/ovnk/iface_default_hint"
+SAVED = f"{HOME}/saved"
+
+_LARGEST_FILE = 2**20
+_COMMAND_SECONDS = 60
+# What the boot script writes under /run, afresh at each boot.
+_BOOT_SCRIPT_PROFILE = re.compile(r"(ovs-(if|port)-)?br-ex1?|ovs-(if|port)-phys[01]|.*-slave-ovs-clone")
+
+Command = Callable[[list[str], str], tuple[int, str]]
+
+
+def run_command(command: list[str], given: str = "") -> tuple[int, str]:
+    """The status and the output; 127 where the program is missing."""
+    program = shutil.which(command[0], path=f"{os.environ.get('PATH', '')}:/usr/sbin:/sbin")
+    if program is None:
+        return 127, ""
+    environment = {**os.environ, "LC_ALL": "C.UTF-8"}
+    try:
+        done = subprocess.run(
+            [program, *command[1:]],
+            input=given,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env=environment,
+            timeout=_COMMAND_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        return 124, "it did not answer"
+    return done.returncode, done.stdout if done.returncode == 0 else done.stderr
+
+
+def is_boot_script_profile(profile: Profile) -> bool:
+    named = (profile.id, Path(profile.path).name.removesuffix(".nmconnection"))
+    return any(_BOOT_SCRIPT_PROFILE.fullmatch(name) for name in named) or profile.interface_name == BRIDGE
+
+
+@dataclass
+class Survey:
+    links: dict[str, Link] = field(default_factory=dict)
+    profiles: list[Profile] = field(default_factory=list)  # those that NetworkManager loads
+    unreadable: dict[str, str] = field(default_factory=dict)  # by path, why
+    files: dict[str, File] = field(default_factory=dict)  # everything that a change could replace
+    uplink: str = ""  # the port of br-ex that leads out
+    default_routes: list[str] = field(default_factory=list)  # the families in which br-ex has one
+    nmstate_owns_bridge: bool = False
+    kernel_arguments: list[str] = field(default_factory=list)  # those that make profiles at every boot
+
+    def text(self, path: str) -> str:
+        return self.files[path].content.decode(errors="replace").strip() if path in self.files else ""
+
+    def ports_of(self, name: str) -> list[Link]:
+        return [link for link in self.links.values() if link.controller == name]
+
+    def carrier_of_uplink(self) -> Link:
+        """The NIC or bond at the bottom: the uplink itself, or the parent of a VLAN."""
+        uplink = self.links[self.uplink]
+        return self.links.get(uplink.parent, uplink) if uplink.kind == "vlan" else uplink
+
+
+def survey(root: str = "/", run: Command = run_command) -> Survey:
+    def at(path: str) -> Path:
+        return Path(root) / path.lstrip("/")
+
+    found = Survey(nmstate_owns_bridge=at("/etc/nmstate/openshift/applied").exists())
+    status, listed = run(["ip", "-json", "-details", "address"], "")
+    if status:
+        raise RunError(Finding("node-command-failed", f"ip address failed: {listed.strip()[:200] or 'it is missing'}"))
+    found.links = {link.name: link for link in map(Link.read, json.loads(listed))}
+    for folder in (PROFILES, RUNTIME_PROFILES):
+        for path in sorted(at(folder).glob("*")):
+            _read_profile(found, f"{folder}/{path.name}", path)
+    for path in at("/etc/sysconfig/network-scripts").glob("ifcfg-*"):
+        if path.name != "ifcfg-lo":
+            found.unreadable[f"/etc/sysconfig/network-scripts/{path.name}"] = "it is an ifcfg file, not a keyfile"
+    saved = [f"{SAVED}/{path.relative_to(at(SAVED))}" for path in at(SAVED).rglob("*")]
+    for name in (DEFAULT_BRIDGE, DEFAULT_HINT, *saved):
+        if at(name).is_file():
+            found.files[name] = File(at(name).read_bytes(), stat.S_IMODE(at(name).stat().st_mode))
+    if at("/proc/cmdline").exists() and not at("/var/lib/mco/nm-clean-initrd-state").exists():
+        found.kernel_arguments = re.findall(r"(?<!\S)(?:ip|bond|vlan)=\S+", at("/proc/cmdline").read_text())
+    if BRIDGE in found.links:
+        found.uplink = _uplink(found, run)
+        for family in ("-4", "-6"):
+            status, routes = run(["ip", family, "route", "show", "default", "dev", BRIDGE], "")
+            found.default_routes += [f"IPv{family[1]}"] if status == 0 and routes.strip() else []
+    return found
+
+
+def _read_profile(found: Survey, name: str, path: Path) -> None:
+    is_candidate = is_loaded_name(path.name) if name.startswith(PROFILES) else path.name.endswith(".nmconnection")
+    if not is_candidate or path.is_dir() or path.name.endswith(".nmmeta"):
+        return
+    info = path.lstat()
+    if not stat.S_ISREG(info.st_mode) or info.st_size > _LARGEST_FILE:
+        found.unreadable[name] = "it is a link, or no ordinary keyfile"
+        return
+    found.files[name] = File(path.read_bytes(), stat.S_IMODE(info.st_mode))
+    if info.st_mode & 0o077 or info.st_uid not in (0, os.geteuid()):
+        return  # NetworkManager ignores it
+    try:
+        found.profiles.append(Profile(name, parse(found.files[name].content.decode())))
+    except UnicodeDecodeError:
+        found.unreadable[name] = "it is not UTF-8"
+    except KeyfileError as error:
+        found.unreadable[name] = str(error)
+
+
+def _uplink(found: Survey, run: Command) -> str:
+    status, listed = run(["ovs-vsctl", "--timeout=10", "list-ports", BRIDGE], "")
+    ports = [name for name in listed.split() if name in found.links and found.links[name].kind != "openvswitch"]
+    if status == 0 and len(ports) <= 1:
+        return "".join(ports)
+    recorded = (each.interface_name for each in found.profiles if each.id == "ovs-if-phys0")
+    return next((name for name in recorded if name in found.links), "")

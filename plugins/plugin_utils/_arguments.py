@@ -1,0 +1,55 @@
+"""An action's input, from its task and from the day2net_* variables."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from ..module_utils._cluster.connection import CONNECTION_OPTIONS
+from ..module_utils._intent.node_options import ROLE_INPUT
+from ..module_utils._intent.options import NETWORKS
+from ..module_utils._intent.schema import Option, Reader, is_blank, unknown_option
+from ..module_utils._model.resources import Json
+from ..module_utils._report.codes import WARNING
+from ..module_utils._report.findings import Finding, RunError, describe
+from ._variables import check_names, plain, read_variables
+
+
+def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) -> tuple[Json, Json]:
+    """kubernetes.core's connection options, and the rest."""
+    reader, given = Reader(), plain(action._task.args)
+    if reader.mapping({"from_variables": given.get("from_variables")}, ROLE_INPUT)["from_variables"]:
+        variables = read_variables(task_vars, action._templar.template, [*options, "connection"])
+        reader.problems += check_names(task_vars)
+        variables.update({"only": list(NETWORKS)} if "only" in options else {})
+        given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}
+    connection = {key: given.pop(key) for key in CONNECTION_OPTIONS if key in given}
+    clean = reader.mapping(given, options)
+    if reader.problems:
+        raise RunError(*reader.problems)
+    return {key: value for key, value in connection.items() if not is_blank(value)}, clean
+
+
+def _connection(given: Any, reader: Reader) -> Json:
+    if not isinstance(given, dict):
+        reader.problems.append(Finding("invalid-value", "day2net_connection is not a mapping of options"))
+        return {}
+    unknown = [key for key in given if key not in CONNECTION_OPTIONS]
+    reader.problems += [unknown_option(f"day2net_connection.{key}", str(key), CONNECTION_OPTIONS) for key in unknown]
+    return {key: value for key, value in given.items() if key not in unknown}
+
+
+def absolute_kubeconfig() -> dict[str, str]:
+    """The environment for another collection's module, which Ansible runs from the playbook's directory."""
+    names = [name for name in ("KUBECONFIG", "K8S_AUTH_KUBECONFIG") if os.environ.get(name)]
+    return {
+        name: os.pathsep.join(os.path.abspath(os.path.expanduser(each)) for each in os.environ[name].split(os.pathsep))
+        for name in names
+    }
+
+
+def warn(action: Any, findings: list[Json]) -> None:
+    for finding in findings:
+        if finding["severity"] == WARNING:
+            action._display.warning(describe(finding))
