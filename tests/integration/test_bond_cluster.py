@@ -1,0 +1,128 @@
+"""bond_primary's checks and its cordon, against a real API server and with the shipped role alone."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+from ansible_collections.day2net.cluster.plugins.module_utils._bonding.cluster_side import ClusterSide
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.client import Client
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.connection import connect
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
+from playbook import run_playbook
+
+from lab import kube
+
+ROLE = yaml.safe_load((Path(__file__).parents[2] / "rbac/day2net-bond-primary.yml").read_text())
+RBAC = "/apis/rbac.authorization.k8s.io/v1"
+CONFIGS = "/apis/machineconfiguration.openshift.io/v1"
+PATH = "/etc/NetworkManager/system-connections/ens3.nmconnection"
+
+
+def create(lab, cleanup, path, body):
+    lab.client.request("POST", path, body)
+    cleanup.append(f"{path}/{body['metadata']['name']}")
+
+
+@pytest.fixture
+def cleanup(lab):
+    paths = []
+    yield paths
+    for path in paths:
+        lab.client.request("DELETE", path)
+
+
+@pytest.fixture
+def side(lab, cleanup):
+    binding = {
+        "metadata": ROLE["metadata"],
+        "roleRef": {"kind": "ClusterRole", "name": ROLE["metadata"]["name"]},
+        "subjects": [{"kind": "User", "name": "reader"}],
+    }
+    create(lab, cleanup, f"{RBAC}/clusterroles", ROLE)
+    create(lab, cleanup, f"{RBAC}/clusterrolebindings", binding)
+    kube.until(lambda: may_list_nodes(lab), "the binding to count")
+    transport = connect(kubeconfig=str(lab.server.kubeconfig_for("reader")))
+    return ClusterSide(Client(transport, Progress(), patience=10), "wk-1")
+
+
+def may_list_nodes(lab):
+    review = {"spec": {"user": "reader", "resourceAttributes": {"verb": "patch", "resource": "nodes"}}}
+    return lab.client.request("POST", "/apis/authorization.k8s.io/v1/subjectaccessreviews", review)["status"]["allowed"]
+
+
+def codes(side):
+    # The lab's handler pods have no DaemonSet.
+    findings = side.check([PATH], ["bond0", "ens3", "ens5"], "bond0")
+    return sorted({finding.code for finding in findings if "nmstate-handler" not in finding.message})
+
+
+def policy(name, parent):
+    vlan = {"name": f"{parent}.7", "type": "vlan", "vlan": {"base-iface": parent, "id": 7}}
+    return kube.NNCP.new(name, spec={"desiredState": {"interfaces": [vlan]}})
+
+
+def test_a_policy_on_a_port_is_in_the_way_and_one_on_the_bond_is_not(lab, side):
+    lab.client.apply(kube.NNCP, policy("beside", "bond0"))
+    assert codes(side) == []
+    lab.client.apply(kube.NNCP, policy("on-the-nic", "ens3"))
+    assert codes(side) == ["old-nic-still-claimed"]
+
+
+def test_only_the_nodes_current_machine_config_owns_files(lab, side, cleanup):
+    for name, path in (("rendered-a", PATH), ("rendered-b", "/etc/other")):
+        body = {"apiVersion": CONFIGS[6:], "kind": "MachineConfig", "metadata": {"name": name}}
+        spec = {"config": {"ignition": {"version": "3.4.0"}, "storage": {"files": [{"path": path}]}}}
+        create(lab, cleanup, f"{CONFIGS}/machineconfigs", {**body, "spec": spec})
+
+    def configs(current, desired):
+        marks = {"currentConfig": current, "desiredConfig": desired, "state": "Done"}
+        annotations = {f"machineconfiguration.openshift.io/{key}": value for key, value in marks.items()}
+        lab.client.patch(kube.NODE, "wk-1", {"metadata": {"annotations": annotations}})
+        return codes(side)
+
+    assert configs("rendered-b", "rendered-b") == []
+    assert configs("rendered-a", "rendered-a") == ["file-owned-by-machine-config"]
+    assert configs("rendered-b", "rendered-a") == ["machine-config-updating"]
+
+
+def test_an_updating_pool_an_unready_node_and_a_bare_pod_are_refused(lab, side, cleanup):
+    pool = {"apiVersion": CONFIGS[6:], "kind": "MachineConfigPool", "metadata": {"name": "worker"}, "spec": {}}
+    create(lab, cleanup, f"{CONFIGS}/machineconfigpools", pool)
+    stored = lab.client.request("GET", f"{CONFIGS}/machineconfigpools/worker")
+    status = {"conditions": [{"type": "Updating", "status": "True"}]}
+    lab.client.request("PUT", f"{CONFIGS}/machineconfigpools/worker/status", {**stored, "status": status})
+    lab.set_ready("wk-2", False)
+    lab.add_pod("default", "bare", "wk-1")
+    assert codes(side) == ["machine-config-updating", "node-not-ready", "pod-would-be-lost"]
+
+
+def test_only_our_own_cordon_is_lifted(lab, side):
+    assert (side.cordon(), side.cordon(), side.member().cordoned) == (True, False, True)
+    assert (side.uncordon(), side.member().cordoned, side.member().cordoned_by_us) == (True, False, False)
+    lab.client.patch(kube.NODE, "wk-1", {"spec": {"unschedulable": True}})
+    assert (side.cordon(), side.uncordon(), side.member().cordoned) == (False, False, True)
+
+
+def test_the_hosts_have_no_default(tmp_path):
+    run = run_playbook("day2net.cluster.bond_primary", workdir=tmp_path, fails=True)
+    assert "Set day2net_node_hosts" in run.output
+
+
+def test_the_role_keyfiles_writes_once_and_shows_no_secret(tmp_path):
+    settings = {"connection": {"type": "dummy", "interface-name": "d0"}, "user": {"org.example.password": "hunter2"}}
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/ip").write_text("#!/bin/sh\necho '[]'\n")
+    (tmp_path / "bin/ip").chmod(0o755)
+    play = {
+        "hosts": "localhost",
+        "gather_facts": False,
+        "environment": {"PATH": f"{tmp_path}/bin:/usr/bin:/bin"},
+        "module_defaults": {"day2net.cluster.nm_keyfiles": {"root": str(tmp_path / "root")}},
+        "tasks": [{"ansible.builtin.include_role": {"name": "day2net.cluster.keyfiles"}}] * 2,
+    }
+    (tmp_path / "play.yml").write_text(yaml.safe_dump([play]))
+    variables = {"day2net_keyfiles": [{"name": "d0.nmconnection", "settings": settings}]}
+    run = run_playbook(tmp_path / "play.yml", "--diff", "-vvv", workdir=tmp_path, variables=variables)
+    assert "hunter2" in (tmp_path / "root/etc/NetworkManager/system-connections/d0.nmconnection").read_text()
+    assert "hunter2" not in run.output
+    assert (run.recap()["changed"], run.result["ready"]) == (1, True)
