@@ -1,0 +1,78 @@
+"""The addresses of the test site, and the files that an installer leaves on its node."""
+
+from __future__ import annotations
+
+import uuid
+
+NODE = "guest-1"
+ADDRESS, GATEWAY, DHCP_POOL = "192.0.2.21", "192.0.2.1", "192.0.2.100,192.0.2.150"
+HEARTBEAT_PORT = 10250  # also in files/kubelet.service
+NICS = {"enp1s0": "52:54:00:00:53:11", "enp2s0": "52:54:00:00:53:12", "enp3s0": "52:54:00:00:53:13"}
+PRIMARY = "enp1s0"
+# The test's own way in, which the playbook is never told of.
+MANAGEMENT, MANAGEMENT_MAC = "mgmt0", "52:54:00:00:53:99"
+MANAGEMENT_ADDRESS, MANAGEMENT_PEER = "198.51.100.2", "198.51.100.1"
+
+KEYFILES = "/etc/NetworkManager/system-connections"
+DEFAULT_BRIDGE = "/etc/ovnk/default_bridge"
+
+_STATIC = f"""\
+address0={ADDRESS}/24
+dhcp-timeout=2147483647
+dns={GATEWAY}
+dns-priority=40
+method=manual
+route0=0.0.0.0/0,{GATEWAY},0
+route0_options=table=254
+route1=203.0.113.0/24,192.0.2.254,150
+route1_options=mtu=1300,table=254
+"""
+
+
+def _installer_profile(nic: str, ipv4: str) -> str:
+    return f"""\
+[connection]
+autoconnect=true
+autoconnect-priority=1
+autoconnect-slaves=-1
+id={nic}
+interface-name={nic}
+type=802-3-ethernet
+uuid={uuid.uuid5(uuid.NAMESPACE_URL, f"ethernet://{nic}")}
+
+[ipv4]
+{ipv4}
+[ipv6]
+dhcp-timeout=2147483647
+method=disabled
+
+[ethernet]
+cloned-mac-address={NICS[nic].upper()}
+mtu=1400
+"""
+
+
+def static_node() -> dict[str, str]:
+    """As the agent-based installer leaves a node: numbering from zero, no gateway key, and a file for each NIC."""
+    methods = {nic: _STATIC if nic == PRIMARY else "method=disabled\n" for nic in NICS}
+    return {f"{KEYFILES}/{nic}.nmconnection": _installer_profile(nic, ipv4) for nic, ipv4 in methods.items()}
+
+
+def dhcp_node() -> dict[str, str]:
+    """A node whose address is a reservation for its first NIC's MAC, and which names that NIC as its uplink."""
+    profile = f"""\
+[connection]
+id={PRIMARY}
+type=ethernet
+interface-name={PRIMARY}
+
+[ipv4]
+method=auto
+dhcp-client-id=mac
+may-fail=false
+
+[ipv6]
+method=link-local
+addr-gen-mode=eui64
+"""
+    return {f"{KEYFILES}/{PRIMARY}.nmconnection": profile, DEFAULT_BRIDGE: f"{PRIMARY}\n"}
