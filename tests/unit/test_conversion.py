@@ -44,6 +44,11 @@ def test_the_files_are_the_same_on_every_run(tmp_path):
     assert first.files() == second.files()
 
 
+def test_the_arp_monitor_is_refused_under_br_ex(tmp_path):
+    node = FakeNode(tmp_path, DHCP)
+    assert node.codes(options={"arp_interval": 200, "arp_ip_target": "192.0.2.1"}) == ["bond-option-invalid"]
+
+
 def test_case_07_the_bond_keeps_the_identity_of_the_nic_with_the_lease(tmp_path):
     ipv6 = {"method": "auto", "addr-gen-mode": "eui64", "dhcp-duid": "ll", "dhcp-iaid": "mac"}
     node = FakeNode(tmp_path, DHCP + "dhcp-client-id=mac\n[ipv6]\n" + "".join(f"{k}={v}\n" for k, v in ipv6.items()))

@@ -42,6 +42,10 @@ def check_bond(bond: Bond, source: Profile, survey: Survey) -> Iterator[Finding]
     if bond.mode == "active-backup" and bond.options.get("fail_over_mac") == "follow":
         message = f"With fail_over_mac follow, the boot script does not keep the MAC of {bond.name}"
         yield Finding("bond-option-invalid", message, "Remove fail_over_mac.")
+    if bonds.canonical_options(bond.options).get("arp_interval"):
+        # The route to any target leaves by br-ex, and the kernel probes only along routes that leave by the bond.
+        message = f"Under br-ex the ARP monitor of {bond.name} cannot probe, and takes working ports down"
+        yield Finding("bond-option-invalid", message, "Remove arp_interval and its targets; miimon is the default.")
     if not carrier.is_nic and carrier.name != bond.name:
         yield Finding("interface-in-use", f"br-ex is on the bond {carrier.name}", f"Use the name {carrier.name}.")
     elif carrier.is_nic and bond.name in survey.links:
