@@ -8,10 +8,10 @@ DEV := "$(BIN)/python" tools/devenv.py
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup demo test lint format types unit integration molecule generate build lock run clean
+.PHONY: help setup demo test lint format types unit integration molecule test-guest guest-image generate build lock run clean
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
 
 setup: $(READY) ## Install the development tools into .venv
 
@@ -58,6 +58,13 @@ unless_named = $(if $(filter $(1)/%,$(ARGS)),,$(1))
 molecule: $(READY) ## Both molecule scenarios, with a local API server in the place of kind
 	$(DEV) molecule test --scenario-name default
 	$(DEV) python tools/without_kind.py molecule test --scenario-name kind
+
+test-guest: $(READY) ## As root: tests on a real kernel under QEMU; takes ARGS, which leaves out molecule
+	$(DEV) python -m guestlab run pytest $(call unless_named,tests/guest) $(ARGS)
+	$(if $(ARGS),,$(DEV) python -m guestlab run molecule test --scenario-name guest)
+
+guest-image: $(READY) ## As root: only build and cache that guest's image
+	$(DEV) python -m guestlab build
 
 generate: $(READY) ## Rewrite the generated option docs and role specs
 	$(DEV) python tools/generate.py

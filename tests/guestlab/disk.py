@@ -36,6 +36,10 @@ _SETTINGS = {
         "PerSourcePenalties no\n"
     ),
     "/etc/NetworkManager/conf.d/lab.conf": "[main]\nplugins=keyfile\nno-auto-default=*\n",
+    # With no initramfs to find the NICs, NetworkManager could report its start complete before they exist.
+    f"{UNITS}/NetworkManager.service.d/lab.conf": (
+        "[Unit]\nWants=systemd-udev-settle.service\nAfter=systemd-udev-settle.service\n"
+    ),
     # As on RHCOS. Without it, a spare NIC answers ARP for the node's address.
     "/etc/sysctl.d/90-lab.conf": "net.ipv4.conf.*.rp_filter=1\n-net.ipv4.conf.all.rp_filter\n",
     # As on RHCOS. Debian would make up a MAC, and so hide that a bond takes the MAC of the port that joins first.

@@ -6,6 +6,7 @@ import uuid
 
 NODE = "guest-1"
 ADDRESS, GATEWAY, DHCP_POOL = "192.0.2.21", "192.0.2.1", "192.0.2.100,192.0.2.150"
+GATEWAY_MAC = "02:00:00:00:53:fe"
 HEARTBEAT_PORT = 10250  # also in files/kubelet.service
 NICS = {"enp1s0": "52:54:00:00:53:11", "enp2s0": "52:54:00:00:53:12", "enp3s0": "52:54:00:00:53:13"}
 PRIMARY = "enp1s0"

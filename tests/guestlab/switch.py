@@ -38,7 +38,7 @@ class Switch:
     def __enter__(self) -> Switch:
         processes.require_isolation()
         with contextlib.ExitStack() as stack:
-            self._add(stack, "spine", "link add spine address 02:00:00:00:53:fe type bridge")
+            self._add(stack, "spine", f"link add spine address {site.GATEWAY_MAC} type bridge")
             _ip(f"address add {site.GATEWAY}/24 dev spine")
             for leaf in _LEAVES:
                 self._add(stack, leaf, f"link add {leaf} type bridge")
@@ -95,7 +95,8 @@ class Switch:
                 # Either fails when the cable has been pulled since.
                 with contextlib.suppress(OSError, subprocess.CalledProcessError):
                     if self._lacp == "suspend":
-                        _ip(f"link set {nic} type bridge_slave state 0")
+                        # Not through ip, whose change of the link would enable the port again.
+                        subprocess.run(["bridge", "link", "set", "dev", nic, "state", "0"], check=True)
                         self.ever_suspended.add(nic)
                     elif self._lacp == "partner":
                         wire.sendto(_lacp_answer(frame, list(site.NICS).index(nic) + 1), (nic, 0))

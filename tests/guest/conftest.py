@@ -1,0 +1,34 @@
+"""A cluster with a freshly installed guest in it, for each test."""
+
+import contextlib
+
+import pytest
+
+pytest.register_assert_rewrite("bonding")
+
+from bonding import Node  # noqa: E402
+
+from guestlab.cluster import Kubelet, grant_only_bond_role  # noqa: E402
+from guestlab.guest import Guest  # noqa: E402
+from lab.facade import Lab  # noqa: E402
+
+
+@pytest.fixture
+def install(tmp_path):
+    """Boots the guest with the given files. Its console, its journal and each run's output stay in tmp_path."""
+    with contextlib.ExitStack() as stack:
+
+        def boot(files):
+            guest = stack.enter_context(Guest(tmp_path / "guest", files))
+            stack.callback(lambda: (tmp_path / "journal.log").write_text(guest.journal()))
+            lab = stack.enter_context(Lab(tmp_path / "lab", workers=["wk-1"]))
+            stack.callback(lab.check)
+            grant_only_bond_role(lab)
+            kubelet = stack.enter_context(Kubelet(lab.client))
+            guest.wait_for_boot(1)
+            node = Node(guest, lab, kubelet, tmp_path)
+            kubelet.wait_until_ready(guest.boot_id())
+            stack.callback(node.kill_runs)
+            return node
+
+        yield boot
