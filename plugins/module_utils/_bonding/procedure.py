@@ -99,10 +99,9 @@ class Procedure:
 
     def convert(self, paths: list[str]) -> None:
         """`paths` are the files that the check found to change; none where it found a trial or a finished node."""
-        status = self._step("status")
         if paths:
             self._swap(paths)
-            status = self._step("status")
+        status = self._step("status")
         if _is_on_trial(status):
             self._see_trial_through(status)
         if self._cluster.uncordon():
