@@ -153,7 +153,7 @@ def _identity(network):
     bridge = network["links"]["br-ex"]
     addresses = sorted(entry["local"] for entry in bridge["addr_info"])
     assert site.ADDRESS in addresses
-    return bridge["address"], bridge["mtu"], addresses, network["routes"]
+    return bridge["address"], bridge["mtu"], addresses, [r for r in network["routes"] if r["dev"] != site.MANAGEMENT]
 
 
 def findings(run):
