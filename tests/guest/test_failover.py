@@ -1,5 +1,6 @@
 """How long a node under br-ex is silent when its active link is cut. `-s` prints the figures."""
 
+import subprocess
 import time
 
 from bonding import ACTIVE_BACKUP, PORTS
@@ -34,9 +35,7 @@ PORT = "[connection]\nid={0}\ntype=ethernet\ninterface-name={0}\nmaster=bond0\ns
 def cut_active_link(guest, label, seconds=6, **fault):
     outages = []
     for _ in range(TRIALS):
-        # A fixed neighbour entry, or the node's own ARP probes would break its silence at some random moment.
-        pin = f"ip neighbour replace {site.GATEWAY} lladdr {site.GATEWAY_MAC} dev br-ex nud permanent"
-        active = guest.run(f"{pin}; ping -qc1 -w30 {site.GATEWAY} >&2; cat /sys/class/net/bond0/bonding/active_slave")
+        active = guest.run(f"ping -qc1 -w30 {site.GATEWAY} >&2; cat /sys/class/net/bond0/bonding/active_slave")
         outages.append(guest.pull_cable_under_ping(active, seconds=seconds, **fault))
         guest.set_cable(active, True)
         time.sleep(1)
@@ -48,6 +47,10 @@ def test_the_switches_follow_a_failover_once_the_node_sends(tmp_path):
     files = {f"{site.KEYFILES}/{port}.nmconnection": PORT.format(port) for port in PORTS}
     with Guest(tmp_path, {**files, f"{site.KEYFILES}/bond0.nmconnection": BOND}) as guest:
         guest.wait_for_boot(1)
+        # Fixed neighbour entries, or ARP from either end would break the node's silence at some random moment.
+        guest.run(f"ip neighbour replace {site.GATEWAY} lladdr {site.GATEWAY_MAC} dev br-ex")
+        entry = [site.ADDRESS, "lladdr", site.NICS[site.PRIMARY], "dev", "spine"]
+        subprocess.run(["ip", "neighbour", "replace", *entry], check=True)
         guest.switch.configure(two_leaves=True)
         assert all(cut_active_link(guest, "two leaves, a packet a second", seconds=10))
 
