@@ -19,6 +19,7 @@
         ansible_ssh_common_args: "{{ guest.ansible_ssh_common_args }}"
         ansible_control_path_dir: "{{ guest.ansible_control_path_dir }}"
         ansible_python_interpreter: "{{ guest.ansible_python_interpreter }}"
+        ansible_ssh_timeout: "{{ guest.ansible_ssh_timeout }}"
         day2net_connection:
           kubeconfig: "{{ guest_dir }}/kubeconfig"
         # An emulated boot on busy cores takes minutes.

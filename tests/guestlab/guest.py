@@ -71,6 +71,7 @@ class Guest:
             # Guests in other namespaces have the same address, and so would share a control socket.
             "ansible_control_path_dir": str(sockets),
             "ansible_python_interpreter": "/usr/bin/python3",
+            "ansible_ssh_timeout": "120",  # sudo alone can take ten seconds under emulation on busy cores
         }
         self.inventory.write_text(json.dumps({"workers": {"hosts": {site.NODE: host}}}))
 
