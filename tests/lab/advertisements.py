@@ -1,12 +1,14 @@
-"""Stand-in for OVN-Kubernetes' RouteAdvertisements controller. EVPN and egress IPs are left out."""
+"""Stand-in for OVN-Kubernetes' RouteAdvertisements controller. Egress IPs are left out."""
 
 from __future__ import annotations
 
 import hashlib
+from typing import NamedTuple
 
 from . import kube
-from .kube import HOSTNAME, Json, labels_of, name_of, namespace_of, owned_by, selects
-from .ovn import Network, Ovn, with_conditions
+from .kube import HOSTNAME, Json, labels_of, name_of, namespace_of, owned_by, selects, with_conditions
+from .ovn import Network, Ovn
+from .vteps import addresses_of
 from .world import CLUSTER_NETWORKS, World
 
 GENERATED = "k8s.ovn.org/route-advertisements"
@@ -18,13 +20,18 @@ class NotAcceptedError(Exception):
         self.pending = pending
 
 
+class Underlay(NamedTuple):
+    own: list[str]  # one node's VTEP addresses, as host routes
+    ranges: list[str]
+
+
 class Advertisements:
     def __init__(self, world: World, ovn: Ovn) -> None:
         self.world, self._ovn = world, ovn
         self.verdicts: list[tuple[str, str]] = []  # every advertisement's reasons, in order
         self._ras, self._configs = world.stores[kube.RA], world.stores[kube.FRR_CONFIG]
         self._written: dict[str, Json] = {}
-        for kind in (kube.RA, kube.NAD, kube.NODE, kube.FRR_CONFIG):
+        for kind in (kube.RA, kube.NAD, kube.NODE, kube.FRR_CONFIG, kube.VTEP):
             world.stores[kind].listeners.append(self._event)
 
     def _event(self, old: Json | None, new: Json | None) -> None:
@@ -109,19 +116,68 @@ class Advertisements:
         for source in chosen:
             for selected in self.world.nodes(source.get("spec", {}).get("nodeSelector")):
                 by_node[name_of(selected)].append(source)
+        vteps = self._vteps(spec, networks)
         generated = []
         for node, node_sources in by_node.items():
             if not all(network.prefixes(node) for network in networks.values()):
                 raise NotAcceptedError(f'will wait for subnet annotation to be set for node "{node}"')
-            copies = [_copy(ra, source, node, networks) for source in node_sources]
+            underlay = self._underlay(node, vteps, node_sources)
+            copies = [_copy(ra, source, node, networks, underlay) for source in node_sources]
             covered = {router.get("vrf", "") for copy in copies for router in copy["spec"]["bgp"]["routers"]}
-            if spec.get("targetVRF") == "auto" and covered != set(networks):
+            covered |= {vrf for vrf, network in networks.items() if network.evpn}
+            if spec.get("targetVRF") == "auto" and not covered >= set(networks):
                 raise NotAcceptedError(
                     f'selected FRRConfigurations for node "{node}" don\'t match all selected networks '
                     "with target VRF 'auto'"
                 )
             generated += copies
         return generated
+
+    def _vteps(self, spec: Json, networks: dict[str, Network]) -> list[Json]:
+        """The VTEPs of the selected EVPN networks."""
+        vteps = {}
+        for vrf, network in networks.items():
+            if not network.evpn:
+                continue
+            if self.world.settings.gateway != "local":
+                raise NotAcceptedError("EVPN is only supported in local gateway mode")
+            if spec.get("targetVRF") not in ("auto", vrf):
+                raise NotAcceptedError(f'EVPN network "{network.name}" requires TargetVRF to be \'auto\' or "{vrf}"')
+            name = network.evpn["vtep"]
+            if not (vtep := self.world.stores[kube.VTEP].get(name)):
+                raise NotAcceptedError(f'VTEP "{name}" referenced by network "{network.name}" not found')
+            vteps[name] = vtep
+        return list(vteps.values())
+
+    def _underlay(self, node: str, vteps: list[Json], sources: list[Json]) -> Underlay | None:
+        if not vteps:
+            return None
+        routers = [router for source in sources for router in source.get("spec", {}).get("bgp", {}).get("routers", [])]
+        if not any(map(_is_underlay, routers)):
+            raise NotAcceptedError(f'EVPN requires a router with default VRF and neighbors, but node "{node}" has none')
+        try:
+            own = [f"{ip}/32" for vtep in vteps for ip in addresses_of(self.world.node(node) or {}, name_of(vtep))]
+        except ValueError:
+            raise NotAcceptedError(f'failed to parse the VTEP annotation of node "{node}"') from None
+        return Underlay(own, [cidr for vtep in vteps for cidr in vtep["spec"]["cidrs"]])
+
+
+def _is_underlay(router: Json) -> bool:
+    return not router.get("vrf") and bool(router.get("neighbors"))
+
+
+def _underlay_router(router: Json, underlay: Underlay) -> Json:
+    """Send the node's VTEP address, and accept only host routes inside the VTEP's ranges."""
+    hosts = [{"prefix": cidr, "ge": 32, "le": 32} for cidr in underlay.ranges]
+    receive = {"toReceive": {"allowed": {"mode": "filtered", "prefixes": hosts}}}
+    neighbors = [{**neighbor, **receive} for neighbor in _neighbors(router, underlay.own)]
+    return {**router, "prefixes": underlay.own, "neighbors": neighbors}
+
+
+def _raw_evpn(networks: dict[str, Network]) -> Json:
+    vnis = [net.evpn[vrf]["vni"] for net in networks.values() for vrf in ("macVRF", "ipVRF") if vrf in net.evpn]
+    lines = ["address-family l2vpn evpn", " advertise-all-vni", *(f" vni {vni}" for vni in vnis)]
+    return {"priority": 10, "rawConfig": "\n".join(lines)}
 
 
 def _neighbors(router: Json, prefixes: list[str]) -> list[Json]:
@@ -137,7 +193,7 @@ def _neighbors(router: Json, prefixes: list[str]) -> list[Json]:
     return neighbors
 
 
-def _copy(ra: Json, source: Json, node: str, networks: dict[str, Network]) -> Json:
+def _copy(ra: Json, source: Json, node: str, networks: dict[str, Network], underlay: Underlay | None) -> Json:
     target, bgp = ra["spec"].get("targetVRF", ""), source.get("spec", {}).get("bgp", {})
     routers = []
     for router in bgp.get("routers", []):
@@ -146,6 +202,8 @@ def _copy(ra: Json, source: Json, node: str, networks: dict[str, Network]) -> Js
         prefixes = [prefix for network in matched for prefix in network.prefixes(node)]
         if prefixes and (neighbors := _neighbors(router, prefixes)):
             routers.append({**router, "prefixes": prefixes, "neighbors": neighbors})
+        if underlay and _is_underlay(router):
+            routers.append(_underlay_router(router, underlay))
     if not routers:
         raise NotAcceptedError(
             f'FRRConfiguration "{name_of(source)}" selected for node "{node}" has no VRF matching '
@@ -155,5 +213,7 @@ def _copy(ra: Json, source: Json, node: str, networks: dict[str, Network]) -> Js
     metadata = {"labels": {GENERATED: name_of(ra)}, "annotations": {GENERATED: origin}, **owned_by(ra, kube.RA)}
     profiles = {"bfdProfiles": bgp["bfdProfiles"]} if "bfdProfiles" in bgp else {}
     spec = {"nodeSelector": {"matchLabels": {HOSTNAME: node}}, "bgp": {"routers": routers, **profiles}}
+    if underlay:
+        spec["raw"] = _raw_evpn(networks)
     name = f"ovnk-generated-{hashlib.sha256(origin.encode()).hexdigest()[:10]}"
     return kube.FRR_CONFIG.new(name, namespace_of(source), metadata, spec=spec)

@@ -21,8 +21,10 @@ from .handler import Handlers
 from .installer import OPENSHIFT_CRDS, Installer, collect_namespaces, pod_spec
 from .kube import HOSTNAME, Client, Json, Kind, now, until
 from .loop import Loop, Store
+from .network_operator import NetworkOperator
 from .node import FREE_NICS, Failure, Faults, SimNode, SwitchPort
 from .ovn import PRIMARY_LABEL, Ovn
+from .vteps import Vteps
 from .world import WATCHED, Settings, World
 
 WORKERS = ("wk-1", "wk-2", "wk-3")
@@ -31,7 +33,7 @@ USER = {"kind": "User", "name": "operator", "apiGroup": "rbac.authorization.k8s.
 
 
 class Lab:
-    """A cluster with the three stand-ins. Given an admin kubeconfig, it uses that cluster and starts no server."""
+    """A cluster with the stand-ins. Given an admin kubeconfig, it uses that cluster and starts no server."""
 
     server: ApiServer
     kubeconfig: Path  # the collection's user, with only the shipped roles
@@ -102,6 +104,7 @@ class Lab:
                 self._installer.wipe(settings)
             self._used = True
             self._installer.set_crds(missing)
+            self._installer.set_evpn_schema(settings.evpn_schema)
             self._installer.furnish(settings)
             for store in self._stores.values():
                 store.listeners.clear()
@@ -111,6 +114,7 @@ class Lab:
             self.world.missing_crds = missing
             self.handlers, self.ovn, self.frr = Handlers(self.world), Ovn(self.world), Frr(self.world)
             self.advertisements = Advertisements(self.world, self.ovn)
+            self.vteps, self.operator = Vteps(self.world), NetworkOperator(self.world, self._serve)
             if self._external:
                 self.loop.spawn(self._heartbeats())
             else:
@@ -122,6 +126,10 @@ class Lab:
             for name in workers:
                 self.add_node(name, settle=False)
         self.settle()
+
+    def _serve(self, kinds: Iterable[Kind]) -> None:
+        self.world.missing_crds -= {kind.crd for kind in kinds}
+        self._installer.set_crds(self.world.missing_crds)
 
     def _heartbeats(self) -> Iterator[float]:
         """A real controller manager would mark silent nodes NotReady."""
@@ -315,6 +323,19 @@ class Lab:
         self._installer.grant(without=(verb, resource))
         time.sleep(0.1)  # The authorizer follows a watch, and offers nothing to wait on.
 
+    def hold_rollout(self, held: bool = True) -> None:
+        """Keep the network operator's rollouts from reaching their last node."""
+        self.operator.held = held
+
+    def grant_prepare(self) -> None:
+        """Give the collection's user the role that may change the network operator, until the next reset."""
+        self._installer.grant_prepare()
+        attributes = {"verb": "patch", "group": "operator.openshift.io", "resource": "networks", "name": "cluster"}
+        user = f"system:serviceaccount:{ACCOUNT['namespace']}:{ACCOUNT['name']}" if self._external else USER["name"]
+        review = {"spec": {"user": user, "resourceAttributes": attributes}}
+        path = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+        until(lambda: self.client.request("POST", path, review)["status"]["allowed"], "the new rights")
+
     # The fabric
 
     def peer(self, address: str, **expects: Any) -> None:
@@ -353,11 +374,13 @@ class Lab:
         *,
         phase: str = "Running",
         labels: dict[str, str] | None = None,
+        annotations: dict[str, str] | None = None,
         host_network: bool = False,
     ) -> None:
         self.client.apply(kube.SERVICE_ACCOUNT, kube.SERVICE_ACCOUNT.new("default", namespace))
         spec = pod_spec(nodeName=node, hostNetwork=host_network)
-        self.client.apply(kube.POD, kube.POD.new(name, namespace, {"labels": labels or {}}, spec=spec))
+        metadata = {"labels": labels or {}, "annotations": annotations or {}}
+        self.client.apply(kube.POD, kube.POD.new(name, namespace, metadata, spec=spec))
         running = self.client.patch(kube.POD, name, {"status": {"phase": phase}}, namespace, "status")
         self._stores[kube.POD].note(running)
 

@@ -11,10 +11,11 @@ from .kube import ApiError, Client, Json, Kind, is_deleting, name_of, namespace_
 from .world import CLUSTER_NETWORKS, SERVICE_NETWORKS, Settings, World
 
 SHIPPED_ROLES = Path(__file__).resolve().parents[2] / "rbac" / "day2net.yml"
+PREPARE_ROLES = SHIPPED_ROLES.with_name("day2net-prepare.yml")
 SYSTEM_NAMESPACES = {"default", "kube-system", "kube-public", "kube-node-lease"}
-OPENSHIFT_CRDS = {kube.NETWORK_OPERATOR.crd, kube.NETWORK_CONFIG.crd}
-CLUSTER_KINDS = (kube.RA, kube.NNCP, kube.CUDN, kube.NNCE, kube.NNS, kube.FRR_STATE, kube.NODE)
-OPERATOR_CONTENT = (kube.FRR_CONFIG, kube.BGP_SESSION, kube.POD, kube.SECRET)
+OPENSHIFT_CRDS = {kube.NETWORK_OPERATOR.crd, kube.NETWORK_CONFIG.crd, kube.CLUSTER_OPERATOR.crd}
+CLUSTER_KINDS = (kube.RA, kube.NNCP, kube.CUDN, kube.VTEP, kube.NNCE, kube.NNS, kube.FRR_STATE, kube.NODE)
+OPERATOR_CONTENT = (kube.FRR_CONFIG, kube.BGP_SESSION, kube.POD, kube.SECRET, kube.NAD)
 TENANT_CONTENT = (kube.NAD, kube.UDN, kube.CONFIG_MAP, kube.LEASE, kube.SERVICE_ACCOUNT, kube.DAEMON_SET)
 
 
@@ -25,6 +26,7 @@ class Installer:
         self._installed: set[str] = set()
         self._furnished: set[str] = set()
         self._revoked: tuple[str, str] | None = None
+        self._evpn_schema = True
 
     def set_crds(self, missing: set[str]) -> None:
         wanted = self._crds.keys() - missing
@@ -35,6 +37,24 @@ class Installer:
         changed = wanted ^ self._installed
         until(lambda: all(self._served(name) == (name in wanted) for name in changed), "the CRDs")
         self._installed = wanted
+
+    def set_evpn_schema(self, present: bool) -> None:
+        """Serve the CUDN with its EVPN fields, or as a release before them did."""
+        if present == self._evpn_schema:
+            return
+        self._evpn_schema, name = present, kube.CUDN.crd
+        full = next(crd for crd in crds.load() if name_of(crd) == name)
+        self._crds[name] = full if present else crds.without_evpn(full)
+        if name in self._installed:
+            self.client.apply(kube.CRD, self._crds[name])
+            until(lambda: self._knows_evpn() == present, "the CUDN's schema")
+
+    def _knows_evpn(self) -> bool:
+        try:
+            self.client.apply(kube.CUDN, kube.CUDN.new("probe", spec={"network": {"evpn": {}}}), dry_run=True)
+        except ApiError as error:
+            return "field not declared in schema" not in str(error)
+        return True
 
     def _served(self, name: str) -> bool:
         spec = self._crds[name]["spec"]
@@ -55,7 +75,7 @@ class Installer:
         for namespace in daemons.keys() - self._furnished:
             self.client.apply(kube.NAMESPACE, kube.NAMESPACE.new(namespace))
             self.client.apply(kube.SERVICE_ACCOUNT, kube.SERVICE_ACCOUNT.new("default", namespace))
-            self.client.apply(kube.DAEMON_SET, _daemon_set(daemons[namespace], namespace))
+            self.client.apply(kube.DAEMON_SET, daemon_set(daemons[namespace], namespace))
             if namespace == settings.frr_namespace:
                 self._bind(kube.ROLE_BINDING, "day2net-bgp-secrets", namespace)
         self._furnished = set(daemons)
@@ -100,12 +120,19 @@ class Installer:
         self._bind(kube.CLUSTER_ROLE_BINDING, "day2net")
         self._revoked = without
 
+    def grant_prepare(self) -> None:
+        for role in filter(None, yaml.safe_load_all(PREPARE_ROLES.read_text())):
+            self.client.apply(kube.CLUSTER_ROLE, role)
+        self._bind(kube.CLUSTER_ROLE_BINDING, "day2net-prepare")
+
     def wipe(self, settings: Settings) -> None:
         """Remove all that a test may have left. Only for a server that the lab started itself."""
         if self._revoked:
             self.grant()
-        for cudn in self.client.items(kube.CUDN):
-            self.client.patch(kube.CUDN, name_of(cudn), {"metadata": {"finalizers": None}})
+        self.client.delete(kube.CLUSTER_ROLE_BINDING, "day2net-prepare")
+        for kind in (kube.CUDN, kube.VTEP):
+            for obj in self.client.items(kind):
+                self.client.patch(kind, name_of(obj), {"metadata": {"finalizers": None}})
         for kind in CLUSTER_KINDS:
             self.client.delete(kind)
         kept = SYSTEM_NAMESPACES | {settings.frr_namespace, settings.nmstate_namespace, settings.ovn_namespace}
@@ -133,7 +160,7 @@ def pod_spec(**fields: object) -> Json:
     return {"containers": [{"name": "main", "image": "lab.invalid/none"}], **fields}
 
 
-def _daemon_set(name: str, namespace: str) -> Json:
+def daemon_set(name: str, namespace: str) -> Json:
     labels = {"app": name}
     # The selector matches no node, so that a real cluster starts no pod for it.
     template = {"metadata": {"labels": labels}, "spec": pod_spec(nodeSelector={"lab.invalid/never": ""})}

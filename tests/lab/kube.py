@@ -63,12 +63,14 @@ NNS = Kind("nmstate.io/v1beta1", "NodeNetworkState", "nodenetworkstates")
 CUDN = Kind("k8s.ovn.org/v1", "ClusterUserDefinedNetwork", "clusteruserdefinednetworks")
 UDN = Kind("k8s.ovn.org/v1", "UserDefinedNetwork", "userdefinednetworks")
 RA = Kind("k8s.ovn.org/v1", "RouteAdvertisements", "routeadvertisements")
+VTEP = Kind("k8s.ovn.org/v1", "VTEP", "vteps")
 NAD = Kind("k8s.cni.cncf.io/v1", "NetworkAttachmentDefinition", "network-attachment-definitions")
 FRR_CONFIG = Kind("frrk8s.metallb.io/v1beta1", "FRRConfiguration", "frrconfigurations")
 FRR_STATE = Kind("frrk8s.metallb.io/v1beta1", "FRRNodeState", "frrnodestates")
 BGP_SESSION = Kind("frrk8s.metallb.io/v1beta1", "BGPSessionState", "bgpsessionstates")
 NETWORK_OPERATOR = Kind("operator.openshift.io/v1", "Network", "networks")
 NETWORK_CONFIG = Kind("config.openshift.io/v1", "Network", "networks")
+CLUSTER_OPERATOR = Kind("config.openshift.io/v1", "ClusterOperator", "clusteroperators")
 
 HOSTNAME = "kubernetes.io/hostname"
 
@@ -102,6 +104,12 @@ def owned_by(owner: Json, kind: Kind) -> Json:
 
 def now() -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+def with_conditions(obj: Json, wanted: list[Json]) -> list[Json]:
+    """Stamp conditions, keeping the time of those whose status stays."""
+    old = {(c["type"], c["status"]): c["lastTransitionTime"] for c in obj.get("status", {}).get("conditions", [])}
+    return [{**c, "lastTransitionTime": old.get((c["type"], c["status"]), now())} for c in wanted]
 
 
 def selects(selector: Json | None, labels: dict[str, str]) -> bool:

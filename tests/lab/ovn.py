@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from . import kube
-from .kube import ApiError, Json, is_deleting, labels_of, name_of, namespace_of, now, owned_by, selects
+from .kube import ApiError, Json, is_deleting, labels_of, name_of, namespace_of, owned_by, selects, with_conditions
 from .node import MACHINE_NETWORK, SimNode
+from .transport import Transport
 from .world import CLUSTER_NETWORKS, SERVICE_NETWORKS, World, is_ready
 
 PRIMARY_LABEL = "k8s.ovn.org/primary-user-defined-network"
@@ -29,12 +30,6 @@ def nth_subnet(cidr: str, prefix: int, index: int) -> str | None:
     return f"{network[index << (network.max_prefixlen - prefix)]}/{prefix}"
 
 
-def with_conditions(obj: Json, wanted: list[Json]) -> list[Json]:
-    """Stamp conditions, keeping the time of those whose status stays."""
-    old = {(c["type"], c["status"]): c["lastTransitionTime"] for c in obj.get("status", {}).get("conditions", [])}
-    return [{**c, "lastTransitionTime": old.get((c["type"], c["status"]), now())} for c in wanted]
-
-
 @dataclass
 class Network:
     name: str
@@ -42,6 +37,7 @@ class Network:
     topology: str
     primary: bool
     subnets: list[tuple[str, int]]  # CIDR and host prefix
+    evpn: Json = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     attached: bool = False
     slots: dict[str, int] = field(default_factory=dict)  # each node's place in the subnets
@@ -54,7 +50,8 @@ class Network:
         subnets = [
             (entry["cidr"], entry.get("hostSubnet") or (64 if ":" in entry["cidr"] else 24)) for entry in entries
         ]
-        return cls(name_of(cudn), network_id, topology, block.get("role") == "Primary", subnets)
+        evpn = cudn["spec"]["network"].get("evpn", {})
+        return cls(name_of(cudn), network_id, topology, block.get("role") == "Primary", subnets, evpn)
 
     @property
     def vrf(self) -> str:
@@ -91,7 +88,8 @@ class Ovn:
         self._networks: dict[str, Network] = {}  # by the CUDN's uid
         self._last_id = 0
         self._cudns, self._nads = world.stores[kube.CUDN], world.stores[kube.NAD]
-        for kind in (kube.CUDN, kube.NAMESPACE, kube.NAD, kube.POD, kube.NODE):
+        self._transport = Transport(world)
+        for kind in (kube.CUDN, kube.NAMESPACE, kube.NAD, kube.POD, kube.NODE, kube.VTEP, kube.RA):
             world.stores[kind].listeners.append(lambda old, new: self.resync())
 
     def networks(self) -> list[Network]:
@@ -105,6 +103,7 @@ class Ovn:
         cudns = self._cudns.all()
         present = {cudn["metadata"]["uid"] for cudn in cudns}
         self._networks = {uid: network for uid, network in self._networks.items() if uid in present}
+        self._transport.release(present)
         for cudn in cudns:
             self._sync_network(cudn)
         for node in self.world.nodes():
@@ -123,7 +122,8 @@ class Ovn:
             self._networks[uid] = Network.of(cudn, self._last_id)
         network = self._networks[uid]
         network.labels = labels_of(cudn)
-        errors = self._sync_attachments(cudn, network)
+        obstacle = None if is_deleting(cudn) else self._transport.obstacle(cudn)
+        errors = [] if obstacle else self._sync_attachments(cudn, network)
         namespaces = sorted(map(namespace_of, self._attachments(cudn)))
         network.attached = bool(namespaces)
         if is_deleting(cudn) and not namespaces:
@@ -139,6 +139,10 @@ class Ovn:
                 "message": "\n".join(errors) or created,
             }
         ]
+        if obstacle:
+            conditions[0].update(status="False", reason=obstacle[0], message=obstacle[1])
+        if network.evpn:
+            conditions.append(self._transport.condition(cudn, obstacle))
         if network.attached:
             conditions.append(self._allocate(network))
         status = {"conditions": with_conditions(cudn, conditions)}
@@ -238,7 +242,7 @@ class Ovn:
             if sim.name in network.slots:
                 subnets[f"cluster_udn_{network.name}"] = list(network.prefixes(sim.name))
         gateway = {
-            "mode": self.world.settings.gateway,
+            "mode": self.world.gateways.get(sim.name, self.world.settings.gateway),
             "bridge-id": "br-ex",
             "interface-id": f"br-ex_{sim.name}",
             "ip-addresses": [f"{sim.address}/{MACHINE_NETWORK.prefixlen}"],

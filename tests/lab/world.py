@@ -15,6 +15,7 @@ from .node import FREE_NICS, SimNode
 WATCHED = (
     *(kube.NODE, kube.NAMESPACE, kube.POD, kube.SECRET),
     *(kube.NNCP, kube.NNS, kube.CUDN, kube.NAD, kube.RA, kube.FRR_CONFIG),
+    *(kube.VTEP, kube.NETWORK_OPERATOR),
 )
 FLAVOURS = ("openshift", "upstream")
 HANDLERS = ("v0.84", "v0.85", "v0.86")
@@ -34,6 +35,9 @@ class Timing:
     node_state_poll: float = 60  # as on a real cluster, so that only a forced refresh shows what a failure left
     vrf: float = 0.05
     session_poll: float = 0.05
+    operator_lag: float = 0.4  # how long the network operator looks settled after a switch
+    operator_resync: float = 0.2  # until it overwrites an edit to a definition that it generated
+    roll: float = 0.1  # one node's turn in a DaemonSet's rollout
 
 
 @dataclass
@@ -44,6 +48,7 @@ class Settings:
     forwarding: str = "Global"
     route_advertisements: bool = True
     frr: bool = True
+    evpn_schema: bool = True  # False gives the CUDN of a release before EVPN
     timing: Timing = field(default_factory=Timing)
 
     def __post_init__(self) -> None:
@@ -74,6 +79,7 @@ class World:
         self.timing = settings.timing
         self.fabric = Fabric()
         self.sims: dict[str, SimNode] = {}
+        self.gateways: dict[str, str] = {}  # the mode of each node that a rollout has reached
         self.missing_crds: set[str] = set()
         self.on_host_change: list[Callable[[str], None]] = []
         self._indexes: dict[str, int] = {}

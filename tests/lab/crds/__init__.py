@@ -22,12 +22,28 @@ def load() -> list[Schema]:
     folder = os.environ.get("LAB_CRDS")
     if not folder:
         return copy.deepcopy(own)
-    found = _read(Path(folder))
+    # Only the lab writes a ClusterOperator, so upstream's schema for it is optional.
+    found = {openshift.CLUSTER_OPERATOR["metadata"]["name"]: openshift.CLUSTER_OPERATOR, **_read(Path(folder))}
     names = [crd["metadata"]["name"] for crd in own]
     missing = [name for name in names if name not in found]
     if missing:
         raise FileNotFoundError(f"LAB_CRDS names {folder}, where no YAML file defines {', '.join(missing)}")
     return [found[name] for name in names]
+
+
+def without_evpn(cudn: Schema) -> Schema:
+    """The CUDN's definition, less the fields that came with EVPN and the rules that name them."""
+    older, fields = copy.deepcopy(cudn), ("transport", "evpn", "noOverlay")
+    for version in older["spec"]["versions"]:
+        spec = version["schema"]["openAPIV3Schema"]["properties"]["spec"]
+        network = spec["properties"]["network"]
+        network["properties"] = {name: value for name, value in network["properties"].items() if name not in fields}
+        for level in (spec, network):
+            rules = level.get("x-kubernetes-validations", [])
+            level["x-kubernetes-validations"] = [
+                rule for rule in rules if not any(f".{name}" in rule["rule"] for name in fields)
+            ]
+    return older
 
 
 def _read(folder: Path) -> dict[str, Schema]:

@@ -11,6 +11,7 @@ from .schema import (
     STRING,
     STRINGS,
     array,
+    checked,
     choice,
     crd,
     default,
@@ -38,20 +39,26 @@ _OVN_SETTINGS = record(
     v6InternalSubnet=STRING,
 )
 
-_OPERATOR = record(
-    spec=record(
-        managementState=STRING,
-        clusterNetwork=_CLUSTER_NETWORK,
-        serviceNetwork=STRINGS,
-        defaultNetwork=record(type=STRING, ovnKubernetesConfig=_OVN_SETTINGS),
-        additionalRoutingCapabilities=record("providers", providers=array(choice("FRR"), minItems=1)),
-        additionalNetworks=keyed_array(
-            "name", record("name", name=STRING, namespace=STRING, type=STRING, rawCNIConfig=STRING)
-        ),
-        disableMultiNetwork=BOOLEAN,
+_OPERATOR_SPEC = record(
+    managementState=STRING,
+    clusterNetwork=_CLUSTER_NETWORK,
+    serviceNetwork=STRINGS,
+    defaultNetwork=record(type=STRING, ovnKubernetesConfig=_OVN_SETTINGS),
+    additionalRoutingCapabilities=record("providers", providers=array(choice("FRR"), minItems=1)),
+    additionalNetworks=keyed_array(
+        "name", record("name", name=STRING, namespace=STRING, type=STRING, rawCNIConfig=STRING)
     ),
-    status=ANY_OBJECT,
+    disableMultiNetwork=BOOLEAN,
 )
+
+_NEEDS_FRR = {
+    "has(self.additionalRoutingCapabilities)"
+    " || self.?defaultNetwork.?ovnKubernetesConfig.?routeAdvertisements.orValue('') != 'Enabled'": (
+        "Route advertisements cannot be Enabled if 'FRR' routing capability provider is not available"
+    )
+}
+
+_OPERATOR = record(spec=checked(_OPERATOR_SPEC, _NEEDS_FRR), status=ANY_OBJECT)
 
 _CONFIG = record(
     "spec",
@@ -73,7 +80,12 @@ _POOL = record(
     status=ANY_OBJECT,
 )
 
+CLUSTER_OPERATOR = crd(
+    "ClusterOperator", "clusteroperators.config.openshift.io", record(spec=record(), status=ANY_OBJECT), short_name="co"
+)
+
 CRDS = [
+    CLUSTER_OPERATOR,
     crd("Network", "networks.operator.openshift.io", _OPERATOR),
     crd("Network", "networks.config.openshift.io", _CONFIG),
     crd("MachineConfig", "machineconfigs.machineconfiguration.openshift.io", _MACHINE_CONFIG, short_name="mc"),

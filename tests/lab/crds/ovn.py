@@ -66,6 +66,10 @@ _LAYER2 = checked(
             "subnets are required unless ipam.mode is Disabled, and forbidden if it is"
         ),
         "self.role == 'Secondary' || has(self.subnets)": "a primary network needs subnets",
+        "!has(self.reservedSubnets) || self.reservedSubnets.all("
+        "r, cidr(r) == cidr(r).masked() && self.subnets.exists(s, cidr(s).containsCIDR(cidr(r))))": (
+            "reservedSubnets must be network addresses inside subnets"
+        ),
     },
 )
 
@@ -101,6 +105,8 @@ _NETWORK = checked(
         "has(self.evpn) == has(self.transport)": "evpn goes with transport EVPN, and only with it",
         "!has(self.evpn) || has(self.evpn.macVRF) == (self.topology == 'Layer2')": "macVRF goes with Layer2 alone",
         "!has(self.evpn) || self.topology != 'Layer3' || has(self.evpn.ipVRF)": "Layer3 needs ipVRF",
+        "!has(self.evpn) || !has(self.evpn.macVRF) || !has(self.evpn.ipVRF)"
+        " || self.evpn.macVRF.vni != self.evpn.ipVRF.vni": "macVRF and ipVRF must use different VNIs",
     },
 )
 
@@ -147,11 +153,13 @@ _ADVERTISEMENTS = record(
     status=record(conditions=CONDITIONS, status=STRING),
 )
 
+_NETWORK_ADDRESS = checked(_CIDR, {"isCIDR(self) && cidr(self) == cidr(self).masked()": "not a network address"})
+
 _VTEP = record(
     "spec",
     spec=record(
         "cidrs",
-        cidrs=array(_CIDR, minItems=1, maxItems=20),
+        cidrs=array(_NETWORK_ADDRESS, minItems=1, maxItems=20),
         mode=default(choice("Managed", "Unmanaged"), "Managed"),
     ),
     status=_STATUS,

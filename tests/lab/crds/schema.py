@@ -65,8 +65,8 @@ def crd(
 ) -> Schema:
     """Define `kind`, stored as the first version. `name` is ``<plural>.<group>``."""
     plural, group = name.split(".", 1)
-    # OpenShift's configuration objects are the exception: their status is an ordinary field.
-    has_subresource = "status" in root["properties"] and group != "config.openshift.io"
+    # OpenShift's network configuration is the exception: their status is an ordinary field.
+    has_subresource = "status" in root["properties"] and name != "networks.config.openshift.io"
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
