@@ -8,6 +8,7 @@ action_groups:
     - network
     - network_info
     - nncp
+    - prepare
     - primary_bond
     - metadata:
         extend_group: [kubernetes.core.k8s]

@@ -35,13 +35,16 @@ rules:
     resources: [nodenetworkstates]
     verbs: [get, list, patch] # a label asks for a new report after a failure
   - apiGroups: [k8s.ovn.org]
-    resources: [clusteruserdefinednetworks, routeadvertisements]
+    resources: [clusteruserdefinednetworks, routeadvertisements, vteps]
     verbs: [get, list, create, patch, delete]
   - apiGroups: [k8s.ovn.org]
     resources: [userdefinednetworks]
     verbs: [list]
   - apiGroups: [k8s.cni.cncf.io]
     resources: [network-attachment-definitions]
+    verbs: [get, list, create, patch, delete]
+  - apiGroups: [sriovnetwork.openshift.io]
+    resources: [sriovnetworknodepolicies]
     verbs: [list]
   - apiGroups: [frrk8s.metallb.io]
     resources: [frrconfigurations]
@@ -52,6 +55,11 @@ rules:
   - apiGroups: [operator.openshift.io, config.openshift.io]
     resources: [networks]
     verbs: [get]
+  # Only for pod VRFs with managed_by: network_operator. Drop this rule if you have none.
+  - apiGroups: [operator.openshift.io]
+    resources: [networks]
+    resourceNames: [cluster]
+    verbs: [patch]
 ---
 # Lets preflight see that a BGP password secret exists. Bind it with a RoleBinding in the
 # frr-k8s namespace alone: bound cluster-wide it would open every secret.

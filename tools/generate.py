@@ -18,6 +18,7 @@ NOTICE = "Made by `make generate`; edit the source in plugins/module_utils inste
 class Role(NamedTuple):
     summary: str
     variables: tuple[str, ...]
+    entry_points: tuple[str, ...] = ("main",)
 
 
 _RUN_VARIABLES = tuple(
@@ -26,6 +27,15 @@ _RUN_VARIABLES = tuple(
 ROLES = {
     "apply": Role("Check, converge and verify the networks in the day2net_* variables", _RUN_VARIABLES),
     "remove": Role("Take the networks in the day2net_* variables off the nodes and the cluster", _RUN_VARIABLES),
+    "prepare": Role(
+        "Switch on the cluster features that the day2net_* variables need, and wait for the rollout",
+        tuple(name for name in (*options.MODULES["prepare"], "connection", "result_file") if name in options.VARIABLES),
+    ),
+    "cudn_evpn": Role(
+        "Serve a provisioning system as its EVPN network manager",
+        ("evpn", "subnet", "manager_namespace", "manager_format", "owner", "accept", "connection", "result_file"),
+        ("register", "create_subnet", "delete_subnet"),
+    ),
     "bond_primary": Role(
         "Move the NIC under br-ex into a bond, by keyfiles and a guarded reboot",
         (*options.PRIMARY_BOND, "connection", "result_file"),
@@ -86,7 +96,7 @@ def role_spec(role: Role) -> str:
         for name in role.variables
     }
     main = {"short_description": role.summary, "options": variables}
-    return f"---\n# {NOTICE}\n{_yaml({'argument_specs': {'main': main}})}"
+    return f"---\n# {NOTICE}\n{_yaml({'argument_specs': dict.fromkeys(role.entry_points, main)})}"
 
 
 def role_meta(role: Role) -> str:

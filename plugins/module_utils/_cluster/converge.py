@@ -2,37 +2,58 @@
 
 from __future__ import annotations
 
-from .._model.resources import ADVERTISEMENT, CUDN, FRR_STATE, NAMESPACE, PEERING, POLICY, SESSION, Kind, Resource
+from collections.abc import Callable
+
+from .._model import resources as kinds
+from .._model.network import EVPN, UNDERLAY, VRF_LITE
+from .._model.resources import Kind, Resource
 from .._plan.changes import DELETE, KEEP, Change, Plan
 from .._plan.gaps import Gap, Outlook, Read
 from .._plan.health import is_served
+from .._plan.other_readiness import definition_gaps, vtep_gaps
 from .._plan.tenant_readiness import advertisement_gaps, deletion_gaps, expected_sessions, network_gaps, withdrawal_gaps
 from .._report.findings import some
 from .client import ApiError
 from .context import Context
 from .node_stage import change_nodes
 from .sessions import SessionWatch
+from .waiting import Task
 
 
 def converge(context: Context, plan: Plan) -> None:
     going = [change for change in plan.changes if change.network.absent]
     staying = [change for change in plan.changes if not change.network.absent]
+    attachments = plan.of_kind(kinds.ATTACHMENT) + plan.of_kind(kinds.ADDITIONAL_NETWORK)
 
-    _withdraw(context, _of(going, ADVERTISEMENT))
-    _delete(context, "Removing peering", _of(going, PEERING))
-    change_nodes(context, "Removing uplinks", [change for change in _of(going, POLICY) if change.network.is_tenant])
-    _delete(context, "Removing networks", _of(going, CUDN))
+    _delete(context, "Removing pod VRFs", [change for change in attachments if change.action == DELETE])
+    _withdraw(context, _of(going, kinds.ADVERTISEMENT))
+    _delete(context, "Removing peering", _of(going, kinds.PEERING))
+    change_nodes(context, "Removing uplinks", _of(going, kinds.POLICY, VRF_LITE))
+    _delete(context, "Removing networks", _of(going, kinds.CUDN))
+    _delete(context, "Removing the VTEP", _of(going, kinds.VTEP))
+    change_nodes(context, "Removing the underlay", _of(going, kinds.POLICY, UNDERLAY))
 
-    change_nodes(context, "Host networks", [change for change in plan.of_kind(POLICY) if not change.network.is_tenant])
-    _write(context, "Namespaces and networks", _of(staying, NAMESPACE) + _of(staying, CUDN))
-    cudns = _of(staying, CUDN)
-    context.waiter.wait_for(lambda: [gap for change in cudns for gap in network_gaps(change, context.cluster)])
-    change_nodes(context, "Uplinks", [change for change in _of(staying, POLICY) if change.network.is_tenant])
-    _peer_and_advertise(context, plan, _of(staying, PEERING), _of(staying, ADVERTISEMENT))
+    hosts = [change for change in plan.of_kind(kinds.POLICY) if not change.network.has_uplinks]
+    change_nodes(context, "Host networks", hosts)
+    change_nodes(context, "Underlay", _of(staying, kinds.POLICY, UNDERLAY))
+    _write(context, "VTEP", _of(staying, kinds.VTEP))
+    _await(context, _of(staying, kinds.VTEP), lambda change: vtep_gaps(change.resource.name, context.cluster))
+    _write(context, "Namespaces and networks", _of(staying, kinds.NAMESPACE) + _of(staying, kinds.CUDN))
+    # An EVPN network is accepted only with its advertisement, which needs the network: both first, then the wait.
+    over_evpn = _of(staying, kinds.CUDN, EVPN)
+    others = [change for change in _of(staying, kinds.CUDN) if change.network.kind != EVPN]
+    _await(context, others, lambda change: network_gaps(change, context.cluster))
+    change_nodes(context, "Uplinks", _of(staying, kinds.POLICY, VRF_LITE))
+    _peer_and_advertise(context, plan, _of(staying, kinds.PEERING), _of(staying, kinds.ADVERTISEMENT))
+    _await(context, over_evpn, lambda change: network_gaps(change, context.cluster))
+
+    _write(context, "Pod VRFs", attachments)
+    entries = [change.wanted for change in _of(staying, kinds.ADDITIONAL_NETWORK) if change.action != KEEP]
+    context.waiter.run(_await_definition(context, entry) for entry in entries if entry)
 
 
-def _of(changes: list[Change], kind: Kind) -> list[Change]:
-    return [change for change in changes if change.resource.kind == kind]
+def _of(changes: list[Change], kind: Kind, network_kind: str = "") -> list[Change]:
+    return [each for each in changes if each.resource.kind == kind and network_kind in ("", each.network.kind)]
 
 
 def _announce(context: Context, title: str, changes: list[Change]) -> None:
@@ -40,32 +61,43 @@ def _announce(context: Context, title: str, changes: list[Change]) -> None:
         context.progress.say(f"{title}: {some(change.network.name for change in changes)}")
 
 
+def _await(context: Context, changes: list[Change], gaps_of: Callable[[Change], list[Gap]]) -> None:
+    if context.writer.changed:
+        context.reader.refresh(Read(change.resource.kind, change.resource.key) for change in changes)
+    context.waiter.wait_for(lambda: [gap for change in changes for gap in gaps_of(change)])
+
+
+def _await_definition(context: Context, entry: Resource) -> Task:
+    """The operator resyncs only every three minutes, so a definition that is late ends as a warning."""
+    yield from context.waiter.until(lambda: definition_gaps(entry, context.cluster))
+
+
 def _write(context: Context, title: str, changes: list[Change]) -> None:
     writes = [change for change in changes if change.wanted and (change.action != KEEP or change.recreate)]
     _announce(context, title, writes)
-    for change in writes:
-        context.writer.write(change.resource, context.cluster)
+    for resource in {change.resource.path: change.resource for change in writes}.values():
+        context.writer.write(resource, context.cluster)
 
 
 def _delete(context: Context, title: str, changes: list[Change]) -> None:
     _announce(context, title, changes)
     for change in changes:
         context.writer.delete(change.resource, context.cluster)
-    context.reader.refresh(Read(change.resource.kind, change.resource.key) for change in changes)
-    context.waiter.wait_for(lambda: [gap for each in changes for gap in deletion_gaps(each.resource, context.cluster)])
+    real = [change for change in changes if change.resource.kind != kinds.ADDITIONAL_NETWORK]
+    _await(context, real, lambda change: deletion_gaps(change.resource, context.cluster))
 
 
 def _withdraw(context: Context, advertisements: list[Change]) -> None:
     _delete(context, "Withdrawing routes", [change for change in advertisements if change.stored])
     if advertisements:
-        context.reader.refresh([Read(PEERING)])
+        context.reader.refresh([Read(kinds.PEERING)])
     names = [change.resource.name for change in advertisements]
     context.waiter.wait_for(lambda: [gap for name in names for gap in withdrawal_gaps(name, context.cluster)])
 
 
 def _peer_and_advertise(context: Context, plan: Plan, peerings: list[Change], advertisements: list[Change]) -> None:
     if plan.reset_sessions:
-        context.reader.refresh([Read(SESSION)])
+        context.reader.refresh([Read(kinds.SESSION)])
     watch = SessionWatch(context, plan.reset_sessions)
     _withdraw(context, [change for change in advertisements if change.network.identity in plan.withdrawals])
     _delete(context, "Replacing peering", [change for change in peerings if change.recreate])
@@ -80,7 +112,7 @@ def _peer_and_advertise(context: Context, plan: Plan, peerings: list[Change], ad
 
     if context.writer.changed and peerings:
         context.progress.say("Waiting for the advertisements and BGP sessions")
-        context.reader.refresh([Read(ADVERTISEMENT), Read(SESSION), Read(FRR_STATE)])
+        context.reader.refresh([Read(kinds.ADVERTISEMENT), Read(kinds.SESSION), Read(kinds.FRR_STATE)])
     sessions = [
         session
         for change in peerings
@@ -101,7 +133,9 @@ def _write_after_withdrawal(context: Context, peering: Resource) -> None:
         except ApiError as error:
             if "invalid for node" not in error.message:
                 raise
-            return [Gap("frr-k8s to admit the peering", error.finding, (Read(PEERING, peering.key),), Outlook.SUSPECT)]
+            return [
+                Gap("frr-k8s to admit the peering", error.finding, (Read(kinds.PEERING, peering.key),), Outlook.SUSPECT)
+            ]
         return []
 
     context.waiter.wait_for(attempt)

@@ -17,6 +17,7 @@ from .._report.findings import Finding, RunError, refusal
 from .._report.result import secrets_in, without_secrets
 from .client import Transport
 from .connection import connect, new_module
+from .prepare import Preparation
 from .progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCESS, Progress
 from .run import Run, identify, inspect
 
@@ -41,6 +42,8 @@ def execute(
     progress.censor = partial(without_secrets, secrets=secrets_in(params))
     if name == "network_info":
         report = inspect(params, transport, progress)
+    elif name == "prepare":
+        report = Preparation(params, progress, check_mode).execute(transport)
     else:
         report = Run(params, progress, check_mode, diff).execute(transport)
     report["msg"] = progress.censor(report["msg"])

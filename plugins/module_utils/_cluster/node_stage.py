@@ -54,7 +54,7 @@ def _change_batch(context: Context, lanes: list[list[Change]], rollouts: dict[in
 
 def _lane(context: Context, rollouts: list[Rollout], changes: list[Change]) -> Task:
     """One node's changes. Uplinks do not depend on each other; host networks may."""
-    if changes[0].network.is_tenant:
+    if changes[0].network.has_uplinks:
         for step in (Rollout.undo, Rollout.settle):
             yield from context.waiter.together(map(step, rollouts))
         return

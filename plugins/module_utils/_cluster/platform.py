@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from .._model import resources as kinds
+from .._model.attachments import read_entries
 from .._model.cluster import Cluster, Range
 from .._model.resources import Json, dig, entries
 from .client import ApiError, Client
@@ -20,6 +21,7 @@ _OVN_NAMESPACE = "ovn-kubernetes"
 def detect(client: Client, cluster: Cluster, frr_namespace: str | None) -> None:
     operator = _optional(lambda: client.get(kinds.NETWORK_OPERATOR, "cluster"), needed=_is_openshift(cluster))
     cluster.operator = (operator.get("spec") or {}) if operator else None
+    cluster.objects[kinds.ADDITIONAL_NETWORK] = read_entries(operator or {})
     cluster.frr_namespace = frr_namespace or _find_frr_namespace(client, cluster)
     cluster.ranges = list(dict.fromkeys([*_cluster_ranges(client, cluster), *_internal_ranges(cluster.operator)]))
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from .._model import resources as kinds
+from .._model.attachments import attachments_of
 from .._model.cluster import MANAGED_KINDS, Cluster
 from .._model.nodes import Node
 from .._model.resources import Json, Kind, Resource, dig
@@ -19,7 +20,7 @@ from .client import ApiError, Client
 
 Item = TypeVar("Item")
 
-_OBJECT_KINDS = (*MANAGED_KINDS, kinds.NAMESPACE, kinds.UDN, kinds.ATTACHMENT, kinds.FRR_STATE)
+_OBJECT_KINDS = (*MANAGED_KINDS, kinds.NAMESPACE, kinds.UDN, kinds.FRR_STATE)
 _NODE_STATES_A_PAGE = 50  # they run to 70 KB each
 _FEW = 10  # up to this many are fetched one by one
 _POLICIES_A_SELECTOR = 60
@@ -44,15 +45,20 @@ class ClusterReader:
             self._read_objects(kind)
         self._list(kinds.NODE_STATE, self._take_node_state, page=_NODE_STATES_A_PAGE)
         self._read_sessions()
-        if kinds.CUDN in self._required or kinds.PEERING in self._required:
+        if kinds.ATTACHMENT in self._required:
+            self._read_objects(kinds.SRIOV_POLICY)
+        if kinds.NAMESPACE in self._required:
             platform.detect(self._client, cluster, frr_namespace)
         self._raise_if_forbidden()
         return cluster
 
     def read_pods(self, namespaces: Iterable[str]) -> None:
         for namespace in namespaces:
-            names = self._client.list(kinds.POD, _attached_pod, namespace=namespace, page=200)
-            self.cluster.pods[namespace] = [name for name in names if name]
+            pods = list(filter(None, self._client.list(kinds.POD, _attached_pod, namespace=namespace, page=200)))
+            self.cluster.pods[namespace] = [name for name, _ in pods]
+            for name, attachments in pods:
+                for key in attachments:
+                    self.cluster.attached_pods.setdefault(key, []).append(name)
 
     def read_secrets(self, names: Iterable[str]) -> None:
         for name in names:
@@ -84,6 +90,7 @@ class ClusterReader:
             raise RunError(*self._forbidden)
 
     def _list(self, kind: Kind, reduce: Callable[[Json], Item], selector: str = "", page: int = 500) -> list[Item]:
+        self.cluster.missing_kinds.discard(kind)
         try:
             return self._client.list(kind, reduce, selector=selector, page=page)
         except ApiError as error:
@@ -164,9 +171,9 @@ def _session(raw: Json) -> tuple[str, Session, SessionState]:
     )
 
 
-def _attached_pod(raw: Json) -> str:
+def _attached_pod(raw: Json) -> tuple[str, list[str]] | None:
     finished = dig(raw, "status", "phase") in ("Succeeded", "Failed")
-    return "" if finished or dig(raw, "spec", "hostNetwork") else str(raw["metadata"]["name"])
+    return None if finished or dig(raw, "spec", "hostNetwork") else (raw["metadata"]["name"], attachments_of(raw))
 
 
 def _fault(secret: Json | None) -> str:

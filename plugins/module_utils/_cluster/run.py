@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .._intent.compiler import FEATURES, check_input, compile_networks, defined_features, match_expressions
-from .._model.network import Network
-from .._model.resources import NAMESPACE, NODE, Json, Kind, dig
+from .._intent.compiler import check_input, compile_networks, match_expressions
+from .._intent.features import FEATURES, defined_features, entries_of
+from .._model.network import UNDERLAY, Network
+from .._model.resources import NAMESPACE, NODE, POLICY, Json, Kind, dig
 from .._plan.changes import Plan
 from .._plan.gaps import Read
 from .._plan.health import assess
@@ -30,7 +31,10 @@ _READ_ONLY_PATIENCE = 60
 
 
 def _required_kinds(params: Json) -> set[Kind]:
-    return {kind for feature in defined_features(params) for kind in feature.needs}
+    """A list that is empty still prunes, and an underlay that is not ours to manage needs nothing."""
+    named = {entry.feature.kind for entry in entries_of(params)}
+    features = [each for each in defined_features(params) if each.kind in named or each.kind != UNDERLAY]
+    return {kind for feature in features for kind in feature.needs}
 
 
 def _stop_if_blocked(findings: list[Finding], params: Json) -> None:
@@ -59,7 +63,7 @@ class Run:
         except RunError as error:
             return refusal([*input_findings, *error.findings])
         reader = ClusterReader(client, _required_kinds(params), match_expressions(params))
-        waiter = Waiter(reader, lease, self._progress, params["patience"], params["accept"])
+        waiter = Waiter(reader, lease.renew, self._progress, params["patience"], params["accept"])
         context = Context(params, reader, Writer(client, lease, self._progress), waiter, self._progress)
         context.findings += input_findings
         try:
@@ -114,7 +118,7 @@ class Run:
 
     def _await_new_handlers(self, context: Context) -> bool:
         """A node that has just joined is Ready a little before its handler first reports."""
-        selected = {name for network in self._networks for name in network.nodes}
+        selected = {name for network in self._networks if network.of_kind(POLICY) for name in network.nodes}
         nodes = context.cluster.nodes
         silent = [name for name in sorted(selected) if nodes[name].ready and nodes[name].state is None]
         if not silent or "no-handler-on-node" in self._params["accept"]:

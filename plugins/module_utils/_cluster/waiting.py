@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Generator, Iterable
 
 from .._plan.gaps import Gap, Outlook
 from .._report.findings import Finding, RunError, some
-from .lease import Lease
 from .progress import Progress
 from .reader import ClusterReader
 
@@ -22,10 +21,15 @@ _AWAITED_SHOWN = 3
 
 class Waiter:
     def __init__(
-        self, reader: ClusterReader, lease: Lease, progress: Progress, patience: float, accept: Collection[str]
+        self,
+        reader: ClusterReader,
+        keep_alive: Callable[[], None],
+        progress: Progress,
+        patience: float,
+        accept: Collection[str],
     ) -> None:
         self._reader = reader
-        self._lease = lease
+        self._keep_alive = keep_alive
         self._progress = progress
         self._patience = patience
         self._accept = accept
@@ -90,7 +94,7 @@ class Waiter:
             (self._progress.say if is_news else self._progress.remind)(f"Waiting for {_awaited(gaps)}")
             # Pausing a tenth of the time waited so far loses at most a tenth.
             self._progress.sleep(min(max(idle / 10, _SHORTEST_PAUSE, len(gaps) / 400), _LONGEST_PAUSE))
-            self._lease.renew()
+            self._keep_alive()
             thorough = tracker.is_stalled()
             self._reader.refresh(read for gap in gaps for read in gap.reads if thorough or not read.rarely)
         if errors:

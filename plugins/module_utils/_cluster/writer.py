@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import re
 import uuid
 from typing import Any
 
+from .._model.attachments import entry_patch, read_entries
 from .._model.cluster import Cluster
-from .._model.resources import NODE_STATE, PEERING, Resource
+from .._model.resources import ADDITIONAL_NETWORK, NETWORK_OPERATOR, NODE_STATE, PEERING, Json, Resource
 from .._plan.changes import DELETE, KEEP, UPDATE, Change, Plan
 from .._plan.compare import has_marks
-from .._report.findings import Finding
+from .._report.findings import Finding, RunError
 from .client import ApiError, Client
 from .lease import Lease
 from .progress import Progress
+
+_CONFLICT_ATTEMPTS = 8
+# What the variables can ask for and an older OVN-Kubernetes does not know.
+_NEWER_FIELD = re.compile(r"\b(evpn|transport|reservedSubnets|networkSelectors)\b.*(not declared|Unsupported value)")
 
 
 def is_busy(error: ApiError) -> bool:
@@ -36,7 +42,7 @@ class Writer:
 
     def delete(self, stored: Resource, cluster: Cluster) -> None:
         self._before_writing()
-        self._client.delete(stored.kind, stored.name, stored.namespace)
+        self._remove(stored, dry_run=False)
         cluster.objects[stored.kind].pop(stored.key, None)
         self.changed = True
 
@@ -48,7 +54,30 @@ class Writer:
         self._progress.watch()
         self._lease.hold()
 
+    def _remove(self, stored: Resource, dry_run: bool) -> None:
+        if stored.kind == ADDITIONAL_NETWORK:
+            self._set_entry(stored.name, None, dry_run)
+        else:
+            self._client.delete(stored.kind, stored.name, stored.namespace, dry_run)
+
+    def _set_entry(self, name: str, wanted: Resource | None, dry_run: bool, attempts: int = _CONFLICT_ATTEMPTS) -> Json:
+        """Not by server-side apply: up to OpenShift 4.16 that would replace everyone else's entries."""
+        operator = self._client.get(NETWORK_OPERATOR, "cluster")
+        if operator is None:
+            raise RunError(Finding("operator-missing", "The cluster has no Network operator"))
+        try:
+            patch = entry_patch(operator, name, wanted)
+            return self._client.patch(
+                NETWORK_OPERATOR, NETWORK_OPERATOR.path("cluster"), patch, "merge-patch+json", dry_run
+            )
+        except ApiError as error:
+            if error.status != 409 or attempts == 1:
+                raise
+            return self._set_entry(name, wanted, dry_run, attempts - 1)
+
     def _send(self, wanted: Resource, stored: Resource | None, dry_run: bool) -> Resource:
+        if wanted.kind == ADDITIONAL_NETWORK:
+            return read_entries(self._set_entry(wanted.name, wanted, dry_run))[wanted.name]
         if stored and stored.co_managed and _has_more(stored.spec, wanted.spec):
             # Server-side apply would leave the other manager's keys in place, and nodes would act on the mixture.
             replace = [{"op": "replace", "path": "/spec", "value": wanted.spec}]
@@ -76,7 +105,7 @@ class Writer:
     def _rehearse_change(self, change: Change, plan: Plan) -> None:
         resource, manifest = change.resource, change.interim or change.wanted
         if change.action == DELETE or change.recreate:
-            self._client.delete(resource.kind, resource.name, resource.namespace, dry_run=True)
+            self._remove(resource, dry_run=True)
         if manifest is None or (resource.kind == PEERING and change.network.identity in plan.withdrawals):
             return  # the webhook refuses such a peering until OVN's copies are gone
         stored = change.stored
@@ -91,6 +120,8 @@ class Writer:
         try:
             action(*arguments)
         except ApiError as error:
+            if newer := _NEWER_FIELD.search(error.message):
+                return [Finding("schema-lacks-field", f"The cluster's schema does not know the field {newer[1]}")]
             # 404: the namespace is yet to be made.
             if not is_busy(error) and error.status != 404:
                 return [error.finding]

@@ -187,7 +187,7 @@ class AddressBook:
             for interface in (state.interfaces.values() if state else ())
             if state and (interface.name == request.interface or state.vrf_of(interface.name) == vrf)
             for address in interface.addresses
-            if address.network == request.subnet
+            if address.ip in request.subnet
             and str(address.ip) in request.pool
             and str(address.ip) not in self._cluster.nodes[node].addresses
             and not self._rivals(network, vrf, address.ip, node)

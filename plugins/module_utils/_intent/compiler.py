@@ -2,60 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
 
 from .._model import network as model
-from .._model import resources as kinds
 from .._model.cluster import Cluster
 from .._model.network import Network, identity_of, label_value
 from .._model.ordering import depths
-from .._model.resources import Json, Kind
+from .._model.resources import CUDN, POLICY, Json
 from .._report.codes import ACCEPTABLE, CODES
 from .._report.findings import Finding, RunError
-from . import host_networks, rules, vrf_lite
-from . import single_objects as single
+from . import host_networks, rules
 from .compilation import Compilation
+from .features import Entry, defined_features, entries_of
 from .node_options import STATE
 from .options import SINGLE_OBJECTS
 from .schema import Option, Reader, nearest
-
-
-class Feature(NamedTuple):
-    option: str
-    kind: str
-    check: Callable[[str, Json], Iterator[Finding]]
-    build: Callable[[Network, str, Json, Compilation], Iterator[Finding]]
-    needs: tuple[Kind, ...]  # the APIs that it cannot do without
-    named_kind: Kind | None = None  # the object that bears the entry's own name
-
-
-_POLICY_APIS = (kinds.POLICY, kinds.ENACTMENT, kinds.NODE_STATE)
-_CUDN_APIS = (kinds.NAMESPACE, kinds.CUDN)
-_BGP_APIS = (kinds.NAMESPACE, kinds.PEERING, kinds.SESSION)
-_TENANT_APIS = tuple(dict.fromkeys((*_POLICY_APIS, *_CUDN_APIS, *_BGP_APIS, kinds.ADVERTISEMENT)))
-
-FEATURES = (
-    Feature("host_networks", model.HOST_NETWORK, host_networks.check, host_networks.build, _POLICY_APIS),
-    Feature("vrf_lite", model.VRF_LITE, vrf_lite.check, vrf_lite.build, _TENANT_APIS, kinds.CUDN),
-    Feature("nncps", model.NNCP, single.check_nncp, single.build_nncp, _POLICY_APIS, kinds.POLICY),
-    Feature("cudns", model.SINGLE_CUDN, single.check_cudn, single.build_cudn, _CUDN_APIS, kinds.CUDN),
-    Feature(
-        "frr_configurations",
-        model.FRR_CONFIGURATION,
-        single.check_frr_configuration,
-        single.build_frr_configuration,
-        _BGP_APIS,
-        kinds.PEERING,
-    ),
-)
-
-
-class Entry(NamedTuple):
-    feature: Feature
-    path: str
-    values: Json
-    absent: bool
+from .single_objects import resource_of
 
 
 def read_options(given: Json, options: Mapping[str, Option]) -> Json:
@@ -74,26 +36,15 @@ def as_list(module: str, params: Json) -> Json:
         raise RunError(rules.invalid(module, f"it needs either name or {option}", "Give one of the two."))
     given = {option: [entry] if params["name"] else params[option], "state": params["state"]}
     listed = read_options(given, {option: SINGLE_OBJECTS[option], "state": STATE})
-    return {**params, **listed, "prune": False, "batch": [1]}
+    return {**params, **listed, "prune": False, "partial": True, "batch": [1]}
 
 
-def defined_features(params: Json) -> list[Feature]:
-    only = params.get("only")
-    return [each for each in FEATURES if params.get(each.option) is not None and (not only or each.option in only)]
-
-
-def entries_of(params: Json) -> Iterator[Entry]:
-    for feature in defined_features(params):
-        for index, values in enumerate(params[feature.option]):
-            yield Entry(feature, f"{feature.option}[{index}]", values, "absent" in (params["state"], values["state"]))
-
-
-def _host_entries(params: Json) -> list[Entry]:
-    return [each for each in entries_of(params) if each.feature.kind == model.HOST_NETWORK and not each.absent]
+def _host_entries(entries: list[Entry]) -> list[Entry]:
+    return [each for each in entries if each.feature.kind == model.HOST_NETWORK and not each.absent]
 
 
 def match_expressions(params: Json) -> set[str]:
-    return {expression for entry in _host_entries(params) for expression in host_networks.expressions(entry.values)}
+    return {each for entry in _host_entries(entries_of(params)) for each in host_networks.expressions(entry.values)}
 
 
 def check_input(params: Json) -> Iterator[Finding]:
@@ -102,52 +53,76 @@ def check_input(params: Json) -> Iterator[Finding]:
         if name not in acceptable:
             close = nearest(name, acceptable)
             yield Finding("unknown-accept-code", f"accept: {name} has no effect", close and f"Did you mean {close}?")
-    for feature in defined_features(params):
-        yield from rules.check_unique_names(feature.option, params[feature.option])
-    for entry in entries_of(params):
-        if not entry.absent:
+    entries = entries_of(params)
+    first_named: dict[tuple[object, str], str] = {}
+    for entry in entries:
+        # Tenants of both kinds are CUDNs, and so share one set of names.
+        scope = CUDN if entry.feature.named_kind == CUDN else entry.feature.kind
+        if first_named.setdefault((scope, entry.name), entry.path) != entry.path:
+            yield Finding("duplicate-name", f'{entry.path}: "{entry.name}" is also {first_named[scope, entry.name]}')
+    if any(feature.option == "evpn" for feature in defined_features(params)):
+        yield from _check_underlay_state(params["evpn"], params.get("state") == "absent", entries)
+    for entry in entries:
+        if not entry.absent and not (entry.feature.kind == model.EVPN and params["evpn"]["state"] == "absent"):
             yield from entry.feature.check(entry.path, entry.values)
 
 
+def _check_underlay_state(evpn: Json, removing: bool, entries: list[Entry]) -> Iterator[Finding]:
+    if evpn["state"] == "absent":
+        if not evpn["vtep"]:
+            yield rules.invalid("evpn.vtep", "it is missing", "Give the name of the VTEP to remove.")
+        for entry in (each for each in entries if each.feature.kind == model.EVPN and not each.absent):
+            yield Finding("underlay-in-use", f"evpn has state: absent, but its network {entry.name} has not")
+    elif removing and evpn["uplinks"]:
+        yield Finding("underlay-kept", "The VTEP and the underlay stay")
+
+
 def compile_networks(params: Json, cluster: Cluster) -> tuple[list[Network], list[Finding]]:
-    named = {(params["owner"], each.feature.kind, label_value(each.values["name"])) for each in entries_of(params)}
-    strays, findings = _strays(named, params, cluster)
+    entries = entries_of(params)
+    named = {(params["owner"], each.feature.kind, label_value(each.name)) for each in entries}
+    strays, findings = _strays(named, entries, params, cluster)
     compilation = Compilation(cluster, params["prune"], named | {network.identity for network in strays})
-    networks = []
-    for entry in _in_dependency_order(params):
-        network = Network(entry.feature.kind, entry.values["name"], params["owner"], entry.absent)
+    networks = compilation.networks
+    for entry in _in_dependency_order(entries):
+        network = Network(entry.feature.kind, entry.name, params["owner"], entry.absent)
         networks.append(network)
         if not entry.absent:
             findings += entry.feature.build(network, entry.path, entry.values, compilation)
         elif entry.feature.named_kind:
-            network.claims.append(single.resource_of(entry.feature.named_kind, network, entry.values, compilation))
+            network.claims.append(resource_of(entry.feature.named_kind, network, entry.values, compilation))
 
-    uplinks = [policy for network in networks if network.is_tenant for policy in network.of_kind(kinds.POLICY)]
-    uplinks += [policy for policy in compilation.bystanders if identity_of(policy)[1] in model.TENANT_KINDS]
+    uplinks = [policy for network in networks if network.has_uplinks for policy in network.of_kind(POLICY)]
+    uplinks += [policy for policy in compilation.bystanders if identity_of(policy)[1] in model.UPLINK_KINDS]
     hosts = [network for network in networks if network.kind == model.HOST_NETWORK]
     host_networks.yield_to_uplinks(hosts, uplinks if hosts else [], compilation)
     return networks + strays, findings
 
 
-def _in_dependency_order(params: Json) -> list[Entry]:
+def _in_dependency_order(entries: list[Entry]) -> list[Entry]:
     """A host network takes its rank and its VLANs' MTU from the host networks under it."""
-    hosts = _host_entries(params)
+    hosts = _host_entries(entries)
     pairs = [host_networks.provides_and_needs(entry.values) for entry in hosts]
     depth = dict(zip((entry.path for entry in hosts), depths([p for p, _ in pairs], [n for _, n in pairs])))
-    return sorted(entries_of(params), key=lambda entry: depth.get(entry.path, len(hosts)))
+    return sorted(entries, key=lambda entry: depth.get(entry.path, len(hosts)))
 
 
-def _strays(named: set[tuple[str, str, str]], params: Json, cluster: Cluster) -> tuple[list[Network], list[Finding]]:
+def _strays(
+    named: set[tuple[str, str, str]], entries: list[Entry], params: Json, cluster: Cluster
+) -> tuple[list[Network], list[Finding]]:
     """Networks that this owner made and the variables no longer name. Those to prune are returned as absent."""
     pruned, findings = [], []
-    stored = cluster.networks_of(params["owner"]) if params["state"] == "present" else []
+    stored = cluster.networks_of(params["owner"]) if params["state"] == "present" and not params["partial"] else []
     for feature in (each for each in defined_features(params) if each.option not in SINGLE_OBJECTS):
+        is_defined = feature.kind != model.EVPN or params["evpn"]["networks"] is not None
         for stray in (each for each in stored if each.kind == feature.kind and each.identity not in named):
-            if not params["prune"]:
+            if feature.kind == model.UNDERLAY:
+                if stray.name != (params["evpn"]["vtep"] or {}).get("name"):
+                    findings.append(Finding("underlay-kept", f"The underlay of VTEP {stray.name} stays"))
+            elif is_defined and not params["prune"]:
                 findings.append(Finding("network-not-in-variables", f"{feature.option} does not name {stray.name}"))
-                continue
-            if not params[feature.option]:
-                message = f"{feature.option} is empty, so a prune would remove {stray.name}"
-                findings.append(Finding("prune-everything", message))
-            pruned.append(Network(stray.kind, stray.name, stray.owner, absent=True))
+            elif is_defined:
+                if not any(entry.feature is feature for entry in entries):
+                    message = f"{feature.option} names no network, so a prune would remove {stray.name}"
+                    findings.append(Finding("prune-everything", message))
+                pruned.append(Network(stray.kind, stray.name, stray.owner, absent=True))
     return pruned, findings

@@ -199,9 +199,79 @@ SINGLE_OBJECTS = {
     ),
 }
 
+_VNI = (1, 2**24 - 1)
+_EVPN_NETWORK = {
+    **_TENANT,
+    "name": Option("str", "The network's name.", required=True, parse=values.dns_label),
+    "topology": replace(_TENANT["topology"], default="Layer2"),
+    "l2_vni": Option("int", "The fabric's VNI for the subnet. Layer2 needs it.", bounds=_VNI),
+    "l3_vni": Option("int", "The fabric's VNI for the VPC. Layer3 needs it.", bounds=_VNI),
+    "l2_route_target": Option("str", "Overrides the formula for l2_vni.", parse=values.route_target),
+    "l3_route_target": Option("str", "Overrides the formula for l3_vni.", parse=values.route_target),
+    "fabric_ranges": Option(
+        "str", "Ranges that the fabric hands out, and the overlay never does.", many=True, parse=values.address_range
+    ),
+    "fabric_gateway_mac": Option("str", "The fabric's gateway MAC, checked against the overlay's.", parse=values.mac),
+    "persistent": Option("bool", "Layer2 only. A VM keeps its address through restarts and migration.", default=True),
+}
+_EVPN = {
+    "state": replace(STATE, description="With absent, the VTEP and the underlay go, once no network is left."),
+    "asn": Option("int", "The nodes' AS number in the underlay.", parse=values.asn, bounds=_ASN),
+    "fabric_asn": Option("int", "Gives the route targets, as (fabric_asn % 65536):VNI.", parse=values.asn, bounds=_ASN),
+    "vtep": Option(
+        "dict",
+        "A /32 on a dummy interface, on every node. With a name alone and no uplinks, a VTEP that exists.",
+        required=True,
+        options={"name": Option("str", "The VTEP's name.", required=True, parse=values.dns_label), **ADDRESSES},
+        shorthand="name",
+    ),
+    "remote_vteps": Option(
+        "str",
+        "The leaves' VTEPs, where outside the VTEP subnet. Nothing else is accepted from the underlay.",
+        many=True,
+        default=[],
+        parse=values.host_or_cidr,
+    ),
+    "uplinks": Option(
+        "dict",
+        "The underlay's links and peers, in the default VRF.",
+        many=True,
+        options={
+            **UPLINK,
+            "interface": Option(
+                "str", "A NIC or a bond. Without it, peers use the node network.", parse=values.interface_name
+            ),
+        },
+    ),
+    "peering_labels": Option("dict", "The labels of someone else's underlay FRRConfigurations.", parse=values.labels),
+    "networks": Option("dict", "The tenant networks.", many=True, options=_EVPN_NETWORK),
+}
+
+_POD_VRF = {
+    "name": Option("str", "The attachment's name, by which pods ask for it.", required=True, parse=values.dns_name),
+    "namespace": Option("str", "Its namespace, created if missing.", required=True, parse=values.dns_label),
+    "state": STATE,
+    "vrf": Option("str", "The VRF's name inside the pod.", required=True, parse=values.interface_name),
+    "table": Option("int", "Its routing table. The lowest free one by default.", bounds=(1, 2**32 - 1)),
+    "cni": Option(
+        "dict", "The CNI plugin that makes the interface, as that plugin defines it.", required=True, parse=specs.spec
+    ),
+    "managed_by": Option(
+        "str",
+        "With network_operator, an additionalNetworks entry is written instead of the definition.",
+        default="day2net",
+        choices=("day2net", "network_operator"),
+    ),
+    "node_selector": Option("dict", "The nodes that must all have the plugin's master.", parse=values.labels),
+    "resource_name": Option("str", "The device plugin's resource, for SR-IOV."),
+    "device_type": Option("str", "That resource's type. Only netdevice can join a VRF.", default="netdevice"),
+}
+
 NETWORKS = {
     "host_networks": Option("dict", "Bonds, VLANs, MTUs and routes on nodes.", many=True, options=_HOST_NETWORK),
     "vrf_lite": Option("dict", "Tenant networks, each in a VRF with its own uplinks.", many=True, options=_VRF_LITE),
+    "evpn": Option("dict", "An EVPN underlay, and the tenant networks that join the fabric over it.", options=_EVPN),
+    "pod_vrfs": Option("dict", "Secondary networks that are in a VRF inside the pod.", many=True, options=_POD_VRF),
 }
 
 SCOPE = {
@@ -241,6 +311,9 @@ _FLEET = {
         "bool",
         "Remove this owner's networks that a defined list does not name, and free the addresses of departed nodes.",
         default=False,
+    ),
+    "partial": Option(
+        "bool", "The lists are not complete, so other networks are neither reported nor pruned.", default=False
     ),
 }
 
@@ -288,7 +361,21 @@ _STAGE = {
 }
 
 MODULES: dict[str, dict[str, Option]] = {
-    "network": {**NETWORKS, **_FLEET, "batch": _BATCH, **SCOPE, **RUN, **ROLE_INPUT},
+    "prepare": {
+        **NETWORKS,
+        "frr_configurations": SINGLE_OBJECTS["frr_configurations"],
+        **{name: {**SCOPE, **RUN}[name] for name in ("accept", "frr_namespace", "patience")},
+        **ROLE_INPUT,
+    },
+    "network": {
+        **NETWORKS,
+        "only": Option("str", "Act on these options alone.", many=True, choices=tuple(NETWORKS)),
+        **_FLEET,
+        "batch": _BATCH,
+        **SCOPE,
+        **RUN,
+        **ROLE_INPUT,
+    },
     "network_info": {
         **NETWORKS,
         **SINGLE_OBJECTS,
@@ -315,6 +402,16 @@ MODULES: dict[str, dict[str, Option]] = {
 PLAY = {
     "clusters": Option("str", "The host pattern. For a fleet, one inventory host a cluster.", default="localhost"),
     "node_hosts": Option("str", "The host pattern of bond_primary. It has no default."),
+    "subnet": Option("dict", "For the role cudn_evpn, one entry in the form of day2net_evpn.networks."),
+    "manager_namespace": Option(
+        "str", "For the role cudn_evpn, the provisioning operator's namespace.", default="osac"
+    ),
+    "manager_format": Option(
+        "str",
+        "The registration's form, which follows the installed version.",
+        default="capabilities",
+        choices=("capabilities", "role"),
+    ),
     "connection": Option("dict", "kubernetes.core's connection options, such as kubeconfig or api_key. Never logged."),
     "result_file": Option("str", "Where to write the result as JSON, also on failure and in check mode."),
 }
@@ -322,7 +419,7 @@ PLAY = {
 VARIABLES = {
     name: option
     for name, option in {**MODULES["network"], **SINGLE_OBJECTS, **PRIMARY_BOND, "keyfiles": KEYFILES, **PLAY}.items()
-    if name not in ("state", *ROLE_INPUT)
+    if name not in ("state", "only", "partial", *ROLE_INPUT)
 }
 # AAP hands one job's stats to the next as variables.
 OUTPUT_VARIABLES = ("result", "results")

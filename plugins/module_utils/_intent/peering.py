@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from .._model.network import Network, digest, object_name
+from .._model.network import Network, digest, label_value, object_name
 from .._model.resources import ADVERTISEMENT, COVER_LABEL, PEERING, Json, Resource
 
 Selector = tuple[tuple[str, str], ...]
@@ -26,11 +26,14 @@ def peers_by_selector(uplinks: list[Json]) -> dict[Selector, list[Json]]:
     return {selector: sorted(groups[selector], key=lambda peer: peer["address"]) for selector in sorted(groups)}
 
 
-def peerings(network: Network, uplinks: list[Json], router: Json, receive: list[str], namespace: str) -> list[Resource]:
+def peerings(
+    network: Network, uplinks: list[Json], router: Json, receive: list[Json] | None, namespace: str
+) -> list[Resource]:
     """One configuration for each node selector, and more that cover every other node.
 
     OVN-Kubernetes rejects the whole advertisement while any node lacks a router with a neighbor. The covers select by
     label, so they also catch nodes that join later. They repeat real peers, which merge cleanly when a node moves.
+    `receive` is the prefixes to accept, or None for all.
     """
     groups = peers_by_selector(uplinks)
 
@@ -67,7 +70,7 @@ def complement(selectors: list[Selector]) -> list[Json]:
     ]
 
 
-def _bgp(router: Json, peers: list[Json], receive: list[str]) -> Json:
+def _bgp(router: Json, peers: list[Json], receive: list[Json] | None) -> Json:
     bgp: Json = {"routers": [{**router, "neighbors": [_neighbor(peer, receive) for peer in peers]}]}
     profiles = {profile["name"]: profile for profile in map(_bfd_profile, peers) if profile}
     if profiles:
@@ -75,11 +78,11 @@ def _bgp(router: Json, peers: list[Json], receive: list[str]) -> Json:
     return bgp
 
 
-def _neighbor(peer: Json, receive: list[str]) -> Json:
+def _neighbor(peer: Json, receive: list[Json] | None) -> Json:
     # OVN-Kubernetes up to 1.3 rejects a neighbor without disableMP, and later ones ignore it.
     neighbor: Json = {"address": peer["address"], "asn": peer["asn"], "disableMP": True}
-    prefixes = [{"prefix": prefix} for prefix in receive if (":" in prefix) == (":" in peer["address"])]
-    if "all" in receive:
+    prefixes = [each for each in receive or [] if (":" in each["prefix"]) == (":" in peer["address"])]
+    if receive is None:
         neighbor["toReceive"] = {"allowed": {"mode": "all"}}
     elif prefixes:
         neighbor["toReceive"] = {"allowed": {"mode": "filtered", "prefixes": prefixes}}
@@ -118,4 +121,4 @@ def advertisement(network: Network, peering_labels: dict[str, str]) -> Resource:
             }
         ],
     }
-    return Resource(ADVERTISEMENT, f"day2net-{network.name}", spec, labels=network.labels)
+    return Resource(ADVERTISEMENT, label_value(f"day2net-{network.name}"), spec, labels=network.labels)

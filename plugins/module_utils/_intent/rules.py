@@ -20,11 +20,6 @@ def repeated(names: Iterable[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
 
 
-def check_unique_names(path: str, listed: list[Json]) -> Iterator[Finding]:
-    for name in repeated(entry["name"] for entry in listed):
-        yield Finding("duplicate-name", f'{path}: "{name}" is given more than once')
-
-
 def check_addressing(path: str, link: Json, name: str = "") -> Iterator[Finding]:
     """`link` is anything that takes ipv4, ipv6 and mtu."""
     for family, version in FAMILIES.items():
@@ -93,8 +88,13 @@ def check_uplink(path: str, uplink: Json, asn: int) -> Iterator[Finding]:
     for index, route in enumerate(uplink["routes"] or []):
         yield from check_route(f"{path}.routes[{index}]", route, uplink, "the uplink")
     for index, peer in enumerate(uplink["peers"] or []):
-        yield from _check_timers(f"{path}.peers[{index}]", peer)
         yield from _check_reach(f"{path}.peers[{index}]", peer, uplink, asn)
+    yield from check_peers(path, uplink)
+
+
+def check_peers(path: str, uplink: Json) -> Iterator[Finding]:
+    for index, peer in enumerate(uplink["peers"] or []):
+        yield from _check_timers(f"{path}.peers[{index}]", peer)
     for address in repeated(peer["address"] for peer in uplink["peers"] or []):
         yield Finding("duplicate-name", f"{path}.peers: {address} is given more than once")
 

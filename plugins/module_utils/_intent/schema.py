@@ -17,6 +17,7 @@ from ansible.module_utils.common.validation import check_type_bool
 from .._model.resources import Json
 from .._report.findings import Finding
 
+_IDENTIFYING = ("name", "namespace")  # needed even to remove an entry
 MAX_ITEMS = 5000
 _LONGEST_SHOWN = 60
 
@@ -132,11 +133,11 @@ class Reader:
         for key, option in options.items():
             known = len(self.problems)
             value = option.default if is_blank(given.get(key)) else given[key]
-            if option.required and value in (None, []) and (key == "name" or not removing):
+            if option.required and value in (None, []) and (key in _IDENTIFYING or not removing):
                 self.problems.append(Finding("invalid-value", f"{prefix}{key} is missing", option.description))
             clean[key] = None if value is None else self._option(value, option, f"{prefix}{key}", removing)
             if path and clean.get("name") and not option.options:
-                self.problems[known:] = [_naming(each, clean["name"]) for each in self.problems[known:]]
+                self.problems[known:] = [_naming(each, str(clean["name"])) for each in self.problems[known:]]
         return clean
 
     def _option(self, value: Any, option: Option, path: str, removing: bool) -> Any:

@@ -21,22 +21,34 @@ def uplink_name(uplink: Json) -> str:
 
 
 def add_uplinks(
-    network: Network, path: str, uplinks: list[Json], vrf: str, compilation: Compilation
+    network: Network,
+    path: str,
+    uplinks: list[Json],
+    vrf: str,
+    compilation: Compilation,
+    rank: int = UPLINK_RANK,
+    extra: dict[str, Json] | None = None,
 ) -> Iterator[Finding]:
-    """Adds the policies and the selected nodes to `network`."""
+    """Adds the policies and the selected nodes to `network`. `extra` is one more interface for each node."""
     cluster = compilation.cluster
     reserved = {peer["address"] for uplink in uplinks for peer in uplink["peers"] or []}
     reserved |= {route["via"] for uplink in uplinks for route in uplink["routes"] or [] if route["via"]}
-    selected = [cluster.matching(uplink["node_selector"]) for uplink in uplinks]
-    requests = [
-        requests_for(f"{path}[{index}]", uplink, uplink_name(uplink), selected[index], reserved)
-        for index, uplink in enumerate(uplinks)
-    ]
-    yield from compilation.book.allocate(network, vrf, [request for pair in requests for request in pair.values()])
+    linked = {index: uplink for index, uplink in enumerate(uplinks) if uplink["interface"]}
+    selected = {index: cluster.matching(uplink["node_selector"]) for index, uplink in linked.items()}
+    requests = {
+        index: requests_for(f"{path}[{index}]", uplink, uplink_name(uplink), selected[index], reserved)
+        for index, uplink in linked.items()
+    }
+    yield from compilation.book.allocate(
+        network, vrf, [request for pair in requests.values() for request in pair.values()]
+    )
 
-    interfaces: dict[str, dict[str, Json]] = defaultdict(dict)
+    interfaces: dict[str, dict[str, Json]] = defaultdict(
+        dict, {node: {each["name"]: each} for node, each in (extra or {}).items()}
+    )
     routes: dict[str, list[Json]] = defaultdict(list)
-    for index, uplink in enumerate(uplinks):
+    attachment = {"controller": vrf} if vrf else {}
+    for index, uplink in linked.items():
         yield from check_selector(f"{path}[{index}].node_selector", uplink["node_selector"], cluster)
         name = uplink_name(uplink)
         for node in selected[index]:
@@ -44,13 +56,13 @@ def add_uplinks(
                 code = "vlan-in-use" if uplink["vlan"] else "interface-in-use"
                 yield Finding(code, f"{path}[{index}]: an earlier uplink already uses {name}", node=node)
             entry = _link_entry(uplink, cluster.nodes[node], compilation)
-            interfaces[node][name] = {**entry, "controller": vrf, **ip_sections(uplink, requests[index], node)}
+            interfaces[node][name] = {**entry, **attachment, **ip_sections(uplink, requests[index], node)}
             routes[node] += [route_entry(route, name) for route in uplink["routes"] or []]
 
     network.nodes = sorted(interfaces, key=natural)
     for node in network.nodes:
         state = desired_state([entry for _, entry in sorted(interfaces[node].items())], routes[node])
-        network.resources.append(node_policy(network, UPLINK_RANK, cluster.nodes[node], state))
+        network.resources.append(node_policy(network, rank, cluster.nodes[node], state))
 
 
 def _link_entry(uplink: Json, node: Node, compilation: Compilation) -> Json:

@@ -201,3 +201,27 @@ def bond_options(value: Any) -> dict[str, Any]:
         except ValueError as error:
             raise BadValueError(f"{name} cannot be {shown(given)}", f"Use {error}.", "bond-option-invalid") from None
     return dict(sorted(clean.items()))
+
+
+def mac(value: Any) -> str:
+    text = as_text(value)
+    digits = re.sub(r"[-:.]", "", text.lower())
+    if not re.fullmatch(r"[0-9a-f]{12}", digits):
+        raise BadValueError(f"{shown(text)} is not a MAC address", "Give six bytes, as in 0a:58:0a:1e:00:01.")
+    return bytes.fromhex(digits).hex(":")
+
+
+def host_or_cidr(value: Any) -> str:
+    return cidr(value) if "/" in as_text(value) else str(ipaddress.ip_network(ip(value)))
+
+
+def route_target(value: Any) -> str:
+    text = as_text(value)
+    parts = re.fullmatch(r"(\*|[0-9]{1,10}|[0-9.]{7,15}):([0-9]{1,10})", text)
+    if parts:
+        is_short = parts[1] == "*" or (parts[1].isdecimal() and int(parts[1]) < 2**16)
+        is_valid = is_short or (int(parts[1]) < 2**32 if parts[1].isdecimal() else bool(ip(parts[1])))
+        if is_valid and int(parts[2]) < (2**32 if is_short else 2**16):
+            return text
+    fix = "Give ASN:NUMBER. After an address or an ASN above 65535, the number is at most 65535."
+    raise BadValueError(f"{shown(text)} is not a route target", fix)

@@ -48,7 +48,6 @@ def build(network: Network, path: str, tenant: Json, compilation: Compilation) -
     network.resources += tenant_resources(network, tenant)
     yield from add_uplinks(network, f"{path}.uplinks", tenant["uplinks"], network.name, compilation)
     router = {"asn": tenant["asn"], "vrf": network.name}
-    network.resources += peerings(
-        network, tenant["uplinks"], router, tenant["receive"], compilation.cluster.frr_namespace
-    )
+    receive = None if "all" in tenant["receive"] else [{"prefix": prefix} for prefix in tenant["receive"]]
+    network.resources += peerings(network, tenant["uplinks"], router, receive, compilation.cluster.frr_namespace)
     network.resources.append(advertisement(network, network.selector))

@@ -6,12 +6,25 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .network import Network, identity_of
+from .network import POD_VRF, Network, identity_of
 from .nodes import Node
-from .resources import ADVERTISEMENT, CUDN, PEERING, POLICY, Json, Kind, Resource, has_labels, selects
+from .resources import (
+    ADDITIONAL_NETWORK,
+    ADVERTISEMENT,
+    ATTACHMENT,
+    CUDN,
+    PEERING,
+    POLICY,
+    VTEP,
+    Json,
+    Kind,
+    Resource,
+    has_labels,
+    selects,
+)
 from .status import Enactment, Session, SessionState
 
-MANAGED_KINDS = (POLICY, CUDN, PEERING, ADVERTISEMENT)
+MANAGED_KINDS = (POLICY, CUDN, PEERING, ADVERTISEMENT, VTEP, ATTACHMENT)
 
 
 class Range(NamedTuple):
@@ -30,6 +43,7 @@ class Cluster:
     ranges: list[Range] = field(default_factory=list)
     frr_namespace: str = ""
     pods: dict[str, list[str]] = field(default_factory=dict)  # those on a pod network, by namespace
+    attached_pods: dict[str, list[str]] = field(default_factory=dict)  # by network attachment
     secrets: dict[str, str | None] = field(default_factory=dict)  # what is wrong with each; None if unreadable
 
     def all(self, kind: Kind) -> list[Resource]:
@@ -40,9 +54,11 @@ class Cluster:
 
     def by_network(self) -> dict[tuple[str, str, str], list[Resource]]:
         grouped: dict[tuple[str, str, str], list[Resource]] = defaultdict(list)
-        for kind in MANAGED_KINDS:
+        for kind in (*MANAGED_KINDS, ADDITIONAL_NETWORK):
             for resource in self.all(kind):
-                grouped[identity_of(resource)].append(resource)
+                # OVN-Kubernetes copies a network's labels to the definitions that it generates.
+                if kind != ATTACHMENT or identity_of(resource)[1] == POD_VRF:
+                    grouped[identity_of(resource)].append(resource)
         return grouped
 
     def networks_of(self, owner: str) -> list[Network]:

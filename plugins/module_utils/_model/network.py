@@ -22,13 +22,17 @@ from .resources import (
 # Stored in a label.
 HOST_NETWORK = "host-network"
 VRF_LITE = "vrf-lite"
+UNDERLAY = "evpn-underlay"
+EVPN = "evpn"
+POD_VRF = "pod-vrf"
 NNCP = "nncp"
 SINGLE_CUDN = "cudn"
 FRR_CONFIGURATION = "frr-configuration"
-TENANT_KINDS = (VRF_LITE,)
+UPLINK_KINDS = (VRF_LITE, UNDERLAY)
 
 # A handler that starts takes its policies by name, so the rank leads the name.
 HOST_RANK = 20
+UNDERLAY_RANK = 60
 UPLINK_RANK = 70
 
 _LABEL_LIMIT = 63
@@ -43,10 +47,11 @@ class Network:
     resources: list[Resource] = field(default_factory=list)
     nodes: list[str] = field(default_factory=list)  # every selected node, also those that cannot be reached
     claims: list[Resource] = field(default_factory=list)  # what an absent network names, whoever made it
+    facts: Json = field(default_factory=dict)  # added to its entry in the result
 
     @property
-    def is_tenant(self) -> bool:
-        return self.kind in TENANT_KINDS
+    def has_uplinks(self) -> bool:
+        return self.kind in UPLINK_KINDS
 
     @property
     def selector(self) -> dict[str, str]:

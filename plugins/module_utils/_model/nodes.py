@@ -26,6 +26,7 @@ class Node:
     repels_pods: bool = False
     gateway_mode: str = ""
     pod_subnets: tuple[str, ...] = ()
+    vteps: dict[str, str] = field(default_factory=dict)  # the address that OVN has found for each
     # From the NodeNetworkState. None where no handler reports.
     state: NetState | None = None
     nmstate_version: tuple[int, ...] = ()
@@ -35,6 +36,7 @@ class Node:
     def read(cls, raw: Json) -> Node:
         metadata = raw["metadata"]
         subnets = dig(_annotation(metadata, "k8s.ovn.org/node-subnets"), "default") or []
+        vteps = _annotation(metadata, "k8s.ovn.org/vteps") or {}
         return cls(
             name=metadata["name"],
             labels=metadata.get("labels") or {},
@@ -54,6 +56,7 @@ class Node:
             ),
             gateway_mode=dig(_annotation(metadata, "k8s.ovn.org/l3-gateway-config"), "default", "mode") or "",
             pod_subnets=(subnets,) if isinstance(subnets, str) else tuple(subnets),
+            vteps={name: ips[0] for name in vteps if (ips := dig(vteps, name, "ips"))},
         )
 
     def take_state(self, raw: Json | None, expressions: Collection[str] = ()) -> None:

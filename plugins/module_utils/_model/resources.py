@@ -22,6 +22,7 @@ NETWORK_LABEL = "day2net.cluster/network"
 COVER_LABEL = "day2net.cluster/no-uplink"
 NODE_ANNOTATION = "day2net.cluster/node"
 CORDON_ANNOTATION = "day2net.cluster/cordoned"
+ENTRIES_ANNOTATION = "day2net.cluster/additional-networks"
 NODES_ANNOTATION = "day2net.cluster/nodes"
 MATCHES_ANNOTATION = "day2net.cluster/matches"
 
@@ -56,6 +57,11 @@ PEERING = Kind("FRRConfiguration", "frrk8s.metallb.io/v1beta1", "frrconfiguratio
 SESSION = Kind("BGPSessionState", "frrk8s.metallb.io/v1beta1", "bgpsessionstates")
 FRR_STATE = Kind("FRRNodeState", "frrk8s.metallb.io/v1beta1", "frrnodestates")
 NETWORK_OPERATOR = Kind("Network", "operator.openshift.io/v1", "networks")
+CLUSTER_OPERATOR = Kind("ClusterOperator", "config.openshift.io/v1", "clusteroperators")
+VTEP = Kind("VTEP", "k8s.ovn.org/v1", "vteps")
+SRIOV_POLICY = Kind("SriovNetworkNodePolicy", "sriovnetwork.openshift.io/v1", "sriovnetworknodepolicies")
+# No API of its own: an entry in a list of the network operator's.
+ADDITIONAL_NETWORK = Kind("additionalNetworks entry", "operator.openshift.io/v1", "networks/cluster#additionalNetworks")
 ETCD = Kind("Etcd", "operator.openshift.io/v1", "etcds")
 MACHINE_CONFIG = Kind("MachineConfig", "machineconfiguration.openshift.io/v1", "machineconfigs")
 MACHINE_CONFIG_POOL = Kind("MachineConfigPool", "machineconfiguration.openshift.io/v1", "machineconfigpools")
@@ -76,6 +82,7 @@ class Resource:
     uid: str = ""
     version: str = ""
     deleting: bool = False
+    has_owner: bool = False
     co_managed: bool = False  # another field manager holds part of the spec
 
     @classmethod
@@ -93,6 +100,7 @@ class Resource:
             uid=metadata.get("uid", ""),
             version=metadata.get("resourceVersion", ""),
             deleting="deletionTimestamp" in metadata,
+            has_owner=bool(metadata.get("ownerReferences")),
             co_managed=any(
                 "f:spec" in entry.get("fieldsV1", {})
                 and (entry.get("manager"), entry.get("operation")) != (FIELD_MANAGER, "Apply")

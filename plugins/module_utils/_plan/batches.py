@@ -31,7 +31,7 @@ def in_order(changes: list[Change]) -> list[Change]:
     work = [change for change in changes if change.action != KEEP or change.troubled]
     states: dict[tuple[str, str, str], list[NetState]] = defaultdict(list)
     for change in work:
-        if not change.network.is_tenant:
+        if not change.network.has_uplinks:
             states[change.network.identity].append(read_desired(desired_of(change.resource)))
     provides = [{link.name for state in own for link in state.links() if not link.absent} for own in states.values()]
     needs = [

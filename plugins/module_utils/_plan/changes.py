@@ -4,8 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .._model.network import Network
-from .._model.resources import ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, Json, Kind, Resource
+from .._model.cluster import Cluster
+from .._model.network import VRF_LITE, Network
+from .._model.resources import (
+    ADDITIONAL_NETWORK,
+    ADVERTISEMENT,
+    ATTACHMENT,
+    CUDN,
+    NAMESPACE,
+    PEERING,
+    POLICY,
+    VTEP,
+    Json,
+    Kind,
+    Resource,
+)
 from .._model.status import Session
 from .._report.findings import Finding
 
@@ -15,7 +28,7 @@ DELETE = "delete"
 RETRY = "retry"  # the same spec under a new generation
 KEEP = "keep"
 
-_STAGES = (NAMESPACE, CUDN, POLICY, PEERING, ADVERTISEMENT)
+_STAGES = (VTEP, NAMESPACE, CUDN, POLICY, PEERING, ADVERTISEMENT, ATTACHMENT, ADDITIONAL_NETWORK)
 
 
 def desired_of(policy: Resource | None) -> Json:
@@ -57,11 +70,18 @@ class Plan:
     def of_kind(self, kind: Kind) -> list[Change]:
         return [change for change in self.changes if change.resource.kind == kind]
 
+    def outcome(self, kind: Kind, cluster: Cluster) -> list[Resource]:
+        """Every object of the kind that the cluster will have."""
+        planned = {change.resource.key: change.wanted for change in self.of_kind(kind)}
+        return list(filter(None, {**cluster.objects[kind], **planned}.values()))
+
     def writes(self) -> list[Change]:
         """In the order of the stages: removals backwards, then the rest."""
 
         def stage(change: Change) -> int:
             number = _STAGES.index(change.resource.kind) + 1
+            if change.resource.kind == POLICY and change.network.kind != VRF_LITE:
+                number = 0  # host networks and the underlay come before all else
             return -number if change.network.absent else number
 
         return sorted((change for change in self.changes if change.action != KEEP), key=stage)

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from .._model.cluster import Cluster
 from .._model.netstate import read_desired
 from .._model.network import Network
-from .._model.resources import ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, Json
+from .._model.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, VTEP, Json
 from .._report.findings import Finding
 from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan, desired_of
 from .gaps import Gap, Outlook
+from .other_readiness import definition_gaps, vtep_gaps
 from .policy_readiness import policy_gaps, subject, vrf_gaps
 from .tenant_readiness import advertisement_gaps, expected_sessions, network_gaps, session_gaps
 
@@ -37,7 +38,7 @@ def assess(plan: Plan, cluster: Cluster, accept: list[str]) -> Health:
         gaps += session_gaps(sessions, cluster)
         departed = {each.node for each in policies.get(network.identity, []) if each.node} - cluster.nodes.keys()
 
-        nodes = {name: _blank_node("skipped") for name in network.nodes}
+        nodes = {name: _blank_node(_state_without_policy(network, own)) for name in network.nodes}
         nodes.update({name: _blank_node("departed") for name in sorted(departed)})
         _fill_nodes(nodes, own, gaps, accept)
         for session in sessions:
@@ -51,7 +52,14 @@ def assess(plan: Plan, cluster: Cluster, accept: list[str]) -> Health:
         ready = not any(gap.finding.blocks(accept) or gap.finding.code == "policy-not-attempted" for gap in gaps)
         state_name = "absent" if network.absent else "present"
         health.networks.append(
-            {"name": network.name, "kind": network.kind, "state": state_name, "ready": ready, "nodes": nodes}
+            {
+                "name": network.name,
+                "kind": network.kind,
+                "state": state_name,
+                "ready": ready,
+                "nodes": nodes,
+                **network.facts,
+            }
         )
         health.findings.extend(gap.finding for gap in gaps)
     return health
@@ -76,9 +84,19 @@ def _gaps(change: Change, cluster: Cluster) -> list[Gap]:
         return gaps + policy_gaps(change.stored, change.nodes, cluster)
     if resource.kind == CUDN:
         return network_gaps(change, cluster)
+    if resource.kind == VTEP:
+        return vtep_gaps(resource.name, cluster)
+    if resource.kind == ADDITIONAL_NETWORK:
+        return definition_gaps(resource, cluster)
     if resource.kind == ADVERTISEMENT:
         return advertisement_gaps(resource, cluster)
     return []
+
+
+def _state_without_policy(network: Network, changes: list[Change]) -> str:
+    if network.of_kind(POLICY):
+        return "skipped"
+    return "ready" if all(change.action == KEEP for change in changes) else "pending"
 
 
 def _blank_node(state: str) -> Json:

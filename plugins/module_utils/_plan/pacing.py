@@ -18,9 +18,9 @@ def add_pacing(plan: Plan, cluster: Cluster) -> None:
     changes = plan.of_kind(POLICY)
     lasting = _lasting_sessions(plan, cluster)
     edited = {change.network.identity for change in changes if change.action == UPDATE}
-    going = {network.name for network in plan.networks if network.absent and network.is_tenant}
+    going = {network.name for network in plan.networks if network.absent and network.has_uplinks}
     for change in changes:
-        if change.network.is_tenant:
+        if change.network.has_uplinks:
             change.sessions = [session for node in change.nodes for session in lasting[change.network.identity, node]]
             change.disruptive = change.action == UPDATE and _replaces_an_interface(change)
         elif change.action != KEEP or change.network.identity in edited:

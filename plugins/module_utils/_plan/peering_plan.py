@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from .._model import frr
 from .._model.cluster import Cluster
-from .._model.resources import ADVERTISEMENT, PEERING, Resource
+from .._model.resources import ADVERTISEMENT, PEERING, Resource, selects
 from .._model.status import Session
 from .._report.findings import Finding
 from .changes import KEEP, UPDATE, Change, Plan
@@ -33,7 +33,11 @@ def _plan_edit(plan: Plan, changes: list[Change], cluster: Cluster) -> None:
     network = changes[0].network
     wanted = [change.wanted for change in changes if change.wanted]
     stored = [change.stored for change in changes if change.stored]
-    advertisements = [each for each in plan.of_kind(ADVERTISEMENT) if each.network is network]
+    advertisements = [
+        each
+        for each in plan.of_kind(ADVERTISEMENT)
+        if each.wanted and any(selects(each.wanted.spec["frrConfigurationSelector"], new.labels) for new in wanted)
+    ]
     copies = [copy for each in advertisements for copy in generated_copies(each.resource.name, cluster)]
 
     # OVN's copies repeat the stored neighbors, so the stored sources stand in for copies that are not there yet.
@@ -61,9 +65,10 @@ def _plan_edit(plan: Plan, changes: list[Change], cluster: Cluster) -> None:
     if refused:
         plan.withdrawals.add(network.identity)
         for change in advertisements:
+            plan.withdrawals.add(change.network.identity)
             if change.stored:
                 change.action, change.recreate = UPDATE, True
-                message = f"Changing {refused[0]} withdraws the routes of {network.name} for a moment"
+                message = f"Changing {refused[0]} withdraws the routes of {change.network.name} for a moment"
                 plan.findings += [Finding("routes-withdrawn", message, node=node) for node in reached]
     else:
         for change in changes:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from .._model.cluster import Cluster
 from .._model.network import Network, identity_of
-from .._model.resources import CUDN, NAMESPACE, POLICY, Resource
+from .._model.resources import CUDN, NAMESPACE, POLICY, VTEP, Resource
 from .._report.findings import Finding
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
 from .compare import is_current
@@ -43,7 +43,7 @@ def _check_ownership(change: Change, adopt: bool) -> Iterator[Finding]:
     stored = change.stored
     if stored is None:
         return
-    if stored.deleting and change.wanted and stored.kind in (CUDN, NAMESPACE, POLICY):
+    if stored.deleting and change.wanted and stored.kind in (CUDN, NAMESPACE, POLICY, VTEP):
         yield Finding("object-being-deleted", f"{stored.title} is being deleted")
     owner, kind, name = identity_of(stored)
     if stored.kind != NAMESPACE and (owner, kind, name) != change.network.identity and not adopt:

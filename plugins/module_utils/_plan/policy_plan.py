@@ -45,7 +45,7 @@ class _Neighbours:
 
     def of(self, change: Change, nodes: list[str]) -> list[Json]:
         """A tenant goes before anything new is written, so it cannot hand over to what is still to come."""
-        goes_first = change.network.absent and change.network.is_tenant
+        goes_first = change.network.absent and change.network.has_uplinks
         found = {
             policy.name: desired_of(policy)
             for node in nodes

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from .._model import frr
 from .._model.cluster import Cluster
-from .._model.netstate import NAME_LIMIT, OVN_PORT_PREFIX, Interface, NetState
-from .._model.network import FRR_CONFIGURATION, SINGLE_CUDN, identity_of
+from .._model.netstate import NAME_LIMIT, OVN_PORT_PREFIX, Interface, NetState, Subnet, parsed_subnet
+from .._model.network import EVPN, FRR_CONFIGURATION, identity_of
 from .._model.resources import (
     COVER_LABEL,
     CUDN,
@@ -37,12 +37,16 @@ def namespaces_of(cudn: Resource, cluster: Cluster) -> list[Resource]:
 
 
 def network_gaps(change: Change, cluster: Cluster) -> list[Gap]:
-    """A tenant's uplinks wait for the VRF node by node. A network given alone has nothing else to show it."""
+    """A tenant's uplinks wait for the VRF node by node. Any other network has nothing else to show it."""
     name = change.resource.name
     gaps = _cudn_gaps(name, cluster)
-    if gaps or change.network.kind != SINGLE_CUDN:
+    if gaps or change.network.has_uplinks:
         return gaps
     cudn = cluster.objects[CUDN][name]
+    transport = cudn.condition("TransportAccepted")
+    if change.network.kind == EVPN and transport.get("status") != "True":
+        message = f"The EVPN transport of {name} is not accepted: {transport.get('message') or 'it has no status'}"
+        return [Gap(f"the EVPN transport of {name}", Finding("network-not-created", message), (Read(CUDN, name),))]
     has_named_vrf = is_primary(cudn.spec.get("network")) and len(name) <= NAME_LIMIT and name != "default"
     # With dynamic allocation, a node has the VRF only while a pod there needs it.
     if not has_named_vrf or not namespaces_of(cudn, cluster) or cudn.condition("NodesSelected"):
@@ -53,6 +57,13 @@ def network_gaps(change: Change, cluster: Cluster) -> list[Gap]:
 
 def topology_block(network_spec: Any) -> Json:
     return dig(network_spec, str(dig(network_spec, "topology")).lower()) or {}
+
+
+def subnets_of(cudn: Resource) -> Iterator[tuple[Subnet, int | None]]:
+    """Each with the length of a node's share. One that cannot be read is left to the API server to name."""
+    for given in topology_block(cudn.spec.get("network")).get("subnets") or []:
+        if subnet := parsed_subnet(str(given.get("cidr") if isinstance(given, dict) else given)):
+            yield subnet, dig(given, "hostSubnet")
 
 
 def is_primary(network_spec: Any) -> bool:

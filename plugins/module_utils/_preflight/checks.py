@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .._intent.compiler import entries_of
+from .._intent.features import entries_of
 from .._model import frr
 from .._model.cluster import Cluster
 from .._model.resources import PEERING, Json
 from .._plan.changes import Plan
 from .._report.findings import Finding
+from .attachments import check_attachments, withdrawn_attachments
+from .evpn import check_evpn
 from .features import check_features
 from .links import check_links
 from .peering import check_peering
@@ -20,11 +22,12 @@ def platform(params: Json, cluster: Cluster) -> Iterator[Finding]:
     """Removal needs nothing: what has no API has no objects either."""
     features = {entry.feature.kind: entry.feature for entry in entries_of(params) if not entry.absent}
     for feature in features.values():
-        yield from check_features(feature.kind, feature.needs, cluster)
+        yield from check_features(feature.needs, cluster)
 
 
 def namespaces_to_leave(plan: Plan, cluster: Cluster) -> set[str]:
-    return {namespace.name for _, namespace in departures(plan, cluster)}
+    detached = {key.split("/")[0] for key in withdrawn_attachments(plan)}
+    return {namespace.name for _, namespace in departures(plan, cluster)} | detached
 
 
 def secrets_to_find(plan: Plan) -> set[str]:
@@ -35,3 +38,5 @@ def preflight(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     yield from check_tenants(plan, cluster)
     yield from check_links(plan, cluster)
     yield from check_peering(plan, cluster)
+    yield from check_evpn(plan, cluster)
+    yield from check_attachments(plan, cluster)

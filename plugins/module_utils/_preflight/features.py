@@ -5,32 +5,36 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._model.cluster import Cluster
-from .._model.network import VRF_LITE
-from .._model.resources import ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, SESSION, Json, Kind, dig
+from .._model.resources import (
+    ADVERTISEMENT,
+    ATTACHMENT,
+    CUDN,
+    NAMESPACE,
+    PEERING,
+    POLICY,
+    SESSION,
+    VTEP,
+    Json,
+    Kind,
+    dig,
+)
 from .._report.findings import Finding
 
-_OPERATOR = "in Network.operator.openshift.io/cluster"
+_PREPARE = "On OpenShift, run the playbook day2net.cluster.prepare."
 _MISSING_API = {
     POLICY: ("operator-missing", "Install kubernetes-nmstate, and create its NMState object."),
+    ATTACHMENT: ("operator-missing", "Install Multus."),
     CUDN: (
         "feature-missing",
         "Use OpenShift 4.18 or later, or start OVN-Kubernetes with --enable-network-segmentation.",
     ),
-    PEERING: (
-        "operator-missing",
-        f"Install frr-k8s. On OpenShift, set additionalRoutingCapabilities.providers: [FRR] {_OPERATOR}.",
-    ),
-    ADVERTISEMENT: (
-        "feature-missing",
-        (
-            "Start OVN-Kubernetes with --enable-route-advertisements. "
-            f"On OpenShift, set routeAdvertisements: Enabled {_OPERATOR}."
-        ),
-    ),
+    PEERING: ("operator-missing", f"Install frr-k8s. {_PREPARE}"),
+    ADVERTISEMENT: ("feature-missing", f"Start OVN-Kubernetes with --enable-route-advertisements. {_PREPARE}"),
+    VTEP: ("feature-missing", f"Use OpenShift 4.22 or later, or start OVN-Kubernetes with EVPN enabled. {_PREPARE}"),
 }
 
 
-def check_features(network_kind: str, needs: tuple[Kind, ...], cluster: Cluster) -> Iterator[Finding]:
+def check_features(needs: tuple[Kind, ...], cluster: Cluster) -> Iterator[Finding]:
     missing = [kind for kind in needs if kind in cluster.missing_kinds]
     if any(kind.api_version.startswith("nmstate.io") for kind in missing) and POLICY not in missing:
         missing.append(POLICY)
@@ -46,7 +50,7 @@ def check_features(network_kind: str, needs: tuple[Kind, ...], cluster: Cluster)
             yield Finding("operator-missing", "The namespace of frr-k8s was not found", fix)
     if cluster.operator is not None:
         yield from _check_switches([kind for kind in needs if kind not in missing], cluster.operator)
-    if network_kind == VRF_LITE:
+    if ADVERTISEMENT in needs:
         yield from _check_gateway(cluster)
 
 

@@ -149,7 +149,7 @@ def _check_removal(outlook: NodeOutlook, declaration: Declaration, link: Interfa
     riders += [each.title for each in outlook.declarations if link.name in needs_of(each.lasting) and not riders]
     # Uplinks move in a later stage, so one that is only moving would be cut off until then.
     going = {each.change.network.name for each in outlook.declarations if each.change and each.change.network.absent}
-    is_host_stage = not (declaration.change and declaration.change.network.is_tenant)
+    is_host_stage = not (declaration.change and declaration.change.network.has_uplinks)
     for each in outlook.current.interfaces.values() if is_host_stage and not riders else ():
         vrf = outlook.current.vrf_of(each.name)
         if each.parent == link.name and vrf and vrf not in going and not declaration.state.find(each.name):

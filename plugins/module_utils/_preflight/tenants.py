@@ -21,7 +21,7 @@ from .._model.resources import (
     selects,
 )
 from .._plan.changes import CREATE, KEEP, Change, Plan, desired_of
-from .._plan.tenant_readiness import is_primary, namespaces_of, topology_block
+from .._plan.tenant_readiness import is_primary, namespaces_of, subnets_of
 from .._report.findings import Finding, some
 
 _NODE_SELECTOR_ANNOTATIONS = ("openshift.io/node-selector", "scheduler.alpha.kubernetes.io/node-selector")
@@ -81,17 +81,11 @@ def _brief(value: Any) -> str:
     return "unset" if value is None else str(value)
 
 
-def _subnets(cudn: Resource) -> Iterator[tuple[Subnet, int | None]]:
-    for given in topology_block(cudn.spec.get("network")).get("subnets") or []:
-        if subnet := parsed_subnet(str(given.get("cidr") if isinstance(given, dict) else given)):
-            yield subnet, dig(given, "hostSubnet")
-
-
 def _check_host_subnets(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
     if dig(cudn.spec, "network", "topology") != "Layer3":
         return
     for version, default in ((4, 24), (6, 64)):
-        subnets = [(subnet, length or default) for subnet, length in _subnets(cudn) if subnet.version == version]
+        subnets = [(subnet, length or default) for subnet, length in subnets_of(cudn) if subnet.version == version]
         shares = sum(2 ** max(0, int(length) - subnet.prefixlen) for subnet, length in subnets)
         if subnets and shares < len(cluster.nodes):
             subnet, length = subnets[0]
@@ -112,7 +106,7 @@ def _check_overlap(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
     if not is_primary(cudn.spec.get("network")):
         return
     nodes = [Range("the machine network", address) for node in cluster.nodes.values() for address in node.addresses]
-    for subnet, _ in _subnets(cudn):
+    for subnet, _ in subnets_of(cudn):
         for clash in _overlaps(subnet, cluster.ranges + nodes):
             yield Finding("subnet-overlap", f"Network {cudn.name}: {subnet} overlaps {clash.purpose}, {clash.cidr}")
 
@@ -136,9 +130,8 @@ def _check_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Iterator[
     cudn = change.resource
     if not is_primary(cudn.spec.get("network")):
         return
-    cudns = {**cluster.objects[CUDN], **{each.resource.name: each.wanted for each in plan.of_kind(CUDN)}}
     rivals = [
-        each for each in cudns.values() if each and each.name != cudn.name and is_primary(each.spec.get("network"))
+        each for each in plan.outcome(CUDN, cluster) if each.name != cudn.name and is_primary(each.spec.get("network"))
     ]
     new = [each for each in change.network.of_kind(NAMESPACE) if cluster.stored(each) is None]
     for namespace in new + [each for each in namespaces_of(cudn, cluster) if not each.deleting]:

@@ -6,6 +6,8 @@
         from_variables: true
         state: "{{ __day2net_state }}"
         only: "{{ __day2net_only | default(omit) }}"
+        evpn: "{{ __day2net_evpn | default(omit) }}"
+        partial: "{{ __day2net_evpn is defined }}"
       register: __day2net_health
       when: __day2net_change.ready | default(false) and not ansible_check_mode
       until: __day2net_health.ready | default(false)

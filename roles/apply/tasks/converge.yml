@@ -1,15 +1,14 @@
 ---
-- name: Tell the clusters of a fleet apart
-  day2net.cluster.cluster_info:
-    from_variables: true
-  register: __day2net_cluster
-  when: ansible_play_hosts_all | length > 1
-  failed_when: false # the next task meets the same fault, and reports it
+- name: Identify the cluster
+  ansible.builtin.import_tasks: identify.yml
 
 - name: Check the networks and make them {{ __day2net_state }}
   day2net.cluster.network:
     from_variables: true
     state: "{{ __day2net_state }}"
+    only: "{{ __day2net_only | default(omit) }}"
+    evpn: "{{ __day2net_evpn | default(omit) }}"
+    partial: "{{ __day2net_evpn is defined }}"
   register: __day2net_change
   failed_when: false # confirm.yml fails, with the message alone
 

@@ -10,6 +10,12 @@ argument_specs:
       day2net_vrf_lite:
         type: raw
         description: Tenant networks, each in a VRF with its own uplinks.
+      day2net_evpn:
+        type: raw
+        description: An EVPN underlay, and the tenant networks that join the fabric over it.
+      day2net_pod_vrfs:
+        type: raw
+        description: Secondary networks that are in a VRF inside the pod.
       day2net_prune:
         type: raw
         description: Remove this owner's networks that a defined list does not name, and free the

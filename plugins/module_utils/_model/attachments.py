@@ -1,0 +1,69 @@
+"""Network attachments, and the network operator's additionalNetworks entries as objects of their own."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from .resources import ADDITIONAL_NETWORK, ATTACHMENT, ENTRIES_ANNOTATION, Json, Resource, dig, entries
+
+_POD_NETWORKS = "k8s.v1.cni.cncf.io/networks"
+
+
+def _loaded(text: Any) -> Any:
+    try:
+        return json.loads(text)
+    except (TypeError, ValueError):
+        return None
+
+
+def attachment_key(resource: Resource) -> str:
+    """The definition that the resource is, or that is generated from it."""
+    return (
+        resource.key
+        if resource.kind == ATTACHMENT
+        else f"{resource.spec.get('namespace') or 'default'}/{resource.name}"
+    )
+
+
+def config_of(resource: Resource) -> Any:
+    return _loaded(resource.spec.get("config") or resource.spec.get("rawCNIConfig"))
+
+
+def _marks(operator: Json) -> dict[str, dict[str, str]]:
+    """An entry cannot carry labels, so an annotation on the operator's object holds them, by name."""
+    marks = _loaded(dig(operator, "metadata", "annotations", ENTRIES_ANNOTATION))
+    return marks if isinstance(marks, dict) else {}
+
+
+def read_entries(operator: Json) -> dict[str, Resource]:
+    marks = _marks(operator)
+    return {
+        entry["name"]: Resource(
+            ADDITIONAL_NETWORK,
+            entry["name"],
+            {key: value for key, value in entry.items() if key != "name"},
+            labels=marks.get(entry["name"]) or {},
+        )
+        for entry in entries(operator, "spec", "additionalNetworks")
+    }
+
+
+def entry_patch(operator: Json, name: str, wanted: Resource | None) -> Json:
+    """Replaces the whole list, as read. The resourceVersion makes that fail rather than lose a newer entry."""
+    listed = entries(operator, "spec", "additionalNetworks")
+    place = next((index for index, entry in enumerate(listed) if entry.get("name") == name), len(listed))
+    listed[place : place + 1] = [{"name": name, **wanted.spec}] if wanted else []
+    marks = {key: labels for key, labels in {**_marks(operator), name: wanted and wanted.labels}.items() if labels}
+    annotations = {ENTRIES_ANNOTATION: json.dumps(marks, sort_keys=True) if marks else None}
+    metadata = {"resourceVersion": operator["metadata"]["resourceVersion"], "annotations": annotations}
+    return {"metadata": metadata, "spec": {"additionalNetworks": listed or None}}
+
+
+def attachments_of(pod: Json) -> list[str]:
+    """The annotation is a JSON list, or names with commas between them."""
+    namespace, text = pod["metadata"]["namespace"], dig(pod, "metadata", "annotations", _POD_NETWORKS) or ""
+    if listed := entries({"list": _loaded(text)}, "list"):
+        return [f"{each.get('namespace') or namespace}/{each.get('name')}" for each in listed]
+    names = [each.strip().split("@")[0] for each in text.split(",") if each.strip()]
+    return [name if "/" in name else f"{namespace}/{name}" for name in names]

@@ -1,0 +1,32 @@
+"""Whether a VTEP is accepted, and whether the network operator has generated a definition."""
+
+from __future__ import annotations
+
+from .._model.attachments import attachment_key, config_of
+from .._model.cluster import Cluster
+from .._model.resources import ATTACHMENT, VTEP, Resource
+from .._report.findings import Finding
+from .gaps import Gap, Outlook, Read
+
+NOT_GENERATED = "definition-not-generated"
+
+
+def vtep_gaps(name: str, cluster: Cluster) -> list[Gap]:
+    vtep = cluster.objects[VTEP].get(name)
+    accepted = vtep.condition("Accepted") if vtep else {}
+    if accepted.get("status") == "True":
+        return []
+    reason = f"{accepted.get('reason')}: {accepted.get('message')}" if accepted else "it has no status"
+    # A node's address reaches OVN some time after the node has it.
+    outlook = Outlook.OPEN if accepted.get("reason") in (None, "AllocationFailed") else Outlook.SUSPECT
+    finding = Finding("vtep-not-accepted", f"VTEP {name} is not accepted: {reason}")
+    return [Gap(f"VTEP {name}", finding, (Read(VTEP, name),), outlook)]
+
+
+def definition_gaps(entry: Resource, cluster: Cluster) -> list[Gap]:
+    key = attachment_key(entry)
+    definition = cluster.objects[ATTACHMENT].get(key)
+    if definition and config_of(definition) == config_of(entry):
+        return []
+    finding = Finding(NOT_GENERATED, f"The network operator has not generated {key} from its entry yet")
+    return [Gap(f"the network operator to generate {key}", finding, (Read(ATTACHMENT, key),), Outlook.SUSPECT)]

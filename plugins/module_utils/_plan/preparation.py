@@ -1,0 +1,83 @@
+"""The switches of OpenShift's network operator that networks need, and whether their rollout has finished."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from .._model.cluster import Cluster
+from .._model.resources import ADVERTISEMENT, CLUSTER_OPERATOR, DAEMON_SET, NODE, PEERING, VTEP, Json, Kind, dig
+from .._report.findings import Finding
+from .gaps import Gap, Read
+
+OVN_DAEMONS = "openshift-ovn-kubernetes/ovnkube-node"
+FRR_DAEMONS = "openshift-frr-k8s/frr-k8s"
+WATCHED = (Read(DAEMON_SET, OVN_DAEMONS), Read(DAEMON_SET, FRR_DAEMONS), Read(CLUSTER_OPERATOR, "network"))
+
+_OVN = ("defaultNetwork", "ovnKubernetesConfig")
+
+
+class Switch(NamedTuple):
+    path: tuple[str, ...]
+    before: Any
+    after: Any
+    daemons: str
+
+    @property
+    def effect(self) -> str:
+        if self.daemons == FRR_DAEMONS:
+            return "frr-k8s is deployed on every node"
+        return "ovnkube-node restarts on every node, a tenth of them at a time"
+
+
+def switches(needs: Collection[Kind], operator: Json) -> list[Switch]:
+    """Those that are not as needed. Nothing is ever switched off."""
+    wanted: list[tuple[tuple[str, ...], Any, str]] = []
+    if PEERING in needs:
+        path = ("additionalRoutingCapabilities", "providers")
+        wanted.append((path, list(dict.fromkeys([*(dig(operator, *path) or []), "FRR"])), FRR_DAEMONS))
+    if ADVERTISEMENT in needs:
+        wanted.append(((*_OVN, "routeAdvertisements"), "Enabled", OVN_DAEMONS))
+        wanted.append(((*_OVN, "gatewayConfig", "routingViaHost"), True, OVN_DAEMONS))
+        wanted.append(((*_OVN, "gatewayConfig", "ipForwarding"), "Global", OVN_DAEMONS))
+    found = (Switch(path, dig(operator, *path), value, daemons) for path, value, daemons in wanted)
+    return [switch for switch in found if switch.before != switch.after]
+
+
+def nested(values: dict[tuple[str, ...], Any]) -> Json:
+    spec: Json = {}
+    for path, value in values.items():
+        holder = spec
+        for key in path[:-1]:
+            holder = holder.setdefault(key, {})
+        holder[path[-1]] = value
+    return spec
+
+
+def _gap(awaited: str, read: Read, node: str = "") -> Gap:
+    return Gap(awaited, Finding("rollout-not-finished", f"Still waiting for {awaited}", node=node), (read,))
+
+
+def rollout_gaps(needs: Collection[Kind], cluster: Cluster, generations: dict[str, int]) -> Iterator[Gap]:
+    """`generations` are those that DaemonSets must move past: just after the patch, all still looks settled."""
+    for kind in (PEERING, ADVERTISEMENT, VTEP):
+        if kind in needs and kind in cluster.missing_kinds:
+            yield _gap(f"the {kind.name} API" + " (OpenShift 4.22 or later)" * (kind == VTEP), Read(kind))
+    for key in (OVN_DAEMONS, FRR_DAEMONS):
+        daemons = cluster.objects[DAEMON_SET].get(key)
+        if daemons is None:
+            continue
+        status, total = daemons.status, daemons.status.get("desiredNumberScheduled", 0)
+        done = min(status.get("updatedNumberScheduled", 0), status.get("numberAvailable", 0))
+        if daemons.generation == generations.get(key) or status.get("observedGeneration", 0) < daemons.generation:
+            yield _gap(f"{key} to start rolling", Read(DAEMON_SET, key))
+        elif done < total:
+            yield _gap(f"{key} ({done} of {total} nodes)", Read(DAEMON_SET, key))
+    for node in cluster.nodes.values() if ADVERTISEMENT in needs else ():
+        if node.gateway_mode == "shared":
+            yield _gap("local gateway mode", Read(NODE), node.name)
+    operator = cluster.objects[CLUSTER_OPERATOR].get("network")
+    for condition, unsettled in (("Available", "False"), ("Progressing", "True"), ("Degraded", "True")):
+        if operator and operator.condition(condition).get("status") == unsettled:
+            awaited = f"the network operator ({condition}: {operator.condition(condition).get('message', '')[:200]})"
+            yield _gap(awaited, Read(CLUSTER_OPERATOR, "network"))

@@ -1,0 +1,38 @@
+---
+# Made by `make generate`; edit the source in plugins/module_utils instead.
+argument_specs:
+  main:
+    short_description: Switch on the cluster features that the day2net_* variables need, and wait
+      for the rollout
+    options:
+      day2net_host_networks:
+        type: raw
+        description: Bonds, VLANs, MTUs and routes on nodes.
+      day2net_vrf_lite:
+        type: raw
+        description: Tenant networks, each in a VRF with its own uplinks.
+      day2net_evpn:
+        type: raw
+        description: An EVPN underlay, and the tenant networks that join the fabric over it.
+      day2net_pod_vrfs:
+        type: raw
+        description: Secondary networks that are in a VRF inside the pod.
+      day2net_frr_configurations:
+        type: raw
+        description: FRRConfiguration objects, applied under one plan. An entry may also be a whole
+          manifest.
+      day2net_accept:
+        type: raw
+        description: Finding codes that you accept for this run.
+      day2net_frr_namespace:
+        type: raw
+        description: Where frr-k8s runs. Detected by default.
+      day2net_patience:
+        type: raw
+        description: Seconds without progress before a wait fails.
+      day2net_connection:
+        type: raw
+        description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
+      day2net_result_file:
+        type: raw
+        description: Where to write the result as JSON, also on failure and in check mode.
