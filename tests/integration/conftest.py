@@ -2,10 +2,11 @@
 
 import pytest
 
-pytest.register_assert_rewrite("scenario", "hosts")
+pytest.register_assert_rewrite("scenario", "hosts", "tenants")
 
 from hosts import Hosts, Objects  # noqa: E402
 from scenario import Scenario  # noqa: E402
+from tenants import Tenants  # noqa: E402
 
 from lab.facade import Lab  # noqa: E402
 
@@ -52,3 +53,18 @@ def hosts(lab, driver):
 @pytest.fixture
 def nncp(lab, driver):
     return Objects(lab, driver, "nncp")
+
+
+@pytest.fixture
+def tenants(lab, driver):
+    return Tenants(lab, driver)
+
+
+@pytest.fixture(scope="class")
+def untouched(running_lab):
+    """One cluster for a whole class of tests that write nothing, which saves a reset for each."""
+    from driver import Driver
+
+    running_lab.reset(workers=["wk-1"])
+    yield Tenants(running_lab, Driver(running_lab.kubeconfig))
+    running_lab.check()

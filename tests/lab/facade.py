@@ -330,7 +330,7 @@ class Lab:
     def grant_prepare(self) -> None:
         """Give the collection's user the role that may change the network operator, until the next reset."""
         self._installer.grant_prepare()
-        attributes = {"verb": "patch", "group": "operator.openshift.io", "resource": "networks", "name": "cluster"}
+        attributes = {"verb": "get", "group": "config.openshift.io", "resource": "clusteroperators", "name": "network"}
         user = f"system:serviceaccount:{ACCOUNT['namespace']}:{ACCOUNT['name']}" if self._external else USER["name"]
         review = {"spec": {"user": user, "resourceAttributes": attributes}}
         path = "/apis/authorization.k8s.io/v1/subjectaccessreviews"

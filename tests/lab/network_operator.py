@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import secrets
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -141,7 +142,8 @@ class NetworkOperator:
     def _roll(self, name: str, namespace: str, wanted: Switches, *, new: bool) -> Task:
         self.rollouts.append(name)
         daemons = daemon_set(name, namespace)
-        daemons["spec"]["template"]["metadata"]["annotations"] = {"lab.invalid/switches": repr(wanted)}
+        # Random, since the DaemonSet outlives a reset and each rollout needs a new generation.
+        daemons["spec"]["template"]["metadata"]["annotations"] = {"lab.invalid/rollout": secrets.token_hex(4)}
         self.world.client.apply(kube.DAEMON_SET, daemons)
         yield self.world.timing.roll  # The status is still that of the last generation.
         nodes = [name_of(node) for node in self.world.nodes()]
