@@ -3,6 +3,7 @@
   hosts: "{{ day2net_node_hosts | mandatory('Set day2net_node_hosts to the nodes to change; it has no default.') }}"
   serial: 1
   any_errors_fatal: true
+  connection: "{{ 'day2net.cluster.node' if day2net_node_access | default('') | trim | lower == 'api' else 'ssh' }}"
   remote_user: core
   become: true
   gather_facts: false

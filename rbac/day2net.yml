@@ -55,7 +55,13 @@ rules:
   - apiGroups: [operator.openshift.io, config.openshift.io]
     resources: [networks]
     verbs: [get]
-  # Only for pod VRFs with managed_by: network_operator. Drop this rule if you have none.
+---
+# Only for pod VRFs with managed_by: network_operator. It allows any change of the cluster network.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: day2net-additional-networks
+rules:
   - apiGroups: [operator.openshift.io]
     resources: [networks]
     resourceNames: [cluster]

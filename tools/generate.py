@@ -38,7 +38,7 @@ ROLES = {
     ),
     "bond_primary": Role(
         "Move the NIC under br-ex into a bond, by keyfiles and a guarded reboot",
-        (*options.PRIMARY_BOND, "connection", "result_file"),
+        (*options.PRIMARY_BOND, "node_access", "node_image", "namespace", "connection", "result_file"),
     ),
     "keyfiles": Role("Write day2net_keyfiles on a node as one transaction", ("keyfiles", "accept", "result_file")),
     **{

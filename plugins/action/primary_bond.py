@@ -12,7 +12,7 @@ from ..module_utils._cluster.connection import connect
 from ..module_utils._cluster.progress import Progress
 from ..module_utils._intent.options import MODULES
 from ..module_utils._intent.rules import repeated
-from ..module_utils._model.resources import Json
+from ..module_utils._model.resources import ACCESS_LABEL, Json
 from ..module_utils._report import result
 from ..module_utils._report.findings import Finding, RunError, refusal
 from ..plugin_utils._arguments import absolute_kubeconfig, read_arguments, warn
@@ -67,7 +67,14 @@ class ActionModule(ActionBase):
     def _evict(self, name: str, force: bool, connection: Json, task_vars: Json) -> str:
         options = {"ignore_daemonsets": True, "delete_emptydir_data": True, "force": force}
         paths = {key: os.path.abspath(value) for key, value in connection.items() if _is_relative_file(value)}
-        arguments = {**connection, **paths, "name": name, "state": "drain", "delete_options": options}
+        arguments = {
+            **connection,
+            **paths,
+            "name": name,
+            "state": "drain",
+            "delete_options": options,
+            "pod_selectors": [f"!{ACCESS_LABEL}"],
+        }
         self._task.environment = [*(self._task.environment or []), absolute_kubeconfig()]
         answer = self._execute_module("kubernetes.core.k8s_drain", arguments, task_vars=task_vars)
         self._remove_tmp_path(self._connection._shell.tmpdir)

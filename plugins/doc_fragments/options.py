@@ -1768,6 +1768,25 @@ options:
     default:
       - 1
       - 25%
+  probe:
+    description: Also test bonds, MTUs, routes and VNIs on the nodes themselves.
+    type: bool
+    default: false
+  node_access:
+    description: How nodes are reached. By default api for probes, and ssh for bond_primary.
+    type: str
+    choices:
+      - api
+      - ssh
+  node_image:
+    description: The image of the pod that gives access through the API. It needs only sleep and chroot.
+    type: str
+    default: registry.access.redhat.com/ubi9/ubi-minimal
+  ssh_args:
+    description: For probes over SSH, more arguments for ssh, such as -i and a key.
+    type: list
+    elements: str
+    default: []
   owner:
     description: Marks every object. A run changes and prunes only its owner's objects.
     type: str
@@ -1781,7 +1800,7 @@ options:
     description: Where frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease. Created at the first write.
+    description: Holds the Lease and the pods that reach nodes. Created at the first write.
     type: str
     default: day2net
   patience:
@@ -2787,6 +2806,29 @@ options:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
     default: false
+  probe:
+    description: Also test bonds, MTUs, routes and VNIs on the nodes themselves.
+    type: bool
+    default: false
+  node_access:
+    description: How nodes are reached. By default api for probes, and ssh for bond_primary.
+    type: str
+    choices:
+      - api
+      - ssh
+  node_image:
+    description: The image of the pod that gives access through the API. It needs only sleep and chroot.
+    type: str
+    default: registry.access.redhat.com/ubi9/ubi-minimal
+  ssh_args:
+    description: For probes over SSH, more arguments for ssh, such as -i and a key.
+    type: list
+    elements: str
+    default: []
+  namespace:
+    description: Holds the Lease and the pods that reach nodes. Created at the first write.
+    type: str
+    default: day2net
   query:
     description: A JMESPath expression over the result. Its value is returned as answer.
     type: str
@@ -2975,7 +3017,7 @@ options:
     description: Where frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease. Created at the first write.
+    description: Holds the Lease and the pods that reach nodes. Created at the first write.
     type: str
     default: day2net
   patience:
@@ -3067,7 +3109,7 @@ options:
     description: Where frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease. Created at the first write.
+    description: Holds the Lease and the pods that reach nodes. Created at the first write.
     type: str
     default: day2net
   patience:
@@ -3161,7 +3203,7 @@ options:
     description: Where frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease. Created at the first write.
+    description: Holds the Lease and the pods that reach nodes. Created at the first write.
     type: str
     default: day2net
   patience:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from .._model.netstate import read_desired
 from .._model.nodes import Node
-from .._model.resources import CORDON_ANNOTATION, Json, Resource, dig, entries, has_labels
+from .._model.resources import ACCESS_LABEL, CORDON_ANNOTATION, Json, Resource, dig, entries, has_labels
 from .._plan.changes import desired_of
 from .._report.findings import Finding, some
 
@@ -100,5 +100,6 @@ def pod_standing(raw: Json) -> tuple[str, str]:
     metadata = raw["metadata"]
     owners = [owner["kind"] for owner in entries(metadata, "ownerReferences")]
     is_static = "kubernetes.io/config.mirror" in (metadata.get("annotations") or {})
-    stays = is_static or "DaemonSet" in owners or dig(raw, "status", "phase") in ("Succeeded", "Failed")
+    is_ours = ACCESS_LABEL in (metadata.get("labels") or {})
+    stays = is_static or is_ours or "DaemonSet" in owners or dig(raw, "status", "phase") in ("Succeeded", "Failed")
     return f"{metadata['namespace']}/{metadata['name']}", "stays" if stays else "moves" if owners else "lost"

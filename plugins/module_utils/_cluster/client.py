@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Optional, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlencode
 
 from .._model.resources import FIELD_MANAGER, Json, Kind, dig
@@ -27,7 +27,21 @@ class Response(NamedTuple):
     retry_after: str = ""
 
 
-Transport = Callable[[str, str, dict[str, str], Optional[bytes]], Response]
+class Stream(Protocol):
+    def send(self, frame: bytes) -> None: ...
+
+    def receive(self) -> bytes:
+        """Empty once the other side has closed."""
+
+    def close(self) -> None: ...
+
+
+class Transport(Protocol):
+    """Both raise ConnectionError where no answer comes."""
+
+    def __call__(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response: ...
+
+    def stream(self, url: str, seconds: float) -> Stream: ...
 
 
 def failure_of(status: int, message: str, action: str) -> Finding:
@@ -67,8 +81,13 @@ class Client:
     def get(self, kind: Kind, name: str, namespace: str = "") -> Json | None:
         return self._unless_missing("GET", kind, kind.path(name, namespace), {})
 
-    def delete(self, kind: Kind, name: str, namespace: str = "", dry_run: bool = False) -> None:
-        self._unless_missing("DELETE", kind, kind.path(name, namespace), {"dryRun": "All"} if dry_run else {})
+    def delete(self, kind: Kind, name: str, namespace: str = "", dry_run: bool = False, **query: str) -> None:
+        self._unless_missing(
+            "DELETE", kind, kind.path(name, namespace), {**query, **({"dryRun": "All"} if dry_run else {})}
+        )
+
+    def stream(self, url: str, seconds: float) -> Stream:
+        return self._transport.stream(url, seconds)
 
     def apply(self, kind: Kind, path: str, manifest: Json, dry_run: bool = False) -> Json:
         return self.patch(kind, path, manifest, "apply-patch+yaml", dry_run, force="true")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
+from collections.abc import Iterator
 from typing import Any
 
 from ansible_collections.kubernetes.core.plugins.module_utils.args_common import AUTH_ARG_SPEC
@@ -11,10 +13,11 @@ from ansible_collections.kubernetes.core.plugins.module_utils.k8s.core import An
 from .._model.resources import Json
 from .._report.findings import Finding, RunError
 from .._unlogged import UnloggedModule
-from .client import Response, Transport, failure_of
+from .client import Response, Stream, Transport, failure_of
 
 _CONNECT_SECONDS = 10
 _READ_SECONDS = 90
+_CLOSE_OPCODE = 8
 
 CONNECTION_OPTIONS = [name for option, spec in AUTH_ARG_SPEC.items() for name in (option, *spec.get("aliases", ()))]
 
@@ -34,16 +37,27 @@ def connect(module: Any = None, **options: Any) -> Transport:
     except Exception as error:
         raise RunError(_diagnose(error)) from error
 
-    import urllib3
+    return _Connection(api)
 
-    def send(method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response:
-        # Asked for each time, because an exec plugin's token is renewed here.
-        credentials = {each["key"]: each["value"] for each in api.configuration.auth_settings().values()}
+
+class _Connection:
+    def __init__(self, api: Any) -> None:
+        self._api = api
+
+    def _credentials(self) -> dict[str, str]:
+        """Asked for each time, because an exec plugin's token is renewed here."""
+        return {
+            each["key"]: each["value"] for each in self._api.configuration.auth_settings().values() if each["value"]
+        }
+
+    def __call__(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response:
+        import urllib3
+
         try:
-            response = api.rest_client.pool_manager.request(
+            response = self._api.rest_client.pool_manager.request(
                 method,
-                api.configuration.host + url,
-                headers={**api.default_headers, **{k: v for k, v in credentials.items() if v}, **headers},
+                self._api.configuration.host + url,
+                headers={**self._api.default_headers, **self._credentials(), **headers},
                 body=body,
                 retries=False,
                 timeout=urllib3.Timeout(connect=_CONNECT_SECONDS, read=_READ_SECONDS),
@@ -52,7 +66,45 @@ def connect(module: Any = None, **options: Any) -> Transport:
             raise ConnectionError(_reason(error)) from error
         return Response(response.status, response.data, response.headers.get("Retry-After", ""))
 
-    return send
+    def stream(self, url: str, seconds: float) -> Stream:
+        from kubernetes.stream.ws_client import create_websocket
+
+        if any(name.lower().startswith("impersonate-") for name in self._api.default_headers):
+            raise ConnectionError("the client library cannot impersonate a user over a websocket")
+        headers = {**self._credentials(), "sec-websocket-protocol": "v4.channel.k8s.io"}
+        with _as_connection_error():
+            socket = create_websocket(self._api.configuration, "ws" + self._api.configuration.host[4:] + url, headers)
+            socket.settimeout(seconds)
+        return _Websocket(socket)
+
+
+class _Websocket:
+    def __init__(self, socket: Any) -> None:
+        self._socket = socket
+
+    def send(self, frame: bytes) -> None:
+        with _as_connection_error():
+            self._socket.send_binary(frame)
+
+    def receive(self) -> bytes:
+        with _as_connection_error():
+            opcode, frame = self._socket.recv_data()
+        return b"" if opcode == _CLOSE_OPCODE else bytes(frame)
+
+    def close(self) -> None:
+        self._socket.shutdown()
+
+
+@contextlib.contextmanager
+def _as_connection_error() -> Iterator[None]:
+    from websocket import WebSocketException
+
+    try:
+        yield
+    except (OSError, WebSocketException) as error:
+        # A refused handshake's text goes on with the response's headers, and then its body.
+        first, *rest = str(error).split(" -+-+- ")
+        raise ConnectionError(f"{first} {rest[-1] if rest else ''}".strip()[:300]) from error
 
 
 def _diagnose(error: Exception) -> Finding:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from .._model.cluster import Cluster
 from .._model.netstate import NetState
 from .._model.resources import Json
-from .._plan.changes import Change
-from .._report.findings import Finding
+from .._plan.changes import Change, Plan
+from .._report.findings import Finding, some
+from .prober import Prober
 from .progress import Progress
 from .reader import ClusterReader
 from .waiting import Waiter
@@ -22,6 +23,7 @@ class Context:
     writer: Writer
     waiter: Waiter
     progress: Progress
+    prober: Prober | None = None
     findings: list[Finding] = field(default_factory=list)  # warnings that arise on the way
     # For each node that has been reached: its state before, and the changes made since.
     earlier: dict[str, tuple[NetState, list[Change]]] = field(default_factory=dict)
@@ -29,3 +31,9 @@ class Context:
     @property
     def cluster(self) -> Cluster:
         return self.reader.cluster
+
+    def pass_probes(self, plan: Plan, changes: list[Change] | None = None) -> None:
+        targets = self.prober.targets(plan, changes) if self.prober else {}
+        if self.prober and targets:
+            self.progress.say(f"Probing {some(targets)}")
+            self.waiter.wait_for(self.prober.test(targets))

@@ -28,14 +28,14 @@ def converge(context: Context, plan: Plan) -> None:
     _delete(context, "Removing pod VRFs", [change for change in attachments if change.action == DELETE])
     _withdraw(context, _of(going, kinds.ADVERTISEMENT))
     _delete(context, "Removing peering", _of(going, kinds.PEERING))
-    change_nodes(context, "Removing uplinks", _of(going, kinds.POLICY, VRF_LITE))
+    change_nodes(context, plan, "Removing uplinks", _of(going, kinds.POLICY, VRF_LITE))
     _delete(context, "Removing networks", _of(going, kinds.CUDN))
     _delete(context, "Removing the VTEP", _of(going, kinds.VTEP))
-    change_nodes(context, "Removing the underlay", _of(going, kinds.POLICY, UNDERLAY))
+    change_nodes(context, plan, "Removing the underlay", _of(going, kinds.POLICY, UNDERLAY))
 
     hosts = [change for change in plan.of_kind(kinds.POLICY) if not change.network.has_uplinks]
-    change_nodes(context, "Host networks", hosts)
-    change_nodes(context, "Underlay", _of(staying, kinds.POLICY, UNDERLAY))
+    change_nodes(context, plan, "Host networks", hosts)
+    change_nodes(context, plan, "Underlay", _of(staying, kinds.POLICY, UNDERLAY))
     _write(context, "VTEP", _of(staying, kinds.VTEP))
     _await(context, _of(staying, kinds.VTEP), lambda change: vtep_gaps(change.resource.name, context.cluster))
     _write(context, "Namespaces and networks", _of(staying, kinds.NAMESPACE) + _of(staying, kinds.CUDN))
@@ -43,13 +43,14 @@ def converge(context: Context, plan: Plan) -> None:
     over_evpn = _of(staying, kinds.CUDN, EVPN)
     others = [change for change in _of(staying, kinds.CUDN) if change.network.kind != EVPN]
     _await(context, others, lambda change: network_gaps(change, context.cluster))
-    change_nodes(context, "Uplinks", _of(staying, kinds.POLICY, VRF_LITE))
+    change_nodes(context, plan, "Uplinks", _of(staying, kinds.POLICY, VRF_LITE))
     _peer_and_advertise(context, plan, _of(staying, kinds.PEERING), _of(staying, kinds.ADVERTISEMENT))
     _await(context, over_evpn, lambda change: network_gaps(change, context.cluster))
 
     _write(context, "Pod VRFs", attachments)
     entries = [change.wanted for change in _of(staying, kinds.ADDITIONAL_NETWORK) if change.action != KEEP]
     context.waiter.run(_await_definition(context, entry) for entry in entries if entry)
+    context.pass_probes(plan)
 
 
 def _of(changes: list[Change], kind: Kind, network_kind: str = "") -> list[Change]:

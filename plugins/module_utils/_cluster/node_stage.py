@@ -6,7 +6,7 @@ import itertools
 
 from .._model.resources import NODE_STATE, SESSION
 from .._plan.batches import in_order, node_batches
-from .._plan.changes import KEEP, Change
+from .._plan.changes import KEEP, UPDATE, Change, Plan
 from .._plan.gaps import Read
 from .._report.findings import RunError, some
 from .aftermath import examine, remember
@@ -16,10 +16,16 @@ from .sessions import SessionWatch
 from .waiting import Task
 
 
-def change_nodes(context: Context, title: str, changes: list[Change]) -> None:
+def change_nodes(context: Context, plan: Plan, title: str, changes: list[Change]) -> None:
     work = in_order(changes)
     rollouts = {id(change): Rollout(context, change, context.progress.now()) for change in work}
     active = [change for change in work if change.wanted or change.interim]
+    if not all(change.network.absent for change in active):
+        # What failed its probes on one node must not go on to the next node in the next run.
+        busy = {change.network.identity for change in active if change.action == UPDATE or change.stored is None}
+        context.pass_probes(
+            plan, [each for each in changes if each.network.identity in busy and id(each) not in rollouts]
+        )
     for is_per_node, group in itertools.groupby(active, key=lambda change: bool(change.resource.node)):
         # The handler paces a policy for many nodes by itself, so each such policy is one batch.
         run = list(group)
@@ -30,6 +36,7 @@ def change_nodes(context: Context, title: str, changes: list[Change]) -> None:
             nodes = [node for name, lane in lanes.items() for node in ([name] if name else lane[0].nodes)]
             context.progress.say(f"{title}, batch {number} of {len(batches)}: {some(nodes)}")
             _change_batch(context, list(lanes.values()), rollouts)
+            context.pass_probes(plan, [change for lane in lanes.values() for change in lane])
     # Only now is everything that a policy hands over declared by another.
     context.waiter.run(rollout.delete() for rollout in rollouts.values())
 

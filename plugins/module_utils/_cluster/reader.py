@@ -54,9 +54,9 @@ class ClusterReader:
 
     def read_pods(self, namespaces: Iterable[str]) -> None:
         for namespace in namespaces:
-            pods = list(filter(None, self._client.list(kinds.POD, _attached_pod, namespace=namespace, page=200)))
-            self.cluster.pods[namespace] = [name for name, _ in pods]
-            for name, attachments in pods:
+            pods = self._client.list(kinds.POD, _attached_pod, namespace=namespace, page=200)
+            for home, name, attachments in filter(None, pods):
+                self.cluster.pods.setdefault(home, []).append(name)
                 for key in attachments:
                     self.cluster.attached_pods.setdefault(key, []).append(name)
 
@@ -171,9 +171,13 @@ def _session(raw: Json) -> tuple[str, Session, SessionState]:
     )
 
 
-def _attached_pod(raw: Json) -> tuple[str, list[str]] | None:
+def _attached_pod(raw: Json) -> tuple[str, str, list[str]] | None:
     finished = dig(raw, "status", "phase") in ("Succeeded", "Failed")
-    return None if finished or dig(raw, "spec", "hostNetwork") else (raw["metadata"]["name"], attachments_of(raw))
+    return (
+        None
+        if finished or dig(raw, "spec", "hostNetwork")
+        else (raw["metadata"]["namespace"], raw["metadata"]["name"], attachments_of(raw))
+    )
 
 
 def _fault(secret: Json | None) -> str:

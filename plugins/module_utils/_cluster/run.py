@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from .._intent.compiler import check_input, compile_networks, match_expressions
 from .._intent.features import FEATURES, defined_features, entries_of
@@ -21,6 +22,7 @@ from .client import Client, Transport
 from .context import Context
 from .converge import converge
 from .lease import Lease, StalePlanError
+from .prober import Prober
 from .progress import Progress
 from .reader import ClusterReader
 from .waiting import Waiter
@@ -66,12 +68,16 @@ class Run:
         waiter = Waiter(reader, lease.renew, self._progress, params["patience"], params["accept"])
         context = Context(params, reader, Writer(client, lease, self._progress), waiter, self._progress)
         context.findings += input_findings
+        if params.get("probe"):
+            context.prober = Prober(params, client, self._progress, lambda: reader.cluster)
         try:
             self._converge_in_rounds(context)
         except RunError as error:
             return self._report(context, list(error.findings), failed=True)
         finally:
             lease.release()
+            if context.prober:
+                context.prober.close()
         return self._report(context, [], failed=False)
 
     def _converge_in_rounds(self, context: Context) -> None:
@@ -133,7 +139,7 @@ class Run:
         params, cluster = self._params, context.cluster
         plan = make_plan(self._networks, cluster, adopt=True, prune=params["prune"])
         health = assess(plan, cluster, params["accept"])
-        findings = [*errors, *self._findings, *context.findings]
+        findings = [*errors, *self._findings, *context.findings, *(context.prober.accepted if context.prober else [])]
         if not failed:
             # What a check-mode run has planned to mend is no finding.
             seen = plan.findings + health.findings
@@ -154,7 +160,8 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     try:
         _stop_if_blocked(findings, params)
         required = _required_kinds(params) or {kind for feature in FEATURES for kind in feature.needs}
-        reader = ClusterReader(Client(connect(), progress, _READ_ONLY_PATIENCE), required, match_expressions(params))
+        client = Client(connect(), progress, _READ_ONLY_PATIENCE)
+        reader = ClusterReader(client, required, match_expressions(params))
         cluster = reader.read(params["frr_namespace"])
     except RunError as error:
         return refusal([*findings, *error.findings])
@@ -167,9 +174,22 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     plan = make_plan(networks, cluster, adopt=False, prune=params["prune"])
     health = assess(plan, cluster, params["accept"])
     findings += plan.findings + health.findings
+    if params["probe"]:
+        findings += _probe_once(Prober(params, client, progress, lambda: cluster), plan)
     blocked = any(finding.blocks(params["accept"]) for finding in findings)
     ready = not blocked and all(network["ready"] for network in health.networks)
     return {**result.build(findings, params["accept"], health.networks, changed=False, ready=ready), "failed": False}
+
+
+def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
+    """What is yet to be applied cannot be probed."""
+    in_place = replace(plan, changes=[change for change in plan.changes if change.stored])
+    try:
+        return prober.look(prober.targets(in_place))
+    except RunError as error:
+        return list(error.findings)
+    finally:
+        prober.close()
 
 
 def identify(connect: Callable[[], Transport], progress: Progress) -> Json:

@@ -287,7 +287,10 @@ SCOPE = {
 
 RUN = {
     "namespace": Option(
-        "str", "Holds the Lease. Created at the first write.", default="day2net", parse=values.dns_label
+        "str",
+        "Holds the Lease and the pods that reach nodes. Created at the first write.",
+        default="day2net",
+        parse=values.dns_label,
     ),
     "patience": Option(
         "int", "Seconds without progress before a wait fails.", default=900, parse=values.seconds, bounds=(1, 86400)
@@ -300,6 +303,24 @@ RUN = {
         "frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.",
         parse=values.seconds,
         bounds=(0, 3600),
+    ),
+}
+
+_NODE_ACCESS = {
+    "node_access": Option(
+        "str", "How nodes are reached. By default api for probes, and ssh for bond_primary.", choices=("api", "ssh")
+    ),
+    "node_image": Option(
+        "str",
+        "The image of the pod that gives access through the API. It needs only sleep and chroot.",
+        default="registry.access.redhat.com/ubi9/ubi-minimal",
+    ),
+}
+_PROBES = {
+    "probe": Option("bool", "Also test bonds, MTUs, routes and VNIs on the nodes themselves.", default=False),
+    **_NODE_ACCESS,
+    "ssh_args": Option(
+        "str", "For probes over SSH, more arguments for ssh, such as -i and a key.", many=True, default=[]
     ),
 }
 
@@ -372,6 +393,7 @@ MODULES: dict[str, dict[str, Option]] = {
         "only": Option("str", "Act on these options alone.", many=True, choices=tuple(NETWORKS)),
         **_FLEET,
         "batch": _BATCH,
+        **_PROBES,
         **SCOPE,
         **RUN,
         **ROLE_INPUT,
@@ -388,6 +410,8 @@ MODULES: dict[str, dict[str, Option]] = {
         **_FLEET,
         **SCOPE,
         **ROLE_INPUT,
+        **_PROBES,
+        "namespace": RUN["namespace"],
         "query": Option(
             "str", "A JMESPath expression over the result. Its value is returned as answer.", parse=values.expression
         ),

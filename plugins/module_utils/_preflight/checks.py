@@ -26,8 +26,8 @@ def platform(params: Json, cluster: Cluster) -> Iterator[Finding]:
 
 
 def namespaces_to_leave(plan: Plan, cluster: Cluster) -> set[str]:
-    detached = {key.split("/")[0] for key in withdrawn_attachments(plan)}
-    return {namespace.name for _, namespace in departures(plan, cluster)} | detached
+    """An empty name means all: a pod can use an attachment of any namespace."""
+    return {""} if withdrawn_attachments(plan) else {namespace.name for _, namespace in departures(plan, cluster)}
 
 
 def secrets_to_find(plan: Plan) -> set[str]:

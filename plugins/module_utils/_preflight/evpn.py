@@ -8,6 +8,7 @@ from .._model.cluster import Cluster
 from .._model.netstate import parsed_subnet
 from .._model.resources import CUDN, VTEP, Resource, dig
 from .._plan.changes import CREATE, KEEP, Plan
+from .._plan.other_readiness import vtep_gaps
 from .._plan.tenant_readiness import subnets_of
 from .._report.findings import Finding, some
 
@@ -22,6 +23,8 @@ def check_evpn(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             yield from _check_vnis(change.resource, networks)
             for vtep in (each for each in vteps if each.name == _vtep_of(change.resource)):
                 subnets = [str(subnet) for subnet, _ in subnets_of(change.resource)]
+                # A VTEP that this run does not set up has to be good already.
+                yield from (gap.finding for gap in vtep_gaps(vtep.name, cluster) if not plan.of_kind(VTEP))
                 yield from _check_overlap(f"Network {change.resource.name}", subnets, vtep)
     for change in (each for each in plan.of_kind(VTEP) if each.action != KEEP):
         name, cidrs = change.resource.name, dig(change.wanted and change.wanted.spec, "cidrs")

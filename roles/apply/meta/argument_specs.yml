@@ -23,6 +23,19 @@ argument_specs:
       day2net_batch:
         type: raw
         description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
+      day2net_probe:
+        type: raw
+        description: Also test bonds, MTUs, routes and VNIs on the nodes themselves.
+      day2net_node_access:
+        type: raw
+        description: How nodes are reached. By default api for probes, and ssh for bond_primary.
+      day2net_node_image:
+        type: raw
+        description: The image of the pod that gives access through the API. It needs only sleep and
+          chroot.
+      day2net_ssh_args:
+        type: raw
+        description: For probes over SSH, more arguments for ssh, such as -i and a key.
       day2net_owner:
         type: raw
         description: Marks every object. A run changes and prunes only its owner's objects.
@@ -34,7 +47,7 @@ argument_specs:
         description: Where frr-k8s runs. Detected by default.
       day2net_namespace:
         type: raw
-        description: Holds the Lease. Created at the first write.
+        description: Holds the Lease and the pods that reach nodes. Created at the first write.
       day2net_patience:
         type: raw
         description: Seconds without progress before a wait fails.

@@ -5,6 +5,7 @@
       day2net.cluster.network_info:
         from_variables: true
         state: "{{ __day2net_state }}"
+        probe: false # the change has passed them already
         only: "{{ __day2net_only | default(omit) }}"
         evpn: "{{ __day2net_evpn | default(omit) }}"
         partial: "{{ __day2net_evpn is defined }}"

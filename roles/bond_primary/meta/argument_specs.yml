@@ -23,6 +23,16 @@ argument_specs:
       day2net_accept:
         type: raw
         description: Finding codes that you accept for this run.
+      day2net_node_access:
+        type: raw
+        description: How nodes are reached. By default api for probes, and ssh for bond_primary.
+      day2net_node_image:
+        type: raw
+        description: The image of the pod that gives access through the API. It needs only sleep and
+          chroot.
+      day2net_namespace:
+        type: raw
+        description: Holds the Lease and the pods that reach nodes. Created at the first write.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

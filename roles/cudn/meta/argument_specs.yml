@@ -19,7 +19,7 @@ argument_specs:
         description: Where frr-k8s runs. Detected by default.
       day2net_namespace:
         type: raw
-        description: Holds the Lease. Created at the first write.
+        description: Holds the Lease and the pods that reach nodes. Created at the first write.
       day2net_patience:
         type: raw
         description: Seconds without progress before a wait fails.

@@ -1,0 +1,108 @@
+# Copyright (c) the day2net.cluster contributors
+# GNU General Public License v3.0 or later (see LICENSE)
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+name: node
+short_description: Reach a node through the Kubernetes API
+version_added: 0.1.0
+description:
+  - Runs each task as root on the node, through a privileged pod there that is deleted when the task ends.
+  - Needs the roles in rbac/day2net-node-access.yml, and neither oc nor kubectl.
+author: day2net.cluster contributors (!UNKNOWN)
+extends_documentation_fragment:
+  - ansible.builtin.connection_pipelining
+options:
+  node:
+    description: The Node's name.
+    type: str
+    vars:
+      - name: inventory_hostname
+      - name: day2net_node_name
+  cluster:
+    description: The connection options of kubernetes.core. By default, E(KUBECONFIG) and the C(K8S_AUTH_*) variables.
+    type: raw
+    vars:
+      - name: day2net_connection
+  namespace:
+    description: The pod's namespace, which is labelled to allow privileged pods.
+    type: str
+    vars:
+      - name: day2net_namespace
+  image:
+    description: The pod's image. It needs only C(sleep) and C(chroot).
+    type: str
+    vars:
+      - name: day2net_node_image
+"""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from ansible.errors import AnsibleConnectionFailure, AnsibleError
+from ansible.plugins.connection import ConnectionBase
+
+from ..module_utils._cluster.client import Client
+from ..module_utils._cluster.connection import connect
+from ..module_utils._cluster.node_pods import NodePods, Outcome
+from ..module_utils._cluster.progress import Progress
+from ..module_utils._intent.options import VARIABLES
+from ..module_utils._report.findings import RunError, merge, summarise_errors
+from ..plugin_utils._variables import plain
+
+_API_PATIENCE = 20
+_POD_PATIENCE = 180
+_COMMAND_SECONDS = 600
+
+
+class Connection(ConnectionBase):
+    transport = "day2net.cluster.node"
+    has_pipelining = True
+    _pods: NodePods | None = None
+
+    def _connect(self) -> Connection:
+        self._connected = True
+        return self
+
+    def _setting(self, option: str, variable: str) -> str:
+        return str(self.get_option(option) or VARIABLES[variable].default)
+
+    def _run(self, command: Sequence[str], given: bytes = b"") -> Outcome:
+        try:
+            if self._pods is None:
+                progress = Progress()
+                client = Client(connect(**plain(self.get_option("cluster") or {})), progress, _API_PATIENCE)
+                namespace, image = self._setting("namespace", "namespace"), self._setting("image", "node_image")
+                self._pods = NodePods(client, progress, namespace, image, _POD_PATIENCE)
+            self._connect()
+            node = self.get_option("node") or self._play_context.remote_addr
+            return self._pods.run(str(node), command, given, _COMMAND_SECONDS)
+        except RunError as error:
+            raise AnsibleConnectionFailure(summarise_errors(merge(error.findings))) from None
+
+    def exec_command(self, cmd: str, in_data: bytes | None = None, sudoable: bool = True) -> tuple[int, bytes, bytes]:
+        # Ansible hands over a line for a shell, which it has quoted itself.
+        return self._run(["/bin/sh", "-c", cmd], in_data or b"")
+
+    def put_file(self, in_path: str, out_path: str) -> None:
+        self._must(["dd", f"of={out_path}", "status=none"], Path(in_path).read_bytes())
+
+    def fetch_file(self, in_path: str, out_path: str) -> None:
+        Path(out_path).write_bytes(self._must(["cat", "--", in_path]))
+
+    def _must(self, command: list[str], given: bytes = b"") -> bytes:
+        done = self._run(command, given)
+        if done.status:
+            raise AnsibleError(f"{shlex.join(command)} failed: {done.stderr.decode(errors='replace')}")
+        return done.stdout
+
+    def reset(self) -> None:
+        """Each command has a connection of its own, and the pod is wanted again after a reboot."""
+
+    def close(self) -> None:
+        if self._pods:
+            self._pods.close()
+        self._connected = False

@@ -1,0 +1,106 @@
+"""Reads the output of the kernel and of FRR."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from .._model.netstate import canonical_ip, number
+from .._model.resources import Json, dig, entries
+
+
+class Port(NamedTuple):
+    name: str
+    carrier: bool
+    aggregator: str
+    partner: str  # empty where none has answered
+
+
+class Bond(NamedTuple):
+    is_lacp: bool
+    aggregator: str
+    ports: list[Port]
+
+
+class Prefixes(NamedTuple):
+    state: str
+    received: int
+    sent: int
+
+
+class Offer(NamedTuple):
+    """An EVPN route, by what decides whether it is imported."""
+
+    vni: int | None
+    route_targets: frozenset[str]
+
+
+def _field(label: str, text: str) -> str:
+    found = re.search(rf"^\s*{label}: (.*)$", text, re.MULTILINE)
+    return found[1].strip() if found else ""
+
+
+def bond(text: str) -> Bond:
+    """/proc/net/bonding/<name>, as root sees it."""
+    head, *sections = re.split(r"^Slave Interface: ", text, flags=re.MULTILINE)
+    ports = []
+    for section in sections:
+        partner = _field("system mac address", section.partition("details partner lacp pdu")[2])
+        is_up = _field("MII Status", section) == "up"
+        ports.append(
+            Port(section.split()[0], is_up, _field("Aggregator ID", section), partner * bool(partner.strip("0:")))
+        )
+    return Bond("802.3ad" in _field("Bonding Mode", head), _field("Aggregator ID", head), ports)
+
+
+def loaded(text: str) -> Any:
+    """vtysh may put a warning ahead of its JSON, and prints nothing where it has nothing."""
+    start = re.search(r"^\s*[\[{]", text, re.MULTILINE)
+    return json.JSONDecoder().raw_decode(text[start.start() :].lstrip())[0] if start else {}
+
+
+def prefixes(text: str) -> dict[str, Prefixes]:
+    """`show bgp vrf <name> summary json`, by peer. A peer counts in its own IP family."""
+    summary = loaded(text)
+    return {
+        canonical_ip(address): Prefixes(peer.get("state", ""), peer.get("pfxRcd", 0), peer.get("pfxSnt", 0))
+        for family, is_ipv6 in (("ipv4Unicast", False), ("ipv6Unicast", True))
+        for address, peer in (dig(summary, family, "peers") or {}).items()
+        if (":" in address) == is_ipv6
+    }
+
+
+def has_route_out(text: str) -> bool:
+    """`ip -json route show vrf <name>`: a route by a next hop, on a device that is not OVN's."""
+    routes = entries({"routes": loaded(text)}, "routes")
+    hops = (hop for route in routes for hop in entries(route, "nexthops") or [route])
+    return any(
+        ("gateway" in hop or "via" in hop) and not str(hop.get("dev")).startswith(("ovn-k8s-", "br-ex")) for hop in hops
+    )
+
+
+def remote_vteps(text: str) -> dict[int, int]:
+    """`show evpn vni json`: for each VNI, how many remote VTEPs it knows. An L3 VNI reports none."""
+    listed = loaded(text).items()
+    return {int(vni): number(each.get("numRemoteVteps")) or 0 for vni, each in listed if str(vni).isdecimal()}
+
+
+def offers(text: str) -> set[Offer]:
+    """`show bgp l2vpn evpn route detail type <type> json`. Its nesting differs between FRR versions."""
+    return {
+        Offer(
+            number(str(path.get("vni") or dig(path, "pmsi", "label") or "").split("/")[0]),
+            frozenset(re.findall(r"RT:(\S+)", dig(path, "extendedCommunity", "string") or "")),
+        )
+        for path in _paths(loaded(text))
+    }
+
+
+def _paths(value: Any) -> Iterator[Json]:
+    if isinstance(value, dict) and "extendedCommunity" in value:
+        yield value
+    elif isinstance(value, (dict, list)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _paths(item)
