@@ -5,7 +5,7 @@ day2net_pod_vrfs:
     namespace: cnf-a
     vrf: red
     table: 101
-    cni: {type: macvlan, master: ens6, ipam: {type: static}}
+    cni: {type: macvlan, master: ens5, ipam: {type: static}}
   - name: media
     namespace: cnf-a
     vrf: blue

@@ -68,10 +68,12 @@ class _Connection:
 
     def stream(self, url: str, seconds: float) -> Stream:
         from kubernetes.stream.ws_client import create_websocket
+        from websocket import setdefaulttimeout
 
         if any(name.lower().startswith("impersonate-") for name in self._api.default_headers):
             raise ConnectionError("the client library cannot impersonate a user over a websocket")
         headers = {**self._credentials(), "sec-websocket-protocol": "v4.channel.k8s.io"}
+        setdefaulttimeout(_READ_SECONDS)  # the only way to limit the handshake
         with _as_connection_error():
             socket = create_websocket(self._api.configuration, "ws" + self._api.configuration.host[4:] + url, headers)
             socket.settimeout(seconds)
