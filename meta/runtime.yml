@@ -4,6 +4,7 @@ action_groups:
   cluster:
     - cluster_info
     - cudn
+    - export
     - frr_configuration
     - network
     - network_info

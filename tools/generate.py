@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,15 +23,22 @@ class Role(NamedTuple):
     entry_points: tuple[str, ...] = ("main",)
 
 
-_RUN_VARIABLES = tuple(
-    name for name in (*options.MODULES["network"], "clusters", "connection", "result_file") if name in options.VARIABLES
-)
+def _read_by(module: str) -> tuple[str, ...]:
+    shared = ("result_file",) if module == "render" else ("connection", "result_file", "report_file")
+    return tuple(name for name in (*options.MODULES[module], *shared) if name in options.VARIABLES)
+
+
 ROLES = {
-    "apply": Role("Check, converge and verify the networks in the day2net_* variables", _RUN_VARIABLES),
-    "remove": Role("Take the networks in the day2net_* variables off the nodes and the cluster", _RUN_VARIABLES),
+    "apply": Role("Check, converge and verify the networks in the day2net_* variables", _read_by("network")),
+    "remove": Role("Take the networks in the day2net_* variables off the nodes and the cluster", _read_by("network")),
+    "verify": Role(
+        "Compare the day2net_* variables, the objects and the nodes, and fail on drift", _read_by("network_info")
+    ),
+    "export": Role("Write what a cluster has as network.yml", _read_by("export")),
+    "render": Role("Write the day2net_* variables as manifests, with no cluster", _read_by("render")),
     "prepare": Role(
         "Switch on the cluster features that the day2net_* variables need, and wait for the rollout",
-        tuple(name for name in (*options.MODULES["prepare"], "connection", "result_file") if name in options.VARIABLES),
+        _read_by("prepare"),
     ),
     "cudn_evpn": Role(
         "Serve a provisioning system as its EVPN network manager",
@@ -44,9 +53,7 @@ ROLES = {
     **{
         module: Role(
             f"Apply day2net_{module}s, and wait until every node has them",
-            tuple(
-                name for name in (*options.MODULES[module], "connection", "result_file") if name in options.VARIABLES
-            ),
+            _read_by(module),
         )
         for module in ("nncp", "cudn", "frr_configuration")
     },
@@ -174,10 +181,70 @@ def findings_page() -> str:
     return "\n".join(sections)
 
 
+def _schema(option: Option) -> dict[str, Any]:
+    """As lenient as the reader: a template or a survey's text can stand anywhere, and one value for a list."""
+    types = {"int": ["integer"], "bool": ["boolean"], "dict": ["object"], "str": []}.get(option.type, ["integer"])
+    lone = ["integer", "boolean"] if option.shorthand else ["integer"] if option.parse and option.type == "str" else []
+    item: dict[str, Any] = {"type": sorted({*types, *lone, "string", "null"})}
+    if option.choices:
+        item["examples"] = list(option.choices)
+    if option.bounds:
+        item.update(minimum=option.bounds[0], maximum=option.bounds[1])
+    if option.options:
+        item["properties"] = {name: _schema(each) for name, each in option.options.items()}
+        item["additionalProperties"] = option.reshape is not None
+    if option.many:
+        item = {**item, "type": [*item["type"], "array"], "items": item}
+    return {
+        "description": option.description,
+        **({} if option.default is None else {"default": option.default}),
+        **item,
+    }
+
+
+def json_schema() -> str:
+    schema = {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "day2net.cluster variables",
+        "description": NOTICE,
+        "type": "object",
+        "properties": {options.VARIABLE_PREFIX + name: _schema(each) for name, each in options.VARIABLES.items()},
+        "propertyNames": {
+            "anyOf": [
+                {"not": {"pattern": f"^{options.VARIABLE_PREFIX}"}},
+                {"enum": [options.VARIABLE_PREFIX + name for name in (*options.VARIABLES, *options.OUTPUT_VARIABLES)]},
+            ]
+        },
+    }
+    return json.dumps(schema, separators=(",", ":")) + "\n"
+
+
+def plugins_page() -> str:
+    intro = "`ansible-doc -t TYPE day2net.cluster.NAME` has the examples and the results."
+    sections = [
+        f"<!-- {NOTICE} -->\n# Plugins\n\n{intro} Options with keys of their own are in [Variables](variables.md).\n"
+    ]
+    for kind, folder in (("module", "modules"), ("filter", "filter"), ("connection", "connection")):
+        for path in sorted((ROOT / "plugins" / folder).glob("*.py")):
+            doc = yaml.safe_load(path.read_text().split('DOCUMENTATION = r"""')[1].split('"""')[0])
+            own = {name: each["description"] for name, each in doc.get("options", {}).items()}
+            shared = options.MODULES.get(path.stem, {}) if kind == "module" else {}
+            own.update({name: each.description for name, each in shared.items() if name not in options.VARIABLES})
+            text = " ".join([f"{doc['short_description']}.", *doc["description"]])
+            if variables := [f"`{name}`" for name in shared if name in options.VARIABLES]:
+                text += f"\n\nAs the variables of the same names: {', '.join(variables)}."
+            rows = "".join(f"| `{name}` | {description} |\n" for name, description in own.items())
+            table = f"\n| Option | Meaning |\n|---|---|\n{rows}" if rows else ""
+            sections.append(re.sub(r"\b[CEMOV]\(([^)]*)\)", r"`\1`", f"## {path.stem} ({kind})\n\n{text}\n{table}"))
+    return "\n".join(sections)
+
+
 def generated_files() -> dict[str, str]:
     files = {
         "plugins/doc_fragments/options.py": doc_fragments(),
         "docs/variables.md": variables_page(),
+        "docs/plugins.md": plugins_page(),
+        "docs/variables.schema.json": json_schema(),
         "docs/findings.md": findings_page(),
     }
     for name, role in ROLES.items():

@@ -5,3 +5,4 @@ from ..plugin_utils._cluster_action import ClusterAction
 
 class ActionModule(ClusterAction):
     module = "network_info"
+    shows_warnings = False  # it runs in loops

@@ -1,12 +1,14 @@
 from __future__ import annotations
 
-from pathlib import Path
+import json
 
 from ansible.plugins.action import ActionBase
 
 from ..module_utils._model.resources import Json
 from ..module_utils._report.findings import RunError
-from ..plugin_utils._outcome import combine, for_host, write_json
+from ..plugin_utils._files import for_host, write
+from ..plugin_utils._outcome import combine
+from ..plugin_utils._ticket import page, sheet
 from ..plugin_utils._variables import plain, read_variables
 
 
@@ -17,14 +19,24 @@ class ActionModule(ActionBase):
         task_vars = task_vars or {}
         super().run(tmp, task_vars)
         _, arguments = self.validate_argument_spec({"runs": {"type": "list", "elements": "dict", "required": True}})
-        outcome = combine(plain(arguments["runs"]))
-        host = task_vars["inventory_hostname"]
-        is_fleet = len(task_vars.get("ansible_play_hosts_all", [])) > 1
+        runs = plain(arguments["runs"])
+        outcome, host = combine(runs), task_vars["inventory_hostname"]
         try:
-            path = read_variables(task_vars, self._templar.template, ["result_file"]).get("result_file")
-            if path:
-                write_json(for_host(Path(str(path)), host if is_fleet else ""), outcome)
-        except (OSError, RunError) as error:
-            return {"failed": True, "msg": f"{outcome['msg']}\nday2net_result_file cannot be written: {error}"}
+            paths = read_variables(task_vars, self._templar.template, ["result_file", "report_file"])
+            if "result_file" in paths:
+                write(
+                    for_host(str(paths["result_file"]), task_vars), json.dumps(outcome, indent=2, sort_keys=True) + "\n"
+                )
+            if "report_file" in paths:
+                layouts: Json = next((run["layouts"] for run in reversed(runs) if "layouts" in run), {})
+                report = for_host(str(paths["report_file"]), task_vars)
+                write(report, page(outcome, layouts, host))
+                write(
+                    report.with_name(f"{report.name}.csv") if report.suffix == ".csv" else report.with_suffix(".csv"),
+                    sheet(layouts),
+                )
+        except RunError as error:
+            return {"failed": True, "msg": f"{outcome['msg']}\n{error}"}
+        is_fleet = len(task_vars.get("ansible_play_hosts_all", [])) > 1
         stats = {"day2net_results": {host: outcome}} if is_fleet else {"day2net_result": outcome}
         return {"changed": False, "outcome": outcome, "stats": stats, "is_fleet": is_fleet}

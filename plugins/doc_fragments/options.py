@@ -1768,6 +1768,10 @@ options:
     default:
       - 1
       - 25%
+  layouts:
+    description: Also return each node's links and peers, from which the report is drawn.
+    type: bool
+    default: false
   probe:
     description: Also test bonds, MTUs, routes and VNIs on the nodes themselves.
     type: bool
@@ -1812,7 +1816,8 @@ options:
     type: int
     default: 2
   adopt:
-    description: Take over an object of the same name that someone else made.
+    description: Take over objects of the same name that others made, and retire those that the networks
+      replace.
     type: bool
     default: false
   session_settle:
@@ -2829,6 +2834,10 @@ options:
     description: Holds the Lease and the pods that reach nodes. Created at the first write.
     type: str
     default: day2net
+  layouts:
+    description: Also return each node's links and peers, from which the report is drawn.
+    type: bool
+    default: false
   query:
     description: A JMESPath expression over the result. Its value is returned as answer.
     type: str
@@ -2836,6 +2845,891 @@ options:
 
     CLUSTER_INFO = r"""
 options:
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
+    EXPORT = r"""
+options:
+  output_dir:
+    description: The folder that render and export write to.
+    type: str
+  owner:
+    description: Marks every object. A run changes and prunes only its owner's objects.
+    type: str
+    default: default
+  frr_namespace:
+    description: Where frr-k8s runs. Detected by default.
+    type: str
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
+    RENDER = r"""
+options:
+  host_networks:
+    description: Bonds, VLANs, MTUs and routes on nodes.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: Names the network and its policies.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      node_selector:
+        description: Labels that a node must have. All nodes by default.
+        type: dict
+      shared:
+        description: One policy for all nodes, which new nodes get unaided. Not with static addresses
+          or match.
+        type: bool
+        default: false
+      ethernets:
+        description: NICs, each by name or by match.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The NIC's name.
+            type: str
+          match:
+            description: A JMESPath test on each of a node's NICs, for where their names differ.
+            type: str
+          mtu:
+            description: The MTU in bytes. From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      bonds:
+        description: Bonds, each with ports or match.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The bond's name.
+            type: str
+            required: true
+          mode:
+            description: The mode, by name, by number (0 to 6), or lacp. Required, unless the entry
+              is being removed.
+            type: str
+          ports:
+            description: The NICs in the bond.
+            type: list
+            elements: str
+          options:
+            description: The kernel's bond options. miimon is 100 by default.
+            type: dict
+          match:
+            description: A JMESPath test on each of a node's NICs, for where their names differ.
+            type: str
+          mtu:
+            description: The MTU of the bond and its ports. That of the ports, or 1500, by default.
+              From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      vlans:
+        description: VLANs.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The VLAN's name. By default parent.id, shortened where that is too long.
+            type: str
+          parent:
+            description: The NIC or bond under it. Required, unless the entry is being removed.
+            type: str
+          id:
+            description: The VLAN id. From 1 to 4094. Required, unless the entry is being removed.
+            type: int
+          mtu:
+            description: The MTU in bytes. The parent's by default. From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      routes:
+        description: Static routes.
+        type: list
+        elements: dict
+        suboptions:
+          to:
+            description: The destination subnet. Required, unless the entry is being removed.
+            type: str
+          via:
+            description: The next hop. Without it the route is on-link.
+            type: str
+          metric:
+            description: The route's metric. From 1 to 4294967295.
+            type: int
+          interface:
+            description: The interface that it leaves by. Required, unless the entry is being removed.
+            type: str
+      extra_state:
+        description: More nmstate state, merged over the rest; interfaces merge by name.
+        type: dict
+  vrf_lite:
+    description: Tenant networks, each in a VRF with its own uplinks.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The network and its VRF; 15 characters at most.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      namespaces:
+        description: The namespaces on this network. Missing ones are created; none is ever deleted.
+          Required, unless the entry is being removed.
+        type: list
+        elements: str
+      topology:
+        description: The network's topology.
+        type: str
+        default: Layer3
+        choices:
+          - Layer2
+          - Layer3
+      subnets:
+        description: The pods' subnets, one for each IP family. Each is a CIDR, or a mapping. Required,
+          unless the entry is being removed.
+        type: list
+        elements: dict
+        suboptions:
+          cidr:
+            description: The subnet. Required, unless the entry is being removed.
+            type: str
+          host_prefix:
+            description: Layer3 only. The length of each node's share; 24 or 64 by default. From 1
+              to 127.
+            type: int
+      mtu:
+        description: The pods' MTU. OVN-Kubernetes takes 1400 by default. From 576 to 65536.
+        type: int
+      asn:
+        description: The nodes' AS number in this VRF. From 1 to 4294967295. Required, unless the
+          entry is being removed.
+        type: int
+      receive:
+        description: The word all, or the prefixes to accept from the peers.
+        type: list
+        elements: str
+        default:
+          - all
+      uplinks:
+        description: The links out of the VRF. Several for two leaves, or one a rack. Required, unless
+          the entry is being removed.
+        type: list
+        elements: dict
+        suboptions:
+          node_selector:
+            description: Labels that a node must have. All nodes by default.
+            type: dict
+          interface:
+            description: A NIC or a bond. Required, unless the entry is being removed.
+            type: str
+          vlan:
+            description: A VLAN id. Without it the interface itself is the uplink. From 1 to 4094.
+            type: int
+          name:
+            description: The VLAN's name. By default parent.id, shortened where that is too long.
+            type: str
+          mtu:
+            description: The MTU in bytes. From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+          peers:
+            description: The BGP peers on this uplink.
+            type: list
+            elements: dict
+            suboptions:
+              address:
+                description: The peer's address. Required, unless the entry is being removed.
+                type: str
+              asn:
+                description: The peer's AS number. From 1 to 4294967295. Required, unless the entry
+                  is being removed.
+                type: int
+              bfd:
+                description: True for BFD with FRR's timers, or the timers.
+                type: dict
+                suboptions:
+                  enabled:
+                    description: Whether BFD watches the session.
+                    type: bool
+                    default: true
+                  receive_interval:
+                    description: Milliseconds between packets received. From 10 to 60000.
+                    type: int
+                  transmit_interval:
+                    description: Milliseconds between packets sent. From 10 to 60000.
+                    type: int
+                  detect_multiplier:
+                    description: Lost packets that end the session. From 2 to 255.
+                    type: int
+              password_secret:
+                description: A kubernetes.io/basic-auth Secret in the frr-k8s namespace.
+                type: str
+              hold_time:
+                description: Seconds, as 9 or 9s. Three keepalives by default. From 0 to 65535.
+                type: int
+              keepalive_time:
+                description: Seconds. A third of the hold time by default. From 0 to 21845.
+                type: int
+              multihop:
+                description: The peer is more than one hop away.
+                type: bool
+                default: false
+          routes:
+            description: Static routes out of this uplink.
+            type: list
+            elements: dict
+            suboptions:
+              to:
+                description: The destination subnet. Required, unless the entry is being removed.
+                type: str
+              via:
+                description: The next hop. Without it the route is on-link.
+                type: str
+              metric:
+                description: The route's metric. From 1 to 4294967295.
+                type: int
+  evpn:
+    description: An EVPN underlay, and the tenant networks that join the fabric over it.
+    type: dict
+    suboptions:
+      state:
+        description: With absent, the VTEP and the underlay go, once no network is left.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      asn:
+        description: The nodes' AS number in the underlay. From 1 to 4294967295.
+        type: int
+      fabric_asn:
+        description: Gives the route targets, as (fabric_asn % 65536):VNI. From 1 to 4294967295.
+        type: int
+      vtep:
+        description: A /32 on a dummy interface, on every node. With a name alone and no uplinks,
+          a VTEP that exists. Required, unless the entry is being removed.
+        type: dict
+        suboptions:
+          name:
+            description: The VTEP's name.
+            type: str
+            required: true
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      remote_vteps:
+        description: The leaves' VTEPs, where outside the VTEP subnet. Nothing else is accepted from
+          the underlay.
+        type: list
+        elements: str
+        default: []
+      uplinks:
+        description: The underlay's links and peers, in the default VRF.
+        type: list
+        elements: dict
+        suboptions:
+          node_selector:
+            description: Labels that a node must have. All nodes by default.
+            type: dict
+          interface:
+            description: A NIC or a bond. Without it, peers use the node network.
+            type: str
+          vlan:
+            description: A VLAN id. Without it the interface itself is the uplink. From 1 to 4094.
+            type: int
+          name:
+            description: The VLAN's name. By default parent.id, shortened where that is too long.
+            type: str
+          mtu:
+            description: The MTU in bytes. From 68 to 65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+          peers:
+            description: The BGP peers on this uplink.
+            type: list
+            elements: dict
+            suboptions:
+              address:
+                description: The peer's address. Required, unless the entry is being removed.
+                type: str
+              asn:
+                description: The peer's AS number. From 1 to 4294967295. Required, unless the entry
+                  is being removed.
+                type: int
+              bfd:
+                description: True for BFD with FRR's timers, or the timers.
+                type: dict
+                suboptions:
+                  enabled:
+                    description: Whether BFD watches the session.
+                    type: bool
+                    default: true
+                  receive_interval:
+                    description: Milliseconds between packets received. From 10 to 60000.
+                    type: int
+                  transmit_interval:
+                    description: Milliseconds between packets sent. From 10 to 60000.
+                    type: int
+                  detect_multiplier:
+                    description: Lost packets that end the session. From 2 to 255.
+                    type: int
+              password_secret:
+                description: A kubernetes.io/basic-auth Secret in the frr-k8s namespace.
+                type: str
+              hold_time:
+                description: Seconds, as 9 or 9s. Three keepalives by default. From 0 to 65535.
+                type: int
+              keepalive_time:
+                description: Seconds. A third of the hold time by default. From 0 to 21845.
+                type: int
+              multihop:
+                description: The peer is more than one hop away.
+                type: bool
+                default: false
+          routes:
+            description: Static routes out of this uplink.
+            type: list
+            elements: dict
+            suboptions:
+              to:
+                description: The destination subnet. Required, unless the entry is being removed.
+                type: str
+              via:
+                description: The next hop. Without it the route is on-link.
+                type: str
+              metric:
+                description: The route's metric. From 1 to 4294967295.
+                type: int
+      peering_labels:
+        description: The labels of someone else's underlay FRRConfigurations.
+        type: dict
+      networks:
+        description: The tenant networks.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The network's name.
+            type: str
+            required: true
+          state:
+            description: Whether it should exist.
+            type: str
+            default: present
+            choices:
+              - present
+              - absent
+          namespaces:
+            description: The namespaces on this network. Missing ones are created; none is ever deleted.
+              Required, unless the entry is being removed.
+            type: list
+            elements: str
+          topology:
+            description: The network's topology.
+            type: str
+            default: Layer2
+            choices:
+              - Layer2
+              - Layer3
+          subnets:
+            description: The pods' subnets, one for each IP family. Each is a CIDR, or a mapping.
+              Required, unless the entry is being removed.
+            type: list
+            elements: dict
+            suboptions:
+              cidr:
+                description: The subnet. Required, unless the entry is being removed.
+                type: str
+              host_prefix:
+                description: Layer3 only. The length of each node's share; 24 or 64 by default. From
+                  1 to 127.
+                type: int
+          mtu:
+            description: The pods' MTU. OVN-Kubernetes takes 1400 by default. From 576 to 65536.
+            type: int
+          l2_vni:
+            description: The fabric's VNI for the subnet. Layer2 needs it. From 1 to 16777215.
+            type: int
+          l3_vni:
+            description: The fabric's VNI for the VPC. Layer3 needs it. From 1 to 16777215.
+            type: int
+          l2_route_target:
+            description: Overrides the formula for l2_vni.
+            type: str
+          l3_route_target:
+            description: Overrides the formula for l3_vni.
+            type: str
+          fabric_ranges:
+            description: Ranges that the fabric hands out, and the overlay never does.
+            type: list
+            elements: str
+          fabric_gateway_mac:
+            description: The fabric's gateway MAC, checked against the overlay's.
+            type: str
+          persistent:
+            description: Layer2 only. A VM keeps its address through restarts and migration.
+            type: bool
+            default: true
+  pod_vrfs:
+    description: Secondary networks that are in a VRF inside the pod.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The attachment's name, by which pods ask for it.
+        type: str
+        required: true
+      namespace:
+        description: Its namespace, created if missing. Required, unless the entry is being removed.
+        type: str
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      vrf:
+        description: The VRF's name inside the pod. Required, unless the entry is being removed.
+        type: str
+      table:
+        description: Its routing table. The lowest free one by default. From 1 to 4294967295.
+        type: int
+      cni:
+        description: The CNI plugin that makes the interface, as that plugin defines it. Required,
+          unless the entry is being removed.
+        type: dict
+      managed_by:
+        description: With network_operator, an additionalNetworks entry is written instead of the
+          definition.
+        type: str
+        default: day2net
+        choices:
+          - day2net
+          - network_operator
+      node_selector:
+        description: The nodes that must all have the plugin's master.
+        type: dict
+      resource_name:
+        description: The device plugin's resource, for SR-IOV.
+        type: str
+      device_type:
+        description: That resource's type. Only netdevice can join a VRF.
+        type: str
+        default: netdevice
+  nodes:
+    description: For render, each node's labels by its name. Required, unless the entry is being removed.
+    type: dict
+  output_dir:
+    description: The folder that render and export write to. Required, unless the entry is being removed.
+    type: str
+  prune:
+    description: Remove this owner's networks that a defined list does not name, and free the addresses
+      of departed nodes.
+    type: bool
+    default: false
+  owner:
+    description: Marks every object. A run changes and prunes only its owner's objects.
+    type: str
+    default: default
+  accept:
+    description: Finding codes that you accept for this run.
+    type: list
+    elements: str
+    default: []
+  frr_namespace:
+    description: Where frr-k8s runs. Detected by default.
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -3029,7 +3923,8 @@ options:
     type: int
     default: 2
   adopt:
-    description: Take over an object of the same name that someone else made.
+    description: Take over objects of the same name that others made, and retire those that the networks
+      replace.
     type: bool
     default: false
   session_settle:
@@ -3121,7 +4016,8 @@ options:
     type: int
     default: 2
   adopt:
-    description: Take over an object of the same name that someone else made.
+    description: Take over objects of the same name that others made, and retire those that the networks
+      replace.
     type: bool
     default: false
   session_settle:
@@ -3215,7 +4111,8 @@ options:
     type: int
     default: 2
   adopt:
-    description: Take over an object of the same name that someone else made.
+    description: Take over objects of the same name that others made, and retire those that the networks
+      replace.
     type: bool
     default: false
   session_settle:

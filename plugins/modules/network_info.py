@@ -10,7 +10,7 @@ short_description: Tell whether every node has the networks described
 version_added: 0.1.0
 description:
   - Takes one look and never writes or waits, so it suits an C(until) loop. A network that is not ready is no failure.
-  - With no network given, it reports on the objects that O(owner) has on the cluster.
+  - With no network given, it reports on every policy, network and BGP session of the cluster, whoever made them.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.network_info

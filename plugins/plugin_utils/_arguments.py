@@ -20,7 +20,9 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
     """kubernetes.core's connection options, and the rest."""
     reader, given = Reader(), plain(action._task.args)
     if reader.mapping({"from_variables": given.get("from_variables")}, ROLE_INPUT)["from_variables"]:
-        variables = read_variables(task_vars, action._templar.template, [*options, "connection"])
+        variables = read_variables(task_vars, action._templar.template, [*options, "connection", "report_file"])
+        if variables.pop("report_file", None) and "layouts" in options:
+            variables["layouts"] = True
         reader.problems += check_names(task_vars)
         variables.update({"only": list(NETWORKS)} if "only" in options else {})
         given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}

@@ -20,6 +20,7 @@ _CLUSTER_FACT = "__day2net_cluster"  # where the roles register cluster_info
 
 class ClusterAction(ActionBase):
     module: str
+    shows_warnings = True
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         task_vars = task_vars or {}
@@ -31,7 +32,10 @@ class ClusterAction(ActionBase):
         except RunError as error:
             return refusal(error.findings)
         result = self._run_module({**connection, **_stated(params)}, task_vars)
-        warn(self, result["findings"] if "progress" in result else [])
+        warn(self, result["findings"] if self.shows_warnings and "findings" in result else [])
+        return self.finish(result, params, task_vars)
+
+    def finish(self, result: Json, params: Json, task_vars: Json) -> Json:
         return result
 
     def _run_module(self, arguments: Json, task_vars: Json) -> Json:

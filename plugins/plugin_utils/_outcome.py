@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
-from pathlib import Path
 
 from ..module_utils._model.resources import Json
 from ..module_utils._report.codes import ERROR
@@ -29,21 +27,3 @@ def combine(runs: list[Json]) -> Json:
         "plan": [entry for run in ran for entry in run.get("plan", [])],
         "previous_state": {node: spec for run in ran for node, spec in run.get("previous_state", {}).items()},
     }
-
-
-def for_host(path: Path, host: str) -> Path:
-    path = path.expanduser()
-    return path.with_name(f"{path.stem}-{host.replace(os.sep, '_')}{path.suffix}") if host else path
-
-
-def write_json(path: Path, content: Json) -> None:
-    """A reader sees the old file or the new one, never half of it."""
-    text = json.dumps(content, indent=2, sort_keys=True) + "\n"
-    if path.exists() and not path.is_file():
-        path.write_text(text, encoding="utf-8")  # a pipe or a device must not be replaced
-        return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)

@@ -5,6 +5,7 @@ import pytest
 pytest.register_assert_rewrite("scenario", "hosts", "tenants")
 
 from hosts import Hosts, Objects  # noqa: E402
+from rights import granted  # noqa: E402
 from scenario import Scenario  # noqa: E402
 from tenants import Tenants  # noqa: E402
 
@@ -68,3 +69,10 @@ def untouched(running_lab):
     running_lab.reset(workers=["wk-1"])
     yield Tenants(running_lab, Driver(running_lab.kubeconfig))
     running_lab.check()
+
+
+@pytest.fixture
+def reader(lab):
+    """The kubeconfig of a user who has only the read-only role."""
+    with granted(lab, "day2net-verify.yml") as kubeconfig:
+        yield kubeconfig

@@ -1,7 +1,5 @@
 """bond_primary's checks and its cordon, against a real API server and with the shipped role alone."""
 
-from pathlib import Path
-
 import pytest
 import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._bonding.cluster_side import ClusterSide
@@ -9,11 +7,10 @@ from ansible_collections.day2net.cluster.plugins.module_utils._cluster.client im
 from ansible_collections.day2net.cluster.plugins.module_utils._cluster.connection import connect
 from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
 from playbook import run_playbook
+from rights import granted
 
 from lab import kube
 
-ROLE = yaml.safe_load((Path(__file__).parents[2] / "rbac/day2net-bond-primary.yml").read_text())
-RBAC = "/apis/rbac.authorization.k8s.io/v1"
 CONFIGS = "/apis/machineconfiguration.openshift.io/v1"
 PATH = "/etc/NetworkManager/system-connections/ens3.nmconnection"
 
@@ -32,22 +29,9 @@ def cleanup(lab):
 
 
 @pytest.fixture
-def side(lab, cleanup):
-    binding = {
-        "metadata": ROLE["metadata"],
-        "roleRef": {"kind": "ClusterRole", "name": ROLE["metadata"]["name"]},
-        "subjects": [{"kind": "User", "name": "reader"}],
-    }
-    create(lab, cleanup, f"{RBAC}/clusterroles", ROLE)
-    create(lab, cleanup, f"{RBAC}/clusterrolebindings", binding)
-    kube.until(lambda: may_list_nodes(lab), "the binding to count")
-    transport = connect(kubeconfig=str(lab.server.kubeconfig_for("reader")))
-    return ClusterSide(Client(transport, Progress(), patience=10), "wk-1")
-
-
-def may_list_nodes(lab):
-    review = {"spec": {"user": "reader", "resourceAttributes": {"verb": "patch", "resource": "nodes"}}}
-    return lab.client.request("POST", "/apis/authorization.k8s.io/v1/subjectaccessreviews", review)["status"]["allowed"]
+def side(lab):
+    with granted(lab, "day2net-bond-primary.yml") as kubeconfig:
+        yield ClusterSide(Client(connect(kubeconfig=str(kubeconfig)), Progress(), patience=10), "wk-1")
 
 
 def codes(side):

@@ -46,6 +46,8 @@ def converge(context: Context, plan: Plan) -> None:
     change_nodes(context, plan, "Uplinks", _of(staying, kinds.POLICY, VRF_LITE))
     _peer_and_advertise(context, plan, _of(staying, kinds.PEERING), _of(staying, kinds.ADVERTISEMENT))
     _await(context, over_evpn, lambda change: network_gaps(change, context.cluster))
+    _withdraw(context, _of(plan.superseded, kinds.ADVERTISEMENT), "Retiring the adopted advertisements")
+    _delete(context, "Retiring the adopted peering", _of(plan.superseded, kinds.PEERING))
 
     _write(context, "Pod VRFs", attachments)
     entries = [change.wanted for change in _of(staying, kinds.ADDITIONAL_NETWORK) if change.action != KEEP]
@@ -88,8 +90,8 @@ def _delete(context: Context, title: str, changes: list[Change]) -> None:
     _await(context, real, lambda change: deletion_gaps(change.resource, context.cluster))
 
 
-def _withdraw(context: Context, advertisements: list[Change]) -> None:
-    _delete(context, "Withdrawing routes", [change for change in advertisements if change.stored])
+def _withdraw(context: Context, advertisements: list[Change], title: str = "Withdrawing routes") -> None:
+    _delete(context, title, [change for change in advertisements if change.stored])
     if advertisements:
         context.reader.refresh([Read(kinds.PEERING)])
     names = [change.resource.name for change in advertisements]

@@ -17,9 +17,10 @@ from .._report.findings import Finding, RunError, refusal
 from .._report.result import secrets_in, without_secrets
 from .client import Transport
 from .connection import connect, new_module
+from .inspection import export, identify, inspect
 from .prepare import Preparation
 from .progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCESS, Progress
-from .run import Run, identify, inspect
+from .run import Run
 
 _LIBRARIES = ("netaddr", "jmespath")
 
@@ -42,6 +43,8 @@ def execute(
     progress.censor = partial(without_secrets, secrets=secrets_in(params))
     if name == "network_info":
         report = inspect(params, transport, progress)
+    elif name == "export":
+        report = export(params, transport, progress)
     elif name == "prepare":
         report = Preparation(params, progress, check_mode).execute(transport)
     else:

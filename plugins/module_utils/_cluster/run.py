@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from .._intent.compiler import check_input, compile_networks, match_expressions
-from .._intent.features import FEATURES, defined_features, entries_of
-from .._model.network import UNDERLAY, Network
-from .._model.resources import NAMESPACE, NODE, POLICY, Json, Kind, dig
+from .._intent.compiler import check_input, compile_networks, match_expressions, required_kinds
+from .._model.network import Network
+from .._model.resources import NODE, POLICY, Json
 from .._plan.changes import Plan
 from .._plan.gaps import Read
 from .._plan.health import assess
@@ -17,6 +15,7 @@ from .._plan.policy_readiness import reach_gaps
 from .._preflight import checks
 from .._report import result
 from .._report.findings import Finding, RunError, refusal
+from .._report.layouts import layouts
 from .aftermath import previous_states
 from .client import Client, Transport
 from .context import Context
@@ -29,14 +28,6 @@ from .waiting import Waiter
 from .writer import Writer
 
 _ROUNDS = 3  # nodes that join during a run are served in another round
-_READ_ONLY_PATIENCE = 60
-
-
-def _required_kinds(params: Json) -> set[Kind]:
-    """A list that is empty still prunes, and an underlay that is not ours to manage needs nothing."""
-    named = {entry.feature.kind for entry in entries_of(params)}
-    features = [each for each in defined_features(params) if each.kind in named or each.kind != UNDERLAY]
-    return {kind for feature in features for kind in feature.needs}
 
 
 def _stop_if_blocked(findings: list[Finding], params: Json) -> None:
@@ -64,7 +55,7 @@ class Run:
             lease = Lease(client, self._progress, params["namespace"], params["patience"])
         except RunError as error:
             return refusal([*input_findings, *error.findings])
-        reader = ClusterReader(client, _required_kinds(params), match_expressions(params))
+        reader = ClusterReader(client, required_kinds(params), match_expressions(params))
         waiter = Waiter(reader, lease.renew, self._progress, params["patience"], params["accept"])
         context = Context(params, reader, Writer(client, lease, self._progress), waiter, self._progress)
         context.findings += input_findings
@@ -137,7 +128,7 @@ class Run:
 
     def _report(self, context: Context, errors: list[Finding], failed: bool) -> Json:
         params, cluster = self._params, context.cluster
-        plan = make_plan(self._networks, cluster, adopt=True, prune=params["prune"])
+        plan = make_plan(self._networks, cluster, adopt=params["adopt"], prune=params["prune"])
         health = assess(plan, cluster, params["accept"])
         findings = [*errors, *self._findings, *context.findings, *(context.prober.accepted if context.prober else [])]
         if not failed:
@@ -149,53 +140,8 @@ class Run:
             failed, findings = True, findings + health.findings
         changed = self._writes_planned and not failed if self._check_mode else context.writer.changed
         report = result.build(findings, params["accept"], health.networks, changed=changed, ready=ready)
+        if params.get("layouts"):
+            report["layouts"] = layouts(plan, cluster)
         if failed and context.earlier:
             report["previous_state"] = previous_states(context)
         return {**report, **self._shown, "failed": failed, "progress": self._progress.lines}
-
-
-def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
-    """One look, with no write and no wait."""
-    findings = list(check_input(params))
-    try:
-        _stop_if_blocked(findings, params)
-        required = _required_kinds(params) or {kind for feature in FEATURES for kind in feature.needs}
-        client = Client(connect(), progress, _READ_ONLY_PATIENCE)
-        reader = ClusterReader(client, required, match_expressions(params))
-        cluster = reader.read(params["frr_namespace"])
-    except RunError as error:
-        return refusal([*findings, *error.findings])
-    findings += checks.platform(params, cluster)
-    if defined_features(params) or params["only"]:
-        networks, compiled = compile_networks(params, cluster)
-        findings += compiled
-    else:
-        networks = cluster.networks_of(params["owner"])
-    plan = make_plan(networks, cluster, adopt=False, prune=params["prune"])
-    health = assess(plan, cluster, params["accept"])
-    findings += plan.findings + health.findings
-    if params["probe"]:
-        findings += _probe_once(Prober(params, client, progress, lambda: cluster), plan)
-    blocked = any(finding.blocks(params["accept"]) for finding in findings)
-    ready = not blocked and all(network["ready"] for network in health.networks)
-    return {**result.build(findings, params["accept"], health.networks, changed=False, ready=ready), "failed": False}
-
-
-def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
-    """What is yet to be applied cannot be probed."""
-    in_place = replace(plan, changes=[change for change in plan.changes if change.stored])
-    try:
-        return prober.look(prober.targets(in_place))
-    except RunError as error:
-        return list(error.findings)
-    finally:
-        prober.close()
-
-
-def identify(connect: Callable[[], Transport], progress: Progress) -> Json:
-    """kube-system lives as long as the cluster, so its uid names the cluster by whatever address it is reached."""
-    try:
-        namespace = Client(connect(), progress, _READ_ONLY_PATIENCE).get(NAMESPACE, "kube-system")
-    except RunError as error:
-        return refusal(error.findings)
-    return {"changed": False, "failed": False, "cluster_id": dig(namespace, "metadata", "uid")}

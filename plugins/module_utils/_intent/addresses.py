@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ipaddress
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from typing import Any, Union
 from .._model.cluster import Cluster
 from .._model.netstate import FAMILIES, Subnet, read_desired
 from .._model.network import Network, identity_of
-from .._model.resources import POLICY, Json
+from .._model.resources import ADDRESSES_ANNOTATION, POLICY, Json, Resource
 from .._report.findings import Finding
 
 Ip = Union[ipaddress.IPv4Address, ipaddress.IPv6Address]
@@ -90,6 +91,15 @@ def ip_sections(link: Json, requests: dict[str, Request], node: str) -> Json:
     return sections
 
 
+def _record_of(policy: Resource) -> list[tuple[str, Ip]]:
+    try:
+        record = json.loads(policy.annotations[ADDRESSES_ANNOTATION])
+        return [(name, ipaddress.ip_address(each)) for name, held in record.items() for each in held]
+    except (KeyError, AttributeError, TypeError, ValueError):
+        links = read_desired(policy.spec.get("desiredState")).links() if policy.node else []
+        return [(link.name, address.ip) for link in links for address in link.addresses]
+
+
 class AddressBook:
     """Who holds which address in each VRF, and what this run has promised."""
 
@@ -115,12 +125,15 @@ class AddressBook:
     def _read_policies(self) -> None:
         for policy in self._cluster.all(POLICY):
             nodes = [policy.node] if policy.node else self._cluster.targets(policy) or [f"policy {policy.name}"]
-            for interface in read_desired(policy.spec.get("desiredState")).interfaces.values():
-                held, vrf = [address.ip for address in interface.addresses], interface.controller or ""
-                self._holders_add(vrf, held, nodes)
-                self._recorded[identity_of(policy), policy.node] += [(interface.name, address) for address in held]
-                if policy.node and policy.node not in self._cluster.nodes:
-                    self._departed.update({(vrf, address, policy.node): identity_of(policy) for address in held})
+            links = read_desired(policy.spec.get("desiredState")).interfaces
+            for link in links.values():
+                self._holders_add(link.controller or "", (address.ip for address in link.addresses), nodes)
+            for name, address in _record_of(policy):
+                vrf = getattr(links.get(name), "controller", None) or ""
+                self._holders_add(vrf, [address], nodes)
+                self._recorded[identity_of(policy), policy.node].append((name, address))
+                if policy.node not in self._cluster.nodes:
+                    self._departed[vrf, address, policy.node] = identity_of(policy)
 
     def allocate(self, network: Network, vrf: str, requests: list[Request]) -> list[Finding]:
         """Fill in each request. What is fixed comes first, then what nodes already hold, then the pools."""

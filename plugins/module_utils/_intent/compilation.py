@@ -45,7 +45,7 @@ class Compilation:
             self.providers[node].update({link.name: Provider(rank_of(policy), link.mtu, link.type) for link in links})
 
     def matched_before(self, network: Network, node: str) -> dict[str, list[str]]:
-        """The NICs that each `match` found earlier, by the expression's digest."""
+        """The NICs that each `match` found earlier."""
         try:
             return dict(json.loads(self._matches.get((network.identity, node), "{}")))
         except (TypeError, ValueError):

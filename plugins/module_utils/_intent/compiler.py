@@ -8,7 +8,7 @@ from .._model import network as model
 from .._model.cluster import Cluster
 from .._model.network import Network, identity_of, label_value
 from .._model.ordering import depths
-from .._model.resources import CUDN, POLICY, Json
+from .._model.resources import CUDN, POLICY, Json, Kind
 from .._report.codes import ACCEPTABLE, CODES
 from .._report.findings import Finding, RunError
 from . import host_networks, rules
@@ -45,6 +45,13 @@ def _host_entries(entries: list[Entry]) -> list[Entry]:
 
 def match_expressions(params: Json) -> set[str]:
     return {each for entry in _host_entries(entries_of(params)) for each in host_networks.expressions(entry.values)}
+
+
+def required_kinds(params: Json) -> set[Kind]:
+    """A list that is empty still prunes, and an underlay that is not ours to manage needs nothing."""
+    named = {entry.feature.kind for entry in entries_of(params)}
+    features = [each for each in defined_features(params) if each.kind in named or each.kind != model.UNDERLAY]
+    return {kind for feature in features for kind in feature.needs}
 
 
 def check_input(params: Json) -> Iterator[Finding]:

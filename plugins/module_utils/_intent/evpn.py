@@ -94,7 +94,7 @@ def _check_layer2(path: str, values: Json) -> Iterator[Finding]:
 
 def build(network: Network, path: str, values: Json, compilation: Compilation) -> Iterator[Finding]:
     vtep = values["evpn"]["vtep"]["name"]
-    network.resources += tenant_resources(network, values)
+    network.resources += tenant_resources(network, values, compilation)
     spec = network.resources[-1].spec["network"]
     vrfs = {
         field: {"vni": values[f"{layer}_vni"], "routeTarget": route_target(values, layer)}

@@ -9,7 +9,7 @@ from typing import Any
 
 from .._model import bonds
 from .._model.netstate import DEFAULT_MTU, FAMILIES, read_desired
-from .._model.network import HOST_RANK, Network, digest, node_policy, object_name
+from .._model.network import HOST_RANK, Network, node_policy, object_name
 from .._model.nodes import Node
 from .._model.ordering import needs_of
 from .._model.resources import MATCHES_ANNOTATION, POLICY, Json, Resource, entries
@@ -82,7 +82,7 @@ def build(network: Network, path: str, values: Json, compilation: Compilation) -
         state = _state(path, values, requests, name, matches, compilation.providers[name])
         policy = node_policy(network, _rank(state, compilation.providers[name]), node, state)
         if matches:
-            policy.annotations[MATCHES_ANNOTATION] = json.dumps({digest(k): v for k, v in sorted(matches.items())})
+            policy.annotations[MATCHES_ANNOTATION] = json.dumps(matches, sort_keys=True)
         network.resources.append(policy)
     for policy in network.resources:
         compilation.provide(policy)
@@ -109,7 +109,7 @@ def _matches(network: Network, values: Json, node: Node, compilation: Compilatio
     """A NIC that has matched stays matched: joining a bond changes its state, controller and MAC."""
     found = {}
     for expression in expressions(values):
-        earlier = compilation.matched_before(network, node.name).get(digest(expression), [])
+        earlier = compilation.matched_before(network, node.name).get(expression, [])
         still_there = [name for name in earlier if node.state and name in node.state.interfaces]
         found[expression] = sorted({*node.matches.get(expression, []), *still_there}, key=natural)
     return found

@@ -296,7 +296,11 @@ RUN = {
         "int", "Seconds without progress before a wait fails.", default=900, parse=values.seconds, bounds=(1, 86400)
     ),
     "retries": Option("int", "New attempts for each failed policy in one run.", default=2, bounds=(0, 100)),
-    "adopt": Option("bool", "Take over an object of the same name that someone else made.", default=False),
+    "adopt": Option(
+        "bool",
+        "Take over objects of the same name that others made, and retire those that the networks replace.",
+        default=False,
+    ),
     "session_settle": Option(
         "int",
         "Seconds for which a BGP session that a change may have broken is not believed on an older report. "
@@ -381,6 +385,9 @@ _STAGE = {
     "paths": Option("str", "For convert, the paths that check returned.", many=True),
 }
 
+_LAYOUTS = Option("bool", "Also return each node's links and peers, from which the report is drawn.", default=False)
+_OUTPUT_DIR = Option("str", "The folder that render and export write to.")
+
 MODULES: dict[str, dict[str, Option]] = {
     "prepare": {
         **NETWORKS,
@@ -393,6 +400,7 @@ MODULES: dict[str, dict[str, Option]] = {
         "only": Option("str", "Act on these options alone.", many=True, choices=tuple(NETWORKS)),
         **_FLEET,
         "batch": _BATCH,
+        "layouts": _LAYOUTS,
         **_PROBES,
         **SCOPE,
         **RUN,
@@ -412,11 +420,28 @@ MODULES: dict[str, dict[str, Option]] = {
         **ROLE_INPUT,
         **_PROBES,
         "namespace": RUN["namespace"],
+        "layouts": _LAYOUTS,
         "query": Option(
             "str", "A JMESPath expression over the result. Its value is returned as answer.", parse=values.expression
         ),
     },
     "cluster_info": ROLE_INPUT,
+    "export": {
+        "output_dir": _OUTPUT_DIR,
+        "owner": SCOPE["owner"],
+        "frr_namespace": SCOPE["frr_namespace"],
+        **ROLE_INPUT,
+    },
+    "render": {
+        **NETWORKS,
+        "nodes": Option(
+            "dict", "For render, each node's labels by its name.", required=True, parse=values.nodes_and_labels
+        ),
+        "output_dir": replace(_OUTPUT_DIR, required=True),
+        "prune": _FLEET["prune"],
+        **SCOPE,
+        **ROLE_INPUT,
+    },
     "primary_bond": {**_STAGE, **PRIMARY_BOND, **ROLE_INPUT},
     "nm_keyfiles": NM_KEYFILES,
     **{option[:-1]: _single_object_module(option) for option in SINGLE_OBJECTS},
@@ -437,13 +462,16 @@ PLAY = {
         choices=("capabilities", "role"),
     ),
     "connection": Option("dict", "kubernetes.core's connection options, such as kubeconfig or api_key. Never logged."),
+    "report_file": Option("str", "Where to write the HTML report. A CSV for the fabric team goes beside it."),
+    "nodes": replace(MODULES["render"]["nodes"], required=False),
+    "output_dir": _OUTPUT_DIR,
     "result_file": Option("str", "Where to write the result as JSON, also on failure and in check mode."),
 }
 
 VARIABLES = {
     name: option
     for name, option in {**MODULES["network"], **SINGLE_OBJECTS, **PRIMARY_BOND, "keyfiles": KEYFILES, **PLAY}.items()
-    if name not in ("state", "only", "partial", *ROLE_INPUT)
+    if name not in ("state", "only", "partial", "layouts", *ROLE_INPUT)
 }
 # AAP hands one job's stats to the next as variables.
 OUTPUT_VARIABLES = ("result", "results")

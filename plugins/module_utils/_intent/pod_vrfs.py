@@ -10,6 +10,7 @@ from .._model.resources import (
     ADDITIONAL_NETWORK,
     ATTACHMENT,
     NAMESPACE,
+    RESOURCE_ANNOTATION,
     SRIOV_POLICY,
     Json,
     Resource,
@@ -19,7 +20,6 @@ from . import rules
 from .compilation import Compilation
 from .policies import check_selector
 
-_RESOURCE_ANNOTATION = "k8s.v1.cni.cncf.io/resourceName"
 _CNI_VERSION = "0.3.1"  # the first with plugin chains
 _KERNEL_TABLES = (253, 254, 255)
 _USER_SPACE_PLUGINS = ("userspace", "vhostuser")
@@ -65,7 +65,7 @@ def build(network: Network, path: str, values: Json, compilation: Compilation) -
         if compilation.cluster.operator is None:
             yield Finding("operator-missing", f"{path}: the cluster has no Network operator", "Leave managed_by out.")
     else:
-        annotations = {_RESOURCE_ANNOTATION: values["resource_name"]} if values["resource_name"] else {}
+        annotations = {RESOURCE_ANNOTATION: values["resource_name"]} if values["resource_name"] else {}
         spec = {"config": chain(values)}
         network.resources.append(Resource(ATTACHMENT, name, spec, namespace, network.labels, annotations))
     yield from _check_resource(path, values, compilation)

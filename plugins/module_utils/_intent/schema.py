@@ -141,6 +141,12 @@ class Reader:
         return clean
 
     def _option(self, value: Any, option: Option, path: str, removing: bool) -> Any:
+        if isinstance(value, str) and "." not in path:
+            try:
+                value = _from_survey(value, option)
+            except BadValueError as error:
+                self.problems.append(Finding(error.code, f"{path}: {error}", error.fix))
+                return None
         if not option.many:
             return self._item(value, option, path, removing)
         if isinstance(value, str):
@@ -171,6 +177,19 @@ class Reader:
         except BadValuesError as error:
             self.problems += [Finding(each.code, path + each.message, each.fix) for each in error.problems]
         return None
+
+
+def _from_survey(text: str, option: Option) -> Any:
+    """A survey's answer is text, also where it holds a whole list or mapping."""
+    if option.type != "dict" and not (option.many and text.lstrip().startswith(("[", "- "))):
+        return text
+    import yaml
+
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        raise BadValueError(f"the text is not valid YAML, at line {line}") from None
 
 
 def _naming(problem: Finding, name: str) -> Finding:

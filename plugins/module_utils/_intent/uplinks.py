@@ -71,5 +71,6 @@ def _link_entry(uplink: Json, node: Node, compilation: Compilation) -> Json:
         entry = vlan_entry(name, uplink["interface"], uplink["vlan"])
     else:
         present = compilation.providers[node.name].get(name) or (node.state and node.state.interfaces.get(name))
-        entry = {"name": name, "type": present.type if present else "ethernet", "state": "up"}
+        guess = "bond" if name.startswith("bond") else "ethernet"  # where no node reports, as in a render
+        entry = {"name": name, "type": present.type if present else guess, "state": "up"}
     return {**entry, "mtu": uplink["mtu"]} if uplink["mtu"] else entry

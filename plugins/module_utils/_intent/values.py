@@ -225,3 +225,7 @@ def route_target(value: Any) -> str:
             return text
     fix = "Give ASN:NUMBER. After an address or an ASN above 65535, the number is at most 65535."
     raise BadValueError(f"{shown(text)} is not a route target", fix)
+
+
+def nodes_and_labels(value: Any) -> dict[str, dict[str, str]]:
+    return {dns_name(name): labels(given or {}) for name, given in as_dict(value).items()}

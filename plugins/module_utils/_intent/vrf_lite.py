@@ -45,7 +45,9 @@ def _check_peer_families(path: str, tenant: Json, versions: set[int]) -> Iterato
 
 
 def build(network: Network, path: str, tenant: Json, compilation: Compilation) -> Iterator[Finding]:
-    network.resources += tenant_resources(network, tenant)
+    network.resources += tenant_resources(
+        network, tenant, compilation, ("ipam", "reservedSubnets", "defaultGatewayIPs")
+    )
     yield from add_uplinks(network, f"{path}.uplinks", tenant["uplinks"], network.name, compilation)
     router = {"asn": tenant["asn"], "vrf": network.name}
     receive = None if "all" in tenant["receive"] else [{"prefix": prefix} for prefix in tenant["receive"]]

@@ -63,7 +63,7 @@ def settings(spec: Json) -> dict[Setting, Any]:
         found.update({Setting(vrf_of(router), "", key): router[key] for key in ("asn", "id") if router.get(key)})
     for router, neighbor in neighbors(spec):
         values = {key: neighbor.get(key) or default for key, default in _NEIGHBOR_FIELDS.items()}
-        values.update({key: _seconds(neighbor.get(key), default) for key, default in _TIMERS.items()})
+        values.update({key: seconds(neighbor.get(key), default) for key, default in _TIMERS.items()})
         values[SECRET_FIELD] = dig(neighbor, SECRET_FIELD, "name") or ""
         if neighbor.get("bfdProfile"):
             values["bfdProfile"] = neighbor["bfdProfile"]
@@ -75,7 +75,7 @@ def conflicts(ours: dict[Setting, Any], theirs: dict[Setting, Any]) -> list[Sett
     return [setting for setting, value in ours.items() if theirs.get(setting, value) != value]
 
 
-def _seconds(duration: Any, default: float) -> float:
+def seconds(duration: Any, default: float) -> float:
     if duration is None:
         return default
     return sum(float(amount) * _SECONDS[unit] for amount, unit in re.findall(r"(\d+\.?\d*)(ms|h|m|s)", str(duration)))

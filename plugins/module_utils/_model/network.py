@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 from dataclasses import dataclass, field
 
+from .netstate import read_desired
 from .nodes import Node
 from .resources import (
+    ADDRESSES_ANNOTATION,
     HOSTNAME_LABEL,
     KIND_LABEL,
     NETWORK_LABEL,
@@ -91,12 +94,16 @@ def object_name(*words: str, unique_to: tuple[str, ...]) -> str:
 
 
 def node_policy(network: Network, rank: int, node: Node, state: Json) -> Resource:
+    # Apart from the spec, so that an address that someone edits there shows as drift and not as the record.
+    held = {
+        link.name: [str(each.ip) for each in link.addresses] for link in read_desired(state).links() if link.addresses
+    }
     return Resource(
         POLICY,
         object_name("day2net", str(rank), network.name, node.name, unique_to=(network.kind, network.name, node.name)),
         {"nodeSelector": {HOSTNAME_LABEL: node.hostname}, "desiredState": state},
         labels=network.labels,
-        annotations={NODE_ANNOTATION: node.name},
+        annotations={NODE_ANNOTATION: node.name, ADDRESSES_ANNOTATION: json.dumps(held, sort_keys=True)},
     )
 
 

@@ -12,6 +12,7 @@ FIELD_MANAGER = "day2net"
 HOSTNAME_LABEL = "kubernetes.io/hostname"
 NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
 PRIMARY_NETWORK_LABEL = "k8s.ovn.org/primary-user-defined-network"
+RESOURCE_ANNOTATION = "k8s.v1.cni.cncf.io/resourceName"
 GENERATED_BY_LABEL = "k8s.ovn.org/route-advertisements"
 
 # Stored on clusters: every later release must read these.
@@ -24,6 +25,7 @@ COVER_LABEL = "day2net.cluster/no-uplink"
 NODE_ANNOTATION = "day2net.cluster/node"
 CORDON_ANNOTATION = "day2net.cluster/cordoned"
 ENTRIES_ANNOTATION = "day2net.cluster/additional-networks"
+ADDRESSES_ANNOTATION = "day2net.cluster/addresses"
 NODES_ANNOTATION = "day2net.cluster/nodes"
 MATCHES_ANNOTATION = "day2net.cluster/matches"
 

@@ -64,6 +64,7 @@ class Plan:
     networks: list[Network]
     changes: list[Change] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    superseded: list[Change] = field(default_factory=list)  # others' peering and advertisements, once ours are up
     withdrawals: set[tuple[str, str, str]] = field(default_factory=set)  # networks whose peering edit needs one
     reset_sessions: list[Session] = field(default_factory=list)  # those that a peering edit restarts
 
@@ -84,4 +85,4 @@ class Plan:
                 number = 0  # host networks and the underlay come before all else
             return -number if change.network.absent else number
 
-        return sorted((change for change in self.changes if change.action != KEEP), key=stage)
+        return sorted((change for change in self.changes if change.action != KEEP), key=stage) + self.superseded

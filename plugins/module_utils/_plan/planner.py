@@ -8,6 +8,7 @@ from .._model.cluster import Cluster
 from .._model.network import Network, identity_of
 from .._model.resources import CUDN, NAMESPACE, POLICY, VTEP, Resource
 from .._report.findings import Finding
+from .adoption import plan_adoption
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
 from .compare import is_current
 from .peering_plan import plan_peering
@@ -27,6 +28,8 @@ def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: boo
         changes += [Change(network, DELETE, None, resource) for resource in dropped]
         plan.changes += changes
         plan.findings += [finding for change in changes for finding in _check_ownership(change, adopt)]
+    if adopt:
+        plan_adoption(plan, cluster)
     plan_peering(plan, cluster)
     plan_policies(plan, cluster, prune)
     return plan
@@ -46,6 +49,11 @@ def _check_ownership(change: Change, adopt: bool) -> Iterator[Finding]:
     if stored.deleting and change.wanted and stored.kind in (CUDN, NAMESPACE, POLICY, VTEP):
         yield Finding("object-being-deleted", f"{stored.title} is being deleted")
     owner, kind, name = identity_of(stored)
-    if stored.kind != NAMESPACE and (owner, kind, name) != change.network.identity and not adopt:
+    if (
+        stored.kind != NAMESPACE
+        and change.network.owner
+        and (owner, kind, name) != change.network.identity
+        and not adopt
+    ):
         maker = f"belongs to {kind} {name} of owner {owner}" if owner else "was not made by this collection"
         yield Finding("not-owned", f"{stored.title} {maker}")

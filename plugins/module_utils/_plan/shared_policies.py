@@ -14,7 +14,7 @@ from .changes import DELETE, KEEP, UPDATE, Change, Plan, desired_of
 def plan_departures(plan: Plan, cluster: Cluster) -> None:
     names = {change.resource.name for change in plan.of_kind(POLICY)}
     for change in plan.of_kind(POLICY):
-        if change.resource.node:
+        if change.resource.node or change.cleaned_by_node:
             continue
         selected = cluster.targets(change.wanted) if change.wanted else []
         left = [name for name in _reached(change.stored, cluster) if name not in selected] if change.stored else []

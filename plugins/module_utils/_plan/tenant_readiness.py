@@ -22,6 +22,7 @@ from .._model.resources import (
     Json,
     Resource,
     dig,
+    entries,
     selects,
 )
 from .._model.status import Session
@@ -92,6 +93,14 @@ def _cudn_gaps(name: str, cluster: Cluster) -> list[Gap]:
     return gap(f"has not reached the namespaces {', '.join(missing)}") if missing else []
 
 
+def advertises(advertisement: Resource, cudn: Resource) -> bool:
+    selectors = (
+        dig(each, "clusterUserDefinedNetworkSelector", "networkSelector")
+        for each in entries(advertisement.spec, "networkSelectors")
+    )
+    return any(selector is not None and selects(selector, cudn.labels) for selector in selectors)
+
+
 def advertisement_gaps(wanted: Resource, cluster: Cluster) -> list[Gap]:
     stored = cluster.stored(wanted)
     accepted = stored.condition("Accepted") if stored else {}
@@ -138,7 +147,7 @@ def expected_sessions(peerings: Iterable[Resource], cluster: Cluster) -> list[Se
 def _peering_nodes(peering: Resource, vrf: str, cluster: Cluster) -> list[str]:
     """A configuration given as it is must often select nodes with no uplink, to keep an advertisement accepted."""
     targets = cluster.targets(peering)
-    if not vrf or identity_of(peering)[1] != FRR_CONFIGURATION:
+    if not vrf or identity_of(peering)[1] not in ("", FRR_CONFIGURATION):
         return targets
     return [name for name in targets if links_in(vrf, cluster.nodes[name].state)] or targets
 

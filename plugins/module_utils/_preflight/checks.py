@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from .._intent.features import entries_of
 from .._model import frr
 from .._model.cluster import Cluster
-from .._model.resources import PEERING, Json
+from .._model.resources import NAMESPACE, PEERING, Json
 from .._plan.changes import Plan
 from .._report.findings import Finding
 from .attachments import check_attachments, withdrawn_attachments
@@ -16,6 +16,14 @@ from .features import check_features
 from .links import check_links
 from .peering import check_peering
 from .tenants import check_tenants, departures
+
+_GITOPS_MARKS = (
+    "argocd.argoproj.io/tracking-id",
+    "argocd.argoproj.io/instance",
+    "app.kubernetes.io/instance",  # Argo CD's default before 3.0
+    "kustomize.toolkit.fluxcd.io/name",
+    "helm.toolkit.fluxcd.io/name",
+)
 
 
 def platform(params: Json, cluster: Cluster) -> Iterator[Finding]:
@@ -35,8 +43,20 @@ def secrets_to_find(plan: Plan) -> set[str]:
 
 
 def preflight(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    yield from _check_gitops(plan)
     yield from check_tenants(plan, cluster)
     yield from check_links(plan, cluster)
     yield from check_peering(plan, cluster)
     yield from check_evpn(plan, cluster)
     yield from check_attachments(plan, cluster)
+
+
+def _check_gitops(plan: Plan) -> Iterator[Finding]:
+    """The tool would undo each of our writes, and we its own."""
+    for change in [*plan.changes, *plan.superseded]:
+        stored = change.stored
+        if stored and stored.kind != NAMESPACE:
+            given = {**change.wanted.labels, **change.wanted.annotations} if change.wanted else {}
+            for mark in (each for each in _GITOPS_MARKS if each in {*stored.labels, *stored.annotations} - set(given)):
+                message = f"A {stored.kind.name} of {change.network.name} is tracked by a GitOps tool ({mark})"
+                yield Finding("tracked-by-gitops", message, node=stored.node)

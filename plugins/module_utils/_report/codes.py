@@ -105,6 +105,14 @@ _CLUSTER = {
     "not-owned": Code(
         ERROR, "An object of that name belongs to someone else.", "Use another name, or set day2net_adopt: true."
     ),
+    "tracked-by-gitops": Code(
+        ACCEPTABLE,
+        "Argo CD or Flux manages the object.",
+        "Change it in Git, by render; or stop the tool from tracking it.",
+    ),
+    "cannot-be-rendered": Code(ERROR, "A setting needs a cluster.", "Write it out in full, or use apply."),
+    "not-exported": Code(WARNING, "The variables cannot express something.", "Keep its manifest, or do without it."),
+    "file-not-written": Code(ERROR, "An output file cannot be written.", "Check the path and its permissions."),
     "object-being-deleted": Code(ERROR, "An object of that name is being deleted.", "Let it go, then run again."),
     "object-differs": Code(ERROR, "An object is not as the variables say.", "Run apply."),
     "network-not-in-variables": Code(

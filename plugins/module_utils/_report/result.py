@@ -79,7 +79,7 @@ def _shown(resource: Resource | None, marks: Resource) -> str:
     spec = without_marker(resource.spec) if resource.kind == POLICY else resource.spec
     ours = replace(
         resource,
-        spec=_masked(frr.without_defaults(spec) if resource.kind == PEERING else spec),
+        spec=masked(frr.without_defaults(spec) if resource.kind == PEERING else spec),
         labels={key: value for key, value in resource.labels.items() if key in marks.labels},
         annotations={key: value for key, value in resource.annotations.items() if key in _ours(marks.annotations)},
     )
@@ -91,12 +91,12 @@ def _ours(annotations: dict[str, str]) -> list[str]:
     return [key for key in annotations if key.startswith(OUR_PREFIX)]
 
 
-def _masked(value: Any) -> Any:
+def masked(value: Any) -> Any:
     if isinstance(value, list):
-        return [_masked(item) for item in value]
+        return [masked(item) for item in value]
     if not isinstance(value, dict):
         return value
-    return {key: _MASK if key in _SECRET_KEYS else _masked(item) for key, item in value.items()}
+    return {key: _MASK if key in _SECRET_KEYS else masked(item) for key, item in value.items()}
 
 
 def secrets_in(value: Any) -> set[str]:

@@ -56,17 +56,18 @@ argument_specs:
         description: New attempts for each failed policy in one run.
       day2net_adopt:
         type: raw
-        description: Take over an object of the same name that someone else made.
+        description: Take over objects of the same name that others made, and retire those that the
+          networks replace.
       day2net_session_settle:
         type: raw
         description: Seconds for which a BGP session that a change may have broken is not believed
           on an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.
-      day2net_clusters:
-        type: raw
-        description: The host pattern. For a fleet, one inventory host a cluster.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
         description: Where to write the result as JSON, also on failure and in check mode.
+      day2net_report_file:
+        type: raw
+        description: Where to write the HTML report. A CSV for the fabric team goes beside it.

@@ -28,7 +28,8 @@ argument_specs:
         description: New attempts for each failed policy in one run.
       day2net_adopt:
         type: raw
-        description: Take over an object of the same name that someone else made.
+        description: Take over objects of the same name that others made, and retire those that the
+          networks replace.
       day2net_session_settle:
         type: raw
         description: Seconds for which a BGP session that a change may have broken is not believed
@@ -39,3 +40,6 @@ argument_specs:
       day2net_result_file:
         type: raw
         description: Where to write the result as JSON, also on failure and in check mode.
+      day2net_report_file:
+        type: raw
+        description: Where to write the HTML report. A CSV for the fabric team goes beside it.

@@ -36,3 +36,6 @@ argument_specs:
       day2net_result_file:
         type: raw
         description: Where to write the result as JSON, also on failure and in check mode.
+      day2net_report_file:
+        type: raw
+        description: Where to write the HTML report. A CSV for the fabric team goes beside it.

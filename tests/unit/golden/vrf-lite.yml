@@ -37,6 +37,7 @@
       day2net.cluster/network: amber
     annotations:
       day2net.cluster/node: wk-1
+      day2net.cluster/addresses: '{"ens5.110": ["192.0.2.2"]}'
   spec:
     nodeSelector:
       kubernetes.io/hostname: wk-1

@@ -1,0 +1,71 @@
+---
+# Configuration as code, for the role infra.aap_configuration.dispatch. It expects these to exist:
+#   the project `day2net`, a repository with the playbooks beside this file;
+#   the inventory `day2net`, with the host localhost, whose variables describe the networks;
+#   the inventory `day2net bare`, with localhost and no variables;
+#   the credential `day2net`, of type OpenShift or Kubernetes API Bearer Token;
+#   the execution environment `day2net`.
+controller_templates:
+  - &template
+    name: day2net apply
+    playbook: playbooks/apply.yml
+    job_type: run
+    organization: Default
+    project: day2net
+    inventory: day2net
+    credentials: [day2net]
+    execution_environment: day2net
+    diff_mode: true
+    ask_variables_on_launch: true
+  - <<: *template
+    name: day2net plan
+    job_type: check
+  - <<: *template
+    name: day2net verify
+    playbook: playbooks/verify.yml
+  - <<: *template
+    name: day2net remove
+    playbook: playbooks/remove.yml
+    # remove takes every network that it is given, so it must not see the others.
+    inventory: day2net bare
+    survey_enabled: true
+    survey_spec:
+      name: What to remove
+      description: Names are enough.
+      spec:
+        - variable: day2net_vrf_lite
+          question_name: Tenants, as YAML
+          question_description: "For example: [{name: amber}]"
+          type: textarea
+          required: true
+
+controller_workflows:
+  - name: day2net change
+    organization: Default
+    survey_enabled: true
+    survey_spec:
+      name: This change
+      description: A blank answer means the default.
+      spec:
+        - {variable: day2net_batch, question_name: Nodes at once, type: text, default: "1, 25%", required: false}
+        - {variable: day2net_accept, question_name: Finding codes to accept, type: text, default: "", required: false}
+        - variable: day2net_probe
+          question_name: Probe on the wire
+          type: multiplechoice
+          choices: ["false", "true"]
+          default: "false"
+          required: false
+    simplified_workflow_nodes:
+      - {identifier: plan, unified_job_template: day2net plan, success_nodes: [approve]}
+      - identifier: approve
+        approval_node: {name: Approve the plan, timeout: 86400}
+        success_nodes: [apply]
+      - {identifier: apply, unified_job_template: day2net apply}
+
+controller_schedules:
+  - name: day2net heal
+    description: Gives new and replaced nodes their uplinks. It writes nothing when nothing is wrong.
+    unified_job_template: day2net apply
+    rrule: DTSTART:20260101T000000Z RRULE:FREQ=MINUTELY;INTERVAL=15
+    # Or one node under repair would keep every other from being healed.
+    extra_data: {day2net_accept: [node-not-ready]}

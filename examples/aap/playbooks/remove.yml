@@ -1,0 +1,3 @@
+---
+- name: Run remove
+  ansible.builtin.import_playbook: day2net.cluster.remove

@@ -1,0 +1,30 @@
+from __future__ import annotations
+
+from ..module_utils._intent.options import VARIABLE_PREFIX
+from ..module_utils._model.resources import Json
+from ..module_utils._report.findings import RunError, refusal
+from ..plugin_utils._cluster_action import ClusterAction
+from ..plugin_utils._files import as_variables, for_host, update_folder
+
+_MARK = "# Exported by day2net.cluster."
+_HEADER = f"""{_MARK} Copy it elsewhere before you edit it: the next export overwrites it.
+# Addresses are listed by node. Add a pool beside them for nodes that join later.
+"""
+
+
+class ActionModule(ClusterAction):
+    module = "export"
+
+    def finish(self, result: Json, params: Json, task_vars: Json) -> Json:
+        if "variables" not in result or not params["output_dir"]:
+            return result
+        variables = {VARIABLE_PREFIX + name: value for name, value in result["variables"].items()}
+        notes = "".join(f"# Not expressed: {' '.join(each['message'].split())}\n" for each in result["findings"])
+        files: dict[str, str | None] = {"network.yml": f"{_HEADER}{notes}---\n{as_variables(variables)}"}
+        try:
+            diff = update_folder(
+                for_host(params["output_dir"], task_vars, is_folder=True), files, _MARK, self._task.check_mode
+            )
+        except RunError as error:
+            return refusal(error.findings)
+        return {**result, "changed": bool(diff), "diff": diff if self._task.diff else []}

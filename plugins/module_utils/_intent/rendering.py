@@ -1,0 +1,111 @@
+"""Variables to manifests with no cluster, for a GitOps tool to apply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from .._model import bonds
+from .._model import resources as kinds
+from .._model.cluster import Cluster
+from .._model.netstate import read_desired
+from .._model.network import VRF_LITE, Network, identity_of
+from .._model.nodes import Node
+from .._model.resources import HOSTNAME_LABEL, POLICY, Json, Resource
+from .._plan.changes import desired_of
+from .._report.findings import Finding, RunError, natural
+from .compiler import check_input, compile_networks, match_expressions
+
+_WAVE = "argocd.argoproj.io/sync-wave"
+_WAVES = (
+    POLICY,
+    kinds.VTEP,
+    kinds.NAMESPACE,
+    kinds.CUDN,
+    "uplinks",
+    kinds.PEERING,
+    kinds.ADVERTISEMENT,
+    kinds.ATTACHMENT,
+)
+# A file that is renamed or dropped must not take a tenant's workloads with it.
+_NEVER_PRUNED = {
+    "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
+    "kustomize.toolkit.fluxcd.io/prune": "disabled",
+}
+_NEEDS_A_CLUSTER = ("master-not-checked", "underlay-missing", "operator-missing", "network-not-in-variables")
+
+
+def render(params: Json, earlier: Iterable[Json]) -> tuple[dict[str, list[Json]], list[Finding]]:
+    """The manifests of each network, by a name for its file, and the warnings. `earlier` is the address record."""
+    params = {**params, "state": "present", "partial": False, "only": None}
+    findings = list(check_input(params))
+    findings += [
+        Finding("cannot-be-rendered", f"match ({each}) needs the nodes' state") for each in match_expressions(params)
+    ]
+    _refuse(findings, params)
+    cluster = _cluster(params, earlier)
+    networks, compiled = compile_networks(params, cluster)
+    findings += [each for each in compiled if each.code not in _NEEDS_A_CLUSTER]
+    networks = [network for network in networks if not network.absent]
+    for network in networks:
+        # A departed node's policy is the record of its addresses.
+        departed = [
+            each
+            for each in cluster.all(POLICY)
+            if identity_of(each) == network.identity and each.node not in ("", *cluster.nodes)
+        ]
+        network.resources += [] if params["prune"] else departed
+        findings += _check(network)
+    findings += _check_dropped(networks, cluster)
+    _refuse(findings, params)
+
+    files: dict[str, list[Json]] = {}
+    seen: set[str] = set()
+    for network in networks:
+        fresh = [_with_wave(network, each) for each in network.resources if each.path not in seen]
+        seen.update(each.path for each in fresh)
+        fresh.sort(key=lambda each: (int(each.annotations[_WAVE]), natural(each.key)))
+        files[f"{network.kind}-{network.name}"] = [each.manifest() for each in fresh]
+    return dict(sorted(files.items())), findings
+
+
+def _refuse(findings: list[Finding], params: Json) -> None:
+    if any(finding.blocks(params["accept"]) for finding in findings):
+        raise RunError(*findings)
+
+
+def _cluster(params: Json, earlier: Iterable[Json]) -> Cluster:
+    given: Mapping[str, Json] = params["nodes"]
+    nodes = {name: Node(name, {HOSTNAME_LABEL: name, **given[name]}) for name in sorted(given, key=natural)}
+    cluster = Cluster(nodes=nodes, frr_namespace=params["frr_namespace"] or "openshift-frr-k8s")
+    policies = (Resource.read(POLICY, each) for each in earlier if each.get("kind") == POLICY.name)
+    cluster.objects[POLICY] = {policy.name: policy for policy in policies}
+    return cluster
+
+
+def _check(network: Network) -> Iterator[Finding]:
+    for entry in network.of_kind(kinds.ADDITIONAL_NETWORK):
+        yield Finding("cannot-be-rendered", f"{entry.title} is part of the network operator's own object")
+    for policy in network.of_kind(POLICY):
+        for link in (each for each in read_desired(desired_of(policy)).links() if each.mode in bonds.MODES):
+            for problem, fix in bonds.problems(str(link.mode), link.options, link.ports or (), bool(link.mac)):
+                yield Finding("bond-option-invalid", f"{network.name}: on {link.name}, {problem}", fix, policy.node)
+
+
+def _check_dropped(networks: list[Network], cluster: Cluster) -> Iterator[Finding]:
+    def made(policies: Iterable[Resource]) -> set[tuple[str, str]]:
+        links = (
+            (each, link) for each in policies for link in read_desired(desired_of(each)).links() if link.is_defined
+        )
+        return {(node, link.name) for policy, link in links for node in cluster.targets(policy)}
+
+    wanted = made(policy for network in networks for policy in network.of_kind(POLICY))
+    for node, name in sorted(made(cluster.all(POLICY)) - wanted):
+        fix = "Remove it with the playbook apply or remove, or by a policy that marks it absent."
+        yield Finding("setting-stays", f"{name} leaves the manifests, and stays on the node", fix, node)
+
+
+def _with_wave(network: Network, resource: Resource) -> Resource:
+    stage = "uplinks" if resource.kind == POLICY and network.kind == VRF_LITE else resource.kind
+    kept = _NEVER_PRUNED if resource.kind in (kinds.NAMESPACE, kinds.CUDN) else {}
+    return replace(resource, annotations={**resource.annotations, **kept, _WAVE: str(_WAVES.index(stage) + 1)})

@@ -1,0 +1,88 @@
+"""Files that a run writes on the controller."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ..module_utils._model.resources import Json
+from ..module_utils._report.findings import Finding, RunError
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+class _VariablesDumper(_Dumper):
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        """Text from a cluster must not become a template when Ansible reads it back."""
+        is_jinja = any(mark in data for mark in ("{{", "{%", "{#"))
+        return self.represent_scalar("!unsafe", data) if is_jinja else super().represent_str(data)
+
+
+_VariablesDumper.add_representer(str, _VariablesDumper.represent_str)
+
+
+def _untagged(value: Any) -> Any:
+    """From 2.19 on, Ansible's numbers and text are of types of its own, which YAML cannot write."""
+    return json.loads(json.dumps(value))
+
+
+def as_manifests(documents: list[Json]) -> str:
+    return yaml.dump_all(_untagged(documents), Dumper=_Dumper, explicit_start=True, sort_keys=True, width=4096)
+
+
+def as_variables(variables: Json) -> str:
+    return yaml.dump(_untagged(variables), Dumper=_VariablesDumper, sort_keys=False, width=4096)
+
+
+def for_host(path: str, task_vars: Json, is_folder: bool = False) -> Path:
+    """With several hosts, each gets a path of its own."""
+    whole, host = Path(path).expanduser(), task_vars["inventory_hostname"].replace(os.sep, "_")
+    if len(task_vars.get("ansible_play_hosts_all", [])) <= 1:
+        return whole
+    return whole / host if is_folder else whole.with_name(f"{whole.stem}-{host}{whole.suffix}")
+
+
+def write(path: Path, text: str) -> None:
+    """A reader sees the old file or the new one, never half of it."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(text.encode())  # a pipe or a device must not be replaced
+            return
+        path = path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f".{path.name}.{os.getpid()}")
+        partial.write_bytes(text.encode())
+        partial.replace(path)
+    except OSError as error:
+        raise RunError(Finding("file-not-written", f"{path} cannot be written: {error.strerror}")) from None
+
+
+def update_folder(folder: Path, files: dict[str, str | None], mark: str, check_mode: bool) -> list[Json]:
+    """Writes or removes the files that differ, and returns their diffs. A file without `mark` is someone else's."""
+    before = {
+        name: (folder / name).read_text(errors="replace") if (folder / name).is_file() else None for name in files
+    }
+    differing = [name for name in files if before[name] != files[name]]
+    for name in differing:
+        if before[name] is not None and not str(before[name]).startswith(mark):
+            fix = "Move it away, or use another day2net_output_dir."
+            raise RunError(Finding("file-not-written", f"{folder / name} was not written by this playbook", fix))
+    for name in differing if not check_mode else ():
+        if (text := files[name]) is None:
+            (folder / name).unlink()
+        else:
+            write(folder / name, text)
+    return [
+        {"before_header": name, "after_header": name, "before": before[name] or "", "after": files[name] or ""}
+        for name in differing
+    ]

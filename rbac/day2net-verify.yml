@@ -1,0 +1,28 @@
+---
+# What verify and export need. It can change nothing, and reads no secret.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: day2net-verify
+rules:
+  - apiGroups: [""]
+    resources: [nodes, namespaces]
+    verbs: [get, list]
+  - apiGroups: [nmstate.io]
+    resources: [nodenetworkconfigurationpolicies, nodenetworkconfigurationenactments, nodenetworkstates]
+    verbs: [get, list]
+  - apiGroups: [k8s.ovn.org]
+    resources: [clusteruserdefinednetworks, userdefinednetworks, routeadvertisements, vteps]
+    verbs: [get, list]
+  - apiGroups: [k8s.cni.cncf.io]
+    resources: [network-attachment-definitions]
+    verbs: [get, list]
+  - apiGroups: [frrk8s.metallb.io]
+    resources: [frrconfigurations, bgpsessionstates, frrnodestates]
+    verbs: [get, list]
+  - apiGroups: [operator.openshift.io]
+    resources: [networks]
+    verbs: [get]
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    verbs: [list]

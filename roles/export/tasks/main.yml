@@ -1,0 +1,21 @@
+---
+- name: Identify the cluster
+  ansible.builtin.import_role:
+    name: day2net.cluster.apply
+    tasks_from: identify
+    rolespec_validate: false
+
+- name: Read the cluster, and write network.yml
+  day2net.cluster.export:
+    from_variables: true
+    output_dir: "{{ day2net_output_dir | default('.', true) }}"
+  register: __day2net_change
+  failed_when: false # publish.yml fails, with the message alone
+
+- name: Publish
+  ansible.builtin.import_role:
+    name: day2net.cluster.apply
+    tasks_from: publish
+    rolespec_validate: false
+  vars:
+    __day2net_runs: ["{{ __day2net_change }}"]

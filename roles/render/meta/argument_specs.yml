@@ -1,0 +1,40 @@
+---
+# Made by `make generate`; edit the source in plugins/module_utils instead.
+argument_specs:
+  main:
+    short_description: Write the day2net_* variables as manifests, with no cluster
+    options:
+      day2net_host_networks:
+        type: raw
+        description: Bonds, VLANs, MTUs and routes on nodes.
+      day2net_vrf_lite:
+        type: raw
+        description: Tenant networks, each in a VRF with its own uplinks.
+      day2net_evpn:
+        type: raw
+        description: An EVPN underlay, and the tenant networks that join the fabric over it.
+      day2net_pod_vrfs:
+        type: raw
+        description: Secondary networks that are in a VRF inside the pod.
+      day2net_nodes:
+        type: raw
+        description: For render, each node's labels by its name.
+      day2net_output_dir:
+        type: raw
+        description: The folder that render and export write to.
+      day2net_prune:
+        type: raw
+        description: Remove this owner's networks that a defined list does not name, and free the
+          addresses of departed nodes.
+      day2net_owner:
+        type: raw
+        description: Marks every object. A run changes and prunes only its owner's objects.
+      day2net_accept:
+        type: raw
+        description: Finding codes that you accept for this run.
+      day2net_frr_namespace:
+        type: raw
+        description: Where frr-k8s runs. Detected by default.
+      day2net_result_file:
+        type: raw
+        description: Where to write the result as JSON, also on failure and in check mode.

@@ -1,0 +1,68 @@
+---
+# Made by `make generate`; edit the source in plugins/module_utils instead.
+argument_specs:
+  main:
+    short_description: Compare the day2net_* variables, the objects and the nodes, and fail on drift
+    options:
+      day2net_host_networks:
+        type: raw
+        description: Bonds, VLANs, MTUs and routes on nodes.
+      day2net_vrf_lite:
+        type: raw
+        description: Tenant networks, each in a VRF with its own uplinks.
+      day2net_evpn:
+        type: raw
+        description: An EVPN underlay, and the tenant networks that join the fabric over it.
+      day2net_pod_vrfs:
+        type: raw
+        description: Secondary networks that are in a VRF inside the pod.
+      day2net_nncps:
+        type: raw
+        description: NodeNetworkConfigurationPolicy objects, applied under one plan. An entry may
+          also be a whole manifest.
+      day2net_cudns:
+        type: raw
+        description: ClusterUserDefinedNetwork objects, applied under one plan. An entry may also
+          be a whole manifest.
+      day2net_frr_configurations:
+        type: raw
+        description: FRRConfiguration objects, applied under one plan. An entry may also be a whole
+          manifest.
+      day2net_prune:
+        type: raw
+        description: Remove this owner's networks that a defined list does not name, and free the
+          addresses of departed nodes.
+      day2net_owner:
+        type: raw
+        description: Marks every object. A run changes and prunes only its owner's objects.
+      day2net_accept:
+        type: raw
+        description: Finding codes that you accept for this run.
+      day2net_frr_namespace:
+        type: raw
+        description: Where frr-k8s runs. Detected by default.
+      day2net_probe:
+        type: raw
+        description: Also test bonds, MTUs, routes and VNIs on the nodes themselves.
+      day2net_node_access:
+        type: raw
+        description: How nodes are reached. By default api for probes, and ssh for bond_primary.
+      day2net_node_image:
+        type: raw
+        description: The image of the pod that gives access through the API. It needs only sleep and
+          chroot.
+      day2net_ssh_args:
+        type: raw
+        description: For probes over SSH, more arguments for ssh, such as -i and a key.
+      day2net_namespace:
+        type: raw
+        description: Holds the Lease and the pods that reach nodes. Created at the first write.
+      day2net_connection:
+        type: raw
+        description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
+      day2net_result_file:
+        type: raw
+        description: Where to write the result as JSON, also on failure and in check mode.
+      day2net_report_file:
+        type: raw
+        description: Where to write the HTML report. A CSV for the fabric team goes beside it.

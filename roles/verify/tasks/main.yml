@@ -1,0 +1,21 @@
+---
+- name: Identify the cluster
+  ansible.builtin.import_role:
+    name: day2net.cluster.apply
+    tasks_from: identify
+    rolespec_validate: false
+
+- name: Look for drift
+  day2net.cluster.network_info:
+    from_variables: true
+    only: [] # every kind, and with no variables the whole cluster
+  register: __day2net_change
+  failed_when: false # publish.yml fails, with the message alone
+
+- name: Publish
+  ansible.builtin.import_role:
+    name: day2net.cluster.apply
+    tasks_from: publish
+    rolespec_validate: false
+  vars:
+    __day2net_runs: ["{{ __day2net_change }}"]

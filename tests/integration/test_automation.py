@@ -1,0 +1,124 @@
+"""The playbooks of daily use, as AAP, a fleet and a CronJob run them."""
+
+import csv
+import json
+import shutil
+
+import pytest
+import yaml
+from playbook import CHECKOUT, EXAMPLE, run_command, run_playbook
+
+from lab import kube
+from lab.facade import Lab
+
+EXAMPLES = CHECKOUT / "examples"
+CONTROLLER = yaml.safe_load((EXAMPLES / "aap/controller.yml").read_text())
+pytestmark = pytest.mark.lab(workers=["wk-1"])
+
+
+def test_ansible_runner_with_a_bearer_token_and_a_survey(lab, tmp_path):
+    shutil.copytree(EXAMPLES / "aap", tmp_path / "project")
+    survey = {
+        each["variable"]: each["default"] for each in CONTROLLER["controller_workflows"][0]["survey_spec"]["spec"]
+    }
+    tenants = yaml.safe_dump(yaml.safe_load(EXAMPLE.read_text())["day2net_vrf_lite"])
+    injected = {
+        "K8S_AUTH_HOST": lab.server.url,
+        "K8S_AUTH_API_KEY": lab.server.token_for("operator"),
+        "K8S_AUTH_VERIFY_SSL": "True",
+        "K8S_AUTH_SSL_CA_CERT": str(lab.server.ca_file),
+    }
+    (tmp_path / "env").mkdir()
+    (tmp_path / "env/envvars").write_text(json.dumps(injected))
+    (tmp_path / "env/extravars").write_text(json.dumps({**survey, "day2net_vrf_lite": tenants, "day2net_patience": ""}))
+    playbook = CONTROLLER["controller_templates"][0]["playbook"]
+    done = run_command("ansible-runner", "run", tmp_path, "-p", playbook, "--json", cwd=tmp_path)
+
+    events = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
+    result = events[-1]["event_data"]["artifact_data"]["day2net_result"]
+    assert (result["changed"], result["ready"]) == (True, True)
+    assert lab.interfaces("wk-1")["ens5.110"]["controller"] == "amber"
+    assert injected["K8S_AUTH_API_KEY"] not in done.stdout
+
+
+def test_the_workflow_and_the_schedule_name_templates_whose_playbooks_exist():
+    templates = {each["name"]: each for each in CONTROLLER["controller_templates"]}
+    users = CONTROLLER["controller_workflows"][0]["simplified_workflow_nodes"] + CONTROLLER["controller_schedules"]
+    assert {each["unified_job_template"] for each in users if "approval_node" not in each} <= set(templates)
+    assert all((EXAMPLES / "aap" / each["playbook"]).is_file() for each in templates.values())
+
+
+def test_ansible_builder_accepts_the_execution_environment(tmp_path):
+    shutil.copy(EXAMPLES / "aap/execution-environment.yml", tmp_path)
+    (tmp_path / "day2net-cluster.tar.gz").write_text("copied, never opened")
+    run_command("ansible-builder", "create", "--output-filename", "Containerfile", cwd=tmp_path)
+    assert "FROM" in (tmp_path / "context/Containerfile").read_text()
+    assert (tmp_path / "context/_build/collection/day2net-cluster.tar.gz").exists()
+
+
+def test_one_cluster_of_a_fleet_fails_and_the_other_converges(lab, tmp_path):
+    with Lab(tmp_path / "west", workers=["wk-1"], gateway="shared") as west:
+        inventory = (EXAMPLES / "fleet/inventory.yml").read_text()
+        inventory = inventory.replace("east.kubeconfig", str(lab.kubeconfig)).replace(
+            "west.kubeconfig", str(west.kubeconfig)
+        )
+        (tmp_path / "inventory.yml").write_text(inventory)
+        arguments = ("-i", tmp_path / "inventory.yml", "-e", f"@{EXAMPLE}", "-e", "day2net_clusters=clusters")
+        run = run_playbook("day2net.cluster.apply", *arguments, workdir=tmp_path, fails=True)
+        assert west.client.items(kube.CUDN) == []
+    results = {host: json.loads((run.folder / f"result-{host}.json").read_text()) for host in ("east", "west")}
+    assert (results["east"]["ready"], results["west"]["findings"][0]["code"]) == (True, "wrong-gateway-mode")
+
+
+def test_the_cronjobs_command_heals_a_new_node_and_verify_and_export_agree(lab, driver, reader, tmp_path):
+    *_, cronjob = documents = list(yaml.safe_load_all((EXAMPLES / "healing/cronjob.yml").read_text()))
+    lab.client.apply(kube.NAMESPACE, documents[0])
+    lab.client.request("POST", "/apis/batch/v1/namespaces/day2net/cronjobs?dryRun=All&fieldValidation=Strict", cronjob)
+    assert not driver.network(vrf_lite=yaml.safe_load(EXAMPLE.read_text())["day2net_vrf_lite"])["failed"]
+    lab.add_node("wk-2")
+    read_only = {"workdir": tmp_path, "env": {"KUBECONFIG": reader}}
+
+    report = {"day2net_report_file": str(tmp_path / "report.html")}
+    failed = run_playbook("day2net.cluster.verify", "-e", f"@{EXAMPLE}", **read_only, variables=report, fails=True)
+    assert ["wk-2"] in [each["nodes"] for each in failed.result["findings"]]
+    assert "object-differs" in (tmp_path / "report.html").read_text()
+    rows = list(csv.DictReader((tmp_path / "report.csv").read_text().splitlines()))
+    assert [rows[0][key] for key in ("node", "vlan", "address", "asn", "prefixes")] == [
+        "wk-1",
+        "110",
+        "192.0.2.10/24",
+        "64512",
+        "10.10.0.0/16",
+    ]
+
+    command = cronjob["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]["command"]
+    words = [word.replace("/network/network.yml", str(EXAMPLE)) for word in command]
+    run_command(*words, cwd=tmp_path, env={"KUBECONFIG": lab.kubeconfig})
+    assert lab.interfaces("wk-2")["ens5.110"]["controller"] == "amber"
+
+    run_playbook("day2net.cluster.export", **read_only, variables={"day2net_output_dir": str(tmp_path)})
+    assert run_playbook("day2net.cluster.verify", "-e", f"@{tmp_path}/network.yml", **read_only).result["ready"]
+
+
+def test_render_is_byte_stable_keeps_addresses_and_spares_other_files(tmp_path):
+    folder, worker = tmp_path / "out", {"node-role.kubernetes.io/worker": ""}
+
+    def render(*nodes):
+        variables = {"day2net_output_dir": str(folder), "day2net_nodes": dict.fromkeys(nodes, worker)}
+        run = run_playbook("day2net.cluster.render", "-e", f"@{EXAMPLE}", workdir=tmp_path, variables=variables)
+        policies = [
+            each
+            for each in yaml.safe_load_all((folder / "vrf-lite-amber.yml").read_text())
+            if "desiredState" in each.get("spec", {})
+        ]
+        return run.recap()["changed"], [
+            each["spec"]["desiredState"]["interfaces"][0]["ipv4"]["address"][0]["ip"] for each in policies
+        ]
+
+    folder.mkdir()
+    (folder / "theirs.yml").write_text("kind: Other\n")
+    assert render("wk-2", "wk-3") == (1, ["192.0.2.10", "192.0.2.11"])
+    assert render("wk-3", "wk-1") == (1, ["192.0.2.12", "192.0.2.10", "192.0.2.11"])
+    assert render("wk-1", "wk-3")[0] == 0
+    assert yaml.safe_load((folder / "kustomization.yaml").read_text())["resources"] == ["vrf-lite-amber.yml"]
+    assert (folder / "theirs.yml").exists()

@@ -1,0 +1,81 @@
+import csv
+import json
+from html.parser import HTMLParser
+from pathlib import Path
+
+import jsonschema
+import pytest
+import yaml
+from ansible.errors import AnsibleFilterError
+from ansible_collections.day2net.cluster.plugins.filter.manifests import manifests
+from ansible_collections.day2net.cluster.plugins.plugin_utils._files import as_variables
+from ansible_collections.day2net.cluster.plugins.plugin_utils._ticket import page, sheet
+from clusters import tenant
+
+ROOT = Path(__file__).parents[2]
+SCHEMA = json.loads((ROOT / "docs/variables.schema.json").read_text())
+HOSTILE = '=cmd|"<script>alert(1)</script>'
+
+
+def layout(number, state="Established", name="ens5"):
+    nic = {"name": name, "type": "ethernet", "network": "", "below": [], "vlan": None, "mode": None, "mtu": 1500}
+    nic = {**nic, "vrf": "", "addresses": [], "switch_port": HOSTILE}
+    vlan = {**nic, "name": "v110", "type": "vlan", "below": [name], "vlan": 110, "vrf": "amber"}
+    peer = {"address": "192.0.2.1", "vrf": "amber", "asn": 1, "own_asn": 2, "state": state, "prefixes": []}
+    return {"links": [{**vlan, "addresses": [f"192.0.2.{number}/24"]}, nic], "peers": [peer]}
+
+
+def outcome(findings=(), nodes=()):
+    network = {"name": "amber", "nodes": {name: {"state": "ready"} for name in nodes}}
+    return {"failed": False, "ready": True, "findings": list(findings), "networks": [network], "plan": []}
+
+
+def tags(html):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(html)
+    return found
+
+
+def test_text_from_the_cluster_stays_text():
+    finding = {"code": "x", "severity": "error", "message": HOSTILE, "fix": HOSTILE, "nodes": [HOSTILE]}
+    layouts = {HOSTILE: layout(10, HOSTILE, HOSTILE)}
+    parsed = tags(page(outcome([finding], [HOSTILE]), layouts, HOSTILE))
+    assert [tag for tag, attributes in parsed if tag == "script" or {"src", "href"} & set(attributes)] == []
+    (row,) = csv.DictReader(sheet(layouts).splitlines())
+    assert (row["node"], row["switch_ports"]) == (f"'{HOSTILE}", f"'{HOSTILE}")
+    assert as_variables({"a": "{{ lookup('pipe', 'id') }}"}).startswith("a: !unsafe")
+
+
+def test_nodes_that_look_alike_share_a_drawing_and_a_fault_gets_its_own():
+    layouts = {f"wk-{number}": layout(number, "Active" if number == 7 else "Established") for number in range(2, 122)}
+    parsed = tags(page(outcome(nodes=layouts), layouts, "localhost"))
+    assert [tag for tag, _ in parsed].count("svg") == 2
+    assert [attributes.get("class") for _, attributes in parsed].count("fault") == 1
+
+
+@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.yml")), ids=lambda path: path.name)
+def test_the_schema_accepts_every_example(example):
+    assert list(jsonschema.Draft7Validator(SCHEMA).iter_errors(yaml.safe_load(example.read_text()))) == []
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"day2net_vrf_lit": []}, {"day2net_vrf_lite": [tenant({"vlan": 5000})]}, {"day2net_evpn": {"ans": 1}}]
+)
+def test_the_schema_rejects_mistakes(wrong):
+    assert not jsonschema.Draft7Validator(SCHEMA).is_valid(wrong)
+
+
+def test_manifests_are_in_waves_and_do_not_depend_on_the_order_of_nodes():
+    rendered = manifests({"day2net_vrf_lite": [tenant()]}, {"b": {}, "a": {}})
+    assert rendered == manifests({"vrf_lite": [tenant()], "nodes": {"a": None, "b": None}})
+    assert [each["kind"][:7] for each in rendered] == ["Namespa", "Cluster", "NodeNet", "NodeNet", "FRRConf", "RouteAd"]
+    waves = [int(each["metadata"]["annotations"]["argocd.argoproj.io/sync-wave"]) for each in rendered]
+    assert waves == sorted(waves)
+    assert len(set(waves)) == 5
+
+
+def test_what_needs_a_cluster_is_not_rendered():
+    with pytest.raises(AnsibleFilterError, match="cannot-be-rendered"):
+        manifests({"host_networks": [{"name": "a", "ethernets": [{"match": "mtu"}]}]}, {"a": {}})
