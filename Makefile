@@ -33,11 +33,12 @@ demo: $(READY) ## Onboard a tenant on a throwaway local cluster
 
 test: lint types unit integration molecule ## Run every check
 
-lint: $(READY) ## ruff, ansible-lint and the changelog's lint
+lint: $(READY) ## ruff, ansible-lint, and the lints of the changelog and the plugin docs
 	$(DEV) ruff check .
 	$(DEV) ruff format --check .
 	$(DEV) ansible-lint --offline
 	$(DEV) antsibull-changelog lint
+	$(DEV) antsibull-docs lint-collection-docs --plugin-docs --skip-rstcheck .
 
 format: $(READY) ## Fix what ruff can
 	$(DEV) ruff check --fix-only .

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
-from ansible_collections.day2net.cluster.plugins.module_utils._intent import options
+from ansible_collections.day2net.cluster.plugins.module_utils._intent import network_options, options
 from ansible_collections.day2net.cluster.plugins.module_utils._intent.schema import Option, argument_spec
 from ansible_collections.day2net.cluster.plugins.module_utils._report.codes import GROUPS
 
@@ -91,7 +91,12 @@ def _documented(source: Mapping[str, Option]) -> dict[str, Any]:
 def doc_fragments() -> str:
     parts = [f"# {NOTICE}\n\nfrom __future__ import annotations\n\n\nclass ModuleDocFragment:"]
     parts.append('    DOCUMENTATION = r"""\noptions: {}\n"""\n')
-    for module, source in options.MODULES.items():
+    # Four modules take the networks, whose keys are most of the text, so those are a fragment of their own.
+    own = {
+        module: {k: v for k, v in each.items() if k not in network_options.NETWORKS}
+        for module, each in options.MODULES.items()
+    }
+    for module, source in {"networks": network_options.NETWORKS, **own}.items():
         parts.append(f'    {module.upper()} = r"""\n{_yaml({"options": _documented(source)})}"""\n')
     return "\n".join(parts)
 
@@ -130,7 +135,7 @@ def _rows(source: Mapping[str, Option], prefix: str) -> Iterator[str]:
         default = "required" if option.required else _default(option)
         bounds = f" From {option.bounds[0]} to {option.bounds[1]}." if option.bounds else ""
         yield f"| `{prefix}{name}` | {kind} | {default} | {option.description}{bounds} |"
-        if name not in options.ADDRESSES:
+        if name not in network_options.ADDRESSES:
             yield from _rows(option.options, f"{prefix}{name}{'[]' * option.many}.")
 
 
@@ -158,7 +163,7 @@ def variables_page() -> str:
             "Numbers and booleans may be text, a single value may stand for a list, and a blank means unset.\n"
         ),
         _table("Run variables", plain, options.VARIABLE_PREFIX),
-        _table("ipv4 and ipv6", options.ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),
+        _table("ipv4 and ipv6", network_options.ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),
     ]
     sections += [
         _table(options.VARIABLE_PREFIX + name, option.options, intro=option.description)

@@ -14,6 +14,7 @@ description:
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.network_info
+  - day2net.cluster.options.networks
   - day2net.cluster.cluster
   - kubernetes.core.k8s_auth_options
 """

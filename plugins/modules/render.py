@@ -14,6 +14,7 @@ description:
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.render
+  - day2net.cluster.options.networks
 attributes:
   check_mode:
     description: Can run in check mode.

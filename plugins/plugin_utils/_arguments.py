@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..module_utils._cluster.connection import CONNECTION_OPTIONS
+from ..module_utils._intent.network_options import NETWORKS
 from ..module_utils._intent.node_options import ROLE_INPUT
-from ..module_utils._intent.options import NETWORKS
 from ..module_utils._intent.schema import Option, Reader, is_blank, unknown_option
 from ..module_utils._model.resources import Json
 from ..module_utils._report.codes import WARNING

@@ -196,3 +196,7 @@ def test_what_a_gitops_tool_tracks_is_refused_and_can_still_be_verified(lab, net
     lab.client.patch(kube.NNCP, net.policy_of("wk-1")["metadata"]["name"], {"metadata": mark})
     net.refuses("tracked-by-gitops", amber(uplink(vlan=111)), adopt=True)
     assert driver.network_info(vrf_lite=[amber()])["ready"]
+
+
+def test_a_run_with_no_variables_says_so(driver):
+    assert [each["code"] for each in driver.network()["findings"]] == ["nothing-given"]

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._intent.compiler import read_options
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.options import NETWORKS, VARIABLES
+from ansible_collections.day2net.cluster.plugins.module_utils._intent.network_options import NETWORKS
+from ansible_collections.day2net.cluster.plugins.module_utils._intent.options import VARIABLES
 from clusters import UPLINK, cluster_of, compiled, input_findings, read, tenant
 
 ROOT = Path(__file__).parents[2]

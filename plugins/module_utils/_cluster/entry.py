@@ -10,7 +10,8 @@ from functools import partial
 from ansible.module_utils.basic import missing_required_lib
 
 from .._intent.compiler import as_list, read_options
-from .._intent.options import MODULES, SINGLE_OBJECTS
+from .._intent.network_options import SINGLE_OBJECTS
+from .._intent.options import MODULES
 from .._intent.schema import argument_spec
 from .._model.resources import Json
 from .._report.findings import Finding, RunError, refusal

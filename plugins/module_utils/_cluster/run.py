@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .._intent.compiler import check_input, compile_networks, match_expressions, required_kinds
+from .._intent.features import defined_features
 from .._model.network import Network
 from .._model.resources import NODE, POLICY, Json
 from .._plan.changes import Plan
@@ -49,6 +50,8 @@ class Run:
     def execute(self, connect: Callable[[], Transport]) -> Json:
         params = self._params
         input_findings = list(check_input(params))
+        if not defined_features(params):
+            input_findings.append(Finding("nothing-given", "No network was given, so there is nothing to do"))
         try:
             _stop_if_blocked(input_findings, params)
             client = Client(connect(), self._progress, params["patience"])

@@ -14,8 +14,8 @@ from .._report.findings import Finding, RunError
 from . import host_networks, rules
 from .compilation import Compilation
 from .features import Entry, defined_features, entries_of
+from .network_options import SINGLE_OBJECTS
 from .node_options import STATE
-from .options import SINGLE_OBJECTS
 from .schema import Option, Reader, nearest
 from .single_objects import resource_of
 

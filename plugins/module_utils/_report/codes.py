@@ -19,6 +19,7 @@ _INPUT = {
     "invalid-value": Code(ERROR, "A value is missing, of the wrong type or out of range.", "Correct the value."),
     "unknown-option": Code(ERROR, "A variable or key is not known.", "Correct its spelling, or remove it."),
     "value-needs-quotes": Code(ERROR, "YAML read a text value as a number or a boolean.", "Quote it."),
+    "nothing-given": Code(WARNING, "No variable describes a network.", "Pass your file, as in -e @network.yml."),
     "duplicate-name": Code(ERROR, "Two entries have one name.", "Rename or merge them."),
     "unknown-accept-code": Code(
         WARNING, "`accept` names a code that does not exist or cannot be accepted.", "Remove it from day2net_accept."
