@@ -107,7 +107,7 @@ def role_spec(role: Role) -> str:
         options.VARIABLE_PREFIX + name: {"type": "raw", "description": options.VARIABLES[name].description}
         for name in role.variables
     }
-    main = {"short_description": role.summary, "options": variables}
+    main = {"short_description": role.summary, "description": f"{role.summary}.", "options": variables}
     return f"---\n# {NOTICE}\n{_yaml({'argument_specs': dict.fromkeys(role.entry_points, main)})}"
 
 

@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Check, converge and verify the networks in the day2net_* variables
+    description: Check, converge and verify the networks in the day2net_* variables.
     options:
       day2net_host_networks:
         type: raw

@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Move the NIC under br-ex into a bond, by keyfiles and a guarded reboot
+    description: Move the NIC under br-ex into a bond, by keyfiles and a guarded reboot.
     options:
       day2net_primary_bond:
         type: raw

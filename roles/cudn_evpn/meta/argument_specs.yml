@@ -3,6 +3,7 @@
 argument_specs:
   register:
     short_description: Serve a provisioning system as its EVPN network manager
+    description: Serve a provisioning system as its EVPN network manager.
     options:
       day2net_evpn:
         type: raw
@@ -30,6 +31,7 @@ argument_specs:
         description: Where to write the result as JSON, also on failure and in check mode.
   create_subnet:
     short_description: Serve a provisioning system as its EVPN network manager
+    description: Serve a provisioning system as its EVPN network manager.
     options:
       day2net_evpn:
         type: raw
@@ -57,6 +59,7 @@ argument_specs:
         description: Where to write the result as JSON, also on failure and in check mode.
   delete_subnet:
     short_description: Serve a provisioning system as its EVPN network manager
+    description: Serve a provisioning system as its EVPN network manager.
     options:
       day2net_evpn:
         type: raw

@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Write what a cluster has as network.yml
+    description: Write what a cluster has as network.yml.
     options:
       day2net_output_dir:
         type: raw

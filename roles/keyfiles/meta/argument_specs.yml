@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Write day2net_keyfiles on a node as one transaction
+    description: Write day2net_keyfiles on a node as one transaction.
     options:
       day2net_keyfiles:
         type: raw

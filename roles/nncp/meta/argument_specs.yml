@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Apply day2net_nncps, and wait until every node has them
+    description: Apply day2net_nncps, and wait until every node has them.
     options:
       day2net_nncps:
         type: raw

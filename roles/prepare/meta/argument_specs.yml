@@ -4,6 +4,8 @@ argument_specs:
   main:
     short_description: Switch on the cluster features that the day2net_* variables need, and wait
       for the rollout
+    description: Switch on the cluster features that the day2net_* variables need, and wait for the
+      rollout.
     options:
       day2net_host_networks:
         type: raw

@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Take the networks in the day2net_* variables off the nodes and the cluster
+    description: Take the networks in the day2net_* variables off the nodes and the cluster.
     options:
       day2net_host_networks:
         type: raw

@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Write the day2net_* variables as manifests, with no cluster
+    description: Write the day2net_* variables as manifests, with no cluster.
     options:
       day2net_host_networks:
         type: raw

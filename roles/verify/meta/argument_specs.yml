@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Compare the day2net_* variables, the objects and the nodes, and fail on drift
+    description: Compare the day2net_* variables, the objects and the nodes, and fail on drift.
     options:
       day2net_host_networks:
         type: raw
