@@ -4,10 +4,12 @@ action_groups:
   cluster:
     - cluster_info
     - cudn
+    - export
     - frr_configuration
     - network
     - network_info
     - nncp
+    - prepare
     - primary_bond
     - metadata:
         extend_group: [kubernetes.core.k8s]

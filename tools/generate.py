@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
-from ansible_collections.day2net.cluster.plugins.module_utils._intent import options
+from ansible_collections.day2net.cluster.plugins.module_utils._intent import network_options, options
 from ansible_collections.day2net.cluster.plugins.module_utils._intent.schema import Option, argument_spec
 from ansible_collections.day2net.cluster.plugins.module_utils._report.codes import GROUPS
 
@@ -18,25 +20,40 @@ NOTICE = "Made by `make generate`; edit the source in plugins/module_utils inste
 class Role(NamedTuple):
     summary: str
     variables: tuple[str, ...]
+    entry_points: tuple[str, ...] = ("main",)
 
 
-_RUN_VARIABLES = tuple(
-    name for name in (*options.MODULES["network"], "clusters", "connection", "result_file") if name in options.VARIABLES
-)
+def _read_by(module: str) -> tuple[str, ...]:
+    shared = ("result_file",) if module == "render" else ("connection", "result_file", "report_file")
+    return tuple(name for name in (*options.MODULES[module], *shared) if name in options.VARIABLES)
+
+
 ROLES = {
-    "apply": Role("Check, converge and verify the networks in the day2net_* variables", _RUN_VARIABLES),
-    "remove": Role("Take the networks in the day2net_* variables off the nodes and the cluster", _RUN_VARIABLES),
+    "apply": Role("Check, converge and verify the networks in the day2net_* variables", _read_by("network")),
+    "remove": Role("Take the networks in the day2net_* variables off the nodes and the cluster", _read_by("network")),
+    "verify": Role(
+        "Compare the day2net_* variables, the objects and the nodes, and fail on drift", _read_by("network_info")
+    ),
+    "export": Role("Write what a cluster has as network.yml", _read_by("export")),
+    "render": Role("Write the day2net_* variables as manifests, with no cluster", _read_by("render")),
+    "prepare": Role(
+        "Switch on the cluster features that the day2net_* variables need, and wait for the rollout",
+        _read_by("prepare"),
+    ),
+    "cudn_evpn": Role(
+        "Serve a provisioning system as its EVPN network manager",
+        ("evpn", "subnet", "manager_namespace", "manager_format", "owner", "accept", "connection", "result_file"),
+        ("register", "create_subnet", "delete_subnet"),
+    ),
     "bond_primary": Role(
         "Move the NIC under br-ex into a bond, by keyfiles and a guarded reboot",
-        (*options.PRIMARY_BOND, "connection", "result_file"),
+        (*options.PRIMARY_BOND, "node_access", "node_image", "namespace", "connection", "result_file"),
     ),
     "keyfiles": Role("Write day2net_keyfiles on a node as one transaction", ("keyfiles", "accept", "result_file")),
     **{
         module: Role(
             f"Apply day2net_{module}s, and wait until every node has them",
-            tuple(
-                name for name in (*options.MODULES[module], "connection", "result_file") if name in options.VARIABLES
-            ),
+            _read_by(module),
         )
         for module in ("nncp", "cudn", "frr_configuration")
     },
@@ -74,7 +91,12 @@ def _documented(source: Mapping[str, Option]) -> dict[str, Any]:
 def doc_fragments() -> str:
     parts = [f"# {NOTICE}\n\nfrom __future__ import annotations\n\n\nclass ModuleDocFragment:"]
     parts.append('    DOCUMENTATION = r"""\noptions: {}\n"""\n')
-    for module, source in options.MODULES.items():
+    # Four modules take the networks, whose keys are most of the text, so those are a fragment of their own.
+    own = {
+        module: {k: v for k, v in each.items() if k not in network_options.NETWORKS}
+        for module, each in options.MODULES.items()
+    }
+    for module, source in {"networks": network_options.NETWORKS, **own}.items():
         parts.append(f'    {module.upper()} = r"""\n{_yaml({"options": _documented(source)})}"""\n')
     return "\n".join(parts)
 
@@ -85,8 +107,8 @@ def role_spec(role: Role) -> str:
         options.VARIABLE_PREFIX + name: {"type": "raw", "description": options.VARIABLES[name].description}
         for name in role.variables
     }
-    main = {"short_description": role.summary, "options": variables}
-    return f"---\n# {NOTICE}\n{_yaml({'argument_specs': {'main': main}})}"
+    main = {"short_description": role.summary, "description": f"{role.summary}.", "options": variables}
+    return f"---\n# {NOTICE}\n{_yaml({'argument_specs': dict.fromkeys(role.entry_points, main)})}"
 
 
 def role_meta(role: Role) -> str:
@@ -113,7 +135,7 @@ def _rows(source: Mapping[str, Option], prefix: str) -> Iterator[str]:
         default = "required" if option.required else _default(option)
         bounds = f" From {option.bounds[0]} to {option.bounds[1]}." if option.bounds else ""
         yield f"| `{prefix}{name}` | {kind} | {default} | {option.description}{bounds} |"
-        if name not in options.ADDRESSES:
+        if name not in network_options.ADDRESSES:
             yield from _rows(option.options, f"{prefix}{name}{'[]' * option.many}.")
 
 
@@ -141,7 +163,7 @@ def variables_page() -> str:
             "Numbers and booleans may be text, a single value may stand for a list, and a blank means unset.\n"
         ),
         _table("Run variables", plain, options.VARIABLE_PREFIX),
-        _table("ipv4 and ipv6", options.ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),
+        _table("ipv4 and ipv6", network_options.ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),
     ]
     sections += [
         _table(options.VARIABLE_PREFIX + name, option.options, intro=option.description)
@@ -164,10 +186,70 @@ def findings_page() -> str:
     return "\n".join(sections)
 
 
+def _schema(option: Option) -> dict[str, Any]:
+    """As lenient as the reader: a template or a survey's text can stand anywhere, and one value for a list."""
+    types = {"int": ["integer"], "bool": ["boolean"], "dict": ["object"], "str": []}.get(option.type, ["integer"])
+    lone = ["integer", "boolean"] if option.shorthand else ["integer"] if option.parse and option.type == "str" else []
+    item: dict[str, Any] = {"type": sorted({*types, *lone, "string", "null"})}
+    if option.choices:
+        item["examples"] = list(option.choices)
+    if option.bounds:
+        item.update(minimum=option.bounds[0], maximum=option.bounds[1])
+    if option.options:
+        item["properties"] = {name: _schema(each) for name, each in option.options.items()}
+        item["additionalProperties"] = option.reshape is not None
+    if option.many:
+        item = {**item, "type": [*item["type"], "array"], "items": item}
+    return {
+        "description": option.description,
+        **({} if option.default is None else {"default": option.default}),
+        **item,
+    }
+
+
+def json_schema() -> str:
+    schema = {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "day2net.cluster variables",
+        "description": NOTICE,
+        "type": "object",
+        "properties": {options.VARIABLE_PREFIX + name: _schema(each) for name, each in options.VARIABLES.items()},
+        "propertyNames": {
+            "anyOf": [
+                {"not": {"pattern": f"^{options.VARIABLE_PREFIX}"}},
+                {"enum": [options.VARIABLE_PREFIX + name for name in (*options.VARIABLES, *options.OUTPUT_VARIABLES)]},
+            ]
+        },
+    }
+    return json.dumps(schema, separators=(",", ":")) + "\n"
+
+
+def plugins_page() -> str:
+    intro = "`ansible-doc -t TYPE day2net.cluster.NAME` has the examples and the results."
+    sections = [
+        f"<!-- {NOTICE} -->\n# Plugins\n\n{intro} Options with keys of their own are in [Variables](variables.md).\n"
+    ]
+    for kind, folder in (("module", "modules"), ("filter", "filter"), ("connection", "connection")):
+        for path in sorted((ROOT / "plugins" / folder).glob("*.py")):
+            doc = yaml.safe_load(path.read_text().split('DOCUMENTATION = r"""')[1].split('"""')[0])
+            own = {name: each["description"] for name, each in doc.get("options", {}).items()}
+            shared = options.MODULES.get(path.stem, {}) if kind == "module" else {}
+            own.update({name: each.description for name, each in shared.items() if name not in options.VARIABLES})
+            text = " ".join([f"{doc['short_description']}.", *doc["description"]])
+            if variables := [f"`{name}`" for name in shared if name in options.VARIABLES]:
+                text += f"\n\nAs the variables of the same names: {', '.join(variables)}."
+            rows = "".join(f"| `{name}` | {description} |\n" for name, description in own.items())
+            table = f"\n| Option | Meaning |\n|---|---|\n{rows}" if rows else ""
+            sections.append(re.sub(r"\b[CEMOV]\(([^)]*)\)", r"`\1`", f"## {path.stem} ({kind})\n\n{text}\n{table}"))
+    return "\n".join(sections)
+
+
 def generated_files() -> dict[str, str]:
     files = {
         "plugins/doc_fragments/options.py": doc_fragments(),
         "docs/variables.md": variables_page(),
+        "docs/plugins.md": plugins_page(),
+        "docs/variables.schema.json": json_schema(),
         "docs/findings.md": findings_page(),
     }
     for name, role in ROLES.items():

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..module_utils._cluster.connection import CONNECTION_OPTIONS
+from ..module_utils._intent.network_options import NETWORKS
 from ..module_utils._intent.node_options import ROLE_INPUT
-from ..module_utils._intent.options import NETWORKS
 from ..module_utils._intent.schema import Option, Reader, is_blank, unknown_option
 from ..module_utils._model.resources import Json
 from ..module_utils._report.codes import WARNING
@@ -20,7 +20,9 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
     """kubernetes.core's connection options, and the rest."""
     reader, given = Reader(), plain(action._task.args)
     if reader.mapping({"from_variables": given.get("from_variables")}, ROLE_INPUT)["from_variables"]:
-        variables = read_variables(task_vars, action._templar.template, [*options, "connection"])
+        variables = read_variables(task_vars, action._templar.template, [*options, "connection", "report_file"])
+        if variables.pop("report_file", None) and "layouts" in options:
+            variables["layouts"] = True
         reader.problems += check_names(task_vars)
         variables.update({"only": list(NETWORKS)} if "only" in options else {})
         given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}

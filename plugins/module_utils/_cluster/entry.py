@@ -10,15 +10,18 @@ from functools import partial
 from ansible.module_utils.basic import missing_required_lib
 
 from .._intent.compiler import as_list, read_options
-from .._intent.options import MODULES, SINGLE_OBJECTS
+from .._intent.network_options import SINGLE_OBJECTS
+from .._intent.options import MODULES
 from .._intent.schema import argument_spec
 from .._model.resources import Json
 from .._report.findings import Finding, RunError, refusal
 from .._report.result import secrets_in, without_secrets
 from .client import Transport
 from .connection import connect, new_module
+from .inspection import export, identify, inspect
+from .prepare import Preparation
 from .progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCESS, Progress
-from .run import Run, identify, inspect
+from .run import Run
 
 _LIBRARIES = ("netaddr", "jmespath")
 
@@ -41,6 +44,10 @@ def execute(
     progress.censor = partial(without_secrets, secrets=secrets_in(params))
     if name == "network_info":
         report = inspect(params, transport, progress)
+    elif name == "export":
+        report = export(params, transport, progress)
+    elif name == "prepare":
+        report = Preparation(params, progress, check_mode).execute(transport)
     else:
         report = Run(params, progress, check_mode, diff).execute(transport)
     report["msg"] = progress.censor(report["msg"])

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .._intent.compiler import FEATURES, check_input, compile_networks, defined_features, match_expressions
+from .._intent.compiler import check_input, compile_networks, match_expressions, required_kinds
+from .._intent.features import defined_features
 from .._model.network import Network
-from .._model.resources import NAMESPACE, NODE, Json, Kind, dig
+from .._model.resources import NODE, POLICY, Json
 from .._plan.changes import Plan
 from .._plan.gaps import Read
 from .._plan.health import assess
@@ -15,22 +16,19 @@ from .._plan.policy_readiness import reach_gaps
 from .._preflight import checks
 from .._report import result
 from .._report.findings import Finding, RunError, refusal
+from .._report.layouts import layouts
 from .aftermath import previous_states
 from .client import Client, Transport
 from .context import Context
 from .converge import converge
 from .lease import Lease, StalePlanError
+from .prober import Prober
 from .progress import Progress
 from .reader import ClusterReader
 from .waiting import Waiter
 from .writer import Writer
 
 _ROUNDS = 3  # nodes that join during a run are served in another round
-_READ_ONLY_PATIENCE = 60
-
-
-def _required_kinds(params: Json) -> set[Kind]:
-    return {kind for feature in defined_features(params) for kind in feature.needs}
 
 
 def _stop_if_blocked(findings: list[Finding], params: Json) -> None:
@@ -52,22 +50,28 @@ class Run:
     def execute(self, connect: Callable[[], Transport]) -> Json:
         params = self._params
         input_findings = list(check_input(params))
+        if not defined_features(params):
+            input_findings.append(Finding("nothing-given", "No network was given, so there is nothing to do"))
         try:
             _stop_if_blocked(input_findings, params)
             client = Client(connect(), self._progress, params["patience"])
             lease = Lease(client, self._progress, params["namespace"], params["patience"])
         except RunError as error:
             return refusal([*input_findings, *error.findings])
-        reader = ClusterReader(client, _required_kinds(params), match_expressions(params))
-        waiter = Waiter(reader, lease, self._progress, params["patience"], params["accept"])
+        reader = ClusterReader(client, required_kinds(params), match_expressions(params))
+        waiter = Waiter(reader, lease.renew, self._progress, params["patience"], params["accept"])
         context = Context(params, reader, Writer(client, lease, self._progress), waiter, self._progress)
         context.findings += input_findings
+        if params.get("probe"):
+            context.prober = Prober(params, client, self._progress, lambda: reader.cluster)
         try:
             self._converge_in_rounds(context)
         except RunError as error:
             return self._report(context, list(error.findings), failed=True)
         finally:
             lease.release()
+            if context.prober:
+                context.prober.close()
         return self._report(context, [], failed=False)
 
     def _converge_in_rounds(self, context: Context) -> None:
@@ -114,7 +118,7 @@ class Run:
 
     def _await_new_handlers(self, context: Context) -> bool:
         """A node that has just joined is Ready a little before its handler first reports."""
-        selected = {name for network in self._networks for name in network.nodes}
+        selected = {name for network in self._networks if network.of_kind(POLICY) for name in network.nodes}
         nodes = context.cluster.nodes
         silent = [name for name in sorted(selected) if nodes[name].ready and nodes[name].state is None]
         if not silent or "no-handler-on-node" in self._params["accept"]:
@@ -127,9 +131,9 @@ class Run:
 
     def _report(self, context: Context, errors: list[Finding], failed: bool) -> Json:
         params, cluster = self._params, context.cluster
-        plan = make_plan(self._networks, cluster, adopt=True, prune=params["prune"])
+        plan = make_plan(self._networks, cluster, adopt=params["adopt"], prune=params["prune"])
         health = assess(plan, cluster, params["accept"])
-        findings = [*errors, *self._findings, *context.findings]
+        findings = [*errors, *self._findings, *context.findings, *(context.prober.accepted if context.prober else [])]
         if not failed:
             # What a check-mode run has planned to mend is no finding.
             seen = plan.findings + health.findings
@@ -139,39 +143,8 @@ class Run:
             failed, findings = True, findings + health.findings
         changed = self._writes_planned and not failed if self._check_mode else context.writer.changed
         report = result.build(findings, params["accept"], health.networks, changed=changed, ready=ready)
+        if params.get("layouts"):
+            report["layouts"] = layouts(plan, cluster)
         if failed and context.earlier:
             report["previous_state"] = previous_states(context)
         return {**report, **self._shown, "failed": failed, "progress": self._progress.lines}
-
-
-def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
-    """One look, with no write and no wait."""
-    findings = list(check_input(params))
-    try:
-        _stop_if_blocked(findings, params)
-        required = _required_kinds(params) or {kind for feature in FEATURES for kind in feature.needs}
-        reader = ClusterReader(Client(connect(), progress, _READ_ONLY_PATIENCE), required, match_expressions(params))
-        cluster = reader.read(params["frr_namespace"])
-    except RunError as error:
-        return refusal([*findings, *error.findings])
-    findings += checks.platform(params, cluster)
-    if defined_features(params) or params["only"]:
-        networks, compiled = compile_networks(params, cluster)
-        findings += compiled
-    else:
-        networks = cluster.networks_of(params["owner"])
-    plan = make_plan(networks, cluster, adopt=False, prune=params["prune"])
-    health = assess(plan, cluster, params["accept"])
-    findings += plan.findings + health.findings
-    blocked = any(finding.blocks(params["accept"]) for finding in findings)
-    ready = not blocked and all(network["ready"] for network in health.networks)
-    return {**result.build(findings, params["accept"], health.networks, changed=False, ready=ready), "failed": False}
-
-
-def identify(connect: Callable[[], Transport], progress: Progress) -> Json:
-    """kube-system lives as long as the cluster, so its uid names the cluster by whatever address it is reached."""
-    try:
-        namespace = Client(connect(), progress, _READ_ONLY_PATIENCE).get(NAMESPACE, "kube-system")
-    except RunError as error:
-        return refusal(error.findings)
-    return {"changed": False, "failed": False, "cluster_id": dig(namespace, "metadata", "uid")}

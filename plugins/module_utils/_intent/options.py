@@ -1,208 +1,15 @@
-"""The one source of options. Argument specs, plugin docs, role specs and the reference are made from it."""
+"""The options of each module, and the variables. Argument specs, plugin docs and role specs are made from these."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from . import specs, values
+from . import values
+from .network_options import BOND, NETWORKS, SINGLE_OBJECTS
 from .node_options import ACCEPT, KEYFILES, NM_KEYFILES, ROLE_INPUT, STATE
 from .schema import Option
 
 VARIABLE_PREFIX = "day2net_"
-_ASN = (1, 2**32 - 1)
-
-NODE_SELECTOR = Option("dict", "Labels that a node must have. All nodes by default.", parse=values.labels)
-MTU = Option("int", "The MTU in bytes.", bounds=(68, 65535))
-
-_ADDRESSING = {
-    "subnet": Option("str", "The link's subnet. Needed unless the address is dynamic.", parse=values.cidr),
-    "pool": Option(
-        "str", "Ranges (first-last) or CIDRs from which nodes get an address.", many=True, parse=values.address_range
-    ),
-    "nodes": Option(
-        "dict", "Fixed addresses by node name. With no pool, every node must be listed.", parse=values.node_addresses
-    ),
-    "exclude": Option("str", "Addresses, ranges or CIDRs never handed out.", many=True, parse=values.address_range),
-    "dhcp": Option("bool", "Get the address by DHCP.", default=False),
-    "auto_gateway": Option("bool", "Take the default route that comes with a dynamic address.", default=False),
-    "auto_dns": Option("bool", "Take the resolvers that come with a dynamic address.", default=False),
-}
-ADDRESSES = {
-    "ipv4": Option("dict", "IPv4 addressing. None by default.", options=_ADDRESSING),
-    "ipv6": Option(
-        "dict",
-        "IPv6 addressing. None by default.",
-        options={
-            **_ADDRESSING,
-            "autoconf": Option("bool", "Get an address from router advertisements. Follows dhcp by default."),
-        },
-    ),
-}
-
-ROUTE = {
-    "to": Option("str", "The destination subnet.", required=True, parse=values.cidr),
-    "via": Option("str", "The next hop. Without it the route is on-link.", parse=values.ip),
-    "metric": Option("int", "The route's metric.", bounds=(1, 2**32 - 1)),
-}
-
-_BFD = {
-    "enabled": Option("bool", "Whether BFD watches the session.", default=True),
-    "receive_interval": Option("int", "Milliseconds between packets received.", bounds=(10, 60000)),
-    "transmit_interval": Option("int", "Milliseconds between packets sent.", bounds=(10, 60000)),
-    "detect_multiplier": Option("int", "Lost packets that end the session.", bounds=(2, 255)),
-}
-
-_PEER = {
-    "address": Option("str", "The peer's address.", required=True, parse=values.ip),
-    "asn": Option("int", "The peer's AS number.", required=True, parse=values.asn, bounds=_ASN),
-    "bfd": Option("dict", "True for BFD with FRR's timers, or the timers.", options=_BFD, shorthand="enabled"),
-    "password_secret": Option(
-        "str", "A kubernetes.io/basic-auth Secret in the frr-k8s namespace.", parse=values.dns_name
-    ),
-    "hold_time": Option(
-        "int", "Seconds, as 9 or 9s. Three keepalives by default.", parse=values.seconds, bounds=(0, 65535)
-    ),
-    "keepalive_time": Option(
-        "int", "Seconds. A third of the hold time by default.", parse=values.seconds, bounds=(0, 21845)
-    ),
-    "multihop": Option("bool", "The peer is more than one hop away.", default=False),
-}
-
-UPLINK = {
-    "node_selector": NODE_SELECTOR,
-    "interface": Option("str", "A NIC or a bond.", required=True, parse=values.interface_name),
-    "vlan": Option("int", "A VLAN id. Without it the interface itself is the uplink.", bounds=(1, 4094)),
-    "name": Option(
-        "str", "The VLAN's name. By default parent.id, shortened where that is too long.", parse=values.interface_name
-    ),
-    "mtu": MTU,
-    **ADDRESSES,
-    "peers": Option("dict", "The BGP peers on this uplink.", many=True, options=_PEER),
-    "routes": Option("dict", "Static routes out of this uplink.", many=True, options=ROUTE),
-}
-
-_SUBNET = {
-    "cidr": Option("str", "The subnet.", required=True, parse=values.cidr),
-    "host_prefix": Option("int", "Layer3 only. The length of each node's share; 24 or 64 by default.", bounds=(1, 127)),
-}
-
-_TENANT = {
-    "name": Option(
-        "str", "The network and its VRF; 15 characters at most.", required=True, parse=values.vrf_network_name
-    ),
-    "state": STATE,
-    "namespaces": Option(
-        "str",
-        "The namespaces on this network. Missing ones are created; none is ever deleted.",
-        many=True,
-        required=True,
-        parse=values.dns_label,
-    ),
-    "topology": Option("str", "The network's topology.", default="Layer3", choices=("Layer2", "Layer3")),
-    "subnets": Option(
-        "dict",
-        "The pods' subnets, one for each IP family. Each is a CIDR, or a mapping.",
-        many=True,
-        required=True,
-        options=_SUBNET,
-        shorthand="cidr",
-    ),
-    "mtu": Option("int", "The pods' MTU. OVN-Kubernetes takes 1400 by default.", bounds=(576, 65536)),
-}
-
-_VRF_LITE = {
-    **_TENANT,
-    "asn": Option("int", "The nodes' AS number in this VRF.", required=True, parse=values.asn, bounds=_ASN),
-    "receive": Option(
-        "str",
-        "The word all, or the prefixes to accept from the peers.",
-        many=True,
-        default=["all"],
-        parse=values.prefix_or_all,
-    ),
-    "uplinks": Option(
-        "dict",
-        "The links out of the VRF. Several for two leaves, or one a rack.",
-        many=True,
-        required=True,
-        options=UPLINK,
-    ),
-}
-
-_MATCH = Option(
-    "str", "A JMESPath test on each of a node's NICs, for where their names differ.", parse=values.expression
-)
-BOND = {
-    "name": Option("str", "The bond's name.", required=True, parse=values.interface_name),
-    "mode": Option("str", "The mode, by name, by number (0 to 6), or lacp.", required=True, parse=values.bond_mode),
-    "ports": Option("str", "The NICs in the bond.", many=True, parse=values.interface_name),
-    "options": Option("dict", "The kernel's bond options. miimon is 100 by default.", parse=values.bond_options),
-}
-_ETHERNET = {"name": Option("str", "The NIC's name.", parse=values.interface_name), "match": _MATCH, "mtu": MTU}
-_VLAN = {
-    "name": UPLINK["name"],
-    "parent": Option("str", "The NIC or bond under it.", required=True, parse=values.interface_name),
-    "id": Option("int", "The VLAN id.", required=True, bounds=(1, 4094)),
-    "mtu": Option("int", "The MTU in bytes. The parent's by default.", bounds=MTU.bounds),
-}
-_BOND_MTU = Option(
-    "int", "The MTU of the bond and its ports. That of the ports, or 1500, by default.", bounds=MTU.bounds
-)
-_ROUTE_INTERFACE = Option("str", "The interface that it leaves by.", required=True, parse=values.interface_name)
-
-_HOST_NETWORK = {
-    "name": Option("str", "Names the network and its policies.", required=True, parse=values.dns_label),
-    "state": STATE,
-    "node_selector": NODE_SELECTOR,
-    "shared": Option(
-        "bool",
-        "One policy for all nodes, which new nodes get unaided. Not with static addresses or match.",
-        default=False,
-    ),
-    "ethernets": Option("dict", "NICs, each by name or by match.", many=True, options={**_ETHERNET, **ADDRESSES}),
-    "bonds": Option(
-        "dict",
-        "Bonds, each with ports or match.",
-        many=True,
-        options={**BOND, "match": _MATCH, "mtu": _BOND_MTU, **ADDRESSES},
-    ),
-    "vlans": Option("dict", "VLANs.", many=True, options={**_VLAN, **ADDRESSES}),
-    "routes": Option("dict", "Static routes.", many=True, options={**ROUTE, "interface": _ROUTE_INTERFACE}),
-    "extra_state": Option(
-        "dict", "More nmstate state, merged over the rest; interfaces merge by name.", parse=specs.spec
-    ),
-}
-
-
-def _single_object(kind: str, name: Option, **more: Option) -> Option:
-    entry = {
-        "name": name,
-        "state": STATE,
-        "spec": Option("dict", f"The spec of the {kind}, as upstream defines it.", required=True, parse=specs.spec),
-        "labels": Option("dict", "Labels to set on the object.", parse=values.labels),
-        "annotations": Option("dict", "Annotations to set on the object.", parse=values.annotation_map),
-        "kind": Option("str", "Checked, where the entry is a whole manifest.", choices=(kind,)),
-        **more,
-    }
-    description = f"{kind} objects, applied under one plan. An entry may also be a whole manifest."
-    return Option("dict", description, many=True, options=entry, reshape=specs.from_manifest)
-
-
-_OBJECT_NAME = Option("str", "The object's name.", required=True, parse=values.dns_name)
-SINGLE_OBJECTS = {
-    "nncps": _single_object("NodeNetworkConfigurationPolicy", replace(_OBJECT_NAME, parse=values.policy_name)),
-    "cudns": _single_object("ClusterUserDefinedNetwork", _OBJECT_NAME),
-    "frr_configurations": _single_object(
-        "FRRConfiguration",
-        _OBJECT_NAME,
-        namespace=Option("str", "The object's namespace. That of frr-k8s by default.", parse=values.dns_label),
-    ),
-}
-
-NETWORKS = {
-    "host_networks": Option("dict", "Bonds, VLANs, MTUs and routes on nodes.", many=True, options=_HOST_NETWORK),
-    "vrf_lite": Option("dict", "Tenant networks, each in a VRF with its own uplinks.", many=True, options=_VRF_LITE),
-}
 
 SCOPE = {
     "owner": Option(
@@ -217,19 +24,44 @@ SCOPE = {
 
 RUN = {
     "namespace": Option(
-        "str", "Holds the Lease. Created at the first write.", default="day2net", parse=values.dns_label
+        "str",
+        "Holds the Lease and the pods that reach nodes. Created at the first write.",
+        default="day2net",
+        parse=values.dns_label,
     ),
     "patience": Option(
         "int", "Seconds without progress before a wait fails.", default=900, parse=values.seconds, bounds=(1, 86400)
     ),
     "retries": Option("int", "New attempts for each failed policy in one run.", default=2, bounds=(0, 100)),
-    "adopt": Option("bool", "Take over an object of the same name that someone else made.", default=False),
+    "adopt": Option(
+        "bool",
+        "Take over objects of the same name that others made, and retire those that the networks replace.",
+        default=False,
+    ),
     "session_settle": Option(
         "int",
         "Seconds for which a BGP session that a change may have broken is not believed on an older report. "
         "frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.",
         parse=values.seconds,
         bounds=(0, 3600),
+    ),
+}
+
+_NODE_ACCESS = {
+    "node_access": Option(
+        "str", "How nodes are reached. By default api for probes, and ssh for bond_primary.", choices=("api", "ssh")
+    ),
+    "node_image": Option(
+        "str",
+        "The image of the pod that gives access through the API. It needs only sleep and chroot.",
+        default="registry.access.redhat.com/ubi9/ubi-minimal",
+    ),
+}
+_PROBES = {
+    "probe": Option("bool", "Also test bonds, MTUs, routes and VNIs on the nodes themselves.", default=False),
+    **_NODE_ACCESS,
+    "ssh_args": Option(
+        "str", "For probes over SSH, more arguments for ssh, such as -i and a key.", many=True, default=[]
     ),
 }
 
@@ -241,6 +73,9 @@ _FLEET = {
         "bool",
         "Remove this owner's networks that a defined list does not name, and free the addresses of departed nodes.",
         default=False,
+    ),
+    "partial": Option(
+        "bool", "The lists are not complete, so other networks are neither reported nor pruned.", default=False
     ),
 }
 
@@ -287,8 +122,27 @@ _STAGE = {
     "paths": Option("str", "For convert, the paths that check returned.", many=True),
 }
 
+_LAYOUTS = Option("bool", "Also return each node's links and peers, from which the report is drawn.", default=False)
+_OUTPUT_DIR = Option("str", "The folder that render and export write to.")
+
 MODULES: dict[str, dict[str, Option]] = {
-    "network": {**NETWORKS, **_FLEET, "batch": _BATCH, **SCOPE, **RUN, **ROLE_INPUT},
+    "prepare": {
+        **NETWORKS,
+        "frr_configurations": SINGLE_OBJECTS["frr_configurations"],
+        **{name: {**SCOPE, **RUN}[name] for name in ("accept", "frr_namespace", "patience")},
+        **ROLE_INPUT,
+    },
+    "network": {
+        **NETWORKS,
+        "only": Option("str", "Act on these options alone.", many=True, choices=tuple(NETWORKS)),
+        **_FLEET,
+        "batch": _BATCH,
+        "layouts": _LAYOUTS,
+        **_PROBES,
+        **SCOPE,
+        **RUN,
+        **ROLE_INPUT,
+    },
     "network_info": {
         **NETWORKS,
         **SINGLE_OBJECTS,
@@ -301,11 +155,30 @@ MODULES: dict[str, dict[str, Option]] = {
         **_FLEET,
         **SCOPE,
         **ROLE_INPUT,
+        **_PROBES,
+        "namespace": RUN["namespace"],
+        "layouts": _LAYOUTS,
         "query": Option(
             "str", "A JMESPath expression over the result. Its value is returned as answer.", parse=values.expression
         ),
     },
     "cluster_info": ROLE_INPUT,
+    "export": {
+        "output_dir": _OUTPUT_DIR,
+        "owner": SCOPE["owner"],
+        "frr_namespace": SCOPE["frr_namespace"],
+        **ROLE_INPUT,
+    },
+    "render": {
+        **NETWORKS,
+        "nodes": Option(
+            "dict", "For render, each node's labels by its name.", required=True, parse=values.nodes_and_labels
+        ),
+        "output_dir": replace(_OUTPUT_DIR, required=True),
+        "prune": _FLEET["prune"],
+        **SCOPE,
+        **ROLE_INPUT,
+    },
     "primary_bond": {**_STAGE, **PRIMARY_BOND, **ROLE_INPUT},
     "nm_keyfiles": NM_KEYFILES,
     **{option[:-1]: _single_object_module(option) for option in SINGLE_OBJECTS},
@@ -315,14 +188,27 @@ MODULES: dict[str, dict[str, Option]] = {
 PLAY = {
     "clusters": Option("str", "The host pattern. For a fleet, one inventory host a cluster.", default="localhost"),
     "node_hosts": Option("str", "The host pattern of bond_primary. It has no default."),
+    "subnet": Option("dict", "For the role cudn_evpn, one entry in the form of day2net_evpn.networks."),
+    "manager_namespace": Option(
+        "str", "For the role cudn_evpn, the provisioning operator's namespace.", default="osac"
+    ),
+    "manager_format": Option(
+        "str",
+        "The registration's form, which follows the installed version.",
+        default="capabilities",
+        choices=("capabilities", "role"),
+    ),
     "connection": Option("dict", "kubernetes.core's connection options, such as kubeconfig or api_key. Never logged."),
+    "report_file": Option("str", "Where to write the HTML report. A CSV for the fabric team goes beside it."),
+    "nodes": replace(MODULES["render"]["nodes"], required=False),
+    "output_dir": _OUTPUT_DIR,
     "result_file": Option("str", "Where to write the result as JSON, also on failure and in check mode."),
 }
 
 VARIABLES = {
     name: option
     for name, option in {**MODULES["network"], **SINGLE_OBJECTS, **PRIMARY_BOND, "keyfiles": KEYFILES, **PLAY}.items()
-    if name not in ("state", *ROLE_INPUT)
+    if name not in ("state", "only", "partial", "layouts", *ROLE_INPUT)
 }
 # AAP hands one job's stats to the next as variables.
 OUTPUT_VARIABLES = ("result", "results")

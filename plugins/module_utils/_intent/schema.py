@@ -17,6 +17,7 @@ from ansible.module_utils.common.validation import check_type_bool
 from .._model.resources import Json
 from .._report.findings import Finding
 
+_IDENTIFYING = ("name", "namespace")  # needed even to remove an entry
 MAX_ITEMS = 5000
 _LONGEST_SHOWN = 60
 
@@ -132,14 +133,20 @@ class Reader:
         for key, option in options.items():
             known = len(self.problems)
             value = option.default if is_blank(given.get(key)) else given[key]
-            if option.required and value in (None, []) and (key == "name" or not removing):
+            if option.required and value in (None, []) and (key in _IDENTIFYING or not removing):
                 self.problems.append(Finding("invalid-value", f"{prefix}{key} is missing", option.description))
             clean[key] = None if value is None else self._option(value, option, f"{prefix}{key}", removing)
             if path and clean.get("name") and not option.options:
-                self.problems[known:] = [_naming(each, clean["name"]) for each in self.problems[known:]]
+                self.problems[known:] = [_naming(each, str(clean["name"])) for each in self.problems[known:]]
         return clean
 
     def _option(self, value: Any, option: Option, path: str, removing: bool) -> Any:
+        if isinstance(value, str) and "." not in path:
+            try:
+                value = _from_survey(value, option)
+            except BadValueError as error:
+                self.problems.append(Finding(error.code, f"{path}: {error}", error.fix))
+                return None
         if not option.many:
             return self._item(value, option, path, removing)
         if isinstance(value, str):
@@ -170,6 +177,19 @@ class Reader:
         except BadValuesError as error:
             self.problems += [Finding(each.code, path + each.message, each.fix) for each in error.problems]
         return None
+
+
+def _from_survey(text: str, option: Option) -> Any:
+    """A survey's answer is text, also where it holds a whole list or mapping."""
+    if option.type != "dict" and not (option.many and text.lstrip().startswith(("[", "- "))):
+        return text
+    import yaml
+
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        raise BadValueError(f"the text is not valid YAML, at line {line}") from None
 
 
 def _naming(problem: Finding, name: str) -> Finding:

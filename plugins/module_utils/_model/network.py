@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 from dataclasses import dataclass, field
 
+from .netstate import read_desired
 from .nodes import Node
 from .resources import (
+    ADDRESSES_ANNOTATION,
     HOSTNAME_LABEL,
     KIND_LABEL,
     NETWORK_LABEL,
@@ -22,13 +25,17 @@ from .resources import (
 # Stored in a label.
 HOST_NETWORK = "host-network"
 VRF_LITE = "vrf-lite"
+UNDERLAY = "evpn-underlay"
+EVPN = "evpn"
+POD_VRF = "pod-vrf"
 NNCP = "nncp"
 SINGLE_CUDN = "cudn"
 FRR_CONFIGURATION = "frr-configuration"
-TENANT_KINDS = (VRF_LITE,)
+UPLINK_KINDS = (VRF_LITE, UNDERLAY)
 
 # A handler that starts takes its policies by name, so the rank leads the name.
 HOST_RANK = 20
+UNDERLAY_RANK = 60
 UPLINK_RANK = 70
 
 _LABEL_LIMIT = 63
@@ -43,10 +50,11 @@ class Network:
     resources: list[Resource] = field(default_factory=list)
     nodes: list[str] = field(default_factory=list)  # every selected node, also those that cannot be reached
     claims: list[Resource] = field(default_factory=list)  # what an absent network names, whoever made it
+    facts: Json = field(default_factory=dict)  # added to its entry in the result
 
     @property
-    def is_tenant(self) -> bool:
-        return self.kind in TENANT_KINDS
+    def has_uplinks(self) -> bool:
+        return self.kind in UPLINK_KINDS
 
     @property
     def selector(self) -> dict[str, str]:
@@ -86,12 +94,16 @@ def object_name(*words: str, unique_to: tuple[str, ...]) -> str:
 
 
 def node_policy(network: Network, rank: int, node: Node, state: Json) -> Resource:
+    # Apart from the spec, so that an address that someone edits there shows as drift and not as the record.
+    held = {
+        link.name: [str(each.ip) for each in link.addresses] for link in read_desired(state).links() if link.addresses
+    }
     return Resource(
         POLICY,
         object_name("day2net", str(rank), network.name, node.name, unique_to=(network.kind, network.name, node.name)),
         {"nodeSelector": {HOSTNAME_LABEL: node.hostname}, "desiredState": state},
         labels=network.labels,
-        annotations={NODE_ANNOTATION: node.name},
+        annotations={NODE_ANNOTATION: node.name, ADDRESSES_ANNOTATION: json.dumps(held, sort_keys=True)},
     )
 
 

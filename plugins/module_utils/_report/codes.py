@@ -19,6 +19,7 @@ _INPUT = {
     "invalid-value": Code(ERROR, "A value is missing, of the wrong type or out of range.", "Correct the value."),
     "unknown-option": Code(ERROR, "A variable or key is not known.", "Correct its spelling, or remove it."),
     "value-needs-quotes": Code(ERROR, "YAML read a text value as a number or a boolean.", "Quote it."),
+    "nothing-given": Code(WARNING, "No variable describes a network.", "Pass your file, as in -e @network.yml."),
     "duplicate-name": Code(ERROR, "Two entries have one name.", "Rename or merge them."),
     "unknown-accept-code": Code(
         WARNING, "`accept` names a code that does not exist or cannot be accepted.", "Remove it from day2net_accept."
@@ -70,7 +71,10 @@ _CLUSTER = {
         ERROR, "The API server does not accept the credentials.", "Renew the token or log in, then run again."
     ),
     "missing-permission": Code(
-        ACCEPTABLE, "The user may not do what the run needs.", "Bind the ClusterRole in rbac/day2net.yml to the user."
+        ACCEPTABLE,
+        "The user may not do what the run needs.",
+        "Bind the ClusterRole in rbac/day2net.yml to the user; for prepare, rbac/day2net-prepare.yml; "
+        "for bond_primary, rbac/day2net-bond-primary.yml.",
     ),
     "write-rejected": Code(ERROR, "The API server refused an object.", "Correct what the message names."),
     "same-cluster-twice": Code(
@@ -79,18 +83,37 @@ _CLUSTER = {
     "run-in-progress": Code(ERROR, "Another run holds the Lease.", "Let it end, then run again."),
     "run-cancelled": Code(ERROR, "The playbook ended while the module was at work.", "Run again to finish."),
     "operator-missing": Code(ERROR, "An operator's API is not on the cluster.", "Install the operator."),
-    "feature-missing": Code(ERROR, "A cluster feature is off or too old.", "Switch the feature on."),
+    "feature-missing": Code(
+        ERROR, "A cluster feature is off or too old.", "Switch it on; on OpenShift, by the playbook prepare."
+    ),
     "wrong-gateway-mode": Code(
         ERROR,
         "The cluster is in shared gateway mode.",
-        "Switch to local gateway mode (on OpenShift, gatewayConfig.routingViaHost: true).",
+        "Switch to local gateway mode (routingViaHost). On OpenShift, run the playbook day2net.cluster.prepare.",
     ),
     "forwarding-restricted": Code(
-        ACCEPTABLE, "Nodes forward on OVN's interfaces alone.", "Set gatewayConfig.ipForwarding: Global."
+        ACCEPTABLE,
+        "Nodes forward on OVN's interfaces alone.",
+        "Run the playbook day2net.cluster.prepare, which sets ipForwarding: Global.",
+    ),
+    "schema-lacks-field": Code(
+        ERROR, "The cluster's schema would drop a field in silence.", "Upgrade the cluster; EVPN needs OpenShift 4.22."
+    ),
+    "cluster-will-roll": Code(WARNING, "A switch restarts network pods on every node.", "Use a maintenance window."),
+    "rollout-not-finished": Code(
+        ERROR, "The network operator's rollout has stalled.", "Read its conditions, then run prepare again."
     ),
     "not-owned": Code(
         ERROR, "An object of that name belongs to someone else.", "Use another name, or set day2net_adopt: true."
     ),
+    "tracked-by-gitops": Code(
+        ACCEPTABLE,
+        "Argo CD or Flux manages the object.",
+        "Change it in Git, by render; or stop the tool from tracking it.",
+    ),
+    "cannot-be-rendered": Code(ERROR, "A setting needs a cluster.", "Write it out in full, or use apply."),
+    "not-exported": Code(WARNING, "The variables cannot express something.", "Keep its manifest, or do without it."),
+    "file-not-written": Code(ERROR, "An output file cannot be written.", "Check the path and its permissions."),
     "object-being-deleted": Code(ERROR, "An object of that name is being deleted.", "Let it go, then run again."),
     "object-differs": Code(ERROR, "An object is not as the variables say.", "Run apply."),
     "network-not-in-variables": Code(
@@ -285,6 +308,100 @@ _TENANTS = {
     "bfd-down": Code(WARNING, "BGP is up, but BFD is not.", "Switch BFD on at the peer."),
 }
 
+_EVPN = {
+    "vni-missing": Code(ERROR, "A network lacks a VNI.", "Make the network on the fabric first, and give its VNI."),
+    "vni-in-use": Code(ERROR, "A VNI is used twice.", "Get another from the fabric's manager."),
+    "second-subnet-in-vpc": Code(
+        ERROR, "Two networks have one L3 VNI.", "Use one subnet for each VPC, or leave the second to the fabric alone."
+    ),
+    "route-target-missing": Code(
+        ERROR, "FRR would derive a route target that the fabric may not use.", "Give fabric_asn, or the route target."
+    ),
+    "gateway-mac-differs": Code(ERROR, "The fabric's gateway MAC is not the overlay's.", "Change it on the fabric."),
+    "gateway-mac-unchecked": Code(
+        WARNING, "The fabric's gateway MAC must match the overlay's.", "Set it there, and give fabric_gateway_mac."
+    ),
+    "fabric-range-unusable": Code(
+        ERROR, "A fabric range is outside the subnet, or holds an address of the overlay's.", "Correct the range."
+    ),
+    "ipv6-untested": Code(WARNING, "IPv6 over EVPN has not been tested on the wire.", "Test it before you rely on it."),
+    "vtep-ipv6-unsupported": Code(ERROR, "A VTEP is IPv6.", "Use IPv4 VTEPs; tenant subnets may still be IPv6."),
+    "vtep-not-accepted": Code(
+        ERROR, "OVN-Kubernetes has not accepted the VTEP.", "Every node needs an address, also one that is not Ready."
+    ),
+    "underlay-missing": Code(
+        ERROR, "A network's VTEP or peering does not exist.", "Give vtep.ipv4 and uplinks, or the right peering_labels."
+    ),
+    "underlay-in-use": Code(ERROR, "Networks still need the underlay.", "Remove those networks first."),
+    "underlay-kept": Code(
+        WARNING,
+        "The VTEP and the underlay are not removed.",
+        "To remove them, set state: absent on day2net_evpn itself.",
+    ),
+    "vrf-table-conflict": Code(
+        ERROR, "A pod VRF has two tables, or a table two VRFs.", "Give each VRF of a namespace one table of its own."
+    ),
+    "not-a-netdevice": Code(ERROR, "A pod VRF's device is driven from user space.", "Use a netdevice resource."),
+    "master-missing-on-some-nodes": Code(
+        WARNING, "Pods that use the attachment cannot start on some nodes.", "Keep them off those nodes."
+    ),
+    "master-not-checked": Code(
+        WARNING, "No node reports its interfaces.", "Install kubernetes-nmstate, or check by hand."
+    ),
+    "definition-is-generated": Code(
+        ERROR, "An operator generates that definition.", "Use another name, or remove its source in an earlier run."
+    ),
+    "definition-not-generated": Code(
+        WARNING,
+        "The network operator has not acted on an entry yet.",
+        "Read the conditions of ClusterOperator network.",
+    ),
+}
+
+_PROBES = {
+    "node-access-failed": Code(
+        ERROR, "A node could not be reached to run a command.", "Check day2net_node_image and the kubelet, or SSH."
+    ),
+    "probe-failed": Code(
+        ACCEPTABLE, "A probe's command failed, so it proved nothing.", "Run that command on the node."
+    ),
+    "bond-port-down": Code(ACCEPTABLE, "A bond's port has no carrier.", "Check the cable and the switch port."),
+    "lacp-no-partner": Code(
+        ACCEPTABLE, "A port of an LACP bond carries nothing.", "Put its switch port in the same LACP port channel."
+    ),
+    "path-mtu-too-small": Code(
+        ACCEPTABLE,
+        "Packets of full size do not reach a gateway or peer.",
+        "Raise the switch's MTU, or lower the link's.",
+    ),
+    "gateway-unreachable": Code(
+        ACCEPTABLE, "A gateway or peer answers no ping.", "Check the VLAN on the switch, and that it answers ICMP."
+    ),
+    "peer-sends-no-routes": Code(
+        ACCEPTABLE, "A BGP session is up and brings no route.", "Check the peer's export policy, and receive."
+    ),
+    "nothing-advertised": Code(
+        ACCEPTABLE, "A node sends its peer no prefix.", "Check the FRRConfigurations that OVN generates for the node."
+    ),
+    "vrf-has-no-route-out": Code(
+        ACCEPTABLE, "A VRF's table has no route by an uplink.", "Check the routes' next hops in show bgp vrf."
+    ),
+    "vni-not-on-node": Code(ACCEPTABLE, "FRR does not know a network's VNI.", "Check the ovnkube-node pod there."),
+    "no-remote-vtep": Code(
+        ACCEPTABLE, "No other VTEP offers an L2 VNI.", "Check that the leaves have the VNI and the EVPN family."
+    ),
+    "route-target-differs": Code(
+        ACCEPTABLE,
+        "The fabric offers our VNI under another route target.",
+        "Change it on the fabric, or remake the network.",
+    ),
+    "vni-differs": Code(
+        ACCEPTABLE,
+        "The fabric offers our route target with another VNI.",
+        "Change it on the fabric, or remake the network.",
+    ),
+}
+
 _KEYFILES = {
     "reboot-not-allowed": Code(ERROR, "The change needs a reboot.", "Set day2net_allow_reboot: true."),
     "host-is-not-the-node": Code(
@@ -364,6 +481,8 @@ GROUPS = {
     "Cluster and run": _CLUSTER,
     "Nodes": _NODES,
     "Tenants and BGP": _TENANTS,
+    "EVPN and pod VRFs": _EVPN,
+    "Probes": _PROBES,
     "Keyfiles and the primary bond": _KEYFILES,
 }
 CODES = {name: code for group in GROUPS.values() for name, code in group.items()}

@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Check, converge and verify the networks in the day2net_* variables
+    description: Check, converge and verify the networks in the day2net_* variables.
     options:
       day2net_host_networks:
         type: raw
@@ -10,6 +11,12 @@ argument_specs:
       day2net_vrf_lite:
         type: raw
         description: Tenant networks, each in a VRF with its own uplinks.
+      day2net_evpn:
+        type: raw
+        description: An EVPN underlay, and the tenant networks that join the fabric over it.
+      day2net_pod_vrfs:
+        type: raw
+        description: Secondary networks that are in a VRF inside the pod.
       day2net_prune:
         type: raw
         description: Remove this owner's networks that a defined list does not name, and free the
@@ -17,6 +24,19 @@ argument_specs:
       day2net_batch:
         type: raw
         description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
+      day2net_probe:
+        type: raw
+        description: Also test bonds, MTUs, routes and VNIs on the nodes themselves.
+      day2net_node_access:
+        type: raw
+        description: How nodes are reached. By default api for probes, and ssh for bond_primary.
+      day2net_node_image:
+        type: raw
+        description: The image of the pod that gives access through the API. It needs only sleep and
+          chroot.
+      day2net_ssh_args:
+        type: raw
+        description: For probes over SSH, more arguments for ssh, such as -i and a key.
       day2net_owner:
         type: raw
         description: Marks every object. A run changes and prunes only its owner's objects.
@@ -28,7 +48,7 @@ argument_specs:
         description: Where frr-k8s runs. Detected by default.
       day2net_namespace:
         type: raw
-        description: Holds the Lease. Created at the first write.
+        description: Holds the Lease and the pods that reach nodes. Created at the first write.
       day2net_patience:
         type: raw
         description: Seconds without progress before a wait fails.
@@ -37,17 +57,18 @@ argument_specs:
         description: New attempts for each failed policy in one run.
       day2net_adopt:
         type: raw
-        description: Take over an object of the same name that someone else made.
+        description: Take over objects of the same name that others made, and retire those that the
+          networks replace.
       day2net_session_settle:
         type: raw
         description: Seconds for which a BGP session that a change may have broken is not believed
           on an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.
-      day2net_clusters:
-        type: raw
-        description: The host pattern. For a fleet, one inventory host a cluster.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
         description: Where to write the result as JSON, also on failure and in check mode.
+      day2net_report_file:
+        type: raw
+        description: Where to write the HTML report. A CSV for the fabric team goes beside it.

@@ -5,7 +5,10 @@
       day2net.cluster.network_info:
         from_variables: true
         state: "{{ __day2net_state }}"
+        probe: false # the change has passed them already
         only: "{{ __day2net_only | default(omit) }}"
+        evpn: "{{ __day2net_evpn | default(omit) }}"
+        partial: "{{ __day2net_evpn is defined }}"
       register: __day2net_health
       when: __day2net_change.ready | default(false) and not ansible_check_mode
       until: __day2net_health.ready | default(false)

@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Apply day2net_frr_configurations, and wait until every node has them
+    description: Apply day2net_frr_configurations, and wait until every node has them.
     options:
       day2net_frr_configurations:
         type: raw
@@ -19,7 +20,7 @@ argument_specs:
         description: Where frr-k8s runs. Detected by default.
       day2net_namespace:
         type: raw
-        description: Holds the Lease. Created at the first write.
+        description: Holds the Lease and the pods that reach nodes. Created at the first write.
       day2net_patience:
         type: raw
         description: Seconds without progress before a wait fails.
@@ -28,7 +29,8 @@ argument_specs:
         description: New attempts for each failed policy in one run.
       day2net_adopt:
         type: raw
-        description: Take over an object of the same name that someone else made.
+        description: Take over objects of the same name that others made, and retire those that the
+          networks replace.
       day2net_session_settle:
         type: raw
         description: Seconds for which a BGP session that a change may have broken is not believed
@@ -39,3 +41,6 @@ argument_specs:
       day2net_result_file:
         type: raw
         description: Where to write the result as JSON, also on failure and in check mode.
+      day2net_report_file:
+        type: raw
+        description: Where to write the HTML report. A CSV for the fabric team goes beside it.
