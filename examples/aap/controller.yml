@@ -6,28 +6,30 @@
 #   the credential `day2net`, of type OpenShift or Kubernetes API Bearer Token;
 #   the execution environment `day2net`.
 controller_templates:
-  - &template
-    name: day2net apply
+  - name: day2net apply
     playbook: playbooks/apply.yml
-    job_type: run
-    organization: Default
-    project: day2net
     inventory: day2net
-    credentials: [day2net]
-    execution_environment: day2net
-    diff_mode: true
-    ask_variables_on_launch: true
-  - <<: *template
-    name: day2net plan
+    <<: &common
+      organization: Default
+      project: day2net
+      credentials: [day2net]
+      execution_environment: day2net
+      diff_mode: true
+      ask_variables_on_launch: true
+  - name: day2net plan
+    playbook: playbooks/apply.yml
     job_type: check
-  - <<: *template
-    name: day2net verify
+    inventory: day2net
+    <<: *common
+  - name: day2net verify
     playbook: playbooks/verify.yml
-  - <<: *template
-    name: day2net remove
+    inventory: day2net
+    <<: *common
+  - name: day2net remove
     playbook: playbooks/remove.yml
     # remove takes every network that it is given, so it must not see the others.
     inventory: day2net bare
+    <<: *common
     survey_enabled: true
     survey_spec:
       name: What to remove
