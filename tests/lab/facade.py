@@ -38,6 +38,7 @@ class Lab:
     server: ApiServer
     kubeconfig: Path  # the collection's user, with only the shipped roles
     world: World
+    frr_type: type[Frr] = Frr
 
     def __init__(self, workdir: Path, admin_kubeconfig: Path | None = None, **settings: Any) -> None:
         self._workdir, self._external, self._first_settings = workdir, admin_kubeconfig, settings
@@ -112,7 +113,7 @@ class Lab:
             self.loop.clear()
             self.world = World(self.client, self.loop, self._stores, settings)
             self.world.missing_crds = missing
-            self.handlers, self.ovn, self.frr = Handlers(self.world), Ovn(self.world), Frr(self.world)
+            self.handlers, self.ovn, self.frr = Handlers(self.world), Ovn(self.world), self.frr_type(self.world)
             self.advertisements = Advertisements(self.world, self.ovn)
             self.vteps, self.operator = Vteps(self.world), NetworkOperator(self.world, self._serve)
             if self._external:
@@ -169,16 +170,20 @@ class Lab:
         nics: Iterable[str] = FREE_NICS,
         ready: bool = True,
         settle: bool = True,
+        sim: SimNode | None = None,
         **faults: Any,
     ) -> None:
-        """Join a node. `faults` are fields of node.Faults, such as handler=False or vrf_held=True."""
+        """Join a node. `faults` are fields of node.Faults, such as handler=False or vrf_held=True.
+
+        `sim` takes the place of the simulated machine.
+        """
         role_label = f"node-role.kubernetes.io/{role}"
         if taints is None and role == "control-plane":
             taints = [{"key": role_label, "effect": "NoSchedule"}]
         with self.loop.lock:
             if self._stores[kube.NODE].get(name) and not self._external:
                 raise ValueError(f"node {name} exists already")
-            sim = self.world.new_sim(name, nics)
+            sim = self.world.sims[name] = sim or self.world.new_sim(name, nics)
             sim.faults = Faults(**faults)
             all_labels = {HOSTNAME: name, "kubernetes.io/os": "linux", role_label: "", **(labels or {})}
             self.client.apply(kube.NODE, kube.NODE.new(name, metadata={"labels": all_labels}))

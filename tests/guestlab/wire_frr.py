@@ -1,0 +1,143 @@
+"""The frr-k8s stand-in, driving the guest's FRR. The configuration's text is the lab's own."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from lab.frr import Frr
+from lab.frr_merge import Router
+from lab.kube import Json
+from lab.ovn import Network
+from lab.world import World
+
+from .guest import Guest
+
+Rules = dict[tuple[str, str], list[Json]]  # what may be received, by VRF and peer
+
+# As on OpenShift, bgpd does not listen.
+START = """
+install -d -o frr -g frr /run/frr
+for daemon in mgmtd zebra 'bgpd -p 0'; do /usr/lib/frr/$daemon -d -P 0 </dev/null >/dev/null 2>&1; done
+"""
+
+
+class WireFrr(Frr):
+    guest: Guest
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.networks: Callable[[], list[Network]] = list
+        self.loaded = ""
+        self._states: dict[tuple[str, str], str] = {}
+
+    def _reload(self, name: str) -> None:
+        super()._reload(name)
+        if self.routers[name] or self.loaded:
+            node = self.world.node(name)
+            if node and self.world.running(name):
+                self._load(name, self._selecting(node))
+
+    def _load(self, node: str, configs: list[Json]) -> None:
+        has_evpn = any("raw" in config["spec"] for config in configs)
+        networks = [network for network in self.networks() if network.evpn and has_evpn]
+        text = "\n".join(render(node, self.routers[node], _rules(configs), networks)) + "\n"
+        if text != self.loaded:
+            path = "/run/frr/wanted.conf"
+            self.guest.run(
+                f"printf %s {shlex.quote(text)} >{path} && /usr/lib/frr/frr-reload.py --reload --stdout {path}"
+            )
+            self.loaded = text
+            self.look()
+
+    def look(self) -> bool:
+        """Ask bgpd for its sessions. Returns whether they have changed."""
+        vrfs = json.loads(self.guest.run("vtysh -d bgpd -c 'show bgp vrf all summary json'") or "{}")
+        before = self._states
+        self._states = {
+            ("" if vrf == "default" else vrf, address): peer["state"]
+            for vrf, families in vrfs.items()
+            for family in families.values()
+            for address, peer in family.get("peers", {}).items()
+        }
+        return self._states != before
+
+    def sessions(self, node: str) -> dict[tuple[str, str], str]:
+        wanted = [(vrf, address) for vrf, router in self.routers[node].items() for address in router.neighbors]
+        return {key: self._states.get(key, "Idle") for key in wanted}
+
+
+def _rules(configs: list[Json]) -> Rules:
+    rules: Rules = defaultdict(list)
+    for config in configs:
+        for router in config["spec"].get("bgp", {}).get("routers", []):
+            for neighbor in router.get("neighbors", []):
+                allowed = neighbor.get("toReceive", {}).get("allowed", {})
+                listed = [{"prefix": "any"}] if allowed.get("mode") == "all" else allowed.get("prefixes", [])
+                rules[router.get("vrf", ""), neighbor["address"]] += listed
+    return rules
+
+
+def render(node: str, routers: dict[str, Router], rules: Rules, evpn: list[Network]) -> Iterator[str]:
+    """IPv4 only, and without BFD."""
+    for vrf, router in sorted(routers.items()):
+        for address, neighbor in router.neighbors.items():
+            received = {
+                " ".join([rule["prefix"], *(f"{bound} {rule[bound]}" for bound in ("ge", "le") if bound in rule)])
+                for rule in rules[vrf, address]
+            }
+            yield from _filter(f"{address}-{vrf}-in", received)
+            yield from _filter(f"{address}-{vrf}-out", neighbor.advertised)
+        yield from _router(router.asn, vrf)
+        for address, neighbor in router.neighbors.items():
+            yield f" neighbor {address} remote-as {neighbor.settings['asns']}"
+            yield f" neighbor {address} timers connect 3"
+        yield " address-family ipv4 unicast"
+        yield from (f"  network {prefix}" for prefix in sorted(router.prefixes))
+        for address in router.neighbors:
+            yield f"  neighbor {address} activate"
+            yield f"  neighbor {address} allowas-in origin"  # as OVN does, for nodes that share an AS
+            yield from (f"  neighbor {address} route-map {address}-{vrf}-{way} {way}" for way in ("in", "out"))
+        yield " exit-address-family"
+        if evpn and not vrf:
+            yield from _mac_vrfs(router, evpn)
+        yield "exit"
+    for network in evpn:
+        if "ipVRF" in network.evpn:
+            yield from _ip_vrf(routers[""].asn, network, node)
+
+
+def _filter(name: str, permitted: set[str]) -> Iterator[str]:
+    entries = [f"permit {prefix}" for prefix in sorted(permitted)] or ["deny any"]
+    yield from (f"ip prefix-list {name} seq {number} {entry}" for number, entry in enumerate(entries, 1))
+    yield from (f"route-map {name} permit 1", f" match ip address prefix-list {name}", "exit")
+
+
+def _router(asn: int, vrf: str) -> Iterator[str]:
+    yield f"router bgp {asn}" + (f" vrf {vrf}" if vrf else "")
+    yield from (" no bgp ebgp-requires-policy", " no bgp default ipv4-unicast", " no bgp network import-check")
+
+
+def _targets(section: Json, indent: str) -> list[str]:
+    target = section.get("routeTarget")
+    return [f"{indent}route-target {way} {target}" for way in ("import", "export") if target]
+
+
+def _mac_vrfs(router: Router, networks: list[Network]) -> Iterator[str]:
+    yield " address-family l2vpn evpn"
+    for address in router.neighbors:
+        yield from (f"  neighbor {address} activate", f"  neighbor {address} allowas-in origin")
+    yield "  advertise-all-vni"
+    for section in (network.evpn["macVRF"] for network in networks if "macVRF" in network.evpn):
+        yield from (f"  vni {section['vni']}", *_targets(section, "   "), "  exit-vni")
+    yield " exit-address-family"
+
+
+def _ip_vrf(asn: int, network: Network, node: str) -> Iterator[str]:
+    section = network.evpn["ipVRF"]
+    yield from (f"vrf {network.vrf}", f" vni {section['vni']}", "exit-vrf", *_router(asn, network.vrf))
+    yield from (" address-family ipv4 unicast", *(f"  network {each}" for each in network.prefixes(node)))
+    yield from (" exit-address-family", " address-family l2vpn evpn", "  advertise ipv4 unicast")
+    yield from (*_targets(section, "  "), " exit-address-family", "exit")

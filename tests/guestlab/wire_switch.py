@@ -1,0 +1,142 @@
+"""A leaf switch with servers behind it, made of namespaces inside the guest and a second FRR.
+
+The node's ens5 to ens8 are veths to the switch's swp5 to swp8. swp7 and swp8 are an LACP port channel, which carries a
+VLAN for each tenant. swp6 is the underlay of an EVPN network.
+"""
+
+from __future__ import annotations
+
+import shlex
+from typing import NamedTuple
+
+from .guest import Guest
+
+
+class Tenant(NamedTuple):
+    vlan: int
+    link: str  # the first three bytes of the uplink's subnet, in which the switch is .1
+    servers: str  # likewise
+
+    @property
+    def gateway(self) -> str:
+        return f"{self.link}.1"
+
+    @property
+    def server(self) -> str:
+        return f"{self.servers}.10"
+
+
+NICS = ("ens5", "ens6", "ens7", "ens8")
+ASN, NODE_ASN, JUMBO = 64513, 64512, 9000
+TENANTS = {"amber": Tenant(110, "198.18.110", "198.19.110"), "teal": Tenant(120, "198.18.120", "198.19.120")}
+UNDERLAY, VTEP = "198.18.6", "198.19.0.1"
+L2_VNI, L3_VNI, EVPN_SERVER = 10300, 50300, "10.30.0.200"
+
+
+def cables() -> str:
+    lines = ["ip netns add switch", "ip -n switch link set lo up"]
+    for nic in NICS:
+        port = nic.replace("ens", "swp")
+        lines.append(f"ip link add {nic} up type veth peer name {port} mtu {JUMBO} netns switch")
+    return "\n".join([*lines, "ip -n switch link set swp5 up", "ip -n switch link set swp6 up"])
+
+
+def _batch(namespace: str, commands: list[str]) -> str:
+    return f"printf '%s\\n' {shlex.join(commands)} | ip -n {namespace} -batch -"
+
+
+def _devices() -> str:
+    commands = [
+        f"link add po1 mtu {JUMBO} up type bond mode 802.3ad miimon 100 lacp_rate fast",
+        *("link set swp7 master po1", "link set swp8 master po1"),
+        *(f"address add {UNDERLAY}.1/24 dev swp6", f"address add {VTEP}/32 dev lo"),
+        "link add jade up type vrf table 30",
+    ]
+    for vni in (L2_VNI, L3_VNI):
+        commands.append(f"link add br{vni} master jade up type bridge")
+        commands.append(f"link add vx{vni} master br{vni} up type vxlan id {vni} dstport 4789 local {VTEP} nolearning")
+    commands.append(f"link add to-jade master br{L2_VNI} up type veth peer name eth0 netns server-jade")
+    servers = {"jade": [f"address add {EVPN_SERVER}/24 dev eth0"]}
+    for name, tenant in TENANTS.items():
+        commands += [
+            f"link add {name} up type vrf table {tenant.vlan}",
+            f"link add po1.{tenant.vlan} link po1 master {name} up type vlan id {tenant.vlan}",
+            f"address add {tenant.gateway}/24 dev po1.{tenant.vlan}",
+            f"link add to-{name} master {name} up type veth peer name eth0 netns server-{name}",
+            f"address add {tenant.servers}.1/24 dev to-{name}",
+        ]
+        servers[name] = [f"address add {tenant.server}/24 dev eth0", f"route add default via {tenant.servers}.1"]
+    return "\n".join(
+        [
+            *(f"ip netns add server-{name}" for name in servers),
+            _batch("switch", commands),
+            *(_batch(f"server-{name}", ["link set eth0 up", *own]) for name, own in servers.items()),
+            "ip netns exec switch sysctl -q net.ipv4.ip_forward=1",
+        ]
+    )
+
+
+def _router(vrf: str, link: str, network: str) -> str:
+    return f"""
+router bgp {ASN} {f"vrf {vrf}" if vrf else ""}
+ no bgp ebgp-requires-policy
+ no bgp network import-check
+ neighbor nodes peer-group
+ neighbor nodes remote-as {NODE_ASN}
+ bgp listen range {link}.0/24 peer-group nodes
+ address-family ipv4 unicast
+  network {network}
+ exit-address-family
+exit
+"""
+
+
+def _configuration() -> str:
+    routers = [_router(name, tenant.link, f"{tenant.servers}.0/24") for name, tenant in TENANTS.items()]
+    return f"""
+vrf jade
+ vni {L3_VNI}
+exit-vrf
+{_router("", UNDERLAY, f"{VTEP}/32")}
+{"".join(routers)}
+router bgp {ASN}
+ address-family l2vpn evpn
+  neighbor nodes activate
+  advertise-all-vni
+ exit-address-family
+exit
+router bgp {ASN} vrf jade
+ bgp router-id {VTEP}
+ no bgp network import-check
+ address-family ipv4 unicast
+  network 198.19.30.0/24
+ exit-address-family
+ address-family l2vpn evpn
+  advertise ipv4 unicast
+ exit-address-family
+exit
+"""
+
+
+class Leaf:
+    def __init__(self, guest: Guest) -> None:
+        self._guest = guest
+
+    def power_on(self) -> None:
+        self._guest.run(f"""set -e
+{_devices()}
+install -d -o frr -g frr /run/frr/switch /etc/frr/switch
+touch /etc/frr/switch/vtysh.conf
+for daemon in mgmtd zebra bgpd; do
+  ip netns exec switch /usr/lib/frr/$daemon -d -P 0 -N switch </dev/null >/dev/null 2>&1
+done
+printf %s {shlex.quote(_configuration())} >/run/frr/switch/wanted.conf
+vtysh -N switch -f /run/frr/switch/wanted.conf
+""")
+
+    def ip(self, *commands: str) -> None:
+        self._guest.run(_batch("switch", list(commands)))
+
+    def configure(self, *lines: str) -> None:
+        words = [word for line in ("configure terminal", *lines) for word in ("-c", line)]
+        self._guest.run(shlex.join(["vtysh", "-N", "switch", *words]))
