@@ -18,9 +18,15 @@ from .progress import Progress
 # A pod that a killed run leaves behind ends by itself, and the next run sweeps it up.
 _LIFETIME_SECONDS = 1800
 _HOPELESS = ("ErrImageNeverPull", "ImagePullBackOff", "InvalidImageName", "CreateContainerError", "CrashLoopBackOff")
-_ON_THE_HOST = ("chroot", "/host", "nsenter", "--target", "1", "--mount", "--uts", "--ipc", "--net", "--")
-# The exec protocol cannot close standard input, so the command is given exactly its length.
-_WITH_INPUT = ("/bin/sh", "-c", 'head -c "$0" | "$@"')
+_ON_THE_HOST = (
+    # The image's environment would decide which of the node's programs are found.
+    *("chroot", "/host", "/usr/bin/env", "-i", "HOME=/root"),
+    "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
+    *("nsenter", "--target", "1", "--mount", "--uts", "--ipc", "--net", "--"),
+)
+# The exec protocol cannot close standard input, so the command is given exactly its length. tail holds that back until
+# all has arrived: a command that writes or ends before it has read everything would block or break the sending.
+_WITH_INPUT = ("/bin/sh", "-c", 'head -c "$0" | tail -c "$0" | "$@"')
 _NAMESPACE_MARKS = {
     "labels": {
         **{f"pod-security.kubernetes.io/{mode}": "privileged" for mode in ("enforce", "audit", "warn")},
@@ -83,7 +89,7 @@ class NodePods:
             with contextlib.closing(self._client.stream(url, seconds)) as stream:
                 return _converse(stream, given)
         except ConnectionError as error:
-            if "403" in str(error):
+            if "status 403" in str(error):
                 raise RunError(Finding("missing-permission", "The user may not exec into pods", _BIND_ROLE)) from None
             raise access_failure(node, str(error)) from None
 
@@ -156,7 +162,7 @@ def _converse(stream: Any, given: bytes) -> Outcome:
     """Each frame starts with the number of its channel."""
     for start in range(0, len(given), _FRAME_BYTES):
         stream.send(bytes([_STDIN]) + given[start : start + _FRAME_BYTES])
-    received = {_STDOUT: b"", _STDERR: b"", _STATUS: b""}
+    received = {channel: bytearray() for channel in (_STDOUT, _STDERR, _STATUS)}
     while frame := stream.receive():
         if frame[0] in received:
             received[frame[0]] += frame[1:]
@@ -166,4 +172,4 @@ def _converse(stream: Any, given: bytes) -> Outcome:
     codes = [cause["message"] for cause in entries(status, "details", "causes") if cause.get("reason") == "ExitCode"]
     if status.get("status") != "Success" and not codes:
         raise ConnectionError(str(status.get("message")))
-    return Outcome(int(codes[0]) if codes else 0, received[_STDOUT], received[_STDERR])
+    return Outcome(int(codes[0]) if codes else 0, bytes(received[_STDOUT]), bytes(received[_STDERR]))
