@@ -37,8 +37,8 @@ class Outage:
 class Guest:
     """A powered-on node with `files` on its disk, cabled to a switch of its own."""
 
-    def __init__(self, workdir: Path, files: Mapping[str, str]) -> None:
-        self.workdir, self._files = workdir, files
+    def __init__(self, workdir: Path, files: Mapping[str, str], built: Path | None = None) -> None:
+        self.workdir, self._files, self._built = workdir, files, built
         self._key = workdir / "id_ed25519"
         self.inventory = workdir / "inventory.json"
 
@@ -49,7 +49,7 @@ class Guest:
             # Not in the work folder, since the path of a Unix socket may have only about 100 characters.
             sockets = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="guest-")))
             subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self._key], check=True)
-            built, root = image.ensure(), self.workdir / "root.raw"
+            built, root = self._built or image.ensure(), self.workdir / "root.raw"
             stack.callback(root.unlink, missing_ok=True)
             disk.create(built / "root.raw", root, self._key.with_suffix(".pub").read_text(), self._files)
             self._write_inventory(sockets)
@@ -83,9 +83,12 @@ class Guest:
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=BOOT_SECONDS, check=False
         )
 
+    def _manage(self, script: str) -> subprocess.CompletedProcess[str]:
+        return self._ssh(site.MANAGEMENT_ADDRESS, "root", script)
+
     def run(self, script: str) -> str:
         """Run a shell script as root."""
-        done = self._ssh(site.MANAGEMENT_ADDRESS, "root", script)
+        done = self._manage(script)
         if done.returncode:
             raise RuntimeError(f"{script!r} ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
         return done.stdout.strip()
@@ -102,7 +105,7 @@ class Guest:
             if self.machine.boots < number:
                 return False
             script = "while ! systemctl is-active ovs-configuration | grep -qxE 'active|failed'; do sleep 2; done"
-            return self._ssh(site.MANAGEMENT_ADDRESS, "root", script).returncode == 0
+            return self._manage(script).returncode == 0
 
         until(settled, f"boot {number}; see {self.workdir / 'console.log'}", BOOT_SECONDS)
 
@@ -122,7 +125,7 @@ class Guest:
 
     def journal(self) -> str:
         """The log of every boot, or why it cannot be read."""
-        done = self._ssh(site.MANAGEMENT_ADDRESS, "root", "journalctl --no-pager --output=short-monotonic")
+        done = self._manage("journalctl --no-pager --output=short-monotonic")
         return done.stdout + done.stderr
 
     # Faults

@@ -73,6 +73,8 @@ class ApiServer:
         self._port = self._etcd_port = 0
         self._etcd: _Server | None = None
         self._api: _Server | None = None
+        # No simulated node has an address of this type, so an exec into a pod is refused and nothing is dialled.
+        self._kubelet_flags: dict[str, object] = {"kubelet-preferred-address-types": "ExternalIP"}
 
     def __enter__(self) -> ApiServer:
         return self.start()
@@ -125,6 +127,17 @@ class ApiServer:
         self._api.stop()
         self._start_api()
 
+    def reach_kubelets(self, certificate: str, key: str) -> None:
+        """Restart, and dial kubelets at their nodes' addresses. Only for a network namespace of the test's own."""
+        _write_private(self.workdir / "kubelet-client.crt", certificate)
+        _write_private(self.workdir / "kubelet-client.key", key)
+        self._kubelet_flags = {
+            "kubelet-preferred-address-types": "InternalIP",
+            "kubelet-client-certificate": "kubelet-client.crt",
+            "kubelet-client-key": "kubelet-client.key",
+        }
+        self.restart()
+
     def _write_settings(self) -> None:
         self.workdir.mkdir(parents=True, exist_ok=True)
         shutil.rmtree(self.workdir / "etcd", ignore_errors=True)
@@ -176,6 +189,7 @@ class ApiServer:
             "audit-log-path": self.audit.path,
             # Marks are file positions, so the log must not rotate. The unit is MB.
             "audit-log-maxsize": 100_000,
+            **self._kubelet_flags,
         }
         self._api = _Server(binaries.ensure().kube_apiserver, flags, self.workdir)
         deadline = time.monotonic() + _START_SECONDS
