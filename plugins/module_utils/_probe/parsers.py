@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from .._model.netstate import canonical_ip, number
+from .._model.netstate import canonical_ip, number, parsed_subnet
 from .._model.resources import Json, dig, entries
 
 
@@ -72,12 +72,22 @@ def prefixes(text: str) -> dict[str, Prefixes]:
     }
 
 
-def has_route_out(text: str) -> bool:
-    """`ip -json route show vrf <name>`: a route by a next hop, on a device that is not OVN's."""
-    routes = entries({"routes": loaded(text)}, "routes")
+def has_route_out(text: str, own: Collection[str]) -> bool:
+    """`ip -json route show vrf <name>`: a route by a next hop, on a device that is not OVN's.
+
+    Routes into the tenant's `own` subnets do not count: a peer with nothing to offer still passes on the other nodes'.
+    """
+    routes = [each for each in entries({"routes": loaded(text)}, "routes") if not _is_inside(each.get("dst", ""), own)]
     hops = (hop for route in routes for hop in entries(route, "nexthops") or [route])
     return any(
         ("gateway" in hop or "via" in hop) and not str(hop.get("dev")).startswith(("ovn-k8s-", "br-ex")) for hop in hops
+    )
+
+
+def _is_inside(destination: str, subnets: Collection[str]) -> bool:
+    inner = parsed_subnet(destination)
+    return inner is not None and any(
+        outer and inner[0] in outer and inner[-1] in outer for outer in map(parsed_subnet, subnets)
     )
 
 

@@ -134,7 +134,7 @@ def _judge_peer(peer: Peer, answers: Answers) -> Problems:
         yield "nothing-advertised", f"Peer {peer.address} in VRF {peer.vrf} is sent no prefix", ""
     if peer.receives and not counts.received:
         yield "peer-sends-no-routes", f"Peer {peer.address} in VRF {peer.vrf} sends no route that receive accepts", ""
-    elif not parsers.has_route_out(answers[_routes(peer)][1]):
+    elif not parsers.has_route_out(answers[_routes(peer)][1], peer.subnets):
         yield "vrf-has-no-route-out", f"VRF {peer.vrf} has no IPv{6 if ':' in peer.address else 4} route out", ""
 
 

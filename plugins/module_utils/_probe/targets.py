@@ -10,10 +10,10 @@ from typing import NamedTuple
 from .._model import frr
 from .._model.cluster import Cluster
 from .._model.netstate import NetState, read_desired
-from .._model.network import EVPN, VRF_LITE
+from .._model.network import EVPN, VRF_LITE, Network
 from .._model.resources import ADVERTISEMENT, CUDN, PEERING, POLICY, dig
 from .._plan.changes import Change, Plan, desired_of
-from .._plan.tenant_readiness import expected_sessions
+from .._plan.tenant_readiness import expected_sessions, subnets_of
 
 
 class Path(NamedTuple):
@@ -28,6 +28,7 @@ class Peer(NamedTuple):
     vrf: str
     address: str
     receives: bool  # whether its filter lets anything in
+    subnets: tuple[str, ...] = ()  # the tenant's own
 
 
 class Segment(NamedTuple):
@@ -90,9 +91,15 @@ def add_routing(
         if stored and stored.kind == PEERING and change.network.kind == VRF_LITE:
             receives = {frr.peer_of(neighbor): "toReceive" in neighbor for _, neighbor in frr.neighbors(stored.spec)}
             for session in (each for each in expected_sessions([stored], cluster) if each.node in reached):
-                targets[session.node].peers.add(Peer(session.vrf, session.peer, receives[session.peer]))
+                peer = Peer(session.vrf, session.peer, receives[session.peer], _subnets(change.network))
+                targets[session.node].peers.add(peer)
         elif stored and stored.kind == CUDN and change.network.kind == EVPN:
             for layer, key in (("L2", "macVRF"), ("L3", "ipVRF")):
                 vrf = dig(stored.spec, "network", "evpn", key)
                 for name in reached if vrf else ():
                     targets[name].segments.add(Segment(stored.name, layer, vrf["vni"], vrf.get("routeTarget", "")))
+
+
+def _subnets(network: Network) -> tuple[str, ...]:
+    cudns = (each for each in network.resources if each.kind == CUDN)
+    return tuple(str(subnet) for cudn in cudns for subnet, _ in subnets_of(cudn))
