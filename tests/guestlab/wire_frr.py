@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import shlex
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from lab.frr import Frr
@@ -17,6 +17,7 @@ from .guest import Guest
 
 Rules = dict[tuple[str, str], list[Json]]  # what may be received, by VRF and peer
 
+_WANTED = "/run/frr/wanted.conf"
 # As on OpenShift, bgpd does not listen.
 START = """
 install -d -o frr -g frr /run/frr
@@ -33,22 +34,15 @@ class WireFrr(Frr):
         self.loaded = ""
         self._states: dict[tuple[str, str], str] = {}
 
-    def _reload(self, name: str) -> None:
-        super()._reload(name)
-        if self.routers[name] or self.loaded:
-            node = self.world.node(name)
-            if node and self.world.running(name):
-                self._load(name, self._selecting(node))
-
     def _load(self, node: str, configs: list[Json]) -> None:
         has_evpn = any("raw" in config["spec"] for config in configs)
         networks = [network for network in self.networks() if network.evpn and has_evpn]
-        text = "\n".join(render(node, self.routers[node], _rules(configs), networks)) + "\n"
+        text = "".join(f"{line}\n" for line in render(node, self.routers[node], _rules(configs), networks))
         if text != self.loaded:
-            path = "/run/frr/wanted.conf"
-            self.guest.run(
-                f"printf %s {shlex.quote(text)} >{path} && /usr/lib/frr/frr-reload.py --reload --stdout {path}"
-            )
+            # frr-k8s always runs frr-reload, which is very slow under emulation. Only taking lines away needs it.
+            only_adds = not Counter(self.loaded.splitlines()) - Counter(text.splitlines())
+            load = "vtysh -f" if only_adds else "/usr/lib/frr/frr-reload.py --reload --stdout"
+            self.guest.run(f"printf %s {shlex.quote(text)} >{_WANTED} && {load} {_WANTED}")
             self.loaded = text
             self.look()
 
@@ -110,7 +104,7 @@ def render(node: str, routers: dict[str, Router], rules: Rules, evpn: list[Netwo
 
 
 def _filter(name: str, permitted: set[str]) -> Iterator[str]:
-    entries = [f"permit {prefix}" for prefix in sorted(permitted)] or ["deny any"]
+    entries = [f"permit {prefix}" for prefix in sorted(permitted)]  # a missing list matches nothing
     yield from (f"ip prefix-list {name} seq {number} {entry}" for number, entry in enumerate(entries, 1))
     yield from (f"route-map {name} permit 1", f" match ip address prefix-list {name}", "exit")
 

@@ -47,7 +47,7 @@ def _batch(namespace: str, commands: list[str]) -> str:
 
 def _devices() -> str:
     commands = [
-        f"link add po1 mtu {JUMBO} up type bond mode 802.3ad miimon 100 lacp_rate fast",
+        f"link add po1 mtu {JUMBO} up type bond mode 802.3ad miimon 1000 lacp_rate fast",
         *("link set swp7 master po1", "link set swp8 master po1"),
         *(f"address add {UNDERLAY}.1/24 dev swp6", f"address add {VTEP}/32 dev lo"),
         "link add jade up type vrf table 30",

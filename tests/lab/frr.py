@@ -96,6 +96,7 @@ class Frr:
         try:
             own = [config for config in self._selecting(node) if namespace_of(config) == self._namespace]
             self.routers[name] = merge(own, self._password_in)
+            self._load(name, own)
         except MergeError as error:
             result = f"failed: {error}"  # The old configuration keeps running.
         text = running_config(name, self.routers[name])
@@ -106,6 +107,9 @@ class Frr:
             self.world.client.set_status(FRR_STATE, name, status)
             self._node_states[name] = status
         self.poll_sessions(name)
+
+    def _load(self, node: str, configs: list[Json]) -> None:
+        """Hand `self.routers[node]` to the node's FRR. A simulated node has none."""
 
     def sessions(self, node: str) -> dict[tuple[str, str], str]:
         """The true state of a node's sessions, by VRF and peer."""
