@@ -38,7 +38,8 @@ lint: $(READY) ## ruff, ansible-lint, and the lints of the changelog and the plu
 	$(DEV) ruff format --check .
 	$(DEV) ansible-lint --offline
 	$(DEV) antsibull-changelog lint
-	$(DEV) antsibull-docs lint-collection-docs --plugin-docs --skip-rstcheck .
+	@# Inside a git work tree it would copy only the tracked files of kubernetes.core, which are none.
+	GIT_CEILING_DIRECTORIES="$(CURDIR)/.venv" $(DEV) antsibull-docs lint-collection-docs --plugin-docs --skip-rstcheck .
 
 format: $(READY) ## Fix what ruff can
 	$(DEV) ruff check --fix-only .
