@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ..module_utils._model.resources import Json
 
-_COLUMNS = ("NIC", "Bond", "VLAN", "VRF", "Peer")
-_WIDTH, _HEIGHT, _ACROSS, _DOWN, _TOP = 168, 44, 206, 56, 24
+_COLUMNS = ("NIC or dummy", "Bond", "VLAN", "VRF", "Peer")
+_WIDTH, _HEIGHT, _ACROSS, _DOWN, _TOP = 186, 44, 208, 56, 24
 
 
 class Box(NamedTuple):
@@ -39,9 +39,10 @@ def boxes(layout: Json, faults: str) -> dict[str, Box]:
 
     found = {}
     for link in layout["links"]:
-        subnets = [str(ipaddress.ip_interface(each).network) for each in link["addresses"]]
+        networks = (ipaddress.ip_interface(each).network for each in link["addresses"])
+        subnets = [str(each) if each.num_addresses > 1 else f"a /{each.prefixlen} of its own" for each in networks]
         caption = ", ".join(filter(None, [link["mode"], *subnets[:1], link["mtu"] and f"MTU {link['mtu']}"]))
-        column = {"ethernet": 0, "bond": 1}.get(link["type"], 2)
+        column = {"bond": 1}.get(link["type"], 2 if link["below"] else 0)
         found[f"link {link['name']}"] = Box(
             column, link["name"], caption, tuple(f"link {each}" for each in link["below"]), is_named(link["name"])
         )

@@ -25,6 +25,11 @@ def layout(number, state="Established", name="ens5"):
     return {"links": [{**vlan, "addresses": [f"192.0.2.{number}/24"]}, nic], "peers": [peer]}
 
 
+def with_vtep(plain, number):
+    vtep = {**plain["links"][1], "name": "vtep-a", "type": "dummy", "addresses": [f"198.51.100.{number}/32"]}
+    return {**plain, "links": [*plain["links"], vtep]}
+
+
 def outcome(findings=(), nodes=()):
     network = {"name": "amber", "nodes": {name: {"state": "ready"} for name in nodes}}
     return {"failed": False, "ready": True, "findings": list(findings), "networks": [network], "plan": []}
@@ -50,6 +55,7 @@ def test_text_from_the_cluster_stays_text():
 
 def test_nodes_that_look_alike_share_a_drawing_and_a_fault_gets_its_own():
     layouts = {f"wk-{number}": layout(number, "Active" if number == 7 else "Established") for number in range(2, 122)}
+    layouts = {name: with_vtep(each, number) for number, (name, each) in enumerate(layouts.items())}
     parsed = tags(page(outcome(nodes=layouts), layouts, "localhost"))
     assert [tag for tag, _ in parsed].count("svg") == 2
     assert [attributes.get("class") for _, attributes in parsed].count("fault") == 1
