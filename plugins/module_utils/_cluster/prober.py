@@ -22,12 +22,14 @@ from .node_ssh import NodeSsh
 from .progress import Progress
 
 _NODES_AT_ONCE = 16
+_LONGEST_GRACE = 120  # slow LACP takes up to 90 s, and a reload of FRR has taken as long
 _LONGEST_POD_START = 180
 
 
 class Prober:
     def __init__(self, params: Json, client: Client, progress: Progress, cluster: Callable[[], Cluster]) -> None:
         self._accept = params["accept"]
+        self._grace = min(_LONGEST_GRACE, params.get("patience", 0) / 3)
         self._progress = progress
         self._cluster = cluster
         self._access: NodePods | NodeSsh
@@ -59,7 +61,7 @@ class Prober:
 
     def test(self, targets: dict[str, Targets]) -> Callable[[], list[Gap]]:
         """A readiness test that probes again only the nodes that have not passed. LACP and BGP take a moment."""
-        left = dict(targets)
+        left, deadline = dict(targets), self._progress.now() + self._grace
 
         def gaps() -> list[Gap]:
             findings = self.look(left)
@@ -67,7 +69,8 @@ class Prober:
             for node in set(left) - {finding.node for finding in blocking}:
                 self.accepted += [finding for finding in findings if finding.node == node]
                 del left[node]
-            return [Gap(f"the probe for {each.code}", each, outlook=Outlook.SUSPECT) for each in blocking]
+            outlook = Outlook.OPEN if self._progress.now() < deadline else Outlook.FINAL
+            return [Gap(f"the probe for {each.code}", each, outlook=outlook) for each in blocking]
 
         return gaps
 

@@ -1,0 +1,242 @@
+"""Packets through what the module `network` builds, and faults that only its probes see.
+
+The tests share one guest. Each applies what it needs, and mends what it broke.
+"""
+
+import json
+import re
+
+import pytest
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.prober import Prober
+
+from guestlab import wire
+from guestlab.site import NODE
+from guestlab.wire_switch import ASN, EVPN_SERVER, JUMBO, L2_VNI, L3_VNI, NODE_ASN, TENANTS, UNDERLAY, VTEP
+from integration.driver import Driver
+from lab.kube import until
+
+SECONDS = 180
+BOND = {"name": "bond1", "mode": "lacp", "ports": ["ens7", "ens8"], "mtu": JUMBO, "options": {"lacp_rate": "fast"}}
+PODS = {"amber": "10.10.0.11", "teal": "10.10.0.12"}
+STATIC = {"amber": "198.19.111.0/24", "teal": "198.19.121.0/24"}
+
+
+def pool(network):
+    return {"subnet": f"{network}.0/24", "pool": f"{network}.10-{network}.20"}
+
+
+def tenant(name):
+    far = TENANTS[name]
+    uplink = {"interface": "bond1", "vlan": far.vlan, "mtu": JUMBO, "ipv4": pool(far.link)}
+    uplink.update(peers=[{"address": far.gateway, "asn": ASN}], routes=[{"to": STATIC[name], "via": far.gateway}])
+    return {"name": name, "namespaces": [name], "subnets": ["10.10.0.0/16"], "asn": NODE_ASN, "uplinks": [uplink]}
+
+
+def routed(*names):
+    return {"host_networks": [{"name": "trunk", "bonds": [BOND]}], "vrf_lite": [tenant(name) for name in names]}
+
+
+JADE = {"name": "jade", "namespaces": ["jade"], "subnets": ["10.30.0.0/24"], "l2_vni": L2_VNI, "l3_vni": L3_VNI}
+EVPN = {
+    "evpn": {
+        "asn": NODE_ASN,
+        "fabric_asn": ASN,
+        "vtep": {"name": "fabric", "ipv4": pool("198.19.1")},
+        "remote_vteps": [f"{VTEP}/32"],
+        "uplinks": [{"interface": "ens6", "ipv4": pool(UNDERLAY), "peers": [{"address": f"{UNDERLAY}.1", "asn": ASN}]}],
+        "networks": [{**JADE, "fabric_ranges": ["10.30.0.128-10.30.0.254"]}],
+    }
+}
+
+
+class Operator:
+    """Runs the modules. What the probes' commands print is kept in `folder`, for tests/unit/captured."""
+
+    def __init__(self, site, folder):
+        self.site, self.folder, self.driver = site, folder, Driver(site.lab.kubeconfig)
+        self.probing = {"probe": True, "node_access": "ssh", "ssh_args": site.ssh_args}
+        self.heard = {}
+
+    def apply(self, variables, **options):
+        result = self.driver.network(**variables, **{"patience": SECONDS, "session_settle": 1, **options})
+        assert result["ready"], result.get("msg") or result["findings"]
+        return result
+
+    def probe(self, variables, scene, *codes):
+        """Probe until the errors are just `codes`, as LACP and BGP take a moment. Returns each one's message."""
+        errors = {}
+
+        def settled():
+            self.heard.clear()
+            errors.clear()
+            result = self.driver.network_info(**variables, **self.probing)
+            found = [each for each in result["findings"] if each["severity"] == "error"]
+            errors.update({each["code"]: each["message"] for each in found})
+            print(scene, found)
+            assert result["ready"] == (not found)
+            return sorted(each["code"] for each in found) == sorted(codes)
+
+        until(settled, f"the probes to report {codes or 'nothing'}", SECONDS)
+        assert self.heard
+        (self.folder / f"{scene}.txt").write_text(
+            "".join(f"$ {' '.join(words)} # {status}\n{output}" for words, (status, output) in self.heard.items())
+        )
+        return errors
+
+    def misses_without_probes(self, variables):
+        self.site.refresh()
+        self.site.lab.settle()
+        assert self.driver.network_info(**variables)["ready"]
+        assert not self.apply(variables)["changed"]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with wire.started(tmp_path_factory.mktemp("wire")) as started:
+        yield started
+
+
+@pytest.fixture
+def operator(site, tmp_path, monkeypatch):
+    operator, run = Operator(site, tmp_path), Prober._run
+
+    def listen(*arguments):
+        answers = run(*arguments)
+        operator.heard.update(answers)
+        return answers
+
+    monkeypatch.setattr(Prober, "_run", listen)
+    yield operator
+    site.lab.check()
+
+
+def start_pod(site, vrf):
+    ip = f"ip -n pods-{vrf}"
+    site.guest.run(f"{ip} address replace {PODS[vrf]}/24 dev eth0 && {ip} route replace default via 10.10.0.2")
+
+
+def reaches_its_server(site, vrf):
+    return until(lambda: site.answers(f"pods-{vrf}", TENANTS[vrf].server), f"{vrf}'s server to answer", SECONDS)
+
+
+def tables(site):
+    return {vrf["name"]: vrf["table"] for vrf in json.loads(site.guest.run("ip -j vrf show"))}
+
+
+def tables_with(site, destination):
+    routes = json.loads(site.guest.run("ip -j -d -N route show table all"))
+    return [int(route["table"]) for route in routes if route["dst"] == destination]
+
+
+def test_a_tenant_on_an_lacp_bond_reaches_a_host_behind_the_switch(site, operator):
+    assert operator.apply(routed("teal"), **operator.probing)["changed"]
+    assert "Number of ports: 2" in site.guest.run("ip netns exec switch cat /proc/net/bonding/po1")
+    (route,) = json.loads(site.guest.run(f"ip -j route show vrf teal {TENANTS['teal'].servers}.0/24"))
+    assert (route["protocol"], route["dev"]) == ("bgp", "bond1.120")
+    start_pod(site, "teal")
+    assert reaches_its_server(site, "teal")
+    assert not operator.apply(routed("teal"))["changed"]
+
+
+def assert_apart(site):
+    for vrf in PODS:
+        start_pod(site, vrf)
+    for vrf, other in (("amber", "teal"), ("teal", "amber")):
+        assert reaches_its_server(site, vrf)
+        assert site.answers(f"server-{vrf}", PODS[vrf], seconds=20)
+        assert not site.answers(f"server-{vrf}", PODS[other])
+        for address in (PODS[other], TENANTS[other].gateway, TENANTS[other].server):
+            assert not site.answers(f"pods-{vrf}", address), (vrf, address)
+
+
+def test_two_tenants_with_one_subnet_cannot_reach_each_other(site, operator):
+    operator.apply(routed("teal"))
+    operator.apply(routed("teal", "amber"))
+    assert_apart(site)
+    operator.probe(routed("teal"), "healthy")
+
+
+def test_tenants_return_from_a_reboot_in_each_others_tables(site, operator):
+    # One after the other, since the lab makes VRFs in the order of their names when it has the choice.
+    operator.apply(routed("teal"))
+    operator.apply(routed("teal", "amber"))
+    before = tables(site)
+    assert {vrf: tables_with(site, STATIC[vrf]) for vrf in STATIC} == {vrf: [before[vrf]] for vrf in STATIC}
+
+    site.reboot()
+    until(lambda: list(site.lab.sessions(NODE).values()) == ["Established"] * 2, "both sessions", SECONDS)
+    after = tables(site)
+    assert after == {"amber": before["teal"], "teal": before["amber"]}
+    assert {vrf: tables_with(site, STATIC[vrf]) for vrf in STATIC} == {vrf: [after[vrf]] for vrf in STATIC}
+    assert_apart(site)
+    operator.misses_without_probes(routed("teal", "amber"))
+
+
+@pytest.fixture
+def teal(operator):
+    operator.apply(routed("teal"))
+    yield routed("teal")
+    operator.probe(routed("teal"), "mended")
+
+
+def test_a_leg_without_an_lacp_partner(site, operator, teal):
+    site.leaf.ip("link set swp8 nomaster", "link set swp8 up")
+    try:
+        errors = operator.probe(teal, "lacp-no-partner", "lacp-no-partner")
+        assert "ens8 of bond1" in errors["lacp-no-partner"]
+        operator.misses_without_probes(teal)
+        site.leaf.ip("link set swp8 down")
+        assert "ens8 of bond1" in operator.probe(teal, "no-carrier", "bond-port-down")["bond-port-down"]
+    finally:
+        site.leaf.ip("link set swp8 down", "link set swp8 master po1")
+
+
+def test_a_switch_at_mtu_1500(site, operator, teal):
+    site.leaf.ip("link set po1 mtu 1500")
+    try:
+        message = operator.probe(teal, "mtu-1500", "path-mtu-too-small")["path-mtu-too-small"]
+        # Like many switches, a veth has room for a VLAN tag beyond its MTU.
+        assert re.search(r"bond1\.120 has MTU 9000.* is 1504\b", message)
+        operator.misses_without_probes(teal)
+        refused = operator.driver.network(**teal, **operator.probing, patience=3)
+        assert refused["failed"]
+        assert "bond1.120 has MTU 9000" in refused["msg"]
+    finally:
+        site.leaf.ip(*(f"link set {link} mtu {JUMBO}" for link in ("po1", "po1.110", "po1.120")))
+
+
+def test_a_peer_that_sends_no_routes(site, operator, teal):
+    family = (f"router bgp {ASN} vrf teal", "address-family ipv4 unicast")
+    site.leaf.configure("route-map nothing deny 1", "exit", *family, "neighbor nodes route-map nothing out")
+    try:
+        errors = operator.probe(teal, "no-routes", "peer-sends-no-routes")
+        assert TENANTS["teal"].gateway in errors["peer-sends-no-routes"]
+        operator.misses_without_probes(teal)
+    finally:
+        site.leaf.configure(*family, "no neighbor nodes route-map nothing out")
+
+
+def test_a_wrong_route_target(site, operator):
+    operator.apply(EVPN, **operator.probing)
+    site.guest.run("ip -n pods-jade address replace 10.30.0.11/24 dev eth0")
+    until(lambda: site.answers("pods-jade", EVPN_SERVER), "an answer through the tunnel", SECONDS)
+    operator.probe(EVPN, "evpn-healthy")
+
+    family = (f"router bgp {ASN}", "address-family l2vpn evpn", f"vni {L2_VNI}")
+    site.leaf.configure(*family, "route-target export 64999:1")
+    try:
+        message = operator.probe(EVPN, "wrong-route-target", "route-target-differs")["route-target-differs"]
+        assert [word for word in (f"VNI {L2_VNI}", f"{ASN}:{L2_VNI}", "64999:1") if word not in message] == []
+        assert not site.answers("pods-jade", EVPN_SERVER)
+        operator.misses_without_probes(EVPN)
+    finally:
+        site.leaf.configure(*family, "no route-target export 64999:1")
+
+    family = (f"router bgp {ASN} vrf jade", "address-family l2vpn evpn")
+    site.leaf.configure(*family, "route-target export 64999:2")
+    try:
+        message = operator.probe(EVPN, "wrong-l3-route-target", "route-target-differs")["route-target-differs"]
+        assert f"L3 VNI {L3_VNI}" in message
+    finally:
+        site.leaf.configure(*family, "no route-target export 64999:2")
+    operator.probe(EVPN, "mended")
