@@ -60,7 +60,7 @@ def _check_switches(needs: list[Kind], operator: Json) -> Iterator[Finding]:
         yield Finding("feature-missing", "FRR is not switched on", _MISSING_API[PEERING][1])
     switch = dig(operator, "defaultNetwork", "ovnKubernetesConfig", "routeAdvertisements")
     if ADVERTISEMENT in needs and switch != "Enabled":
-        yield Finding("feature-missing", "Route advertisements are not switched on", _MISSING_API[ADVERTISEMENT][1])
+        yield Finding("feature-missing", "routeAdvertisements is not Enabled", _MISSING_API[ADVERTISEMENT][1])
 
 
 def _check_gateway(cluster: Cluster) -> Iterator[Finding]:
