@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Copyright (c) the day2net.cluster contributors
 # GNU General Public License v3.0 or later (see LICENSE)
 # SPDX-License-Identifier: GPL-3.0-or-later

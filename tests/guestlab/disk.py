@@ -61,7 +61,7 @@ def create(image: Path, disk: Path, public_key: str, files: Mapping[str, str]) -
         "/etc/machine-id": f"{uuid.uuid4().hex}\n",
         "/etc/ssh/authorized_keys": public_key,
         **{f"{UNITS}/{unit.name}": unit.read_text() for unit in FILES.glob("*.service")},
-        **{path: (FILES / name).read_text() for path, name in PROGRAMS.items()},
+        **{path: "#!/usr/bin/python3\n" + (FILES / name).read_text() for path, name in PROGRAMS.items()},
         **files,
     }
     subprocess.run(["cp", "--sparse=always", "--reflink=auto", image, disk], check=True)

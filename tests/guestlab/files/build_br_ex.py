@@ -1,4 +1,3 @@
-#!/usr/bin/python3
 """Runs in the guest at every boot, and builds br-ex on the uplink by the rules of OpenShift's configure-ovs.
 
 Debian's NetworkManager has no Open vSwitch plugin. So ovs-vsctl makes the bridge, and NetworkManager addresses it as a

@@ -1,4 +1,3 @@
-#!/usr/bin/python3
 """The guest's half of the stand-in kubelet: sends the boot id from br-ex's address, over the node's own network."""
 
 from __future__ import annotations
