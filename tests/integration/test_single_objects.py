@@ -131,7 +131,11 @@ def test_case_02_an_identical_policy_that_failed_once(lab, nncp):
     lab.fail("wk-2", "the device is busy")
     result = nncp.fails("policy-failed", given, naming=["wk-2", "the device is busy"], retries=0)
     assert finding(result, "policy-failed")["nodes"] == ["wk-2"]
-    assert finding(result, "policy-not-attempted")["nodes"] == ["wk-3"]
+    # Which handler gets the next slot is a race, in the lab as on a cluster.
+    passed_over = sorted({*WORKERS} - {"wk-2", *nncp.having("ens6.310")})
+    assert [
+        node for each in result["findings"] if each["code"] == "policy-not-attempted" for node in each["nodes"]
+    ] == passed_over
 
     lab.mend("wk-2")
     result = nncp.converges(given)

@@ -1,11 +1,13 @@
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._model.netstate import read_current
 from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import POLICY, Resource
+from ansible_collections.day2net.cluster.plugins.module_utils._model.status import Enactment, Phase
 from ansible_collections.day2net.cluster.plugins.module_utils._plan import failures
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.batches import split
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.compare import same_spec, with_marker
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.policy_readiness import policy_gaps
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.teardown import interim_state
-from clusters import nic
+from clusters import cluster_of, nic
 
 OFF = {"ipv4": {"enabled": False}}
 VLAN = {"name": "ens5.110", "type": "vlan", "state": "up", "vlan": {"base-iface": "ens5", "id": 110}}
@@ -80,3 +82,14 @@ def test_a_retry_changes_the_spec_and_leaves_no_difference(version, on_top, own_
 )
 def test_only_passing_errors_are_tried_again(message, again):
     assert failures.may_pass(message) == again
+
+
+def test_a_node_that_still_waits_behind_a_failure_is_not_attempted_and_its_slot_has_not_leaked():
+    policy = Resource(POLICY, "p", {"desiredState": {}}, generation=1, status={"unavailableNodeCountMap": {"1": 1}})
+    cluster = cluster_of("wk-1", "wk-2")
+    phases = {"wk-1": Phase.FAILED, "wk-2": Phase.PENDING}
+    cluster.enactments["p"] = {node: Enactment("p", node, 1, phase, "busy", "", None) for node, phase in phases.items()}
+    assert [gap.finding.code for gap in policy_gaps(policy, phases, cluster)] == [
+        "policy-failed",
+        "policy-not-attempted",
+    ]

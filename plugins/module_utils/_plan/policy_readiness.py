@@ -104,7 +104,8 @@ def _enactment_gap(policy: Resource, node: str, enactment: Enactment | None, clu
         finding = Finding(failures.code_of(enactment.message), message, node=node)
         # A new generation would restart the nodes that are at work.
         outlook = Outlook.OPEN if is_applying(policy, cluster) else Outlook.FINAL
-    elif phase == Phase.ABORTED:
+    elif phase == Phase.ABORTED or (phase == Phase.PENDING and _has_failed(policy, cluster)):
+        # A handler that waits learns of another's failure only at its next look.
         finding = Finding("policy-not-attempted", f"{_capital(name)} was not attempted", node=node)
         outlook = Outlook.OPEN if is_applying(policy, cluster) else Outlook.SUSPECT
     elif phase == Phase.PENDING and _slots_counted(policy) and not is_applying(policy, cluster):
@@ -117,6 +118,11 @@ def _enactment_gap(policy: Resource, node: str, enactment: Enactment | None, clu
         finding = Finding("no-handler-on-node", f"No handler has taken up {name}", node=node)
     awaited = f"{name} (generation {policy.generation}, {phase.value})"
     return Gap(awaited, finding, _reads(policy, node, Read(ENACTMENT, policy.name)), outlook)
+
+
+def _has_failed(policy: Resource, cluster: Cluster) -> bool:
+    enactments = cluster.enactments.get(policy.name, {}).values()
+    return any(each.generation == policy.generation and each.phase == Phase.FAILED for each in enactments)
 
 
 def _slots_counted(policy: Resource) -> int:
