@@ -12,6 +12,9 @@ CAPTURED = Path(__file__).with_name("captured")
 BOND, ROUTES = "cat /proc/net/bonding/bond1", "ip -4 -json route show vrf teal"
 SUMMARY = "vtysh -c show bgp vrf teal summary json"
 PEER, OWN = "198.18.120.1", ("10.10.0.0/16",)
+RECEIVED = f"vtysh -c show bgp vrf teal ipv4 unicast neighbors {PEER} routes json"
+VNIS, OFFERS = "vtysh -c show evpn vni json", "vtysh -c show bgp l2vpn evpn route detail type {} json"
+L2, L3 = targets.Segment("jade", "L2", 10300, "64513:10300"), targets.Segment("jade", "L3", 50300, "64513:50300")
 TEAL = targets.Targets({"bond1"}, {targets.Path("bond1.120", PEER, 9000)}, {targets.Peer("teal", PEER, True, OWN)})
 
 
@@ -38,8 +41,13 @@ def test_both_ports_of_a_healthy_bond_share_a_partner_and_the_active_aggregator(
 
 
 def test_prefix_counts():
-    # The peer has one route of its own, and hands the node's back.
-    assert parsers.prefixes(printed("healthy", SUMMARY)) == {PEER: ("Established", 2, 1)}
+    assert parsers.prefixes(printed("healthy", SUMMARY)) == {PEER: ("Established", 1)}
+
+
+def test_a_peer_that_only_hands_the_tenants_subnet_back_offers_nothing():
+    assert parsers.has_prefix_outside(printed("healthy", RECEIVED), OWN)
+    assert not parsers.has_prefix_outside(printed("no-routes", RECEIVED), OWN)
+    assert parsers.has_prefix_outside(printed("no-routes", RECEIVED), ())
 
 
 @pytest.mark.parametrize(
@@ -65,7 +73,37 @@ def test_a_route_out_has_a_next_hop_and_leaves_the_tenant(protocols, own, is_way
         ("healthy", []),
         ("lacp-no-partner", [("lacp-no-partner", "Port ens8 of bond1 has no LACP partner")]),
         ("no-carrier", [("bond-port-down", "Port ens8 of bond1 has no carrier")]),
+        (
+            "mtu-1500",
+            [("path-mtu-too-small", f"bond1.120 has MTU 9000, but the largest packet that reaches {PEER} is 1504")],
+        ),
+        (
+            "no-routes",
+            [("peer-sends-no-routes", f"Peer {PEER} in VRF teal sends no route out that receive accepts")],
+        ),
     ],
 )
 def test_each_fault_of_a_tenant_is_named_alone(scene, expected):
     assert replay(captured(scene), TEAL) == expected
+
+
+def test_vnis_and_what_is_offered_for_them():
+    assert parsers.remote_vteps(printed("evpn-healthy", VNIS)) == {10300: 1, 50300: 0}
+    assert parsers.offers(printed("evpn-healthy", OFFERS.format("multicast"))) == {(10300, frozenset({"64513:10300"}))}
+    assert parsers.offers(printed("evpn-healthy", OFFERS.format("prefix"))) == {(50300, frozenset({"64513:50300"}))}
+
+
+@pytest.mark.parametrize(
+    ("scene", "segments", "expected"),
+    [
+        ("evpn-healthy", {L2, L3}, {}),
+        ("wrong-route-target", {L2, L3}, {"route-target-differs": "10300, but the fabric offers it with 64999:1"}),
+        ("wrong-l3-route-target", {L2, L3}, {"route-target-differs": "50300, but the fabric offers it with 64999:2"}),
+        ("evpn-healthy", {L2._replace(vni=10301)}, {"vni-not-on-node": "L2 VNI 10301 of jade is not on the node"}),
+        ("evpn-healthy", {L2._replace(route_target="*:10300")}, {}),
+    ],
+)
+def test_each_fault_of_an_evpn_network_is_named_alone(scene, segments, expected):
+    found = replay(captured(scene), targets.Targets(segments=segments))
+    assert [code for code, _ in found] == list(expected)
+    assert all(message.endswith(expected[code]) for code, message in found), found

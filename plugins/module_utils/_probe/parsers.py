@@ -26,7 +26,6 @@ class Bond(NamedTuple):
 
 class Prefixes(NamedTuple):
     state: str
-    received: int
     sent: int
 
 
@@ -65,18 +64,20 @@ def prefixes(text: str) -> dict[str, Prefixes]:
     """`show bgp vrf <name> summary json`, by peer. A peer counts in its own IP family."""
     summary = loaded(text)
     return {
-        canonical_ip(address): Prefixes(peer.get("state", ""), peer.get("pfxRcd", 0), peer.get("pfxSnt", 0))
+        canonical_ip(address): Prefixes(peer.get("state", ""), peer.get("pfxSnt", 0))
         for family, is_ipv6 in (("ipv4Unicast", False), ("ipv6Unicast", True))
         for address, peer in (dig(summary, family, "peers") or {}).items()
         if (":" in address) == is_ipv6
     }
 
 
-def has_route_out(text: str, own: Collection[str]) -> bool:
-    """`ip -json route show vrf <name>`: a route by a next hop, on a device that is not OVN's.
+def has_prefix_outside(text: str, own: Collection[str]) -> bool:
+    """`show bgp ... neighbors <peer> routes json`. A peer with nothing to offer still echoes the tenant's `own`."""
+    return any(not _is_inside(prefix, own) for prefix in loaded(text).get("routes", {}))
 
-    Routes into the tenant's `own` subnets do not count: a peer with nothing to offer still passes on the other nodes'.
-    """
+
+def has_route_out(text: str, own: Collection[str]) -> bool:
+    """`ip -json route show vrf <name>`: a route that leaves `own`, by a next hop on a device that is not OVN's."""
     routes = [each for each in entries({"routes": loaded(text)}, "routes") if not _is_inside(each.get("dst", ""), own)]
     hops = (hop for route in routes for hop in entries(route, "nexthops") or [route])
     return any(

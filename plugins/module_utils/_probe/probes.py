@@ -15,6 +15,7 @@ Problems = Iterator[tuple[str, str, str]]  # code, cause, what is particular to 
 
 _SMALL_PACKET = 128
 _SIZES_A_ROUND = 8
+_PING = ("ping", "-n", "-q", "-c", "3", "-i", "0.3", "-W", "2", "-M", "do")
 _VNIS = ("vtysh", "-c", "show evpn vni json")
 _ROUTE_TYPES = {"L2": "multicast", "L3": "prefix"}  # the MAC routes of a whole fabric would be too many
 
@@ -26,28 +27,16 @@ def _bond(name: str) -> Command:
 def _ping(path: Path, size: int) -> Command:
     """Bound to the interface, and so inside its VRF."""
     headers = 48 if ":" in path.neighbor else 28
-    return (
-        "ping",
-        "-n",
-        "-q",
-        "-c",
-        "3",
-        "-i",
-        "0.3",
-        "-W",
-        "2",
-        "-M",
-        "do",
-        "-s",
-        str(size - headers),
-        "-I",
-        path.interface,
-        path.neighbor,
-    )
+    return (*_PING, "-s", str(size - headers), "-I", path.interface, path.neighbor)
 
 
 def _summary(peer: Peer) -> Command:
     return ("vtysh", "-c", f"show bgp vrf {peer.vrf} summary json")
+
+
+def _received(peer: Peer) -> Command:
+    family = "ipv6" if ":" in peer.address else "ipv4"
+    return ("vtysh", "-c", f"show bgp vrf {peer.vrf} {family} unicast neighbors {peer.address} routes json")
 
 
 def _routes(peer: Peer) -> Command:
@@ -64,8 +53,9 @@ def probe(node: str, targets: Targets, run: Run) -> list[Finding]:
         *(command(peer) for peer in targets.peers for command in (_summary, _routes)),
         *(command for segment in targets.segments for command in (_VNIS, _offers(segment))),
     ]
-    answers = run(sorted({*reads, *(_ping(path, path.mtu) for path in targets.paths)}))
-    # For ping, 1 only means that no reply came.
+    # These fail by themselves where no reply comes, or a peer is not configured.
+    trials = [*(_ping(path, path.mtu) for path in targets.paths), *map(_received, targets.peers)]
+    answers = run(sorted({*reads, *trials}))
     broken = [command for command, (status, _) in answers.items() if status == 127 or (status and command in reads)]
     try:
         problems = [
@@ -132,8 +122,15 @@ def _judge_peer(peer: Peer, answers: Answers) -> Problems:
         return
     if not counts.sent:
         yield "nothing-advertised", f"Peer {peer.address} in VRF {peer.vrf} is sent no prefix", ""
-    if peer.receives and not counts.received:
-        yield "peer-sends-no-routes", f"Peer {peer.address} in VRF {peer.vrf} sends no route that receive accepts", ""
+    status, received = answers[_received(peer)]
+    if status:
+        yield "probe-failed", f"{' '.join(_received(peer))} failed", received.strip()[:200]
+    elif peer.receives and not parsers.has_prefix_outside(received, peer.subnets):
+        yield (
+            "peer-sends-no-routes",
+            f"Peer {peer.address} in VRF {peer.vrf} sends no route out that receive accepts",
+            "",
+        )
     elif not parsers.has_route_out(answers[_routes(peer)][1], peer.subnets):
         yield "vrf-has-no-route-out", f"VRF {peer.vrf} has no IPv{6 if ':' in peer.address else 4} route out", ""
 

@@ -378,7 +378,9 @@ _PROBES = {
         ACCEPTABLE, "A gateway or peer answers no ping.", "Check the VLAN on the switch, and that it answers ICMP."
     ),
     "peer-sends-no-routes": Code(
-        ACCEPTABLE, "A BGP session is up and brings no route.", "Check the peer's export policy, and receive."
+        ACCEPTABLE,
+        "A BGP session is up and brings no route out of the tenant.",
+        "Check the peer's export policy, and receive.",
     ),
     "nothing-advertised": Code(
         ACCEPTABLE, "A node sends its peer no prefix.", "Check the FRRConfigurations that OVN generates for the node."
