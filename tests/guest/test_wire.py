@@ -1,10 +1,17 @@
-"""Packets through what the module `network` builds, and what its probes make of that."""
+"""Packets through what the module `network` builds, and faults that only its probes see.
+
+The tests share one guest. Each applies what it needs, and mends what it broke.
+"""
+
+import json
+import re
 
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._cluster.prober import Prober
 
 from guestlab import wire
-from guestlab.wire_switch import ASN, JUMBO, NODE_ASN, TENANTS
+from guestlab.site import NODE
+from guestlab.wire_switch import ASN, EVPN_SERVER, JUMBO, L2_VNI, L3_VNI, NODE_ASN, TENANTS, UNDERLAY, VTEP
 from integration.driver import Driver
 from lab.kube import until
 
@@ -29,6 +36,19 @@ def routed(*names):
     return {"host_networks": [{"name": "trunk", "bonds": [BOND]}], "vrf_lite": [tenant(name) for name in names]}
 
 
+JADE = {"name": "jade", "namespaces": ["jade"], "subnets": ["10.30.0.0/24"], "l2_vni": L2_VNI, "l3_vni": L3_VNI}
+EVPN = {
+    "evpn": {
+        "asn": NODE_ASN,
+        "fabric_asn": ASN,
+        "vtep": {"name": "fabric", "ipv4": pool("198.19.1")},
+        "remote_vteps": [f"{VTEP}/32"],
+        "uplinks": [{"interface": "ens6", "ipv4": pool(UNDERLAY), "peers": [{"address": f"{UNDERLAY}.1", "asn": ASN}]}],
+        "networks": [{**JADE, "fabric_ranges": ["10.30.0.128-10.30.0.254"]}],
+    }
+}
+
+
 class Operator:
     """Runs the modules. What the probes' commands print is kept in `folder`, for tests/unit/captured."""
 
@@ -43,7 +63,7 @@ class Operator:
         return result
 
     def probe(self, variables, scene, *codes):
-        """Probe until the errors are just `codes`, as LACP and BGP take a moment. Returns each one's message."""
+        """Probe until the errors are just `codes`, as LACP and BGP take a moment. Returns each code's messages."""
         errors = {}
 
         def settled():
@@ -51,10 +71,11 @@ class Operator:
             errors.clear()
             result = self.driver.network_info(**variables, **self.probing)
             found = [each for each in result["findings"] if each["severity"] == "error"]
-            errors.update({each["code"]: each["message"] for each in found})
+            for each in found:
+                errors[each["code"]] = errors.get(each["code"], "") + each["message"] + "\n"
             print(scene, found)
             assert result["ready"] == (not found)
-            return sorted(each["code"] for each in found) == sorted(codes)
+            return set(errors) == set(codes)
 
         until(settled, f"the probes to report {codes or 'nothing'}", SECONDS)
         assert self.heard
@@ -62,6 +83,12 @@ class Operator:
             "".join(f"$ {' '.join(words)} # {status}\n{output}" for words, (status, output) in self.heard.items())
         )
         return errors
+
+    def misses_without_probes(self, variables):
+        self.site.refresh()
+        self.site.lab.settle()
+        assert self.driver.network_info(**variables)["ready"]
+        assert not self.apply(variables)["changed"]
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +120,25 @@ def reaches_its_server(site, vrf):
     return until(lambda: site.answers(f"pods-{vrf}", TENANTS[vrf].server), f"{vrf}'s server to answer", SECONDS)
 
 
+def tables(site):
+    return {vrf["name"]: vrf["table"] for vrf in json.loads(site.guest.run("ip -j vrf show"))}
+
+
+def tables_with(site, destination):
+    routes = json.loads(site.guest.run("ip -j -d -N route show table all"))
+    return [int(route["table"]) for route in routes if route["dst"] == destination]
+
+
+def test_a_tenant_on_an_lacp_bond_reaches_a_host_behind_the_switch(site, operator):
+    assert operator.apply(routed("teal"), **operator.probing)["changed"]
+    assert "Number of ports: 2" in site.guest.run("ip netns exec switch cat /proc/net/bonding/po1")
+    (route,) = json.loads(site.guest.run(f"ip -j route show vrf teal {TENANTS['teal'].servers}.0/24"))
+    assert (route["protocol"], route["dev"]) == ("bgp", "bond1.120")
+    start_pod(site, "teal")
+    assert reaches_its_server(site, "teal")
+    assert not operator.apply(routed("teal"))["changed"]
+
+
 def assert_apart(site):
     for vrf in PODS:
         start_pod(site, vrf)
@@ -109,3 +155,91 @@ def test_two_tenants_with_one_subnet_cannot_reach_each_other(site, operator):
     operator.apply(routed("teal", "amber"))
     assert_apart(site)
     operator.probe(routed("teal"), "healthy")
+
+
+def test_tenants_return_from_a_reboot_in_each_others_tables(site, operator):
+    # One after the other, since the lab makes VRFs in the order of their names when it has the choice.
+    operator.apply(routed("teal"))
+    operator.apply(routed("teal", "amber"))
+    before = tables(site)
+    assert {vrf: tables_with(site, STATIC[vrf]) for vrf in STATIC} == {vrf: [before[vrf]] for vrf in STATIC}
+
+    site.reboot()
+    until(lambda: list(site.lab.sessions(NODE).values()) == ["Established"] * 2, "both sessions", SECONDS)
+    after = tables(site)
+    assert after == {"amber": before["teal"], "teal": before["amber"]}
+    assert {vrf: tables_with(site, STATIC[vrf]) for vrf in STATIC} == {vrf: [after[vrf]] for vrf in STATIC}
+    assert_apart(site)
+    operator.misses_without_probes(routed("teal", "amber"))
+
+
+@pytest.fixture
+def teal(operator):
+    operator.apply(routed("teal"))
+    yield routed("teal")
+    operator.probe(routed("teal"), "mended")
+
+
+def test_a_leg_without_an_lacp_partner(site, operator, teal):
+    site.leaf.ip("link set swp8 nomaster", "link set swp8 up")
+    try:
+        errors = operator.probe(teal, "lacp-no-partner", "lacp-no-partner")
+        assert "ens8 of bond1" in errors["lacp-no-partner"]
+        operator.misses_without_probes(teal)
+        site.leaf.ip("link set swp8 down")
+        assert "ens8 of bond1" in operator.probe(teal, "no-carrier", "bond-port-down")["bond-port-down"]
+    finally:
+        site.leaf.ip("link set swp8 down", "link set swp8 master po1")
+
+
+def test_a_switch_at_mtu_1500(site, operator, teal):
+    site.leaf.ip("link set po1 mtu 1500")
+    try:
+        message = operator.probe(teal, "mtu-1500", "path-mtu-too-small")["path-mtu-too-small"]
+        # Like many switches, a veth has room for a VLAN tag beyond its MTU.
+        assert re.search(r"bond1\.120 has MTU 9000.* is 1504\b", message)
+        operator.misses_without_probes(teal)
+        refused = operator.driver.network(**teal, **operator.probing, patience=3)
+        assert refused["failed"]
+        assert "bond1.120 has MTU 9000" in refused["msg"]
+    finally:
+        site.leaf.ip(*(f"link set {link} mtu {JUMBO}" for link in ("po1", "po1.110", "po1.120")))
+
+
+def test_a_peer_that_sends_no_routes(site, operator, teal):
+    """It still hands the tenant's own subnet back, and a static route still leads out."""
+    family = (f"router bgp {ASN} vrf teal", "address-family ipv4 unicast")
+    offer = f"network {TENANTS['teal'].servers}.0/24"
+    site.leaf.configure(*family, f"no {offer}")
+    try:
+        errors = operator.probe(teal, "no-routes", "peer-sends-no-routes")
+        assert TENANTS["teal"].gateway in errors["peer-sends-no-routes"]
+        operator.misses_without_probes(teal)
+    finally:
+        site.leaf.configure(*family, offer)
+
+
+def test_a_wrong_route_target(site, operator):
+    operator.apply(EVPN, **operator.probing)
+    site.guest.run("ip -n pods-jade address replace 10.30.0.11/24 dev eth0")
+    until(lambda: site.answers("pods-jade", EVPN_SERVER), "an answer through the tunnel", SECONDS)
+    operator.probe(EVPN, "evpn-healthy")
+
+    family = (f"router bgp {ASN}", "address-family l2vpn evpn", f"vni {L2_VNI}")
+    site.leaf.configure(*family, "route-target export 64999:1")
+    try:
+        message = operator.probe(EVPN, "wrong-route-target", "route-target-differs")["route-target-differs"]
+        assert [word for word in (f"VNI {L2_VNI}", f"{ASN}:{L2_VNI}", "64999:1") if word not in message] == []
+        assert not site.answers("pods-jade", EVPN_SERVER)
+        operator.misses_without_probes(EVPN)
+    finally:
+        site.leaf.configure(*family, "no route-target export 64999:1")
+
+    family = (f"router bgp {ASN} vrf jade", "address-family l2vpn evpn")
+    site.leaf.configure(*family, "route-target export 64999:2")
+    try:
+        message = operator.probe(EVPN, "wrong-l3-route-target", "route-target-differs")["route-target-differs"]
+        assert f"L3 VNI {L3_VNI}" in message
+    finally:
+        site.leaf.configure(*family, "no route-target export 64999:2")
+    operator.probe(EVPN, "mended")

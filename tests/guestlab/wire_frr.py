@@ -88,6 +88,8 @@ def render(node: str, routers: dict[str, Router], rules: Rules, evpn: list[Netwo
         for address, neighbor in router.neighbors.items():
             yield f" neighbor {address} remote-as {neighbor.settings['asns']}"
             yield f" neighbor {address} timers connect 3"
+            # FRR 10.3 now and then files the subnet of NetworkManager's noprefixroute address as not connected.
+            yield f" neighbor {address} disable-connected-check"
         yield " address-family ipv4 unicast"
         yield from (f"  network {prefix}" for prefix in sorted(router.prefixes))
         for address in router.neighbors:
