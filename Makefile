@@ -8,7 +8,7 @@ DEV := "$(BIN)/python" tools/devenv.py
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup demo test lint format types unit integration molecule test-guest guest-image generate build lock run clean
+.PHONY: help setup demo test lint format types unit integration molecule test-guest guest-image bench generate build lock run clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
@@ -67,6 +67,9 @@ test-guest: $(READY) ## As root: tests on a real kernel under QEMU; takes ARGS, 
 
 guest-image: $(READY) ## As root: only build and cache that guest's image
 	$(DEV) python -m guestlab build
+
+bench: $(READY) ## The cost of a run, beside a plain playbook's; ARGS names groups of rows
+	@$(DEV) python -m tools.bench $(ARGS)
 
 generate: $(READY) ## Rewrite the generated option docs and role specs
 	$(DEV) python tools/generate.py

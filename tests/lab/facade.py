@@ -145,15 +145,15 @@ class Lab:
         if crashes:
             raise AssertionError("a stand-in crashed:\n" + "\n".join(crashes[:3]))
 
-    def settle(self, timeout: float = 120) -> None:
-        """Wait until the stand-ins have seen every write so far and have nothing due in the next half second."""
+    def settle(self, timeout: float = 120, horizon: float = 0.5) -> None:
+        """Wait until the stand-ins have seen every write so far and have nothing due within `horizon` seconds."""
 
         def quiet() -> bool:
-            if not self.loop.idle(0.5):
+            if not self.loop.idle(horizon):
                 return False
             for store in self._stores.values():
                 store.relist()
-            return self.loop.idle(0.5)
+            return self.loop.idle(horizon)
 
         until(quiet, "the stand-ins to settle", timeout)
         self.check()

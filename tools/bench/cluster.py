@@ -1,0 +1,98 @@
+"""The lab at a given size, and the same tenants as each side is told of them."""
+
+from __future__ import annotations
+
+import itertools
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lab.facade import Lab
+from lab.node import SimNode
+from lab.world import Timing
+
+Json = dict[str, Any]
+
+OURS = "day2net.cluster.apply"
+PEER = Path(__file__).with_name("peer") / "apply.yml"
+STATE_BYTES = 70_000
+WORKER = {"node-role.kubernetes.io/worker": ""}
+
+_SETTLE_SECONDS = 3600
+# Most of a real node's state is what ethtool says of each interface.
+_ETHTOOL = {
+    "feature": {f"{way}-offload-feature-{number}": bool(number % 2) for way in ("rx", "tx") for number in range(12)},
+    "ring": {"rx": 1024, "rx-max": 8192, "tx": 1024, "tx-max": 8192},
+}
+
+
+class LargeNode(SimNode):
+    """Reports SR-IOV functions until its state has the size of a real one."""
+
+    def state(self) -> Json:
+        state: Json = super().state()
+        state["interfaces"] = [{**link, "ethtool": _ETHTOOL} for link in state["interfaces"]]
+        size, functions = _size(state), self._functions(state["interfaces"])
+        while size < STATE_BYTES:
+            state["interfaces"].append(next(functions))
+            size += _size(state["interfaces"][-1])
+        return state
+
+    def _functions(self, links: list[Json]) -> Iterator[Json]:
+        nic = next(link for link in links if link["name"] == "ens8")
+        return ({**nic, "name": f"ens8v{number}"} for number in itertools.count())
+
+
+def _size(value: Json) -> int:
+    return len(json.dumps(value, separators=(",", ":")))
+
+
+def node_names(count: int) -> list[str]:
+    return [f"wk-{number}" for number in range(1, count + 1)]
+
+
+def furnish(lab: Lab, nodes: int, timing: Timing) -> None:
+    lab.reset(workers=[], timing=timing)
+    for index, name in enumerate(node_names(nodes), 1):
+        lab.add_node(name, sim=LargeNode(name, index, lab.world.fabric), settle=False)
+    settle(lab)
+
+
+def settle(lab: Lab) -> None:
+    """So that no run is measured while the stand-ins are still at work on the one before."""
+    lab.settle(_SETTLE_SECONDS, horizon=lab.world.timing.node_state + 1)
+
+
+def _link(tenant: int) -> str:
+    return f"10.{200 + tenant}"
+
+
+def our_variables(tenants: int, **settings: Any) -> Json:
+    listed = [
+        {
+            "name": f"tenant{number}",
+            "namespaces": [f"tenant{number}"],
+            "subnets": [f"10.{4 * number}.0.0/14"],
+            "asn": 64512,
+            "uplinks": [
+                {
+                    "node_selector": WORKER,
+                    "interface": "ens5",
+                    "vlan": 100 + number,
+                    "ipv4": {"subnet": f"{_link(number)}.0.0/22", "pool": f"{_link(number)}.1.0-{_link(number)}.3.200"},
+                    "peers": [{"address": f"{_link(number)}.0.1", "asn": 64513}],
+                }
+            ],
+        }
+        for number in range(1, tenants + 1)
+    ]
+    return {"day2net_vrf_lite": listed, **{f"day2net_{name}": value for name, value in settings.items()}}
+
+
+def peer_variables(tenants: int, nodes: int) -> Json:
+    listed = [
+        {"name": f"tenant{number}", "subnet": f"10.{4 * number}.0.0/14", "vlan": 100 + number, "link": _link(number)}
+        for number in range(1, tenants + 1)
+    ]
+    return {"tenants": listed, "nodes": node_names(nodes)}

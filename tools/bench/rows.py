@@ -1,0 +1,117 @@
+"""The benchmark's rows. Each function prepares the lab, runs both sides and yields what it found."""
+
+from __future__ import annotations
+
+import statistics
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import astuple
+from pathlib import Path
+from typing import NamedTuple
+
+from lab import kube
+from lab.facade import Lab
+from lab.world import Timing
+
+from .cluster import OURS, PEER, Json, furnish, node_names, our_variables, peer_variables, settle
+from .measure import BenchError, Cost, measure
+
+_REPEATS = 3
+_ONE_BATCH = {"batch": ["100%"]}
+# A report for each policy would keep the lab's one thread busy for most of a large run.
+_QUICK = Timing(node_state=5)
+_KNOWN = Timing(vrf=10, apply=10, node_state=3, session_poll=1)
+_GREEN_NODES, _GREEN_BATCHES = 9, 5  # the default batches: one node, then a quarter at a time
+_WAIT_SECONDS = 600
+
+
+class Row(NamedTuple):
+    work: str
+    figure: str
+    ours: float
+    other: float | None  # the peer's, unless the figure says otherwise
+    limit: float  # of the ratio where there is another figure, else of ours
+
+    @property
+    def judged(self) -> float:
+        return self.ours if self.other is None else self.ours / self.other
+
+
+def _first_and_rerun(lab: Lab, nodes: int, playbook: str | Path, variables: Json) -> tuple[Cost, Cost]:
+    furnish(lab, nodes, _QUICK)
+    first = measure(lab, playbook, variables)
+    settle(lab)
+    reruns = [astuple(measure(lab, playbook, variables)) for _ in range(_REPEATS)]
+    return first, Cost(*map(statistics.median, zip(*reruns)))
+
+
+def _ours(lab: Lab, tenants: int, nodes: int) -> tuple[Cost, Cost]:
+    return _first_and_rerun(lab, nodes, OURS, our_variables(tenants, **_ONE_BATCH))
+
+
+def _peer(lab: Lab, tenants: int, nodes: int) -> tuple[Cost, Cost]:
+    return _first_and_rerun(lab, nodes, PEER, peer_variables(tenants, nodes))
+
+
+def small(lab: Lab) -> Iterator[Row]:
+    """First, as its first applies also cache each side's bytecode."""
+    (_, peer), (_, ours) = _peer(lab, 1, 3), _ours(lab, 1, 3)
+    yield Row("Rerun, 1 tenant on 3 nodes", "CPU s", ours.cpu, peer.cpu, 1)
+
+
+def large(lab: Lab) -> Iterator[Row]:
+    (peer_first, peer), (first, ours) = _peer(lab, 10, 120), _ours(lab, 10, 120)
+    work = "Rerun, 10 tenants on 120 nodes"
+    yield Row(work, "CPU s", ours.cpu, peer.cpu, 1 / 3)
+    yield Row(work, f"requests (peer {peer.requests})", ours.requests, None, 80)
+    yield Row(work, f"writes (peer {peer.writes})", ours.writes, None, 0)
+    yield Row(work, f"MB (peer {peer.megabytes:.0f})", ours.megabytes, None, 250)
+    yield Row("First apply, the same size", "CPU s", first.cpu, peer_first.cpu, 1)
+
+
+def green(lab: Lab) -> Iterator[Row]:
+    furnish(lab, _GREEN_NODES, _KNOWN)
+    batch = _KNOWN.apply + _KNOWN.node_state
+    path = _KNOWN.vrf + _KNOWN.node_state + _GREEN_BATCHES * batch + _KNOWN.session_poll
+    seconds = measure(lab, OURS, our_variables(1)).seconds
+    yield Row("Time to green", "s, against the operators' path", seconds, path, 1.1 + 5 / path)
+
+
+def huge(lab: Lab) -> Iterator[Row]:
+    for work, few, many in zip(("First apply", "Rerun"), _ours(lab, 10, 50), _ours(lab, 10, 500)):
+        yield Row(f"{work}, 10 tenants on 500 nodes", "CPU s, against 50 nodes", many.cpu, few.cpu, 10)
+        yield Row(f"{work}, 10 tenants on 500 nodes", "MB", many.megabytes, None, 400)
+    yield from _long_wait(lab, node_names(500))
+
+
+def _long_wait(lab: Lab, nodes: list[str]) -> Iterator[Row]:
+    """One more tenant, whose VRF reaches one node ten minutes after all the others are done."""
+    late, *others = nodes
+    audit, fetched = lab.server.audit, list[str]()
+
+    def others_are_done() -> bool:
+        time.sleep(5)
+        return all("ens5.111" in lab.interfaces(name) for name in others)
+
+    def watch() -> None:
+        kube.until(others_are_done, "the other nodes", 3600)
+        settle(lab)
+        time.sleep(30)  # for the run to see the last of them
+        mark = audit.mark()
+        time.sleep(_WAIT_SECONDS)
+        asked = (event.get("objectRef", {}) for event in audit.since(mark))
+        fetched.extend(each.get("name", "a list") for each in asked if each.get("resource") == kube.NNS.plural)
+        lab.release_vrf(late)
+
+    lab.hold_vrf(late)
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    measure(lab, OURS, our_variables(11, patience=2 * _WAIT_SECONDS, **_ONE_BATCH))
+    if late not in fetched:
+        raise BenchError("The run did not wait for the late node")
+    figure = f"fetches of other nodes' state ({fetched.count(late)} of its own)"
+    yield Row("10 minutes' wait on 1 node of 500", figure, len(fetched) - fetched.count(late), None, 0)
+
+
+GROUPS = {group.__name__: group for group in (small, green, large, huge)}
