@@ -24,6 +24,7 @@ _OBJECT_KINDS = (*MANAGED_KINDS, kinds.NAMESPACE, kinds.UDN, kinds.FRR_STATE)
 _NODE_STATES_A_PAGE = 50  # they run to 70 KB each
 _FEW = 10  # up to this many are fetched one by one
 _POLICIES_A_SELECTOR = 60
+_MOST_SELECTORS = 4
 _BASIC_AUTH = "kubernetes.io/basic-auth"
 
 
@@ -140,12 +141,15 @@ class ClusterReader:
             node.take_state(raw, self._expressions)
 
     def _read_enactments(self, policies: list[str] | None = None) -> None:
+        """The server goes through every enactment for each selector, so from some number on one list is cheaper."""
         selectors = [""]
-        if policies is not None:
+        if policies is None or len(policies) > _POLICIES_A_SELECTOR * _MOST_SELECTORS:
+            policies = list(self.cluster.enactments)
+        else:
             chunks = (policies[at : at + _POLICIES_A_SELECTOR] for at in range(0, len(policies), _POLICIES_A_SELECTOR))
             selectors = [f"{POLICY_LABEL} in ({','.join(chunk)})" for chunk in chunks]
         listed = [each for selector in selectors for each in self._list(kinds.ENACTMENT, Enactment.read, selector)]
-        for policy in policies or ():
+        for policy in policies:
             self.cluster.enactments.pop(policy, None)
         for enactment in listed:
             self.cluster.enactments.setdefault(enactment.policy, {})[enactment.node] = enactment

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection, Generator, Iterable
 
-from .._plan.gaps import Gap, Outlook
+from .._model.resources import ENACTMENT, NODE_STATE
+from .._plan.gaps import Gap, Outlook, Read
 from .._report.findings import Finding, RunError, some
 from .progress import Progress
 from .reader import ClusterReader
@@ -15,6 +17,8 @@ Task = Generator[list[Gap], None, None]
 _TOLERABLE = ("node-not-ready", "no-dhcp-lease", "bgp-session-down", "bgp-state-unavailable")
 _SHORTEST_PAUSE = 0.2
 _LONGEST_PAUSE = 5.0
+_LONGEST_BULK_PAUSE = 20.0
+_GAPS_A_SECOND = 100
 _NOTICEABLE_SECONDS = 2.0
 _AWAITED_SHOWN = 3
 
@@ -35,6 +39,7 @@ class Waiter:
         self._accept = accept
         self.grace = min(30.0, patience / 3)  # how long an operator gets to correct a bad report
         self.halted = False  # a task has failed: the others finish what they began, and begin nothing
+        self.has_waited = False
 
     def until(self, test: Callable[[], list[Gap]]) -> Generator[list[Gap], None, list[Gap]]:
         """Ends with nothing when every gap has closed, or with the open gaps as soon as one is final."""
@@ -79,26 +84,32 @@ class Waiter:
         """Runs the tasks side by side, for as long as any of them makes progress."""
         running, errors = list(tasks), list[Finding]()
         tracker = _ProgressTracker(self._progress.now)
-        self.halted, told = False, ""
+        self.halted, told, started = False, "", self._progress.now()
         while True:
             running, gaps = self._advance(running, errors)
             if not running:
                 break
-            idle = tracker.idle_for(gaps)
+            idle, awaited = tracker.idle_for(gaps), _awaited(gaps)
             # A pause of ours is no stall.
             if idle >= self._patience and any(gap.reads for gap in gaps):
-                self._progress.say(f"No progress for {self._patience:g} s: {_awaited(gaps)}")
+                self._progress.say(f"No progress for {self._patience:g} s: {awaited}")
                 raise RunError(*errors, *(gap.finding for gap in gaps if gap.reads))
-            is_news = idle >= _NOTICEABLE_SECONDS and _awaited(gaps) != told
-            told = _awaited(gaps) if is_news else told
-            (self._progress.say if is_news else self._progress.remind)(f"Waiting for {_awaited(gaps)}")
-            # Pausing a tenth of the time waited so far loses at most a tenth.
-            self._progress.sleep(min(max(idle / 10, _SHORTEST_PAUSE, len(gaps) / 400), _LONGEST_PAUSE))
-            self._keep_alive()
-            thorough = tracker.is_stalled()
-            self._reader.refresh(read for gap in gaps for read in gap.reads if thorough or not read.rarely)
+            if idle >= _NOTICEABLE_SECONDS and awaited != told:
+                self._progress.say(f"Waiting for {awaited}")
+                told = awaited
+            self._sleep(_pause(idle, self._progress.now() - started, len(gaps)), awaited)
+            self._reader.refresh(_reads(gaps, thorough=tracker.is_stalled()))
         if errors:
             raise RunError(*errors)
+
+    def _sleep(self, seconds: float, awaited: str) -> None:
+        """In slices, so that neither the Lease nor the progress lines lapse."""
+        self.has_waited = True
+        slices = math.ceil(seconds)
+        for _ in range(slices):
+            self._progress.sleep(seconds / slices)
+            self._progress.remind(f"Waiting for {awaited}")
+            self._keep_alive()
 
     def _advance(self, tasks: list[Task], errors: list[Finding]) -> tuple[list[Task], list[Gap]]:
         running, gaps = [], []
@@ -112,6 +123,19 @@ class Waiter:
                 errors += error.findings
                 self.halted = True
         return running, gaps
+
+
+def _pause(idle: float, waited: float, gaps: int) -> float:
+    """Pausing a tenth of the time waited so far loses at most a tenth. The more there is to read, the more seldom."""
+    in_bulk = min(max(waited / 10, 1.0), gaps / _GAPS_A_SECOND, _LONGEST_BULK_PAUSE)
+    return max(_SHORTEST_PAUSE, min(idle / 10, _LONGEST_PAUSE), in_bulk)
+
+
+def _reads(gaps: list[Gap], thorough: bool) -> set[Read]:
+    reads = {read for gap in gaps for read in gap.reads if thorough or not read.rarely}
+    # A node's state is large, and changes again with each policy that its handler has yet to apply.
+    busy = {gap.finding.node for gap in gaps if gap.reads and gap.reads[0].kind == ENACTMENT}
+    return reads if thorough else reads - {Read(NODE_STATE, node) for node in busy}
 
 
 class _ProgressTracker:

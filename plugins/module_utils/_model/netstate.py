@@ -22,7 +22,10 @@ DEFAULT_ROUTES = ("0.0.0.0/0", "::/0")
 NAME_LIMIT = 15
 OVN_PORT_PREFIX = "ovn-k8s-mp"
 
-_DEFINING_SECTIONS = ("vlan", "link-aggregation", "bridge", "vrf", "vxlan", "mac-vlan", "mac-vtap", "ipvlan", "veth")
+_WITH_PORTS = ("link-aggregation", "bridge", "vrf")
+_WITH_PARENT = ("vlan", "mac-vlan", "mac-vtap", "ipvlan", "vxlan")
+_DEFINING_SECTIONS = frozenset((*_WITH_PORTS, *_WITH_PARENT, "veth"))
+_SECTIONS = (*_WITH_PORTS, *_WITH_PARENT, "ethernet", "lldp")
 _DYNAMIC_SWITCHES = ("dhcp", "autoconf", "auto-gateway", "auto-dns", "auto-routes")
 
 
@@ -136,7 +139,7 @@ class NetState:
 
 
 def defines(entry: Json) -> bool:
-    is_virtual = entry.get("type") in ("dummy", "ovs-interface") or any(key in entry for key in _DEFINING_SECTIONS)
+    is_virtual = entry.get("type") in ("dummy", "ovs-interface") or not _DEFINING_SECTIONS.isdisjoint(entry)
     return is_virtual and entry.get("state") != "absent"
 
 
@@ -200,23 +203,31 @@ def _read_interface(entry: Json) -> Interface:
         max_mtu=number(entry.get("max-mtu")),
         mac=str(entry["mac-address"]).upper() if entry.get("mac-address") else None,
         ip={family: _read_ip(entry[family]) for family in FAMILIES if isinstance(entry.get(family), dict)},
+        is_defined=defines(entry),
     )
-    for section in ("link-aggregation", "bridge", "vrf"):
-        if section in entry:
-            interface.ports = _read_ports(entry[section])
-    for section in ("vlan", "mac-vlan", "mac-vtap", "ipvlan", "vxlan"):
-        if section in entry:
-            interface.parent = _text(dig(entry, section, "base-iface")) or None
-    interface.vlan_id = number(dig(entry, "vlan", "id"))
-    interface.table = number(dig(entry, "vrf", "route-table-id"))
-    mode = dig(entry, "link-aggregation", "mode")
-    interface.mode = bonds.mode_name(mode) or _text(mode)
-    interface.is_defined = defines(entry)
-    interface.functions = number(dig(entry, "ethernet", "sr-iov", "total-vfs")) or 0
-    interface.switch_port = _read_switch_port(dig(entry, "lldp", "neighbors"))
-    options = dig(entry, "link-aggregation", "options")
-    interface.options = bonds.canonical_options(options) if isinstance(options, dict) else {}
+    for name in _SECTIONS:
+        if name in entry:
+            _read_section(interface, name, entry[name])
     return interface
+
+
+def _read_section(interface: Interface, name: str, section: Any) -> None:
+    if name in _WITH_PORTS:
+        interface.ports = _read_ports(section)
+    elif name in _WITH_PARENT:
+        interface.parent = _text(dig(section, "base-iface")) or None
+    if name == "vlan":
+        interface.vlan_id = number(dig(section, "id"))
+    elif name == "vrf":
+        interface.table = number(dig(section, "route-table-id"))
+    elif name == "link-aggregation":
+        mode, options = dig(section, "mode"), dig(section, "options")
+        interface.mode = bonds.mode_name(mode) or _text(mode)
+        interface.options = bonds.canonical_options(options) if isinstance(options, dict) else {}
+    elif name == "ethernet":
+        interface.functions = number(dig(section, "sr-iov", "total-vfs")) or 0
+    elif name == "lldp":
+        interface.switch_port = _read_switch_port(dig(section, "neighbors"))
 
 
 def _read_switch_port(neighbors: Any) -> SwitchPort | None:
