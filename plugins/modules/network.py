@@ -46,6 +46,10 @@ ready:
   description: Whether every node has every network. In check mode, whether it has them already.
   type: bool
   returned: always
+fresh:
+  description: Whether the run neither wrote nor waited, so that its result rests on one reading of the whole cluster.
+  type: bool
+  returned: once the cluster has been read
 findings:
   description: Errors and warnings, each with C(code), C(severity), C(message), C(fix) and C(nodes).
   type: list

@@ -2,7 +2,7 @@
 
 import pytest
 
-pytest.register_assert_rewrite("scenario", "hosts", "tenants")
+pytest.register_assert_rewrite("scenario", "hosts", "tenants", "faults")
 
 from hosts import Hosts, Objects  # noqa: E402
 from rights import granted  # noqa: E402
@@ -69,6 +69,16 @@ def untouched(running_lab):
     running_lab.reset(workers=["wk-1"])
     yield Tenants(running_lab, Driver(running_lab.kubeconfig))
     running_lab.check()
+
+
+@pytest.fixture(scope="session")
+def routed_state(running_lab):
+    """What an undisturbed run of faults.routed() leaves. As it is for the session, it is made before `lab` resets."""
+    import faults
+
+    running_lab.reset(workers=faults.WORKERS)
+    faults.succeeds(running_lab, faults.routed())
+    return faults.state_of(running_lab)
 
 
 @pytest.fixture

@@ -12,9 +12,10 @@ from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress 
 class Driver:
     def __init__(self, kubeconfig):
         self.transport = partial(connect, kubeconfig=str(kubeconfig))
+        self.progress = partial(Progress, print)
 
     def run(self, module, check_mode=False, **options):
-        result = execute(module, copy.deepcopy(options), self.transport, Progress(print), check_mode, diff=True)
+        result = execute(module, copy.deepcopy(options), self.transport, self.progress(), check_mode, diff=True)
         return json.loads(json.dumps(result))
 
     def network(self, **options):

@@ -6,6 +6,7 @@ import base64
 import json
 import ssl
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -90,6 +91,9 @@ class Webhooks:
     """Serves kubernetes-nmstate's timestamp and frr-k8s' merge check. Both fail closed."""
 
     def __init__(self, loop: Loop, frr_refusal: Callable[[Json], str]) -> None:
+        self.up = up = threading.Event()  # clear it, and every call fails as when their pods are gone
+        up.set()
+
         def answer(path: str, obj: Json) -> Json:
             if path.startswith("/nmstate"):
                 return _stamp(obj)
@@ -102,6 +106,9 @@ class Webhooks:
 
             def do_POST(self) -> None:
                 review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                if not up.is_set():
+                    self.send_error(503)
+                    return
                 request = review.pop("request")
                 response = review["response"] = {"uid": request["uid"], "allowed": False}
                 loop.guarded(lambda: response.update(answer(self.path, request["object"])))

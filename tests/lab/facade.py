@@ -61,9 +61,9 @@ class Lab:
             self._stores = {kind: Store(self.client, self.loop, kind) for kind in WATCHED}
             admission.install_policies(self.client)
             if not self._external:
-                webhooks = admission.Webhooks(self.loop, self._frr_refusal)
-                stack.callback(webhooks.stop)
-                webhooks.install(self.client)
+                self.webhooks = admission.Webhooks(self.loop, self._frr_refusal)
+                stack.callback(self.webhooks.stop)
+                self.webhooks.install(self.client)
             self.kubeconfig = self._account_kubeconfig() if self._external else self.server.kubeconfig_for("operator")
             self.reset(**self._first_settings)
             self._cleanup = stack.pop_all()
@@ -102,6 +102,7 @@ class Lab:
         missing = {kind.crd for kind in without} | (OPENSHIFT_CRDS if settings.flavour == "upstream" else set())
         with self.loop.lock:
             if self._used:
+                self.webhooks.up.set()
                 self._installer.wipe(settings)
             self._used = True
             self._installer.set_crds(missing)

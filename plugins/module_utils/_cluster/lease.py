@@ -72,9 +72,9 @@ class Lease:
         started = self._progress.now()
         first_seen: dict[str, float] = {}
         while True:
-            current = self._read() or self._create()
+            current, now = self._read() or self._create(), self._progress.now()
             # Expiry goes by our own clock, which need not agree with the holder's.
-            unchanged_for = self._progress.now() - first_seen.setdefault(current.version, self._progress.now())
+            unchanged_for = now - first_seen.setdefault(current.version, now)
             duration = current.spec.get("leaseDurationSeconds") or self._duration
             expired = max(unchanged_for, _age(current) - _CLOCK_SKEW_SECONDS) > duration
             if (_holder(current) in ("", self._identity) or expired) and self._update(

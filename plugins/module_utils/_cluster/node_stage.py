@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import itertools
 
-from .._model.resources import NODE_STATE, SESSION
+from .._model.resources import NODE, NODE_STATE, SESSION
 from .._plan.batches import in_order, node_batches
 from .._plan.changes import KEEP, UPDATE, Change, Plan
 from .._plan.gaps import Read
+from .._plan.policy_readiness import reach_gaps
 from .._report.findings import RunError, some
 from .aftermath import examine, remember
 from .context import Context
@@ -34,11 +35,18 @@ def change_nodes(context: Context, plan: Plan, title: str, changes: list[Change]
         )
         for number, lanes in enumerate(batches, start=1):
             nodes = [node for name, lane in lanes.items() for node in ([name] if name else lane[0].nodes)]
+            context.reader.refresh(Read(NODE, name) for name in context.earlier)
+            await_changed_nodes(context)
             context.progress.say(f"{title}, batch {number} of {len(batches)}: {some(nodes)}")
             _change_batch(context, list(lanes.values()), rollouts)
             context.pass_probes(plan, [change for lane in lanes.values() for change in lane])
     # Only now is everything that a policy hands over declared by another.
     context.waiter.run(rollout.delete() for rollout in rollouts.values())
+
+
+def await_changed_nodes(context: Context) -> None:
+    """A node goes NotReady well after the change that cut it off, and that change must then reach no other."""
+    context.waiter.wait_for(lambda: [gap for name in context.earlier for gap in reach_gaps(name, context.cluster)])
 
 
 def _change_batch(context: Context, lanes: list[list[Change]], rollouts: dict[int, Rollout]) -> None:

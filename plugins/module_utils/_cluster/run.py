@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from .._intent.compiler import check_input, compile_networks, match_expressions, required_kinds
 from .._intent.features import defined_features
+from .._model.cluster import MANAGED_KINDS
 from .._model.network import Network
 from .._model.resources import NODE, POLICY, Json
 from .._plan.changes import Plan
@@ -22,6 +23,7 @@ from .client import Client, Transport
 from .context import Context
 from .converge import converge
 from .lease import Lease, StalePlanError
+from .node_stage import await_changed_nodes
 from .prober import Prober
 from .progress import Progress
 from .reader import ClusterReader
@@ -46,6 +48,7 @@ class Run:
         self._networks: list[Network] = []
         self._shown: Json = {"plan": []}
         self._writes_planned = False
+        self._last_plan: Plan | None = None
 
     def execute(self, connect: Callable[[], Transport]) -> Json:
         params = self._params
@@ -86,14 +89,19 @@ class Run:
                 self._progress.say("Another run was at work; reading the cluster again")
                 self._shown = {"plan": []}
                 continue
-            if context.writer.changed:
-                context.reader.refresh([Read(NODE)])
+            if context.writer.changed or context.waiter.has_waited:
+                # What an early stage left may have been changed by someone else since.
+                context.reader.refresh(
+                    Read(kind) for kind in (NODE, *MANAGED_KINDS) if kind == NODE or plan.of_kind(kind)
+                )
+                await_changed_nodes(context)
             if labels == {node.name: node.labels for node in context.cluster.nodes.values()}:
                 return
             self._progress.say("The nodes changed during the run; reading the cluster again")
 
     def _plan(self, context: Context) -> Plan:
         params = self._params
+        self._last_plan = None
         cluster = context.reader.read(params["frr_namespace"])
         self._findings = list(checks.platform(params, cluster))
         _stop_if_blocked(self._findings, params)
@@ -108,7 +116,7 @@ class Run:
         self._findings += context.writer.rehearse(plan)
         _stop_if_blocked(self._findings, params)
 
-        self._writes_planned = bool(plan.writes())
+        self._last_plan, self._writes_planned = plan, bool(plan.writes())
         self._shown["plan"] += result.plan_entries(plan)
         if self._diff:
             self._shown.setdefault("diff", []).extend(result.diffs(plan))
@@ -131,20 +139,22 @@ class Run:
 
     def _report(self, context: Context, errors: list[Finding], failed: bool) -> Json:
         params, cluster = self._params, context.cluster
-        plan = make_plan(self._networks, cluster, adopt=params["adopt"], prune=params["prune"])
+        fresh = not (context.writer.changed or context.waiter.has_waited)
+        plan = self._last_plan if fresh and not self._writes_planned else None
+        plan = plan or make_plan(self._networks, cluster, adopt=params["adopt"], prune=params["prune"])
         health = assess(plan, cluster, params["accept"])
         findings = [*errors, *self._findings, *context.findings, *(context.prober.accepted if context.prober else [])]
-        if not failed:
-            # What a check-mode run has planned to mend is no finding.
-            seen = plan.findings + health.findings
-            findings += [each for each in seen if not (each.blocks(params["accept"]) and self._writes_planned)]
-        ready = not failed and all(network["ready"] for network in health.networks)
-        if not (failed or ready or self._check_mode):
-            failed, findings = True, findings + health.findings
+        seen = [] if failed else plan.findings + health.findings
+        blocked = any(each.blocks(params["accept"]) for each in seen)
+        # What a check-mode run has planned to mend is no finding.
+        is_mending = self._check_mode and self._writes_planned
+        findings += [each for each in seen if not (is_mending and each.blocks(params["accept"]))]
+        ready = not (failed or blocked) and all(network["ready"] for network in health.networks)
+        failed = failed or not (ready or self._check_mode)
         changed = self._writes_planned and not failed if self._check_mode else context.writer.changed
         report = result.build(findings, params["accept"], health.networks, changed=changed, ready=ready)
         if params.get("layouts"):
             report["layouts"] = layouts(plan, cluster)
         if failed and context.earlier:
             report["previous_state"] = previous_states(context)
-        return {**report, **self._shown, "failed": failed, "progress": self._progress.lines}
+        return {**report, **self._shown, "failed": failed, "fresh": fresh, "progress": self._progress.lines}

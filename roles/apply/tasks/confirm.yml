@@ -10,7 +10,7 @@
         evpn: "{{ __day2net_evpn | default(omit) }}"
         partial: "{{ __day2net_evpn is defined }}"
       register: __day2net_health
-      when: __day2net_change.ready | default(false) and not ansible_check_mode
+      when: __day2net_change.ready | default(false) and not (__day2net_change.fresh or ansible_check_mode)
       until: __day2net_health.ready | default(false)
       retries: 12
       delay: 5
