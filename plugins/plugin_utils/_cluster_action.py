@@ -11,6 +11,7 @@ from ..module_utils._cluster.progress import CONTROLLER_DIRECTORY
 from ..module_utils._intent.options import MODULES
 from ..module_utils._model.resources import Json, dig
 from ..module_utils._report.findings import Finding, RunError, refusal
+from . import _in_process
 from ._arguments import read_arguments, warn
 from ._relay import relay
 from ._variables import plain
@@ -31,16 +32,16 @@ class ClusterAction(ActionBase):
                 _check_fleet(task_vars)
         except RunError as error:
             return refusal(error.findings)
-        result = self._run_module({**connection, **_stated(params)}, task_vars)
+        result = self._run_module(connection, _stated(params), task_vars)
         warn(self, result["findings"] if self.shows_warnings and "findings" in result else [])
         return self.finish(result, params, task_vars)
 
     def finish(self, result: Json, params: Json, task_vars: Json) -> Json:
         return result
 
-    def _run_module(self, arguments: Json, task_vars: Json) -> Json:
+    def _run_module(self, connection: Json, params: Json, task_vars: Json) -> Json:
         def execute() -> Json:
-            name = f"day2net.cluster.{self.module}"
+            name, arguments = f"day2net.cluster.{self.module}", {**connection, **params}
             return dict(self._execute_module(module_name=name, module_args=arguments, task_vars=task_vars))
 
         def show(line: str) -> None:
@@ -51,9 +52,11 @@ class ClusterAction(ActionBase):
             for line in result.get("progress", []):
                 show(line)
             return result
+        if _in_process.is_possible(self, connection, task_vars):
+            return _in_process.run(self, connection, params, show)
         declared = self._task.environment
         with relay(show) as environment:
-            if arguments["from_variables"]:
+            if params["from_variables"]:
                 # A relative path means the user's directory, not that of the collection's playbook.
                 environment[CONTROLLER_DIRECTORY] = os.getcwd()
             self._task.environment = [*(declared if isinstance(declared, list) else [declared]), environment]

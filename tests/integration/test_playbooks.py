@@ -1,7 +1,9 @@
 """What only the real ansible-playbook shows. A run costs seconds, so each test follows one story through."""
 
 import json
+import os
 import re
+import subprocess
 
 import pytest
 from playbook import EXAMPLE, run_playbook
@@ -156,3 +158,56 @@ def test_two_hosts_on_one_cluster_are_refused(lab, play, tmp_path):
 
     assert re.search(r"east.*west.*cluster|cluster.*east.*west", run.output), run.output
     assert lab.server.audit.writes_since(mark) == []
+
+
+@pytest.mark.parametrize("own_process", [False, True])
+def test_text_from_the_cluster_is_never_evaluated(lab, play, tmp_path, own_process):
+    trap = "{{ 6 * 7007 }} {% if true %}"
+    lab.fail("wk-1", f"no carrier {trap}")
+    rescue = [{"ansible.builtin.debug": {"msg": "rescued: {{ day2net_result.findings[0].message }}"}}]
+    task = {"block": [{"ansible.builtin.import_role": {"name": APPLY}}], "rescue": rescue}
+    # A task with an environment runs its module in a process of its own.
+    environment = {"KUBECONFIG": str(lab.kubeconfig)} if own_process else {}
+    wrapper = tmp_path / "wrapper.yml"
+    wrapper.write_text(
+        json.dumps([{"hosts": "localhost", "gather_facts": False, "environment": environment, "tasks": [task]}])
+    )
+
+    env = {"ANSIBLE_SHOW_CUSTOM_STATS": "true", **({} if own_process else {"KUBECONFIG": lab.kubeconfig})}
+    variables = {"day2net_retries": 1, "day2net_patience": 30, "day2net_report_file": str(tmp_path / "report.html")}
+    run = play(wrapper, env=env, variables=variables)
+
+    assert re.search(f"rescued: .*{re.escape(trap)}", run.output), run.output
+    for text in (run.output.partition("RUN: ")[2], json.dumps(run.result), (tmp_path / "report.html").read_text()):
+        assert trap in text
+    assert "42042" not in run.output
+
+
+def test_a_loop_does_not_carry_one_items_credentials_to_the_next(lab, tmp_path):
+    token = {"host": lab.server.url, "api_key": lab.server.token_for("operator")}
+    look = {
+        "day2net.cluster.cluster_info": "{{ item }}",
+        # The second does not say whom to trust, so it could only succeed with the authority of the first.
+        "loop": [{"kubeconfig": str(lab.kubeconfig)}, token],
+        "register": "seen",
+        "ignore_errors": True,
+    }
+    show = {"ansible.builtin.debug": {"msg": "failed: {{ seen.results | map(attribute='failed') | list }}"}}
+    (tmp_path / "play.yml").write_text(
+        json.dumps([{"hosts": "localhost", "gather_facts": False, "tasks": [look, show]}])
+    )
+    assert "failed: [False, True]" in run_playbook(tmp_path / "play.yml", workdir=tmp_path).output
+
+
+def test_a_task_changes_no_more_once_its_playbook_is_killed(lab, tmp_path):
+    lab.hold_vrf("wk-1")
+    command = ["ansible-playbook", APPLY, "-e", f"@{EXAMPLE}"]
+    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env={**os.environ, "KUBECONFIG": str(lab.kubeconfig)}, **quiet) as playbook:
+        kube.until(lambda: lab.client.items(kube.CUDN), "the first writes")
+        playbook.kill()
+
+    kube.until(lambda: not lab.client.get(kube.LEASE, "day2net", "day2net")["spec"].get("holderIdentity"), "the Lease")
+    lab.release_vrf("wk-1")
+    lab.settle()
+    assert lab.client.items(kube.NNCP) == []

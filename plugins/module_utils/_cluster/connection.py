@@ -7,6 +7,7 @@ import copy
 from collections.abc import Iterator
 from typing import Any
 
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible_collections.kubernetes.core.plugins.module_utils.args_common import AUTH_ARG_SPEC
 from ansible_collections.kubernetes.core.plugins.module_utils.k8s.core import AnsibleK8SModule
 
@@ -27,6 +28,11 @@ def new_module(argument_spec: Json) -> Any:
     return AnsibleK8SModule(module_class=UnloggedModule, argument_spec=spec, supports_check_mode=True)
 
 
+def validate_options(options: Json) -> Any:
+    """As a module would: aliases resolved, values converted, and the secrets among them noted."""
+    return ArgumentSpecValidator(copy.deepcopy(AUTH_ARG_SPEC)).validate(options)
+
+
 def connect(module: Any = None, **options: Any) -> Transport:
     """Requests bypass the generated client, whose models cost several times the JSON's own parsing."""
     # Imported late: it takes most of a second, and the action plugins need this file for its options alone.
@@ -43,6 +49,7 @@ def connect(module: Any = None, **options: Any) -> Transport:
 class _Connection:
     def __init__(self, api: Any) -> None:
         self._api = api
+        self._has_answered = False
 
     def _credentials(self) -> dict[str, str]:
         """Asked for each time, because an exec plugin's token is renewed here."""
@@ -63,7 +70,13 @@ class _Connection:
                 timeout=urllib3.Timeout(connect=_CONNECT_SECONDS, read=_READ_SECONDS),
             )
         except urllib3.exceptions.HTTPError as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error) and not self._has_answered:
+                fix = "Give the cluster's certificate authority, in the kubeconfig or as ca_cert."
+                raise RunError(
+                    Finding("api-unreachable", f"The server is not trusted: {_reason(error)}", fix)
+                ) from None
             raise ConnectionError(_reason(error)) from error
+        self._has_answered = True
         return Response(response.status, response.data, response.headers.get("Retry-After", ""))
 
     def stream(self, url: str, seconds: float) -> Stream:

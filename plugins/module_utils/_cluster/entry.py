@@ -23,7 +23,7 @@ from .prepare import Preparation
 from .progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCESS, Progress
 from .run import Run
 
-_LIBRARIES = ("netaddr", "jmespath")
+LIBRARIES = ("netaddr", "jmespath")
 
 
 def execute(
@@ -71,7 +71,7 @@ def main(name: str) -> None:
     if CONTROLLER_DIRECTORY in os.environ:
         os.chdir(os.environ[CONTROLLER_DIRECTORY])
     module = new_module(argument_spec(MODULES[name]))
-    for library in _LIBRARIES:
+    for library in LIBRARIES:
         if importlib.util.find_spec(library) is None:
             module.fail_json(msg=missing_required_lib(library))
     given = {key: module.params[key] for key in MODULES[name]}
@@ -89,12 +89,17 @@ def _progress() -> Progress:
             with open(path, "a", encoding="utf-8") as channel:
                 channel.write(line + "\n")
 
+    return Progress(show, cancellation(lambda: os.path.exists(path) and _is_running(process)))
+
+
+def cancellation(playbook_runs: Callable[[], bool]) -> Callable[[], None]:
+    """A task outlives a playbook that is killed, and must not go on changing nodes unseen."""
+
     def watch() -> None:
-        """A module outlives a playbook that is killed, and must not go on changing nodes unseen."""
-        if not (os.path.exists(path) and _is_running(process)):
+        if not playbook_runs():
             raise RunError(Finding("run-cancelled", "The playbook has ended"))
 
-    return Progress(show, watch)
+    return watch
 
 
 def _is_running(process: int) -> bool:
