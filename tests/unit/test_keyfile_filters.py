@@ -31,7 +31,7 @@ ERRORS = {
     "{'a': 'b'} | to_keyfile": "[a] must be a dictionary of keys",
     "{'a': {'k': text} } | to_keyfile": "[a] k: the value has a line break",
     "{'a': {'k': 1.10} } | to_keyfile": "[a] k: the value must be text",
-    "{'ethernet': {'mac-address': 41135085296} } | to_keyfile": "put it in quotes",
+    "{'ethernet': {'mac-address': 41135085296} } | to_keyfile": "quote it",
     "{'ipv4': {'address1': 'a', 'addresses': ['b']} } | to_keyfile": "[ipv4] address1: given twice",
 }
 

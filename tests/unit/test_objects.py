@@ -41,3 +41,8 @@ def test_covers_match_exactly_the_nodes_with_no_uplink(selectors, node_labels):
     covers = complement([tuple(selector.items()) for selector in selectors])
     has_uplink = any(has_labels(node_labels, selector) for selector in selectors)
     assert any(selects(cover, node_labels) for cover in covers) != has_uplink
+    # Their names are stored, so the set must stay the smallest one.
+    lacked = [
+        {(term["key"], each) for term in cover["matchExpressions"] for each in term["values"]} for cover in covers
+    ]
+    assert not any(one < other for one in lacked for other in lacked)

@@ -12,7 +12,7 @@ from .._report.findings import Finding
 from . import rules
 from .addresses import Request, is_dynamic
 from .compilation import Compilation
-from .peering import peerings, peers_by_selector
+from .peering import check_covers, peerings, peers_by_selector
 from .policies import check_selector
 from .uplinks import add_uplinks
 
@@ -47,6 +47,7 @@ def check(path: str, evpn: Json) -> Iterator[Finding]:
         yield rules.invalid(f"{path}.remote_vteps", problem, "List the leaves' VTEP ranges.")
     if evpn["asn"] is None:
         yield rules.invalid(f"{path}.asn", "it is missing", "Give the nodes' AS number.")
+    yield from check_covers(f"{path}.uplinks", uplinks)
     groups = peers_by_selector(uplinks).values()
     if not groups or not all(any(":" not in peer["address"] for peer in peers) for peers in groups):
         yield rules.invalid(f"{path}.uplinks", "an IPv4 peer is needed", "Give each node selector an IPv4 BGP peer.")

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 
 from .._model.network import Network, digest, label_value, object_name
 from .._model.resources import ADVERTISEMENT, COVER_LABEL, PEERING, Json, Resource
+from .._report.findings import Finding
+from .limits import MAX_COVERS
 
 Selector = tuple[tuple[str, str], ...]
 
@@ -54,11 +57,6 @@ def peerings(
 
 def complement(selectors: list[Selector]) -> list[Json]:
     """Label selectors that together match exactly the nodes that none of `selectors` matches."""
-    # A node escapes a selector by lacking one of its labels: find the smallest sets of labels that escape them all.
-    escapes: set[frozenset[tuple[str, str]]] = {frozenset()}
-    for selector in selectors:
-        grown = {escape | {label} for escape in escapes for label in selector}
-        escapes = {escape for escape in grown if not any(other < escape for other in grown)}
     return [
         {
             "matchExpressions": [
@@ -66,8 +64,26 @@ def complement(selectors: list[Selector]) -> list[Json]:
                 for key in dict(labels)
             ]
         }
-        for labels in sorted(sorted(escape) for escape in escapes)
+        for labels in sorted(sorted(escape) for escape in _escapes(selectors))
     ]
+
+
+def _escapes(selectors: list[Selector]) -> set[frozenset[tuple[str, str]]]:
+    """A node escapes a selector by lacking one of its labels: the smallest sets of labels that escape them all."""
+    escapes: set[frozenset[tuple[str, str]]] = {frozenset()}
+    for selector in selectors:
+        kept = {escape for escape in escapes if not escape.isdisjoint(selector)}
+        grown = {escape | {label} for escape in escapes - kept for label in selector}
+        escapes = kept | {escape for escape in grown if not any(other <= escape for other in kept)}
+        if len(escapes) > MAX_COVERS:
+            break  # they can double with each selector, and check_covers refuses this many
+    return escapes
+
+
+def check_covers(path: str, uplinks: list[Json]) -> Iterator[Finding]:
+    if len(_escapes(list(peers_by_selector(uplinks)))) > MAX_COVERS:
+        problem = f"the nodes that these selectors leave out would need more than {MAX_COVERS} FRRConfigurations"
+        yield Finding("invalid-value", f"{path}: {problem}", "Let the selectors differ in one label, such as the rack.")
 
 
 def _bgp(router: Json, peers: list[Json], receive: list[Json] | None) -> Json:

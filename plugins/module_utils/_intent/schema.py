@@ -16,9 +16,9 @@ from ansible.module_utils.common.validation import check_type_bool
 
 from .._model.resources import Json
 from .._report.findings import Finding
+from .limits import MAX_DEPTH, MAX_ITEMS, excess
 
 _IDENTIFYING = ("name", "namespace")  # needed even to remove an entry
-MAX_ITEMS = 5000
 _LONGEST_SHOWN = 60
 
 
@@ -141,9 +141,10 @@ class Reader:
         return clean
 
     def _option(self, value: Any, option: Option, path: str, removing: bool) -> Any:
-        if isinstance(value, str) and "." not in path:
+        if "." not in path:
             try:
-                value = _from_survey(value, option)
+                value = _within_size(value)
+                value = _within_size(_from_survey(value, option)) if isinstance(value, str) else value
             except BadValueError as error:
                 self.problems.append(Finding(error.code, f"{path}: {error}", error.fix))
                 return None
@@ -179,6 +180,12 @@ class Reader:
         return None
 
 
+def _within_size(value: Any) -> Any:
+    if problem := excess(value):
+        raise BadValueError(problem, "Split it over several runs, each with a day2net_owner of its own.")
+    return value
+
+
 def _from_survey(text: str, option: Option) -> Any:
     """A survey's answer is text, also where it holds a whole list or mapping."""
     if option.type != "dict" and not (option.many and text.lstrip().startswith(("[", "- "))):
@@ -190,6 +197,8 @@ def _from_survey(text: str, option: Option) -> Any:
     except yaml.YAMLError as error:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
         raise BadValueError(f"the text is not valid YAML, at line {line}") from None
+    except RecursionError:
+        raise BadValueError(f"it is nested more than {MAX_DEPTH} deep") from None
 
 
 def _naming(problem: Finding, name: str) -> Finding:

@@ -26,30 +26,37 @@ _TEXTS = {
     *_INTERFACE_NAMES,
     *("name", "mac-address", "ad_actor_system", "primary", "ip", "next-hop-address", "description"),
     *("community", "routeTarget", "vrf", "address", "password"),
+    *("master", "cniVersion", "permanent-mac-address", "cidr", "destination"),
 }
-_MAX_DEPTH = 20
+_VERBATIM = ("description", "password")
+# By their paths, since a CNI plugin has keys of the same names and spells their values otherwise.
+_LISTS = re.compile(
+    r"(^|\.desiredState)\.(interfaces|routes\.config)$|\.link-aggregation\.port$|\]\.ipv[46]\.address$"
+    r"|^\.network\.\w+\.subnets$|^\.bgp\.routers(\[\d+\]\.(neighbors|prefixes))?$"
+)
+_CAPITALISED = re.compile(r"^\.network\.(topology|\w+\.role)$")
 
 
 def spec(value: Any) -> Json:
     problems: list[Finding] = []
-    clean = _clean(as_dict(value), "", "", problems, 0)
+    clean = _clean(as_dict(value), "", "", problems)
     if problems:
         raise BadValuesError(problems)
     return dict(clean)
 
 
-def _clean(value: Any, key: str, path: str, problems: list[Finding], depth: int) -> Any:
+def _clean(value: Any, key: str, path: str, problems: list[Finding]) -> Any:
     try:
-        if depth > _MAX_DEPTH:
-            raise BadValueError(f"it is nested more than {_MAX_DEPTH} deep")
+        if not isinstance(value, list) and _LISTS.search(path) and not _is_capture(value):
+            value = [value]
         if key == "matchLabels" or (key == "nodeSelector" and _is_flat(value)):
             return values.labels(value)
         if isinstance(value, dict):
             stated = {str(name): item for name, item in value.items() if item is not None}
-            return {name: _clean(item, name, f"{path}.{name}", problems, depth + 1) for name, item in stated.items()}
+            return {name: _clean(item, name, f"{path}.{name}", problems) for name, item in stated.items()}
         if isinstance(value, list):
             inner = "name" if key in ("port", "ports", "slaves") else ""
-            return [_clean(item, inner, f"{path}[{at}]", problems, depth + 1) for at, item in enumerate(value)]
+            return [_clean(item, inner, f"{path}[{at}]", problems) for at, item in enumerate(value)]
         return _scalar(value, key, path)
     except BadValueError as error:
         # A password that YAML took for a number is still a password.
@@ -58,15 +65,25 @@ def _clean(value: Any, key: str, path: str, problems: list[Finding], depth: int)
         return None
 
 
+def _is_capture(value: Any) -> bool:
+    """What it stands for is not known until a node fills it in."""
+    return isinstance(value, str) and "{{" in value
+
+
 def _is_flat(value: Any) -> bool:
     return isinstance(value, dict) and not {"matchLabels", "matchExpressions"} & set(value)
 
 
 def _scalar(value: Any, key: str, path: str) -> Any:
-    if key in _TEXTS:
-        as_text(value)
+    # Among a CNI plugin's capabilities, mac is a switch.
+    if key in _TEXTS or (key == "mac" and not isinstance(value, bool)):
+        text = as_text(value)
         is_name = re.search(r"interfaces\[\d+\]\.name$", path) or key == "base-iface"
-        return _checked_name(value) if is_name else value
+        return _checked_name(text) if is_name else value if key in _VERBATIM else text
+    if isinstance(value, str) and _CAPITALISED.search(path):
+        return value.strip().capitalize()
+    if isinstance(value, str) and path.endswith(".link-aggregation.mode") and not _is_capture(value):
+        return value.strip().lower()
     if isinstance(value, str) and key in _NUMBERS and re.fullmatch(r"[0-9]{1,10}", value.strip()):
         return int(value)
     if isinstance(value, str) and key in _SWITCHES and value.strip().lower() in ("true", "false", "yes", "no"):
@@ -75,8 +92,9 @@ def _scalar(value: Any, key: str, path: str) -> Any:
 
 
 def _checked_name(name: str) -> str:
-    # A capture's result is not known yet, and Open vSwitch's patch ports have no kernel device.
-    return name if "{{" in name or len(name) <= NAME_LIMIT or name.startswith("patch") else values.interface_name(name)
+    # Open vSwitch's patch ports have no kernel device.
+    is_exempt = _is_capture(name) or name.startswith("patch")
+    return name if is_exempt or len(name) <= NAME_LIMIT else values.interface_name(name)
 
 
 def from_manifest(given: Json) -> Json:

@@ -8,7 +8,7 @@ from typing import Any
 
 from .._model import bonds
 from .._model.netstate import NAME_LIMIT
-from .schema import BadValueError, as_dict, as_int, as_text, nearest, shown
+from .schema import BadValueError, as_dict, as_int, as_text, is_blank, nearest, shown
 
 _DNS_LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _DNS_NAME = rf"{_DNS_LABEL}(\.{_DNS_LABEL})*"
@@ -162,6 +162,8 @@ def expression(value: Any) -> str:
         jmespath.compile(text)
     except jmespath.exceptions.JMESPathError as error:
         raise BadValueError(f"{shown(text)} is not JMESPath: {str(error).splitlines()[0].rstrip(':')}") from None
+    except RecursionError:
+        raise BadValueError(f"{shown(text)} is nested too deeply") from None
     return text
 
 
@@ -184,11 +186,12 @@ def bond_mode(value: Any) -> str:
 
 def bond_options(value: Any) -> dict[str, Any]:
     clean = {}
-    for name, given in as_dict(value).items():
+    for key, given in as_dict(value).items():
+        name = str(key).strip().lower()
         if name not in bonds.OPTIONS:
-            close = nearest(str(name), bonds.OPTIONS)
+            close = nearest(name, bonds.OPTIONS)
             raise BadValueError(f"{name} is no bond option", close and f"Did you mean {close}?", "unknown-option")
-        if given is None:
+        if is_blank(given):
             continue
         try:
             if isinstance(bonds.OPTIONS[name].default, str) and not (

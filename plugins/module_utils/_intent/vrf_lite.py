@@ -11,7 +11,7 @@ from .._model.resources import Json
 from .._report.findings import Finding
 from . import rules
 from .compilation import Compilation
-from .peering import advertisement, peerings, peers_by_selector
+from .peering import advertisement, check_covers, peerings, peers_by_selector
 from .tenants import tenant_resources
 from .uplinks import add_uplinks
 
@@ -28,6 +28,7 @@ def check(path: str, tenant: Json) -> Iterator[Finding]:
                 yield Finding("subnet-overlap", f"{where}.{family}.subnet: {link_subnet} overlaps the pods' subnet")
     if "all" in tenant["receive"] and len(tenant["receive"]) > 1:
         yield rules.invalid(f"{path}.receive", "all cannot go with prefixes", "Keep one of the two.")
+    yield from check_covers(f"{path}.uplinks", tenant["uplinks"])
     yield from _check_peer_families(path, tenant, {subnet.version for subnet in subnets})
 
 

@@ -41,7 +41,9 @@ def _scalar(section: str, key: str, value: object) -> str:
     if isinstance(value, bool):
         return str(int(value)) if section == "bond" else str(value).lower()
     if isinstance(value, int) and ("mac-address" in key or key == "ad_actor_system"):
-        raise KeyfileError(f"[{section}] {key}: YAML read this MAC address as a number; put it in quotes")
+        raise KeyfileError(f"[{section}] {key}: YAML read this MAC address as a number; quote it")
+    if isinstance(value, float):
+        raise KeyfileError(f"[{section}] {key}: YAML read this as a number with a fraction; quote it")
     # A vaulted value is text too; its class differs between Ansible versions.
     if isinstance(value, (str, int)) or type(value).__name__ in ("AnsibleVaultEncryptedUnicode", "EncryptedString"):
         return str(value)
