@@ -1,14 +1,18 @@
 # Every target sets up what it needs from Python 3.11 or later, make and git.
 PYTHON ?= python3
 WORKERS ?= 3
-BIN := $(CURDIR)/.venv/bin
-READY := .venv/.installed
+NEWEST_PYTHON ?= python3.13
+VENV := .venv
+# Pins that replace those of the lock.
+OVERLAY :=
+BIN := $(CURDIR)/$(VENV)/bin
+READY := $(VENV)/.installed
 # Makes the collection importable, and hides the caller's cluster credentials and Ansible settings.
 DEV := "$(BIN)/python" tools/devenv.py
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup demo test lint format types unit integration molecule test-guest guest-image bench generate build lock run clean
+.PHONY: help setup demo test test-oldest test-newest lint format types unit integration molecule test-guest guest-image bench generate build lock run clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
@@ -16,16 +20,17 @@ help: ## List the targets
 setup: $(READY) ## Install the development tools into .venv
 
 # uv is many times faster; pip is the fallback because only pip reads a mirror from pip.conf.
-$(READY): requirements-dev.lock
+$(READY): requirements-dev.lock $(OVERLAY)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
 	  echo "The development tools need Python 3.11 or later; '$(PYTHON)' is: $$($(PYTHON) -V 2>&1)." >&2; \
 	  echo "Name a newer one, for example: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
-	@echo "Installing the development tools into .venv"
-	@test -x "$(BIN)/pip" || $(PYTHON) -m venv --clear .venv || { \
+	@echo "Installing the development tools into $(VENV)"
+	@test -x "$(BIN)/pip" || $(PYTHON) -m venv --clear $(VENV) || { \
 	  echo "Could not make a virtual environment. On Debian and Ubuntu, install python3-venv." >&2; exit 1; }
 	@"$(BIN)/python" -m pip install --quiet --disable-pip-version-check $$(grep '^uv==' $<)
-	@"$(BIN)/uv" pip install --quiet --python "$(BIN)/python" --requirement $< || \
-	  "$(BIN)/python" -m pip install --quiet --no-deps --no-compile --requirement $<
+	@for pins in $^; do \
+	  "$(BIN)/uv" pip install --quiet --no-deps --python "$(BIN)/python" --requirement $$pins || \
+	  "$(BIN)/python" -m pip install --quiet --no-deps --no-compile --requirement $$pins || exit 1; done
 	@touch $@
 
 demo: $(READY) ## Onboard a tenant on a throwaway local cluster
@@ -33,13 +38,19 @@ demo: $(READY) ## Onboard a tenant on a throwaway local cluster
 
 test: lint types unit integration molecule ## Run every check
 
+test-oldest: ## The unit and integration tests on ansible-core 2.16 and kubernetes.core 5
+	$(MAKE) unit integration VENV=.venv-oldest OVERLAY=requirements-oldest.txt
+
+test-newest: ## The same on the newest ansible-core, which needs NEWEST_PYTHON
+	$(MAKE) unit integration VENV=.venv-newest PYTHON=$(NEWEST_PYTHON)
+
 lint: $(READY) ## ruff, ansible-lint, and the lints of the changelog and the plugin docs
 	$(DEV) ruff check .
 	$(DEV) ruff format --check .
 	$(DEV) ansible-lint --offline
 	$(DEV) antsibull-changelog lint
 	@# Inside a git work tree it would copy only the tracked files of kubernetes.core, which are none.
-	GIT_CEILING_DIRECTORIES="$(CURDIR)/.venv" $(DEV) antsibull-docs lint-collection-docs --plugin-docs --skip-rstcheck .
+	GIT_CEILING_DIRECTORIES="$(CURDIR)/$(VENV)" $(DEV) antsibull-docs lint-collection-docs --plugin-docs --skip-rstcheck .
 
 format: $(READY) ## Fix what ruff can
 	$(DEV) ruff check --fix-only .
@@ -85,5 +96,5 @@ run: export DAY2NET_COMMAND := $(value CMD)
 run: $(READY) ## Run CMD='...' in the development environment
 	@$(DEV) sh -c "$${DAY2NET_COMMAND:?name a command with CMD=...}"
 
-clean: ## Delete .venv and the build output
-	rm -rf .venv dist .ansible .hypothesis .mypy_cache .pytest_cache .ruff_cache
+clean: ## Delete the virtual environments and the build output
+	rm -rf .venv .venv-* dist .ansible .hypothesis .mypy_cache .pytest_cache .ruff_cache

@@ -27,6 +27,6 @@ build_ignore:
   - Makefile
   - molecule
   - pyproject.toml
-  - requirements-dev.*
+  - requirements-*
   - tests
   - tools

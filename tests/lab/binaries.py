@@ -1,4 +1,4 @@
-"""etcd and kube-apiserver, installed once from conda-forge into the user's cache folder."""
+"""etcd, kube-apiserver and other programs, installed once from conda-forge into the user's cache folder."""
 
 from __future__ import annotations
 
@@ -25,31 +25,36 @@ class InstallError(RuntimeError):
 
 
 def ensure() -> Binaries:
-    """Return the two programs, installing them first if need be. Safe to call from parallel processes."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "day2net"
-    prefix = cache / f"servers-{hashlib.sha256(' '.join(SPECS).encode()).hexdigest()[:12]}"
-    complete = prefix / ".complete"
-    cache.mkdir(parents=True, exist_ok=True)
-    with (cache / "servers.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not complete.exists():
-            print(f"Fetching etcd and kube-apiserver from conda-forge into {prefix}", file=sys.stderr)
-            # What is there was left by an interrupted install.
-            shutil.rmtree(prefix, ignore_errors=True)
-            try:
-                asyncio.run(_install(prefix, cache / "downloads"))
-            except Exception as error:  # rattler's errors share no base class
-                raise InstallError(f"Could not install {' and '.join(SPECS)} from conda-forge: {error}") from error
-            complete.touch()
+    prefix = environment("servers", SPECS)
     return Binaries(prefix / "bin" / "etcd", prefix / "bin" / "kube-apiserver")
 
 
-async def _install(prefix: Path, downloads: Path) -> None:
+def environment(name: str, specs: tuple[str, ...]) -> Path:
+    """Return the folder that has these packages, installing them if need be. Safe to call from parallel processes."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "day2net"
+    prefix = cache / f"{name}-{hashlib.sha256(' '.join(specs).encode()).hexdigest()[:12]}"
+    complete = prefix / ".complete"
+    cache.mkdir(parents=True, exist_ok=True)
+    with (cache / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not complete.exists():
+            print(f"Fetching {', '.join(specs)} from conda-forge into {prefix}", file=sys.stderr)
+            # What is there was left by an interrupted install.
+            shutil.rmtree(prefix, ignore_errors=True)
+            try:
+                asyncio.run(_install(specs, prefix, cache / "downloads"))
+            except Exception as error:  # rattler's errors share no base class
+                raise InstallError(f"Could not install {', '.join(specs)} from conda-forge: {error}") from error
+            complete.touch()
+    return prefix
+
+
+async def _install(specs: tuple[str, ...], prefix: Path, downloads: Path) -> None:
     import rattler
 
     records = await rattler.solve(
         ["conda-forge"],
-        SPECS,
+        specs,
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
