@@ -12,6 +12,7 @@ import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._intent import network_options, options
 from ansible_collections.day2net.cluster.plugins.module_utils._intent.schema import Option, argument_spec
 from ansible_collections.day2net.cluster.plugins.module_utils._report.codes import GROUPS
+from ansible_collections.day2net.cluster.plugins.plugin_utils._files import PlainDumper
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "Made by `make generate`; edit the source in plugins/module_utils instead."
@@ -60,16 +61,8 @@ ROLES = {
 }
 
 
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, False)
-
-
 def _yaml(data: Any) -> str:
-    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, width=96)
+    return yaml.dump(data, Dumper=PlainDumper, sort_keys=False, width=96)
 
 
 def _description(option: Option, name: str) -> str:
@@ -160,7 +153,8 @@ def variables_page() -> str:
         (
             f"<!-- {NOTICE} -->\n# Variables\n\nEvery playbook accepts every variable. "
             "The modules take the same options without the prefix `day2net_`.\n"
-            "Numbers and booleans may be text, a single value may stand for a list, and a blank means unset.\n"
+            "Numbers and booleans may be text, a single value may stand for a list, and a blank means unset; "
+            "see [Input](running.md#input).\n"
         ),
         _table("Run variables", plain, options.VARIABLE_PREFIX),
         _table("ipv4 and ipv6", network_options.ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),

@@ -13,7 +13,7 @@ from ..module_utils._model.resources import Json
 from ..module_utils._report.findings import Finding, RunError
 
 
-class _Dumper(yaml.SafeDumper):
+class PlainDumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
@@ -21,7 +21,7 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, False)
 
 
-class _VariablesDumper(_Dumper):
+class _VariablesDumper(PlainDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
         """Text from a cluster must not become a template when Ansible reads it back."""
         is_jinja = any(mark in data for mark in ("{{", "{%", "{#"))
@@ -37,7 +37,7 @@ def _untagged(value: Any) -> Any:
 
 
 def as_manifests(documents: list[Json]) -> str:
-    return yaml.dump_all(_untagged(documents), Dumper=_Dumper, explicit_start=True, sort_keys=True, width=4096)
+    return yaml.dump_all(_untagged(documents), Dumper=PlainDumper, explicit_start=True, sort_keys=True, width=4096)
 
 
 def as_variables(variables: Json) -> str:

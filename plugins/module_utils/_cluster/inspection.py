@@ -90,8 +90,8 @@ def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding
     except RunError as error:
         problems = list(error.findings)
     notes = [Finding("not-exported", f"The variables need a correction: {each.message}", each.fix) for each in problems]
-    if "********" in str(variables):
-        notes.append(Finding("not-exported", "A secret was left out, where the variables have ********"))
+    if result.MASK in str(variables):
+        notes.append(Finding("not-exported", f"A secret was left out, where the variables have {result.MASK}"))
     if not problems and not match_expressions(params):
         plan = make_plan(compile_networks(params, cluster)[0], cluster, adopt=True, prune=False)
         ours = [change for change in plan.writes() if change.stored and identity_of(change.stored)[0] == owner]

@@ -6,13 +6,13 @@ import contextlib
 import json
 import uuid
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from .._model.network import object_name
 from .._model.resources import ACCESS_LABEL, NAMESPACE, POD, Json, dig, entries
 from .._report.findings import Finding, RunError
-from .client import ApiError, Client
+from .client import ApiError, Client, Stream
 from .progress import Progress
 
 # A pod that a killed run leaves behind ends by itself, and the next run sweeps it up.
@@ -36,6 +36,7 @@ _NAMESPACE_MARKS = {
 }
 _STDIN, _STDOUT, _STDERR, _STATUS = range(4)
 _FRAME_BYTES = 32768
+_BIND_ROLE = "Apply rbac/day2net-node-access.yml, and bind its roles to the user."
 
 
 class Outcome(NamedTuple):
@@ -155,10 +156,7 @@ class NodePods:
             raise
 
 
-_BIND_ROLE = "Apply rbac/day2net-node-access.yml, and bind its roles to the user."
-
-
-def _converse(stream: Any, given: bytes) -> Outcome:
+def _converse(stream: Stream, given: bytes) -> Outcome:
     """Each frame starts with the number of its channel."""
     for start in range(0, len(given), _FRAME_BYTES):
         stream.send(bytes([_STDIN]) + given[start : start + _FRAME_BYTES])

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 
 from .._intent.features import entries_of
-from .._model.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, Json, Kind, Resource
+from .._model.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, Json, Resource
 from .._plan.gaps import Gap
 from .._plan.preparation import OVN_DAEMONS, WATCHED, Switch, nested, rollout_gaps, switches
 from .._preflight import checks
@@ -62,7 +62,7 @@ class Preparation:
         Waiter(reader, lambda: None, self._progress, self._params["patience"], []).wait_for(gaps)
         if self._changed:
             cluster = reader.read(self._params["frr_namespace"])
-            self._await_webhook(client, cluster.frr_namespace, self._needs)
+            self._await_webhook(client, cluster.frr_namespace)
         self._findings += checks.platform(self._params, cluster)
         return True
 
@@ -76,9 +76,9 @@ class Preparation:
         client.patch(NETWORK_OPERATOR, NETWORK_OPERATOR.path("cluster"), patch, "merge-patch+json", self._check_mode)
         self._changed = True
 
-    def _await_webhook(self, client: Client, namespace: str, needs: set[Kind]) -> None:
+    def _await_webhook(self, client: Client, namespace: str) -> None:
         """frr-k8s refuses every write until its webhook is up. The client waits that out for a dry run too."""
-        if PEERING in needs and namespace:
+        if PEERING in self._needs and namespace:
             probe = Resource(PEERING, "day2net-probe", namespace=namespace)
             try:
                 client.apply(PEERING, probe.path, probe.manifest(), dry_run=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .._intent.pod_vrfs import CNI_VERSION
 from .._model import frr
 from .._model.attachments import attachment_key, config_of
 from .._model.cluster import Cluster
@@ -234,7 +235,9 @@ class Exporter:
             if len(plugins) != 2 or plugins[1].get("type") != "vrf":
                 continue
             self._expressed.add(resource.path)
-            version = {} if config.get("cniVersion") == "0.3.1" else stated({"cniVersion": config.get("cniVersion")})
+            version = (
+                {} if config.get("cniVersion") == CNI_VERSION else stated({"cniVersion": config.get("cniVersion")})
+            )
             values = {
                 "name": resource.name,
                 "namespace": attachment_key(resource).split("/")[0],

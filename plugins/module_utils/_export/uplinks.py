@@ -6,6 +6,7 @@ import ipaddress
 from collections.abc import Callable
 from typing import NamedTuple
 
+from .._intent.peering import BFD_FIELDS
 from .._model import frr
 from .._model.cluster import Cluster
 from .._model.netstate import FAMILIES, number
@@ -30,11 +31,6 @@ _NEIGHBOR_KEYS = (
     *("address", "asn", "disableMP", "toReceive", "ebgpMultiHop", "passwordSecret", "bfdProfile"),
     *("holdTime", "keepaliveTime"),
 )
-_BFD_KEYS = {
-    "receiveInterval": "receive_interval",
-    "transmitInterval": "transmit_interval",
-    "detectMultiplier": "detect_multiplier",
-}
 
 
 class Neighbor(NamedTuple):
@@ -64,7 +60,7 @@ def _peer(neighbor: Json, spec: Json) -> Json:
     profile = next(
         (each for each in entries(spec, "bgp", "bfdProfiles") if each["name"] == neighbor.get("bfdProfile")), None
     )
-    timers = {name: profile[key] for key, name in _BFD_KEYS.items() if key in profile} if profile else None
+    timers = {name: profile[key] for name, key in BFD_FIELDS.items() if key in profile} if profile else None
     return stated(
         {
             "address": frr.peer_of(neighbor),

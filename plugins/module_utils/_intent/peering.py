@@ -12,7 +12,7 @@ from .limits import MAX_COVERS
 
 Selector = tuple[tuple[str, str], ...]
 
-_BFD_FIELDS = {
+BFD_FIELDS = {
     "receive_interval": "receiveInterval",
     "transmit_interval": "transmitInterval",
     "detect_multiplier": "detectMultiplier",
@@ -119,7 +119,7 @@ def _neighbor(peer: Json, receive: list[Json] | None) -> Json:
 def _bfd_profile(peer: Json) -> Json | None:
     if not (peer["bfd"] and peer["bfd"]["enabled"]):
         return None
-    timers = {field: peer["bfd"][key] for key, field in _BFD_FIELDS.items() if peer["bfd"][key]}
+    timers = {field: peer["bfd"][key] for key, field in BFD_FIELDS.items() if peer["bfd"][key]}
     # Profiles of one name must be identical across a node, so the timers make the name.
     return {"name": f"day2net-{digest(json.dumps(timers, sort_keys=True))}", **timers}
 

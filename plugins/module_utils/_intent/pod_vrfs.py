@@ -20,7 +20,7 @@ from . import rules
 from .compilation import Compilation
 from .policies import check_selector
 
-_CNI_VERSION = "0.3.1"  # the first with plugin chains
+CNI_VERSION = "0.3.1"  # the first with plugin chains
 _KERNEL_TABLES = (253, 254, 255)
 _USER_SPACE_PLUGINS = ("userspace", "vhostuser")
 _USER_SPACE_DRIVERS = ("vfio-pci", "igb_uio", "uio_pci_generic")
@@ -34,9 +34,9 @@ def check(path: str, values: Json) -> Iterator[Finding]:
     cni = values["cni"]
     if not isinstance(cni.get("type"), str) or cni["type"] == "vrf" or "plugins" in cni:
         yield rules.invalid(f"{path}.cni", "it must be the one plugin that makes the interface", "Give its type.")
-    if str(cni.get("cniVersion", _CNI_VERSION)) in ("0.1.0", "0.2.0", "0.3.0"):
+    if str(cni.get("cniVersion", CNI_VERSION)) in ("0.1.0", "0.2.0", "0.3.0"):
         yield rules.invalid(
-            f"{path}.cni.cniVersion", "the vrf plugin needs a later one", f"Use {_CNI_VERSION} or later."
+            f"{path}.cni.cniVersion", "the vrf plugin needs a later one", f"Use {CNI_VERSION} or later."
         )
     if values["table"] in _KERNEL_TABLES:
         yield rules.invalid(f"{path}.table", f"{values['table']} is one of the kernel's own", "Use another number.")
@@ -51,7 +51,7 @@ def check(path: str, values: Json) -> Iterator[Finding]:
 def chain(values: Json) -> str:
     first = {key: value for key, value in values["cni"].items() if key not in ("cniVersion", "name")}
     vrf = {"type": "vrf", "vrfname": values["vrf"], **({"table": values["table"]} if values["table"] else {})}
-    version = str(values["cni"].get("cniVersion", _CNI_VERSION))
+    version = str(values["cni"].get("cniVersion", CNI_VERSION))
     return json.dumps({"cniVersion": version, "name": values["name"], "plugins": [first, vrf]}, sort_keys=True)
 
 

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .._model import bonds
+from .._model.netstate import FAMILIES
 from .ip_config import UINT32, Route, canonical_ip
 from .keyfile import as_boolean, as_decimal, as_integer, as_list, as_string
 from .profile import Profile
 
-_FAMILIES = ("ipv4", "ipv6")
 _DHCP_IDENTITY = {
     "ipv4": ("dhcp-client-id", "dhcp-iaid", "dhcp-hostname", "dhcp-fqdn"),
     "ipv6": ("dhcp-duid", "dhcp-iaid", "dhcp-hostname"),
@@ -71,7 +71,7 @@ def _settings(profile: Profile) -> dict[str, object]:
         settings["connection.uuid"] = profile.uuid.lower()
     if profile.type == "bond":
         settings.update(_bond_settings(profile))
-    for family in _FAMILIES:
+    for family in FAMILIES:
         settings.update((f"{family}.{name}", value) for name, value in _ip_settings(profile, family))
     return settings
 
@@ -141,5 +141,5 @@ def _invalid(profile: Profile) -> Iterator[str]:
     for section, keys in {"connection": ("interface-name", "stable-id"), **_DHCP_IDENTITY}.items():
         with_bad_escape = (key for key in keys if profile.section(section).get(key) and not profile.text(section, key))
         yield from (f"{section}.{key}" for key in with_bad_escape)
-    for family in _FAMILIES:
+    for family in FAMILIES:
         yield from (f"{family}.{key}" for key in profile.ip(family).ignored)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+from .._model.netstate import FAMILIES
 from .._report.findings import Finding, RunError
 from .links import Link
 from .profile import Profile
 from .survey import BRIDGE, PROFILES, Survey, is_boot_script_profile
-
-FAMILIES = ("ipv4", "ipv6")
 
 
 def saved_profiles(survey: Survey) -> list[Profile]:

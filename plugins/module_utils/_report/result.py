@@ -13,7 +13,7 @@ from .._plan.compare import without_marker
 from .codes import ERROR
 from .findings import Finding, merge, some, summarise_errors
 
-_MASK = "********"
+MASK = "********"
 _SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
 
 
@@ -96,7 +96,7 @@ def masked(value: Any) -> Any:
         return [masked(item) for item in value]
     if not isinstance(value, dict):
         return value
-    return {key: _MASK if key in _SECRET_KEYS else masked(item) for key, item in value.items()}
+    return {key: MASK if key in _SECRET_KEYS else masked(item) for key, item in value.items()}
 
 
 def secrets_in(value: Any) -> set[str]:
@@ -109,5 +109,5 @@ def secrets_in(value: Any) -> set[str]:
 def without_secrets(text: str, secrets: Collection[str]) -> str:
     """An operator's error can quote the spec that it failed on."""
     for secret in sorted(secrets, key=len, reverse=True):
-        text = text.replace(secret, _MASK)
+        text = text.replace(secret, MASK)
     return text
