@@ -1,18 +1,21 @@
 # Every target sets up what it needs from Python 3.11 or later, make and git.
-PYTHON ?= python3
+PYTHON ?= $(if $(filter newest,$(VERSIONS)),python3.13,python3)
 WORKERS ?= 3
-NEWEST_PYTHON ?= python3.13
-VENV := .venv
-# Pins that replace those of the lock.
-OVERLAY :=
+# VERSIONS=oldest or newest runs any target in an environment of its own, with that ansible-core.
+VENV := .venv$(if $(VERSIONS),-$(VERSIONS))
+OVERLAY := $(if $(filter oldest,$(VERSIONS)),requirements-oldest.txt)
 BIN := $(CURDIR)/$(VENV)/bin
 READY := $(VENV)/.installed
 # Makes the collection importable, and hides the caller's cluster credentials and Ansible settings.
 DEV := "$(BIN)/python" tools/devenv.py
 
+ifneq ($(filter-out oldest newest,$(VERSIONS)),)
+$(error VERSIONS is oldest or newest, not $(VERSIONS))
+endif
+
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup demo test test-oldest test-newest lint format types unit integration molecule test-guest guest-image bench generate build lock run clean
+.PHONY: help setup demo test lint format types unit integration molecule test-guest guest-image bench generate build lock run clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
@@ -37,12 +40,6 @@ demo: $(READY) ## Onboard a tenant on a throwaway local cluster
 	@$(DEV) python -m tools.demo
 
 test: lint types unit integration molecule ## Run every check
-
-test-oldest: ## The unit and integration tests on ansible-core 2.16 and kubernetes.core 5
-	$(MAKE) unit integration VENV=.venv-oldest OVERLAY=requirements-oldest.txt
-
-test-newest: ## The same on the newest ansible-core, which needs NEWEST_PYTHON
-	$(MAKE) unit integration VENV=.venv-newest PYTHON=$(NEWEST_PYTHON)
 
 lint: $(READY) ## ruff, ansible-lint, and the lints of the changelog and the plugin docs
 	$(DEV) ruff check .
