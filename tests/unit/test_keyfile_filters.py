@@ -30,7 +30,7 @@ ERRORS = {
     "text | to_keyfile": "must be a dictionary of sections",
     "{'a': 'b'} | to_keyfile": "[a] must be a dictionary of keys",
     "{'a': {'k': text} } | to_keyfile": "[a] k: the value has a line break",
-    "{'a': {'k': 1.10} } | to_keyfile": "[a] k: the value must be text",
+    "{'a': {'k': 1.10} } | to_keyfile": "quote it",
     "{'ethernet': {'mac-address': 41135085296} } | to_keyfile": "quote it",
     "{'ipv4': {'address1': 'a', 'addresses': ['b']} } | to_keyfile": "[ipv4] address1: given twice",
 }

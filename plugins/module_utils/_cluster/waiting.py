@@ -97,8 +97,9 @@ class Waiter:
             if idle >= _NOTICEABLE_SECONDS and awaited != told:
                 self._progress.say(f"Waiting for {awaited}")
                 told = awaited
+            reads = _reads(gaps, thorough=tracker.is_stalled())  # asked now, as a long pause is no stall
             self._sleep(_pause(idle, self._progress.now() - started, len(gaps)), awaited)
-            self._reader.refresh(_reads(gaps, thorough=tracker.is_stalled()))
+            self._reader.refresh(reads)
         if errors:
             raise RunError(*errors)
 

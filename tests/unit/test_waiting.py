@@ -1,0 +1,51 @@
+"""What the wait loop reads again, and how often, on a clock that only its pauses move."""
+
+from collections import Counter
+
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.waiting import Waiter
+from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import ENACTMENT, NODE, NODE_STATE
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.gaps import Gap, Read
+from ansible_collections.day2net.cluster.plugins.module_utils._report.findings import Finding
+
+
+def gap(awaited, node, read):
+    return Gap(awaited, Finding("policy-not-applied", awaited, node=node), (read, Read(NODE, node, rarely=True)))
+
+
+class Wait:
+    def __init__(self, gaps_at):
+        self.time, self.reads, self.renewals, self.lines = 0.0, Counter(), [0.0], [0.0]
+        progress = Progress(lambda line: self.lines.append(self.time), now=lambda: self.time, sleep=self.sleep)
+        Waiter(self, lambda: self.renewals.append(self.time), progress, 900, []).wait_for(lambda: gaps_at(self.time))
+
+    def sleep(self, seconds):
+        self.time += seconds
+
+    def refresh(self, reads):
+        self.reads.update({read.kind for read in reads})
+
+
+def longest_interval(times):
+    return max(later - earlier for earlier, later in zip(times, times[1:]))
+
+
+def test_a_large_rollout_that_moves_is_read_seldom_and_stays_audible():
+    def gaps_at(time):
+        """Each node has applied one policy of two. One finishes every second, and the rest after 1,000 s."""
+        nodes = [f"wk-{number}" for number in range(1500) if time < min(number, 1000)]
+        applied = [gap("state", node, Read(NODE_STATE, node)) for node in nodes]
+        return applied + [gap("enactment", node, Read(ENACTMENT, node)) for node in nodes]
+
+    wait = Wait(gaps_at)
+    assert wait.time <= 1020
+    assert wait.reads[ENACTMENT] < 100
+    assert wait.reads[NODE_STATE] == wait.reads[NODE] == 0
+    assert longest_interval(wait.renewals) <= 1
+    assert longest_interval(wait.lines) <= 30
+
+
+def test_a_stall_has_the_background_read_too_and_loses_at_most_a_tenth():
+    wait = Wait(lambda time: [gap("enactment", "wk-1", Read(ENACTMENT, "a"))] * (time < 30))
+    assert wait.reads[NODE] > 0
+    assert wait.time <= 33
