@@ -15,7 +15,7 @@ endif
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup demo test lint format types unit integration molecule test-guest guest-image bench generate build lock run clean
+.PHONY: help setup demo test lint format types unit integration molecule test-guest guest-image nmstatectl bench generate build lock run clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
@@ -73,8 +73,11 @@ test-guest: $(READY) ## As root: tests on a real kernel under QEMU; takes ARGS, 
 	$(DEV) python -m guestlab run pytest $(call unless_named,tests/guest) $(ARGS)
 	$(if $(ARGS),,$(DEV) python -m guestlab run molecule test --scenario-name guest)
 
-guest-image: $(READY) ## As root: only build and cache that guest's image
+guest-image: $(READY) ## As root: only build and cache that guest's images
 	$(DEV) python -m guestlab build
+
+nmstatectl: $(READY) ## With cargo: build and cache both versions, or ARGS=newest alone, and print the paths
+	@$(DEV) python -m guestlab nmstatectl $(ARGS)
 
 bench: $(READY) ## The cost of a run, beside a plain playbook's; ARGS names groups of rows
 	@$(DEV) python -m tools.bench $(ARGS)

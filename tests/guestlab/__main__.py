@@ -15,7 +15,7 @@ from lab import binaries
 from lab.facade import Lab
 from lab.kube import until
 
-from . import image, processes, site
+from . import image, kubelet_image, nmstate, processes, site
 from .cluster import Kubelet, grant_only_bond_role
 from .guest import BOOT_SECONDS, Guest
 
@@ -36,7 +36,9 @@ UP, LOCK, LOG = "up", "guest.lock", "guest.log"
 def parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m guestlab", description="A real node for day2net.cluster.")
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("build", help="build the image, unless it is in the cache")
+    commands.add_parser("build", help="build the images, unless they are in the cache")
+    tool = commands.add_parser("nmstatectl", help="build nmstatectl, unless it is in the cache, and print its path")
+    tool.add_argument("versions", nargs="*", default=nmstate.VERSIONS, metavar="VERSION", help="a number, or newest")
     run = commands.add_parser("run", help="run a command in a new network namespace, where guests can be started")
     run.add_argument("words", nargs=argparse.REMAINDER, metavar="COMMAND")
     up = commands.add_parser("up", help="start a cluster with the guest; write DIR/kubeconfig and DIR/inventory.json")
@@ -88,14 +90,20 @@ def main(argv: list[str]) -> str:
             with (args.dir / LOCK).open("a") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX)
         return ""
+    if args.command == "nmstatectl":
+        for version in args.versions:
+            print(nmstate.ensure(nmstate.NEWEST if version == "newest" else version))
+        return ""
     if reason := obstacle():
         return reason
     if args.command == "up":
         args.dir.mkdir(parents=True, exist_ok=True, mode=0o700)
         return (serve if args.foreground else detach)(args.dir.resolve()) or ""
+    # Nothing can be fetched from inside the namespace.
+    binaries.ensure()
     image.ensure()
+    kubelet_image.ensure()
     if args.command == "run":
-        binaries.ensure()  # Nothing can be fetched from inside the namespace.
         processes.exec_isolated(args.words)
     return ""
 
