@@ -13,8 +13,8 @@ from ..module_utils._cluster.progress import Progress
 from ..module_utils._intent.options import MODULES
 from ..module_utils._intent.rules import repeated
 from ..module_utils._model.resources import ACCESS_LABEL, Json
-from ..module_utils._report import result
 from ..module_utils._report.findings import Finding, RunError, refusal
+from ..module_utils._report.verdict import Outcome, Result
 from ..plugin_utils._arguments import absolute_kubeconfig, read_arguments, warn
 from ..plugin_utils._node_access import NodeAccess
 
@@ -47,22 +47,25 @@ class ActionModule(ActionBase):
             elif not self._task.check_mode:
                 procedure.convert(params["paths"] or [])
         except RunError as error:
-            procedure.findings += error.findings
+            return self._report(procedure, params, cluster.name, {}, error)
         return self._report(procedure, params, cluster.name, answer)
 
-    def _report(self, procedure: Procedure, params: Json, name: str, answer: Json) -> Json:
+    def _report(
+        self, procedure: Procedure, params: Json, name: str, answer: Json, error: RunError | None = None
+    ) -> Json:
         findings = [replace(finding, node=finding.node or name) for finding in procedure.findings]
-        failed = any(finding.blocks(params["accept"]) for finding in findings)
+        causes = [replace(finding, node=finding.node or name) for finding in error.findings] if error else []
+        failed = error is not None or any(finding.blocks(params["accept"]) for finding in findings)
         ready = not failed and params["stage"] != "drain" and not answer.get("work")
         bond = params["primary_bond"]
         state = "failed" if failed else "ready" if ready else "pending"
         network = {"name": bond["name"], "kind": "primary-bond", "state": bond["state"], "ready": ready}
         changed = procedure.changed or bool(self._task.check_mode and answer.get("work"))
-        report = result.build(
-            findings, params["accept"], [{**network, "nodes": {name: {"state": state}}}], changed, ready
-        )
+        outcome = Outcome.ABORTED if failed else Outcome.PLANNED
+        networks = [{**network, "nodes": {name: {"state": state}}}]
+        report = Result(outcome, findings, params["accept"], changed, networks, causes=causes).as_dict()
         warn(self, report["findings"])
-        return {"work": False, "drain": False, "paths": [], **answer, **report, "failed": failed}
+        return {"work": False, "drain": False, "paths": [], **answer, **report}
 
     def _evict(self, name: str, force: bool, connection: Json, task_vars: Json) -> str:
         options = {"ignore_daemonsets": True, "delete_emptydir_data": True, "force": force}

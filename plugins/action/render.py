@@ -8,8 +8,8 @@ from ansible.plugins.action import ActionBase
 from ..module_utils._intent.options import MODULES
 from ..module_utils._intent.rendering import render
 from ..module_utils._model.resources import Json
-from ..module_utils._report import result
 from ..module_utils._report.findings import Finding, RunError, refusal
+from ..module_utils._report.verdict import Outcome, Result
 from ..plugin_utils._arguments import read_arguments, warn
 from ..plugin_utils._files import as_manifests, for_host, update_folder
 
@@ -35,7 +35,7 @@ class ActionModule(ActionBase):
             diff = update_folder(folder, files, _MARK, self._task.check_mode)
         except RunError as error:
             return refusal(error.findings)
-        report = result.build(findings, params["accept"], [], changed=bool(diff), ready=True)
+        report = Result(Outcome.CONVERGED, findings, params["accept"], changed=bool(diff)).as_dict()
         warn(self, report["findings"])
         return {**report, "msg": f"The manifests are in {folder}", "diff": diff if self._task.diff else []}
 

@@ -20,6 +20,7 @@ from .._preflight import checks
 from .._report import result
 from .._report.findings import Finding, RunError, refusal
 from .._report.layouts import layouts
+from .._report.verdict import Outcome, Result
 from .client import Client, Transport
 from .prober import Prober
 from .progress import Progress
@@ -52,10 +53,8 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     findings += plan.findings + health.findings
     if params["probe"]:
         findings += _probe_once(Prober(params, client, progress, lambda: cluster), plan)
-    blocked = any(finding.blocks(params["accept"]) for finding in findings)
-    ready = not blocked and all(network["ready"] for network in health.networks)
-    report = result.build(findings, params["accept"], health.networks, changed=False, ready=ready)
-    return {**report, "failed": False, **({"layouts": layouts(plan, cluster)} if params["layouts"] else {})}
+    report = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks).as_dict()
+    return {**report, **({"layouts": layouts(plan, cluster)} if params["layouts"] else {})}
 
 
 def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
@@ -77,9 +76,9 @@ def export(params: Json, connect: Callable[[], Transport], progress: Progress) -
     exporter = Exporter(cluster, params["owner"])
     variables = result.masked(exporter.variables())
     findings = exporter.findings + _check_export(variables, params["owner"], cluster)
-    report = result.build(findings, [], [], changed=False, ready=True)
+    report = Result(Outcome.PLANNED, findings).as_dict()
     owner = {"owner": params["owner"]} if params["owner"] != MODULES["network"]["owner"].default else {}
-    return {**report, "failed": False, "msg": "The cluster was read", "variables": {**owner, **variables}}
+    return {**report, "msg": "The cluster was read", "variables": {**owner, **variables}}
 
 
 def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding]:

@@ -10,8 +10,8 @@ from .._model.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PE
 from .._plan.gaps import Gap
 from .._plan.preparation import OVN_DAEMONS, WATCHED, Switch, nested, rollout_gaps, switches
 from .._preflight import checks
-from .._report import result
 from .._report.findings import Finding, RunError
+from .._report.verdict import Outcome, Result
 from .client import ApiError, Client, Transport
 from .progress import Progress
 from .reader import ClusterReader
@@ -29,14 +29,16 @@ class Preparation:
         self._changed = False
 
     def execute(self, connect: Callable[[], Transport]) -> Json:
+        accept = self._params["accept"]
         try:
-            ready = self._prepare(Client(connect(), self._progress, self._params["patience"]))
+            is_done = self._prepare(Client(connect(), self._progress, self._params["patience"]))
         except RunError as error:
-            ready = False
-            self._findings += error.findings
-        failed = any(finding.blocks(self._params["accept"]) for finding in self._findings)
-        report = result.build(self._findings, self._params["accept"], [], self._changed, ready and not failed)
-        return {**report, **self._shown(), "failed": failed, "progress": self._progress.lines}
+            result = Result(Outcome.ABORTED, self._findings, accept, self._changed, causes=error.findings)
+        else:
+            is_refused = any(finding.blocks(accept) for finding in self._findings)
+            outcome = Outcome.PLANNED if self._check_mode and not is_refused else Outcome.CONVERGED
+            result = Result(outcome, self._findings, accept, self._changed, has_work_left=not is_done)
+        return {**result.as_dict(), **self._shown(), "progress": self._progress.lines}
 
     def _prepare(self, client: Client) -> bool:
         reader = ClusterReader(client, {NAMESPACE, CUDN})
@@ -73,7 +75,14 @@ class Preparation:
             self._findings += [Finding("cluster-will-roll", line, node=node) for node in nodes]
         patch = {"spec": nested({switch.path: switch.after for switch in self._switches})}
         self._progress.watch()
-        client.patch(NETWORK_OPERATOR, NETWORK_OPERATOR.path("cluster"), patch, "merge-patch+json", self._check_mode)
+        try:
+            client.patch(
+                NETWORK_OPERATOR, NETWORK_OPERATOR.path("cluster"), patch, "merge-patch+json", self._check_mode
+            )
+        except ApiError as error:
+            if not (self._check_mode and error.finding.is_accepted(self._params["accept"])):
+                raise
+            self._findings.append(error.finding)  # a plan can do without its dry run
         self._changed = True
 
     def _await_webhook(self, client: Client, namespace: str) -> None:

@@ -18,6 +18,7 @@ from .._preflight import checks
 from .._report import result
 from .._report.findings import Finding, RunError, refusal
 from .._report.layouts import layouts
+from .._report.verdict import Outcome, Result
 from .aftermath import previous_states
 from .client import Client, Transport
 from .context import Context
@@ -113,7 +114,11 @@ class Run:
         context.reader.read_secrets(checks.secrets_to_find(plan))
         self._findings += [*findings, *plan.findings, *checks.preflight(plan, cluster)]
         _stop_if_blocked(self._findings, params)
-        self._findings += context.writer.rehearse(plan)
+        refusals = context.writer.rehearse(plan)
+        if refusals and not self._check_mode:
+            # The real write would be refused too, and perhaps only after others had gone through.
+            raise RunError(*refusals)
+        self._findings += refusals
         _stop_if_blocked(self._findings, params)
 
         self._last_plan, self._writes_planned = plan, bool(plan.writes())
@@ -143,18 +148,17 @@ class Run:
         plan = self._last_plan if fresh and not self._writes_planned else None
         plan = plan or make_plan(self._networks, cluster, adopt=params["adopt"], prune=params["prune"])
         health = assess(plan, cluster, params["accept"])
-        findings = [*errors, *self._findings, *context.findings, *(context.prober.accepted if context.prober else [])]
+        findings = [*self._findings, *context.findings, *(context.prober.accepted if context.prober else [])]
         seen = [] if failed else plan.findings + health.findings
         blocked = any(each.blocks(params["accept"]) for each in seen)
         # What a check-mode run has planned to mend is no finding.
         is_mending = self._check_mode and self._writes_planned
         findings += [each for each in seen if not (is_mending and each.blocks(params["accept"]))]
-        ready = not (failed or blocked) and all(network["ready"] for network in health.networks)
-        failed = failed or not (ready or self._check_mode)
         changed = self._writes_planned and not failed if self._check_mode else context.writer.changed
-        report = result.build(findings, params["accept"], health.networks, changed=changed, ready=ready)
+        outcome = Outcome.ABORTED if failed else Outcome.PLANNED if self._check_mode else Outcome.CONVERGED
+        report = Result(outcome, findings, params["accept"], changed, health.networks, blocked, errors).as_dict()
         if params.get("layouts"):
             report["layouts"] = layouts(plan, cluster)
-        if failed and context.earlier:
+        if report["failed"] and context.earlier:
             report["previous_state"] = previous_states(context)
-        return {**report, **self._shown, "failed": failed, "fresh": fresh, "progress": self._progress.lines}
+        return {**report, **self._shown, "fresh": fresh, "progress": self._progress.lines}

@@ -19,6 +19,11 @@ _INPUT = {
     "invalid-value": Code(ERROR, "A value is missing, of the wrong type or out of range.", "Correct the value."),
     "unknown-option": Code(ERROR, "A variable or key is not known.", "Correct its spelling, or remove it."),
     "value-needs-quotes": Code(ERROR, "YAML read a text value as a number or a boolean.", "Quote it."),
+    "value-is-a-mask": Code(
+        ERROR,
+        "A secret's value is the mask that stands for it in output.",
+        "Put in the real value, from Ansible Vault.",
+    ),
     "nothing-given": Code(WARNING, "No variable describes a network.", "Pass your file, as in -e @network.yml."),
     "duplicate-name": Code(ERROR, "Two entries have one name.", "Rename or merge them."),
     "unknown-accept-code": Code(
@@ -72,7 +77,7 @@ _CLUSTER = {
     ),
     "missing-permission": Code(
         ACCEPTABLE,
-        "The user may not do what the run needs.",
+        "The user may not do what the run needs. Accepted, check mode goes on without its dry runs.",
         "Bind the ClusterRole in rbac/day2net.yml to the user; for prepare, rbac/day2net-prepare.yml; "
         "for bond_primary, rbac/day2net-bond-primary.yml.",
     ),
@@ -82,6 +87,9 @@ _CLUSTER = {
     ),
     "run-in-progress": Code(ERROR, "Another run holds the Lease.", "Let it end, then run again."),
     "run-cancelled": Code(ERROR, "The playbook ended while the module was at work.", "Run again to finish."),
+    "run-not-finished": Code(
+        ERROR, "A run ended with work left undone.", "Mend what the warnings name, and run again."
+    ),
     "operator-missing": Code(ERROR, "An operator's API is not on the cluster.", "Install the operator."),
     "feature-missing": Code(
         ERROR, "A cluster feature is off or too old.", "Switch it on; on OpenShift, by the playbook prepare."

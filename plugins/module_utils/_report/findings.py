@@ -23,9 +23,10 @@ class Finding:
     fix: str = ""
     node: str = ""
     detail: str = ""
+    is_fatal: bool = False  # it stopped the run, so accepting it cannot make it a warning
 
     def is_accepted(self, accept: Collection[str]) -> bool:
-        return self.code in accept and CODES[self.code].level == ACCEPTABLE
+        return self.code in accept and CODES[self.code].level == ACCEPTABLE and not self.is_fatal
 
     def blocks(self, accept: Collection[str]) -> bool:
         return CODES[self.code].level != WARNING and not self.is_accepted(accept)
@@ -63,7 +64,9 @@ def _merge_cause(same: list[Finding], accept: Collection[str]) -> dict[str, Any]
     first = same[0]
     blocks = first.blocks(accept)
     fix = first.fix or CODES[first.code].fix
-    if blocks and CODES[first.code].level == ACCEPTABLE:
+    if first.is_fatal and first.code in accept:
+        fix += f" Although {first.code} is accepted, the run cannot go on."
+    elif blocks and not first.is_fatal and CODES[first.code].level == ACCEPTABLE:
         fix += f" To go on regardless, add {first.code} to day2net_accept."
     return {
         "code": first.code,

@@ -1,8 +1,8 @@
-"""The result of a run, its plan and its diff."""
+"""A plan as the result shows it: entries, progress lines and the diff."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -10,20 +10,10 @@ from .._model import frr
 from .._model.resources import OUR_PREFIX, PEERING, POLICY, Json, Resource
 from .._plan.changes import Change, Plan
 from .._plan.compare import without_marker
-from .codes import ERROR
-from .findings import Finding, merge, some, summarise_errors
+from .findings import some
 
 MASK = "********"
-_SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
-
-
-def build(
-    findings: Iterable[Finding], accept: Collection[str], networks: list[Json], changed: bool, ready: bool
-) -> Json:
-    merged = merge(findings, accept)
-    outcome = "Every network is as described" if ready else "Changes are needed"
-    message = summarise_errors(merged) if any(each["severity"] == ERROR for each in merged) else outcome
-    return {"changed": changed, "ready": ready, "msg": message, "findings": merged, "networks": networks}
+SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
 
 
 def plan_entries(plan: Plan) -> list[Json]:
@@ -96,12 +86,12 @@ def masked(value: Any) -> Any:
         return [masked(item) for item in value]
     if not isinstance(value, dict):
         return value
-    return {key: MASK if key in _SECRET_KEYS else masked(item) for key, item in value.items()}
+    return {key: MASK if key in SECRET_KEYS else masked(item) for key, item in value.items()}
 
 
 def secrets_in(value: Any) -> set[str]:
     if isinstance(value, dict):
-        own = {str(item) for key, item in value.items() if key in _SECRET_KEYS and item}
+        own = {str(item) for key, item in value.items() if key in SECRET_KEYS and item}
         return own | secrets_in(list(value.values()))
     return {secret for item in value for secret in secrets_in(item)} if isinstance(value, list) else set()
 
