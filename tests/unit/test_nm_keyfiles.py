@@ -93,3 +93,12 @@ def test_a_write_that_fails_takes_the_others_back(node, monkeypatch):
 def test_it_keeps_out_of_a_conversion_on_trial(node):
     node.swap()
     assert apply(node, STORAGE)["findings"][0]["code"] == "run-in-progress"
+
+
+def test_a_file_that_was_copied_from_the_diff_is_refused(node):
+    shown = apply(node, STORAGE, check_mode=True)["diff"][0]["after"]
+    original = node.files()
+    refused = apply(node, {"name": STORAGE["name"], "content": shown})
+    assert [each["code"] for each in refused["findings"]] == ["value-is-a-mask"]
+    assert "802-1x.password" in refused["msg"]
+    assert (refused["failed"], node.files()) == (True, original)

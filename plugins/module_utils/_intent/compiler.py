@@ -14,6 +14,7 @@ from .._report.findings import Finding, RunError
 from . import host_networks, rules
 from .compilation import Compilation
 from .features import Entry, defined_features, entries_of
+from .masks import check_masks
 from .network_options import SINGLE_OBJECTS
 from .node_options import STATE
 from .schema import Option, Reader, nearest
@@ -72,6 +73,7 @@ def check_input(params: Json) -> Iterator[Finding]:
     for entry in entries:
         if not entry.absent and not (entry.feature.kind == model.EVPN and params["evpn"]["state"] == "absent"):
             yield from entry.feature.check(entry.path, entry.values)
+            yield from check_masks(entry.path, entry.values)
 
 
 def _check_underlay_state(evpn: Json, removing: bool, entries: list[Entry]) -> Iterator[Finding]:

@@ -125,6 +125,16 @@ def masked(keyfile: Keyfile) -> Keyfile:
     }
 
 
+def masked_keys(keyfile: Keyfile) -> list[str]:
+    """The secrets whose value is the mask, as in a file that was copied from a diff."""
+    return [
+        f"{section}.{key}"
+        for section, entries in keyfile.items()
+        for key, value in entries.items()
+        if value.strip() == MASK and _is_secret(section, key)
+    ]
+
+
 def _is_secret(section: str, key: str) -> bool:
     # password-flags and its like only say where the secret is kept.
     return section == "vpn-secrets" or (not key.endswith("-flags") and bool(_SECRET_KEY.search(key)))

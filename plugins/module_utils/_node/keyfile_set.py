@@ -10,7 +10,7 @@ from .._report.codes import ERROR
 from .._report.findings import Finding, RunError, merge, refusal, summarise_errors
 from .bond_profiles import stable_uuid
 from .guard import ROLLED_BACK, File, Guard
-from .keyfile import KeyfileError, parse, render
+from .keyfile import KeyfileError, masked_keys, parse, render
 from .profile import Profile, is_loaded_name
 from .settings import as_keyfile
 from .sources import contenders, fits, saved_profiles
@@ -81,9 +81,13 @@ def _wanted(entries: list[dict[str, Any]], found: Survey) -> tuple[dict[str, Fil
         else:
             findings += _check_mode(name, entry["mode"])
             try:
-                wanted[path] = File(_text(entry, path, found).encode())
+                text = _text(entry, path, found)
             except KeyfileError as error:
                 findings.append(Finding("profile-unreadable", f"{name}: {error}", "Correct it."))
+                continue
+            wanted[path] = File(text.encode())
+            for key in masked_keys(parse(text)):
+                findings.append(Finding("value-is-a-mask", f"{name}: {key} is a mask and not the secret"))
     return wanted, findings
 
 
