@@ -1206,6 +1206,10 @@ options:
   nodes:
     description: For render, each node's labels by its name. Required, unless the entry is being removed.
     type: dict
+  nmstate_version:
+    description: For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static routes
+      depend on it.
+    type: str
   output_dir:
     description: The folder that render and export write to. Required, unless the entry is being removed.
     type: str

@@ -61,7 +61,10 @@ def hand_made(lab):
         ipv4 = {"enabled": True, "address": [{"ip": f"192.0.2.{70 - number}", "prefix-length": 24}]}
         vlan = {"name": "red0", "type": "vlan", "state": "up", "vlan": {"base-iface": "bond1", "id": 150}}
         route = {"destination": "203.0.113.0/24", "next-hop-address": "192.0.2.1", "next-hop-interface": "red0"}
-        state = {"interfaces": [{**vlan, "controller": "red", "ipv4": ipv4}], "routes": {"config": [route]}}
+        state = {
+            "interfaces": [{**vlan, "controller": "red", "ipv4": ipv4}],
+            "routes": {"config": [{**route, "vrf-name": "red"}]},
+        }
         lab.client.apply(
             kube.NNCP, kube.NNCP.new(f"red-{node}", spec={"nodeSelector": {kube.HOSTNAME: node}, "desiredState": state})
         )

@@ -77,9 +77,46 @@ def test_a_port_list_replaces_the_old_one_but_spares_ovns_port(node):
     assert links["amber"]["vrf"]["port"] == ["ens6", "ovn-k8s-mp1"]
 
 
-def test_routes_add_up_and_follow_the_vrf_unless_they_name_a_table(node):
+@pytest.mark.parametrize(
+    ("version", "keys", "first", "after_reboot", "applied_again"),
+    [
+        ("2.2.38", {}, [1001], [1002], [1002]),
+        ("2.2.39", {}, [254], [254], [254]),
+        ("2.2.39", {"table-id": 0}, [254], [254], [254]),
+        ("2.2.54", {"table-id": 1001}, [1001], [1001], [1001]),
+        ("2.2.55", {"vrf-name": "amber"}, [1001], [1001], [1001, 1002]),
+    ],
+)
+def test_the_table_of_a_route_on_a_vrf_port(node, version, keys, first, after_reboot, applied_again):
+    def boot(table):
+        node.reboot()
+        node.next_tables["amber"] = table
+        node.add_vrf("amber", 1)
+
+    def found():
+        return [route["table-id"] for route in node.routes() if route["destination"] == ROUTE["destination"]]
+
+    node.nmstate = version
+    boot(1001)
+    apply(node, {"name": "ens5", "controller": "amber", "ipv4": ADDRESS}, routes=[{**ROUTE, **keys}])
+    assert found() == first
+    boot(1002)
+    assert found() == after_reboot
+    apply(node, routes=[{**ROUTE, **keys}])
+    assert found() == applied_again
+
+
+def test_vrf_name_is_unknown_before_2_2_55(node):
+    node.nmstate = "2.2.54"
+    with pytest.raises(NmstateError, match="unknown field `vrf-name`"):
+        apply(node, routes=[{**ROUTE, "vrf-name": "amber"}])
+
+
+def test_routes_add_up(node):
     node.add_vrf("amber", 1)
-    links = apply(node, {"name": "ens5", "controller": "amber", "ipv4": ADDRESS}, routes=[ROUTE])
+    links = apply(
+        node, {"name": "ens5", "controller": "amber", "ipv4": ADDRESS}, routes=[{**ROUTE, "vrf-name": "amber"}]
+    )
     apply(node, routes=[{**ROUTE, "destination": "198.51.100.0/24", "table-id": 254}])
     assert tables(node) == {"203.0.113.0/24": links["amber"]["vrf"]["route-table-id"], "198.51.100.0/24": 254}
     apply(node, routes=[{"next-hop-interface": "ens5", "state": "absent"}])

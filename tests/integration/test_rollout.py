@@ -7,7 +7,6 @@ from lab import kube
 from lab.world import Timing
 
 CARRIER = "VerificationError: Verification failure: ens5.110.interface.state desire 'up', current 'down'"
-ROUTE = {"to": "203.0.113.0/24", "via": "192.0.2.1"}
 
 
 def policies_written(net):
@@ -197,28 +196,6 @@ def test_a_missing_dhcp_lease_fails_by_name(lab, net):
     lab.serve_dhcp("192.0.2.0/24", vlan=110)
     lab.withhold_dhcp("wk-1")
     net.fails("no-dhcp-lease", amber(uplink(ipv4={"dhcp": True})), naming=["wk-1", "ens5.110"], patience=SHORT)
-
-
-def test_case_19_a_static_route_follows_the_vrfs_table(lab, net, driver):
-    def in_the_vrf(node):
-        tables = [route["table-id"] for route in lab.routes(node) if route["destination"] == ROUTE["to"]]
-        return tables == [lab.interfaces(node)["amber"]["vrf"]["route-table-id"]]
-
-    tenant = amber(uplink(routes=[ROUTE]))
-    net.converges(tenant)
-    assert all(map(in_the_vrf, WORKERS))
-    assert "table-id" not in str(net.policy_of("wk-1")["spec"])
-
-    old_table = lab.interfaces("wk-1")["amber"]["vrf"]["route-table-id"]
-    lab.reboot("wk-1")
-    net.leaves_alone(tenant)
-
-    with lab.node("wk-1") as node:
-        node.misplace_routes("ens5.110", old_table)
-    lab.settle()
-    assert finding(driver.network_info(vrf_lite=[tenant]), "route-not-in-vrf-table")["nodes"] == ["wk-1"]
-    net.converges(tenant)
-    assert in_the_vrf("wk-1")
 
 
 @every_handler

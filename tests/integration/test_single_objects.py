@@ -270,31 +270,6 @@ def test_case_18_a_vrf_of_ovn_is_not_restated(lab, nncp):
 
 
 @one_worker
-def test_case_19_a_route_follows_the_vrf(lab, nncp):
-    route = nm_route("203.0.113.0/24", "198.51.100.1", "ens5")
-
-    def tables():
-        return [found["table-id"] for found in lab.routes("wk-1") if found["destination"] == route["destination"]]
-
-    give_amber(lab)
-    for pinned in (254, table(lab)):
-        wrong = policy("amber-wk-1", ADDRESSED, routes={"config": [{**route, "table-id": pinned}]})
-        nncp.refuses("route-not-in-vrf-table", wrong, naming=["table-id"])
-    right = policy("amber-wk-1", ADDRESSED, routes={"config": [route]})
-    nncp.changes(right)
-    (old,) = tables()
-    assert old == table(lab)
-
-    lab.reboot("wk-1")
-    with lab.node("wk-1") as sim:
-        sim.misplace_routes("ens5", old)
-    lab.settle()
-    assert not nncp.run(right, check_mode=True)["ready"]
-    nncp.converges(right)
-    assert tables() == [table(lab)] != [old]
-
-
-@one_worker
 def test_case_20_two_bfd_profiles_for_one_neighbor(lab, frr):
     give_uplink(lab)
     theirs = kube.FRR_CONFIG.new("lb-wk-1", FRR_NAMESPACE, spec=peering(bfd="slow")["spec"])

@@ -228,16 +228,24 @@ class Lab:
         self.remove_node(name)
         self.add_node(name, **options)
 
-    def reboot(self, name: str, *, vrf_first: bool = True) -> None:
-        """The VRFs come back with other tables. Without `vrf_first`, the handler starts before they do."""
+    def reboot(self, name: str, *, vrf_first: bool = True, tables: dict[str, int] | None = None) -> None:
+        """The VRFs come back with `tables`, or new ones. Without `vrf_first`, the handler starts before they do."""
         with self.node(name) as sim:
             sim.reboot()
+            sim.next_tables = dict(tables or {})
             sim.faults.vrf_held = not vrf_first
         self.settle()
         with self.loop.lock:
             self.handlers.start(name)
         self.settle()
         self.release_vrf(name)
+        self.settle()
+
+    def update_nmstate(self, name: str, version: str) -> None:
+        """Give one node's handler another nmstate. It starts anew, and so applies every policy again."""
+        with self.node(name) as sim:
+            sim.nmstate = version
+            self.handlers.start(name)
         self.settle()
 
     @contextlib.contextmanager

@@ -311,10 +311,15 @@ class Handlers:
     def publish(self, name: str) -> None:
         """Write a node's NodeNetworkState, if it differs from the last one written."""
         node, client = self.world.node(name), self.world.client
-        if not node or not self._runs_on(name) or (state := self.world.sims[name].state()) == self._published.get(name):
+        if not node or not self._runs_on(name):
+            return
+        sim = self.world.sims[name]
+        status = {"currentState": sim.state(), "handlerNmstateVersion": sim.nmstate}
+        if status == self._published.get(name):
             return
         if name not in self._published:
             client.apply(NNS, NNS.new(name, metadata=owned_by(node, NODE)))
-        versions = {"handlerNmstateVersion": "2.2.38", "hostNetworkManagerVersion": "1.52.0"}
-        client.set_status(NNS, name, {"currentState": state, "lastSuccessfulUpdateTime": now(), **versions})
-        self._published[name] = state
+        client.set_status(
+            NNS, name, {**status, "lastSuccessfulUpdateTime": now(), "hostNetworkManagerVersion": "1.52.0"}
+        )
+        self._published[name] = status

@@ -7,10 +7,10 @@ import ipaddress
 from dataclasses import dataclass, field
 
 from .kube import Json
-from .nmstate_schema import SECTIONS, NmstateError, check_bond, check_document, number
+from .nmstate_routes import merge_routes, route_family  # noqa: F401
+from .nmstate_schema import NEWEST, SECTIONS, NmstateError, check_bond, check_document, number
 
 FAMILIES = ("ipv4", "ipv6")
-ROUTE_IDENTITY = ("destination", "next-hop-address", "next-hop-interface", "table-id", "metric")
 
 
 @dataclass
@@ -31,9 +31,9 @@ def new_link(name: str, kind: str, **fields: object) -> Json:
     return {**link, "ipv4": {"enabled": False}, "ipv6": {"enabled": False}, **fields}
 
 
-def merge(current: Config, desired: Json) -> Config:
+def merge(current: Config, desired: Json, version: str = NEWEST) -> Config:
     """The configuration after `desired`. `current` is left alone, so a failure is also the rollback."""
-    check_document(desired)
+    check_document(desired, version)
     config, desired = copy.deepcopy(current), copy.deepcopy(desired)
     entries = [entry for entry in desired.get("interfaces") or [] if entry.get("state") != "ignore"]
     wanted = [entry for entry in entries if entry.get("state") != "absent"]
@@ -49,7 +49,8 @@ def merge(current: Config, desired: Json) -> Config:
     for link in config.links.values():
         if link["type"] == "vlan" and link["vlan"]["base-iface"] in config.links:
             link["mtu"] = min(link["mtu"], config.links[link["vlan"]["base-iface"]]["mtu"])
-    _merge_routes(config, (desired.get("routes") or {}).get("config") or [], {entry["name"] for entry in wanted})
+    routes = (desired.get("routes") or {}).get("config") or []
+    config.routes = merge_routes(current.routes, routes, current.links, config.links, version)
     if (dns := (desired.get("dns-resolver") or {}).get("config")) is not None:
         config.dns = {**config.dns, **dns} if dns else {}
     for mapping in (desired.get("ovn") or {}).get("bridge-mappings") or []:
@@ -209,57 +210,3 @@ def _check_vlan(config: Config, link: Json) -> None:
         tag = other.get("vlan", {})
         if other is not link and (tag.get("base-iface"), tag.get("id")) == (parent["name"], vlan["id"]):
             raise NmstateError(f"Failed to create VLAN {name}: File exists ({other['name']})", "Bug")
-
-
-def _normal_route(route: Json) -> Json:
-    route = {key: value for key, value in route.items() if (key, value) not in (("table-id", 0), ("metric", -1))}
-    try:
-        if "destination" in route:
-            route["destination"] = str(ipaddress.ip_network(route["destination"], strict=False))
-        if route.get("next-hop-address"):
-            route["next-hop-address"] = str(ipaddress.ip_address(route["next-hop-address"]))
-    except ValueError as error:
-        raise NmstateError(f"Invalid route: {error}") from None
-    return route
-
-
-def route_family(route: Json) -> str:
-    return "ipv6" if ":" in route["destination"] else "ipv4"
-
-
-def route_table(config: Config, route: Json) -> int:
-    """A route with no table of its own follows its interface into a VRF."""
-    controller = config.links.get(config.links[route["next-hop-interface"]].get("controller", ""), {})
-    return int(route.get("stray") or route.get("table-id") or controller.get("vrf", {}).get("route-table-id", 254))
-
-
-def _merge_routes(config: Config, entries: list[Json], reactivated: set[str]) -> None:
-    def usable(route: Json) -> bool:
-        link = config.links.get(route["next-hop-interface"])
-        return link is not None and bool(link[route_family(route)]["enabled"])
-
-    config.routes = [route for route in config.routes if usable(route)]
-    entries = [_normal_route(entry) for entry in entries]
-    for entry in entries:
-        if entry.get("state") == "absent":
-            pattern = {key: entry[key] for key in ROUTE_IDENTITY if key in entry}
-            config.routes = [
-                route
-                for route in config.routes
-                if not pattern.items() <= {**route, "table-id": route_table(config, route)}.items()
-            ]
-    for route in config.routes:
-        if route["next-hop-interface"] in reactivated:
-            route.pop("stray", None)
-    for entry in entries:
-        if entry.get("state") == "absent":
-            continue
-        if "destination" not in entry or "next-hop-interface" not in entry:
-            raise NmstateError("Route with empty destination or next hop interface is not supported")
-        if not usable(entry):
-            raise NmstateError(
-                f"The next hop interface of desired route to {entry['destination']}, "
-                f"{entry['next-hop-interface']}, is absent or has {route_family(entry)} disabled"
-            )
-        if not any(all(route.get(key) == entry.get(key) for key in ROUTE_IDENTITY) for route in config.routes):
-            config.routes.append(entry)

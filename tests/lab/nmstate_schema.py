@@ -8,6 +8,12 @@ from typing import Any
 
 from .kube import Json
 
+NEWEST = "2.2.62"
+
+
+def since(version: str, first: str) -> bool:
+    return [int(part) for part in version.split(".")] >= [int(part) for part in first.split(".")]
+
 
 class NmstateError(Exception):
     def __init__(self, message: str, kind: str = "InvalidArgument") -> None:
@@ -68,13 +74,13 @@ def number(value: Any, where: str) -> int:
     return int(value)
 
 
-def check_document(desired: Json) -> None:
+def check_document(desired: Json, version: str = NEWEST) -> None:
     known_keys(desired, TOP, "desired state")
     for interface in desired.get("interfaces") or []:
         _check_interface(interface)
     known_keys(desired.get("routes") or {}, ("config", "running"), "routes")
     for route in (desired.get("routes") or {}).get("config") or []:
-        known_keys(route, ROUTE, "routes.config")
+        known_keys(route, ROUTE | {"vrf-name"} if since(version, "2.2.55") else ROUTE, "routes.config")
     resolver = desired.get("dns-resolver") or {}
     known_keys(resolver, ("config", "running"), "dns-resolver")
     known_keys(resolver.get("config") or {}, ("server", "search", "options"), "dns-resolver.config")

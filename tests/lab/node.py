@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 
 from .fabric import Fabric
 from .kube import Json
-from .nmstate_merge import FAMILIES, Config, merge, new_link, route_family, route_table
-from .nmstate_schema import NmstateError
+from .nmstate_merge import FAMILIES, Config, merge, new_link
+from .nmstate_routes import report_routes
+from .nmstate_schema import NEWEST, NmstateError
 
 PRIMARY_NIC = "ens3"
 FREE_NICS = ("ens5", "ens6", "ens7", "ens8")
@@ -71,6 +72,8 @@ class SimNode:
         self.address = str(MACHINE_NETWORK[10 + index])
         self.faults = Faults()
         self.boots = 0
+        self.nmstate = NEWEST
+        self.next_tables: dict[str, int] = {}  # what each VRF gets when it next appears
         self.ovn_vrfs: dict[str, str] = {}  # VRF to management port
         self.switch_ports: dict[str, SwitchPort] = {}  # by NIC
         self._last_ifindex = 10 + 3 * (index % 7)
@@ -104,7 +107,7 @@ class SimNode:
 
     def apply(self, desired: Json) -> None:
         """Apply a desired state, or raise NmstateError and change nothing but, if they are at fault, the resolvers."""
-        config = merge(self.config, desired)
+        config = merge(self.config, desired, self.nmstate)
         uplink = config.links[PRIMARY_NIC]
         if uplink.get("controller") != self.config.links[PRIMARY_NIC].get("controller") or uplink["state"] != "up":
             raise NmstateError(PROBE_FAILED, "ProbeError")
@@ -126,7 +129,7 @@ class SimNode:
         self._last_ifindex += 2
         port = self.ovn_vrfs[name] = f"ovn-k8s-mp{network_id}"
         self.config.links[port] = new_link(port, "ovs-interface", state="ignore", controller=name, mtu=1400)
-        table = {"route-table-id": 1000 + self._last_ifindex}
+        table = {"route-table-id": self.next_tables.pop(name, 1000 + self._last_ifindex)}
         self.config.links[name] = new_link(name, "vrf", mtu=65575, vrf=table)
 
     def remove_vrf(self, name: str) -> None:
@@ -138,12 +141,6 @@ class SimNode:
         self.boots += 1
         for name in list(self.ovn_vrfs):
             self.remove_vrf(name)
-
-    def misplace_routes(self, interface: str, table: int) -> None:
-        """Leave an interface's routes in the wrong table until it is next activated."""
-        for route in self.config.routes:
-            if route["next-hop-interface"] == interface:
-                route["stray"] = table
 
     def _active(self, link: Json) -> bool:
         controller = link.get("controller", "ovs-system")
@@ -191,15 +188,9 @@ class SimNode:
                 if (lease := self._lease(link, family)) and link[family].get("auto-gateway", True):
                     hop = {"next-hop-address": lease[2], "next-hop-interface": link["name"]}
                     routes.append({"destination": default, **hop})
-        return [
-            {
-                "next-hop-address": "::" if route_family(route) == "ipv6" else "0.0.0.0",
-                **{key: value for key, value in route.items() if key != "stray"},
-                "table-id": route_table(self.config, route),
-            }
-            for route in routes
-            if (hop_link := self.config.links.get(route["next-hop-interface"])) and self._active(hop_link)
-        ]
+        active = {name for name, link in self.config.links.items() if self._active(link)}
+        routes = [route for route in routes if route["next-hop-interface"] in active]
+        return report_routes(routes, self.config.links, self.nmstate)
 
     def state(self) -> Json:
         """The `currentState` of a NodeNetworkState."""
@@ -221,10 +212,11 @@ class SimNode:
     def path_to(self, peer: str, vrf: str, multihop: bool) -> int | None:
         """The VLAN (0 if untagged) over which this node reaches a peer from a VRF, if it does."""
         target, shown = ipaddress.ip_address(peer), self.interfaces()
+        table = shown.get(vrf, {}).get("vrf", {}).get("route-table-id", 254)
         routed = {
             route["next-hop-interface"]
             for route in (self.routes() if multihop else [])
-            if target in ipaddress.ip_network(route["destination"])
+            if target in ipaddress.ip_network(route["destination"]) and route["table-id"] == table
         }
         for name, link in shown.items():
             controller = link.get("controller", "")

@@ -10,6 +10,7 @@ from . import kube
 from .fabric import Fabric
 from .kube import HOSTNAME, Client, Json, Kind, labels_of, name_of, selects
 from .loop import Loop, Store
+from .nmstate_schema import NEWEST
 from .node import FREE_NICS, SimNode
 
 WATCHED = (
@@ -44,6 +45,7 @@ class Timing:
 class Settings:
     flavour: str = "openshift"
     handler: str = "v0.86"
+    nmstate: str = NEWEST  # the version of nmstate in the handlers
     gateway: str = "local"
     forwarding: str = "Global"
     route_advertisements: bool = True
@@ -91,6 +93,7 @@ class World:
 
     def new_sim(self, name: str, nics: Iterable[str] = FREE_NICS) -> SimNode:
         self.sims[name] = SimNode(name, self._indexes.setdefault(name, len(self._indexes)), self.fabric, nics)
+        self.sims[name].nmstate = self.settings.nmstate
         return self.sims[name]
 
     def node(self, name: str) -> Json | None:

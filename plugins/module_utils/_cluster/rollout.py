@@ -21,6 +21,7 @@ from .._plan.policy_readiness import (
     subject,
     vrf_gaps,
 )
+from .._plan.route_tables import with_tables
 from .._report.findings import Finding, RunError
 from .client import ApiError
 from .context import Context
@@ -171,6 +172,8 @@ class Rollout:
 
     def _send(self, policy: Resource, again: bool) -> None:
         cluster = self._context.cluster
+        # The VRF may have appeared, or have got another table, since the plan was made.
+        policy = with_tables(policy, cluster.nodes)
         stored = cluster.stored(policy)
         if stored and same_spec(policy, stored):
             versions = [cluster.nodes[name].nmstate_version for name in self._nodes if name in cluster.nodes]

@@ -13,6 +13,7 @@ from .._model.netstate import FAMILIES, MAIN_TABLE, Interface, read_desired, rea
 from .._model.resources import HOSTNAME_LABEL, Json, Resource, entries
 from .._plan.changes import desired_of
 from .._plan.compare import without_marker
+from .._plan.route_tables import plain_routes
 
 _HOLDER = "$address"  # stands for a node's own address while nodes are compared
 
@@ -27,7 +28,8 @@ class Share:
     routes: list[Json]
     rest: Json = field(default_factory=dict)
 
-    def take_routes(self, interface: str) -> list[Json]:
+    def take_routes(self, interface: str, vrf: str) -> list[Json]:
+        self.routes = plain_routes(self.routes, {interface: vrf})
         taken = [
             entry for entry in self.routes if entry.get("next-hop-interface") == interface and is_plain_route(entry)
         ]

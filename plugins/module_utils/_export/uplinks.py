@@ -119,9 +119,8 @@ def _take_link(share: Share, entry: Json, cluster: Cluster, note: Note) -> Json:
             note(share.policy, f"{key} of {name}")
     parent, vlan_id, naming = vlan_values(entry) if "vlan" in entry else (name, None, {})
     mtu = None if "link-aggregation" in entry else number(entry.get("mtu"))
-    return stated(
-        {"interface": parent, "vlan": vlan_id, **naming, "mtu": mtu, **addresses, "routes": share.take_routes(name)}
-    )
+    routes = share.take_routes(name, str(entry.get("controller") or ""))
+    return stated({"interface": parent, "vlan": vlan_id, **naming, "mtu": mtu, **addresses, "routes": routes})
 
 
 def _link_to(peer: str, links: list[Json]) -> Json | None:

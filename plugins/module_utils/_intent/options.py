@@ -124,6 +124,9 @@ _STAGE = {
 
 _LAYOUTS = Option("bool", "Also return each node's links and peers, from which the report is drawn.", default=False)
 _OUTPUT_DIR = Option("str", "The folder that render and export write to.")
+_NMSTATE_VERSION = Option(
+    "str", "For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static routes depend on it."
+)
 
 MODULES: dict[str, dict[str, Option]] = {
     "prepare": {
@@ -174,6 +177,7 @@ MODULES: dict[str, dict[str, Option]] = {
         "nodes": Option(
             "dict", "For render, each node's labels by its name.", required=True, parse=values.nodes_and_labels
         ),
+        "nmstate_version": _NMSTATE_VERSION,
         "output_dir": replace(_OUTPUT_DIR, required=True),
         "prune": _FLEET["prune"],
         **SCOPE,
@@ -201,6 +205,7 @@ PLAY = {
     "connection": Option("dict", "kubernetes.core's connection options, such as kubeconfig or api_key. Never logged."),
     "report_file": Option("str", "Where to write the HTML report. A CSV for the fabric team goes beside it."),
     "nodes": replace(MODULES["render"]["nodes"], required=False),
+    "nmstate_version": _NMSTATE_VERSION,
     "output_dir": _OUTPUT_DIR,
     "result_file": Option("str", "Where to write the result as JSON, also on failure and in check mode."),
 }

@@ -25,7 +25,7 @@ def vlan_entry(name: str, parent: str, vlan_id: int) -> Json:
 
 
 def route_entry(route: Json, interface: str) -> Json:
-    """No table is named, so that a route on a VRF port follows the VRF."""
+    """No table is named. A tenant's routes get theirs node by node, in _plan/route_tables.py."""
     optional = {"next-hop-address": route["via"], "metric": route["metric"]}
     return {
         "destination": route["to"],

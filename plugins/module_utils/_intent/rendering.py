@@ -10,9 +10,10 @@ from .._model import resources as kinds
 from .._model.cluster import Cluster
 from .._model.netstate import read_desired
 from .._model.network import VRF_LITE, Network, identity_of
-from .._model.nodes import Node
+from .._model.nodes import Node, read_version
 from .._model.resources import HOSTNAME_LABEL, POLICY, Json, Resource
 from .._plan.changes import desired_of
+from .._plan.route_tables import Naming, naming_for, with_tables
 from .._report.findings import Finding, RunError, natural
 from .compiler import check_input, compile_networks, match_expressions
 
@@ -42,12 +43,16 @@ def render(params: Json, earlier: Iterable[Json]) -> tuple[dict[str, list[Json]]
     findings += [
         Finding("cannot-be-rendered", f"match ({each}) needs the nodes' state") for each in match_expressions(params)
     ]
+    if params["nmstate_version"] and not read_version(params["nmstate_version"]):
+        message = f'nmstate_version: "{params["nmstate_version"]}" is not a version'
+        findings.append(Finding("invalid-value", message, "Give three numbers, such as 2.2.55."))
     _refuse(findings, params)
     cluster = _cluster(params, earlier)
     networks, compiled = compile_networks(params, cluster)
     findings += [each for each in compiled if each.code not in _NEEDS_A_CLUSTER]
     networks = [network for network in networks if not network.absent]
     for network in networks:
+        findings += _place_routes(network, params["nmstate_version"], cluster)
         # A departed node's policy is the record of its addresses.
         departed = [
             each
@@ -77,10 +82,25 @@ def _refuse(findings: list[Finding], params: Json) -> None:
 def _cluster(params: Json, earlier: Iterable[Json]) -> Cluster:
     given: Mapping[str, Json] = params["nodes"]
     nodes = {name: Node(name, {HOSTNAME_LABEL: name, **given[name]}) for name in sorted(given, key=natural)}
+    for node in nodes.values():
+        node.nmstate_version = read_version(params["nmstate_version"])
     cluster = Cluster(nodes=nodes, frr_namespace=params["frr_namespace"] or "openshift-frr-k8s")
     policies = (Resource.read(POLICY, each) for each in earlier if each.get("kind") == POLICY.name)
     cluster.objects[POLICY] = {policy.name: policy for policy in policies}
     return cluster
+
+
+def _place_routes(network: Network, nmstate_version: str | None, cluster: Cluster) -> list[Finding]:
+    placed = [with_tables(each, cluster.nodes) if each.kind == POLICY else each for each in network.resources]
+    if placed == network.resources:
+        return []
+    if not nmstate_version:
+        return [Finding("route-table-unknown", f"The static routes of {network.name} name no table")]
+    if naming_for(read_version(nmstate_version)) == Naming.NUMBER:
+        message = f"With nmstate {nmstate_version}, the static routes of {network.name} need each node's table number"
+        return [Finding("cannot-be-rendered", message, "Use the playbook apply, or have the peers send these routes.")]
+    network.resources = placed
+    return []
 
 
 def _check(network: Network) -> Iterator[Finding]:

@@ -16,6 +16,7 @@ Subnet = Union[ipaddress.IPv4Network, ipaddress.IPv6Network]
 
 FAMILIES = {"ipv4": 4, "ipv6": 6}
 MAIN_TABLE = 254
+FIRST_OVN_TABLE = 1000
 DEFAULT_MTU = 1500
 IPV6_MIN_MTU = 1280
 DEFAULT_ROUTES = ("0.0.0.0/0", "::/0")
@@ -54,6 +55,7 @@ class Route(NamedTuple):
     table: int | None
     metric: int | None
     absent: bool = False
+    vrf: str = ""  # stands for that VRF's table
 
     def covers(self, other: Route) -> bool:
         """Whether `other` agrees with every field that this route states, the table aside."""
@@ -116,6 +118,7 @@ class NetState:
     resolvers: tuple[str, ...] | None = None
     domains: tuple[str, ...] = ()
     bridge_mappings: dict[str, str | None] = field(default_factory=dict)  # None: absent
+    nmstate_version: tuple[int, ...] = ()  # of the nmstate that gave a report
 
     def links(self) -> list[Interface]:
         return [*self.interfaces.values(), *self.ovs_bridges.values()]
@@ -131,6 +134,21 @@ class NetState:
     def vrf_of(self, name: str) -> str:
         controller = self.interfaces.get(getattr(self.interfaces.get(name), "controller", None) or "")
         return controller.name if controller and controller.type == "vrf" else ""
+
+    def table_for(self, route: Route) -> int | None:
+        """Where a wanted route belongs on this node. The number of a table of OVN's holds for one boot only."""
+        vrf = self.interfaces.get(route.vrf or self.vrf_of(route.interface))
+        if vrf is None:
+            return route.table or MAIN_TABLE
+        is_ovn_number = (route.table or 0) >= FIRST_OVN_TABLE and self.has_ovn_vrf(vrf.name)
+        return vrf.table if is_ovn_number else route.table or vrf.table
+
+    def stray_tables(self, route: Route) -> list[int]:
+        """The other tables in which this node has a route that is wanted on a VRF's port."""
+        table = self.table_for(route)
+        if route.absent or not table or not self.vrf_of(route.interface):
+            return []
+        return sorted({each.table or MAIN_TABLE for each in self.routes if route.covers(each)} - {table})
 
     def has_ovn_vrf(self, name: str) -> bool:
         """NetworkManager attaches nothing to OVN's VRF until that has its management port."""
@@ -301,6 +319,7 @@ def read_route(entry: Json) -> Route:
         table=number(entry.get("table-id")) or None,
         metric=metric if metric is not None and metric > 0 else None,
         absent=entry.get("state") == "absent",
+        vrf=str(entry.get("vrf-name") or ""),
     )
 
 

@@ -63,6 +63,8 @@ class Node:
         current = dig(raw, "status", "currentState")
         self.state = read_current(current) if current else None
         self.nmstate_version = read_version(dig(raw, "status", "handlerNmstateVersion"))
+        if self.state:
+            self.state.nmstate_version = self.nmstate_version
         self.matches = {expression: matching_nics(expression, current) for expression in expressions}
 
     @property

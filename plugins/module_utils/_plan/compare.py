@@ -9,6 +9,7 @@ from typing import Any
 
 from .._model import frr
 from .._model.resources import PEERING, POLICY, Json, Resource, entries, has_labels
+from .route_tables import without_tables
 
 _MARKER = re.compile(r" ?\[day2net attempt \d+\]$")
 _TOP_LEVEL_DESCRIPTION_SINCE = (2, 2, 33)
@@ -18,6 +19,7 @@ def same_spec(wanted: Resource, stored: Resource) -> bool:
     if wanted.spec == stored.spec:
         return True
     if wanted.kind == POLICY:
+        wanted, stored = without_tables(wanted), without_tables(stored)
         return bool(_numbers_as_text(wanted.spec) == _numbers_as_text(without_marker(stored.spec)))
     if wanted.kind == PEERING:
         return frr.without_defaults(wanted.spec) == frr.without_defaults(stored.spec)

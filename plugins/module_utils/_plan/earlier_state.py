@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from .._model import bonds
-from .._model.netstate import Interface, IpSettings, NetState, Route
+from .._model.netstate import FIRST_OVN_TABLE, Interface, IpSettings, NetState, Route
 from .._model.resources import Json
+from .route_tables import table_keys
 
 
 def earlier_state(wishes: list[NetState], before: NetState) -> Json:
@@ -25,7 +26,7 @@ def earlier_state(wishes: list[NetState], before: NetState) -> Json:
     wished = [route for wish in wishes for route in wish.routes]
     added = [each for each in wished if not each.absent and not any(map(each.covers, before.routes))]
     had = [each for each in before.static_routes if each.interface in named or any(r.covers(each) for r in wished)]
-    routes = [{**_route(each, before), "state": "absent"} for each in added] + [_route(each, before) for each in had]
+    routes = [{**_route(each), "state": "absent"} for each in added] + [_restored(each, before) for each in had]
     if routes:
         state["routes"] = {"config": routes}
     if any(wish.resolvers is not None for wish in wishes):
@@ -77,14 +78,19 @@ def _ip(family: str, settings: IpSettings) -> Json:
     return {**section, "address": addresses}
 
 
-def _route(route: Route, before: NetState) -> Json:
-    # A VRF's table number is never stored.
-    table = None if before.vrf_of(route.interface) else route.table
+def _restored(route: Route, before: NetState) -> Json:
+    vrf = before.vrf_of(route.interface)
+    if vrf and (before.interfaces[vrf].table or 0) >= FIRST_OVN_TABLE:
+        return {**_route(route._replace(table=None)), **table_keys(vrf, before, before.nmstate_version)}
+    return _route(route)
+
+
+def _route(route: Route) -> Json:
     stated = {
         "destination": route.destination,
         "next-hop-address": route.via,
         "next-hop-interface": route.interface,
         "metric": route.metric,
-        "table-id": table,
+        "table-id": route.table,
     }
     return {key: value for key, value in stated.items() if value}

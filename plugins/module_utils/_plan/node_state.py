@@ -87,22 +87,23 @@ def _ip_differences(name: str, family: str, wanted: IpSettings, actual: IpSettin
 
 
 def _route_differences(route: Route, desired: NetState, current: NetState) -> Iterator[Difference]:
-    matching = [each for each in current.routes if route.covers(each)]
     if route.absent:
-        restated = [each for each in desired.routes if not each.absent]
-        for each in matching:
-            if route.table in (None, each.table) and not any(other.covers(each) for other in restated):
-                yield Difference(f"{each} is still there")
+        yield from _leftover_routes(route, desired, current)
         return
-    vrf = current.interfaces.get(current.vrf_of(route.interface))
-    table = route.table or (vrf.table if vrf else MAIN_TABLE)
-    tables = {each.table or MAIN_TABLE for each in matching}
+    table = current.table_for(route)
+    tables = {each.table or MAIN_TABLE for each in current.routes if route.covers(each)}
     if not tables:
         yield Difference(f"{route} is missing")
-    elif vrf and table and tables != {table}:
-        strays = ", ".join(str(number) for number in sorted(tables - {table}))
-        yield Difference(
-            f"{route} is in table {strays}, but VRF {vrf.name} has table {table}", "route-not-in-vrf-table"
-        )
+    elif strays := ", ".join(map(str, current.stray_tables(route))):
+        vrf = route.vrf or current.vrf_of(route.interface)
+        yield Difference(f"{route} is in table {strays}, but VRF {vrf} has table {table}", "route-not-in-vrf-table")
     elif table and table not in tables:
         yield Difference(f"{route} is not in table {table}")
+
+
+def _leftover_routes(absent: Route, desired: NetState, current: NetState) -> Iterator[Difference]:
+    restated = [each for each in desired.routes if not each.absent]
+    table = current.table_for(absent) if absent.vrf else absent.table
+    for each in filter(absent.covers, current.routes):
+        if table in (None, each.table) and not any(other.covers(each) for other in restated):
+            yield Difference(f"{each} is still there")

@@ -17,6 +17,7 @@ from .gaps import Gap, Outlook
 from .node_state import NO_LEASE
 from .pacing import add_pacing
 from .policy_readiness import current_enactment, policy_gaps, reach_gaps
+from .route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
 from .shared_policies import plan_departures
 from .teardown import interim_state, lingering, without_removals
 
@@ -29,7 +30,19 @@ def plan_policies(plan: Plan, cluster: Cluster, prune: bool) -> None:
     neighbours = _Neighbours(changes, cluster)
     left_alone = {id(change) for change in changes if not _plan_policy(change, plan, cluster, neighbours, prune)}
     plan.changes = [change for change in plan.changes if id(change) not in left_alone]
+    for change in plan.of_kind(POLICY):
+        if change.action != KEEP:
+            _place_routes(change, cluster)
     add_pacing(plan, cluster)
+
+
+def _place_routes(change: Change, cluster: Cluster) -> None:
+    if is_tenant_policy(change.resource):
+        change.wanted = change.wanted and with_tables(change.wanted, cluster.nodes)
+        change.interim = change.interim and with_tables(change.interim, cluster.nodes)
+    elif change.wanted:
+        states = [state for name in change.nodes if (state := cluster.nodes[name].state)]
+        change.interim = with_sweeps(change.interim or change.wanted, states) or change.interim
 
 
 class _Neighbours:
@@ -92,7 +105,7 @@ def _plan_policy(change: Change, plan: Plan, cluster: Cluster, neighbours: _Neig
 def _interim(
     change: Change, stored: Resource, targets: list[str], cluster: Cluster, neighbours: _Neighbours
 ) -> Resource | None:
-    spec = without_marker(stored.spec)
+    spec = without_marker(without_tables(stored).spec)
     before, as_given = spec.get("desiredState") or {}, change.network.kind == NNCP
     if as_given and not policy_gaps(stored, change.nodes, cluster):
         before = without_removals(before)  # they are done, and the user's own may be wildcards
@@ -115,4 +128,5 @@ def needs_new_generation(stored: Resource, gaps: list[Gap], cluster: Cluster) ->
     ended = [each for each in found if each and each.phase in (Phase.FAILED, Phase.ABORTED)]
     if any(failures.is_malformed(each.message) for each in ended):
         return False
-    return bool(ended) or any(gap.finding.code in _DRIFT for gap in gaps)
+    has_drifted = any(gap.finding.code in _DRIFT for gap in gaps)
+    return bool(ended) or has_drifted or has_outdated_numbers(stored, cluster.nodes)

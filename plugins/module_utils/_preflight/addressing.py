@@ -59,16 +59,10 @@ def _overlap(first: Address, second: Address) -> bool:
 def check_routes(outlook: NodeOutlook, declaration: Declaration) -> Problems:
     for route in (each for each in declaration.state.routes if not each.absent):
         link, vrf = outlook.future.get(route.interface), outlook.vrf_of(route.interface)
-        own_table = getattr(declaration.state.find(vrf), "table", None)
-        if vrf and route.table and route.table != own_table:
-            yield (
-                "route-not-in-vrf-table",
-                f"{route} names table-id {route.table}, but {route.interface} is in VRF {vrf}",
-                "",
-            )
         if link:
             yield from _check_gateway(route, link)
-        if not vrf and route.table in (None, MAIN_TABLE) and route.interface not in outlook.primary_path:
+        is_in_main = not (vrf or route.vrf) and route.table in (None, MAIN_TABLE)
+        if is_in_main and route.interface not in outlook.primary_path:
             yield from _check_main_table(outlook, route)
     wanted, present = declaration.state.resolvers, outlook.current.resolvers
     if wanted is not None and present and not set(wanted) & set(present):

@@ -18,6 +18,7 @@ from .outlook import Declaration, NodeOutlook, Problems, outlooks
 from .ovn_vrfs import check_ovn_vrfs
 from .primary_path import check_primary_path
 from .rivals import check_name_order, check_rivals
+from .vrf_routes import check_vrf_routes
 
 
 def check_links(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
@@ -38,6 +39,7 @@ def check_links(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 def _problems(outlook: NodeOutlook, declaration: Declaration, addresses: AddressCheck) -> Problems:
     yield from _check_presence(outlook, declaration)
     yield from check_routes(outlook, declaration)
+    yield from check_vrf_routes(outlook, declaration)
     for link in declaration.state.links():
         if link.absent:
             yield from _check_removal(outlook, declaration, link)

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._model.cluster import Cluster
-from .._model.netstate import OVN_PORT_PREFIX, Interface, NetState
+from .._model.netstate import FIRST_OVN_TABLE, OVN_PORT_PREFIX, Interface, NetState
 from .._model.resources import CUDN
 from .._report.findings import Finding
 from .outlook import Declaration, NodeOutlook
-
-_FIRST_OVN_TABLE = 1000
 
 
 def check_ovn_vrfs(outlook: NodeOutlook, declaration: Declaration, cluster: Cluster) -> Iterator[Finding]:
@@ -25,9 +23,9 @@ def check_ovn_vrfs(outlook: NodeOutlook, declaration: Declaration, cluster: Clus
         elif link.name.startswith(OVN_PORT_PREFIX):
             message = f"{title} names {link.name}, which OVN-Kubernetes owns"
             yield Finding("vrf-owned-by-ovn", message, "Take it out of the policy.", node)
-        elif (link.table or 0) >= _FIRST_OVN_TABLE:
+        elif (link.table or 0) >= FIRST_OVN_TABLE:
             message = f"{title} gives VRF {link.name} table {link.table}, and OVN-Kubernetes deletes such VRFs"
-            yield Finding("vrf-owned-by-ovn", message, f"Use a table below {_FIRST_OVN_TABLE}.", node)
+            yield Finding("vrf-owned-by-ovn", message, f"Use a table below {FIRST_OVN_TABLE}.", node)
 
 
 def _harm(wish: Interface, current: NetState) -> str:

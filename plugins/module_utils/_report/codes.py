@@ -220,8 +220,19 @@ _NODES = {
     ),
     "route-not-in-vrf-table": Code(
         ERROR,
-        "A route on a VRF port is in another table, or names a table.",
-        "Leave table-id out: the route then follows the VRF, whose number differs by node and boot.",
+        "A route on a VRF port is in another table than the VRF's, or would land there.",
+        "Run apply. In a policy of your own, write vrf-name from nmstate 2.2.55, the node's table-id from 2.2.39, "
+        "and no table before that.",
+    ),
+    "route-table-may-go-stale": Code(
+        ACCEPTABLE,
+        "On nmstate 2.2.39 to 2.2.54 a tenant's route needs a table number, which a reboot can give to another tenant.",
+        "Update nmstate to 2.2.55, or have the peers send the route. Otherwise run apply after every reboot.",
+    ),
+    "route-table-unknown": Code(
+        WARNING,
+        "Rendered routes of a tenant name no table. From nmstate 2.2.39 they land in the node's main table.",
+        "Set day2net_nmstate_version. From nmstate 2.2.39, a route with no table lands in the node's main table.",
     ),
     "vrf-not-yet-on-node": Code(
         ERROR,

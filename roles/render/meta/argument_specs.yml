@@ -20,6 +20,10 @@ argument_specs:
       day2net_nodes:
         type: raw
         description: For render, each node's labels by its name.
+      day2net_nmstate_version:
+        type: raw
+        description: For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static
+          routes depend on it.
       day2net_output_dir:
         type: raw
         description: The folder that render and export write to.

@@ -1,0 +1,120 @@
+import pytest
+from ansible_collections.day2net.cluster.plugins.module_utils._intent.compiler import read_options
+from ansible_collections.day2net.cluster.plugins.module_utils._intent.options import MODULES
+from ansible_collections.day2net.cluster.plugins.module_utils._intent.rendering import render
+from ansible_collections.day2net.cluster.plugins.module_utils._model.netstate import read_desired
+from ansible_collections.day2net.cluster.plugins.module_utils._model.network import NNCP, Network
+from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import POLICY, Resource
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.compare import same_spec
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.earlier_state import earlier_state
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.planner import make_plan
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.route_tables import plain_routes, with_tables
+from ansible_collections.day2net.cluster.plugins.module_utils._preflight.links import check_links
+from ansible_collections.day2net.cluster.plugins.module_utils._report.findings import RunError
+from clusters import cluster_of, compiled, nic, tenant
+
+HOP = {"destination": "203.0.113.0/24", "next-hop-address": "192.0.2.1", "next-hop-interface": "ens5.110"}
+SWEEP = {**HOP, "state": "absent"}
+ROUTED = tenant({"routes": [{"to": "203.0.113.0/24", "via": "192.0.2.1"}]})
+MISPLACED, STALE = "route-not-in-vrf-table", "route-table-may-go-stale"
+NAMINGS = [
+    ("2.2.38", {}),
+    ("2.2.39", {"table-id": 1011}),
+    ("2.2.54", {"table-id": 1011}),
+    ("2.2.55", {"vrf-name": "amber"}),
+    ("3.0.0", {"vrf-name": "amber"}),
+    ("", {}),
+]
+
+
+def cluster_on(version, *interfaces, routes=()):
+    vrfs = [
+        {"name": "amber", "type": "vrf", "vrf": {"route-table-id": 1011, "port": ["ovn-k8s-mp1"]}},
+        {"name": "own", "type": "vrf", "vrf": {"route-table-id": 100}},
+    ]
+    state = {"interfaces": [nic("ens5"), *vrfs, *interfaces], "routes": {"config": list(routes)}}
+    cluster = cluster_of("wk-1")
+    cluster.nodes["wk-1"].take_state({"status": {"currentState": state, "handlerNmstateVersion": version}})
+    return cluster
+
+
+def routes_of(spec):
+    return spec["desiredState"]["routes"]["config"]
+
+
+@pytest.mark.parametrize(("version", "keys"), NAMINGS)
+def test_a_tenants_route_is_named_for_its_node_and_still_equals_the_variables(version, keys):
+    cluster = cluster_on(version)
+    (plain,) = compiled(cluster, vrf_lite=[ROUTED])[0][0].of_kind(POLICY)
+    placed = with_tables(plain, cluster.nodes)
+    assert routes_of(placed.spec) == [SWEEP, {**HOP, **keys}]
+    assert with_tables(placed, cluster.nodes) == placed
+    assert same_spec(plain, placed)
+
+
+@pytest.mark.parametrize(("version", "keys"), NAMINGS)
+def test_the_earlier_state_puts_a_route_back_into_its_vrf(version, keys):
+    cluster = cluster_on(version, nic("ens5.110", controller="amber"), routes=[{**HOP, "table-id": 1011}])
+    state = earlier_state([read_desired({"routes": {"config": [SWEEP]}})], cluster.nodes["wk-1"].state)
+    assert state["routes"]["config"] == [{**HOP, **keys}]
+
+
+@pytest.mark.parametrize("keys", [{"table-id": 254}, {"table-id": 100}, {"vrf-name": "teal"}])
+def test_another_table_than_the_vrfs_is_not_overlooked(keys):
+    assert plain_routes([{**HOP, **keys}], {"ens5.110": "amber"}) == [{**HOP, **keys}]
+
+
+@pytest.mark.parametrize(
+    ("version", "vrf", "keys", "code", "fix"),
+    [
+        ("2.2.38", "amber", {}, None, ""),
+        ("2.2.38", "amber", {"table-id": 1011}, MISPLACED, "neither"),
+        ("2.2.38", "amber", {"vrf-name": "amber"}, MISPLACED, "neither"),
+        ("2.2.39", "amber", {}, MISPLACED, "table-id: 1011"),
+        ("2.2.39", "amber", {"table-id": 1006}, MISPLACED, "table-id: 1011"),
+        ("2.2.39", "amber", {"table-id": 1011}, STALE, ""),
+        ("2.2.54", "amber", {"vrf-name": "amber"}, MISPLACED, "table-id: 1011"),
+        ("2.2.55", "amber", {}, MISPLACED, "vrf-name: amber"),
+        ("2.2.55", "amber", {"table-id": 254}, MISPLACED, "vrf-name: amber"),
+        ("2.2.55", "amber", {"table-id": 1011}, MISPLACED, "vrf-name: amber"),
+        ("2.2.55", "amber", {"vrf-name": "own"}, MISPLACED, "vrf-name: amber"),
+        ("2.2.55", "amber", {"vrf-name": "amber"}, None, ""),
+        ("2.2.39", "own", {}, MISPLACED, "table-id: 100"),
+        ("2.2.39", "own", {"table-id": 100}, None, ""),
+        ("2.2.55", "own", {"table-id": 100}, None, ""),
+        ("2.2.55", "own", {"vrf-name": "own"}, None, ""),
+    ],
+)
+def test_a_given_route_must_name_its_table_as_the_nodes_nmstate_needs(version, vrf, keys, code, fix):
+    cluster = cluster_on(version)
+    route = {**HOP, "next-hop-interface": "ens5", **keys}
+    state = {"interfaces": [nic("ens5", controller=vrf)], "routes": {"config": [route]}}
+    networks = [Network(NNCP, "p", "default", resources=[Resource(POLICY, "p", {"desiredState": state})])]
+    found = list(check_links(make_plan(networks, cluster, adopt=False, prune=False), cluster))
+    assert [each.code for each in found] == ([code] if code else [])
+    assert all(fix in each.fix for each in found)
+
+
+def rendered(**more):
+    given = {"vrf_lite": [ROUTED], "nodes": {"wk-1": {}}, "output_dir": "out", **more}
+    files, found = render(read_options(given, MODULES["render"]), [])
+    (policy,) = [each for each in files["vrf-lite-amber"] if each["kind"] == POLICY.name]
+    return routes_of(policy["spec"]), [each.code for each in found]
+
+
+@pytest.mark.parametrize(
+    ("version", "routes", "codes"),
+    [
+        (None, [HOP], ["route-table-unknown"]),
+        ("2.2.38", [SWEEP, HOP], []),
+        ("nmstatectl 2.2.55", [SWEEP, {**HOP, "vrf-name": "amber"}], []),
+    ],
+)
+def test_a_render_goes_by_the_version_that_it_is_told(version, routes, codes):
+    assert rendered(nmstate_version=version) == (routes, codes)
+
+
+@pytest.mark.parametrize(("version", "problem"), [("2.2.45", "each node's table number"), ("new", "not a version")])
+def test_a_render_refuses_what_it_cannot_get_right(version, problem):
+    with pytest.raises(RunError, match=problem):
+        rendered(nmstate_version=version)
