@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import os
 from dataclasses import replace
 
 from ansible.plugins.action import ActionBase
@@ -14,8 +13,10 @@ from ..module_utils._intent.options import MODULES
 from ..module_utils._intent.rules import repeated
 from ..module_utils._model.resources import ACCESS_LABEL, Json
 from ..module_utils._report.findings import Finding, RunError, refusal
+from ..module_utils._report.masking import censored_report
 from ..module_utils._report.verdict import Outcome, Result
-from ..plugin_utils._arguments import absolute_kubeconfig, read_arguments, warn
+from ..plugin_utils._arguments import read_arguments, warn
+from ..plugin_utils._kubernetes_core import settled_options
 from ..plugin_utils._node_access import NodeAccess
 
 _API_PATIENCE = 30  # for one request; the procedure's own waits outlast an outage
@@ -23,18 +24,20 @@ _API_PATIENCE = 30  # for one request; the procedure's own waits outlast an outa
 
 class ActionModule(ActionBase):
     _supports_check_mode = True
+    _secrets: set[str]
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         task_vars = task_vars or {}
         super().run(tmp, task_vars)
         host = task_vars["inventory_hostname"]
         progress = Progress(lambda line: self._display.display(f"[{host}] {line}"))
+        self._secrets = progress.secrets  # filled in by the connection
         try:
             connection, params = read_arguments(self, MODULES["primary_bond"], task_vars)
             _check_request(params["primary_bond"])
-            client = Client(connect(**connection), progress, min(_API_PATIENCE, params["patience"]))
+            client = Client(connect(progress, **connection), progress, min(_API_PATIENCE, params["patience"]))
         except RunError as error:
-            return refusal(error.findings)
+            return censored_report(refusal(error.findings), progress.secrets)
         cluster = ClusterSide(client, params["node_name"] or host)
         procedure = Procedure(params, host, NodeAccess(self, task_vars), cluster, progress)
         answer: Json = {}
@@ -64,28 +67,22 @@ class ActionModule(ActionBase):
         outcome = Outcome.ABORTED if failed else Outcome.PLANNED
         networks = [{**network, "nodes": {name: {"state": state}}}]
         report = Result(outcome, findings, params["accept"], changed, networks, causes=causes).as_dict()
+        report = censored_report(report, self._secrets)
         warn(self, report["findings"])
         return {"work": False, "drain": False, "paths": [], **answer, **report}
 
     def _evict(self, name: str, force: bool, connection: Json, task_vars: Json) -> str:
         options = {"ignore_daemonsets": True, "delete_emptydir_data": True, "force": force}
-        paths = {key: os.path.abspath(value) for key, value in connection.items() if _is_relative_file(value)}
         arguments = {
-            **connection,
-            **paths,
             "name": name,
             "state": "drain",
             "delete_options": options,
             "pod_selectors": [f"!{ACCESS_LABEL}"],
         }
-        self._task.environment = [*(self._task.environment or []), absolute_kubeconfig()]
-        answer = self._execute_module("kubernetes.core.k8s_drain", arguments, task_vars=task_vars)
+        with settled_options(connection) as settled:
+            answer = self._execute_module("kubernetes.core.k8s_drain", {**settled, **arguments}, task_vars=task_vars)
         self._remove_tmp_path(self._connection._shell.tmpdir)
         return " ".join(str(answer.get("msg")).split())[:300] if answer.get("failed") else ""
-
-
-def _is_relative_file(value: object) -> bool:
-    return isinstance(value, str) and not os.path.isabs(value) and os.path.isfile(value)
 
 
 def _check_request(bond: Json | None) -> None:

@@ -44,13 +44,16 @@ from pathlib import Path
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.connection import ConnectionBase
+from ansible.utils.display import Display
 
 from ..module_utils._cluster.client import Client
 from ..module_utils._cluster.connection import connect
+from ..module_utils._cluster.credentials import read_connection
 from ..module_utils._cluster.node_pods import NodePods, Outcome
 from ..module_utils._cluster.progress import Progress
 from ..module_utils._intent.options import VARIABLES
-from ..module_utils._report.findings import RunError, merge, summarise_errors
+from ..module_utils._report.findings import RunError, refusal
+from ..module_utils._report.masking import censored_report
 from ..plugin_utils._variables import plain
 
 _API_PATIENCE = 20
@@ -62,6 +65,7 @@ class Connection(ConnectionBase):
     transport = "day2net.cluster.node"
     has_pipelining = True
     _pods: NodePods | None = None
+    _progress: Progress | None = None
 
     def _connect(self) -> Connection:
         self._connected = True
@@ -71,17 +75,18 @@ class Connection(ConnectionBase):
         return str(self.get_option(option) or VARIABLES[variable].default)
 
     def _run(self, command: Sequence[str], given: bytes = b"") -> Outcome:
+        node = str(self.get_option("node") or self._play_context.remote_addr)
+        progress = self._progress = self._progress or Progress(lambda line: Display().display(f"[{node}] {line}"))
         try:
             if self._pods is None:
-                progress = Progress()
-                client = Client(connect(**plain(self.get_option("cluster") or {})), progress, _API_PATIENCE)
+                options = read_connection(plain(self.get_option("cluster") or {}))
+                client = Client(connect(progress, **options), progress, _API_PATIENCE)
                 namespace, image = self._setting("namespace", "namespace"), self._setting("image", "node_image")
                 self._pods = NodePods(client, progress, namespace, image, _POD_PATIENCE)
             self._connect()
-            node = self.get_option("node") or self._play_context.remote_addr
-            return self._pods.run(str(node), command, given, _COMMAND_SECONDS)
+            return self._pods.run(node, command, given, _COMMAND_SECONDS)
         except RunError as error:
-            raise AnsibleConnectionFailure(summarise_errors(merge(error.findings))) from None
+            raise AnsibleConnectionFailure(censored_report(refusal(error.findings), progress.secrets)["msg"]) from None
 
     def exec_command(self, cmd: str, in_data: bytes | None = None, sudoable: bool = True) -> tuple[int, bytes, bytes]:
         # Ansible hands over a line for a shell, which it has quoted itself.

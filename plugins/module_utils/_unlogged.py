@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
+import json
+import sys
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
+_OVERRIDDEN = ("_log_invocation", "_return_formatted")
+
 
 class UnloggedModule(AnsibleModule):
     """A spec or a keyfile can hold a password anywhere, and no_log would blank out the diff along with it."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        # These are private to Ansible. Under other names they would run as they are, and log the credentials.
+        if missing := [name for name in _OVERRIDDEN if not hasattr(AnsibleModule, name)]:
+            message = (
+                f"This ansible-core has no AnsibleModule.{missing[0]}, so the module cannot keep secrets out of logs. "
+                "Nothing was done. Use a newer day2net.cluster, or an older ansible-core."
+            )
+            sys.stdout.write(json.dumps({"failed": True, "msg": message}) + "\n")
+            sys.exit(1)
+        super().__init__(*arguments, **settings)
 
     def _log_invocation(self) -> None:
         pass

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
-from ..module_utils._cluster.connection import CONNECTION_OPTIONS
+from ..module_utils._cluster.credentials import CONNECTION_OPTIONS, read_connection
 from ..module_utils._intent.network_options import NETWORKS
 from ..module_utils._intent.node_options import ROLE_INPUT
 from ..module_utils._intent.schema import Option, Reader, is_blank, unknown_option
@@ -27,6 +26,10 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
         variables.update({"only": list(NETWORKS)} if "only" in options else {})
         given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}
     connection = {key: given.pop(key) for key in CONNECTION_OPTIONS if key in given}
+    try:
+        read_connection(connection)  # before Ansible's own check, which can quote a credential
+    except RunError as error:
+        reader.problems += error.findings
     clean = reader.mapping(given, options)
     if reader.problems:
         raise RunError(*reader.problems)
@@ -40,15 +43,6 @@ def _connection(given: Any, reader: Reader) -> Json:
     unknown = [key for key in given if key not in CONNECTION_OPTIONS]
     reader.problems += [unknown_option(f"day2net_connection.{key}", str(key), CONNECTION_OPTIONS) for key in unknown]
     return {key: value for key, value in given.items() if key not in unknown}
-
-
-def absolute_kubeconfig() -> dict[str, str]:
-    """The environment for another collection's module, which Ansible runs from the playbook's directory."""
-    names = [name for name in ("KUBECONFIG", "K8S_AUTH_KUBECONFIG") if os.environ.get(name)]
-    return {
-        name: os.pathsep.join(os.path.abspath(os.path.expanduser(each)) for each in os.environ[name].split(os.pathsep))
-        for name in names
-    }
 
 
 def warn(action: Any, findings: list[Json]) -> None:

@@ -52,7 +52,7 @@ class ClusterAction(ActionBase):
             for line in result.get("progress", []):
                 show(line)
             return result
-        if _in_process.is_possible(self, connection, task_vars):
+        if _in_process.is_possible(self, task_vars):
             return _in_process.run(self, connection, params, show)
         declared = self._task.environment
         with relay(show) as environment:

@@ -8,20 +8,15 @@ import importlib.util
 import json
 import os
 import sys
-import traceback
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
-from ansible.module_utils.common.parameters import remove_values
-
 from ..module_utils._cluster import entry
-from ..module_utils._cluster.connection import connect, validate_options
 from ..module_utils._cluster.progress import Progress
 from ..module_utils._model.resources import Json
 
 
-def is_possible(action: Any, connection: Json, task_vars: Json) -> bool:
+def is_possible(action: Any, task_vars: Json) -> bool:
     """Only where a module of its own would have the same interpreter, environment and credentials."""
     task, environment = action._task, dict[str, str]()
     host_vars = task_vars["ansible_delegated_vars"][task.delegate_to] if task.delegate_to else task_vars
@@ -29,29 +24,23 @@ def is_possible(action: Any, connection: Json, task_vars: Json) -> bool:
     return (
         action._templar.template(host_vars.get("ansible_python_interpreter", "")) == sys.executable
         and not environment
-        # The client keeps the last cluster's credentials in globals, which a loop's next item would inherit.
+        # The client keeps connections and settings in globals, which a loop's next item would inherit.
         and "kubernetes" not in sys.modules
         # What is amiss with these, the module reports.
         and all(map(importlib.util.find_spec, ("kubernetes", *entry.LIBRARIES)))
-        and not validate_options(_as_sent(connection)).error_messages
     )
 
 
 def run(action: Any, connection: Json, params: Json, show: Callable[[str], None]) -> Json:
-    validated, playbook = validate_options(_as_sent(connection)), os.getppid()
-    transport = partial(connect, **validated.validated_parameters)
+    task, playbook = action._task, os.getppid()
     progress = Progress(show, entry.cancellation(lambda: os.getppid() == playbook))
     # Ansible runs a local module from the playbook's directory.
     with _directory(os.getcwd() if params["from_variables"] else action._loader.get_basedir()):
         gc.freeze()  # or each collection would walk, and so copy, all that the worker shares with its parent
-        try:
-            result = entry.execute(
-                action.module, _as_sent(params), transport, progress, action._task.check_mode, action._task.diff
-            )
-        except Exception as error:  # noqa: BLE001 (as with a module that crashes, the role goes on to its result)
-            result = {"failed": True, "msg": f"The module crashed: {error!r}", "exception": traceback.format_exc()}
-    secrets = validated._no_log_values
-    return _as_sent(remove_values(result, secrets) if secrets else result)
+        result = entry.run_module(
+            action.module, _as_sent(params), _as_sent(connection), progress, task.check_mode, task.diff
+        )
+    return _as_sent(result)
 
 
 def _as_sent(value: Json) -> Json:

@@ -1,69 +1,82 @@
-"""The one file that knows kubernetes.core: its options, its credentials, and its connection pool."""
+"""Requests over the connection pool that kubernetes.core sets up."""
 
 from __future__ import annotations
 
 import contextlib
-import copy
-from collections.abc import Iterator
+import os
+from collections.abc import Collection, Iterator
 from typing import Any
 
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-from ansible_collections.kubernetes.core.plugins.module_utils.args_common import AUTH_ARG_SPEC
 from ansible_collections.kubernetes.core.plugins.module_utils.k8s.core import AnsibleK8SModule
 
 from .._model.resources import Json
 from .._report.findings import Finding, RunError
+from .._report.masking import censored, shown_url
 from .._unlogged import UnloggedModule
 from .client import Response, Stream, Transport, failure_of
+from .credentials import connection_spec, secrets_of, settle
+from .progress import Progress
 
 _CONNECT_SECONDS = 10
 _READ_SECONDS = 90
 _CLOSE_OPCODE = 8
 
-CONNECTION_OPTIONS = [name for option, spec in AUTH_ARG_SPEC.items() for name in (option, *spec.get("aliases", ()))]
-
 
 def new_module(argument_spec: Json) -> Any:
-    spec = {**copy.deepcopy(AUTH_ARG_SPEC), **argument_spec}
+    spec = {**connection_spec(), **argument_spec}
     return AnsibleK8SModule(module_class=UnloggedModule, argument_spec=spec, supports_check_mode=True)
 
 
-def validate_options(options: Json) -> Any:
-    """As a module would: aliases resolved, values converted, and the secrets among them noted."""
-    return ArgumentSpecValidator(copy.deepcopy(AUTH_ARG_SPEC)).validate(options)
+def connect(progress: Progress | None = None, **options: Any) -> Transport:
+    """Requests bypass the generated client, whose models cost several times the JSON's own parsing.
 
-
-def connect(module: Any = None, **options: Any) -> Transport:
-    """Requests bypass the generated client, whose models cost several times the JSON's own parsing."""
-    # Imported late: it takes most of a second, and the action plugins need this file for its options alone.
+    `progress` learns the credentials, to mask them, and is told the server before the first write.
+    """
+    # Imported late: they take most of a second, and an action that ships its module has no use for them.
     from ansible_collections.kubernetes.core.plugins.module_utils.k8s.client import get_api_client
+    from kubernetes.client import Configuration
 
+    progress = progress or Progress()
+    progress.secrets |= secrets_of(options, os.environ)
+    settled = settle(options, os.environ)
+    Configuration.set_default(None)  # or this connection would start from the last one's server and credential
     try:
-        api = get_api_client(module, **options).client.client
-    except Exception as error:
-        raise RunError(_diagnose(error)) from error
-
-    return _Connection(api)
+        api = get_api_client(**settled).client.client
+    except Exception as error:  # noqa: BLE001 (the libraries raise every kind, and their text can hold a credential)
+        raise RunError(_diagnose(error, progress.secrets)) from None
+    # Whenever it hands out a kubeconfig's token, the client puts that kubeconfig's server back in the place of `host`.
+    return _Connection(api, settled.get("host", api.configuration.host).rstrip("/"), progress)
 
 
 class _Connection:
-    def __init__(self, api: Any) -> None:
+    def __init__(self, api: Any, server: str, progress: Progress) -> None:
         self._api = api
+        self._server = server
+        self._progress = progress
         self._has_answered = False
+        self._is_announced = False
 
     def _credentials(self) -> dict[str, str]:
         """Asked for each time, because an exec plugin's token is renewed here."""
-        return {
-            each["key"]: each["value"] for each in self._api.configuration.auth_settings().values() if each["value"]
-        }
+        settings = self._api.configuration.auth_settings().values()
+        headers = {each["key"]: each["value"].strip() for each in settings if each["value"]}
+        self._progress.secrets |= {value.split()[-1] for value in headers.values()}
+        return headers
+
+    def _announce(self) -> None:
+        if not self._is_announced:
+            self._is_announced = True
+            self._progress.say(f"The cluster is {shown_url(self._server)}")
 
     def __call__(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response:
         import urllib3
 
+        if method != "GET":
+            self._announce()
         try:
             response = self._api.rest_client.pool_manager.request(
                 method,
-                self._api.configuration.host + url,
+                self._server + url,
                 headers={**self._api.default_headers, **self._credentials(), **headers},
                 body=body,
                 retries=False,
@@ -85,10 +98,11 @@ class _Connection:
 
         if any(name.lower().startswith("impersonate-") for name in self._api.default_headers):
             raise ConnectionError("the client library cannot impersonate a user over a websocket")
+        self._announce()
         headers = {**self._credentials(), "sec-websocket-protocol": "v4.channel.k8s.io"}
         setdefaulttimeout(_READ_SECONDS)  # the only way to limit the handshake
         with _as_connection_error():
-            socket = create_websocket(self._api.configuration, "ws" + self._api.configuration.host[4:] + url, headers)
+            socket = create_websocket(self._api.configuration, "ws" + self._server[4:] + url, headers)
             socket.settimeout(seconds)
         return _Websocket(socket)
 
@@ -122,20 +136,32 @@ def _as_connection_error() -> Iterator[None]:
         raise ConnectionError(f"{first} {rest[-1] if rest else ''}".strip()[:300]) from error
 
 
-def _diagnose(error: Exception) -> Finding:
-    status = getattr(error, "status", None)
-    if status in (401, 403):
+def _diagnose(error: Exception, secrets: set[str]) -> Finding:
+    if getattr(error, "status", None) in (401, 403):
         return failure_of(401, "the API server refused discovery", "connect")
-    # A kubeconfig's parser quotes the line that it stumbles on, which may hold a secret.
-    is_parse_error = type(error).__module__.startswith("yaml")
-    reason = "the kubeconfig is not valid YAML" if is_parse_error else _reason(error)
     return Finding(
         "api-unreachable",
-        f"Cannot connect to the cluster: {reason}",
-        "Set KUBECONFIG, the K8S_AUTH_* variables or day2net_connection, and check that the API server is up.",
+        f"Cannot connect to the cluster: {_unquoted_reason(error) or _reason(error, secrets)}",
+        "Set KUBECONFIG, the K8S_AUTH_* variables or day2net_connection, and check that the API server is up. "
+        "A host needs its own api_key and ca_cert.",
     )
 
 
-def _reason(error: Exception) -> str:
+def _unquoted_reason(error: Exception) -> str:
+    """For the errors that quote what they stumble on, in pieces or with escapes that no mask would match."""
+    from urllib3.exceptions import LocationValueError
+
+    if type(error).__module__.startswith("yaml"):
+        return "the kubeconfig is not valid YAML"
+    if isinstance(error, LocationValueError):
+        return "the address of the server or the proxy is not a valid URL"
+    if isinstance(error, UnicodeEncodeError) or "Invalid header" in str(error):
+        return "a credential holds a line break, or another character that HTTP does not allow"
+    return ""
+
+
+def _reason(error: Exception, secrets: Collection[str] = ()) -> str:
     text = str(getattr(error, "reason", None) or error)
+    # The client names a kubeconfig's entry by printing all of it.
+    text = censored(text.partition("/{")[0], secrets)
     return text.rsplit(">: ", maxsplit=1)[-1].splitlines()[0][:300] if text else type(error).__name__

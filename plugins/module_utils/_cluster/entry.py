@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import os
+import traceback
 from collections.abc import Callable
 from functools import partial
 
@@ -15,15 +16,25 @@ from .._intent.options import MODULES
 from .._intent.schema import argument_spec
 from .._model.resources import Json
 from .._report.findings import Finding, RunError, refusal
-from .._report.result import secrets_in, without_secrets
+from .._report.masking import censored, censored_report
+from .._report.result import secrets_in
 from .client import Transport
 from .connection import connect, new_module
+from .credentials import connection_spec
 from .inspection import export, identify, inspect
 from .prepare import Preparation
 from .progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCESS, Progress
 from .run import Run
 
 LIBRARIES = ("netaddr", "jmespath")
+
+
+def run_module(name: str, given: Json, connection: Json, progress: Progress, check_mode: bool, diff: bool) -> Json:
+    try:
+        return execute(name, given, partial(connect, progress, **connection), progress, check_mode, diff)
+    except Exception as error:  # noqa: BLE001 (Ansible would show it unmasked)
+        message, trace = (censored(text, progress.secrets) for text in (repr(error), traceback.format_exc()))
+        return {"failed": True, "msg": f"The module crashed: {message}", "exception": trace}
 
 
 def execute(
@@ -39,10 +50,10 @@ def execute(
         params = as_list(name, params) if f"{name}s" in SINGLE_OBJECTS else params
     except RunError as error:
         return refusal(error.findings)
+    progress.secrets |= secrets_in(params)
     if name == "cluster_info":
-        return identify(transport, progress)
-    progress.censor = partial(without_secrets, secrets=secrets_in(params))
-    if name == "network_info":
+        report = identify(transport, progress)
+    elif name == "network_info":
         report = inspect(params, transport, progress)
     elif name == "export":
         report = export(params, transport, progress)
@@ -50,9 +61,7 @@ def execute(
         report = Preparation(params, progress, check_mode).execute(transport)
     else:
         report = Run(params, progress, check_mode, diff).execute(transport)
-    report["msg"] = progress.censor(report["msg"])
-    for finding in report["findings"]:
-        finding["message"] = progress.censor(finding["message"])
+    report = censored_report(report, progress.secrets)
     if params.get("query") and not report["failed"]:
         return _answer(params["query"], report)
     return report
@@ -75,7 +84,8 @@ def main(name: str) -> None:
         if importlib.util.find_spec(library) is None:
             module.fail_json(msg=missing_required_lib(library))
     given = {key: module.params[key] for key in MODULES[name]}
-    report = execute(name, given, partial(connect, module), _progress(), module.check_mode, module._diff)
+    connection = {key: module.params[key] for key in connection_spec()}
+    report = run_module(name, given, connection, _progress(), module.check_mode, module._diff)
     (module.fail_json if report.pop("failed") else module.exit_json)(**report)
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 
+from .._report.masking import censored
+
 # The environment by which the action plugin reaches a module that runs on the controller.
 PROGRESS_FILE = "DAY2NET_PROGRESS_FILE"
 WATCHED_PROCESS = "DAY2NET_WATCHED_PROCESS"
@@ -26,13 +28,13 @@ class Progress:
         self.lines: list[str] = []
         self.now = now
         self.watch = watch
-        self.censor: Callable[[str], str] = str
+        self.secrets: set[str] = set()
         self._show = show
         self._sleep = sleep
         self._last_line = now()
 
     def say(self, line: str) -> None:
-        self.lines.append(self.censor(line))
+        self.lines.append(censored(line, self.secrets))
         self._show(self.lines[-1])
         self._last_line = self.now()
 

@@ -56,7 +56,7 @@ _PEER = {
     "asn": Option("int", "The peer's AS number.", required=True, parse=values.asn, bounds=_ASN),
     "bfd": Option("dict", "True for BFD with FRR's timers, or the timers.", options=_BFD, shorthand="enabled"),
     "password_secret": Option(
-        "str", "A kubernetes.io/basic-auth Secret in the frr-k8s namespace.", parse=values.dns_name
+        "str", "A kubernetes.io/basic-auth Secret in the frr-k8s namespace.", parse=values.secret_name
     ),
     "hold_time": Option(
         "int", "Seconds, as 9 or 9s. Three keepalives by default.", parse=values.seconds, bounds=(0, 65535)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from .._model.frr import SECRET_FIELD
 from .._model.netstate import NAME_LIMIT, truth
 from .._model.resources import Json
 from .._report.findings import Finding
 from . import values
-from .schema import BadValueError, BadValuesError, as_dict, as_text
+from .schema import BadValueError, BadValuesError, as_dict, as_text, is_blank
 
 _NUMBERS = {
     *("mtu", "prefix-length", "table-id", "route-table-id", "route-table", "metric", "total-vfs", "maxUnavailable"),
@@ -49,6 +50,8 @@ def _clean(value: Any, key: str, path: str, problems: list[Finding]) -> Any:
     try:
         if not isinstance(value, list) and _LISTS.search(path) and not _is_capture(value):
             value = [value]
+        if key == SECRET_FIELD:
+            return _secret_reference(value, path, problems)
         if key == "matchLabels" or (key == "nodeSelector" and _is_flat(value)):
             return values.labels(value)
         if isinstance(value, dict):
@@ -63,6 +66,15 @@ def _clean(value: Any, key: str, path: str, problems: list[Finding]) -> Any:
         message = "YAML did not read this as text" if key == "password" else str(error)
         problems.append(Finding(error.code, f"{path}: {message}", error.fix))
         return None
+
+
+def _secret_reference(value: Any, path: str, problems: list[Finding]) -> Any:
+    """The password itself may have been typed here, so no refusal quotes it."""
+    if not isinstance(value, dict):
+        raise BadValueError("this is not a reference to a Secret", "Put the password in a Secret, and give its name.")
+    if not is_blank(value.get("name")):
+        values.secret_name(value["name"])
+    return _clean(value, "", path, problems)
 
 
 def _is_capture(value: Any) -> bool:

@@ -30,6 +30,17 @@ def dns_name(value: Any) -> str:
     return _matching(value, _DNS_NAME, 253, "lower-case letters, digits, inner dashes and dots")
 
 
+def secret_name(value: Any) -> str:
+    """Never quoted, since what is not a Secret's name may be the password itself."""
+    try:
+        return dns_name(value)
+    except BadValueError as error:
+        fix = (
+            "Put the password in a Secret, and give that Secret's name as text: lower-case letters, digits and dashes."
+        )
+        raise BadValueError("this is not a valid name for a Secret", fix, error.code) from None
+
+
 def label_value(value: Any) -> str:
     return _matching(value, _LABEL_VALUE, 63, "letters, digits, inner dashes, underscores and dots")
 
