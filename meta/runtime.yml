@@ -6,6 +6,7 @@ action_groups:
     - cudn
     - export
     - frr_configuration
+    - manager_registration
     - network
     - network_info
     - nncp

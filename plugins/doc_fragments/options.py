@@ -1183,6 +1183,17 @@ options:
     default: false
 """
 
+    MANAGER_REGISTRATION = r"""
+options:
+  definition:
+    description: The ConfigMap. Required, unless the entry is being removed.
+    type: dict
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
     EXPORT = r"""
 options:
   output_dir:

@@ -24,6 +24,7 @@ from .credentials import connection_spec
 from .inspection import export, identify, inspect
 from .prepare import Preparation
 from .progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCESS, Progress
+from .registration import register
 from .run import Run
 
 LIBRARIES = ("netaddr", "jmespath")
@@ -51,20 +52,26 @@ def execute(
     except RunError as error:
         return refusal(error.findings)
     progress.secrets |= secrets_in(params)
-    if name == "cluster_info":
-        report = identify(transport, progress)
-    elif name == "network_info":
-        report = inspect(params, transport, progress)
-    elif name == "export":
-        report = export(params, transport, progress)
-    elif name == "prepare":
-        report = Preparation(params, progress, check_mode).execute(transport)
-    else:
-        report = Run(params, progress, check_mode, diff).execute(transport)
-    report = censored_report(report, progress.secrets)
+    report = censored_report(_dispatch(name, params, transport, progress, check_mode, diff), progress.secrets)
     if params.get("query") and not report["failed"]:
         return _answer(params["query"], report)
     return report
+
+
+def _dispatch(
+    name: str, params: Json, transport: Callable[[], Transport], progress: Progress, check_mode: bool, diff: bool
+) -> Json:
+    if name == "cluster_info":
+        return identify(transport, progress)
+    if name == "network_info":
+        return inspect(params, transport, progress)
+    if name == "export":
+        return export(params, transport, progress)
+    if name == "manager_registration":
+        return register(params["definition"], transport, progress, check_mode)
+    if name == "prepare":
+        return Preparation(params, progress, check_mode).execute(transport)
+    return Run(params, progress, check_mode, diff).execute(transport)
 
 
 def _answer(query: str, report: Json) -> Json:

@@ -166,6 +166,7 @@ MODULES: dict[str, dict[str, Option]] = {
         ),
     },
     "cluster_info": ROLE_INPUT,
+    "manager_registration": {"definition": Option("dict", "The ConfigMap.", required=True), **ROLE_INPUT},
     "export": {
         "output_dir": _OUTPUT_DIR,
         "owner": SCOPE["owner"],

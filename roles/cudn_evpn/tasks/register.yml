@@ -5,9 +5,6 @@
   when: day2net_manager_format | default('capabilities', true) not in __day2net_registrations
 
 - name: Register as the network manager cudn_evpn
-  kubernetes.core.k8s:
+  day2net.cluster.manager_registration:
     definition: "{{ __day2net_registration | combine(__day2net_registrations[day2net_manager_format | default('capabilities', true)]) }}"
-    server_side_apply: {field_manager: day2net, force_conflicts: true}
-    apply: true
-  module_defaults:
-    kubernetes.core.k8s: "{{ day2net_connection | default({}, true) }}"
+    from_variables: true
