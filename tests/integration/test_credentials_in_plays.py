@@ -15,11 +15,17 @@ def test_an_inline_kubeconfig_hides_no_failure_in_process_or_shipped(lab, tmp_pa
         "users": [{"name": "error", "user": {"token": token + "\n"}}],
     }
     look = {"day2net.cluster.network": {"from_variables": True}, "ignore_errors": True}
+    over_the_api = {"ansible_connection": "day2net.cluster.node", "day2net_node_name": "wk-1"}
+    bond = {"from_variables": True, "stage": "drain", "primary_bond": {"mode": "active-backup", "ports": ["ens5"]}}
     tasks = [
         {**look, "register": "in_process"},
         # A task with an environment runs its module in a process of its own.
         {**look, "register": "shipped", "environment": {"SHIPPED": "yes"}},
         {"ansible.builtin.assert": {"that": "in_process.findings == shipped.findings"}},
+        {"ansible.builtin.raw": "true", "vars": over_the_api, "register": "node", "ignore_unreachable": True},
+        {"ansible.builtin.assert": {"that": "'[missing-permission]' in node.msg"}},
+        {"day2net.cluster.primary_bond": bond, "register": "bond", "ignore_errors": True},
+        {"ansible.builtin.assert": {"that": "bond.findings[0].code == 'missing-permission'"}},
         {"ansible.builtin.import_role": {"name": "day2net.cluster.apply"}, "environment": {"SHIPPED": "yes"}},
     ]
     play = tmp_path / "play.yml"

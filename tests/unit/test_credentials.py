@@ -141,7 +141,8 @@ def test_injected_variables_and_options_may_not_name_two_clusters(home, far, mon
 def test_a_module_of_kubernetes_core_is_led_to_the_same_cluster(home, far, saved, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("KUBECONFIG", Path(saved(far.kubeconfig("from-file"))).name)
-    for given in ({}, {"kubeconfig": far.kubeconfig("inline")}, {"host": far.url, "ca_cert": far.ca}):
+    other_host = {"host": far.url.replace("127.0.0.1", "localhost"), "ca_cert": far.ca}
+    for given in ({}, {"kubeconfig": far.kubeconfig("inline")}, other_host):
         with settled_options(given) as options:
             assert os.path.isabs(options["kubeconfig"])
             get_api_client(**options).client.request("get", "/api/v1/nodes", serialize=False)

@@ -1,6 +1,6 @@
 """Which cluster is meant, and which credential may go to it.
 
-Left alone, kubernetes.core prefers a pod's own cluster to KUBECONFIG, and lays a host over any credential that it finds.
+Left alone, kubernetes.core prefers a pod's own cluster to KUBECONFIG, and lays a host over any credential it finds.
 """
 
 from __future__ import annotations
