@@ -26,14 +26,20 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
         variables.update({"only": list(NETWORKS)} if "only" in options else {})
         given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}
     connection = {key: given.pop(key) for key in CONNECTION_OPTIONS if key in given}
-    try:
-        read_connection(connection)  # before Ansible's own check, which can quote a credential
-    except RunError as error:
-        reader.problems += error.findings
+    reader.problems += _problems_with(connection)
     clean = reader.mapping(given, options)
     if reader.problems:
         raise RunError(*reader.problems)
     return {key: value for key, value in connection.items() if not is_blank(value)}, clean
+
+
+def _problems_with(connection: Json) -> tuple[Finding, ...]:
+    """Found before Ansible's own check, which can quote a credential."""
+    try:
+        read_connection(connection)
+    except RunError as error:
+        return error.findings
+    return ()
 
 
 def _connection(given: Any, reader: Reader) -> Json:

@@ -2,6 +2,7 @@
 
 import json
 
+from driver import Driver
 from playbook import EXAMPLE, run_playbook
 
 
@@ -39,3 +40,11 @@ def test_an_inline_kubeconfig_hides_no_failure_in_process_or_shipped(lab, tmp_pa
     assert "[missing-permission]" in run.output
     for unwanted in (token, "********-", "REDACTED", "NO_LOG", "remove_values"):
         assert unwanted not in run.output.replace("*" * 9, "")
+
+
+def test_a_registration_is_written_once(lab):
+    definition = {"apiVersion": "v1", "kind": "ConfigMap", "data": {"name": "cudn_evpn"}}
+    definition["metadata"] = {"name": "manager", "namespace": "default"}
+    admin = Driver(lab.admin_kubeconfig)
+    results = [admin.run("manager_registration", check, definition=definition) for check in (True, False, False)]
+    assert [(each["failed"], each["changed"]) for each in results] == [(False, True), (False, True), (False, False)]

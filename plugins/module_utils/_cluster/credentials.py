@@ -50,13 +50,17 @@ def read_connection(given: Any) -> Json:
             problems.append(unknown_option(f"day2net_connection.{name}", str(name), CONNECTION_OPTIONS))
         elif not is_blank(value):
             checked = validator.validate({name: value})
-            options.update({key: each for key, each in checked.validated_parameters.items() if each is not None})
+            options.update(_set_options(checked.validated_parameters))
             if checked.error_messages:  # which can quote the value
                 fix = "Give it as kubernetes.core documents it."
                 problems.append(Finding("invalid-value", f"The connection option {name} has the wrong form", fix))
     if problems:
         raise RunError(*problems)
-    return {name: value for name, value in options.items() if name in AUTH_ARG_SPEC}
+    return options
+
+
+def _set_options(validated: Json) -> Json:
+    return {name: validated[name] for name in AUTH_ARG_SPEC if validated.get(name) is not None}
 
 
 def _trimmed(value: Any) -> Any:
