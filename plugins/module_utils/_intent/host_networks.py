@@ -167,7 +167,8 @@ def _add_bond(interfaces: dict[str, Json], bond: Json, ports: list[str], setting
     for port in ports:
         # A port's own profile could hold another MTU, and would bring it back at the next boot.
         interfaces.setdefault(port, _nic(port)).setdefault("mtu", mtu)
-    aggregation = {"mode": bond["mode"], "port": ports, "options": bonds.with_monitor(bond["options"] or {})}
+    options = bonds.for_nmstate(bonds.with_monitor(bond["options"] or {}))
+    aggregation = {"mode": bond["mode"], "port": ports, "options": options}
     entry = {"name": bond["name"], "type": "bond", "state": "up", "link-aggregation": aggregation}
     interfaces[bond["name"]] = {**entry, **settings, "mtu": mtu}
 

@@ -108,7 +108,7 @@ def _check(network: Network) -> Iterator[Finding]:
         yield Finding("cannot-be-rendered", f"{entry.title} is part of the network operator's own object")
     for policy in network.of_kind(POLICY):
         for link in (each for each in read_desired(desired_of(policy)).links() if each.mode in bonds.MODES):
-            for problem, fix in bonds.problems(str(link.mode), link.options, link.ports or (), bool(link.mac)):
+            for problem, fix in bonds.policy_problems(str(link.mode), link.options, link.ports or (), bool(link.mac)):
                 yield Finding("bond-option-invalid", f"{network.name}: on {link.name}, {problem}", fix, policy.node)
 
 

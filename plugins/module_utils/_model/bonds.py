@@ -55,6 +55,7 @@ OPTIONS = {
     "use_carrier": BondOption(True),
     "xmit_hash_policy": BondOption("layer2", words=_HASHES),
 }
+KEYFILE_ONLY = ("peer_notif_delay",)  # NetworkManager knows it, and nmstate refuses it
 
 
 def mode_name(value: Any) -> str | None:
@@ -101,6 +102,23 @@ def canonical_options(options: Mapping[str, Any]) -> dict[str, Any]:
 def with_monitor(options: Mapping[str, Any]) -> dict[str, Any]:
     """A bond with no link monitor never fails over."""
     return {"miimon": 0 if options.get("arp_interval") else DEFAULT_MIIMON, **options}
+
+
+def for_nmstate(options: Mapping[str, Any]) -> dict[str, Any]:
+    """nmstate takes ns_ip6_target as a list, unlike arp_ip_target."""
+    spelt = dict(options)
+    if isinstance(targets := spelt.get("ns_ip6_target"), str):
+        spelt["ns_ip6_target"] = targets.split(",") if targets else []
+    return spelt
+
+
+def policy_problems(
+    mode: str, options: Mapping[str, Any], ports: tuple[str, ...], has_mac: bool
+) -> Iterator[tuple[str, str]]:
+    for name in KEYFILE_ONLY:
+        if name in options:
+            yield f"nmstate does not know {name}", "Remove it."
+    yield from problems(mode, options, ports, has_mac)
 
 
 def problems(mode: str, options: Mapping[str, Any], ports: tuple[str, ...], has_mac: bool) -> Iterator[tuple[str, str]]:

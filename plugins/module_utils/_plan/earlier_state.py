@@ -53,7 +53,7 @@ def _entry(present: Interface, wish: Interface, before: NetState) -> Json:
         options = {
             name: value for name, value in present.options.items() if _is_set(name, value) or name in wish.options
         }
-        allowed = {name: value for name, value in options.items() if _suits(name, present.mode)}
+        allowed = bonds.for_nmstate({name: value for name, value in options.items() if _suits(name, present.mode)})
         entry["link-aggregation"] = {"mode": present.mode, "port": list(present.ports or ()), "options": allowed}
     if present.type != "ovs-bridge":
         entry.update({family: _ip(family, settings) for family, settings in present.ip.items()})

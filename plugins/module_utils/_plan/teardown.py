@@ -112,8 +112,9 @@ def _reset_bond_options(entry: Json, own: Json) -> None:
     before, after = entry.get("link-aggregation"), own.get("link-aggregation")
     if isinstance(before, dict) and isinstance(after, dict) and before.get("mode") == after.get("mode"):
         for name in before.get("options") or {}:
-            if name in bonds.OPTIONS:
-                after.setdefault("options", {}).setdefault(name, bonds.OPTIONS[name].default)
+            if name in bonds.OPTIONS and name not in bonds.KEYFILE_ONLY:
+                reset = bonds.for_nmstate({name: bonds.OPTIONS[name].default})
+                after.setdefault("options", {}).setdefault(name, reset[name])
 
 
 def _undo_routes(before: Json, state: Json, kept: list[Json]) -> None:

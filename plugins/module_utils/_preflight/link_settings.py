@@ -52,7 +52,7 @@ def check_bond(outlook: NodeOutlook, link: Interface) -> Problems:
         if link.mode or outlook.current.find(link.name) is None:
             yield "bond-option-invalid", f"{link.name} has no valid mode", f"Use one of: {', '.join(bonds.MODES)}."
         return
-    for problem, fix in bonds.problems(str(future.mode), link.options, future.ports or (), bool(link.mac)):
+    for problem, fix in bonds.policy_problems(str(future.mode), link.options, future.ports or (), bool(link.mac)):
         yield "bond-option-invalid", f"on {link.name}, {problem}", fix
 
 
