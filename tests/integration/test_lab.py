@@ -169,3 +169,14 @@ def test_a_crash_in_a_stand_in_is_reported(lab):
     until(lambda: lab.loop.crashes, "the crash")
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
         lab.check()
+
+
+@pytest.mark.lab(workers=[])
+def test_a_policy_that_nmstate_cannot_parse_fails_the_test_that_wrote_it(lab, monkeypatch, tmp_path):
+    program = tmp_path / "nmstatectl"
+    program.write_text('#!/bin/sh\necho nmstatectl 2.2.62\necho "not valid" >&2\nexit 1\n')
+    program.chmod(0o755)
+    monkeypatch.setenv("LAB_NMSTATECTL", str(program))
+    lab.client.apply(kube.NNCP, kube.NNCP.new("jumbo", spec={"desiredState": {"interfaces": []}}))
+    with pytest.raises(AssertionError, match="nmstate cannot parse a state that the lab accepts: not valid"):
+        lab.settle()

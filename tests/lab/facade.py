@@ -259,6 +259,7 @@ class Lab:
     def edit(self, name: str, desired: Json) -> None:
         """Run nmstatectl on a node, behind the cluster's back."""
         with self.node(name) as sim:
+            self.handlers.compare_with_nmstate(desired)
             sim.apply(desired)
         self.settle()
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from .kube import HOSTNAME, NNCE, NNCP, NNS, NODE, Json, labels_of, name_of, now, owned_by, selects
 from .loop import Task
+from .nmstate_parser import disagreement
 from .nmstate_schema import NmstateError
 from .node import SimNode
 from .world import World, is_ready
@@ -110,10 +111,17 @@ class Handlers:
         if old and new and old["metadata"]["generation"] == new["metadata"]["generation"]:
             return
         name = name_of(new or old or {})
+        # A state that uses captures is no document of nmstate's until a handler has filled it in.
+        if new and not new.get("spec", {}).get("capture"):
+            self.compare_with_nmstate(new.get("spec", {}).get("desiredState") or {})
         for node in sorted({*self._enactments[name], *(self._targets(new) if new else ())}):
             self._enqueue(node, name)
         if new and not any(map(self._runs_on, self._targets(new))):
             self.world.loop.later(self.world.timing.react, lambda: self._update_policy(name))
+
+    def compare_with_nmstate(self, desired: Json) -> None:
+        if found := disagreement(desired):
+            self.world.loop.crashes.append(found)
 
     def _enqueue(self, node: str, policy: str) -> None:
         if not self._runs_on(node):

@@ -27,25 +27,39 @@ def _words(text: str) -> frozenset[str]:
 TOP = _words("interfaces routes route-rules dns-resolver ovn ovs-db hostname description")
 INTERFACE = _words(
     "name type state description controller mtu min-mtu max-mtu mac-address copy-mac-from ipv4 ipv6 lldp ethtool "
-    "profile-name identifier accept-all-mac-addresses wait-ip mptcp ovs-db 802.1x"
+    "profile-name identifier accept-all-mac-addresses wait-ip mptcp ovs-db 802.1x driver permanent-mac-address "
+    "pci-address dispatch alt-names"
 )
 SECTIONS = {"ethernet": "ethernet", "bond": "link-aggregation", "vlan": "vlan", "vrf": "vrf", "dummy": ""}
 SECTION_KEYS = {
     "ethernet": _words("auto-negotiation speed duplex sr-iov"),
     "link-aggregation": _words("mode options port ports ports-config"),
-    "vlan": _words("base-iface id protocol registration-protocol reorder-headers loose-binding"),
+    "vlan": _words(
+        "base-iface id protocol registration-protocol reorder-headers loose-binding ingress-qos-map egress-qos-map"
+    ),
     "vrf": _words("port ports route-table-id"),
 }
 _IP = "enabled dhcp address auto-dns auto-gateway auto-routes auto-route-table-id auto-route-metric "
-_IP += "dhcp-send-hostname dhcp-custom-hostname allow-extra-address "
+_IP += "dhcp-send-hostname dhcp-custom-hostname allow-extra-address forwarding prefix-route-metric "
 IP_KEYS = {"ipv4": _words(_IP + "dhcp-client-id"), "ipv6": _words(_IP + "autoconf dhcp-duid addr-gen-mode token")}
-ROUTE = _words("destination next-hop-address next-hop-interface table-id metric state weight route-type source cwnd")
+ROUTE = _words(
+    "destination next-hop-address next-hop-interface table-id metric state weight route-type source cwnd initcwnd "
+    "initrwnd mtu quickack advmss lock-mtu"
+)
+RULE = _words(
+    "family state ip-from ip-to priority route-table fwmark fwmask action iif suppress-prefix-length "
+    "suppress_prefixlength"
+)
+_NUMBERS = _words(
+    "mtu id route-table-id table-id weight route-table auto-route-table-id miimon updelay downdelay arp_interval "
+    "min_links"
+)
 
 BOND_MODES = ("balance-rr", "active-backup", "balance-xor", "broadcast", "802.3ad", "balance-tlb", "balance-alb")
-_TLB, _ARP = BOND_MODES[5:], BOND_MODES[:4]
+_ARP, _LACP, _TLB = BOND_MODES[:4], BOND_MODES[4:5], BOND_MODES[5:]
 BOND_OPTION_MODES = {
-    **dict.fromkeys(_words("lacp_rate ad_actor_sys_prio ad_actor_system ad_user_port_key"), BOND_MODES[4:5]),
-    **dict.fromkeys(_words("arp_interval arp_ip_target arp_validate arp_missed_max"), _ARP),
+    **dict.fromkeys(_words("lacp_rate ad_actor_sys_prio ad_actor_system ad_user_port_key lacp_active"), _LACP),
+    **dict.fromkeys(_words("arp_interval arp_ip_target arp_validate arp_missed_max ns_ip6_target"), _ARP),
     "primary": ("active-backup", *_TLB),
     "packets_per_slave": ("balance-rr",),
     "tlb_dynamic_lb": _TLB,
@@ -66,6 +80,8 @@ def known_keys(section: Any, allowed: Iterable[str], where: str) -> None:
         raise NmstateError(f"Invalid YAML string: {where}: invalid type, expected a map")
     for key in sorted(set(section) - set(allowed)):
         raise NmstateError(f"Invalid YAML string: {where}: unknown field `{key}`")
+    for key in sorted(_NUMBERS & set(section)):
+        number(section[key], key)
 
 
 def number(value: Any, where: str) -> int:
@@ -81,6 +97,9 @@ def check_document(desired: Json, version: str = NEWEST) -> None:
     known_keys(desired.get("routes") or {}, ("config", "running"), "routes")
     for route in (desired.get("routes") or {}).get("config") or []:
         known_keys(route, ROUTE | {"vrf-name"} if since(version, "2.2.55") else ROUTE, "routes.config")
+    known_keys(desired.get("route-rules") or {}, ("config",), "route-rules")
+    for rule in (desired.get("route-rules") or {}).get("config") or []:
+        known_keys(rule, RULE, "route-rules.config")
     resolver = desired.get("dns-resolver") or {}
     known_keys(resolver, ("config", "running"), "dns-resolver")
     known_keys(resolver.get("config") or {}, ("server", "search", "options"), "dns-resolver.config")
@@ -102,6 +121,7 @@ def _check_interface(interface: Json) -> None:
     known_keys(interface, INTERFACE | sections, "interfaces")
     for section in sections & set(interface):
         known_keys(interface[section], SECTION_KEYS[section], section)
+    _check_bond_words(interface.get("link-aggregation", {}))
     for family in IP_KEYS.keys() & interface.keys():
         known_keys(interface[family], IP_KEYS[family], family)
         for address in interface[family].get("address") or []:
@@ -114,11 +134,22 @@ def _check_interface(interface: Json) -> None:
                 raise NmstateError(f"Got IPv{version} address {address['ip']} in {family} config")
 
 
+def _check_bond_words(bond: Json) -> None:
+    if bond.get("mode") is not None and str(bond["mode"]) not in (
+        *BOND_MODES,
+        "lacp",
+        *map(str, range(len(BOND_MODES))),
+    ):
+        raise NmstateError(f"Invalid YAML string: interfaces: unknown variant `{bond['mode']}`")
+    known_keys(bond.get("options") or {}, BOND_OPTION_MODES, "link-aggregation.options")
+    if not isinstance((bond.get("options") or {}).get("ns_ip6_target", []), list):
+        raise NmstateError("Invalid YAML string: interfaces: invalid type: string, expected a sequence")
+
+
 def check_bond(name: str, bond: Json, pins_mac: bool) -> None:
     mode, options = bond.get("mode"), bond.get("options", {})
     if mode not in BOND_MODES:
         raise NmstateError(f"Bond mode is mandatory for new bond interface: {name}")
-    known_keys(options, BOND_OPTION_MODES, "link-aggregation.options")
     for option in options:
         if mode not in BOND_OPTION_MODES[option]:
             raise NmstateError(
@@ -127,10 +158,11 @@ def check_bond(name: str, bond: Json, pins_mac: bool) -> None:
                 "VerificationError",
             )
     miimon, arp = (number(options.get(key, 0), key) for key in ("miimon", "arp_interval"))
+    has_targets = bool(options.get("arp_ip_target") or options.get("ns_ip6_target"))
     policy = options.get("xmit_hash_policy", "layer2")
     faults = {
         "miimon and arp_interval are not compatible options": miimon and arp,
-        "arp_interval and arp_ip_target need each other": bool(arp) != bool(options.get("arp_ip_target")),
+        "arp_interval and arp_ip_target need each other": bool(arp) != has_targets,
         "updelay and downdelay need miimon": not miimon and (options.get("updelay") or options.get("downdelay")),
         f"unknown xmit_hash_policy {policy}": policy not in HASH_POLICIES,
         "balance-slb needs xmit_hash_policy vlan+srcmac": options.get("balance-slb") and policy != "vlan+srcmac",
