@@ -1,0 +1,43 @@
+"""The only file of the golden tests that imports the collection."""
+
+import copy
+import json
+from types import SimpleNamespace
+
+from ansible.parsing.dataloader import DataLoader
+from ansible.playbook.task import Task
+from ansible.template import Templar
+from ansible_collections.day2net.cluster.plugins.action import export, publish, render
+from ansible_collections.day2net.cluster.plugins.filter.manifests import FilterModule
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.entry import execute
+from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
+
+manifests = FilterModule().filters()["manifests"]
+
+_HOST = {"inventory_hostname": "localhost"}
+
+
+def run(module, options, cluster, check_mode=False, diff=False):
+    """A module's result on a cluster in memory, which also keeps the clock and hears the progress lines."""
+    progress = Progress(show=cluster.log.append, now=cluster.now, sleep=cluster.sleep)
+    return json.loads(json.dumps(execute(module, copy.deepcopy(options), lambda: cluster, progress, check_mode, diff)))
+
+
+def render_folder(folder, options):
+    return _action(render, {**options, "output_dir": str(folder)}).run(task_vars=_HOST)
+
+
+def export_folder(folder, result):
+    _action(export, {}).finish(result, {"output_dir": str(folder)}, _HOST)
+
+
+def publish_files(folder, *results):
+    paths = {"day2net_result_file": str(folder / "result.json"), "day2net_report_file": str(folder / "report.html")}
+    _action(publish, {"runs": list(results)}).run(task_vars={**_HOST, **paths})
+
+
+def _action(plugin, arguments):
+    task, loader = Task(), DataLoader()
+    task.args, task.check_mode, task.diff = copy.deepcopy(arguments), False, False
+    connection = SimpleNamespace(_shell=SimpleNamespace(tmpdir=None))
+    return plugin.ActionModule(task, connection, None, loader, Templar(loader), None)
