@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
-from ansible_collections.day2net.cluster.plugins.module_utils._intent import network_options, options
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.schema import Option, argument_spec
-from ansible_collections.day2net.cluster.plugins.module_utils._report.codes import GROUPS
+from ansible_collections.day2net.cluster.plugins.module_utils._base.codes import GROUPS
+from ansible_collections.day2net.cluster.plugins.module_utils._commands import options
+from ansible_collections.day2net.cluster.plugins.module_utils._networks import options as network_options
+from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import Option, argument_spec
 from ansible_collections.day2net.cluster.plugins.plugin_utils._files import PlainDumper
 
 ROOT = Path(__file__).resolve().parent.parent

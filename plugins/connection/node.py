@@ -46,14 +46,14 @@ from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.connection import ConnectionBase
 from ansible.utils.display import Display
 
-from ..module_utils._cluster.client import Client
-from ..module_utils._cluster.connection import connect
-from ..module_utils._cluster.credentials import read_connection
-from ..module_utils._cluster.node_pods import NodePods, Outcome
-from ..module_utils._cluster.progress import Progress
-from ..module_utils._intent.options import VARIABLES
-from ..module_utils._report.findings import RunError, refusal
-from ..module_utils._report.masking import censored_report
+from ..module_utils._base.findings import RunError, refusal
+from ..module_utils._base.masking import censored_report
+from ..module_utils._base.progress import Progress
+from ..module_utils._commands.options import VARIABLES
+from ..module_utils._kube.client import Client
+from ..module_utils._kube.connection import connect
+from ..module_utils._kube.credentials import read_connection
+from ..module_utils._kube.node_pods import NodePods, Outcome
 from ..plugin_utils._variables import plain
 
 _API_PATIENCE = 20

@@ -31,7 +31,7 @@ cluster_id:
   returned: success
 """
 
-from ..module_utils._cluster import entry
+from ..module_utils._commands import entry
 
 
 def main() -> None:

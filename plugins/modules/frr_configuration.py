@@ -44,7 +44,7 @@ findings:
   returned: always
 """
 
-from ..module_utils._cluster import entry
+from ..module_utils._commands import entry
 
 
 def main() -> None:

@@ -36,7 +36,7 @@ progress:
   returned: success
 """
 
-from ..module_utils._cluster import entry
+from ..module_utils._commands import entry
 
 
 def main() -> None:

@@ -76,7 +76,7 @@ progress:
   returned: once the cluster has been read
 """
 
-from ..module_utils._cluster import entry
+from ..module_utils._commands import entry
 
 
 def main() -> None:

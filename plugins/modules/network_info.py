@@ -54,7 +54,7 @@ answer:
   returned: with O(query)
 """
 
-from ..module_utils._cluster import entry
+from ..module_utils._commands import entry
 
 
 def main() -> None:

@@ -57,10 +57,10 @@ backup:
   returned: changed
 """
 
-from ..module_utils._intent.node_options import NM_KEYFILES
-from ..module_utils._intent.schema import argument_spec
+from ..module_utils._base.unlogged import UnloggedModule
 from ..module_utils._node.keyfile_set import apply_keyfiles
-from ..module_utils._unlogged import UnloggedModule
+from ..module_utils._schema.node_options import NM_KEYFILES
+from ..module_utils._schema.schema import argument_spec
 
 
 def main() -> None:

@@ -8,8 +8,8 @@ import os
 import tempfile
 from collections.abc import Iterator
 
-from ..module_utils._cluster.credentials import settle
-from ..module_utils._model.resources import Json
+from ..module_utils._kube.credentials import settle
+from ..module_utils._objects.resources import Json
 
 _FILES = ("kubeconfig", "ca_cert", "client_cert", "client_key")
 

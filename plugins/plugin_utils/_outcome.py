@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 
-from ..module_utils._model.resources import Json
-from ..module_utils._report.codes import ERROR
+from ..module_utils._base.codes import ERROR
+from ..module_utils._objects.resources import Json
 
 
 def combine(runs: list[Json]) -> Json:

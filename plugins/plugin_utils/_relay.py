@@ -8,7 +8,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 
-from ..module_utils._cluster.progress import PROGRESS_FILE, WATCHED_PROCESS
+from ..module_utils._base.progress import PROGRESS_FILE, WATCHED_PROCESS
 
 _POLL_SECONDS = 0.2
 

@@ -7,8 +7,8 @@ import io
 from collections import Counter
 from html import escape
 
-from ..module_utils._model.resources import Json
-from ..module_utils._report.findings import natural, some
+from ..module_utils._base.findings import natural, some
+from ..module_utils._objects.resources import Json
 from ._drawing import boxes, draw, reaches
 
 _STYLE = """

@@ -7,10 +7,10 @@ from typing import Any
 
 from ansible.errors import AnsibleError
 
-from ..module_utils._intent.options import OUTPUT_VARIABLES, VARIABLE_PREFIX, VARIABLES
-from ..module_utils._intent.schema import is_blank, unknown_option
-from ..module_utils._model.resources import Json
-from ..module_utils._report.findings import Finding, RunError
+from ..module_utils._base.findings import Finding, RunError
+from ..module_utils._commands.options import OUTPUT_VARIABLES, VARIABLE_PREFIX, VARIABLES
+from ..module_utils._objects.resources import Json
+from ..module_utils._schema.schema import is_blank, unknown_option
 
 
 def plain(value: Any) -> Any:

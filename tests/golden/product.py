@@ -9,8 +9,8 @@ from ansible.playbook.task import Task
 from ansible.template import Templar
 from ansible_collections.day2net.cluster.plugins.action import export, publish, render
 from ansible_collections.day2net.cluster.plugins.filter.manifests import FilterModule
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.entry import execute
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.entry import execute
 
 manifests = FilterModule().filters()["manifests"]
 

@@ -7,10 +7,10 @@ import time
 
 import pytest
 import yaml
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.client import Client
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.connection import connect
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.node_pods import NodePods
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Client
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.node_pods import NodePods
 from bonding import ACTIVE_BACKUP, PATIENCE, Node, findings
 
 from guestlab import site

@@ -7,7 +7,7 @@ import json
 import re
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.prober import Prober
+from ansible_collections.day2net.cluster.plugins.module_utils._probe.prober import Prober
 
 from guestlab import wire
 from guestlab.site import NODE

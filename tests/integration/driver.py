@@ -4,9 +4,9 @@ import copy
 import json
 from functools import partial
 
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.connection import connect
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.entry import execute
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.entry import execute
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
 
 
 class Driver:

@@ -2,10 +2,10 @@
 
 import pytest
 import yaml
-from ansible_collections.day2net.cluster.plugins.module_utils._bonding.cluster_side import ClusterSide
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.client import Client
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.connection import connect
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.cluster_side import ClusterSide
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Client
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
 from playbook import run_playbook
 from rights import granted
 

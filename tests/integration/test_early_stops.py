@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.client import Response
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Response
 from driver import Driver
 from playbook import EXAMPLE, run_playbook
 from scenario import Scenario, amber, findings

@@ -9,7 +9,7 @@ from collections import Counter
 from functools import partial
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.client import Response
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Response
 from faults import WORKERS, Line, assert_clear_error, assert_settled, at_write, routed, state_of, succeeds
 
 from lab import kube

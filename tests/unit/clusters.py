@@ -1,16 +1,16 @@
 """Small clusters in memory, for the pure core."""
 
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.compiler import (
+from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import MODULES
+from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import (
     check_input,
     compile_networks,
     read_options,
 )
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.options import MODULES
-from ansible_collections.day2net.cluster.plugins.module_utils._model.cluster import Cluster
-from ansible_collections.day2net.cluster.plugins.module_utils._model.netstate import read_current
-from ansible_collections.day2net.cluster.plugins.module_utils._model.nodes import Node
-from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import POLICY
-from ansible_collections.day2net.cluster.plugins.module_utils._report.findings import RunError
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.cluster import Cluster
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.nodes import Node
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY
 
 UPLINK = {
     "interface": "ens5",

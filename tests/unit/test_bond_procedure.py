@@ -1,13 +1,20 @@
 """The controller's side, against a node in a folder and a cluster in memory."""
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._bonding import cluster_checks as checks
-from ansible_collections.day2net.cluster.plugins.module_utils._bonding.cluster_checks import Member
-from ansible_collections.day2net.cluster.plugins.module_utils._bonding.procedure import Procedure, UnreachableError
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
-from ansible_collections.day2net.cluster.plugins.module_utils._model.nodes import Node
-from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import CORDON_ANNOTATION, ETCD, Resource
-from ansible_collections.day2net.cluster.plugins.module_utils._report.findings import Finding, RunError
+from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import Finding, RunError
+from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding import cluster_checks as checks
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.cluster_checks import Member
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.procedure import (
+    Procedure,
+    UnreachableError,
+)
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.nodes import Node
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import (
+    CORDON_ANNOTATION,
+    ETCD,
+    Resource,
+)
 from fake_node import BOND, FakeNode
 
 

@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.client import ApiError, Client, Response
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
-from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import NODE
+from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import ApiError, Client, Response
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import NODE
 
 FORBIDDEN = 'nodes is forbidden: User "ops" cannot list resource "nodes"'
 

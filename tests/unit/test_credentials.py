@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 from ansible.module_utils.basic import AnsibleModule
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster import entry
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.connection import connect
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
-from ansible_collections.day2net.cluster.plugins.module_utils._report.findings import Finding, refusal
-from ansible_collections.day2net.cluster.plugins.module_utils._report.masking import censored_report, shown_url
-from ansible_collections.day2net.cluster.plugins.module_utils._unlogged import UnloggedModule
+from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import Finding, refusal
+from ansible_collections.day2net.cluster.plugins.module_utils._base.masking import censored_report, shown_url
+from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._base.unlogged import UnloggedModule
+from ansible_collections.day2net.cluster.plugins.module_utils._commands import entry
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
 from ansible_collections.day2net.cluster.plugins.plugin_utils._kubernetes_core import settled_options
 from ansible_collections.kubernetes.core.plugins.module_utils.k8s.client import get_api_client
 from clusters import UPLINK, tenant

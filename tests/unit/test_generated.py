@@ -3,8 +3,8 @@ import re
 import subprocess
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.options import MODULES
-from ansible_collections.day2net.cluster.plugins.module_utils._report.codes import CODES
+from ansible_collections.day2net.cluster.plugins.module_utils._base.codes import CODES
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import MODULES
 
 from tools.generate import ROOT, generated_files
 

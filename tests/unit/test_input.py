@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 import yaml
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.compiler import read_options
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.network_options import NETWORKS
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.options import VARIABLES
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import VARIABLES
+from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import read_options
+from ansible_collections.day2net.cluster.plugins.module_utils._networks.options import NETWORKS
 from clusters import UPLINK, cluster_of, compiled, input_findings, read, tenant
 
 ROOT = Path(__file__).parents[2]

@@ -1,8 +1,8 @@
 """A mask is never taken for the secret that it stands for."""
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.entry import execute
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.entry import execute
 from clusters import input_findings
 
 

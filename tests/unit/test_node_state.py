@@ -1,10 +1,10 @@
 """NodeNetworkState in the forms in which clusters really report it."""
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._model.matching import matching_nics
-from ansible_collections.day2net.cluster.plugins.module_utils._model.netstate import Route, read_current, read_desired
-from ansible_collections.day2net.cluster.plugins.module_utils._model.nodes import Node
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.node_state import differences
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.compare import differences
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.matching import matching_nics
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import Route, read_current, read_desired
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.nodes import Node
 from clusters import nic
 
 

@@ -1,12 +1,12 @@
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._model.netstate import read_current
-from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import POLICY, Resource
-from ansible_collections.day2net.cluster.plugins.module_utils._model.status import Enactment, Phase
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo import interim_state
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.compare import same_spec, with_marker
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY, Resource
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.status import Enactment, Phase
 from ansible_collections.day2net.cluster.plugins.module_utils._plan import failures
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.batches import split
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.compare import same_spec, with_marker
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.policy_readiness import policy_gaps
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.teardown import interim_state
 from clusters import cluster_of, nic
 
 OFF = {"ipv4": {"enabled": False}}

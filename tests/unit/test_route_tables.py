@@ -1,16 +1,16 @@
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.compiler import read_options
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.options import MODULES
-from ansible_collections.day2net.cluster.plugins.module_utils._intent.rendering import render
-from ansible_collections.day2net.cluster.plugins.module_utils._model.netstate import read_desired
-from ansible_collections.day2net.cluster.plugins.module_utils._model.network import NNCP, Network
-from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import POLICY, Resource
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.compare import same_spec
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.earlier_state import earlier_state
+from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import MODULES
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.rendering import render
+from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import read_options
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.restore import earlier_state
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_desired
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.compare import same_spec
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.network import NNCP, Network
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY, Resource
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.route_tables import plain_routes, with_tables
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.checks.links import check_links
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.planner import make_plan
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.route_tables import plain_routes, with_tables
-from ansible_collections.day2net.cluster.plugins.module_utils._preflight.links import check_links
-from ansible_collections.day2net.cluster.plugins.module_utils._report.findings import RunError
 from clusters import cluster_of, compiled, nic, tenant
 
 HOP = {"destination": "203.0.113.0/24", "next-hop-address": "192.0.2.1", "next-hop-interface": "ens5.110"}

@@ -1,9 +1,9 @@
 """Only Result decides whether a run failed, and the roles come to the same verdict."""
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._report.codes import CODES
-from ansible_collections.day2net.cluster.plugins.module_utils._report.findings import Finding
-from ansible_collections.day2net.cluster.plugins.module_utils._report.verdict import Outcome, Result
+from ansible_collections.day2net.cluster.plugins.module_utils._base.codes import CODES
+from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import Finding
+from ansible_collections.day2net.cluster.plugins.module_utils._base.result import Outcome, Result
 from ansible_collections.day2net.cluster.plugins.plugin_utils._outcome import combine
 
 DOWN = Finding("bgp-session-down", "A session is down")

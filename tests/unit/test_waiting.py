@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.progress import Progress
-from ansible_collections.day2net.cluster.plugins.module_utils._cluster.waiting import Waiter
-from ansible_collections.day2net.cluster.plugins.module_utils._model.resources import ENACTMENT, NODE, NODE_STATE
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.gaps import Gap, Read
-from ansible_collections.day2net.cluster.plugins.module_utils._report.findings import Finding
+from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import Finding
+from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._converge.waiting import Waiter
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import ENACTMENT, NODE, NODE_STATE
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.blockers import Gap, Read
 
 
 def gap(awaited, node, read):

@@ -7,8 +7,8 @@ import uuid
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from .._model import bonds
-from .._model.netstate import NAME_LIMIT
+from .._nmstate.state import NAME_LIMIT
+from .._schema import bonds
 from .keyfile import Keyfile
 from .links import Link
 from .profile import Profile, with_canonical_sections

@@ -6,7 +6,7 @@ import time
 from dataclasses import asdict
 from typing import Any
 
-from .._report.findings import Finding, RunError
+from .._base.findings import Finding, RunError
 from .bond_profiles import Bond
 from .conversion import Conversion, plan_bond, plan_return
 from .guard import ROLLED_BACK, UNIT, Guard

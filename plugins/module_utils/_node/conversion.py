@@ -6,8 +6,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._model import bonds
-from .._report.findings import Finding, RunError
+from .._base.findings import Finding, RunError
+from .._schema import bonds
 from . import bond_profiles
 from .bond_profiles import PRIORITY, Bond
 from .guard import FORMAT, File, copy_name

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from .._report.codes import ERROR
-from .._report.findings import Finding, RunError, merge, refusal, summarise_errors
+from .._base.codes import ERROR
+from .._base.findings import Finding, RunError, merge, refusal, summarise_errors
 from .bond_profiles import stable_uuid
 from .guard import ROLLED_BACK, File, Guard
 from .keyfile import KeyfileError, masked_keys, parse, render

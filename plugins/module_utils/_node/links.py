@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from .._model.resources import dig
+from .._objects.resources import dig
 
 
 class Link(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from .._model.bonds import LACP
+from .._schema.bonds import LACP
 from .survey import BRIDGE, Survey
 
 

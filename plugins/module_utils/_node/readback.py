@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .._model import bonds
-from .._model.netstate import FAMILIES
+from .._nmstate.state import FAMILIES
+from .._schema import bonds
 from .ip_config import UINT32, Route, canonical_ip
 from .keyfile import as_boolean, as_decimal, as_integer, as_list, as_string
 from .profile import Profile

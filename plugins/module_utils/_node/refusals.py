@@ -5,8 +5,8 @@ from __future__ import annotations
 import ipaddress
 from collections.abc import Iterator
 
-from .._model import bonds
-from .._report.findings import Finding, RunError
+from .._base.findings import Finding, RunError
+from .._schema import bonds
 from .bond_profiles import Bond
 from .links import Link
 from .profile import Profile

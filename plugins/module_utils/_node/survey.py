@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .._report.findings import Finding, RunError
+from .._base.findings import Finding, RunError
 from .guard import HOME, File
 from .keyfile import KeyfileError, parse
 from .links import Link

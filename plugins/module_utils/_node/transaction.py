@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Iterator
 
-from .._report.findings import Finding
+from .._base.findings import Finding
 from . import guard
 from .guard import HOME, Changes, File
 from .keyfile import KeyfileError, masked, parse, render

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from .._model import frr
-from .._model.cluster import Cluster
-from .._model.netstate import read_desired
-from .._model.network import HOST_NETWORK, UPLINK_KINDS, VRF_LITE, Network, identity_of
-from .._model.resources import (
+from .._nmstate.state import read_desired
+from .._objects import frr
+from .._objects.cluster import Cluster
+from .._objects.network import HOST_NETWORK, UPLINK_KINDS, VRF_LITE, Network, identity_of
+from .._objects.resources import (
     ADVERTISEMENT,
     CUDN,
     GENERATED_BY_LABEL,

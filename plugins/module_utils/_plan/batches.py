@@ -6,10 +6,10 @@ import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 
-from .._model.cluster import Cluster
-from .._model.netstate import NetState, read_desired
-from .._model.ordering import depths, needs_of
-from .._report.findings import natural
+from .._base.findings import natural
+from .._nmstate.ordering import depths, needs_of
+from .._nmstate.state import NetState, read_desired
+from .._objects.cluster import Cluster
 from .changes import KEEP, Change, desired_of
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .._model.cluster import Cluster
-from .._model.network import VRF_LITE, Network
-from .._model.resources import (
+from .._base.findings import Finding
+from .._objects.cluster import Cluster
+from .._objects.network import VRF_LITE, Network
+from .._objects.resources import (
     ADDITIONAL_NETWORK,
     ADVERTISEMENT,
     ATTACHMENT,
@@ -19,8 +20,7 @@ from .._model.resources import (
     Kind,
     Resource,
 )
-from .._model.status import Session
-from .._report.findings import Finding
+from .._objects.status import Session
 
 CREATE = "create"
 UPDATE = "update"

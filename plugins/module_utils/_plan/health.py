@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from .._model.cluster import Cluster
-from .._model.netstate import read_desired
-from .._model.network import Network
-from .._model.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, VTEP, Json
-from .._report.findings import Finding
+from .._base.findings import Finding
+from .._nmstate.state import read_desired
+from .._objects.cluster import Cluster
+from .._objects.network import Network
+from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, VTEP, Json
+from .blockers import Gap, Outlook
 from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan, desired_of
-from .gaps import Gap, Outlook
 from .other_readiness import definition_gaps, vtep_gaps
 from .policy_readiness import policy_gaps, subject, vrf_gaps
 from .tenant_readiness import advertisement_gaps, expected_sessions, network_gaps, session_gaps

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from .._model.attachments import attachment_key, config_of
-from .._model.cluster import Cluster
-from .._model.resources import ATTACHMENT, VTEP, Resource
-from .._report.findings import Finding
-from .gaps import Gap, Outlook, Read
+from .._base.findings import Finding
+from .._objects.attachments import attachment_key, config_of
+from .._objects.cluster import Cluster
+from .._objects.resources import ATTACHMENT, VTEP, Resource
+from .blockers import Gap, Outlook, Read
 
 NOT_GENERATED = "definition-not-generated"
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from .._model.cluster import Cluster
-from .._model.netstate import Interface, NetState, read_desired
-from .._model.resources import PEERING, POLICY, entries
-from .._model.status import Session
-from .._report.findings import Finding
+from .._base.findings import Finding
+from .._nmstate.compare import NO_LEASE, interface_differences
+from .._nmstate.state import Interface, NetState, read_desired
+from .._objects.cluster import Cluster
+from .._objects.resources import PEERING, POLICY, entries
+from .._objects.status import Session
 from .changes import KEEP, UPDATE, Change, Plan, desired_of
-from .node_state import NO_LEASE, interface_differences
 from .tenant_readiness import expected_sessions, session_gaps
 
 

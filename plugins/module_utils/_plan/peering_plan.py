@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from .._model import frr
-from .._model.cluster import Cluster
-from .._model.resources import ADVERTISEMENT, PEERING, Resource, selects
-from .._model.status import Session
-from .._report.findings import Finding
+from .._base.findings import Finding
+from .._objects import frr
+from .._objects.cluster import Cluster
+from .._objects.resources import ADVERTISEMENT, PEERING, Resource, selects
+from .._objects.status import Session
 from .changes import KEEP, UPDATE, Change, Plan
 from .tenant_readiness import expected_sessions, generated_copies
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .._model.cluster import Cluster
-from .._model.network import Network, identity_of
-from .._model.resources import CUDN, NAMESPACE, POLICY, VTEP, Resource
-from .._report.findings import Finding
+from .._base.findings import Finding
+from .._objects.cluster import Cluster
+from .._objects.compare import is_current
+from .._objects.network import Network, identity_of
+from .._objects.resources import CUDN, NAMESPACE, POLICY, VTEP, Resource
 from .adoption import plan_adoption
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
-from .compare import is_current
 from .peering_plan import plan_peering
 from .policy_plan import plan_policies
 

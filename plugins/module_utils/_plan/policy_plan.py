@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import replace
 
-from .._model.cluster import Cluster
-from .._model.network import NNCP
-from .._model.resources import OUR_PREFIX, POLICY, Json, Resource
-from .._model.status import Phase
-from .._report.findings import Finding
+from .._base.findings import Finding
+from .._nmstate.compare import NO_LEASE
+from .._nmstate.undo import interim_state, lingering, without_removals
+from .._objects.cluster import Cluster
+from .._objects.compare import is_current, without_marker
+from .._objects.network import NNCP
+from .._objects.resources import OUR_PREFIX, POLICY, Json, Resource
+from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
+from .._objects.status import Phase
 from . import failures
+from .blockers import Gap, Outlook
 from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan, desired_of
-from .compare import is_current, without_marker
-from .gaps import Gap, Outlook
-from .node_state import NO_LEASE
 from .pacing import add_pacing
 from .policy_readiness import current_enactment, policy_gaps, reach_gaps
-from .route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
 from .shared_policies import plan_departures
-from .teardown import interim_state, lingering, without_removals
 
 _DRIFT = ("node-state-differs", "route-not-in-vrf-table")
 

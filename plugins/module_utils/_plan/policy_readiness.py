@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from .._model.cluster import Cluster
-from .._model.netstate import NetState, number, read_desired
-from .._model.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource, dig
-from .._model.status import Enactment, Phase
-from .._report.findings import Finding
+from .._base.findings import Finding
+from .._nmstate.compare import differences
+from .._nmstate.state import NetState, number, read_desired
+from .._objects.cluster import Cluster
+from .._objects.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource, dig
+from .._objects.status import Enactment, Phase
 from . import failures
-from .gaps import Gap, Outlook, Read
-from .node_state import differences
+from .blockers import Gap, Outlook, Read
 
 SLOT_LEAKED = "rollout-slot-leaked"
 _BUSY = (Phase.APPLYING, Phase.RETRYING)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from .._model.cluster import Cluster
-from .._model.resources import ADVERTISEMENT, CLUSTER_OPERATOR, DAEMON_SET, NODE, PEERING, VTEP, Json, Kind, dig
-from .._report.findings import Finding
-from .gaps import Gap, Read
+from .._base.findings import Finding
+from .._objects.cluster import Cluster
+from .._objects.resources import ADVERTISEMENT, CLUSTER_OPERATOR, DAEMON_SET, NODE, PEERING, VTEP, Json, Kind, dig
+from .blockers import Gap, Read
 
 OVN_DAEMONS = "openshift-ovn-kubernetes/ovnkube-node"
 FRR_DAEMONS = "openshift-frr-k8s/frr-k8s"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 
-from .._model.cluster import Cluster
-from .._model.network import HOST_NETWORK, node_policy, rank_of
-from .._model.resources import NODES_ANNOTATION, POLICY, Resource
-from .._report.findings import Finding
+from .._base.findings import Finding
+from .._objects.cluster import Cluster
+from .._objects.network import HOST_NETWORK, node_policy, rank_of
+from .._objects.resources import NODES_ANNOTATION, POLICY, Resource
 from .changes import DELETE, KEEP, UPDATE, Change, Plan, desired_of
 
 

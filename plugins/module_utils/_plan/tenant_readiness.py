@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .._model import frr
-from .._model.cluster import Cluster
-from .._model.netstate import NAME_LIMIT, OVN_PORT_PREFIX, Interface, NetState, Subnet, parsed_subnet
-from .._model.network import EVPN, FRR_CONFIGURATION, identity_of
-from .._model.resources import (
+from .._base.findings import Finding
+from .._nmstate.state import NAME_LIMIT, OVN_PORT_PREFIX, Interface, NetState, Subnet, parsed_subnet
+from .._objects import frr
+from .._objects.cluster import Cluster
+from .._objects.network import EVPN, FRR_CONFIGURATION, identity_of
+from .._objects.resources import (
     COVER_LABEL,
     CUDN,
     FRR_STATE,
@@ -25,10 +26,9 @@ from .._model.resources import (
     entries,
     selects,
 )
-from .._model.status import Session
-from .._report.findings import Finding
+from .._objects.status import Session
+from .blockers import Gap, Outlook, Read
 from .changes import Change
-from .gaps import Gap, Outlook, Read
 from .policy_readiness import reach_gaps, vrf_gaps
 
 

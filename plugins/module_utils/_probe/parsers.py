@@ -7,8 +7,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from .._model.netstate import canonical_ip, number, parsed_subnet
-from .._model.resources import Json, dig, entries
+from .._nmstate.state import canonical_ip, number, parsed_subnet
+from .._objects.resources import Json, dig, entries
 
 
 class Port(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from .._report.findings import Finding
+from .._base.findings import Finding
 from . import parsers
 from .targets import Path, Peer, Segment, Targets
 

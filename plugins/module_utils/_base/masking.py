@@ -1,0 +1,37 @@
+"""Takes secrets out of text for people. Keys, codes, names and the verdict never pass through here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from .._objects.resources import Json
+from .._output.plan import MASK, without_secrets
+from .findings import summarise_errors
+
+# Known by their place, also where they were cut short or came from a file that the client library read.
+_AFTER_SCHEME = re.compile(r"\b((?:[Bb]earer|Basic) )[^\s'\"]{16,}")
+_BEFORE_HOST = re.compile(r"(://)\S*(?=@)")
+# A key in the place of its path, as PEM or as the base64 of that.
+_PEM = re.compile(r"-----BEGIN[^'\"]*|LS0tLS1CRUdJT[\w+/=]*")
+
+
+def censored(text: str, secrets: Collection[str]) -> str:
+    text = _PEM.sub(MASK, without_secrets(text, secrets))
+    for pattern in (_AFTER_SCHEME, _BEFORE_HOST):
+        text = pattern.sub(rf"\1{MASK}", text)
+    return text
+
+
+def censored_report(report: Json, secrets: Collection[str]) -> Json:
+    """The summary is made again and not masked, because it holds the codes."""
+    if "findings" not in report:
+        return report
+    findings = [{**each, "message": censored(each["message"], secrets)} for each in report["findings"]]
+    summary = report["msg"].replace(summarise_errors(report["findings"]), summarise_errors(findings))
+    return {**report, "findings": findings, "msg": summary}
+
+
+def shown_url(url: str) -> str:
+    """Without user, password and query."""
+    return re.sub(r"^(\w+://)?.*@", r"\1", url).partition("?")[0].rstrip("/")

@@ -1,0 +1,107 @@
+"""The modules that only read: network_info, export and cluster_info."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from .._base.findings import Finding, RunError, refusal
+from .._base.progress import Progress
+from .._base.result import Outcome, Result
+from .._kube.client import Client, Transport
+from .._kube.reader import ClusterReader
+from .._networks import preflight as checks
+from .._networks.compiler import check_input, compile_networks, match_expressions, read_options, required_kinds
+from .._networks.export.exporter import Exporter
+from .._networks.inventory import every_network, unexplained_sessions
+from .._networks.registry import FEATURES, defined_features
+from .._objects.cluster import Cluster
+from .._objects.network import identity_of
+from .._objects.resources import NAMESPACE, Json, dig
+from .._output import plan as result
+from .._output.layouts import layouts
+from .._plan.changes import Plan
+from .._plan.health import assess
+from .._plan.planner import make_plan
+from .._probe.prober import Prober
+from .options import MODULES
+
+_PATIENCE = 60
+_EVERY_KIND = {kind for feature in FEATURES for kind in feature.needs}
+
+
+def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
+    """One look, with no wait."""
+    findings = list(check_input(params))
+    if any(finding.blocks(params["accept"]) for finding in findings):
+        return refusal(findings)
+    try:
+        client = Client(connect(), progress, _PATIENCE)
+        reader = ClusterReader(client, required_kinds(params) or _EVERY_KIND, match_expressions(params))
+        cluster = reader.read(params["frr_namespace"])
+    except RunError as error:
+        return refusal([*findings, *error.findings])
+    findings += checks.platform(params, cluster)
+    if defined_features(params) or params["only"]:
+        networks, compiled = compile_networks(params, cluster)
+        plan = make_plan(networks, cluster, adopt=False, prune=params["prune"])
+        findings += compiled
+    else:
+        plan = make_plan(every_network(cluster), cluster, adopt=False, prune=False)
+        findings += unexplained_sessions(cluster)
+    health = assess(plan, cluster, params["accept"])
+    findings += plan.findings + health.findings
+    if params["probe"]:
+        findings += _probe_once(Prober(params, client, progress, lambda: cluster), plan)
+    report = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks).as_dict()
+    return {**report, **({"layouts": layouts(plan, cluster)} if params["layouts"] else {})}
+
+
+def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
+    """What is yet to be applied cannot be probed."""
+    in_place = replace(plan, changes=[change for change in plan.changes if change.stored])
+    try:
+        return prober.look(prober.targets(in_place))
+    except RunError as error:
+        return list(error.findings)
+    finally:
+        prober.close()
+
+
+def export(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
+    try:
+        cluster = ClusterReader(Client(connect(), progress, _PATIENCE), _EVERY_KIND).read(params["frr_namespace"])
+    except RunError as error:
+        return refusal(error.findings)
+    exporter = Exporter(cluster, params["owner"])
+    variables = result.masked(exporter.variables())
+    findings = exporter.findings + _check_export(variables, params["owner"], cluster)
+    report = Result(Outcome.PLANNED, findings).as_dict()
+    owner = {"owner": params["owner"]} if params["owner"] != MODULES["network"]["owner"].default else {}
+    return {**report, "msg": "The cluster was read", "variables": {**owner, **variables}}
+
+
+def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding]:
+    """The variables are read back as a user's would be, so that nothing about them comes as a surprise."""
+    try:
+        params = read_options({**variables, "owner": owner}, MODULES["network"])
+        problems = [each for each in check_input(params) if each.blocks(())]
+    except RunError as error:
+        problems = list(error.findings)
+    notes = [Finding("not-exported", f"The variables need a correction: {each.message}", each.fix) for each in problems]
+    if result.MASK in str(variables):
+        notes.append(Finding("not-exported", f"A secret was left out, where the variables have {result.MASK}"))
+    if not problems and not match_expressions(params):
+        plan = make_plan(compile_networks(params, cluster)[0], cluster, adopt=True, prune=False)
+        ours = [change for change in plan.writes() if change.stored and identity_of(change.stored)[0] == owner]
+        notes += [Finding("not-exported", f"An apply would {each.action} {each.resource.title}") for each in ours]
+    return notes
+
+
+def identify(connect: Callable[[], Transport], progress: Progress) -> Json:
+    """kube-system lives as long as the cluster, so its uid names the cluster by whatever address it is reached."""
+    try:
+        namespace = Client(connect(), progress, _PATIENCE).get(NAMESPACE, "kube-system")
+    except RunError as error:
+        return refusal(error.findings)
+    return {"changed": False, "failed": False, "cluster_id": dig(namespace, "metadata", "uid")}

@@ -1,0 +1,220 @@
+"""The options of each module, and the variables. Argument specs, plugin docs and role specs are made from these."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from .._networks.options import BOND, NETWORKS, SINGLE_OBJECTS
+from .._schema import values
+from .._schema.node_options import ACCEPT, KEYFILES, NM_KEYFILES, ROLE_INPUT, STATE
+from .._schema.schema import Option
+
+VARIABLE_PREFIX = "day2net_"
+
+SCOPE = {
+    "owner": Option(
+        "str",
+        "Marks every object. A run changes and prunes only its owner's objects.",
+        default="default",
+        parse=values.label_value,
+    ),
+    "accept": ACCEPT,
+    "frr_namespace": Option("str", "Where frr-k8s runs. Detected by default.", parse=values.dns_label),
+}
+
+RUN = {
+    "namespace": Option(
+        "str",
+        "Holds the Lease and the pods that reach nodes. Created at the first write.",
+        default="day2net",
+        parse=values.dns_label,
+    ),
+    "patience": Option(
+        "int", "Seconds without progress before a wait fails.", default=900, parse=values.seconds, bounds=(1, 86400)
+    ),
+    "retries": Option("int", "New attempts for each failed policy in one run.", default=2, bounds=(0, 100)),
+    "adopt": Option(
+        "bool",
+        "Take over objects of the same name that others made, and retire those that the networks replace.",
+        default=False,
+    ),
+    "session_settle": Option(
+        "int",
+        "Seconds for which a BGP session that a change may have broken is not believed on an older report. "
+        "frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.",
+        parse=values.seconds,
+        bounds=(0, 3600),
+    ),
+}
+
+_NODE_ACCESS = {
+    "node_access": Option(
+        "str", "How nodes are reached. By default api for probes, and ssh for bond_primary.", choices=("api", "ssh")
+    ),
+    "node_image": Option(
+        "str",
+        "The image of the pod that gives access through the API. It needs only sleep and chroot.",
+        default="registry.access.redhat.com/ubi9/ubi-minimal",
+    ),
+}
+_PROBES = {
+    "probe": Option("bool", "Also test bonds, MTUs, routes and VNIs on the nodes themselves.", default=False),
+    **_NODE_ACCESS,
+    "ssh_args": Option(
+        "str", "For probes over SSH, more arguments for ssh, such as -i and a key.", many=True, default=[]
+    ),
+}
+
+_FLEET = {
+    "state": Option(
+        "str", "With absent, every network given is removed.", default="present", choices=("present", "absent")
+    ),
+    "prune": Option(
+        "bool",
+        "Remove this owner's networks that a defined list does not name, and free the addresses of departed nodes.",
+        default=False,
+    ),
+    "partial": Option(
+        "bool", "The lists are not complete, so other networks are neither reported nor pruned.", default=False
+    ),
+}
+
+_BATCH = Option(
+    "raw",
+    "Nodes changed at once, read like Ansible's serial. A failed batch ends the run.",
+    many=True,
+    default=[1, "25%"],
+    parse=values.batch_size,
+)
+
+
+def _single_object_module(option: str) -> dict[str, Option]:
+    entry = SINGLE_OBJECTS[option].options
+    own = {key: replace(entry[key], required=False) for key in ("name", "state", "spec", "labels", "annotations")}
+    return {**own, option: SINGLE_OBJECTS[option], **SCOPE, **RUN, **ROLE_INPUT}
+
+
+PRIMARY_BOND = {
+    "primary_bond": Option(
+        "dict",
+        "The bond under br-ex. Addressing is read from the node.",
+        options={
+            **BOND,
+            "name": replace(BOND["name"], required=False, default="bond0"),
+            "ports": replace(BOND["ports"], required=True),
+            "state": replace(STATE, description="With absent, the node returns to its saved profiles."),
+        },
+    ),
+    "node_name": Option("str", "The host's Node. The inventory name by default.", parse=values.dns_name),
+    "allow_reboot": Option("bool", "Your consent to reboot the node.", default=False),
+    "confirm_timeout": Option(
+        "int",
+        "Seconds from the start of the trial boot after which an unconfirmed node rolls back by itself.",
+        default=900,
+        parse=values.seconds,
+        bounds=(30, 86400),
+    ),
+    "patience": RUN["patience"],
+    "accept": ACCEPT,
+}
+_STAGE = {
+    "stage": Option("str", "The stage to run.", default="check", choices=("check", "drain", "convert")),
+    "paths": Option("str", "For convert, the paths that check returned.", many=True),
+}
+
+_LAYOUTS = Option("bool", "Also return each node's links and peers, from which the report is drawn.", default=False)
+_OUTPUT_DIR = Option("str", "The folder that render and export write to.")
+_NMSTATE_VERSION = Option(
+    "str", "For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static routes depend on it."
+)
+
+MODULES: dict[str, dict[str, Option]] = {
+    "prepare": {
+        **NETWORKS,
+        "frr_configurations": SINGLE_OBJECTS["frr_configurations"],
+        **{name: {**SCOPE, **RUN}[name] for name in ("accept", "frr_namespace", "patience")},
+        **ROLE_INPUT,
+    },
+    "network": {
+        **NETWORKS,
+        "only": Option("str", "Act on these options alone.", many=True, choices=tuple(NETWORKS)),
+        **_FLEET,
+        "batch": _BATCH,
+        "layouts": _LAYOUTS,
+        **_PROBES,
+        **SCOPE,
+        **RUN,
+        **ROLE_INPUT,
+    },
+    "network_info": {
+        **NETWORKS,
+        **SINGLE_OBJECTS,
+        "only": Option(
+            "str",
+            "Look at these lists alone. With from_variables, those of the module network by default.",
+            many=True,
+            choices=(*NETWORKS, *SINGLE_OBJECTS),
+        ),
+        **_FLEET,
+        **SCOPE,
+        **ROLE_INPUT,
+        **_PROBES,
+        "namespace": RUN["namespace"],
+        "layouts": _LAYOUTS,
+        "query": Option(
+            "str", "A JMESPath expression over the result. Its value is returned as answer.", parse=values.expression
+        ),
+    },
+    "cluster_info": ROLE_INPUT,
+    "manager_registration": {"definition": Option("dict", "The ConfigMap.", required=True), **ROLE_INPUT},
+    "export": {
+        "output_dir": _OUTPUT_DIR,
+        "owner": SCOPE["owner"],
+        "frr_namespace": SCOPE["frr_namespace"],
+        **ROLE_INPUT,
+    },
+    "render": {
+        **NETWORKS,
+        "nodes": Option(
+            "dict", "For render, each node's labels by its name.", required=True, parse=values.nodes_and_labels
+        ),
+        "nmstate_version": _NMSTATE_VERSION,
+        "output_dir": replace(_OUTPUT_DIR, required=True),
+        "prune": _FLEET["prune"],
+        **SCOPE,
+        **ROLE_INPUT,
+    },
+    "primary_bond": {**_STAGE, **PRIMARY_BOND, **ROLE_INPUT},
+    "nm_keyfiles": NM_KEYFILES,
+    **{option[:-1]: _single_object_module(option) for option in SINGLE_OBJECTS},
+}
+
+# Variables that the playbooks and roles read themselves.
+PLAY = {
+    "clusters": Option("str", "The host pattern. For a fleet, one inventory host a cluster.", default="localhost"),
+    "node_hosts": Option("str", "The host pattern of bond_primary. It has no default."),
+    "subnet": Option("dict", "For the role cudn_evpn, one entry in the form of day2net_evpn.networks."),
+    "manager_namespace": Option(
+        "str", "For the role cudn_evpn, the provisioning operator's namespace.", default="osac"
+    ),
+    "manager_format": Option(
+        "str",
+        "The registration's form, which follows the installed version.",
+        default="capabilities",
+        choices=("capabilities", "role"),
+    ),
+    "connection": Option("dict", "kubernetes.core's connection options, such as kubeconfig or api_key. Never logged."),
+    "report_file": Option("str", "Where to write the HTML report. A CSV for the fabric team goes beside it."),
+    "nodes": replace(MODULES["render"]["nodes"], required=False),
+    "nmstate_version": _NMSTATE_VERSION,
+    "output_dir": _OUTPUT_DIR,
+    "result_file": Option("str", "Where to write the result as JSON, also on failure and in check mode."),
+}
+
+VARIABLES = {
+    name: option
+    for name, option in {**MODULES["network"], **SINGLE_OBJECTS, **PRIMARY_BOND, "keyfiles": KEYFILES, **PLAY}.items()
+    if name not in ("state", "only", "partial", "layouts", *ROLE_INPUT)
+}
+# AAP hands one job's stats to the next as variables.
+OUTPUT_VARIABLES = ("result", "results")

@@ -1,0 +1,113 @@
+"""The module prepare: switches on what the networks need, and waits for the rollout."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+
+from .._base.findings import Finding, RunError
+from .._base.progress import Progress
+from .._base.result import Outcome, Result
+from .._converge.waiting import Waiter
+from .._kube.client import ApiError, Client, Transport
+from .._kube.reader import ClusterReader
+from .._networks import preflight as checks
+from .._networks.registry import entries_of
+from .._objects.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, Json, Resource
+from .._plan.blockers import Gap
+from .._plan.preparation import OVN_DAEMONS, WATCHED, Switch, nested, rollout_gaps, switches
+
+
+class Preparation:
+    def __init__(self, params: Json, progress: Progress, check_mode: bool) -> None:
+        self._params = params
+        self._progress = progress
+        self._check_mode = check_mode
+        self._needs = {kind for entry in entries_of(params) if not entry.absent for kind in entry.feature.needs}
+        self._findings: list[Finding] = []
+        self._switches: list[Switch] = []
+        self._changed = False
+
+    def execute(self, connect: Callable[[], Transport]) -> Json:
+        accept = self._params["accept"]
+        try:
+            is_done = self._prepare(Client(connect(), self._progress, self._params["patience"]))
+        except RunError as error:
+            result = Result(Outcome.ABORTED, self._findings, accept, self._changed, causes=error.findings)
+        else:
+            is_refused = any(finding.blocks(accept) for finding in self._findings)
+            outcome = Outcome.PLANNED if self._check_mode and not is_refused else Outcome.CONVERGED
+            result = Result(outcome, self._findings, accept, self._changed, has_work_left=not is_done)
+        return {**result.as_dict(), **self._shown(), "progress": self._progress.lines}
+
+    def _prepare(self, client: Client) -> bool:
+        reader = ClusterReader(client, {NAMESPACE, CUDN})
+        cluster = reader.read(self._params["frr_namespace"])
+        if cluster.operator is None:
+            # Plain OVN-Kubernetes is set up by its own flags, which are not ours to change.
+            self._findings += checks.platform(self._params, cluster)
+            return True
+        self._switches = switches(self._needs, cluster.operator)
+        reader.refresh(WATCHED)
+        rolling = cluster.objects[DAEMON_SET].get(OVN_DAEMONS)
+        restarts = any(switch.daemons == OVN_DAEMONS for switch in self._switches)
+        generations = {OVN_DAEMONS: rolling.generation} if rolling and restarts else {}
+        if self._switches:
+            self._switch(client, list(cluster.nodes))
+        if self._check_mode:
+            return not self._switches and not list(rollout_gaps(self._needs, cluster, {}))
+
+        def gaps() -> list[Gap]:
+            found = list(rollout_gaps(self._needs, cluster, generations))
+            return [gap._replace(reads=(*gap.reads, *WATCHED)) for gap in found]
+
+        Waiter(reader, lambda: None, self._progress, self._params["patience"], []).wait_for(gaps)
+        if self._changed:
+            cluster = reader.read(self._params["frr_namespace"])
+            self._await_webhook(client, cluster.frr_namespace)
+        self._findings += checks.platform(self._params, cluster)
+        return True
+
+    def _switch(self, client: Client, nodes: list[str]) -> None:
+        for switch in self._switches:
+            line = f"{'.'.join(switch.path[-2:])} becomes {json.dumps(switch.after)}: {switch.effect}"
+            self._progress.say(line)
+            self._findings += [Finding("cluster-will-roll", line, node=node) for node in nodes]
+        patch = {"spec": nested({switch.path: switch.after for switch in self._switches})}
+        self._progress.watch()
+        try:
+            client.patch(
+                NETWORK_OPERATOR, NETWORK_OPERATOR.path("cluster"), patch, "merge-patch+json", self._check_mode
+            )
+        except ApiError as error:
+            if not (self._check_mode and error.finding.is_accepted(self._params["accept"])):
+                raise
+            self._findings.append(error.finding)  # a plan can do without its dry run
+        self._changed = True
+
+    def _await_webhook(self, client: Client, namespace: str) -> None:
+        """frr-k8s refuses every write until its webhook is up. The client waits that out for a dry run too."""
+        if PEERING in self._needs and namespace:
+            probe = Resource(PEERING, "day2net-probe", namespace=namespace)
+            try:
+                client.apply(PEERING, probe.path, probe.manifest(), dry_run=True)
+            except ApiError as error:
+                if error.finding.code == "api-unreachable":
+                    raise
+
+    def _shown(self) -> Json:
+        if not self._switches:
+            return {"plan": []}
+        sides = [
+            {"spec": nested({each.path: getattr(each, side) for each in self._switches})}
+            for side in ("before", "after")
+        ]
+        entry = {
+            "action": "update",
+            "kind": NETWORK_OPERATOR.name,
+            "name": "cluster",
+            "network": "",
+            "nodes": [],
+            "riders": [],
+        }
+        return {"plan": [entry], "diff": [{"before": sides[0], "after": sides[1]}]}

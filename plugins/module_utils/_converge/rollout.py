@@ -1,0 +1,200 @@
+"""Brings one policy to its nodes: wait for the VRF, write, see it applied, try again where that can help."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+
+from .._base.findings import Finding, RunError
+from .._kube.client import ApiError
+from .._kube.writer import is_busy
+from .._nmstate.state import read_desired
+from .._objects.compare import is_current, same_spec, with_marker
+from .._objects.resources import ENACTMENT, POLICY, Resource
+from .._objects.route_tables import with_tables
+from .._objects.status import Phase
+from .._plan import failures
+from .._plan.blockers import Gap, Outlook, Read
+from .._plan.changes import Change, desired_of
+from .._plan.policy_plan import needs_new_generation
+from .._plan.policy_readiness import (
+    SLOT_LEAKED,
+    current_enactment,
+    is_applying,
+    leftover_gaps,
+    policy_gaps,
+    subject,
+    vrf_gaps,
+)
+from .context import Context
+from .waiting import Task
+
+_TAMPERED = "object-differs"
+# Heartbeats count whole seconds. Writing no sooner than this after the last one makes the next differ from it.
+_HEARTBEAT_SECONDS = 1.05
+
+
+class Rollout:
+    def __init__(self, context: Context, change: Change, last_read: float) -> None:
+        self._context = context
+        self._change = change
+        self._nodes = change.nodes
+        self._last_read = last_read
+        self._attempts = 0
+        self._conditions_before: dict[str, tuple[Phase, str, str]] = {}
+        self._written_at = 0.0
+        self._proved = True
+
+    def undo(self) -> Task:
+        if self._change.interim:
+            yield from self._apply(self._change.interim)
+
+    def settle(self) -> Task:
+        """Removals are forgotten only once every node has been seen without them."""
+        if self._change.wanted and self._proved:
+            yield from self._apply(self._change.wanted)
+
+    def delete(self) -> Task:
+        if self._change.wanted is None and self._proved and self._context.cluster.stored(self._change.resource):
+            yield from self._delete(self._change.resource)
+
+    def _apply(self, policy: Resource) -> Task:
+        context, waiter = self._context, self._context.waiter
+        yield from self._await_vrfs(policy)
+        if waiter.halted:
+            return
+        stored = context.cluster.stored(policy)
+        if not (stored and is_current(policy, stored)):
+            yield from self._write(policy)
+        elif needs_new_generation(stored, gaps := policy_gaps(stored, self._nodes, context.cluster), context.cluster):
+            if any(gap.outlook != Outlook.OPEN for gap in gaps):
+                self._spend_attempt(gaps)
+            yield from self._write(policy, again=True)
+        while gaps := (yield from waiter.until(lambda: self._gaps(policy))):
+            self._last_read = context.progress.now()
+            yield from self._recover(policy, gaps)
+        self._last_read = context.progress.now()
+        nodes = context.cluster.nodes
+        self._proved = all(nodes[name].is_reachable for name in self._nodes if name in nodes)
+
+    def _await_vrfs(self, policy: Resource) -> Task:
+        desired, context = read_desired(desired_of(policy)), self._context
+        yield from context.waiter.require(
+            lambda: [] if context.waiter.halted else vrf_gaps(desired, self._nodes, context.cluster)
+        )
+
+    def _gaps(self, policy: Resource) -> list[Gap]:
+        if not self._nodes:
+            return []
+        stored = self._context.cluster.stored(policy)
+        if stored is None or not same_spec(policy, stored):
+            message = f"Someone else {'edited' if stored else 'deleted'} {subject(policy)} during the run"
+            return [Gap(subject(policy), Finding(_TAMPERED, message, node=policy.node), outlook=Outlook.FINAL)]
+        return policy_gaps(stored, self._nodes, self._context.cluster, self._stale_nodes(stored))
+
+    def _stale_nodes(self, stored: Resource) -> list[str]:
+        """Handler v0.85 takes up a new generation a moment before it clears the old conditions."""
+        if self._context.progress.now() - self._written_at > self._context.waiter.grace:
+            return []
+        for node, conditions in list(self._conditions_before.items()):
+            enactment = current_enactment(stored, node, self._context.cluster)
+            if enactment and enactment.conditions != conditions:
+                del self._conditions_before[node]
+        return list(self._conditions_before)
+
+    def _recover(self, policy: Resource, gaps: list[Gap]) -> Task:
+        context = self._context
+        ended = [gap for gap in gaps if gap.outlook != Outlook.OPEN]
+        codes = {gap.finding.code for gap in ended}
+        enactments = context.cluster.enactments.get(policy.name, {}).values()
+        errors = [each.message for each in enactments if each.phase == Phase.FAILED and _TAMPERED not in codes]
+        leaked = codes == {SLOT_LEAKED}
+        hopeless = "no-handler-on-node" in codes or not all(map(failures.may_pass, errors))
+        if context.waiter.halted or hopeless or (leaked and not self._may_recreate(policy)):
+            raise _failure(ended)
+        self._spend_attempt(ended)
+        if leaked:
+            yield from self._delete(policy)
+        backoff = min(10.0 * self._attempts, context.params["patience"] / 30)
+        yield from context.waiter.pause(backoff, Gap(f"another attempt at {subject(policy)}", ended[0].finding))
+        yield from self._await_vrfs(policy)
+        yield from self._write(policy, again=True)
+
+    def _may_recreate(self, policy: Resource) -> bool:
+        """Recreating applies the policy again on all its nodes, which for one node is no more than a retry."""
+        return bool(policy.node) or SLOT_LEAKED in self._context.params["accept"]
+
+    def _spend_attempt(self, gaps: list[Gap]) -> None:
+        ended = [gap for gap in gaps if gap.outlook != Outlook.OPEN]
+        if self._attempts >= self._context.params["retries"]:
+            raise _failure(ended)
+        self._attempts += 1
+        for finding in (gap.finding for gap in ended):
+            retried = Finding("policy-retried", finding.message, node=finding.node)
+            self._context.findings.append(finding if finding.code == "policy-not-attempted" else retried)
+        first = ended[0].finding
+        self._context.progress.say(f"{first.node or self._change.network.name}: {first.message}. Trying again.")
+
+    def _write(self, policy: Resource, again: bool = False) -> Task:
+        context = self._context
+        if context.cluster.stored(policy) is None:
+            yield from context.waiter.require(lambda: leftover_gaps(policy, self._nodes, context.cluster))
+        elif self._nodes:
+            remaining = self._last_read + _HEARTBEAT_SECONDS - context.progress.now()
+            yield from context.waiter.pause(remaining, self._busy_gap(policy)._replace(reads=()))
+        stuck = yield from self._send_when_idle(policy, again)
+        if stuck:
+            if not self._may_recreate(policy):
+                raise _failure(stuck)
+            yield from self._delete(policy)
+            self._send(policy, again=False)
+
+    def _send_when_idle(self, policy: Resource, again: bool) -> Generator[list[Gap], None, list[Gap]]:
+        def attempt() -> list[Gap]:
+            try:
+                self._send(policy, again)
+            except ApiError as error:
+                if not is_busy(error):
+                    raise
+                # With no node to wait for, a later run will do.
+                return [self._busy_gap(policy)] if self._nodes else []
+            return []
+
+        return (yield from self._context.waiter.until(attempt))
+
+    def _busy_gap(self, policy: Resource) -> Gap:
+        awaited = f"the earlier rollout of {subject(policy)} to end"
+        reads = (Read(ENACTMENT, policy.name), Read(POLICY, policy.name, rarely=True))
+        if is_applying(policy, self._context.cluster):
+            finding = Finding("policy-not-applied", f"Nodes are still applying {subject(policy)}", node=policy.node)
+            return Gap(awaited, finding, reads)
+        message = f"Edits of {subject(policy)} are refused as in progress while no node is applying it"
+        return Gap(awaited, Finding(SLOT_LEAKED, message, node=policy.node), reads, Outlook.SUSPECT)
+
+    def _send(self, policy: Resource, again: bool) -> None:
+        cluster = self._context.cluster
+        # The VRF may have appeared, or have got another table, since the plan was made.
+        policy = with_tables(policy, cluster.nodes)
+        stored = cluster.stored(policy)
+        if stored and same_spec(policy, stored):
+            versions = [cluster.nodes[name].nmstate_version for name in self._nodes if name in cluster.nodes]
+            marked = with_marker(policy, stored.generation, min(filter(None, versions), default=()))
+            # Where only labels differ, the spec is sent as it is stored, so that no node applies it again.
+            policy = (
+                marked if again else Resource(POLICY, policy.name, stored.spec, "", policy.labels, policy.annotations)
+            )
+        before = {node: each.conditions for node, each in cluster.enactments.get(policy.name, {}).items()}
+        written = self._context.writer.write(policy, cluster)
+        self._conditions_before = before if stored and written.generation != stored.generation else {}
+        self._written_at = self._context.progress.now()
+
+    def _delete(self, policy: Resource) -> Task:
+        context = self._context
+        context.writer.delete(policy, context.cluster)
+        yield from context.waiter.require(lambda: leftover_gaps(policy, self._nodes, context.cluster))
+
+
+def _failure(gaps: list[Gap]) -> RunError:
+    findings = [gap.finding for gap in gaps]
+    if all(finding.code == "policy-not-attempted" for finding in findings):
+        findings = [Finding("policy-not-applied", finding.message, node=finding.node) for finding in findings]
+    return RunError(*findings)

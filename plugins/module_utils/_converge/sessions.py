@@ -1,0 +1,44 @@
+"""Waits for BGP sessions, without trusting a report that is older than the change."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from .._base.findings import Finding
+from .._objects.resources import SESSION
+from .._objects.status import Session
+from .._plan.blockers import Gap, Read
+from .._plan.tenant_readiness import session_gaps
+from .context import Context
+
+_LONGEST_SETTLE = 135.0  # frr-k8s polls every 120 s
+
+
+class SessionWatch:
+    """Make it before the change. frr-k8s rewrites a session's record only when it sees another state."""
+
+    def __init__(self, context: Context, at_risk: Iterable[Session]) -> None:
+        self._context = context
+        states = ((session, context.cluster.sessions.get(session)) for session in at_risk)
+        self._before = {session: state for session, state in states if state and state.is_up}
+
+    def wait(self, sessions: list[Session], also: Callable[[], list[Gap]] = list) -> None:
+        context = self._context
+        settle = context.params["session_settle"]
+        if settle is None:
+            settle = min(_LONGEST_SETTLE, 0.15 * context.params["patience"])
+        believed_from = context.progress.now() + settle
+
+        def unconfirmed() -> list[Gap]:
+            if context.progress.now() >= believed_from:
+                return []
+            return [
+                _old_report(each) for each, old in self._before.items() if context.cluster.sessions.get(each) == old
+            ]
+
+        context.waiter.wait_for(lambda: also() + session_gaps(sessions, context.cluster) + unconfirmed())
+
+
+def _old_report(session: Session) -> Gap:
+    finding = Finding("bgp-session-down", f"The {session.title} has no report since the change", node=session.node)
+    return Gap(f"a new report on the {session.title}", finding, (Read(SESSION),))

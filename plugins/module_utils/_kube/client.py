@@ -1,0 +1,185 @@
+"""Raw JSON requests to the API server, retried where the cause is known to pass."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, Protocol, TypeVar
+from urllib.parse import urlencode
+
+from .._base.findings import Finding, RunError
+from .._base.progress import Progress
+from .._objects.resources import FIELD_MANAGER, Json, Kind, dig
+
+Item = TypeVar("Item")
+
+# An unknown field in a server-side apply is a 500 too, so a 500 is judged by its text.
+_PASSING_STATUSES = (429, 502, 503, 504)
+_PASSING_TEXTS = ("failed calling webhook", "etcdserver", "context deadline", "context canceled", "try again")
+_STARTUP_SECONDS = 30  # a starting API server answers 403 until it has loaded the roles
+_LONGEST_PAUSE = 5.0
+_LIST_ATTEMPTS = 3
+
+
+class Response(NamedTuple):
+    status: int
+    body: bytes
+    retry_after: str = ""
+
+
+class Stream(Protocol):
+    def send(self, frame: bytes) -> None: ...
+
+    def receive(self) -> bytes:
+        """Empty once the other side has closed."""
+
+    def close(self) -> None: ...
+
+
+class Transport(Protocol):
+    """Both raise ConnectionError where no answer comes."""
+
+    def __call__(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response: ...
+
+    def stream(self, url: str, seconds: float) -> Stream: ...
+
+
+def failure_of(status: int, message: str, action: str) -> Finding:
+    if status == 401:
+        return Finding("credentials-rejected", f"The credentials are wrong or have expired: {message}")
+    if status == 403 and " cannot " in message and "User " in message:
+        return Finding("missing-permission", message.split("forbidden: ", 1)[-1])
+    if status == 0 or _is_passing(status, message):
+        return Finding("api-unreachable", f"Could not {action}: {message}")
+    return Finding("write-rejected", f"Could not {action}: {message}")
+
+
+def _is_passing(status: int, message: str) -> bool:
+    return status in _PASSING_STATUSES or (status == 500 and any(text in message for text in _PASSING_TEXTS))
+
+
+class ApiError(RunError):
+    def __init__(self, status: int, message: str, action: str) -> None:
+        self.finding = failure_of(status, message, action)
+        super().__init__(self.finding)
+        self.status = status
+        self.message = message
+
+    @property
+    def is_forbidden(self) -> bool:
+        return self.finding.code == "missing-permission"
+
+
+class Client:
+    def __init__(self, transport: Transport, progress: Progress, patience: float) -> None:
+        self._transport = transport
+        self._progress = progress
+        self._patience = patience
+        self._permitted: set[tuple[str, Kind]] = set()
+        self._last_outage = float("-inf")
+
+    def get(self, kind: Kind, name: str, namespace: str = "") -> Json | None:
+        return self._unless_missing("GET", kind, kind.path(name, namespace), {})
+
+    def delete(self, kind: Kind, name: str, namespace: str = "", dry_run: bool = False, **query: str) -> None:
+        self._unless_missing(
+            "DELETE", kind, kind.path(name, namespace), {**query, **({"dryRun": "All"} if dry_run else {})}
+        )
+
+    def stream(self, url: str, seconds: float) -> Stream:
+        return self._transport.stream(url, seconds)
+
+    def apply(self, kind: Kind, path: str, manifest: Json, dry_run: bool = False) -> Json:
+        return self.patch(kind, path, manifest, "apply-patch+yaml", dry_run, force="true")
+
+    def patch(self, kind: Kind, path: str, body: Any, form: str, dry_run: bool = False, **query: str) -> Json:
+        query.update(fieldManager=FIELD_MANAGER, fieldValidation="Strict", **({"dryRun": "All"} if dry_run else {}))
+        return self._request("PATCH", kind, path, query, body, f"application/{form}")
+
+    def list(
+        self,
+        kind: Kind,
+        reduce: Callable[[Json], Item],
+        namespace: str = "",
+        selector: str = "",
+        fields: str = "",
+        page: int = 500,
+    ) -> list[Item]:
+        """Each page is reduced before the next is read, so that large objects never pile up."""
+        stated = {"limit": str(page), "labelSelector": selector, "fieldSelector": fields}
+        attempts = 0
+        while True:
+            try:
+                return [reduce(item) for item in self._items(kind, namespace, {k: v for k, v in stated.items() if v})]
+            except ApiError as error:
+                attempts += 1
+                if error.status != 410 or attempts == _LIST_ATTEMPTS:  # 410: the page token expired
+                    raise
+
+    def _items(self, kind: Kind, namespace: str, query: dict[str, str]) -> Iterator[Json]:
+        while True:
+            listed = self._request("GET", kind, kind.path(namespace=namespace), query)
+            yield from listed.get("items") or []
+            query["continue"] = dig(listed, "metadata", "continue")
+            if not query["continue"]:
+                return
+
+    def _unless_missing(self, method: str, kind: Kind, path: str, query: dict[str, str]) -> Json | None:
+        try:
+            return self._request(method, kind, path, query)
+        except ApiError as error:
+            if error.status != 404:
+                raise
+            return None
+
+    def _request(
+        self, method: str, kind: Kind, path: str, query: dict[str, str], body: Any = None, form: str = ""
+    ) -> Json:
+        url = f"{path}?{urlencode(query)}" if query else path
+        headers = {"Accept": "application/json", **({"Content-Type": form} if form else {})}
+        payload = None if body is None else json.dumps(body).encode()
+        started, pause = self._progress.now(), 0.25
+        while True:
+            response = self._send(method, url, headers, payload)
+            if 200 <= response.status < 300:
+                self._permitted.add((method, kind))
+                return self._parse(response, path)
+            verb = {"GET": "read", "PATCH": "write", "DELETE": "delete"}[method]
+            error = ApiError(response.status, _message(response), f"{verb} {path[path.index(kind.plural) :]}")
+            if self._progress.now() - started >= self._allowance(error, (method, kind)):
+                raise error
+            self._progress.remind(f"Waiting for the API server: {error.message}")
+            asked = float(response.retry_after) if response.retry_after.isdecimal() else 0.0
+            self._progress.sleep(min(max(pause, asked), self._patience))
+            pause = min(pause * 2, _LONGEST_PAUSE)
+
+    def _send(self, method: str, url: str, headers: dict[str, str], payload: bytes | None) -> Response:
+        try:
+            return self._transport(method, url, headers, payload)
+        except ConnectionError as error:
+            self._last_outage = self._progress.now()
+            return Response(0, str(error).encode())
+
+    def _allowance(self, error: ApiError, request: tuple[str, Kind]) -> float:
+        """For how long this error is worth another try."""
+        if error.status == 0 or _is_passing(error.status, error.message):
+            return self._patience
+        after_outage = self._progress.now() - self._last_outage < _STARTUP_SECONDS
+        if (error.is_forbidden and request in self._permitted) or (after_outage and error.status in (401, 403, 404)):
+            return min(_STARTUP_SECONDS, self._patience) if error.status != 404 else min(5, self._patience)
+        return 0
+
+    @staticmethod
+    def _parse(response: Response, path: str) -> Json:
+        try:
+            return dict(json.loads(response.body))
+        except (TypeError, ValueError):
+            raise ApiError(0, "the answer is not JSON; is a proxy in the way?", f"read {path}") from None
+
+
+def _message(response: Response) -> str:
+    try:
+        text = str(json.loads(response.body)["message"])
+    except (KeyError, TypeError, ValueError):
+        text = response.body.decode(errors="replace") or f"HTTP {response.status}"
+    return " ".join(text.split())[:1000]

@@ -1,0 +1,163 @@
+"""Which cluster is meant, and which credential may go to it.
+
+Left alone, kubernetes.core prefers a pod's own cluster to KUBECONFIG, and lays a host over any credential it finds.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Mapping
+from typing import Any
+
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+from ansible_collections.kubernetes.core.plugins.module_utils.args_common import AUTH_ARG_SPEC
+
+from .._base.findings import Finding, RunError
+from .._base.masking import shown_url
+from .._objects.resources import Json
+from .._schema.schema import is_blank, unknown_option
+
+CONNECTION_OPTIONS = [name for option, spec in AUTH_ARG_SPEC.items() for name in (option, *spec.get("aliases", ()))]
+
+_CREDENTIALS = ("api_key", "password", "client_cert", "client_key")
+_FROM_ENVIRONMENT = ("host", "kubeconfig", "context", "username", "proxy", *_CREDENTIALS)
+# With a host and one of these, kubernetes.core loads nothing else.
+_COMPLETE = ({"api_key"}, {"username", "password"}, {"client_cert", "client_key"})
+_NAMES_INSIDE_A_POD = ("https://kubernetes.default.svc", "https://kubernetes.default.svc.cluster.local")
+_SECRET_KEYS = (
+    *("api_key", "password", "basic_auth", "proxy_basic_auth"),
+    *("token", "client-key-data", "id-token", "access-token", "refresh-token", "client-secret"),
+)
+
+
+def connection_spec() -> Json:
+    """Without no_log, for which Ansible would mask each word of a kubeconfig all over the result, verdict included."""
+    spec = copy.deepcopy(AUTH_ARG_SPEC)
+    for option in (*spec.values(), *spec["proxy_headers"]["options"].values()):
+        option["no_log"] = False
+    return dict(spec)
+
+
+def read_connection(given: Any) -> Json:
+    """The options that are set, by their main names, converted and trimmed."""
+    if not isinstance(given, dict):
+        raise RunError(Finding("invalid-value", "day2net_connection is not a mapping of options"))
+    validator = ArgumentSpecValidator(connection_spec())
+    options: Json = {}
+    problems = []
+    for name, value in _trimmed(given).items():
+        if name not in CONNECTION_OPTIONS:
+            problems.append(unknown_option(f"day2net_connection.{name}", str(name), CONNECTION_OPTIONS))
+        elif not is_blank(value):
+            checked = validator.validate({name: value})
+            options.update(_set_options(checked.validated_parameters))
+            if checked.error_messages:  # which can quote the value
+                fix = "Give it as kubernetes.core documents it."
+                problems.append(Finding("invalid-value", f"The connection option {name} has the wrong form", fix))
+    if problems:
+        raise RunError(*problems)
+    return options
+
+
+def _set_options(validated: Json) -> Json:
+    return {name: validated[name] for name in AUTH_ARG_SPEC if validated.get(name) is not None}
+
+
+def _trimmed(value: Any) -> Any:
+    """A token from a file, a vault or a YAML block ends in a line break."""
+    if isinstance(value, dict):
+        return {key: _trimmed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_trimmed(item) for item in value]
+    return value.strip() if isinstance(value, str) else value
+
+
+def secrets_of(given: Json, environment: Mapping[str, str]) -> set[str]:
+    proxy_headers = {key: environment.get(f"K8S_AUTH_PROXY_HEADERS_{key.upper()}") for key in _SECRET_KEYS}
+    return _secrets_in([_trimmed(given), _injected(environment), proxy_headers])
+
+
+def _secrets_in(value: Any) -> set[str]:
+    if isinstance(value, dict):
+        own = {str(item) for key, item in value.items() if key in _SECRET_KEYS and item}
+        return own | _secrets_in(list(value.values()))
+    if isinstance(value, list):
+        return {secret for item in value for secret in _secrets_in(item)}
+    return set()
+
+
+def _injected(environment: Mapping[str, str]) -> Json:
+    found = {}
+    for option in _FROM_ENVIRONMENT:
+        for name in (*AUTH_ARG_SPEC[option].get("aliases", ()), option):
+            if value := environment.get(f"K8S_AUTH_{name.upper()}", "").strip():
+                found[option] = value
+    return found
+
+
+def settle(given: Any, environment: Mapping[str, str]) -> Json:
+    """Options that leave kubernetes.core no choice of cluster or credential."""
+    stated, injected = read_connection(given), _injected(environment)
+    options = {**injected, **stated}
+    if "kubeconfig" not in options and environment.get("KUBECONFIG", "").strip():
+        options["kubeconfig"] = environment["KUBECONFIG"].strip()
+    if "host" not in options:
+        return options
+    if "host" in injected:
+        _refuse_two_clusters(stated, injected, options)
+    if _may_go_to_host(options, stated if "host" in stated else injected):
+        return options
+    # A host may need no credential, as behind `kubectl proxy`.
+    bare = {
+        "clusters": [{"name": "host", "cluster": {"server": options["host"]}}],
+        "contexts": [{"name": "host", "context": {"cluster": "host"}}],
+    }
+    return {**options, "kubeconfig": bare, "context": "host"}
+
+
+def _may_go_to_host(options: Json, beside_host: Json) -> bool:
+    """A credential goes only to the host that it was given with, or to its own server."""
+    if any(names <= options.keys() for names in _COMPLETE) or _names_kubeconfig(beside_host):
+        return True
+    return _address(options["host"]) in _own_servers(options)
+
+
+def _refuse_two_clusters(stated: Json, injected: Json, options: Json) -> None:
+    """kubernetes.core would mix the two, option by option."""
+    theirs = _address(injected["host"])
+    if "host" in stated:
+        borrows = any(name in injected and name not in stated for name in _CREDENTIALS)
+        differs = borrows and _address(stated["host"]) != theirs
+    else:
+        differs = _names_kubeconfig(stated) and theirs not in _own_servers(options)
+    if differs:
+        message = f"K8S_AUTH_HOST is {shown_url(injected['host'])}, and the connection options name another cluster"
+        raise RunError(Finding("invalid-value", message, "Unset the K8S_AUTH_* variables, or leave the options out."))
+
+
+def _names_kubeconfig(options: Json) -> bool:
+    return "kubeconfig" in options or "context" in options
+
+
+def _address(url: str) -> str:
+    return url.lower().rstrip("/").removesuffix(":443")
+
+
+def _own_servers(options: Json) -> list[str]:
+    """The addresses of the cluster whose credential kubernetes.core would load."""
+    from kubernetes import client, config
+
+    loaded, kubeconfig = client.Configuration(), options.get("kubeconfig")
+    if not _names_kubeconfig(options):
+        try:
+            config.load_incluster_config(loaded)
+        except config.ConfigException:
+            pass  # not in a pod
+        else:
+            return [_address(loaded.host), *_NAMES_INSIDE_A_POD]
+    load = config.load_kube_config_from_dict if isinstance(kubeconfig, dict) else config.load_kube_config
+    try:
+        load(kubeconfig, options.get("context"), loaded, persist_config=False)
+    except Exception:  # noqa: BLE001 (whatever is wrong with it, it has no credential to give)
+        return []
+    return [_address(loaded.host)]

@@ -1,0 +1,133 @@
+"""The Lease that keeps two runs apart."""
+
+from __future__ import annotations
+
+import contextlib
+import datetime
+import uuid
+
+from .._base.findings import Finding, RunError
+from .._base.progress import Progress
+from .._objects.resources import LEASE, NAMESPACE, Resource
+from .client import ApiError, Client
+
+LEASE_NAME = "day2net"
+_CLOCK_SKEW_SECONDS = 300
+
+
+class StalePlanError(Exception):
+    """Another run may have written since the cluster was read. The Lease is held now: read again."""
+
+
+class Lease:
+    """Make it before reading the cluster: it tells whether that reading is still good when the first write comes."""
+
+    def __init__(self, client: Client, progress: Progress, namespace: str, patience: float) -> None:
+        self._client = client
+        self._progress = progress
+        self._patience = patience
+        self._blank = Resource(LEASE, LEASE_NAME, namespace=namespace)
+        self._identity = f"day2net-{uuid.uuid4().hex[:12]}"
+        self._duration = int(min(30, max(5, patience / 3)))
+        self._held: Resource | None = None
+        self._renewed = 0.0
+        try:
+            self._at_start = self._read() or self._blank
+        except ApiError as error:
+            if not error.is_forbidden:
+                raise
+            self._at_start = self._blank  # a run with no writes needs no right to it
+
+    def rehearse(self) -> None:
+        self._create(dry_run=True)
+
+    def hold(self) -> None:
+        if self._held:
+            self.renew()
+            return
+        before = self._acquire()
+        if _holder(self._at_start) or _transitions(before) != _transitions(self._at_start):
+            raise StalePlanError
+
+    def renew(self) -> None:
+        is_due = self._progress.now() - self._renewed >= self._duration / 4
+        if self._held and is_due and not self._update(self._held, self._identity, _transitions(self._held)):
+            self._recover()
+
+    def release(self) -> None:
+        if self._held:
+            # It expires anyway, and an error here would hide the run's own.
+            with contextlib.suppress(RunError):
+                self._update(self._held, "", _transitions(self._held))
+            self._held = None
+
+    def _recover(self) -> None:
+        """A renewal whose answer was lost conflicts with itself when it is sent again."""
+        current = self._read()
+        self._held = current if current and _holder(current) == self._identity else None
+        if not self._held:
+            raise RunError(Finding("run-in-progress", "Another run took the Lease over while this one was stalled"))
+
+    def _acquire(self) -> Resource:
+        started = self._progress.now()
+        first_seen: dict[str, float] = {}
+        while True:
+            current, now = self._read() or self._create(), self._progress.now()
+            # Expiry goes by our own clock, which need not agree with the holder's.
+            unchanged_for = now - first_seen.setdefault(current.version, now)
+            duration = current.spec.get("leaseDurationSeconds") or self._duration
+            expired = max(unchanged_for, _age(current) - _CLOCK_SKEW_SECONDS) > duration
+            if (_holder(current) in ("", self._identity) or expired) and self._update(
+                current, self._identity, _transitions(current) + 1
+            ):
+                return current
+            awaited = f"{self._blank.title} is held by {_holder(current)}"
+            if self._progress.now() - started > self._patience + self._duration:
+                raise RunError(Finding("run-in-progress", awaited))
+            (self._progress.remind if unchanged_for or len(first_seen) > 1 else self._progress.say)(awaited)
+            self._progress.sleep(1)
+
+    def _read(self) -> Resource | None:
+        raw = self._client.get(LEASE, LEASE_NAME, self._blank.namespace)
+        return Resource.read(LEASE, raw) if raw else None
+
+    def _create(self, dry_run: bool = False) -> Resource:
+        if self._client.get(NAMESPACE, self._blank.namespace) is None:
+            namespace = Resource(NAMESPACE, self._blank.namespace)
+            self._client.apply(NAMESPACE, namespace.path, namespace.manifest(), dry_run)
+        # Applying an empty Lease changes nothing in one that a rival has just made.
+        return Resource.read(LEASE, self._client.apply(LEASE, self._blank.path, self._blank.manifest(), dry_run))
+
+    def _update(self, current: Resource, holder: str, transitions: int) -> bool:
+        spec = {
+            "holderIdentity": holder or None,
+            "leaseDurationSeconds": self._duration,
+            "leaseTransitions": transitions,
+            "renewTime": _utc_now().strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
+        }
+        body = {"metadata": {"resourceVersion": current.version}, "spec": spec}
+        try:
+            self._held = Resource.read(LEASE, self._client.patch(LEASE, current.path, body, "merge-patch+json"))
+        except ApiError as error:
+            if error.status not in (404, 409):
+                raise
+            return False
+        self._renewed = self._progress.now()
+        return True
+
+
+def _holder(lease: Resource) -> str:
+    return str(lease.spec.get("holderIdentity") or "")
+
+
+def _transitions(lease: Resource) -> int:
+    return int(lease.spec.get("leaseTransitions") or 0)
+
+
+def _utc_now() -> datetime.datetime:
+    return datetime.datetime.now(datetime.timezone.utc)
+
+
+def _age(lease: Resource) -> float:
+    renewed = lease.spec.get("renewTime")
+    return (_utc_now() - datetime.datetime.fromisoformat(renewed[:19] + "+00:00")).total_seconds() if renewed else 0.0

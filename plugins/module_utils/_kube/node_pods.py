@@ -1,0 +1,173 @@
+"""Commands on a node through the API: a privileged pod there, and exec into it."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import uuid
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from .._base.findings import Finding, RunError
+from .._base.progress import Progress
+from .._objects.network import object_name
+from .._objects.resources import ACCESS_LABEL, NAMESPACE, POD, Json, dig, entries
+from .client import ApiError, Client, Stream
+
+# A pod that a killed run leaves behind ends by itself, and the next run sweeps it up.
+_LIFETIME_SECONDS = 1800
+_HOPELESS = ("ErrImageNeverPull", "ImagePullBackOff", "InvalidImageName", "CreateContainerError", "CrashLoopBackOff")
+_ON_THE_HOST = (
+    # The image's environment would decide which of the node's programs are found.
+    *("chroot", "/host", "/usr/bin/env", "-i", "HOME=/root"),
+    "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
+    *("nsenter", "--target", "1", "--mount", "--uts", "--ipc", "--net", "--"),
+)
+# The exec protocol cannot close standard input, so the command is given exactly its length. tail holds that back until
+# all has arrived: a command that writes or ends before it has read everything would block or break the sending.
+_WITH_INPUT = ("/bin/sh", "-c", 'head -c "$0" | tail -c "$0" | "$@"')
+_NAMESPACE_MARKS = {
+    "labels": {
+        **{f"pod-security.kubernetes.io/{mode}": "privileged" for mode in ("enforce", "audit", "warn")},
+        "security.openshift.io/scc.podSecurityLabelSync": "false",
+    },
+    "annotations": {"openshift.io/node-selector": ""},
+}
+_STDIN, _STDOUT, _STDERR, _STATUS = range(4)
+_FRAME_BYTES = 32768
+_BIND_ROLE = "Apply rbac/day2net-node-access.yml, and bind its roles to the user."
+
+
+class Outcome(NamedTuple):
+    status: int
+    stdout: bytes
+    stderr: bytes
+
+
+def access_failure(node: str, reason: str) -> RunError:
+    return RunError(Finding("node-access-failed", "No command can be run on the node", node=node, detail=reason[:300]))
+
+
+class NodePods:
+    def __init__(self, client: Client, progress: Progress, namespace: str, image: str, patience: float) -> None:
+        self._client = client
+        self._progress = progress
+        self._namespace = namespace
+        self._image = image
+        self._patience = patience
+        self._run_id = uuid.uuid4().hex
+        self._nodes: set[str] = set()
+        self._is_prepared = False
+
+    def _name(self, node: str) -> str:
+        return object_name("day2net", node, unique_to=(self._run_id, node))
+
+    def prepare(self) -> None:
+        if self._is_prepared:
+            return
+        stored = self._client.get(NAMESPACE, self._namespace)
+        marks = _NAMESPACE_MARKS.items()
+        if any(dig(stored, "metadata", part, key) != value for part, wanted in marks for key, value in wanted.items()):
+            manifest = {
+                "apiVersion": "v1",
+                "kind": "Namespace",
+                "metadata": {"name": self._namespace, **_NAMESPACE_MARKS},
+            }
+            self._client.apply(NAMESPACE, NAMESPACE.path(self._namespace), manifest)
+        for pod in self._client.list(POD, dict, namespace=self._namespace, selector=ACCESS_LABEL):
+            if dig(pod, "status", "phase") in ("Failed", "Succeeded"):
+                self._delete(pod["metadata"]["name"])
+        self._is_prepared = True
+
+    def run(self, node: str, command: Sequence[str], given: bytes = b"", seconds: float = 120) -> Outcome:
+        self.prepare()
+        self._await_pod(node)
+        words = [*_ON_THE_HOST, *((*_WITH_INPUT, str(len(given))) if given else ()), *command]
+        query = [("stdin", str(bool(given)).lower()), ("stdout", "true"), ("stderr", "true")]
+        url = f"{POD.path(self._name(node), self._namespace)}/exec?{urlencode(query + [('command', w) for w in words])}"
+        try:
+            with contextlib.closing(self._client.stream(url, seconds)) as stream:
+                return _converse(stream, given)
+        except ConnectionError as error:
+            if "status 403" in str(error):
+                raise RunError(Finding("missing-permission", "The user may not exec into pods", _BIND_ROLE)) from None
+            raise access_failure(node, str(error)) from None
+
+    def close(self) -> None:
+        for node in sorted(self._nodes):
+            # It ends by itself in any case, and an error here would hide the run's own.
+            with contextlib.suppress(RunError):
+                self._delete(self._name(node))
+        self._nodes.clear()
+
+    def _delete(self, name: str) -> None:
+        # With no grace, the object goes even while its node is down.
+        self._client.delete(POD, name, self._namespace, gracePeriodSeconds="0")
+
+    def _await_pod(self, node: str) -> None:
+        deadline = self._progress.now() + self._patience
+        while True:
+            pod = self._client.get(POD, self._name(node), self._namespace) or self._create(node)
+            states = [each.get("state") or {} for each in entries(pod, "status", "containerStatuses")]
+            waiting = dig(states[0], "waiting") or {} if states else {}
+            if dig(pod, "status", "phase") in ("Failed", "Succeeded"):
+                self._delete(self._name(node))
+            elif states and "running" in states[0]:
+                return
+            reason = f"{waiting.get('reason', 'it has not started')} {waiting.get('message', '')}".strip()
+            is_restarting = any(each.get("lastState") for each in entries(pod, "status", "containerStatuses"))
+            if self._progress.now() >= deadline or (waiting.get("reason") in _HOPELESS and not is_restarting):
+                raise access_failure(node, f"its pod does not run: {reason}")
+            self._progress.remind(f"Waiting for the pod on {node}: {reason}")
+            self._progress.sleep(1)
+
+    def _create(self, node: str) -> Json:
+        self._nodes.add(node)
+        container = {
+            "name": "node",
+            "image": self._image,
+            "imagePullPolicy": "IfNotPresent",
+            "command": ["sleep", str(_LIFETIME_SECONDS)],
+            "securityContext": {"privileged": True, "runAsUser": 0},
+            "volumeMounts": [{"name": "host", "mountPath": "/host"}],
+        }
+        spec = {
+            "nodeName": node,
+            "hostPID": True,
+            "hostNetwork": True,
+            "restartPolicy": "Always",  # so that it returns after a reboot
+            "activeDeadlineSeconds": _LIFETIME_SECONDS,
+            "terminationGracePeriodSeconds": 0,
+            "automountServiceAccountToken": False,
+            "tolerations": [{"operator": "Exists"}],
+            "volumes": [{"name": "host", "hostPath": {"path": "/"}}],
+            "containers": [container],
+        }
+        metadata = {"name": self._name(node), "namespace": self._namespace, "labels": {ACCESS_LABEL: "true"}}
+        manifest = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
+        try:
+            return self._client.apply(POD, POD.path(self._name(node), self._namespace), manifest)
+        except ApiError as error:
+            if "service account" in error.message or "serviceaccount" in error.message.split("forbidden:")[-1][:40]:
+                return {}  # a new namespace gets its default account a moment later
+            if error.is_forbidden:
+                raise RunError(Finding("missing-permission", error.finding.message, _BIND_ROLE)) from None
+            raise
+
+
+def _converse(stream: Stream, given: bytes) -> Outcome:
+    """Each frame starts with the number of its channel."""
+    for start in range(0, len(given), _FRAME_BYTES):
+        stream.send(bytes([_STDIN]) + given[start : start + _FRAME_BYTES])
+    received = {channel: bytearray() for channel in (_STDOUT, _STDERR, _STATUS)}
+    while frame := stream.receive():
+        if frame[0] in received:
+            received[frame[0]] += frame[1:]
+    if not received[_STATUS]:
+        raise ConnectionError("the connection ended before the command did")
+    status = json.loads(received[_STATUS])
+    codes = [cause["message"] for cause in entries(status, "details", "causes") if cause.get("reason") == "ExitCode"]
+    if status.get("status") != "Success" and not codes:
+        raise ConnectionError(str(status.get("message")))
+    return Outcome(int(codes[0]) if codes else 0, bytes(received[_STDOUT]), bytes(received[_STDERR]))

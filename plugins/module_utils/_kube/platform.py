@@ -1,0 +1,85 @@
+"""Finds what differs between OpenShift and plain OVN-Kubernetes, by looking and never by version."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from .._objects import resources as kinds
+from .._objects.attachments import read_entries
+from .._objects.cluster import Cluster, Range
+from .._objects.resources import Json, dig, entries
+from .client import ApiError, Client
+
+Answer = TypeVar("Answer")
+
+_OPENSHIFT_FRR = "openshift-frr-k8s"
+_PLAIN_FRR = ("frr-k8s-system", "metallb-system")
+_OVN_NAMESPACE = "ovn-kubernetes"
+
+
+def detect(client: Client, cluster: Cluster, frr_namespace: str | None) -> None:
+    operator = _optional(lambda: client.get(kinds.NETWORK_OPERATOR, "cluster"), needed=_is_openshift(cluster))
+    cluster.operator = (operator.get("spec") or {}) if operator else None
+    cluster.objects[kinds.ADDITIONAL_NETWORK] = read_entries(operator or {})
+    cluster.frr_namespace = frr_namespace or _find_frr_namespace(client, cluster)
+    cluster.ranges = list(dict.fromkeys([*_cluster_ranges(client, cluster), *_internal_ranges(cluster.operator)]))
+
+
+def _is_openshift(cluster: Cluster) -> bool:
+    return any(name in cluster.objects[kinds.NAMESPACE] for name in (_OPENSHIFT_FRR, "openshift-network-operator"))
+
+
+def _optional(read: Callable[[], Answer], needed: bool = False) -> Answer | None:
+    try:
+        return read()
+    except ApiError as error:
+        if error.status != 404 and (needed or not error.is_forbidden):
+            raise
+        return None
+
+
+def _find_frr_namespace(client: Client, cluster: Cluster) -> str:
+    if cluster.operator is not None and _OPENSHIFT_FRR in cluster.objects[kinds.NAMESPACE]:
+        return _OPENSHIFT_FRR
+    for selector in ("app=frr-k8s", "app.kubernetes.io/component=frr-k8s"):
+        found = _optional(lambda label=selector: client.list(kinds.DAEMON_SET, _namespace_of, selector=label))  # type: ignore[misc]
+        if found:
+            return str(found[0])
+    return next((name for name in (_OPENSHIFT_FRR, *_PLAIN_FRR) if name in cluster.objects[kinds.NAMESPACE]), "")
+
+
+def _namespace_of(raw: Json) -> str:
+    return str(raw["metadata"]["namespace"])
+
+
+def _cluster_ranges(client: Client, cluster: Cluster) -> Iterator[Range]:
+    if cluster.operator is not None:
+        config = _optional(lambda: client.get(kinds.NETWORK_CONFIG, "cluster"))
+        for spec in (cluster.operator, dig(config, "spec") or {}):
+            yield from (Range("the cluster network", each["cidr"]) for each in entries(spec, "clusterNetwork"))
+            yield from (Range("the service network", cidr) for cidr in spec.get("serviceNetwork") or [])
+        return
+    config = _optional(lambda: client.get(kinds.CONFIG_MAP, "ovn-config", _OVN_NAMESPACE))
+    for key, purpose in (("net_cidr", "the cluster network"), ("svc_cidr", "the service network")):
+        # net_cidr may carry the host prefix as well: 10.244.0.0/16/24.
+        listed = filter(None, (dig(config, "data", key) or "").replace(" ", "").split(","))
+        yield from (Range(purpose, "/".join(text.split("/")[:2])) for text in listed)
+    if not dig(config, "data", "svc_cidr"):
+        for cidrs in _optional(lambda: client.list(kinds.SERVICE_CIDR, lambda raw: dig(raw, "spec", "cidrs"))) or []:
+            yield from (Range("the service network", cidr) for cidr in cidrs or [])
+    if not dig(config, "data", "net_cidr"):
+        yield from (Range("the cluster network", cidr) for node in cluster.nodes.values() for cidr in node.pod_subnets)
+
+
+def _internal_ranges(operator: Json | None) -> Iterator[Range]:
+    ovn = dig(operator, "defaultNetwork", "ovnKubernetesConfig")
+    masquerade = ("169.254.169.0/29", "fd69::/125") if operator is None else ("169.254.0.0/17", "fd69::/112")
+    for purpose, section, key, defaults in (
+        ("OVN's join range", ovn, "internalJoinSubnet", ("100.64.0.0/16", "fd98::/64")),
+        ("OVN's join range for tenant networks", None, "", ("100.65.0.0/16", "fd99::/64")),
+        ("OVN's transit range", ovn, "internalTransitSwitchSubnet", ("100.88.0.0/16", "fd97::/64")),
+        ("OVN's masquerade range", dig(ovn, "gatewayConfig"), "internalMasqueradeSubnet", masquerade),
+    ):
+        for family, default in zip(("ipv4", "ipv6"), defaults):
+            yield Range(purpose, dig(section, family, key) or default)

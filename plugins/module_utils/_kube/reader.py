@@ -1,0 +1,192 @@
+"""Reads a cluster in bulk, and later again only what is awaited."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from typing import TypeVar
+
+from .._base.findings import Finding, RunError, natural
+from .._objects import resources as kinds
+from .._objects.attachments import attachments_of
+from .._objects.cluster import MANAGED_KINDS, Cluster
+from .._objects.nodes import Node
+from .._objects.resources import Json, Kind, Resource, dig
+from .._objects.status import POLICY_LABEL, Enactment, Session, SessionState
+from .._plan.blockers import Read
+from . import platform
+from .client import ApiError, Client
+
+Item = TypeVar("Item")
+
+_OBJECT_KINDS = (*MANAGED_KINDS, kinds.NAMESPACE, kinds.UDN, kinds.FRR_STATE)
+_NODE_STATES_A_PAGE = 50  # they run to 70 KB each
+_FEW = 10  # up to this many are fetched one by one
+_POLICIES_A_SELECTOR = 60
+_MOST_SELECTORS = 4
+_BASIC_AUTH = "kubernetes.io/basic-auth"
+
+
+class ClusterReader:
+    def __init__(self, client: Client, required: Collection[Kind], expressions: Collection[str] = ()) -> None:
+        """A kind that is not `required` only adds to a diagnosis, so it may be forbidden."""
+        self._client = client
+        self._required = {kinds.NODE, *required}
+        self._expressions = expressions
+        self._forbidden: list[Finding] = []
+        self.cluster = Cluster()
+
+    def read(self, frr_namespace: str | None) -> Cluster:
+        self.cluster = cluster = Cluster()
+        self._read_nodes()
+        # Enactments come before node states, so that a state is never older than the success that it must show.
+        self._read_enactments()
+        for kind in _OBJECT_KINDS:
+            self._read_objects(kind)
+        self._list(kinds.NODE_STATE, self._take_node_state, page=_NODE_STATES_A_PAGE)
+        self._read_sessions()
+        if kinds.ATTACHMENT in self._required:
+            self._read_objects(kinds.SRIOV_POLICY)
+        if kinds.NAMESPACE in self._required:
+            platform.detect(self._client, cluster, frr_namespace)
+        self._raise_if_forbidden()
+        return cluster
+
+    def read_pods(self, namespaces: Iterable[str]) -> None:
+        for namespace in namespaces:
+            pods = self._client.list(kinds.POD, _attached_pod, namespace=namespace, page=200)
+            for home, name, attachments in filter(None, pods):
+                self.cluster.pods.setdefault(home, []).append(name)
+                for key in attachments:
+                    self.cluster.attached_pods.setdefault(key, []).append(name)
+
+    def read_secrets(self, names: Iterable[str]) -> None:
+        for name in names:
+            try:
+                self.cluster.secrets[name] = _fault(self._client.get(kinds.SECRET, name, self.cluster.frr_namespace))
+            except ApiError as error:
+                if not error.is_forbidden:
+                    raise
+                self.cluster.secrets[name] = None
+
+    def refresh(self, reads: Iterable[Read]) -> None:
+        keys: dict[Kind, set[str]] = defaultdict(set)
+        for read in reads:
+            keys[read.kind].add(read.key)
+        if kinds.NODE in keys:
+            self._refresh_nodes(keys.pop(kinds.NODE))
+        if kinds.ENACTMENT in keys:
+            self._read_enactments(sorted(keys.pop(kinds.ENACTMENT)))
+        for name in sorted(keys.pop(kinds.NODE_STATE, set()) & self.cluster.nodes.keys()):
+            self.cluster.nodes[name].take_state(self._client.get(kinds.NODE_STATE, name), self._expressions)
+        if keys.pop(kinds.SESSION, None):
+            self._read_sessions()
+        for kind, wanted in keys.items():
+            self._refresh_objects(kind, wanted)
+        self._raise_if_forbidden()
+
+    def _raise_if_forbidden(self) -> None:
+        if self._forbidden:
+            raise RunError(*self._forbidden)
+
+    def _list(self, kind: Kind, reduce: Callable[[Json], Item], selector: str = "", page: int = 500) -> list[Item]:
+        self.cluster.missing_kinds.discard(kind)
+        try:
+            return self._client.list(kind, reduce, selector=selector, page=page)
+        except ApiError as error:
+            if error.status == 404:
+                self.cluster.missing_kinds.add(kind)
+            elif not error.is_forbidden:
+                raise
+            elif kind in self._required:
+                self._forbidden.append(error.finding)
+            return []
+
+    def _read_objects(self, kind: Kind) -> None:
+        self.cluster.objects[kind] = {each.key: each for each in self._list(kind, partial(_resource, kind))}
+
+    def _refresh_objects(self, kind: Kind, keys: set[str]) -> None:
+        if "" in keys or len(keys) > _FEW:
+            self._read_objects(kind)
+            return
+        for key in keys:
+            namespace, _, name = key.rpartition("/")
+            if raw := self._client.get(kind, name, namespace):
+                self.cluster.objects[kind][key] = _resource(kind, raw)
+            else:
+                self.cluster.objects[kind].pop(key, None)
+
+    def _read_nodes(self) -> None:
+        listed = sorted(self._list(kinds.NODE, Node.read), key=lambda node: natural(node.name))
+        self.cluster.nodes = {node.name: self._with_known_state(node) for node in listed}
+
+    def _refresh_nodes(self, names: set[str]) -> None:
+        if "" in names or len(names) > _FEW:
+            self._read_nodes()
+            return
+        for name in names:
+            if raw := self._client.get(kinds.NODE, name):
+                self.cluster.nodes[name] = self._with_known_state(Node.read(raw))
+            else:
+                self.cluster.nodes.pop(name, None)
+
+    def _with_known_state(self, node: Node) -> Node:
+        if known := self.cluster.nodes.get(node.name):
+            node.state, node.nmstate_version, node.matches = known.state, known.nmstate_version, known.matches
+        return node
+
+    def _take_node_state(self, raw: Json) -> None:
+        if node := self.cluster.nodes.get(raw["metadata"]["name"]):
+            node.take_state(raw, self._expressions)
+
+    def _read_enactments(self, policies: list[str] | None = None) -> None:
+        """The server goes through every enactment for each selector, so from some number on one list is cheaper."""
+        selectors = [""]
+        if policies is None or len(policies) > _POLICIES_A_SELECTOR * _MOST_SELECTORS:
+            policies = list(self.cluster.enactments)
+        else:
+            chunks = (policies[at : at + _POLICIES_A_SELECTOR] for at in range(0, len(policies), _POLICIES_A_SELECTOR))
+            selectors = [f"{POLICY_LABEL} in ({','.join(chunk)})" for chunk in chunks]
+        listed = [each for selector in selectors for each in self._list(kinds.ENACTMENT, Enactment.read, selector)]
+        for policy in policies:
+            self.cluster.enactments.pop(policy, None)
+        for enactment in listed:
+            self.cluster.enactments.setdefault(enactment.policy, {})[enactment.node] = enactment
+
+    def _read_sessions(self) -> None:
+        listed = self._list(kinds.SESSION, _session)
+        # Where a restarted daemon has left two records, the newer wins.
+        self.cluster.sessions = {session: state for _, session, state in sorted(listed)}
+
+
+def _resource(kind: Kind, raw: Json) -> Resource:
+    resource = Resource.read(kind, raw)
+    resource.status.pop("runningConfig", None)
+    return resource
+
+
+def _session(raw: Json) -> tuple[str, Session, SessionState]:
+    status, metadata = raw.get("status") or {}, raw["metadata"]
+    return (
+        metadata.get("creationTimestamp", ""),
+        Session.of(status.get("node", ""), status.get("vrf"), status.get("peer", "")),
+        SessionState(status.get("bgpStatus", ""), status.get("bfdStatus", ""), metadata.get("resourceVersion", "")),
+    )
+
+
+def _attached_pod(raw: Json) -> tuple[str, str, list[str]] | None:
+    finished = dig(raw, "status", "phase") in ("Succeeded", "Failed")
+    return (
+        None
+        if finished or dig(raw, "spec", "hostNetwork")
+        else (raw["metadata"]["namespace"], raw["metadata"]["name"], attachments_of(raw))
+    )
+
+
+def _fault(secret: Json | None) -> str:
+    if secret is None:
+        return "does not exist"
+    if secret.get("type") != _BASIC_AUTH:
+        return f"is not of type {_BASIC_AUTH}"
+    return "" if dig(secret, "data", "password") else "has no password"

@@ -1,0 +1,134 @@
+"""Every change to the cluster goes through here."""
+
+from __future__ import annotations
+
+import re
+import uuid
+from typing import Any
+
+from .._base.findings import Finding, RunError
+from .._base.progress import Progress
+from .._objects.attachments import entry_patch, read_entries
+from .._objects.cluster import Cluster
+from .._objects.compare import has_marks
+from .._objects.resources import ADDITIONAL_NETWORK, NETWORK_OPERATOR, NODE_STATE, PEERING, Json, Resource
+from .._plan.changes import DELETE, KEEP, UPDATE, Change, Plan
+from .client import ApiError, Client
+from .lease import Lease
+
+_CONFLICT_ATTEMPTS = 8
+# What the variables can ask for and an older OVN-Kubernetes does not know.
+_NEWER_FIELD = re.compile(r"\b(evpn|transport|reservedSubnets|networkSelectors)\b.*(not declared|Unsupported value)")
+
+
+def is_busy(error: ApiError) -> bool:
+    """nmstate refuses to edit a policy during its rollout."""
+    return "still in progress" in error.message
+
+
+class Writer:
+    def __init__(self, client: Client, lease: Lease, progress: Progress) -> None:
+        self._client = client
+        self._lease = lease
+        self._progress = progress
+        self.changed = False
+
+    def write(self, wanted: Resource, cluster: Cluster) -> Resource:
+        self._before_writing()
+        stored = self._send(wanted, cluster.stored(wanted), dry_run=False)
+        cluster.objects[wanted.kind][wanted.key] = stored
+        self.changed = True
+        return stored
+
+    def delete(self, stored: Resource, cluster: Cluster) -> None:
+        self._before_writing()
+        self._remove(stored, dry_run=False)
+        cluster.objects[stored.kind].pop(stored.key, None)
+        self.changed = True
+
+    def ask_for_node_state(self, node: str) -> None:
+        body = {"metadata": {"labels": {"nmstate.io/force-nns-refresh": uuid.uuid4().hex}}}
+        self._client.patch(NODE_STATE, NODE_STATE.path(node), body, "merge-patch+json")
+
+    def _before_writing(self) -> None:
+        self._progress.watch()
+        self._lease.hold()
+
+    def _remove(self, stored: Resource, dry_run: bool) -> None:
+        if stored.kind == ADDITIONAL_NETWORK:
+            self._set_entry(stored.name, None, dry_run)
+        else:
+            self._client.delete(stored.kind, stored.name, stored.namespace, dry_run)
+
+    def _set_entry(self, name: str, wanted: Resource | None, dry_run: bool, attempts: int = _CONFLICT_ATTEMPTS) -> Json:
+        """Not by server-side apply: up to OpenShift 4.16 that would replace everyone else's entries."""
+        operator = self._client.get(NETWORK_OPERATOR, "cluster")
+        if operator is None:
+            raise RunError(Finding("operator-missing", "The cluster has no Network operator"))
+        try:
+            patch = entry_patch(operator, name, wanted)
+            return self._client.patch(
+                NETWORK_OPERATOR, NETWORK_OPERATOR.path("cluster"), patch, "merge-patch+json", dry_run
+            )
+        except ApiError as error:
+            if error.status != 409 or attempts == 1:
+                raise
+            return self._set_entry(name, wanted, dry_run, attempts - 1)
+
+    def _send(self, wanted: Resource, stored: Resource | None, dry_run: bool) -> Resource:
+        if wanted.kind == ADDITIONAL_NETWORK:
+            return read_entries(self._set_entry(wanted.name, wanted, dry_run))[wanted.name]
+        if stored and stored.co_managed and _has_more(stored.spec, wanted.spec):
+            # Server-side apply would leave the other manager's keys in place, and nodes would act on the mixture.
+            replace = [{"op": "replace", "path": "/spec", "value": wanted.spec}]
+            raw = self._client.patch(wanted.kind, wanted.path, replace, "json-patch+json", dry_run)
+            if dry_run:
+                return Resource.read(wanted.kind, raw)
+        return Resource.read(wanted.kind, self._client.apply(wanted.kind, wanted.path, wanted.manifest(), dry_run))
+
+    def rehearse(self, plan: Plan) -> list[Finding]:
+        """Dry runs, which prove schemas, admission and permissions before anything is written."""
+        findings: list[Finding] = []
+        rehearsed = set()
+        for change in plan.writes():
+            # A network's policies differ in their addresses alone, so one stands for all.
+            sample = (
+                change.network.identity,
+                change.action,
+                (change.resource.node and "a node") or change.resource.path,
+            )
+            if sample not in rehearsed:
+                rehearsed.add(sample)
+                findings += self._attempt(self._rehearse_change, change, plan)
+        return findings + self._attempt(self._lease.rehearse) if plan.writes() else findings
+
+    def _rehearse_change(self, change: Change, plan: Plan) -> None:
+        resource, manifest = change.resource, change.interim or change.wanted
+        if change.action == DELETE or change.recreate:
+            self._remove(resource, dry_run=True)
+        if manifest is None or (resource.kind == PEERING and change.network.identity in plan.withdrawals):
+            return  # the webhook refuses such a peering until OVN's copies are gone
+        stored = change.stored
+        answer = self._send(manifest, stored if stored and stored.uid else None, dry_run=True)
+        is_plain_edit = change.action == UPDATE and not change.interim and not change.recreate
+        if is_plain_edit and stored and answer.spec == stored.spec and has_marks(stored, manifest):
+            # The whole difference was defaults that this cluster's schema fills in.
+            manifest.spec, change.action = stored.spec, KEEP
+
+    @staticmethod
+    def _attempt(action: Any, *arguments: Any) -> list[Finding]:
+        try:
+            action(*arguments)
+        except ApiError as error:
+            if newer := _NEWER_FIELD.search(error.message):
+                return [Finding("schema-lacks-field", f"The cluster's schema does not know the field {newer[1]}")]
+            # 404: the namespace is yet to be made.
+            if not is_busy(error) and error.status != 404:
+                return [error.finding]
+        return []
+
+
+def _has_more(stored: Any, wanted: Any) -> bool:
+    if not (isinstance(stored, dict) and isinstance(wanted, dict)):
+        return False  # lists are replaced whole
+    return any(key not in wanted or _has_more(value, wanted[key]) for key, value in stored.items())

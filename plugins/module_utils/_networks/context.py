@@ -1,0 +1,62 @@
+"""What the features share while they compile."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from .._nmstate.state import Address, read_desired
+from .._objects.cluster import Cluster
+from .._objects.network import HOST_NETWORK, UNDERLAY, Network, identity_of, rank_of
+from .._objects.resources import MATCHES_ANNOTATION, NAMESPACE, PEERING, POLICY, PRIMARY_NETWORK_LABEL, VTEP, Resource
+from .shared.addresses import AddressBook
+
+
+class Provider(NamedTuple):
+    rank: int
+    mtu: int | None
+    type: str
+
+
+class Compilation:
+    def __init__(self, cluster: Cluster, prune: bool, named: Collection[tuple[str, str, str]]) -> None:
+        self.cluster = cluster
+        self.book = AddressBook(cluster, prune)
+        # Stored policies speak for the networks that this run's variables do not name.
+        self.bystanders = [policy for policy in cluster.all(POLICY) if identity_of(policy) not in named]
+        self.networks: list[Network] = []  # those compiled so far
+        self.addresses_to_come: dict[str, list[Address]] = defaultdict(list)  # from host networks, by node
+        self.providers: dict[str, dict[str, Provider]] = defaultdict(dict)  # by node, then interface
+        self._matches = {
+            (identity_of(policy), policy.node): policy.annotations[MATCHES_ANNOTATION]
+            for policy in cluster.all(POLICY)
+            if MATCHES_ANNOTATION in policy.annotations
+        }
+        for policy in self.bystanders:
+            if identity_of(policy)[1] == HOST_NETWORK:
+                self.provide(policy)
+
+    def provide(self, policy: Resource) -> None:
+        links = [link for link in read_desired(policy.spec.get("desiredState")).links() if not link.absent]
+        for node in self.cluster.targets(policy):
+            self.addresses_to_come[node] += [address for link in links for address in link.addresses]
+            self.providers[node].update({link.name: Provider(rank_of(policy), link.mtu, link.type) for link in links})
+
+    def matched_before(self, network: Network, node: str) -> dict[str, list[str]]:
+        """The NICs that each `match` found earlier."""
+        try:
+            return dict(json.loads(self._matches.get((network.identity, node), "{}")))
+        except (TypeError, ValueError):
+            return {}
+
+    def underlay(self, vtep: str, is_managed: bool) -> list[Resource]:
+        """The objects among which an EVPN network finds its VTEP and its peering."""
+        ours = [each for network in self.networks if network.kind == UNDERLAY for each in network.resources]
+        stored = [each for kind in (VTEP, PEERING, POLICY) for each in self.cluster.all(kind)]
+        return ours + [each for each in stored if not is_managed or identity_of(each)[1:] != (UNDERLAY, vtep)]
+
+    def tenant_namespaces(self) -> set[str]:
+        namespaces = (each for network in self.networks for each in network.of_kind(NAMESPACE))
+        return {each.name for each in namespaces if PRIMARY_NETWORK_LABEL in each.labels}

@@ -1,0 +1,44 @@
+"""Building blocks of NodeNetworkConfigurationPolicies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..._base.findings import Finding
+from ..._nmstate.state import NAME_LIMIT
+from ..._objects.cluster import Cluster
+from ..._objects.network import digest
+from ..._objects.resources import Json
+
+
+def vlan_name(parent: str, vlan_id: int) -> str:
+    name = f"{parent}.{vlan_id}"
+    if len(name) <= NAME_LIMIT:
+        return name
+    # Stored on nodes: this formula can never change.
+    suffix = f"{digest(parent, length=5)}.{vlan_id}"
+    return parent[: NAME_LIMIT - len(suffix)] + suffix
+
+
+def vlan_entry(name: str, parent: str, vlan_id: int) -> Json:
+    return {"name": name, "type": "vlan", "state": "up", "vlan": {"base-iface": parent, "id": vlan_id}}
+
+
+def route_entry(route: Json, interface: str) -> Json:
+    """No table is named. A tenant's routes get theirs node by node, in _plan/route_tables.py."""
+    optional = {"next-hop-address": route["via"], "metric": route["metric"]}
+    return {
+        "destination": route["to"],
+        "next-hop-interface": interface,
+        **{key: value for key, value in optional.items() if value is not None},
+    }
+
+
+def desired_state(interfaces: list[Json], routes: list[Json]) -> Json:
+    return {"interfaces": interfaces, **({"routes": {"config": routes}} if routes else {})}
+
+
+def check_selector(path: str, selector: dict[str, str] | None, cluster: Cluster) -> Iterator[Finding]:
+    if not cluster.matching(selector):
+        labels = ", ".join(f"{key}={value}" for key, value in (selector or {}).items())
+        yield Finding("selector-matches-nothing", f"{path}: no node has the labels {labels}")

@@ -1,0 +1,36 @@
+"""Picks a node's NICs by a JMESPath expression."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from .._objects.resources import Json, entries
+
+# Reported as ethernet by some versions, yet made by OVN or Open vSwitch.
+_NOT_A_NIC = re.compile(r"genev_sys_|vxlan_sys_|ovn-k8s-|ovs-system$|br-int$")
+_OVER_THE_LIST = re.compile(r"(interfaces)?\[")
+
+
+def is_nic(entry: Json) -> bool:
+    virtual = "veth" in entry or _NOT_A_NIC.match(str(entry.get("name")))
+    return entry.get("type") == "ethernet" and entry.get("state") != "ignore" and not virtual
+
+
+def matching_nics(expression: str, document: Any) -> list[str]:
+    """The expression is a test on one interface, or a filter over the list such as `[?driver == 'ice']`."""
+    import jmespath
+
+    nics = [entry for entry in entries(document, "interfaces") if is_nic(entry)]
+
+    def search(subject: Any) -> Any:
+        try:
+            return jmespath.search(expression, subject)
+        except jmespath.exceptions.JMESPathError:
+            return None  # a function met a key that this interface lacks
+
+    if start := _OVER_THE_LIST.match(expression):
+        found = search({"interfaces": nics} if start[1] else nics)
+        chosen = found if isinstance(found, list) else [found]
+        return [str(nic["name"]) for nic in nics if nic in chosen or nic["name"] in chosen]
+    return [str(nic["name"]) for nic in nics if search(nic)]

@@ -1,0 +1,65 @@
+"""Whether a stored object is the wanted one, and the retry marker that this comparison ignores."""
+
+from __future__ import annotations
+
+import copy
+import re
+from dataclasses import replace
+from typing import Any
+
+from . import frr
+from .resources import PEERING, POLICY, Json, Resource, entries, has_labels
+from .route_tables import without_tables
+
+_MARKER = re.compile(r" ?\[day2net attempt \d+\]$")
+_TOP_LEVEL_DESCRIPTION_SINCE = (2, 2, 33)
+
+
+def same_spec(wanted: Resource, stored: Resource) -> bool:
+    if wanted.spec == stored.spec:
+        return True
+    if wanted.kind == POLICY:
+        wanted, stored = without_tables(wanted), without_tables(stored)
+        return bool(_numbers_as_text(wanted.spec) == _numbers_as_text(without_marker(stored.spec)))
+    if wanted.kind == PEERING:
+        return frr.without_defaults(wanted.spec) == frr.without_defaults(stored.spec)
+    return False
+
+
+def has_marks(stored: Resource, wanted: Resource) -> bool:
+    return has_labels(stored.labels, wanted.labels) and has_labels(stored.annotations, wanted.annotations)
+
+
+def is_current(wanted: Resource, stored: Resource | None) -> bool:
+    return stored is not None and same_spec(wanted, stored) and has_marks(stored, wanted)
+
+
+def with_marker(policy: Resource, generation: int, oldest_nmstate: tuple[int, ...]) -> Resource:
+    """The same policy in other words. Only a new generation makes every handler try again."""
+    spec = copy.deepcopy(policy.spec)
+    holder = spec.setdefault("desiredState", {})
+    if oldest_nmstate and oldest_nmstate < _TOP_LEVEL_DESCRIPTION_SINCE:
+        interfaces = sorted(entries(holder, "interfaces"), key=lambda entry: entry.get("state") == "absent")
+        holder = interfaces[0] if interfaces else holder
+    holder["description"] = f"{holder.get('description') or ''} [day2net attempt {generation + 1}]".lstrip()
+    return replace(policy, spec=spec)
+
+
+def without_marker(spec: Json) -> Json:
+    spec = copy.deepcopy(spec)
+    state = spec.get("desiredState")
+    for holder in [state, *entries(state, "interfaces")] if isinstance(state, dict) else []:
+        if _MARKER.search(str(holder.get("description"))):
+            holder["description"] = _MARKER.sub("", holder["description"])
+            if not holder["description"]:
+                del holder["description"]
+    return spec
+
+
+def _numbers_as_text(value: Any) -> Any:
+    """nmstate reads "9000" as 9000 and "false" as false."""
+    if isinstance(value, dict):
+        return {key: _numbers_as_text(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_numbers_as_text(item) for item in value]
+    return str(value).lower() if isinstance(value, int) else value

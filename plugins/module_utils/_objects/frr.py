@@ -1,0 +1,100 @@
+"""How frr-k8s reads and merges FRRConfigurations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from .._nmstate.state import canonical_ip
+from .resources import Json, dig, entries
+
+# What must agree between two descriptions of one neighbor, with the value that silence stands for.
+_NEIGHBOR_FIELDS: Json = {
+    "asn": 0,
+    "dynamicASN": "",
+    "port": 179,
+    "sourceaddress": "",
+    "ebgpMultiHop": False,
+    "dualStackAddressFamily": False,
+    "password": "",
+}
+_TIMERS = {"holdTime": 180.0, "keepaliveTime": 60.0, "connectTime": 60.0}
+_SECONDS = {"h": 3600.0, "m": 60.0, "s": 1.0, "ms": 0.001}
+SECRET_FIELD = "passwordSecret"
+
+
+class Setting(NamedTuple):
+    vrf: str
+    subject: str  # a neighbor or a BFD profile; empty for the router itself
+    field: str
+
+    def __str__(self) -> str:
+        if self.field == "bfdProfiles":
+            return f"BFD profile {self.subject}"
+        subject = f"neighbor {self.subject}" if self.subject else "the router"
+        return f"{self.field} of {subject} in VRF {self.vrf or 'default'}"
+
+
+def neighbors(spec: Json) -> Iterator[tuple[Json, Json]]:
+    for router in entries(spec, "bgp", "routers"):
+        for neighbor in entries(router, "neighbors"):
+            yield router, neighbor
+
+
+def peer_of(neighbor: Json) -> str:
+    return canonical_ip(str(neighbor.get("address") or neighbor.get("interface") or ""))
+
+
+def vrf_of(router: Json) -> str:
+    return "" if router.get("vrf") in (None, "default") else str(router["vrf"])
+
+
+def secret_names(spec: Json) -> set[str]:
+    return {name for _, neighbor in neighbors(spec) if (name := dig(neighbor, SECRET_FIELD, "name"))}
+
+
+def settings(spec: Json) -> dict[Setting, Any]:
+    """Every value that another configuration on the same node may not contradict."""
+    found: dict[Setting, Any] = {}
+    for profile in entries(spec, "bgp", "bfdProfiles"):
+        found[Setting("", str(profile.get("name")), "bfdProfiles")] = profile
+    for router in entries(spec, "bgp", "routers"):
+        found.update({Setting(vrf_of(router), "", key): router[key] for key in ("asn", "id") if router.get(key)})
+    for router, neighbor in neighbors(spec):
+        values = {key: neighbor.get(key) or default for key, default in _NEIGHBOR_FIELDS.items()}
+        values.update({key: seconds(neighbor.get(key), default) for key, default in _TIMERS.items()})
+        values[SECRET_FIELD] = dig(neighbor, SECRET_FIELD, "name") or ""
+        if neighbor.get("bfdProfile"):
+            values["bfdProfile"] = neighbor["bfdProfile"]
+        found.update({Setting(vrf_of(router), peer_of(neighbor), key): value for key, value in values.items()})
+    return found
+
+
+def conflicts(ours: dict[Setting, Any], theirs: dict[Setting, Any]) -> list[Setting]:
+    return [setting for setting, value in ours.items() if theirs.get(setting, value) != value]
+
+
+def seconds(duration: Any, default: float) -> float:
+    if duration is None:
+        return default
+    return sum(float(amount) * _SECONDS[unit] for amount, unit in re.findall(r"(\d+\.?\d*)(ms|h|m|s)", str(duration)))
+
+
+def without_defaults(spec: Json) -> Json:
+    """The spec less what the API server fills in, so that wanted and stored can be compared."""
+    routers = [
+        {**router, "neighbors": [_neighbor_without_defaults(neighbor) for neighbor in entries(router, "neighbors")]}
+        for router in entries(spec, "bgp", "routers")
+    ]
+    return {**spec, "bgp": {**(spec.get("bgp") or {}), "routers": routers}}
+
+
+def _neighbor_without_defaults(neighbor: Json) -> Json:
+    defaults = {"addressFamilies": ["unicast"], "disableMP": False, "dualStackAddressFamily": False}
+    plain = {key: value for key, value in neighbor.items() if key not in defaults or value != defaults[key]}
+    for direction in ("toAdvertise", "toReceive"):
+        allowed = dig(plain, direction, "allowed")
+        if isinstance(allowed, dict):
+            plain[direction] = {**plain[direction], "allowed": {"mode": "filtered", **allowed}}
+    return plain

@@ -1,0 +1,112 @@
+"""One entry of the variables, compiled to the objects that it needs."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+
+from .._nmstate.state import read_desired
+from .nodes import Node
+from .resources import (
+    ADDRESSES_ANNOTATION,
+    HOSTNAME_LABEL,
+    KIND_LABEL,
+    NETWORK_LABEL,
+    NODE_ANNOTATION,
+    OWNER_LABEL,
+    POLICY,
+    Json,
+    Kind,
+    Resource,
+)
+
+# Stored in a label.
+HOST_NETWORK = "host-network"
+VRF_LITE = "vrf-lite"
+UNDERLAY = "evpn-underlay"
+EVPN = "evpn"
+POD_VRF = "pod-vrf"
+NNCP = "nncp"
+SINGLE_CUDN = "cudn"
+FRR_CONFIGURATION = "frr-configuration"
+UPLINK_KINDS = (VRF_LITE, UNDERLAY)
+
+# A handler that starts takes its policies by name, so the rank leads the name.
+HOST_RANK = 20
+UNDERLAY_RANK = 60
+UPLINK_RANK = 70
+
+_LABEL_LIMIT = 63
+
+
+@dataclass
+class Network:
+    kind: str
+    name: str
+    owner: str
+    absent: bool = False
+    resources: list[Resource] = field(default_factory=list)
+    nodes: list[str] = field(default_factory=list)  # every selected node, also those that cannot be reached
+    claims: list[Resource] = field(default_factory=list)  # what an absent network names, whoever made it
+    facts: Json = field(default_factory=dict)  # added to its entry in the result
+
+    @property
+    def has_uplinks(self) -> bool:
+        return self.kind in UPLINK_KINDS
+
+    @property
+    def selector(self) -> dict[str, str]:
+        """Without the owner, so that an adoption does not unselect anything and withdraw its routes."""
+        return {KIND_LABEL: self.kind, NETWORK_LABEL: label_value(self.name)}
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {OWNER_LABEL: self.owner, **self.selector}
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return (self.owner, self.kind, label_value(self.name))
+
+    def of_kind(self, kind: Kind) -> list[Resource]:
+        return [resource for resource in self.resources if resource.kind == kind]
+
+
+def identity_of(resource: Resource) -> tuple[str, str, str]:
+    labels = resource.labels
+    return (labels.get(OWNER_LABEL, ""), labels.get(KIND_LABEL, ""), labels.get(NETWORK_LABEL, ""))
+
+
+def digest(*parts: str, length: int = 8) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:length]
+
+
+def label_value(name: str) -> str:
+    return name if len(name) <= _LABEL_LIMIT else object_name(name, unique_to=(name,))
+
+
+def object_name(*words: str, unique_to: tuple[str, ...]) -> str:
+    """A readable name that fits a label value. The digest keeps apart what joining or cutting would confuse."""
+    suffix = digest(*unique_to)
+    readable = re.sub(r"[^a-z0-9]+", "-", "-".join(words).lower())
+    return f"{readable[: _LABEL_LIMIT - len(suffix) - 1].strip('-')}-{suffix}"
+
+
+def node_policy(network: Network, rank: int, node: Node, state: Json) -> Resource:
+    # Apart from the spec, so that an address that someone edits there shows as drift and not as the record.
+    held = {
+        link.name: [str(each.ip) for each in link.addresses] for link in read_desired(state).links() if link.addresses
+    }
+    return Resource(
+        POLICY,
+        object_name("day2net", str(rank), network.name, node.name, unique_to=(network.kind, network.name, node.name)),
+        {"nodeSelector": {HOSTNAME_LABEL: node.hostname}, "desiredState": state},
+        labels=network.labels,
+        annotations={NODE_ANNOTATION: node.name, ADDRESSES_ANNOTATION: json.dumps(held, sort_keys=True)},
+    )
+
+
+def rank_of(policy: Resource) -> int:
+    ranked = re.match(r"day2net-([0-9]{2})-", policy.name)
+    return int(ranked[1]) if ranked else HOST_RANK

@@ -1,0 +1,127 @@
+"""A node, reduced to what the engine needs."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from .._nmstate.matching import matching_nics
+from .._nmstate.state import Address, NetState, canonical_ip, read_current
+from .resources import HOSTNAME_LABEL, Json, dig, entries
+
+PRIMARY_BRIDGE = "br-ex"
+_CONTROL_PLANE_LABELS = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
+_OVS_INTERNAL_TYPES = ("ovs-interface", "ovs-bridge")
+
+
+@dataclass
+class Node:
+    name: str
+    labels: dict[str, str] = field(default_factory=dict)
+    ready: bool = True
+    addresses: tuple[str, ...] = ()
+    repels_pods: bool = False
+    gateway_mode: str = ""
+    pod_subnets: tuple[str, ...] = ()
+    vteps: dict[str, str] = field(default_factory=dict)  # the address that OVN has found for each
+    # From the NodeNetworkState. None where no handler reports.
+    state: NetState | None = None
+    nmstate_version: tuple[int, ...] = ()
+    matches: dict[str, list[str]] = field(default_factory=dict)  # the NICs that each expression picks
+
+    @classmethod
+    def read(cls, raw: Json) -> Node:
+        metadata = raw["metadata"]
+        subnets = dig(_annotation(metadata, "k8s.ovn.org/node-subnets"), "default") or []
+        vteps = _annotation(metadata, "k8s.ovn.org/vteps") or {}
+        return cls(
+            name=metadata["name"],
+            labels=metadata.get("labels") or {},
+            ready=any(
+                (condition.get("type"), condition.get("status")) == ("Ready", "True")
+                for condition in entries(raw, "status", "conditions")
+            ),
+            addresses=tuple(
+                canonical_ip(address["address"])
+                for address in entries(raw, "status", "addresses")
+                if address.get("type") == "InternalIP"
+            ),
+            # The taints that Kubernetes sets come and go with the node's health.
+            repels_pods=any(
+                taint.get("effect") != "PreferNoSchedule" and not taint["key"].startswith("node.kubernetes.io/")
+                for taint in entries(raw, "spec", "taints")
+            ),
+            gateway_mode=dig(_annotation(metadata, "k8s.ovn.org/l3-gateway-config"), "default", "mode") or "",
+            pod_subnets=(subnets,) if isinstance(subnets, str) else tuple(subnets),
+            vteps={name: ips[0] for name in vteps if (ips := dig(vteps, name, "ips"))},
+        )
+
+    def take_state(self, raw: Json | None, expressions: Collection[str] = ()) -> None:
+        current = dig(raw, "status", "currentState")
+        self.state = read_current(current) if current else None
+        self.nmstate_version = read_version(dig(raw, "status", "handlerNmstateVersion"))
+        if self.state:
+            self.state.nmstate_version = self.nmstate_version
+        self.matches = {expression: matching_nics(expression, current) for expression in expressions}
+
+    @property
+    def hostname(self) -> str:
+        return self.labels.get(HOSTNAME_LABEL, "")
+
+    @property
+    def is_control_plane(self) -> bool:
+        return any(label in self.labels for label in _CONTROL_PLANE_LABELS)
+
+    @property
+    def is_reachable(self) -> bool:
+        return self.ready and self.state is not None
+
+    def machine_addresses(self) -> list[Address]:
+        """The Node's addresses with their prefixes. br-ex holds others beside them."""
+        links = self.state.links() if self.state else []
+        return [address for link in links for address in link.addresses if str(address.ip) in self.addresses]
+
+    def primary_path(self) -> list[str]:
+        """The interfaces that carry the node's own address, from the top down."""
+        if self.state is None:
+            return []
+        path = [
+            interface.name
+            for interface in self.state.interfaces.values()
+            if any(str(address.ip) in self.addresses for address in interface.addresses)
+        ]
+        if self.state.find(PRIMARY_BRIDGE) and PRIMARY_BRIDGE not in path:
+            path.append(PRIMARY_BRIDGE)
+        for name in path:
+            path.extend(lower for lower in _below(self.state, name) if lower not in path)
+        return path
+
+
+def _below(state: NetState, name: str) -> list[str]:
+    lower: list[str] = []
+    interface = state.interfaces.get(name)
+    if interface:
+        lower += [*(interface.ports or ()), *filter(None, [interface.parent])]
+        if interface.type == "ovs-interface" and interface.controller in state.ovs_bridges:
+            lower.append(str(interface.controller))
+    if name in state.ovs_bridges:
+        # Patch ports and other internal ports sit beside the address, not under it.
+        ports = (state.interfaces.get(port) for port in state.ovs_bridges[name].ports or ())
+        lower += [port.name for port in ports if port and port.type not in _OVS_INTERNAL_TYPES]
+    return list(dict.fromkeys(lower))
+
+
+def read_version(text: Any) -> tuple[int, ...]:
+    """Reads `nmstatectl 2.2.12` and `1.0.2` alike."""
+    found = re.search(r"(\d+)\.(\d+)\.(\d+)", str(text))
+    return tuple(int(part) for part in found.groups()) if found else ()
+
+
+def _annotation(metadata: Json, key: str) -> Any:
+    try:
+        return json.loads(dig(metadata, "annotations", key) or "null")
+    except ValueError:
+        return None

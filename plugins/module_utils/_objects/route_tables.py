@@ -1,0 +1,133 @@
+"""Keeps a tenant's static routes in its VRF's table, whose number differs by node and by boot.
+
+The variables compile to routes that name no table. How the table is named is settled for each node at the write,
+and comparisons ignore it: whether a route is in the right table is judged by the node's state.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from enum import Enum
+
+from .._nmstate.state import FIRST_OVN_TABLE, NetState, read_desired, read_route
+from .network import VRF_LITE, identity_of
+from .nodes import Node
+from .resources import Json, Resource, entries
+
+_HOP_KEYS = ("destination", "next-hop-address", "next-hop-interface")
+_TABLE_KEYS = ("table-id", "vrf-name")
+# Stands in a plan for a VRF that the node does not have yet. The write waits for the VRF.
+_TO_COME = "the table that the VRF gets on this node"
+
+
+class Naming(Enum):
+    """How a route gets into a VRF's table."""
+
+    NONE = "no table"
+    NUMBER = "table-id"
+    NAME = "vrf-name"
+
+
+def naming_for(nmstate_version: tuple[int, ...]) -> Naming:
+    """From 2.2.39, nmstate stores a route that names no table with the main one. No version is an old one."""
+    if nmstate_version >= (2, 2, 55):
+        return Naming.NAME
+    return Naming.NUMBER if nmstate_version >= (2, 2, 39) else Naming.NONE
+
+
+def table_keys(vrf: str, state: NetState | None, nmstate_version: tuple[int, ...]) -> Json:
+    naming = naming_for(nmstate_version)
+    if naming == Naming.NUMBER:
+        device = state.interfaces.get(vrf) if state else None
+        return {"table-id": device.table if device and device.table else _TO_COME}
+    return {"vrf-name": vrf} if naming == Naming.NAME else {}
+
+
+def sweep_of(route: Json) -> Json:
+    """Takes the route out of every table. nmstate otherwise keeps the copy under the last boot's number."""
+    return {**{key: route[key] for key in _HOP_KEYS if key in route}, "state": "absent"}
+
+
+def is_tenant_policy(policy: Resource) -> bool:
+    return identity_of(policy)[1] == VRF_LITE
+
+
+def with_tables(policy: Resource, nodes: Mapping[str, Node]) -> Resource:
+    """A tenant's policy as its node needs it. The sweeps stay, so that the handler's own apply at boot cleans up."""
+    node = nodes.get(policy.node)
+    if node is None or not is_tenant_policy(policy):
+        return policy
+    policy = without_tables(policy)
+    vrfs = _controllers(policy)
+    sweeps: list[Json] = []
+    routes = []
+    for route in _routes(policy):
+        vrf = _vrf_of(route, vrfs)
+        if vrf and sweep_of(route) not in sweeps:
+            sweeps.append(sweep_of(route))
+        routes.append({**table_keys(vrf, node.state, node.nmstate_version), **route} if vrf else route)
+    return _with_routes(policy, sweeps + routes)
+
+
+def without_tables(policy: Resource) -> Resource:
+    """A tenant's policy as the variables compile."""
+    if not is_tenant_policy(policy) or not _routes(policy):
+        return policy
+    return _with_routes(policy, plain_routes(_routes(policy), _controllers(policy)))
+
+
+def plain_routes(routes: list[Json], vrfs: Mapping[str, str]) -> list[Json]:
+    """Less what only keeps them in the VRF of their interface. `vrfs` is by interface."""
+    sweeps = [sweep_of(route) for route in routes if _vrf_of(route, vrfs)]
+    return [_plain_route(route, _vrf_of(route, vrfs)) for route in routes if route not in sweeps]
+
+
+def _plain_route(route: Json, vrf: str) -> Json:
+    if vrf and (route.get("vrf-name") == vrf or _is_numbered(route)):
+        return {key: value for key, value in route.items() if key not in _TABLE_KEYS}
+    return route
+
+
+def _is_numbered(route: Json) -> bool:
+    return route.get("table-id") == _TO_COME or (read_route(route).table or 0) >= FIRST_OVN_TABLE
+
+
+def numbered_routes(policy: Resource | None) -> list[Json]:
+    """The routes that carry the number of a table of OVN's, each without that number."""
+    routes = [route for route in _routes(policy) if route.get("state") != "absent" and _is_numbered(route)]
+    return [{key: route[key] for key in _HOP_KEYS if key in route} for route in routes]
+
+
+def has_outdated_numbers(stored: Resource, nodes: Mapping[str, Node]) -> bool:
+    """Whether the node's nmstate has changed to one that needs no number."""
+    return bool(numbered_routes(stored)) and not numbered_routes(with_tables(stored, nodes))
+
+
+def with_sweeps(policy: Resource, states: list[NetState]) -> Resource | None:
+    """The policy, and the removal of its routes from tables where they do not belong. None if they are in none."""
+    routes = _routes(policy)
+    strays = [sweep_of(route) for route in routes if any(state.stray_tables(read_route(route)) for state in states)]
+    sweeps = [sweep for sweep in strays if sweep not in routes]
+    return _with_routes(policy, sweeps + routes) if sweeps else None
+
+
+def _routes(policy: Resource | None) -> list[Json]:
+    return entries(policy.spec, "desiredState", "routes", "config") if policy else []
+
+
+def _with_routes(policy: Resource, routes: list[Json]) -> Resource:
+    if routes == _routes(policy):
+        return policy
+    state = policy.spec["desiredState"]
+    state = {**state, "routes": {**state["routes"], "config": routes}}
+    return replace(policy, spec={**policy.spec, "desiredState": state})
+
+
+def _controllers(policy: Resource) -> dict[str, str]:
+    links = read_desired(policy.spec.get("desiredState")).links() if _routes(policy) else []
+    return {link.name: link.controller for link in links if link.controller}
+
+
+def _vrf_of(route: Json, vrfs: Mapping[str, str]) -> str:
+    return "" if route.get("state") == "absent" else vrfs.get(str(route.get("next-hop-interface")), "")

@@ -1,0 +1,89 @@
+"""What the operators report about one node."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from .._nmstate.state import canonical_ip
+from .resources import Json, dig, entries
+
+POLICY_LABEL = "nmstate.io/policy"
+
+
+class Phase(Enum):
+    UNSEEN = "not started"
+    PENDING = "waiting for a slot"
+    APPLYING = "applying"
+    RETRYING = "being retried by the handler"
+    FAILED = "failed"
+    ABORTED = "not attempted"
+    AVAILABLE = "applied"
+
+
+class Enactment(NamedTuple):
+    policy: str
+    node: str
+    generation: int
+    phase: Phase
+    message: str
+    heartbeat: str
+    rendered: Json | None  # the desired state with captures filled in; kept only where there are captures
+
+    @classmethod
+    def read(cls, raw: Json) -> Enactment:
+        labels, status = dig(raw, "metadata", "labels") or {}, raw.get("status") or {}
+        conditions = entries(status, "conditions")
+        true = {condition["type"]: condition for condition in conditions if condition.get("status") == "True"}
+        return cls(
+            policy=labels.get(POLICY_LABEL, ""),
+            node=labels.get("nmstate.io/node", ""),
+            generation=status.get("policyGeneration", 0),
+            phase=_phase(true),
+            message=dig(true, "Failing", "message") or "",
+            heartbeat=max((condition.get("lastHeartbeatTime") or "" for condition in conditions), default=""),
+            rendered=status.get("desiredState") if status.get("capturedStates") else None,
+        )
+
+    @property
+    def conditions(self) -> tuple[Phase, str, str]:
+        return (self.phase, self.message, self.heartbeat)
+
+
+def _phase(true: Json) -> Phase:
+    if "Failing" in true:
+        return Phase.RETRYING if "Progressing" in true else Phase.FAILED
+    phases = {
+        "Aborted": Phase.ABORTED,
+        "Progressing": Phase.APPLYING,
+        "Pending": Phase.PENDING,
+        "Available": Phase.AVAILABLE,
+    }
+    return next((phase for condition, phase in phases.items() if condition in true), Phase.UNSEEN)
+
+
+class Session(NamedTuple):
+    node: str
+    vrf: str
+    peer: str
+
+    @classmethod
+    def of(cls, node: str, vrf: str | None, peer: str) -> Session:
+        # frr-k8s reports an IPv6 peer with dashes; an unnumbered peer is an interface name.
+        address = canonical_ip(peer.replace("-", ":"))
+        is_ipv6 = peer.count("-") == 7 or "--" in peer
+        return cls(node, "" if vrf in (None, "default") else str(vrf), address if is_ipv6 else canonical_ip(peer))
+
+    @property
+    def title(self) -> str:
+        return f"BGP session to {self.peer} in VRF {self.vrf or 'default'}"
+
+
+class SessionState(NamedTuple):
+    bgp: str
+    bfd: str
+    version: str
+
+    @property
+    def is_up(self) -> bool:
+        return self.bgp == "Established"

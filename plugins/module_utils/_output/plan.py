@@ -1,0 +1,103 @@
+"""A plan as the result shows it: entries, progress lines and the diff."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from .._base.findings import some
+from .._objects import frr
+from .._objects.compare import without_marker
+from .._objects.resources import OUR_PREFIX, PEERING, POLICY, Json, Resource
+from .._plan.changes import Change, Plan
+
+MASK = "********"
+SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
+
+
+def plan_entries(plan: Plan) -> list[Json]:
+    return [
+        {
+            "action": change.action,
+            "kind": change.resource.kind.name,
+            "name": change.resource.key,
+            "network": change.network.name,
+            "nodes": change.nodes,
+            "riders": change.riders,
+        }
+        for change in plan.writes()
+    ]
+
+
+def plan_lines(plan: Plan) -> list[str]:
+    groups: dict[tuple[str, str, str], list[Change]] = {}
+    for change in plan.writes():
+        groups.setdefault((change.network.name, change.action, change.resource.kind.name), []).append(change)
+    lines = []
+    for (network, action, kind), changes in groups.items():
+        nodes = [change.resource.node for change in changes if change.resource.node]
+        what = f"for {some(nodes)}" if nodes else some(change.resource.name for change in changes)
+        lines.append(f"Plan for {network}: {action} {kind} {what}")
+    return lines
+
+
+def diffs(plan: Plan) -> list[Json]:
+    found = []
+    for change in plan.writes():
+        title = f"{change.resource.title} ({change.action})"
+        # The interim policy is the one that shows what leaves the node.
+        after = change.interim or change.wanted
+        marks = after or change.resource
+        found.append(
+            {
+                "before_header": title,
+                "after_header": title,
+                "before": _shown(change.stored, marks),
+                "after": _shown(after, marks),
+            }
+        )
+    return found
+
+
+def _shown(resource: Resource | None, marks: Resource) -> str:
+    """Without the labels of others, the retry marker and the server's defaults, none of which a write changes."""
+    import yaml
+
+    if resource is None:
+        return ""
+    spec = without_marker(resource.spec) if resource.kind == POLICY else resource.spec
+    ours = replace(
+        resource,
+        spec=masked(frr.without_defaults(spec) if resource.kind == PEERING else spec),
+        labels={key: value for key, value in resource.labels.items() if key in marks.labels},
+        annotations={key: value for key, value in resource.annotations.items() if key in _ours(marks.annotations)},
+    )
+    return str(yaml.safe_dump(ours.manifest()))
+
+
+def _ours(annotations: dict[str, str]) -> list[str]:
+    """Others' annotations can hold a whole earlier spec, passwords and all."""
+    return [key for key in annotations if key.startswith(OUR_PREFIX)]
+
+
+def masked(value: Any) -> Any:
+    if isinstance(value, list):
+        return [masked(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {key: MASK if key in SECRET_KEYS else masked(item) for key, item in value.items()}
+
+
+def secrets_in(value: Any) -> set[str]:
+    if isinstance(value, dict):
+        own = {str(item) for key, item in value.items() if key in SECRET_KEYS and item}
+        return own | secrets_in(list(value.values()))
+    return {secret for item in value for secret in secrets_in(item)} if isinstance(value, list) else set()
+
+
+def without_secrets(text: str, secrets: Collection[str]) -> str:
+    """An operator's error can quote the spec that it failed on."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = text.replace(secret, MASK)
+    return text

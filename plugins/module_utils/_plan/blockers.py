@@ -1,0 +1,34 @@
+"""A gap is one reason why something is not ready yet."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from .._base.findings import Finding
+from .._objects.resources import Kind
+
+
+class Read(NamedTuple):
+    """What to read again to see a gap close. An empty key means the whole kind."""
+
+    kind: Kind
+    key: str = ""
+    rarely: bool = False  # only once a wait has stalled
+
+
+class Outlook(Enum):
+    OPEN = "may close by itself"
+    SUSPECT = "final if it lasts, for an operator may not have caught up yet"
+    FINAL = "will not close by itself"
+
+
+class Gap(NamedTuple):
+    awaited: str  # for progress lines; a new text counts as progress
+    finding: Finding  # what to report if it never closes
+    reads: tuple[Read, ...] = ()
+    outlook: Outlook = Outlook.OPEN
+
+    @property
+    def token(self) -> tuple[str, str]:
+        return (self.awaited, self.finding.node)

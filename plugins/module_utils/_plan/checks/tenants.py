@@ -1,0 +1,160 @@
+"""Networks and their namespaces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..._base.findings import Finding, some
+from ..._nmstate.state import Subnet, parsed_subnet, read_desired
+from ..._objects.cluster import Cluster, Range
+from ..._objects.network import Network
+from ..._objects.resources import (
+    ATTACHMENT,
+    CUDN,
+    NAMESPACE,
+    NAMESPACE_NAME_LABEL,
+    POLICY,
+    PRIMARY_NETWORK_LABEL,
+    UDN,
+    Resource,
+    dig,
+    selects,
+)
+from ..changes import CREATE, KEEP, Change, Plan, desired_of
+from ..tenant_readiness import is_primary, namespaces_of, subnets_of
+
+_NODE_SELECTOR_ANNOTATIONS = ("openshift.io/node-selector", "scheduler.alpha.kubernetes.io/node-selector")
+
+
+def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    for change in plan.of_kind(CUDN):
+        if change.wanted:
+            yield from _check_immutable(change.wanted, change.stored)
+            yield from _check_host_subnets(change.wanted, cluster)
+            yield from _check_namespaces(change, plan, cluster)
+            if not (change.network.of_kind(NAMESPACE) or namespaces_of(change.wanted, cluster)):
+                yield Finding("network-has-no-namespace", f"Network {change.wanted.name} selects no namespace")
+            yield from _warn_of_stranded_pods(change.network, cluster)
+        if change.action == CREATE:
+            yield from _check_overlap(change.resource, cluster)
+    yield from _check_link_subnets(plan, cluster)
+    for cudn, namespace in departures(plan, cluster):
+        if pods := cluster.pods.get(namespace.name):
+            message = f"Network {cudn.name} is used in namespace {namespace.name} by the pods {some(pods, 5)}"
+            yield Finding("network-still-in-use", message)
+        elif namespace.deleting:
+            message = f"Namespace {namespace.name} is terminating, held by its network attachment {cudn.name}"
+            yield Finding("namespace-held-by-network", message)
+
+
+def departures(plan: Plan, cluster: Cluster) -> Iterator[tuple[Resource, Resource]]:
+    """Each primary network with a namespace that the plan takes it away from."""
+    for change in plan.of_kind(CUDN):
+        if change.stored and change.action != KEEP and is_primary(change.stored.spec.get("network")):
+            staying = [each.name for each in namespaces_of(change.wanted, cluster)] if change.wanted else []
+            leaving = [each for each in namespaces_of(change.stored, cluster) if each.name not in staying]
+            yield from ((change.stored, namespace) for namespace in leaving)
+
+
+def _check_immutable(wanted: Resource, stored: Resource | None) -> Iterator[Finding]:
+    if stored is not None:
+        for path, before, after in _edits("network", stored.spec.get("network"), wanted.spec.get("network")):
+            message = f"Network {wanted.name}: {path} cannot change from {_brief(before)} to {_brief(after)}"
+            yield Finding("cudn-immutable", message)
+
+
+def _edits(path: str, before: Any, after: Any) -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        keys = ["topology"] if before.get("topology") != after.get("topology") else sorted({*before, *after})
+        for key in keys:
+            yield from _edits(f"{path}.{key}", before.get(key), after.get(key))
+    elif before != after:
+        yield path, before, after
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, dict):
+        return " ".join(f"{key} {_brief(item)}" for key, item in sorted(value.items()))
+    if isinstance(value, list):
+        return ", ".join(map(_brief, value))
+    return "unset" if value is None else str(value)
+
+
+def _check_host_subnets(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
+    if dig(cudn.spec, "network", "topology") != "Layer3":
+        return
+    for version, default in ((4, 24), (6, 64)):
+        subnets = [(subnet, length or default) for subnet, length in subnets_of(cudn) if subnet.version == version]
+        shares = sum(2 ** max(0, int(length) - subnet.prefixlen) for subnet, length in subnets)
+        if subnets and shares < len(cluster.nodes):
+            subnet, length = subnets[0]
+            message = f"Network {cudn.name}: {subnet} holds {shares} /{length} subnets for {len(cluster.nodes)} nodes"
+            yield Finding("too-few-host-subnets", message)
+
+
+def _overlaps(subnet: Subnet, ranges: list[Range]) -> Iterator[Range]:
+    seen = set()
+    for each in ranges:
+        other = parsed_subnet(each.cidr)
+        if other and other.version == subnet.version and subnet.overlaps(other) and each.purpose not in seen:
+            seen.add(each.purpose)
+            yield each
+
+
+def _check_overlap(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
+    if not is_primary(cudn.spec.get("network")):
+        return
+    nodes = [Range("the machine network", address) for node in cluster.nodes.values() for address in node.addresses]
+    for subnet, _ in subnets_of(cudn):
+        for clash in _overlaps(subnet, cluster.ranges + nodes):
+            yield Finding("subnet-overlap", f"Network {cudn.name}: {subnet} overlaps {clash.purpose}, {clash.cidr}")
+
+
+def _check_link_subnets(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    subnets = {
+        (change.network.name, address.network)
+        for change in plan.of_kind(POLICY)
+        if change.action != KEEP
+        for link in read_desired(desired_of(change.wanted)).links()
+        for address in link.addresses
+    }
+    for name, subnet in sorted(subnets, key=str):
+        for clash in _overlaps(subnet, cluster.ranges):
+            yield Finding(
+                "subnet-overlap", f"{name}: the link's subnet {subnet} overlaps {clash.purpose}, {clash.cidr}"
+            )
+
+
+def _check_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    cudn = change.resource
+    if not is_primary(cudn.spec.get("network")):
+        return
+    rivals = [
+        each for each in plan.outcome(CUDN, cluster) if each.name != cudn.name and is_primary(each.spec.get("network"))
+    ]
+    new = [each for each in change.network.of_kind(NAMESPACE) if cluster.stored(each) is None]
+    for namespace in new + [each for each in namespaces_of(cudn, cluster) if not each.deleting]:
+        labels = {**namespace.labels, NAMESPACE_NAME_LABEL: namespace.name}
+        if PRIMARY_NETWORK_LABEL not in labels:
+            message = f"Namespace {namespace.name} exists without the label {PRIMARY_NETWORK_LABEL}"
+            yield Finding("namespace-not-labelled", message)
+        holders = [each for each in rivals if selects(each.spec.get("namespaceSelector"), labels)]
+        holders += [each for each in cluster.all(UDN) if each.namespace == namespace.name and is_primary(each.spec)]
+        attachment = cluster.objects[ATTACHMENT].get(f"{namespace.name}/{cudn.name}")
+        if attachment and change.action == CREATE and "cluster_udn_" not in str(attachment.spec.get("config")):
+            holders.append(attachment)
+        for holder in holders:
+            message = f"Namespace {namespace.name} cannot join {cudn.name}: it has {holder.title}"
+            yield Finding("namespace-has-network", message)
+
+
+def _warn_of_stranded_pods(network: Network, cluster: Cluster) -> Iterator[Finding]:
+    stored = [cluster.stored(namespace) or namespace for namespace in network.of_kind(NAMESPACE)]
+    if all(any(each.annotations.get(key) for key in _NODE_SELECTOR_ANNOTATIONS) for each in stored):
+        return
+    served = set(network.nodes)
+    for node in cluster.nodes.values():
+        if node.name not in served and not node.repels_pods:
+            message = f"Pods of {network.name} can be scheduled where it has no uplink"
+            yield Finding("pods-without-uplink", message, node=node.name)

@@ -1,0 +1,87 @@
+"""Runs the probes on many nodes at once."""
+
+from __future__ import annotations
+
+import inspect
+import json
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from .._base.findings import Finding, RunError
+from .._base.progress import Progress
+from .._kube.client import Client
+from .._kube.node_pods import NodePods, access_failure
+from .._kube.node_ssh import NodeSsh
+from .._objects.cluster import Cluster
+from .._objects.resources import Json
+from .._plan.blockers import Gap, Outlook
+from .._plan.changes import Change, Plan
+from . import runner
+from .probes import Answers, Command, probe
+from .targets import Targets, add_routing, link_targets
+
+_NODES_AT_ONCE = 16
+_LONGEST_GRACE = 120  # slow LACP takes up to 90 s, and a reload of FRR has taken as long
+_LONGEST_POD_START = 180
+
+
+class Prober:
+    def __init__(self, params: Json, client: Client, progress: Progress, cluster: Callable[[], Cluster]) -> None:
+        self._accept = params["accept"]
+        self._grace = min(_LONGEST_GRACE, params.get("patience", 0) / 3)
+        self._progress = progress
+        self._cluster = cluster
+        self._access: NodePods | NodeSsh
+        if params["node_access"] == "ssh":
+            self._access = NodeSsh(self._address_of, params["ssh_args"])
+        else:
+            self._access = NodePods(client, progress, params["namespace"], params["node_image"], _LONGEST_POD_START)
+        self.accepted: list[Finding] = []
+
+    def _address_of(self, name: str) -> str:
+        return next(iter(self._cluster().nodes[name].addresses), name)
+
+    def close(self) -> None:
+        self._access.close()
+
+    def targets(self, plan: Plan, changes: list[Change] | None = None) -> dict[str, Targets]:
+        """Everything, or what a batch's changes bear on. Routing counts for a batch only where it was up before."""
+        targets = link_targets(plan, plan.changes if changes is None else changes, self._cluster())
+        nodes = None if changes is None else {session.node for change in changes for session in change.sessions}
+        add_routing(targets, plan, self._cluster(), nodes)
+        return {node: each for node, each in targets.items() if each != Targets()}
+
+    def look(self, targets: dict[str, Targets]) -> list[Finding]:
+        if not targets:
+            return []
+        self._access.prepare()
+        with ThreadPoolExecutor(_NODES_AT_ONCE) as pool:
+            return [finding for found in pool.map(self._probe_node, targets, targets.values()) for finding in found]
+
+    def test(self, targets: dict[str, Targets]) -> Callable[[], list[Gap]]:
+        """A readiness test that probes again only the nodes that have not passed. LACP and BGP take a moment."""
+        left, deadline = dict(targets), self._progress.now() + self._grace
+
+        def gaps() -> list[Gap]:
+            findings = self.look(left)
+            blocking = [finding for finding in findings if finding.blocks(self._accept)]
+            for node in set(left) - {finding.node for finding in blocking}:
+                self.accepted += [finding for finding in findings if finding.node == node]
+                del left[node]
+            outlook = Outlook.OPEN if self._progress.now() < deadline else Outlook.FINAL
+            return [Gap(f"the probe for {each.code}", each, outlook=outlook) for each in blocking]
+
+        return gaps
+
+    def _probe_node(self, node: str, targets: Targets) -> list[Finding]:
+        try:
+            return probe(node, targets, partial(self._run, node))
+        except RunError as error:
+            return [Finding(each.code, each.message, each.fix, node, each.detail) for each in error.findings]
+
+    def _run(self, node: str, commands: list[Command]) -> Answers:
+        done = self._access.run(node, ["python3", "-I", "-c", inspect.getsource(runner)], json.dumps(commands).encode())
+        if done.status:
+            raise access_failure(node, " ".join(done.stderr.decode(errors="replace").split())[-300:])
+        return {command: (status, output) for command, (status, output) in zip(commands, json.loads(done.stdout))}

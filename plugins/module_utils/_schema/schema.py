@@ -1,0 +1,236 @@
+"""The form of an option, and its reading.
+
+Ansible's own validator turns the number 40.1 into the text "40.1", stops at the first unknown key and cannot say
+which list entry is wrong. So input is read here first, with Ansible's converters, and its validator sees clean values.
+"""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ansible.module_utils.common.validation import check_type_bool
+
+from .._base.findings import Finding
+from .._objects.resources import Json
+from .limits import MAX_DEPTH, MAX_ITEMS, excess
+
+_IDENTIFYING = ("name", "namespace")  # needed even to remove an entry
+_LONGEST_SHOWN = 60
+
+
+class BadValueError(ValueError):
+    def __init__(self, message: str, fix: str = "", code: str = "invalid-value") -> None:
+        super().__init__(message)
+        self.fix = fix
+        self.code = code
+
+
+class BadValuesError(ValueError):
+    """Several problems inside one free-form value. Each message starts with the path within it."""
+
+    def __init__(self, problems: list[Finding]) -> None:
+        super().__init__(problems[0].message)
+        self.problems = problems
+
+
+@dataclass(frozen=True)
+class Option:
+    type: str  # str, int, bool, dict or raw
+    description: str
+    many: bool = False  # a list of `type`
+    required: bool = False  # unless the entry is being removed
+    default: Any = None
+    choices: tuple[str, ...] = ()
+    bounds: tuple[int, int] | None = None
+    parse: Callable[[Any], Any] | None = None  # takes the place of the conversion to `type`
+    options: Mapping[str, Option] = field(default_factory=dict)
+    shorthand: str = ""  # the key that a lone value stands for
+    reshape: Callable[[Json], Json] | None = None  # applied to a mapping before its keys are read
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word.lower(), list(known), n=1, cutoff=0.5)
+    return close[0] if close else ""
+
+
+def unknown_option(path: str, name: str, known: Iterable[str], prefix: str = "") -> Finding:
+    known = sorted(known)
+    suggestion = nearest(name, known)
+    fix = (
+        f"Did you mean {prefix}{suggestion}?"
+        if suggestion
+        else f"Use one of: {', '.join(prefix + each for each in known)}."
+    )
+    return Finding("unknown-option", f"{path} is not known", fix)
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, (dict, list)):
+        return "a mapping" if isinstance(value, dict) else "a list"
+    return f'"{value[:_LONGEST_SHOWN]}"' if isinstance(value, str) else str(value)
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, (bool, int, float)):
+        raise BadValueError(
+            f"YAML read this as {value}, not as text", "In the variables, quote it.", "value-needs-quotes"
+        )
+    if not isinstance(value, str):
+        raise BadValueError(f"{shown(value)} is given where text is expected")
+    return value.strip()
+
+
+def as_int(value: Any) -> int:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return value
+    if isinstance(value, str) and re.fullmatch(r"[+-]?[0-9]{1,20}", value.strip()):
+        return int(value)
+    raise BadValueError(f"{shown(value)} is not a whole number")
+
+
+def as_bool(value: Any) -> bool:
+    try:
+        return bool(check_type_bool(value.strip() if isinstance(value, str) else value))
+    except TypeError:
+        raise BadValueError(f"{shown(value)} is neither true nor false") from None
+
+
+def as_dict(value: Any) -> Json:
+    if not isinstance(value, dict):
+        raise BadValueError(f"{shown(value)} is given where keys and values are expected")
+    return value
+
+
+_CONVERTERS: dict[str, Callable[[Any], Any]] = {
+    "str": as_text,
+    "int": as_int,
+    "bool": as_bool,
+    "dict": as_dict,
+    "raw": lambda value: value,
+}
+
+
+def is_blank(value: Any) -> bool:
+    """An unanswered survey question arrives as empty text."""
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+class Reader:
+    """Collects every problem, so that all are reported at once. What it returns reads the same a second time."""
+
+    def __init__(self) -> None:
+        self.problems: list[Finding] = []
+
+    def mapping(self, given: Json, options: Mapping[str, Option], path: str = "", removing: bool = False) -> Json:
+        prefix = f"{path}." if path else ""
+        self.problems += [unknown_option(f"{prefix}{key}", str(key), options) for key in given if key not in options]
+        removing = removing or str(given.get("state")).strip().lower() == "absent"
+        clean = {}
+        for key, option in options.items():
+            known = len(self.problems)
+            value = option.default if is_blank(given.get(key)) else given[key]
+            if option.required and value in (None, []) and (key in _IDENTIFYING or not removing):
+                self.problems.append(Finding("invalid-value", f"{prefix}{key} is missing", option.description))
+            clean[key] = None if value is None else self._option(value, option, f"{prefix}{key}", removing)
+            if path and clean.get("name") and not option.options:
+                self.problems[known:] = [_naming(each, str(clean["name"])) for each in self.problems[known:]]
+        return clean
+
+    def _option(self, value: Any, option: Option, path: str, removing: bool) -> Any:
+        if "." not in path:
+            try:
+                value = _within_size(value)
+                value = _within_size(_from_survey(value, option)) if isinstance(value, str) else value
+            except BadValueError as error:
+                self.problems.append(Finding(error.code, f"{path}: {error}", error.fix))
+                return None
+        if not option.many:
+            return self._item(value, option, path, removing)
+        if isinstance(value, str):
+            value = re.split(r"[,\n]", value)
+        items = value if isinstance(value, list) else [value]
+        if len(items) > MAX_ITEMS:
+            self.problems.append(Finding("invalid-value", f"{path} has {len(items)} entries; the limit is {MAX_ITEMS}"))
+            return []
+        clean = [
+            self._item(item, option, f"{path}[{index}]", removing)
+            for index, item in enumerate(items)
+            if not is_blank(item)
+        ]
+        if option.required and items and not clean and not removing:
+            self.problems.append(Finding("invalid-value", f"{path} is empty", option.description))
+        return clean
+
+    def _item(self, value: Any, option: Option, path: str, removing: bool) -> Any:
+        try:
+            if option.options:
+                if option.shorthand and not isinstance(value, dict):
+                    value = {option.shorthand: value}
+                given = option.reshape(as_dict(value)) if option.reshape else as_dict(value)
+                return self.mapping(given, option.options, path, removing)
+            return _within_limits((option.parse or _CONVERTERS[option.type])(value), option)
+        except BadValueError as error:
+            self.problems.append(Finding(error.code, f"{path}: {error}", error.fix))
+        except BadValuesError as error:
+            self.problems += [Finding(each.code, path + each.message, each.fix) for each in error.problems]
+        return None
+
+
+def _within_size(value: Any) -> Any:
+    if problem := excess(value):
+        raise BadValueError(problem, "Split it over several runs, each with a day2net_owner of its own.")
+    return value
+
+
+def _from_survey(text: str, option: Option) -> Any:
+    """A survey's answer is text, also where it holds a whole list or mapping."""
+    if option.type != "dict" and not (option.many and text.lstrip().startswith(("[", "- "))):
+        return text
+    import yaml
+
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        raise BadValueError(f"the text is not valid YAML, at line {line}") from None
+    except RecursionError:
+        raise BadValueError(f"it is nested more than {MAX_DEPTH} deep") from None
+
+
+def _naming(problem: Finding, name: str) -> Finding:
+    """An index says where an entry is, and its name says which."""
+    return replace(problem, message=f"{problem.message} (in {name})")
+
+
+def _within_limits(value: Any, option: Option) -> Any:
+    if option.bounds and not option.bounds[0] <= value <= option.bounds[1]:
+        raise BadValueError(f"{value} is out of range", f"Use {option.bounds[0]} to {option.bounds[1]}.")
+    if option.choices:
+        spelt = {choice.lower(): choice for choice in option.choices}
+        if value.lower() not in spelt:
+            raise BadValueError(f"{shown(value)} is not allowed", f"Use one of: {', '.join(option.choices)}.")
+        return spelt[value.lower()]
+    return value
+
+
+def argument_spec(options: Mapping[str, Option]) -> Json:
+    """Ansible's form of the options."""
+    spec: Json = {}
+    for name, option in options.items():
+        entry: Json = {"type": "list", "elements": option.type} if option.many else {"type": option.type}
+        if option.default is not None:
+            entry["default"] = option.default
+        if option.required and name == "name":
+            entry["required"] = True
+        if option.choices:
+            entry["choices"] = list(option.choices)
+        if option.options:
+            entry["options"] = argument_spec(option.options)
+        if "password" in name:
+            entry["no_log"] = False  # only ever a Secret's name
+        spec[name] = entry
+    return spec
