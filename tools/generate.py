@@ -12,6 +12,7 @@ import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._base.codes import GROUPS
 from ansible_collections.day2net.cluster.plugins.module_utils._commands import options
 from ansible_collections.day2net.cluster.plugins.module_utils._networks import options as network_options
+from ansible_collections.day2net.cluster.plugins.module_utils._schema.link_options import ADDRESSES
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import Option, argument_spec
 from ansible_collections.day2net.cluster.plugins.plugin_utils._files import PlainDumper
 
@@ -129,7 +130,7 @@ def _rows(source: Mapping[str, Option], prefix: str) -> Iterator[str]:
         default = "required" if option.required else _default(option)
         bounds = f" From {option.bounds[0]} to {option.bounds[1]}." if option.bounds else ""
         yield f"| `{prefix}{name}` | {kind} | {default} | {option.description}{bounds} |"
-        if name not in network_options.ADDRESSES:
+        if name not in ADDRESSES:
             yield from _rows(option.options, f"{prefix}{name}{'[]' * option.many}.")
 
 
@@ -158,7 +159,7 @@ def variables_page() -> str:
             "see [Input](running.md#input).\n"
         ),
         _table("Run variables", plain, options.VARIABLE_PREFIX),
-        _table("ipv4 and ipv6", network_options.ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),
+        _table("ipv4 and ipv6", ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),
     ]
     sections += [
         _table(options.VARIABLE_PREFIX + name, option.options, intro=option.description)

@@ -1,8 +1,8 @@
 from __future__ import annotations
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import RunError, refusal
 from ..module_utils._commands.options import VARIABLE_PREFIX
-from ..module_utils._objects.resources import Json
 from ..plugin_utils._cluster_action import ClusterAction
 from ..plugin_utils._files import as_variables, for_host, update_folder
 

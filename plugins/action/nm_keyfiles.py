@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from ansible.plugins.action import ActionBase
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import RunError, refusal
 from ..module_utils._commands.options import MODULES, VARIABLES
-from ..module_utils._objects.resources import Json
 from ..plugin_utils._arguments import read_arguments, warn
 
 

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from ansible.plugins.action import ActionBase
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError, refusal
 from ..module_utils._base.masking import censored_report
+from ..module_utils._base.names import repeated
 from ..module_utils._base.progress import Progress
 from ..module_utils._base.result import Outcome, Result
 from ..module_utils._commands.bonding.cluster_side import ClusterSide
@@ -13,8 +15,7 @@ from ..module_utils._commands.bonding.procedure import Procedure
 from ..module_utils._commands.options import MODULES
 from ..module_utils._kube.client import Client
 from ..module_utils._kube.connection import connect
-from ..module_utils._networks.shared.rules import repeated
-from ..module_utils._objects.resources import ACCESS_LABEL, Json
+from ..module_utils._objects.resources import ACCESS_LABEL
 from ..plugin_utils._arguments import read_arguments, warn
 from ..plugin_utils._kubernetes_core import settled_options
 from ..plugin_utils._node_access import NodeAccess

@@ -4,8 +4,8 @@ import json
 
 from ansible.plugins.action import ActionBase
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import RunError
-from ..module_utils._objects.resources import Json
 from ..plugin_utils._files import for_host, write
 from ..plugin_utils._outcome import combine
 from ..plugin_utils._ticket import page, sheet

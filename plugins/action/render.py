@@ -5,11 +5,11 @@ from pathlib import Path
 import yaml
 from ansible.plugins.action import ActionBase
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError, refusal
 from ..module_utils._base.result import Outcome, Result
 from ..module_utils._commands.options import MODULES
 from ..module_utils._commands.rendering import render
-from ..module_utils._objects.resources import Json
 from ..plugin_utils._arguments import read_arguments, warn
 from ..plugin_utils._files import as_manifests, for_host, update_folder
 

@@ -44,11 +44,11 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import RunError, merge, summarise_errors
 from ..module_utils._commands.options import MODULES, VARIABLE_PREFIX, VARIABLES
 from ..module_utils._commands.rendering import render
-from ..module_utils._networks.compiler import read_options
-from ..module_utils._objects.resources import Json
+from ..module_utils._schema.schema import read_options
 from ..plugin_utils._variables import plain
 
 

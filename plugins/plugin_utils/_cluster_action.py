@@ -7,10 +7,10 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
+from ..module_utils._base.documents import Json, dig
 from ..module_utils._base.findings import Finding, RunError, refusal
 from ..module_utils._base.progress import CONTROLLER_DIRECTORY
 from ..module_utils._commands.options import MODULES
-from ..module_utils._objects.resources import Json, dig
 from . import _in_process
 from ._arguments import read_arguments, warn
 from ._relay import relay

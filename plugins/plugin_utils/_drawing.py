@@ -7,7 +7,7 @@ import re
 from html import escape
 from typing import NamedTuple
 
-from ..module_utils._objects.resources import Json
+from ..module_utils._base.documents import Json
 
 _COLUMNS = ("NIC or dummy", "Bond", "VLAN", "VRF", "Peer")
 _WIDTH, _HEIGHT, _ACROSS, _DOWN, _TOP = 186, 44, 208, 56, 24

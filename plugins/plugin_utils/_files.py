@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError
-from ..module_utils._objects.resources import Json
 
 
 class PlainDumper(yaml.SafeDumper):

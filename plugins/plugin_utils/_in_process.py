@@ -11,9 +11,9 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.progress import Progress
 from ..module_utils._commands import entry
-from ..module_utils._objects.resources import Json
 
 
 def is_possible(action: Any, task_vars: Json) -> bool:

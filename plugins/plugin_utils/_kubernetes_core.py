@@ -8,8 +8,8 @@ import os
 import tempfile
 from collections.abc import Iterator
 
+from ..module_utils._base.documents import Json
 from ..module_utils._kube.credentials import settle
-from ..module_utils._objects.resources import Json
 
 _FILES = ("kubeconfig", "ca_cert", "client_cert", "client_key")
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from ansible.errors import AnsibleError
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError
 from ..module_utils._commands.bonding.procedure import UnreachableError
-from ..module_utils._objects.resources import Json
 
 _STEP_SECONDS = 240
 _GLANCE_SECONDS = 40

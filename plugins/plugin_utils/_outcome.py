@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from ..module_utils._base.codes import ERROR
-from ..module_utils._objects.resources import Json
+from ..module_utils._base.documents import Json
 
 
 def combine(runs: list[Json]) -> Json:

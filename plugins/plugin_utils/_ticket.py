@@ -7,8 +7,8 @@ import io
 from collections import Counter
 from html import escape
 
-from ..module_utils._base.findings import natural, some
-from ..module_utils._objects.resources import Json
+from ..module_utils._base.documents import Json
+from ..module_utils._base.names import natural, some
 from ._drawing import boxes, draw, reaches
 
 _STYLE = """

@@ -7,9 +7,9 @@ from typing import Any
 
 from ansible.errors import AnsibleError
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError
 from ..module_utils._commands.options import OUTPUT_VARIABLES, VARIABLE_PREFIX, VARIABLES
-from ..module_utils._objects.resources import Json
 from ..module_utils._schema.schema import is_blank, unknown_option
 
 

@@ -2,15 +2,12 @@
 
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import MODULES
-from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import (
-    check_input,
-    compile_networks,
-    read_options,
-)
+from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import check_input, compile_networks
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.cluster import Cluster
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.nodes import Node
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY
+from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 
 UPLINK = {
     "interface": "ens5",

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import VARIABLES
-from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import read_options
 from ansible_collections.day2net.cluster.plugins.module_utils._networks.options import NETWORKS
+from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 from clusters import UPLINK, cluster_of, compiled, input_findings, read, tenant
 
 ROOT = Path(__file__).parents[2]

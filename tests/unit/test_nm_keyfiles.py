@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import read_options
 from ansible_collections.day2net.cluster.plugins.module_utils._node import guard
 from ansible_collections.day2net.cluster.plugins.module_utils._node.keyfile_set import apply_keyfiles
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.node_options import NM_KEYFILES
+from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 from fake_node import FakeNode
 
 STORAGE = {

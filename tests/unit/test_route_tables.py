@@ -2,7 +2,6 @@ import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import MODULES
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.rendering import render
-from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import read_options
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.restore import earlier_state
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_desired
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.compare import same_spec
@@ -11,6 +10,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.route_tables import plain_routes, with_tables
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.checks.links import check_links
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.planner import make_plan
+from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 from clusters import cluster_of, compiled, nic, tenant
 
 HOP = {"destination": "203.0.113.0/24", "next-hop-address": "192.0.2.1", "next-hop-interface": "ens5.110"}

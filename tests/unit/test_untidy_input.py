@@ -8,10 +8,10 @@ import pytest
 import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import VARIABLES
-from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import read_options
 from ansible_collections.day2net.cluster.plugins.module_utils._node.keyfile import KeyfileError
 from ansible_collections.day2net.cluster.plugins.module_utils._node.settings import as_keyfile
 from ansible_collections.day2net.cluster.plugins.module_utils._schema import limits
+from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 from clusters import UPLINK, input_findings, tenant
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.yml"))

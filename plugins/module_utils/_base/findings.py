@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from .codes import ACCEPTABLE, CODES, ERROR, WARNING
+from .names import NAMES_SHOWN, natural, some
 
-_NAMES_SHOWN = 8
 _FINDINGS_SHOWN = 12
 _AFTERMATH = ("node-left-as-before", "node-left-changed", "policy-not-attempted")  # no errors, yet part of a failure
 
@@ -38,17 +37,6 @@ class RunError(Exception):
     def __init__(self, *findings: Finding) -> None:
         super().__init__("; ".join(finding.message for finding in findings))
         self.findings = findings
-
-
-def natural(name: str) -> list[Any]:
-    """Sort key that puts wk-2 before wk-10."""
-    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", name))]
-
-
-def some(names: Iterable[str], limit: int = _NAMES_SHOWN) -> str:
-    ordered = sorted(set(names), key=natural)
-    more = f" and {len(ordered) - limit} more" if len(ordered) > limit else ""
-    return ", ".join(ordered[:limit]) + more
 
 
 def merge(findings: Iterable[Finding], accept: Collection[str] = ()) -> list[dict[str, Any]]:
@@ -83,8 +71,8 @@ def _details(same: list[Finding]) -> str:
         if finding.detail:
             nodes_by_detail.setdefault(finding.detail, []).append(finding.node)
     parts = [f"{some(nodes, 3)}: {detail}" for detail, nodes in nodes_by_detail.items()]
-    if len(parts) > _NAMES_SHOWN:
-        parts[_NAMES_SHOWN:] = [f"{len(parts) - _NAMES_SHOWN} more"]
+    if len(parts) > NAMES_SHOWN:
+        parts[NAMES_SHOWN:] = [f"{len(parts) - NAMES_SHOWN} more"]
     return f" ({'; '.join(parts)})" if parts else ""
 
 
@@ -111,3 +99,7 @@ def refusal(findings: Iterable[Finding]) -> dict[str, Any]:
         "findings": merged,
         "networks": [],
     }
+
+
+def invalid(path: str, problem: str, fix: str = "") -> Finding:
+    return Finding("invalid-value", f"{path}: {problem}", fix)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from typing import Any
 
-from .._objects.resources import Json
-from .._output.plan import MASK, without_secrets
+from .documents import Json
 from .findings import summarise_errors
 
 # Known by their place, also where they were cut short or came from a file that the client library read.
@@ -35,3 +35,29 @@ def censored_report(report: Json, secrets: Collection[str]) -> Json:
 def shown_url(url: str) -> str:
     """Without user, password and query."""
     return re.sub(r"^(\w+://)?.*@", r"\1", url).partition("?")[0].rstrip("/")
+
+
+MASK = "********"
+SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
+
+
+def masked(value: Any) -> Any:
+    if isinstance(value, list):
+        return [masked(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {key: MASK if key in SECRET_KEYS else masked(item) for key, item in value.items()}
+
+
+def secrets_in(value: Any) -> set[str]:
+    if isinstance(value, dict):
+        own = {str(item) for key, item in value.items() if key in SECRET_KEYS and item}
+        return own | secrets_in(list(value.values()))
+    return {secret for item in value for secret in secrets_in(item)} if isinstance(value, list) else set()
+
+
+def without_secrets(text: str, secrets: Collection[str]) -> str:
+    """An operator's error can quote the spec that it failed on."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = text.replace(secret, MASK)
+    return text

@@ -10,17 +10,16 @@ from functools import partial
 
 from ansible.module_utils.basic import missing_required_lib
 
+from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
-from .._base.masking import censored, censored_report
+from .._base.masking import censored, censored_report, secrets_in
 from .._base.progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCESS, Progress
 from .._kube.client import Transport
 from .._kube.connection import connect, new_module
 from .._kube.credentials import connection_spec
-from .._networks.compiler import as_list, read_options
+from .._networks.compiler import as_list
 from .._networks.options import SINGLE_OBJECTS
-from .._objects.resources import Json
-from .._output.plan import secrets_in
-from .._schema.schema import argument_spec
+from .._schema.schema import argument_spec, read_options
 from .inspection import export, identify, inspect
 from .options import MODULES
 from .prepare import Preparation

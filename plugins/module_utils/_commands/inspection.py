@@ -5,25 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError, refusal
+from .._base.masking import MASK, masked
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
 from .._kube.client import Client, Transport
 from .._kube.reader import ClusterReader
 from .._networks import preflight as checks
-from .._networks.compiler import check_input, compile_networks, match_expressions, read_options, required_kinds
+from .._networks.compiler import check_input, compile_networks, match_expressions, required_kinds
 from .._networks.export.exporter import Exporter
 from .._networks.inventory import every_network, unexplained_sessions
 from .._networks.registry import FEATURES, defined_features
 from .._objects.cluster import Cluster
 from .._objects.network import identity_of
-from .._objects.resources import NAMESPACE, Json, dig
-from .._output import plan as result
+from .._objects.resources import NAMESPACE
 from .._output.layouts import layouts
 from .._plan.changes import Plan
 from .._plan.health import assess
 from .._plan.planner import make_plan
 from .._probe.prober import Prober
+from .._schema.schema import read_options
 from .options import MODULES
 
 _PATIENCE = 60
@@ -74,7 +76,7 @@ def export(params: Json, connect: Callable[[], Transport], progress: Progress) -
     except RunError as error:
         return refusal(error.findings)
     exporter = Exporter(cluster, params["owner"])
-    variables = result.masked(exporter.variables())
+    variables = masked(exporter.variables())
     findings = exporter.findings + _check_export(variables, params["owner"], cluster)
     report = Result(Outcome.PLANNED, findings).as_dict()
     owner = {"owner": params["owner"]} if params["owner"] != MODULES["network"]["owner"].default else {}
@@ -89,8 +91,8 @@ def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding
     except RunError as error:
         problems = list(error.findings)
     notes = [Finding("not-exported", f"The variables need a correction: {each.message}", each.fix) for each in problems]
-    if result.MASK in str(variables):
-        notes.append(Finding("not-exported", f"A secret was left out, where the variables have {result.MASK}"))
+    if MASK in str(variables):
+        notes.append(Finding("not-exported", f"A secret was left out, where the variables have {MASK}"))
     if not problems and not match_expressions(params):
         plan = make_plan(compile_networks(params, cluster)[0], cluster, adopt=True, prune=False)
         ours = [change for change in plan.writes() if change.stored and identity_of(change.stored)[0] == owner]

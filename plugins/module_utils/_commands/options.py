@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .._networks.options import BOND, NETWORKS, SINGLE_OBJECTS
+from .._networks.options import NETWORKS, SINGLE_OBJECTS
 from .._schema import values
+from .._schema.link_options import BOND_KEYS
 from .._schema.node_options import ACCEPT, KEYFILES, NM_KEYFILES, ROLE_INPUT, STATE
 from .._schema.schema import Option
 
@@ -99,9 +100,9 @@ PRIMARY_BOND = {
         "dict",
         "The bond under br-ex. Addressing is read from the node.",
         options={
-            **BOND,
-            "name": replace(BOND["name"], required=False, default="bond0"),
-            "ports": replace(BOND["ports"], required=True),
+            **BOND_KEYS,
+            "name": replace(BOND_KEYS["name"], required=False, default="bond0"),
+            "ports": replace(BOND_KEYS["ports"], required=True),
             "state": replace(STATE, description="With absent, the node returns to its saved profiles."),
         },
     ),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 
+from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
@@ -13,7 +14,7 @@ from .._kube.client import ApiError, Client, Transport
 from .._kube.reader import ClusterReader
 from .._networks import preflight as checks
 from .._networks.registry import entries_of
-from .._objects.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, Json, Resource
+from .._objects.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, Resource
 from .._plan.blockers import Gap
 from .._plan.preparation import OVN_DAEMONS, WATCHED, Switch, nested, rollout_gaps, switches
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError, refusal
 from .._base.progress import Progress
 from .._kube.client import Client, Transport
-from .._objects.resources import CONFIG_MAP, Json, dig
+from .._objects.resources import CONFIG_MAP
 
 _PATIENCE = 60
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from .._base.findings import Finding, RunError, natural
+from .._base.documents import Json
+from .._base.findings import Finding, RunError
+from .._base.names import natural
 from .._networks.compiler import check_input, compile_networks, match_expressions
 from .._nmstate.state import read_desired
 from .._objects import resources as kinds
 from .._objects.cluster import Cluster
 from .._objects.network import VRF_LITE, Network, identity_of
 from .._objects.nodes import Node, read_version
-from .._objects.resources import HOSTNAME_LABEL, POLICY, Json, Resource
+from .._objects.resources import HOSTNAME_LABEL, POLICY, Resource, desired_of
 from .._objects.route_tables import Naming, naming_for, with_tables
-from .._plan.changes import desired_of
 from .._schema import bonds
 
 _WAVE = "argocd.argoproj.io/sync-wave"

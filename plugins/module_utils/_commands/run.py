@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
@@ -21,9 +22,9 @@ from .._networks.compiler import check_input, compile_networks, match_expression
 from .._networks.registry import defined_features
 from .._objects.cluster import MANAGED_KINDS
 from .._objects.network import Network
-from .._objects.resources import NODE, POLICY, Json
-from .._output import plan as result
+from .._objects.resources import NODE, POLICY
 from .._output.layouts import layouts
+from .._output.plan import diffs, plan_entries, plan_lines
 from .._plan.blockers import Read
 from .._plan.changes import Plan
 from .._plan.health import assess
@@ -122,10 +123,10 @@ class Run:
         _stop_if_blocked(self._findings, params)
 
         self._last_plan, self._writes_planned = plan, bool(plan.writes())
-        self._shown["plan"] += result.plan_entries(plan)
+        self._shown["plan"] += plan_entries(plan)
         if self._diff:
-            self._shown.setdefault("diff", []).extend(result.diffs(plan))
-        for line in result.plan_lines(plan):
+            self._shown.setdefault("diff", []).extend(diffs(plan))
+        for line in plan_lines(plan):
             self._progress.say(line)
         return plan
 

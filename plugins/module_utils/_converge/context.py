@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .._base.findings import Finding, some
+from .._base.documents import Json
+from .._base.findings import Finding
+from .._base.names import some
 from .._base.progress import Progress
 from .._kube.reader import ClusterReader
 from .._kube.writer import Writer
 from .._nmstate.state import NetState
 from .._objects.cluster import Cluster
-from .._objects.resources import Json
 from .._plan.changes import Change, Plan
 from .._probe.prober import Prober
 from .waiting import Waiter

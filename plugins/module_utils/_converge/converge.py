@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .._base.findings import some
+from .._base.names import some
 from .._kube.client import ApiError
 from .._objects import resources as kinds
 from .._objects.network import EVPN, UNDERLAY, VRF_LITE

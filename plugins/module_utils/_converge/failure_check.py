@@ -9,9 +9,9 @@ from .._base.findings import Finding, RunError
 from .._nmstate.compare import differences
 from .._nmstate.restore import earlier_state
 from .._nmstate.state import NetState, read_desired
-from .._objects.resources import HOSTNAME_LABEL, NODE_STATE
+from .._objects.resources import HOSTNAME_LABEL, NODE_STATE, desired_of
 from .._plan.blockers import Gap, Read
-from .._plan.changes import Change, desired_of
+from .._plan.changes import Change
 from .context import Context
 
 _FAILED_ON_NODE = ("policy-failed", "dns-probe-failed")

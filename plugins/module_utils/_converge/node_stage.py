@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 
-from .._base.findings import RunError, some
+from .._base.findings import RunError
+from .._base.names import some
 from .._objects.resources import NODE, NODE_STATE, SESSION
 from .._plan.batches import in_order, node_batches
 from .._plan.blockers import Read

@@ -9,12 +9,12 @@ from .._kube.client import ApiError
 from .._kube.writer import is_busy
 from .._nmstate.state import read_desired
 from .._objects.compare import is_current, same_spec, with_marker
-from .._objects.resources import ENACTMENT, POLICY, Resource
+from .._objects.resources import ENACTMENT, POLICY, Resource, desired_of
 from .._objects.route_tables import with_tables
 from .._objects.status import Phase
 from .._plan import failures
 from .._plan.blockers import Gap, Outlook, Read
-from .._plan.changes import Change, desired_of
+from .._plan.changes import Change
 from .._plan.policy_plan import needs_new_generation
 from .._plan.policy_readiness import (
     SLOT_LEAKED,

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Generator, Iterable
 
-from .._base.findings import Finding, RunError, some
+from .._base.findings import Finding, RunError
+from .._base.names import some
 from .._base.progress import Progress
 from .._kube.reader import ClusterReader
 from .._objects.resources import ENACTMENT, NODE_STATE

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlencode
 
+from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
-from .._objects.resources import FIELD_MANAGER, Json, Kind, dig
+from .._objects.resources import FIELD_MANAGER, Kind
 
 Item = TypeVar("Item")
 

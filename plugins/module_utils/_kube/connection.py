@@ -9,11 +9,11 @@ from typing import Any
 
 from ansible_collections.kubernetes.core.plugins.module_utils.k8s.core import AnsibleK8SModule
 
+from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.masking import censored, shown_url
 from .._base.progress import Progress
 from .._base.unlogged import UnloggedModule
-from .._objects.resources import Json
 from .client import Response, Stream, Transport, failure_of
 from .credentials import connection_spec, secrets_of, settle
 

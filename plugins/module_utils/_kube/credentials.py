@@ -12,9 +12,9 @@ from typing import Any
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible_collections.kubernetes.core.plugins.module_utils.args_common import AUTH_ARG_SPEC
 
+from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.masking import shown_url
-from .._objects.resources import Json
 from .._schema.schema import is_blank, unknown_option
 
 CONNECTION_OPTIONS = [name for option, spec in AUTH_ARG_SPEC.items() for name in (option, *spec.get("aliases", ()))]

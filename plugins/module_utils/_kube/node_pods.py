@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from .._base.documents import Json, dig, entries
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._objects.network import object_name
-from .._objects.resources import ACCESS_LABEL, NAMESPACE, POD, Json, dig, entries
+from .._objects.resources import ACCESS_LABEL, NAMESPACE, POD
 from .client import ApiError, Client, Stream
 
 # A pod that a killed run leaves behind ends by itself, and the next run sweeps it up.

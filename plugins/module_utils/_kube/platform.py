@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from .._base.documents import Json, dig, entries
 from .._objects import resources as kinds
 from .._objects.attachments import read_entries
 from .._objects.cluster import Cluster, Range
-from .._objects.resources import Json, dig, entries
 from .client import ApiError, Client
 
 Answer = TypeVar("Answer")

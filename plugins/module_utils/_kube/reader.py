@@ -7,12 +7,14 @@ from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import TypeVar
 
-from .._base.findings import Finding, RunError, natural
+from .._base.documents import Json, dig
+from .._base.findings import Finding, RunError
+from .._base.names import natural
 from .._objects import resources as kinds
 from .._objects.attachments import attachments_of
 from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.nodes import Node
-from .._objects.resources import Json, Kind, Resource, dig
+from .._objects.resources import Kind, Resource
 from .._objects.status import POLICY_LABEL, Enactment, Session, SessionState
 from .._plan.blockers import Read
 from . import platform

@@ -6,12 +6,13 @@ import re
 import uuid
 from typing import Any
 
+from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._objects.attachments import entry_patch, read_entries
 from .._objects.cluster import Cluster
 from .._objects.compare import has_marks
-from .._objects.resources import ADDITIONAL_NETWORK, NETWORK_OPERATOR, NODE_STATE, PEERING, Json, Resource
+from .._objects.resources import ADDITIONAL_NETWORK, NETWORK_OPERATOR, NODE_STATE, PEERING, Resource
 from .._plan.changes import DELETE, KEEP, UPDATE, Change, Plan
 from .client import ApiError, Client
 from .lease import Lease

@@ -2,32 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from .._base.codes import ACCEPTABLE, CODES
-from .._base.findings import Finding, RunError
+from .._base.documents import Json
+from .._base.findings import Finding, RunError, invalid
 from .._nmstate.ordering import depths
 from .._objects import network as model
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of, label_value
-from .._objects.resources import CUDN, POLICY, Json, Kind
+from .._objects.resources import CUDN, POLICY, Kind
 from .._schema.masks import check_masks
 from .._schema.node_options import STATE
-from .._schema.schema import Option, Reader, nearest
+from .._schema.schema import nearest, read_options
 from . import host_networks
 from .context import Compilation
 from .options import SINGLE_OBJECTS
 from .registry import Entry, defined_features, entries_of
-from .shared import rules
 from .single_objects import resource_of
-
-
-def read_options(given: Json, options: Mapping[str, Option]) -> Json:
-    reader = Reader()
-    clean = reader.mapping(given, options)
-    if reader.problems:
-        raise RunError(*reader.problems)
-    return clean
 
 
 def as_list(module: str, params: Json) -> Json:
@@ -35,7 +27,7 @@ def as_list(module: str, params: Json) -> Json:
     option = f"{module}s"
     entry = {key: params.get(key) for key in ("name", "spec", "labels", "annotations")}
     if (params["name"] is None) == (params[option] is None):
-        raise RunError(rules.invalid(module, f"it needs either name or {option}", "Give one of the two."))
+        raise RunError(invalid(module, f"it needs either name or {option}", "Give one of the two."))
     given = {option: [entry] if params["name"] else params[option], "state": params["state"]}
     listed = read_options(given, {option: SINGLE_OBJECTS[option], "state": STATE})
     return {**params, **listed, "prune": False, "partial": True, "batch": [1]}
@@ -80,7 +72,7 @@ def check_input(params: Json) -> Iterator[Finding]:
 def _check_underlay_state(evpn: Json, removing: bool, entries: list[Entry]) -> Iterator[Finding]:
     if evpn["state"] == "absent":
         if not evpn["vtep"]:
-            yield rules.invalid("evpn.vtep", "it is missing", "Give the name of the VTEP to remove.")
+            yield invalid("evpn.vtep", "it is missing", "Give the name of the VTEP to remove.")
         for entry in (each for each in entries if each.feature.kind == model.EVPN and not each.absent):
             yield Finding("underlay-in-use", f"evpn has state: absent, but its network {entry.name} has not")
     elif removing and evpn["uplinks"]:

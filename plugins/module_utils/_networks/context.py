@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from .._nmstate.state import Address, read_desired
+from .._base.addresses import Address
+from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import HOST_NETWORK, UNDERLAY, Network, identity_of, rank_of
 from .._objects.resources import MATCHES_ANNOTATION, NAMESPACE, PEERING, POLICY, PRIMARY_NETWORK_LABEL, VTEP, Resource

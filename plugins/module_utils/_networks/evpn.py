@@ -6,10 +6,12 @@ import hashlib
 import ipaddress
 from collections.abc import Iterator
 
-from .._base.findings import Finding
-from .._nmstate.state import Subnet, read_desired
+from .._base.addresses import Subnet
+from .._base.documents import Json
+from .._base.findings import Finding, invalid
+from .._nmstate.state import read_desired
 from .._objects.network import UNDERLAY, Network, identity_of
-from .._objects.resources import COVER_LABEL, KIND_LABEL, NETWORK_LABEL, PEERING, POLICY, VTEP, Json, has_labels
+from .._objects.resources import COVER_LABEL, KIND_LABEL, NETWORK_LABEL, PEERING, POLICY, VTEP, has_labels
 from .context import Compilation
 from .evpn_underlay import dummy_name, is_managed
 from .shared import rules
@@ -61,13 +63,13 @@ def check(path: str, values: Json) -> Iterator[Finding]:
         yield from _check_layer2(path, values)
     else:
         for key in (key for key in ("l2_vni", "fabric_ranges", "fabric_gateway_mac") if values[key]):
-            yield rules.invalid(f"{path}.{key}", "a Layer3 network shares no subnet with the fabric", "Remove it.")
+            yield invalid(f"{path}.{key}", "a Layer3 network shares no subnet with the fabric", "Remove it.")
 
 
 def _check_layer2(path: str, values: Json) -> Iterator[Finding]:
     subnets = _subnets(values)
     if any(subnet.num_addresses < 8 for subnet in subnets):
-        yield rules.invalid(f"{path}.subnets", "a subnet is too small for the gateway and a workload")
+        yield invalid(f"{path}.subnets", "a subnet is too small for the gateway and a workload")
         return
     for text in values["fabric_ranges"] or []:
         where, given = f"{path}.fabric_ranges: {text}", range_set([text])

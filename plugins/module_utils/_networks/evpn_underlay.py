@@ -5,10 +5,11 @@ from __future__ import annotations
 import ipaddress
 from collections.abc import Iterator
 
-from .._base.findings import Finding
-from .._nmstate.state import NAME_LIMIT
-from .._objects.network import UNDERLAY_RANK, Network, digest
-from .._objects.resources import VTEP, Json, Resource
+from .._base.documents import Json
+from .._base.findings import Finding, invalid
+from .._base.names import NAME_LIMIT, digest
+from .._objects.network import UNDERLAY_RANK, Network
+from .._objects.resources import VTEP, Resource
 from .context import Compilation
 from .shared import rules
 from .shared.addresses import Request, is_dynamic
@@ -37,26 +38,24 @@ def check(path: str, evpn: Json) -> Iterator[Finding]:
     ):
         yield Finding("vtep-ipv6-unsupported", f"{path}: OVN-Kubernetes has no IPv6 VTEPs")
     elif not vtep["ipv4"] or is_dynamic(vtep["ipv4"]):
-        yield rules.invalid(
-            f"{path}.vtep.ipv4", "a subnet with a pool or nodes is needed", "Give every node an address."
-        )
+        yield invalid(f"{path}.vtep.ipv4", "a subnet with a pool or nodes is needed", "Give every node an address.")
     else:
         yield from rules.check_addressing(f"{path}.vtep", vtep, dummy_name(vtep["name"]))
     if "0.0.0.0/0" in evpn["remote_vteps"]:
         problem = "0.0.0.0/0 would put all of the fabric's routes in each node's main table"
-        yield rules.invalid(f"{path}.remote_vteps", problem, "List the leaves' VTEP ranges.")
+        yield invalid(f"{path}.remote_vteps", problem, "List the leaves' VTEP ranges.")
     if evpn["asn"] is None:
-        yield rules.invalid(f"{path}.asn", "it is missing", "Give the nodes' AS number.")
+        yield invalid(f"{path}.asn", "it is missing", "Give the nodes' AS number.")
     yield from check_covers(f"{path}.uplinks", uplinks)
     groups = peers_by_selector(uplinks).values()
     if not groups or not all(any(":" not in peer["address"] for peer in peers) for peers in groups):
-        yield rules.invalid(f"{path}.uplinks", "an IPv4 peer is needed", "Give each node selector an IPv4 BGP peer.")
+        yield invalid(f"{path}.uplinks", "an IPv4 peer is needed", "Give each node selector an IPv4 BGP peer.")
     for index, uplink in enumerate(uplinks):
         where = f"{path}.uplinks[{index}]"
         if uplink["interface"]:
             yield from rules.check_uplink(where, uplink, evpn["asn"])
         elif stray := [key for key in ("vlan", "name", "mtu", "ipv4", "ipv6", "routes") if uplink[key]]:
-            yield rules.invalid(where, f"{stray[0]} needs an interface", "Add interface, or leave only the peers.")
+            yield invalid(where, f"{stray[0]} needs an interface", "Add interface, or leave only the peers.")
         else:
             yield from rules.check_peers(where, uplink)
 

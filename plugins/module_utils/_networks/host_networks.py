@@ -7,12 +7,15 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from .._base.findings import Finding, natural
+from .._base.addresses import DEFAULT_MTU, FAMILIES
+from .._base.documents import Json, entries
+from .._base.findings import Finding, invalid
+from .._base.names import natural, repeated
 from .._nmstate.ordering import needs_of
-from .._nmstate.state import DEFAULT_MTU, FAMILIES, read_desired
+from .._nmstate.state import read_desired
 from .._objects.network import HOST_RANK, Network, node_policy, object_name
 from .._objects.nodes import Node
-from .._objects.resources import MATCHES_ANNOTATION, POLICY, Json, Resource, entries
+from .._objects.resources import MATCHES_ANNOTATION, POLICY, Resource
 from .._schema import bonds
 from .context import Compilation, Provider
 from .shared import rules
@@ -46,20 +49,20 @@ def provides_and_needs(values: Json) -> tuple[set[str], set[str]]:
 def check(path: str, values: Json) -> Iterator[Finding]:
     links = list(_links(path, values))
     if not (links or values["routes"] or values["extra_state"]):
-        yield rules.invalid(path, "the network declares nothing", "Add an interface or a route, or set state: absent.")
-    for name in rules.repeated(filter(None, (_name_of(link) for _, _, link in links))):
+        yield invalid(path, "the network declares nothing", "Add an interface or a route, or set state: absent.")
+    for name in repeated(filter(None, (_name_of(link) for _, _, link in links))):
         yield Finding("duplicate-name", f"{path}: interface {name} is given more than once")
     for where, section, link in links:
         yield from rules.check_addressing(where, link, _name_of(link))
         named = {"ethernets": "name", "bonds": "ports"}.get(section)
         if named and bool(link[named]) == bool(link["match"]):
-            yield rules.invalid(where, f"it needs either {named} or match", "Give one of the two.")
-        for port in rules.repeated(link.get("ports") or []):
+            yield invalid(where, f"it needs either {named} or match", "Give one of the two.")
+        for port in repeated(link.get("ports") or []):
             yield Finding("duplicate-name", f"{where}.ports: {port} is given more than once")
         is_static = any(link[family] and not is_dynamic(link[family]) for family in FAMILIES)
         if values["shared"] and (is_static or link.get("match")):
             problem = "a shared policy cannot hold a static address or a match, which differ by node"
-            yield rules.invalid(where, problem, "Remove shared.")
+            yield invalid(where, problem, "Remove shared.")
 
 
 def build(network: Network, path: str, values: Json, compilation: Compilation) -> Iterator[Finding]:

@@ -5,19 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from .._base.findings import Finding
+from .._base.documents import Json
+from .._base.findings import Finding, invalid
 from .._objects.network import Network
-from .._objects.resources import (
-    ADDITIONAL_NETWORK,
-    ATTACHMENT,
-    NAMESPACE,
-    RESOURCE_ANNOTATION,
-    SRIOV_POLICY,
-    Json,
-    Resource,
-)
+from .._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, NAMESPACE, RESOURCE_ANNOTATION, SRIOV_POLICY, Resource
 from .context import Compilation
-from .shared import rules
 from .shared.policies import check_selector
 
 CNI_VERSION = "0.3.1"  # the first with plugin chains
@@ -33,19 +25,17 @@ def name_of(values: Json) -> str:
 def check(path: str, values: Json) -> Iterator[Finding]:
     cni = values["cni"]
     if not isinstance(cni.get("type"), str) or cni["type"] == "vrf" or "plugins" in cni:
-        yield rules.invalid(f"{path}.cni", "it must be the one plugin that makes the interface", "Give its type.")
+        yield invalid(f"{path}.cni", "it must be the one plugin that makes the interface", "Give its type.")
     if str(cni.get("cniVersion", CNI_VERSION)) in ("0.1.0", "0.2.0", "0.3.0"):
-        yield rules.invalid(
-            f"{path}.cni.cniVersion", "the vrf plugin needs a later one", f"Use {CNI_VERSION} or later."
-        )
+        yield invalid(f"{path}.cni.cniVersion", "the vrf plugin needs a later one", f"Use {CNI_VERSION} or later.")
     if values["table"] in _KERNEL_TABLES:
-        yield rules.invalid(f"{path}.table", f"{values['table']} is one of the kernel's own", "Use another number.")
+        yield invalid(f"{path}.table", f"{values['table']} is one of the kernel's own", "Use another number.")
     drivers = [str(each) for each in (values["device_type"], cni.get("deviceType"), cni.get("driver")) if each]
     is_user_space = cni.get("type") in _USER_SPACE_PLUGINS or cni.get("dpdk") or set(drivers) & set(_USER_SPACE_DRIVERS)
     if is_user_space or values["device_type"] != "netdevice":
         yield Finding("not-a-netdevice", f"{path}: {values['name']} gives the pod no kernel interface to put in a VRF")
     if values["resource_name"] and values["managed_by"] == "network_operator":
-        yield rules.invalid(f"{path}.resource_name", "the network operator cannot set it", "Leave managed_by out.")
+        yield invalid(f"{path}.resource_name", "the network operator cannot set it", "Leave managed_by out.")
 
 
 def chain(values: Json) -> str:

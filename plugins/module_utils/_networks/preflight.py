@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .._base.documents import Json
 from .._base.findings import Finding
 from .._objects import frr
 from .._objects.cluster import Cluster
-from .._objects.resources import NAMESPACE, PEERING, Json
+from .._objects.resources import NAMESPACE, PEERING
 from .._plan.changes import Plan
 from .._plan.checks.attachments import check_attachments, withdrawn_attachments
 from .._plan.checks.features import check_features

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from .._base.documents import Json
 from .._base.findings import Finding
 from .._objects import network as model
 from .._objects import resources as kinds
 from .._objects.network import Network
-from .._objects.resources import Json, Kind
+from .._objects.resources import Kind
 from . import evpn, evpn_underlay, host_networks, pod_vrfs, vrf_lite
 from . import single_objects as single
 from .context import Compilation

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .._base.documents import Json, dig
 from .._base.findings import Finding
-from .._nmstate.state import NAME_LIMIT, read_desired
+from .._base.names import NAME_LIMIT
+from .._nmstate.state import read_desired
 from .._objects import frr
 from .._objects.network import Network
-from .._objects.resources import CUDN, PEERING, POLICY, Json, Kind, Resource, dig
+from .._objects.resources import CUDN, PEERING, POLICY, Kind, Resource
 from .context import Compilation
 
 

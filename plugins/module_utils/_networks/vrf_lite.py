@@ -5,10 +5,10 @@ from __future__ import annotations
 import ipaddress
 from collections.abc import Iterator
 
-from .._base.findings import Finding
-from .._nmstate.state import FAMILIES
+from .._base.addresses import FAMILIES
+from .._base.documents import Json
+from .._base.findings import Finding, invalid
 from .._objects.network import Network
-from .._objects.resources import Json
 from .context import Compilation
 from .shared import rules
 from .shared.peering import advertisement, check_covers, peerings, peers_by_selector
@@ -27,7 +27,7 @@ def check(path: str, tenant: Json) -> Iterator[Finding]:
             if link_subnet and any(ipaddress.ip_network(link_subnet).overlaps(subnet) for subnet in subnets):
                 yield Finding("subnet-overlap", f"{where}.{family}.subnet: {link_subnet} overlaps the pods' subnet")
     if "all" in tenant["receive"] and len(tenant["receive"]) > 1:
-        yield rules.invalid(f"{path}.receive", "all cannot go with prefixes", "Keep one of the two.")
+        yield invalid(f"{path}.receive", "all cannot go with prefixes", "Keep one of the two.")
     yield from check_covers(f"{path}.uplinks", tenant["uplinks"])
     yield from _check_peer_families(path, tenant, {subnet.version for subnet in subnets})
 
@@ -35,7 +35,7 @@ def check(path: str, tenant: Json) -> Iterator[Finding]:
 def _check_peer_families(path: str, tenant: Json, versions: set[int]) -> Iterator[Finding]:
     groups = peers_by_selector(tenant["uplinks"])
     if not groups:
-        yield rules.invalid(f"{path}.uplinks", "no uplink has peers", "Give at least one BGP peer.")
+        yield invalid(f"{path}.uplinks", "no uplink has peers", "Give at least one BGP peer.")
     for peers in groups.values():
         # A session carries its own IP family alone.
         peered = {ipaddress.ip_address(peer["address"]).version for peer in peers}

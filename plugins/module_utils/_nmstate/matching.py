@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from .._objects.resources import Json, entries
+from .._base.documents import Json, entries
 
 # Reported as ethernet by some versions, yet made by OVN or Open vSwitch.
 _NOT_A_NIC = re.compile(r"genev_sys_|vxlan_sys_|ovn-k8s-|ovs-system$|br-int$")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .._objects.resources import Json
+from .._base.documents import Json
 from .._objects.route_tables import table_keys
 from .._schema import bonds
 from .state import FIRST_OVN_TABLE, Interface, IpSettings, NetState, Route

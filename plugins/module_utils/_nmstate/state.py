@@ -6,21 +6,14 @@ import ipaddress
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple, Union
+from typing import Any, NamedTuple
 
-from .._objects.resources import Json, dig, entries
+from .._base.addresses import FAMILIES, Address, canonical_ip, parsed_subnet
+from .._base.documents import Json, dig, entries, number, truth
 from .._schema import bonds
 
-Address = Union[ipaddress.IPv4Interface, ipaddress.IPv6Interface]
-Subnet = Union[ipaddress.IPv4Network, ipaddress.IPv6Network]
-
-FAMILIES = {"ipv4": 4, "ipv6": 6}
 MAIN_TABLE = 254
 FIRST_OVN_TABLE = 1000
-DEFAULT_MTU = 1500
-IPV6_MIN_MTU = 1280
-DEFAULT_ROUTES = ("0.0.0.0/0", "::/0")
-NAME_LIMIT = 15
 OVN_PORT_PREFIX = "ovn-k8s-mp"
 
 _WITH_PORTS = ("link-aggregation", "bridge", "vrf")
@@ -324,35 +317,8 @@ def read_route(entry: Json) -> Route:
 
 
 @lru_cache(maxsize=4096)
-def canonical_ip(text: str) -> str:
-    try:
-        return str(ipaddress.ip_address(text))
-    except ValueError:
-        return text
-
-
-@lru_cache(maxsize=4096)
-def parsed_subnet(text: str) -> Subnet | None:
-    try:
-        return ipaddress.ip_network(text, strict=False)
-    except ValueError:
-        return None
-
-
-@lru_cache(maxsize=4096)
 def _canonical_subnet(text: str) -> str:
     return str(parsed_subnet(text) or text)
-
-
-def number(value: Any) -> int | None:
-    """nmstate takes numbers as text too."""
-    if isinstance(value, int):
-        return value
-    return int(value) if isinstance(value, str) and value.isdecimal() else None
-
-
-def truth(value: Any) -> bool:
-    return str(value).lower() in ("true", "yes", "y", "on", "1")
 
 
 def _text(value: Any) -> str | None:

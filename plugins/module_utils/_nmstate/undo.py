@@ -5,9 +5,10 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterator, Sequence
 
-from .._objects.resources import Json, dig, entries
+from .._base.addresses import DEFAULT_MTU, FAMILIES
+from .._base.documents import Json, dig, entries
 from .._schema import bonds
-from .state import DEFAULT_MTU, FAMILIES, NetState, defines, read_desired, read_route, uses_capture
+from .state import NetState, defines, read_desired, read_route, uses_capture
 
 _ROUTE_KEYS = ("destination", "next-hop-address", "next-hop-interface", "metric", "table-id")
 _RULES = ("route-rules", "config")

@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from .._nmstate.state import NAME_LIMIT
+from .._base.names import NAME_LIMIT
 from .._schema import bonds
 from .keyfile import Keyfile
 from .links import Link

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from .._objects.resources import dig
+from .._base.documents import dig
 
 
 class Link(NamedTuple):

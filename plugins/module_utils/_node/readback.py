@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .._nmstate.state import FAMILIES
+from .._base.addresses import FAMILIES
 from .._schema import bonds
 from .ip_config import UINT32, Route, canonical_ip
 from .keyfile import as_boolean, as_decimal, as_integer, as_list, as_string

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from .._base.addresses import FAMILIES
 from .._base.findings import Finding, RunError
-from .._nmstate.state import FAMILIES
 from .links import Link
 from .profile import Profile
 from .survey import BRIDGE, PROFILES, Survey, is_boot_script_profile

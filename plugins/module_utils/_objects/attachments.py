@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from .resources import ADDITIONAL_NETWORK, ATTACHMENT, ENTRIES_ANNOTATION, Json, Resource, dig, entries
+from .._base.documents import Json, dig, entries
+from .resources import ADDITIONAL_NETWORK, ATTACHMENT, ENTRIES_ANNOTATION, Resource
 
 _POD_NETWORKS = "k8s.v1.cni.cncf.io/networks"
 

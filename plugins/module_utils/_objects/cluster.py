@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from .._base.documents import Json
 from .network import POD_VRF, Network, identity_of
 from .nodes import Node
 from .resources import (
@@ -16,7 +17,6 @@ from .resources import (
     PEERING,
     POLICY,
     VTEP,
-    Json,
     Kind,
     Resource,
     has_labels,

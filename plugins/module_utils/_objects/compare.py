@@ -7,8 +7,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from .._base.documents import Json, entries
 from . import frr
-from .resources import PEERING, POLICY, Json, Resource, entries, has_labels
+from .resources import PEERING, POLICY, Resource, has_labels
 from .route_tables import without_tables
 
 _MARKER = re.compile(r" ?\[day2net attempt \d+\]$")

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from .._nmstate.state import canonical_ip
-from .resources import Json, dig, entries
+from .._base.addresses import canonical_ip
+from .._base.documents import Json, dig, entries
 
 # What must agree between two descriptions of one neighbor, with the value that silence stands for.
 _NEIGHBOR_FIELDS: Json = {

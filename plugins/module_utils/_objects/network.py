@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
 from dataclasses import dataclass, field
 
+from .._base.documents import Json
+from .._base.names import digest
 from .._nmstate.state import read_desired
 from .nodes import Node
 from .resources import (
@@ -17,7 +18,6 @@ from .resources import (
     NODE_ANNOTATION,
     OWNER_LABEL,
     POLICY,
-    Json,
     Kind,
     Resource,
 )
@@ -76,10 +76,6 @@ class Network:
 def identity_of(resource: Resource) -> tuple[str, str, str]:
     labels = resource.labels
     return (labels.get(OWNER_LABEL, ""), labels.get(KIND_LABEL, ""), labels.get(NETWORK_LABEL, ""))
-
-
-def digest(*parts: str, length: int = 8) -> str:
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:length]
 
 
 def label_value(name: str) -> str:

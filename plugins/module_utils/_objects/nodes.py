@@ -8,9 +8,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+from .._base.addresses import Address, canonical_ip
+from .._base.documents import Json, dig, entries
 from .._nmstate.matching import matching_nics
-from .._nmstate.state import Address, NetState, canonical_ip, read_current
-from .resources import HOSTNAME_LABEL, Json, dig, entries
+from .._nmstate.state import NetState, read_current
+from .resources import HOSTNAME_LABEL
 
 PRIMARY_BRIDGE = "br-ex"
 _CONTROL_PLANE_LABELS = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Json = dict[str, Any]
+from .._base.documents import Json, dig, entries
 
 FIELD_MANAGER = "day2net"
 HOSTNAME_LABEL = "kubernetes.io/hostname"
@@ -139,19 +139,6 @@ class Resource:
         return manifest if self.kind == NAMESPACE else {**manifest, "spec": self.spec}
 
 
-def dig(value: Any, *keys: str) -> Any:
-    """The value under `keys`, or None wherever the path breaks off."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def entries(value: Any, *keys: str) -> list[Json]:
-    """The mappings in the list under `keys`. Schemaless fields can hold anything, so the rest is left out."""
-    found = dig(value, *keys)
-    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
-
-
 def has_labels(labels: Mapping[str, str], wanted: Mapping[str, str] | None) -> bool:
     return all(labels.get(key) == value for key, value in (wanted or {}).items())
 
@@ -168,3 +155,7 @@ def _holds(expression: Json, labels: Mapping[str, str]) -> bool:
     if operator in ("In", "NotIn"):
         return bool((value in (expression.get("values") or [])) == (operator == "In"))
     return bool((value is not None) == (operator == "Exists"))
+
+
+def desired_of(policy: Resource | None) -> Json:
+    return (policy.spec.get("desiredState") or {}) if policy else {}

@@ -10,10 +10,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum
 
+from .._base.documents import Json, entries
 from .._nmstate.state import FIRST_OVN_TABLE, NetState, read_desired, read_route
 from .network import VRF_LITE, identity_of
 from .nodes import Node
-from .resources import Json, Resource, entries
+from .resources import Resource
 
 _HOP_KEYS = ("destination", "next-hop-address", "next-hop-interface")
 _TABLE_KEYS = ("table-id", "vrf-name")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple
 
-from .._nmstate.state import canonical_ip
-from .resources import Json, dig, entries
+from .._base.addresses import canonical_ip
+from .._base.documents import Json, dig, entries
 
 POLICY_LABEL = "nmstate.io/policy"
 

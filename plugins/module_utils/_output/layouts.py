@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from .._base.documents import Json
 from .._nmstate.state import Interface, NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
-from .._objects.resources import COVER_LABEL, CUDN, PEERING, POLICY, Json
+from .._objects.cudns import subnets_of
+from .._objects.resources import COVER_LABEL, CUDN, PEERING, POLICY, desired_of
 from .._objects.status import Session
-from .._plan.changes import Plan, desired_of
-from .._plan.tenant_readiness import subnets_of
+from .._plan.changes import Plan
 
 
 def layouts(plan: Plan, cluster: Cluster) -> dict[str, Json]:

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
 
-from .._base.findings import some
+from .._base.documents import Json
+from .._base.masking import masked
+from .._base.names import some
 from .._objects import frr
 from .._objects.compare import without_marker
-from .._objects.resources import OUR_PREFIX, PEERING, POLICY, Json, Resource
+from .._objects.resources import OUR_PREFIX, PEERING, POLICY, Resource
 from .._plan.changes import Change, Plan
-
-MASK = "********"
-SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
 
 
 def plan_entries(plan: Plan) -> list[Json]:
@@ -79,25 +76,3 @@ def _shown(resource: Resource | None, marks: Resource) -> str:
 def _ours(annotations: dict[str, str]) -> list[str]:
     """Others' annotations can hold a whole earlier spec, passwords and all."""
     return [key for key in annotations if key.startswith(OUR_PREFIX)]
-
-
-def masked(value: Any) -> Any:
-    if isinstance(value, list):
-        return [masked(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    return {key: MASK if key in SECRET_KEYS else masked(item) for key, item in value.items()}
-
-
-def secrets_in(value: Any) -> set[str]:
-    if isinstance(value, dict):
-        own = {str(item) for key, item in value.items() if key in SECRET_KEYS and item}
-        return own | secrets_in(list(value.values()))
-    return {secret for item in value for secret in secrets_in(item)} if isinstance(value, list) else set()
-
-
-def without_secrets(text: str, secrets: Collection[str]) -> str:
-    """An operator's error can quote the spec that it failed on."""
-    for secret in sorted(secrets, key=len, reverse=True):
-        text = text.replace(secret, MASK)
-    return text

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from .._base.documents import entries
 from .._nmstate.state import read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
+from .._objects.cudns import advertises
 from .._objects.network import HOST_NETWORK, UPLINK_KINDS, VRF_LITE, Network, identity_of
 from .._objects.resources import (
     ADVERTISEMENT,
@@ -16,11 +18,10 @@ from .._objects.resources import (
     POLICY,
     Kind,
     Resource,
-    entries,
+    desired_of,
     selects,
 )
-from .changes import DELETE, Change, Plan, desired_of
-from .tenant_readiness import advertises
+from .changes import DELETE, Change, Plan
 
 
 def plan_adoption(plan: Plan, cluster: Cluster) -> None:

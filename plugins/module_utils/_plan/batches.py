@@ -6,11 +6,12 @@ import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 
-from .._base.findings import natural
+from .._base.names import natural
 from .._nmstate.ordering import depths, needs_of
 from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
-from .changes import KEEP, Change, desired_of
+from .._objects.resources import desired_of
+from .changes import KEEP, Change
 
 
 def split(items: Sequence[str], sizes: Sequence[int | str]) -> list[list[str]]:

@@ -16,7 +16,6 @@ from .._objects.resources import (
     PEERING,
     POLICY,
     VTEP,
-    Json,
     Kind,
     Resource,
 )
@@ -29,10 +28,6 @@ RETRY = "retry"  # the same spec under a new generation
 KEEP = "keep"
 
 _STAGES = (VTEP, NAMESPACE, CUDN, POLICY, PEERING, ADVERTISEMENT, ATTACHMENT, ADDITIONAL_NETWORK)
-
-
-def desired_of(policy: Resource | None) -> Json:
-    return (policy.spec.get("desiredState") or {}) if policy else {}
 
 
 @dataclass

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
+from .._base.documents import Json
 from .._base.findings import Finding
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import Network
-from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, VTEP, Json
+from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, VTEP, desired_of
 from .blockers import Gap, Outlook
-from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan, desired_of
+from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .other_readiness import definition_gaps, vtep_gaps
 from .policy_readiness import policy_gaps, subject, vrf_gaps
 from .tenant_readiness import advertisement_gaps, expected_sessions, network_gaps, session_gaps

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from .._base.documents import entries
 from .._base.findings import Finding
 from .._nmstate.compare import NO_LEASE, interface_differences
 from .._nmstate.state import Interface, NetState, read_desired
 from .._objects.cluster import Cluster
-from .._objects.resources import PEERING, POLICY, entries
+from .._objects.resources import PEERING, POLICY, desired_of
 from .._objects.status import Session
-from .changes import KEEP, UPDATE, Change, Plan, desired_of
+from .changes import KEEP, UPDATE, Change, Plan
 from .tenant_readiness import expected_sessions, session_gaps
 
 

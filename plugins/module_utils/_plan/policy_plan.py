@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import replace
 
+from .._base.documents import Json
 from .._base.findings import Finding
 from .._nmstate.compare import NO_LEASE
 from .._nmstate.undo import interim_state, lingering, without_removals
 from .._objects.cluster import Cluster
 from .._objects.compare import is_current, without_marker
 from .._objects.network import NNCP
-from .._objects.resources import OUR_PREFIX, POLICY, Json, Resource
+from .._objects.resources import OUR_PREFIX, POLICY, Resource, desired_of
 from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
 from .._objects.status import Phase
 from . import failures
 from .blockers import Gap, Outlook
-from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan, desired_of
+from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .pacing import add_pacing
 from .policy_readiness import current_enactment, policy_gaps, reach_gaps
 from .shared_policies import plan_departures

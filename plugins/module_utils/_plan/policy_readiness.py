@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
+from .._base.documents import dig, number
 from .._base.findings import Finding
 from .._nmstate.compare import differences
-from .._nmstate.state import NetState, number, read_desired
+from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
-from .._objects.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource, dig
+from .._objects.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource
 from .._objects.status import Enactment, Phase
 from . import failures
 from .blockers import Gap, Outlook, Read

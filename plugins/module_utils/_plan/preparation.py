@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
+from .._base.documents import Json, dig
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
-from .._objects.resources import ADVERTISEMENT, CLUSTER_OPERATOR, DAEMON_SET, NODE, PEERING, VTEP, Json, Kind, dig
+from .._objects.resources import ADVERTISEMENT, CLUSTER_OPERATOR, DAEMON_SET, NODE, PEERING, VTEP, Kind
 from .blockers import Gap, Read
 
 OVN_DAEMONS = "openshift-ovn-kubernetes/ovnkube-node"

@@ -7,8 +7,8 @@ import json
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.network import HOST_NETWORK, node_policy, rank_of
-from .._objects.resources import NODES_ANNOTATION, POLICY, Resource
-from .changes import DELETE, KEEP, UPDATE, Change, Plan, desired_of
+from .._objects.resources import NODES_ANNOTATION, POLICY, Resource, desired_of
+from .changes import DELETE, KEEP, UPDATE, Change, Plan
 
 
 def plan_departures(plan: Plan, cluster: Cluster) -> None:

@@ -3,38 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable
 
 from .._base.findings import Finding
-from .._nmstate.state import NAME_LIMIT, OVN_PORT_PREFIX, Interface, NetState, Subnet, parsed_subnet
+from .._base.names import NAME_LIMIT
+from .._nmstate.state import OVN_PORT_PREFIX, Interface, NetState
 from .._objects import frr
 from .._objects.cluster import Cluster
+from .._objects.cudns import is_primary, namespaces_of
 from .._objects.network import EVPN, FRR_CONFIGURATION, identity_of
-from .._objects.resources import (
-    COVER_LABEL,
-    CUDN,
-    FRR_STATE,
-    GENERATED_BY_LABEL,
-    NAMESPACE,
-    NODE,
-    PEERING,
-    SESSION,
-    Json,
-    Resource,
-    dig,
-    entries,
-    selects,
-)
+from .._objects.resources import COVER_LABEL, CUDN, FRR_STATE, GENERATED_BY_LABEL, NODE, PEERING, SESSION, Resource
 from .._objects.status import Session
 from .blockers import Gap, Outlook, Read
 from .changes import Change
 from .policy_readiness import reach_gaps, vrf_gaps
-
-
-def namespaces_of(cudn: Resource, cluster: Cluster) -> list[Resource]:
-    selector = cudn.spec.get("namespaceSelector")
-    return [namespace for namespace in cluster.all(NAMESPACE) if selects(selector, namespace.labels)]
 
 
 def network_gaps(change: Change, cluster: Cluster) -> list[Gap]:
@@ -54,21 +36,6 @@ def network_gaps(change: Change, cluster: Cluster) -> list[Gap]:
         return []
     reporting = [node.name for node in cluster.nodes.values() if node.state]
     return vrf_gaps(NetState({"": Interface("", controller=name)}), reporting, cluster)
-
-
-def topology_block(network_spec: Any) -> Json:
-    return dig(network_spec, str(dig(network_spec, "topology")).lower()) or {}
-
-
-def subnets_of(cudn: Resource) -> Iterator[tuple[Subnet, int | None]]:
-    """Each with the length of a node's share. One that cannot be read is left to the API server to name."""
-    for given in topology_block(cudn.spec.get("network")).get("subnets") or []:
-        if subnet := parsed_subnet(str(given.get("cidr") if isinstance(given, dict) else given)):
-            yield subnet, dig(given, "hostSubnet")
-
-
-def is_primary(network_spec: Any) -> bool:
-    return topology_block(network_spec).get("role") == "Primary"
 
 
 def _cudn_gaps(name: str, cluster: Cluster) -> list[Gap]:
@@ -91,14 +58,6 @@ def _cudn_gaps(name: str, cluster: Cluster) -> list[Gap]:
     waiting = [each.name for each in namespaces_of(cudn, cluster) if not each.deleting and served is not None]
     missing = sorted(set(waiting) - (served or set()))
     return gap(f"has not reached the namespaces {', '.join(missing)}") if missing else []
-
-
-def advertises(advertisement: Resource, cudn: Resource) -> bool:
-    selectors = (
-        dig(each, "clusterUserDefinedNetworkSelector", "networkSelector")
-        for each in entries(advertisement.spec, "networkSelectors")
-    )
-    return any(selector is not None and selects(selector, cudn.labels) for selector in selectors)
 
 
 def advertisement_gaps(wanted: Resource, cluster: Cluster) -> list[Gap]:

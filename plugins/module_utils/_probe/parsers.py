@@ -7,8 +7,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from .._nmstate.state import canonical_ip, number, parsed_subnet
-from .._objects.resources import Json, dig, entries
+from .._base.addresses import canonical_ip, parsed_subnet
+from .._base.documents import Json, dig, entries, number
 
 
 class Port(NamedTuple):

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._kube.client import Client
 from .._kube.node_pods import NodePods, access_failure
 from .._kube.node_ssh import NodeSsh
 from .._objects.cluster import Cluster
-from .._objects.resources import Json
 from .._plan.blockers import Gap, Outlook
 from .._plan.changes import Change, Plan
 from . import runner

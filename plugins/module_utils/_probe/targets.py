@@ -7,13 +7,15 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from .._base.documents import dig
 from .._nmstate.state import NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
+from .._objects.cudns import subnets_of
 from .._objects.network import EVPN, VRF_LITE, Network
-from .._objects.resources import ADVERTISEMENT, CUDN, PEERING, POLICY, dig
-from .._plan.changes import Change, Plan, desired_of
-from .._plan.tenant_readiness import expected_sessions, subnets_of
+from .._objects.resources import ADVERTISEMENT, CUDN, PEERING, POLICY, desired_of
+from .._plan.changes import Change, Plan
+from .._plan.tenant_readiness import expected_sessions
 
 
 class Path(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._base.findings import Finding
-from .._output.plan import MASK, SECRET_KEYS
+from .._base.masking import MASK, SECRET_KEYS
 
 _MASKS = (MASK, "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER")  # ours, and Ansible's
 

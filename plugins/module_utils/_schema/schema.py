@@ -14,8 +14,8 @@ from typing import Any
 
 from ansible.module_utils.common.validation import check_type_bool
 
-from .._base.findings import Finding
-from .._objects.resources import Json
+from .._base.documents import Json
+from .._base.findings import Finding, RunError
 from .limits import MAX_DEPTH, MAX_ITEMS, excess
 
 _IDENTIFYING = ("name", "namespace")  # needed even to remove an entry
@@ -234,3 +234,11 @@ def argument_spec(options: Mapping[str, Option]) -> Json:
             entry["no_log"] = False  # only ever a Secret's name
         spec[name] = entry
     return spec
+
+
+def read_options(given: Json, options: Mapping[str, Option]) -> Json:
+    reader = Reader()
+    clean = reader.mapping(given, options)
+    if reader.problems:
+        raise RunError(*reader.problems)
+    return clean

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from .._base.documents import Json, truth
 from .._base.findings import Finding
-from .._nmstate.state import NAME_LIMIT, truth
+from .._base.names import NAME_LIMIT
 from .._objects.frr import SECRET_FIELD
-from .._objects.resources import Json
 from . import values
 from .schema import BadValueError, BadValuesError, as_dict, as_text, is_blank
 

@@ -6,7 +6,7 @@ import ipaddress
 import re
 from typing import Any
 
-from .._nmstate.state import NAME_LIMIT
+from .._base.names import NAME_LIMIT
 from . import bonds
 from .schema import BadValueError, as_dict, as_int, as_text, is_blank, nearest, shown
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from ..._base.findings import Finding, some
+from ..._base.documents import Json, dig, entries
+from ..._base.findings import Finding
+from ..._base.names import some
 from ..._nmstate.state import read_desired
 from ..._objects.nodes import Node
-from ..._objects.resources import ACCESS_LABEL, CORDON_ANNOTATION, Json, Resource, dig, entries, has_labels
-from ..._plan.changes import desired_of
+from ..._objects.resources import ACCESS_LABEL, CORDON_ANNOTATION, Resource, desired_of, has_labels
 
 MACHINE_CONFIG_PREFIX = "machineconfiguration.openshift.io/"
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 from functools import partial
 
+from ..._base.documents import Json
 from ..._base.findings import Finding, RunError
 from ..._kube.client import ApiError, Client
 from ..._objects import resources as kinds
-from ..._objects.resources import CORDON_ANNOTATION, Json, Kind, Resource
+from ..._objects.resources import CORDON_ANNOTATION, Kind, Resource
 from . import cluster_checks as checks
 from .cluster_checks import Member
 

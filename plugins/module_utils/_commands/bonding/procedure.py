@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
-from ..._base.findings import Finding, RunError, some
+from ..._base.documents import Json
+from ..._base.findings import Finding, RunError
+from ..._base.names import some
 from ..._base.progress import Progress
 from ..._node.guard import ROLLED_BACK, SWAPPED
-from ..._objects.resources import Json
 from .cluster_checks import check_identity
 from .cluster_side import ClusterSide
 

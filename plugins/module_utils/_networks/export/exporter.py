@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from ..._base.documents import Json, dig, entries, stated, unknown_keys
 from ..._base.findings import Finding
 from ..._nmstate.state import read_desired, uses_capture
 from ..._objects import frr
 from ..._objects.attachments import attachment_key, config_of
 from ..._objects.cluster import Cluster
+from ..._objects.cudns import advertises, is_primary, namespaces_of, subnets_of, topology_block
 from ..._objects.network import FRR_CONFIGURATION, NNCP, SINGLE_CUDN, UNDERLAY, identity_of
 from ..._objects.resources import (
     ADDITIONAL_NETWORK,
@@ -19,17 +21,13 @@ from ..._objects.resources import (
     RESOURCE_ANNOTATION,
     UDN,
     VTEP,
-    Json,
     Kind,
     Resource,
-    dig,
-    entries,
     selects,
 )
-from ..._plan.tenant_readiness import advertises, is_primary, namespaces_of, subnets_of, topology_block
 from ..pod_vrfs import CNI_VERSION
 from .hosts import host_networks
-from .slices import shares_of, stated, unknown_keys
+from .slices import shares_of
 from .uplinks import Neighbor, neighbors_in, take_uplinks, unlinked_peers
 
 _SINGLE_OBJECTS = (NNCP, SINGLE_CUDN, FRR_CONFIGURATION)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import re
 
-from ..._nmstate.state import FAMILIES, Interface, number, read_desired
+from ..._base.addresses import FAMILIES
+from ..._base.documents import Json, number, stated, unknown_keys
+from ..._nmstate.state import Interface, read_desired
 from ..._objects.cluster import Cluster
 from ..._objects.network import HOST_NETWORK, identity_of
-from ..._objects.resources import MATCHES_ANNOTATION, Json
+from ..._objects.resources import MATCHES_ANNOTATION
 from ..._schema import bonds
 from .slices import (
     Share,
@@ -20,8 +22,6 @@ from .slices import (
     policy_hint,
     route_values,
     selectors_for,
-    stated,
-    unknown_keys,
     vlan_values,
 )
 

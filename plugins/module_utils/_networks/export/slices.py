@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..._nmstate.state import FAMILIES, MAIN_TABLE, Interface, read_desired, read_route
+from ..._base.addresses import FAMILIES
+from ..._base.documents import Json, entries, stated
+from ..._nmstate.state import MAIN_TABLE, Interface, read_desired, read_route
 from ..._objects.cluster import Cluster
 from ..._objects.compare import without_marker
-from ..._objects.resources import HOSTNAME_LABEL, Json, Resource, entries
+from ..._objects.resources import HOSTNAME_LABEL, Resource, desired_of
 from ..._objects.route_tables import plain_routes
-from ..._plan.changes import desired_of
 from ..shared.policies import vlan_name
 
 _HOLDER = "$address"  # stands for a node's own address while nodes are compared
@@ -56,10 +57,6 @@ def route_values(entry: Json) -> Json:
     return stated({"to": route.destination, "via": route.via, "metric": route.metric})
 
 
-def stated(values: Json) -> Json:
-    return {key: value for key, value in values.items() if value not in (None, "", [], {})}
-
-
 def actual(share: Share, name: str, cluster: Cluster) -> Interface:
     """What a policy leaves unsaid must be kept as the node has it."""
     node = cluster.nodes.get(share.node)
@@ -97,10 +94,6 @@ def vlan_values(entry: Json) -> tuple[str, int, Json]:
     link = read_desired({"interfaces": [entry]}).links()[0]
     parent, vlan_id = link.parent or "", link.vlan_id or 0
     return parent, vlan_id, {} if link.name == vlan_name(parent, vlan_id) else {"name": link.name}
-
-
-def unknown_keys(entry: Json, known: Collection[str]) -> Json:
-    return {key: value for key, value in entry.items() if key not in known}
 
 
 def alike(by_node: Iterable[tuple[str, Json]]) -> list[tuple[list[str], Json]]:

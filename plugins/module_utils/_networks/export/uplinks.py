@@ -6,23 +6,13 @@ import ipaddress
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..._nmstate.state import FAMILIES, number
+from ..._base.addresses import FAMILIES
+from ..._base.documents import Json, dig, entries, number, stated, unknown_keys
 from ..._objects import frr
 from ..._objects.cluster import Cluster
-from ..._objects.resources import COVER_LABEL, Json, Resource, dig, entries
+from ..._objects.resources import COVER_LABEL, Resource
 from ..shared.peering import BFD_FIELDS
-from .slices import (
-    Share,
-    actual,
-    addressing,
-    alike,
-    only_for,
-    policy_hint,
-    selectors_for,
-    stated,
-    unknown_keys,
-    vlan_values,
-)
+from .slices import Share, actual, addressing, alike, only_for, policy_hint, selectors_for, vlan_values
 
 Note = Callable[[Resource, str], None]
 

@@ -7,15 +7,15 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Union
+from typing import Any
 
+from ..._base.addresses import FAMILIES, Ip, is_host_address
+from ..._base.documents import Json
 from ..._base.findings import Finding
-from ..._nmstate.state import FAMILIES, Subnet, read_desired
+from ..._nmstate.state import read_desired
 from ..._objects.cluster import Cluster
 from ..._objects.network import Network, identity_of
-from ..._objects.resources import ADDRESSES_ANNOTATION, POLICY, Json, Resource
-
-Ip = Union[ipaddress.IPv4Address, ipaddress.IPv6Address]
+from ..._objects.resources import ADDRESSES_ANNOTATION, POLICY, Resource
 
 
 def range_set(ranges: Iterable[str]) -> Any:
@@ -27,14 +27,6 @@ def range_set(ranges: Iterable[str]) -> Any:
 
 def is_dynamic(addressing: Json) -> bool:
     return bool(addressing["dhcp"] or addressing.get("autoconf"))
-
-
-def is_host_address(address: Ip, subnet: Subnet) -> bool:
-    if address not in subnet:
-        return False
-    if subnet.num_addresses <= 2:
-        return True
-    return address != subnet.network_address and (subnet.version == 6 or address != subnet.broadcast_address)
 
 
 @dataclass

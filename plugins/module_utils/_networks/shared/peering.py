@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
+from ..._base.documents import Json
 from ..._base.findings import Finding
-from ..._objects.network import Network, digest, label_value, object_name
-from ..._objects.resources import ADVERTISEMENT, COVER_LABEL, PEERING, Json, Resource
+from ..._base.names import digest
+from ..._objects.network import Network, label_value, object_name
+from ..._objects.resources import ADVERTISEMENT, COVER_LABEL, PEERING, Resource
 from ..._schema.limits import MAX_COVERS
 
 Selector = tuple[tuple[str, str], ...]

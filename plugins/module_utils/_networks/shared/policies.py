@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..._base.documents import Json
 from ..._base.findings import Finding
-from ..._nmstate.state import NAME_LIMIT
+from ..._base.names import NAME_LIMIT, digest
 from ..._objects.cluster import Cluster
-from ..._objects.network import digest
-from ..._objects.resources import Json
 
 
 def vlan_name(parent: str, vlan_id: int) -> str:

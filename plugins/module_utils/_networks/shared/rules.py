@@ -3,21 +3,13 @@
 from __future__ import annotations
 
 import ipaddress
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from ..._base.findings import Finding
-from ..._nmstate.state import FAMILIES, IPV6_MIN_MTU
-from ..._objects.resources import Json
-from .addresses import is_dynamic, is_host_address, range_set
-
-
-def invalid(path: str, problem: str, fix: str = "") -> Finding:
-    return Finding("invalid-value", f"{path}: {problem}", fix)
-
-
-def repeated(names: Iterable[str]) -> list[str]:
-    return [name for name, count in Counter(names).items() if count > 1]
+from ..._base.addresses import FAMILIES, IPV6_MIN_MTU, is_host_address
+from ..._base.documents import Json
+from ..._base.findings import Finding, invalid
+from ..._base.names import repeated
+from .addresses import is_dynamic, range_set
 
 
 def check_addressing(path: str, link: Json, name: str = "") -> Iterator[Finding]:

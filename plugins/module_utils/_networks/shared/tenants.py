@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ..._base.documents import Json, dig
 from ..._objects.network import Network
-from ..._objects.resources import CUDN, NAMESPACE, NAMESPACE_NAME_LABEL, PRIMARY_NETWORK_LABEL, Json, Resource, dig
+from ..._objects.resources import CUDN, NAMESPACE, NAMESPACE_NAME_LABEL, PRIMARY_NETWORK_LABEL, Resource
 from ..context import Compilation
 from .rules import host_prefix
 

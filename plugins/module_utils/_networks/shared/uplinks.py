@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..._base.findings import Finding, natural
+from ..._base.documents import Json
+from ..._base.findings import Finding
+from ..._base.names import natural
 from ..._objects.network import UPLINK_RANK, Network, node_policy
 from ..._objects.nodes import Node
-from ..._objects.resources import Json
 from ..context import Compilation
 from .addresses import ip_sections, requests_for
 from .policies import check_selector, desired_state, route_entry, vlan_entry, vlan_name

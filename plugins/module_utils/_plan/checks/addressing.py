@@ -6,8 +6,8 @@ import ipaddress
 from collections import defaultdict
 from functools import cached_property
 
-from ..._networks.shared.addresses import is_host_address
-from ..._nmstate.state import DEFAULT_ROUTES, MAIN_TABLE, Address, Interface, NetState, Route, parsed_subnet
+from ..._base.addresses import DEFAULT_ROUTES, Address, is_host_address, parsed_subnet
+from ..._nmstate.state import MAIN_TABLE, Interface, NetState, Route
 from ..._objects.cluster import Cluster
 from .planned_node import Declaration, NodeOutlook, Problems
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._base.findings import Finding, some
+from ..._base.documents import Json, entries
+from ..._base.findings import Finding
+from ..._base.names import some
 from ..._objects.attachments import attachment_key, config_of
 from ..._objects.cluster import Cluster
-from ..._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, Json, Resource, entries
+from ..._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, Resource
 from ..changes import CREATE, KEEP, Change, Plan
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from ..._base.documents import entries
 from ..._base.findings import Finding
 from ..._nmstate.ordering import needs_of
 from ..._nmstate.state import NetState, defines
-from ..._objects.resources import entries
 from .planned_node import Declaration, NodeOutlook
 
 

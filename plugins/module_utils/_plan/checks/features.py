@@ -4,21 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..._base.documents import Json, dig
 from ..._base.findings import Finding
 from ..._objects.cluster import Cluster
-from ..._objects.resources import (
-    ADVERTISEMENT,
-    ATTACHMENT,
-    CUDN,
-    NAMESPACE,
-    PEERING,
-    POLICY,
-    SESSION,
-    VTEP,
-    Json,
-    Kind,
-    dig,
-)
+from ..._objects.resources import ADVERTISEMENT, ATTACHMENT, CUDN, NAMESPACE, PEERING, POLICY, SESSION, VTEP, Kind
 
 _PREPARE = "On OpenShift, run the playbook day2net.cluster.prepare."
 _MISSING_API = {

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._nmstate.state import DEFAULT_MTU, IPV6_MIN_MTU, Interface
+from ..._base.addresses import DEFAULT_MTU, IPV6_MIN_MTU
+from ..._nmstate.state import Interface
 from ..._schema import bonds
 from .planned_node import NodeOutlook, Problems
 

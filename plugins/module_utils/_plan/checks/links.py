@@ -6,9 +6,10 @@ import difflib
 from collections import Counter
 from collections.abc import Iterator
 
+from ..._base.addresses import Address
 from ..._base.findings import Finding
 from ..._nmstate.ordering import needs_of
-from ..._nmstate.state import Address, Interface
+from ..._nmstate.state import Interface
 from ..._objects.cluster import Cluster
 from ..._objects.resources import POLICY
 from ..changes import KEEP, Plan

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..._base.addresses import parsed_subnet
 from ..._base.findings import Finding
-from ..._nmstate.state import parsed_subnet
 from ..._objects import frr
 from ..._objects.cluster import Cluster
 from ..._objects.network import FRR_CONFIGURATION

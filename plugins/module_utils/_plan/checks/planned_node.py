@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..._nmstate.state import Address, Interface, NetState, read_desired
+from ..._base.addresses import Address
+from ..._base.documents import Json
+from ..._nmstate.state import Interface, NetState, read_desired
 from ..._objects.cluster import Cluster
 from ..._objects.nodes import Node
-from ..._objects.resources import POLICY, Json, Resource
-from ..changes import KEEP, Change, Plan, desired_of
+from ..._objects.resources import POLICY, Resource, desired_of
+from ..changes import KEEP, Change, Plan
 
 Problems = Iterator[tuple[str, str, str]]  # code, problem, fix
 

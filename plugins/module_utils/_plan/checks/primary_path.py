@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..._base.addresses import DEFAULT_ROUTES
+from ..._base.documents import Json, entries
 from ..._base.findings import Finding
 from ..._nmstate.compare import NO_LEASE, interface_differences
-from ..._nmstate.state import DEFAULT_ROUTES, MAIN_TABLE, Interface, read_desired
-from ..._objects.resources import Json, entries
+from ..._nmstate.state import MAIN_TABLE, Interface, read_desired
 from .planned_node import Declaration, NodeOutlook
 
 # Keys that either leave traffic alone or are compared with the node's state.

@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..._base.findings import Finding, some
-from ..._nmstate.state import Subnet, parsed_subnet, read_desired
+from ..._base.addresses import Subnet, parsed_subnet
+from ..._base.documents import dig
+from ..._base.findings import Finding
+from ..._base.names import some
+from ..._nmstate.state import read_desired
 from ..._objects.cluster import Cluster, Range
+from ..._objects.cudns import is_primary, namespaces_of, subnets_of
 from ..._objects.network import Network
 from ..._objects.resources import (
     ATTACHMENT,
@@ -18,11 +22,10 @@ from ..._objects.resources import (
     PRIMARY_NETWORK_LABEL,
     UDN,
     Resource,
-    dig,
+    desired_of,
     selects,
 )
-from ..changes import CREATE, KEEP, Change, Plan, desired_of
-from ..tenant_readiness import is_primary, namespaces_of, subnets_of
+from ..changes import CREATE, KEEP, Change, Plan
 
 _NODE_SELECTOR_ANNOTATIONS = ("openshift.io/node-selector", "scheduler.alpha.kubernetes.io/node-selector")
 

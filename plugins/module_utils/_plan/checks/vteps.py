@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._base.findings import Finding, some
-from ..._nmstate.state import parsed_subnet
+from ..._base.addresses import parsed_subnet
+from ..._base.documents import dig
+from ..._base.findings import Finding
+from ..._base.names import some
 from ..._objects.cluster import Cluster
-from ..._objects.resources import CUDN, VTEP, Resource, dig
+from ..._objects.cudns import subnets_of
+from ..._objects.resources import CUDN, VTEP, Resource
 from ..changes import CREATE, KEEP, Plan
 from ..other_readiness import vtep_gaps
-from ..tenant_readiness import subnets_of
 
 _VRFS = ("macVRF", "ipVRF")
 

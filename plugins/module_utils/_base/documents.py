@@ -1,0 +1,40 @@
+"""Reading JSON documents of any shape."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """The value under `keys`, or None wherever the path breaks off."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def entries(value: Any, *keys: str) -> list[Json]:
+    """The mappings in the list under `keys`. Schemaless fields can hold anything, so the rest is left out."""
+    found = dig(value, *keys)
+    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
+
+
+def number(value: Any) -> int | None:
+    """nmstate takes numbers as text too."""
+    if isinstance(value, int):
+        return value
+    return int(value) if isinstance(value, str) and value.isdecimal() else None
+
+
+def truth(value: Any) -> bool:
+    return str(value).lower() in ("true", "yes", "y", "on", "1")
+
+
+def stated(values: Json) -> Json:
+    return {key: value for key, value in values.items() if value not in (None, "", [], {})}
+
+
+def unknown_keys(entry: Json, known: Collection[str]) -> Json:
+    return {key: value for key, value in entry.items() if key not in known}
