@@ -8,7 +8,7 @@ from collections import Counter
 from html import escape
 
 from ..module_utils._base.documents import Json
-from ..module_utils._base.names import natural, some
+from ..module_utils._base.names import join_names, natural
 from ._drawing import boxes, draw, reaches
 
 _STYLE = """
@@ -54,9 +54,9 @@ def _marked(word: str) -> str:
 
 def _nodes(names: list[str]) -> str:
     if len(names) <= 6:
-        return escape(some(names))
-    summary = f"{len(names)} nodes: {escape(some(names, 3))}"
-    return f"<details><summary>{summary}</summary>{escape(some(names, len(names)))}</details>"
+        return escape(join_names(names))
+    summary = f"{len(names)} nodes: {escape(join_names(names, 3))}"
+    return f"<details><summary>{summary}</summary>{escape(join_names(names, len(names)))}</details>"
 
 
 def page(outcome: Json, layouts: Json, host: str) -> str:

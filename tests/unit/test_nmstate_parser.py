@@ -7,7 +7,7 @@ import pytest
 import yaml
 from ansible.errors import AnsibleFilterError
 from ansible_collections.day2net.cluster.plugins.filter.manifests import manifests
-from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo import interim_state
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo import removal_state
 from ansible_collections.day2net.cluster.plugins.module_utils._schema import bonds
 
 from lab import nmstate_parser, nmstate_schema
@@ -70,7 +70,7 @@ def test_the_lab_refuses_what_nmstate_cannot_parse(state):
 @with_nmstate
 def test_the_default_to_which_each_bond_option_is_reset_parses():
     defaults = {name: option.default for name, option in bonds.OPTIONS.items()}
-    state = interim_state(bond(**defaults), bond(), [], [])
+    state = removal_state(bond(**defaults), bond(), [], [])
     assert "ns_ip6_target" in str(state)
     assert refusal(state) == ""
     assert disagreement(state) == ""

@@ -1,12 +1,12 @@
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current
-from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo import interim_state
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo import removal_state
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.compare import same_spec, with_marker
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY, Resource
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.status import Enactment, Phase
 from ansible_collections.day2net.cluster.plugins.module_utils._plan import failures
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.batches import split
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.policy_readiness import policy_gaps
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.policy_readiness import policy_blockers
 from clusters import cluster_of, nic
 
 OFF = {"ipv4": {"enabled": False}}
@@ -38,7 +38,7 @@ def test_batches_read_like_serial(sizes, lengths):
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "interim"),
+    ("before", "after", "removal"),
     [
         ({"interfaces": [VLAN]}, {}, {"interfaces": [{"name": "ens5.110", "type": "vlan", "state": "absent"}]}),
         ({"interfaces": [PORT]}, {}, {"interfaces": [{**PORT, "controller": "", **OFF}]}),
@@ -46,18 +46,18 @@ def test_batches_read_like_serial(sizes, lengths):
         ({"interfaces": [{**VLAN, "mtu": 1400}]}, {"interfaces": [VLAN]}, {"interfaces": [{**VLAN, "mtu": 9000}]}),
     ],
 )
-def test_what_is_dropped_is_undone_and_a_killed_run_resumes(before, after, interim):
-    assert interim_state(before, after, [], [NODE]) == interim
-    assert interim_state(interim, after, [], [NODE]) == interim
+def test_what_is_dropped_is_undone_and_a_killed_run_resumes(before, after, removal):
+    assert removal_state(before, after, [], [NODE]) == removal
+    assert removal_state(removal, after, [], [NODE]) == removal
 
 
 def test_what_another_policy_takes_over_stays():
-    assert interim_state({"interfaces": [VLAN]}, {}, [{"interfaces": [VLAN]}], [NODE]) is None
+    assert removal_state({"interfaces": [VLAN]}, {}, [{"interfaces": [VLAN]}], [NODE]) is None
 
 
 @pytest.mark.parametrize("interfaces", [[], [nic("ens5", controller="bond0"), {"name": "bond0", "type": "bond"}]])
 def test_a_nic_that_is_gone_or_taken_is_not_released(interfaces):
-    assert interim_state({"interfaces": [PORT]}, {}, [], [read_current({"interfaces": interfaces})]) is None
+    assert removal_state({"interfaces": [PORT]}, {}, [], [read_current({"interfaces": interfaces})]) is None
 
 
 @pytest.mark.parametrize(("version", "on_top"), [((2, 2, 33), True), ((), True), ((2, 2, 12), False)])
@@ -89,7 +89,7 @@ def test_a_node_that_still_waits_behind_a_failure_is_not_attempted_and_its_slot_
     cluster = cluster_of("wk-1", "wk-2")
     phases = {"wk-1": Phase.FAILED, "wk-2": Phase.PENDING}
     cluster.enactments["p"] = {node: Enactment("p", node, 1, phase, "busy", "", None) for node, phase in phases.items()}
-    assert [gap.finding.code for gap in policy_gaps(policy, phases, cluster)] == [
+    assert [gap.finding.code for gap in policy_blockers(policy, phases, cluster)] == [
         "policy-failed",
         "policy-not-attempted",
     ]

@@ -6,11 +6,11 @@ from ansible_collections.day2net.cluster.plugins.module_utils._base.findings imp
 from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
 from ansible_collections.day2net.cluster.plugins.module_utils._converge.waiting import Waiter
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import ENACTMENT, NODE, NODE_STATE
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.blockers import Gap, Read
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.blockers import Blocker, Read
 
 
 def gap(awaited, node, read):
-    return Gap(awaited, Finding("policy-not-applied", awaited, node=node), (read, Read(NODE, node, rarely=True)))
+    return Blocker(awaited, Finding("policy-not-applied", awaited, node=node), (read, Read(NODE, node, rarely=True)))
 
 
 class Wait:

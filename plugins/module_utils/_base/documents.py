@@ -15,7 +15,7 @@ def dig(value: Any, *keys: str) -> Any:
     return value
 
 
-def entries(value: Any, *keys: str) -> list[Json]:
+def dicts_at(value: Any, *keys: str) -> list[Json]:
     """The mappings in the list under `keys`. Schemaless fields can hold anything, so the rest is left out."""
     found = dig(value, *keys)
     return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
@@ -32,7 +32,7 @@ def truth(value: Any) -> bool:
     return str(value).lower() in ("true", "yes", "y", "on", "1")
 
 
-def stated(values: Json) -> Json:
+def without_empty(values: Json) -> Json:
     return {key: value for key, value in values.items() if value not in (None, "", [], {})}
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .codes import ACCEPTABLE, CODES, ERROR, WARNING
-from .names import NAMES_SHOWN, natural, some
+from .names import NAMES_SHOWN, join_names, natural
 
 _FINDINGS_SHOWN = 12
 _AFTERMATH = ("node-left-as-before", "node-left-changed", "policy-not-attempted")  # no errors, yet part of a failure
@@ -70,14 +70,14 @@ def _details(same: list[Finding]) -> str:
     for finding in same:
         if finding.detail:
             nodes_by_detail.setdefault(finding.detail, []).append(finding.node)
-    parts = [f"{some(nodes, 3)}: {detail}" for detail, nodes in nodes_by_detail.items()]
+    parts = [f"{join_names(nodes, 3)}: {detail}" for detail, nodes in nodes_by_detail.items()]
     if len(parts) > NAMES_SHOWN:
         parts[NAMES_SHOWN:] = [f"{len(parts) - NAMES_SHOWN} more"]
     return f" ({'; '.join(parts)})" if parts else ""
 
 
 def describe(finding: dict[str, Any]) -> str:
-    nodes = f" Nodes: {some(finding['nodes'])}." if finding["nodes"] else ""
+    nodes = f" Nodes: {join_names(finding['nodes'])}." if finding["nodes"] else ""
     return f"[{finding['code']}] {finding['message'].rstrip('.')}.{nodes} Fix: {finding['fix']}"
 
 

@@ -18,7 +18,7 @@ def natural(name: str) -> list[Any]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", name))]
 
 
-def some(names: Iterable[str], limit: int = NAMES_SHOWN) -> str:
+def join_names(names: Iterable[str], limit: int = NAMES_SHOWN) -> str:
     ordered = sorted(set(names), key=natural)
     more = f" and {len(ordered) - limit} more" if len(ordered) > limit else ""
     return ", ".join(ordered[:limit]) + more

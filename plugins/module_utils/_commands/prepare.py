@@ -15,8 +15,8 @@ from .._kube.reader import ClusterReader
 from .._networks import preflight as checks
 from .._networks.registry import entries_of
 from .._objects.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, Resource
-from .._plan.blockers import Gap
-from .._plan.preparation import OVN_DAEMONS, WATCHED, Switch, nested, rollout_gaps, switches
+from .._plan.blockers import Blocker
+from .._plan.preparation import OVN_DAEMONS, WATCHED, Switch, nested, rollout_blockers, switches
 
 
 class Preparation:
@@ -56,13 +56,13 @@ class Preparation:
         if self._switches:
             self._switch(client, list(cluster.nodes))
         if self._check_mode:
-            return not self._switches and not list(rollout_gaps(self._needs, cluster, {}))
+            return not self._switches and not list(rollout_blockers(self._needs, cluster, {}))
 
-        def gaps() -> list[Gap]:
-            found = list(rollout_gaps(self._needs, cluster, generations))
-            return [gap._replace(reads=(*gap.reads, *WATCHED)) for gap in found]
+        def blockers() -> list[Blocker]:
+            found = list(rollout_blockers(self._needs, cluster, generations))
+            return [blocker._replace(reads=(*blocker.reads, *WATCHED)) for blocker in found]
 
-        Waiter(reader, lambda: None, self._progress, self._params["patience"], []).wait_for(gaps)
+        Waiter(reader, lambda: None, self._progress, self._params["patience"], []).wait_for(blockers)
         if self._changed:
             cluster = reader.read(self._params["frr_namespace"])
             self._await_webhook(client, cluster.frr_namespace)

@@ -29,7 +29,7 @@ from .._plan.blockers import Read
 from .._plan.changes import Plan
 from .._plan.health import assess
 from .._plan.planner import make_plan
-from .._plan.policy_readiness import reach_gaps
+from .._plan.policy_readiness import reach_blockers
 from .._probe.prober import Prober
 
 _ROUNDS = 3  # nodes that join during a run are served in another round
@@ -115,7 +115,7 @@ class Run:
         context.reader.read_secrets(checks.secrets_to_find(plan))
         self._findings += [*findings, *plan.findings, *checks.preflight(plan, cluster)]
         _stop_if_blocked(self._findings, params)
-        refusals = context.writer.rehearse(plan)
+        refusals = context.writer.dry_run(plan)
         if refusals and not self._check_mode:
             # The real write would be refused too, and perhaps only after others had gone through.
             raise RunError(*refusals)
@@ -138,7 +138,9 @@ class Run:
         if not silent or "no-handler-on-node" in self._params["accept"]:
             return False
         try:
-            context.waiter.wait_for(lambda: [gap for name in silent for gap in reach_gaps(name, context.cluster)])
+            context.waiter.wait_for(
+                lambda: [blocker for name in silent for blocker in reach_blockers(name, context.cluster)]
+            )
         except RunError:
             self._progress.say("A node still has no NodeNetworkState")  # the plan reports it with all else
         return True

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from .._base.documents import Json
 from .._base.findings import Finding
-from .._base.names import some
+from .._base.names import join_names
 from .._base.progress import Progress
 from .._kube.reader import ClusterReader
 from .._kube.writer import Writer
@@ -36,5 +36,5 @@ class Context:
     def pass_probes(self, plan: Plan, changes: list[Change] | None = None) -> None:
         targets = self.prober.targets(plan, changes) if self.prober else {}
         if self.prober and targets:
-            self.progress.say(f"Probing {some(targets)}")
+            self.progress.say(f"Probing {join_names(targets)}")
             self.waiter.wait_for(self.prober.test(targets))

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .._base.names import some
+from .._base.names import join_names
 from .._kube.client import ApiError
 from .._objects import resources as kinds
 from .._objects.network import EVPN, UNDERLAY, VRF_LITE
-from .._objects.resources import Kind, Resource
-from .._plan.blockers import Gap, Outlook, Read
+from .._objects.resources import ApiKind, Resource
+from .._plan.blockers import Blocker, Persistence, Read
 from .._plan.changes import DELETE, KEEP, Change, Plan
 from .._plan.health import is_served
-from .._plan.other_readiness import definition_gaps, vtep_gaps
-from .._plan.tenant_readiness import advertisement_gaps, deletion_gaps, expected_sessions, network_gaps, withdrawal_gaps
+from .._plan.other_readiness import definition_blockers, vtep_blockers
+from .._plan.tenant_readiness import (
+    advertisement_blockers,
+    deletion_blockers,
+    expected_sessions,
+    network_blockers,
+    withdrawal_blockers,
+)
 from .context import Context
 from .node_stage import change_nodes
 from .sessions import SessionWatch
@@ -37,15 +43,15 @@ def converge(context: Context, plan: Plan) -> None:
     change_nodes(context, plan, "Host networks", hosts)
     change_nodes(context, plan, "Underlay", _of(staying, kinds.POLICY, UNDERLAY))
     _write(context, "VTEP", _of(staying, kinds.VTEP))
-    _await(context, _of(staying, kinds.VTEP), lambda change: vtep_gaps(change.resource.name, context.cluster))
+    _await(context, _of(staying, kinds.VTEP), lambda change: vtep_blockers(change.resource.name, context.cluster))
     _write(context, "Namespaces and networks", _of(staying, kinds.NAMESPACE) + _of(staying, kinds.CUDN))
     # An EVPN network is accepted only with its advertisement, which needs the network: both first, then the wait.
     over_evpn = _of(staying, kinds.CUDN, EVPN)
     others = [change for change in _of(staying, kinds.CUDN) if change.network.kind != EVPN]
-    _await(context, others, lambda change: network_gaps(change, context.cluster))
+    _await(context, others, lambda change: network_blockers(change, context.cluster))
     change_nodes(context, plan, "Uplinks", _of(staying, kinds.POLICY, VRF_LITE))
     _peer_and_advertise(context, plan, _of(staying, kinds.PEERING), _of(staying, kinds.ADVERTISEMENT))
-    _await(context, over_evpn, lambda change: network_gaps(change, context.cluster))
+    _await(context, over_evpn, lambda change: network_blockers(change, context.cluster))
     _withdraw(context, _of(plan.superseded, kinds.ADVERTISEMENT), "Retiring the adopted advertisements")
     _delete(context, "Retiring the adopted peering", _of(plan.superseded, kinds.PEERING))
 
@@ -55,24 +61,24 @@ def converge(context: Context, plan: Plan) -> None:
     context.pass_probes(plan)
 
 
-def _of(changes: list[Change], kind: Kind, network_kind: str = "") -> list[Change]:
+def _of(changes: list[Change], kind: ApiKind, network_kind: str = "") -> list[Change]:
     return [each for each in changes if each.resource.kind == kind and network_kind in ("", each.network.kind)]
 
 
 def _announce(context: Context, title: str, changes: list[Change]) -> None:
     if changes:
-        context.progress.say(f"{title}: {some(change.network.name for change in changes)}")
+        context.progress.say(f"{title}: {join_names(change.network.name for change in changes)}")
 
 
-def _await(context: Context, changes: list[Change], gaps_of: Callable[[Change], list[Gap]]) -> None:
+def _await(context: Context, changes: list[Change], gaps_of: Callable[[Change], list[Blocker]]) -> None:
     if context.writer.changed:
         context.reader.refresh(Read(change.resource.kind, change.resource.key) for change in changes)
-    context.waiter.wait_for(lambda: [gap for change in changes for gap in gaps_of(change)])
+    context.waiter.wait_for(lambda: [blocker for change in changes for blocker in gaps_of(change)])
 
 
 def _await_definition(context: Context, entry: Resource) -> Task:
     """The operator resyncs only every three minutes, so a definition that is late ends as a warning."""
-    yield from context.waiter.until(lambda: definition_gaps(entry, context.cluster))
+    yield from context.waiter.until(lambda: definition_blockers(entry, context.cluster))
 
 
 def _write(context: Context, title: str, changes: list[Change]) -> None:
@@ -87,7 +93,7 @@ def _delete(context: Context, title: str, changes: list[Change]) -> None:
     for change in changes:
         context.writer.delete(change.resource, context.cluster)
     real = [change for change in changes if change.resource.kind != kinds.ADDITIONAL_NETWORK]
-    _await(context, real, lambda change: deletion_gaps(change.resource, context.cluster))
+    _await(context, real, lambda change: deletion_blockers(change.resource, context.cluster))
 
 
 def _withdraw(context: Context, advertisements: list[Change], title: str = "Withdrawing routes") -> None:
@@ -95,7 +101,9 @@ def _withdraw(context: Context, advertisements: list[Change], title: str = "With
     if advertisements:
         context.reader.refresh([Read(kinds.PEERING)])
     names = [change.resource.name for change in advertisements]
-    context.waiter.wait_for(lambda: [gap for name in names for gap in withdrawal_gaps(name, context.cluster)])
+    context.waiter.wait_for(
+        lambda: [blocker for name in names for blocker in withdrawal_blockers(name, context.cluster)]
+    )
 
 
 def _peer_and_advertise(context: Context, plan: Plan, peerings: list[Change], advertisements: list[Change]) -> None:
@@ -124,20 +132,27 @@ def _peer_and_advertise(context: Context, plan: Plan, peerings: list[Change], ad
         if is_served(change.network, session.node, context.cluster)
     ]
     wanted = [change.wanted for change in advertisements if change.wanted]
-    watch.wait(sessions, lambda: [gap for each in wanted for gap in advertisement_gaps(each, context.cluster)])
+    watch.wait(
+        sessions, lambda: [blocker for each in wanted for blocker in advertisement_blockers(each, context.cluster)]
+    )
 
 
 def _write_after_withdrawal(context: Context, peering: Resource) -> None:
     """The webhook's cache can hold the deleted copies a little longer than the API server does."""
 
-    def attempt() -> list[Gap]:
+    def attempt() -> list[Blocker]:
         try:
             context.writer.write(peering, context.cluster)
         except ApiError as error:
             if "invalid for node" not in error.message:
                 raise
             return [
-                Gap("frr-k8s to admit the peering", error.finding, (Read(kinds.PEERING, peering.key),), Outlook.SUSPECT)
+                Blocker(
+                    "frr-k8s to admit the peering",
+                    error.finding,
+                    (Read(kinds.PEERING, peering.key),),
+                    Persistence.SUSPECT,
+                )
             ]
         return []
 

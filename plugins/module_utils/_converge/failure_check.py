@@ -10,7 +10,7 @@ from .._nmstate.compare import differences
 from .._nmstate.restore import earlier_state
 from .._nmstate.state import NetState, read_desired
 from .._objects.resources import HOSTNAME_LABEL, NODE_STATE, desired_of
-from .._plan.blockers import Gap, Read
+from .._plan.blockers import Blocker, Read
 from .._plan.changes import Change
 from .context import Context
 
@@ -19,7 +19,7 @@ _LONGEST_LOOK = 8.0
 
 
 def _wishes(changes: list[Change], node: str) -> list[NetState]:
-    return [read_desired(desired_of(change.interim or change.wanted)) for change in changes if node in change.nodes]
+    return [read_desired(desired_of(change.removal or change.wanted)) for change in changes if node in change.nodes]
 
 
 def remember(context: Context, changes: list[Change]) -> dict[str, NetState]:
@@ -60,10 +60,10 @@ def examine(
     # The handler polls once a minute, and gives no sign of a poll that finds nothing new.
     deadline = context.progress.now() + min(_LONGEST_LOOK, context.waiter.grace / 3)
 
-    def unseen() -> list[Gap]:
+    def unseen() -> list[Blocker]:
         waiting = [name for name in failed if not changed(name)] if context.progress.now() < deadline else []
         finding = Finding("node-left-as-before", "")
-        return [Gap(f"a new report from {name}", finding, (Read(NODE_STATE, name),)) for name in waiting]
+        return [Blocker(f"a new report from {name}", finding, (Read(NODE_STATE, name),)) for name in waiting]
 
     with contextlib.suppress(RunError):  # the failure itself matters more than this look
         for name in failed:

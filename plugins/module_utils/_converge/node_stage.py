@@ -5,12 +5,12 @@ from __future__ import annotations
 import itertools
 
 from .._base.findings import RunError
-from .._base.names import some
+from .._base.names import join_names
 from .._objects.resources import NODE, NODE_STATE, SESSION
 from .._plan.batches import in_order, node_batches
 from .._plan.blockers import Read
 from .._plan.changes import KEEP, UPDATE, Change, Plan
-from .._plan.policy_readiness import reach_gaps
+from .._plan.policy_readiness import reach_blockers
 from .context import Context
 from .failure_check import examine, remember
 from .rollout import Rollout
@@ -21,7 +21,7 @@ from .waiting import Task
 def change_nodes(context: Context, plan: Plan, title: str, changes: list[Change]) -> None:
     work = in_order(changes)
     rollouts = {id(change): Rollout(context, change, context.progress.now()) for change in work}
-    active = [change for change in work if change.wanted or change.interim]
+    active = [change for change in work if change.wanted or change.removal]
     if not all(change.network.absent for change in active):
         # What failed its probes on one node must not go on to the next node in the next run.
         busy = {change.network.identity for change in active if change.action == UPDATE or change.stored is None}
@@ -38,7 +38,7 @@ def change_nodes(context: Context, plan: Plan, title: str, changes: list[Change]
             nodes = [node for name, lane in lanes.items() for node in ([name] if name else lane[0].nodes)]
             context.reader.refresh(Read(NODE, name) for name in context.earlier)
             await_changed_nodes(context)
-            context.progress.say(f"{title}, batch {number} of {len(batches)}: {some(nodes)}")
+            context.progress.say(f"{title}, batch {number} of {len(batches)}: {join_names(nodes)}")
             _change_batch(context, list(lanes.values()), rollouts)
             context.pass_probes(plan, [change for lane in lanes.values() for change in lane])
     # Only now is everything that a policy hands over declared by another.
@@ -47,7 +47,9 @@ def change_nodes(context: Context, plan: Plan, title: str, changes: list[Change]
 
 def await_changed_nodes(context: Context) -> None:
     """A node goes NotReady well after the change that cut it off, and that change must then reach no other."""
-    context.waiter.wait_for(lambda: [gap for name in context.earlier for gap in reach_gaps(name, context.cluster)])
+    context.waiter.wait_for(
+        lambda: [blocker for name in context.earlier for blocker in reach_blockers(name, context.cluster)]
+    )
 
 
 def _change_batch(context: Context, lanes: list[list[Change]], rollouts: dict[int, Rollout]) -> None:

@@ -13,17 +13,17 @@ from .._objects.resources import ENACTMENT, POLICY, Resource, desired_of
 from .._objects.route_tables import with_tables
 from .._objects.status import Phase
 from .._plan import failures
-from .._plan.blockers import Gap, Outlook, Read
+from .._plan.blockers import Blocker, Persistence, Read
 from .._plan.changes import Change
 from .._plan.policy_plan import needs_new_generation
 from .._plan.policy_readiness import (
     SLOT_LEAKED,
     current_enactment,
     is_applying,
-    leftover_gaps,
-    policy_gaps,
+    leftover_blockers,
+    policy_blockers,
     subject,
-    vrf_gaps,
+    vrf_blockers,
 )
 from .context import Context
 from .waiting import Task
@@ -45,8 +45,8 @@ class Rollout:
         self._proved = True
 
     def undo(self) -> Task:
-        if self._change.interim:
-            yield from self._apply(self._change.interim)
+        if self._change.removal:
+            yield from self._apply(self._change.removal)
 
     def settle(self) -> Task:
         """Removals are forgotten only once every node has been seen without them."""
@@ -65,13 +65,15 @@ class Rollout:
         stored = context.cluster.stored(policy)
         if not (stored and is_current(policy, stored)):
             yield from self._write(policy)
-        elif needs_new_generation(stored, gaps := policy_gaps(stored, self._nodes, context.cluster), context.cluster):
-            if any(gap.outlook != Outlook.OPEN for gap in gaps):
-                self._spend_attempt(gaps)
+        elif needs_new_generation(
+            stored, blockers := policy_blockers(stored, self._nodes, context.cluster), context.cluster
+        ):
+            if any(blocker.persistence != Persistence.TRANSIENT for blocker in blockers):
+                self._spend_attempt(blockers)
             yield from self._write(policy, again=True)
-        while gaps := (yield from waiter.until(lambda: self._gaps(policy))):
+        while blockers := (yield from waiter.until(lambda: self._blockers(policy))):
             self._last_read = context.progress.now()
-            yield from self._recover(policy, gaps)
+            yield from self._recover(policy, blockers)
         self._last_read = context.progress.now()
         nodes = context.cluster.nodes
         self._proved = all(nodes[name].is_reachable for name in self._nodes if name in nodes)
@@ -79,17 +81,21 @@ class Rollout:
     def _await_vrfs(self, policy: Resource) -> Task:
         desired, context = read_desired(desired_of(policy)), self._context
         yield from context.waiter.require(
-            lambda: [] if context.waiter.halted else vrf_gaps(desired, self._nodes, context.cluster)
+            lambda: [] if context.waiter.halted else vrf_blockers(desired, self._nodes, context.cluster)
         )
 
-    def _gaps(self, policy: Resource) -> list[Gap]:
+    def _blockers(self, policy: Resource) -> list[Blocker]:
         if not self._nodes:
             return []
         stored = self._context.cluster.stored(policy)
         if stored is None or not same_spec(policy, stored):
             message = f"Someone else {'edited' if stored else 'deleted'} {subject(policy)} during the run"
-            return [Gap(subject(policy), Finding(_TAMPERED, message, node=policy.node), outlook=Outlook.FINAL)]
-        return policy_gaps(stored, self._nodes, self._context.cluster, self._stale_nodes(stored))
+            return [
+                Blocker(
+                    subject(policy), Finding(_TAMPERED, message, node=policy.node), persistence=Persistence.PERMANENT
+                )
+            ]
+        return policy_blockers(stored, self._nodes, self._context.cluster, self._stale_nodes(stored))
 
     def _stale_nodes(self, stored: Resource) -> list[str]:
         """Handler v0.85 takes up a new generation a moment before it clears the old conditions."""
@@ -101,10 +107,10 @@ class Rollout:
                 del self._conditions_before[node]
         return list(self._conditions_before)
 
-    def _recover(self, policy: Resource, gaps: list[Gap]) -> Task:
+    def _recover(self, policy: Resource, blockers: list[Blocker]) -> Task:
         context = self._context
-        ended = [gap for gap in gaps if gap.outlook != Outlook.OPEN]
-        codes = {gap.finding.code for gap in ended}
+        ended = [blocker for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
+        codes = {blocker.finding.code for blocker in ended}
         enactments = context.cluster.enactments.get(policy.name, {}).values()
         errors = [each.message for each in enactments if each.phase == Phase.FAILED and _TAMPERED not in codes]
         leaked = codes == {SLOT_LEAKED}
@@ -115,7 +121,7 @@ class Rollout:
         if leaked:
             yield from self._delete(policy)
         backoff = min(10.0 * self._attempts, context.params["patience"] / 30)
-        yield from context.waiter.pause(backoff, Gap(f"another attempt at {subject(policy)}", ended[0].finding))
+        yield from context.waiter.pause(backoff, Blocker(f"another attempt at {subject(policy)}", ended[0].finding))
         yield from self._await_vrfs(policy)
         yield from self._write(policy, again=True)
 
@@ -123,12 +129,12 @@ class Rollout:
         """Recreating applies the policy again on all its nodes, which for one node is no more than a retry."""
         return bool(policy.node) or SLOT_LEAKED in self._context.params["accept"]
 
-    def _spend_attempt(self, gaps: list[Gap]) -> None:
-        ended = [gap for gap in gaps if gap.outlook != Outlook.OPEN]
+    def _spend_attempt(self, blockers: list[Blocker]) -> None:
+        ended = [blocker for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
         if self._attempts >= self._context.params["retries"]:
             raise _failure(ended)
         self._attempts += 1
-        for finding in (gap.finding for gap in ended):
+        for finding in (blocker.finding for blocker in ended):
             retried = Finding("policy-retried", finding.message, node=finding.node)
             self._context.findings.append(finding if finding.code == "policy-not-attempted" else retried)
         first = ended[0].finding
@@ -137,7 +143,7 @@ class Rollout:
     def _write(self, policy: Resource, again: bool = False) -> Task:
         context = self._context
         if context.cluster.stored(policy) is None:
-            yield from context.waiter.require(lambda: leftover_gaps(policy, self._nodes, context.cluster))
+            yield from context.waiter.require(lambda: leftover_blockers(policy, self._nodes, context.cluster))
         elif self._nodes:
             remaining = self._last_read + _HEARTBEAT_SECONDS - context.progress.now()
             yield from context.waiter.pause(remaining, self._busy_gap(policy)._replace(reads=()))
@@ -148,8 +154,8 @@ class Rollout:
             yield from self._delete(policy)
             self._send(policy, again=False)
 
-    def _send_when_idle(self, policy: Resource, again: bool) -> Generator[list[Gap], None, list[Gap]]:
-        def attempt() -> list[Gap]:
+    def _send_when_idle(self, policy: Resource, again: bool) -> Generator[list[Blocker], None, list[Blocker]]:
+        def attempt() -> list[Blocker]:
             try:
                 self._send(policy, again)
             except ApiError as error:
@@ -161,14 +167,14 @@ class Rollout:
 
         return (yield from self._context.waiter.until(attempt))
 
-    def _busy_gap(self, policy: Resource) -> Gap:
+    def _busy_gap(self, policy: Resource) -> Blocker:
         awaited = f"the earlier rollout of {subject(policy)} to end"
         reads = (Read(ENACTMENT, policy.name), Read(POLICY, policy.name, rarely=True))
         if is_applying(policy, self._context.cluster):
             finding = Finding("policy-not-applied", f"Nodes are still applying {subject(policy)}", node=policy.node)
-            return Gap(awaited, finding, reads)
+            return Blocker(awaited, finding, reads)
         message = f"Edits of {subject(policy)} are refused as in progress while no node is applying it"
-        return Gap(awaited, Finding(SLOT_LEAKED, message, node=policy.node), reads, Outlook.SUSPECT)
+        return Blocker(awaited, Finding(SLOT_LEAKED, message, node=policy.node), reads, Persistence.SUSPECT)
 
     def _send(self, policy: Resource, again: bool) -> None:
         cluster = self._context.cluster
@@ -190,11 +196,11 @@ class Rollout:
     def _delete(self, policy: Resource) -> Task:
         context = self._context
         context.writer.delete(policy, context.cluster)
-        yield from context.waiter.require(lambda: leftover_gaps(policy, self._nodes, context.cluster))
+        yield from context.waiter.require(lambda: leftover_blockers(policy, self._nodes, context.cluster))
 
 
-def _failure(gaps: list[Gap]) -> RunError:
-    findings = [gap.finding for gap in gaps]
+def _failure(blockers: list[Blocker]) -> RunError:
+    findings = [blocker.finding for blocker in blockers]
     if all(finding.code == "policy-not-attempted" for finding in findings):
         findings = [Finding("policy-not-applied", finding.message, node=finding.node) for finding in findings]
     return RunError(*findings)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from .._base.findings import Finding
 from .._objects.resources import SESSION
 from .._objects.status import Session
-from .._plan.blockers import Gap, Read
-from .._plan.tenant_readiness import session_gaps
+from .._plan.blockers import Blocker, Read
+from .._plan.tenant_readiness import session_blockers
 from .context import Context
 
 _LONGEST_SETTLE = 135.0  # frr-k8s polls every 120 s
@@ -22,23 +22,23 @@ class SessionWatch:
         states = ((session, context.cluster.sessions.get(session)) for session in at_risk)
         self._before = {session: state for session, state in states if state and state.is_up}
 
-    def wait(self, sessions: list[Session], also: Callable[[], list[Gap]] = list) -> None:
+    def wait(self, sessions: list[Session], also: Callable[[], list[Blocker]] = list) -> None:
         context = self._context
         settle = context.params["session_settle"]
         if settle is None:
             settle = min(_LONGEST_SETTLE, 0.15 * context.params["patience"])
         believed_from = context.progress.now() + settle
 
-        def unconfirmed() -> list[Gap]:
+        def unconfirmed() -> list[Blocker]:
             if context.progress.now() >= believed_from:
                 return []
             return [
                 _old_report(each) for each, old in self._before.items() if context.cluster.sessions.get(each) == old
             ]
 
-        context.waiter.wait_for(lambda: also() + session_gaps(sessions, context.cluster) + unconfirmed())
+        context.waiter.wait_for(lambda: also() + session_blockers(sessions, context.cluster) + unconfirmed())
 
 
-def _old_report(session: Session) -> Gap:
+def _old_report(session: Session) -> Blocker:
     finding = Finding("bgp-session-down", f"The {session.title} has no report since the change", node=session.node)
-    return Gap(f"a new report on the {session.title}", finding, (Read(SESSION),))
+    return Blocker(f"a new report on the {session.title}", finding, (Read(SESSION),))

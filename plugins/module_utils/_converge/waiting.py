@@ -6,13 +6,13 @@ import math
 from collections.abc import Callable, Collection, Generator, Iterable
 
 from .._base.findings import Finding, RunError
-from .._base.names import some
+from .._base.names import join_names
 from .._base.progress import Progress
 from .._kube.reader import ClusterReader
 from .._objects.resources import ENACTMENT, NODE_STATE
-from .._plan.blockers import Gap, Outlook, Read
+from .._plan.blockers import Blocker, Persistence, Read
 
-Task = Generator[list[Gap], None, None]
+Task = Generator[list[Blocker], None, None]
 
 # Accepting one of these means not waiting for it.
 _TOLERABLE = ("node-not-ready", "no-dhcp-lease", "bgp-session-down", "bgp-state-unavailable")
@@ -42,31 +42,33 @@ class Waiter:
         self.halted = False  # a task has failed: the others finish what they began, and begin nothing
         self.has_waited = False
 
-    def until(self, test: Callable[[], list[Gap]]) -> Generator[list[Gap], None, list[Gap]]:
+    def until(self, test: Callable[[], list[Blocker]]) -> Generator[list[Blocker], None, list[Blocker]]:
         """Ends with nothing when every gap has closed, or with the open gaps as soon as one is final."""
         suspect_since: dict[tuple[str, str], float] = {}
-        while gaps := [gap for gap in test() if not self._tolerates(gap.finding)]:
+        while blockers := [blocker for blocker in test() if not self._tolerates(blocker.finding)]:
             now = self._progress.now()
-            suspect_since = {g.token: suspect_since.get(g.token, now) for g in gaps if g.outlook == Outlook.SUSPECT}
-            if any(gap.outlook == Outlook.FINAL for gap in gaps):
-                return gaps
+            suspect_since = {
+                g.token: suspect_since.get(g.token, now) for g in blockers if g.persistence == Persistence.SUSPECT
+            }
+            if any(blocker.persistence == Persistence.PERMANENT for blocker in blockers):
+                return blockers
             if any(now - since >= self.grace for since in suspect_since.values()):
-                return gaps
-            yield gaps
+                return blockers
+            yield blockers
         return []
 
-    def require(self, test: Callable[[], list[Gap]]) -> Task:
-        gaps = yield from self.until(test)
-        if gaps:
-            raise RunError(*(gap.finding for gap in gaps if gap.outlook != Outlook.OPEN))
+    def require(self, test: Callable[[], list[Blocker]]) -> Task:
+        blockers = yield from self.until(test)
+        if blockers:
+            raise RunError(*(blocker.finding for blocker in blockers if blocker.persistence != Persistence.TRANSIENT))
 
-    def wait_for(self, test: Callable[[], list[Gap]]) -> None:
+    def wait_for(self, test: Callable[[], list[Blocker]]) -> None:
         self.run([self.require(test)])
 
-    def pause(self, seconds: float, gap: Gap) -> Task:
+    def pause(self, seconds: float, blocker: Blocker) -> Task:
         deadline = self._progress.now() + seconds
         while self._progress.now() < deadline:
-            yield [gap]
+            yield [blocker]
 
     def _tolerates(self, finding: Finding) -> bool:
         return finding.code in _TOLERABLE and finding.is_accepted(self._accept)
@@ -74,10 +76,10 @@ class Waiter:
     def together(self, tasks: Iterable[Task]) -> Task:
         running, errors = list(tasks), list[Finding]()
         while True:
-            running, gaps = self._advance(running, errors)
+            running, blockers = self._advance(running, errors)
             if not running:
                 break
-            yield gaps
+            yield blockers
         if errors:
             raise RunError(*errors)
 
@@ -87,19 +89,19 @@ class Waiter:
         tracker = _ProgressTracker(self._progress.now)
         self.halted, told, started = False, "", self._progress.now()
         while True:
-            running, gaps = self._advance(running, errors)
+            running, blockers = self._advance(running, errors)
             if not running:
                 break
-            idle, awaited = tracker.idle_for(gaps), _awaited(gaps)
+            idle, awaited = tracker.idle_for(blockers), _awaited(blockers)
             # A pause of ours is no stall.
-            if idle >= self._patience and any(gap.reads for gap in gaps):
+            if idle >= self._patience and any(blocker.reads for blocker in blockers):
                 self._progress.say(f"No progress for {self._patience:g} s: {awaited}")
-                raise RunError(*errors, *(gap.finding for gap in gaps if gap.reads))
+                raise RunError(*errors, *(blocker.finding for blocker in blockers if blocker.reads))
             if idle >= _NOTICEABLE_SECONDS and awaited != told:
                 self._progress.say(f"Waiting for {awaited}")
                 told = awaited
-            reads = _reads(gaps, thorough=tracker.is_stalled())  # asked now, as a long pause is no stall
-            self._sleep(_pause(idle, self._progress.now() - started, len(gaps)), awaited)
+            reads = _reads(blockers, thorough=tracker.is_stalled())  # asked now, as a long pause is no stall
+            self._sleep(_pause(idle, self._progress.now() - started, len(blockers)), awaited)
             self._reader.refresh(reads)
         if errors:
             raise RunError(*errors)
@@ -113,30 +115,30 @@ class Waiter:
             self._progress.remind(f"Waiting for {awaited}")
             self._keep_alive()
 
-    def _advance(self, tasks: list[Task], errors: list[Finding]) -> tuple[list[Task], list[Gap]]:
-        running, gaps = [], []
+    def _advance(self, tasks: list[Task], errors: list[Finding]) -> tuple[list[Task], list[Blocker]]:
+        running, blockers = [], []
         for task in tasks:
             try:
-                gaps += next(task)
+                blockers += next(task)
                 running.append(task)
             except StopIteration:
                 pass
             except RunError as error:
                 errors += error.findings
                 self.halted = True
-        return running, gaps
+        return running, blockers
 
 
-def _pause(idle: float, waited: float, gaps: int) -> float:
+def _pause(idle: float, waited: float, blockers: int) -> float:
     """Pausing a tenth of the time waited so far loses at most a tenth. The more there is to read, the more seldom."""
-    in_bulk = min(max(waited / 10, 1.0), gaps / _GAPS_A_SECOND, _LONGEST_BULK_PAUSE)
+    in_bulk = min(max(waited / 10, 1.0), blockers / _GAPS_A_SECOND, _LONGEST_BULK_PAUSE)
     return max(_SHORTEST_PAUSE, min(idle / 10, _LONGEST_PAUSE), in_bulk)
 
 
-def _reads(gaps: list[Gap], thorough: bool) -> set[Read]:
-    reads = {read for gap in gaps for read in gap.reads if thorough or not read.rarely}
+def _reads(blockers: list[Blocker], thorough: bool) -> set[Read]:
+    reads = {read for blocker in blockers for read in blocker.reads if thorough or not read.rarely}
     # A node's state is large, and changes again with each policy that its handler has yet to apply.
-    busy = {gap.finding.node for gap in gaps if gap.reads and gap.reads[0].kind == ENACTMENT}
+    busy = {blocker.finding.node for blocker in blockers if blocker.reads and blocker.reads[0].kind == ENACTMENT}
     return reads if thorough else reads - {Read(NODE_STATE, node) for node in busy}
 
 
@@ -149,8 +151,8 @@ class _ProgressTracker:
         self._closed: set[tuple[str, str]] = set()
         self._last_progress = self._last_thorough = now()
 
-    def idle_for(self, gaps: list[Gap]) -> float:
-        tokens = {gap.token for gap in gaps}
+    def idle_for(self, blockers: list[Blocker]) -> float:
+        tokens = {blocker.token for blocker in blockers}
         known = len(self._opened) + len(self._closed)
         self._closed |= self._opened - tokens
         self._opened |= tokens
@@ -167,10 +169,10 @@ class _ProgressTracker:
         return True
 
 
-def _awaited(gaps: list[Gap]) -> str:
+def _awaited(blockers: list[Blocker]) -> str:
     nodes: dict[str, list[str]] = {}
-    for gap in gaps:
-        nodes.setdefault(gap.awaited, []).extend(filter(None, [gap.finding.node]))
-    parts = [f"{awaited} on {some(names, 4)}" if names else awaited for awaited, names in nodes.items()]
+    for blocker in blockers:
+        nodes.setdefault(blocker.awaited, []).extend(filter(None, [blocker.finding.node]))
+    parts = [f"{awaited} on {join_names(names, 4)}" if names else awaited for awaited, names in nodes.items()]
     more = f"; and {len(parts) - _AWAITED_SHOWN} more" if len(parts) > _AWAITED_SHOWN else ""
     return "; ".join(parts[:_AWAITED_SHOWN]) + more

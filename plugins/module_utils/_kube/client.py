@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
-from .._objects.resources import FIELD_MANAGER, Kind
+from .._objects.resources import FIELD_MANAGER, ApiKind
 
 Item = TypeVar("Item")
 
@@ -76,13 +76,13 @@ class Client:
         self._transport = transport
         self._progress = progress
         self._patience = patience
-        self._permitted: set[tuple[str, Kind]] = set()
+        self._permitted: set[tuple[str, ApiKind]] = set()
         self._last_outage = float("-inf")
 
-    def get(self, kind: Kind, name: str, namespace: str = "") -> Json | None:
+    def get(self, kind: ApiKind, name: str, namespace: str = "") -> Json | None:
         return self._unless_missing("GET", kind, kind.path(name, namespace), {})
 
-    def delete(self, kind: Kind, name: str, namespace: str = "", dry_run: bool = False, **query: str) -> None:
+    def delete(self, kind: ApiKind, name: str, namespace: str = "", dry_run: bool = False, **query: str) -> None:
         self._unless_missing(
             "DELETE", kind, kind.path(name, namespace), {**query, **({"dryRun": "All"} if dry_run else {})}
         )
@@ -90,16 +90,16 @@ class Client:
     def stream(self, url: str, seconds: float) -> Stream:
         return self._transport.stream(url, seconds)
 
-    def apply(self, kind: Kind, path: str, manifest: Json, dry_run: bool = False) -> Json:
+    def apply(self, kind: ApiKind, path: str, manifest: Json, dry_run: bool = False) -> Json:
         return self.patch(kind, path, manifest, "apply-patch+yaml", dry_run, force="true")
 
-    def patch(self, kind: Kind, path: str, body: Any, form: str, dry_run: bool = False, **query: str) -> Json:
+    def patch(self, kind: ApiKind, path: str, body: Any, form: str, dry_run: bool = False, **query: str) -> Json:
         query.update(fieldManager=FIELD_MANAGER, fieldValidation="Strict", **({"dryRun": "All"} if dry_run else {}))
         return self._request("PATCH", kind, path, query, body, f"application/{form}")
 
     def list(
         self,
-        kind: Kind,
+        kind: ApiKind,
         reduce: Callable[[Json], Item],
         namespace: str = "",
         selector: str = "",
@@ -117,7 +117,7 @@ class Client:
                 if error.status != 410 or attempts == _LIST_ATTEMPTS:  # 410: the page token expired
                     raise
 
-    def _items(self, kind: Kind, namespace: str, query: dict[str, str]) -> Iterator[Json]:
+    def _items(self, kind: ApiKind, namespace: str, query: dict[str, str]) -> Iterator[Json]:
         while True:
             listed = self._request("GET", kind, kind.path(namespace=namespace), query)
             yield from listed.get("items") or []
@@ -125,7 +125,7 @@ class Client:
             if not query["continue"]:
                 return
 
-    def _unless_missing(self, method: str, kind: Kind, path: str, query: dict[str, str]) -> Json | None:
+    def _unless_missing(self, method: str, kind: ApiKind, path: str, query: dict[str, str]) -> Json | None:
         try:
             return self._request(method, kind, path, query)
         except ApiError as error:
@@ -134,7 +134,7 @@ class Client:
             return None
 
     def _request(
-        self, method: str, kind: Kind, path: str, query: dict[str, str], body: Any = None, form: str = ""
+        self, method: str, kind: ApiKind, path: str, query: dict[str, str], body: Any = None, form: str = ""
     ) -> Json:
         url = f"{path}?{urlencode(query)}" if query else path
         headers = {"Accept": "application/json", **({"Content-Type": form} if form else {})}
@@ -161,7 +161,7 @@ class Client:
             self._last_outage = self._progress.now()
             return Response(0, str(error).encode())
 
-    def _allowance(self, error: ApiError, request: tuple[str, Kind]) -> float:
+    def _allowance(self, error: ApiError, request: tuple[str, ApiKind]) -> float:
         """For how long this error is worth another try."""
         if error.status == 0 or _is_passing(error.status, error.message):
             return self._patience

@@ -38,7 +38,7 @@ class Lease:
                 raise
             self._at_start = self._blank  # a run with no writes needs no right to it
 
-    def rehearse(self) -> None:
+    def dry_run(self) -> None:
         self._create(dry_run=True)
 
     def hold(self) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from .._base.documents import Json, dig, entries
+from .._base.documents import Json, dicts_at, dig
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._objects.network import object_name
@@ -110,14 +110,14 @@ class NodePods:
         deadline = self._progress.now() + self._patience
         while True:
             pod = self._client.get(POD, self._name(node), self._namespace) or self._create(node)
-            states = [each.get("state") or {} for each in entries(pod, "status", "containerStatuses")]
+            states = [each.get("state") or {} for each in dicts_at(pod, "status", "containerStatuses")]
             waiting = dig(states[0], "waiting") or {} if states else {}
             if dig(pod, "status", "phase") in ("Failed", "Succeeded"):
                 self._delete(self._name(node))
             elif states and "running" in states[0]:
                 return
             reason = f"{waiting.get('reason', 'it has not started')} {waiting.get('message', '')}".strip()
-            is_restarting = any(each.get("lastState") for each in entries(pod, "status", "containerStatuses"))
+            is_restarting = any(each.get("lastState") for each in dicts_at(pod, "status", "containerStatuses"))
             if self._progress.now() >= deadline or (waiting.get("reason") in _HOPELESS and not is_restarting):
                 raise access_failure(node, f"its pod does not run: {reason}")
             self._progress.remind(f"Waiting for the pod on {node}: {reason}")
@@ -168,7 +168,7 @@ def _converse(stream: Stream, given: bytes) -> Outcome:
     if not received[_STATUS]:
         raise ConnectionError("the connection ended before the command did")
     status = json.loads(received[_STATUS])
-    codes = [cause["message"] for cause in entries(status, "details", "causes") if cause.get("reason") == "ExitCode"]
+    codes = [cause["message"] for cause in dicts_at(status, "details", "causes") if cause.get("reason") == "ExitCode"]
     if status.get("status") != "Success" and not codes:
         raise ConnectionError(str(status.get("message")))
     return Outcome(int(codes[0]) if codes else 0, bytes(received[_STDOUT]), bytes(received[_STDERR]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from .._base.documents import Json, dig, entries
+from .._base.documents import Json, dicts_at, dig
 from .._objects import resources as kinds
 from .._objects.attachments import read_entries
 from .._objects.cluster import Cluster, Range
@@ -57,7 +57,7 @@ def _cluster_ranges(client: Client, cluster: Cluster) -> Iterator[Range]:
     if cluster.operator is not None:
         config = _optional(lambda: client.get(kinds.NETWORK_CONFIG, "cluster"))
         for spec in (cluster.operator, dig(config, "spec") or {}):
-            yield from (Range("the cluster network", each["cidr"]) for each in entries(spec, "clusterNetwork"))
+            yield from (Range("the cluster network", each["cidr"]) for each in dicts_at(spec, "clusterNetwork"))
             yield from (Range("the service network", cidr) for cidr in spec.get("serviceNetwork") or [])
         return
     config = _optional(lambda: client.get(kinds.CONFIG_MAP, "ovn-config", _OVN_NAMESPACE))

@@ -14,7 +14,7 @@ from .._objects import resources as kinds
 from .._objects.attachments import attachments_of
 from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.nodes import Node
-from .._objects.resources import Kind, Resource
+from .._objects.resources import ApiKind, Resource
 from .._objects.status import POLICY_LABEL, Enactment, Session, SessionState
 from .._plan.blockers import Read
 from . import platform
@@ -31,7 +31,7 @@ _BASIC_AUTH = "kubernetes.io/basic-auth"
 
 
 class ClusterReader:
-    def __init__(self, client: Client, required: Collection[Kind], expressions: Collection[str] = ()) -> None:
+    def __init__(self, client: Client, required: Collection[ApiKind], expressions: Collection[str] = ()) -> None:
         """A kind that is not `required` only adds to a diagnosis, so it may be forbidden."""
         self._client = client
         self._required = {kinds.NODE, *required}
@@ -73,7 +73,7 @@ class ClusterReader:
                 self.cluster.secrets[name] = None
 
     def refresh(self, reads: Iterable[Read]) -> None:
-        keys: dict[Kind, set[str]] = defaultdict(set)
+        keys: dict[ApiKind, set[str]] = defaultdict(set)
         for read in reads:
             keys[read.kind].add(read.key)
         if kinds.NODE in keys:
@@ -92,7 +92,7 @@ class ClusterReader:
         if self._forbidden:
             raise RunError(*self._forbidden)
 
-    def _list(self, kind: Kind, reduce: Callable[[Json], Item], selector: str = "", page: int = 500) -> list[Item]:
+    def _list(self, kind: ApiKind, reduce: Callable[[Json], Item], selector: str = "", page: int = 500) -> list[Item]:
         self.cluster.missing_kinds.discard(kind)
         try:
             return self._client.list(kind, reduce, selector=selector, page=page)
@@ -105,10 +105,10 @@ class ClusterReader:
                 self._forbidden.append(error.finding)
             return []
 
-    def _read_objects(self, kind: Kind) -> None:
+    def _read_objects(self, kind: ApiKind) -> None:
         self.cluster.objects[kind] = {each.key: each for each in self._list(kind, partial(_resource, kind))}
 
-    def _refresh_objects(self, kind: Kind, keys: set[str]) -> None:
+    def _refresh_objects(self, kind: ApiKind, keys: set[str]) -> None:
         if "" in keys or len(keys) > _FEW:
             self._read_objects(kind)
             return
@@ -162,7 +162,7 @@ class ClusterReader:
         self.cluster.sessions = {session: state for _, session, state in sorted(listed)}
 
 
-def _resource(kind: Kind, raw: Json) -> Resource:
+def _resource(kind: ApiKind, raw: Json) -> Resource:
     resource = Resource.read(kind, raw)
     resource.status.pop("runningConfig", None)
     return resource

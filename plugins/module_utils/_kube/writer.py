@@ -87,7 +87,7 @@ class Writer:
                 return Resource.read(wanted.kind, raw)
         return Resource.read(wanted.kind, self._client.apply(wanted.kind, wanted.path, wanted.manifest(), dry_run))
 
-    def rehearse(self, plan: Plan) -> list[Finding]:
+    def dry_run(self, plan: Plan) -> list[Finding]:
         """Dry runs, which prove schemas, admission and permissions before anything is written."""
         findings: list[Finding] = []
         rehearsed = set()
@@ -101,17 +101,17 @@ class Writer:
             if sample not in rehearsed:
                 rehearsed.add(sample)
                 findings += self._attempt(self._rehearse_change, change, plan)
-        return findings + self._attempt(self._lease.rehearse) if plan.writes() else findings
+        return findings + self._attempt(self._lease.dry_run) if plan.writes() else findings
 
     def _rehearse_change(self, change: Change, plan: Plan) -> None:
-        resource, manifest = change.resource, change.interim or change.wanted
+        resource, manifest = change.resource, change.removal or change.wanted
         if change.action == DELETE or change.recreate:
             self._remove(resource, dry_run=True)
         if manifest is None or (resource.kind == PEERING and change.network.identity in plan.withdrawals):
             return  # the webhook refuses such a peering until OVN's copies are gone
         stored = change.stored
         answer = self._send(manifest, stored if stored and stored.uid else None, dry_run=True)
-        is_plain_edit = change.action == UPDATE and not change.interim and not change.recreate
+        is_plain_edit = change.action == UPDATE and not change.removal and not change.recreate
         if is_plain_edit and stored and answer.spec == stored.spec and has_marks(stored, manifest):
             # The whole difference was defaults that this cluster's schema fills in.
             manifest.spec, change.action = stored.spec, KEEP

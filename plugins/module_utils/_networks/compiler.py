@@ -11,12 +11,12 @@ from .._nmstate.ordering import depths
 from .._objects import network as model
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of, label_value
-from .._objects.resources import CUDN, POLICY, Kind
+from .._objects.resources import CUDN, POLICY, ApiKind
 from .._schema.masks import check_masks
 from .._schema.node_options import STATE
 from .._schema.schema import nearest, read_options
 from . import host_networks
-from .context import Compilation
+from .context import BuildContext
 from .options import SINGLE_OBJECTS
 from .registry import Entry, defined_features, entries_of
 from .single_objects import resource_of
@@ -41,7 +41,7 @@ def match_expressions(params: Json) -> set[str]:
     return {each for entry in _host_entries(entries_of(params)) for each in host_networks.expressions(entry.values)}
 
 
-def required_kinds(params: Json) -> set[Kind]:
+def required_kinds(params: Json) -> set[ApiKind]:
     """A list that is empty still prunes, and an underlay that is not ours to manage needs nothing."""
     named = {entry.feature.kind for entry in entries_of(params)}
     features = [each for each in defined_features(params) if each.kind in named or each.kind != model.UNDERLAY]
@@ -83,20 +83,20 @@ def compile_networks(params: Json, cluster: Cluster) -> tuple[list[Network], lis
     entries = entries_of(params)
     named = {(params["owner"], each.feature.kind, label_value(each.name)) for each in entries}
     strays, findings = _strays(named, entries, params, cluster)
-    compilation = Compilation(cluster, params["prune"], named | {network.identity for network in strays})
-    networks = compilation.networks
+    context = BuildContext(cluster, params["prune"], named | {network.identity for network in strays})
+    networks = context.networks
     for entry in _in_dependency_order(entries):
         network = Network(entry.feature.kind, entry.name, params["owner"], entry.absent)
         networks.append(network)
         if not entry.absent:
-            findings += entry.feature.build(network, entry.path, entry.values, compilation)
+            findings += entry.feature.build(network, entry.path, entry.values, context)
         elif entry.feature.named_kind:
-            network.claims.append(resource_of(entry.feature.named_kind, network, entry.values, compilation))
+            network.claims.append(resource_of(entry.feature.named_kind, network, entry.values, context))
 
     uplinks = [policy for network in networks if network.has_uplinks for policy in network.of_kind(POLICY)]
-    uplinks += [policy for policy in compilation.bystanders if identity_of(policy)[1] in model.UPLINK_KINDS]
+    uplinks += [policy for policy in context.other_policies if identity_of(policy)[1] in model.UPLINK_KINDS]
     hosts = [network for network in networks if network.kind == model.HOST_NETWORK]
-    host_networks.yield_to_uplinks(hosts, uplinks if hosts else [], compilation)
+    host_networks.yield_to_uplinks(hosts, uplinks if hosts else [], context)
     return networks + strays, findings
 
 

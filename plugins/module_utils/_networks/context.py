@@ -21,12 +21,12 @@ class Provider(NamedTuple):
     type: str
 
 
-class Compilation:
+class BuildContext:
     def __init__(self, cluster: Cluster, prune: bool, named: Collection[tuple[str, str, str]]) -> None:
         self.cluster = cluster
         self.book = AddressBook(cluster, prune)
         # Stored policies speak for the networks that this run's variables do not name.
-        self.bystanders = [policy for policy in cluster.all(POLICY) if identity_of(policy) not in named]
+        self.other_policies = [policy for policy in cluster.all(POLICY) if identity_of(policy) not in named]
         self.networks: list[Network] = []  # those compiled so far
         self.addresses_to_come: dict[str, list[Address]] = defaultdict(list)  # from host networks, by node
         self.providers: dict[str, dict[str, Provider]] = defaultdict(dict)  # by node, then interface
@@ -35,7 +35,7 @@ class Compilation:
             for policy in cluster.all(POLICY)
             if MATCHES_ANNOTATION in policy.annotations
         }
-        for policy in self.bystanders:
+        for policy in self.other_policies:
             if identity_of(policy)[1] == HOST_NETWORK:
                 self.provide(policy)
 

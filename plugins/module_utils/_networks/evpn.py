@@ -12,7 +12,7 @@ from .._base.findings import Finding, invalid
 from .._nmstate.state import read_desired
 from .._objects.network import UNDERLAY, Network, identity_of
 from .._objects.resources import COVER_LABEL, KIND_LABEL, NETWORK_LABEL, PEERING, POLICY, VTEP, has_labels
-from .context import Compilation
+from .context import BuildContext
 from .evpn_underlay import dummy_name, is_managed
 from .shared import rules
 from .shared.addresses import range_set
@@ -94,9 +94,9 @@ def _check_layer2(path: str, values: Json) -> Iterator[Finding]:
         yield Finding("gateway-mac-differs", message, fix)
 
 
-def build(network: Network, path: str, values: Json, compilation: Compilation) -> Iterator[Finding]:
+def build(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
     vtep = values["evpn"]["vtep"]["name"]
-    network.resources += tenant_resources(network, values, compilation)
+    network.resources += tenant_resources(network, values, context)
     spec = network.resources[-1].spec["network"]
     vrfs = {
         field: {"vni": values[f"{layer}_vni"], "routeTarget": route_target(values, layer)}
@@ -110,16 +110,16 @@ def build(network: Network, path: str, values: Json, compilation: Compilation) -
 
     peering_labels = values["evpn"]["peering_labels"] or {KIND_LABEL: UNDERLAY, NETWORK_LABEL: vtep}
     network.resources.append(advertisement(network, peering_labels))
-    underlay = compilation.underlay(vtep, is_managed(values["evpn"]))
+    underlay = context.underlay(vtep, is_managed(values["evpn"]))
     sources = [each for each in underlay if each.kind == PEERING and has_labels(each.labels, peering_labels)]
     if not any(each.kind == VTEP and each.name == vtep for each in underlay):
         yield Finding("underlay-missing", f"{path}: there is no VTEP {vtep}")
     elif not sources:
         yield Finding("underlay-missing", f"{path}: no FRRConfiguration has the labels of the underlay {vtep}")
-    peered = {node for each in sources if COVER_LABEL not in each.labels for node in compilation.cluster.targets(each)}
-    network.nodes = [node for node in compilation.cluster.nodes if node in peered]
+    peered = {node for each in sources if COVER_LABEL not in each.labels for node in context.cluster.targets(each)}
+    network.nodes = [node for node in context.cluster.nodes if node in peered]
 
-    addresses = {name: node.vteps[vtep] for name, node in compilation.cluster.nodes.items() if vtep in node.vteps}
+    addresses = {name: node.vteps[vtep] for name, node in context.cluster.nodes.items() if vtep in node.vteps}
     for policy in (each for each in underlay if each.kind == POLICY and identity_of(each)[1:] == (UNDERLAY, vtep)):
         dummy = read_desired(policy.spec.get("desiredState")).find(dummy_name(vtep))
         if dummy and dummy.addresses:

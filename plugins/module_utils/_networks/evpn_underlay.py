@@ -10,7 +10,7 @@ from .._base.findings import Finding, invalid
 from .._base.names import NAME_LIMIT, digest
 from .._objects.network import UNDERLAY_RANK, Network
 from .._objects.resources import VTEP, Resource
-from .context import Compilation
+from .context import BuildContext
 from .shared import rules
 from .shared.addresses import Request, is_dynamic
 from .shared.peering import check_covers, peerings, peers_by_selector
@@ -60,13 +60,13 @@ def check(path: str, evpn: Json) -> Iterator[Finding]:
             yield from rules.check_peers(where, uplink)
 
 
-def build(network: Network, path: str, evpn: Json, compilation: Compilation) -> Iterator[Finding]:
-    cluster, addressing = compilation.cluster, evpn["vtep"]["ipv4"]
+def build(network: Network, path: str, evpn: Json, context: BuildContext) -> Iterator[Finding]:
+    cluster, addressing = context.cluster, evpn["vtep"]["ipv4"]
     name, everyone = dummy_name(network.name), list(cluster.nodes)
     peers = {peer["address"] for uplink in evpn["uplinks"] for peer in uplink["peers"] or []}
     leaves = {each.removesuffix("/32") for each in evpn["remote_vteps"]}
     request = Request(f"{path}.vtep.ipv4", addressing, name, everyone, peers | leaves)
-    yield from compilation.book.allocate(network, "", [request])
+    yield from context.book.allocate(network, "", [request])
 
     def dummy(node: str) -> Json:
         held = [{"ip": request.granted[node], "prefix-length": 32}] if node in request.granted else []
@@ -74,8 +74,8 @@ def build(network: Network, path: str, evpn: Json, compilation: Compilation) -> 
         return {"name": name, "type": "dummy", "state": "up", "ipv4": ipv4, "ipv6": {"enabled": False}}
 
     extra = {node: dummy(node) for node in everyone}
-    yield from add_uplinks(network, f"{path}.uplinks", evpn["uplinks"], "", compilation, UNDERLAY_RANK, extra)
-    yield from _check_node_network_peers(path, evpn, compilation)
+    yield from add_uplinks(network, f"{path}.uplinks", evpn["uplinks"], "", context, UNDERLAY_RANK, extra)
+    yield from _check_node_network_peers(path, evpn, context)
     # Managed, the default, is not implemented.
     spec = {"cidrs": [addressing["subnet"]], "mode": "Unmanaged"}
     network.resources.append(Resource(VTEP, network.name, spec, labels=network.labels))
@@ -84,8 +84,8 @@ def build(network: Network, path: str, evpn: Json, compilation: Compilation) -> 
     network.resources += peerings(network, evpn["uplinks"], {"asn": evpn["asn"]}, receive, cluster.frr_namespace)
 
 
-def _check_node_network_peers(path: str, evpn: Json, compilation: Compilation) -> Iterator[Finding]:
-    cluster = compilation.cluster
+def _check_node_network_peers(path: str, evpn: Json, context: BuildContext) -> Iterator[Finding]:
+    cluster = context.cluster
     for index, uplink in enumerate(evpn["uplinks"]):
         if uplink["interface"]:
             continue
@@ -97,7 +97,7 @@ def _check_node_network_peers(path: str, evpn: Json, compilation: Compilation) -
         for name in cluster.matching(uplink["node_selector"]):
             state = cluster.nodes[name].state
             links = [link for link in state.links() if not state.vrf_of(link.name)] if state else []
-            held = [*(each for link in links for each in link.addresses), *compilation.addresses_to_come[name]]
+            held = [*(each for link in links for each in link.addresses), *context.addresses_to_come[name]]
             for peer in direct if state else ():
                 if not any(ipaddress.ip_address(peer) in address.network for address in held):
                     yield Finding(

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._base.addresses import DEFAULT_MTU, FAMILIES
-from .._base.documents import Json, entries
+from .._base.documents import Json, dicts_at
 from .._base.findings import Finding, invalid
 from .._base.names import natural, repeated
 from .._nmstate.ordering import needs_of
@@ -17,7 +17,7 @@ from .._objects.network import HOST_RANK, Network, node_policy, object_name
 from .._objects.nodes import Node
 from .._objects.resources import MATCHES_ANNOTATION, POLICY, Resource
 from .._schema import bonds
-from .context import Compilation, Provider
+from .context import BuildContext, Provider
 from .shared import rules
 from .shared.addresses import Request, ip_sections, is_dynamic, requests_for
 from .shared.policies import check_selector, desired_state, route_entry, vlan_entry, vlan_name
@@ -65,8 +65,8 @@ def check(path: str, values: Json) -> Iterator[Finding]:
             yield invalid(where, problem, "Remove shared.")
 
 
-def build(network: Network, path: str, values: Json, compilation: Compilation) -> Iterator[Finding]:
-    cluster = compilation.cluster
+def build(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
+    cluster = context.cluster
     yield from check_selector(f"{path}.node_selector", values["node_selector"], cluster)
     network.nodes = cluster.matching(values["node_selector"])
     next_hops = {route["via"] for route in values["routes"] or [] if route["via"]}
@@ -74,27 +74,27 @@ def build(network: Network, path: str, values: Json, compilation: Compilation) -
         where: requests_for(where, link, _name_of(link), network.nodes, next_hops)
         for where, _, link in _links(path, values)
     }
-    yield from compilation.book.allocate(network, "", [each for pair in requests.values() for each in pair.values()])
+    yield from context.book.allocate(network, "", [each for pair in requests.values() for each in pair.values()])
 
     if values["shared"]:
-        network.resources.append(_shared_policy(network, path, values, requests, compilation))
+        network.resources.append(_shared_policy(network, path, values, requests, context))
     for name in [] if values["shared"] else network.nodes:
         node = cluster.nodes[name]
-        matches = _matches(network, values, node, compilation)
+        matches = _matches(network, values, node, context)
         yield from _check_matches(path, values, node, matches)
-        state = _state(path, values, requests, name, matches, compilation.providers[name])
-        policy = node_policy(network, _rank(state, compilation.providers[name]), node, state)
+        state = _state(path, values, requests, name, matches, context.providers[name])
+        policy = node_policy(network, _rank(state, context.providers[name]), node, state)
         if matches:
             policy.annotations[MATCHES_ANNOTATION] = json.dumps(matches, sort_keys=True)
         network.resources.append(policy)
     for policy in network.resources:
-        compilation.provide(policy)
+        context.provide(policy)
 
 
 def _shared_policy(
-    network: Network, path: str, values: Json, requests: dict[str, dict[str, Request]], compilation: Compilation
+    network: Network, path: str, values: Json, requests: dict[str, dict[str, Request]], context: BuildContext
 ) -> Resource:
-    each_node = [compilation.providers[name] for name in network.nodes] or [{}]
+    each_node = [context.providers[name] for name in network.nodes] or [{}]
     common = {name: each for name, each in each_node[0].items() if all(on.get(name) == each for on in each_node)}
     state = _state(path, values, requests, "", {}, common)
     rank = max(_rank(state, providers) for providers in each_node)
@@ -108,11 +108,11 @@ def _rank(state: Json, providers: dict[str, Provider]) -> int:
     return max(below, default=HOST_RANK - 1) + 1
 
 
-def _matches(network: Network, values: Json, node: Node, compilation: Compilation) -> dict[str, list[str]]:
+def _matches(network: Network, values: Json, node: Node, context: BuildContext) -> dict[str, list[str]]:
     """A NIC that has matched stays matched: joining a bond changes its state, controller and MAC."""
     found = {}
     for expression in expressions(values):
-        earlier = compilation.matched_before(network, node.name).get(expression, [])
+        earlier = context.matched_before(network, node.name).get(expression, [])
         still_there = [name for name in earlier if node.state and name in node.state.interfaces]
         found[expression] = sorted({*node.matches.get(expression, []), *still_there}, key=natural)
     return found
@@ -191,7 +191,7 @@ def _merged(base: Any, extra: Any, key: str = "") -> Any:
         return {**base, **{name: _merged(base.get(name), value, name) for name, value in extra.items()}}
     if key == "interfaces" and isinstance(base, list):
         by_name = {entry["name"]: entry for entry in base}
-        additions = entries({key: extra}, key)
+        additions = dicts_at({key: extra}, key)
         merged = [
             _merged(entry, next((e for e in additions if e.get("name") == name), {})) for name, entry in by_name.items()
         ]
@@ -201,18 +201,18 @@ def _merged(base: Any, extra: Any, key: str = "") -> Any:
     return copy.deepcopy(extra)
 
 
-def yield_to_uplinks(networks: list[Network], uplinks: list[Resource], compilation: Compilation) -> None:
+def yield_to_uplinks(networks: list[Network], uplinks: list[Resource], context: BuildContext) -> None:
     """Where a bond or NIC is itself an uplink, the uplink's policy alone states its addresses."""
     claimed = {
         (node, link.name)
         for policy in uplinks
         for link in read_desired(policy.spec.get("desiredState")).links()
         if any(settings.enabled for settings in link.ip.values())
-        for node in compilation.cluster.targets(policy)
+        for node in context.cluster.targets(policy)
     }
     for policy in (policy for network in networks for policy in network.resources) if claimed else ():
-        nodes = compilation.cluster.targets(policy)
-        for entry in entries(policy.spec, "desiredState", "interfaces"):
+        nodes = context.cluster.targets(policy)
+        for entry in dicts_at(policy.spec, "desiredState", "interfaces"):
             has_no_address = all(entry.get(family) == {"enabled": False} for family in FAMILIES)
             if has_no_address and any((node, entry["name"]) in claimed for node in nodes):
                 for family in FAMILIES:

@@ -10,7 +10,7 @@ from .._objects.cluster import Cluster
 from .._objects.network import FRR_CONFIGURATION, NNCP, SINGLE_CUDN, Network, identity_of
 from .._objects.resources import ADVERTISEMENT, CUDN, GENERATED_BY_LABEL, PEERING, POLICY, VTEP
 from .._objects.status import Session
-from .._plan.tenant_readiness import session_gaps
+from .._plan.tenant_readiness import session_blockers
 
 _KINDS = {
     POLICY: NNCP,
@@ -44,4 +44,4 @@ def unexplained_sessions(cluster: Cluster) -> Iterator[Finding]:
         for node in cluster.targets(peering)
         for router, neighbor in frr.neighbors(peering.spec)
     }
-    yield from (gap.finding for gap in session_gaps(set(cluster.sessions) - configured, cluster))
+    yield from (blocker.finding for blocker in session_blockers(set(cluster.sessions) - configured, cluster))

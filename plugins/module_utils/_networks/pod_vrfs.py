@@ -9,7 +9,7 @@ from .._base.documents import Json
 from .._base.findings import Finding, invalid
 from .._objects.network import Network
 from .._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, NAMESPACE, RESOURCE_ANNOTATION, SRIOV_POLICY, Resource
-from .context import Compilation
+from .context import BuildContext
 from .shared.policies import check_selector
 
 CNI_VERSION = "0.3.1"  # the first with plugin chains
@@ -45,33 +45,33 @@ def chain(values: Json) -> str:
     return json.dumps({"cniVersion": version, "name": values["name"], "plugins": [first, vrf]}, sort_keys=True)
 
 
-def build(network: Network, path: str, values: Json, compilation: Compilation) -> Iterator[Finding]:
+def build(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
     name, namespace = values["name"], values["namespace"]
-    if namespace not in compilation.tenant_namespaces():
+    if namespace not in context.tenant_namespaces():
         network.resources.append(Resource(NAMESPACE, namespace))
     if values["managed_by"] == "network_operator":
         spec = {"namespace": namespace, "type": "Raw", "rawCNIConfig": chain(values)}
         network.resources.append(Resource(ADDITIONAL_NETWORK, name, spec, labels=network.labels))
-        if compilation.cluster.operator is None:
+        if context.cluster.operator is None:
             yield Finding("operator-missing", f"{path}: the cluster has no Network operator", "Leave managed_by out.")
     else:
         annotations = {RESOURCE_ANNOTATION: values["resource_name"]} if values["resource_name"] else {}
         spec = {"config": chain(values)}
         network.resources.append(Resource(ATTACHMENT, name, spec, namespace, network.labels, annotations))
-    yield from _check_resource(path, values, compilation)
-    yield from _check_master(network, path, values, compilation)
+    yield from _check_resource(path, values, context)
+    yield from _check_master(network, path, values, context)
 
 
-def _check_resource(path: str, values: Json, compilation: Compilation) -> Iterator[Finding]:
+def _check_resource(path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
     resource = str(values["resource_name"]).rpartition("/")[2]
-    for policy in compilation.cluster.all(SRIOV_POLICY):
+    for policy in context.cluster.all(SRIOV_POLICY):
         if policy.spec.get("resourceName") == resource and policy.spec.get("deviceType", "netdevice") != "netdevice":
             yield Finding("not-a-netdevice", f"{path}: {policy.title} binds {resource} to {policy.spec['deviceType']}")
 
 
-def _check_master(network: Network, path: str, values: Json, compilation: Compilation) -> Iterator[Finding]:
+def _check_master(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
     """A pod on a node without the master fails only when it starts."""
-    cluster, cni, selector = compilation.cluster, values["cni"], values["node_selector"]
+    cluster, cni, selector = context.cluster, values["cni"], values["node_selector"]
     master = cni.get("master") or (cni.get("device") if cni["type"] == "host-device" else None)
     if selector:
         yield from check_selector(f"{path}.node_selector", selector, cluster)
@@ -79,19 +79,17 @@ def _check_master(network: Network, path: str, values: Json, compilation: Compil
         return
     nodes = [cluster.nodes[name] for name in cluster.matching(selector)]
     states = {node.name: node.state for node in nodes if node.state and (selector or not node.repels_pods)}
-    lacking = [
-        name for name, state in states.items() if not (state.find(master) or master in compilation.providers[name])
-    ]
+    lacking = [name for name, state in states.items() if not (state.find(master) or master in context.providers[name])]
     network.nodes = [name for name in states if name not in lacking]
     if not states:
         yield Finding("master-not-checked", f"{path}: no node reports its state, so {master} could not be looked for")
     # A pod that runs has taken a host device out of its node's sight.
     is_error = (selector or len(lacking) == len(states)) and not (
-        cni["type"] == "host-device" and _exists(network, compilation)
+        cni["type"] == "host-device" and _exists(network, context)
     )
     code = "interface-missing" if is_error else "master-missing-on-some-nodes"
     yield from (Finding(code, f"{path}.cni: {master} is not on the node", node=name) for name in lacking)
 
 
-def _exists(network: Network, compilation: Compilation) -> bool:
-    return compilation.cluster.stored(network.resources[-1]) is not None
+def _exists(network: Network, context: BuildContext) -> bool:
+    return context.cluster.stored(network.resources[-1]) is not None

@@ -10,23 +10,23 @@ from .._base.findings import Finding
 from .._objects import network as model
 from .._objects import resources as kinds
 from .._objects.network import Network
-from .._objects.resources import Kind
+from .._objects.resources import ApiKind
 from . import evpn, evpn_underlay, host_networks, pod_vrfs, vrf_lite
 from . import single_objects as single
-from .context import Compilation
+from .context import BuildContext
 
 
-class Feature(NamedTuple):
+class NetworkKind(NamedTuple):
     option: str
     kind: str
     check: Callable[[str, Json], Iterator[Finding]]
-    build: Callable[[Network, str, Json, Compilation], Iterator[Finding]]
-    needs: tuple[Kind, ...]  # the APIs that it cannot do without
-    named_kind: Kind | None = None  # the object that bears the entry's own name
+    build: Callable[[Network, str, Json, BuildContext], Iterator[Finding]]
+    needs: tuple[ApiKind, ...]  # the APIs that it cannot do without
+    named_kind: ApiKind | None = None  # the object that bears the entry's own name
 
 
 class Entry(NamedTuple):
-    feature: Feature
+    feature: NetworkKind
     path: str
     name: str
     values: Json
@@ -40,14 +40,16 @@ _TENANT_APIS = tuple(dict.fromkeys((*_POLICY_APIS, *_CUDN_APIS, *_BGP_APIS, kind
 _EVPN_APIS = (*_CUDN_APIS, kinds.PEERING, kinds.ADVERTISEMENT, kinds.VTEP)
 
 FEATURES = (
-    Feature("host_networks", model.HOST_NETWORK, host_networks.check, host_networks.build, _POLICY_APIS),
-    Feature("vrf_lite", model.VRF_LITE, vrf_lite.check, vrf_lite.build, _TENANT_APIS, kinds.CUDN),
-    Feature("evpn", model.UNDERLAY, evpn_underlay.check, evpn_underlay.build, (*_TENANT_APIS, kinds.VTEP), kinds.VTEP),
-    Feature("evpn", model.EVPN, evpn.check, evpn.build, _EVPN_APIS, kinds.CUDN),
-    Feature("pod_vrfs", model.POD_VRF, pod_vrfs.check, pod_vrfs.build, (kinds.NAMESPACE, kinds.ATTACHMENT)),
-    Feature("nncps", model.NNCP, single.check_nncp, single.build_nncp, _POLICY_APIS, kinds.POLICY),
-    Feature("cudns", model.SINGLE_CUDN, single.check_cudn, single.build_cudn, _CUDN_APIS, kinds.CUDN),
-    Feature(
+    NetworkKind("host_networks", model.HOST_NETWORK, host_networks.check, host_networks.build, _POLICY_APIS),
+    NetworkKind("vrf_lite", model.VRF_LITE, vrf_lite.check, vrf_lite.build, _TENANT_APIS, kinds.CUDN),
+    NetworkKind(
+        "evpn", model.UNDERLAY, evpn_underlay.check, evpn_underlay.build, (*_TENANT_APIS, kinds.VTEP), kinds.VTEP
+    ),
+    NetworkKind("evpn", model.EVPN, evpn.check, evpn.build, _EVPN_APIS, kinds.CUDN),
+    NetworkKind("pod_vrfs", model.POD_VRF, pod_vrfs.check, pod_vrfs.build, (kinds.NAMESPACE, kinds.ATTACHMENT)),
+    NetworkKind("nncps", model.NNCP, single.check_nncp, single.build_nncp, _POLICY_APIS, kinds.POLICY),
+    NetworkKind("cudns", model.SINGLE_CUDN, single.check_cudn, single.build_cudn, _CUDN_APIS, kinds.CUDN),
+    NetworkKind(
         "frr_configurations",
         model.FRR_CONFIGURATION,
         single.check_frr_configuration,
@@ -58,7 +60,7 @@ FEATURES = (
 )
 
 
-def defined_features(params: Json) -> list[Feature]:
+def defined_features(params: Json) -> list[NetworkKind]:
     only = params.get("only")
     return [each for each in FEATURES if params.get(each.option) is not None and (not only or each.option in only)]
 
@@ -67,7 +69,7 @@ def entries_of(params: Json) -> list[Entry]:
     return [entry for feature in defined_features(params) for entry in _entries(feature, params)]
 
 
-def _entries(feature: Feature, params: Json) -> Iterator[Entry]:
+def _entries(feature: NetworkKind, params: Json) -> Iterator[Entry]:
     given, removing = params[feature.option], params.get("state") == "absent"
     if feature.kind == model.UNDERLAY:
         # Other networks may come to need the underlay, so removing the ones that are named leaves it.

@@ -10,12 +10,12 @@ from .._base.names import NAME_LIMIT
 from .._nmstate.state import read_desired
 from .._objects import frr
 from .._objects.network import Network
-from .._objects.resources import CUDN, PEERING, POLICY, Kind, Resource
-from .context import Compilation
+from .._objects.resources import CUDN, PEERING, POLICY, ApiKind, Resource
+from .context import BuildContext
 
 
-def resource_of(kind: Kind, network: Network, values: Json, compilation: Compilation) -> Resource:
-    namespace = (values.get("namespace") or compilation.cluster.frr_namespace) if kind == PEERING else ""
+def resource_of(kind: ApiKind, network: Network, values: Json, context: BuildContext) -> Resource:
+    namespace = (values.get("namespace") or context.cluster.frr_namespace) if kind == PEERING else ""
     labels = {**(values.get("labels") or {}), **network.labels}
     return Resource(kind, network.name, values.get("spec") or {}, namespace, labels, values.get("annotations") or {})
 
@@ -36,10 +36,10 @@ def check_nncp(path: str, values: Json) -> Iterator[Finding]:
         yield Finding("capture-not-checked", f"{values['name']}: entries that use a capture are not checked beforehand")
 
 
-def build_nncp(network: Network, path: str, values: Json, compilation: Compilation) -> Iterator[Finding]:
-    policy = resource_of(POLICY, network, values, compilation)
+def build_nncp(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
+    policy = resource_of(POLICY, network, values, context)
     policy.spec = {"maxUnavailable": 1, **policy.spec}
-    yield from _add_for_nodes(network, policy, compilation)
+    yield from _add_for_nodes(network, policy, context)
 
 
 def check_cudn(path: str, values: Json) -> Iterator[Finding]:
@@ -49,8 +49,8 @@ def check_cudn(path: str, values: Json) -> Iterator[Finding]:
         yield Finding("vrf-name-generated", message)
 
 
-def build_cudn(network: Network, path: str, values: Json, compilation: Compilation) -> Iterator[Finding]:
-    network.resources.append(resource_of(CUDN, network, values, compilation))
+def build_cudn(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
+    network.resources.append(resource_of(CUDN, network, values, context))
     yield from ()
 
 
@@ -58,13 +58,13 @@ def check_frr_configuration(path: str, values: Json) -> Iterator[Finding]:
     yield from _check_vrf_names(f"{path}.spec", {frr.vrf_of(router) for router, _ in frr.neighbors(values["spec"])})
 
 
-def build_frr_configuration(network: Network, path: str, values: Json, compilation: Compilation) -> Iterator[Finding]:
-    yield from _add_for_nodes(network, resource_of(PEERING, network, values, compilation), compilation)
+def build_frr_configuration(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
+    yield from _add_for_nodes(network, resource_of(PEERING, network, values, context), context)
 
 
-def _add_for_nodes(network: Network, resource: Resource, compilation: Compilation) -> Iterator[Finding]:
+def _add_for_nodes(network: Network, resource: Resource, context: BuildContext) -> Iterator[Finding]:
     network.resources.append(resource)
-    targets = compilation.cluster.targets(resource)
+    targets = context.cluster.targets(resource)
     network.nodes = targets if resource.kind == POLICY else []
     if not targets:
         yield Finding("selector-matches-nothing", f"The nodeSelector of {resource.title} matches no node")

@@ -9,7 +9,7 @@ from .._base.addresses import FAMILIES
 from .._base.documents import Json
 from .._base.findings import Finding, invalid
 from .._objects.network import Network
-from .context import Compilation
+from .context import BuildContext
 from .shared import rules
 from .shared.peering import advertisement, check_covers, peerings, peers_by_selector
 from .shared.tenants import tenant_resources
@@ -45,12 +45,10 @@ def _check_peer_families(path: str, tenant: Json, versions: set[int]) -> Iterato
             yield Finding("peer-family-mismatch", message)
 
 
-def build(network: Network, path: str, tenant: Json, compilation: Compilation) -> Iterator[Finding]:
-    network.resources += tenant_resources(
-        network, tenant, compilation, ("ipam", "reservedSubnets", "defaultGatewayIPs")
-    )
-    yield from add_uplinks(network, f"{path}.uplinks", tenant["uplinks"], network.name, compilation)
+def build(network: Network, path: str, tenant: Json, context: BuildContext) -> Iterator[Finding]:
+    network.resources += tenant_resources(network, tenant, context, ("ipam", "reservedSubnets", "defaultGatewayIPs"))
+    yield from add_uplinks(network, f"{path}.uplinks", tenant["uplinks"], network.name, context)
     router = {"asn": tenant["asn"], "vrf": network.name}
     receive = None if "all" in tenant["receive"] else [{"prefix": prefix} for prefix in tenant["receive"]]
-    network.resources += peerings(network, tenant["uplinks"], router, receive, compilation.cluster.frr_namespace)
+    network.resources += peerings(network, tenant["uplinks"], router, receive, context.cluster.frr_namespace)
     network.resources.append(advertisement(network, network.selector))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .state import MAIN_TABLE, Interface, IpSettings, NetState, Route
+from .state import MAIN_TABLE, IpSettings, Link, NetState, Route
 
 NO_LEASE = "no-dhcp-lease"
 
@@ -16,7 +16,7 @@ class Difference(NamedTuple):
 
 
 def differences(desired: NetState, current: NetState) -> list[Difference]:
-    found = [each for wanted in desired.links() for each in interface_differences(wanted, current.counterpart(wanted))]
+    found = [each for wanted in desired.links() for each in link_differences(wanted, current.counterpart(wanted))]
     found += [each for route in desired.routes for each in _route_differences(route, desired, current)]
     if desired.resolvers and not set(desired.resolvers) <= set(current.resolvers or ()):
         found.append(Difference(f"the resolvers are {', '.join(current.resolvers or ['none'])}"))
@@ -26,7 +26,7 @@ def differences(desired: NetState, current: NetState) -> list[Difference]:
     return found
 
 
-def interface_differences(wanted: Interface, actual: Interface | None) -> Iterator[Difference]:
+def link_differences(wanted: Link, actual: Link | None) -> Iterator[Difference]:
     name = wanted.name
     if wanted.absent:
         # A NIC outlives its profile.
@@ -61,7 +61,7 @@ def interface_differences(wanted: Interface, actual: Interface | None) -> Iterat
         yield from _ip_differences(name, family, settings, actual.ip.get(family, IpSettings(False, False, ())))
 
 
-def _port_differences(wanted: Interface, actual: Interface) -> Iterator[Difference]:
+def _port_differences(wanted: Link, actual: Link) -> Iterator[Difference]:
     if wanted.ports is None:
         return
     # OVN adds ports of its own to bridges and VRFs.

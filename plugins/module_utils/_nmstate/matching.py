@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from .._base.documents import Json, entries
+from .._base.documents import Json, dicts_at
 
 # Reported as ethernet by some versions, yet made by OVN or Open vSwitch.
 _NOT_A_NIC = re.compile(r"genev_sys_|vxlan_sys_|ovn-k8s-|ovs-system$|br-int$")
@@ -21,7 +21,7 @@ def matching_nics(expression: str, document: Any) -> list[str]:
     """The expression is a test on one interface, or a filter over the list such as `[?driver == 'ice']`."""
     import jmespath
 
-    nics = [entry for entry in entries(document, "interfaces") if is_nic(entry)]
+    nics = [entry for entry in dicts_at(document, "interfaces") if is_nic(entry)]
 
     def search(subject: Any) -> Any:
         try:

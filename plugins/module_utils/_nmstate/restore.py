@@ -5,7 +5,7 @@ from __future__ import annotations
 from .._base.documents import Json
 from .._objects.route_tables import table_keys
 from .._schema import bonds
-from .state import FIRST_OVN_TABLE, Interface, IpSettings, NetState, Route
+from .state import FIRST_OVN_TABLE, IpSettings, Link, NetState, Route
 
 
 def earlier_state(wishes: list[NetState], before: NetState) -> Json:
@@ -16,7 +16,7 @@ def earlier_state(wishes: list[NetState], before: NetState) -> Json:
     ]
     interfaces = []
     for name in dict.fromkeys([*named, *ports]):
-        wish = named.get(name) or Interface(name)
+        wish = named.get(name) or Link(name)
         if present := before.counterpart(wish):
             interfaces += [] if present.state == "ignore" else [_entry(present, wish, before)]
         elif wish.is_defined:
@@ -40,7 +40,7 @@ def earlier_state(wishes: list[NetState], before: NetState) -> Json:
     return state
 
 
-def _entry(present: Interface, wish: Interface, before: NetState) -> Json:
+def _entry(present: Link, wish: Link, before: NetState) -> Json:
     entry: Json = {"name": present.name, "type": present.type, "state": present.state}
     if present.mtu:
         entry["mtu"] = present.mtu

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .._base.addresses import FAMILIES, Address, canonical_ip, parsed_subnet
-from .._base.documents import Json, dig, entries, number, truth
+from .._base.documents import Json, dicts_at, dig, number, truth
 from .._schema import bonds
 
 MAIN_TABLE = 254
@@ -65,7 +65,7 @@ class Route(NamedTuple):
 
 
 @dataclass
-class Interface:
+class Link:
     """None means that the document does not say."""
 
     name: str
@@ -104,8 +104,8 @@ class Interface:
 @dataclass
 class NetState:
     # An OVS bridge shares its name with its internal port, so bridges are kept apart.
-    interfaces: dict[str, Interface] = field(default_factory=dict)
-    ovs_bridges: dict[str, Interface] = field(default_factory=dict)
+    interfaces: dict[str, Link] = field(default_factory=dict)
+    ovs_bridges: dict[str, Link] = field(default_factory=dict)
     routes: list[Route] = field(default_factory=list)
     static_routes: list[Route] = field(default_factory=list)
     resolvers: tuple[str, ...] | None = None
@@ -113,13 +113,13 @@ class NetState:
     bridge_mappings: dict[str, str | None] = field(default_factory=dict)  # None: absent
     nmstate_version: tuple[int, ...] = ()  # of the nmstate that gave a report
 
-    def links(self) -> list[Interface]:
+    def links(self) -> list[Link]:
         return [*self.interfaces.values(), *self.ovs_bridges.values()]
 
-    def find(self, name: str) -> Interface | None:
+    def find(self, name: str) -> Link | None:
         return self.interfaces.get(name) or self.ovs_bridges.get(name)
 
-    def counterpart(self, other: Interface) -> Interface | None:
+    def counterpart(self, other: Link) -> Link | None:
         if other.type == "ovs-bridge":
             return self.ovs_bridges.get(other.name)
         return self.interfaces.get(other.name) if other.type else self.find(other.name)
@@ -165,14 +165,14 @@ def read_desired(document: Any) -> NetState:
 
 def _read(document: Any, is_known: Callable[[Json], bool]) -> NetState:
     state = NetState()
-    for entry in filter(is_known, entries(document, "interfaces")):
+    for entry in filter(is_known, dicts_at(document, "interfaces")):
         interface = _read_interface(entry)
         (state.ovs_bridges if interface.type == "ovs-bridge" else state.interfaces)[interface.name] = interface
-    state.routes = [read_route(entry) for entry in filter(is_known, entries(document, "routes", "config"))]
+    state.routes = [read_route(entry) for entry in filter(is_known, dicts_at(document, "routes", "config"))]
     state.resolvers = _texts(dig(document, "dns-resolver", "config", "server"))
     state.bridge_mappings = {
         str(entry.get("localnet")): None if entry.get("state") == "absent" else str(entry.get("bridge"))
-        for entry in entries(document, "ovn", "bridge-mappings")
+        for entry in dicts_at(document, "ovn", "bridge-mappings")
     }
     return state
 
@@ -181,7 +181,7 @@ def read_current(document: Any) -> NetState:
     state = _read(document, lambda entry: True)
     state.static_routes = state.routes
     state.domains = _texts(dig(document, "dns-resolver", "running", "search")) or ()
-    running = [read_route(entry) for entry in entries(document, "routes", "running")]
+    running = [read_route(entry) for entry in dicts_at(document, "routes", "running")]
     state.routes = list(dict.fromkeys(running + state.routes))
     state.resolvers = _texts(dig(document, "dns-resolver", "running", "server")) or state.resolvers or ()
     _link_both_ways(state)
@@ -203,8 +203,8 @@ def _link_both_ways(state: NetState) -> None:
             holder.ports = (*(holder.ports or ()), port.name)
 
 
-def _read_interface(entry: Json) -> Interface:
-    interface = Interface(
+def _read_interface(entry: Json) -> Link:
+    interface = Link(
         name=str(entry.get("name", "")),
         type=str(entry.get("type") or ""),
         state=str(entry.get("state") or "up"),
@@ -222,7 +222,7 @@ def _read_interface(entry: Json) -> Interface:
     return interface
 
 
-def _read_section(interface: Interface, name: str, section: Any) -> None:
+def _read_section(interface: Link, name: str, section: Any) -> None:
     if name in _WITH_PORTS:
         interface.ports = _read_ports(section)
     elif name in _WITH_PARENT:
@@ -252,7 +252,7 @@ def _read_switch_port(neighbors: Any) -> SwitchPort | None:
     def first(key: str) -> Any:
         return next((tlv[key] for tlv in tlvs if key in tlv), None)
 
-    vlans = (number(vlan.get("vid")) for tlv in tlvs for vlan in entries(tlv, "ieee-802-1-vlans"))
+    vlans = (number(vlan.get("vid")) for tlv in tlvs for vlan in dicts_at(tlv, "ieee-802-1-vlans"))
     return SwitchPort(
         switch=str(first("system-name") or ""),
         port=str(first("port-id") or ""),
@@ -280,7 +280,7 @@ def _read_ip(section: Json) -> IpSettings:
     if not truth(section.get("enabled", True)):
         return IpSettings(enabled=False, dynamic=False, addresses=())
     switches = [truth(section[key]) for key in ("dhcp", "autoconf") if key in section]
-    parsed = (_read_address(f"{item.get('ip')}/{item.get('prefix-length')}") for item in entries(section, "address"))
+    parsed = (_read_address(f"{item.get('ip')}/{item.get('prefix-length')}") for item in dicts_at(section, "address"))
     addresses = tuple(address for address in parsed if address and not _is_automatic(address))
     return IpSettings(
         enabled=True,

@@ -6,7 +6,7 @@ import copy
 from collections.abc import Iterator, Sequence
 
 from .._base.addresses import DEFAULT_MTU, FAMILIES
-from .._base.documents import Json, dig, entries
+from .._base.documents import Json, dicts_at, dig
 from .._schema import bonds
 from .state import NetState, defines, read_desired, read_route, uses_capture
 
@@ -18,7 +18,7 @@ _UNDONE_SECTIONS = {"interfaces", "routes", "route-rules", "ovn", "description"}
 _UNDONE_KEYS = {"name", "type", "state", "mtu", "controller", "ipv4", "ipv6", "vlan", "link-aggregation", "description"}
 
 
-def interim_state(
+def removal_state(
     before: Json, after: Json, others: Sequence[Json], nodes: Sequence[NetState], as_given: bool = False
 ) -> Json | None:
     """`after`, and the removal of what `before` declared and neither it nor `others` does. None if there is nothing.
@@ -28,7 +28,7 @@ def interim_state(
     """
     state = copy.deepcopy(after)
     # Parents first, so that a VLAN sees its parent's MTU after the reset.
-    for entry in sorted(entries(before, "interfaces"), key=lambda each: "vlan" in each):
+    for entry in sorted(dicts_at(before, "interfaces"), key=lambda each: "vlan" in each):
         if not uses_capture(entry) and not (as_given and _find(entry, state)):
             _undo_interface(entry, state, [after, *others], nodes)
     _undo_routes(before, state, [after, *others])
@@ -45,10 +45,10 @@ def without_removals(state: Json) -> Json:
     return plain
 
 
-def lingering(before: Json, after: Json) -> Iterator[str]:
+def not_undone(before: Json, after: Json) -> Iterator[str]:
     """Dropped settings whose earlier value is not known, so that they cannot be undone."""
     yield from (section for section in before if section not in after and section not in _UNDONE_SECTIONS)
-    for entry in entries(before, "interfaces"):
+    for entry in dicts_at(before, "interfaces"):
         successor = _find(entry, after)
         if entry.get("state") != "absent" and (successor or not defines(entry)):
             dropped = set(entry) - set(successor or ()) - _UNDONE_KEYS
@@ -59,7 +59,7 @@ def _find(entry: Json, state: Json) -> Json | None:
     def identity(each: Json) -> tuple[object, bool]:
         return each.get("name"), each.get("type") == "ovs-bridge"
 
-    return next((other for other in entries(state, "interfaces") if identity(other) == identity(entry)), None)
+    return next((other for other in dicts_at(state, "interfaces") if identity(other) == identity(entry)), None)
 
 
 def _undo_interface(entry: Json, state: Json, kept: list[Json], nodes: Sequence[NetState]) -> None:
@@ -120,8 +120,8 @@ def _reset_bond_options(entry: Json, own: Json) -> None:
 
 def _undo_routes(before: Json, state: Json, kept: list[Json]) -> None:
     still_wanted = {route._replace(absent=False) for each in kept for route in read_desired(each).routes}
-    going = {entry.get("name") for entry in entries(state, "interfaces") if entry.get("state") == "absent"}
-    for entry in entries(before, "routes", "config"):
+    going = {entry.get("name") for entry in dicts_at(state, "interfaces") if entry.get("state") == "absent"}
+    for entry in dicts_at(before, "routes", "config"):
         route = read_route(entry)._replace(absent=False)
         if route not in still_wanted and route.interface not in going and not uses_capture(entry):
             absent = {**{key: entry[key] for key in _ROUTE_KEYS if key in entry}, "state": "absent"}
@@ -132,7 +132,7 @@ def _undo_entries(before: Json, state: Json, kept: list[Json], path: tuple[str, 
     def identity(entry: Json) -> Json:
         return {name: value for name, value in entry.items() if (name == key if key else name != "state")}
 
-    still_wanted = [identity(entry) for each in kept for entry in entries(each, *path)]
-    for entry in entries(before, *path):
+    still_wanted = [identity(entry) for each in kept for entry in dicts_at(each, *path)]
+    for entry in dicts_at(before, *path):
         if identity(entry) not in still_wanted and not uses_capture(entry):
             state.setdefault(path[0], {}).setdefault(path[1], []).append({**identity(entry), "state": "absent"})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from .._base.documents import Json, dig, entries
+from .._base.documents import Json, dicts_at, dig
 from .resources import ADDITIONAL_NETWORK, ATTACHMENT, ENTRIES_ANNOTATION, Resource
 
 _POD_NETWORKS = "k8s.v1.cni.cncf.io/networks"
@@ -46,13 +46,13 @@ def read_entries(operator: Json) -> dict[str, Resource]:
             {key: value for key, value in entry.items() if key != "name"},
             labels=marks.get(entry["name"]) or {},
         )
-        for entry in entries(operator, "spec", "additionalNetworks")
+        for entry in dicts_at(operator, "spec", "additionalNetworks")
     }
 
 
 def entry_patch(operator: Json, name: str, wanted: Resource | None) -> Json:
     """Replaces the whole list, as read. The resourceVersion makes that fail rather than lose a newer entry."""
-    listed = entries(operator, "spec", "additionalNetworks")
+    listed = dicts_at(operator, "spec", "additionalNetworks")
     place = next((index for index, entry in enumerate(listed) if entry.get("name") == name), len(listed))
     listed[place : place + 1] = [{"name": name, **wanted.spec}] if wanted else []
     marks = {key: labels for key, labels in {**_marks(operator), name: wanted and wanted.labels}.items() if labels}
@@ -64,7 +64,7 @@ def entry_patch(operator: Json, name: str, wanted: Resource | None) -> Json:
 def attachments_of(pod: Json) -> list[str]:
     """The annotation is a JSON list, or names with commas between them."""
     namespace, text = pod["metadata"]["namespace"], dig(pod, "metadata", "annotations", _POD_NETWORKS) or ""
-    if listed := entries({"list": _loaded(text)}, "list"):
+    if listed := dicts_at({"list": _loaded(text)}, "list"):
         return [f"{each.get('namespace') or namespace}/{each.get('name')}" for each in listed]
     names = [each.strip().split("@")[0] for each in text.split(",") if each.strip()]
     return [name if "/" in name else f"{namespace}/{name}" for name in names]

@@ -17,7 +17,7 @@ from .resources import (
     PEERING,
     POLICY,
     VTEP,
-    Kind,
+    ApiKind,
     Resource,
     has_labels,
     selects,
@@ -35,8 +35,8 @@ class Range(NamedTuple):
 @dataclass
 class Cluster:
     nodes: dict[str, Node] = field(default_factory=dict)
-    objects: dict[Kind, dict[str, Resource]] = field(default_factory=lambda: defaultdict(dict))
-    missing_kinds: set[Kind] = field(default_factory=set)
+    objects: dict[ApiKind, dict[str, Resource]] = field(default_factory=lambda: defaultdict(dict))
+    missing_kinds: set[ApiKind] = field(default_factory=set)
     enactments: dict[str, dict[str, Enactment]] = field(default_factory=dict)  # by policy, then node
     sessions: dict[Session, SessionState] = field(default_factory=dict)
     operator: Json | None = None  # the spec of OpenShift's Network operator
@@ -46,7 +46,7 @@ class Cluster:
     attached_pods: dict[str, list[str]] = field(default_factory=dict)  # by network attachment
     secrets: dict[str, str | None] = field(default_factory=dict)  # what is wrong with each; None if unreadable
 
-    def all(self, kind: Kind) -> list[Resource]:
+    def all(self, kind: ApiKind) -> list[Resource]:
         return list(self.objects[kind].values())
 
     def stored(self, resource: Resource) -> Resource | None:

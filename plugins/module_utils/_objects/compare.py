@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from .._base.documents import Json, entries
+from .._base.documents import Json, dicts_at
 from . import frr
 from .resources import PEERING, POLICY, Resource, has_labels
 from .route_tables import without_tables
@@ -40,7 +40,7 @@ def with_marker(policy: Resource, generation: int, oldest_nmstate: tuple[int, ..
     spec = copy.deepcopy(policy.spec)
     holder = spec.setdefault("desiredState", {})
     if oldest_nmstate and oldest_nmstate < _TOP_LEVEL_DESCRIPTION_SINCE:
-        interfaces = sorted(entries(holder, "interfaces"), key=lambda entry: entry.get("state") == "absent")
+        interfaces = sorted(dicts_at(holder, "interfaces"), key=lambda entry: entry.get("state") == "absent")
         holder = interfaces[0] if interfaces else holder
     holder["description"] = f"{holder.get('description') or ''} [day2net attempt {generation + 1}]".lstrip()
     return replace(policy, spec=spec)
@@ -49,7 +49,7 @@ def with_marker(policy: Resource, generation: int, oldest_nmstate: tuple[int, ..
 def without_marker(spec: Json) -> Json:
     spec = copy.deepcopy(spec)
     state = spec.get("desiredState")
-    for holder in [state, *entries(state, "interfaces")] if isinstance(state, dict) else []:
+    for holder in [state, *dicts_at(state, "interfaces")] if isinstance(state, dict) else []:
         if _MARKER.search(str(holder.get("description"))):
             holder["description"] = _MARKER.sub("", holder["description"])
             if not holder["description"]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._base.addresses import Subnet, parsed_subnet
-from .._base.documents import Json, dig, entries
+from .._base.documents import Json, dicts_at, dig
 from .cluster import Cluster
 from .resources import NAMESPACE, Resource, selects
 
@@ -34,6 +34,6 @@ def namespaces_of(cudn: Resource, cluster: Cluster) -> list[Resource]:
 def advertises(advertisement: Resource, cudn: Resource) -> bool:
     selectors = (
         dig(each, "clusterUserDefinedNetworkSelector", "networkSelector")
-        for each in entries(advertisement.spec, "networkSelectors")
+        for each in dicts_at(advertisement.spec, "networkSelectors")
     )
     return any(selector is not None and selects(selector, cudn.labels) for selector in selectors)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .._base.addresses import canonical_ip
-from .._base.documents import Json, dig, entries
+from .._base.documents import Json, dicts_at, dig
 
 # What must agree between two descriptions of one neighbor, with the value that silence stands for.
 _NEIGHBOR_FIELDS: Json = {
@@ -37,8 +37,8 @@ class Setting(NamedTuple):
 
 
 def neighbors(spec: Json) -> Iterator[tuple[Json, Json]]:
-    for router in entries(spec, "bgp", "routers"):
-        for neighbor in entries(router, "neighbors"):
+    for router in dicts_at(spec, "bgp", "routers"):
+        for neighbor in dicts_at(router, "neighbors"):
             yield router, neighbor
 
 
@@ -57,9 +57,9 @@ def secret_names(spec: Json) -> set[str]:
 def settings(spec: Json) -> dict[Setting, Any]:
     """Every value that another configuration on the same node may not contradict."""
     found: dict[Setting, Any] = {}
-    for profile in entries(spec, "bgp", "bfdProfiles"):
+    for profile in dicts_at(spec, "bgp", "bfdProfiles"):
         found[Setting("", str(profile.get("name")), "bfdProfiles")] = profile
-    for router in entries(spec, "bgp", "routers"):
+    for router in dicts_at(spec, "bgp", "routers"):
         found.update({Setting(vrf_of(router), "", key): router[key] for key in ("asn", "id") if router.get(key)})
     for router, neighbor in neighbors(spec):
         values = {key: neighbor.get(key) or default for key, default in _NEIGHBOR_FIELDS.items()}
@@ -84,8 +84,8 @@ def seconds(duration: Any, default: float) -> float:
 def without_defaults(spec: Json) -> Json:
     """The spec less what the API server fills in, so that wanted and stored can be compared."""
     routers = [
-        {**router, "neighbors": [_neighbor_without_defaults(neighbor) for neighbor in entries(router, "neighbors")]}
-        for router in entries(spec, "bgp", "routers")
+        {**router, "neighbors": [_neighbor_without_defaults(neighbor) for neighbor in dicts_at(router, "neighbors")]}
+        for router in dicts_at(spec, "bgp", "routers")
     ]
     return {**spec, "bgp": {**(spec.get("bgp") or {}), "routers": routers}}
 

@@ -18,7 +18,7 @@ from .resources import (
     NODE_ANNOTATION,
     OWNER_LABEL,
     POLICY,
-    Kind,
+    ApiKind,
     Resource,
 )
 
@@ -69,7 +69,7 @@ class Network:
     def identity(self) -> tuple[str, str, str]:
         return (self.owner, self.kind, label_value(self.name))
 
-    def of_kind(self, kind: Kind) -> list[Resource]:
+    def of_kind(self, kind: ApiKind) -> list[Resource]:
         return [resource for resource in self.resources if resource.kind == kind]
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._base.addresses import Address, canonical_ip
-from .._base.documents import Json, dig, entries
+from .._base.documents import Json, dicts_at, dig
 from .._nmstate.matching import matching_nics
 from .._nmstate.state import NetState, read_current
 from .resources import HOSTNAME_LABEL
@@ -44,17 +44,17 @@ class Node:
             labels=metadata.get("labels") or {},
             ready=any(
                 (condition.get("type"), condition.get("status")) == ("Ready", "True")
-                for condition in entries(raw, "status", "conditions")
+                for condition in dicts_at(raw, "status", "conditions")
             ),
             addresses=tuple(
                 canonical_ip(address["address"])
-                for address in entries(raw, "status", "addresses")
+                for address in dicts_at(raw, "status", "addresses")
                 if address.get("type") == "InternalIP"
             ),
             # The taints that Kubernetes sets come and go with the node's health.
             repels_pods=any(
                 taint.get("effect") != "PreferNoSchedule" and not taint["key"].startswith("node.kubernetes.io/")
-                for taint in entries(raw, "spec", "taints")
+                for taint in dicts_at(raw, "spec", "taints")
             ),
             gateway_mode=dig(_annotation(metadata, "k8s.ovn.org/l3-gateway-config"), "default", "mode") or "",
             pod_subnets=(subnets,) if isinstance(subnets, str) else tuple(subnets),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .._base.documents import Json, dig, entries
+from .._base.documents import Json, dicts_at, dig
 
 FIELD_MANAGER = "day2net"
 HOSTNAME_LABEL = "kubernetes.io/hostname"
@@ -30,7 +30,7 @@ NODES_ANNOTATION = "day2net.cluster/nodes"
 MATCHES_ANNOTATION = "day2net.cluster/matches"
 
 
-class Kind(NamedTuple):
+class ApiKind(NamedTuple):
     name: str
     api_version: str
     plural: str
@@ -41,39 +41,41 @@ class Kind(NamedTuple):
         return f"{root}{scope}/{self.plural}" + (f"/{name}" if name else "")
 
 
-NODE = Kind("Node", "v1", "nodes")
-NAMESPACE = Kind("Namespace", "v1", "namespaces")
-POD = Kind("Pod", "v1", "pods")
-SECRET = Kind("Secret", "v1", "secrets")
-CONFIG_MAP = Kind("ConfigMap", "v1", "configmaps")
-DAEMON_SET = Kind("DaemonSet", "apps/v1", "daemonsets")
-LEASE = Kind("Lease", "coordination.k8s.io/v1", "leases")
-SERVICE_CIDR = Kind("ServiceCIDR", "networking.k8s.io/v1", "servicecidrs")
-POLICY = Kind("NodeNetworkConfigurationPolicy", "nmstate.io/v1", "nodenetworkconfigurationpolicies")
-ENACTMENT = Kind("NodeNetworkConfigurationEnactment", "nmstate.io/v1beta1", "nodenetworkconfigurationenactments")
-NODE_STATE = Kind("NodeNetworkState", "nmstate.io/v1beta1", "nodenetworkstates")
-CUDN = Kind("ClusterUserDefinedNetwork", "k8s.ovn.org/v1", "clusteruserdefinednetworks")
-UDN = Kind("UserDefinedNetwork", "k8s.ovn.org/v1", "userdefinednetworks")
-ADVERTISEMENT = Kind("RouteAdvertisements", "k8s.ovn.org/v1", "routeadvertisements")
-ATTACHMENT = Kind("NetworkAttachmentDefinition", "k8s.cni.cncf.io/v1", "network-attachment-definitions")
-PEERING = Kind("FRRConfiguration", "frrk8s.metallb.io/v1beta1", "frrconfigurations")
-SESSION = Kind("BGPSessionState", "frrk8s.metallb.io/v1beta1", "bgpsessionstates")
-FRR_STATE = Kind("FRRNodeState", "frrk8s.metallb.io/v1beta1", "frrnodestates")
-NETWORK_OPERATOR = Kind("Network", "operator.openshift.io/v1", "networks")
-CLUSTER_OPERATOR = Kind("ClusterOperator", "config.openshift.io/v1", "clusteroperators")
-VTEP = Kind("VTEP", "k8s.ovn.org/v1", "vteps")
-SRIOV_POLICY = Kind("SriovNetworkNodePolicy", "sriovnetwork.openshift.io/v1", "sriovnetworknodepolicies")
+NODE = ApiKind("Node", "v1", "nodes")
+NAMESPACE = ApiKind("Namespace", "v1", "namespaces")
+POD = ApiKind("Pod", "v1", "pods")
+SECRET = ApiKind("Secret", "v1", "secrets")
+CONFIG_MAP = ApiKind("ConfigMap", "v1", "configmaps")
+DAEMON_SET = ApiKind("DaemonSet", "apps/v1", "daemonsets")
+LEASE = ApiKind("Lease", "coordination.k8s.io/v1", "leases")
+SERVICE_CIDR = ApiKind("ServiceCIDR", "networking.k8s.io/v1", "servicecidrs")
+POLICY = ApiKind("NodeNetworkConfigurationPolicy", "nmstate.io/v1", "nodenetworkconfigurationpolicies")
+ENACTMENT = ApiKind("NodeNetworkConfigurationEnactment", "nmstate.io/v1beta1", "nodenetworkconfigurationenactments")
+NODE_STATE = ApiKind("NodeNetworkState", "nmstate.io/v1beta1", "nodenetworkstates")
+CUDN = ApiKind("ClusterUserDefinedNetwork", "k8s.ovn.org/v1", "clusteruserdefinednetworks")
+UDN = ApiKind("UserDefinedNetwork", "k8s.ovn.org/v1", "userdefinednetworks")
+ADVERTISEMENT = ApiKind("RouteAdvertisements", "k8s.ovn.org/v1", "routeadvertisements")
+ATTACHMENT = ApiKind("NetworkAttachmentDefinition", "k8s.cni.cncf.io/v1", "network-attachment-definitions")
+PEERING = ApiKind("FRRConfiguration", "frrk8s.metallb.io/v1beta1", "frrconfigurations")
+SESSION = ApiKind("BGPSessionState", "frrk8s.metallb.io/v1beta1", "bgpsessionstates")
+FRR_STATE = ApiKind("FRRNodeState", "frrk8s.metallb.io/v1beta1", "frrnodestates")
+NETWORK_OPERATOR = ApiKind("Network", "operator.openshift.io/v1", "networks")
+CLUSTER_OPERATOR = ApiKind("ClusterOperator", "config.openshift.io/v1", "clusteroperators")
+VTEP = ApiKind("VTEP", "k8s.ovn.org/v1", "vteps")
+SRIOV_POLICY = ApiKind("SriovNetworkNodePolicy", "sriovnetwork.openshift.io/v1", "sriovnetworknodepolicies")
 # No API of its own: an entry in a list of the network operator's.
-ADDITIONAL_NETWORK = Kind("additionalNetworks entry", "operator.openshift.io/v1", "networks/cluster#additionalNetworks")
-ETCD = Kind("Etcd", "operator.openshift.io/v1", "etcds")
-MACHINE_CONFIG = Kind("MachineConfig", "machineconfiguration.openshift.io/v1", "machineconfigs")
-MACHINE_CONFIG_POOL = Kind("MachineConfigPool", "machineconfiguration.openshift.io/v1", "machineconfigpools")
-NETWORK_CONFIG = Kind("Network", "config.openshift.io/v1", "networks")
+ADDITIONAL_NETWORK = ApiKind(
+    "additionalNetworks entry", "operator.openshift.io/v1", "networks/cluster#additionalNetworks"
+)
+ETCD = ApiKind("Etcd", "operator.openshift.io/v1", "etcds")
+MACHINE_CONFIG = ApiKind("MachineConfig", "machineconfiguration.openshift.io/v1", "machineconfigs")
+MACHINE_CONFIG_POOL = ApiKind("MachineConfigPool", "machineconfiguration.openshift.io/v1", "machineconfigpools")
+NETWORK_CONFIG = ApiKind("Network", "config.openshift.io/v1", "networks")
 
 
 @dataclass
 class Resource:
-    kind: Kind
+    kind: ApiKind
     name: str
     spec: Json = field(default_factory=dict)
     namespace: str = ""
@@ -89,7 +91,7 @@ class Resource:
     co_managed: bool = False  # another field manager holds part of the spec
 
     @classmethod
-    def read(cls, kind: Kind, raw: Json) -> Resource:
+    def read(cls, kind: ApiKind, raw: Json) -> Resource:
         metadata = raw["metadata"]
         return cls(
             kind=kind,
@@ -146,7 +148,7 @@ def has_labels(labels: Mapping[str, str], wanted: Mapping[str, str] | None) -> b
 def selects(selector: Json | None, labels: Mapping[str, str]) -> bool:
     """Evaluate a full label selector."""
     return has_labels(labels, dig(selector, "matchLabels")) and all(
-        _holds(expression, labels) for expression in entries(selector, "matchExpressions")
+        _holds(expression, labels) for expression in dicts_at(selector, "matchExpressions")
     )
 
 

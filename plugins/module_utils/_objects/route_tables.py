@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum
 
-from .._base.documents import Json, entries
+from .._base.documents import Json, dicts_at
 from .._nmstate.state import FIRST_OVN_TABLE, NetState, read_desired, read_route
 from .network import VRF_LITE, identity_of
 from .nodes import Node
@@ -114,7 +114,7 @@ def with_sweeps(policy: Resource, states: list[NetState]) -> Resource | None:
 
 
 def _routes(policy: Resource | None) -> list[Json]:
-    return entries(policy.spec, "desiredState", "routes", "config") if policy else []
+    return dicts_at(policy.spec, "desiredState", "routes", "config") if policy else []
 
 
 def _with_routes(policy: Resource, routes: list[Json]) -> Resource:

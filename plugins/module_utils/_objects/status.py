@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from .._base.addresses import canonical_ip
-from .._base.documents import Json, dig, entries
+from .._base.documents import Json, dicts_at, dig
 
 POLICY_LABEL = "nmstate.io/policy"
 
@@ -33,7 +33,7 @@ class Enactment(NamedTuple):
     @classmethod
     def read(cls, raw: Json) -> Enactment:
         labels, status = dig(raw, "metadata", "labels") or {}, raw.get("status") or {}
-        conditions = entries(status, "conditions")
+        conditions = dicts_at(status, "conditions")
         true = {condition["type"]: condition for condition in conditions if condition.get("status") == "True"}
         return cls(
             policy=labels.get(POLICY_LABEL, ""),

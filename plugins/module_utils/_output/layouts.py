@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from .._base.documents import Json
-from .._nmstate.state import Interface, NetState, read_desired
+from .._nmstate.state import Link, NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import subnets_of
@@ -39,9 +39,9 @@ def layouts(plan: Plan, cluster: Cluster) -> dict[str, Json]:
     }
 
 
-def _add(links: dict[str, Json], wish: Interface, state: NetState, network: str) -> None:
+def _add(links: dict[str, Json], wish: Link, state: NetState, network: str) -> None:
     """The link as it is wanted, and what is under it as the node has it."""
-    present, known = state.interfaces.get(wish.name) or Interface(wish.name), links.get(wish.name, {})
+    present, known = state.interfaces.get(wish.name) or Link(wish.name), links.get(wish.name, {})
     below = list(filter(None, [wish.parent or present.parent])) or list(wish.ports or present.ports or ())
     port = present.switch_port
     links[wish.name] = {
@@ -57,4 +57,4 @@ def _add(links: dict[str, Json], wish: Interface, state: NetState, network: str)
         "switch_port": f"{port.switch} {port.port}".strip() if port else "",
     }
     for name in (each for each in below if each not in links):
-        _add(links, Interface(name), state, "")
+        _add(links, Link(name), state, "")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from .._base.documents import Json
 from .._base.masking import masked
-from .._base.names import some
+from .._base.names import join_names
 from .._objects import frr
 from .._objects.compare import without_marker
 from .._objects.resources import OUR_PREFIX, PEERING, POLICY, Resource
@@ -21,7 +21,7 @@ def plan_entries(plan: Plan) -> list[Json]:
             "name": change.resource.key,
             "network": change.network.name,
             "nodes": change.nodes,
-            "riders": change.riders,
+            "riders": change.dependents,
         }
         for change in plan.writes()
     ]
@@ -34,7 +34,7 @@ def plan_lines(plan: Plan) -> list[str]:
     lines = []
     for (network, action, kind), changes in groups.items():
         nodes = [change.resource.node for change in changes if change.resource.node]
-        what = f"for {some(nodes)}" if nodes else some(change.resource.name for change in changes)
+        what = f"for {join_names(nodes)}" if nodes else join_names(change.resource.name for change in changes)
         lines.append(f"Plan for {network}: {action} {kind} {what}")
     return lines
 
@@ -44,7 +44,7 @@ def diffs(plan: Plan) -> list[Json]:
     for change in plan.writes():
         title = f"{change.resource.title} ({change.action})"
         # The interim policy is the one that shows what leaves the node.
-        after = change.interim or change.wanted
+        after = change.removal or change.wanted
         marks = after or change.resource
         found.append(
             {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from .._base.documents import entries
+from .._base.documents import dicts_at
 from .._nmstate.state import read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
@@ -16,7 +16,7 @@ from .._objects.resources import (
     GENERATED_BY_LABEL,
     PEERING,
     POLICY,
-    Kind,
+    ApiKind,
     Resource,
     desired_of,
     selects,
@@ -39,7 +39,7 @@ def plan_adoption(plan: Plan, cluster: Cluster) -> None:
         names = [cudn.name for cudn in cluster.all(CUDN) if advertises(advertisement, cudn)]
         has_more = any(
             each.get("networkSelectionType") == "DefaultNetwork"
-            for each in entries(advertisement.spec, "networkSelectors")
+            for each in dicts_at(advertisement.spec, "networkSelectors")
         )
         if names and set(names) <= set(tenants) and not has_more and advertisement.spec.get("targetVRF") == "auto":
             plan.superseded.append(Change(tenants[names[0]], DELETE, None, advertisement))
@@ -51,7 +51,7 @@ def plan_adoption(plan: Plan, cluster: Cluster) -> None:
             plan.superseded.append(Change(heir, DELETE, None, peering))
 
 
-def _unowned(kind: Kind, plan: Plan, cluster: Cluster) -> list[Resource]:
+def _unowned(kind: ApiKind, plan: Plan, cluster: Cluster) -> list[Resource]:
     planned = {change.resource.path for change in plan.of_kind(kind)}
     unowned = (each for each in cluster.all(kind) if not identity_of(each)[0] and GENERATED_BY_LABEL not in each.labels)
     return [each for each in unowned if each.path not in planned]
@@ -89,7 +89,7 @@ def _peering_heir(peering: Resource, tenants: dict[str, Network]) -> Network | N
             for router, each in frr.neighbors(resource.spec)
         }
 
-    routers = entries(peering.spec, "bgp", "routers")
+    routers = dicts_at(peering.spec, "bgp", "routers")
     heirs = [tenants.get(frr.vrf_of(router)) for router in routers]
     announces_more = "raw" in peering.spec or any(router.get("prefixes") or router.get("imports") for router in routers)
     ours = [each for heir in heirs if heir for each in heir.of_kind(PEERING)]

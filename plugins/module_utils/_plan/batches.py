@@ -29,7 +29,7 @@ def split(items: Sequence[str], sizes: Sequence[int | str]) -> list[list[str]]:
 
 def in_order(changes: list[Change]) -> list[Change]:
     """Those with work. Removals come first, from the top down, and free what the rest take from the bottom up."""
-    work = [change for change in changes if change.action != KEEP or change.troubled]
+    work = [change for change in changes if change.action != KEEP or change.unfinished]
     states: dict[tuple[str, str, str], list[NetState]] = defaultdict(list)
     for change in work:
         if not change.network.has_uplinks:
@@ -57,7 +57,11 @@ def node_batches(changes: list[Change], sizes: Sequence[int | str], cluster: Clu
 
     def urgency(name: str) -> tuple[object, ...]:
         node = cluster.nodes.get(name)
-        return (not any(change.troubled for change in lanes[name]), bool(node and node.is_control_plane), natural(name))
+        return (
+            not any(change.unfinished for change in lanes[name]),
+            bool(node and node.is_control_plane),
+            natural(name),
+        )
 
     awaited = sorted((name for name in lanes if any(change.nodes for change in lanes[name])), key=urgency)
     # Policies of nodes that are away touch nothing, so they must not use up the first, careful batch.

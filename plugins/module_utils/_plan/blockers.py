@@ -6,28 +6,28 @@ from enum import Enum
 from typing import NamedTuple
 
 from .._base.findings import Finding
-from .._objects.resources import Kind
+from .._objects.resources import ApiKind
 
 
 class Read(NamedTuple):
     """What to read again to see a gap close. An empty key means the whole kind."""
 
-    kind: Kind
+    kind: ApiKind
     key: str = ""
     rarely: bool = False  # only once a wait has stalled
 
 
-class Outlook(Enum):
-    OPEN = "may close by itself"
+class Persistence(Enum):
+    TRANSIENT = "may close by itself"
     SUSPECT = "final if it lasts, for an operator may not have caught up yet"
-    FINAL = "will not close by itself"
+    PERMANENT = "will not close by itself"
 
 
-class Gap(NamedTuple):
+class Blocker(NamedTuple):
     awaited: str  # for progress lines; a new text counts as progress
     finding: Finding  # what to report if it never closes
     reads: tuple[Read, ...] = ()
-    outlook: Outlook = Outlook.OPEN
+    persistence: Persistence = Persistence.TRANSIENT
 
     @property
     def token(self) -> tuple[str, str]:

@@ -16,7 +16,7 @@ from .._objects.resources import (
     PEERING,
     POLICY,
     VTEP,
-    Kind,
+    ApiKind,
     Resource,
 )
 from .._objects.status import Session
@@ -38,12 +38,12 @@ class Change:
     stored: Resource | None
     recreate: bool = False  # deleted before it is written
     # For policies alone.
-    interim: Resource | None = None  # written first, to take off the nodes what is no longer declared
+    removal: Resource | None = None  # written first, to take off the nodes what is no longer declared
     nodes: list[str] = field(default_factory=list)  # where the result is awaited
-    troubled: bool = False  # an earlier run left these nodes unfinished, so they go first
+    unfinished: bool = False  # an earlier run left these nodes unfinished, so they go first
     sessions: list[Session] = field(default_factory=list)  # must be up before the next batch
     disruptive: bool = False  # those sessions may drop
-    riders: list[str] = field(default_factory=list)  # what rides on the interfaces that change
+    dependents: list[str] = field(default_factory=list)  # what rides on the interfaces that change
     cleaned_by_node: bool = False  # a shared policy whose nodes are cleaned one by one, by other changes
 
     @property
@@ -63,10 +63,10 @@ class Plan:
     withdrawals: set[tuple[str, str, str]] = field(default_factory=set)  # networks whose peering edit needs one
     reset_sessions: list[Session] = field(default_factory=list)  # those that a peering edit restarts
 
-    def of_kind(self, kind: Kind) -> list[Change]:
+    def of_kind(self, kind: ApiKind) -> list[Change]:
         return [change for change in self.changes if change.resource.kind == kind]
 
-    def outcome(self, kind: Kind, cluster: Cluster) -> list[Resource]:
+    def outcome(self, kind: ApiKind, cluster: Cluster) -> list[Resource]:
         """Every object of the kind that the cluster will have."""
         planned = {change.resource.key: change.wanted for change in self.of_kind(kind)}
         return list(filter(None, {**cluster.objects[kind], **planned}.values()))

@@ -15,7 +15,7 @@ _MISSING_CONTROLLER = re.compile(r"controller \S+ not found|not find a controlle
 _LONGEST = 500
 
 
-def gist(message: str) -> str:
+def error_summary(message: str) -> str:
     """The handler wraps nmstate's error in its whole log."""
     errors = [found[0] for found in _NMSTATE_ERROR.finditer(message)]
     text = " ".join((errors[-1] if errors else message).split())

@@ -11,11 +11,11 @@ from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, CUDN, NAMESPACE, PEERING, POLICY, VTEP, desired_of
-from .blockers import Gap, Outlook
+from .blockers import Blocker, Persistence
 from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
-from .other_readiness import definition_gaps, vtep_gaps
-from .policy_readiness import policy_gaps, subject, vrf_gaps
-from .tenant_readiness import advertisement_gaps, expected_sessions, network_gaps, session_gaps
+from .other_readiness import definition_blockers, vtep_blockers
+from .policy_readiness import policy_blockers, subject, vrf_blockers
+from .tenant_readiness import advertisement_blockers, expected_sessions, network_blockers, session_blockers
 
 _DIFFERENCE = {CREATE: "is missing", UPDATE: "differs from the variables", DELETE: "is yet to be removed"}
 
@@ -33,15 +33,15 @@ def assess(plan: Plan, cluster: Cluster, accept: list[str]) -> Health:
     health = Health([], [])
     for network in plan.networks:
         own = changes[network.identity]
-        gaps = [gap for change in own for gap in _gaps(change, cluster)]
+        blockers = [blocker for change in own for blocker in _blockers(change, cluster)]
         peerings = [change.resource for change in own if change.resource.kind == PEERING and change.action == KEEP]
         sessions = [each for each in expected_sessions(peerings, cluster) if is_served(network, each.node, cluster)]
-        gaps += session_gaps(sessions, cluster)
+        blockers += session_blockers(sessions, cluster)
         departed = {each.node for each in policies.get(network.identity, []) if each.node} - cluster.nodes.keys()
 
         nodes = {name: _blank_node(_state_without_policy(network, own)) for name in network.nodes}
         nodes.update({name: _blank_node("departed") for name in sorted(departed)})
-        _fill_nodes(nodes, own, gaps, accept)
+        _fill_nodes(nodes, own, blockers, accept)
         for session in sessions:
             state = cluster.sessions.get(session)
             nodes.setdefault(session.node, _blank_node("ready"))["sessions"][session.peer] = state and state.bgp
@@ -50,7 +50,9 @@ def assess(plan: Plan, cluster: Cluster, accept: list[str]) -> Health:
                     Finding("bfd-down", f"BFD is {state.bfd} on the {session.title}", node=session.node)
                 )
 
-        ready = not any(gap.finding.blocks(accept) or gap.finding.code == "policy-not-attempted" for gap in gaps)
+        ready = not any(
+            blocker.finding.blocks(accept) or blocker.finding.code == "policy-not-attempted" for blocker in blockers
+        )
         state_name = "absent" if network.absent else "present"
         health.networks.append(
             {
@@ -62,7 +64,7 @@ def assess(plan: Plan, cluster: Cluster, accept: list[str]) -> Health:
                 **network.facts,
             }
         )
-        health.findings.extend(gap.finding for gap in gaps)
+        health.findings.extend(blocker.finding for blocker in blockers)
     return health
 
 
@@ -72,25 +74,25 @@ def is_served(network: Network, name: str, cluster: Cluster) -> bool:
     return node is not None and (node.is_reachable or name not in network.nodes)
 
 
-def _gaps(change: Change, cluster: Cluster) -> list[Gap]:
+def _blockers(change: Change, cluster: Cluster) -> list[Blocker]:
     resource = change.resource
-    gaps = vrf_gaps(read_desired(desired_of(change.wanted)), change.nodes, cluster) if change.stored else []
+    blockers = vrf_blockers(read_desired(desired_of(change.wanted)), change.nodes, cluster) if change.stored else []
     if change.action not in (KEEP, RETRY):
         title = subject(resource) if resource.kind == POLICY else resource.title
         finding = Finding(
             "object-differs", f"{title[0].upper()}{title[1:]} {_DIFFERENCE[change.action]}", node=resource.node
         )
-        return [Gap(title, finding)]
+        return [Blocker(title, finding)]
     if resource.kind == POLICY and change.stored:
-        return gaps + policy_gaps(change.stored, change.nodes, cluster)
+        return blockers + policy_blockers(change.stored, change.nodes, cluster)
     if resource.kind == CUDN:
-        return network_gaps(change, cluster)
+        return network_blockers(change, cluster)
     if resource.kind == VTEP:
-        return vtep_gaps(resource.name, cluster)
+        return vtep_blockers(resource.name, cluster)
     if resource.kind == ADDITIONAL_NETWORK:
-        return definition_gaps(resource, cluster)
+        return definition_blockers(resource, cluster)
     if resource.kind == ADVERTISEMENT:
-        return advertisement_gaps(resource, cluster)
+        return advertisement_blockers(resource, cluster)
     return []
 
 
@@ -104,7 +106,7 @@ def _blank_node(state: str) -> Json:
     return {"state": state, "policy": None, "addresses": {}, "sessions": {}}
 
 
-def _fill_nodes(nodes: dict[str, Json], changes: list[Change], gaps: list[Gap], accept: list[str]) -> None:
+def _fill_nodes(nodes: dict[str, Json], changes: list[Change], blockers: list[Blocker], accept: list[str]) -> None:
     for change in changes:
         if change.resource.kind != NAMESPACE and change.nodes:
             links = [link for link in read_desired(desired_of(change.wanted)).links() if not link.absent]
@@ -114,11 +116,11 @@ def _fill_nodes(nodes: dict[str, Json], changes: list[Change], gaps: list[Gap], 
                 node["state"] = "ready" if change.action in (KEEP, RETRY) and node["state"] != "pending" else "pending"
                 if change.wanted or not node["policy"]:
                     node.update(policy=change.resource.name, addresses=addresses)
-    for gap in gaps:
-        node = nodes.get(gap.finding.node) or {}
-        if gap.finding.code == "policy-not-attempted":
+    for blocker in blockers:
+        node = nodes.get(blocker.finding.node) or {}
+        if blocker.finding.code == "policy-not-attempted":
             node["state"] = "not-attempted"
-        elif gap.outlook == Outlook.FINAL:
+        elif blocker.persistence == Persistence.PERMANENT:
             node["state"] = "failed"
-        elif node.get("state") == "ready" and gap.finding.blocks(accept):
+        elif node.get("state") == "ready" and blocker.finding.blocks(accept):
             node["state"] = "not-ready"

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from .._base.documents import entries
+from .._base.documents import dicts_at
 from .._base.findings import Finding
-from .._nmstate.compare import NO_LEASE, interface_differences
-from .._nmstate.state import Interface, NetState, read_desired
+from .._nmstate.compare import NO_LEASE, link_differences
+from .._nmstate.state import Link, NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.resources import PEERING, POLICY, desired_of
 from .._objects.status import Session
 from .changes import KEEP, UPDATE, Change, Plan
-from .tenant_readiness import expected_sessions, session_gaps
+from .tenant_readiness import expected_sessions, session_blockers
 
 
 def add_pacing(plan: Plan, cluster: Cluster) -> None:
@@ -27,8 +27,8 @@ def add_pacing(plan: Plan, cluster: Cluster) -> None:
         elif change.action != KEEP or change.network.identity in edited:
             _add_riders(change, going, plan, cluster)
         # An edit that took one node's sessions down must not go on to the next node in the next run.
-        if change.action == KEEP and change.network.identity in edited and session_gaps(change.sessions, cluster):
-            change.troubled = True
+        if change.action == KEEP and change.network.identity in edited and session_blockers(change.sessions, cluster):
+            change.unfinished = True
 
 
 def _lasting_sessions(plan: Plan, cluster: Cluster) -> dict[tuple[tuple[str, str, str], str], list[Session]]:
@@ -45,12 +45,12 @@ def _lasting_sessions(plan: Plan, cluster: Cluster) -> dict[tuple[tuple[str, str
 
 
 def _replaces_an_interface(change: Change) -> bool:
-    before, after = (entries(desired_of(each), "interfaces") for each in (change.stored, change.wanted))
+    before, after = (dicts_at(desired_of(each), "interfaces") for each in (change.stored, change.wanted))
     return any(entry not in after for entry in before) and any(entry not in before for entry in after)
 
 
 def _add_riders(change: Change, going: set[str], plan: Plan, cluster: Cluster) -> None:
-    desired = read_desired(desired_of(change.interim or change.wanted))
+    desired = read_desired(desired_of(change.removal or change.wanted))
     for name in change.nodes:
         state = cluster.nodes[name].state or NetState()
         # A node that has the change already is judged by all that the policy declares.
@@ -66,7 +66,7 @@ def _add_riders(change: Change, going: set[str], plan: Plan, cluster: Cluster) -
         ]
         riders = [] if change.action == KEEP else _describe(carried, vrfs, desired, state)
         if riders:
-            change.riders = list(dict.fromkeys([*change.riders, *riders]))
+            change.dependents = list(dict.fromkeys([*change.dependents, *riders]))
             message = f"{change.network.name} changes {', '.join(touched)}, under {', '.join(riders)}"
             plan.findings.append(Finding("change-has-riders", message, node=name))
     change.disruptive = change.action != KEEP
@@ -77,7 +77,7 @@ def _touched(desired: NetState, state: NetState) -> list[str]:
     touched: list[str] = []
     for wish in desired.links():
         present = state.counterpart(wish)
-        if present and any(each.code != NO_LEASE for each in interface_differences(wish, present)):
+        if present and any(each.code != NO_LEASE for each in link_differences(wish, present)):
             touched.append(wish.name)
         moving = set(wish.ports or ()) ^ set(present.ports or () if present else ()) if wish.ports is not None else ()
         touched += sorted(port for port in moving if port in state.interfaces)
@@ -109,6 +109,6 @@ def _describe(carried: list[str], vrfs: set[str], desired: NetState, state: NetS
     ]
 
 
-def _with_ports(links: list[Interface], state: NetState) -> list[Interface]:
+def _with_ports(links: list[Link], state: NetState) -> list[Link]:
     ports = [state.interfaces[port] for link in links for port in link.ports or () if port in state.interfaces]
     return list({link.name: link for link in [*links, *ports]}.values())

@@ -8,7 +8,7 @@ from dataclasses import replace
 from .._base.documents import Json
 from .._base.findings import Finding
 from .._nmstate.compare import NO_LEASE
-from .._nmstate.undo import interim_state, lingering, without_removals
+from .._nmstate.undo import not_undone, removal_state, without_removals
 from .._objects.cluster import Cluster
 from .._objects.compare import is_current, without_marker
 from .._objects.network import NNCP
@@ -16,10 +16,10 @@ from .._objects.resources import OUR_PREFIX, POLICY, Resource, desired_of
 from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
 from .._objects.status import Phase
 from . import failures
-from .blockers import Gap, Outlook
+from .blockers import Blocker, Persistence
 from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .pacing import add_pacing
-from .policy_readiness import current_enactment, policy_gaps, reach_gaps
+from .policy_readiness import current_enactment, policy_blockers, reach_blockers
 from .shared_policies import plan_departures
 
 _DRIFT = ("node-state-differs", "route-not-in-vrf-table")
@@ -40,10 +40,10 @@ def plan_policies(plan: Plan, cluster: Cluster, prune: bool) -> None:
 def _place_routes(change: Change, cluster: Cluster) -> None:
     if is_tenant_policy(change.resource):
         change.wanted = change.wanted and with_tables(change.wanted, cluster.nodes)
-        change.interim = change.interim and with_tables(change.interim, cluster.nodes)
+        change.removal = change.removal and with_tables(change.removal, cluster.nodes)
     elif change.wanted:
         states = [state for name in change.nodes if (state := cluster.nodes[name].state)]
-        change.interim = with_sweeps(change.interim or change.wanted, states) or change.interim
+        change.removal = with_sweeps(change.removal or change.wanted, states) or change.removal
 
 
 class _Neighbours:
@@ -80,27 +80,27 @@ def _plan_policy(change: Change, plan: Plan, cluster: Cluster, neighbours: _Neig
         return prune or network.absent
 
     change.nodes = [node for node in targets if cluster.nodes[node].is_reachable]
-    unreachable = [gap.finding for node in targets for gap in reach_gaps(node, cluster)]
+    unreachable = [blocker.finding for node in targets for blocker in reach_blockers(node, cluster)]
     plan.findings += unreachable
     if policy.node and unreachable and policy.node in network.nodes:
         return False
 
     if change.stored and change.action != KEEP and not change.cleaned_by_node:
-        change.interim = _interim(change, change.stored, targets, cluster, neighbours)
-        for setting in lingering(desired_of(change.stored), desired_of(change.wanted)):
+        change.removal = _interim(change, change.stored, targets, cluster, neighbours)
+        for setting in not_undone(desired_of(change.stored), desired_of(change.wanted)):
             message = f"{network.name} no longer declares {setting}, which stays as it is"
             plan.findings += [Finding("setting-stays", message, node=node) for node in change.nodes]
-    if change.interim and unreachable:
+    if change.removal and unreachable:
         # The removal stays on the cluster for the nodes that are away, and a later run forgets it.
-        change.wanted, change.interim = change.interim, None
+        change.wanted, change.removal = change.removal, None
         change.action = KEEP if is_current(change.wanted, cluster.stored(policy)) else UPDATE
     if stored := cluster.stored(policy):
-        gaps = policy_gaps(stored, change.nodes, cluster)
-        change.troubled = any(gap.finding.code != NO_LEASE or change.action == KEEP for gap in gaps)
-        if change.action == KEEP and needs_new_generation(stored, gaps, cluster):
+        blockers = policy_blockers(stored, change.nodes, cluster)
+        change.unfinished = any(blocker.finding.code != NO_LEASE or change.action == KEEP for blocker in blockers)
+        if change.action == KEEP and needs_new_generation(stored, blockers, cluster):
             change.action = RETRY
     # A node's share of a shared policy is no object, so with nothing to undo there is nothing to do.
-    return bool(stored or change.interim or change.action != DELETE)
+    return bool(stored or change.removal or change.action != DELETE)
 
 
 def _interim(
@@ -108,10 +108,10 @@ def _interim(
 ) -> Resource | None:
     spec = without_marker(without_tables(stored).spec)
     before, as_given = spec.get("desiredState") or {}, change.network.kind == NNCP
-    if as_given and not policy_gaps(stored, change.nodes, cluster):
+    if as_given and not policy_blockers(stored, change.nodes, cluster):
         before = without_removals(before)  # they are done, and the user's own may be wildcards
     states = [reported for node in targets if (reported := cluster.nodes[node].state)]
-    state = interim_state(before, desired_of(change.wanted), neighbours.of(change, targets), states, as_given)
+    state = removal_state(before, desired_of(change.wanted), neighbours.of(change, targets), states, as_given)
     if state is None or not targets:
         return None
     base = change.wanted or replace(stored, spec=spec, labels=change.network.labels, annotations=_ours(stored))
@@ -123,11 +123,15 @@ def _ours(stored: Resource) -> dict[str, str]:
     return {key: value for key, value in stored.annotations.items() if key.startswith(OUR_PREFIX)}
 
 
-def needs_new_generation(stored: Resource, gaps: list[Gap], cluster: Cluster) -> bool:
+def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> bool:
     """For a policy as a run finds it. What failed earlier gets another chance, for its cause may be mended."""
-    found = (current_enactment(stored, gap.finding.node, cluster) for gap in gaps if gap.outlook != Outlook.OPEN)
+    found = (
+        current_enactment(stored, blocker.finding.node, cluster)
+        for blocker in blockers
+        if blocker.persistence != Persistence.TRANSIENT
+    )
     ended = [each for each in found if each and each.phase in (Phase.FAILED, Phase.ABORTED)]
     if any(failures.is_malformed(each.message) for each in ended):
         return False
-    has_drifted = any(gap.finding.code in _DRIFT for gap in gaps)
+    has_drifted = any(blocker.finding.code in _DRIFT for blocker in blockers)
     return bool(ended) or has_drifted or has_outdated_numbers(stored, cluster.nodes)

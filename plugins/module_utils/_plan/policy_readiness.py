@@ -12,7 +12,7 @@ from .._objects.cluster import Cluster
 from .._objects.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource
 from .._objects.status import Enactment, Phase
 from . import failures
-from .blockers import Gap, Outlook, Read
+from .blockers import Blocker, Persistence, Read
 
 SLOT_LEAKED = "rollout-slot-leaked"
 _BUSY = (Phase.APPLYING, Phase.RETRYING)
@@ -23,31 +23,31 @@ def subject(policy: Resource) -> str:
     return f"the policy of {policy.labels.get(NETWORK_LABEL)}" if policy.node else f"policy {policy.name}"
 
 
-def reach_gaps(name: str, cluster: Cluster) -> list[Gap]:
+def reach_blockers(name: str, cluster: Cluster) -> list[Blocker]:
     node, reads = cluster.nodes.get(name), (Read(NODE, name), Read(NODE_STATE, name))
     if node is None or node.is_reachable:
         return []
     if not node.ready:
         return [
-            Gap("the node to be Ready", Finding("node-not-ready", "A selected node is not Ready", node=name), reads)
+            Blocker("the node to be Ready", Finding("node-not-ready", "A selected node is not Ready", node=name), reads)
         ]
     finding = Finding("no-handler-on-node", "A selected node has no NodeNetworkState", node=name)
-    return [Gap("the nmstate handler", finding, reads, Outlook.SUSPECT)]
+    return [Blocker("the nmstate handler", finding, reads, Persistence.SUSPECT)]
 
 
-def vrf_gaps(desired: NetState, nodes: Collection[str], cluster: Cluster) -> list[Gap]:
+def vrf_blockers(desired: NetState, nodes: Collection[str], cluster: Cluster) -> list[Blocker]:
     """Controllers that the policy names, does not make, and a node does not have yet."""
     controllers = {link.controller for link in desired.links() if link.controller and not link.absent}
     outside = sorted(name for name in controllers if not desired.find(name))
-    gaps = []
+    blockers = []
     for name in nodes if outside else ():
-        gaps += reach_gaps(name, cluster)
+        blockers += reach_blockers(name, cluster)
         node = cluster.nodes.get(name)
         for vrf in outside:
             if node and node.ready and node.state and not _has_controller(node.state, vrf, cluster):
                 finding = Finding("vrf-not-yet-on-node", f"VRF {vrf} has not appeared in the node's state", node=name)
-                gaps.append(Gap(f"VRF {vrf}", finding, (Read(NODE_STATE, name), Read(NODE, name, rarely=True))))
-    return gaps
+                blockers.append(Blocker(f"VRF {vrf}", finding, (Read(NODE_STATE, name), Read(NODE, name, rarely=True))))
+    return blockers
 
 
 def _has_controller(state: NetState, name: str, cluster: Cluster) -> bool:
@@ -66,22 +66,24 @@ def is_applying(policy: Resource, cluster: Cluster) -> bool:
     )
 
 
-def policy_gaps(policy: Resource, nodes: Collection[str], cluster: Cluster, stale: Collection[str] = ()) -> list[Gap]:
+def policy_blockers(
+    policy: Resource, nodes: Collection[str], cluster: Cluster, stale: Collection[str] = ()
+) -> list[Blocker]:
     """`policy` is the stored one. On `stale` nodes the conditions still date from the generation before."""
     desired = read_desired(policy.spec.get("desiredState"))
-    gaps: list[Gap] = []
+    blockers: list[Blocker] = []
     for name in nodes:
-        unreachable = reach_gaps(name, cluster)
+        unreachable = reach_blockers(name, cluster)
         if unreachable or name not in cluster.nodes:
-            gaps += unreachable
+            blockers += unreachable
             continue
         enactment = None if name in stale else current_enactment(policy, name, cluster)
         if enactment and enactment.phase == Phase.AVAILABLE:
             rendered = read_desired(enactment.rendered) if enactment.rendered else desired
-            gaps += _state_gaps(policy, name, rendered, cluster)
+            blockers += _state_gaps(policy, name, rendered, cluster)
         else:
-            gaps.append(_enactment_gap(policy, name, enactment, cluster))
-    return gaps
+            blockers.append(_enactment_gap(policy, name, enactment, cluster))
+    return blockers
 
 
 def _reads(policy: Resource, node: str, first: Read) -> tuple[Read, ...]:
@@ -89,36 +91,39 @@ def _reads(policy: Resource, node: str, first: Read) -> tuple[Read, ...]:
     return (first, *(read._replace(rarely=True) for read in background))
 
 
-def _state_gaps(policy: Resource, node: str, desired: NetState, cluster: Cluster) -> Iterator[Gap]:
+def _state_gaps(policy: Resource, node: str, desired: NetState, cluster: Cluster) -> Iterator[Blocker]:
     for difference in differences(desired, cluster.nodes[node].state or NetState()):
         message = f"The node does not have what {subject(policy)} says"
         finding = Finding(difference.code, message, node=node, detail=difference.text)
-        yield Gap(f"node state to show {subject(policy)}", finding, _reads(policy, node, Read(NODE_STATE, node)))
+        yield Blocker(f"node state to show {subject(policy)}", finding, _reads(policy, node, Read(NODE_STATE, node)))
 
 
-def _enactment_gap(policy: Resource, node: str, enactment: Enactment | None, cluster: Cluster) -> Gap:
+def _enactment_gap(policy: Resource, node: str, enactment: Enactment | None, cluster: Cluster) -> Blocker:
     phase = enactment.phase if enactment else Phase.UNSEEN
     name = subject(policy)
-    finding, outlook = Finding("policy-not-applied", f"{_capital(name)} is {phase.value}", node=node), Outlook.OPEN
+    finding, persistence = (
+        Finding("policy-not-applied", f"{_capital(name)} is {phase.value}", node=node),
+        Persistence.TRANSIENT,
+    )
     if enactment and phase == Phase.FAILED:
-        message = f"{_capital(name)} failed: {failures.gist(enactment.message)}"
+        message = f"{_capital(name)} failed: {failures.error_summary(enactment.message)}"
         finding = Finding(failures.code_of(enactment.message), message, node=node)
         # A new generation would restart the nodes that are at work.
-        outlook = Outlook.OPEN if is_applying(policy, cluster) else Outlook.FINAL
+        persistence = Persistence.TRANSIENT if is_applying(policy, cluster) else Persistence.PERMANENT
     elif phase == Phase.ABORTED or (phase == Phase.PENDING and _has_failed(policy, cluster)):
         # A handler that waits learns of another's failure only at its next look.
         finding = Finding("policy-not-attempted", f"{_capital(name)} was not attempted", node=node)
-        outlook = Outlook.OPEN if is_applying(policy, cluster) else Outlook.SUSPECT
+        persistence = Persistence.TRANSIENT if is_applying(policy, cluster) else Persistence.SUSPECT
     elif phase == Phase.PENDING and _slots_counted(policy) and not is_applying(policy, cluster):
         slots = _slots_counted(policy)
         message = (
             f"{_capital(name)} counts {slots} rollout slot{'s' * (slots > 1)} as taken while no node is applying it"
         )
-        finding, outlook = Finding(SLOT_LEAKED, message, node=node), Outlook.SUSPECT
+        finding, persistence = Finding(SLOT_LEAKED, message, node=node), Persistence.SUSPECT
     elif node not in cluster.enactments.get(policy.name, {}):
         finding = Finding("no-handler-on-node", f"No handler has taken up {name}", node=node)
     awaited = f"{name} (generation {policy.generation}, {phase.value})"
-    return Gap(awaited, finding, _reads(policy, node, Read(ENACTMENT, policy.name)), outlook)
+    return Blocker(awaited, finding, _reads(policy, node, Read(ENACTMENT, policy.name)), persistence)
 
 
 def _has_failed(policy: Resource, cluster: Cluster) -> bool:
@@ -135,10 +140,10 @@ def _capital(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def leftover_gaps(policy: Resource, nodes: Collection[str], cluster: Cluster) -> list[Gap]:
+def leftover_blockers(policy: Resource, nodes: Collection[str], cluster: Cluster) -> list[Blocker]:
     """Enactments of a deleted policy. They would pass for those of a new one of the same name."""
     return [
-        Gap(
+        Blocker(
             f"the enactments of {subject(policy)} to go",
             Finding("deletion-pending", f"The handler has not removed its enactment of {subject(policy)}", node=node),
             (Read(ENACTMENT, policy.name), Read(NODE, node, rarely=True)),

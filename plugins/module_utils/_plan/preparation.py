@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from .._base.documents import Json, dig
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
-from .._objects.resources import ADVERTISEMENT, CLUSTER_OPERATOR, DAEMON_SET, NODE, PEERING, VTEP, Kind
-from .blockers import Gap, Read
+from .._objects.resources import ADVERTISEMENT, CLUSTER_OPERATOR, DAEMON_SET, NODE, PEERING, VTEP, ApiKind
+from .blockers import Blocker, Read
 
 OVN_DAEMONS = "openshift-ovn-kubernetes/ovnkube-node"
 FRR_DAEMONS = "openshift-frr-k8s/frr-k8s"
@@ -31,7 +31,7 @@ class Switch(NamedTuple):
         return "ovnkube-node restarts on every node, a tenth of them at a time"
 
 
-def switches(needs: Collection[Kind], operator: Json) -> list[Switch]:
+def switches(needs: Collection[ApiKind], operator: Json) -> list[Switch]:
     """Those that are not as needed. Nothing is ever switched off."""
     wanted: list[tuple[tuple[str, ...], Any, str]] = []
     if PEERING in needs:
@@ -55,15 +55,15 @@ def nested(values: dict[tuple[str, ...], Any]) -> Json:
     return spec
 
 
-def _gap(awaited: str, read: Read, node: str = "") -> Gap:
-    return Gap(awaited, Finding("rollout-not-finished", f"Still waiting for {awaited}", node=node), (read,))
+def _blocker(awaited: str, read: Read, node: str = "") -> Blocker:
+    return Blocker(awaited, Finding("rollout-not-finished", f"Still waiting for {awaited}", node=node), (read,))
 
 
-def rollout_gaps(needs: Collection[Kind], cluster: Cluster, generations: dict[str, int]) -> Iterator[Gap]:
+def rollout_blockers(needs: Collection[ApiKind], cluster: Cluster, generations: dict[str, int]) -> Iterator[Blocker]:
     """`generations` are those that DaemonSets must move past: just after the patch, all still looks settled."""
     for kind in (PEERING, ADVERTISEMENT, VTEP):
         if kind in needs and kind in cluster.missing_kinds:
-            yield _gap(f"the {kind.name} API" + " (OpenShift 4.22 or later)" * (kind == VTEP), Read(kind))
+            yield _blocker(f"the {kind.name} API" + " (OpenShift 4.22 or later)" * (kind == VTEP), Read(kind))
     for key in (OVN_DAEMONS, FRR_DAEMONS):
         daemons = cluster.objects[DAEMON_SET].get(key)
         if daemons is None:
@@ -71,14 +71,14 @@ def rollout_gaps(needs: Collection[Kind], cluster: Cluster, generations: dict[st
         status, total = daemons.status, daemons.status.get("desiredNumberScheduled", 0)
         done = min(status.get("updatedNumberScheduled", 0), status.get("numberAvailable", 0))
         if daemons.generation == generations.get(key) or status.get("observedGeneration", 0) < daemons.generation:
-            yield _gap(f"{key} to start rolling", Read(DAEMON_SET, key))
+            yield _blocker(f"{key} to start rolling", Read(DAEMON_SET, key))
         elif done < total:
-            yield _gap(f"{key} ({done} of {total} nodes)", Read(DAEMON_SET, key))
+            yield _blocker(f"{key} ({done} of {total} nodes)", Read(DAEMON_SET, key))
     for node in cluster.nodes.values() if ADVERTISEMENT in needs else ():
         if node.gateway_mode == "shared":
-            yield _gap("local gateway mode", Read(NODE), node.name)
+            yield _blocker("local gateway mode", Read(NODE), node.name)
     operator = cluster.objects[CLUSTER_OPERATOR].get("network")
     for condition, unsettled in (("Available", "False"), ("Progressing", "True"), ("Degraded", "True")):
         if operator and operator.condition(condition).get("status") == unsettled:
             awaited = f"the network operator ({condition}: {operator.condition(condition).get('message', '')[:200]})"
-            yield _gap(awaited, Read(CLUSTER_OPERATOR, "network"))
+            yield _blocker(awaited, Read(CLUSTER_OPERATOR, "network"))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from .._base.addresses import canonical_ip, parsed_subnet
-from .._base.documents import Json, dig, entries, number
+from .._base.documents import Json, dicts_at, dig, number
 
 
 class Port(NamedTuple):
@@ -78,8 +78,8 @@ def has_prefix_outside(text: str, own: Collection[str]) -> bool:
 
 def has_route_out(text: str, own: Collection[str]) -> bool:
     """`ip -json route show vrf <name>`: a route that leaves `own`, by a next hop on a device that is not OVN's."""
-    routes = [each for each in entries({"routes": loaded(text)}, "routes") if not _is_inside(each.get("dst", ""), own)]
-    hops = (hop for route in routes for hop in entries(route, "nexthops") or [route])
+    routes = [each for each in dicts_at({"routes": loaded(text)}, "routes") if not _is_inside(each.get("dst", ""), own)]
+    hops = (hop for route in routes for hop in dicts_at(route, "nexthops") or [route])
     return any(
         ("gateway" in hop or "via" in hop) and not str(hop.get("dev")).startswith(("ovn-k8s-", "br-ex")) for hop in hops
     )

@@ -15,7 +15,7 @@ from .._kube.client import Client
 from .._kube.node_pods import NodePods, access_failure
 from .._kube.node_ssh import NodeSsh
 from .._objects.cluster import Cluster
-from .._plan.blockers import Gap, Outlook
+from .._plan.blockers import Blocker, Persistence
 from .._plan.changes import Change, Plan
 from . import runner
 from .probes import Answers, Command, probe
@@ -59,20 +59,20 @@ class Prober:
         with ThreadPoolExecutor(_NODES_AT_ONCE) as pool:
             return [finding for found in pool.map(self._probe_node, targets, targets.values()) for finding in found]
 
-    def test(self, targets: dict[str, Targets]) -> Callable[[], list[Gap]]:
+    def test(self, targets: dict[str, Targets]) -> Callable[[], list[Blocker]]:
         """A readiness test that probes again only the nodes that have not passed. LACP and BGP take a moment."""
         left, deadline = dict(targets), self._progress.now() + self._grace
 
-        def gaps() -> list[Gap]:
+        def blockers() -> list[Blocker]:
             findings = self.look(left)
             blocking = [finding for finding in findings if finding.blocks(self._accept)]
             for node in set(left) - {finding.node for finding in blocking}:
                 self.accepted += [finding for finding in findings if finding.node == node]
                 del left[node]
-            outlook = Outlook.OPEN if self._progress.now() < deadline else Outlook.FINAL
-            return [Gap(f"the probe for {each.code}", each, outlook=outlook) for each in blocking]
+            persistence = Persistence.TRANSIENT if self._progress.now() < deadline else Persistence.PERMANENT
+            return [Blocker(f"the probe for {each.code}", each, persistence=persistence) for each in blocking]
 
-        return gaps
+        return blockers
 
     def _probe_node(self, node: str, targets: Targets) -> list[Finding]:
         try:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from ..._base.documents import Json, dig, entries
+from ..._base.documents import Json, dicts_at, dig
 from ..._base.findings import Finding
-from ..._base.names import some
+from ..._base.names import join_names
 from ..._nmstate.state import read_desired
 from ..._objects.nodes import Node
 from ..._objects.resources import ACCESS_LABEL, CORDON_ANNOTATION, Resource, desired_of, has_labels
@@ -86,12 +86,14 @@ def check_policies(
             staying_bond
         }
         if contested := named & set(claimed):
-            yield Finding("old-nic-still-claimed", f"{policy.title} would claim {some(contested)} after the reboot")
+            yield Finding(
+                "old-nic-still-claimed", f"{policy.title} would claim {join_names(contested)} after the reboot"
+            )
 
 
 def check_machine_configs(configs: list[Resource], paths: Collection[str]) -> Iterator[Finding]:
     for config in configs:
-        for file in entries(config.spec, "config", "storage", "files"):
+        for file in dicts_at(config.spec, "config", "storage", "files"):
             if file.get("path") in paths:
                 yield Finding("file-owned-by-machine-config", f"{file['path']} belongs to MachineConfig {config.name}")
 
@@ -99,7 +101,7 @@ def check_machine_configs(configs: list[Resource], paths: Collection[str]) -> It
 def pod_standing(raw: Json) -> tuple[str, str]:
     """A pod's name, and what a drain does with it: stays, moves, or is lost for want of a controller."""
     metadata = raw["metadata"]
-    owners = [owner["kind"] for owner in entries(metadata, "ownerReferences")]
+    owners = [owner["kind"] for owner in dicts_at(metadata, "ownerReferences")]
     is_static = "kubernetes.io/config.mirror" in (metadata.get("annotations") or {})
     is_ours = ACCESS_LABEL in (metadata.get("labels") or {})
     stays = is_static or is_ours or "DaemonSet" in owners or dig(raw, "status", "phase") in ("Succeeded", "Failed")

@@ -9,7 +9,7 @@ from ..._base.documents import Json
 from ..._base.findings import Finding, RunError
 from ..._kube.client import ApiError, Client
 from ..._objects import resources as kinds
-from ..._objects.resources import CORDON_ANNOTATION, Kind, Resource
+from ..._objects.resources import CORDON_ANNOTATION, ApiKind, Resource
 from . import cluster_checks as checks
 from .cluster_checks import Member
 
@@ -25,7 +25,7 @@ class ClusterSide:
             raise RunError(Finding("host-is-not-the-node", f"The cluster has no Node {self.name}"))
         return Member.read(raw)
 
-    def _all(self, kind: Kind) -> list[Resource]:
+    def _all(self, kind: ApiKind) -> list[Resource]:
         """Nothing, on a cluster that lacks the kind."""
         try:
             return self._client.list(kind, partial(Resource.read, kind), page=50)

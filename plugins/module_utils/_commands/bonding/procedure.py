@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 from ..._base.documents import Json
 from ..._base.findings import Finding, RunError
-from ..._base.names import some
+from ..._base.names import join_names
 from ..._base.progress import Progress
 from ..._node.guard import ROLLED_BACK, SWAPPED
 from .cluster_checks import check_identity
@@ -92,10 +92,12 @@ class Procedure:
                 fewest, deadline = len(left), self._progress.now() + self._params["patience"]
             if self._progress.now() >= deadline:
                 self._cluster.uncordon()
-                raise RunError(Finding("drain-failed", f"The pods {some(left, 5)} did not leave. {obstacle}".strip()))
+                raise RunError(
+                    Finding("drain-failed", f"The pods {join_names(left, 5)} did not leave. {obstacle}".strip())
+                )
             self.changed = True
             obstacle = evict("pod-would-be-lost" in self._params["accept"])
-            self._progress.remind(f"Waiting for the pods {some(left, 3)} to leave")
+            self._progress.remind(f"Waiting for the pods {join_names(left, 3)} to leave")
             self._progress.sleep(_POLL_SECONDS)
 
     def convert(self, paths: list[str]) -> None:

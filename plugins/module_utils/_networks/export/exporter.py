@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..._base.documents import Json, dig, entries, stated, unknown_keys
+from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
 from ..._base.findings import Finding
 from ..._nmstate.state import read_desired, uses_capture
 from ..._objects import frr
@@ -21,13 +21,13 @@ from ..._objects.resources import (
     RESOURCE_ANNOTATION,
     UDN,
     VTEP,
-    Kind,
+    ApiKind,
     Resource,
     selects,
 )
 from ..pod_vrfs import CNI_VERSION
 from .hosts import host_networks
-from .slices import shares_of
+from .slices import slices_of
 from .uplinks import Neighbor, neighbors_in, take_uplinks, unlinked_peers
 
 _SINGLE_OBJECTS = (NNCP, SINGLE_CUDN, FRR_CONFIGURATION)
@@ -40,7 +40,7 @@ class Exporter:
         self._expressed: set[str] = set()
         self.findings: list[Finding] = []
         policies = [each for each in self._open(POLICY) if not each.spec.get("capture") and not uses_capture(each.spec)]
-        self._shares = [share for policy in policies for share in shares_of(policy, cluster)]
+        self._shares = [share for policy in policies for share in slices_of(policy, cluster)]
         self._expressed.update(share.policy.path for share in self._shares)
 
     def variables(self) -> Json:
@@ -57,9 +57,9 @@ class Exporter:
             "pod_vrfs": self._pod_vrfs(),
         }
         self._list_the_rest()
-        return stated(found)
+        return without_empty(found)
 
-    def _open(self, kind: Kind) -> list[Resource]:
+    def _open(self, kind: ApiKind) -> list[Resource]:
         """Ours, and those that no owner has. Those of the single-object modules have their manifests already."""
         listed = sorted(self._cluster.all(kind), key=lambda each: each.key)
         return [
@@ -101,7 +101,7 @@ class Exporter:
             self._note(cudn, "its namespaceSelector, in place of which the namespaces that it selects now are listed")
         namespaces = sorted(each.name for each in namespaces_of(cudn, self._cluster))
         values = {"name": cudn.name, "namespaces": namespaces, "topology": network["topology"], "subnets": subnets}
-        return stated({**values, "mtu": topology_block(network).get("mtu")})
+        return without_empty({**values, "mtu": topology_block(network).get("mtu")})
 
     def _sources(self, vrf: str, candidates: list[Resource]) -> list[Resource]:
         sources = [
@@ -109,7 +109,7 @@ class Exporter:
         ]
         for source in sources:
             self._expressed.add(source.path)
-            others = {frr.vrf_of(router) for router in entries(source.spec, "bgp", "routers")} - {
+            others = {frr.vrf_of(router) for router in dicts_at(source.spec, "bgp", "routers")} - {
                 vrf,
                 *self._cluster.objects[CUDN],
             }
@@ -142,7 +142,7 @@ class Exporter:
         for peer in (peer for uplink in unlinked_peers(neighbors, uplinks) for peer in uplink["peers"]):
             self._note(cudn, f"the peer {peer['address']}, which no uplink leads to")
         asn = next((each.own_asn for each in neighbors), None)
-        return stated({**self._tenant(cudn, ()), "asn": asn, "uplinks": uplinks}) | {
+        return without_empty({**self._tenant(cudn, ()), "asn": asn, "uplinks": uplinks}) | {
             "receive": self._receive(neighbors)
         }
 
@@ -155,12 +155,12 @@ class Exporter:
                 any(each.allowed != neighbor.allowed for each in same_family)
                 or neighbor.own_asn != neighbors[0].own_asn
             )
-            if is_odd or any(set(each) != {"prefix"} for each in entries(neighbor.allowed, "prefixes")):
+            if is_odd or any(set(each) != {"prefix"} for each in dicts_at(neighbor.allowed, "prefixes")):
                 self._note(neighbor.source, f"a filter or an ASN of its own, at neighbor {neighbor.peer['address']}")
         if any(each.allowed.get("mode") == "all" for each in neighbors):
             return "all"
         return list(
-            dict.fromkeys(each["prefix"] for neighbor in neighbors for each in entries(neighbor.allowed, "prefixes"))
+            dict.fromkeys(each["prefix"] for neighbor in neighbors for each in dicts_at(neighbor.allowed, "prefixes"))
         )
 
     def _evpn(self) -> Json | None:
@@ -177,7 +177,7 @@ class Exporter:
             for cudn in cudns
             if advertises(each, cudn)
         )
-        return stated(
+        return without_empty(
             {
                 "vtep": {"name": vtep.name},
                 "peering_labels": dig(next(selectors, None), "matchLabels"),
@@ -196,7 +196,7 @@ class Exporter:
                 }
             )
         is_transient = network["topology"] == "Layer2" and dig(block, "ipam", "lifecycle") != "Persistent"
-        return stated({**values, "fabric_ranges": block.get("reservedSubnets")}) | (
+        return without_empty({**values, "fabric_ranges": block.get("reservedSubnets")}) | (
             {"persistent": False} if is_transient else {}
         )
 
@@ -212,8 +212,8 @@ class Exporter:
                 for address in read_desired({"interfaces": [entry]}).links()[0].addresses[:1]:
                     addresses[share.node] = str(address.ip)
         uplinks = take_uplinks(shares, lambda entry: True, neighbors, self._cluster, self._note)
-        leaves = [each["prefix"] for neighbor in neighbors for each in entries(neighbor.allowed, "prefixes")]
-        return stated(
+        leaves = [each["prefix"] for neighbor in neighbors for each in dicts_at(neighbor.allowed, "prefixes")]
+        return without_empty(
             {
                 "asn": next((each.own_asn for each in neighbors), None),
                 "vtep": {"name": vtep.name, "ipv4": {"subnet": vtep.spec["cidrs"][0], "nodes": addresses}},
@@ -229,12 +229,14 @@ class Exporter:
             *self._open(ADDITIONAL_NETWORK),
         ]:
             config = config_of(resource)
-            plugins = entries(config, "plugins")
+            plugins = dicts_at(config, "plugins")
             if len(plugins) != 2 or plugins[1].get("type") != "vrf":
                 continue
             self._expressed.add(resource.path)
             version = (
-                {} if config.get("cniVersion") == CNI_VERSION else stated({"cniVersion": config.get("cniVersion")})
+                {}
+                if config.get("cniVersion") == CNI_VERSION
+                else without_empty({"cniVersion": config.get("cniVersion")})
             )
             values = {
                 "name": resource.name,
@@ -245,5 +247,5 @@ class Exporter:
                 "managed_by": "network_operator" if resource.kind == ADDITIONAL_NETWORK else None,
                 "resource_name": resource.annotations.get(RESOURCE_ANNOTATION),
             }
-            found.append(stated(values))
+            found.append(without_empty(values))
         return found

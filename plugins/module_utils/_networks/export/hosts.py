@@ -6,14 +6,14 @@ import json
 import re
 
 from ..._base.addresses import FAMILIES
-from ..._base.documents import Json, number, stated, unknown_keys
-from ..._nmstate.state import Interface, read_desired
+from ..._base.documents import Json, number, unknown_keys, without_empty
+from ..._nmstate.state import Link, read_desired
 from ..._objects.cluster import Cluster
 from ..._objects.network import HOST_NETWORK, identity_of
 from ..._objects.resources import MATCHES_ANNOTATION
 from ..._schema import bonds
 from .slices import (
-    Share,
+    NodeSlice,
     actual,
     addressing,
     alike,
@@ -28,7 +28,7 @@ from .slices import (
 _COMMON_KEYS = ("name", "type", "state", "mtu", *FAMILIES)
 
 
-def host_networks(shares: list[Share], cluster: Cluster) -> list[Json]:
+def host_networks(shares: list[NodeSlice], cluster: Cluster) -> list[Json]:
     live = [
         share for share in shares if share.node in cluster.nodes and (share.interfaces or share.routes or share.rest)
     ]
@@ -41,12 +41,14 @@ def host_networks(shares: list[Share], cluster: Cluster) -> list[Json]:
             names = (values["name"], *(f"{values['name'][:58]}-{count}" for count in range(2, len(taken) + 3)))
             name = next(each for each in names if each not in taken)
             networks.append(
-                stated({"name": name, "node_selector": selector, **only_for(unknown_keys(values, ("name",)), reached)})
+                without_empty(
+                    {"name": name, "node_selector": selector, **only_for(unknown_keys(values, ("name",)), reached)}
+                )
             )
     return networks
 
 
-def _name(share: Share) -> str:
+def _name(share: NodeSlice) -> str:
     _, kind, name = identity_of(share.policy)
     if kind == HOST_NETWORK:
         return name
@@ -55,7 +57,7 @@ def _name(share: Share) -> str:
     return re.sub(r"[^a-z0-9]+", "-", bare).strip("-")[:63] or "host"
 
 
-def _values(share: Share, cluster: Cluster) -> Json:
+def _values(share: NodeSlice, cluster: Cluster) -> Json:
     is_ours = identity_of(share.policy)[1] == HOST_NETWORK
     matches = json.loads(share.policy.annotations.get(MATCHES_ANNOTATION, "{}"))
     links = read_desired({"interfaces": share.interfaces}).links()
@@ -70,7 +72,7 @@ def _values(share: Share, cluster: Cluster) -> Json:
             continue
         addresses, beyond = addressing(entry, present)
         if section:
-            values = _matched(stated({**values, **addresses}), section, matches)
+            values = _matched(without_empty({**values, **addresses}), section, matches)
             sections[section] += [values] * (values not in sections[section])
         more = {**unknown_keys(entry, (*_COMMON_KEYS, *known)), **{key: entry[key] for key in beyond if key in entry}}
         extra += [{"name": entry["name"], **more}] if more else []
@@ -78,12 +80,14 @@ def _values(share: Share, cluster: Cluster) -> Json:
     routes = [
         {**route_values(each), "interface": each["next-hop-interface"]} for each in share.routes if is_plain_route(each)
     ]
-    extra_state = stated({"interfaces": extra, "routes": stated({"config": odd_routes}), **share.rest})
+    extra_state = without_empty({"interfaces": extra, "routes": without_empty({"config": odd_routes}), **share.rest})
     shared = (is_ours and not share.policy.node) or None
-    return stated({"name": _name(share), "shared": shared, **sections, "routes": routes, "extra_state": extra_state})
+    return without_empty(
+        {"name": _name(share), "shared": shared, **sections, "routes": routes, "extra_state": extra_state}
+    )
 
 
-def _link(entry: Json, present: Interface, ports: set[str], is_ours: bool) -> tuple[str | None, Json, tuple[str, ...]]:
+def _link(entry: Json, present: Link, ports: set[str], is_ours: bool) -> tuple[str | None, Json, tuple[str, ...]]:
     """The entry's section, its values and the keys that they cover. None passes it through; a bare port has none."""
     link = read_desired({"interfaces": [entry]}).links()[0]
     mtu = number(entry.get("mtu"))

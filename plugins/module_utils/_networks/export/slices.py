@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..._base.addresses import FAMILIES
-from ..._base.documents import Json, entries, stated
-from ..._nmstate.state import MAIN_TABLE, Interface, read_desired, read_route
+from ..._base.documents import Json, dicts_at, without_empty
+from ..._nmstate.state import MAIN_TABLE, Link, read_desired, read_route
 from ..._objects.cluster import Cluster
 from ..._objects.compare import without_marker
 from ..._objects.resources import HOSTNAME_LABEL, Resource, desired_of
@@ -20,7 +20,7 @@ _HOLDER = "$address"  # stands for a node's own address while nodes are compared
 
 
 @dataclass
-class Share:
+class NodeSlice:
     """What one policy declares on one node. Exporters take entries out as they express them."""
 
     policy: Resource
@@ -38,12 +38,13 @@ class Share:
         return [route_values(entry) for entry in taken]
 
 
-def shares_of(policy: Resource, cluster: Cluster) -> list[Share]:
+def slices_of(policy: Resource, cluster: Cluster) -> list[NodeSlice]:
     state = without_marker(policy.spec).get("desiredState") or {}
     rest = {key: value for key, value in state.items() if key not in ("interfaces", "routes")}
     nodes = [policy.node] if policy.node else cluster.targets(policy)
     return [
-        Share(policy, node, entries(state, "interfaces"), entries(state, "routes", "config"), rest) for node in nodes
+        NodeSlice(policy, node, dicts_at(state, "interfaces"), dicts_at(state, "routes", "config"), rest)
+        for node in nodes
     ]
 
 
@@ -54,16 +55,16 @@ def is_plain_route(entry: Json) -> bool:
 
 def route_values(entry: Json) -> Json:
     route = read_route(entry)
-    return stated({"to": route.destination, "via": route.via, "metric": route.metric})
+    return without_empty({"to": route.destination, "via": route.via, "metric": route.metric})
 
 
-def actual(share: Share, name: str, cluster: Cluster) -> Interface:
+def actual(share: NodeSlice, name: str, cluster: Cluster) -> Link:
     """What a policy leaves unsaid must be kept as the node has it."""
     node = cluster.nodes.get(share.node)
-    return (node and node.state and node.state.interfaces.get(name)) or Interface(name)
+    return (node and node.state and node.state.interfaces.get(name)) or Link(name)
 
 
-def addressing(entry: Json, present: Interface) -> tuple[Json, list[str]]:
+def addressing(entry: Json, present: Link) -> tuple[Json, list[str]]:
     """The keys ipv4 and ipv6, and the families that they cannot express."""
     values: Json = {}
     beyond = []

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..._base.addresses import FAMILIES
-from ..._base.documents import Json, dig, entries, number, stated, unknown_keys
+from ..._base.documents import Json, dicts_at, dig, number, unknown_keys, without_empty
 from ..._objects import frr
 from ..._objects.cluster import Cluster
 from ..._objects.resources import COVER_LABEL, Resource
 from ..shared.peering import BFD_FIELDS
-from .slices import Share, actual, addressing, alike, only_for, policy_hint, selectors_for, vlan_values
+from .slices import NodeSlice, actual, addressing, alike, only_for, policy_hint, selectors_for, vlan_values
 
 Note = Callable[[Resource, str], None]
 
@@ -48,10 +48,10 @@ def neighbors_in(vrf: str, sources: list[Resource], cluster: Cluster, note: Note
 
 def _peer(neighbor: Json, spec: Json) -> Json:
     profile = next(
-        (each for each in entries(spec, "bgp", "bfdProfiles") if each["name"] == neighbor.get("bfdProfile")), None
+        (each for each in dicts_at(spec, "bgp", "bfdProfiles") if each["name"] == neighbor.get("bfdProfile")), None
     )
     timers = {name: profile[key] for name, key in BFD_FIELDS.items() if key in profile} if profile else None
-    return stated(
+    return without_empty(
         {
             "address": frr.peer_of(neighbor),
             "asn": neighbor["asn"],
@@ -69,7 +69,7 @@ def _whole_seconds(duration: str | None) -> int | None:
 
 
 def take_uplinks(
-    shares: list[Share], is_uplink: Callable[[Json], bool], neighbors: list[Neighbor], cluster: Cluster, note: Note
+    shares: list[NodeSlice], is_uplink: Callable[[Json], bool], neighbors: list[Neighbor], cluster: Cluster, note: Note
 ) -> list[Json]:
     links: dict[str, list[Json]] = {}
     for share in shares:
@@ -84,7 +84,7 @@ def take_uplinks(
     hints = [policy_hint(share.policy) for share in shares if share.node in links]
     live = [(node, link) for node, own in links.items() for link in own if node in cluster.nodes]
     return [
-        stated({"node_selector": selector, **only_for(unknown_keys(values, ("$selector",)), reached)})
+        without_empty({"node_selector": selector, **only_for(unknown_keys(values, ("$selector",)), reached)})
         for nodes, values in alike(live)
         for selector, reached in selectors_for(nodes, [values.get("$selector"), *hints], cluster)
     ]
@@ -95,7 +95,7 @@ def _flat_selector(source: Resource) -> Json | None:
     return None if selector.get("matchExpressions") else selector.get("matchLabels") or {}
 
 
-def _take_link(share: Share, entry: Json, cluster: Cluster, note: Note) -> Json:
+def _take_link(share: NodeSlice, entry: Json, cluster: Cluster, note: Note) -> Json:
     name = str(entry["name"])
     addresses, beyond = addressing(entry, actual(share, name, cluster))
     share.interfaces = [each for each in share.interfaces if each is not entry]
@@ -110,7 +110,7 @@ def _take_link(share: Share, entry: Json, cluster: Cluster, note: Note) -> Json:
     parent, vlan_id, naming = vlan_values(entry) if "vlan" in entry else (name, None, {})
     mtu = None if "link-aggregation" in entry else number(entry.get("mtu"))
     routes = share.take_routes(name, str(entry.get("controller") or ""))
-    return stated({"interface": parent, "vlan": vlan_id, **naming, "mtu": mtu, **addresses, "routes": routes})
+    return without_empty({"interface": parent, "vlan": vlan_id, **naming, "mtu": mtu, **addresses, "routes": routes})
 
 
 def _link_to(peer: str, links: list[Json]) -> Json | None:
@@ -132,6 +132,6 @@ def unlinked_peers(neighbors: list[Neighbor], uplinks: list[Json]) -> list[Json]
     linked = [peer for uplink in uplinks for peer in uplink.get("peers", [])]
     by_source: dict[str, Json] = {}
     for neighbor in (each for each in neighbors if each.peer not in linked):
-        blank = {**stated({"node_selector": _flat_selector(neighbor.source)}), "peers": []}
+        blank = {**without_empty({"node_selector": _flat_selector(neighbor.source)}), "peers": []}
         by_source.setdefault(neighbor.source.key, blank)["peers"].append(neighbor.peer)
     return list(by_source.values())

@@ -5,14 +5,14 @@ from __future__ import annotations
 from ..._base.documents import Json, dig
 from ..._objects.network import Network
 from ..._objects.resources import CUDN, NAMESPACE, NAMESPACE_NAME_LABEL, PRIMARY_NETWORK_LABEL, Resource
-from ..context import Compilation
+from ..context import BuildContext
 from .rules import host_prefix
 
 _DEFAULT_MTU = 1400
 
 
 def tenant_resources(
-    network: Network, tenant: Json, compilation: Compilation, unsaid: tuple[str, ...] = ()
+    network: Network, tenant: Json, context: BuildContext, unsaid: tuple[str, ...] = ()
 ) -> list[Resource]:
     """`unsaid` are further fields that this kind of network has no variable for."""
     names = sorted(set(tenant["namespaces"]))
@@ -23,7 +23,7 @@ def tenant_resources(
         block["subnets"] = [each["cidr"] for each in tenant["subnets"]]
     if tenant["mtu"]:
         block["mtu"] = tenant["mtu"]
-    stored = compilation.cluster.objects[CUDN].get(network.name)
+    stored = context.cluster.objects[CUDN].get(network.name)
     _keep_as_made(block, dig(stored and stored.spec, "network", tenant["topology"].lower()) or {}, unsaid)
     spec = {
         "namespaceSelector": {"matchExpressions": [{"key": NAMESPACE_NAME_LABEL, "operator": "In", "values": names}]},

@@ -10,7 +10,7 @@ from ..._base.findings import Finding
 from ..._base.names import natural
 from ..._objects.network import UPLINK_RANK, Network, node_policy
 from ..._objects.nodes import Node
-from ..context import Compilation
+from ..context import BuildContext
 from .addresses import ip_sections, requests_for
 from .policies import check_selector, desired_state, route_entry, vlan_entry, vlan_name
 
@@ -26,12 +26,12 @@ def add_uplinks(
     path: str,
     uplinks: list[Json],
     vrf: str,
-    compilation: Compilation,
+    context: BuildContext,
     rank: int = UPLINK_RANK,
     extra: dict[str, Json] | None = None,
 ) -> Iterator[Finding]:
     """Adds the policies and the selected nodes to `network`. `extra` is one more interface for each node."""
-    cluster = compilation.cluster
+    cluster = context.cluster
     reserved = {peer["address"] for uplink in uplinks for peer in uplink["peers"] or []}
     reserved |= {route["via"] for uplink in uplinks for route in uplink["routes"] or [] if route["via"]}
     linked = {index: uplink for index, uplink in enumerate(uplinks) if uplink["interface"]}
@@ -40,9 +40,7 @@ def add_uplinks(
         index: requests_for(f"{path}[{index}]", uplink, uplink_name(uplink), selected[index], reserved)
         for index, uplink in linked.items()
     }
-    yield from compilation.book.allocate(
-        network, vrf, [request for pair in requests.values() for request in pair.values()]
-    )
+    yield from context.book.allocate(network, vrf, [request for pair in requests.values() for request in pair.values()])
 
     interfaces: dict[str, dict[str, Json]] = defaultdict(
         dict, {node: {each["name"]: each} for node, each in (extra or {}).items()}
@@ -56,7 +54,7 @@ def add_uplinks(
             if name in interfaces[node]:
                 code = "vlan-in-use" if uplink["vlan"] else "interface-in-use"
                 yield Finding(code, f"{path}[{index}]: an earlier uplink already uses {name}", node=node)
-            entry = _link_entry(uplink, cluster.nodes[node], compilation)
+            entry = _link_entry(uplink, cluster.nodes[node], context)
             interfaces[node][name] = {**entry, **attachment, **ip_sections(uplink, requests[index], node)}
             routes[node] += [route_entry(route, name) for route in uplink["routes"] or []]
 
@@ -66,12 +64,12 @@ def add_uplinks(
         network.resources.append(node_policy(network, rank, cluster.nodes[node], state))
 
 
-def _link_entry(uplink: Json, node: Node, compilation: Compilation) -> Json:
+def _link_entry(uplink: Json, node: Node, context: BuildContext) -> Json:
     name = uplink_name(uplink)
     if uplink["vlan"]:
         entry = vlan_entry(name, uplink["interface"], uplink["vlan"])
     else:
-        present = compilation.providers[node.name].get(name) or (node.state and node.state.interfaces.get(name))
+        present = context.providers[node.name].get(name) or (node.state and node.state.interfaces.get(name))
         guess = "bond" if name.startswith("bond") else "ethernet"  # where no node reports, as in a render
         entry = {"name": name, "type": present.type if present else guess, "state": "up"}
     return {**entry, "mtu": uplink["mtu"]} if uplink["mtu"] else entry

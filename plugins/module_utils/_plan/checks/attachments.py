@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._base.documents import Json, entries
+from ..._base.documents import Json, dicts_at
 from ..._base.findings import Finding
-from ..._base.names import some
+from ..._base.names import join_names
 from ..._objects.attachments import attachment_key, config_of
 from ..._objects.cluster import Cluster
 from ..._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, Resource
@@ -37,7 +37,7 @@ def check_attachments(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             yield from _check_tables(change.wanted, others)
     for key in sorted(leaving):
         if pods := cluster.attached_pods.get(key):
-            yield Finding("network-still-in-use", f"Network attachment {key} is used by the pods {some(pods, 5)}")
+            yield Finding("network-still-in-use", f"Network attachment {key} is used by the pods {join_names(pods, 5)}")
 
 
 def _check_maker(change: Change, cluster: Cluster) -> Iterator[Finding]:
@@ -52,7 +52,7 @@ def _check_maker(change: Change, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _vrfs(attachment: Resource) -> list[Json]:
-    return [plugin for plugin in entries(config_of(attachment), "plugins") if plugin.get("type") == "vrf"]
+    return [plugin for plugin in dicts_at(config_of(attachment), "plugins") if plugin.get("type") == "vrf"]
 
 
 def _check_tables(wanted: Resource, attachments: list[Resource]) -> Iterator[Finding]:

@@ -5,40 +5,40 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..._base.documents import entries
+from ..._base.documents import dicts_at
 from ..._base.findings import Finding
 from ..._nmstate.ordering import needs_of
 from ..._nmstate.state import NetState, defines
-from .planned_node import Declaration, NodeOutlook
+from .planned_node import NodePolicy, PlannedNode
 
 
-def check_rivals(outlook: NodeOutlook, declaration: Declaration) -> Iterator[Finding]:
-    for rival in (each for each in outlook.declarations if each is not declaration):
-        for name in dict.fromkeys(_contested(declaration, rival)):
+def check_conflicts(planned: PlannedNode, declared: NodePolicy) -> Iterator[Finding]:
+    for rival in (each for each in planned.policies if each is not declared):
+        for name in dict.fromkeys(_contested(declared, rival)):
             if rival.change:
-                code = "vlan-in-use" if getattr(declaration.lasting.find(name), "vlan_id", None) else "interface-in-use"
-                first, second = sorted((declaration.title, rival.title))
-                yield Finding(code, f"{first} and {second} both use {name}", node=outlook.node.name)
+                code = "vlan-in-use" if getattr(declared.lasting.find(name), "vlan_id", None) else "interface-in-use"
+                first, second = sorted((declared.title, rival.title))
+                yield Finding(code, f"{first} and {second} both use {name}", node=planned.node.name)
             else:
-                message = f"{declaration.title} and {rival.title} both set {name}"
-                yield Finding("policy-conflict", message, node=outlook.node.name)
+                message = f"{declared.title} and {rival.title} both set {name}"
+                yield Finding("policy-conflict", message, node=planned.node.name)
     holders: dict[str, str] = {}
-    for link in declaration.lasting.links():
+    for link in declared.lasting.links():
         for port in link.ports or ():
             if holders.setdefault(port, link.name) != link.name:
-                message = f"{declaration.title}: {port} is a port of both {holders[port]} and {link.name}"
-                yield Finding("interface-in-use", message, node=outlook.node.name)
+                message = f"{declared.title}: {port} is a port of both {holders[port]} and {link.name}"
+                yield Finding("interface-in-use", message, node=planned.node.name)
 
 
-def _contested(declaration: Declaration, rival: Declaration) -> Iterator[str]:
-    shared = {link.name for link in declaration.lasting.links()} & {link.name for link in rival.lasting.links()}
-    for entry in entries(declaration.lasting_document, "interfaces") if shared else ():
-        for other in entries(rival.lasting_document, "interfaces"):
+def _contested(declared: NodePolicy, rival: NodePolicy) -> Iterator[str]:
+    shared = {link.name for link in declared.lasting.links()} & {link.name for link in rival.lasting.links()}
+    for entry in dicts_at(declared.lasting_document, "interfaces") if shared else ():
+        for other in dicts_at(rival.lasting_document, "interfaces"):
             if entry.get("name") == other.get("name") and (_both_make(entry, other) or _differ(entry, other)):
                 yield str(entry.get("name"))
-    ours, theirs = _claims(declaration.lasting), _claims(rival.lasting)
+    ours, theirs = _claims(declared.lasting), _claims(rival.lasting)
     yield from (port for port, controller in ours.items() if theirs.get(port, controller) != controller)
-    for name, bridge in declaration.lasting.bridge_mappings.items():
+    for name, bridge in declared.lasting.bridge_mappings.items():
         if rival.lasting.bridge_mappings.get(name, bridge) != bridge:
             yield f"localnet {name}"
 
@@ -62,11 +62,11 @@ def _differ(ours: Any, theirs: Any) -> bool:
     return str(ours).lower() != str(theirs).lower()
 
 
-def check_name_order(outlook: NodeOutlook, declaration: Declaration) -> Iterator[Finding]:
+def check_name_order(planned: PlannedNode, declared: NodePolicy) -> Iterator[Finding]:
     """A handler that starts takes its policies by name, so a fresh node meets them in that order."""
-    needed = needs_of(declaration.lasting)
-    for provider in (each for each in outlook.declarations if each.policy.name > declaration.policy.name):
+    needed = needs_of(declared.lasting)
+    for provider in (each for each in planned.policies if each.policy.name > declared.policy.name):
         for link in provider.lasting.links():
             if link.is_defined and link.name in needed:
-                message = f"{declaration.title} needs {link.name} from {provider.title}, whose name sorts after it"
-                yield Finding("depends-on-later-policy", message, node=outlook.node.name)
+                message = f"{declared.title} needs {link.name} from {provider.title}, whose name sorts after it"
+                yield Finding("depends-on-later-policy", message, node=planned.node.name)

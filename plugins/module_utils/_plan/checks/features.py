@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..._base.documents import Json, dig
 from ..._base.findings import Finding
 from ..._objects.cluster import Cluster
-from ..._objects.resources import ADVERTISEMENT, ATTACHMENT, CUDN, NAMESPACE, PEERING, POLICY, SESSION, VTEP, Kind
+from ..._objects.resources import ADVERTISEMENT, ATTACHMENT, CUDN, NAMESPACE, PEERING, POLICY, SESSION, VTEP, ApiKind
 
 _PREPARE = "On OpenShift, run the playbook day2net.cluster.prepare."
 _MISSING_API = {
@@ -23,7 +23,7 @@ _MISSING_API = {
 }
 
 
-def check_features(needs: tuple[Kind, ...], cluster: Cluster) -> Iterator[Finding]:
+def check_features(needs: tuple[ApiKind, ...], cluster: Cluster) -> Iterator[Finding]:
     missing = [kind for kind in needs if kind in cluster.missing_kinds]
     if any(kind.api_version.startswith("nmstate.io") for kind in missing) and POLICY not in missing:
         missing.append(POLICY)
@@ -43,7 +43,7 @@ def check_features(needs: tuple[Kind, ...], cluster: Cluster) -> Iterator[Findin
         yield from _check_gateway(cluster)
 
 
-def _check_switches(needs: list[Kind], operator: Json) -> Iterator[Finding]:
+def _check_switches(needs: list[ApiKind], operator: Json) -> Iterator[Finding]:
     """Switching a feature off leaves its CRDs behind."""
     if PEERING in needs and "FRR" not in (dig(operator, "additionalRoutingCapabilities", "providers") or []):
         yield Finding("feature-missing", "FRR is not switched on", _MISSING_API[PEERING][1])

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..._base.addresses import Address
 from ..._base.documents import Json
-from ..._nmstate.state import Interface, NetState, read_desired
+from ..._nmstate.state import Link, NetState, read_desired
 from ..._objects.cluster import Cluster
 from ..._objects.nodes import Node
 from ..._objects.resources import POLICY, Resource, desired_of
@@ -21,7 +21,7 @@ _MERGED = ("controller", "ports", "parent", "vlan_id", "mtu", "mode")
 
 
 @dataclass
-class Declaration:
+class NodePolicy:
     """A policy's wishes. `change` is None for a policy that this run leaves alone."""
 
     policy: Resource
@@ -54,10 +54,10 @@ class Declaration:
 
 
 @dataclass
-class NodeOutlook:
+class PlannedNode:
     node: Node
     current: NetState
-    declarations: list[Declaration] = field(default_factory=list)
+    policies: list[NodePolicy] = field(default_factory=list)
     ours_before: list[NetState] = field(default_factory=list)  # what this run's policies declared until now
 
     @cached_property
@@ -69,24 +69,24 @@ class NodeOutlook:
         return self.node.machine_addresses()
 
     @cached_property
-    def _wishes(self) -> list[Interface]:
-        return [link for each in self.declarations if each.change for link in each.state.links()]
+    def _wishes(self) -> list[Link]:
+        return [link for each in self.policies if each.change for link in each.state.links()]
 
     @cached_property
-    def future(self) -> dict[str, Interface]:
+    def future(self) -> dict[str, Link]:
         """Others' policies count only as far as they have reached the node."""
         future = {link.name: link for link in reversed(self.current.links())}
         for wish in (each for each in self._wishes if each.absent):
             if getattr(future.get(wish.name), "type", "") != "ethernet":
                 future.pop(wish.name, None)
         for wish in (each for each in self._wishes if not each.absent):
-            base = future.get(wish.name) or Interface(wish.name, is_defined=wish.is_defined)
+            base = future.get(wish.name) or Link(wish.name, is_defined=wish.is_defined)
             stated = {key: getattr(wish, key) for key in _MERGED if getattr(wish, key) is not None}
             future[wish.name] = replace(base, **stated, type=wish.type or base.type, ip={**base.ip, **wish.ip})
         self._settle_membership(future)
         return future
 
-    def _settle_membership(self, future: dict[str, Interface]) -> None:
+    def _settle_membership(self, future: dict[str, Link]) -> None:
         holders = {port: wish.name for wish in self._wishes for port in wish.ports or () if port != wish.name}
         holders.update({wish.name: wish.controller for wish in self._wishes if wish.controller is not None})
         # A port list replaces the one before, and a controller that goes lets its ports go.
@@ -95,7 +95,7 @@ class NodeOutlook:
             if name in holders or link.controller in restated:
                 future[name] = replace(link, controller=holders.get(name) or None)
 
-    def holder_of(self, name: str) -> Interface | None:
+    def holder_of(self, name: str) -> Link | None:
         controller = getattr(self.future.get(name), "controller", None)
         return self.future.get(controller) if controller and controller != name else None
 
@@ -107,13 +107,13 @@ class NodeOutlook:
 
     def is_declared(self, name: str) -> bool:
         """Whether a policy that this run writes names the interface."""
-        return any(each.is_new and each.state.find(name) for each in self.declarations)
+        return any(each.is_new and each.state.find(name) for each in self.policies)
 
     def declared_mtu(self, name: str) -> int | None:
-        links = (each.state.interfaces.get(name) for each in self.declarations)
+        links = (each.state.interfaces.get(name) for each in self.policies)
         return next((link.mtu for link in links if link and link.mtu), None)
 
-    def nics_under(self, name: str) -> list[Interface]:
+    def nics_under(self, name: str) -> list[Link]:
         names = [name]
         for each in names:
             link = self.future.get(each)
@@ -123,23 +123,23 @@ class NodeOutlook:
         return [self.future[each] for each in names if each in self.future and self.future[each].type == "ethernet"]
 
 
-def outlooks(plan: Plan, cluster: Cluster) -> Iterator[NodeOutlook]:
+def planned_nodes(plan: Plan, cluster: Cluster) -> Iterator[PlannedNode]:
     """For each node on which the plan changes a policy."""
     changes = plan.of_kind(POLICY)
     touched = {name for change in changes if change.action != KEEP for name in change.nodes}
     planned = {change.resource.name for change in changes}
-    declared: dict[str, list[Declaration]] = defaultdict(list)
+    by_node: dict[str, list[NodePolicy]] = defaultdict(list)
     before: dict[str, list[NetState]] = defaultdict(list)
     for change in (each for each in changes if touched.intersection(each.nodes)):
-        policy, earlier = change.interim or change.wanted, read_desired(desired_of(change.stored))
-        declaration = Declaration(policy, change) if policy else None
+        policy, earlier = change.removal or change.wanted, read_desired(desired_of(change.stored))
+        declared = NodePolicy(policy, change) if policy else None
         for name in change.nodes:
-            declared[name] += [declaration] if declaration else []
+            by_node[name] += [declared] if declared else []
             before[name].append(earlier)
     for policy in (each for each in cluster.all(POLICY) if touched and each.name not in planned):
-        bystander = Declaration(policy, None)
+        bystander = NodePolicy(policy, None)
         for name in cluster.targets(policy):
-            declared[name].append(bystander)
+            by_node[name].append(bystander)
     for name, node in cluster.nodes.items():
         if name in touched and node.state:
-            yield NodeOutlook(node, node.state, declared[name], before[name])
+            yield PlannedNode(node, node.state, by_node[name], before[name])

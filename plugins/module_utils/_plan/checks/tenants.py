@@ -8,7 +8,7 @@ from typing import Any
 from ..._base.addresses import Subnet, parsed_subnet
 from ..._base.documents import dig
 from ..._base.findings import Finding
-from ..._base.names import some
+from ..._base.names import join_names
 from ..._nmstate.state import read_desired
 from ..._objects.cluster import Cluster, Range
 from ..._objects.cudns import is_primary, namespaces_of, subnets_of
@@ -44,7 +44,7 @@ def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     yield from _check_link_subnets(plan, cluster)
     for cudn, namespace in departures(plan, cluster):
         if pods := cluster.pods.get(namespace.name):
-            message = f"Network {cudn.name} is used in namespace {namespace.name} by the pods {some(pods, 5)}"
+            message = f"Network {cudn.name} is used in namespace {namespace.name} by the pods {join_names(pods, 5)}"
             yield Finding("network-still-in-use", message)
         elif namespace.deleting:
             message = f"Namespace {namespace.name} is terminating, held by its network attachment {cudn.name}"

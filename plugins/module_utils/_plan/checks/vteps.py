@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from ..._base.addresses import parsed_subnet
 from ..._base.documents import dig
 from ..._base.findings import Finding
-from ..._base.names import some
+from ..._base.names import join_names
 from ..._objects.cluster import Cluster
 from ..._objects.cudns import subnets_of
 from ..._objects.resources import CUDN, VTEP, Resource
 from ..changes import CREATE, KEEP, Plan
-from ..other_readiness import vtep_gaps
+from ..other_readiness import vtep_blockers
 
 _VRFS = ("macVRF", "ipVRF")
 
@@ -26,14 +26,14 @@ def check_evpn(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             for vtep in (each for each in vteps if each.name == _vtep_of(change.resource)):
                 subnets = [str(subnet) for subnet, _ in subnets_of(change.resource)]
                 # A VTEP that this run does not set up has to be good already.
-                yield from (gap.finding for gap in vtep_gaps(vtep.name, cluster) if not plan.of_kind(VTEP))
+                yield from (blocker.finding for blocker in vtep_blockers(vtep.name, cluster) if not plan.of_kind(VTEP))
                 yield from _check_overlap(f"Network {change.resource.name}", subnets, vtep)
     for change in (each for each in plan.of_kind(VTEP) if each.action != KEEP):
         name, cidrs = change.resource.name, dig(change.wanted and change.wanted.spec, "cidrs")
         users = [each.name for each in networks if _vtep_of(each) == name and (not cidrs or cluster.stored(each))]
         if change.stored and users and cidrs != change.stored.spec.get("cidrs"):
             fate = "change its subnet" if cidrs else "go"
-            yield Finding("underlay-in-use", f"VTEP {name} cannot {fate} while it carries {some(users)}")
+            yield Finding("underlay-in-use", f"VTEP {name} cannot {fate} while it carries {join_names(users)}")
         for other in (each for each in vteps if each.name != name):
             yield from _check_overlap(f"VTEP {name}", cidrs or [], other)
 
