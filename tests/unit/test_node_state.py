@@ -3,7 +3,8 @@
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.compare import differences
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.matching import matching_nics
-from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import Route, read_current, read_desired
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.route import Route
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current, read_desired
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.nodes import Node
 from clusters import nic
 

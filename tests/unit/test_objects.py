@@ -2,7 +2,7 @@ from pathlib import Path
 
 import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._networks.shared.peering import complement
-from ansible_collections.day2net.cluster.plugins.module_utils._networks.shared.policies import vlan_name
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.links.vlan import vlan_name
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY, has_labels, selects
 from clusters import cluster_of, compiled, tenant
 from hypothesis import given, settings

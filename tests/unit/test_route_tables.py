@@ -8,7 +8,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._objects.compare i
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.network import NNCP, Network
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY, Resource
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.route_tables import plain_routes, with_tables
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.checks.links import check_links
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.checks.policies import check_policies
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.planner import make_plan
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 from clusters import cluster_of, compiled, nic, tenant
@@ -90,7 +90,7 @@ def test_a_given_route_must_name_its_table_as_the_nodes_nmstate_needs(version, v
     route = {**HOP, "next-hop-interface": "ens5", **keys}
     state = {"interfaces": [nic("ens5", controller=vrf)], "routes": {"config": [route]}}
     networks = [Network(NNCP, "p", "default", resources=[Resource(POLICY, "p", {"desiredState": state})])]
-    found = list(check_links(make_plan(networks, cluster, adopt=False, prune=False), cluster))
+    found = list(check_policies(make_plan(networks, cluster, adopt=False, prune=False), cluster))
     assert [each.code for each in found] == ([code] if code else [])
     assert all(fix in each.fix for each in found)
 

@@ -9,13 +9,14 @@ from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.names import natural
 from .._networks.compiler import check_input, compile_networks, match_expressions
+from .._nmstate.route import Naming, naming_for
 from .._nmstate.state import read_desired
 from .._objects import resources as kinds
 from .._objects.cluster import Cluster
 from .._objects.network import VRF_LITE, Network, identity_of
 from .._objects.nodes import Node, read_version
 from .._objects.resources import HOSTNAME_LABEL, POLICY, Resource, desired_of
-from .._objects.route_tables import Naming, naming_for, with_tables
+from .._objects.route_tables import with_tables
 from .._schema import bonds
 
 _WAVE = "argocd.argoproj.io/sync-wave"

@@ -11,6 +11,7 @@ from .._base.addresses import DEFAULT_MTU, FAMILIES
 from .._base.documents import Json, dicts_at
 from .._base.findings import Finding, invalid
 from .._base.names import natural, repeated
+from .._nmstate.links.vlan import vlan_entry, vlan_name
 from .._nmstate.ordering import needs_of
 from .._nmstate.state import read_desired
 from .._objects.network import HOST_RANK, Network, node_policy, object_name
@@ -20,7 +21,7 @@ from .._schema import bonds
 from .context import BuildContext, Provider
 from .shared import rules
 from .shared.addresses import Request, ip_sections, is_dynamic, requests_for
-from .shared.policies import check_selector, desired_state, route_entry, vlan_entry, vlan_name
+from .shared.policies import check_selector, desired_state, route_entry
 
 _SECTIONS = ("ethernets", "bonds", "vlans")
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from .._nmstate.links.registry import LINK_TYPES
+from .._nmstate.links.vlan import VLAN_NAME
 from .._schema import specs, values
-from .._schema.link_options import ADDRESSES, BOND_KEYS, MATCH, MTU, NODE_SELECTOR, ROUTE
+from .._schema.link_options import ADDRESSES, MTU, NODE_SELECTOR, ROUTE
 from .._schema.node_options import STATE
 from .._schema.schema import Option
 
@@ -39,9 +41,7 @@ UPLINK = {
     "node_selector": NODE_SELECTOR,
     "interface": Option("str", "A NIC or a bond.", required=True, parse=values.interface_name),
     "vlan": Option("int", "A VLAN id. Without it the interface itself is the uplink.", bounds=(1, 4094)),
-    "name": Option(
-        "str", "The VLAN's name. By default parent.id, shortened where that is too long.", parse=values.interface_name
-    ),
+    "name": VLAN_NAME,
     "mtu": MTU,
     **ADDRESSES,
     "peers": Option("dict", "The BGP peers on this uplink.", many=True, options=_PEER),
@@ -96,16 +96,6 @@ _VRF_LITE = {
     ),
 }
 
-_ETHERNET = {"name": Option("str", "The NIC's name.", parse=values.interface_name), "match": MATCH, "mtu": MTU}
-_VLAN = {
-    "name": UPLINK["name"],
-    "parent": Option("str", "The NIC or bond under it.", required=True, parse=values.interface_name),
-    "id": Option("int", "The VLAN id.", required=True, bounds=(1, 4094)),
-    "mtu": Option("int", "The MTU in bytes. The parent's by default.", bounds=MTU.bounds),
-}
-_BOND_MTU = Option(
-    "int", "The MTU of the bond and its ports. That of the ports, or 1500, by default.", bounds=MTU.bounds
-)
 _ROUTE_INTERFACE = Option("str", "The interface that it leaves by.", required=True, parse=values.interface_name)
 
 _HOST_NETWORK = {
@@ -117,14 +107,7 @@ _HOST_NETWORK = {
         "One policy for all nodes, which new nodes get unaided. Not with static addresses or match.",
         default=False,
     ),
-    "ethernets": Option("dict", "NICs, each by name or by match.", many=True, options={**_ETHERNET, **ADDRESSES}),
-    "bonds": Option(
-        "dict",
-        "Bonds, each with ports or match.",
-        many=True,
-        options={**BOND_KEYS, "match": MATCH, "mtu": _BOND_MTU, **ADDRESSES},
-    ),
-    "vlans": Option("dict", "VLANs.", many=True, options={**_VLAN, **ADDRESSES}),
+    **{link_type.variable: link_type.option for link_type in LINK_TYPES if link_type.option},
     "routes": Option("dict", "Static routes.", many=True, options={**ROUTE, "interface": _ROUTE_INTERFACE}),
     "extra_state": Option(
         "dict", "More nmstate state, merged over the rest; interfaces merge by name.", parse=specs.spec

@@ -12,8 +12,8 @@ from .._objects.resources import NAMESPACE, PEERING
 from .._plan.changes import Plan
 from .._plan.checks.attachments import check_attachments, withdrawn_attachments
 from .._plan.checks.features import check_features
-from .._plan.checks.links import check_links
 from .._plan.checks.peering import check_peering
+from .._plan.checks.policies import check_policies
 from .._plan.checks.tenants import check_tenants, departures
 from .._plan.checks.vteps import check_evpn
 from .registry import entries_of
@@ -46,7 +46,7 @@ def secrets_to_find(plan: Plan) -> set[str]:
 def preflight(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     yield from _check_gitops(plan)
     yield from check_tenants(plan, cluster)
-    yield from check_links(plan, cluster)
+    yield from check_policies(plan, cluster)
     yield from check_peering(plan, cluster)
     yield from check_evpn(plan, cluster)
     yield from check_attachments(plan, cluster)

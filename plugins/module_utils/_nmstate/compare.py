@@ -3,107 +3,95 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from .state import MAIN_TABLE, IpSettings, Link, NetState, Route
+from .ip import DISABLED, IpSettings
+from .link import Difference, Link
+from .links.registry import type_named
+from .sections.registry import SECTIONS
+from .state import NetState
 
 NO_LEASE = "no-dhcp-lease"
 
-
-class Difference(NamedTuple):
-    text: str
-    code: str = "node-state-differs"
+_FIELDS = {"mtu": "MTU", "parent": "parent", "vlan_id": "VLAN id", "mode": "mode", "mac": "MAC"}
 
 
 def differences(desired: NetState, current: NetState) -> list[Difference]:
-    found = [each for wanted in desired.links() for each in link_differences(wanted, current.counterpart(wanted))]
-    found += [each for route in desired.routes for each in _route_differences(route, desired, current)]
-    if desired.resolvers and not set(desired.resolvers) <= set(current.resolvers or ()):
-        found.append(Difference(f"the resolvers are {', '.join(current.resolvers or ['none'])}"))
-    for name, bridge in desired.bridge_mappings.items():
-        if current.bridge_mappings.get(name) != bridge:
-            found.append(Difference(f"localnet {name} maps to {current.bridge_mappings.get(name) or 'nothing'}"))
+    found: list[Difference] = []
+    for link in desired.links():
+        found += link_differences(link, current.counterpart(link))
+    for section in SECTIONS:
+        found += section.differences(desired, current)
     return found
 
 
-def link_differences(wanted: Link, actual: Link | None) -> Iterator[Difference]:
-    name = wanted.name
-    if wanted.absent:
+def would_change(desired: Link, current: Link | None) -> bool:
+    """A lease that has yet to come is nothing that applying would change."""
+    return any(difference.code != NO_LEASE for difference in link_differences(desired, current))
+
+
+def link_differences(desired: Link, current: Link | None) -> Iterator[Difference]:
+    if desired.absent:
         # A NIC outlives its profile.
-        if actual and actual.type != "ethernet":
-            yield Difference(f"{name} is still there")
+        if current and not type_named(current.type).is_nic:
+            yield Difference(f"{desired.name} is still there")
+    elif desired.state != "up":
         return
-    if wanted.state != "up":
-        return
-    if actual is None:
-        yield Difference(f"{name} is missing")
-        return
-    if actual.state == "down":
+    elif current is None:
+        yield Difference(f"{desired.name} is missing")
+    else:
+        yield from _setting_differences(desired, current)
+
+
+def _setting_differences(desired: Link, current: Link) -> Iterator[Difference]:
+    name = desired.name
+    if current.state == "down":
         yield Difference(f"{name} is down")
-    if wanted.controller is not None and wanted.controller != (actual.controller or ""):
-        where = f"in {actual.controller}" if actual.controller else "not attached"
-        yield Difference(f"{name} is {where}" + (f", but belongs in {wanted.controller}" if wanted.controller else ""))
-    for label, field in (
-        ("MTU", "mtu"),
-        ("parent", "parent"),
-        ("VLAN id", "vlan_id"),
-        ("mode", "mode"),
-        ("MAC", "mac"),
-    ):
-        want, have = getattr(wanted, field), getattr(actual, field)
-        if None not in (want, have) and want != have:
-            yield Difference(f"{name} has {label} {have}, not {want}")
-    yield from _port_differences(wanted, actual)
-    for option, value in wanted.options.items():
-        if option in actual.options and actual.options[option] != value:
-            yield Difference(f"{name} has {option} {actual.options[option]}, not {value}")
-    for family, settings in wanted.ip.items():
-        yield from _ip_differences(name, family, settings, actual.ip.get(family, IpSettings(False, False, ())))
+    yield from _controller_differences(desired, current)
+    for field, label in _FIELDS.items():
+        asked, reported = getattr(desired, field), getattr(current, field)
+        if None not in (asked, reported) and asked != reported:
+            yield Difference(f"{name} has {label} {reported}, not {asked}")
+    yield from _port_differences(desired, current)
+    yield from type_named(current.type).differences(desired, current)
+    for family, settings in desired.ip.items():
+        yield from _ip_differences(name, family, settings, current.ip.get(family, DISABLED))
 
 
-def _port_differences(wanted: Link, actual: Link) -> Iterator[Difference]:
-    if wanted.ports is None:
+def _controller_differences(desired: Link, current: Link) -> Iterator[Difference]:
+    if desired.controller is None or desired.controller == (current.controller or ""):
         return
+    where = f"in {current.controller}" if current.controller else "not attached"
+    right = f", but belongs in {desired.controller}" if desired.controller else ""
+    yield Difference(f"{desired.name} is {where}{right}")
+
+
+def _port_differences(desired: Link, current: Link) -> Iterator[Difference]:
+    if desired.ports is None:
+        return
+    asked, reported = set(desired.ports), set(current.ports or ())
     # OVN adds ports of its own to bridges and VRFs.
-    surplus = set(actual.ports or ()) - set(wanted.ports) if actual.type == "bond" else set()
-    if surplus or set(wanted.ports) - set(actual.ports or ()):
-        yield Difference(f"{wanted.name} has the ports {', '.join(sorted(actual.ports or ['none']))}")
+    has_surplus = type_named(current.type).aggregates_ports and not reported <= asked
+    if has_surplus or not asked <= reported:
+        yield Difference(f"{desired.name} has the ports {', '.join(sorted(reported or ['none']))}")
 
 
-def _ip_differences(name: str, family: str, wanted: IpSettings, actual: IpSettings) -> Iterator[Difference]:
-    held = set(actual.addresses or ())
-    if wanted.dynamic:
-        if actual.dynamic is False:
-            yield Difference(f"{name} does not ask for a dynamic {family} address")
-        elif not held:
-            yield Difference(f"{name} has got no {family} address", NO_LEASE)
-    elif wanted.dynamic is False and actual.dynamic:
+def _ip_differences(name: str, family: str, desired: IpSettings, current: IpSettings) -> Iterator[Difference]:
+    if desired.dynamic and current.dynamic is False:
+        yield Difference(f"{name} does not ask for a dynamic {family} address")
+    elif desired.dynamic and not current.addresses:
+        yield Difference(f"{name} has got no {family} address", NO_LEASE)
+    elif desired.dynamic is False and current.dynamic:
         yield Difference(f"{name} asks for a dynamic {family} address")
-    elif wanted.addresses is not None:
-        for address in sorted(set(wanted.addresses) - held):
-            yield Difference(f"{name} lacks {address}")
-        for address in sorted(held - set(wanted.addresses)) if not actual.dynamic else ():
-            yield Difference(f"{name} still has {address}")
+    elif not desired.dynamic:
+        yield from _address_differences(name, desired, current)
 
 
-def _route_differences(route: Route, desired: NetState, current: NetState) -> Iterator[Difference]:
-    if route.absent:
-        yield from _leftover_routes(route, desired, current)
+def _address_differences(name: str, desired: IpSettings, current: IpSettings) -> Iterator[Difference]:
+    if desired.addresses is None:
         return
-    table = current.table_for(route)
-    tables = {each.table or MAIN_TABLE for each in current.routes if route.covers(each)}
-    if not tables:
-        yield Difference(f"{route} is missing")
-    elif strays := ", ".join(map(str, current.stray_tables(route))):
-        vrf = route.vrf or current.vrf_of(route.interface)
-        yield Difference(f"{route} is in table {strays}, but VRF {vrf} has table {table}", "route-not-in-vrf-table")
-    elif table and table not in tables:
-        yield Difference(f"{route} is not in table {table}")
-
-
-def _leftover_routes(absent: Route, desired: NetState, current: NetState) -> Iterator[Difference]:
-    restated = [each for each in desired.routes if not each.absent]
-    table = current.table_for(absent) if absent.vrf else absent.table
-    for each in filter(absent.covers, current.routes):
-        if table in (None, each.table) and not any(other.covers(each) for other in restated):
-            yield Difference(f"{each} is still there")
+    asked, reported = set(desired.addresses), set(current.addresses or ())
+    for address in sorted(asked - reported):
+        yield Difference(f"{name} lacks {address}")
+    if not current.dynamic:
+        for address in sorted(reported - asked):
+            yield Difference(f"{name} still has {address}")

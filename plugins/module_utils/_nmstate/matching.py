@@ -5,16 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from .._base.documents import Json, dicts_at
+from .._base.documents import dicts_at
+from .links.ethernet import is_nic
 
-# Reported as ethernet by some versions, yet made by OVN or Open vSwitch.
-_NOT_A_NIC = re.compile(r"genev_sys_|vxlan_sys_|ovn-k8s-|ovs-system$|br-int$")
 _OVER_THE_LIST = re.compile(r"(interfaces)?\[")
-
-
-def is_nic(entry: Json) -> bool:
-    virtual = "veth" in entry or _NOT_A_NIC.match(str(entry.get("name")))
-    return entry.get("type") == "ethernet" and entry.get("state") != "ignore" and not virtual
 
 
 def matching_nics(expression: str, document: Any) -> list[str]:

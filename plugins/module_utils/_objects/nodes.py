@@ -10,13 +10,13 @@ from typing import Any
 
 from .._base.addresses import Address, canonical_ip
 from .._base.documents import Json, dicts_at, dig
+from .._nmstate.graph import LinkGraph
 from .._nmstate.matching import matching_nics
 from .._nmstate.state import NetState, read_current
 from .resources import HOSTNAME_LABEL
 
 PRIMARY_BRIDGE = "br-ex"
 _CONTROL_PLANE_LABELS = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
-_OVS_INTERNAL_TYPES = ("ovs-interface", "ovs-bridge")
 
 
 @dataclass
@@ -97,23 +97,7 @@ class Node:
         ]
         if self.state.find(PRIMARY_BRIDGE) and PRIMARY_BRIDGE not in path:
             path.append(PRIMARY_BRIDGE)
-        for name in path:
-            path.extend(lower for lower in _below(self.state, name) if lower not in path)
-        return path
-
-
-def _below(state: NetState, name: str) -> list[str]:
-    lower: list[str] = []
-    interface = state.interfaces.get(name)
-    if interface:
-        lower += [*(interface.ports or ()), *filter(None, [interface.parent])]
-        if interface.type == "ovs-interface" and interface.controller in state.ovs_bridges:
-            lower.append(str(interface.controller))
-    if name in state.ovs_bridges:
-        # Patch ports and other internal ports sit beside the address, not under it.
-        ports = (state.interfaces.get(port) for port in state.ovs_bridges[name].ports or ())
-        lower += [port.name for port in ports if port and port.type not in _OVS_INTERNAL_TYPES]
-    return list(dict.fromkeys(lower))
+        return LinkGraph(self.state).downward(path)
 
 
 def read_version(text: Any) -> tuple[int, ...]:

@@ -8,41 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from enum import Enum
 
 from .._base.documents import Json, dicts_at
-from .._nmstate.state import FIRST_OVN_TABLE, NetState, read_desired, read_route
+from .._nmstate.route import FIRST_OVN_TABLE, TABLE_TO_COME, read_route, table_keys
+from .._nmstate.state import NetState, read_desired
 from .network import VRF_LITE, identity_of
 from .nodes import Node
 from .resources import Resource
 
 _HOP_KEYS = ("destination", "next-hop-address", "next-hop-interface")
 _TABLE_KEYS = ("table-id", "vrf-name")
-# Stands in a plan for a VRF that the node does not have yet. The write waits for the VRF.
-_TO_COME = "the table that the VRF gets on this node"
-
-
-class Naming(Enum):
-    """How a route gets into a VRF's table."""
-
-    NONE = "no table"
-    NUMBER = "table-id"
-    NAME = "vrf-name"
-
-
-def naming_for(nmstate_version: tuple[int, ...]) -> Naming:
-    """From 2.2.39, nmstate stores a route that names no table with the main one. No version is an old one."""
-    if nmstate_version >= (2, 2, 55):
-        return Naming.NAME
-    return Naming.NUMBER if nmstate_version >= (2, 2, 39) else Naming.NONE
-
-
-def table_keys(vrf: str, state: NetState | None, nmstate_version: tuple[int, ...]) -> Json:
-    naming = naming_for(nmstate_version)
-    if naming == Naming.NUMBER:
-        device = state.interfaces.get(vrf) if state else None
-        return {"table-id": device.table if device and device.table else _TO_COME}
-    return {"vrf-name": vrf} if naming == Naming.NAME else {}
 
 
 def sweep_of(route: Json) -> Json:
@@ -67,8 +42,13 @@ def with_tables(policy: Resource, nodes: Mapping[str, Node]) -> Resource:
         vrf = _vrf_of(route, vrfs)
         if vrf and sweep_of(route) not in sweeps:
             sweeps.append(sweep_of(route))
-        routes.append({**table_keys(vrf, node.state, node.nmstate_version), **route} if vrf else route)
+        routes.append({**_table_keys(vrf, node), **route} if vrf else route)
     return _with_routes(policy, sweeps + routes)
+
+
+def _table_keys(vrf: str, node: Node) -> Json:
+    device = node.state.interfaces.get(vrf) if node.state else None
+    return table_keys(vrf, device.table if device else None, node.nmstate_version)
 
 
 def without_tables(policy: Resource) -> Resource:
@@ -91,7 +71,7 @@ def _plain_route(route: Json, vrf: str) -> Json:
 
 
 def _is_numbered(route: Json) -> bool:
-    return route.get("table-id") == _TO_COME or (read_route(route).table or 0) >= FIRST_OVN_TABLE
+    return route.get("table-id") == TABLE_TO_COME or (read_route(route).table or 0) >= FIRST_OVN_TABLE
 
 
 def numbered_routes(policy: Resource | None) -> list[Json]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 
 from .._base.documents import Json
-from .._nmstate.state import Link, NetState, read_desired
+from .._nmstate.link import Link
+from .._nmstate.state import NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import subnets_of

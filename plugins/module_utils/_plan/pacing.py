@@ -7,7 +7,9 @@ from collections import defaultdict
 from .._base.documents import dicts_at
 from .._base.findings import Finding
 from .._nmstate.compare import NO_LEASE, link_differences
-from .._nmstate.state import Link, NetState, read_desired
+from .._nmstate.graph import LinkGraph
+from .._nmstate.link import Link
+from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.resources import PEERING, POLICY, desired_of
 from .._objects.status import Session
@@ -55,7 +57,7 @@ def _add_riders(change: Change, going: set[str], plan: Plan, cluster: Cluster) -
         state = cluster.nodes[name].state or NetState()
         # A node that has the change already is judged by all that the policy declares.
         touched = [link.name for link in desired.links()] if change.action == KEEP else _touched(desired, state)
-        carried = _upward(touched, state)
+        carried = LinkGraph(state).upward(touched)
         vrfs = {state.vrf_of(each) for each in carried} - {"", *going}
         change.sessions += [
             session
@@ -82,16 +84,6 @@ def _touched(desired: NetState, state: NetState) -> list[str]:
         moving = set(wish.ports or ()) ^ set(present.ports or () if present else ()) if wish.ports is not None else ()
         touched += sorted(port for port in moving if port in state.interfaces)
     return list(dict.fromkeys(touched))
-
-
-def _upward(names: list[str], state: NetState) -> list[str]:
-    carried = [name for name in names if name in state.interfaces]
-    for name in carried:
-        above = [link.name for link in state.interfaces.values() if link.parent == name]
-        holder = state.interfaces.get(state.interfaces[name].controller or "")
-        above += [holder.name] if holder and holder.type != "vrf" else []
-        carried += [each for each in above if each not in carried]
-    return carried
 
 
 def _runs_over(session: Session, carried: list[str], vrfs: set[str], state: NetState) -> bool:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 
 from .._base.findings import Finding
 from .._base.names import NAME_LIMIT
-from .._nmstate.state import OVN_PORT_PREFIX, Link, NetState
+from .._nmstate.link import Link
+from .._nmstate.state import OVN_PORT_PREFIX, NetState
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import is_primary, namespaces_of

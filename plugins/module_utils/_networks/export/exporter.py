@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
 from ..._base.findings import Finding
-from ..._nmstate.state import read_desired, uses_capture
+from ..._nmstate.sections.base import uses_capture
+from ..._nmstate.state import read_desired
 from ..._objects import frr
 from ..._objects.attachments import attachment_key, config_of
 from ..._objects.cluster import Cluster

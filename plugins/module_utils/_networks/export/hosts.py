@@ -7,7 +7,8 @@ import re
 
 from ..._base.addresses import FAMILIES
 from ..._base.documents import Json, number, unknown_keys, without_empty
-from ..._nmstate.state import Link, read_desired
+from ..._nmstate.link import Link
+from ..._nmstate.state import read_desired
 from ..._objects.cluster import Cluster
 from ..._objects.network import HOST_NETWORK, identity_of
 from ..._objects.resources import MATCHES_ANNOTATION

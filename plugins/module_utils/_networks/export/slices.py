@@ -9,12 +9,14 @@ from typing import Any
 
 from ..._base.addresses import FAMILIES
 from ..._base.documents import Json, dicts_at, without_empty
-from ..._nmstate.state import MAIN_TABLE, Link, read_desired, read_route
+from ..._nmstate.link import Link
+from ..._nmstate.links.vlan import vlan_name
+from ..._nmstate.route import MAIN_TABLE, read_route
+from ..._nmstate.state import read_desired
 from ..._objects.cluster import Cluster
 from ..._objects.compare import without_marker
 from ..._objects.resources import HOSTNAME_LABEL, Resource, desired_of
 from ..._objects.route_tables import plain_routes
-from ..shared.policies import vlan_name
 
 _HOLDER = "$address"  # stands for a node's own address while nodes are compared
 

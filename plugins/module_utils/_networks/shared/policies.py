@@ -6,21 +6,7 @@ from collections.abc import Iterator
 
 from ..._base.documents import Json
 from ..._base.findings import Finding
-from ..._base.names import NAME_LIMIT, digest
 from ..._objects.cluster import Cluster
-
-
-def vlan_name(parent: str, vlan_id: int) -> str:
-    name = f"{parent}.{vlan_id}"
-    if len(name) <= NAME_LIMIT:
-        return name
-    # Stored on nodes: this formula can never change.
-    suffix = f"{digest(parent, length=5)}.{vlan_id}"
-    return parent[: NAME_LIMIT - len(suffix)] + suffix
-
-
-def vlan_entry(name: str, parent: str, vlan_id: int) -> Json:
-    return {"name": name, "type": "vlan", "state": "up", "vlan": {"base-iface": parent, "id": vlan_id}}
 
 
 def route_entry(route: Json, interface: str) -> Json:

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from ..._base.documents import Json
 from ..._base.findings import Finding
 from ..._base.names import natural
+from ..._nmstate.links.vlan import vlan_entry, vlan_name
 from ..._objects.network import UPLINK_RANK, Network, node_policy
 from ..._objects.nodes import Node
 from ..context import BuildContext
 from .addresses import ip_sections, requests_for
-from .policies import check_selector, desired_state, route_entry, vlan_entry, vlan_name
+from .policies import check_selector, desired_state, route_entry
 
 
 def uplink_name(uplink: Json) -> str:

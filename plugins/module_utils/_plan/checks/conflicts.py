@@ -5,54 +5,63 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..._base.documents import dicts_at
+from ..._base.documents import Json, dicts_at
 from ..._base.findings import Finding
+from ..._nmstate.links.registry import defines
 from ..._nmstate.ordering import needs_of
-from ..._nmstate.state import NetState, defines
+from ..._nmstate.state import NetState
 from .planned_node import NodePolicy, PlannedNode
 
 
-def check_conflicts(planned: PlannedNode, declared: NodePolicy) -> Iterator[Finding]:
-    for rival in (each for each in planned.policies if each is not declared):
-        for name in dict.fromkeys(_contested(declared, rival)):
-            if rival.change:
-                code = "vlan-in-use" if getattr(declared.lasting.find(name), "vlan_id", None) else "interface-in-use"
-                first, second = sorted((declared.title, rival.title))
-                yield Finding(code, f"{first} and {second} both use {name}", node=planned.node.name)
-            else:
-                message = f"{declared.title} and {rival.title} both set {name}"
-                yield Finding("policy-conflict", message, node=planned.node.name)
-    holders: dict[str, str] = {}
-    for link in declared.lasting.links():
+def check_conflicts(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
+    for other in node.policies:
+        if other is not policy:
+            for name in dict.fromkeys(_contested(policy, other)):
+                yield _conflict(name, policy, other, node.node.name)
+    controllers: dict[str, str] = {}
+    for link in policy.final.links():
         for port in link.ports or ():
-            if holders.setdefault(port, link.name) != link.name:
-                message = f"{declared.title}: {port} is a port of both {holders[port]} and {link.name}"
-                yield Finding("interface-in-use", message, node=planned.node.name)
+            if controllers.setdefault(port, link.name) != link.name:
+                message = f"{policy.title}: {port} is a port of both {controllers[port]} and {link.name}"
+                yield Finding("interface-in-use", message, node=node.node.name)
 
 
-def _contested(declared: NodePolicy, rival: NodePolicy) -> Iterator[str]:
-    shared = {link.name for link in declared.lasting.links()} & {link.name for link in rival.lasting.links()}
-    for entry in dicts_at(declared.lasting_document, "interfaces") if shared else ():
-        for other in dicts_at(rival.lasting_document, "interfaces"):
-            if entry.get("name") == other.get("name") and (_both_make(entry, other) or _differ(entry, other)):
-                yield str(entry.get("name"))
-    ours, theirs = _claims(declared.lasting), _claims(rival.lasting)
+def _conflict(name: str, policy: NodePolicy, other: NodePolicy, node: str) -> Finding:
+    if other.change is None:
+        return Finding("policy-conflict", f"{policy.title} and {other.title} both set {name}", node=node)
+    link = policy.final.find(name)
+    first, second = sorted((policy.title, other.title))
+    code = "vlan-in-use" if link and link.vlan_id else "interface-in-use"
+    return Finding(code, f"{first} and {second} both use {name}", node=node)
+
+
+def _contested(policy: NodePolicy, other: NodePolicy) -> Iterator[str]:
+    if any(other.final.find(link.name) for link in policy.final.links()):
+        yield from _contested_entries(policy.final_document, other.final_document)
+    ours, theirs = _claims(policy.final), _claims(other.final)
     yield from (port for port, controller in ours.items() if theirs.get(port, controller) != controller)
-    for name, bridge in declared.lasting.bridge_mappings.items():
-        if rival.lasting.bridge_mappings.get(name, bridge) != bridge:
+    for name, bridge in policy.final.bridge_mappings.items():
+        if other.final.bridge_mappings.get(name, bridge) != bridge:
             yield f"localnet {name}"
 
 
-def _both_make(entry: Any, other: Any) -> bool:
+def _contested_entries(ours: Json, theirs: Json) -> Iterator[str]:
+    for entry in dicts_at(ours, "interfaces"):
+        for other in dicts_at(theirs, "interfaces"):
+            if entry.get("name") == other.get("name") and (_both_make(entry, other) or _differ(entry, other)):
+                yield str(entry.get("name"))
+
+
+def _both_make(entry: Json, other: Json) -> bool:
     return defines(entry) and defines(other) and entry.get("type") == other.get("type")
 
 
 def _claims(state: NetState) -> dict[str, str]:
     """Each interface that is given a controller or an address, which a port cannot have."""
     links = [link for link in state.links() if not link.absent]
-    claims = {link.name: "" for link in links if any(settings.enabled for settings in link.ip.values())}
-    claims.update({link.name: link.controller for link in links if link.controller})
-    claims.update({port: link.name for link in links for port in link.ports or ()})
+    claims = {link.name: link.controller or "" for link in links if link.controller or link.has_ip}
+    for link in links:
+        claims.update(dict.fromkeys(link.ports or (), link.name))
     return claims
 
 
@@ -62,11 +71,12 @@ def _differ(ours: Any, theirs: Any) -> bool:
     return str(ours).lower() != str(theirs).lower()
 
 
-def check_name_order(planned: PlannedNode, declared: NodePolicy) -> Iterator[Finding]:
+def check_name_order(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
     """A handler that starts takes its policies by name, so a fresh node meets them in that order."""
-    needed = needs_of(declared.lasting)
-    for provider in (each for each in planned.policies if each.policy.name > declared.policy.name):
-        for link in provider.lasting.links():
+    needed = needs_of(policy.final)
+    later = [other for other in node.policies if other.resource.name > policy.resource.name]
+    for provider in later:
+        for link in provider.final.links():
             if link.is_defined and link.name in needed:
-                message = f"{declared.title} needs {link.name} from {provider.title}, whose name sorts after it"
-                yield Finding("depends-on-later-policy", message, node=planned.node.name)
+                message = f"{policy.title} needs {link.name} from {provider.title}, whose name sorts after it"
+                yield Finding("depends-on-later-policy", message, node=node.node.name)

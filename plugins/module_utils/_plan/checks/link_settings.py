@@ -1,74 +1,100 @@
-"""MTUs and bond options, and what the switch says of itself."""
+"""MTUs, and what the switch says of itself."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from ..._base.addresses import DEFAULT_MTU, IPV6_MIN_MTU
-from ..._nmstate.state import Link
-from ..._schema import bonds
-from .planned_node import PlannedNode, Problems
+from ..._nmstate.link import Link, Problem
+from ..._nmstate.links.registry import type_named
+from ..._nmstate.lldp import SwitchPort
+from ..._nmstate.planned import PlannedState
 
 _ETHERNET_OVERHEAD = 18  # header and checksum
 
+Faults = Iterator[tuple[str, str]]  # each with its fix
 
-def check_mtu(planned: PlannedNode, link: Link) -> Problems:
+
+def check_mtu(link: Link, planned: PlannedState) -> Iterator[Problem]:
     if link.mtu is None:
         return
-    for problem, fix in _mtu_problems(planned, link, link.mtu):
-        yield "mtu-out-of-range", f"MTU {link.mtu} on {link.name} {problem}", fix
+    for rule in (_within_nic_limits, _enough_for_ipv6, _within_parent, _same_as_bond, _enough_for_children):
+        for fault, fix in rule(planned.links[link.name], link.mtu, planned):
+            yield Problem("mtu-out-of-range", f"MTU {link.mtu} on {link.name} {fault}", fix)
 
 
-def _mtu_problems(planned: PlannedNode, link: Link, mtu: int) -> Iterator[tuple[str, str]]:
-    future = planned.future[link.name]
-    ports = (future.ports or ()) if future.type == "bond" else ()
-    # A virtual interface's own limits follow from what is under it.
-    for device in filter(None, map(planned.current.interfaces.get, [link.name, *ports])):
-        is_nic = device.type == "ethernet" and (device.name == link.name or not planned.declared_mtu(device.name))
-        if is_nic and device.max_mtu and mtu > device.max_mtu:
-            yield f"is above the {device.max_mtu} that {device.name} allows", f"Use {device.max_mtu} or less."
-        if is_nic and device.min_mtu and mtu < device.min_mtu:
-            yield f"is below the {device.min_mtu} that {device.name} needs", f"Use {device.min_mtu} or more."
-    if mtu < IPV6_MIN_MTU and "ipv6" in future.ip and future.ip["ipv6"].enabled:
+def _within_nic_limits(link: Link, mtu: int, planned: PlannedState) -> Faults:
+    for nic in _nics_given_the_mtu(link, planned):
+        if nic.max_mtu and mtu > nic.max_mtu:
+            yield f"is above the {nic.max_mtu} that {nic.name} allows", f"Use {nic.max_mtu} or less."
+        if nic.min_mtu and mtu < nic.min_mtu:
+            yield f"is below the {nic.min_mtu} that {nic.name} needs", f"Use {nic.min_mtu} or more."
+
+
+def _nics_given_the_mtu(link: Link, planned: PlannedState) -> list[Link]:
+    """A virtual interface's own limits follow from what is under it."""
+    names = [link.name]
+    if type_named(link.type).aggregates_ports:
+        names += [port for port in link.ports or () if not planned.declared_mtu(port)]
+    devices = filter(None, map(planned.current.interfaces.get, names))
+    return [device for device in devices if type_named(device.type).is_nic]
+
+
+def _enough_for_ipv6(link: Link, mtu: int, planned: PlannedState) -> Faults:
+    if mtu < IPV6_MIN_MTU and "ipv6" in link.ip and link.ip["ipv6"].enabled:
         yield "is too small for IPv6", f"Use {IPV6_MIN_MTU} or more."
-    parent = planned.future.get(future.parent or "")
-    if parent and (parent.is_defined or planned.current.find(parent.name)):
-        limit = parent.mtu or (mtu if planned.current.find(parent.name) or parent.parent else DEFAULT_MTU)
-        if mtu > limit:
-            yield f"is above the {limit} of its parent {parent.name}", f"Raise {parent.name} too, or lower {link.name}."
-    bond = planned.holder_of(link.name)
-    if bond and bond.type == "bond" and mtu != (bond.mtu or DEFAULT_MTU):
-        yield f"differs from the {bond.mtu or DEFAULT_MTU} of its bond {bond.name}", "Give bond and ports one MTU."
-    for rider in planned.future.values():
-        stated = planned.declared_mtu(rider.name) if rider.parent == link.name else None
-        if stated and stated > mtu and not planned.is_declared(rider.name):
-            yield f"is below the {stated} of {rider.name}, which rides on it", f"Lower {rider.name} in the same run."
 
 
-def check_bond(planned: PlannedNode, link: Link) -> Problems:
-    future = planned.future.get(link.name)
-    if future is None or future.type != "bond":
+def _within_parent(link: Link, mtu: int, planned: PlannedState) -> Faults:
+    parent = planned.links.get(link.parent or "")
+    if parent is None:
         return
-    if future.mode not in bonds.MODES:
-        if link.mode or planned.current.find(link.name) is None:
-            yield "bond-option-invalid", f"{link.name} has no valid mode", f"Use one of: {', '.join(bonds.MODES)}."
+    is_there = planned.current.find(parent.name) is not None
+    limit = parent.mtu
+    if not (limit or is_there or parent.parent):
+        limit = DEFAULT_MTU  # that of a new link with none to inherit
+    if (is_there or parent.is_defined) and limit and mtu > limit:
+        yield f"is above the {limit} of its parent {parent.name}", f"Raise {parent.name} too, or lower {link.name}."
+
+
+def _same_as_bond(link: Link, mtu: int, planned: PlannedState) -> Faults:
+    bond = planned.controller_of(link.name)
+    if bond is None or not type_named(bond.type).aggregates_ports:
         return
-    for problem, fix in bonds.policy_problems(str(future.mode), link.options, future.ports or (), bool(link.mac)):
-        yield "bond-option-invalid", f"on {link.name}, {problem}", fix
+    bond_mtu = bond.mtu or DEFAULT_MTU
+    if mtu != bond_mtu:
+        yield f"differs from the {bond_mtu} of its bond {bond.name}", "Give bond and ports one MTU."
 
 
-def check_switch(planned: PlannedNode, link: Link) -> Problems:
-    """LLDP is off by default, and not every switch sends these, so silence proves nothing."""
-    is_first_tag = getattr(planned.future.get(link.parent or ""), "vlan_id", None) is None
-    for nic in planned.nics_under(link.name):
-        port = nic.switch_port
-        if port is None:
+def _enough_for_children(link: Link, mtu: int, planned: PlannedState) -> Faults:
+    for child in planned.links.values():
+        if child.parent != link.name or planned.is_written(child.name):
             continue
-        if link.vlan_id and is_first_tag and port.vlans and link.vlan_id not in port.vlans:
-            problem = f"the switch port of {nic.name} does not list VLAN {link.vlan_id}, for {link.name}"
-            yield "switch-lacks-vlan", problem, ""
-        # Where the NIC states an MTU of its own, that one entry speaks for all above it.
-        mtu = (link.mtu or 0) if nic.name == link.name or not planned.declared_mtu(nic.name) else 0
-        if mtu > DEFAULT_MTU and port.frame and port.frame < mtu + _ETHERNET_OVERHEAD:
-            problem = f"the switch port of {nic.name} takes frames of {port.frame}, too small for MTU {mtu}"
-            yield "switch-frame-too-small", problem, ""
+        needed = planned.declared_mtu(child.name)
+        if needed and needed > mtu:
+            yield f"is below the {needed} of {child.name}, which rides on it", f"Lower {child.name} in the same run."
+
+
+def check_switch(link: Link, planned: PlannedState) -> Iterator[Problem]:
+    """LLDP is off by default, and not every switch sends these, so silence proves nothing."""
+    for nic in planned.graph.nics_under(link.name):
+        if nic.switch_port:
+            yield from _check_switch_vlan(link, nic.name, nic.switch_port, planned)
+            yield from _check_switch_frame(link, nic.name, nic.switch_port, planned)
+
+
+def _check_switch_vlan(link: Link, nic: str, port: SwitchPort, planned: PlannedState) -> Iterator[Problem]:
+    parent = planned.links.get(link.parent or "")
+    is_outer_tag = parent is None or parent.vlan_id is None
+    if link.vlan_id and is_outer_tag and port.vlans and link.vlan_id not in port.vlans:
+        problem = f"the switch port of {nic} does not list VLAN {link.vlan_id}, for {link.name}"
+        yield Problem("switch-lacks-vlan", problem)
+
+
+def _check_switch_frame(link: Link, nic: str, port: SwitchPort, planned: PlannedState) -> Iterator[Problem]:
+    if nic != link.name and planned.declared_mtu(nic):
+        return  # the NIC's own entry speaks for all above it
+    mtu = link.mtu or 0
+    if mtu > DEFAULT_MTU and port.frame and port.frame < mtu + _ETHERNET_OVERHEAD:
+        problem = f"the switch port of {nic} takes frames of {port.frame}, too small for MTU {mtu}"
+        yield Problem("switch-frame-too-small", problem)

@@ -5,53 +5,46 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._base.addresses import DEFAULT_ROUTES
-from ..._base.documents import Json, dicts_at
 from ..._base.findings import Finding
-from ..._nmstate.compare import NO_LEASE, link_differences
-from ..._nmstate.state import MAIN_TABLE, Link, read_desired
+from ..._nmstate.compare import would_change
+from ..._nmstate.link import Link
+from ..._nmstate.route import MAIN_TABLE, Route
 from .planned_node import NodePolicy, PlannedNode
 
 # Keys that either leave traffic alone or are compared with the node's state.
 _UNDERSTOOD = {"name", "type", "state", "description", "lldp", "mtu", "controller", "mac-address", "ipv4", "ipv6"}
 
 
-def check_primary_path(planned: PlannedNode, declared: NodePolicy) -> Iterator[Finding]:
-    node, path = planned.node, planned.primary_path
-    everywhere = not declared.policy.spec.get("nodeSelector")
-    for name in dict.fromkeys(_touched(planned, declared)):
-        message = f"{declared.title} would change {name}, which carries the node's own address"
-        if everywhere:
+def check_primary_path(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
+    touched = [name for link in policy.state.links() for name in _touched_by_link(link, node)]
+    touched += [name for route in policy.state.routes for name in _touched_by_route(route, node)]
+    for name in dict.fromkeys(touched):
+        message = f"{policy.title} would change {name}, which carries the node's own address"
+        if not policy.resource.spec.get("nodeSelector"):
             message += "; with no node selector it also reaches the control plane"
-        yield Finding("touches-primary-path", message, node=node.name, detail=_trail(planned, path))
+        yield Finding("touches-primary-path", message, node=node.node.name, detail=_trail(node))
 
 
-def _trail(planned: PlannedNode, path: list[str]) -> str:
-    return f"{', '.join(planned.node.addresses) or 'its address'} on {' > '.join(path)}"
+def _trail(node: PlannedNode) -> str:
+    return f"{', '.join(node.node.addresses) or 'its address'} on {' > '.join(node.primary_path)}"
 
 
-def _touched(planned: PlannedNode, declared: NodePolicy) -> Iterator[str]:
-    path = planned.primary_path
-    for entry in dicts_at(declared.document, "interfaces"):
-        for link in read_desired({"interfaces": [entry]}).links():
-            if link.name not in path:
-                yield from (name for name in (*(link.ports or ()), link.controller) if name and name in path)
-            elif _changes(entry, link, planned):
-                yield link.name
-    for route in declared.state.routes:
-        for present in planned.current.routes if route.absent else ():
-            is_default = present.destination in DEFAULT_ROUTES and present.table in (None, MAIN_TABLE)
-            if is_default and present.interface in path and route.covers(present) and route.table in (None, MAIN_TABLE):
-                yield present.interface
-        is_default = route.destination in DEFAULT_ROUTES and route.table in (None, MAIN_TABLE)
-        if (
-            is_default
-            and not route.absent
-            and route.interface in path
-            and not any(map(route.covers, planned.current.routes))
-        ):
-            yield route.interface
+def _touched_by_link(link: Link, node: PlannedNode) -> list[str]:
+    if link.name not in node.primary_path:
+        return [name for name in (*(link.ports or ()), link.controller) if name and name in node.primary_path]
+    is_restated = link.state == "up" and set(link.entry) <= _UNDERSTOOD
+    return [] if is_restated and not would_change(link, node.current.counterpart(link)) else [link.name]
 
 
-def _changes(entry: Json, link: Link, planned: PlannedNode) -> bool:
-    found = link_differences(link, planned.current.counterpart(link))
-    return link.state != "up" or not set(entry) <= _UNDERSTOOD or any(each.code != NO_LEASE for each in found)
+def _touched_by_route(route: Route, node: PlannedNode) -> list[str]:
+    if route.table not in (None, MAIN_TABLE):
+        return []
+    covered = [current for current in node.current.routes if route.covers(current)]
+    if covered and not route.absent:
+        return []  # it is only restated
+    changed = covered if route.absent else [route]
+    return [default.interface for default in filter(_is_default, changed) if default.interface in node.primary_path]
+
+
+def _is_default(route: Route) -> bool:
+    return route.destination in DEFAULT_ROUTES and route.table in (None, MAIN_TABLE)

@@ -2,45 +2,48 @@
 
 from __future__ import annotations
 
-from ..._nmstate.state import FIRST_OVN_TABLE, Route
-from ..._objects.route_tables import Naming, is_tenant_policy, naming_for, numbered_routes
-from .planned_node import NodePolicy, PlannedNode, Problems
+from collections.abc import Iterator
+
+from ..._nmstate.link import Problem
+from ..._nmstate.route import FIRST_OVN_TABLE, Naming, Route, naming_for
+from ..._objects.route_tables import is_tenant_policy, numbered_routes
+from .planned_node import NodePolicy, PlannedNode
 
 _MISPLACED = "route-not-in-vrf-table"
 
 
-def check_vrf_routes(planned: PlannedNode, declared: NodePolicy) -> Problems:
-    problems = [] if is_tenant_policy(declared.policy) else list(_check_given_routes(planned, declared))
+def check_vrf_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
+    problems = [] if is_tenant_policy(policy.resource) else list(_check_given_routes(node, policy))
     yield from problems
-    if not problems and naming_for(planned.node.nmstate_version) == Naming.NUMBER:
-        yield from _check_new_numbers(planned, declared)
+    if not problems and naming_for(node.node.nmstate_version) == Naming.NUMBER:
+        yield from _check_new_numbers(node, policy)
 
 
-def _check_new_numbers(planned: PlannedNode, declared: NodePolicy) -> Problems:
-    earlier = numbered_routes(declared.change.stored if declared.change else None)
-    for route in numbered_routes(declared.policy):
-        if route not in earlier and planned.vrf_of(route.get("next-hop-interface", "")):
+def _check_new_numbers(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
+    earlier = numbered_routes(policy.change.stored if policy.change else None)
+    for route in numbered_routes(policy.resource):
+        if route not in earlier and node.planned.vrf_of(route.get("next-hop-interface", "")):
             problem = (
-                f"with {_nmstate(planned)}, the route to {route.get('destination')} needs the number of its VRF's "
+                f"with {_nmstate(node)}, the route to {route.get('destination')} needs the number of its VRF's "
                 "table. From a reboot until the next apply, that number may be another tenant's"
             )
-            yield "route-table-may-go-stale", problem, ""
+            yield Problem("route-table-may-go-stale", problem)
 
 
-def _check_given_routes(planned: PlannedNode, declared: NodePolicy) -> Problems:
-    naming = naming_for(planned.node.nmstate_version)
-    for route in declared.state.routes:
-        vrf = planned.vrf_of(route.interface)
-        table = _table_of(planned, declared, vrf or route.vrf)
+def _check_given_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
+    naming = naming_for(node.node.nmstate_version)
+    for route in policy.state.routes:
+        vrf = node.planned.vrf_of(route.interface)
+        table = _table_of(node, policy, vrf or route.vrf)
         fix = _fix(vrf, table, naming)
         if route.vrf and naming != Naming.NAME:
-            yield _MISPLACED, f"{route} has vrf-name, which {_nmstate(planned)} does not know", fix
+            yield Problem(_MISPLACED, f"{route} has vrf-name, which {_nmstate(node)} does not know", fix)
         elif vrf and not route.absent and (fault := _fault(route, vrf, table, naming)):
-            yield _MISPLACED, f"{route} {fault}, but {route.interface} is in VRF {vrf}", fix
+            yield Problem(_MISPLACED, f"{route} {fault}, but {route.interface} is in VRF {vrf}", fix)
 
 
-def _table_of(planned: PlannedNode, declared: NodePolicy, vrf: str) -> int | None:
-    devices = (declared.state.find(vrf), planned.future.get(vrf))
+def _table_of(node: PlannedNode, policy: NodePolicy, vrf: str) -> int | None:
+    devices = (policy.state.find(vrf), node.planned.links.get(vrf))
     return next((device.table for device in devices if device and device.table), None)
 
 
@@ -64,6 +67,6 @@ def _fix(vrf: str, table: int | None, naming: Naming) -> str:
     return "Write neither table-id nor vrf-name: on this nmstate the route then follows the VRF."
 
 
-def _nmstate(planned: PlannedNode) -> str:
-    version = ".".join(map(str, planned.node.nmstate_version))
+def _nmstate(node: PlannedNode) -> str:
+    version = ".".join(map(str, node.node.nmstate_version))
     return f"nmstate {version}" if version else "the node's nmstate"

@@ -1,0 +1,65 @@
+"""An interface's ipv4 or ipv6 section."""
+
+from __future__ import annotations
+
+import ipaddress
+from functools import lru_cache
+from typing import NamedTuple
+
+from .._base.addresses import Address
+from .._base.documents import Json, dicts_at, truth
+
+_DYNAMIC_SWITCHES = ("dhcp", "autoconf", "auto-gateway", "auto-dns", "auto-routes")
+
+
+class IpSettings(NamedTuple):
+    enabled: bool
+    dynamic: bool | None
+    addresses: tuple[Address, ...] | None  # link-local ones left out
+    switches: tuple[tuple[str, bool], ...] = ()  # how a dynamic address is asked for
+
+
+DISABLED = IpSettings(enabled=False, dynamic=False, addresses=())
+
+
+def read_ip(section: Json) -> IpSettings:
+    if not truth(section.get("enabled", True)):
+        return DISABLED
+    methods = [truth(section[key]) for key in ("dhcp", "autoconf") if key in section]
+    return IpSettings(
+        enabled=True,
+        dynamic=any(methods) if methods else None,
+        addresses=_read_addresses(section) if "address" in section else None,
+        switches=tuple((key, truth(section[key])) for key in _DYNAMIC_SWITCHES if key in section),
+    )
+
+
+def _read_addresses(section: Json) -> tuple[Address, ...]:
+    parsed = (_read_address(f"{item.get('ip')}/{item.get('prefix-length')}") for item in dicts_at(section, "address"))
+    return tuple(address for address in parsed if address and not _is_automatic(address))
+
+
+def _is_automatic(address: Address) -> bool:
+    return address.version == 6 and address.ip.is_link_local
+
+
+@lru_cache(maxsize=65536)
+def _read_address(text: str) -> Address | None:
+    try:
+        return ipaddress.ip_interface(text)
+    except ValueError:
+        return None
+
+
+def ip_section(family: str, settings: IpSettings) -> Json:
+    """Reported settings as nmstate can apply them. A lease is never written as a static address."""
+    if not settings.enabled:
+        return {"enabled": False}
+    section: Json = {"enabled": True, "dhcp": False}
+    if family == "ipv6":
+        section["autoconf"] = False
+    if settings.dynamic:
+        return {**section, **dict(settings.switches)}
+    addresses = settings.addresses or ()
+    section["address"] = [{"ip": str(address.ip), "prefix-length": address.network.prefixlen} for address in addresses]
+    return section

@@ -1,0 +1,72 @@
+"""One interface, as a node reports it or as a policy asks for it."""
+
+from __future__ import annotations
+
+import marshal
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .._base.addresses import Address, parsed_subnet
+from .._base.documents import Json
+from .ip import IpSettings
+from .lldp import SwitchPort
+
+
+class Difference(NamedTuple):
+    text: str
+    code: str = "node-state-differs"
+
+
+class Problem(NamedTuple):
+    """A finding that is yet to be given its network and node."""
+
+    code: str
+    text: str
+    fix: str = ""
+
+
+@dataclass
+class Link:
+    """None means that the document does not say."""
+
+    name: str
+    type: str = ""
+    state: str = "up"
+    controller: str | None = None
+    ports: tuple[str, ...] | None = None
+    parent: str | None = None
+    vlan_id: int | None = None
+    table: int | None = None
+    mtu: int | None = None
+    min_mtu: int | None = None
+    max_mtu: int | None = None
+    mac: str | None = None
+    mode: str | None = None
+    options: Json = field(default_factory=dict)
+    ip: dict[str, IpSettings] = field(default_factory=dict)
+    is_defined: bool = False  # the entry makes a virtual interface, rather than setting up one that is there
+    functions: int = 0  # SR-IOV
+    switch_port: SwitchPort | None = None
+    source: Json | bytes = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def entry(self) -> Json:
+        """The whole entry. A report's is kept packed: as objects, those of 500 nodes take hundreds of megabytes."""
+        return marshal.loads(self.source) if isinstance(self.source, bytes) else self.source
+
+    @property
+    def absent(self) -> bool:
+        return self.state == "absent"
+
+    @property
+    def addresses(self) -> list[Address]:
+        return [address for settings in self.ip.values() for address in settings.addresses or ()]
+
+    @property
+    def has_ip(self) -> bool:
+        return any(settings.enabled for settings in self.ip.values())
+
+    def reaches(self, peer: str) -> bool:
+        """Whether the peer is on this link."""
+        host = parsed_subnet(peer)
+        return host is not None and any(host.network_address in address.network for address in self.addresses)

@@ -1,0 +1,125 @@
+"""What a type of link can say of itself. The base class serves the types that have no file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..._base.documents import Json, dig
+from ..._base.findings import Finding
+from ..._schema.schema import Option
+from ..link import Difference, Link, Problem
+
+if TYPE_CHECKING:
+    from ..planned import PlannedState
+    from ..state import NetState
+
+
+@dataclass
+class Draft:
+    """The interfaces of one host network on one node, while they are built."""
+
+    matches: Mapping[str, list[str]]  # the NICs that each `match` picks
+    other_mtus: Mapping[str, int | None]  # of the links that other host networks declare
+    entries: dict[str, Json] = field(default_factory=dict)
+
+
+class Surroundings(NamedTuple):
+    """What an export knows of an entry, besides the entry."""
+
+    current: Link  # what a policy leaves unsaid must be kept as the node has it
+    is_ours: bool  # the variables made this policy
+    is_port: bool  # of a bond of the same policy
+
+
+class LinkType:
+    name = ""  # nmstate's `type`
+    section = ""  # the key of an entry that holds this type's own settings
+    aliases: tuple[str, ...] = ()  # types under which a node may report the same link
+
+    is_nic = False  # it outlives its profile, so it is released and never deleted
+    is_kernel_device = True  # if not, it has no address or MTU, and may share its name with a device
+    is_made_by_type = False  # an entry makes one although it has no section
+    is_internal_port = False  # a port that is its bridge's own, and may have addresses
+    aggregates_ports = False  # its ports act as one link, with its MTU, and serve nothing else
+    routes_its_ports = False  # a VRF: its ports keep their addresses
+    can_undo = False  # what a policy drops from its section does not stay on the node
+
+    variable = ""  # the list under a host network, if it has one
+    option: Option | None = None  # that list's keys
+
+    # nmstate's side
+
+    def read(self, link: Link, section: Any) -> None:
+        """Fills in the link from its section, which may have any shape."""
+
+    def lower(self, link: Link, state: NetState) -> list[str]:
+        """The links that it rides on."""
+        return [*(link.ports or ()), *filter(None, [link.parent])]
+
+    def check(self, link: Link, planned: PlannedState) -> Iterator[Problem]:
+        yield from ()
+
+    def differences(self, desired: Link, current: Link) -> Iterator[Difference]:
+        """Within the section."""
+        yield from ()
+
+    def reset(self, before: Any, after: Any) -> None:
+        """Adds to the section `after` what undoes the keys that it has dropped."""
+
+    def restore(self, current: Link, desired: Link) -> Json:
+        """The section that brings `current` back after `desired`."""
+        return {}
+
+    # The variables' side. `values` is one entry of the list `variable`.
+
+    def name_of(self, values: Json) -> str:
+        """Empty for a link that is known only by `match`."""
+        return str(values["name"] or "")
+
+    def needs(self, values: Json) -> set[str]:
+        """The links that another host network may have to make first."""
+        return set()
+
+    def validate(self, path: str, values: Json) -> Iterator[Finding]:
+        yield from ()
+
+    def build(self, values: Json, settings: Json, draft: Draft) -> None:
+        """Adds its entries. `settings` are the MTU and the addresses."""
+
+    def finish(self, draft: Draft) -> None:
+        """Called once every link is in the draft."""
+
+    def export(self, link: Link, surroundings: Surroundings) -> Json | None:
+        """Its values, less the addresses. None if they cannot express it; empty if it needs no entry."""
+        return None
+
+    def with_match(self, values: Json, expression: str, nics: list[str]) -> Json | None:
+        """Exported values with `match` in the place of names, if that is what picked them."""
+        return None
+
+
+def read_parent(section: Any) -> str | None:
+    parent = dig(section, "base-iface")
+    return None if parent in (None, "") else str(parent)
+
+
+def read_ports(section: Any) -> tuple[str, ...] | None:
+    for key in ("port", "ports", "slaves", "ports-config"):
+        listed = dig(section, key)
+        if isinstance(listed, list):
+            return tuple(name for port in listed for name in _port_names(port))
+    return None
+
+
+def _port_names(port: Any) -> tuple[str, ...]:
+    if not isinstance(port, dict):
+        return (str(port),)
+    # An OVS bond is a port of ports.
+    return read_ports(port.get("link-aggregation")) or (str(port.get("name")),)
+
+
+def check_either(path: str, values: Json, key: str) -> Iterator[Finding]:
+    if bool(values[key]) == bool(values["match"]):
+        yield Finding("invalid-value", f"{path}: it needs either {key} or match", "Give one of the two.")

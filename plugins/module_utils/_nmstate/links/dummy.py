@@ -1,0 +1,22 @@
+"""A dummy interface, which only holds addresses."""
+
+from __future__ import annotations
+
+from ..._base.documents import Json
+from .base import LinkType
+
+
+class Dummy(LinkType):
+    name = "dummy"
+    is_made_by_type = True
+
+
+DUMMY = Dummy()
+
+
+def dummy_entry(name: str) -> Json:
+    return {"name": name, "type": DUMMY.name, "state": "up"}
+
+
+def is_dummy(entry: Json) -> bool:
+    return entry.get("type") == DUMMY.name

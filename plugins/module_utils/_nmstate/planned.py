@@ -1,0 +1,86 @@
+"""A node's links as they are, and as they will be once a plan has run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from .graph import LinkGraph
+from .link import Link
+from .links.registry import type_named
+from .state import OVS_DATAPATH, NetState
+
+_MERGED = ("controller", "ports", "parent", "vlan_id", "mtu", "mode")
+
+
+@dataclass
+class PlannedState:
+    current: NetState
+    declared: list[NetState]  # by every policy on the node
+    managed: list[NetState]  # by those of this run. Others' count only as far as they have reached the node.
+    written: list[NetState]  # by those that this run writes
+    earlier: list[NetState]  # what this run's policies declared until now
+
+    @cached_property
+    def links(self) -> dict[str, Link]:
+        links = {link.name: link for link in reversed(self.current.links())}
+        for link in self._desired:
+            if link.absent and link.name in links and not type_named(links[link.name].type).is_nic:
+                del links[link.name]
+        for link in self._desired:
+            if not link.absent:
+                links[link.name] = _merged(links.get(link.name), link)
+        return self._with_membership(links)
+
+    @cached_property
+    def graph(self) -> LinkGraph:
+        return LinkGraph(NetState(self.links))
+
+    def controller_of(self, name: str) -> Link | None:
+        controller = self._controller_name(name)
+        return self.links.get(controller) if controller != name else None
+
+    def vrf_of(self, name: str) -> str:
+        if controller := self.controller_of(name):
+            return controller.name if type_named(controller.type).routes_its_ports else ""
+        # A controller that the node does not have yet can only be a VRF that is awaited.
+        awaited = self._controller_name(name)
+        return "" if awaited in (name, OVS_DATAPATH) else awaited
+
+    def is_written(self, name: str) -> bool:
+        return any(state.find(name) for state in self.written)
+
+    def was_ours(self, name: str) -> bool:
+        return any(state.find(name) for state in self.earlier)
+
+    def declared_mtu(self, name: str) -> int | None:
+        links = (state.interfaces.get(name) for state in self.declared)
+        return next((link.mtu for link in links if link and link.mtu), None)
+
+    def _controller_name(self, name: str) -> str:
+        link = self.links.get(name)
+        return (link.controller or "") if link else ""
+
+    @cached_property
+    def _desired(self) -> list[Link]:
+        return [link for state in self.managed for link in state.links()]
+
+    def _with_membership(self, links: dict[str, Link]) -> dict[str, Link]:
+        controllers = self._desired_controllers()
+        # A port list replaces the one before, and a controller that goes lets its ports go.
+        restated = {link.name for link in self._desired if link.ports is not None or link.absent}
+        for name, link in links.items():
+            if name in controllers or link.controller in restated:
+                links[name] = replace(link, controller=controllers.get(name) or None)
+        return links
+
+    def _desired_controllers(self) -> dict[str, str]:
+        listed = {port: link.name for link in self._desired for port in link.ports or () if port != link.name}
+        named = {link.name: link.controller for link in self._desired if link.controller is not None}
+        return {**listed, **named}
+
+
+def _merged(current: Link | None, desired: Link) -> Link:
+    base = current or Link(desired.name, is_defined=desired.is_defined)
+    given = {key: getattr(desired, key) for key in _MERGED if getattr(desired, key) is not None}
+    return replace(base, **given, type=desired.type or base.type, ip={**base.ip, **desired.ip})

@@ -1,0 +1,82 @@
+"""One route, and how it is put into a VRF's table."""
+
+from __future__ import annotations
+
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from .._base.addresses import canonical_ip, parsed_subnet
+from .._base.documents import Json, number
+
+MAIN_TABLE = 254
+FIRST_OVN_TABLE = 1000
+# Stands in a plan for a VRF that the node does not have yet. The write waits for the VRF.
+TABLE_TO_COME = "the table that the VRF gets on this node"
+
+
+class Route(NamedTuple):
+    """In an absent route, an empty field matches anything."""
+
+    destination: str
+    via: str
+    interface: str
+    table: int | None
+    metric: int | None
+    absent: bool = False
+    vrf: str = ""  # stands for that VRF's table
+
+    def covers(self, other: Route) -> bool:
+        """Whether `other` agrees with every field that this route states, the table aside."""
+        return (
+            self.destination in ("", other.destination)
+            and self.via in ("", other.via)
+            and self.interface in ("", other.interface)
+            and (self.metric is None or other.metric is None or self.metric == other.metric)
+        )
+
+    def __str__(self) -> str:
+        via = f" via {self.via}" if self.via else ""
+        return f"route {self.destination or 'to anywhere'}{via}" + (f" on {self.interface}" if self.interface else "")
+
+
+def read_route(entry: Json) -> Route:
+    via = canonical_ip(str(entry.get("next-hop-address") or ""))
+    metric = number(entry.get("metric"))
+    return Route(
+        destination=_canonical_subnet(str(entry.get("destination") or "")),
+        via="" if via in ("0.0.0.0", "::") else via,
+        interface=str(entry.get("next-hop-interface") or ""),
+        table=number(entry.get("table-id")) or None,
+        metric=metric if metric is not None and metric > 0 else None,
+        absent=entry.get("state") == "absent",
+        vrf=str(entry.get("vrf-name") or ""),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _canonical_subnet(text: str) -> str:
+    return str(parsed_subnet(text) or text)
+
+
+class Naming(Enum):
+    """How a route gets into a VRF's table."""
+
+    NONE = "no table"
+    NUMBER = "table-id"
+    NAME = "vrf-name"
+
+
+def naming_for(nmstate_version: tuple[int, ...]) -> Naming:
+    """From 2.2.39, nmstate stores a route that names no table with the main one. No version is an old one."""
+    if nmstate_version >= (2, 2, 55):
+        return Naming.NAME
+    return Naming.NUMBER if nmstate_version >= (2, 2, 39) else Naming.NONE
+
+
+def table_keys(vrf: str, table: int | None, nmstate_version: tuple[int, ...]) -> Json:
+    """`table` is the VRF's on that node, if the node has it yet."""
+    naming = naming_for(nmstate_version)
+    if naming == Naming.NUMBER:
+        return {"table-id": table or TABLE_TO_COME}
+    return {"vrf-name": vrf} if naming == Naming.NAME else {}

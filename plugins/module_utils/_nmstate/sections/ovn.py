@@ -1,0 +1,41 @@
+"""OVN's bridge mappings, from a localnet's name to an OVS bridge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ..._base.documents import Json, dicts_at
+from ..link import Difference
+from .base import Section, is_absent
+
+if TYPE_CHECKING:
+    from ..state import NetState
+
+
+class BridgeMappings(Section):
+    path = ("ovn", "bridge-mappings")
+
+    def read_desired(self, document: Any, state: NetState) -> None:
+        for entry in dicts_at(document, *self.path):
+            bridge = None if is_absent(entry) else str(entry.get("bridge"))
+            state.bridge_mappings[str(entry.get("localnet"))] = bridge
+
+    def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
+        for name, bridge in desired.bridge_mappings.items():
+            if current.bridge_mappings.get(name) != bridge:
+                yield Difference(f"localnet {name} maps to {current.bridge_mappings.get(name) or 'nothing'}")
+
+    def restore(self, desired: list[NetState], before: NetState) -> list[Json]:
+        names = dict.fromkeys(name for state in desired for name in state.bridge_mappings)
+        return [_entry(name, before.bridge_mappings.get(name)) for name in names]
+
+    def identity(self, entry: Json) -> object:
+        return entry.get("localnet")
+
+    def removal(self, entry: Json) -> Json:
+        return _entry(entry.get("localnet"), None)
+
+
+def _entry(localnet: object, bridge: str | None) -> Json:
+    return {"localnet": localnet, "bridge": bridge} if bridge else {"localnet": localnet, "state": "absent"}

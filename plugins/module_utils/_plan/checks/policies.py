@@ -1,0 +1,70 @@
+"""Runs every check of a policy against each node's real interfaces."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..._base.findings import Finding
+from ..._nmstate.link import Problem
+from ..._nmstate.links.registry import type_named
+from ..._objects.cluster import Cluster
+from ..._objects.resources import POLICY
+from ..changes import KEEP, Plan
+from .addressing import AddressCheck
+from .conflicts import check_conflicts, check_name_order
+from .link_settings import check_mtu, check_switch
+from .link_use import check_free, check_presence, check_removal
+from .ovn_vrfs import check_ovn_vrfs
+from .planned_node import NodePolicy, PlannedNode, planned_nodes
+from .primary_path import check_primary_path
+from .routes import check_resolvers, check_routes
+from .vrf_routes import check_vrf_routes
+
+
+def check_policies(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    yield from _check_hostnames(plan, cluster)
+    addresses = AddressCheck(cluster)
+    for node in planned_nodes(plan, cluster):
+        for policy in node.policies:
+            if policy.is_written:
+                yield from _check_policy(node, policy, addresses, cluster)
+
+
+def _check_policy(
+    node: PlannedNode, policy: NodePolicy, addresses: AddressCheck, cluster: Cluster
+) -> Iterator[Finding]:
+    refusals = [*check_primary_path(node, policy), *check_ovn_vrfs(node, policy, cluster)]
+    yield from refusals
+    if refusals:
+        return  # whatever else is wrong follows from this
+    yield from check_conflicts(node, policy)
+    yield from check_name_order(node, policy)
+    for problem in _problems(node, policy, addresses):
+        yield Finding(problem.code, f"{policy.title}: {problem.text}", problem.fix, node.node.name)
+
+
+def _problems(node: PlannedNode, policy: NodePolicy, addresses: AddressCheck) -> Iterator[Problem]:
+    yield from check_presence(node, policy)
+    yield from check_routes(node, policy)
+    yield from check_resolvers(node, policy)
+    yield from check_vrf_routes(node, policy)
+    planned = node.planned
+    for link in policy.state.links():
+        if link.absent:
+            yield from check_removal(node, policy, link)
+            continue
+        yield from check_free(link, planned)
+        yield from type_named(planned.links[link.name].type).check(link, planned)
+        yield from check_mtu(link, planned)
+        yield from check_switch(link, planned)
+        yield from addresses.check(node, policy, link)
+
+
+def _check_hostnames(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    bearers = Counter(node.hostname for node in cluster.nodes.values())
+    for change in plan.of_kind(POLICY):
+        node = cluster.nodes.get(change.resource.node)
+        is_written = change.action != KEEP and (change.wanted or change.removal)
+        if node and is_written and (not node.hostname or bearers[node.hostname] > 1):
+            yield Finding("hostname-label-unusable", "A policy cannot single the node out", node=node.name)
