@@ -27,6 +27,7 @@ from .._plan.planner import make_plan
 from .._probe.prober import Prober
 from .._schema.schema import read_options
 from .options import MODULES
+from .settings import probe_options
 
 _PATIENCE = 60
 _EVERY_KIND = {kind for feature in FEATURES for kind in feature.needs}
@@ -54,7 +55,7 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     health = assess(plan, cluster, params["accept"])
     findings += plan.findings + health.findings
     if params["probe"]:
-        findings += _probe_once(Prober(params, client, progress, lambda: cluster), plan)
+        findings += _probe_once(Prober(probe_options(params), client, progress, lambda: cluster), plan)
     report = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks).as_dict()
     return {**report, **({"layouts": layouts(plan, cluster)} if params["layouts"] else {})}
 

@@ -31,6 +31,7 @@ from .._plan.health import assess
 from .._plan.planner import make_plan
 from .._plan.policy_readiness import reach_blockers
 from .._probe.prober import Prober
+from .settings import probe_options, rollout_options
 
 _ROUNDS = 3  # nodes that join during a run are served in another round
 
@@ -65,10 +66,12 @@ class Run:
             return refusal([*input_findings, *error.findings])
         reader = ClusterReader(client, required_kinds(params), match_expressions(params))
         waiter = Waiter(reader, lease.renew, self._progress, params["patience"], params["accept"])
-        context = Context(params, reader, Writer(client, lease, self._progress), waiter, self._progress)
+        context = Context(
+            rollout_options(params), reader, Writer(client, lease, self._progress), waiter, self._progress
+        )
         context.findings += input_findings
         if params.get("probe"):
-            context.prober = Prober(params, client, self._progress, lambda: reader.cluster)
+            context.prober = Prober(probe_options(params), client, self._progress, lambda: reader.cluster)
         try:
             self._converge_in_rounds(context)
         except RunError as error:

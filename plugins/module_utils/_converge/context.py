@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .._base.documents import Json
 from .._base.findings import Finding
 from .._base.names import join_names
 from .._base.progress import Progress
@@ -14,12 +13,13 @@ from .._nmstate.state import NetState
 from .._objects.cluster import Cluster
 from .._plan.changes import Change, Plan
 from .._probe.prober import Prober
+from .options import RolloutOptions
 from .waiting import Waiter
 
 
 @dataclass
 class Context:
-    params: Json
+    options: RolloutOptions
     reader: ClusterReader
     writer: Writer
     waiter: Waiter

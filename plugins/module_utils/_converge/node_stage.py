@@ -31,9 +31,7 @@ def change_nodes(context: Context, plan: Plan, title: str, changes: list[Change]
     for is_per_node, group in itertools.groupby(active, key=lambda change: bool(change.resource.node)):
         # The handler paces a policy for many nodes by itself, so each such policy is one batch.
         run = list(group)
-        batches = (
-            node_batches(run, context.params["batch"], context.cluster) if is_per_node else [{"": [c]} for c in run]
-        )
+        batches = node_batches(run, context.options.batch, context.cluster) if is_per_node else [{"": [c]} for c in run]
         for number, lanes in enumerate(batches, start=1):
             nodes = [node for name, lane in lanes.items() for node in ([name] if name else lane[0].nodes)]
             context.reader.refresh(Read(NODE, name) for name in context.earlier)

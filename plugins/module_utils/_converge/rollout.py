@@ -120,18 +120,18 @@ class Rollout:
         self._spend_attempt(ended)
         if leaked:
             yield from self._delete(policy)
-        backoff = min(10.0 * self._attempts, context.params["patience"] / 30)
+        backoff = min(10.0 * self._attempts, context.options.patience / 30)
         yield from context.waiter.pause(backoff, Blocker(f"another attempt at {subject(policy)}", ended[0].finding))
         yield from self._await_vrfs(policy)
         yield from self._write(policy, again=True)
 
     def _may_recreate(self, policy: Resource) -> bool:
         """Recreating applies the policy again on all its nodes, which for one node is no more than a retry."""
-        return bool(policy.node) or SLOT_LEAKED in self._context.params["accept"]
+        return bool(policy.node) or SLOT_LEAKED in self._context.options.accept
 
     def _spend_attempt(self, blockers: list[Blocker]) -> None:
         ended = [blocker for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
-        if self._attempts >= self._context.params["retries"]:
+        if self._attempts >= self._context.options.retries:
             raise _failure(ended)
         self._attempts += 1
         for finding in (blocker.finding for blocker in ended):

@@ -24,9 +24,9 @@ class SessionWatch:
 
     def wait(self, sessions: list[Session], also: Callable[[], list[Blocker]] = list) -> None:
         context = self._context
-        settle = context.params["session_settle"]
+        settle = context.options.session_settle
         if settle is None:
-            settle = min(_LONGEST_SETTLE, 0.15 * context.params["patience"])
+            settle = min(_LONGEST_SETTLE, 0.15 * context.options.patience)
         believed_from = context.progress.now() + settle
 
         def unconfirmed() -> list[Blocker]:

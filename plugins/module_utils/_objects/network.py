@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from .._base.documents import Json
@@ -21,6 +22,7 @@ from .resources import (
     ApiKind,
     Resource,
 )
+from .stages import UNDERLAYS, UPLINKS, USUAL_STAGES, Stage
 
 # Stored in a label.
 HOST_NETWORK = "host-network"
@@ -41,6 +43,23 @@ UPLINK_RANK = 70
 _LABEL_LIMIT = 63
 
 
+@dataclass(frozen=True)
+class Handling:
+    """What the plan and the stages need to know of a kind of network."""
+
+    stages: Mapping[ApiKind, Stage] = field(default_factory=dict)  # where they are not the usual ones
+    is_given: bool = False  # its objects are the user's own specs, not compiled from variables
+    awaits_transport: bool = False  # its CUDN is accepted only with its advertisement
+
+
+_HANDLING = {
+    VRF_LITE: Handling({POLICY: UPLINKS}),
+    UNDERLAY: Handling({POLICY: UNDERLAYS}),
+    EVPN: Handling(awaits_transport=True),
+    **dict.fromkeys((NNCP, SINGLE_CUDN, FRR_CONFIGURATION), Handling(is_given=True)),
+}
+
+
 @dataclass
 class Network:
     kind: str
@@ -53,8 +72,15 @@ class Network:
     facts: Json = field(default_factory=dict)  # added to its entry in the result
 
     @property
+    def handling(self) -> Handling:
+        return _HANDLING.get(self.kind, Handling())
+
+    def stage_of(self, kind: ApiKind) -> Stage:
+        return self.handling.stages.get(kind) or USUAL_STAGES[kind]
+
+    @property
     def has_uplinks(self) -> bool:
-        return self.kind in UPLINK_KINDS
+        return self.stage_of(POLICY) in (UNDERLAYS, UPLINKS)
 
     @property
     def selector(self) -> dict[str, str]:

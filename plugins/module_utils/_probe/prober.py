@@ -8,7 +8,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._kube.client import Client
@@ -18,6 +17,7 @@ from .._objects.cluster import Cluster
 from .._plan.blockers import Blocker, Persistence
 from .._plan.changes import Change, Plan
 from . import runner
+from .options import ProbeOptions
 from .probes import Answers, Command, probe
 from .targets import Targets, add_routing, link_targets
 
@@ -27,16 +27,18 @@ _LONGEST_POD_START = 180
 
 
 class Prober:
-    def __init__(self, params: Json, client: Client, progress: Progress, cluster: Callable[[], Cluster]) -> None:
-        self._accept = params["accept"]
-        self._grace = min(_LONGEST_GRACE, params.get("patience", 0) / 3)
+    def __init__(
+        self, options: ProbeOptions, client: Client, progress: Progress, cluster: Callable[[], Cluster]
+    ) -> None:
+        self._accept = options.accept
+        self._grace = min(_LONGEST_GRACE, options.patience / 3)
         self._progress = progress
         self._cluster = cluster
         self._access: NodePods | NodeSsh
-        if params["node_access"] == "ssh":
-            self._access = NodeSsh(self._address_of, params["ssh_args"])
+        if options.node_access == "ssh":
+            self._access = NodeSsh(self._address_of, list(options.ssh_args))
         else:
-            self._access = NodePods(client, progress, params["namespace"], params["node_image"], _LONGEST_POD_START)
+            self._access = NodePods(client, progress, options.namespace, options.node_image, _LONGEST_POD_START)
         self.accepted: list[Finding] = []
 
     def _address_of(self, name: str) -> str:

@@ -1,0 +1,15 @@
+"""How a plan is carried out."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class RolloutOptions:
+    accept: Collection[str]
+    batch: Sequence[int | str]
+    patience: float
+    retries: int
+    session_settle: float | None
