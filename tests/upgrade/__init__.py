@@ -1,0 +1,1 @@
+"""What earlier releases stored, and the means to capture it. See README.md."""
