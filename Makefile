@@ -15,10 +15,10 @@ endif
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup demo test lint format types unit integration molecule test-guest guest-image nmstatectl bench generate build lock run clean
+.PHONY: help setup demo test lint format types unit integration molecule test-guest guest-image nmstatectl capture-nmstate bench generate build lock run clean
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-15s %s\n", $$1, $$2}' Makefile
 
 setup: $(READY) ## Install the development tools into .venv
 
@@ -78,6 +78,9 @@ guest-image: $(READY) ## As root: only build and cache that guest's images
 
 nmstatectl: $(READY) ## With cargo: build and cache both versions, or ARGS=newest alone, and print the paths
 	@$(DEV) python -m guestlab nmstatectl $(ARGS)
+
+capture-nmstate: $(READY) ## As root: record nmstate's reports again; ARGS names versions or scenarios
+	$(DEV) python -m guestlab run python -m guestlab capture $(ARGS)
 
 bench: $(READY) ## The cost of a run, beside a plain playbook's; ARGS names groups of rows
 	@$(DEV) python -m tools.bench $(ARGS)

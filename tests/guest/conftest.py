@@ -8,7 +8,7 @@ pytest.register_assert_rewrite("bonding")
 
 from bonding import Node  # noqa: E402
 
-from guestlab.cluster import Kubelet, grant_only_bond_role  # noqa: E402
+from guestlab.cluster import Kubelet, grant_only_bond_role, wait_until_ready  # noqa: E402
 from guestlab.guest import Guest  # noqa: E402
 from lab.facade import Lab  # noqa: E402
 
@@ -27,7 +27,7 @@ def install(tmp_path):
             kubelet = stack.enter_context(Kubelet(lab.client))
             guest.wait_for_boot(1)
             node = Node(guest, lab, kubelet, tmp_path)
-            kubelet.wait_until_ready(guest.boot_id())
+            wait_until_ready(lab.client, guest.boot_id())
             stack.callback(node.kill_runs)
             return node
 

@@ -14,7 +14,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._kube.node_pods im
 from bonding import ACTIVE_BACKUP, PATIENCE, Node, findings
 
 from guestlab import site
-from guestlab.cluster import ROLE_FILE, grant_only_bond_role
+from guestlab.cluster import ROLE_FILE, grant_only_bond_role, wait_until_ready
 from guestlab.kubelet import KubeletGuest
 from guestlab.kubelet_image import POD_IMAGE
 from integration.driver import Driver
@@ -50,7 +50,7 @@ def joined_node(folder):
         grant_only_bond_role(lab)
         grant_node_access(lab)
         guest.wait_for_boot(1)
-        guest.wait_until_ready(guest.boot_id())
+        wait_until_ready(lab.client, guest.boot_id())
         node = Node(guest, lab, guest, folder)
         stack.callback(node.kill_runs)
         yield node

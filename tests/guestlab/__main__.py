@@ -15,8 +15,8 @@ from lab import binaries
 from lab.facade import Lab
 from lab.kube import until
 
-from . import image, kubelet_image, nmstate, processes, site
-from .cluster import Kubelet, grant_only_bond_role
+from . import capture, image, kubelet_image, nmstate, processes, site
+from .cluster import Kubelet, grant_only_bond_role, wait_until_ready
 from .guest import BOOT_SECONDS, Guest
 
 TOOLS = {
@@ -41,6 +41,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
     tool.add_argument("versions", nargs="*", default=nmstate.VERSIONS, metavar="VERSION", help="a number, or newest")
     run = commands.add_parser("run", help="run a command in a new network namespace, where guests can be started")
     run.add_argument("words", nargs=argparse.REMAINDER, metavar="COMMAND")
+    again = commands.add_parser("capture", help="record what nmstate reports, into tests/unit/captured; use with run")
+    again.add_argument("only", nargs="*", metavar="NAME", help="a version, or a scenario of scenarios.yml")
     up = commands.add_parser("up", help="start a cluster with the guest; write DIR/kubeconfig and DIR/inventory.json")
     up.add_argument("--foreground", action="store_true", help="do not detach")
     for command in (up, commands.add_parser("down", help="stop them")):
@@ -58,13 +60,13 @@ def obstacle() -> str:
 def serve(folder: Path) -> None:
     with (folder / LOCK).open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        with Guest(folder, site.static_node()) as guest, Lab(folder / "server") as lab, Kubelet(lab.client) as kubelet:
+        with Guest(folder, site.static_node()) as guest, Lab(folder / "server") as lab, Kubelet(lab.client):
             grant_only_bond_role(lab)
             for name, source in (("kubeconfig", lab.kubeconfig), ("admin.kubeconfig", lab.admin_kubeconfig)):
                 (folder / name).touch(mode=0o600)
                 (folder / name).write_bytes(source.read_bytes())
             guest.wait_for_boot(1)
-            kubelet.wait_until_ready(guest.boot_id())
+            wait_until_ready(lab.client, guest.boot_id())
             (folder / UP).touch()
             while (folder / UP).exists():
                 time.sleep(0.5)
@@ -99,11 +101,16 @@ def main(argv: list[str]) -> str:
     if args.command == "up":
         args.dir.mkdir(parents=True, exist_ok=True, mode=0o700)
         return (serve if args.foreground else detach)(args.dir.resolve()) or ""
+    if args.command == "capture":
+        capture.capture(args.only)
+        return ""
     # Nothing can be fetched from inside the namespace.
     binaries.ensure()
     image.ensure()
     kubelet_image.ensure()
     if args.command == "run":
+        for version in nmstate.VERSIONS:
+            nmstate.ensure(version)
         processes.exec_isolated(args.words)
     return ""
 

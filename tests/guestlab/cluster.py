@@ -12,6 +12,7 @@ import yaml
 from lab import kube
 from lab.facade import USER, Lab
 from lab.kube import Client, Json, is_deleting, name_of, namespace_of, until
+from lab.world import is_ready
 
 from . import site
 from .guest import BOOT_SECONDS
@@ -31,6 +32,15 @@ def grant_only_bond_role(lab: Lab) -> None:
         lab.client.apply(kube.CLUSTER_ROLE, role)
     reference = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": ROLE}
     lab.client.apply(kube.CLUSTER_ROLE_BINDING, kube.CLUSTER_ROLE_BINDING.new(ROLE, roleRef=reference, subjects=[USER]))
+
+
+def wait_until_ready(client: Client, boot_id: str) -> None:
+    def ready() -> bool:
+        time.sleep(0.5)
+        node = client.request("GET", kube.NODE.path(site.NODE))
+        return bool(node["status"]["nodeInfo"]["bootID"] == boot_id and is_ready(node))
+
+    until(ready, f"{site.NODE} to be Ready", BOOT_SECONDS)
 
 
 class Kubelet:
@@ -63,14 +73,6 @@ class Kubelet:
 
     def node(self) -> Json:
         return self._client.request("GET", kube.NODE.path(site.NODE))
-
-    def wait_until_ready(self, boot_id: str) -> None:
-        def ready() -> bool:
-            time.sleep(0.5)
-            status = self.node()["status"]
-            return bool(status["nodeInfo"]["bootID"] == boot_id and status["conditions"][0]["status"] == "True")
-
-        until(ready, f"{site.NODE} to be Ready", BOOT_SECONDS)
 
     def _serve(self) -> None:
         boot_id, heard, reported = "", float("-inf"), None

@@ -55,7 +55,8 @@ _SETTINGS = {
 }
 
 
-def create(image: Path, disk: Path, public_key: str, files: Mapping[str, str]) -> None:
+def create(image: Path, disk: Path, public_key: str, files: Mapping[str, str | Path]) -> None:
+    """Each of `files` is a text, or a file to copy with its mode."""
     content = {
         **_SETTINGS,
         "/etc/machine-id": f"{uuid.uuid4().hex}\n",
@@ -72,14 +73,18 @@ def create(image: Path, disk: Path, public_key: str, files: Mapping[str, str]) -
     listing = _debugfs(disk, [*(f"cd {folder}" for folder in folders), *(f'rm "{path}"' for path in content | links)])
     commands = [f"mkdir {folder}" for folder in folders if f"{folder}: File not found" in listing]
     with tempfile.TemporaryDirectory() as staging:
-        for index, (path, text) in enumerate(content.items()):
-            source = Path(staging, str(index))
-            source.write_text(text)
-            source.chmod(0o755 if path in PROGRAMS else 0o600 if "/system-connections/" in path else 0o644)
-            commands.append(f'write {source} "{path}"')
+        for index, (path, given) in enumerate(content.items()):
+            source = given if isinstance(given, Path) else _stage(Path(staging, str(index)), path, given)
+            commands.append(f'write "{source}" "{path}"')
         commands += [f"symlink {path} {target}" for path, target in links.items()]
         if errors := _debugfs(disk, commands):
             raise RuntimeError(f"could not write to {disk}:\n{errors}")
+
+
+def _stage(source: Path, path: str, text: str) -> Path:
+    source.write_text(text)
+    source.chmod(0o755 if path in PROGRAMS else 0o600 if "/system-connections/" in path else 0o644)
+    return source
 
 
 def _debugfs(disk: Path, commands: list[str]) -> str:

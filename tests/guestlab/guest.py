@@ -37,7 +37,7 @@ class Outage:
 class Guest:
     """A powered-on node with `files` on its disk, cabled to a switch of its own."""
 
-    def __init__(self, workdir: Path, files: Mapping[str, str], built: Path | None = None) -> None:
+    def __init__(self, workdir: Path, files: Mapping[str, str | Path], built: Path | None = None) -> None:
         self.workdir, self._files, self._built = workdir, files, built
         self._key = workdir / "id_ed25519"
         self.inventory = workdir / "inventory.json"

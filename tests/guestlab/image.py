@@ -14,7 +14,8 @@ from pathlib import Path
 SUITE = "trixie"
 PACKAGES = (
     "systemd,systemd-sysv,udev,dbus,kmod,tiny-initramfs,linux-image-cloud-amd64,network-manager,openvswitch-switch,"
-    "frr,frr-pythontools,containernetworking-plugins,openssh-server,sudo,python3,iproute2,iputils-ping,ethtool,procps"
+    "frr,frr-pythontools,containernetworking-plugins,openssh-server,sudo,python3,iproute2,iputils-ping,ethtool,procps,"
+    "dnsmasq-base,dbus-broker"
 )
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 

@@ -11,7 +11,6 @@ import socket
 import socketserver
 import subprocess
 import threading
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -22,7 +21,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from lab import kube
 from lab.facade import Lab
-from lab.kube import Json, until
+from lab.kube import Json
 
 from . import disk, kubelet_image, processes, site
 from .guest import BOOT_SECONDS, Guest
@@ -84,14 +83,6 @@ class KubeletGuest(Guest):
         node = self._lab.client.request("GET", kube.NODE.path(site.NODE))
         node["status"].get("conditions", []).sort(key=lambda entry: entry["type"] != "Ready")
         return node
-
-    def wait_until_ready(self, boot_id: str) -> None:
-        def ready() -> bool:
-            time.sleep(0.5)
-            status = self.node()["status"]
-            return bool(status["nodeInfo"]["bootID"] == boot_id and status["conditions"][0]["status"] == "True")
-
-        until(ready, f"{site.NODE} to be Ready", BOOT_SECONDS)
 
 
 class _Forwarder(socketserver.ThreadingTCPServer):

@@ -11,7 +11,8 @@ from pathlib import Path
 
 # A route on a VRF port is written in one way from 2.2.55, and in another from 2.2.39.
 NEWEST, OLDER = "2.2.62", "2.2.48"
-VERSIONS = (NEWEST, OLDER)
+# DAY2NET_NMSTATE=newest saves the second build.
+VERSIONS = (NEWEST,) if os.environ.get("DAY2NET_NMSTATE") == "newest" else (NEWEST, OLDER)
 # Quick to build, and still quick enough under emulation.
 _PROFILE = {"CARGO_PROFILE_RELEASE_OPT_LEVEL": "1", "CARGO_PROFILE_RELEASE_STRIP": "true"}
 

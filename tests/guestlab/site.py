@@ -5,14 +5,15 @@ from __future__ import annotations
 import uuid
 
 NODE = "guest-1"
-ADDRESS, GATEWAY, DHCP_POOL = "192.0.2.21", "192.0.2.1", "192.0.2.100,192.0.2.150"
+# Outside the ranges for documentation, which the shipped examples use.
+ADDRESS, GATEWAY, DHCP_POOL = "10.250.0.21", "10.250.0.1", "10.250.0.100,10.250.0.150"
 GATEWAY_MAC = "02:00:00:00:53:fe"
 HEARTBEAT_PORT = 10250  # also in files/kubelet.service
 NICS = {"enp1s0": "52:54:00:00:53:11", "enp2s0": "52:54:00:00:53:12", "enp3s0": "52:54:00:00:53:13"}
 PRIMARY = "enp1s0"
 # The test's own way in, which the playbook is never told of.
 MANAGEMENT, MANAGEMENT_MAC = "mgmt0", "52:54:00:00:53:99"
-MANAGEMENT_ADDRESS, MANAGEMENT_PEER = "198.51.100.2", "198.51.100.1"
+MANAGEMENT_ADDRESS, MANAGEMENT_PEER = "10.255.0.2", "10.255.0.1"
 
 KEYFILES = "/etc/NetworkManager/system-connections"
 DEFAULT_BRIDGE = "/etc/ovnk/default_bridge"
@@ -25,7 +26,7 @@ dns-priority=40
 method=manual
 route0=0.0.0.0/0,{GATEWAY},0
 route0_options=table=254
-route1=203.0.113.0/24,192.0.2.254,150
+route1=10.251.0.0/24,10.250.0.254,150
 route1_options=mtu=1300,table=254
 """
 

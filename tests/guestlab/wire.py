@@ -6,82 +6,100 @@ import contextlib
 import json
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lab.facade import Lab
+from lab.frr import Frr
 from lab.loop import Task
 from lab.world import Timing
 
-from . import site, wire_frr, wire_switch
-from .guest import Guest
+from . import nmstate, site, wire_frr, wire_guest, wire_switch
+from .guest import BOOT_SECONDS, Guest
 from .wire_node import WireNode
 
-FILES = {
-    # NetworkManager leaves veths alone unless told otherwise. OpenShift tells it to leave OVN's ports alone.
-    "/etc/NetworkManager/conf.d/wire.conf": (
-        "[device-cables]\nmatch-device=interface-name:ens*\nmanaged=1\n"
-        "[device-ovn]\nmatch-device=interface-name:ovn-k8s-*\nmanaged=0\n"
-    ),
-    "/etc/sysctl.d/91-wire.conf": "net.ipv4.ip_forward=1\n",
-    **site.static_node(),
-}
 # The pause lets changes that come together reach FRR in one reload, which takes seconds under emulation.
 _TIMING = Timing(react=0.2, apply=0.5, retry_pause=1)
 _POLL_SECONDS, _HURRIED_POLL_SECONDS = 20, 2
 
 
-class WireLab(Lab):
-    frr_type = wire_frr.WireFrr
-    frr: wire_frr.WireFrr
-
-
 class Wire:
-    def __init__(self, guest: Guest, lab: WireLab, *, routing: bool) -> None:
-        self.guest, self.lab, self.leaf, self._routing = guest, lab, wire_switch.Leaf(guest), routing
-        lab.remove_node("cp-1")
-        guest.wait_for_boot(1)
-        self._power_on()
-        self.node = WireNode(lab, guest)
-        lab.frr.guest, lab.frr.networks = guest, lab.ovn.networks
-        lab.add_node(site.NODE, sim=self.node)
-        if routing:
-            lab.loop.spawn(self._poll())
+    node: WireNode
 
-    def _power_on(self) -> None:
-        self.guest.run(f"set -e\n{wire_switch.cables()}")
-        if self._routing:
-            self.leaf.power_on()
-            self.guest.run(wire_frr.START)
+    def __init__(self, guest: Guest, lab: Lab) -> None:
+        self.guest, self.lab, self.leaf = guest, lab, wire_switch.Leaf(guest)
+        self._has_frr = False
+
+    def reset(
+        self,
+        version: str = nmstate.NEWEST,
+        *,
+        routing: bool = False,
+        nics: Sequence[str] = wire_switch.NICS,
+        handler: str = "v0.86",
+    ) -> None:
+        """Start afresh, with no reboot. Without `routing`, BGP is simulated from what nmstate reports."""
+        lab = self.lab
+        lab.frr_type = wire_frr.WireFrr if routing else Frr
+        lab.reset(workers=[], timing=_TIMING, handler=handler)
+        lab.remove_node("cp-1")
+        if self._has_frr:
+            self.guest.run(wire_frr.STOP)
+        wire_guest.wipe(self.guest, nics)
+        self.node = WireNode(lab, self.guest, version)
+        if routing:
+            self._start_routing()
+            lab.frr.guest, lab.frr.networks = self.guest, lab.ovn.networks
+            lab.loop.spawn(self._poll())
+        lab.add_node(site.NODE, sim=self.node)
+
+    def _start_routing(self) -> None:
+        if not self._has_frr:
+            self.leaf.start_routing()
+        self.guest.run(wire_frr.START)
+        self._has_frr = True
 
     def _poll(self) -> Task:
-        """NetworkManager and BGP take their own time, and tell nobody."""
+        """BGP takes its own time, and tells nobody."""
         waited = 0
         while True:
             yield _HURRIED_POLL_SECONDS
             waited += _HURRIED_POLL_SECONDS
             if waited >= _POLL_SECONDS or set(self.lab.frr.sessions(site.NODE).values()) - {"Established"}:
                 waited = 0
-                self.refresh()
+                if self.lab.world.running(site.NODE) and self.lab.frr.look():
+                    self.lab.frr.poll_sessions(site.NODE)
 
     def refresh(self) -> None:
+        """Let the handler and frr-k8s poll now."""
         with self.lab.loop.lock:
-            if self.lab.world.running(site.NODE) and self.node.look() | self.lab.frr.look():
-                self.lab.world.host_changed(site.NODE)
+            self.lab.frr.look()
+            self.lab.world.host_changed(site.NODE)
 
-    def reboot(self) -> None:
+    def reboot(self, tables: dict[str, int]) -> None:
+        """The VRFs return with these tables, and the handler waits for `start_handler`. Only with `routing`."""
         self.lab.set_ready(site.NODE, False)
-        next_boot = self.guest.machine.boots + 1
-        self.guest.run("sync; systemctl --no-block reboot")
-        self.guest.wait_for_boot(next_boot)
-        self._power_on()
         with self.lab.loop.lock:
+            next_boot = self.guest.machine.boots + 1
+            self.guest.run("sync; systemctl --no-block reboot")
+            wire_guest.after_boot(self.guest, next_boot)
+            self._has_frr = False
+            self._start_routing()
             self.node.reboot()
-            self.node.look()
+            self.node.next_tables, self.node.faults.handler = dict(tables), False
             self.lab.frr.loaded = ""
             self.lab.frr.look()
             self.lab.set_ready(site.NODE, True)
-        self.lab.settle()
+        self.settle()
+
+    def start_handler(self) -> None:
+        with self.lab.loop.lock:
+            self.node.faults.handler = True
+            self.lab.handlers.start(site.NODE)
+        self.settle()
+
+    def settle(self) -> None:
+        self.lab.settle(BOOT_SECONDS, horizon=1)
 
     @property
     def ssh_args(self) -> list[str]:
@@ -96,12 +114,8 @@ class Wire:
 
 
 @contextlib.contextmanager
-def started(workdir: Path, *, routing: bool = True) -> Iterator[Wire]:
-    """Without `routing` the cables end at bare ports and no FRR runs, which is quicker."""
-    lab = WireLab(workdir / "lab", workers=[], timing=_TIMING)
-    with Guest(workdir / "guest", FILES) as guest, lab:
-        try:
-            yield Wire(guest, lab, routing=routing)
-        finally:
-            (workdir / "journal.log").write_text(guest.journal())
+def started(workdir: Path) -> Iterator[Wire]:
+    """The cluster has no node until the first `reset`."""
+    with wire_guest.started(workdir / "guest", nmstate.VERSIONS) as guest, Lab(workdir / "lab", workers=[]) as lab:
+        yield Wire(guest, lab)
         lab.check()

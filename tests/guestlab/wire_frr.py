@@ -23,6 +23,9 @@ START = """
 install -d -o frr -g frr /run/frr
 for daemon in mgmtd zebra 'bgpd -p 0'; do /usr/lib/frr/$daemon -d -P 0 </dev/null >/dev/null 2>&1; done
 """
+STOP = """
+for file in /run/frr/*.pid; do [ ! -e "$file" ] || { kill -KILL $(cat "$file"); rm "$file"; }; done
+"""
 
 
 class WireFrr(Frr):

@@ -16,22 +16,31 @@ def management_port(network_id: int) -> str:
     return f"ovn-k8s-mp{network_id}"
 
 
-def create(network: Network, node: str, ifindex: int, vtep_address: str) -> str:
-    vrf, port, table = network.vrf, management_port(network.id), FIRST_TABLE + ifindex
-    pods = f"type veth peer name eth0 netns pods-{vrf}"
-    lines = [
-        f"ip netns add pods-{vrf}",
-        f"ip link add {port} index {ifindex} {'type dummy' if 'macVRF' in network.evpn else pods}",
-        f"ip link add {vrf} up type vrf table {table}",
-        f"ip link set {port} master {vrf} up",
+def _to_pods(name: str) -> str:
+    return f"type veth peer name eth0 netns pods-{name}"
+
+
+def vrf(name: str, network_id: int, table: int, *, with_pods: bool = True) -> list[str]:
+    """OVN numbers the table after the index of its management port."""
+    port, ifindex = management_port(network_id), table - FIRST_TABLE
+    return [
+        f"ip netns add pods-{name}",
+        f"ip link add {port} index {ifindex} {_to_pods(name) if with_pods else 'type dummy'}",
+        f"ip link add {name} up type vrf table {table}",
+        f"ip link set {port} master {name} up",
         # Keeps a lookup that finds nothing from going on to the main table.
-        f"ip route add unreachable default metric 4278198272 table {table}",
+        f"ip route replace unreachable default metric 4278198272 table {table}",
     ]
+
+
+def create(network: Network, node: str, table: int, vtep_address: str) -> str:
+    name, port = network.vrf, management_port(network.id)
+    lines = vrf(name, network.id, table, with_pods="macVRF" not in network.evpn)
     subnets = map(ipaddress.ip_network, network.prefixes(node))
     lines += [f"ip address add {subnet[2]}/{subnet.prefixlen} dev {port}" for subnet in subnets]
     if network.evpn:
-        lines += _tunnel(network, vtep_address, pods)
-    return "\n".join([*lines, f"ip -n pods-{vrf} link set eth0 up"])
+        lines += _tunnel(network, vtep_address, _to_pods(name))
+    return "\n".join([*lines, f"ip -n pods-{name} link set eth0 up"])
 
 
 def _tunnel(network: Network, address: str, pods: str) -> list[str]:
@@ -64,7 +73,7 @@ def _tunnel(network: Network, address: str, pods: str) -> list[str]:
     return lines
 
 
-def delete(vrf: str, network_id: int) -> str:
-    devices = (management_port(network_id), f"svl2-{network_id}", f"svl3-{network_id}", f"ovl2-{network_id}", vrf)
+def delete(name: str, network_id: int) -> str:
+    devices = (management_port(network_id), f"svl2-{network_id}", f"svl3-{network_id}", f"ovl2-{network_id}", name)
     lines = [f"[ ! -e /sys/class/net/{device} ] || ip link delete {device}" for device in devices]
-    return "\n".join([*lines, f"ip netns delete pods-{vrf}"])
+    return "\n".join([*lines, f"ip netns delete pods-{name}"])

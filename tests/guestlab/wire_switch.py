@@ -7,6 +7,7 @@ VLAN for each tenant. swp6 is the underlay of an EVPN network.
 from __future__ import annotations
 
 import shlex
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .guest import Guest
@@ -16,6 +17,7 @@ class Tenant(NamedTuple):
     vlan: int
     link: str  # the first three bytes of the uplink's subnet, in which the switch is .1
     servers: str  # likewise
+    unadvertised: str  # likewise, for a second subnet of the server, which only a static route reaches
 
     @property
     def gateway(self) -> str:
@@ -25,31 +27,45 @@ class Tenant(NamedTuple):
     def server(self) -> str:
         return f"{self.servers}.10"
 
+    @property
+    def static_server(self) -> str:
+        return f"{self.unadvertised}.10"
 
-NICS = ("ens5", "ens6", "ens7", "ens8")
+    @property
+    def static_route(self) -> dict[str, str]:
+        return {"to": f"{self.unadvertised}.0/24", "via": self.gateway}
+
+
+NICS, _PORTS = ("ens5", "ens6", "ens7", "ens8"), ("swp5", "swp6", "swp7", "swp8")
+_DHCP_PID = "/run/switch-dhcp.pid"
 ASN, NODE_ASN, JUMBO = 64513, 64512, 9000
-TENANTS = {"amber": Tenant(110, "198.18.110", "198.19.110"), "teal": Tenant(120, "198.18.120", "198.19.120")}
+TENANTS = {
+    "amber": Tenant(110, "192.0.2", "198.19.110", "198.19.111"),  # as in examples/vrf-lite.yml
+    "teal": Tenant(120, "198.18.120", "198.19.120", "198.19.121"),
+}
 UNDERLAY, VTEP = "198.18.6", "198.19.0.1"
 L2_VNI, L3_VNI, EVPN_SERVER = 10300, 50300, "10.30.0.200"
-
-
-def cables() -> str:
-    lines = ["ip netns add switch", "ip -n switch link set lo up"]
-    for nic in NICS:
-        port = nic.replace("ens", "swp")
-        lines.append(f"ip link add {nic} up type veth peer name {port} mtu {JUMBO} netns switch")
-    return "\n".join([*lines, "ip -n switch link set swp5 up", "ip -n switch link set swp6 up"])
 
 
 def _batch(namespace: str, commands: list[str]) -> str:
     return f"printf '%s\\n' {shlex.join(commands)} | ip -n {namespace} -batch -"
 
 
+def _port_channel(mode: str) -> list[str]:
+    """A bond takes a new mode only while it is down and empty."""
+    settings = f"mode {mode} miimon 1000" + (" lacp_rate fast" if mode == "802.3ad" else "")
+    return [
+        *(f"link set {port} nomaster down" for port in _PORTS[2:]),
+        *("link set po1 down", f"link set po1 type bond {settings}", "link set po1 up"),
+        *(f"link set {port} master po1" for port in _PORTS[2:]),
+    ]
+
+
 def _devices() -> str:
     commands = [
-        f"link add po1 mtu {JUMBO} up type bond mode 802.3ad miimon 1000 lacp_rate fast",
-        *("link set swp7 master po1", "link set swp8 master po1"),
-        *(f"address add {UNDERLAY}.1/24 dev swp6", f"address add {VTEP}/32 dev lo"),
+        *("link set lo up", f"address add {VTEP}/32 dev lo"),
+        f"link add po1 mtu {JUMBO} up type bond",
+        "link add po1.300 link po1 up type vlan id 300",  # for the DHCP of examples/gpu-workers.yml
         "link add jade up type vrf table 30",
     ]
     for vni in (L2_VNI, L3_VNI):
@@ -64,10 +80,13 @@ def _devices() -> str:
             f"address add {tenant.gateway}/24 dev po1.{tenant.vlan}",
             f"link add to-{name} master {name} up type veth peer name eth0 netns server-{name}",
             f"address add {tenant.servers}.1/24 dev to-{name}",
+            f"address add {tenant.unadvertised}.1/24 dev to-{name}",
         ]
-        servers[name] = [f"address add {tenant.server}/24 dev eth0", f"route add default via {tenant.servers}.1"]
+        servers[name] = [f"address add {address}/24 dev eth0" for address in (tenant.server, tenant.static_server)]
+        servers[name].append(f"route add default via {tenant.servers}.1")
     return "\n".join(
         [
+            "ip netns add switch",
             *(f"ip netns add server-{name}" for name in servers),
             _batch("switch", commands),
             *(_batch(f"server-{name}", ["link set eth0 up", *own]) for name, own in servers.items()),
@@ -123,8 +142,28 @@ class Leaf:
         self._guest = guest
 
     def power_on(self) -> None:
+        self._guest.run(f"set -e\n{_devices()}")
+
+    def plug_in(self, nics: Sequence[str] = NICS) -> None:
+        """Give the node new NICs with these names, and put the switch's ports as they are at first."""
+        lines = [f"[ ! -e {_DHCP_PID} ] || {{ kill $(cat {_DHCP_PID}); rm {_DHCP_PID}; }}"]
+        for nic, port in zip(nics, _PORTS, strict=True):
+            lines.append(f"ip link add {nic} up type veth peer name {port} mtu {JUMBO} netns switch")
+        ports = ["link set swp5 up", "link set swp6 up", f"address add {UNDERLAY}.1/24 dev swp6"]
+        self._guest.run("\n".join(["set -e", *lines, _batch("switch", ports + _port_channel("802.3ad"))]))
+
+    def set_port_channel(self, mode: str) -> None:
+        self.ip(*_port_channel(mode))
+
+    def serve_dhcp(self, port: str, link: str) -> None:
+        """Lease .100 of the subnet whose first three bytes are `link`."""
+        options = f"--conf-file=/dev/null --port=0 --no-ping --leasefile-ro --pid-file={_DHCP_PID} --interface={port}"
         self._guest.run(f"""set -e
-{_devices()}
+            ip -n switch address replace {link}.1/24 dev {port}
+            ip netns exec switch dnsmasq {options} --dhcp-range={link}.100,{link}.100""")
+
+    def start_routing(self) -> None:
+        self._guest.run(f"""set -e
 install -d -o frr -g frr /run/frr/switch /etc/frr/switch
 touch /etc/frr/switch/vtysh.conf
 for daemon in mgmtd zebra bgpd; do

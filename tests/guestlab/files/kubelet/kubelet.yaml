@@ -2,7 +2,7 @@
 apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
 # Not on the management NIC.
-address: 192.0.2.21
+address: 10.250.0.21
 authentication:
   anonymous:
     enabled: false

@@ -1,6 +1,6 @@
 """Packets through what the module `network` builds, and faults that only its probes see.
 
-The tests share one guest. Each applies what it needs, and mends what it broke.
+The tests share one node. Each applies what it needs, and mends what it broke.
 """
 
 import json
@@ -9,32 +9,10 @@ import re
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._probe.prober import Prober
 
-from guestlab import wire
-from guestlab.site import NODE
 from guestlab.wire_switch import ASN, EVPN_SERVER, JUMBO, L2_VNI, L3_VNI, NODE_ASN, TENANTS, UNDERLAY, VTEP
-from integration.driver import Driver
 from lab.kube import until
 
-SECONDS = 180
-BOND = {"name": "bond1", "mode": "lacp", "ports": ["ens7", "ens8"], "mtu": JUMBO, "options": {"lacp_rate": "fast"}}
-PODS = {"amber": "10.10.0.11", "teal": "10.10.0.12"}
-STATIC = {"amber": "198.19.111.0/24", "teal": "198.19.121.0/24"}
-
-
-def pool(network):
-    return {"subnet": f"{network}.0/24", "pool": f"{network}.10-{network}.20"}
-
-
-def tenant(name):
-    far = TENANTS[name]
-    uplink = {"interface": "bond1", "vlan": far.vlan, "mtu": JUMBO, "ipv4": pool(far.link)}
-    uplink.update(peers=[{"address": far.gateway, "asn": ASN}], routes=[{"to": STATIC[name], "via": far.gateway}])
-    return {"name": name, "namespaces": [name], "subnets": ["10.10.0.0/16"], "asn": NODE_ASN, "uplinks": [uplink]}
-
-
-def routed(*names):
-    return {"host_networks": [{"name": "trunk", "bonds": [BOND]}], "vrf_lite": [tenant(name) for name in names]}
-
+from .operating import SECONDS, Operator, pool, reaches, routed, start_pod
 
 JADE = {"name": "jade", "namespaces": ["jade"], "subnets": ["10.30.0.0/24"], "l2_vni": L2_VNI, "l3_vni": L3_VNI}
 EVPN = {
@@ -49,18 +27,13 @@ EVPN = {
 }
 
 
-class Operator:
-    """Runs the modules. What the probes' commands print is kept in `folder`, for tests/unit/captured."""
+class ProbingOperator(Operator):
+    """What the probes' commands print is kept in `folder`, for tests/unit/captured."""
 
     def __init__(self, site, folder):
-        self.site, self.folder, self.driver = site, folder, Driver(site.lab.kubeconfig)
+        super().__init__(site)
+        self.folder, self.heard = folder, {}
         self.probing = {"probe": True, "node_access": "ssh", "ssh_args": site.ssh_args}
-        self.heard = {}
-
-    def apply(self, variables, **options):
-        result = self.driver.network(**variables, **{"patience": SECONDS, "session_settle": 1, **options})
-        assert result["ready"], result.get("msg") or result["findings"]
-        return result
 
     def probe(self, variables, scene, *codes):
         """Probe until the errors are just `codes`, as LACP and BGP take a moment. Returns each code's messages."""
@@ -86,20 +59,19 @@ class Operator:
 
     def misses_without_probes(self, variables):
         self.site.refresh()
-        self.site.lab.settle()
+        self.site.settle()
         assert self.driver.network_info(**variables)["ready"]
         assert not self.apply(variables)["changed"]
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with wire.started(tmp_path_factory.mktemp("wire")) as started:
-        yield started
+@pytest.fixture(scope="module", autouse=True)
+def clean_node(site):
+    site.reset(routing=True)
 
 
 @pytest.fixture
 def operator(site, tmp_path, monkeypatch):
-    operator, run = Operator(site, tmp_path), Prober._run
+    operator, run = ProbingOperator(site, tmp_path), Prober._run
 
     def listen(*arguments):
         answers = run(*arguments)
@@ -111,66 +83,15 @@ def operator(site, tmp_path, monkeypatch):
     site.lab.check()
 
 
-def start_pod(site, vrf):
-    ip = f"ip -n pods-{vrf}"
-    site.guest.run(f"{ip} address replace {PODS[vrf]}/24 dev eth0 && {ip} route replace default via 10.10.0.2")
-
-
-def reaches_its_server(site, vrf):
-    return until(lambda: site.answers(f"pods-{vrf}", TENANTS[vrf].server), f"{vrf}'s server to answer", SECONDS)
-
-
-def tables(site):
-    return {vrf["name"]: vrf["table"] for vrf in json.loads(site.guest.run("ip -j vrf show"))}
-
-
-def tables_with(site, destination):
-    routes = json.loads(site.guest.run("ip -j -d -N route show table all"))
-    return [int(route["table"]) for route in routes if route["dst"] == destination]
-
-
 def test_a_tenant_on_an_lacp_bond_reaches_a_host_behind_the_switch(site, operator):
     assert operator.apply(routed("teal"), **operator.probing)["changed"]
     assert "Number of ports: 2" in site.guest.run("ip netns exec switch cat /proc/net/bonding/po1")
     (route,) = json.loads(site.guest.run(f"ip -j route show vrf teal {TENANTS['teal'].servers}.0/24"))
     assert (route["protocol"], route["dev"]) == ("bgp", "bond1.120")
     start_pod(site, "teal")
-    assert reaches_its_server(site, "teal")
+    assert reaches(site, "teal", TENANTS["teal"].server)
     assert not operator.apply(routed("teal"))["changed"]
-
-
-def assert_apart(site):
-    for vrf in PODS:
-        start_pod(site, vrf)
-    for vrf, other in (("amber", "teal"), ("teal", "amber")):
-        assert reaches_its_server(site, vrf)
-        assert site.answers(f"server-{vrf}", PODS[vrf], seconds=20)
-        assert not site.answers(f"server-{vrf}", PODS[other])
-        for address in (PODS[other], TENANTS[other].gateway, TENANTS[other].server):
-            assert not site.answers(f"pods-{vrf}", address), (vrf, address)
-
-
-def test_two_tenants_with_one_subnet_cannot_reach_each_other(site, operator):
-    operator.apply(routed("teal"))
-    operator.apply(routed("teal", "amber"))
-    assert_apart(site)
     operator.probe(routed("teal"), "healthy")
-
-
-def test_tenants_return_from_a_reboot_in_each_others_tables(site, operator):
-    # One after the other, since the lab makes VRFs in the order of their names when it has the choice.
-    operator.apply(routed("teal"))
-    operator.apply(routed("teal", "amber"))
-    before = tables(site)
-    assert {vrf: tables_with(site, STATIC[vrf]) for vrf in STATIC} == {vrf: [before[vrf]] for vrf in STATIC}
-
-    site.reboot()
-    until(lambda: list(site.lab.sessions(NODE).values()) == ["Established"] * 2, "both sessions", SECONDS)
-    after = tables(site)
-    assert after == {"amber": before["teal"], "teal": before["amber"]}
-    assert {vrf: tables_with(site, STATIC[vrf]) for vrf in STATIC} == {vrf: [after[vrf]] for vrf in STATIC}
-    assert_apart(site)
-    operator.misses_without_probes(routed("teal", "amber"))
 
 
 @pytest.fixture

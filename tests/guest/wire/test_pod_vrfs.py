@@ -3,24 +3,14 @@
 import json
 import shlex
 
-import pytest
-import yaml
-
-from guestlab import wire
-from integration.driver import Driver
-from integration.playbook import CHECKOUT
 from lab import kube
 
-ENTRIES = yaml.safe_load((CHECKOUT / "examples" / "pod-vrfs.yml").read_text())["day2net_pod_vrfs"]
+from .operating import example
+
+ENTRIES = example("pod-vrfs")["pod_vrfs"]
 # Every network has the same subnet, the same address for the pod and the same gateway, and one host of its own.
 POD, GATEWAY = "10.1.0.10", "10.1.0.1"
 HOSTS = {entry["vrf"]: f"10.1.0.{100 + number}" for number, entry in enumerate(ENTRIES)}
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with wire.started(tmp_path_factory.mktemp("pod-vrfs"), routing=False) as started:
-        yield started
 
 
 def call_plugins(site, verb, definition, interface, result=None):
@@ -50,9 +40,9 @@ def tables(site):
     return {vrf["name"]: vrf["table"] for vrf in json.loads(site.guest.run("ip -n pod -j vrf show")) if vrf}
 
 
-def test_overlapping_subnets_work_side_by_side_and_do_not_leak(site):
-    result = Driver(site.lab.kubeconfig).network(pod_vrfs=ENTRIES)
-    assert result["ready"], result["findings"]
+def test_overlapping_subnets_work_side_by_side_and_do_not_leak(site, operator):
+    site.reset()
+    operator.converge({"pod_vrfs": ENTRIES})
     site.guest.run("ip netns add pod")
     attachments = []
     for number, entry in enumerate(ENTRIES, 1):
@@ -70,3 +60,6 @@ def test_overlapping_subnets_work_side_by_side_and_do_not_leak(site):
     call_plugins(site, "DEL", *attachments[0])
     assert tables(site) == {"blue": 102}
     assert site.answers("pod", HOSTS["blue"], "-I", "blue", seconds=20)
+
+    operator.remove({"pod_vrfs": ENTRIES})
+    assert site.lab.client.items(kube.NAD) == []

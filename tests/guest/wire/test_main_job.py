@@ -1,0 +1,49 @@
+"""The main job, by the playbooks, through the real nmstate and FRR."""
+
+from guestlab.wire_switch import JUMBO, TENANTS
+from integration.playbook import run_playbook
+from lab import kube
+
+from .operating import BOND, PATIENT, Kernel, example, reaches, start_pod
+
+AMBER = TENANTS["amber"]
+
+
+def test_a_tenant_on_a_bond_that_is_then_reconfigured(site, tmp_path):
+    """This is the test that CI runs."""
+    site.reset(routing=True)
+    audit, as_it_was = site.lab.server.audit, Kernel(site).outline()
+    (tenant,) = example("vrf-lite")["vrf_lite"]
+    tenant["uplinks"][0].update(interface="bond1", routes=[AMBER.static_route])
+
+    def run(playbook, bond):
+        options = {"host_networks": [{"name": "trunk", "bonds": [bond]}], "vrf_lite": [tenant], **PATIENT}
+        variables = {f"day2net_{name}": value for name, value in options.items()}
+        environment = {"KUBECONFIG": site.lab.kubeconfig}
+        return run_playbook(f"day2net.cluster.{playbook}", workdir=tmp_path, variables=variables, env=environment)
+
+    def converge(bond):
+        assert run("apply", bond).result["changed"]
+        kernel = Kernel(site)
+        assert kernel.ports("bond1") == bond["ports"]
+        assert kernel.tables_with(AMBER.static_route["to"]) == [kernel.details("amber")["table"]]
+        start_pod(site, "amber")
+        assert reaches(site, "amber", AMBER.server)
+        assert reaches(site, "amber", AMBER.static_server)
+        mark = audit.mark()
+        assert run("apply", bond).recap()["changed"] == 0
+        assert audit.writes_since(mark) == []
+        return kernel
+
+    first = converge({"name": "bond1", "mode": "lacp", "ports": ["ens7"], "options": {"lacp_rate": "fast"}})
+    assert (first.details("bond1")["mode"], first.links["bond1"]["mtu"]) == ("802.3ad", 1500)
+
+    site.leaf.set_port_channel("balance-xor")
+    edited = {**BOND, "mode": "balance-xor", "options": {"xmit_hash_policy": "layer3+4"}}
+    second = converge(edited)
+    assert (second.details("bond1")["mode"], second.links["bond1"]["mtu"]) == ("balance-xor", JUMBO)
+
+    run("remove", edited)
+    site.settle()
+    assert Kernel(site).outline() == as_it_was
+    assert site.lab.client.items(kube.NNCP) == []

@@ -1,0 +1,63 @@
+"""The guest that nmstate works on: cabled to its leaf switch, and shared by tests that each start from a clean node."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from . import site, wire_nmstate, wire_switch
+from .guest import Guest
+
+_INSTALLED = f"{site.KEYFILES}/{site.PRIMARY}.nmconnection"
+_FILES = {
+    # NetworkManager leaves veths alone unless told otherwise. OpenShift tells it to leave OVN's ports alone.
+    "/etc/NetworkManager/conf.d/wire.conf": (
+        "[device-cables]\nmatch-device=interface-name:ens*\nmanaged=1\n"
+        "[device-ovn]\nmatch-device=interface-name:ovn-k8s-*\nmanaged=0\n"
+        # Or nmstate's first look finds no address yet, and each look takes seconds.
+        "[connection-quick]\nipv4.dad-timeout=0\n"
+    ),
+    "/etc/sysctl.d/91-wire.conf": "net.ipv4.ip_forward=1\n",
+    _INSTALLED: site.static_node()[_INSTALLED],
+}
+_NETWORK_MANAGER = "org.freedesktop.NetworkManager /org/freedesktop/NetworkManager org.freedesktop.NetworkManager"
+
+
+@contextlib.contextmanager
+def started(workdir: Path, versions: Sequence[str]) -> Iterator[Guest]:
+    with Guest(workdir, {**_FILES, **wire_nmstate.programs(versions)}) as guest:
+        try:
+            after_boot(guest, 1)
+            yield guest
+        finally:
+            (workdir / "journal.log").write_text(guest.journal())
+
+
+def after_boot(guest: Guest, number: int) -> None:
+    guest.wait_for_boot(number)
+    # Each device adds to every run of nmstate, so the spare NICs go.
+    lines = [f"echo 1 >/sys/class/net/{nic}/device/../remove" for nic in site.NICS if nic != site.PRIMARY]
+    lines.append("ovs-vsctl set open_vswitch . external-ids:ovn-bridge-mappings=physnet:br-ex")  # as OVN does
+    guest.run("\n".join(["set -e", *lines]))
+    leaf = wire_switch.Leaf(guest)
+    leaf.power_on()
+    leaf.plug_in()
+
+
+def wipe(guest: Guest, nics: Sequence[str] = wire_switch.NICS) -> None:
+    """Take away whatever nmstate and OVN have made, without the help of either."""
+    guest.run(f"""set -e
+        for file in {site.KEYFILES}/*; do
+          [ "$file" = {_INSTALLED} ] || profiles="$profiles filename $file"
+        done
+        [ -z "$profiles" ] || nmcli connection delete $profiles
+        busctl set-property {_NETWORK_MANAGER} GlobalDnsConfiguration 'a{{sv}}' 0
+        for link in /sys/class/net/*; do
+          case "${{link##*/}}" in
+            lo|{site.PRIMARY}|{site.MANAGEMENT}|br-ex|ovs-system|bonding_masters) ;;
+            *) [ ! -e "$link" ] || ip link delete "${{link##*/}}" ;;
+          esac
+        done
+        for name in /run/netns/pod*; do [ ! -e "$name" ] || ip netns delete "${{name##*/}}"; done""")
+    wire_switch.Leaf(guest).plug_in(nics)
