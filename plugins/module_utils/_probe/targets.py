@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .._base.documents import dig
+from .._nmstate.graph import LinkGraph
+from .._nmstate.link import Link
+from .._nmstate.links.registry import type_named
 from .._nmstate.state import NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import subnets_of
-from .._objects.network import EVPN, VRF_LITE, Network
-from .._objects.resources import ADVERTISEMENT, CUDN, PEERING, POLICY, desired_of
+from .._objects.network import Network
+from .._objects.resources import ADVERTISEMENT, CUDN, PEERING, POLICY, Resource, desired_of
+from .._objects.stages import UPLINKS
+from .._objects.status import Session
 from .._plan.changes import Change, Plan
 from .._plan.tenant_readiness import expected_sessions
 
@@ -51,57 +56,94 @@ class Targets:
 def link_targets(plan: Plan, changes: Iterable[Change], cluster: Cluster) -> dict[str, Targets]:
     """For policies that have reached their nodes: bonds, paths, and the routing that is in place already."""
     targets: dict[str, Targets] = defaultdict(Targets)
-    wanted = [each.wanted for each in plan.of_kind(PEERING) if each.wanted]
-    peers: dict[str, list[str]] = defaultdict(list)
-    for session in [*expected_sessions(wanted, cluster), *cluster.sessions]:
-        peers[session.node].append(f"{session.vrf}/{session.peer}")
-    for change in (each for each in changes if each.wanted and each.resource.kind == POLICY):
+    sessions = _sessions_by_node(plan, cluster)
+    for change in changes:
+        if not change.wanted or change.resource.kind != POLICY:
+            continue
         desired = read_desired(desired_of(change.wanted))
         for name in change.nodes:
-            if state := getattr(cluster.nodes.get(name), "state", None):
-                _add_links(targets[name], desired, state, peers[name])
+            node = cluster.nodes.get(name)
+            if node and node.state:
+                _add_links(targets[name], desired, node.state, sessions[name])
     return targets
 
 
-def _add_links(targets: Targets, desired: NetState, state: NetState, peers: list[str]) -> None:
-    declared = [link.name for link in desired.links() if not link.absent and link.name in state.interfaces]
+def _sessions_by_node(plan: Plan, cluster: Cluster) -> dict[str, list[Session]]:
+    peerings = [change.wanted for change in plan.of_kind(PEERING) if change.wanted]
+    sessions: dict[str, list[Session]] = defaultdict(list)
+    for session in [*expected_sessions(peerings, cluster), *cluster.sessions]:
+        sessions[session.node].append(session)
+    return sessions
+
+
+def _add_links(targets: Targets, desired: NetState, current: NetState, sessions: list[Session]) -> None:
+    declared = [link.name for link in desired.links() if not link.absent]
     # What rides on a bond that changed is as much at stake as the bond.
-    for name in declared:
-        declared += [
-            each.name for each in state.interfaces.values() if each.parent == name and each.name not in declared
-        ]
-    for name in declared:
-        link, vrf = state.interfaces[name], state.vrf_of(name)
-        lower = state.interfaces.get(link.parent or "")
-        targets.bonds |= {each.name for each in (link, lower) if each and each.type == "bond"}
-        neighbors = {route.via for route in state.routes if route.interface == name and route.via}
-        neighbors |= {each.partition("/")[2] for each in peers if each.partition("/")[0] == vrf}
-        targets.paths |= {Path(name, each, link.mtu) for each in neighbors if link.mtu and link.reaches(each)}
+    for name in LinkGraph(current).stacked_on(declared):
+        link = current.interfaces[name]
+        targets.bonds.update(_bonds(link, current))
+        targets.paths.update(_paths(link, current, sessions))
+
+
+def _bonds(link: Link, current: NetState) -> list[str]:
+    """The link itself, or its parent."""
+    parent = current.interfaces.get(link.parent or "")
+    return [bond.name for bond in (link, parent) if bond and type_named(bond.type).aggregates_ports]
+
+
+def _paths(link: Link, current: NetState, sessions: list[Session]) -> list[Path]:
+    """To the gateways and BGP peers that are on the link."""
+    if not link.mtu:
+        return []
+    vrf = current.vrf_of(link.name)
+    gateways = {route.via for route in current.routes if route.interface == link.name and route.via}
+    peers = {session.peer for session in sessions if session.vrf == vrf}
+    return [Path(link.name, neighbor, link.mtu) for neighbor in gateways | peers if link.reaches(neighbor)]
 
 
 def add_routing(
     targets: dict[str, Targets], plan: Plan, cluster: Cluster, nodes: Collection[str] | None = None
 ) -> None:
     """BGP and EVPN, for networks that are advertised. Before that, a node sends nothing and has no VNI."""
-    advertised = {
-        each.network.identity for each in plan.of_kind(ADVERTISEMENT) if each.wanted and cluster.stored(each.wanted)
-    }
+    for network, stored in _advertised_objects(plan, cluster):
+        if stored.kind == PEERING and network.stage_of(POLICY) == UPLINKS:
+            _add_peers(targets, network, stored, cluster, _reachable(network, cluster, nodes))
+        elif stored.kind == CUDN and network.handling.awaits_transport:
+            _add_segments(targets, stored, _reachable(network, cluster, nodes))
+
+
+def _advertised_objects(plan: Plan, cluster: Cluster) -> Iterator[tuple[Network, Resource]]:
+    """The stored objects that stay, of each network whose advertisement is on the cluster."""
+    advertisements = plan.of_kind(ADVERTISEMENT)
+    advertised = {change.network.identity for change in advertisements if _staying(change, cluster)}
     for change in plan.changes:
-        stored = cluster.stored(change.resource) if change.wanted and change.network.identity in advertised else None
-        reached = [name for name in change.network.nodes if nodes is None or name in nodes] if stored else []
-        reached = [name for name in reached if name in cluster.nodes and cluster.nodes[name].is_reachable]
-        if stored and stored.kind == PEERING and change.network.kind == VRF_LITE:
-            receives = {frr.peer_of(neighbor): "toReceive" in neighbor for _, neighbor in frr.neighbors(stored.spec)}
-            for session in (each for each in expected_sessions([stored], cluster) if each.node in reached):
-                peer = Peer(session.vrf, session.peer, receives[session.peer], _subnets(change.network))
-                targets[session.node].peers.add(peer)
-        elif stored and stored.kind == CUDN and change.network.kind == EVPN:
-            for layer, key in (("L2", "macVRF"), ("L3", "ipVRF")):
-                vrf = dig(stored.spec, "network", "evpn", key)
-                for name in reached if vrf else ():
-                    targets[name].segments.add(Segment(stored.name, layer, vrf["vni"], vrf.get("routeTarget", "")))
+        if change.network.identity in advertised and (stored := _staying(change, cluster)):
+            yield change.network, stored
 
 
-def _subnets(network: Network) -> tuple[str, ...]:
-    cudns = (each for each in network.resources if each.kind == CUDN)
-    return tuple(str(subnet) for cudn in cudns for subnet, _ in subnets_of(cudn))
+def _staying(change: Change, cluster: Cluster) -> Resource | None:
+    return cluster.stored(change.wanted) if change.wanted else None
+
+
+def _reachable(network: Network, cluster: Cluster, among: Collection[str] | None) -> list[str]:
+    names = [name for name in network.nodes if among is None or name in among]
+    return [name for name in names if name in cluster.nodes and cluster.nodes[name].is_reachable]
+
+
+def _add_peers(
+    targets: dict[str, Targets], network: Network, peering: Resource, cluster: Cluster, nodes: list[str]
+) -> None:
+    receives = {frr.peer_of(neighbor): "toReceive" in neighbor for _, neighbor in frr.neighbors(peering.spec)}
+    subnets = tuple(str(subnet) for cudn in network.of_kind(CUDN) for subnet, _ in subnets_of(cudn))
+    for session in expected_sessions([peering], cluster):
+        if session.node in nodes:
+            targets[session.node].peers.add(Peer(session.vrf, session.peer, receives[session.peer], subnets))
+
+
+def _add_segments(targets: dict[str, Targets], cudn: Resource, nodes: list[str]) -> None:
+    for layer, key in (("L2", "macVRF"), ("L3", "ipVRF")):
+        vrf = dig(cudn.spec, "network", "evpn", key)
+        if not vrf:
+            continue
+        for name in nodes:
+            targets[name].segments.add(Segment(cudn.name, layer, vrf["vni"], vrf.get("routeTarget", "")))
