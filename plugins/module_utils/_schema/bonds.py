@@ -134,12 +134,12 @@ def problems(mode: str, options: Mapping[str, Any], ports: tuple[str, ...], has_
             return
         if mode not in OPTIONS[name].modes:
             yield f"{name} does not go with mode {mode}", f"Remove it, or use {' or '.join(OPTIONS[name].modes)}."
-    yield from _combinations(mode, canonical_options(options), ports, has_mac)
+    canonical = canonical_options(options)
+    yield from _monitor_problems(canonical)
+    yield from _combinations(mode, canonical, ports, has_mac)
 
 
-def _combinations(
-    mode: str, options: dict[str, Any], ports: tuple[str, ...], has_mac: bool
-) -> Iterator[tuple[str, str]]:
+def _monitor_problems(options: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if bool(options.get("arp_interval")) != bool(options.get("arp_ip_target") or options.get("ns_ip6_target")):
         yield "arp_interval and arp_ip_target need each other", "Give both or neither."
     if options.get("arp_interval") and options.get("miimon"):
@@ -147,6 +147,11 @@ def _combinations(
     for delay in ("updelay", "downdelay"):
         if options.get(delay) and not with_monitor(options)["miimon"]:
             yield f"{delay} needs miimon above 0", f"Set miimon, or remove {delay}."
+
+
+def _combinations(
+    mode: str, options: dict[str, Any], ports: tuple[str, ...], has_mac: bool
+) -> Iterator[tuple[str, str]]:
     if options.get("balance-slb") and options.get("xmit_hash_policy") != "vlan+srcmac":
         yield "balance-slb needs xmit_hash_policy vlan+srcmac", "Set that policy."
     if str(options.get("ad_actor_system", "")).startswith("01:00:5E"):

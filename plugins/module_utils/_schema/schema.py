@@ -132,13 +132,16 @@ class Reader:
         clean = {}
         for key, option in options.items():
             known = len(self.problems)
-            value = option.default if is_blank(given.get(key)) else given[key]
-            if option.required and value in (None, []) and (key in _IDENTIFYING or not removing):
-                self.problems.append(Finding("invalid-value", f"{prefix}{key} is missing", option.description))
-            clean[key] = None if value is None else self._option(value, option, f"{prefix}{key}", removing)
+            clean[key] = self._key(given, key, option, f"{prefix}{key}", removing)
             if path and clean.get("name") and not option.options:
                 self.problems[known:] = [_naming(each, str(clean["name"])) for each in self.problems[known:]]
         return clean
+
+    def _key(self, given: Json, key: str, option: Option, path: str, removing: bool) -> Any:
+        value = option.default if is_blank(given.get(key)) else given[key]
+        if option.required and value in (None, []) and (key in _IDENTIFYING or not removing):
+            self.problems.append(Finding("invalid-value", f"{path} is missing", option.description))
+        return None if value is None else self._option(value, option, path, removing)
 
     def _option(self, value: Any, option: Option, path: str, removing: bool) -> Any:
         if "." not in path:
@@ -148,8 +151,10 @@ class Reader:
             except BadValueError as error:
                 self.problems.append(Finding(error.code, f"{path}: {error}", error.fix))
                 return None
-        if not option.many:
-            return self._item(value, option, path, removing)
+        read = self._list if option.many else self._item
+        return read(value, option, path, removing)
+
+    def _list(self, value: Any, option: Option, path: str, removing: bool) -> list[Any]:
         if isinstance(value, str):
             value = re.split(r"[,\n]", value)
         items = value if isinstance(value, list) else [value]

@@ -50,22 +50,26 @@ def _clean(value: Any, key: str, path: str, problems: list[Finding]) -> Any:
     try:
         if not isinstance(value, list) and _LISTS.search(path) and not _is_capture(value):
             value = [value]
-        if key == SECRET_FIELD:
-            return _secret_reference(value, path, problems)
-        if key == "matchLabels" or (key == "nodeSelector" and _is_flat(value)):
-            return values.labels(value)
-        if isinstance(value, dict):
-            stated = {str(name): item for name, item in value.items() if item is not None}
-            return {name: _clean(item, name, f"{path}.{name}", problems) for name, item in stated.items()}
-        if isinstance(value, list):
-            inner = "name" if key in ("port", "ports", "slaves") else ""
-            return [_clean(item, inner, f"{path}[{at}]", problems) for at, item in enumerate(value)]
-        return _scalar(value, key, path)
+        return _clean_by_shape(value, key, path, problems)
     except BadValueError as error:
         # A password that YAML took for a number is still a password.
         message = "YAML did not read this as text" if key == "password" else str(error)
         problems.append(Finding(error.code, f"{path}: {message}", error.fix))
         return None
+
+
+def _clean_by_shape(value: Any, key: str, path: str, problems: list[Finding]) -> Any:
+    if key == SECRET_FIELD:
+        return _secret_reference(value, path, problems)
+    if _holds_labels(value, key):
+        return values.labels(value)
+    if isinstance(value, dict):
+        stated = {str(name): item for name, item in value.items() if item is not None}
+        return {name: _clean(item, name, f"{path}.{name}", problems) for name, item in stated.items()}
+    if isinstance(value, list):
+        inner = "name" if key in ("port", "ports", "slaves") else ""
+        return [_clean(item, inner, f"{path}[{at}]", problems) for at, item in enumerate(value)]
+    return _scalar(value, key, path)
 
 
 def _secret_reference(value: Any, path: str, problems: list[Finding]) -> Any:
@@ -82,25 +86,39 @@ def _is_capture(value: Any) -> bool:
     return isinstance(value, str) and "{{" in value
 
 
-def _is_flat(value: Any) -> bool:
-    return isinstance(value, dict) and not {"matchLabels", "matchExpressions"} & set(value)
+def _holds_labels(value: Any, key: str) -> bool:
+    is_flat = isinstance(value, dict) and not {"matchLabels", "matchExpressions"} & set(value)
+    return key == "matchLabels" or (key == "nodeSelector" and is_flat)
 
 
 def _scalar(value: Any, key: str, path: str) -> Any:
     # Among a CNI plugin's capabilities, mac is a switch.
     if key in _TEXTS or (key == "mac" and not isinstance(value, bool)):
-        text = as_text(value)
-        is_name = re.search(r"interfaces\[\d+\]\.name$", path) or key == "base-iface"
-        return _checked_name(text) if is_name else value if key in _VERBATIM else text
-    if isinstance(value, str) and _CAPITALISED.search(path):
-        return value.strip().capitalize()
-    if isinstance(value, str) and path.endswith(".link-aggregation.mode") and not _is_capture(value):
-        return value.strip().lower()
-    if isinstance(value, str) and key in _NUMBERS and re.fullmatch(r"[0-9]{1,10}", value.strip()):
-        return int(value)
-    if isinstance(value, str) and key in _SWITCHES and value.strip().lower() in ("true", "false", "yes", "no"):
-        return truth(value.strip())
-    return value if isinstance(value, (str, int, float)) else str(value)
+        return _text(value, key, path)
+    if isinstance(value, str):
+        return _typed(value, key, path)
+    return value if isinstance(value, (int, float)) else str(value)
+
+
+def _text(value: Any, key: str, path: str) -> str:
+    text = as_text(value)
+    if key == "base-iface" or re.search(r"interfaces\[\d+\]\.name$", path):
+        return _checked_name(text)
+    return str(value) if key in _VERBATIM else text
+
+
+def _typed(value: str, key: str, path: str) -> Any:
+    """Text that stands for a keyword, a number or a switch."""
+    text = value.strip()
+    if _CAPITALISED.search(path):
+        return text.capitalize()
+    if path.endswith(".link-aggregation.mode") and not _is_capture(text):
+        return text.lower()
+    if key in _NUMBERS and re.fullmatch(r"[0-9]{1,10}", text):
+        return int(text)
+    if key in _SWITCHES and text.lower() in ("true", "false", "yes", "no"):
+        return truth(text)
+    return value
 
 
 def _checked_name(name: str) -> str:
