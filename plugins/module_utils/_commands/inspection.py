@@ -14,7 +14,7 @@ from .._kube.client import Client, Transport
 from .._kube.reader import ClusterReader
 from .._networks import preflight as checks
 from .._networks.compiler import check_input, compile_networks, match_expressions, required_kinds
-from .._networks.export.exporter import Exporter
+from .._networks.export.exporter import export_variables
 from .._networks.inventory import every_network, unexplained_sessions
 from .._networks.registry import FEATURES, defined_features
 from .._objects.cluster import Cluster
@@ -76,9 +76,9 @@ def export(params: Json, connect: Callable[[], Transport], progress: Progress) -
         cluster = ClusterReader(Client(connect(), progress, _PATIENCE), _EVERY_KIND).read(params["frr_namespace"])
     except RunError as error:
         return refusal(error.findings)
-    exporter = Exporter(cluster, params["owner"])
-    variables = masked(exporter.variables())
-    findings = exporter.findings + _check_export(variables, params["owner"], cluster)
+    exported, findings = export_variables(cluster, params["owner"])
+    variables = masked(exported)
+    findings += _check_export(variables, params["owner"], cluster)
     report = Result(Outcome.PLANNED, findings).as_dict()
     owner = {"owner": params["owner"]} if params["owner"] != MODULES["network"]["owner"].default else {}
     return {**report, "msg": "The cluster was read", "variables": {**owner, **variables}}

@@ -2,133 +2,122 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import re
+from collections.abc import Collection
 
 from ..._base.addresses import FAMILIES
-from ..._base.documents import Json, number, unknown_keys, without_empty
+from ..._base.documents import Json, unknown_keys, without_empty
 from ..._nmstate.link import Link
-from ..._nmstate.state import read_desired
+from ..._nmstate.links.base import LinkType, Surroundings
+from ..._nmstate.links.registry import LINK_TYPES
+from ..._nmstate.state import read_link
 from ..._objects.cluster import Cluster
-from ..._objects.network import HOST_NETWORK, identity_of
-from ..._objects.resources import MATCHES_ANNOTATION
-from ..._schema import bonds
-from .slices import (
-    NodeSlice,
-    actual,
-    addressing,
-    alike,
-    is_plain_route,
-    only_for,
-    policy_hint,
-    route_values,
-    selectors_for,
-    vlan_values,
-)
+from ..._objects.network import identity_of
+from ..._objects.resources import CUDN, MATCHES_ANNOTATION
+from .selectors import alike, only_for, policy_hint, selectors_for
+from .slices import NodeSlice, addressing, current_link, is_plain_route, route_values
+from .source import Export
 
 _COMMON_KEYS = ("name", "type", "state", "mtu", *FAMILIES)
 
 
-def host_networks(shares: list[NodeSlice], cluster: Cluster) -> list[Json]:
-    live = [
-        share for share in shares if share.node in cluster.nodes and (share.interfaces or share.routes or share.rest)
-    ]
-    described = [(share, _values(share, cluster)) for share in live]
-    networks: list[Json] = []
-    for nodes, values in alike((share.node, values) for share, values in described):
-        own = [share for share, each in described if share.node in nodes and each["name"] == values["name"]]
-        for selector, reached in selectors_for(nodes, [policy_hint(share.policy) for share in own], cluster):
-            taken = {network["name"] for network in networks}
-            names = (values["name"], *(f"{values['name'][:58]}-{count}" for count in range(2, len(taken) + 3)))
-            name = next(each for each in names if each not in taken)
-            networks.append(
-                without_empty(
-                    {"name": name, "node_selector": selector, **only_for(unknown_keys(values, ("name",)), reached)}
-                )
-            )
-    return networks
+def export_host_networks(export: Export, label: str) -> list[Json]:
+    _drop_tenant_vrfs(export)
+    cluster = export.cluster
+    live = [part for part in export.slices if part.node in cluster.nodes and not part.is_empty]
+    described = [(part, _HostNetwork(part, label, cluster).values()) for part in live]
+    networks: dict[str, Json] = {}
+    for nodes, values in alike((part.node, values) for part, values in described):
+        wanted_name = values.pop("name")
+        for selector, reached in selectors_for(nodes, _hints(described, nodes, wanted_name), cluster):
+            name = _free_name(wanted_name, networks)
+            networks[name] = without_empty({"name": name, "node_selector": selector, **only_for(values, reached)})
+    return list(networks.values())
 
 
-def _name(share: NodeSlice) -> str:
-    _, kind, name = identity_of(share.policy)
-    if kind == HOST_NETWORK:
-        return name
-    # People name one-node policies after the node.
-    bare = share.policy.name.replace(share.node, "").replace(share.node.split(".")[0], "")
-    return re.sub(r"[^a-z0-9]+", "-", bare).strip("-")[:63] or "host"
+def _drop_tenant_vrfs(export: Export) -> None:
+    for part in export.slices:
+        for entry in list(part.interfaces):
+            if entry.get("name") in export.cluster.objects[CUDN]:
+                export.note(part.policy, f"the entry for VRF {entry['name']}, which OVN-Kubernetes owns")
+                part.interfaces.remove(entry)
 
 
-def _values(share: NodeSlice, cluster: Cluster) -> Json:
-    is_ours = identity_of(share.policy)[1] == HOST_NETWORK
-    matches = json.loads(share.policy.annotations.get(MATCHES_ANNOTATION, "{}"))
-    links = read_desired({"interfaces": share.interfaces}).links()
-    ports = {port for link in links if link.mode for port in link.ports or ()}
-    sections: dict[str, list[Json]] = {"ethernets": [], "bonds": [], "vlans": []}
-    extra: list[Json] = []
-    for entry in share.interfaces:
-        present = actual(share, str(entry.get("name")), cluster)
-        section, values, known = _link(entry, present, ports, is_ours)
-        if section is None:
-            extra.append(entry)
-            continue
-        addresses, beyond = addressing(entry, present)
-        if section:
-            values = _matched(without_empty({**values, **addresses}), section, matches)
-            sections[section] += [values] * (values not in sections[section])
-        more = {**unknown_keys(entry, (*_COMMON_KEYS, *known)), **{key: entry[key] for key in beyond if key in entry}}
-        extra += [{"name": entry["name"], **more}] if more else []
-    odd_routes = [entry for entry in share.routes if not is_plain_route(entry)]
-    routes = [
-        {**route_values(each), "interface": each["next-hop-interface"]} for each in share.routes if is_plain_route(each)
-    ]
-    extra_state = without_empty({"interfaces": extra, "routes": without_empty({"config": odd_routes}), **share.rest})
-    shared = (is_ours and not share.policy.node) or None
-    return without_empty(
-        {"name": _name(share), "shared": shared, **sections, "routes": routes, "extra_state": extra_state}
-    )
+def _hints(described: list[tuple[NodeSlice, Json]], nodes: list[str], name: str) -> list[Json | None]:
+    return [policy_hint(part.policy) for part, values in described if part.node in nodes and values["name"] == name]
 
 
-def _link(entry: Json, present: Link, ports: set[str], is_ours: bool) -> tuple[str | None, Json, tuple[str, ...]]:
-    """The entry's section, its values and the keys that they cover. None passes it through; a bare port has none."""
-    link = read_desired({"interfaces": [entry]}).links()[0]
-    mtu = number(entry.get("mtu"))
-    states_addresses = all(family in entry for family in FAMILIES)
-    if link.state != "up" or link.controller:
-        return None, {}, ()
-    if (
-        link.mode in bonds.MODES
-        and link.ports
-        and set(entry["link-aggregation"]) <= {"mode", "port", "ports", "options"}
-    ):
-        monitor = {key: present.options[key] for key in ("miimon",) if key in present.options}
-        values = {
-            "name": link.name,
-            "mode": link.mode,
-            "ports": list(link.ports),
-            "options": {**monitor, **link.options},
-        }
-        return "bonds", {**values, "mtu": mtu or present.mtu}, ("link-aggregation",)
-    if link.parent and link.vlan_id and set(entry["vlan"]) == {"base-iface", "id"}:
-        parent, vlan_id, naming = vlan_values(entry)
-        return (
-            "vlans",
-            {**naming, "parent": parent, "id": vlan_id, "mtu": mtu if is_ours else mtu or present.mtu},
-            ("vlan",),
+def _free_name(name: str, taken: Collection[str]) -> str:
+    numbered = (f"{name[:58]}-{count}" for count in itertools.count(2))
+    return next(candidate for candidate in itertools.chain([name], numbered) if candidate not in taken)
+
+
+class _HostNetwork:
+    """One policy on one node."""
+
+    def __init__(self, part: NodeSlice, label: str, cluster: Cluster) -> None:
+        self._part = part
+        self._cluster = cluster
+        self._is_ours = identity_of(part.policy)[1] == label
+        self._matches = json.loads(part.policy.annotations.get(MATCHES_ANNOTATION, "{}"))
+        self._links = list(map(read_link, part.interfaces))
+        self._bond_ports = {port for link in self._links if link.mode for port in link.ports or ()}
+        self._lists: dict[str, list[Json]] = {kind.variable: [] for kind in LINK_TYPES if kind.variable}
+        self._extra_links: list[Json] = []
+
+    def values(self) -> Json:
+        for link in self._links:
+            self._add(link)
+        plain_routes = list(filter(is_plain_route, self._part.routes))
+        odd_routes = [entry for entry in self._part.routes if not is_plain_route(entry)]
+        extra = {"interfaces": self._extra_links, "routes": without_empty({"config": odd_routes}), **self._part.rest}
+        return without_empty(
+            {
+                "name": self._name(),
+                "shared": True if self._is_ours and not self._part.policy.node else None,
+                **self._lists,
+                "routes": [{**route_values(entry), "interface": entry["next-hop-interface"]} for entry in plain_routes],
+                "extra_state": without_empty(extra),
+            }
         )
-    if link.type != "ethernet":
-        return None, {}, ()
-    if link.name in ports and not (is_ours and states_addresses):
-        return "", {}, ()
-    # Under ethernets, silence about addresses would take away those of a NIC that serves something else.
-    if states_addresses or (mtu and (is_ours or not present.controller) and not (present.addresses and not is_ours)):
-        return "ethernets", {"name": link.name, "mtu": mtu}, ()
-    return None, {}, ()
+
+    def _name(self) -> str:
+        policy, node = self._part.policy, self._part.node
+        if self._is_ours:
+            return identity_of(policy)[2]
+        # People name one-node policies after the node.
+        bare = policy.name.replace(node, "").replace(node.split(".")[0], "")
+        return re.sub(r"[^a-z0-9]+", "-", bare).strip("-")[:63] or "host"
+
+    def _add(self, link: Link) -> None:
+        current = current_link(self._part, link.name, self._cluster)
+        exported = _by_its_type(link, Surroundings(current, self._is_ours, link.name in self._bond_ports))
+        if exported is None:
+            self._extra_links.append(link.entry)
+            return
+        link_type, values = exported
+        addresses, unexpressed = addressing(link, current)
+        if values:
+            self._list(link_type, without_empty({**values, **addresses}))
+        expressed = _COMMON_KEYS if link_type.is_nic else (*_COMMON_KEYS, link_type.section)
+        rest = unknown_keys(link.entry, expressed)
+        rest.update({family: link.entry[family] for family in unexpressed if family in link.entry})
+        if rest:
+            self._extra_links.append({"name": link.entry["name"], **rest})
+
+    def _list(self, link_type: LinkType, values: Json) -> None:
+        matched = (link_type.with_match(values, expression, nics) for expression, nics in self._matches.items())
+        values = next(filter(None, matched), values)
+        if values not in self._lists[link_type.variable]:
+            self._lists[link_type.variable].append(values)
 
 
-def _matched(values: Json, section: str, matches: dict[str, list[str]]) -> Json:
-    for expression, names in matches.items():
-        if section == "bonds" and values["ports"] == names:
-            return {**unknown_keys(values, ("ports",)), "match": expression}
-        if section == "ethernets" and values["name"] in names:
-            return {"match": expression, **unknown_keys(values, ("name",))}
-    return values
+def _by_its_type(link: Link, surroundings: Surroundings) -> tuple[LinkType, Json] | None:
+    if link.state != "up" or link.controller:
+        return None
+    for link_type in LINK_TYPES:
+        if (values := link_type.export(link, surroundings)) is not None:
+            return link_type, values
+    return None
