@@ -12,10 +12,6 @@ from tenants import Tenants  # noqa: E402
 from lab.facade import Lab  # noqa: E402
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "lab(**options): options for Lab.reset")
-
-
 @pytest.fixture(scope="session")
 def running_lab(tmp_path_factory):
     with Lab(tmp_path_factory.mktemp("lab")) as started:

@@ -70,16 +70,8 @@ def written(events):
     return [write for write in writes if write[1] != "leases"]
 
 
-class Scenario:
-    def __init__(self, lab, driver):
-        self.lab, self.driver = lab, driver
-
-    def run(self, *tenants, **options):
-        """Run the module. The writes that it tried, by the audit log, are left in `self.writes`."""
-        mark = self.lab.server.audit.mark()
-        result = self.driver.network(**{"vrf_lite": list(tenants), **QUICK, **options})
-        self.writes = self.lab.server.audit.writes_since(mark)
-        return result
+class Outcomes:
+    """What a test expects of a run. A subclass has `run`, which leaves the writes that it tried in `self.writes`."""
 
     def succeeds(self, *tenants, **options):
         result = self.run(*tenants, **options)
@@ -122,6 +114,18 @@ class Scenario:
             result = self.fails(code, *tenants, check_mode=check_mode, **options)
             assert self.writes == []
             assert not result["changed"]
+        return result
+
+
+class Scenario(Outcomes):
+    def __init__(self, lab, driver):
+        self.lab, self.driver = lab, driver
+
+    def run(self, *tenants, **options):
+        """Run the module. The writes that it tried, by the audit log, are left in `self.writes`."""
+        mark = self.lab.server.audit.mark()
+        result = self.driver.network(**{"vrf_lite": list(tenants), **QUICK, **options})
+        self.writes = self.lab.server.audit.writes_since(mark)
         return result
 
     def addresses(self, interface="ens5.110", nodes=WORKERS):

@@ -7,28 +7,31 @@ from hosts import (
     NFS,
     ROUTE,
     bond,
-    by_hand,
     network,
     nm_address,
     nm_bond,
     nm_nic,
     nm_vlan,
-    one_worker,
     policy,
     storage,
-    two_workers,
     vlan,
 )
 from scenario import finding, findings
+from tables import Site
 
 from lab.nmstate_merge import new_link
+from lab.node import SwitchPort
 
-pytestmark = one_worker
 V6 = {"subnet": "2001:db8:200::/64", "pool": "2001:db8:200::10-2001:db8:200::ff"}
 
 
-def refused(hosts, code, wrong, *naming):
-    result = hosts.refuses(code, wrong, naming=naming)
+@pytest.fixture
+def site():
+    return Site()
+
+
+def refused(site, code, wrong, *naming):
+    result = site.refuses(code, host_networks=[wrong], naming=naming)
     assert all(found["fix"] and found["fix"] in result["msg"] for found in findings(result, code)), result["msg"]
     return result
 
@@ -117,11 +120,10 @@ REFUSALS = {
 
 
 @pytest.mark.parametrize("name", REFUSALS)
-def test_a_refusal_and_its_valid_neighbour(lab, hosts, name):
+def test_a_refusal_and_its_valid_neighbour(site, name):
     code, wrong, right, naming = REFUSALS[name]
-    refused(hosts, code, wrong, *naming.split())
-    hosts.changes(right)
-    assert lab.attempts(failed=True) == {}
+    refused(site, code, wrong, *naming.split())
+    site.changes(host_networks=[right])
 
 
 ARP = {"arp_interval": 100, "arp_ip_target": "10.200.0.1"}
@@ -150,61 +152,59 @@ OPTIONS = [
 ]
 
 
-@pytest.mark.lab(workers=[])
-def test_bond_options_against_the_mode_and_each_other(lab, hosts):
-    lab.add_node("wk-1", nics=["ens8", *(f"eth{index}" for index in range(len(OPTIONS)))])
+def test_bond_options_against_the_mode_and_each_other():
+    site = Site(workers=[])
+    site.add_node("wk-1", nics=["ens8", *(f"eth{index}" for index in range(len(OPTIONS)))])
     valid, unnamed = [], []
     for index, (option, *pairs) in enumerate(OPTIONS):
         wrong, right = (bond(name=f"bond{index}", ports=[f"eth{index}"], mode=m, options=o) for m, o in pairs)
-        if wrong["name"] not in refused(hosts, "bond-option-invalid", network(bonds=[wrong]), option)["msg"]:
+        if wrong["name"] not in refused(site, "bond-option-invalid", network(bonds=[wrong]), option)["msg"]:
             unnamed.append(option)
         valid.append(right)
-    hosts.converges(network(bonds=valid))
-    assert lab.attempts(failed=True) == {}
+    site.converges(host_networks=[network(bonds=valid)])
     assert unnamed == [], "these refusals do not name their bond"
 
 
-def test_a_fixed_mac_against_fail_over_mac(hosts):
+def test_a_fixed_mac_against_fail_over_mac(site):
     def pinned(policy_name):
         extra = {"interfaces": [{"name": "bond1", "mac-address": "02:00:00:AA:00:01"}]}
         return network(bonds=[bond(mode=1, options={"fail_over_mac": policy_name})], extra_state=extra)
 
-    refused(hosts, "bond-option-invalid", pinned("active"), "bond1", "fail_over_mac")
-    hosts.changes(pinned("none"))
-    assert hosts.link("bond1")["mac-address"] == "02:00:00:AA:00:01"
+    refused(site, "bond-option-invalid", pinned("active"), "bond1", "fail_over_mac")
+    site.changes(host_networks=[pinned("none")])
+    assert site.link("bond1")["mac-address"] == "02:00:00:AA:00:01"
 
 
-def test_the_popular_name_is_refused_with_one_that_fits(hosts):
+def test_the_popular_name_is_refused_with_one_that_fits(site):
     def named(name):
         return tagged(vlan(name=name, parent="bond-storage"), name="bond-storage")
 
-    result = refused(hosts, "interface-name-too-long", named("bond-storage.200"), "bond-storage.200", "15")
+    result = refused(site, "interface-name-too-long", named("bond-storage.200"), "bond-storage.200", "15")
     (offer,) = set(re.findall(r"[\w-]+\.200", result["msg"])) - {"bond-storage.200"}
-    hosts.changes(named(offer))
-    assert hosts.having(offer) == ["wk-1"]
+    site.changes(host_networks=[named(offer)])
+    assert site.having(offer) == ["wk-1"]
 
 
-def test_case_06_the_nic_under_the_node_address(lab, hosts):
-    address = lab.world.sims["wk-1"].address
+def test_case_06_the_nic_under_the_node_address(site):
+    address = site.machines["wk-1"].address
     for wrong in (bonded(ports=["ens3", "ens5"]), nic("ens3", mtu=9000), nic("ens3", ipv4=NFS)):
-        refused(hosts, "touches-primary-path", wrong, "wk-1", "ens3", "br-ex", address, "bond_primary")
+        refused(site, "touches-primary-path", wrong, "wk-1", "ens3", "br-ex", address, "bond_primary")
 
     mapping = {"ovn": {"bridge-mappings": [{"localnet": "datacenter", "bridge": "br-ex"}]}}
     beside = network(vlans=[vlan(parent="ens3", ipv4=NFS)], extra_state=mapping)
-    before = hosts.link("ens3")
-    hosts.converges(beside)
-    assert hosts.having("storage.200") == ["wk-1"]
-    hosts.converges({**beside, "state": "absent"})
-    assert hosts.link("ens3") == before
+    before = site.link("ens3")
+    site.converges(host_networks=[beside])
+    assert site.having("storage.200") == ["wk-1"]
+    site.converges(host_networks=[{**beside, "state": "absent"}])
+    assert site.link("ens3") == before
 
 
-def test_the_path_is_followed_through_vlan_and_bond(lab, hosts):
-    with lab.node("wk-1") as sim:
+def test_the_path_is_followed_through_vlan_and_bond(site):
+    with site.node("wk-1") as sim:
         links, aggregation = sim.config.links, {"link-aggregation": {"mode": "802.3ad", "options": {}}}
         links["bond0"] = new_link("bond0", "bond", **aggregation)
         links["bond0.10"] = new_link("bond0.10", "vlan", controller="br-ex", vlan={"base-iface": "bond0", "id": 10})
         links["ens3"]["controller"] = links["ens5"]["controller"] = "bond0"
-    lab.settle()
 
     for name, wrong in {
         "ens5": bonded(),
@@ -212,72 +212,78 @@ def test_the_path_is_followed_through_vlan_and_bond(lab, hosts):
         "bond0": bonded(name="bond0", mode="active-backup", ports=["ens3", "ens5"]),
         "bond0.10": network(vlans=[vlan(name="bond0.10", parent="bond0", id=10, mtu=1400)]),
     }.items():
-        refused(hosts, "touches-primary-path", wrong, "wk-1", name, "bond_primary")
-    hosts.converges(network(bonds=[bond(ports=["ens6", "ens7"])], vlans=[vlan(parent="bond0")]))
-    assert hosts.aggregation("bond0")["port"] == ["ens3", "ens5"]
+        refused(site, "touches-primary-path", wrong, "wk-1", name, "bond_primary")
+    site.converges(host_networks=[network(bonds=[bond(ports=["ens6", "ens7"])], vlans=[vlan(parent="bond0")])])
+    assert site.link("bond0")["link-aggregation"]["port"] == ["ens3", "ens5"]
 
 
-def test_ports_that_are_taken(lab, hosts):
+def test_ports_that_are_taken(site):
     theirs = [nm_bond("bond9", "ens5"), nm_vlan("ens6", 60), nm_nic("ens7", ipv4=nm_address("198.51.100.7"))]
-    lab.edit("wk-1", {"interfaces": theirs})
-    refused(hosts, "interface-in-use", bonded(ports=["ens5"]), "wk-1", "ens5", "bond9")
-    refused(hosts, "interface-in-use", bonded(ports=["ens6"]), "wk-1", "ens6", "ens6.60")
-    refused(hosts, "interface-has-address", bonded(ports=["ens7"]), "wk-1", "ens7")
-    hosts.changes(bonded(ports=["ens7", "ens8"]), accept=["interface-has-address"])
-    assert hosts.aggregation()["port"] == ["ens7", "ens8"]
+    site.edit_node("wk-1", *theirs)
+    refused(site, "interface-in-use", bonded(ports=["ens5"]), "wk-1", "ens5", "bond9")
+    refused(site, "interface-in-use", bonded(ports=["ens6"]), "wk-1", "ens6", "ens6.60")
+    refused(site, "interface-has-address", bonded(ports=["ens7"]), "wk-1", "ens7")
+    site.changes(host_networks=[bonded(ports=["ens7", "ens8"])], accept=["interface-has-address"])
+    assert site.link("bond1")["link-aggregation"]["port"] == ["ens7", "ens8"]
 
 
-def test_lowering_an_mtu_under_a_vlan_of_someone_else(lab, hosts):
-    hosts.changes(bonded(mtu=9000))
-    by_hand(lab, policy("their-vlan", nm_vlan("bond1", 999, mtu=4000)))
-    refused(hosts, "mtu-out-of-range", bonded(mtu=1500), "wk-1", "bond1.999")
-    hosts.changes(bonded(mtu=4000))
+def test_lowering_an_mtu_under_a_vlan_of_someone_else(site):
+    site.changes(host_networks=[bonded(mtu=9000)])
+    site.by_hand(policy("their-vlan", nm_vlan("bond1", 999, mtu=4000)))
+    refused(site, "mtu-out-of-range", bonded(mtu=1500), "wk-1", "bond1.999")
+    site.changes(host_networks=[bonded(mtu=4000)])
 
 
-@two_workers
-def test_each_node_is_judged_by_its_own_nics(lab, hosts):
-    lab.add_nic("wk-1", "rail0")
-    lab.add_nic("wk-2", "rail0", max_mtu=9000)
-    result = refused(hosts, "mtu-out-of-range", nic("rail0", mtu=9216), "wk-2", "rail0", "9000")
+def test_each_node_is_judged_by_its_own_nics():
+    site = Site(workers=["wk-1", "wk-2"])
+    for name, limit in (("wk-1", 9702), ("wk-2", 9000)):
+        with site.node(name) as machine:
+            machine.add_nic("rail0", max_mtu=limit)
+    result = refused(site, "mtu-out-of-range", nic("rail0", mtu=9216), "wk-2", "rail0", "9000")
     assert finding(result, "mtu-out-of-range")["nodes"] == ["wk-2"]
-    hosts.changes(nic("rail0", mtu=9000))
+    site.changes(host_networks=[nic("rail0", mtu=9000)])
 
 
-@two_workers
-def test_one_address_on_several_nodes(hosts):
-    refused(hosts, "address-in-use", fixed("10.200.0.7", "10.200.0.7"), "wk-1", "wk-2", "storage.200", "10.200.0.7")
-    hosts.changes(fixed("10.200.0.7", "10.200.0.8"))
-    assert hosts.addresses("storage.200", ["wk-1", "wk-2"]) == {"wk-1": ["10.200.0.7/24"], "wk-2": ["10.200.0.8/24"]}
+def test_one_address_on_several_nodes():
+    site = Site(workers=["wk-1", "wk-2"])
+    refused(site, "address-in-use", fixed("10.200.0.7", "10.200.0.7"), "wk-1", "wk-2", "storage.200", "10.200.0.7")
+    site.changes(host_networks=[fixed("10.200.0.7", "10.200.0.8")])
+    for node, address in (("wk-1", "10.200.0.7"), ("wk-2", "10.200.0.8")):
+        assert site.link("storage.200", node)["ipv4"]["address"] == nm_address(address)["address"]
+        assert site.link("storage.200", node)["ipv6"] == {"enabled": False}
 
 
-def test_a_clash_with_the_policy_of_someone_else(lab, hosts):
-    by_hand(lab, policy("their-jumbo", nm_nic("ens5", mtu=9000)))
-    refused(hosts, "policy-conflict", nic("ens5", mtu=1500), "wk-1", "ens5", "their-jumbo")
-    refused(hosts, "policy-conflict", bonded(), "wk-1", "ens5", "their-jumbo")
-    hosts.changes(network(bonds=[bond(ports=["ens6", "ens7"])], vlans=[vlan(parent="ens5")]))
-    assert hosts.link("ens5")["mtu"] == 9000
+def test_a_clash_with_the_policy_of_someone_else(site):
+    site.by_hand(policy("their-jumbo", nm_nic("ens5", mtu=9000)))
+    refused(site, "policy-conflict", nic("ens5", mtu=1500), "wk-1", "ens5", "their-jumbo")
+    refused(site, "policy-conflict", bonded(), "wk-1", "ens5", "their-jumbo")
+    site.changes(host_networks=[network(bonds=[bond(ports=["ens6", "ens7"])], vlans=[vlan(parent="ens5")])])
+    assert site.link("ens5")["mtu"] == 9000
 
 
-def test_lldp_warns_of_what_the_switch_port_lacks(lab, hosts):
+def test_lldp_warns_of_what_the_switch_port_lacks(site):
+    def switch_port(name, vlans, max_frame=9216):
+        with site.node("wk-1") as machine:
+            machine.switch_ports[name] = SwitchPort(vlans, max_frame)
+
     def warnings():
-        result = hosts.succeeds(tagged(vlan(), mtu=9000), check_mode=True)
+        result = site.plans(host_networks=[tagged(vlan(), mtu=9000)])
         return {found["code"]: found for found in result["findings"] if found["code"].startswith("switch-")}
 
-    lab.switch_port("wk-1", "ens5", vlans=[200])
-    lab.switch_port("wk-1", "ens6", vlans=[100], max_frame=1522)
+    switch_port("ens5", vlans=[200])
+    switch_port("ens6", vlans=[100], max_frame=1522)
     assert warnings() == {}  # LLDP is off, so nothing is known
 
-    lab.edit("wk-1", {"interfaces": [nm_nic(name, lldp={"enabled": True}) for name in ("ens5", "ens6")]})
+    site.edit_node("wk-1", *(nm_nic(name, lldp={"enabled": True}) for name in ("ens5", "ens6")))
     found = warnings()
     for code, detail in (("switch-lacks-vlan", "200"), ("switch-frame-too-small", "1522")):
         assert (found[code]["severity"], found[code]["nodes"]) == ("warning", ["wk-1"])
         assert [word in found[code]["message"] for word in ("ens6", detail, "ens5")] == [True, True, False]
 
-    lab.switch_port("wk-1", "ens6", vlans=[100, 200])
+    switch_port("ens6", vlans=[100, 200])
     assert warnings() == {}
 
 
-def test_a_second_default_route_is_a_warning(hosts):
-    result = hosts.succeeds(storage(routes=[{**ROUTE, "to": "0.0.0.0/0"}]), check_mode=True)
-    assert finding(result, "second-default-route")["nodes"] == ["wk-1"]
-    assert findings(hosts.succeeds(storage(), check_mode=True), "second-default-route") == []
+def test_a_second_default_route_is_a_warning(site):
+    site.warns("second-default-route", host_networks=[storage(routes=[{**ROUTE, "to": "0.0.0.0/0"}])], nodes=["wk-1"])
+    site.allows(host_networks=[storage()], sparing=["second-default-route"])
