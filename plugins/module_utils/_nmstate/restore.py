@@ -48,7 +48,7 @@ def _entry(current: Link, desired: Link, before: NetState) -> Json:
         entry["mtu"] = current.mtu
     if desired.controller is not None or before.vrf_of(current.name):
         entry["controller"] = current.controller or ""
-    if section := link_type.restore(current, desired):
+    if section := link_type.restore(current, desired, before):
         entry[link_type.section] = section
     if link_type.is_kernel_device:
         entry.update({family: ip_section(family, settings) for family, settings in current.ip.items()})

@@ -68,8 +68,8 @@ class LinkType:
     def reset(self, before: Any, after: Any) -> None:
         """Adds to the section `after` what undoes the keys that it has dropped."""
 
-    def restore(self, current: Link, desired: Link) -> Json:
-        """The section that brings `current` back after `desired`."""
+    def restore(self, current: Link, desired: Link, before: NetState) -> Json:
+        """The section that brings `current`, a link of `before`, back after `desired`."""
         return {}
 
     # The variables' side. `values` is one entry of the list `variable`.

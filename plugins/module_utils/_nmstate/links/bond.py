@@ -18,6 +18,7 @@ from .ethernet import nic_entry
 
 if TYPE_CHECKING:
     from ..planned import PlannedState
+    from ..state import NetState
 
 _MTU = Option("int", "The MTU of the bond and its ports. That of the ports, or 1500, by default.", bounds=MTU.bounds)
 _EXPORTED_KEYS = {"mode", "port", "ports", "options"}
@@ -64,7 +65,7 @@ class Bond(LinkType):
         for name, default in bonds.for_nmstate(defaults).items():
             after.setdefault("options", {}).setdefault(name, default)
 
-    def restore(self, current: Link, desired: Link) -> Json:
+    def restore(self, current: Link, desired: Link, before: NetState) -> Json:
         if not current.mode:
             return {}
         # The node reports every option, also those that its mode would refuse.

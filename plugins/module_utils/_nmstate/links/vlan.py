@@ -15,6 +15,7 @@ from .base import Draft, LinkType, Surroundings, read_parent
 
 if TYPE_CHECKING:
     from ..planned import PlannedState
+    from ..state import NetState
 
 VLAN_NAME = Option(
     "str", "The VLAN's name. By default parent.id, shortened where that is too long.", parse=parsers.interface_name
@@ -49,7 +50,7 @@ class Vlan(LinkType):
             problem = f"{link.name} is already VLAN {current.vlan_id} on {current.parent}"
             yield Problem("interface-in-use", problem, "Use another name.")
 
-    def restore(self, current: Link, desired: Link) -> Json:
+    def restore(self, current: Link, desired: Link, before: NetState) -> Json:
         return {} if current.vlan_id is None else {"base-iface": current.parent, "id": current.vlan_id}
 
     def name_of(self, values: Json) -> str:
