@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..._base.documents import Json
-from . import bond, dummy, ethernet, ovs, stacked, vlan, vrf
+from . import bond, dummy, ethernet, linux_bridge, ovs, stacked, vlan, vrf
 from .base import LinkType
 
 LINK_TYPES: tuple[LinkType, ...] = (
@@ -12,6 +12,7 @@ LINK_TYPES: tuple[LinkType, ...] = (
     vlan.VLAN,
     vrf.VRF,
     dummy.DUMMY,
+    linux_bridge.LINUX_BRIDGE,
     ovs.OVS_BRIDGE,
     ovs.OVS_INTERFACE,
     *stacked.STACKED,

@@ -1,0 +1,93 @@
+"""A Linux bridge, with STP and the VLANs of its ports."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..._base.documents import Json, dicts_at, dig, number, truth
+from ..link import Difference, Link
+from .base import LinkType, read_ports
+
+if TYPE_CHECKING:
+    from ..state import NetState
+
+_DEFAULT_VLAN = 1  # carries untagged frames, and is left out of a reported trunk
+_LAST_VLAN = 4094
+
+
+class PortVlans(NamedTuple):
+    """A node reports a trunk in runs of its own, so ports are compared by the ids that they carry."""
+
+    tagged: frozenset[int]
+    untagged: int | None
+
+    def __str__(self) -> str:
+        parts = [f"the VLANs {_runs(self.tagged)}"] if self.tagged else []
+        if self.untagged:
+            parts.append(f"VLAN {self.untagged} untagged")
+        return " and ".join(parts) or "no VLAN filter"
+
+
+class LinuxBridge(LinkType):
+    name = "linux-bridge"
+    section = "bridge"
+    is_made_by_type = True
+
+    def read(self, link: Link, section: Any) -> None:
+        link.ports = read_ports(section)
+
+    def differences(self, desired: Link, current: Link) -> Iterator[Difference]:
+        asked, reported = desired.entry.get(self.section), current.entry.get(self.section)
+        if None not in (_stp(asked), _stp(reported)) and _stp(asked) != _stp(reported):
+            yield Difference(f"{desired.name} has STP {'on, not off' if _stp(reported) else 'off, not on'}")
+        reported_ports = {port.get("name"): port for port in _ports(reported)}
+        for port in _ports(asked):
+            # The handler chooses the VLANs of a port that states none.
+            if port.get("vlan") and port.get("name") in reported_ports:
+                vlans, has = _vlans(port), _vlans(reported_ports[port["name"]])
+                if vlans != has:
+                    yield Difference(f"{port['name']} has {has} on {desired.name}, not {vlans}")
+
+    def restore(self, current: Link, desired: Link, before: NetState) -> Json:
+        reported = current.entry.get(self.section)
+        # A pod's veth is listed as a port, but is no interface of the report and not nmstate's to attach.
+        own = [port for port in _ports(reported) if port.get("name") in before.interfaces]
+        # An empty `vlan` keeps the handler from giving the port a trunk.
+        section: Json = {"port": [{"name": port["name"], "vlan": port.get("vlan") or {}} for port in own]}
+        if _stp(reported) is not None:
+            section["options"] = {"stp": {"enabled": _stp(reported)}}
+        return section
+
+
+LINUX_BRIDGE = LinuxBridge()
+
+
+def _stp(section: Any) -> bool | None:
+    enabled = dig(section, "options", "stp", "enabled")
+    return None if enabled is None else truth(enabled)
+
+
+def _ports(section: Any) -> list[Json]:
+    return dicts_at(section, "port") or dicts_at(section, "ports")
+
+
+def _vlans(port: Json) -> PortVlans:
+    tagged = {vlan for tag in dicts_at(port, "vlan", "trunk-tags") for vlan in _ids(tag)}
+    untagged = number(dig(port, "vlan", "tag"))
+    if untagged in (0, _DEFAULT_VLAN):
+        untagged = None
+    return PortVlans(frozenset(tagged - {_DEFAULT_VLAN, untagged}), untagged)
+
+
+def _ids(tag: Json) -> range:
+    first = number(tag.get("id")) or number(dig(tag, "id-range", "min")) or _DEFAULT_VLAN
+    last = number(dig(tag, "id-range", "max")) or first
+    return range(first, min(last, _LAST_VLAN) + 1)
+
+
+def _runs(ids: frozenset[int]) -> str:
+    grouped = itertools.groupby(enumerate(sorted(ids)), key=lambda pair: pair[1] - pair[0])
+    runs = ([vlan for _, vlan in group] for _, group in grouped)
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
