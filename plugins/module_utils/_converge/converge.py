@@ -7,8 +7,8 @@ from collections.abc import Callable
 from .._base.names import join_names
 from .._kube.client import ApiError
 from .._objects import resources as kinds
-from .._objects.network import EVPN, UNDERLAY, VRF_LITE
 from .._objects.resources import ApiKind, Resource
+from .._objects.stages import UNDERLAYS, UPLINKS, Stage
 from .._plan.blockers import Blocker, Persistence, Read
 from .._plan.changes import DELETE, KEEP, Change, Plan
 from .._plan.health import is_served
@@ -34,22 +34,22 @@ def converge(context: Context, plan: Plan) -> None:
     _delete(context, "Removing pod VRFs", [change for change in attachments if change.action == DELETE])
     _withdraw(context, _of(going, kinds.ADVERTISEMENT))
     _delete(context, "Removing peering", _of(going, kinds.PEERING))
-    change_nodes(context, plan, "Removing uplinks", _of(going, kinds.POLICY, VRF_LITE))
+    change_nodes(context, plan, "Removing uplinks", _of(going, kinds.POLICY, UPLINKS))
     _delete(context, "Removing networks", _of(going, kinds.CUDN))
     _delete(context, "Removing the VTEP", _of(going, kinds.VTEP))
-    change_nodes(context, plan, "Removing the underlay", _of(going, kinds.POLICY, UNDERLAY))
+    change_nodes(context, plan, "Removing the underlay", _of(going, kinds.POLICY, UNDERLAYS))
 
     hosts = [change for change in plan.of_kind(kinds.POLICY) if not change.network.has_uplinks]
     change_nodes(context, plan, "Host networks", hosts)
-    change_nodes(context, plan, "Underlay", _of(staying, kinds.POLICY, UNDERLAY))
+    change_nodes(context, plan, "Underlay", _of(staying, kinds.POLICY, UNDERLAYS))
     _write(context, "VTEP", _of(staying, kinds.VTEP))
     _await(context, _of(staying, kinds.VTEP), lambda change: vtep_blockers(change.resource.name, context.cluster))
     _write(context, "Namespaces and networks", _of(staying, kinds.NAMESPACE) + _of(staying, kinds.CUDN))
     # An EVPN network is accepted only with its advertisement, which needs the network: both first, then the wait.
-    over_evpn = _of(staying, kinds.CUDN, EVPN)
-    others = [change for change in _of(staying, kinds.CUDN) if change.network.kind != EVPN]
+    over_evpn = [change for change in _of(staying, kinds.CUDN) if change.network.handling.awaits_transport]
+    others = [change for change in _of(staying, kinds.CUDN) if not change.network.handling.awaits_transport]
     _await(context, others, lambda change: network_blockers(change, context.cluster))
-    change_nodes(context, plan, "Uplinks", _of(staying, kinds.POLICY, VRF_LITE))
+    change_nodes(context, plan, "Uplinks", _of(staying, kinds.POLICY, UPLINKS))
     _peer_and_advertise(context, plan, _of(staying, kinds.PEERING), _of(staying, kinds.ADVERTISEMENT))
     _await(context, over_evpn, lambda change: network_blockers(change, context.cluster))
     _withdraw(context, _of(plan.superseded, kinds.ADVERTISEMENT), "Retiring the adopted advertisements")
@@ -61,8 +61,8 @@ def converge(context: Context, plan: Plan) -> None:
     context.pass_probes(plan)
 
 
-def _of(changes: list[Change], kind: ApiKind, network_kind: str = "") -> list[Change]:
-    return [each for each in changes if each.resource.kind == kind and network_kind in ("", each.network.kind)]
+def _of(changes: list[Change], kind: ApiKind, stage: Stage | None = None) -> list[Change]:
+    return [each for each in changes if each.resource.kind == kind and stage in (None, each.network.stage_of(kind))]
 
 
 def _announce(context: Context, title: str, changes: list[Change]) -> None:

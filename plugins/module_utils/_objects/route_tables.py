@@ -12,8 +12,9 @@ from dataclasses import replace
 from .._base.documents import Json, dicts_at
 from .._nmstate.route import FIRST_OVN_TABLE, TABLE_TO_COME, read_route, table_keys
 from .._nmstate.state import NetState, read_desired
-from .network import VRF_LITE, identity_of
+from .network import UPLINK_RANK, rank_of
 from .nodes import Node
+from .origin import is_compiled
 from .resources import Resource
 
 _HOP_KEYS = ("destination", "next-hop-address", "next-hop-interface")
@@ -26,7 +27,7 @@ def sweep_of(route: Json) -> Json:
 
 
 def is_tenant_policy(policy: Resource) -> bool:
-    return identity_of(policy)[1] == VRF_LITE
+    return rank_of(policy) == UPLINK_RANK and is_compiled(policy)
 
 
 def with_tables(policy: Resource, nodes: Mapping[str, Node]) -> Resource:

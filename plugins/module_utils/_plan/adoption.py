@@ -9,7 +9,7 @@ from .._nmstate.state import read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import advertises
-from .._objects.network import HOST_NETWORK, UPLINK_KINDS, VRF_LITE, Network, identity_of
+from .._objects.network import Network, identity_of
 from .._objects.resources import (
     ADVERTISEMENT,
     CUDN,
@@ -21,13 +21,14 @@ from .._objects.resources import (
     desired_of,
     selects,
 )
+from .._objects.stages import STAGES
 from .changes import DELETE, Change, Plan
 
 
 def plan_adoption(plan: Plan, cluster: Cluster) -> None:
     wanted: dict[str, list[Change]] = defaultdict(list)
     for change in plan.of_kind(POLICY):
-        if change.wanted and change.network.kind in (HOST_NETWORK, *UPLINK_KINDS):
+        if change.wanted and not change.network.handling.is_given:
             for node in cluster.targets(change.wanted):
                 wanted[node].append(change)
     for policy in _unowned(POLICY, plan, cluster):
@@ -78,7 +79,7 @@ def _heir(policy: Resource, wanted: dict[str, list[Change]], cluster: Cluster) -
             change for change, state in zip(wanted[name], states) if any(state.find(link.name) for link in old.links())
         ]
         heirs += [change.network for change in named or (wanted[name] if old.routes or sections else [])]
-    return max(heirs, key=lambda network: (network.kind == VRF_LITE, network.has_uplinks), default=None)
+    return max(heirs, key=lambda network: STAGES.index(network.stage_of(POLICY)), default=None)
 
 
 def _peering_heir(peering: Resource, tenants: dict[str, Network]) -> Network | None:

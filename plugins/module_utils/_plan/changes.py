@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
-from .._objects.network import VRF_LITE, Network
+from .._objects.network import Network
 from .._objects.resources import (
     ADDITIONAL_NETWORK,
     ADVERTISEMENT,
@@ -19,6 +19,7 @@ from .._objects.resources import (
     ApiKind,
     Resource,
 )
+from .._objects.stages import UPLINKS
 from .._objects.status import Session
 
 CREATE = "create"
@@ -76,7 +77,7 @@ class Plan:
 
         def stage(change: Change) -> int:
             number = _STAGES.index(change.resource.kind) + 1
-            if change.resource.kind == POLICY and change.network.kind != VRF_LITE:
+            if change.resource.kind == POLICY and change.network.stage_of(POLICY) != UPLINKS:
                 number = 0  # host networks and the underlay come before all else
             return -number if change.network.absent else number
 

@@ -11,7 +11,6 @@ from .._nmstate.compare import NO_LEASE
 from .._nmstate.undo import not_undone, removal_state, without_removals
 from .._objects.cluster import Cluster
 from .._objects.compare import is_current, without_marker
-from .._objects.network import NNCP
 from .._objects.resources import OUR_PREFIX, POLICY, Resource, desired_of
 from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
 from .._objects.status import Phase
@@ -107,7 +106,7 @@ def _interim(
     change: Change, stored: Resource, targets: list[str], cluster: Cluster, neighbours: _Neighbours
 ) -> Resource | None:
     spec = without_marker(without_tables(stored).spec)
-    before, as_given = spec.get("desiredState") or {}, change.network.kind == NNCP
+    before, as_given = spec.get("desiredState") or {}, change.network.handling.is_given
     if as_given and not policy_blockers(stored, change.nodes, cluster):
         before = without_removals(before)  # they are done, and the user's own may be wildcards
     states = [reported for node in targets if (reported := cluster.nodes[node].state)]

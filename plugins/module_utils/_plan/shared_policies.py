@@ -6,7 +6,7 @@ import json
 
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
-from .._objects.network import HOST_NETWORK, node_policy, rank_of
+from .._objects.network import node_policy, rank_of
 from .._objects.resources import NODES_ANNOTATION, POLICY, Resource, desired_of
 from .changes import DELETE, KEEP, UPDATE, Change, Plan
 
@@ -18,7 +18,7 @@ def plan_departures(plan: Plan, cluster: Cluster) -> None:
             continue
         selected = cluster.targets(change.wanted) if change.wanted else []
         left = [name for name in _reached(change.stored, cluster) if name not in selected] if change.stored else []
-        if change.network.kind != HOST_NETWORK:
+        if change.network.handling.is_given or change.network.has_uplinks:
             message = f"Policy {change.resource.name} no longer selects a node, which keeps its settings"
             plan.findings += [Finding("node-left-selector", message, node=name) for name in left if change.wanted]
         elif change.stored:

@@ -12,7 +12,7 @@ from .._nmstate.state import OVN_PORT_PREFIX, NetState
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import is_primary, namespaces_of
-from .._objects.network import EVPN, FRR_CONFIGURATION, identity_of
+from .._objects.origin import is_compiled
 from .._objects.resources import COVER_LABEL, CUDN, FRR_STATE, GENERATED_BY_LABEL, NODE, PEERING, SESSION, Resource
 from .._objects.status import Session
 from .blockers import Blocker, Persistence, Read
@@ -28,7 +28,7 @@ def network_blockers(change: Change, cluster: Cluster) -> list[Blocker]:
         return blockers
     cudn = cluster.objects[CUDN][name]
     transport = cudn.condition("TransportAccepted")
-    if change.network.kind == EVPN and transport.get("status") != "True":
+    if change.network.handling.awaits_transport and transport.get("status") != "True":
         message = f"The EVPN transport of {name} is not accepted: {transport.get('message') or 'it has no status'}"
         return [Blocker(f"the EVPN transport of {name}", Finding("network-not-created", message), (Read(CUDN, name),))]
     has_named_vrf = is_primary(cudn.spec.get("network")) and len(name) <= NAME_LIMIT and name != "default"
@@ -114,7 +114,7 @@ def expected_sessions(peerings: Iterable[Resource], cluster: Cluster) -> list[Se
 def _peering_nodes(peering: Resource, vrf: str, cluster: Cluster) -> list[str]:
     """A configuration given as it is must often select nodes with no uplink, to keep an advertisement accepted."""
     targets = cluster.targets(peering)
-    if not vrf or identity_of(peering)[1] not in ("", FRR_CONFIGURATION):
+    if not vrf or is_compiled(peering):
         return targets
     return [name for name in targets if links_in(vrf, cluster.nodes[name].state)] or targets
 

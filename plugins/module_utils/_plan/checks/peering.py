@@ -8,7 +8,6 @@ from ..._base.addresses import parsed_subnet
 from ..._base.findings import Finding
 from ..._objects import frr
 from ..._objects.cluster import Cluster
-from ..._objects.network import FRR_CONFIGURATION
 from ..._objects.resources import ADVERTISEMENT, GENERATED_BY_LABEL, PEERING, Resource
 from ..._objects.status import Session
 from ..changes import KEEP, Plan
@@ -29,7 +28,7 @@ def check_peering(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     for change in changes:
         if change.wanted:
             yield from _check_secrets(change.wanted, cluster)
-        if change.wanted and change.network.kind == FRR_CONFIGURATION:
+        if change.wanted and change.network.handling.is_given:
             yield from _check_peers_on_link(change.wanted, cluster)
         if change.wanted and change.action != KEEP:
             for other in foreign + [each for each in wanted if each is not change.wanted]:
