@@ -17,7 +17,7 @@ def test_generated_file_is_current(path):
 
 
 def test_the_codes_in_the_source_are_the_documented_ones():
-    source = "".join(path.read_text() for path in (ROOT / "plugins").rglob("*.py") if path.name != "codes.py")
+    source = "".join(path.read_text() for path in (ROOT / "plugins").rglob("*.py") if path.parent.name != "catalogue")
     assert set(re.findall(r'Finding\(\s*"([a-z-]+)"', source)) <= set(CODES)
     assert [code for code in CODES if f'"{code}"' not in source] == []
 

@@ -1,0 +1,42 @@
+"""Finding codes: BGP."""
+
+from __future__ import annotations
+
+from .code import ACCEPTABLE, ERROR, WARNING, Code
+
+CODES = {
+    "frr-merge-conflict": Code(
+        ERROR, "Two FRRConfigurations disagree on one node.", "Make the values agree, or keep the selectors apart."
+    ),
+    "routes-withdrawn": Code(
+        ACCEPTABLE,
+        "The edit conflicts with OVN's generated copies, so the routes are withdrawn for a moment.",
+        "Run it in a maintenance window.",
+    ),
+    "peering-changes-at-once": Code(
+        WARNING, "A peering edit reaches all its nodes at once.", "Change one leaf at a time where there are two."
+    ),
+    "secret-missing": Code(
+        ERROR,
+        "A BGP password secret is missing or of the wrong form.",
+        "Create it in the frr-k8s namespace, of type kubernetes.io/basic-auth, with the key password.",
+    ),
+    "secret-not-checked": Code(
+        WARNING,
+        "The user may not read a BGP password secret.",
+        "Bind the ClusterRole day2net-bgp-secrets in the frr-k8s namespace.",
+    ),
+    "frr-config-failed": Code(ERROR, "frr-k8s could not load a node's configuration.", "Mend what it reports."),
+    "advertisement-not-accepted": Code(
+        ERROR, "OVN-Kubernetes has not accepted the RouteAdvertisements.", "Mend what its condition says."
+    ),
+    "bgp-state-unavailable": Code(
+        ACCEPTABLE, "This frr-k8s does not report sessions, so none can be proved.", "Upgrade frr-k8s to 0.0.18."
+    ),
+    "bgp-session-down": Code(
+        ACCEPTABLE,
+        "A BGP session is not Established.",
+        "Check the VLAN, addresses, ASNs and password on the peer, which must accept the node's connection.",
+    ),
+    "bfd-down": Code(WARNING, "BGP is up, but BFD is not.", "Switch BFD on at the peer."),
+}

@@ -1,0 +1,30 @@
+"""Finding codes: links."""
+
+from __future__ import annotations
+
+from .code import ACCEPTABLE, ERROR, WARNING, Code
+
+CODES = {
+    "interface-missing": Code(ERROR, "An interface is not on a node.", "Correct the name, or narrow the selector."),
+    "interface-in-use": Code(ERROR, "An interface already serves something else.", "Free it, or use another."),
+    "interface-has-address": Code(
+        ACCEPTABLE, "An interface would lose an address that someone else gave it.", "Use another interface."
+    ),
+    "vlan-in-use": Code(ERROR, "One VLAN id is used twice on one parent.", "Use another VLAN id."),
+    "mtu-out-of-range": Code(ERROR, "An MTU does not fit the device, its parent or its ports.", "Align the MTUs."),
+    "bond-option-invalid": Code(ERROR, "A bond option does not suit the mode or the others.", "Correct or remove it."),
+    "vrf-owned-by-ovn": Code(
+        ERROR, "A policy restates a VRF or a port of OVN's.", "Set controller on the port, with no entry for the VRF."
+    ),
+    "switch-lacks-vlan": Code(WARNING, "By LLDP, a switch port lacks a VLAN.", "Add the VLAN to the switch port."),
+    "switch-frame-too-small": Code(
+        WARNING, "By LLDP, a switch port takes smaller frames than the MTU needs.", "Raise the switch port's MTU."
+    ),
+    "capture-not-checked": Code(
+        WARNING,
+        "Entries that use a capture are neither checked beforehand nor removed.",
+        "Name the interfaces instead.",
+    ),
+    "node-state-differs": Code(ERROR, "A node does not have what its policy says.", "Run apply to repair it."),
+    "no-dhcp-lease": Code(ACCEPTABLE, "An interface got no address.", "Check the VLAN and the DHCP server."),
+}

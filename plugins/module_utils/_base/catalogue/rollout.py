@@ -1,0 +1,38 @@
+"""Finding codes: a policy's rollout."""
+
+from __future__ import annotations
+
+from .code import ACCEPTABLE, ERROR, WARNING, Code
+
+CODES = {
+    "node-left-changed": Code(
+        WARNING,
+        "After a failure, a node has part of the change.",
+        "Apply the earlier variables, or the node's spec in the result's previous_state.",
+    ),
+    "node-left-as-before": Code(
+        WARNING, "After a failure, a node reports what it had before.", "None is needed on the node."
+    ),
+    "vrf-not-yet-on-node": Code(
+        ERROR,
+        "A node does not report the VRF with OVN's port.",
+        "Check the ovnkube-node pod there, and that dynamic UDN allocation is off; then run again.",
+    ),
+    "policy-failed": Code(ERROR, "A node could not apply its policy.", "Mend what the node reports, then run again."),
+    "policy-retried": Code(WARNING, "A policy failed and was tried again.", "Look into the error if it comes back."),
+    "policy-not-attempted": Code(
+        WARNING, "A node gave way to another node's failure.", "Mend the failed node, then run again."
+    ),
+    "policy-not-applied": Code(
+        ERROR, "A node has not finished with its policy.", "Read the log of the nmstate-handler pod there."
+    ),
+    "dns-probe-failed": Code(
+        ERROR, "Names stopped resolving on a node after the change.", "Correct the resolvers, then run again."
+    ),
+    "rollout-slot-leaked": Code(
+        ACCEPTABLE,
+        "Nodes wait for a rollout slot that nobody holds. A one-node policy is recreated as a retry; "
+        "a shared one only once this is accepted.",
+        "Allow a retry, which recreates the policy; nodes keep their settings meanwhile.",
+    ),
+}
