@@ -19,7 +19,7 @@ class ActionModule(ClusterAction):
         if "variables" not in result or not params["output_dir"]:
             return result
         variables = {VARIABLE_PREFIX + name: value for name, value in result["variables"].items()}
-        notes = "".join(f"# Not expressed: {' '.join(each['message'].split())}\n" for each in result["findings"])
+        notes = "".join(f"# Not expressed: {' '.join(finding['message'].split())}\n" for finding in result["findings"])
         files: dict[str, str | None] = {"network.yml": f"{_HEADER}{notes}---\n{as_variables(variables)}"}
         try:
             diff = update_folder(

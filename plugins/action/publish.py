@@ -1,14 +1,16 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
 
 from ansible.plugins.action import ActionBase
 
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import RunError
+from ..plugin_utils._csv_report import csv_report
 from ..plugin_utils._files import for_host, write
+from ..plugin_utils._html_report import html_report
 from ..plugin_utils._outcome import combine
-from ..plugin_utils._ticket import page, sheet
 from ..plugin_utils._variables import plain, read_variables
 
 
@@ -30,13 +32,14 @@ class ActionModule(ActionBase):
             if "report_file" in paths:
                 layouts: Json = next((run["layouts"] for run in reversed(runs) if "layouts" in run), {})
                 report = for_host(str(paths["report_file"]), task_vars)
-                write(report, page(outcome, layouts, host))
-                write(
-                    report.with_name(f"{report.name}.csv") if report.suffix == ".csv" else report.with_suffix(".csv"),
-                    sheet(layouts),
-                )
+                write(report, html_report(outcome, layouts, host))
+                write(_csv_beside(report), csv_report(layouts))
         except RunError as error:
             return {"failed": True, "msg": f"{outcome['msg']}\n{error}"}
         is_fleet = len(task_vars.get("ansible_play_hosts_all", [])) > 1
         stats = {"day2net_results": {host: outcome}} if is_fleet else {"day2net_result": outcome}
         return {"changed": False, "outcome": outcome, "stats": stats, "is_fleet": is_fleet}
+
+
+def _csv_beside(report: Path) -> Path:
+    return report.with_name(f"{report.name}.csv") if report.suffix == ".csv" else report.with_suffix(".csv")

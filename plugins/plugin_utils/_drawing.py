@@ -1,15 +1,18 @@
-"""A node's layout as SVG: NICs on the left, then bonds, VLANs, VRFs and peers."""
+"""A node's layout as the shapes of an SVG: NICs on the left, then bonds, VLANs, VRFs and peers."""
 
 from __future__ import annotations
 
 import ipaddress
 import re
-from html import escape
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..module_utils._base.documents import Json
+from ..module_utils._nmstate.links.registry import type_named
+from ..module_utils._output.layouts import reaches
 
 _COLUMNS = ("NIC or dummy", "Bond", "VLAN", "VRF", "Peer")
+_NICS, _BONDS, _VLANS, _VRFS, _PEERS = range(len(_COLUMNS))
 _WIDTH, _HEIGHT, _ACROSS, _DOWN, _TOP = 186, 44, 208, 56, 24
 
 
@@ -21,78 +24,136 @@ class Box(NamedTuple):
     is_faulty: bool
 
 
-def reaches(link: Json, peer: Json) -> bool:
-    try:
-        address = ipaddress.ip_address(peer["address"])
-    except ValueError:
-        return bool(peer["address"] == link["name"])
-    return link["vrf"] == peer["vrf"] and any(
-        address in ipaddress.ip_interface(each).network for each in link["addresses"]
+class Label(NamedTuple):
+    x: int
+    y: int
+    text: str
+
+
+class Shape(NamedTuple):
+    """A box in its place."""
+
+    x: int
+    y: int
+    title: Label
+    caption: Label
+    is_faulty: bool
+    width: int = _WIDTH
+    height: int = _HEIGHT
+
+
+class Drawing(NamedTuple):
+    """It holds no node's own address, so nodes that are alike have equal drawings."""
+
+    width: int
+    height: int
+    headings: tuple[Label, ...]
+    lines: tuple[str, ...]  # SVG path data
+    shapes: tuple[Shape, ...]
+
+    @property
+    def has_fault(self) -> bool:
+        return any(shape.is_faulty for shape in self.shapes)
+
+
+def draw(layout: Json, faults: str) -> Drawing:
+    """`faults` is the text of the node's errors: whatever it names is marked."""
+    boxes = _boxes(layout, faults)
+    rows = _rows(boxes)
+    shapes = {key: _shape(box, rows[key]) for key, box in boxes.items()}
+    return Drawing(
+        width=_left_edge(_PEERS) + _WIDTH + 2,
+        height=_TOP + (max(rows.values(), default=0) + 1) * _DOWN,
+        headings=tuple(Label(_left_edge(column), 14, name) for column, name in enumerate(_COLUMNS)),
+        lines=tuple(_lines(boxes, shapes)),
+        shapes=tuple(shapes.values()),
     )
 
 
-def boxes(layout: Json, faults: str) -> dict[str, Box]:
-    """`faults` is the text of the node's errors: whatever it names is marked. No box holds a node's own address."""
-
-    def is_named(name: str) -> bool:
-        return bool(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)", faults))
-
-    found = {}
-    for link in layout["links"]:
-        networks = (ipaddress.ip_interface(each).network for each in link["addresses"])
-        subnets = [str(each) if each.num_addresses > 1 else f"a /{each.prefixlen} of its own" for each in networks]
-        caption = ", ".join(filter(None, [link["mode"], *subnets[:1], link["mtu"] and f"MTU {link['mtu']}"]))
-        column = {"bond": 1}.get(link["type"], 2 if link["below"] else 0)
-        found[f"link {link['name']}"] = Box(
-            column, link["name"], caption, tuple(f"link {each}" for each in link["below"]), is_named(link["name"])
-        )
-    for vrf in sorted({link["vrf"] for link in layout["links"]} - {""}):
-        ports = tuple(f"link {link['name']}" for link in layout["links"] if link["vrf"] == vrf)
-        found[f"vrf {vrf}"] = Box(3, vrf, "", ports, f"VRF {vrf} has" in faults)
+def _boxes(layout: Json, faults: str) -> dict[str, Box]:
+    links = layout["links"]
+    boxes = {_link_key(link["name"]): _link_box(link, faults) for link in links}
+    for vrf in sorted({link["vrf"] for link in links} - {""}):
+        ports = tuple(_link_key(link["name"]) for link in links if link["vrf"] == vrf)
+        boxes[_vrf_key(vrf)] = Box(_VRFS, vrf, "", ports, f"VRF {vrf} has" in faults)
     for peer in layout["peers"]:
-        direct = tuple(f"link {link['name']}" for link in layout["links"] if reaches(link, peer))
-        caption = f"AS {peer['asn']}, {peer['state'] or 'no report'}"
-        left = (f"vrf {peer['vrf']}",) if peer["vrf"] else direct
-        is_faulty = peer["state"] not in (None, "Established") or (is_named(peer["address"]) and peer["vrf"] in faults)
-        found[f"peer {peer['vrf']} {peer['address']}"] = Box(4, peer["address"], caption, left, is_faulty)
-    return found
+        boxes[f"peer {peer['vrf']} {peer['address']}"] = _peer_box(peer, links, faults)
+    return boxes
 
 
-def draw(found: dict[str, Box]) -> str:
-    places: dict[str, tuple[int, float]] = {}
+def _link_key(name: str) -> str:
+    return f"link {name}"
+
+
+def _vrf_key(name: str) -> str:
+    return f"vrf {name}"
+
+
+def _link_box(link: Json, faults: str) -> Box:
+    lower = tuple(map(_link_key, link["below"]))
+    return Box(_column(link), link["name"], _caption(link), lower, _is_named(link["name"], faults))
+
+
+def _column(link: Json) -> int:
+    if type_named(link["type"]).aggregates_ports:
+        return _BONDS
+    return _VLANS if link["below"] else _NICS
+
+
+def _caption(link: Json) -> str:
+    parts = [link["mode"]] if link["mode"] else []
+    if link["addresses"]:
+        subnet = ipaddress.ip_interface(link["addresses"][0]).network
+        parts.append(str(subnet) if subnet.num_addresses > 1 else f"a /{subnet.prefixlen} of its own")
+    if link["mtu"]:
+        parts.append(f"MTU {link['mtu']}")
+    return ", ".join(parts)
+
+
+def _peer_box(peer: Json, links: list[Json], faults: str) -> Box:
+    if peer["vrf"]:
+        left = [_vrf_key(peer["vrf"])]
+    else:
+        left = [_link_key(link["name"]) for link in links if reaches(link, peer)]
+    is_down = peer["state"] not in (None, "Established")
+    is_blamed = _is_named(peer["address"], faults) and peer["vrf"] in faults
+    caption = f"AS {peer['asn']}, {peer['state'] or 'no report'}"
+    return Box(_PEERS, peer["address"], caption, tuple(left), is_down or is_blamed)
+
+
+def _is_named(name: str, faults: str) -> bool:
+    return bool(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)", faults))
+
+
+def _rows(boxes: dict[str, Box]) -> dict[str, int]:
+    rows: dict[str, int] = {}
+
+    def level(key: str) -> int:
+        """That of the first thing that it hangs on, which keeps the lines from crossing."""
+        return min((rows[left] for left in boxes[key].left if left in rows), default=0)
+
     for column in range(len(_COLUMNS)):
-        row = 0.0
-        for key in sorted(
-            (key for key in found if found[key].column == column), key=lambda key: _level(found[key], places)
-        ):
-            row = max(row, _level(found[key], places))
-            places[key], row = (column, row), row + 1
-    height = _TOP + (max((row for _, row in places.values()), default=0) + 1) * _DOWN
-    parts = [
-        f'<text class="column" x="{index * _ACROSS + 2}" y="14">{name}</text>' for index, name in enumerate(_COLUMNS)
-    ]
-    for key, box in found.items():
-        x, y = _corner(places[key])
-        for start_x, start_y in (_corner(places[each]) for each in box.left if each in places):
-            bend, middle = x - (_ACROSS - _WIDTH) / 2, _HEIGHT / 2
-            parts.append(f'<path d="M{start_x + _WIDTH} {start_y + middle:g}H{bend:g}V{y + middle:g}H{x}"/>')
-    for key, box in found.items():
-        x, y = _corner(places[key])
-        parts.append(
-            f'<g class="{"fault" if box.is_faulty else "box"}">'
-            f'<rect x="{x}" y="{y:g}" width="{_WIDTH}" height="{_HEIGHT}" rx="5"/>'
-            f'<text x="{x + 8}" y="{y + 18:g}">{"&#10007; " * box.is_faulty}{escape(box.title)}</text>'
-            f'<text class="caption" x="{x + 8}" y="{y + 35:g}">{escape(box.caption)}</text></g>'
-        )
-    width = (len(_COLUMNS) - 1) * _ACROSS + _WIDTH + 4
-    size = f'viewBox="0 0 {width} {height:g}" width="{width}"'
-    return f'<svg {size} role="img" aria-label="Node layout">{"".join(parts)}</svg>'
+        free_row = 0
+        keys = [key for key, box in boxes.items() if box.column == column]
+        for key in sorted(keys, key=level):
+            rows[key] = max(free_row, level(key))
+            free_row = rows[key] + 1
+    return rows
 
 
-def _level(box: Box, places: dict[str, tuple[int, float]]) -> float:
-    """Level with the first thing that it hangs on, which keeps the lines from crossing."""
-    return min((places[each][1] for each in box.left if each in places), default=0.0)
+def _left_edge(column: int) -> int:
+    return column * _ACROSS + 2
 
 
-def _corner(place: tuple[int, float]) -> tuple[int, float]:
-    return place[0] * _ACROSS + 2, _TOP + place[1] * _DOWN
+def _shape(box: Box, row: int) -> Shape:
+    x, y = _left_edge(box.column), _TOP + row * _DOWN
+    return Shape(x, y, Label(x + 8, y + 18, box.title), Label(x + 8, y + 35, box.caption), box.is_faulty)
+
+
+def _lines(boxes: dict[str, Box], shapes: dict[str, Shape]) -> Iterator[str]:
+    middle = _HEIGHT // 2
+    for key, box in boxes.items():
+        end = shapes[key]
+        bend = end.x - (_ACROSS - _WIDTH) // 2
+        for start in filter(None, map(shapes.get, box.left)):
+            yield f"M{start.x + _WIDTH} {start.y + middle}H{bend}V{end.y + middle}H{end.x}"

@@ -69,20 +69,31 @@ def write(path: Path, text: str) -> None:
 
 def update_folder(folder: Path, files: dict[str, str | None], mark: str, check_mode: bool) -> list[Json]:
     """Writes or removes the files that differ, and returns their diffs. A file without `mark` is someone else's."""
-    before = {
-        name: (folder / name).read_text(errors="replace") if (folder / name).is_file() else None for name in files
-    }
-    differing = [name for name in files if before[name] != files[name]]
+    before = {name: _text_of(folder / name) for name in files}
+    differing = {name: text for name, text in files.items() if text != before[name]}
     for name in differing:
-        if before[name] is not None and not str(before[name]).startswith(mark):
-            fix = "Move it away, or use another day2net_output_dir."
-            raise RunError(Finding("file-not-written", f"{folder / name} was not written by this playbook", fix))
-    for name in differing if not check_mode else ():
-        if (text := files[name]) is None:
+        _check_ours(folder / name, before[name], mark)
+    if not check_mode:
+        _replace_files(folder, differing)
+    return [
+        {"before_header": name, "after_header": name, "before": before[name] or "", "after": text or ""}
+        for name, text in differing.items()
+    ]
+
+
+def _text_of(path: Path) -> str | None:
+    return path.read_text(errors="replace") if path.is_file() else None
+
+
+def _check_ours(path: Path, text: str | None, header: str) -> None:
+    if text is not None and not text.startswith(header):
+        fix = "Move it away, or use another day2net_output_dir."
+        raise RunError(Finding("file-not-written", f"{path} was not written by this playbook", fix))
+
+
+def _replace_files(folder: Path, files: dict[str, str | None]) -> None:
+    for name, text in files.items():
+        if text is None:
             (folder / name).unlink()
         else:
             write(folder / name, text)
-    return [
-        {"before_header": name, "after_header": name, "before": before[name] or "", "after": files[name] or ""}
-        for name in differing
-    ]

@@ -32,4 +32,4 @@ def settled_options(connection: Json) -> Iterator[Json]:
 
 
 def _absolute(paths: str) -> str:
-    return os.pathsep.join(os.path.abspath(os.path.expanduser(each)) for each in paths.split(os.pathsep) if each)
+    return os.pathsep.join(os.path.abspath(os.path.expanduser(path)) for path in paths.split(os.pathsep) if path)

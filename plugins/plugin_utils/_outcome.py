@@ -6,24 +6,41 @@ import json
 
 from ..module_utils._base.codes import ERROR
 from ..module_utils._base.documents import Json
+from ..module_utils._base.result import Outcome, Result
 
 
 def combine(runs: list[Json]) -> Json:
     """Any task may have changed something, and the last one that ran has the last word on the state."""
     ran = [run for run in runs if run and not run.get("skipped")]
     last = ran[-1] if ran else {}
-    findings = list(
-        {json.dumps(each, sort_keys=True): each for run in ran for each in run.get("findings", [])}.values()
-    )
-    # A module that crashed, or lacks a library, returns no findings at all.
-    broken = [run for run in ran if "findings" not in run or any(each["severity"] == ERROR for each in run["findings"])]
+    failures = list(filter(_has_failed, ran))
+    # Each task has judged its own findings, so only its verdict is passed on.
+    outcome = Outcome.ABORTED if failures or not ran else Outcome.PLANNED
+    result = Result(outcome, has_work_left=not last.get("ready"))
     return {
-        "changed": any(run.get("changed") for run in ran),
-        "ready": bool(last.get("ready")) and not broken,
-        "failed": bool(broken) or not ran,
-        "msg": str((broken[0] if broken else last).get("msg", "Nothing ran")),
-        "findings": sorted(findings, key=lambda each: each["severity"] != ERROR),
+        "ready": result.ready,
+        "failed": result.failed,
+        "msg": str(next(iter(failures), last).get("msg", "Nothing ran")),
+        "findings": _distinct_findings(ran),
         "networks": last.get("networks", []),
-        "plan": [entry for run in ran for entry in run.get("plan", [])],
-        "previous_state": {node: spec for run in ran for node, spec in run.get("previous_state", {}).items()},
+        **_changes(ran),
+    }
+
+
+def _has_failed(run: Json) -> bool:
+    """A module that crashed, or lacks a library, returns no findings at all."""
+    return "findings" not in run or any(finding["severity"] == ERROR for finding in run["findings"])
+
+
+def _distinct_findings(runs: list[Json]) -> list[Json]:
+    """Errors first."""
+    distinct = {json.dumps(finding, sort_keys=True): finding for run in runs for finding in run.get("findings", [])}
+    return sorted(distinct.values(), key=lambda finding: finding["severity"] != ERROR)
+
+
+def _changes(runs: list[Json]) -> Json:
+    return {
+        "changed": any(run.get("changed") for run in runs),
+        "plan": [entry for run in runs for entry in run.get("plan", [])],
+        "previous_state": {node: spec for run in runs for node, spec in run.get("previous_state", {}).items()},
     }

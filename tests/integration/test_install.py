@@ -24,8 +24,11 @@ def install(source, tmp_path, elsewhere):
 
 def assert_example_converges(lab, installed, tmp_path, env):
     example = installed / "examples" / "vrf-lite.yml"
-    run = run_playbook("day2net.cluster.apply", "-e", f"@{example}", workdir=tmp_path, env=env)
+    report = tmp_path / "report.html"
+    arguments = ("-e", f"@{example}", "-e", f"day2net_report_file={report}")
+    run = run_playbook("day2net.cluster.apply", *arguments, workdir=tmp_path, env=env)
     assert run.result["ready"]
+    assert "<h1>Network report: Ready</h1>" in report.read_text()  # its template is shipped, and found
     for node in WORKERS:
         assert lab.interfaces(node)["ens5.110"]["controller"] == "amber"
         assert list(lab.sessions(node).values()) == ["Established"]

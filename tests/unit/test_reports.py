@@ -8,8 +8,9 @@ import pytest
 import yaml
 from ansible.errors import AnsibleFilterError
 from ansible_collections.day2net.cluster.plugins.filter.manifests import manifests
+from ansible_collections.day2net.cluster.plugins.plugin_utils._csv_report import csv_report
 from ansible_collections.day2net.cluster.plugins.plugin_utils._files import as_variables
-from ansible_collections.day2net.cluster.plugins.plugin_utils._ticket import page, sheet
+from ansible_collections.day2net.cluster.plugins.plugin_utils._html_report import html_report
 from clusters import tenant
 
 ROOT = Path(__file__).parents[2]
@@ -46,17 +47,51 @@ def tags(html):
 def test_text_from_the_cluster_stays_text():
     finding = {"code": "x", "severity": "error", "message": HOSTILE, "fix": HOSTILE, "nodes": [HOSTILE]}
     layouts = {HOSTILE: layout(10, HOSTILE, HOSTILE)}
-    parsed = tags(page(outcome([finding], [HOSTILE]), layouts, HOSTILE))
+    parsed = tags(html_report(outcome([finding], [HOSTILE]), layouts, HOSTILE))
     assert [tag for tag, attributes in parsed if tag == "script" or {"src", "href"} & set(attributes)] == []
-    (row,) = csv.DictReader(sheet(layouts).splitlines())
+    (row,) = csv.DictReader(csv_report(layouts).splitlines())
     assert (row["node"], row["switch_ports"]) == (f"'{HOSTILE}", f"'{HOSTILE}")
     assert as_variables({"a": "{{ lookup('pipe', 'id') }}"}).startswith("a: !unsafe")
+
+
+def report_with(text, node_count):
+    """`text` is in every field that the page shows. Addresses are left out: they are parsed, not shown."""
+    nodes = [f"{text}{number}" for number in range(node_count)]
+    finding = {"code": text, "severity": text, "message": text, "fix": text, "nodes": nodes}
+    network = {"name": text, "nodes": {node: {"state": text} for node in nodes}}
+    link = {**dict.fromkeys(("name", "type", "network", "mode", "mtu", "vrf"), text), "below": [], "addresses": []}
+    peer = dict.fromkeys(("address", "vrf", "asn", "state"), text)
+    plan = [dict.fromkeys(("network", "action", "kind"), text)]
+    result = {"failed": True, "ready": False, "findings": [finding], "networks": [network], "plan": plan}
+    return html_report(result, {node: {"links": [link], "peers": [peer]} for node in nodes}, text)
+
+
+def parts(html):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.extend(
+        [tag, *(word for pair in attributes for word in pair)]
+    )
+    parser.handle_endtag = parser.handle_data = found.append
+    parser.feed(html)
+    return found
+
+
+@pytest.mark.parametrize("node_count", [1, 20], ids=["listed", "folded"])
+@pytest.mark.parametrize(
+    "hostile",
+    [HOSTILE, "\" onclick='a'", "</title></text></svg></td><img src=x>", "<!--", "&lt;&amp", "{{ 7 * 7 }}{% raw %}"],
+)
+def test_hostile_text_in_any_field_gives_the_same_page_as_a_plain_word(hostile, node_count):
+    plain = parts(report_with("WORD", node_count))
+    assert sum("WORD" in part for part in plain) >= 20
+    assert parts(report_with(hostile, node_count)) == [part.replace("WORD", hostile) for part in plain]
 
 
 def test_nodes_that_look_alike_share_a_drawing_and_a_fault_gets_its_own():
     layouts = {f"wk-{number}": layout(number, "Active" if number == 7 else "Established") for number in range(2, 122)}
     layouts = {name: with_vtep(each, number) for number, (name, each) in enumerate(layouts.items())}
-    parsed = tags(page(outcome(nodes=layouts), layouts, "localhost"))
+    parsed = tags(html_report(outcome(nodes=layouts), layouts, "localhost"))
     assert [tag for tag, _ in parsed].count("svg") == 2
     assert [attributes.get("class") for _, attributes in parsed].count("fault") == 1
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import ipaddress
 from collections import defaultdict
 
 from .._base.documents import Json
 from .._nmstate.link import Link
+from .._nmstate.links.ethernet import ETHERNET
 from .._nmstate.state import NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
@@ -16,23 +18,7 @@ from .._plan.changes import Plan
 
 
 def layouts(plan: Plan, cluster: Cluster) -> dict[str, Json]:
-    links: dict[str, dict[str, Json]] = defaultdict(dict)
-    for change in (each for each in plan.of_kind(POLICY) if each.wanted):
-        wishes = [link for link in read_desired(desired_of(change.wanted)).links() if not link.absent]
-        for name in cluster.targets(change.resource):
-            for wish in wishes:
-                _add(links[name], wish, cluster.nodes[name].state or NetState(), change.network.name)
-    peers: dict[str, list[Json]] = defaultdict(list)
-    prefixes = {each.name: [str(subnet) for subnet, _ in subnets_of(each)] for each in plan.outcome(CUDN, cluster)}
-    for peering in (
-        each.wanted for each in plan.of_kind(PEERING) if each.wanted and COVER_LABEL not in each.wanted.labels
-    ):
-        for router, neighbor in frr.neighbors(peering.spec):
-            vrf, address = frr.vrf_of(router), frr.peer_of(neighbor)
-            for name in cluster.targets(peering):
-                seen = cluster.sessions.get(Session(name, vrf, address))
-                facts = {"address": address, "vrf": vrf, "asn": neighbor.get("asn"), "own_asn": router.get("asn")}
-                peers[name].append({**facts, "state": seen and seen.bgp, "prefixes": prefixes.get(vrf, [])})
+    links, peers = _links_by_node(plan, cluster), _peers_by_node(plan, cluster)
     return {
         name: {"links": list(links[name].values()), "peers": peers[name]}
         for name in cluster.nodes
@@ -40,22 +26,79 @@ def layouts(plan: Plan, cluster: Cluster) -> dict[str, Json]:
     }
 
 
-def _add(links: dict[str, Json], wish: Link, state: NetState, network: str) -> None:
-    """The link as it is wanted, and what is under it as the node has it."""
-    present, known = state.interfaces.get(wish.name) or Link(wish.name), links.get(wish.name, {})
-    below = list(filter(None, [wish.parent or present.parent])) or list(wish.ports or present.ports or ())
-    port = present.switch_port
-    links[wish.name] = {
-        "name": wish.name,
-        "type": wish.type or present.type or known.get("type", "ethernet"),
-        "network": network or known.get("network", ""),
-        "below": below or known.get("below", []),
-        "vlan": wish.vlan_id or present.vlan_id,
-        "mode": wish.mode or known.get("mode") or present.mode,
-        "mtu": wish.mtu or known.get("mtu") or present.mtu,
-        "vrf": wish.controller or known.get("vrf", ""),
-        "addresses": [str(each) for each in wish.addresses or present.addresses] or known.get("addresses", []),
-        "switch_port": f"{port.switch} {port.port}".strip() if port else "",
+def reaches(link: Json, peer: Json) -> bool:
+    """Whether a layout's peer is on that link. An unnumbered peer goes by the link's name."""
+    try:
+        address = ipaddress.ip_address(peer["address"])
+    except ValueError:
+        return bool(peer["address"] == link["name"])
+    subnets = (ipaddress.ip_interface(own).network for own in link["addresses"])
+    return link["vrf"] == peer["vrf"] and any(address in subnet for subnet in subnets)
+
+
+def _links_by_node(plan: Plan, cluster: Cluster) -> dict[str, dict[str, Json]]:
+    links: dict[str, dict[str, Json]] = defaultdict(dict)
+    for change in plan.of_kind(POLICY):
+        if not change.wanted:
+            continue
+        declared = [link for link in read_desired(desired_of(change.wanted)).links() if not link.absent]
+        for name in cluster.targets(change.resource):
+            for desired in declared:
+                _add(links[name], desired, cluster.nodes[name].state or NetState(), change.network.name)
+    return links
+
+
+def _add(links: dict[str, Json], desired: Link, state: NetState, network: str) -> None:
+    """The link as it is desired, and what is under it as the node has it."""
+    current = state.interfaces.get(desired.name) or Link(desired.name)
+    earlier = links.get(desired.name, {})  # another policy may declare it too
+    below = _below(desired, current)
+    links[desired.name] = {
+        "name": desired.name,
+        "type": desired.type or current.type or earlier.get("type", ETHERNET.name),
+        "network": network or earlier.get("network", ""),
+        "below": below or earlier.get("below", []),
+        **_settings(desired, current, earlier),
+        "switch_port": _switch_port(current),
     }
-    for name in (each for each in below if each not in links):
-        _add(links, Link(name), state, "")
+    for name in below:
+        if name not in links:
+            _add(links, Link(name), state, "")
+
+
+def _below(desired: Link, current: Link) -> list[str]:
+    if parent := desired.parent or current.parent:
+        return [parent]
+    return list(desired.ports or current.ports or ())
+
+
+def _settings(desired: Link, current: Link, earlier: Json) -> Json:
+    addresses = list(map(str, desired.addresses or current.addresses))
+    return {
+        "vlan": desired.vlan_id or current.vlan_id,
+        "mode": desired.mode or earlier.get("mode") or current.mode,
+        "mtu": desired.mtu or earlier.get("mtu") or current.mtu,
+        "vrf": desired.controller or earlier.get("vrf", ""),
+        "addresses": addresses or earlier.get("addresses", []),
+    }
+
+
+def _switch_port(link: Link) -> str:
+    port = link.switch_port
+    return f"{port.switch} {port.port}".strip() if port else ""
+
+
+def _peers_by_node(plan: Plan, cluster: Cluster) -> dict[str, list[Json]]:
+    prefixes = {cudn.name: [str(subnet) for subnet, _ in subnets_of(cudn)] for cudn in plan.outcome(CUDN, cluster)}
+    peers: dict[str, list[Json]] = defaultdict(list)
+    for change in plan.of_kind(PEERING):
+        peering = change.wanted
+        if not peering or COVER_LABEL in peering.labels:
+            continue
+        for router, neighbor in frr.neighbors(peering.spec):
+            vrf, address = frr.vrf_of(router), frr.peer_of(neighbor)
+            peer = {"address": address, "vrf": vrf, "asn": neighbor.get("asn"), "own_asn": router.get("asn")}
+            for name in cluster.targets(peering):
+                status = cluster.sessions.get(Session(name, vrf, address))
+                peers[name].append({**peer, "state": status.bgp if status else None, "prefixes": prefixes.get(vrf, [])})
+    return peers

@@ -43,22 +43,25 @@ def diffs(plan: Plan) -> list[Json]:
     found = []
     for change in plan.writes():
         title = f"{change.resource.title} ({change.action})"
-        # The interim policy is the one that shows what leaves the node.
+        # The removal policy is the one that shows what leaves the node.
         after = change.removal or change.wanted
-        marks = after or change.resource
+        reference = after or change.resource
         found.append(
             {
                 "before_header": title,
                 "after_header": title,
-                "before": _shown(change.stored, marks),
-                "after": _shown(after, marks),
+                "before": _shown(change.stored, reference),
+                "after": _shown(after, reference),
             }
         )
     return found
 
 
-def _shown(resource: Resource | None, marks: Resource) -> str:
-    """Without the labels of others, the retry marker and the server's defaults, none of which a write changes."""
+def _shown(resource: Resource | None, reference: Resource) -> str:
+    """Without the labels of others, the retry marker and the server's defaults, none of which a write changes.
+
+    Only the labels and annotations that `reference` has are shown.
+    """
     import yaml
 
     if resource is None:
@@ -67,8 +70,8 @@ def _shown(resource: Resource | None, marks: Resource) -> str:
     ours = replace(
         resource,
         spec=masked(frr.without_defaults(spec) if resource.kind == PEERING else spec),
-        labels={key: value for key, value in resource.labels.items() if key in marks.labels},
-        annotations={key: value for key, value in resource.annotations.items() if key in _ours(marks.annotations)},
+        labels={key: value for key, value in resource.labels.items() if key in reference.labels},
+        annotations={key: value for key, value in resource.annotations.items() if key in _ours(reference.annotations)},
     )
     return str(yaml.safe_dump(ours.manifest()))
 

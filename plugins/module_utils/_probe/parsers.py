@@ -47,10 +47,10 @@ def bond(text: str) -> Bond:
     ports = []
     for section in sections:
         partner = _field("system mac address", section.partition("details partner lacp pdu")[2])
+        if not partner.strip("0:"):
+            partner = ""
         is_up = _field("MII Status", section) == "up"
-        ports.append(
-            Port(section.split()[0], is_up, _field("Aggregator ID", section), partner * bool(partner.strip("0:")))
-        )
+        ports.append(Port(section.split()[0], is_up, _field("Aggregator ID", section), partner))
     return Bond("802.3ad" in _field("Bonding Mode", head), _field("Aggregator ID", head), ports)
 
 
@@ -78,7 +78,8 @@ def has_prefix_outside(text: str, own: Collection[str]) -> bool:
 
 def has_route_out(text: str, own: Collection[str]) -> bool:
     """`ip -json route show vrf <name>`: a route that leaves `own`, by a next hop on a device that is not OVN's."""
-    routes = [each for each in dicts_at({"routes": loaded(text)}, "routes") if not _is_inside(each.get("dst", ""), own)]
+    listed = dicts_at({"routes": loaded(text)}, "routes")
+    routes = [route for route in listed if not _is_inside(route.get("dst", ""), own)]
     hops = (hop for route in routes for hop in dicts_at(route, "nexthops") or [route])
     return any(
         ("gateway" in hop or "via" in hop) and not str(hop.get("dev")).startswith(("ovn-k8s-", "br-ex")) for hop in hops
@@ -95,7 +96,7 @@ def _is_inside(destination: str, subnets: Collection[str]) -> bool:
 def remote_vteps(text: str) -> dict[int, int]:
     """`show evpn vni json`: for each VNI, how many remote VTEPs it knows. An L3 VNI reports none."""
     listed = loaded(text).items()
-    return {int(vni): number(each.get("numRemoteVteps")) or 0 for vni, each in listed if str(vni).isdecimal()}
+    return {int(vni): number(entry.get("numRemoteVteps")) or 0 for vni, entry in listed if str(vni).isdecimal()}
 
 
 def offers(text: str) -> set[Offer]:

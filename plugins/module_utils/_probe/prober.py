@@ -6,6 +6,7 @@ import inspect
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from .._base.findings import Finding, RunError
@@ -52,7 +53,7 @@ class Prober:
         targets = link_targets(plan, plan.changes if changes is None else changes, self._cluster())
         nodes = None if changes is None else {session.node for change in changes for session in change.sessions}
         add_routing(targets, plan, self._cluster(), nodes)
-        return {node: each for node, each in targets.items() if each != Targets()}
+        return {node: on_node for node, on_node in targets.items() if on_node != Targets()}
 
     def look(self, targets: dict[str, Targets]) -> list[Finding]:
         if not targets:
@@ -72,7 +73,7 @@ class Prober:
                 self.accepted += [finding for finding in findings if finding.node == node]
                 del left[node]
             persistence = Persistence.TRANSIENT if self._progress.now() < deadline else Persistence.PERMANENT
-            return [Blocker(f"the probe for {each.code}", each, persistence=persistence) for each in blocking]
+            return [Blocker(f"the probe for {finding.code}", finding, persistence=persistence) for finding in blocking]
 
         return blockers
 
@@ -80,7 +81,7 @@ class Prober:
         try:
             return probe(node, targets, partial(self._run, node))
         except RunError as error:
-            return [Finding(each.code, each.message, each.fix, node, each.detail) for each in error.findings]
+            return [replace(finding, node=node, is_fatal=False) for finding in error.findings]
 
     def _run(self, node: str, commands: list[Command]) -> Answers:
         done = self._access.run(node, ["python3", "-I", "-c", inspect.getsource(runner)], json.dumps(commands).encode())

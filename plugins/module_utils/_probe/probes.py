@@ -13,6 +13,7 @@ Answers = dict[Command, tuple[int, str]]
 Run = Callable[[list[Command]], Answers]
 Problems = Iterator[tuple[str, str, str]]  # code, cause, what is particular to the node
 
+_COULD_NOT_RUN = 127
 _SMALL_PACKET = 128
 _SIZES_A_ROUND = 8
 _PING = ("ping", "-n", "-q", "-c", "3", "-i", "0.3", "-W", "2", "-M", "do")
@@ -48,27 +49,46 @@ def _offers(segment: Segment) -> Command:
 
 
 def probe(node: str, targets: Targets, run: Run) -> list[Finding]:
-    reads = [
-        *map(_bond, targets.bonds),
-        *(command(peer) for peer in targets.peers for command in (_summary, _routes)),
-        *(command for segment in targets.segments for command in (_VNIS, _offers(segment))),
-    ]
-    # These fail by themselves where no reply comes, or a peer is not configured.
-    trials = [*(_ping(path, path.mtu) for path in targets.paths), *map(_received, targets.peers)]
-    answers = run(sorted({*reads, *trials}))
-    broken = [command for command, (status, _) in answers.items() if status == 127 or (status and command in reads)]
+    reads = _reads(targets)
+    answers = run(sorted(reads | _trials(targets)))
     try:
-        problems = [
-            ("probe-failed", f"{' '.join(each)} failed", answers[each][1].strip()[:200]) for each in broken
-        ] or [
-            *(problem for name in sorted(targets.bonds) for problem in _judge_bond(name, answers)),
-            *(problem for path in sorted(targets.paths) for problem in _judge_path(path, answers, run)),
-            *(problem for peer in sorted(targets.peers) for problem in _judge_peer(peer, answers)),
-            *(problem for segment in sorted(targets.segments) for problem in _judge_segment(segment, answers)),
-        ]
+        problems = list(_failed_commands(answers, reads)) or list(_judge(targets, answers, run))
     except ValueError as error:
         problems = [("probe-failed", "A command's output could not be read", str(error)[:200])]
     return [Finding(code, message, node=node, detail=detail) for code, message, detail in dict.fromkeys(problems)]
+
+
+def _reads(targets: Targets) -> set[Command]:
+    """The commands that must succeed."""
+    reads = set(map(_bond, targets.bonds))
+    for peer in targets.peers:
+        reads |= {_summary(peer), _routes(peer)}
+    for segment in targets.segments:
+        reads |= {_VNIS, _offers(segment)}
+    return reads
+
+
+def _trials(targets: Targets) -> set[Command]:
+    """These fail by themselves where no reply comes, or a peer is not configured."""
+    pings = {_ping(path, path.mtu) for path in targets.paths}
+    return pings | set(map(_received, targets.peers))
+
+
+def _failed_commands(answers: Answers, reads: set[Command]) -> Problems:
+    for command, (status, output) in answers.items():
+        if status == _COULD_NOT_RUN or (status and command in reads):
+            yield "probe-failed", f"{' '.join(command)} failed", output.strip()[:200]
+
+
+def _judge(targets: Targets, answers: Answers, run: Run) -> Problems:
+    for name in sorted(targets.bonds):
+        yield from _judge_bond(name, answers)
+    for path in sorted(targets.paths):
+        yield from _judge_path(path, answers, run)
+    for peer in sorted(targets.peers):
+        yield from _judge_peer(peer, answers)
+    for segment in sorted(targets.segments):
+        yield from _judge_segment(segment, answers)
 
 
 def _judge_bond(name: str, answers: Answers) -> Problems:
@@ -102,7 +122,7 @@ def _judge_path(path: Path, answers: Answers, run: Run) -> Problems:
 def _largest_size(path: Path, run: Run) -> int | None:
     """A search by several sizes a round, because each round waits for the pings that are lost."""
     passes, fails = None, path.mtu + 1
-    sizes = sorted(each for each in {_SMALL_PACKET, 1500, 1501, path.mtu} if each <= path.mtu)
+    sizes = sorted(size for size in {_SMALL_PACKET, 1500, 1501, path.mtu} if size <= path.mtu)
     while sizes:
         answers = run([_ping(path, size) for size in sizes])
         passes = max((size for size in sizes if answers[_ping(path, size)][0] == 0), default=passes)
@@ -150,11 +170,14 @@ def _judge_segment(segment: Segment, answers: Answers) -> Problems:
 def _mismatches(segment: Segment, title: str, offers: set[parsers.Offer]) -> Problems:
     ours = segment.route_target
     for offer in offers:
-        is_imported = any(
-            each == ours or (ours.startswith("*") and each.endswith(ours[1:])) for each in offer.route_targets
-        )
+        is_imported = any(_imports(ours, offered) for offered in offer.route_targets)
         if offer.vni == segment.vni and not is_imported:
             theirs = ", ".join(sorted(offer.route_targets)) or "none"
             yield "route-target-differs", f"{title} has route target {ours}, but the fabric offers it with {theirs}", ""
         elif is_imported and offer.vni not in (None, 0, segment.vni):
             yield "vni-differs", f"{title} has route target {ours}, which the fabric offers with VNI {offer.vni}", ""
+
+
+def _imports(ours: str, offered: str) -> bool:
+    """A route target that starts with * takes any AS."""
+    return offered == ours or (ours.startswith("*") and offered.endswith(ours[1:]))

@@ -34,7 +34,8 @@ def run(command: list[str]) -> tuple[int, str]:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return 127, str(error)
-    return done.returncode, (done.stdout + done.stderr * bool(done.returncode)).decode(errors="replace")
+    output = done.stdout + done.stderr if done.returncode else done.stdout
+    return done.returncode, output.decode(errors="replace")
 
 
 if __name__ == "__main__":
