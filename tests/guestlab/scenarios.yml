@@ -189,6 +189,6 @@ refusals:
     - routes: {config: [*plain]}
     - interfaces: [*addressed]
       routes: {config: [{<<: *plain, vrf-name: amber}]}
-    # A gateway that is not on the link
+    # No refusal: NetworkManager adds a route to a gateway that is not on the link
     - interfaces: [*addressed]
       routes: {config: [{<<: *plain, next-hop-address: 203.0.113.1}]}

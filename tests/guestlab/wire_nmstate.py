@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import json
-import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -53,8 +52,8 @@ class Nmstate:
         if outcome == "cut-off":
             raise NmstateError(_PROBE_FAILED, "ProbeError")
         if outcome == "refused":
-            found = re.search(r"^NmstateError: (\w+): (.*)", log, re.MULTILINE | re.DOTALL)
-            raise NmstateError(found[2], found[1]) if found else NmstateError(log, "Bug")
+            kind, _, message = log.splitlines()[-1].removeprefix("NmstateError: ").partition(": ")
+            raise NmstateError(message, kind)
 
 
 def with_default_trunks(desired: Json) -> Json:
