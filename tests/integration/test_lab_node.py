@@ -44,7 +44,8 @@ def tables(node):
         ([vlan(), vlan("again")], "File exists"),
         ([bond(mode=None)], "mode is mandatory"),
         ([bond(mimon=100)], "unknown field `mimon`"),
-        ([bond("active-backup", lacp_rate="fast")], "options.lacp_rate"),
+        ([bond("active-backup", lacp_rate="fast")], "InvalidArgument: The `lacp_rate` option"),
+        ([bond(primary="ens5")], "VerificationError: .*options.primary"),
         ([bond("active-backup", miimon=100, arp_interval=100, arp_ip_target="192.0.2.1")], "not compatible"),
         ([bond(), bond(name="bond2")], "overbooked"),
         ([bond(), {"name": "ens5", "ipv4": ADDRESS}], "cannot have IP enabled"),
@@ -60,13 +61,13 @@ def test_a_refused_state_changes_nothing(node, interfaces, error):
     assert node.state() == before
 
 
-def test_bond_ports_lose_their_addresses_and_come_back_down(node):
+def test_bond_ports_lose_their_addresses_and_do_not_get_them_back(node):
     apply(node, {"name": "ens5", "ipv4": ADDRESS})
     links = apply(node, {**bond(miimon=100), "mtu": 9000}, vlan("bond1.110", "bond1"))
     assert (links["ens5"]["ipv4"], links["bond1.110"]["mtu"]) == ({"enabled": False}, 9000)
     assert apply(node, bond("active-backup"))["bond1"]["link-aggregation"]["options"] == {}
     links = apply(node, {"name": "bond1", "state": "absent"})
-    assert links["ens5"]["state"] == "down"
+    assert (links["ens5"]["state"], links["ens5"]["ipv4"], links["ens5"]["mtu"]) == ("up", {"enabled": False}, 1500)
     assert "bond1.110" not in links
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from .kube import HOSTNAME, NNCE, NNCP, NNS, NODE, Json, labels_of, name_of, now, owned_by, selects
 from .loop import Task
+from .nmstate_bridges import with_default_trunks
 from .nmstate_parser import disagreement
 from .nmstate_schema import NmstateError
 from .node import SimNode
@@ -41,6 +42,10 @@ def _conditions(types: tuple[str, ...], flags: str, reason: str, message: str, o
         }
         for kind, flag in zip(types, flags, strict=False)
     ]
+
+
+def _rendered(policy: Json) -> Json:
+    return with_default_trunks(policy["spec"].get("desiredState") or {})
 
 
 @dataclass
@@ -167,7 +172,7 @@ class Handlers:
         previous = enactment.status.get("policyGeneration")
         if previous == generation:
             return  # Also true of one left behind by a deleted policy of the same name.
-        enactment.status.update(policyGeneration=generation, desiredState=policy["spec"].get("desiredState") or {})
+        enactment.status.update(policyGeneration=generation, desiredState=_rendered(policy))
         if previous is None or self.version == "v0.84":
             self._set(node, policy, "new")
             return
@@ -230,7 +235,7 @@ class Handlers:
                 message = (
                     f"error reconciling NodeNetworkConfigurationPolicy on node {sim.name} at desired state apply: "
                     f"\"\",\n failed to execute nmstatectl apply --no-commit --timeout 480: 'exit status 1'\n"
-                    f"NmstateError: {error}"
+                    f"{error}"
                 )
                 self._set(sim.name, policy, "failed", message)
                 break
@@ -253,14 +258,14 @@ class Handlers:
         self.attempts[key] += 1
         if failure := next((f for f in sim.faults.failures if f.attempts != 0 and f.policy in key[1]), None):
             failure.attempts = failure.attempts and failure.attempts - 1
-            error = failure.message
+            error = f"NmstateError: {failure.message}"
             if failure.leaves:
                 sim.apply(failure.leaves)
         else:
             try:
-                sim.apply(policy["spec"].get("desiredState") or {})
+                sim.apply(_rendered(policy))
             except NmstateError as refusal:
-                error = str(refusal)
+                error = refusal.printed
         if error:
             self.failed_attempts[key] += 1
             self.world.loop.once(("poll", sim.name), self.world.timing.node_state_poll, lambda: self.publish(sim.name))

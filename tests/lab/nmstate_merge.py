@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import copy
-import ipaddress
 from dataclasses import dataclass, field
 
 from .kube import Json
-from .nmstate_routes import merge_routes, route_family  # noqa: F401
-from .nmstate_schema import NEWEST, SECTIONS, NmstateError, check_bond, check_document, number
+from .nmstate_bonds import check_bond
+from .nmstate_bridges import merge_bridge
+from .nmstate_ip import FAMILIES, merge_ip
+from .nmstate_routes import merge_routes
+from .nmstate_rules import merge_rules
+from .nmstate_schema import NEWEST, SECTIONS, NmstateError, check_document, number
 
-FAMILIES = ("ipv4", "ipv6")
+_DEFAULT_MTU = 1500
 
 
 @dataclass
@@ -19,6 +22,8 @@ class Config:
 
     links: dict[str, Json] = field(default_factory=dict)
     routes: list[Json] = field(default_factory=list)
+    rules: list[Json] = field(default_factory=list)
+    stated_mtus: dict[str, int] = field(default_factory=dict)  # in the profiles; a link's own is the kernel's
     dns: Json = field(default_factory=dict)
     bridge_mappings: dict[str, str] = field(default_factory=dict)
 
@@ -27,7 +32,7 @@ class Config:
 
 
 def new_link(name: str, kind: str, **fields: object) -> Json:
-    link: Json = {"name": name, "type": kind, "state": "up", "mtu": 1500}
+    link: Json = {"name": name, "type": kind, "state": "up", "mtu": _DEFAULT_MTU}
     return {**link, "ipv4": {"enabled": False}, "ipv6": {"enabled": False}, **fields}
 
 
@@ -40,17 +45,16 @@ def merge(current: Config, desired: Json, version: str = NEWEST) -> Config:
     for entry in entries:
         if entry.get("state") == "absent":
             _remove(config, entry["name"])
-    # VLANs go last, since a new one takes the MTU that its parent ends up with.
-    for entry in sorted(wanted, key=lambda entry: "vlan" in entry):
+    for entry in wanted:
         _merge_link(config, entry)
     _attach_ports(config, wanted)
+    _subdue_ports(config, wanted)
+    _follow_parents(config, {entry["name"] for entry in wanted if "mtu" in entry})
     for entry in wanted:
         _check_link(config, entry)
-    for link in config.links.values():
-        if link["type"] == "vlan" and link["vlan"]["base-iface"] in config.links:
-            link["mtu"] = min(link["mtu"], config.links[link["vlan"]["base-iface"]]["mtu"])
     routes = (desired.get("routes") or {}).get("config") or []
     config.routes = merge_routes(current.routes, routes, current.links, config.links, version)
+    config.rules = merge_rules(config.rules, (desired.get("route-rules") or {}).get("config") or [])
     if (dns := (desired.get("dns-resolver") or {}).get("config")) is not None:
         config.dns = {**config.dns, **dns} if dns else {}
     for mapping in (desired.get("ovn") or {}).get("bridge-mappings") or []:
@@ -68,22 +72,31 @@ def _drop_addresses(link: Json) -> None:
 
 
 def _deactivate(link: Json) -> None:
-    link["state"] = "down"
-    link.pop("controller", None)
-    link.pop("description", None)
+    """A NIC outlives its profile."""
+    link.update(state="down", mtu=_DEFAULT_MTU)
+    for key in ("controller", "description", "lldp"):
+        link.pop(key, None)
     _drop_addresses(link)
+
+
+def _release(config: Config, port: str) -> None:
+    """A port that leaves stays up. It has its own MTU again, and not the addresses that it lost on joining."""
+    link = config.links[port]
+    if config.links.get(link.pop("controller", ""), {}).get("type") == "bond":
+        link["mtu"] = config.stated_mtus.get(port, _DEFAULT_MTU)
 
 
 def _remove(config: Config, name: str) -> None:
     link = config.links.get(name)
     if link is None:
         return
+    config.stated_mtus.pop(name, None)
     if link["type"] == "ethernet":
         _deactivate(link)
         return
     for port in config.ports(name):
         if config.links[port]["state"] != "ignore":
-            _deactivate(config.links[port])
+            _release(config, port)
     del config.links[name]
     for child in [other for other in config.links.values() if other.get("vlan", {}).get("base-iface") == name]:
         _remove(config, child["name"])
@@ -98,8 +111,6 @@ def _create(config: Config, entry: Json) -> Json:
     if len(name) > 15:
         raise NmstateError(f"connection.interface-name: '{name}': interface name is longer than 15 characters")
     link = config.links[name] = new_link(name, kind, **({SECTIONS[kind]: {}} if SECTIONS[kind] else {}))
-    if parent := config.links.get(entry.get("vlan", {}).get("base-iface")):
-        link["mtu"] = parent["mtu"]
     return link
 
 
@@ -110,9 +121,11 @@ def _merge_link(config: Config, entry: Json) -> None:
     link["state"] = entry.get("state", "up")
     for key, value in entry.items():
         if key in FAMILIES:
-            link[key] = _merge_ip(link.get(key, {}), value)
+            link[key] = merge_ip(link.get(key, {}), value)
         elif key == "mtu":
-            link[key] = number(value, "mtu")
+            link[key] = config.stated_mtus[link["name"]] = number(value, "mtu")
+        elif key == "bridge":
+            merge_bridge(link.setdefault(key, {}), value)
         elif key in SECTIONS.values():
             _merge_section(link.setdefault(key, {}), value)
         elif key != "controller":
@@ -128,33 +141,26 @@ def _merge_section(section: Json, change: Json) -> None:
         section["options"] = {**kept, **change.get("options", {})}
 
 
-def _merge_ip(old: Json, change: Json) -> Json:
-    merged = {**old, **change}
-    if not merged.get("enabled"):
-        return {"enabled": False}
-    if (change.get("dhcp") or change.get("autoconf")) and "address" not in change:
-        merged.pop("address", None)
-    merged["address"] = [
-        {"ip": str(ipaddress.ip_address(address["ip"])), "prefix-length": int(address["prefix-length"])}
-        for address in merged.get("address") or []
-    ]
-    return merged
+def _listed_ports(entry: Json) -> list[str] | None:
+    section = entry.get("link-aggregation") or entry.get("vrf") or entry.get("bridge") or {}
+    ports = section.get("port", section.get("ports"))
+    return [port["name"] for port in ports] if ports and "bridge" in entry else ports
 
 
 def _attach_ports(config: Config, wanted: list[Json]) -> None:
     listed: dict[str, str] = {}
     with_list = set()
     for entry in wanted:
-        name, section = entry["name"], entry.get("link-aggregation") or entry.get("vrf") or {}
-        if (ports := section.get("port", section.get("ports"))) is None:
+        name = entry["name"]
+        if (ports := _listed_ports(entry)) is None:
             continue
         with_list.add(name)
         for port in config.ports(name):
             if port not in ports and config.links[port]["state"] != "ignore":
-                del config.links[port]["controller"]
+                _release(config, port)
         for port in ports:
             if port not in config.links:
-                raise NmstateError(f"Interface {name} has port {port}, which is not found")
+                raise NmstateError(f"Controller interface {name} is holding unknown port {port}")
             if listed.setdefault(port, name) != name:
                 raise NmstateError(f"Port {port} is overbooked by two controller: {listed[port]}, {name}")
     for port, controller in listed.items():
@@ -168,16 +174,30 @@ def _attach_ports(config: Config, wanted: list[Json]) -> None:
             raise NmstateError(f"Interface {name} has controller '{controller}', which conflicts with a port list")
         if controller and controller not in config.links:
             raise NmstateError(f"Interface {name} desired controller {controller} not found")
-        config.links[name].pop("controller", None)
+        _release(config, name)
         if controller:
             config.links[name]["controller"] = controller
+
+
+def _subdue_ports(config: Config, wanted: list[Json]) -> None:
+    """A port of a bond or a bridge holds no address, and a bond's has the bond's MTU."""
     stated = {entry["name"]: entry for entry in wanted}
     for name, link in config.links.items():
-        if config.links.get(link.get("controller", ""), {}).get("type") == "bond":
+        controller = config.links.get(link.get("controller", ""), {})
+        if controller.get("type") in ("bond", "linux-bridge"):
             if any(stated.get(name, {}).get(family, {}).get("enabled") for family in FAMILIES):
                 raise NmstateError(f"Interface {name} cannot have IP enabled as it is attached to a controller")
             _drop_addresses(link)
-            link["mtu"] = config.links[link["controller"]]["mtu"]
+        if controller.get("type") == "bond":
+            link["mtu"] = controller["mtu"]
+
+
+def _follow_parents(config: Config, to_verify: set[str]) -> None:
+    """A VLAN has its parent's MTU, unless its profile states a lower one."""
+    for name, link in config.links.items():
+        parent = config.links.get(link.get("vlan", {}).get("base-iface"))
+        if parent and name not in to_verify:
+            link["mtu"] = min(config.stated_mtus.get(name, parent["mtu"]), parent["mtu"])
 
 
 def _check_link(config: Config, entry: Json) -> None:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import ipaddress
 
 from .kube import Json
+from .nmstate_ip import is_dynamic
 from .nmstate_schema import NmstateError, since
 
 MAIN_TABLE = 254
+_IPV6_METRIC = 1024
 # The metric is no part of it.
-_IDENTITY = ("destination", "next-hop-address", "next-hop-interface", "table-id")
+_IDENTITY = ("destination", "next-hop-address", "next-hop-interface", "table-id", "route-type", "weight")
 
 Links = dict[str, Json]
 
@@ -31,13 +33,41 @@ def _in_kernel(route: Json, links: Links) -> Json:
 def report_routes(saved: list[Json], links: Links, version: str) -> list[Json]:
     vrfs = {table: name for name, table in _vrf_tables(links).items() if since(version, "2.2.55")}
     shown: list[Json] = []
-    for route in saved:
-        report = {"next-hop-address": "::" if route_family(route) == "ipv6" else "0.0.0.0", **_in_kernel(route, links)}
+    present = [_in_kernel(route, links) for route in saved]
+    for route in present + [_to_gateway(route) for route in present if _is_off_link(route, links)]:
+        report = _with_defaults(route)
         if report["table-id"] in vrfs:
             report["vrf-name"] = vrfs[report["table-id"]]
         if report not in shown:
             shown.append(report)
     return shown
+
+
+def _is_off_link(route: Json, links: Links) -> bool:
+    gateway = ipaddress.ip_address(route.get("next-hop-address") or "::")
+    settings = links[route["next-hop-interface"]][route_family(route)]
+    if gateway.is_unspecified or gateway.is_link_local or is_dynamic(settings):
+        return False
+    held = (ipaddress.ip_interface(f"{each['ip']}/{each['prefix-length']}") for each in settings.get("address", []))
+    return not any(gateway in address.network for address in held)
+
+
+def _to_gateway(route: Json) -> Json:
+    """NetworkManager takes such a gateway to be on the link after all, and adds a route that says so."""
+    host = str(ipaddress.ip_network(route["next-hop-address"]))
+    return {"destination": host, **{key: route[key] for key in ("next-hop-interface", "table-id")}}
+
+
+def _with_defaults(route: Json) -> Json:
+    is_ipv6 = route_family(route) == "ipv6"
+    report = {**route, "metric": int(route.get("metric", 0)) or (_IPV6_METRIC if is_ipv6 else 0)}
+    if not report["metric"]:
+        del report["metric"]
+    if "route-type" not in route:
+        report.setdefault("next-hop-address", "::" if is_ipv6 else "0.0.0.0")
+    elif not is_ipv6:
+        del report["next-hop-interface"]
+    return report
 
 
 def _read(entry: Json, links: Links) -> Json:
@@ -51,6 +81,8 @@ def _read(entry: Json, links: Links) -> Json:
             route["table-id"] = int(route["table-id"])
     except ValueError as error:
         raise NmstateError(f"Invalid route: {error}") from None
+    if "route-type" in route:
+        route.setdefault("next-hop-interface", "lo")  # whose profile holds it
     if vrf := route.pop("vrf-name", None):
         table = _vrf_tables(links).get(vrf)
         if table is None:
@@ -62,10 +94,12 @@ def _read(entry: Json, links: Links) -> Json:
 
 def _is_usable(route: Json, links: Links) -> bool:
     link = links.get(route["next-hop-interface"])
-    return link is not None and bool(link[route_family(route)]["enabled"])
+    return link is not None and ("route-type" in route or bool(link[route_family(route)]["enabled"]))
 
 
 def _check(route: Json, links: Links) -> None:
+    if "route-type" in route and ("next-hop-address" in route or route["next-hop-interface"] != "lo"):
+        raise NmstateError(f"A {route['route-type']} route cannot have a next hop")
     if "destination" not in route or "next-hop-interface" not in route:
         raise NmstateError("Route with empty destination or next hop interface is not supported")
     if not _is_usable(route, links):

@@ -1,4 +1,4 @@
-"""The checks that nmstate makes on a desired state before it looks at the node, and its bond rules."""
+"""The checks that nmstate makes on a desired state before it looks at the node."""
 
 from __future__ import annotations
 
@@ -19,6 +19,22 @@ class NmstateError(Exception):
     def __init__(self, message: str, kind: str = "InvalidArgument") -> None:
         super().__init__(f"{kind}: {message}")
 
+    @property
+    def printed(self) -> str:
+        """As nmstatectl ends its log."""
+        return f"NmstateError: {self}"
+
+
+class ParseError(NmstateError):
+    """nmstatectl gives this before nmstate sees the state, so it has no kind."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, "Provide file is not valid NetworkState or NetworkPolicy")
+
+    @property
+    def printed(self) -> str:
+        return str(self)
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -30,7 +46,14 @@ INTERFACE = _words(
     "profile-name identifier accept-all-mac-addresses wait-ip mptcp ovs-db 802.1x driver permanent-mac-address "
     "pci-address dispatch alt-names"
 )
-SECTIONS = {"ethernet": "ethernet", "bond": "link-aggregation", "vlan": "vlan", "vrf": "vrf", "dummy": ""}
+SECTIONS = {
+    "ethernet": "ethernet",
+    "bond": "link-aggregation",
+    "vlan": "vlan",
+    "vrf": "vrf",
+    "dummy": "",
+    "linux-bridge": "bridge",
+}
 SECTION_KEYS = {
     "ethernet": _words("auto-negotiation speed duplex sr-iov"),
     "link-aggregation": _words("mode options port ports ports-config"),
@@ -38,6 +61,7 @@ SECTION_KEYS = {
         "base-iface id protocol registration-protocol reorder-headers loose-binding ingress-qos-map egress-qos-map"
     ),
     "vrf": _words("port ports route-table-id"),
+    "bridge": _words("options port ports allow-extra-ports"),
 }
 _IP = "enabled dhcp address auto-dns auto-gateway auto-routes auto-route-table-id auto-route-metric "
 _IP += "dhcp-send-hostname dhcp-custom-hostname allow-extra-address forwarding prefix-route-metric "
@@ -72,21 +96,20 @@ BOND_OPTION_MODES = {
         BOND_MODES,
     ),
 }
-HASH_POLICIES = _words("layer2 layer2+3 layer3+4 encap2+3 encap3+4 vlan+srcmac")
 
 
 def known_keys(section: Any, allowed: Iterable[str], where: str) -> None:
     if not isinstance(section, dict):
-        raise NmstateError(f"Invalid YAML string: {where}: invalid type, expected a map")
+        raise ParseError(f"{where}: invalid type, expected a map")
     for key in sorted(set(section) - set(allowed)):
-        raise NmstateError(f"Invalid YAML string: {where}: unknown field `{key}`")
+        raise ParseError(f"{where}: unknown field `{key}`")
     for key in sorted(_NUMBERS & set(section)):
         number(section[key], key)
 
 
 def number(value: Any, where: str) -> int:
     if not str(value).isdigit():
-        raise NmstateError(f"Invalid YAML string: {where}: invalid value {value!r}, expected an unsigned integer")
+        raise ParseError(f"{where}: invalid digit found in string")
     return int(value)
 
 
@@ -110,9 +133,9 @@ def check_document(desired: Json, version: str = NEWEST) -> None:
 
 def _check_interface(interface: Json) -> None:
     if not isinstance(interface.get("name"), str):
-        raise NmstateError("Invalid YAML string: interfaces: `name` must be a string")
+        raise ParseError("interfaces: `name` must be a string")
     if interface.get("state", "up") not in ("up", "down", "absent", "ignore"):
-        raise NmstateError(f"Invalid YAML string: interfaces: unknown variant `{interface['state']}`")
+        raise ParseError(f"interfaces: unknown variant `{interface['state']}`")
     if interface.get("state") == "absent":
         return  # nmstate throws away the rest of an absent entry unread.
     if interface.get("type", "ethernet") not in SECTIONS:
@@ -122,6 +145,7 @@ def _check_interface(interface: Json) -> None:
     for section in sections & set(interface):
         known_keys(interface[section], SECTION_KEYS[section], section)
     _check_bond_words(interface.get("link-aggregation", {}))
+    _check_bridge_ports(interface.get("bridge", {}))
     for family in IP_KEYS.keys() & interface.keys():
         known_keys(interface[family], IP_KEYS[family], family)
         for address in interface[family].get("address") or []:
@@ -134,43 +158,19 @@ def _check_interface(interface: Json) -> None:
                 raise NmstateError(f"Got IPv{version} address {address['ip']} in {family} config")
 
 
+def _check_bridge_ports(bridge: Json) -> None:
+    for port in bridge.get("port", bridge.get("ports")) or []:
+        known_keys(port, ("name", "vlan", "stp-hairpin-mode", "stp-path-cost", "stp-priority"), "bridge.port")
+        known_keys(port.get("vlan", {}), ("mode", "tag", "trunk-tags", "enable-native"), "bridge.port.vlan")
+
+
 def _check_bond_words(bond: Json) -> None:
     if bond.get("mode") is not None and str(bond["mode"]) not in (
         *BOND_MODES,
         "lacp",
         *map(str, range(len(BOND_MODES))),
     ):
-        raise NmstateError(f"Invalid YAML string: interfaces: unknown variant `{bond['mode']}`")
+        raise ParseError(f"interfaces: unknown variant `{bond['mode']}`")
     known_keys(bond.get("options") or {}, BOND_OPTION_MODES, "link-aggregation.options")
     if not isinstance((bond.get("options") or {}).get("ns_ip6_target", []), list):
-        raise NmstateError("Invalid YAML string: interfaces: invalid type: string, expected a sequence")
-
-
-def check_bond(name: str, bond: Json, pins_mac: bool) -> None:
-    mode, options = bond.get("mode"), bond.get("options", {})
-    if mode not in BOND_MODES:
-        raise NmstateError(f"Bond mode is mandatory for new bond interface: {name}")
-    for option in options:
-        if mode not in BOND_OPTION_MODES[option]:
-            raise NmstateError(
-                f"Verification failure: {name}.interface.link-aggregation.options.{option} "
-                f"desire '{options[option]}', current 'null'",
-                "VerificationError",
-            )
-    miimon, arp = (number(options.get(key, 0), key) for key in ("miimon", "arp_interval"))
-    has_targets = bool(options.get("arp_ip_target") or options.get("ns_ip6_target"))
-    policy = options.get("xmit_hash_policy", "layer2")
-    faults = {
-        "miimon and arp_interval are not compatible options": miimon and arp,
-        "arp_interval and arp_ip_target need each other": bool(arp) != has_targets,
-        "updelay and downdelay need miimon": not miimon and (options.get("updelay") or options.get("downdelay")),
-        f"unknown xmit_hash_policy {policy}": policy not in HASH_POLICIES,
-        "balance-slb needs xmit_hash_policy vlan+srcmac": options.get("balance-slb") and policy != "vlan+srcmac",
-        "ad_actor_system cannot be multicast": str(options.get("ad_actor_system")).upper().startswith("01:00:5E"),
-        "MAC address cannot be specified along with fail_over_mac active on active backup mode": (
-            pins_mac and mode == "active-backup" and options.get("fail_over_mac") == "active"
-        ),
-    }
-    for message, found in faults.items():
-        if found:
-            raise NmstateError(f"Bond {name}: {message}")
+        raise ParseError("interfaces: invalid type: string, expected a sequence")

@@ -9,7 +9,10 @@ from dataclasses import dataclass, field
 
 from .fabric import Fabric
 from .kube import Json
-from .nmstate_merge import FAMILIES, Config, merge, new_link
+from .nmstate_bonds import reported_options
+from .nmstate_bridges import report_bridge
+from .nmstate_ip import FAMILIES, is_dynamic, report_ip
+from .nmstate_merge import Config, merge, new_link
 from .nmstate_routes import report_routes
 from .nmstate_schema import NEWEST, NmstateError
 
@@ -64,6 +67,11 @@ def _static(*addresses: str) -> Json:
     parsed = [ipaddress.ip_interface(address) for address in addresses]
     listed = [{"ip": str(address.ip), "prefix-length": address.network.prefixlen} for address in parsed]
     return {"enabled": True, "dhcp": False, "address": listed}
+
+
+def _with_interface(routes: list[Json]) -> list[Json]:
+    """The handler drops the others, such as an IPv4 blackhole."""
+    return [route for route in routes if "next-hop-interface" in route]
 
 
 class SimNode:
@@ -147,14 +155,14 @@ class SimNode:
         return link["state"] != "down" and (controller == "ovs-system" or controller in self.config.links)
 
     def _lease(self, link: Json, family: str) -> tuple[str, int, str] | None:
-        if not (link[family].get("dhcp") or link[family].get("autoconf")):
+        if not is_dynamic(link[family]):
             return None
         return self.fabric.lease(self.name, self.index, link.get("vlan", {}).get("id", 0), int(family[-1]))
 
     def _report_ip(self, link: Json, family: str) -> Json:
         if not link[family]["enabled"] or not self._active(link):
             return {"enabled": False}
-        report = {"dhcp": False, **({"autoconf": False} if family == "ipv6" else {}), **copy.deepcopy(link[family])}
+        report = report_ip(link[family], family)
         if lease := self._lease(link, family):
             life = {"valid-life-time": "3600sec", "preferred-life-time": "3600sec"}
             report["address"].append({"ip": lease[0], "prefix-length": lease[1], **life})
@@ -173,6 +181,8 @@ class SimNode:
                 report.pop("controller", None)
             for section in report.keys() & {"vrf", "link-aggregation"}:
                 report[section]["port"] = self.config.ports(name)
+            if "bridge" in report:
+                report["bridge"] = report_bridge(report["bridge"], self.config.ports(name))
             if report.get("lldp", {}).get("enabled") and name in self.switch_ports:
                 # Real nodes can list one neighbor twice.
                 report["lldp"]["neighbors"] = [self.switch_ports[name].tlvs(f"Ethernet1/{self.index}")] * 2
@@ -202,10 +212,17 @@ class SimNode:
             {"name": patch, "type": "ovs-interface", "state": "ignore", "controller": "br-ex"},
         ]
         mappings = [{"localnet": net, "bridge": name} for net, name in sorted(self.config.bridge_mappings.items())]
+        links = list(self.interfaces().values())
+        for bond in (link["link-aggregation"] for link in links if "link-aggregation" in link):
+            bond["options"] = reported_options(bond)
+        resolvers = {key: value for key, value in self.config.dns.items() if key != "options"}
         return {
-            "interfaces": sorted([*ovs_only, *self.interfaces().values()], key=lambda link: link["name"]),
-            "routes": {"config": self.routes(running=False), "running": self.routes()},
-            "dns-resolver": {"config": dict(self.config.dns), "running": dict(self.config.dns)},
+            "interfaces": sorted([*ovs_only, *links], key=lambda link: link["name"]),
+            "routes": {
+                "config": _with_interface(self.routes(running=False)),
+                "running": _with_interface(self.routes()),
+            },
+            "dns-resolver": {"config": resolvers, "running": dict(resolvers)},
             "ovn": {"bridge-mappings": mappings},
         }
 
@@ -215,7 +232,7 @@ class SimNode:
         table = shown.get(vrf, {}).get("vrf", {}).get("route-table-id", 254)
         routed = {
             route["next-hop-interface"]
-            for route in (self.routes() if multihop else [])
+            for route in (_with_interface(self.routes()) if multihop else [])
             if target in ipaddress.ip_network(route["destination"]) and route["table-id"] == table
         }
         for name, link in shown.items():
