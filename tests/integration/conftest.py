@@ -57,16 +57,6 @@ def tenants(lab, driver):
     return Tenants(lab, driver)
 
 
-@pytest.fixture(scope="class")
-def untouched(running_lab):
-    """One cluster for a whole class of tests that write nothing, which saves a reset for each."""
-    from driver import Driver
-
-    running_lab.reset(workers=["wk-1"])
-    yield Tenants(running_lab, Driver(running_lab.kubeconfig))
-    running_lab.check()
-
-
 @pytest.fixture(scope="session")
 def routed_state(running_lab):
     """What an undisturbed run of faults.routed() leaves. As it is for the session, it is made before `lab` resets."""

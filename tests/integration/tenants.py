@@ -14,6 +14,9 @@ UPLINK = {
     "ipv4": {"subnet": "203.0.113.0/24", "pool": "203.0.113.10-203.0.113.200"},
     "peers": [LEAF],
 }
+GATEWAY_MAC = "0a:58:0a:1e:00:01"
+MACVLAN = {"type": "macvlan", "master": "ens6", "ipam": {"type": "static"}}
+NETWORKS = "k8s.v1.cni.cncf.io/networks"
 
 
 def stated(keys):
@@ -33,6 +36,18 @@ def onyx(**changes):
 def evpn(*networks, **changes):
     underlay = {"asn": 64512, "fabric_asn": LEAF["asn"], "vtep": {"name": "fabric", "ipv4": VTEP_POOL}}
     return stated({**underlay, "uplinks": [UPLINK], "networks": list(networks) or [jade()], **changes})
+
+
+def red(**changes):
+    return stated({"name": "signalling", "namespace": "cnf-a", "vrf": "red", "table": 101, "cni": MACVLAN, **changes})
+
+
+def blue(**changes):
+    return red(**{"name": "media", "vrf": "blue", "table": 102, **changes})
+
+
+def sriov(device_type):
+    return red(cni={"type": "sriov"}, resource_name="openshift.io/fast", device_type=device_type)
 
 
 def example(name):

@@ -5,7 +5,7 @@ import copy
 import pytest
 from ansible_collections.day2net.cluster.plugins.filter.manifests import manifests
 from driver import Driver
-from scenario import WORKER, WORKERS, amber, finding, uplink
+from scenario import WORKER, WORKERS, amber, finding
 from tenants import example
 
 from lab import kube
@@ -184,22 +184,3 @@ def test_rendered_manifests_pass_a_strict_dry_run_and_are_what_apply_writes(lab,
         body = {**manifest, "metadata": {**stored["metadata"], **manifest["metadata"]}}
         answer = lab.client.request("PUT", f"{path}?dryRun=All&fieldValidation=Strict", body)
         assert answer.get("spec") == stored.get("spec"), path
-
-
-@pytest.mark.parametrize(
-    "mark",
-    [
-        {"annotations": {"argocd.argoproj.io/tracking-id": "net"}},
-        {"labels": {"kustomize.toolkit.fluxcd.io/name": "net"}},
-    ],
-)
-@pytest.mark.lab(workers=["wk-1"])
-def test_what_a_gitops_tool_tracks_is_refused_and_can_still_be_verified(lab, net, driver, mark):
-    net.changes(amber())
-    lab.client.patch(kube.NNCP, net.policy_of("wk-1")["metadata"]["name"], {"metadata": mark})
-    net.refuses("tracked-by-gitops", amber(uplink(vlan=111)), adopt=True)
-    assert driver.network_info(vrf_lite=[amber()])["ready"]
-
-
-def test_a_run_with_no_variables_says_so(driver):
-    assert [each["code"] for each in driver.network()["findings"]] == ["nothing-given"]

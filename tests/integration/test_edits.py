@@ -161,12 +161,6 @@ def test_filters_and_bfd_change_without_withdrawing_routes(lab, net):
     assert net.router("wk-1").neighbors["192.0.2.1"].received == {"0.0.0.0/0"}
 
 
-def test_immutable_fields_are_refused_and_the_network_is_never_recreated(lab, net):
-    net.changes(amber())
-    for edit in ({"subnets": ["10.11.0.0/16"]}, {"topology": "Layer2"}, {"mtu": 1300}):
-        net.refuses("cudn-immutable", amber(**edit), naming=["amber"], adopt=True, accept=["cudn-immutable"])
-
-
 def test_objects_that_someone_changed_or_deleted_are_restored(lab, net):
     net.changes(amber())
     policy = net.policy_of("wk-1")

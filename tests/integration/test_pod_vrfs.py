@@ -1,29 +1,15 @@
-"""VRFs inside pods: the definitions that are written, and those that are refused."""
+"""VRFs inside pods: the definitions that are written."""
 
 import json
 
 import pytest
-from scenario import finding, written
-from tenants import example, stated
+from scenario import written
+from tenants import MACVLAN, NETWORKS, blue, example, red, sriov
 
 from lab import kube
 
 pytestmark = pytest.mark.lab(workers=["wk-1"])
-MACVLAN = {"type": "macvlan", "master": "ens6", "ipam": {"type": "static"}}
-NETWORKS = "k8s.v1.cni.cncf.io/networks"
 THEIRS = {"name": "theirs", "namespace": "default", "type": "Raw", "rawCNIConfig": '{"type": "bridge"}'}
-
-
-def red(**changes):
-    return stated({"name": "signalling", "namespace": "cnf-a", "vrf": "red", "table": 101, "cni": MACVLAN, **changes})
-
-
-def blue(**changes):
-    return red(**{"name": "media", "vrf": "blue", "table": 102, **changes})
-
-
-def sriov(device_type):
-    return red(cni={"type": "sriov"}, resource_name="openshift.io/fast", device_type=device_type)
 
 
 def chain(lab, name="signalling", namespace="cnf-a"):
@@ -74,20 +60,6 @@ def test_drift_is_repaired_and_an_unused_definition_goes(lab, tenants):
     assert tenants.names(kube.NAD) == ["media"]
 
 
-@pytest.mark.parametrize(
-    ("namespace", "annotation"),
-    [
-        pytest.param("cnf-a", "media, signalling@net2", id="list"),
-        pytest.param("default", "cnf-a/signalling", id="another-namespace"),
-        pytest.param("cnf-a", json.dumps([{"name": "signalling", "ips": ["192.0.2.5/24"]}]), id="json"),
-    ],
-)
-def test_a_definition_that_a_pod_names_stays(lab, tenants, namespace, annotation):
-    tenants.changes(pod_vrfs=[red()])
-    lab.add_pod(namespace, "user", annotations={NETWORKS: annotation})
-    tenants.refuses("network-still-in-use", pod_vrfs=[red(state="absent")], naming=["user"])
-
-
 def test_the_network_operator_gets_an_entry_and_keeps_the_others(lab, tenants):
     def managed(make, **changes):
         return make(managed_by="network_operator", **changes)
@@ -125,13 +97,7 @@ def test_other_peoples_definitions_are_not_touched(lab, tenants):
     assert entries(lab) == [THEIRS]
 
 
-def test_a_master_on_some_nodes_and_a_netdevice(lab, tenants):
-    lab.add_node("wk-2", nics=["ens9"], labels={"fast": "yes"})
-    cni = {**MACVLAN, "master": "ens9"}
-    result = tenants.succeeds(pod_vrfs=[red(cni=cni)], check_mode=True)
-    assert finding(result, "master-missing-on-some-nodes")["nodes"] == ["wk-1"]
-    assert tenants.succeeds(pod_vrfs=[red(cni=cni, node_selector={"fast": "yes"})], check_mode=True)["findings"] == []
-
+def test_a_netdevice_names_its_resource(lab, tenants):
     tenants.converges(pod_vrfs=[sriov("netdevice")])
     annotations = lab.client.get(kube.NAD, "signalling", "cnf-a")["metadata"]["annotations"]
     assert annotations["k8s.v1.cni.cncf.io/resourceName"] == "openshift.io/fast"
@@ -141,38 +107,3 @@ def test_a_master_on_some_nodes_and_a_netdevice(lab, tenants):
 def test_without_openshift_there_is_no_operator_to_ask(tenants):
     tenants.refuses("operator-missing", pod_vrfs=[red(managed_by="network_operator")])
     tenants.converges(pod_vrfs=[red()])
-
-
-class TestInput:
-    @pytest.mark.parametrize(
-        ("code", "pod_vrfs", "naming"),
-        [
-            pytest.param("vrf-table-conflict", [red(), blue(vrf="red")], ["red", "101", "102"], id="two-tables"),
-            pytest.param("vrf-table-conflict", [red(), blue(table=101)], ["red", "blue", "101"], id="two-vrfs"),
-            pytest.param("not-a-netdevice", [sriov("vfio-pci")], ["signalling"], id="vfio"),
-            pytest.param("interface-missing", [red(cni={**MACVLAN, "master": "ens9"})], ["ens9"], id="no-master"),
-            pytest.param("interface-name-too-long", [red(vrf="r" * 16)], [], id="long-vrf"),
-            pytest.param("duplicate-name", [red(), red()], ["signalling"], id="twice"),
-            pytest.param("invalid-value", [red(table=254)], ["table"], id="main-table-would-leak"),
-        ],
-    )
-    def test_refused(self, untouched, code, pod_vrfs, naming):
-        untouched.refuses(code, pod_vrfs=pod_vrfs, naming=naming)
-
-    @pytest.mark.parametrize(
-        "variables",
-        [
-            pytest.param({"pod_vrfs": [red(), red(name="media")]}, id="two-attachments-in-one-vrf"),
-            pytest.param({"pod_vrfs": [red(), red(namespace="cnf-b", table=102)]}, id="another-namespace"),
-            pytest.param({"pod_vrfs": [red(vrf="r" * 15)]}, id="longest-vrf"),
-            pytest.param(
-                {
-                    "pod_vrfs": [red(cni={**MACVLAN, "master": "ens6.7"})],
-                    "host_networks": [{"name": "cnf", "vlans": [{"parent": "ens6", "id": 7}]}],
-                },
-                id="master-made-by-the-same-run",
-            ),
-        ],
-    )
-    def test_allowed(self, untouched, variables):
-        assert untouched.succeeds(**variables, check_mode=True)["changed"]

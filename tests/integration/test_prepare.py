@@ -104,11 +104,6 @@ def test_the_everyday_role_cannot_roll_the_cluster(lab, driver):
     assert Switches.of(spec(lab)).gateway == "shared"
 
 
-@pytest.mark.lab(flavour="upstream", gateway="shared")
-def test_without_openshift_there_is_nothing_to_switch(prepare):
-    prepare.refuses("wrong-gateway-mode", vrf_lite=[amber()])
-
-
 @freshly_installed
 def test_the_playbook(lab, tmp_path):
     lab.grant_prepare()

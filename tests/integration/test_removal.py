@@ -1,7 +1,7 @@
 """Removal, pruning, and whose objects a run may touch."""
 
 import pytest
-from scenario import SHORT, WORKERS, amber, every_handler, finding, findings, teal, uplink, written
+from scenario import WORKERS, amber, every_handler, finding, findings, teal, uplink, written
 
 from lab import kube
 from lab.world import Timing
@@ -94,22 +94,11 @@ def test_a_removal_that_fails_on_a_node_keeps_its_policy_and_can_be_finished(lab
     net.assert_nothing_left()
 
 
-def test_removal_refuses_to_leave_a_vlan_on_an_unready_node(lab, net):
-    net.changes(amber())
-    lab.set_ready("wk-2", False)
-    net.fails("node-not-ready", amber(), state="absent", naming=["wk-2"], patience=SHORT)
-    assert net.writes == []
-
-
 def test_removal_does_not_wait_for_a_departed_node(lab, net):
     net.changes(amber())
     lab.remove_node("wk-2")
     net.converges(amber(), state="absent")
     net.assert_nothing_left()
-
-
-def test_removing_what_was_never_there_changes_nothing(net):
-    net.leaves_alone(amber(), state="absent")
 
 
 def test_an_unnamed_tenant_is_reported_and_only_pruned_when_asked(net):

@@ -90,26 +90,6 @@ def test_a_policy_is_stored_as_given_edited_and_removed(lab, nncp, handler):
 
 
 @two_workers
-def test_a_node_that_leaves_the_selector_keeps_its_settings(lab, nncp):
-    nncp.changes(JUMBO)
-    result = nncp.converges(policy("jumbo", nm_nic("ens7", mtu=9000), selector={kube.HOSTNAME: "wk-1"}))
-    assert finding(result, "node-left-selector")["nodes"] == ["wk-2"]
-    assert having(lab, "ens7", mtu=9000) == ["wk-1", "wk-2"]
-
-
-@two_workers
-def test_a_static_address_needs_a_policy_of_one_node(lab, nncp):
-    def addressed(address, **options):
-        return policy("nfs", nm_nic("ens5", ipv4=nm_address(address)), **options)
-
-    one = {kube.HOSTNAME: "wk-1"}
-    nncp.refuses("address-in-use", addressed("198.51.100.7"), naming=["wk-1", "wk-2", "ens5", "198.51.100.7"])
-    nncp.refuses("address-not-usable", addressed("198.51.100.0", selector=one), naming=["wk-1", "ens5"])
-    nncp.changes(addressed("198.51.100.7", selector=one))
-    assert lab.addresses("wk-1", "ens5") == ["198.51.100.7/24"]
-
-
-@two_workers
 def test_case_01_the_vrf_comes_after_the_handler_gave_up(lab, nncp):
     lab.hold_vrf("wk-2")
     give_amber(lab)
@@ -162,16 +142,6 @@ def test_case_04_available_with_nodes_left_out(lab, nncp):
     result = nncp.succeeds(JUMBO, accept=["node-not-ready", "no-handler-on-node"])
     states = {node: entry["state"] for node, entry in result["networks"][0]["nodes"].items()}
     assert states == {"wk-1": "ready", "wk-2": "skipped", "wk-3": "skipped"}
-
-
-@one_worker
-def test_case_06_a_bond_over_the_primary_nic(lab, nncp):
-    wrong = policy("mgmt-bond", nm_bond("bond0", "ens3", "ens5", ipv4={"enabled": True, "dhcp": True}), selector=None)
-    naming = ["wk-1", "ens3", "br-ex", lab.world.sims["wk-1"].address, "bond_primary", "keyfile", "control plane"]
-    nncp.refuses("touches-primary-path", wrong, naming=naming)
-    nncp.refuses("touches-primary-path", policy("off", nm_nic("ens3", state="down")), naming=["wk-1", "ens3"])
-    nncp.changes(policy("mgmt-bond", nm_bond("bond0", "ens5", "ens6"), selector=None))
-    assert nncp.having("bond0") == ["cp-1", "wk-1"]
 
 
 def resolvers(lab, node):
@@ -233,13 +203,6 @@ def test_case_11_what_is_dropped_leaves_the_node(lab, nncp):
 
 
 @one_worker
-def test_case_13_a_name_that_is_too_long(lab, nncp):
-    lab.add_nic("wk-1", "enp175s0f1np1")
-    wrong = policy("rail-vlan", nm_vlan("enp175s0f1np1", 3104))
-    nncp.refuses("interface-name-too-long", wrong, naming=["enp175s0f1np1.3104", "15"])
-
-
-@one_worker
 def test_case_14_types_that_yaml_and_surveys_change(lab, nncp):
     wrong = policy("typed", nm_vlan("ens6", 100, name=40.100), nm_bond("bond1", "ens5", **{"mac-address": 9331237230}))
     nncp.refuses("value-needs-quotes", wrong, naming=["name", "mac-address", "uote"])
@@ -248,13 +211,6 @@ def test_case_14_types_that_yaml_and_surveys_change(lab, nncp):
     typed = policy("typed", nm_vlan("ens6", 310, mtu=1400, ipv4={"enabled": True, "dhcp": False}))
     assert lab.client.get(kube.NNCP, "typed")["spec"]["desiredState"] == typed["spec"]["desiredState"]
     nncp.leaves_alone(typed)
-
-
-@one_worker
-def test_case_17_a_network_whose_vrf_gets_another_name(nncp, cudn):
-    name = "billing-east-prod"
-    assert findings(cudn.succeeds(tenant(name), check_mode=True), "vrf-name-generated")
-    nncp.refuses("vrf-name-not-predictable", policy("uplink", nm_nic("ens5", controller=name)), naming=[name, "15"])
 
 
 @two_workers

@@ -142,6 +142,11 @@ class Site(Cluster, Outcomes):
     def link(self, name, node="wk-1"):
         return self.machines[node].interfaces()[name]
 
+    def addresses(self, interface, node="wk-1"):
+        link = self.link(interface, node)
+        found = [entry for family in ("ipv4", "ipv6") for entry in link[family].get("address", [])]
+        return [f"{entry['ip']}/{entry['prefix-length']}" for entry in found if not entry["ip"].startswith("fe80")]
+
     def having(self, interface):
         return sorted(name for name, machine in self.machines.items() if interface in machine.interfaces())
 

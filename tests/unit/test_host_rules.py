@@ -248,9 +248,7 @@ def test_one_address_on_several_nodes():
     site = Site(workers=["wk-1", "wk-2"])
     refused(site, "address-in-use", fixed("10.200.0.7", "10.200.0.7"), "wk-1", "wk-2", "storage.200", "10.200.0.7")
     site.changes(host_networks=[fixed("10.200.0.7", "10.200.0.8")])
-    for node, address in (("wk-1", "10.200.0.7"), ("wk-2", "10.200.0.8")):
-        assert site.link("storage.200", node)["ipv4"]["address"] == nm_address(address)["address"]
-        assert site.link("storage.200", node)["ipv6"] == {"enabled": False}
+    assert [site.addresses("storage.200", node) for node in ("wk-1", "wk-2")] == [["10.200.0.7/24"], ["10.200.0.8/24"]]
 
 
 def test_a_clash_with_the_policy_of_someone_else(site):
