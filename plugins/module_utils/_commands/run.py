@@ -11,7 +11,9 @@ from .._base.result import Outcome, Result
 from .._converge.context import Context
 from .._converge.converge import converge
 from .._converge.failure_check import previous_states
+from .._converge.hooks import BatchHook
 from .._converge.node_stage import await_changed_nodes
+from .._converge.sessions import SessionHook
 from .._converge.waiting import Waiter
 from .._kube.client import Client, Transport
 from .._kube.lease import Lease, StalePlanError
@@ -30,6 +32,7 @@ from .._plan.changes import Plan
 from .._plan.health import assess
 from .._plan.planner import make_plan
 from .._plan.policy_readiness import reach_blockers
+from .._probe.hook import ProbeHook
 from .._probe.prober import Prober
 from .settings import probe_options, rollout_options
 
@@ -52,6 +55,7 @@ class Run:
         self._shown: Json = {"plan": []}
         self._writes_planned = False
         self._last_plan: Plan | None = None
+        self._prober: Prober | None = None
 
     def execute(self, connect: Callable[[], Transport]) -> Json:
         params = self._params
@@ -71,16 +75,22 @@ class Run:
         )
         context.findings += input_findings
         if params.get("probe"):
-            context.prober = Prober(probe_options(params), client, self._progress, lambda: reader.cluster)
+            self._prober = Prober(probe_options(params), client, self._progress, lambda: reader.cluster)
         try:
             self._converge_in_rounds(context)
         except RunError as error:
             return self._report(context, list(error.findings), failed=True)
         finally:
             lease.release()
-            if context.prober:
-                context.prober.close()
+            if self._prober:
+                self._prober.close()
         return self._report(context, [], failed=False)
+
+    def _hooks(self, context: Context) -> list[BatchHook]:
+        hooks: list[BatchHook] = [SessionHook(context)]
+        if self._prober:
+            hooks.append(ProbeHook(context, self._prober))
+        return hooks
 
     def _converge_in_rounds(self, context: Context) -> None:
         for _ in range(_ROUNDS):
@@ -89,7 +99,7 @@ class Run:
                 return
             labels = {node.name: node.labels for node in context.cluster.nodes.values()}
             try:
-                converge(context, plan)
+                converge(context, plan, self._hooks(context))
             except StalePlanError:
                 self._progress.say("Another run was at work; reading the cluster again")
                 self._shown = {"plan": []}
@@ -154,7 +164,7 @@ class Run:
         plan = self._last_plan if fresh and not self._writes_planned else None
         plan = plan or make_plan(self._networks, cluster, adopt=params["adopt"], prune=params["prune"])
         health = assess(plan, cluster, params["accept"])
-        findings = [*self._findings, *context.findings, *(context.prober.accepted if context.prober else [])]
+        findings = [*self._findings, *context.findings, *(self._prober.accepted if self._prober else [])]
         seen = [] if failed else plan.findings + health.findings
         blocked = any(each.blocks(params["accept"]) for each in seen)
         # What a check-mode run has planned to mend is no finding.

@@ -5,14 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .._base.findings import Finding
-from .._base.names import join_names
 from .._base.progress import Progress
 from .._kube.reader import ClusterReader
 from .._kube.writer import Writer
 from .._nmstate.state import NetState
 from .._objects.cluster import Cluster
-from .._plan.changes import Change, Plan
-from .._probe.prober import Prober
+from .._plan.changes import Change
 from .options import RolloutOptions
 from .waiting import Waiter
 
@@ -24,7 +22,6 @@ class Context:
     writer: Writer
     waiter: Waiter
     progress: Progress
-    prober: Prober | None = None
     findings: list[Finding] = field(default_factory=list)  # warnings that arise on the way
     # For each node that has been reached: its state before, and the changes made since.
     earlier: dict[str, tuple[NetState, list[Change]]] = field(default_factory=dict)
@@ -32,9 +29,3 @@ class Context:
     @property
     def cluster(self) -> Cluster:
         return self.reader.cluster
-
-    def pass_probes(self, plan: Plan, changes: list[Change] | None = None) -> None:
-        targets = self.prober.targets(plan, changes) if self.prober else {}
-        if self.prober and targets:
-            self.progress.say(f"Probing {join_names(targets)}")
-            self.waiter.wait_for(self.prober.test(targets))

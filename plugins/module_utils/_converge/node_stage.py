@@ -3,44 +3,52 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator, Sequence
 
 from .._base.findings import RunError
 from .._base.names import join_names
-from .._objects.resources import NODE, NODE_STATE, SESSION
+from .._objects.resources import NODE, NODE_STATE
 from .._plan.batches import in_order, node_batches
 from .._plan.blockers import Read
 from .._plan.changes import KEEP, UPDATE, Change, Plan
 from .._plan.policy_readiness import reach_blockers
 from .context import Context
 from .failure_check import examine, remember
+from .hooks import Batch, BatchHook
 from .rollout import Rollout
-from .sessions import SessionWatch
 from .waiting import Task
 
 
-def change_nodes(context: Context, plan: Plan, title: str, changes: list[Change]) -> None:
+def change_nodes(context: Context, plan: Plan, title: str, changes: list[Change], hooks: Sequence[BatchHook]) -> None:
     work = in_order(changes)
     rollouts = {id(change): Rollout(context, change, context.progress.now()) for change in work}
     active = [change for change in work if change.wanted or change.removal]
     if not all(change.network.absent for change in active):
-        # What failed its probes on one node must not go on to the next node in the next run.
-        busy = {change.network.identity for change in active if change.action == UPDATE or change.stored is None}
-        context.pass_probes(
-            plan, [each for each in changes if each.network.identity in busy and id(each) not in rollouts]
-        )
-    for is_per_node, group in itertools.groupby(active, key=lambda change: bool(change.resource.node)):
-        # The handler paces a policy for many nodes by itself, so each such policy is one batch.
-        run = list(group)
-        batches = node_batches(run, context.options.batch, context.cluster) if is_per_node else [{"": [c]} for c in run]
-        for number, lanes in enumerate(batches, start=1):
-            nodes = [node for name, lane in lanes.items() for node in ([name] if name else lane[0].nodes)]
-            context.reader.refresh(Read(NODE, name) for name in context.earlier)
-            await_changed_nodes(context)
-            context.progress.say(f"{title}, batch {number} of {len(batches)}: {join_names(nodes)}")
-            _change_batch(context, list(lanes.values()), rollouts)
-            context.pass_probes(plan, [change for lane in lanes.values() for change in lane])
+        done = _done_already(changes, work)
+        for hook in hooks:
+            hook.before_stage(plan, done)
+    for batch in _batches(context, plan, title, active):
+        _run_batch(context, batch, rollouts, hooks)
     # Only now is everything that a policy hands over declared by another.
     context.waiter.run(rollout.delete() for rollout in rollouts.values())
+
+
+def _done_already(changes: list[Change], work: list[Change]) -> list[Change]:
+    """The policies that need no work, of networks that have one to create or update."""
+    busy = {change.network.identity for change in work if change.action == UPDATE or change.stored is None}
+    to_do = {id(change) for change in work}
+    return [change for change in changes if change.network.identity in busy and id(change) not in to_do]
+
+
+def _batches(context: Context, plan: Plan, title: str, changes: list[Change]) -> Iterator[Batch]:
+    for is_per_node, group in itertools.groupby(changes, key=lambda change: bool(change.resource.node)):
+        if is_per_node:
+            batches = node_batches(list(group), context.options.batch, context.cluster)
+        else:
+            # The handler paces a policy for many nodes by itself, so each such policy is one batch.
+            batches = [{"": [change]} for change in group]
+        for number, queues in enumerate(batches, start=1):
+            yield Batch(plan, title, number, len(batches), list(queues.values()))
 
 
 def await_changed_nodes(context: Context) -> None:
@@ -50,30 +58,35 @@ def await_changed_nodes(context: Context) -> None:
     )
 
 
-def _change_batch(context: Context, lanes: list[list[Change]], rollouts: dict[int, Rollout]) -> None:
-    changes = [change for lane in lanes for change in lane]
-    sessions = [session for change in changes for session in change.sessions]
+def _run_batch(context: Context, batch: Batch, rollouts: dict[int, Rollout], hooks: Sequence[BatchHook]) -> None:
+    context.reader.refresh(Read(NODE, name) for name in context.earlier)
+    await_changed_nodes(context)
+    context.progress.say(f"{batch.title}, batch {batch.number} of {batch.total}: {join_names(batch.nodes)}")
     # The first reading may be many minutes old, and a node may have rebooted since.
-    reads = [Read(NODE_STATE, node) for change in changes for node in change.nodes]
-    context.reader.refresh(reads + [Read(SESSION)] * bool(sessions))
-    writes = [change for change in changes if change.action != KEEP]
+    context.reader.refresh(Read(NODE_STATE, node) for change in batch.changes for node in change.nodes)
+    for hook in hooks:
+        hook.before(batch)
+    _apply_batch(context, batch, rollouts)
+    for hook in hooks:
+        hook.after(batch)
+
+
+def _apply_batch(context: Context, batch: Batch, rollouts: dict[int, Rollout]) -> None:
+    writes = [change for change in batch.changes if change.action != KEEP]
     before = remember(context, writes)
-    watch = SessionWatch(context, [each for change in changes if change.disruptive for each in change.sessions])
     try:
-        context.waiter.run(_lane(context, [rollouts[id(change)] for change in lane], lane) for lane in lanes)
+        context.waiter.run(_apply_queue(context, queue, rollouts) for queue in batch.queues)
     except RunError as error:
         raise RunError(*error.findings, *examine(context, writes, before, error.findings)) from None
-    if sessions:
-        context.reader.refresh([Read(SESSION)])
-        watch.wait(sessions)
 
 
-def _lane(context: Context, rollouts: list[Rollout], changes: list[Change]) -> Task:
+def _apply_queue(context: Context, queue: list[Change], rollouts: dict[int, Rollout]) -> Task:
     """One node's changes. Uplinks do not depend on each other; host networks may."""
-    if changes[0].network.has_uplinks:
+    own = [rollouts[id(change)] for change in queue]
+    if queue[0].network.has_uplinks:
         for step in (Rollout.undo, Rollout.settle):
-            yield from context.waiter.together(map(step, rollouts))
+            yield from context.waiter.together(map(step, own))
         return
-    for rollout in rollouts:
+    for rollout in own:
         yield from rollout.undo()
         yield from rollout.settle()

@@ -8,8 +8,9 @@ from .._base.findings import Finding
 from .._objects.resources import SESSION
 from .._objects.status import Session
 from .._plan.blockers import Blocker, Read
-from .._plan.tenant_readiness import session_blockers
+from .._plan.sessions import session_blockers
 from .context import Context
+from .hooks import Batch, BatchHook
 
 _LONGEST_SETTLE = 135.0  # frr-k8s polls every 120 s
 
@@ -32,11 +33,29 @@ class SessionWatch:
         def unconfirmed() -> list[Blocker]:
             if context.progress.now() >= believed_from:
                 return []
-            return [
-                _old_report(each) for each, old in self._before.items() if context.cluster.sessions.get(each) == old
-            ]
+            current = context.cluster.sessions
+            return [_old_report(session) for session, old in self._before.items() if current.get(session) == old]
 
         context.waiter.wait_for(lambda: also() + session_blockers(sessions, context.cluster) + unconfirmed())
+
+
+class SessionHook(BatchHook):
+    """The sessions that run over a batch's links must be up before the next batch."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._watch = SessionWatch(context, ())
+
+    def before(self, batch: Batch) -> None:
+        if batch.sessions:
+            self._context.reader.refresh([Read(SESSION)])
+        at_risk = [session for change in batch.changes if change.disruptive for session in change.sessions]
+        self._watch = SessionWatch(self._context, at_risk)
+
+    def after(self, batch: Batch) -> None:
+        if batch.sessions:
+            self._context.reader.refresh([Read(SESSION)])
+            self._watch.wait(batch.sessions)
 
 
 def _old_report(session: Session) -> Blocker:

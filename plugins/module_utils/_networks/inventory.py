@@ -10,7 +10,7 @@ from .._objects.cluster import Cluster
 from .._objects.network import FRR_CONFIGURATION, NNCP, SINGLE_CUDN, Network, identity_of
 from .._objects.resources import ADVERTISEMENT, CUDN, GENERATED_BY_LABEL, PEERING, POLICY, VTEP
 from .._objects.status import Session
-from .._plan.tenant_readiness import session_blockers
+from .._plan.sessions import session_blockers
 
 _KINDS = {
     POLICY: NNCP,

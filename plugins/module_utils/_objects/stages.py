@@ -17,24 +17,27 @@ class Mode(Enum):
 
 
 class Stage(NamedTuple):
-    title: str
+    title: str  # neighbours with one title are carried out as one step
     mode: Mode
     sync_wave: int  # users have these numbers in Git
+    removal_title: str = ""  # with none, the stage has no part in the backward pass
+    drops_first: bool = False  # what a network that stays has dropped goes in the backward pass too
 
 
+# Host networks are added and removed in one stage, so that a link can move from one to another.
 HOST_NETWORKS = Stage("Host networks", Mode.NODE_BATCHES, 1)
-UNDERLAYS = Stage("Underlay", Mode.NODE_BATCHES, 1)
-VTEPS = Stage("VTEP", Mode.OBJECTS, 2)
-NAMESPACES = Stage("Namespaces and networks", Mode.OBJECTS, 3)
-NETWORKS = Stage("Namespaces and networks", Mode.OBJECTS, 4)
-UPLINKS = Stage("Uplinks", Mode.NODE_BATCHES, 5)
-PEERINGS = Stage("Peering", Mode.PEERING, 6)
-ADVERTISEMENTS = Stage("Advertising", Mode.PEERING, 7)
-ATTACHMENTS = Stage("Pod VRFs", Mode.OBJECTS, 8)
+UNDERLAYS = Stage("Underlay", Mode.NODE_BATCHES, 1, "Removing the underlay")
+VTEPS = Stage("VTEP", Mode.OBJECTS, 2, "Removing the VTEP")
+NAMESPACES = Stage("Namespaces and networks", Mode.OBJECTS, 3)  # a namespace is never deleted
+NETWORKS = Stage("Namespaces and networks", Mode.OBJECTS, 4, "Removing networks")
+UPLINKS = Stage("Uplinks", Mode.NODE_BATCHES, 5, "Removing uplinks")
+PEERINGS = Stage("Peering", Mode.PEERING, 6, "Removing peering")
+ADVERTISEMENTS = Stage("Peering", Mode.PEERING, 7, "Withdrawing routes")
+ATTACHMENTS = Stage("Pod VRFs", Mode.OBJECTS, 8, "Removing pod VRFs", drops_first=True)
 
 STAGES = (HOST_NETWORKS, UNDERLAYS, VTEPS, NAMESPACES, NETWORKS, UPLINKS, PEERINGS, ADVERTISEMENTS, ATTACHMENTS)
 
-# A kind of network names only the objects that it puts elsewhere.
+# A kind of network names only the objects that it puts elsewhere. Within a stage, objects go in this order.
 USUAL_STAGES: Mapping[ApiKind, Stage] = {
     kinds.POLICY: HOST_NETWORKS,
     kinds.VTEP: VTEPS,

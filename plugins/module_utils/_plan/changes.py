@@ -7,19 +7,8 @@ from dataclasses import dataclass, field
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.network import Network
-from .._objects.resources import (
-    ADDITIONAL_NETWORK,
-    ADVERTISEMENT,
-    ATTACHMENT,
-    CUDN,
-    NAMESPACE,
-    PEERING,
-    POLICY,
-    VTEP,
-    ApiKind,
-    Resource,
-)
-from .._objects.stages import UPLINKS
+from .._objects.resources import ApiKind, Resource
+from .._objects.stages import STAGES, USUAL_STAGES, Stage
 from .._objects.status import Session
 
 CREATE = "create"
@@ -28,7 +17,7 @@ DELETE = "delete"
 RETRY = "retry"  # the same spec under a new generation
 KEEP = "keep"
 
-_STAGES = (VTEP, NAMESPACE, CUDN, POLICY, PEERING, ADVERTISEMENT, ATTACHMENT, ADDITIONAL_NETWORK)
+_KIND_ORDER = {kind: place for place, kind in enumerate(USUAL_STAGES)}
 
 
 @dataclass
@@ -44,7 +33,7 @@ class Change:
     unfinished: bool = False  # an earlier run left these nodes unfinished, so they go first
     sessions: list[Session] = field(default_factory=list)  # must be up before the next batch
     disruptive: bool = False  # those sessions may drop
-    dependents: list[str] = field(default_factory=list)  # what rides on the interfaces that change
+    dependents: list[str] = field(default_factory=list)  # what depends on the interfaces that change
     cleaned_by_node: bool = False  # a shared policy whose nodes are cleaned one by one, by other changes
 
     @property
@@ -53,6 +42,10 @@ class Change:
         if resource is None:
             raise ValueError("a change needs a wanted or a stored object")
         return resource
+
+    @property
+    def stage(self) -> Stage:
+        return self.network.stage_of(self.resource.kind)
 
 
 @dataclass
@@ -72,13 +65,25 @@ class Plan:
         planned = {change.resource.key: change.wanted for change in self.of_kind(kind)}
         return list(filter(None, {**cluster.objects[kind], **planned}.values()))
 
+    def by_stage(self) -> dict[Stage, list[Change]]:
+        """Every stage, in order."""
+        grouped: dict[Stage, list[Change]] = {stage: [] for stage in STAGES}
+        for change in sorted(self.changes, key=_kind_order):
+            grouped[change.stage].append(change)
+        return grouped
+
     def writes(self) -> list[Change]:
         """In the order of the stages: removals backwards, then the rest."""
+        writes = [change for change in self.changes if change.action != KEEP]
+        return sorted(writes, key=_listed_order) + self.superseded
 
-        def stage(change: Change) -> int:
-            number = _STAGES.index(change.resource.kind) + 1
-            if change.resource.kind == POLICY and change.network.stage_of(POLICY) != UPLINKS:
-                number = 0  # host networks and the underlay come before all else
-            return -number if change.network.absent else number
 
-        return sorted((change for change in self.changes if change.action != KEEP), key=stage) + self.superseded
+def _kind_order(change: Change) -> int:
+    return _KIND_ORDER[change.resource.kind]
+
+
+def _listed_order(change: Change) -> tuple[int, int]:
+    """Stages of one wave are listed together. The first wave is the turning point, for removals too."""
+    wave = change.stage.sync_wave - STAGES[0].sync_wave
+    direction = -1 if change.network.absent else 1
+    return (direction * wave, direction * _kind_order(change))

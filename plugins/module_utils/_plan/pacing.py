@@ -14,7 +14,7 @@ from .._objects.cluster import Cluster
 from .._objects.resources import PEERING, POLICY, desired_of
 from .._objects.status import Session
 from .changes import KEEP, UPDATE, Change, Plan
-from .tenant_readiness import expected_sessions, session_blockers
+from .sessions import expected_sessions, session_blockers
 
 
 def add_pacing(plan: Plan, cluster: Cluster) -> None:

@@ -9,8 +9,9 @@ from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.resources import ADVERTISEMENT, PEERING, Resource, selects
 from .._objects.status import Session
+from .advertisement_readiness import generated_copies
 from .changes import KEEP, UPDATE, Change, Plan
-from .tenant_readiness import expected_sessions, generated_copies
+from .sessions import expected_sessions
 
 
 def plan_peering(plan: Plan, cluster: Cluster) -> None:

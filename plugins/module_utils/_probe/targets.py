@@ -20,7 +20,7 @@ from .._objects.resources import ADVERTISEMENT, CUDN, PEERING, POLICY, Resource,
 from .._objects.stages import UPLINKS
 from .._objects.status import Session
 from .._plan.changes import Change, Plan
-from .._plan.tenant_readiness import expected_sessions
+from .._plan.sessions import expected_sessions
 
 
 class Path(NamedTuple):

@@ -12,7 +12,7 @@ from ..._objects.resources import ADVERTISEMENT, GENERATED_BY_LABEL, PEERING, Re
 from ..._objects.status import Session
 from ..changes import KEEP, Plan
 from ..peering_plan import clashes
-from ..tenant_readiness import links_in
+from ..sessions import links_in
 
 
 def check_peering(plan: Plan, cluster: Cluster) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from ..._objects.cluster import Cluster
 from ..._objects.cudns import subnets_of
 from ..._objects.resources import CUDN, VTEP, Resource
 from ..changes import CREATE, KEEP, Plan
-from ..other_readiness import vtep_blockers
+from ..network_readiness import vtep_blockers
 
 _VRFS = ("macVRF", "ipVRF")
 

@@ -1,0 +1,78 @@
+"""FRRConfigurations and advertisements. OVN copies the one for the other, so their edits go together."""
+
+from __future__ import annotations
+
+from .._kube.client import ApiError
+from .._objects.resources import ADVERTISEMENT, FRR_STATE, PEERING, SESSION, ApiKind, Resource
+from .._objects.stages import ADVERTISEMENTS, PEERINGS
+from .._plan.blockers import Blocker, Persistence, Read
+from .._plan.changes import DELETE, KEEP, Change, Plan
+from .._plan.readiness import object_blockers
+from .._plan.sessions import served_sessions
+from .context import Context
+from .object_stage import announce, delete_objects, write_objects
+from .sessions import SessionWatch
+
+
+def peer_and_advertise(context: Context, plan: Plan, changes: list[Change]) -> None:
+    peerings, advertisements = _of_kind(changes, PEERING), _of_kind(changes, ADVERTISEMENT)
+    if plan.reset_sessions:
+        context.reader.refresh([Read(SESSION)])
+    watch = SessionWatch(context, plan.reset_sessions)
+
+    in_the_way = [change for change in advertisements if change.network.identity in plan.withdrawals]
+    delete_objects(context, ADVERTISEMENTS.removal_title, in_the_way)
+    delete_objects(context, "Replacing peering", [change for change in peerings if change.recreate])
+    # New configurations come before old ones go, so that no node is ever without a router.
+    _write_peerings(context, plan, peerings)
+    dropped = [change for change in peerings if change.action == DELETE and not change.recreate]
+    delete_objects(context, "Removing old peering", dropped)
+    write_objects(context, "Advertising", advertisements)
+    _await_routing(context, watch, peerings, advertisements)
+
+
+def retire_superseded(context: Context, plan: Plan) -> None:
+    """Others' objects that an adoption replaces. Ours must be up first."""
+    delete_objects(context, "Retiring the adopted advertisements", _of_kind(plan.superseded, ADVERTISEMENT))
+    delete_objects(context, "Retiring the adopted peering", _of_kind(plan.superseded, PEERING))
+
+
+def _of_kind(changes: list[Change], kind: ApiKind) -> list[Change]:
+    return [change for change in changes if change.resource.kind == kind]
+
+
+def _write_peerings(context: Context, plan: Plan, peerings: list[Change]) -> None:
+    plain = [change for change in peerings if change.network.identity not in plan.withdrawals]
+    write_objects(context, PEERINGS.title, plain)
+    for change in peerings:
+        if change.network.identity in plan.withdrawals and change.wanted and change.action != KEEP:
+            announce(context, PEERINGS.title, [change])
+            _write_after_withdrawal(context, change.wanted)
+
+
+def _write_after_withdrawal(context: Context, peering: Resource) -> None:
+    """The webhook's cache can hold the deleted copies a little longer than the API server does."""
+
+    def attempt() -> list[Blocker]:
+        try:
+            context.writer.write(peering, context.cluster)
+        except ApiError as error:
+            if "invalid for node" not in error.message:
+                raise
+            reads = (Read(PEERING, peering.key),)
+            return [Blocker("frr-k8s to admit the peering", error.finding, reads, Persistence.SUSPECT)]
+        return []
+
+    context.waiter.wait_for(attempt)
+
+
+def _await_routing(context: Context, watch: SessionWatch, peerings: list[Change], advertisements: list[Change]) -> None:
+    if context.writer.changed and peerings:
+        context.progress.say("Waiting for the advertisements and BGP sessions")
+        context.reader.refresh([Read(ADVERTISEMENT), Read(SESSION), Read(FRR_STATE)])
+    sessions = []
+    for change in peerings:
+        if change.wanted:
+            sessions += served_sessions(change.network, [change.wanted], context.cluster)
+    wanted = [change for change in advertisements if change.wanted]
+    watch.wait(sessions, lambda: [blocker for change in wanted for blocker in object_blockers(change, context.cluster)])
