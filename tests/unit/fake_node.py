@@ -101,7 +101,7 @@ class FakeNode:
     def convert(self, bond=BOND):
         self.swap(bond)
         self.boot()
-        assert self.step("status")["shortcomings"] == []
+        assert self.step("status")["problems"] == []
         assert self.step("confirm")["confirmed"]
 
     def files(self):

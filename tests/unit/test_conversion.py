@@ -59,7 +59,7 @@ def test_case_07_the_bond_keeps_the_identity_of_the_nic_with_the_lease(tmp_path)
     assert (bond["ipv4"], bond["ipv6"]) == ({"method": "auto", "dhcp-client-id": "mac"}, ipv6)
     node.boot()
     node.links["br-ex"] = link("br-ex", "openvswitch", ["192.0.2.99/24"], dynamic=True)
-    assert node.step("status")["shortcomings"] == ["br-ex lacks 192.0.2.21"]
+    assert node.step("status")["problems"] == ["br-ex lacks 192.0.2.21"]
 
 
 def test_an_identity_from_the_permanent_mac_is_spelt_out(tmp_path):
@@ -193,8 +193,8 @@ def test_what_nmcli_would_drop_is_refused(node):
 def test_lacp_needs_a_partner_on_every_port(node):
     node.swap({**BOND, "mode": "802.3ad"})
     node.boot()
-    assert len(node.step("status")["shortcomings"]) == 2
+    assert len(node.step("status")["problems"]) == 2
     node.links["bond0"]["linkinfo"]["info_data"]["ad_info"] = {"aggregator": 1, "partner_mac": "00:00:5e:00:53:99"}
     for name, aggregator in (("eno1", 1), ("eno2", 2)):
         node.links[name]["linkinfo"]["info_slave_data"] = {"ad_aggregator_id": aggregator}
-    assert node.step("status")["shortcomings"] == ["eno2 has no LACP partner in the bond's aggregator"]
+    assert node.step("status")["problems"] == ["eno2 has no LACP partner in the bond's aggregator"]

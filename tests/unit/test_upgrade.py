@@ -38,7 +38,7 @@ def assert_original(node):
 def test_a_rerun_on_a_converted_node_changes_nothing(tmp_path):
     node = node_at("converted", tmp_path)
     plan, status = node.step("plan", BOND), node.step("status")
-    assert (plan["findings"], plan["paths"], plan["shortcomings"]) == ([], [], [])
+    assert (plan["findings"], plan["paths"], plan["problems"]) == ([], [], [])
     assert (status["guard"], status["guard_installed"]) == (None, False)
     assert read_tree(tmp_path) == NODE["converted"]
 
@@ -62,7 +62,7 @@ def test_a_trial_is_read_and_confirmed(tmp_path):
     node = node_at("on trial", tmp_path)
     status = node.step("status")
     assert (status["guard"]["phase"], status["guard"]["trial"]) == ("swapped", status["boot_id"])
-    assert (status["guard"]["has_expectation"], status["shortcomings"]) == (True, [])
+    assert (status["guard"]["has_expectation"], status["problems"]) == (True, [])
     assert node.step("confirm")["confirmed"]
     assert network_files(read_tree(tmp_path)) == network_files(NODE["converted"])
     assert (node.step("plan", BOND)["paths"], node.guard.is_installed()) == ([], False)
@@ -71,7 +71,7 @@ def test_a_trial_is_read_and_confirmed(tmp_path):
 def test_a_trial_is_held_to_what_it_expected(tmp_path):
     node = node_at("on trial", tmp_path)
     node.links["br-ex"]["addr_info"][0]["local"] = "192.0.2.22"
-    assert "192.0.2.21" in " ".join(node.step("status")["shortcomings"])
+    assert "192.0.2.21" in " ".join(node.step("status")["problems"])
 
 
 def test_a_trial_is_rolled_back(tmp_path):

@@ -10,8 +10,8 @@ from .._base.findings import Finding, RunError
 from .bond_profiles import Bond
 from .conversion import Conversion, plan_bond, plan_return
 from .guard import ROLLED_BACK, UNIT, Guard
-from .proof import shortcomings
-from .survey import Command, Survey, run_command, survey
+from .host_facts import Command, HostFacts, gather_facts, run_command
+from .proof import problems_with
 from .transaction import check_readback, diffs, guard_source
 
 STEPS = ("plan", "swap", "reboot", "status", "confirm", "roll_back", "dismiss")
@@ -31,16 +31,16 @@ class BondSteps:
         except (OSError, RuntimeError) as error:
             return {"findings": [asdict(Finding("node-command-failed", f"The step {step} failed: {error}"))]}
 
-    def _conversion(self, request: dict[str, Any], found: Survey) -> Conversion:
+    def _conversion(self, request: dict[str, Any], facts: HostFacts) -> Conversion:
         given = request["bond"]
         if given["state"] == "absent":
-            return plan_return(found)
-        plan = plan_bond(Bond(given["name"], given["mode"], tuple(given["ports"]), given["options"] or {}), found)
+            return plan_return(facts)
+        plan = plan_bond(Bond(given["name"], given["mode"], tuple(given["ports"]), given["options"] or {}), facts)
         plan.findings += check_readback(plan.changes, self._run)
         return plan
 
     def _status(self, request: dict[str, Any]) -> dict[str, Any]:
-        found, state = survey(self._root, self._run), self._guard.state()
+        facts, state = gather_facts(self._root, self._run), self._guard.state()
         expected = state and state["phase"] != ROLLED_BACK and state["expected"]
         return {
             "boot_id": self._guard.boot_id(),
@@ -48,25 +48,25 @@ class BondSteps:
             # The guard's clock starts early in a trial boot, so the uptime errs on the safe side.
             "seconds_left": state["timeout"] - time.monotonic() if state else 0,
             "guard_installed": self._guard.is_installed(),
-            "addresses": [address.split("/")[0] for link in found.links.values() for address in link.addresses],
-            "shortcomings": list(shortcomings(expected, found)) if expected else [],
+            "addresses": [address.split("/")[0] for link in facts.links.values() for address in link.addresses],
+            "problems": list(problems_with(expected, facts)) if expected else [],
         }
 
     def _plan(self, request: dict[str, Any]) -> dict[str, Any]:
-        found = survey(self._root, self._run)
-        plan = self._conversion(request, found)
+        facts = gather_facts(self._root, self._run)
+        plan = self._conversion(request, facts)
         is_finished = plan.expected and not plan.changes
         return {
             "findings": [asdict(finding) for finding in plan.findings],
             "paths": list(plan.changes),
             "claimed": plan.claimed,
-            "diff": diffs(plan.changes, found),
-            "shortcomings": list(shortcomings(plan.expected, found)) if is_finished else [],
+            "diff": diffs(plan.changes, facts),
+            "problems": list(problems_with(plan.expected, facts)) if is_finished else [],
         }
 
     def _swap(self, request: dict[str, Any]) -> dict[str, Any]:
         # Planned again, for the drain may have taken long.
-        plan = self._conversion(request, survey(self._root, self._run))
+        plan = self._conversion(request, gather_facts(self._root, self._run))
         if blocking := [finding for finding in plan.findings if finding.blocks(request["accept"])]:
             raise RunError(*blocking)
         if list(plan.changes) != request["paths"]:

@@ -6,34 +6,34 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._schema.bonds import LACP
-from .survey import BRIDGE, Survey
+from .host_facts import BRIDGE, HostFacts
 
 
-def shortcomings(expected: dict[str, Any], survey: Survey) -> Iterator[str]:
-    bridge = survey.links.get(BRIDGE)
+def problems_with(expected: dict[str, Any], facts: HostFacts) -> Iterator[str]:
+    bridge = facts.links.get(BRIDGE)
     if bridge is None:
         yield "br-ex does not exist"
         return
-    if survey.uplink != expected["uplink"]:
-        yield f"br-ex is on {survey.uplink or 'nothing'}, not on {expected['uplink']}"
+    if facts.uplink != expected["uplink"]:
+        yield f"br-ex is on {facts.uplink or 'nothing'}, not on {expected['uplink']}"
     for label, want, have in (("MAC", expected["mac"], bridge.mac), ("MTU", expected["mtu"], bridge.mtu)):
         if want != have:
             yield f"br-ex has {label} {have}, not {want}"
     held = {*bridge.addresses, *(address.split("/")[0] for address in bridge.addresses)}
     yield from (f"br-ex lacks {address}" for address in expected["addresses"] if address not in held)
-    for family in sorted(set(expected["default_routes"]) - set(survey.default_routes)):
+    for family in sorted(set(expected["default_routes"]) - set(facts.default_routes)):
         yield f"br-ex has no {family} default route"
     if expected["bond"]:
-        yield from _bond_shortcomings(expected["bond"], survey)
+        yield from _bond_problems(expected["bond"], facts)
 
 
-def _bond_shortcomings(expected: dict[str, Any], survey: Survey) -> Iterator[str]:
+def _bond_problems(expected: dict[str, Any], facts: HostFacts) -> Iterator[str]:
     name = expected["name"]
-    bond = survey.links.get(name)
+    bond = facts.links.get(name)
     if bond is None or bond.mode != expected["mode"]:
         yield f"{name} is not a bond in mode {expected['mode']}"
         return
-    ports = {link.name: link for link in survey.ports_of(name)}
+    ports = {link.name: link for link in facts.ports_of(name)}
     yield from (f"{port} is still in {name}" for port in ports if port not in expected["ports"])
     for port in expected["ports"]:
         if port not in ports:

@@ -8,35 +8,35 @@ from collections.abc import Iterator
 from .._base.findings import Finding, RunError
 from .._schema import bonds
 from .bond_profiles import Bond
+from .host_facts import BRIDGE, DEFAULT_BRIDGE, PROFILES, HostFacts, is_boot_script_profile
 from .links import Link
 from .profile import Profile
 from .sources import rides_on, saved_profiles
-from .survey import BRIDGE, DEFAULT_BRIDGE, PROFILES, Survey, is_boot_script_profile
 
 _PROFILE_BOUND_IDENTITIES = ("stable", "ifname", "stable-ll", "stable-llt", "stable-uuid")
 
 
-def check_node(survey: Survey) -> None:
+def check_node(facts: HostFacts) -> None:
     """Raises where the node's profiles cannot even be understood."""
-    findings = [Finding("profile-unreadable", f"{path}: {reason}") for path, reason in survey.unreadable.items()]
+    findings = [Finding("profile-unreadable", f"{path}: {reason}") for path, reason in facts.unreadable.items()]
     findings += [
         Finding("persistent-br-ex-profile", f"{profile.path} would compete with the br-ex that each boot builds")
-        for profile in survey.profiles
+        for profile in facts.profiles
         if profile.path.startswith(PROFILES) and is_boot_script_profile(profile)
     ]
-    if survey.nmstate_owns_bridge:
+    if facts.nmstate_owns_bridge:
         findings = [Finding("br-ex-managed-by-nmstate", "br-ex is made by nmstate on this node, not from keyfiles")]
-    elif not survey.uplink:
+    elif not facts.uplink:
         findings.append(Finding("unsupported-uplink", "The node has no br-ex with one uplink"))
-    elif not (survey.carrier_of_uplink().is_nic or survey.carrier_of_uplink().kind == "bond"):
-        message = f"The uplink of br-ex, {survey.uplink}, is not a NIC, a bond, or a VLAN on one of them"
+    elif not (facts.carrier_of_uplink().is_nic or facts.carrier_of_uplink().kind == "bond"):
+        message = f"The uplink of br-ex, {facts.uplink}, is not a NIC, a bond, or a VLAN on one of them"
         findings.append(Finding("unsupported-uplink", message))
     if findings:
         raise RunError(*findings)
 
 
-def check_bond(bond: Bond, source: Profile, survey: Survey) -> Iterator[Finding]:
-    carrier = survey.carrier_of_uplink()
+def check_bond(bond: Bond, source: Profile, facts: HostFacts) -> Iterator[Finding]:
+    carrier = facts.carrier_of_uplink()
     for problem, fix in bonds.problems(bond.mode, bond.options, bond.ports, has_mac=True):
         yield Finding("bond-option-invalid", f"On {bond.name}, {problem}", fix)
     if bond.mode == "active-backup" and bond.options.get("fail_over_mac") == "follow":
@@ -48,17 +48,17 @@ def check_bond(bond: Bond, source: Profile, survey: Survey) -> Iterator[Finding]
         yield Finding("bond-option-invalid", message, "Remove arp_interval and its targets; miimon is the default.")
     if not carrier.is_nic and carrier.name != bond.name:
         yield Finding("interface-in-use", f"br-ex is on the bond {carrier.name}", f"Use the name {carrier.name}.")
-    elif carrier.is_nic and bond.name in survey.links:
+    elif carrier.is_nic and bond.name in facts.links:
         yield Finding("interface-in-use", f"The node already has an interface {bond.name}", "Use another name.")
     for name in bond.ports:
-        yield from _check_port(name, carrier, survey)
-    for nic in (survey.links[name] for name in {carrier.name, *bond.ports} if name in survey.links):
-        yield from _check_riders(nic, source, survey) if nic.is_nic else ()
-    if survey.text(DEFAULT_BRIDGE) not in ("", survey.uplink):
-        message = f"{DEFAULT_BRIDGE} names {survey.text(DEFAULT_BRIDGE)[:20]}, but br-ex is on {survey.uplink}"
+        yield from _check_port(name, carrier, facts)
+    for nic in (facts.links[name] for name in {carrier.name, *bond.ports} if name in facts.links):
+        yield from _check_dependents(nic, source, facts) if nic.is_nic else ()
+    if facts.text(DEFAULT_BRIDGE) not in ("", facts.uplink):
+        message = f"{DEFAULT_BRIDGE} names {facts.text(DEFAULT_BRIDGE)[:20]}, but br-ex is on {facts.uplink}"
         yield Finding("unsupported-uplink", message, "Correct or remove that file.")
-    if survey.kernel_arguments:
-        yield Finding("kernel-arguments-win", f"The node boots with {' '.join(survey.kernel_arguments)}")
+    if facts.kernel_arguments:
+        yield Finding("kernel-arguments-win", f"The node boots with {' '.join(facts.kernel_arguments)}")
     for family in ("ipv4", "ipv6") if carrier.is_nic else ():
         for key in ("dhcp-client-id", "dhcp-duid", "dhcp-iaid"):
             if source.ip(family).method != "manual" and source.section(family).get(key) in _PROFILE_BOUND_IDENTITIES:
@@ -66,10 +66,10 @@ def check_bond(bond: Bond, source: Profile, survey: Survey) -> Iterator[Finding]
                 yield Finding("dhcp-identity-may-change", message)
 
 
-def _check_port(name: str, carrier: Link, survey: Survey) -> Iterator[Finding]:
-    link = survey.links.get(name)
+def _check_port(name: str, carrier: Link, facts: HostFacts) -> Iterator[Finding]:
+    link = facts.links.get(name)
     if link is None or not link.is_nic:
-        nics = ", ".join(each.name for each in survey.links.values() if each.kind == "")
+        nics = ", ".join(each.name for each in facts.links.values() if each.kind == "")
         yield Finding("interface-missing", f"The node has no NIC {name}", f"Use one of: {nics}.")
         return
     if not link.carrier:
@@ -79,20 +79,20 @@ def _check_port(name: str, carrier: Link, survey: Survey) -> Iterator[Finding]:
     if link.controller:
         yield Finding("interface-in-use", f"{name} is a port of {link.controller}")
     # A spare NIC on the machine network often has a lease from the installer's catch-all profile.
-    machine = [ipaddress.ip_interface(address).network for address in survey.links[BRIDGE].addresses]
+    machine = [ipaddress.ip_interface(address).network for address in facts.links[BRIDGE].addresses]
     for address in link.addresses:
         if address not in link.dynamic or ipaddress.ip_interface(address).network not in machine:
             yield Finding("interface-in-use", f"{name} has the address {address}")
 
 
-def _check_riders(nic: Link, source: Profile, survey: Survey) -> Iterator[Finding]:
-    live = [link.name for link in survey.links.values() if link.parent == nic.name and link.name != survey.uplink]
-    uplink = survey.links[survey.uplink]
+def _check_dependents(nic: Link, source: Profile, facts: HostFacts) -> Iterator[Finding]:
+    live = [link.name for link in facts.links.values() if link.parent == nic.name and link.name != facts.uplink]
+    uplink = facts.links[facts.uplink]
     saved = [
         profile.path
-        for profile in saved_profiles(survey)
+        for profile in saved_profiles(facts)
         if profile.type == "vlan" and profile.autoconnect and profile is not source
-        if rides_on(profile, nic, survey) and (uplink.parent, uplink.vlan_id) != (nic.name, profile.vlan_id)
+        if rides_on(profile, nic, facts) and (uplink.parent, uplink.vlan_id) != (nic.name, profile.vlan_id)
     ]
-    for rider in live or saved:
-        yield Finding("old-nic-still-claimed", f"{rider} rides on {nic.name}, and would stop working in the bond")
+    for dependent in live or saved:
+        yield Finding("old-nic-still-claimed", f"{dependent} rides on {nic.name}, and would stop working in the bond")

@@ -4,38 +4,38 @@ from __future__ import annotations
 
 from .._base.addresses import FAMILIES
 from .._base.findings import Finding, RunError
+from .host_facts import BRIDGE, PROFILES, HostFacts, is_boot_script_profile
 from .links import Link
 from .profile import Profile
-from .survey import BRIDGE, PROFILES, Survey, is_boot_script_profile
 
 
-def saved_profiles(survey: Survey) -> list[Profile]:
-    return [profile for profile in survey.profiles if not is_boot_script_profile(profile) and not _is_external(profile)]
+def saved_profiles(facts: HostFacts) -> list[Profile]:
+    return [profile for profile in facts.profiles if not is_boot_script_profile(profile) and not _is_external(profile)]
 
 
 def _is_external(profile: Profile) -> bool:
     return profile.section(".nmmeta").get("external") == "true"
 
 
-def fits(profile: Profile, link: Link, survey: Survey) -> bool:
+def fits(profile: Profile, link: Link, facts: HostFacts) -> bool:
     if link.is_nic:
         return profile.type == "ethernet" and profile.fits(link.name, link.permanent_mac)
     if link.kind == "vlan" and profile.type == "vlan" and not profile.interface_name:
-        return profile.vlan_id == link.vlan_id and rides_on(profile, survey.links[link.parent], survey)
+        return profile.vlan_id == link.vlan_id and rides_on(profile, facts.links[link.parent], facts)
     return profile.type == link.kind and profile.interface_name == link.name
 
 
-def rides_on(vlan: Profile, parent: Link, survey: Survey) -> bool:
+def rides_on(vlan: Profile, parent: Link, facts: HostFacts) -> bool:
     """A VLAN names its parent by interface, by a profile's UUID, or by MAC."""
     if not vlan.vlan_parent:
         return bool(vlan.mac) and vlan.mac == parent.permanent_mac
-    by_uuid = (each for each in survey.profiles if each.uuid == vlan.vlan_parent and each.type != "vlan")
-    return vlan.vlan_parent == parent.name or any(fits(each, parent, survey) for each in by_uuid)
+    by_uuid = (each for each in facts.profiles if each.uuid == vlan.vlan_parent and each.type != "vlan")
+    return vlan.vlan_parent == parent.name or any(fits(each, parent, facts) for each in by_uuid)
 
 
-def contenders(link: Link, survey: Survey) -> list[Profile]:
+def contenders(link: Link, facts: HostFacts) -> list[Profile]:
     """The profiles that share the highest priority."""
-    fitting = [each for each in saved_profiles(survey) if each.autoconnect and fits(each, link, survey)]
+    fitting = [each for each in saved_profiles(facts) if each.autoconnect and fits(each, link, facts)]
     return [each for each in fitting if each.priority == max(other.priority for other in fitting)]
 
 
@@ -49,10 +49,10 @@ def static_addresses(profile: Profile) -> list[str]:
     return [address for address in listed if not address.lower().startswith("fe80:")]
 
 
-def source_of(link: Link, survey: Survey) -> Profile:
+def source_of(link: Link, facts: HostFacts) -> Profile:
     """The profile that gives the uplink its addressing. It must agree with what br-ex has now."""
-    found = [each for each in contenders(link, survey) if not each.controller]
-    agreeing = [each for each in found if _agrees(each, survey.links[BRIDGE])]
+    found = [each for each in contenders(link, facts) if not each.controller]
+    agreeing = [each for each in found if _agrees(each, facts.links[BRIDGE])]
     if not found:
         raise RunError(Finding("profile-not-found", f"No saved profile configures {link.name}, the uplink of br-ex"))
     if not agreeing:

@@ -8,22 +8,22 @@ from collections.abc import Iterator
 from .._base.findings import Finding
 from . import guard
 from .guard import HOME, Changes, File
+from .host_facts import PROFILES, Command, HostFacts
 from .keyfile import KeyfileError, masked, parse, render
 from .profile import Profile
 from .readback import differences
-from .survey import PROFILES, Command, Survey
 
 
 def guard_source() -> str:
     return inspect.getsource(guard)
 
 
-def diffs(changes: Changes, survey: Survey) -> list[dict[str, str]]:
+def diffs(changes: Changes, facts: HostFacts) -> list[dict[str, str]]:
     return [
         {
             "before_header": path,
             "after_header": path,
-            "before": _shown(path, survey.files.get(path)),
+            "before": _shown(path, facts.files.get(path)),
             "after": _shown(path, file),
         }
         for path, file in changes.items()

@@ -62,8 +62,7 @@ class Procedure:
         plan = self._step("plan", judge=False)
         if not plan.get("paths"):
             problems = [
-                Finding("bond-not-healthy", f"The files are as asked, but {each}")
-                for each in plan.get("shortcomings", [])
+                Finding("bond-not-healthy", f"The files are as asked, but {each}") for each in plan.get("problems", [])
             ]
             self._refuse(_findings(plan) + problems)
             return {"work": member.cordoned_by_us, "drain": False}
@@ -135,7 +134,7 @@ class Procedure:
         deadline = self._progress.now() + min(self._params["patience"], status["seconds_left"] - _CONFIRM_MARGIN)
         problems: list[str] = []
         while _is_on_trial(status):
-            problems = status["shortcomings"] or self._cluster_shortcomings(status["boot_id"])
+            problems = status["problems"] or self._cluster_problems(status["boot_id"])
             try:
                 if not problems and self._step("confirm", vanishing=True)["confirmed"]:
                     self._progress.say("The node is proved and the change is confirmed")
@@ -151,7 +150,7 @@ class Procedure:
         if status["guard"]:
             raise self._rolled_back(status, problems)
 
-    def _cluster_shortcomings(self, boot_id: str) -> list[str]:
+    def _cluster_problems(self, boot_id: str) -> list[str]:
         """A single node's API server is down for a while after its reboot."""
         try:
             member = self._cluster.member()
@@ -173,7 +172,7 @@ class Procedure:
         self._step("dismiss")
         boot_id = status["boot_id"]
         is_ready = self._await(
-            lambda: not self._cluster_shortcomings(boot_id) or None, "the Node to be Ready", self._params["patience"]
+            lambda: not self._cluster_problems(boot_id) or None, "the Node to be Ready", self._params["patience"]
         )
         if is_ready:
             self._cluster.uncordon()

@@ -61,7 +61,7 @@ def is_boot_script_profile(profile: Profile) -> bool:
 
 
 @dataclass
-class Survey:
+class HostFacts:
     links: dict[str, Link] = field(default_factory=dict)
     profiles: list[Profile] = field(default_factory=list)  # those that NetworkManager loads
     unreadable: dict[str, str] = field(default_factory=dict)  # by path, why
@@ -83,58 +83,58 @@ class Survey:
         return self.links.get(uplink.parent, uplink) if uplink.kind == "vlan" else uplink
 
 
-def survey(root: str = "/", run: Command = run_command) -> Survey:
+def gather_facts(root: str = "/", run: Command = run_command) -> HostFacts:
     def at(path: str) -> Path:
         return Path(root) / path.lstrip("/")
 
-    found = Survey(nmstate_owns_bridge=at("/etc/nmstate/openshift/applied").exists())
+    facts = HostFacts(nmstate_owns_bridge=at("/etc/nmstate/openshift/applied").exists())
     status, listed = run(["ip", "-json", "-details", "address"], "")
     if status:
         raise RunError(Finding("node-command-failed", f"ip address failed: {listed.strip()[:200] or 'it is missing'}"))
-    found.links = {link.name: link for link in map(Link.read, json.loads(listed))}
+    facts.links = {link.name: link for link in map(Link.read, json.loads(listed))}
     for folder in (PROFILES, RUNTIME_PROFILES):
         for path in sorted(at(folder).glob("*")):
-            _read_profile(found, f"{folder}/{path.name}", path)
+            _read_profile(facts, f"{folder}/{path.name}", path)
     for path in at("/etc/sysconfig/network-scripts").glob("ifcfg-*"):
         if path.name != "ifcfg-lo":
-            found.unreadable[f"/etc/sysconfig/network-scripts/{path.name}"] = "it is an ifcfg file, not a keyfile"
+            facts.unreadable[f"/etc/sysconfig/network-scripts/{path.name}"] = "it is an ifcfg file, not a keyfile"
     saved = [f"{SAVED}/{path.relative_to(at(SAVED))}" for path in at(SAVED).rglob("*")]
     for name in (DEFAULT_BRIDGE, DEFAULT_HINT, *saved):
         if at(name).is_file():
-            found.files[name] = File(at(name).read_bytes(), stat.S_IMODE(at(name).stat().st_mode))
+            facts.files[name] = File(at(name).read_bytes(), stat.S_IMODE(at(name).stat().st_mode))
     if at("/proc/cmdline").exists() and not at("/var/lib/mco/nm-clean-initrd-state").exists():
-        found.kernel_arguments = re.findall(r"(?<!\S)(?:ip|bond|vlan)=\S+", at("/proc/cmdline").read_text())
-    if BRIDGE in found.links:
-        found.uplink = _uplink(found, run)
+        facts.kernel_arguments = re.findall(r"(?<!\S)(?:ip|bond|vlan)=\S+", at("/proc/cmdline").read_text())
+    if BRIDGE in facts.links:
+        facts.uplink = _uplink(facts, run)
         for family in ("-4", "-6"):
             status, routes = run(["ip", family, "route", "show", "default", "dev", BRIDGE], "")
-            found.default_routes += [f"IPv{family[1]}"] if status == 0 and routes.strip() else []
-    return found
+            facts.default_routes += [f"IPv{family[1]}"] if status == 0 and routes.strip() else []
+    return facts
 
 
-def _read_profile(found: Survey, name: str, path: Path) -> None:
+def _read_profile(facts: HostFacts, name: str, path: Path) -> None:
     is_candidate = is_loaded_name(path.name) if name.startswith(PROFILES) else path.name.endswith(".nmconnection")
     if not is_candidate or path.is_dir() or path.name.endswith(".nmmeta"):
         return
     info = path.lstat()
     if not stat.S_ISREG(info.st_mode) or info.st_size > _LARGEST_FILE:
-        found.unreadable[name] = "it is a link, or no ordinary keyfile"
+        facts.unreadable[name] = "it is a link, or no ordinary keyfile"
         return
-    found.files[name] = File(path.read_bytes(), stat.S_IMODE(info.st_mode))
+    facts.files[name] = File(path.read_bytes(), stat.S_IMODE(info.st_mode))
     if info.st_mode & 0o077 or info.st_uid not in (0, os.geteuid()):
         return  # NetworkManager ignores it
     try:
-        found.profiles.append(Profile(name, parse(found.files[name].content.decode())))
+        facts.profiles.append(Profile(name, parse(facts.files[name].content.decode())))
     except UnicodeDecodeError:
-        found.unreadable[name] = "it is not UTF-8"
+        facts.unreadable[name] = "it is not UTF-8"
     except KeyfileError as error:
-        found.unreadable[name] = str(error)
+        facts.unreadable[name] = str(error)
 
 
-def _uplink(found: Survey, run: Command) -> str:
+def _uplink(facts: HostFacts, run: Command) -> str:
     status, listed = run(["ovs-vsctl", "--timeout=10", "list-ports", BRIDGE], "")
-    ports = [name for name in listed.split() if name in found.links and found.links[name].kind != "openvswitch"]
+    ports = [name for name in listed.split() if name in facts.links and facts.links[name].kind != "openvswitch"]
     if status == 0 and len(ports) <= 1:
         return "".join(ports)
-    recorded = (each.interface_name for each in found.profiles if each.id == "ovs-if-phys0")
-    return next((name for name in recorded if name in found.links), "")
+    recorded = (each.interface_name for each in facts.profiles if each.id == "ovs-if-phys0")
+    return next((name for name in recorded if name in facts.links), "")
