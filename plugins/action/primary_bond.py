@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ansible.plugins.action import ActionBase
@@ -11,6 +12,7 @@ from ..module_utils._base.names import repeated
 from ..module_utils._base.progress import Progress
 from ..module_utils._base.result import Outcome, Result
 from ..module_utils._commands.bonding.cluster_side import ClusterSide
+from ..module_utils._commands.bonding.options import bond_options
 from ..module_utils._commands.bonding.procedure import Procedure
 from ..module_utils._commands.options import MODULES
 from ..module_utils._kube.client import Client
@@ -40,7 +42,7 @@ class ActionModule(ActionBase):
         except RunError as error:
             return censored_report(refusal(error.findings), progress.secrets)
         cluster = ClusterSide(client, params["node_name"] or host)
-        procedure = Procedure(params, host, NodeAccess(self, task_vars), cluster, progress)
+        procedure = Procedure(bond_options(params), host, NodeAccess(self, task_vars), cluster, progress)
         answer: Json = {}
         try:
             if params["stage"] == "check":
@@ -57,18 +59,18 @@ class ActionModule(ActionBase):
     def _report(
         self, procedure: Procedure, params: Json, name: str, answer: Json, error: RunError | None = None
     ) -> Json:
-        findings = [replace(finding, node=finding.node or name) for finding in procedure.findings]
-        causes = [replace(finding, node=finding.node or name) for finding in error.findings] if error else []
-        failed = error is not None or any(finding.blocks(params["accept"]) for finding in findings)
-        ready = not failed and params["stage"] != "drain" and not answer.get("work")
-        bond = params["primary_bond"]
-        state = "failed" if failed else "ready" if ready else "pending"
-        network = {"name": bond["name"], "kind": "primary-bond", "state": bond["state"], "ready": ready}
-        changed = procedure.changed or bool(self._task.check_mode and answer.get("work"))
-        outcome = Outcome.ABORTED if failed else Outcome.PLANNED
-        networks = [{**network, "nodes": {name: {"state": state}}}]
-        report = Result(outcome, findings, params["accept"], changed, networks, causes=causes).as_dict()
-        report = censored_report(report, self._secrets)
+        result = Result(
+            Outcome.PLANNED,
+            _on_node(procedure.findings, name),
+            params["accept"],
+            changed=procedure.changed or bool(self._task.check_mode and answer.get("work")),
+            has_work_left=params["stage"] == "drain" or bool(answer.get("work")),
+            causes=_on_node(error.findings, name) if error else (),
+        )
+        if error or result.is_blocked:
+            result = replace(result, outcome=Outcome.ABORTED)
+        result = replace(result, networks=[_network_entry(params["primary_bond"], name, result)])
+        report = censored_report(result.as_dict(), self._secrets)
         warn(self, report["findings"])
         return {"work": False, "drain": False, "paths": [], **answer, **report}
 
@@ -84,6 +86,16 @@ class ActionModule(ActionBase):
             answer = self._execute_module("kubernetes.core.k8s_drain", {**settled, **arguments}, task_vars=task_vars)
         self._remove_tmp_path(self._connection._shell.tmpdir)
         return " ".join(str(answer.get("msg")).split())[:300] if answer.get("failed") else ""
+
+
+def _on_node(findings: Iterable[Finding], name: str) -> list[Finding]:
+    return [replace(finding, node=finding.node or name) for finding in findings]
+
+
+def _network_entry(bond: Json, node: str, result: Result) -> Json:
+    state = "ready" if result.ready else "pending"
+    nodes = {node: {"state": "failed" if result.failed else state}}
+    return {"name": bond["name"], "kind": "primary-bond", "state": bond["state"], "ready": result.ready, "nodes": nodes}
 
 
 def _check_request(bond: Json | None) -> None:

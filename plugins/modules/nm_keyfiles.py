@@ -57,15 +57,25 @@ backup:
   returned: changed
 """
 
+from ..module_utils._base.documents import Json
 from ..module_utils._base.unlogged import UnloggedModule
 from ..module_utils._node.keyfile_set import apply_keyfiles
+from ..module_utils._node.requests import KeyfileEntry, KeyfilesRequest
 from ..module_utils._schema.node_options import NM_KEYFILES
 from ..module_utils._schema.schema import argument_spec
 
 
+def read_request(params: Json) -> KeyfilesRequest:
+    files = [
+        KeyfileEntry(entry["name"], entry["state"] == "absent", entry["content"], entry["settings"], entry["mode"])
+        for entry in params["files"]
+    ]
+    return KeyfilesRequest(files, params["root"], params["accept"])
+
+
 def main() -> None:
     module = UnloggedModule(argument_spec(NM_KEYFILES), supports_check_mode=True)
-    result = apply_keyfiles(module.params, module.check_mode)
+    result = apply_keyfiles(read_request(module.params), module.check_mode)
     (module.fail_json if result.pop("failed") else module.exit_json)(**result)
 
 

@@ -48,7 +48,27 @@ findings:
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._base.documents import Json
+from ..module_utils._node.bond_profiles import Bond
 from ..module_utils._node.bond_steps import STEPS, BondSteps
+from ..module_utils._node.requests import BondChange, StepRequest
+
+
+def read_request(given: Json) -> StepRequest:
+    return StepRequest(
+        change=_read_change(given) if "bond" in given else None,
+        paths=given.get("paths", []),
+        node_addresses=given.get("node_addresses", []),
+        reason=given.get("reason", ""),
+        reboot=given.get("reboot", False),
+    )
+
+
+def _read_change(given: Json) -> BondChange:
+    values, bond = given["bond"], None
+    if values["state"] != "absent":
+        bond = Bond(values["name"], values["mode"], tuple(values["ports"]), values["options"] or {})
+    return BondChange(bond, given["accept"], given["confirm_timeout"])
 
 
 def main() -> None:
@@ -59,7 +79,7 @@ def main() -> None:
     module = AnsibleModule(spec, supports_check_mode=True)
     if module.check_mode and module.params["step"] not in ("plan", "status"):
         module.exit_json(changed=True, findings=[])
-    module.exit_json(**BondSteps().take(module.params["step"], module.params["request"]))
+    module.exit_json(**BondSteps().take(module.params["step"], read_request(module.params["request"])))
 
 
 if __name__ == "__main__":

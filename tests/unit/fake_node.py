@@ -6,6 +6,7 @@ import os
 from ansible_collections.day2net.cluster.plugins.module_utils._node.bond_steps import BondSteps
 from ansible_collections.day2net.cluster.plugins.module_utils._node.guard import Guard
 from ansible_collections.day2net.cluster.plugins.module_utils._node.keyfile import parse
+from ansible_collections.day2net.cluster.plugins.modules.primary_bond_step import read_request
 
 PROFILES = "etc/NetworkManager/system-connections"
 MACS = {"eno1": "00:00:5e:00:53:11", "eno2": "00:00:5e:00:53:12", "eno3": "00:00:5e:00:53:13"}
@@ -89,7 +90,7 @@ class FakeNode:
         return answers.get(command[1], (0, ""))
 
     def step(self, name, bond=BOND, **request):
-        return self.steps.take(name, {"bond": bond, "accept": [], "confirm_timeout": 900, **request})
+        return self.steps.take(name, read_request({"bond": bond, "accept": [], "confirm_timeout": 900, **request}))
 
     def codes(self, **changes):
         return [finding["code"] for finding in self.step("plan", {**BOND, **changes})["findings"]]

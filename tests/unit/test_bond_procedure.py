@@ -5,6 +5,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._base.findings imp
 from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding import cluster_checks as checks
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.cluster_checks import Member
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.options import bond_options
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.procedure import (
     Procedure,
     UnreachableError,
@@ -15,6 +16,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources
     ETCD,
     Resource,
 )
+from ansible_collections.day2net.cluster.plugins.modules.primary_bond_step import read_request
 from fake_node import BOND, FakeNode
 
 
@@ -48,7 +50,7 @@ class Site:
 
     def step(self, name, request):
         self.boot_id()
-        answer = self.node.steps.take(name, request)
+        answer = self.node.steps.take(name, read_request(request))
         if name == "reboot" or request.get("reboot"):
             self.events.append("reboot")
             self.node.boot()
@@ -93,7 +95,7 @@ class Site:
         """As the role does. Returns whether anything changed, and the codes of the findings."""
         params = {"primary_bond": BOND, "allow_reboot": True, "accept": [], "patience": 300, "confirm_timeout": 900}
         progress = Progress(now=lambda: self.time, sleep=self.sleep)
-        procedure = Procedure({**params, **changes}, "host-1", self, self, progress)
+        procedure = Procedure(bond_options({**params, **changes}), "host-1", self, self, progress)
         try:
             answer = procedure.check(check_mode)
             if answer["drain"] and not check_mode:

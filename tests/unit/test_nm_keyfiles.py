@@ -5,6 +5,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._node import guard
 from ansible_collections.day2net.cluster.plugins.module_utils._node.keyfile_set import apply_keyfiles
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.node_options import NM_KEYFILES
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
+from ansible_collections.day2net.cluster.plugins.modules.nm_keyfiles import read_request
 from fake_node import FakeNode
 
 STORAGE = {
@@ -19,7 +20,7 @@ STORAGE = {
 
 def apply(node, *files, check_mode=False):
     params = read_options({"files": list(files), "root": str(node.root)}, NM_KEYFILES)
-    return apply_keyfiles(params, check_mode, node.run)
+    return apply_keyfiles(read_request(params), check_mode, node.run)
 
 
 def port(name, nic):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._base.findings import Finding, RunError
 from .._schema import bonds
@@ -30,6 +30,30 @@ class Conversion:
     findings: list[Finding] = field(default_factory=list)
 
 
+class _PrimaryPath(NamedTuple):
+    """What feeds br-ex now."""
+
+    uplink: Link
+    uplink_profile: Profile  # it has the node's addresses
+    carrier: Link  # the NIC or bond at the bottom: the uplink itself, unless that is a VLAN
+    carrier_profile: Profile | None  # under a VLAN there may be none
+
+    @property
+    def is_tagged(self) -> bool:
+        return self.uplink is not self.carrier
+
+    @property
+    def is_bonded(self) -> bool:
+        return not self.carrier.is_nic
+
+
+def _primary_path(facts: HostFacts) -> _PrimaryPath:
+    uplink, carrier = facts.links[facts.uplink], facts.carrier_of_uplink()
+    source = source_of(uplink, facts)
+    under = source if uplink is carrier else next(iter(contenders(carrier, facts)), None)
+    return _PrimaryPath(uplink, source, carrier, under)
+
+
 def _expect(facts: HostFacts, uplink: str, source: Profile | None, bond: Bond | None) -> dict[str, Any]:
     bridge = facts.links[BRIDGE]
     return {
@@ -38,47 +62,28 @@ def _expect(facts: HostFacts, uplink: str, source: Profile | None, bond: Bond | 
         "mtu": bridge.mtu,
         "addresses": static_addresses(source) if source else [],
         "default_routes": facts.default_routes,
-        "bond": bond and {"name": bond.name, "mode": bond.mode, "ports": list(bond.ports)},
+        "bond": {"name": bond.name, "mode": bond.mode, "ports": list(bond.ports)} if bond else None,
     }
 
 
 def plan_bond(bond: Bond, facts: HostFacts) -> Conversion:
     check_node(facts)
-    uplink, carrier = facts.links[facts.uplink], facts.carrier_of_uplink()
-    source = source_of(uplink, facts)
-    is_first = carrier.is_nic
-    new_uplink = bond.name if uplink is carrier else bond_profiles.vlan_name(uplink, bond) if is_first else uplink.name
-    plan = Conversion(expected=_expect(facts, new_uplink, source, bond))
-    under = source if uplink is carrier else next(iter(contenders(carrier, facts)), None)
-    if not is_first and under and _is_in_place(bond, under, facts) and carrier.mode == bond.mode:
+    primary = _primary_path(facts)
+    new_uplink = _new_uplink(bond, primary)
+    plan = Conversion(expected=_expect(facts, new_uplink, primary.uplink_profile, bond))
+    if _is_in_place(bond, primary, facts):
         return plan
 
-    old_nics = [carrier] if is_first else facts.ports_of(carrier.name)
-    plan.findings += check_bond(bond, source, facts)
-    plan.claimed = sorted({bond.name, uplink.name, *bond.ports, *(nic.name for nic in old_nics)})
-    files = _port_files(bond, old_nics, under, facts)
-    if is_first:
-        files[_path(bond.name)] = bond_profiles.new_bond(bond, under, carrier, carrier.mac)
-        if uplink is not carrier:
-            files[_path(new_uplink)] = bond_profiles.moved_vlan(bond, source, uplink, carrier)
-    elif under:
-        path = under.path if under.path.startswith(PROFILES) else _path(bond.name)
-        files[path] = bond_profiles.changed_bond(bond, under, carrier.mac)
-    else:
-        raise RunError(Finding("profile-not-found", f"No saved profile configures {carrier.name}"))
-
-    changes: dict[str, File | None] = {path: File(render(keyfile).encode()) for path, keyfile in files.items()}
-    replaced = [*old_nics, *(facts.links[port] for port in bond.ports if port in facts.links)]
-    conflicts = _conflicting_profiles(bond, replaced + [uplink] * is_first, [source, under], facts)
-    for other in conflicts:
-        changes.setdefault(other.path, None)
-    for path in (DEFAULT_BRIDGE, DEFAULT_HINT):
-        if facts.text(path) == uplink.name != new_uplink:
-            changes[path] = File(f"{new_uplink}\n".encode(), facts.files[path].mode)
+    old_nics = facts.ports_of(primary.carrier.name) if primary.is_bonded else [primary.carrier]
+    plan.findings += check_bond(bond, primary.uplink_profile, facts)
+    plan.claimed = sorted({bond.name, primary.uplink.name, *bond.ports, *(nic.name for nic in old_nics)})
+    files = {**_port_files(bond, old_nics, primary.carrier_profile, facts), **_bond_files(bond, primary)}
+    conflicts = _conflicting_profiles(bond, old_nics, primary, facts)
     plan.findings += _check_overwritten(files, conflicts, facts)
-    plan.changes = _with_originals(
-        {path: file for path, file in changes.items() if facts.files.get(path) != file}, facts
-    )
+
+    desired = {**_replacing(conflicts, files), **_uplink_hints(new_uplink, facts)}
+    changes = {path: file for path, file in desired.items() if facts.files.get(path) != file}
+    plan.changes = _with_originals(changes, facts)
     return plan
 
 
@@ -86,50 +91,86 @@ def _path(name: str) -> str:
     return f"{PROFILES}/{name}.nmconnection"
 
 
-def _is_in_place(bond: Bond, profile: Profile, facts: HostFacts) -> bool:
+def _new_uplink(bond: Bond, primary: _PrimaryPath) -> str:
+    if not primary.is_tagged:
+        return bond.name
+    return primary.uplink.name if primary.is_bonded else bond_profiles.vlan_name(primary.uplink, bond)
+
+
+def _is_in_place(bond: Bond, primary: _PrimaryPath, facts: HostFacts) -> bool:
     """Whoever wrote the files: a bond that is already as asked is not worth a reboot."""
+    profile = primary.carrier_profile
+    if not primary.is_bonded or profile is None:
+        return False
+    return (
+        profile.interface_name == bond.name
+        and primary.carrier.mode == bond.mode
+        and _meaning(profile.section("bond")) == _meaning(bond.settings())
+        and _ports_at_boot(profile, facts) == set(bond.ports)
+    )
 
-    def meaning(settings: dict[str, str]) -> tuple[str | None, dict[str, Any]]:
-        options = bonds.canonical_options({key: value for key, value in settings.items() if key != "mode"})
-        stated = bonds.with_monitor(options).items()
-        unusual = {
-            key: value for key, value in stated if key not in bonds.OPTIONS or value != bonds.OPTIONS[key].default
-        }
-        return bonds.mode_name(settings.get("mode", 0)), unusual
 
-    ports = {
-        link.name
-        for link in facts.links.values()
-        if link.is_nic and (found := contenders(link, facts)) and all(is_port_of(each, profile) for each in found)
-    }
-    same_settings = meaning(profile.section("bond")) == meaning(bond.settings())
-    return profile.interface_name == bond.name and same_settings and ports == set(bond.ports)
+def _meaning(settings: dict[str, str]) -> tuple[str | None, dict[str, Any]]:
+    """The mode, and the options that differ from their defaults."""
+    options = bonds.canonical_options({key: value for key, value in settings.items() if key != "mode"})
+    stated = bonds.with_monitor(options).items()
+    unusual = {key: value for key, value in stated if key not in bonds.OPTIONS or value != bonds.OPTIONS[key].default}
+    return bonds.mode_name(settings.get("mode", 0)), unusual
+
+
+def _ports_at_boot(bond: Profile, facts: HostFacts) -> set[str]:
+    """The NICs that join it, whichever of their profiles wins."""
+    by_nic = {link.name: contenders(link, facts) for link in facts.links.values() if link.is_nic}
+    return {nic for nic, profiles in by_nic.items() if profiles and all(is_port_of(port, bond) for port in profiles)}
 
 
 def _port_files(bond: Bond, old_nics: list[Link], under: Profile | None, facts: HostFacts) -> dict[str, Keyfile]:
     files = {_path(f"idle-{nic.name}"): bond_profiles.idle(nic.name) for nic in old_nics if nic.name not in bond.ports}
-    for name in (port for port in bond.ports if port in facts.links):
-        earlier = next(iter(contenders(facts.links[name], facts)), None)
-        files[_path(f"{bond.name}-port-{name}")] = bond_profiles.port(bond, name, earlier, under.mtu if under else None)
+    mtu = under.mtu if under else None
+    for nic in facts.links_named(bond.ports):
+        earlier = next(iter(contenders(nic, facts)), None)
+        files[_path(f"{bond.name}-port-{nic.name}")] = bond_profiles.port(bond, nic.name, earlier, mtu)
     return files
 
 
-def _conflicting_profiles(
-    bond: Bond, links: list[Link], sources: list[Profile | None], facts: HostFacts
-) -> list[Profile]:
+def _bond_files(bond: Bond, primary: _PrimaryPath) -> dict[str, Keyfile]:
+    """The bond's profile, and that of a VLAN that moves onto it."""
+    carrier, profile = primary.carrier, primary.carrier_profile
+    if not primary.is_bonded:
+        files = {_path(bond.name): bond_profiles.new_bond(bond, profile, carrier, carrier.mac)}
+        if primary.is_tagged:
+            vlan = bond_profiles.moved_vlan(bond, primary.uplink_profile, primary.uplink, carrier)
+            files[_path(_new_uplink(bond, primary))] = vlan
+        return files
+    if profile is None:
+        raise RunError(Finding("profile-not-found", f"No saved profile configures {carrier.name}"))
+    path = profile.path if profile.path.startswith(PROFILES) else _path(bond.name)
+    return {path: bond_profiles.changed_bond(bond, profile, carrier.mac)}
+
+
+def _conflicting_profiles(bond: Bond, old_nics: list[Link], primary: _PrimaryPath, facts: HostFacts) -> list[Profile]:
     """The saved profiles that could take a port, the bond's name or the node's address at the next boot."""
-    bond_names = {bond.name, *(each.uuid for each in facts.profiles if each.interface_name == bond.name)} - {""}
+    uuids = {profile.uuid for profile in facts.profiles if profile.interface_name == bond.name}
+    bond_names = {bond.name, *uuids} - {""}
+    links = [*old_nics, *facts.links_named(bond.ports)]
+    if not primary.is_bonded:
+        links.append(primary.uplink)
 
     def is_in_conflict(profile: Profile) -> bool:
         if profile.interface_name == bond.name or profile.controller in bond_names:
             return True
-        if not any(fits(profile, link, facts) for link in links):
-            return False
-        # A catch-all that only asks for DHCP still serves the other NICs, and ours outrank it.
-        is_harmless = profile.multi_connect == _ON_EVERY_NIC and not static_addresses(profile)
-        return profile.is_bound or profile.priority >= PRIORITY or (profile in sources and not is_harmless)
+        return any(fits(profile, link, facts) for link in links) and _could_win(profile, primary)
 
-    return [each for each in saved_profiles(facts) if each.path.startswith(PROFILES) and is_in_conflict(each)]
+    persistent = [profile for profile in saved_profiles(facts) if profile.path.startswith(PROFILES)]
+    return list(filter(is_in_conflict, persistent))
+
+
+def _could_win(profile: Profile, primary: _PrimaryPath) -> bool:
+    if profile.is_bound or profile.priority >= PRIORITY:
+        return True
+    # A catch-all that only asks for DHCP still serves the other NICs, and ours outrank it.
+    is_harmless = profile.multi_connect == _ON_EVERY_NIC and not static_addresses(profile)
+    return profile in (primary.uplink_profile, primary.carrier_profile) and not is_harmless
 
 
 def _check_overwritten(files: dict[str, Keyfile], conflicts: list[Profile], facts: HostFacts) -> list[Finding]:
@@ -138,6 +179,22 @@ def _check_overwritten(files: dict[str, Keyfile], conflicts: list[Profile], fact
         for profile in facts.profiles
         if profile.path in files and profile not in conflicts
     ]
+
+
+def _replacing(conflicts: list[Profile], files: dict[str, Keyfile]) -> dict[str, File | None]:
+    """Writes the files, and removes the conflicting profiles that they do not overwrite."""
+    changes: dict[str, File | None] = {path: File(render(keyfile).encode()) for path, keyfile in files.items()}
+    for profile in conflicts:
+        changes.setdefault(profile.path, None)
+    return changes
+
+
+def _uplink_hints(new_uplink: str, facts: HostFacts) -> dict[str, File]:
+    """The boot script's files that name the old uplink must name the new one."""
+    if new_uplink == facts.uplink:
+        return {}
+    stale = [path for path in (DEFAULT_BRIDGE, DEFAULT_HINT) if facts.text(path) == facts.uplink]
+    return {path: File(f"{new_uplink}\n".encode(), facts.files[path].mode) for path in stale}
 
 
 def _index(facts: HostFacts) -> dict[str, Any]:
@@ -149,7 +206,9 @@ def _with_originals(changes: dict[str, File | None], facts: HostFacts) -> dict[s
     was_bond = not facts.carrier_of_uplink().is_nic
     index = _index(facts) or {"format": FORMAT, "uplink": facts.uplink, "was_bond": was_bond, "files": {}}
     copies: dict[str, File | None] = {}
-    for path in (each for each in changes if each not in index["files"]):
+    for path in changes:
+        if path in index["files"]:
+            continue
         original = facts.files.get(path)
         index["files"][path] = original.mode if original else None
         if original:
@@ -166,14 +225,25 @@ def plan_return(facts: HostFacts) -> Conversion:
     plan = Conversion(expected=_expect(facts, index["uplink"], source, None))
     carrier = facts.carrier_of_uplink()
     plan.claimed = sorted({carrier.name, *(link.name for link in facts.ports_of(carrier.name))})
-    for path, mode in index["files"].items():
-        copy = facts.files.get(f"{SAVED}/{copy_name(path)}")
-        if mode is not None and copy is None:
-            raise RunError(Finding("profile-not-found", f"The saved copy of {path} is gone from {SAVED}"))
-        plan.changes[path] = File(copy.content, mode) if copy and mode is not None else None
+    plan.changes = {path: _original(path, mode, facts) for path, mode in index["files"].items()}
     plan.changes.update(dict.fromkeys(path for path in facts.files if path.startswith(f"{SAVED}/")))
-    for link in facts.links.values():
-        if link.parent == carrier.name and link.name != facts.uplink and not index["was_bond"]:
-            message = f"{carrier.name} cannot go while {link.name} rides on it"
-            plan.findings.append(Finding("interface-in-use", message, f"Remove {link.name} first."))
+    if not index["was_bond"]:
+        plan.findings += _check_unused(carrier, facts)
     return plan
+
+
+def _original(path: str, mode: int | None, facts: HostFacts) -> File | None:
+    """With no mode, there was no such file."""
+    if mode is None:
+        return None
+    copy = facts.files.get(f"{SAVED}/{copy_name(path)}")
+    if copy is None:
+        raise RunError(Finding("profile-not-found", f"The saved copy of {path} is gone from {SAVED}"))
+    return File(copy.content, mode)
+
+
+def _check_unused(bond: Link, facts: HostFacts) -> list[Finding]:
+    return [
+        Finding("interface-in-use", f"{bond.name} cannot go while {name} rides on it", f"Remove {name} first.")
+        for name in facts.dependents_of(bond.name)
+    ]

@@ -8,7 +8,7 @@ import re
 import shutil
 import stat
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,6 +25,7 @@ DEFAULT_BRIDGE = "/etc/ovnk/default_bridge"
 DEFAULT_HINT = "/var/lib/ovnk/iface_default_hint"
 SAVED = f"{HOME}/saved"
 
+_IFCFG_FILES = "/etc/sysconfig/network-scripts"
 _LARGEST_FILE = 2**20
 _COMMAND_SECONDS = 60
 # What the boot script writes under /run, afresh at each boot.
@@ -77,6 +78,14 @@ class HostFacts:
     def ports_of(self, name: str) -> list[Link]:
         return [link for link in self.links.values() if link.controller == name]
 
+    def links_named(self, names: Iterable[str]) -> list[Link]:
+        """Those that the node has."""
+        return [self.links[name] for name in names if name in self.links]
+
+    def dependents_of(self, parent: str) -> list[str]:
+        """The links that ride on it, other than the uplink."""
+        return [link.name for link in self.links.values() if link.parent == parent and link.name != self.uplink]
+
     def carrier_of_uplink(self) -> Link:
         """The NIC or bond at the bottom: the uplink itself, or the parent of a VLAN."""
         uplink = self.links[self.uplink]
@@ -84,38 +93,71 @@ class HostFacts:
 
 
 def gather_facts(root: str = "/", run: Command = run_command) -> HostFacts:
-    def at(path: str) -> Path:
-        return Path(root) / path.lstrip("/")
-
-    facts = HostFacts(nmstate_owns_bridge=at("/etc/nmstate/openshift/applied").exists())
-    status, listed = run(["ip", "-json", "-details", "address"], "")
-    if status:
-        raise RunError(Finding("node-command-failed", f"ip address failed: {listed.strip()[:200] or 'it is missing'}"))
-    facts.links = {link.name: link for link in map(Link.read, json.loads(listed))}
-    for folder in (PROFILES, RUNTIME_PROFILES):
-        for path in sorted(at(folder).glob("*")):
-            _read_profile(facts, f"{folder}/{path.name}", path)
-    for path in at("/etc/sysconfig/network-scripts").glob("ifcfg-*"):
-        if path.name != "ifcfg-lo":
-            facts.unreadable[f"/etc/sysconfig/network-scripts/{path.name}"] = "it is an ifcfg file, not a keyfile"
-    saved = [f"{SAVED}/{path.relative_to(at(SAVED))}" for path in at(SAVED).rglob("*")]
-    for name in (DEFAULT_BRIDGE, DEFAULT_HINT, *saved):
-        if at(name).is_file():
-            facts.files[name] = File(at(name).read_bytes(), stat.S_IMODE(at(name).stat().st_mode))
-    if at("/proc/cmdline").exists() and not at("/var/lib/mco/nm-clean-initrd-state").exists():
-        facts.kernel_arguments = re.findall(r"(?<!\S)(?:ip|bond|vlan)=\S+", at("/proc/cmdline").read_text())
+    facts = HostFacts(
+        links=_links(run),
+        nmstate_owns_bridge=_at(root, "/etc/nmstate/openshift/applied").exists(),
+        kernel_arguments=_kernel_arguments(root),
+    )
+    _read_profiles(facts, root)
+    facts.files.update(_other_files(root))
     if BRIDGE in facts.links:
         facts.uplink = _uplink(facts, run)
-        for family in ("-4", "-6"):
-            status, routes = run(["ip", family, "route", "show", "default", "dev", BRIDGE], "")
-            facts.default_routes += [f"IPv{family[1]}"] if status == 0 and routes.strip() else []
+        facts.default_routes = [f"IPv{version}" for version in (4, 6) if _has_default_route(version, run)]
     return facts
 
 
+def _at(root: str, path: str) -> Path:
+    return Path(root) / path.lstrip("/")
+
+
+def _links(run: Command) -> dict[str, Link]:
+    status, listed = run(["ip", "-json", "-details", "address"], "")
+    if status:
+        raise RunError(Finding("node-command-failed", f"ip address failed: {listed.strip()[:200] or 'it is missing'}"))
+    return {link.name: link for link in map(Link.read, json.loads(listed))}
+
+
+def _kernel_arguments(root: str) -> list[str]:
+    command_line = _at(root, "/proc/cmdline")
+    if not command_line.exists() or _at(root, "/var/lib/mco/nm-clean-initrd-state").exists():
+        return []
+    return re.findall(r"(?<!\S)(?:ip|bond|vlan)=\S+", command_line.read_text())
+
+
+def _other_files(root: str) -> dict[str, File]:
+    """The boot script's hints, and the originals that a conversion has saved."""
+    folder = _at(root, SAVED)
+    saved = [f"{SAVED}/{path.relative_to(folder)}" for path in folder.rglob("*")]
+    paths = {name: _at(root, name) for name in (DEFAULT_BRIDGE, DEFAULT_HINT, *saved)}
+    return {
+        name: File(path.read_bytes(), stat.S_IMODE(path.stat().st_mode))
+        for name, path in paths.items()
+        if path.is_file()
+    }
+
+
+def _has_default_route(version: int, run: Command) -> bool:
+    status, routes = run(["ip", f"-{version}", "route", "show", "default", "dev", BRIDGE], "")
+    return status == 0 and bool(routes.strip())
+
+
+def _read_profiles(facts: HostFacts, root: str) -> None:
+    for folder in (PROFILES, RUNTIME_PROFILES):
+        for path in sorted(_at(root, folder).glob("*")):
+            if _is_candidate(folder, path):
+                _read_profile(facts, f"{folder}/{path.name}", path)
+    for path in _at(root, _IFCFG_FILES).glob("ifcfg-*"):
+        if path.name != "ifcfg-lo":
+            facts.unreadable[f"{_IFCFG_FILES}/{path.name}"] = "it is an ifcfg file, not a keyfile"
+
+
+def _is_candidate(folder: str, path: Path) -> bool:
+    if path.is_dir() or path.name.endswith(".nmmeta"):
+        return False
+    return is_loaded_name(path.name) if folder == PROFILES else path.name.endswith(".nmconnection")
+
+
 def _read_profile(facts: HostFacts, name: str, path: Path) -> None:
-    is_candidate = is_loaded_name(path.name) if name.startswith(PROFILES) else path.name.endswith(".nmconnection")
-    if not is_candidate or path.is_dir() or path.name.endswith(".nmmeta"):
-        return
     info = path.lstat()
     if not stat.S_ISREG(info.st_mode) or info.st_size > _LARGEST_FILE:
         facts.unreadable[name] = "it is a link, or no ordinary keyfile"
@@ -136,5 +178,5 @@ def _uplink(facts: HostFacts, run: Command) -> str:
     ports = [name for name in listed.split() if name in facts.links and facts.links[name].kind != "openvswitch"]
     if status == 0 and len(ports) <= 1:
         return "".join(ports)
-    recorded = (each.interface_name for each in facts.profiles if each.id == "ovs-if-phys0")
+    recorded = (profile.interface_name for profile in facts.profiles if profile.id == "ovs-if-phys0")
     return next((name for name in recorded if name in facts.links), "")

@@ -53,32 +53,50 @@ class IpConfig:
 
 
 def read_ip_config(section: Mapping[str, str], family: str, default_method: str) -> IpConfig:
-    addresses, gateways, routes, ignored = [], [], [], []
-    for key in _numbered(section, "address", "addresses"):
-        if address := _address(as_string(section[key]), family):
-            addresses.append(address[0])
-            gateways += [address[1]] if address[1] else []
-        elif section[key]:
-            ignored.append(key)
-    for key in _numbered(section, "route", "routes"):
-        if route := _route(as_string(section[key]), as_string(section.get(f"{key}_options", "")), family):
-            routes.append(route)
-        elif section[key]:
-            ignored.append(key)
+    ignored: list[str] = []
+    addresses = _addresses(section, family, ignored)
+    routes = _routes(section, family, ignored)
     servers = [_server(item, family) for item in as_list(section.get("dns", ""))]
     if "" in servers:
         ignored.append("dns")
-    gateway = as_string(section.get("gateway", gateways[0] if gateways else ""))
-    gateway = canonical_ip(gateway, family) or gateway
     return IpConfig(
         method=as_string(section.get("method", default_method)),
-        addresses=addresses,
-        gateway="" if gateway in _UNSPECIFIED else gateway,
+        addresses=[address for address, _ in addresses],
+        gateway=_gateway(section, addresses, family),
         routes=routes,
         dns=[server for server in servers if server],
         search=as_list(section.get("dns-search", "")),
         ignored=ignored,
     )
+
+
+def _addresses(section: Mapping[str, str], family: str, ignored: list[str]) -> list[tuple[str, str]]:
+    """Each with its gateway. The keys of invalid ones are added to `ignored`."""
+    addresses = []
+    for key in _numbered(section, "address", "addresses"):
+        if address := _address(as_string(section[key]), family):
+            addresses.append(address)
+        elif section[key]:
+            ignored.append(key)
+    return addresses
+
+
+def _routes(section: Mapping[str, str], family: str, ignored: list[str]) -> list[Route]:
+    routes = []
+    for key in _numbered(section, "route", "routes"):
+        if route := _route(as_string(section[key]), as_string(section.get(f"{key}_options", "")), family):
+            routes.append(route)
+        elif section[key]:
+            ignored.append(key)
+    return routes
+
+
+def _gateway(section: Mapping[str, str], addresses: list[tuple[str, str]], family: str) -> str:
+    """The key of that name wins over the first gateway that follows an address."""
+    inline = next((gateway for _, gateway in addresses if gateway), "")
+    stated = as_string(section.get("gateway", inline))
+    gateway = canonical_ip(stated, family) or stated
+    return "" if gateway in _UNSPECIFIED else gateway
 
 
 def canonical_ip(text: str, family: str) -> str:

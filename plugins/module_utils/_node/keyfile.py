@@ -56,10 +56,19 @@ def _read_line(line: str, keyfile: Keyfile, section: str | None) -> str | None:
     if section is None and line.startswith("\ufeff"):
         raise KeyfileError("starts with a byte order mark, for which NetworkManager refuses the file; remove it")
     if header := _HEADER.fullmatch(line):
-        if not _SECTION.fullmatch(header[1]):
-            raise KeyfileError("the section name is empty, or has a bracket or a control character")
-        keyfile.setdefault(header[1], {})
-        return header[1]
+        return _open_section(header[1], keyfile)
+    _read_pair(line, keyfile, section)
+    return section
+
+
+def _open_section(name: str, keyfile: Keyfile) -> str:
+    if not _SECTION.fullmatch(name):
+        raise KeyfileError("the section name is empty, or has a bracket or a control character")
+    keyfile.setdefault(name, {})
+    return name
+
+
+def _read_pair(line: str, keyfile: Keyfile, section: str | None) -> None:
     key, equals, value = line.partition("=")
     if not key or not equals:
         raise KeyfileError("is not a [section], a key=value pair or a comment that starts with #")
@@ -71,7 +80,6 @@ def _read_line(line: str, keyfile: Keyfile, section: str | None) -> str | None:
     if key == "Encoding" and section == next(iter(keyfile)) and value.lower() != "utf-8":
         raise KeyfileError("names an encoding other than UTF-8")
     keyfile[section][key] = value
-    return section
 
 
 def render(keyfile: Keyfile) -> str:

@@ -25,27 +25,48 @@ class Link(NamedTuple):
 
     @classmethod
     def read(cls, raw: dict[str, Any]) -> Link:
-        kind = dig(raw, "linkinfo", "info_kind") or ("" if raw.get("link_type") == "ether" else "other")
+        kind = _kind(raw)
         own, as_port = dig(raw, "linkinfo", "info_data"), dig(raw, "linkinfo", "info_slave_data")
-        held = [each for each in raw.get("addr_info") or [] if each.get("scope") == "global"]
-        mac = str(raw.get("address") or "")
+        addresses = _global_addresses(raw)
         return cls(
             name=raw["ifname"],
             kind=kind,
-            mac=mac.upper(),
-            permanent_mac=str(raw.get("permaddr") or dig(as_port, "perm_hwaddr") or mac).upper(),
+            mac=_text(raw, "address").upper(),
+            permanent_mac=_permanent_mac(raw, as_port).upper(),
             mtu=raw.get("mtu", 1500),
             carrier="LOWER_UP" in raw.get("flags", []) and dig(as_port, "mii_status") in (None, "UP"),
-            controller=raw.get("master") or "",
-            parent=(raw.get("link") or "") if kind != "veth" else "",
+            controller=_text(raw, "master"),
+            parent="" if kind == "veth" else _text(raw, "link"),  # a veth's is its other end
             vlan_id=dig(own, "id") if kind == "vlan" else None,
-            addresses=tuple(f"{each['local']}/{each['prefixlen']}" for each in held),
-            dynamic=tuple(f"{each['local']}/{each['prefixlen']}" for each in held if each.get("dynamic")),
-            mode=(dig(own, "mode") or "") if kind == "bond" else "",
+            addresses=tuple(map(_with_prefix, addresses)),
+            dynamic=tuple(_with_prefix(address) for address in addresses if address.get("dynamic")),
+            mode=_text(own, "mode") if kind == "bond" else "",
             aggregator=dig(own, "ad_info", "aggregator") if kind == "bond" else dig(as_port, "ad_aggregator_id"),
-            has_partner=bool(str(dig(own, "ad_info", "partner_mac") or "").strip("0:")),
+            has_partner=bool(_text(own, "ad_info", "partner_mac").strip("0:")),
         )
 
     @property
     def is_nic(self) -> bool:
         return self.kind in ("", "veth")
+
+
+def _text(document: Any, *path: str) -> str:
+    return str(dig(document, *path) or "")
+
+
+def _kind(raw: dict[str, Any]) -> str:
+    if kind := _text(raw, "linkinfo", "info_kind"):
+        return kind
+    return "" if raw.get("link_type") == "ether" else "other"
+
+
+def _permanent_mac(raw: dict[str, Any], as_port: Any) -> str:
+    return _text(raw, "permaddr") or _text(as_port, "perm_hwaddr") or _text(raw, "address")
+
+
+def _global_addresses(raw: dict[str, Any]) -> list[dict[str, Any]]:
+    return [address for address in raw.get("addr_info") or [] if address.get("scope") == "global"]
+
+
+def _with_prefix(address: dict[str, Any]) -> str:
+    return f"{address['local']}/{address['prefixlen']}"

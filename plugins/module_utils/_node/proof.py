@@ -7,6 +7,7 @@ from typing import Any
 
 from .._schema.bonds import LACP
 from .host_facts import BRIDGE, HostFacts
+from .links import Link
 
 
 def problems_with(expected: dict[str, Any], facts: HostFacts) -> Iterator[str]:
@@ -16,15 +17,19 @@ def problems_with(expected: dict[str, Any], facts: HostFacts) -> Iterator[str]:
         return
     if facts.uplink != expected["uplink"]:
         yield f"br-ex is on {facts.uplink or 'nothing'}, not on {expected['uplink']}"
-    for label, want, have in (("MAC", expected["mac"], bridge.mac), ("MTU", expected["mtu"], bridge.mtu)):
-        if want != have:
-            yield f"br-ex has {label} {have}, not {want}"
-    held = {*bridge.addresses, *(address.split("/")[0] for address in bridge.addresses)}
-    yield from (f"br-ex lacks {address}" for address in expected["addresses"] if address not in held)
-    for family in sorted(set(expected["default_routes"]) - set(facts.default_routes)):
-        yield f"br-ex has no {family} default route"
+    yield from _bridge_problems(expected, bridge, facts)
     if expected["bond"]:
         yield from _bond_problems(expected["bond"], facts)
+
+
+def _bridge_problems(expected: dict[str, Any], bridge: Link, facts: HostFacts) -> Iterator[str]:
+    for label, desired, current in (("MAC", expected["mac"], bridge.mac), ("MTU", expected["mtu"], bridge.mtu)):
+        if desired != current:
+            yield f"br-ex has {label} {current}, not {desired}"
+    addresses = {*bridge.addresses, *(address.split("/")[0] for address in bridge.addresses)}
+    yield from (f"br-ex lacks {address}" for address in expected["addresses"] if address not in addresses)
+    for family in sorted(set(expected["default_routes"]) - set(facts.default_routes)):
+        yield f"br-ex has no {family} default route"
 
 
 def _bond_problems(expected: dict[str, Any], facts: HostFacts) -> Iterator[str]:
@@ -36,9 +41,14 @@ def _bond_problems(expected: dict[str, Any], facts: HostFacts) -> Iterator[str]:
     ports = {link.name: link for link in facts.ports_of(name)}
     yield from (f"{port} is still in {name}" for port in ports if port not in expected["ports"])
     for port in expected["ports"]:
-        if port not in ports:
+        if port in ports:
+            yield from _port_problems(ports[port], bond)
+        else:
             yield f"{port} is not in {name}"
-        elif not ports[port].carrier:
-            yield f"{port} has no carrier"
-        elif bond.mode == LACP and not (bond.has_partner and ports[port].aggregator == bond.aggregator):
-            yield f"{port} has no LACP partner in the bond's aggregator"
+
+
+def _port_problems(port: Link, bond: Link) -> Iterator[str]:
+    if not port.carrier:
+        yield f"{port.name} has no carrier"
+    elif bond.mode == LACP and not (bond.has_partner and port.aggregator == bond.aggregator):
+        yield f"{port.name} has no LACP partner in the bond's aggregator"

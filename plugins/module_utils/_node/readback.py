@@ -42,7 +42,9 @@ def differences(written: Profile, read_back: Profile) -> list[str]:
 def _shown(value: object) -> str:
     if isinstance(value, list):
         value = ", ".join(value)
-    return "nothing" if value in (None, "") else str(value).lower() if isinstance(value, bool) else str(value)
+    if value in (None, ""):
+        return "nothing"
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _settings(profile: Profile) -> dict[str, object]:
@@ -124,6 +126,17 @@ def _comparable(route: Route, family: str) -> Route:
 
 def _invalid(profile: Profile) -> Iterator[str]:
     """Our reader skips these values just as nmcli does, so the comparison alone would miss them."""
+    yield from _invalid_numbers(profile)
+    yield from _invalid_macs(profile)
+    autoconnect = profile.text("connection", "autoconnect")
+    if autoconnect and as_boolean(autoconnect) is None:
+        yield "connection.autoconnect"
+    yield from _invalid_escapes(profile)
+    for family in FAMILIES:
+        yield from (f"{family}.{key}" for key in profile.ip(family).ignored)
+
+
+def _invalid_numbers(profile: Profile) -> Iterator[str]:
     numbers = (
         ("ethernet", "mtu", 0, UINT32),
         ("connection", "autoconnect-priority", -999, 999),
@@ -132,14 +145,16 @@ def _invalid(profile: Profile) -> Iterator[str]:
     for section, key, low, high in numbers:
         if profile.text(section, key) and as_integer(profile.text(section, key), low, high) is None:
             yield f"{section}.{key}"
+
+
+def _invalid_macs(profile: Profile) -> Iterator[str]:
     for key, value in (("mac-address", profile.mac), ("cloned-mac-address", profile.cloned_mac)):
         if profile.text("ethernet", key) and not value:
             yield f"ethernet.{key}"
-    autoconnect = profile.text("connection", "autoconnect")
-    if autoconnect and as_boolean(autoconnect) is None:
-        yield "connection.autoconnect"
+
+
+def _invalid_escapes(profile: Profile) -> Iterator[str]:
     for section, keys in {"connection": ("interface-name", "stable-id"), **_DHCP_IDENTITY}.items():
-        with_bad_escape = (key for key in keys if profile.section(section).get(key) and not profile.text(section, key))
-        yield from (f"{section}.{key}" for key in with_bad_escape)
-    for family in FAMILIES:
-        yield from (f"{family}.{key}" for key in profile.ip(family).ignored)
+        for key in keys:
+            if profile.section(section).get(key) and not profile.text(section, key):
+                yield f"{section}.{key}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ipaddress
 from collections.abc import Iterator
 
+from .._base.addresses import FAMILIES
 from .._base.findings import Finding, RunError
 from .._schema import bonds
 from .bond_profiles import Bond
@@ -37,6 +38,19 @@ def check_node(facts: HostFacts) -> None:
 
 def check_bond(bond: Bond, source: Profile, facts: HostFacts) -> Iterator[Finding]:
     carrier = facts.carrier_of_uplink()
+    yield from _check_options(bond)
+    yield from _check_name(bond, carrier, facts)
+    for name in bond.ports:
+        yield from _check_port(name, carrier, facts)
+    for link in facts.links_named({carrier.name, *bond.ports}):
+        if link.is_nic:
+            yield from _check_dependents(link, source, facts)
+    yield from _check_boot(facts)
+    if carrier.is_nic:
+        yield from _check_dhcp_identity(source)
+
+
+def _check_options(bond: Bond) -> Iterator[Finding]:
     for problem, fix in bonds.problems(bond.mode, bond.options, bond.ports, has_mac=True):
         yield Finding("bond-option-invalid", f"On {bond.name}, {problem}", fix)
     if bond.mode == "active-backup" and bond.options.get("fail_over_mac") == "follow":
@@ -46,20 +60,26 @@ def check_bond(bond: Bond, source: Profile, facts: HostFacts) -> Iterator[Findin
         # The route to any target leaves by br-ex, and the kernel probes only along routes that leave by the bond.
         message = f"Under br-ex the ARP monitor of {bond.name} cannot probe, and takes working ports down"
         yield Finding("bond-option-invalid", message, "Remove arp_interval and its targets; miimon is the default.")
+
+
+def _check_name(bond: Bond, carrier: Link, facts: HostFacts) -> Iterator[Finding]:
     if not carrier.is_nic and carrier.name != bond.name:
         yield Finding("interface-in-use", f"br-ex is on the bond {carrier.name}", f"Use the name {carrier.name}.")
     elif carrier.is_nic and bond.name in facts.links:
         yield Finding("interface-in-use", f"The node already has an interface {bond.name}", "Use another name.")
-    for name in bond.ports:
-        yield from _check_port(name, carrier, facts)
-    for nic in (facts.links[name] for name in {carrier.name, *bond.ports} if name in facts.links):
-        yield from _check_dependents(nic, source, facts) if nic.is_nic else ()
+
+
+def _check_boot(facts: HostFacts) -> Iterator[Finding]:
+    """What would overrule the new profiles at the next boot."""
     if facts.text(DEFAULT_BRIDGE) not in ("", facts.uplink):
         message = f"{DEFAULT_BRIDGE} names {facts.text(DEFAULT_BRIDGE)[:20]}, but br-ex is on {facts.uplink}"
         yield Finding("unsupported-uplink", message, "Correct or remove that file.")
     if facts.kernel_arguments:
         yield Finding("kernel-arguments-win", f"The node boots with {' '.join(facts.kernel_arguments)}")
-    for family in ("ipv4", "ipv6") if carrier.is_nic else ():
+
+
+def _check_dhcp_identity(source: Profile) -> Iterator[Finding]:
+    for family in FAMILIES:
         for key in ("dhcp-client-id", "dhcp-duid", "dhcp-iaid"):
             if source.ip(family).method != "manual" and source.section(family).get(key) in _PROFILE_BOUND_IDENTITIES:
                 message = f"{family}.{key} is derived from the profile or the interface, so the lease may change"
@@ -69,30 +89,37 @@ def check_bond(bond: Bond, source: Profile, facts: HostFacts) -> Iterator[Findin
 def _check_port(name: str, carrier: Link, facts: HostFacts) -> Iterator[Finding]:
     link = facts.links.get(name)
     if link is None or not link.is_nic:
-        nics = ", ".join(each.name for each in facts.links.values() if each.kind == "")
+        nics = ", ".join(nic.name for nic in facts.links.values() if nic.kind == "")
         yield Finding("interface-missing", f"The node has no NIC {name}", f"Use one of: {nics}.")
         return
     if not link.carrier:
         yield Finding("port-has-no-carrier", f"{name} has no carrier")
-    if link is carrier or link.controller == carrier.name:
-        return
+    if link is not carrier and link.controller != carrier.name:
+        yield from _check_free(link, facts)
+
+
+def _check_free(link: Link, facts: HostFacts) -> Iterator[Finding]:
+    """A NIC that is new to the primary path must serve nothing else."""
     if link.controller:
-        yield Finding("interface-in-use", f"{name} is a port of {link.controller}")
+        yield Finding("interface-in-use", f"{link.name} is a port of {link.controller}")
     # A spare NIC on the machine network often has a lease from the installer's catch-all profile.
     machine = [ipaddress.ip_interface(address).network for address in facts.links[BRIDGE].addresses]
     for address in link.addresses:
         if address not in link.dynamic or ipaddress.ip_interface(address).network not in machine:
-            yield Finding("interface-in-use", f"{name} has the address {address}")
+            yield Finding("interface-in-use", f"{link.name} has the address {address}")
 
 
 def _check_dependents(nic: Link, source: Profile, facts: HostFacts) -> Iterator[Finding]:
-    live = [link.name for link in facts.links.values() if link.parent == nic.name and link.name != facts.uplink]
+    for dependent in facts.dependents_of(nic.name) or _saved_vlans_on(nic, source, facts):
+        yield Finding("old-nic-still-claimed", f"{dependent} rides on {nic.name}, and would stop working in the bond")
+
+
+def _saved_vlans_on(nic: Link, source: Profile, facts: HostFacts) -> list[str]:
+    """The paths of those that would come up at the next boot, other than the uplink."""
     uplink = facts.links[facts.uplink]
-    saved = [
+    return [
         profile.path
         for profile in saved_profiles(facts)
         if profile.type == "vlan" and profile.autoconnect and profile is not source
         if rides_on(profile, nic, facts) and (uplink.parent, uplink.vlan_id) != (nic.name, profile.vlan_id)
     ]
-    for dependent in live or saved:
-        yield Finding("old-nic-still-claimed", f"{dependent} rides on {nic.name}, and would stop working in the bond")

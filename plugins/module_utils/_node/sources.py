@@ -29,14 +29,14 @@ def rides_on(vlan: Profile, parent: Link, facts: HostFacts) -> bool:
     """A VLAN names its parent by interface, by a profile's UUID, or by MAC."""
     if not vlan.vlan_parent:
         return bool(vlan.mac) and vlan.mac == parent.permanent_mac
-    by_uuid = (each for each in facts.profiles if each.uuid == vlan.vlan_parent and each.type != "vlan")
-    return vlan.vlan_parent == parent.name or any(fits(each, parent, facts) for each in by_uuid)
+    by_uuid = (profile for profile in facts.profiles if profile.uuid == vlan.vlan_parent and profile.type != "vlan")
+    return vlan.vlan_parent == parent.name or any(fits(profile, parent, facts) for profile in by_uuid)
 
 
 def contenders(link: Link, facts: HostFacts) -> list[Profile]:
     """The profiles that share the highest priority."""
-    fitting = [each for each in saved_profiles(facts) if each.autoconnect and fits(each, link, facts)]
-    return [each for each in fitting if each.priority == max(other.priority for other in fitting)]
+    fitting = [profile for profile in saved_profiles(facts) if profile.autoconnect and fits(profile, link, facts)]
+    return [profile for profile in fitting if profile.priority == max(other.priority for other in fitting)]
 
 
 def is_port_of(profile: Profile, bond: Profile) -> bool:
@@ -45,22 +45,28 @@ def is_port_of(profile: Profile, bond: Profile) -> bool:
 
 def static_addresses(profile: Profile) -> list[str]:
     configs = [profile.ip(family) for family in FAMILIES]
-    listed = [each for config in configs if config.method not in ("disabled", "ignore") for each in config.addresses]
+    enabled = [config for config in configs if config.method not in ("disabled", "ignore")]
+    listed = [address for config in enabled for address in config.addresses]
     return [address for address in listed if not address.lower().startswith("fe80:")]
 
 
 def source_of(link: Link, facts: HostFacts) -> Profile:
     """The profile that gives the uplink its addressing. It must agree with what br-ex has now."""
-    found = [each for each in contenders(link, facts) if not each.controller]
-    agreeing = [each for each in found if _agrees(each, facts.links[BRIDGE])]
+    found = [profile for profile in contenders(link, facts) if not profile.controller]
+    agreeing = [profile for profile in found if _agrees(profile, facts.links[BRIDGE])]
     if not found:
         raise RunError(Finding("profile-not-found", f"No saved profile configures {link.name}, the uplink of br-ex"))
     if not agreeing:
         message = f"{found[0].path} would configure {link.name} at the next boot, but br-ex has other addresses now"
         raise RunError(Finding("profile-unreadable", message, "Correct the profile, or reboot to make it take effect."))
-    agreeing.sort(key=lambda each: (not each.is_bound, not each.path.startswith(PROFILES)))
-    if any(each.ip(family) != agreeing[0].ip(family) for each in agreeing for family in FAMILIES):
-        message = f"{' and '.join(each.path for each in agreeing)} tie for {link.name}, and differ"
+    return _break_tie(agreeing, link)
+
+
+def _break_tie(agreeing: list[Profile], link: Link) -> Profile:
+    """Any of them will do, if they give the same addressing."""
+    agreeing.sort(key=lambda profile: (not profile.is_bound, not profile.path.startswith(PROFILES)))
+    if any(profile.ip(family) != agreeing[0].ip(family) for profile in agreeing for family in FAMILIES):
+        message = f"{' and '.join(profile.path for profile in agreeing)} tie for {link.name}, and differ"
         raise RunError(Finding("profile-unreadable", message, "Remove the one that is not wanted."))
     return agreeing[0]
 

@@ -43,25 +43,29 @@ class Member:
 
 def check_identity(member: Member, host: str, addresses: Collection[str]) -> Iterator[Finding]:
     if not member.node.addresses or not set(member.node.addresses) <= set(addresses):
-        held = ", ".join(member.node.addresses) or "no address"
-        yield Finding("host-is-not-the-node", f"Node {member.node.name} has {held}, which host {host} does not have")
+        listed = ", ".join(member.node.addresses) or "no address"
+        yield Finding("host-is-not-the-node", f"Node {member.node.name} has {listed}, which host {host} does not have")
 
 
 def check_health(name: str, members: list[Member], pools: list[Resource], etcd: Resource | None) -> Iterator[Finding]:
     for member in members:
-        node = member.node
-        if not node.ready:
-            yield Finding("node-not-ready", "A node of the cluster is not Ready", node=node.name)
-        if member.cordoned_by_us and node.name != name:
-            yield Finding("other-node-unfinished", "Another node's conversion is not finished", node=node.name)
-        is_idle = member.machine_config("currentConfig") == member.machine_config("desiredConfig")
-        if member.machine_config("state") not in ("", "Done") or not is_idle:
-            yield Finding("machine-config-updating", "The machine config daemon is not idle", node=node.name)
+        yield from _check_member(member, name)
     for pool in pools:
         for condition in ("Updating", "Degraded"):
             if pool.condition(condition).get("status") == "True":
                 yield Finding("machine-config-updating", f"MachineConfigPool {pool.name} is {condition}")
     yield from _check_quorum(name, [member.node for member in members if member.node.is_control_plane], etcd)
+
+
+def _check_member(member: Member, converting: str) -> Iterator[Finding]:
+    node = member.node
+    if not node.ready:
+        yield Finding("node-not-ready", "A node of the cluster is not Ready", node=node.name)
+    if member.cordoned_by_us and node.name != converting:
+        yield Finding("other-node-unfinished", "Another node's conversion is not finished", node=node.name)
+    is_idle = member.machine_config("currentConfig") == member.machine_config("desiredConfig")
+    if member.machine_config("state") not in ("", "Done") or not is_idle:
+        yield Finding("machine-config-updating", "The machine config daemon is not idle", node=node.name)
 
 
 def _check_quorum(name: str, voters: list[Node], etcd: Resource | None) -> Iterator[Finding]:
@@ -79,16 +83,19 @@ def check_policies(
     node: Node, policies: list[Resource], claimed: Collection[str], staying_bond: str
 ) -> Iterator[Finding]:
     """A handler applies every policy again at boot. A VLAN on the bond that stays is in nobody's way."""
-    for policy in (each for each in policies if has_labels(node.labels, each.spec.get("nodeSelector"))):
-        state = read_desired(desired_of(policy))
-        named = {link.name for link in state.links()} | {port for link in state.links() for port in link.ports or ()}
-        named |= ({link.parent for link in state.links() if link.parent} | {r.interface for r in state.routes}) - {
-            staying_bond
-        }
-        if contested := named & set(claimed):
-            yield Finding(
-                "old-nic-still-claimed", f"{policy.title} would claim {join_names(contested)} after the reboot"
-            )
+    for policy in policies:
+        if not has_labels(node.labels, policy.spec.get("nodeSelector")):
+            continue
+        if contested := _interfaces_claimed(policy, staying_bond) & set(claimed):
+            message = f"{policy.title} would claim {join_names(contested)} after the reboot"
+            yield Finding("old-nic-still-claimed", message)
+
+
+def _interfaces_claimed(policy: Resource, staying_bond: str) -> set[str]:
+    state = read_desired(desired_of(policy))
+    configured = {name for link in state.links() for name in (link.name, *(link.ports or ()))}
+    used = {link.parent for link in state.links() if link.parent} | {route.interface for route in state.routes}
+    return configured | (used - {staying_bond})
 
 
 def check_machine_configs(configs: list[Resource], paths: Collection[str]) -> Iterator[Finding]:
@@ -105,4 +112,7 @@ def pod_standing(raw: Json) -> tuple[str, str]:
     is_static = "kubernetes.io/config.mirror" in (metadata.get("annotations") or {})
     is_ours = ACCESS_LABEL in (metadata.get("labels") or {})
     stays = is_static or is_ours or "DaemonSet" in owners or dig(raw, "status", "phase") in ("Succeeded", "Failed")
-    return f"{metadata['namespace']}/{metadata['name']}", "stays" if stays else "moves" if owners else "lost"
+    name = f"{metadata['namespace']}/{metadata['name']}"
+    if stays:
+        return name, "stays"
+    return name, "moves" if owners else "lost"

@@ -60,7 +60,7 @@ class ClusterSide:
         return [name for name, standing in listed if standing in standings]
 
     def cordon(self) -> bool:
-        """The mark and the cordon are one write, so a killed run can tell its own cordon from someone else's."""
+        """The annotation and the cordon are one write, so a killed run can tell its own cordon from someone else's."""
         if self.member().cordoned:
             return False
         self._patch({"metadata": {"annotations": {CORDON_ANNOTATION: "true"}}, "spec": {"unschedulable": True}})

@@ -10,8 +10,9 @@ from ..._base.findings import Finding, RunError
 from ..._base.names import join_names
 from ..._base.progress import Progress
 from ..._node.guard import ROLLED_BACK, SWAPPED
-from .cluster_checks import check_identity
+from .cluster_checks import Member, check_identity
 from .cluster_side import ClusterSide
+from .options import BondOptions
 
 Seen = TypeVar("Seen")
 
@@ -30,8 +31,10 @@ class NodeSide(Protocol):
 
 
 class Procedure:
-    def __init__(self, params: Json, host: str, node: NodeSide, cluster: ClusterSide, progress: Progress) -> None:
-        self._params = params
+    def __init__(
+        self, options: BondOptions, host: str, node: NodeSide, cluster: ClusterSide, progress: Progress
+    ) -> None:
+        self._options = options
         self._host = host
         self._node = node
         self._cluster = cluster
@@ -49,53 +52,57 @@ class Procedure:
             self._progress.say("An earlier run's change is waiting to be confirmed")
             return {"work": True, "drain": False}
         self._refuse(list(check_identity(member, self._host, status["addresses"])))
+        self._clear_guard(status, check_mode)
+        plan = self._step("plan", judge=False)
+        if not plan.get("paths"):
+            self._refuse([*_findings(plan), *_health_findings(plan)])
+            return {"work": member.cordoned_by_us, "drain": False}
+        self._check_change(plan, member, check_mode)
+        return {"work": True, "drain": not self._cluster.is_alone(), "diff": plan["diff"], "paths": plan["paths"]}
+
+    def _clear_guard(self, status: Json, check_mode: bool) -> None:
+        """Finishes and reports the rollback of an earlier change, and removes its guard."""
         if guard := status["guard"]:
-            self.findings.append(
-                Finding("earlier-rollback", f"An earlier change was undone: {guard.get('reason', 'it was cut short')}")
-            )
+            reason = guard.get("reason", "it was cut short")
+            self.findings.append(Finding("earlier-rollback", f"An earlier change was undone: {reason}"))
             if guard["phase"] != ROLLED_BACK and not check_mode:
                 self._step("roll_back", reason="the swap was cut short", reboot=False)
             elif guard.get("reboot_from") == status["boot_id"]:
                 self._await_status("the node to reboot onto its old files", after=status["boot_id"])
         if status["guard_installed"] and not check_mode:
             self._step("dismiss")
-        plan = self._step("plan", judge=False)
-        if not plan.get("paths"):
-            problems = [
-                Finding("bond-not-healthy", f"The files are as asked, but {each}") for each in plan.get("problems", [])
-            ]
-            self._refuse(_findings(plan) + problems)
-            return {"work": member.cordoned_by_us, "drain": False}
+
+    def _check_change(self, plan: Json, member: Member, check_mode: bool) -> None:
         if member.cordoned_by_us and not check_mode:
             self._await(
-                lambda: self._cluster.member().node.ready or None, "the Node to be Ready", self._params["patience"]
+                lambda: self._cluster.member().node.ready or None, "the Node to be Ready", self._options.patience
             )
-        bond = self._params["primary_bond"]
-        on_cluster = self._cluster.check(
-            plan["paths"], plan["claimed"], bond["name"] if bond["state"] == "present" else ""
-        )
-        self._refuse([*_findings(plan), *on_cluster, *([] if check_mode else self._check_consent())])
-        return {"work": True, "drain": not self._cluster.is_alone(), "diff": plan["diff"], "paths": plan["paths"]}
+        bond = self._options.bond
+        staying_bond = bond.name if bond.state == "present" else ""
+        findings = _findings(plan) + self._cluster.check(plan["paths"], plan["claimed"], staying_bond)
+        if not check_mode:
+            findings += self._check_consent()
+        self._refuse(findings)
 
     def _check_consent(self) -> list[Finding]:
-        return [] if self._params["allow_reboot"] else [Finding("reboot-not-allowed", "The change needs a reboot")]
+        return [] if self._options.allow_reboot else [Finding("reboot-not-allowed", "The change needs a reboot")]
 
     def drain(self, evict: Callable[[bool], str]) -> None:
         """`evict` asks once for every pod to go, and returns what stood in the way."""
         self.changed |= self._cluster.cordon()
         self._progress.say("Draining")
         obstacle, fewest = "", None
-        deadline = self._progress.now() + self._params["patience"]
+        deadline = self._progress.now() + self._options.patience
         while left := self._cluster.pods("moves", "lost"):
             if fewest is None or len(left) < fewest:
-                fewest, deadline = len(left), self._progress.now() + self._params["patience"]
+                fewest, deadline = len(left), self._progress.now() + self._options.patience
             if self._progress.now() >= deadline:
                 self._cluster.uncordon()
                 raise RunError(
                     Finding("drain-failed", f"The pods {join_names(left, 5)} did not leave. {obstacle}".strip())
                 )
             self.changed = True
-            obstacle = evict("pod-would-be-lost" in self._params["accept"])
+            obstacle = evict("pod-would-be-lost" in self._options.accept)
             self._progress.remind(f"Waiting for the pods {join_names(left, 3)} to leave")
             self._progress.sleep(_POLL_SECONDS)
 
@@ -131,7 +138,7 @@ class Procedure:
             self._progress.say("The node is rebooting")
             self._step_into_reboot("reboot")
             status = self._await_status("the node to come back", after=status["boot_id"])
-        deadline = self._progress.now() + min(self._params["patience"], status["seconds_left"] - _CONFIRM_MARGIN)
+        deadline = self._progress.now() + min(self._options.patience, status["seconds_left"] - _CONFIRM_MARGIN)
         problems: list[str] = []
         while _is_on_trial(status):
             problems = status["problems"] or self._cluster_problems(status["boot_id"])
@@ -162,17 +169,15 @@ class Procedure:
         while status["guard"]["phase"] != ROLLED_BACK:
             self._step_into_reboot("roll_back", reason="the restore was cut short", reboot=True)
             status = self._await_status("the node to answer")
-        reason = "; ".join(
-            dict.fromkeys(
-                [status["guard"]["reason"], *filter(lambda each: each not in status["guard"]["reason"], problems)]
-            )
-        )
+        recorded = status["guard"]["reason"]
+        further = [problem for problem in problems if problem not in recorded]
+        reason = "; ".join(dict.fromkeys([recorded, *further]))
         if status["guard"]["reboot_from"] == status["boot_id"]:
             status = self._await_status("the node to reboot onto its old files", after=status["boot_id"])
         self._step("dismiss")
         boot_id = status["boot_id"]
         is_ready = self._await(
-            lambda: not self._cluster_problems(boot_id) or None, "the Node to be Ready", self._params["patience"]
+            lambda: not self._cluster_problems(boot_id) or None, "the Node to be Ready", self._options.patience
         )
         if is_ready:
             self._cluster.uncordon()
@@ -196,7 +201,7 @@ class Procedure:
                 return None
 
         # Long enough for a boot, the guard's whole wait, and the boot after its rollback.
-        seconds = 2 * self._params["patience"] + self._params["confirm_timeout"]
+        seconds = 2 * self._options.patience + self._options.confirm_timeout
         status = self._await(look, what, seconds)
         if status is None:
             message = f"Waited {seconds} s for {what}. Whether it rolled back is not known, and it stays cordoned"
@@ -211,12 +216,8 @@ class Procedure:
             self._progress.say("The node went down before it answered")
 
     def _step(self, name: str, judge: bool = True, vanishing: bool = False, **request: Any) -> Json:
-        params = self._params
-        shared = {
-            "bond": params["primary_bond"],
-            "accept": params["accept"],
-            "confirm_timeout": params["confirm_timeout"],
-        }
+        options = self._options
+        shared = {"bond": vars(options.bond), "accept": options.accept, "confirm_timeout": options.confirm_timeout}
         try:
             answer = self._node.step(name, {**shared, **request})
         except UnreachableError as error:
@@ -224,18 +225,23 @@ class Procedure:
                 raise
             raise RunError(Finding("node-unreachable", f"Host {self._host} does not answer: {error}")) from None
         self.changed |= bool(answer.get("changed"))
-        if judge and (blocking := [finding for finding in _findings(answer) if finding.blocks(params["accept"])]):
+        if judge and (blocking := [finding for finding in _findings(answer) if finding.blocks(options.accept)]):
             raise RunError(*blocking)
         return answer
 
     def _refuse(self, findings: list[Finding]) -> None:
         self.findings += findings
-        if any(finding.blocks(self._params["accept"]) for finding in findings):
+        if any(finding.blocks(self._options.accept) for finding in findings):
             raise RunError
 
 
 def _findings(answer: Json) -> list[Finding]:
     return [Finding(**finding) for finding in answer["findings"]]
+
+
+def _health_findings(plan: Json) -> list[Finding]:
+    problems = plan.get("problems", [])
+    return [Finding("bond-not-healthy", f"The files are as asked, but {problem}") for problem in problems]
 
 
 def _is_on_trial(status: Json) -> bool:
