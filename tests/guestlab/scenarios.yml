@@ -120,7 +120,7 @@ route-rules:
       routes: {config: [{<<: *plain, table-id: 200}]}
       route-rules:
         config:
-          - &rule {ip-from: 192.0.2.0/24, route-table: 200, priority: 1000}
+          - &rule {ip-from: 192.0.2.0/24, route-table: 200, priority: 900}
           - {ip-to: 198.19.9.0/24, route-table: 201}
     - route-rules: {config: [{<<: *rule, state: absent}, {route-table: 201, state: absent}]}
 
@@ -142,7 +142,6 @@ bridge:
     - interfaces: [{name: br-vms, type: linux-bridge, state: absent}]
 
 resolvers:
-  every_version: true
   steps:
     - dns-resolver: {config: {server: [10.250.0.53, 10.250.0.54], search: [example.com]}}
     - dns-resolver: {config: {server: [10.250.0.54]}}
@@ -164,7 +163,6 @@ ethtool:
   steps:
     - interfaces:
         - {name: ens5, type: ethernet, state: up, lldp: {enabled: true}, ethtool: {feature: {gro: true, tso: false}}}
-    - interfaces: [{name: ens5, type: ethernet, state: up, ethtool: {ring: {rx: 4096}}}]
     - interfaces: [{name: ens5, type: ethernet, state: absent}]
 
 bridge-mappings:

@@ -17,6 +17,7 @@ from .guest import Guest
 
 Rules = dict[tuple[str, str], list[Json]]  # what may be received, by VRF and peer
 
+_HEADER = "!\n"  # frr-reload refuses an empty file
 _WANTED = "/run/frr/wanted.conf"
 # As on OpenShift, bgpd does not listen.
 START = """
@@ -45,7 +46,7 @@ class WireFrr(Frr):
             # frr-k8s always runs frr-reload, which is very slow under emulation. Only taking lines away needs it.
             only_adds = not Counter(self.loaded.splitlines()) - Counter(text.splitlines())
             load = "vtysh -f" if only_adds else "/usr/lib/frr/frr-reload.py --reload --stdout"
-            self.guest.run(f"printf %s {shlex.quote(text)} >{_WANTED} && {load} {_WANTED}")
+            self.guest.run(f"printf %s {shlex.quote(_HEADER + text)} >{_WANTED} && {load} {_WANTED}")
             self.loaded = text
             self.look()
 

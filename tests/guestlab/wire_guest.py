@@ -56,7 +56,7 @@ def wipe(guest: Guest, nics: Sequence[str] = wire_switch.NICS) -> None:
         for link in /sys/class/net/*; do
           case "${{link##*/}}" in
             lo|{site.PRIMARY}|{site.MANAGEMENT}|br-ex|ovs-system|bonding_masters) ;;
-            *) [ ! -e "$link" ] || ip link delete "${{link##*/}}" ;;
+            *) ip link delete "${{link##*/}}" || [ ! -e "$link" ] ;;
           esac
         done
         for name in /run/netns/pod*; do [ ! -e "$name" ] || ip netns delete "${{name##*/}}"; done""")

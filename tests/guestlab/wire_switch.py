@@ -96,13 +96,15 @@ def _devices() -> str:
 
 
 def _router(vrf: str, link: str, network: str) -> str:
+    """The node is named: FRR 10.3 has sent no routes to a neighbour from a listen range after its link bounced."""
     return f"""
 router bgp {ASN} {f"vrf {vrf}" if vrf else ""}
  no bgp ebgp-requires-policy
  no bgp network import-check
  neighbor nodes peer-group
  neighbor nodes remote-as {NODE_ASN}
- bgp listen range {link}.0/24 peer-group nodes
+ neighbor nodes passive
+ neighbor {link}.10 peer-group nodes
  address-family ipv4 unicast
   network {network}
  exit-address-family

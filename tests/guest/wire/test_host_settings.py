@@ -7,7 +7,7 @@ from guestlab.site import NODE
 from .operating import PATIENT, SECONDS, Kernel, pool
 
 TRUNK = {"mode": "trunk", "trunk-tags": [{"id": 100}, {"id-range": {"min": 200, "max": 202}}]}
-RULE = {"ip-from": "198.18.6.0/24", "route-table": 200, "priority": 1000}
+RULE = {"ip-from": "198.18.6.0/24", "route-table": 200, "priority": 900}
 
 
 def vlans_of(site):
@@ -18,7 +18,7 @@ def vlans_of(site):
 
 def resolvers_and_rules(site):
     servers, rules = site.guest.run("echo $(nmcli | sed -n 's/^\\sservers: //p'); ip -j rule").splitlines()
-    return servers.split(), [(rule["src"], rule["table"]) for rule in json.loads(rules) if rule["priority"] == 1000]
+    return servers.split(), [(rule["src"], rule["table"]) for rule in json.loads(rules) if rule["priority"] == 900]
 
 
 def test_a_bridge_with_a_trunk_resolvers_and_a_route_rule(site, operator):
