@@ -10,6 +10,7 @@ from .._schema import specs, values
 from .._schema.link_options import ADDRESSES, MTU, NODE_SELECTOR, ROUTE
 from .._schema.node_options import STATE
 from .._schema.schema import Option
+from .pod_vrfs import POD_VRFS
 
 _ASN = (1, 2**32 - 1)
 
@@ -188,29 +189,9 @@ _EVPN = {
     "networks": Option("dict", "The tenant networks.", many=True, options=_EVPN_NETWORK),
 }
 
-_POD_VRF = {
-    "name": Option("str", "The attachment's name, by which pods ask for it.", required=True, parse=values.dns_name),
-    "namespace": Option("str", "Its namespace, created if missing.", required=True, parse=values.dns_label),
-    "state": STATE,
-    "vrf": Option("str", "The VRF's name inside the pod.", required=True, parse=values.interface_name),
-    "table": Option("int", "Its routing table. The lowest free one by default.", bounds=(1, 2**32 - 1)),
-    "cni": Option(
-        "dict", "The CNI plugin that makes the interface, as that plugin defines it.", required=True, parse=specs.spec
-    ),
-    "managed_by": Option(
-        "str",
-        "With network_operator, an additionalNetworks entry is written instead of the definition.",
-        default="day2net",
-        choices=("day2net", "network_operator"),
-    ),
-    "node_selector": Option("dict", "The nodes that must all have the plugin's master.", parse=values.labels),
-    "resource_name": Option("str", "The device plugin's resource, for SR-IOV."),
-    "device_type": Option("str", "That resource's type. Only netdevice can join a VRF.", default="netdevice"),
-}
-
 NETWORKS = {
     "host_networks": Option("dict", "Bonds, VLANs, MTUs and routes on nodes.", many=True, options=_HOST_NETWORK),
     "vrf_lite": Option("dict", "Tenant networks, each in a VRF with its own uplinks.", many=True, options=_VRF_LITE),
     "evpn": Option("dict", "An EVPN underlay, and the tenant networks that join the fabric over it.", options=_EVPN),
-    "pod_vrfs": Option("dict", "Secondary networks that are in a VRF inside the pod.", many=True, options=_POD_VRF),
+    "pod_vrfs": POD_VRFS.option,
 }

@@ -4,11 +4,20 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from .._base.documents import Json
+from .._base.documents import Json, unknown_keys
 from .._base.findings import Finding, invalid
+from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, NAMESPACE, RESOURCE_ANNOTATION, SRIOV_POLICY, Resource
+from .._plan.changes import Plan
+from .._plan.checks.attachments import check_attachments
+from .._schema import specs
+from .._schema import values as parsers
+from .._schema.node_options import STATE
+from .._schema.schema import Option
+from .base import NetworkKind
 from .context import BuildContext
 from .shared.policies import check_selector
 
@@ -17,79 +26,166 @@ _KERNEL_TABLES = (253, 254, 255)
 _USER_SPACE_PLUGINS = ("userspace", "vhostuser")
 _USER_SPACE_DRIVERS = ("vfio-pci", "igb_uio", "uio_pci_generic")
 
+_KEYS = {
+    "name": Option("str", "The attachment's name, by which pods ask for it.", required=True, parse=parsers.dns_name),
+    "namespace": Option("str", "Its namespace, created if missing.", required=True, parse=parsers.dns_label),
+    "state": STATE,
+    "vrf": Option("str", "The VRF's name inside the pod.", required=True, parse=parsers.interface_name),
+    "table": Option("int", "Its routing table. The lowest free one by default.", bounds=(1, 2**32 - 1)),
+    "cni": Option(
+        "dict", "The CNI plugin that makes the interface, as that plugin defines it.", required=True, parse=specs.spec
+    ),
+    "managed_by": Option(
+        "str",
+        "With network_operator, an additionalNetworks entry is written instead of the definition.",
+        default="day2net",
+        choices=("day2net", "network_operator"),
+    ),
+    "node_selector": Option("dict", "The nodes that must all have the plugin's master.", parse=parsers.labels),
+    "resource_name": Option("str", "The device plugin's resource, for SR-IOV."),
+    "device_type": Option("str", "That resource's type. Only netdevice can join a VRF.", default="netdevice"),
+}
 
-def name_of(values: Json) -> str:
-    return f"{values['namespace']}.{values['name']}"
+
+@dataclass(frozen=True)
+class PodVrf:
+    name: str
+    namespace: str
+    vrf: str
+    table: int | None
+    cni: Json
+    by_operator: bool  # the network operator makes the definition
+    node_selector: dict[str, str] | None
+    resource_name: str | None
+    device_type: str
+
+    @property
+    def cni_version(self) -> str:
+        return str(self.cni.get("cniVersion", CNI_VERSION))
+
+    @property
+    def takes_device(self) -> bool:
+        return self.cni.get("type") == "host-device"
+
+    @property
+    def master(self) -> str | None:
+        """The node's link that the plugin uses."""
+        if self.cni.get("linkInContainer"):
+            return None
+        return self.cni.get("master") or (self.cni.get("device") if self.takes_device else None)
 
 
-def check(path: str, values: Json) -> Iterator[Finding]:
-    cni = values["cni"]
+class PodVrfs(NetworkKind[PodVrf]):
+    label = "pod-vrf"
+    variable = "pod_vrfs"
+    option = Option("dict", "Secondary networks that are in a VRF inside the pod.", many=True, options=_KEYS)
+    needs = (NAMESPACE, ATTACHMENT)
+
+    def name_of(self, values: Json) -> str:
+        return f"{values['namespace']}.{values['name']}"
+
+    def parse(self, values: Json) -> PodVrf:
+        return PodVrf(
+            name=values["name"],
+            namespace=values["namespace"],
+            vrf=values["vrf"],
+            table=values["table"],
+            cni=values["cni"],
+            by_operator=values["managed_by"] == "network_operator",
+            node_selector=values["node_selector"],
+            resource_name=values["resource_name"],
+            device_type=values["device_type"],
+        )
+
+    def validate(self, path: str, spec: PodVrf) -> Iterator[Finding]:
+        yield from _check_plugin(path, spec)
+        if spec.table in _KERNEL_TABLES:
+            yield invalid(f"{path}.table", f"{spec.table} is one of the kernel's own", "Use another number.")
+        if _is_user_space(spec):
+            yield Finding("not-a-netdevice", f"{path}: {spec.name} gives the pod no kernel interface to put in a VRF")
+        if spec.resource_name and spec.by_operator:
+            yield invalid(f"{path}.resource_name", "the network operator cannot set it", "Leave managed_by out.")
+
+    def build(self, network: Network, path: str, spec: PodVrf, context: BuildContext) -> Iterator[Finding]:
+        cluster = context.cluster
+        if spec.namespace not in context.tenant_namespaces():
+            network.resources.append(Resource(NAMESPACE, spec.namespace))
+        attachment = _attachment(network, spec)
+        network.resources.append(attachment)
+        if spec.by_operator and cluster.operator is None:
+            yield Finding("operator-missing", f"{path}: the cluster has no Network operator", "Leave managed_by out.")
+        yield from _check_resource(path, spec, cluster)
+        if spec.node_selector:
+            yield from check_selector(f"{path}.node_selector", spec.node_selector, cluster)
+        if spec.master:
+            has_master = _nodes_with(spec.master, spec.node_selector, context)
+            network.nodes = [node for node, has_it in has_master.items() if has_it]
+            yield from _check_master(path, spec, has_master, exists=cluster.stored(attachment) is not None)
+
+    def preflight(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+        yield from check_attachments(plan, cluster)
+
+
+POD_VRFS = PodVrfs()
+
+
+def _check_plugin(path: str, spec: PodVrf) -> Iterator[Finding]:
+    cni = spec.cni
     if not isinstance(cni.get("type"), str) or cni["type"] == "vrf" or "plugins" in cni:
         yield invalid(f"{path}.cni", "it must be the one plugin that makes the interface", "Give its type.")
-    if str(cni.get("cniVersion", CNI_VERSION)) in ("0.1.0", "0.2.0", "0.3.0"):
+    if spec.cni_version in ("0.1.0", "0.2.0", "0.3.0"):
         yield invalid(f"{path}.cni.cniVersion", "the vrf plugin needs a later one", f"Use {CNI_VERSION} or later.")
-    if values["table"] in _KERNEL_TABLES:
-        yield invalid(f"{path}.table", f"{values['table']} is one of the kernel's own", "Use another number.")
-    drivers = [str(each) for each in (values["device_type"], cni.get("deviceType"), cni.get("driver")) if each]
-    is_user_space = cni.get("type") in _USER_SPACE_PLUGINS or cni.get("dpdk") or set(drivers) & set(_USER_SPACE_DRIVERS)
-    if is_user_space or values["device_type"] != "netdevice":
-        yield Finding("not-a-netdevice", f"{path}: {values['name']} gives the pod no kernel interface to put in a VRF")
-    if values["resource_name"] and values["managed_by"] == "network_operator":
-        yield invalid(f"{path}.resource_name", "the network operator cannot set it", "Leave managed_by out.")
 
 
-def chain(values: Json) -> str:
-    first = {key: value for key, value in values["cni"].items() if key not in ("cniVersion", "name")}
-    vrf = {"type": "vrf", "vrfname": values["vrf"], **({"table": values["table"]} if values["table"] else {})}
-    version = str(values["cni"].get("cniVersion", CNI_VERSION))
-    return json.dumps({"cniVersion": version, "name": values["name"], "plugins": [first, vrf]}, sort_keys=True)
+def _is_user_space(spec: PodVrf) -> bool:
+    cni = spec.cni
+    if spec.device_type != "netdevice" or cni.get("type") in _USER_SPACE_PLUGINS or cni.get("dpdk"):
+        return True
+    return any(cni.get(key) in _USER_SPACE_DRIVERS for key in ("deviceType", "driver"))
 
 
-def build(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
-    name, namespace = values["name"], values["namespace"]
-    if namespace not in context.tenant_namespaces():
-        network.resources.append(Resource(NAMESPACE, namespace))
-    if values["managed_by"] == "network_operator":
-        spec = {"namespace": namespace, "type": "Raw", "rawCNIConfig": chain(values)}
-        network.resources.append(Resource(ADDITIONAL_NETWORK, name, spec, labels=network.labels))
-        if context.cluster.operator is None:
-            yield Finding("operator-missing", f"{path}: the cluster has no Network operator", "Leave managed_by out.")
-    else:
-        annotations = {RESOURCE_ANNOTATION: values["resource_name"]} if values["resource_name"] else {}
-        spec = {"config": chain(values)}
-        network.resources.append(Resource(ATTACHMENT, name, spec, namespace, network.labels, annotations))
-    yield from _check_resource(path, values, context)
-    yield from _check_master(network, path, values, context)
+def _chain(spec: PodVrf) -> str:
+    vrf: Json = {"type": "vrf", "vrfname": spec.vrf}
+    if spec.table:
+        vrf["table"] = spec.table
+    plugins = [unknown_keys(spec.cni, ("cniVersion", "name")), vrf]
+    return json.dumps({"cniVersion": spec.cni_version, "name": spec.name, "plugins": plugins}, sort_keys=True)
 
 
-def _check_resource(path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
-    resource = str(values["resource_name"]).rpartition("/")[2]
-    for policy in context.cluster.all(SRIOV_POLICY):
+def _attachment(network: Network, spec: PodVrf) -> Resource:
+    if spec.by_operator:
+        entry = {"namespace": spec.namespace, "type": "Raw", "rawCNIConfig": _chain(spec)}
+        return Resource(ADDITIONAL_NETWORK, spec.name, entry, labels=network.labels)
+    annotations = {RESOURCE_ANNOTATION: spec.resource_name} if spec.resource_name else {}
+    return Resource(ATTACHMENT, spec.name, {"config": _chain(spec)}, spec.namespace, network.labels, annotations)
+
+
+def _check_resource(path: str, spec: PodVrf, cluster: Cluster) -> Iterator[Finding]:
+    resource = str(spec.resource_name).rpartition("/")[2]
+    for policy in cluster.all(SRIOV_POLICY):
         if policy.spec.get("resourceName") == resource and policy.spec.get("deviceType", "netdevice") != "netdevice":
             yield Finding("not-a-netdevice", f"{path}: {policy.title} binds {resource} to {policy.spec['deviceType']}")
 
 
-def _check_master(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
+def _nodes_with(master: str, selector: dict[str, str] | None, context: BuildContext) -> dict[str, bool]:
+    """For each node that reports and could run the pod, whether it has the link or gets it in this run."""
+    found = {}
+    for name in context.cluster.matching(selector):
+        node = context.cluster.nodes[name]
+        if node.state and (selector or not node.repels_pods):
+            found[name] = bool(node.state.find(master)) or master in context.providers[name]
+    return found
+
+
+def _check_master(path: str, spec: PodVrf, has_master: dict[str, bool], exists: bool) -> Iterator[Finding]:
     """A pod on a node without the master fails only when it starts."""
-    cluster, cni, selector = context.cluster, values["cni"], values["node_selector"]
-    master = cni.get("master") or (cni.get("device") if cni["type"] == "host-device" else None)
-    if selector:
-        yield from check_selector(f"{path}.node_selector", selector, cluster)
-    if not master or cni.get("linkInContainer"):
-        return
-    nodes = [cluster.nodes[name] for name in cluster.matching(selector)]
-    states = {node.name: node.state for node in nodes if node.state and (selector or not node.repels_pods)}
-    lacking = [name for name, state in states.items() if not (state.find(master) or master in context.providers[name])]
-    network.nodes = [name for name in states if name not in lacking]
-    if not states:
-        yield Finding("master-not-checked", f"{path}: no node reports its state, so {master} could not be looked for")
+    if not has_master:
+        message = f"{path}: no node reports its state, so {spec.master} could not be looked for"
+        yield Finding("master-not-checked", message)
+    is_needed_here = spec.node_selector or not any(has_master.values())
     # A pod that runs has taken a host device out of its node's sight.
-    is_error = (selector or len(lacking) == len(states)) and not (
-        cni["type"] == "host-device" and _exists(network, context)
-    )
-    code = "interface-missing" if is_error else "master-missing-on-some-nodes"
-    yield from (Finding(code, f"{path}.cni: {master} is not on the node", node=name) for name in lacking)
-
-
-def _exists(network: Network, context: BuildContext) -> bool:
-    return context.cluster.stored(network.resources[-1]) is not None
+    may_be_taken = spec.takes_device and exists
+    code = "interface-missing" if is_needed_here and not may_be_taken else "master-missing-on-some-nodes"
+    for node, has_it in has_master.items():
+        if not has_it:
+            yield Finding(code, f"{path}.cni: {spec.master} is not on the node", node=node)

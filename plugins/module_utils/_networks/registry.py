@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._base.documents import Json
 from .._base.findings import Finding
@@ -11,7 +11,7 @@ from .._objects import network as model
 from .._objects import resources as kinds
 from .._objects.network import Network
 from .._objects.resources import ApiKind
-from . import evpn, evpn_underlay, host_networks, pod_vrfs, vrf_lite
+from . import base, evpn, evpn_underlay, host_networks, pod_vrfs, vrf_lite
 from . import single_objects as single
 from .context import BuildContext
 
@@ -33,6 +33,17 @@ class Entry(NamedTuple):
     absent: bool
 
 
+def _row(kind: base.NetworkKind[Any]) -> NetworkKind:
+    return NetworkKind(
+        kind.variable,
+        kind.label,
+        lambda path, values: kind.validate(path, kind.parse(values)),
+        lambda network, path, values, context: kind.build(network, path, kind.parse(values), context),
+        kind.needs,
+        kind.named_object,
+    )
+
+
 _POLICY_APIS = (kinds.POLICY, kinds.ENACTMENT, kinds.NODE_STATE)
 _CUDN_APIS = (kinds.NAMESPACE, kinds.CUDN)
 _BGP_APIS = (kinds.NAMESPACE, kinds.PEERING, kinds.SESSION)
@@ -46,7 +57,7 @@ FEATURES = (
         "evpn", model.UNDERLAY, evpn_underlay.check, evpn_underlay.build, (*_TENANT_APIS, kinds.VTEP), kinds.VTEP
     ),
     NetworkKind("evpn", model.EVPN, evpn.check, evpn.build, _EVPN_APIS, kinds.CUDN),
-    NetworkKind("pod_vrfs", model.POD_VRF, pod_vrfs.check, pod_vrfs.build, (kinds.NAMESPACE, kinds.ATTACHMENT)),
+    _row(pod_vrfs.POD_VRFS),
     NetworkKind("nncps", model.NNCP, single.check_nncp, single.build_nncp, _POLICY_APIS, kinds.POLICY),
     NetworkKind("cudns", model.SINGLE_CUDN, single.check_cudn, single.build_cudn, _CUDN_APIS, kinds.CUDN),
     NetworkKind(
@@ -82,7 +93,7 @@ def _entries(feature: NetworkKind, params: Json) -> Iterator[Entry]:
         yield Entry(
             feature,
             f"{'evpn.networks' if is_evpn else feature.option}[{index}]",
-            pod_vrfs.name_of(values) if feature.kind == model.POD_VRF else values["name"],
+            pod_vrfs.POD_VRFS.name_of(values) if feature.kind == model.POD_VRF else values["name"],
             {**values, "evpn": given} if is_evpn else values,
             removing or values["state"] == "absent",
         )
