@@ -11,7 +11,7 @@ from .._nmstate.ordering import depths
 from .._objects import network as model
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of, label_value
-from .._objects.resources import CUDN, POLICY, ApiKind
+from .._objects.resources import CUDN, PEERING, POLICY, ApiKind, Resource
 from .._schema.masks import check_masks
 from .._schema.node_options import STATE
 from .._schema.schema import nearest, read_options
@@ -19,7 +19,6 @@ from . import host_networks
 from .context import BuildContext
 from .options import SINGLE_OBJECTS
 from .registry import Entry, defined_features, entries_of
-from .single_objects import resource_of
 
 
 def as_list(module: str, params: Json) -> Json:
@@ -91,7 +90,9 @@ def compile_networks(params: Json, cluster: Cluster) -> tuple[list[Network], lis
         if not entry.absent:
             findings += entry.feature.build(network, entry.path, entry.values, context)
         elif entry.feature.named_kind:
-            network.claims.append(resource_of(entry.feature.named_kind, network, entry.values, context))
+            kind = entry.feature.named_kind
+            namespace = (entry.values.get("namespace") or cluster.frr_namespace) if kind == PEERING else ""
+            network.claims.append(Resource(kind, network.name, namespace=namespace))
 
     uplinks = [policy for network in networks if network.has_uplinks for policy in network.of_kind(POLICY)]
     uplinks += [policy for policy in context.other_policies if identity_of(policy)[1] in model.UPLINK_KINDS]

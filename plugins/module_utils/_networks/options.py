@@ -11,6 +11,7 @@ from .._schema.link_options import ADDRESSES, MTU, NODE_SELECTOR, ROUTE
 from .._schema.node_options import STATE
 from .._schema.schema import Option
 from .pod_vrfs import POD_VRFS
+from .single_objects import CUDNS, FRR_CONFIGURATIONS, NNCPS
 
 _ASN = (1, 2**32 - 1)
 
@@ -116,30 +117,7 @@ _HOST_NETWORK = {
 }
 
 
-def _single_object(kind: str, name: Option, **more: Option) -> Option:
-    entry = {
-        "name": name,
-        "state": STATE,
-        "spec": Option("dict", f"The spec of the {kind}, as upstream defines it.", required=True, parse=specs.spec),
-        "labels": Option("dict", "Labels to set on the object.", parse=values.labels),
-        "annotations": Option("dict", "Annotations to set on the object.", parse=values.annotation_map),
-        "kind": Option("str", "Checked, where the entry is a whole manifest.", choices=(kind,)),
-        **more,
-    }
-    description = f"{kind} objects, applied under one plan. An entry may also be a whole manifest."
-    return Option("dict", description, many=True, options=entry, reshape=specs.from_manifest)
-
-
-_OBJECT_NAME = Option("str", "The object's name.", required=True, parse=values.dns_name)
-SINGLE_OBJECTS = {
-    "nncps": _single_object("NodeNetworkConfigurationPolicy", replace(_OBJECT_NAME, parse=values.policy_name)),
-    "cudns": _single_object("ClusterUserDefinedNetwork", _OBJECT_NAME),
-    "frr_configurations": _single_object(
-        "FRRConfiguration",
-        _OBJECT_NAME,
-        namespace=Option("str", "The object's namespace. That of frr-k8s by default.", parse=values.dns_label),
-    ),
-}
+SINGLE_OBJECTS = {kind.variable: kind.option for kind in (NNCPS, CUDNS, FRR_CONFIGURATIONS)}
 
 _VNI = (1, 2**24 - 1)
 _EVPN_NETWORK = {

@@ -58,16 +58,9 @@ FEATURES = (
     ),
     NetworkKind("evpn", model.EVPN, evpn.check, evpn.build, _EVPN_APIS, kinds.CUDN),
     _row(pod_vrfs.POD_VRFS),
-    NetworkKind("nncps", model.NNCP, single.check_nncp, single.build_nncp, _POLICY_APIS, kinds.POLICY),
-    NetworkKind("cudns", model.SINGLE_CUDN, single.check_cudn, single.build_cudn, _CUDN_APIS, kinds.CUDN),
-    NetworkKind(
-        "frr_configurations",
-        model.FRR_CONFIGURATION,
-        single.check_frr_configuration,
-        single.build_frr_configuration,
-        _BGP_APIS,
-        kinds.PEERING,
-    ),
+    _row(single.NNCPS),
+    _row(single.CUDNS),
+    _row(single.FRR_CONFIGURATIONS),
 )
 
 

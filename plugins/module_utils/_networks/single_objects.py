@@ -3,21 +3,140 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from .._base.documents import Json, dig
 from .._base.findings import Finding
 from .._base.names import NAME_LIMIT
 from .._nmstate.state import read_desired
 from .._objects import frr
-from .._objects.network import Network
+from .._objects.network import Handling, Network
 from .._objects.resources import CUDN, PEERING, POLICY, ApiKind, Resource
+from .._schema import specs
+from .._schema import values as parsers
+from .._schema.node_options import STATE
+from .._schema.schema import Option
+from .base import Definition, NetworkKind
 from .context import BuildContext
+from .shared.apis import BGP_APIS, CUDN_APIS, POLICY_APIS
+
+_NAME = Option("str", "The object's name.", required=True, parse=parsers.dns_name)
+_NAMESPACE = Option("str", "The object's namespace. That of frr-k8s by default.", parse=parsers.dns_label)
 
 
-def resource_of(kind: ApiKind, network: Network, values: Json, context: BuildContext) -> Resource:
-    namespace = (values.get("namespace") or context.cluster.frr_namespace) if kind == PEERING else ""
-    labels = {**(values.get("labels") or {}), **network.labels}
-    return Resource(kind, network.name, values.get("spec") or {}, namespace, labels, values.get("annotations") or {})
+def _option(kind: str, name: Option, **more: Option) -> Option:
+    entry = {
+        "name": name,
+        "state": STATE,
+        "spec": Option("dict", f"The spec of the {kind}, as upstream defines it.", required=True, parse=specs.spec),
+        "labels": Option("dict", "Labels to set on the object.", parse=parsers.labels),
+        "annotations": Option("dict", "Annotations to set on the object.", parse=parsers.annotation_map),
+        "kind": Option("str", "Checked, where the entry is a whole manifest.", choices=(kind,)),
+        **more,
+    }
+    description = f"{kind} objects, applied under one plan. An entry may also be a whole manifest."
+    return Option("dict", description, many=True, options=entry, reshape=specs.from_manifest)
+
+
+@dataclass(frozen=True)
+class GivenObject:
+    name: str
+    namespace: str
+    spec: Json
+    labels: dict[str, str]
+    annotations: dict[str, str]
+
+
+class SingleObjects(NetworkKind[GivenObject]):
+    named_object: ApiKind
+    handling = Handling(is_given=True)
+
+    def parse(self, values: Json) -> GivenObject:
+        return GivenObject(
+            name=values["name"],
+            namespace=values.get("namespace") or "",
+            spec=values["spec"] or {},
+            labels=values["labels"] or {},
+            annotations=values["annotations"] or {},
+        )
+
+    def resource(self, network: Network, given: GivenObject, context: BuildContext) -> Resource:
+        labels = {**given.labels, **network.labels}
+        return Resource(self.named_object, given.name, given.spec, given.namespace, labels, given.annotations)
+
+    def build(self, network: Network, path: str, spec: GivenObject, context: BuildContext) -> Iterator[Finding]:
+        network.resources.append(self.resource(network, spec, context))
+        yield from ()
+
+    def claims(self, network: Network, values: Json, context: BuildContext) -> list[Resource]:
+        return [self.resource(network, self.parse(values), context)]
+
+    def can_prune(self, definition: Definition[GivenObject]) -> bool:
+        return False
+
+
+class Nncps(SingleObjects):
+    label = "nncp"
+    variable = "nncps"
+    option = _option(POLICY.name, replace(_NAME, parse=parsers.policy_name))
+    needs = POLICY_APIS
+    named_object = POLICY
+
+    def validate(self, path: str, spec: GivenObject) -> Iterator[Finding]:
+        state = spec.spec.get("desiredState")
+        if not isinstance(state, dict):
+            fix = "Give the state that nodes should have."
+            yield Finding("invalid-value", f"{path}.spec.desiredState is missing", fix)
+        controllers = {link.controller for link in read_desired(state).links() if link.controller}
+        yield from _check_vrf_names(f"{path}.spec", controllers)
+        if spec.spec.get("capture"):
+            yield Finding("capture-not-checked", f"{spec.name}: entries that use a capture are not checked beforehand")
+
+    def build(self, network: Network, path: str, spec: GivenObject, context: BuildContext) -> Iterator[Finding]:
+        policy = self.resource(network, spec, context)
+        policy.spec = {"maxUnavailable": 1, **policy.spec}
+        network.resources.append(policy)
+        network.nodes = context.cluster.targets(policy)
+        yield from _check_targets(policy, network.nodes)
+
+
+class Cudns(SingleObjects):
+    label = "cudn"
+    variable = "cudns"
+    option = _option(CUDN.name, _NAME)
+    needs = CUDN_APIS
+    named_object = CUDN
+
+    def validate(self, path: str, spec: GivenObject) -> Iterator[Finding]:
+        topology = str(dig(spec.spec, "network", "topology")).lower()
+        if len(spec.name) > NAME_LIMIT and dig(spec.spec, "network", topology, "role") == "Primary":
+            message = f"{spec.name} has more than {NAME_LIMIT} characters, so its VRF gets a generated name"
+            yield Finding("vrf-name-generated", message)
+
+
+class FrrConfigurations(SingleObjects):
+    label = "frr-configuration"
+    variable = "frr_configurations"
+    option = _option(PEERING.name, _NAME, namespace=_NAMESPACE)
+    needs = BGP_APIS
+    named_object = PEERING
+
+    def validate(self, path: str, spec: GivenObject) -> Iterator[Finding]:
+        yield from _check_vrf_names(f"{path}.spec", {frr.vrf_of(router) for router, _ in frr.neighbors(spec.spec)})
+
+    def resource(self, network: Network, given: GivenObject, context: BuildContext) -> Resource:
+        placed = replace(given, namespace=given.namespace or context.cluster.frr_namespace)
+        return super().resource(network, placed, context)
+
+    def build(self, network: Network, path: str, spec: GivenObject, context: BuildContext) -> Iterator[Finding]:
+        peering = self.resource(network, spec, context)
+        network.resources.append(peering)
+        yield from _check_targets(peering, context.cluster.targets(peering))
+
+
+NNCPS = Nncps()
+CUDNS = Cudns()
+FRR_CONFIGURATIONS = FrrConfigurations()
 
 
 def _check_vrf_names(path: str, names: set[str]) -> Iterator[Finding]:
@@ -27,44 +146,6 @@ def _check_vrf_names(path: str, names: set[str]) -> Iterator[Finding]:
             yield Finding("vrf-name-not-predictable", message)
 
 
-def check_nncp(path: str, values: Json) -> Iterator[Finding]:
-    if not isinstance(values["spec"].get("desiredState"), dict):
-        yield Finding("invalid-value", f"{path}.spec.desiredState is missing", "Give the state that nodes should have.")
-    links = read_desired(values["spec"].get("desiredState")).links()
-    yield from _check_vrf_names(f"{path}.spec", {link.controller for link in links if link.controller})
-    if values["spec"].get("capture"):
-        yield Finding("capture-not-checked", f"{values['name']}: entries that use a capture are not checked beforehand")
-
-
-def build_nncp(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
-    policy = resource_of(POLICY, network, values, context)
-    policy.spec = {"maxUnavailable": 1, **policy.spec}
-    yield from _add_for_nodes(network, policy, context)
-
-
-def check_cudn(path: str, values: Json) -> Iterator[Finding]:
-    topology = str(dig(values["spec"], "network", "topology")).lower()
-    if len(values["name"]) > NAME_LIMIT and dig(values["spec"], "network", topology, "role") == "Primary":
-        message = f"{values['name']} has more than {NAME_LIMIT} characters, so its VRF gets a generated name"
-        yield Finding("vrf-name-generated", message)
-
-
-def build_cudn(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
-    network.resources.append(resource_of(CUDN, network, values, context))
-    yield from ()
-
-
-def check_frr_configuration(path: str, values: Json) -> Iterator[Finding]:
-    yield from _check_vrf_names(f"{path}.spec", {frr.vrf_of(router) for router, _ in frr.neighbors(values["spec"])})
-
-
-def build_frr_configuration(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
-    yield from _add_for_nodes(network, resource_of(PEERING, network, values, context), context)
-
-
-def _add_for_nodes(network: Network, resource: Resource, context: BuildContext) -> Iterator[Finding]:
-    network.resources.append(resource)
-    targets = context.cluster.targets(resource)
-    network.nodes = targets if resource.kind == POLICY else []
-    if not targets:
+def _check_targets(resource: Resource, nodes: list[str]) -> Iterator[Finding]:
+    if not nodes:
         yield Finding("selector-matches-nothing", f"The nodeSelector of {resource.title} matches no node")
