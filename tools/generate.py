@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._base.codes import GROUPS
 from ansible_collections.day2net.cluster.plugins.module_utils._commands import options
-from ansible_collections.day2net.cluster.plugins.module_utils._networks import options as network_options
+from ansible_collections.day2net.cluster.plugins.module_utils._networks.registry import NETWORKS
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.link_options import ADDRESSES
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import Option, argument_spec
 from ansible_collections.day2net.cluster.plugins.plugin_utils._files import PlainDumper
@@ -87,11 +87,8 @@ def doc_fragments() -> str:
     parts = [f"# {NOTICE}\n\nfrom __future__ import annotations\n\n\nclass ModuleDocFragment:"]
     parts.append('    DOCUMENTATION = r"""\noptions: {}\n"""\n')
     # Four modules take the networks, whose keys are most of the text, so those are a fragment of their own.
-    own = {
-        module: {k: v for k, v in each.items() if k not in network_options.NETWORKS}
-        for module, each in options.MODULES.items()
-    }
-    for module, source in {"networks": network_options.NETWORKS, **own}.items():
+    own = {module: {k: v for k, v in each.items() if k not in NETWORKS} for module, each in options.MODULES.items()}
+    for module, source in {"networks": NETWORKS, **own}.items():
         parts.append(f'    {module.upper()} = r"""\n{_yaml({"options": _documented(source)})}"""\n')
     return "\n".join(parts)
 

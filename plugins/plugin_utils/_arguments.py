@@ -9,7 +9,7 @@ from ..module_utils._base.codes import WARNING
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError, describe
 from ..module_utils._kube.credentials import CONNECTION_OPTIONS, read_connection
-from ..module_utils._networks.options import NETWORKS
+from ..module_utils._networks.registry import NETWORKS
 from ..module_utils._schema.node_options import ROLE_INPUT
 from ..module_utils._schema.schema import Option, Reader, is_blank, unknown_option
 from ._variables import check_names, plain, read_variables

@@ -2,6 +2,7 @@
 
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import MODULES
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.settings import request_of
 from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import check_input, compile_networks
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.cluster import Cluster
@@ -42,13 +43,13 @@ def read(**given):
 
 def input_findings(**given):
     try:
-        return list(check_input(read(**given)))
+        return list(check_input(request_of(read(**given))))
     except RunError as error:
         return list(error.findings)
 
 
 def compiled(cluster, **given):
-    return compile_networks(read(**given), cluster)
+    return compile_networks(request_of(read(**given)), cluster)
 
 
 def store(cluster, networks):

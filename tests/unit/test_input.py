@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import VARIABLES
-from ansible_collections.day2net.cluster.plugins.module_utils._networks.options import NETWORKS
+from ansible_collections.day2net.cluster.plugins.module_utils._networks.registry import NETWORKS
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 from clusters import UPLINK, cluster_of, compiled, input_findings, read, tenant
 

@@ -2,10 +2,11 @@ import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import MODULES
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.rendering import render
+from ansible_collections.day2net.cluster.plugins.module_utils._networks.single_objects import NNCPS
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.restore import earlier_state
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_desired
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.compare import same_spec
-from ansible_collections.day2net.cluster.plugins.module_utils._objects.network import NNCP, Network
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.network import Network
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY, Resource
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.route_tables import plain_routes, with_tables
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.checks.policies import check_policies
@@ -89,7 +90,8 @@ def test_a_given_route_must_name_its_table_as_the_nodes_nmstate_needs(version, v
     cluster = cluster_on(version)
     route = {**HOP, "next-hop-interface": "ens5", **keys}
     state = {"interfaces": [nic("ens5", controller=vrf)], "routes": {"config": [route]}}
-    networks = [Network(NNCP, "p", "default", resources=[Resource(POLICY, "p", {"desiredState": state})])]
+    policy = Resource(POLICY, "p", {"desiredState": state})
+    networks = [Network(NNCPS.label, "p", "default", resources=[policy], handling=NNCPS.handling)]
     found = list(check_policies(make_plan(networks, cluster, adopt=False, prune=False), cluster))
     assert [each.code for each in found] == ([code] if code else [])
     assert all(fix in each.fix for each in found)

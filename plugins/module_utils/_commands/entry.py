@@ -17,14 +17,14 @@ from .._base.progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCES
 from .._kube.client import Transport
 from .._kube.connection import connect, new_module
 from .._kube.credentials import connection_spec
-from .._networks.compiler import as_list
-from .._networks.options import SINGLE_OBJECTS
+from .._networks.registry import SINGLE_OBJECTS
 from .._schema.schema import argument_spec, read_options
 from .inspection import export, identify, inspect
 from .options import MODULES
 from .prepare import Preparation
 from .registration import register
 from .run import Run
+from .settings import as_list
 
 LIBRARIES = ("netaddr", "jmespath")
 

@@ -13,10 +13,10 @@ from .._base.result import Outcome, Result
 from .._kube.client import Client, Transport
 from .._kube.reader import ClusterReader
 from .._networks import preflight as checks
-from .._networks.compiler import check_input, compile_networks, match_expressions, required_kinds
+from .._networks.compiler import check_input, compile_networks
 from .._networks.export.exporter import export_variables
 from .._networks.inventory import every_network, unexplained_sessions
-from .._networks.registry import FEATURES, defined_features
+from .._networks.registry import KINDS
 from .._objects.cluster import Cluster
 from .._objects.network import identity_of
 from .._objects.resources import NAMESPACE
@@ -27,26 +27,27 @@ from .._plan.planner import make_plan
 from .._probe.prober import Prober
 from .._schema.schema import read_options
 from .options import MODULES
-from .settings import probe_options
+from .settings import probe_options, request_of
 
 _PATIENCE = 60
-_EVERY_KIND = {kind for feature in FEATURES for kind in feature.needs}
+_EVERY_API = {api for kind in KINDS for api in kind.needs}
 
 
 def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
     """One look, with no wait."""
-    findings = list(check_input(params))
+    request = request_of(params)
+    findings = list(check_input(request))
     if any(finding.blocks(params["accept"]) for finding in findings):
         return refusal(findings)
     try:
         client = Client(connect(), progress, _PATIENCE)
-        reader = ClusterReader(client, required_kinds(params) or _EVERY_KIND, match_expressions(params))
+        reader = ClusterReader(client, request.apis_to_read() or _EVERY_API, request.match_expressions())
         cluster = reader.read(params["frr_namespace"])
     except RunError as error:
         return refusal([*findings, *error.findings])
-    findings += checks.platform(params, cluster)
-    if defined_features(params) or params["only"]:
-        networks, compiled = compile_networks(params, cluster)
+    findings += checks.platform(request, cluster)
+    if request.definitions or params["only"]:
+        networks, compiled = compile_networks(request, cluster)
         plan = make_plan(networks, cluster, adopt=False, prune=params["prune"])
         findings += compiled
     else:
@@ -73,7 +74,7 @@ def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
 
 def export(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
     try:
-        cluster = ClusterReader(Client(connect(), progress, _PATIENCE), _EVERY_KIND).read(params["frr_namespace"])
+        cluster = ClusterReader(Client(connect(), progress, _PATIENCE), _EVERY_API).read(params["frr_namespace"])
     except RunError as error:
         return refusal(error.findings)
     exported, findings = export_variables(cluster, params["owner"])
@@ -87,15 +88,15 @@ def export(params: Json, connect: Callable[[], Transport], progress: Progress) -
 def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding]:
     """The variables are read back as a user's would be, so that nothing about them comes as a surprise."""
     try:
-        params = read_options({**variables, "owner": owner}, MODULES["network"])
-        problems = [each for each in check_input(params) if each.blocks(())]
+        request = request_of(read_options({**variables, "owner": owner}, MODULES["network"]))
+        problems = [each for each in check_input(request) if each.blocks(())]
     except RunError as error:
         problems = list(error.findings)
     notes = [Finding("not-exported", f"The variables need a correction: {each.message}", each.fix) for each in problems]
     if MASK in str(variables):
         notes.append(Finding("not-exported", f"A secret was left out, where the variables have {MASK}"))
-    if not problems and not match_expressions(params):
-        plan = make_plan(compile_networks(params, cluster)[0], cluster, adopt=True, prune=False)
+    if not problems and not request.match_expressions():
+        plan = make_plan(compile_networks(request, cluster)[0], cluster, adopt=True, prune=False)
         ours = [change for change in plan.writes() if change.stored and identity_of(change.stored)[0] == owner]
         notes += [Finding("not-exported", f"An apply would {each.action} {each.resource.title}") for each in ours]
     return notes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .._networks.options import NETWORKS, SINGLE_OBJECTS
+from .._networks.registry import NETWORKS, SINGLE_OBJECTS
 from .._schema import values
 from .._schema.link_options import BOND_KEYS
 from .._schema.node_options import ACCEPT, KEYFILES, NM_KEYFILES, ROLE_INPUT, STATE

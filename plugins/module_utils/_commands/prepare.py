@@ -13,10 +13,10 @@ from .._converge.waiting import Waiter
 from .._kube.client import ApiError, Client, Transport
 from .._kube.reader import ClusterReader
 from .._networks import preflight as checks
-from .._networks.registry import entries_of
 from .._objects.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, Resource
 from .._plan.blockers import Blocker
 from .._plan.preparation import OVN_DAEMONS, WATCHED, Switch, nested, rollout_blockers, switches
+from .settings import request_of
 
 
 class Preparation:
@@ -24,7 +24,8 @@ class Preparation:
         self._params = params
         self._progress = progress
         self._check_mode = check_mode
-        self._needs = {kind for entry in entries_of(params) if not entry.absent for kind in entry.feature.needs}
+        self._request = request_of(params)
+        self._needs = {api for kind in self._request.kinds_to_build() for api in kind.needs}
         self._findings: list[Finding] = []
         self._switches: list[Switch] = []
         self._changed = False
@@ -46,7 +47,7 @@ class Preparation:
         cluster = reader.read(self._params["frr_namespace"])
         if cluster.operator is None:
             # Plain OVN-Kubernetes is set up by its own flags, which are not ours to change.
-            self._findings += checks.platform(self._params, cluster)
+            self._findings += checks.platform(self._request, cluster)
             return True
         self._switches = switches(self._needs, cluster.operator)
         reader.refresh(WATCHED)
@@ -66,7 +67,7 @@ class Preparation:
         if self._changed:
             cluster = reader.read(self._params["frr_namespace"])
             self._await_webhook(client, cluster.frr_namespace)
-        self._findings += checks.platform(self._params, cluster)
+        self._findings += checks.platform(self._request, cluster)
         return True
 
     def _switch(self, client: Client, nodes: list[str]) -> None:

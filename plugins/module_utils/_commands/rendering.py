@@ -8,28 +8,19 @@ from dataclasses import replace
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.names import natural
-from .._networks.compiler import check_input, compile_networks, match_expressions
+from .._networks.compiler import check_input, compile_networks
 from .._nmstate.route import Naming, naming_for
 from .._nmstate.state import read_desired
 from .._objects import resources as kinds
 from .._objects.cluster import Cluster
-from .._objects.network import VRF_LITE, Network, identity_of
+from .._objects.network import Network, identity_of
 from .._objects.nodes import Node, read_version
 from .._objects.resources import HOSTNAME_LABEL, POLICY, Resource, desired_of
 from .._objects.route_tables import with_tables
 from .._schema import bonds
+from .settings import request_of
 
 _WAVE = "argocd.argoproj.io/sync-wave"
-_WAVES = (
-    POLICY,
-    kinds.VTEP,
-    kinds.NAMESPACE,
-    kinds.CUDN,
-    "uplinks",
-    kinds.PEERING,
-    kinds.ADVERTISEMENT,
-    kinds.ATTACHMENT,
-)
 # A file that is renamed or dropped must not take a tenant's workloads with it.
 _NEVER_PRUNED = {
     "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
@@ -40,17 +31,17 @@ _NEEDS_A_CLUSTER = ("master-not-checked", "underlay-missing", "operator-missing"
 
 def render(params: Json, earlier: Iterable[Json]) -> tuple[dict[str, list[Json]], list[Finding]]:
     """The manifests of each network, by a name for its file, and the warnings. `earlier` is the address record."""
-    params = {**params, "state": "present", "partial": False, "only": None}
-    findings = list(check_input(params))
+    request = request_of(params)
+    findings = list(check_input(request))
     findings += [
-        Finding("cannot-be-rendered", f"match ({each}) needs the nodes' state") for each in match_expressions(params)
+        Finding("cannot-be-rendered", f"match ({each}) needs the nodes' state") for each in request.match_expressions()
     ]
     if params["nmstate_version"] and not read_version(params["nmstate_version"]):
         message = f'nmstate_version: "{params["nmstate_version"]}" is not a version'
         findings.append(Finding("invalid-value", message, "Give three numbers, such as 2.2.55."))
     _refuse(findings, params)
     cluster = _cluster(params, earlier)
-    networks, compiled = compile_networks(params, cluster)
+    networks, compiled = compile_networks(request, cluster)
     findings += [each for each in compiled if each.code not in _NEEDS_A_CLUSTER]
     networks = [network for network in networks if not network.absent]
     for network in networks:
@@ -128,6 +119,6 @@ def _check_dropped(networks: list[Network], cluster: Cluster) -> Iterator[Findin
 
 
 def _with_wave(network: Network, resource: Resource) -> Resource:
-    stage = "uplinks" if resource.kind == POLICY and network.kind == VRF_LITE else resource.kind
+    wave = network.stage_of(resource.kind).sync_wave
     kept = _NEVER_PRUNED if resource.kind in (kinds.NAMESPACE, kinds.CUDN) else {}
-    return replace(resource, annotations={**resource.annotations, **kept, _WAVE: str(_WAVES.index(stage) + 1)})
+    return replace(resource, annotations={**resource.annotations, **kept, _WAVE: str(wave)})

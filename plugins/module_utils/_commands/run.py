@@ -20,8 +20,7 @@ from .._kube.lease import Lease, StalePlanError
 from .._kube.reader import ClusterReader
 from .._kube.writer import Writer
 from .._networks import preflight as checks
-from .._networks.compiler import check_input, compile_networks, match_expressions, required_kinds
-from .._networks.registry import defined_features
+from .._networks.compiler import check_input, compile_networks
 from .._objects.cluster import MANAGED_KINDS
 from .._objects.network import Network
 from .._objects.resources import NODE, POLICY
@@ -34,7 +33,7 @@ from .._plan.planner import make_plan
 from .._plan.policy_readiness import reach_blockers
 from .._probe.hook import ProbeHook
 from .._probe.prober import Prober
-from .settings import probe_options, rollout_options
+from .settings import probe_options, request_of, rollout_options
 
 _ROUNDS = 3  # nodes that join during a run are served in another round
 
@@ -47,6 +46,7 @@ def _stop_if_blocked(findings: list[Finding], params: Json) -> None:
 class Run:
     def __init__(self, params: Json, progress: Progress, check_mode: bool, diff: bool) -> None:
         self._params = params
+        self._request = request_of(params)
         self._progress = progress
         self._check_mode = check_mode
         self._diff = diff
@@ -59,8 +59,8 @@ class Run:
 
     def execute(self, connect: Callable[[], Transport]) -> Json:
         params = self._params
-        input_findings = list(check_input(params))
-        if not defined_features(params):
+        input_findings = list(check_input(self._request))
+        if not self._request.definitions:
             input_findings.append(Finding("nothing-given", "No network was given, so there is nothing to do"))
         try:
             _stop_if_blocked(input_findings, params)
@@ -68,7 +68,7 @@ class Run:
             lease = Lease(client, self._progress, params["namespace"], params["patience"])
         except RunError as error:
             return refusal([*input_findings, *error.findings])
-        reader = ClusterReader(client, required_kinds(params), match_expressions(params))
+        reader = ClusterReader(client, self._request.apis_to_read(), self._request.match_expressions())
         waiter = Waiter(reader, lease.renew, self._progress, params["patience"], params["accept"])
         context = Context(
             rollout_options(params), reader, Writer(client, lease, self._progress), waiter, self._progress
@@ -118,11 +118,11 @@ class Run:
         params = self._params
         self._last_plan = None
         cluster = context.reader.read(params["frr_namespace"])
-        self._findings = list(checks.platform(params, cluster))
+        self._findings = list(checks.platform(self._request, cluster))
         _stop_if_blocked(self._findings, params)
-        self._networks, findings = compile_networks(params, cluster)
+        self._networks, findings = compile_networks(self._request, cluster)
         if not self._check_mode and self._await_new_handlers(context):
-            self._networks, findings = compile_networks(params, cluster)
+            self._networks, findings = compile_networks(self._request, cluster)
         plan = make_plan(self._networks, cluster, params["adopt"], params["prune"])
         context.reader.read_pods(checks.namespaces_to_leave(plan, cluster))
         context.reader.read_secrets(checks.secrets_to_find(plan))

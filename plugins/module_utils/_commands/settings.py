@@ -3,8 +3,38 @@
 from __future__ import annotations
 
 from .._base.documents import Json
+from .._base.findings import RunError, invalid
 from .._converge.options import RolloutOptions
+from .._networks.registry import KINDS, SINGLE_OBJECTS
+from .._networks.request import Request
 from .._probe.options import ProbeOptions
+from .._schema.node_options import STATE
+from .._schema.schema import read_options
+
+
+def as_list(module: str, params: Json) -> Json:
+    """A single-object module's options in the form of the module `network`."""
+    option = f"{module}s"
+    entry = {key: params.get(key) for key in ("name", "spec", "labels", "annotations")}
+    if (params["name"] is None) == (params[option] is None):
+        raise RunError(invalid(module, f"it needs either name or {option}", "Give one of the two."))
+    given = {option: [entry] if params["name"] else params[option], "state": params["state"]}
+    listed = read_options(given, {option: SINGLE_OBJECTS[option], "state": STATE})
+    return {**params, **listed, "prune": False, "partial": True, "batch": [1]}
+
+
+def request_of(params: Json) -> Request:
+    """Not every module that takes networks has all of these options."""
+    removing = params.get("state") == "absent"
+    variables = params.get("only") or params
+    defined = [kind for kind in KINDS if kind.variable in variables and params.get(kind.variable) is not None]
+    return Request(
+        definitions=tuple(kind.read(params[kind.variable], removing) for kind in defined),
+        owner=params.get("owner", ""),
+        accept=params["accept"],
+        prune=params.get("prune", False),
+        partial=removing or params.get("partial", False),
+    )
 
 
 def rollout_options(params: Json) -> RolloutOptions:

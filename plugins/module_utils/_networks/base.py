@@ -15,6 +15,7 @@ from .._plan.changes import Plan
 from .._schema.masks import check_masks
 from .._schema.schema import Option
 from .context import BuildContext
+from .export.source import Export
 
 Spec = TypeVar("Spec")
 
@@ -55,6 +56,7 @@ class NetworkKind(Generic[Spec]):
     needs: tuple[ApiKind, ...] = ()  # the APIs that it cannot do without
     named_object: ApiKind | None = None  # the object that bears the network's own name
     handling = Handling()
+    exports_the_rest = False  # it is exported last, from what the other kinds leave of the policies
 
     # From the variable to specs
 
@@ -138,3 +140,9 @@ class NetworkKind(Generic[Spec]):
     def preflight(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         """Refusals that concern this kind alone. Called once for each plan."""
         yield from ()
+
+    # From objects back to the variable
+
+    def export(self, export: Export) -> Json | list[Json] | None:
+        """The variable's value for the objects that this kind can express."""
+        return None

@@ -1,17 +1,17 @@
-"""What the features share while they compile."""
+"""What the kinds of network share while they build."""
 
 from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from .._base.addresses import Address
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
-from .._objects.network import HOST_NETWORK, UNDERLAY, Network, identity_of, rank_of
-from .._objects.resources import MATCHES_ANNOTATION, NAMESPACE, PEERING, POLICY, PRIMARY_NETWORK_LABEL, VTEP, Resource
+from .._objects.network import Handling, Network, identity_of, rank_of
+from .._objects.resources import MATCHES_ANNOTATION, NAMESPACE, POLICY, PRIMARY_NETWORK_LABEL, Resource
 from .shared.addresses import AddressBook
 
 
@@ -22,7 +22,10 @@ class Provider(NamedTuple):
 
 
 class BuildContext:
-    def __init__(self, cluster: Cluster, prune: bool, named: Collection[tuple[str, str, str]]) -> None:
+    def __init__(
+        self, cluster: Cluster, prune: bool, named: Collection[tuple[str, str, str]], handlings: Mapping[str, Handling]
+    ) -> None:
+        self._handlings = handlings  # by a kind's label
         self.cluster = cluster
         self.book = AddressBook(cluster, prune)
         # Stored policies speak for the networks that this run's variables do not name.
@@ -35,9 +38,6 @@ class BuildContext:
             for policy in cluster.all(POLICY)
             if MATCHES_ANNOTATION in policy.annotations
         }
-        for policy in self.other_policies:
-            if identity_of(policy)[1] == HOST_NETWORK:
-                self.provide(policy)
 
     def provide(self, policy: Resource) -> None:
         links = [link for link in read_desired(policy.spec.get("desiredState")).links() if not link.absent]
@@ -52,12 +52,15 @@ class BuildContext:
         except (TypeError, ValueError):
             return {}
 
-    def underlay(self, vtep: str, is_managed: bool) -> list[Resource]:
-        """The objects among which an EVPN network finds its VTEP and its peering."""
-        ours = [each for network in self.networks if network.kind == UNDERLAY for each in network.resources]
-        stored = [each for kind in (VTEP, PEERING, POLICY) for each in self.cluster.all(kind)]
-        return ours + [each for each in stored if not is_managed or identity_of(each)[1:] != (UNDERLAY, vtep)]
+    def built(self, label: str) -> list[Network]:
+        return [network for network in self.networks if network.kind == label]
+
+    def uplink_policies(self) -> list[Resource]:
+        """Those built so far, and those of the networks that the variables do not name."""
+        labels = {label for label, handling in self._handlings.items() if handling.has_uplinks}
+        built = [policy for network in self.networks if network.has_uplinks for policy in network.of_kind(POLICY)]
+        return built + [policy for policy in self.other_policies if identity_of(policy)[1] in labels]
 
     def tenant_namespaces(self) -> set[str]:
-        namespaces = (each for network in self.networks for each in network.of_kind(NAMESPACE))
-        return {each.name for each in namespaces if PRIMARY_NETWORK_LABEL in each.labels}
+        namespaces = (namespace for network in self.networks for namespace in network.of_kind(NAMESPACE))
+        return {namespace.name for namespace in namespaces if PRIMARY_NETWORK_LABEL in namespace.labels}

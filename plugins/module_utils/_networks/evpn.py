@@ -4,27 +4,172 @@ from __future__ import annotations
 
 import hashlib
 import ipaddress
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from .._base.addresses import Subnet
 from .._base.documents import Json
 from .._base.findings import Finding, invalid
 from .._nmstate.state import read_desired
-from .._objects.network import UNDERLAY, Network, identity_of
-from .._objects.resources import COVER_LABEL, KIND_LABEL, NETWORK_LABEL, PEERING, POLICY, VTEP, has_labels
+from .._objects.cluster import Cluster
+from .._objects.network import Handling, Network, identity_of
+from .._objects.resources import (
+    ADVERTISEMENT,
+    COVER_LABEL,
+    CUDN,
+    KIND_LABEL,
+    NETWORK_LABEL,
+    PEERING,
+    POLICY,
+    VTEP,
+    ApiKind,
+    Resource,
+    has_labels,
+)
+from .._schema import values as parsers
+from .._schema.schema import Option
+from .base import Definition, Entry, NetworkKind
 from .context import BuildContext
-from .evpn_underlay import dummy_name, is_managed
-from .shared import rules
-from .shared.addresses import range_set
+from .evpn_underlay import UNDERLAY, UNDERLAY_KEYS, dummy_name, is_managed
+from .export.evpn import export_evpn
+from .export.source import Export
+from .shared.addressing import range_set
+from .shared.apis import CUDN_APIS
 from .shared.peering import advertisement
-from .shared.tenants import tenant_resources
+from .shared.tenants import TENANT_KEYS, Tenant, check_tenant, tenant_cudn, tenant_namespaces
 
 _LAYERS = {"l2": "macVRF", "l3": "ipVRF"}
 _MOST_RESERVED_SUBNETS = 25
 
+_VNI = (1, 2**24 - 1)
+_KEYS = {
+    **TENANT_KEYS,
+    "name": Option("str", "The network's name.", required=True, parse=parsers.dns_label),
+    "topology": replace(TENANT_KEYS["topology"], default="Layer2"),
+    "l2_vni": Option("int", "The fabric's VNI for the subnet. Layer2 needs it.", bounds=_VNI),
+    "l3_vni": Option("int", "The fabric's VNI for the VPC. Layer3 needs it.", bounds=_VNI),
+    "l2_route_target": Option("str", "Overrides the formula for l2_vni.", parse=parsers.route_target),
+    "l3_route_target": Option("str", "Overrides the formula for l3_vni.", parse=parsers.route_target),
+    "fabric_ranges": Option(
+        "str", "Ranges that the fabric hands out, and the overlay never does.", many=True, parse=parsers.address_range
+    ),
+    "fabric_gateway_mac": Option("str", "The fabric's gateway MAC, checked against the overlay's.", parse=parsers.mac),
+    "persistent": Option("bool", "Layer2 only. A VM keeps its address through restarts and migration.", default=True),
+}
 
-def _subnets(values: Json) -> list[Subnet]:
-    return sorted((ipaddress.ip_network(each["cidr"]) for each in values["subnets"]), key=lambda each: each.version)
+
+@dataclass(frozen=True)
+class Layer:
+    """The MAC-VRF or the IP-VRF."""
+
+    vni: int | None
+    own_route_target: str | None
+    fabric_asn: int | None
+
+    @property
+    def route_target(self) -> str | None:
+        if not self.vni:
+            return None
+        by_formula = f"{self.fabric_asn % 65536}:{self.vni}" if self.fabric_asn else None
+        return self.own_route_target or by_formula
+
+
+@dataclass(frozen=True)
+class EvpnTenant:
+    tenant: Tenant
+    layers: Mapping[str, Layer]  # by "l2" and "l3"
+    fabric_ranges: tuple[str, ...]
+    fabric_gateway_mac: str | None
+    persistent: bool
+    vtep: str
+    has_own_underlay: bool  # the same variable describes it
+    peering_labels: dict[str, str]
+
+    @property
+    def reserved_subnets(self) -> list[str]:
+        return [str(cidr) for cidr in range_set(self.fabric_ranges).iter_cidrs()]
+
+
+class Evpn(NetworkKind[EvpnTenant]):
+    label = "evpn"
+    variable = UNDERLAY.variable
+    option = Option(
+        "dict",
+        "An EVPN underlay, and the tenant networks that join the fabric over it.",
+        options={**UNDERLAY_KEYS, "networks": Option("dict", "The tenant networks.", many=True, options=_KEYS)},
+    )
+    needs = (*CUDN_APIS, PEERING, ADVERTISEMENT, VTEP)
+    named_object = CUDN
+    handling = Handling(awaits_transport=True)
+
+    def entries(self, given: Json, removing: bool) -> Iterator[Entry[EvpnTenant]]:
+        for index, values in enumerate(given["networks"] or ()):
+            absent = removing or values["state"] == "absent"
+            yield self.entry(f"evpn.networks[{index}]", {**values, "evpn": given}, absent)
+
+    def parse(self, values: Json) -> EvpnTenant:
+        evpn = values["evpn"]
+        vtep = UNDERLAY.name_of(evpn) if evpn["vtep"] else ""
+        return EvpnTenant(
+            tenant=Tenant.parse(values),
+            layers={
+                key: Layer(values[f"{key}_vni"], values[f"{key}_route_target"], evpn["fabric_asn"]) for key in _LAYERS
+            },
+            fabric_ranges=tuple(values["fabric_ranges"] or ()),
+            fabric_gateway_mac=values["fabric_gateway_mac"],
+            persistent=values["persistent"],
+            vtep=vtep,
+            has_own_underlay=is_managed(evpn),
+            peering_labels=evpn["peering_labels"] or {KIND_LABEL: UNDERLAY.label, NETWORK_LABEL: vtep},
+        )
+
+    def validate_definition(self, definition: Definition[EvpnTenant]) -> Iterator[Finding]:
+        if definition.given["state"] == "absent":
+            for spec in definition.specs():
+                yield Finding("underlay-in-use", f"evpn has state: absent, but its network {spec.tenant.name} has not")
+
+    def validate_entries(self, definition: Definition[EvpnTenant]) -> Iterator[Finding]:
+        # Under state: absent a network may lack any key.
+        if definition.given["state"] != "absent":
+            yield from super().validate_entries(definition)
+
+    def validate(self, path: str, spec: EvpnTenant) -> Iterator[Finding]:
+        tenant = spec.tenant
+        yield from check_tenant(path, tenant)
+        yield from _check_vnis(path, spec)
+        for subnet in tenant.cidrs:
+            if subnet.version == 6:
+                yield Finding("ipv6-untested", f"{tenant.name}: {subnet} is IPv6, which has not been tested over EVPN")
+        if not tenant.is_layer2:
+            yield from _check_layer3(path, spec)
+        elif any(subnet.num_addresses < 8 for subnet in tenant.cidrs):
+            yield invalid(f"{path}.subnets", "a subnet is too small for the gateway and a workload")
+        else:
+            yield from _check_fabric_ranges(f"{path}.fabric_ranges", spec)
+            yield from _check_gateway_mac(path, spec)
+
+    def build(self, network: Network, path: str, spec: EvpnTenant, context: BuildContext) -> Iterator[Finding]:
+        cluster = context.cluster
+        network.resources += tenant_namespaces(spec.tenant)
+        network.resources += [_cudn(network, spec, cluster), advertisement(network, spec.peering_labels)]
+
+        underlay = _underlay_objects(spec, context)
+        sources = [peering for peering in underlay[PEERING] if has_labels(peering.labels, spec.peering_labels)]
+        if not any(vtep.name == spec.vtep for vtep in underlay[VTEP]):
+            yield Finding("underlay-missing", f"{path}: there is no VTEP {spec.vtep}")
+        elif not sources:
+            yield Finding("underlay-missing", f"{path}: no FRRConfiguration has the labels of the underlay {spec.vtep}")
+        network.nodes = _peered_nodes(sources, cluster)
+        network.facts["fabric"] = _for_the_fabric(spec, _vtep_addresses(spec.vtep, underlay[POLICY], cluster))
+
+    def can_prune(self, definition: Definition[EvpnTenant]) -> bool:
+        return definition.given["networks"] is not None
+
+    def export(self, export: Export) -> Json | None:
+        return export_evpn(export, UNDERLAY.label)
+
+
+EVPN = Evpn()
 
 
 def gateway_mac(gateway: str) -> str:
@@ -34,106 +179,119 @@ def gateway_mac(gateway: str) -> str:
     return "0a:58:" + tail.hex(":")
 
 
-def route_target(values: Json, layer: str) -> str | None:
-    vni, fabric_asn = values[f"{layer}_vni"], values["evpn"]["fabric_asn"]
-    by_formula = f"{fabric_asn % 65536}:{vni}" if fabric_asn else None
-    return (values[f"{layer}_route_target"] or by_formula) if vni else None
+def _check_vnis(path: str, spec: EvpnTenant) -> Iterator[Finding]:
+    needed = "l2" if spec.tenant.is_layer2 else "l3"
+    if not spec.layers[needed].vni:
+        yield Finding("vni-missing", f"{path}.{needed}_vni is missing, and a {spec.tenant.topology} network needs it")
+    elif spec.layers["l2"].vni == spec.layers["l3"].vni:
+        yield Finding("vni-in-use", f"{path}: l2_vni and l3_vni are both {spec.layers[needed].vni}")
+    for key, layer in spec.layers.items():
+        if layer.vni and not layer.route_target:
+            yield Finding("route-target-missing", f"{path}: VNI {layer.vni} has no route target")
+        if layer.own_route_target and not layer.vni and key != needed:
+            yield Finding("vni-missing", f"{path}.{key}_route_target is given without {key}_vni")
 
 
-def _reserved(values: Json) -> list[str]:
-    return [str(cidr) for cidr in range_set(values["fabric_ranges"] or []).iter_cidrs()]
-
-
-def check(path: str, values: Json) -> Iterator[Finding]:
-    yield from rules.check_tenant(path, values)
-    needed = "l2" if values["topology"] == "Layer2" else "l3"
-    if not values[f"{needed}_vni"]:
-        yield Finding("vni-missing", f"{path}.{needed}_vni is missing, and a {values['topology']} network needs it")
-    if values["l2_vni"] and values["l2_vni"] == values["l3_vni"]:
-        yield Finding("vni-in-use", f"{path}: l2_vni and l3_vni are both {values['l2_vni']}")
-    for layer in _LAYERS:
-        if values[f"{layer}_vni"] and not route_target(values, layer):
-            yield Finding("route-target-missing", f"{path}: VNI {values[f'{layer}_vni']} has no route target")
-        if values[f"{layer}_route_target"] and not values[f"{layer}_vni"] and layer != needed:
-            yield Finding("vni-missing", f"{path}.{layer}_route_target is given without {layer}_vni")
-    for subnet in _subnets(values):
-        if subnet.version == 6:
-            yield Finding("ipv6-untested", f"{values['name']}: {subnet} is IPv6, which has not been tested over EVPN")
-    if values["topology"] == "Layer2":
-        yield from _check_layer2(path, values)
-    else:
-        for key in (key for key in ("l2_vni", "fabric_ranges", "fabric_gateway_mac") if values[key]):
+def _check_layer3(path: str, spec: EvpnTenant) -> Iterator[Finding]:
+    layer2_only = {
+        "l2_vni": spec.layers["l2"].vni,
+        "fabric_ranges": spec.fabric_ranges,
+        "fabric_gateway_mac": spec.fabric_gateway_mac,
+    }
+    for key, value in layer2_only.items():
+        if value:
             yield invalid(f"{path}.{key}", "a Layer3 network shares no subnet with the fabric", "Remove it.")
 
 
-def _check_layer2(path: str, values: Json) -> Iterator[Finding]:
-    subnets = _subnets(values)
-    if any(subnet.num_addresses < 8 for subnet in subnets):
-        yield invalid(f"{path}.subnets", "a subnet is too small for the gateway and a workload")
-        return
-    for text in values["fabric_ranges"] or []:
-        where, given = f"{path}.fabric_ranges: {text}", range_set([text])
-        if not given <= range_set(map(str, subnets)):
-            yield Finding("fabric-range-unusable", f"{where} is not inside the network's subnets")
-        for subnet in subnets:
-            for role, address in (("gateway", subnet[1]), ("management", subnet[2])):
-                if str(address) in given:
-                    fix = f"Keep the fabric's hosts at {subnet[3]} or above."
-                    yield Finding(
-                        "fabric-range-unusable", f"{where} holds {address}, the overlay's {role} address", fix
-                    )
-    if len(_reserved(values)) > _MOST_RESERVED_SUBNETS:
-        message = f"{path}.fabric_ranges make {len(_reserved(values))} subnets; the limit is {_MOST_RESERVED_SUBNETS}"
+def _check_fabric_ranges(path: str, spec: EvpnTenant) -> Iterator[Finding]:
+    for text in spec.fabric_ranges:
+        yield from _check_fabric_range(f"{path}: {text}", text, spec.tenant.cidrs)
+    count = len(spec.reserved_subnets)
+    if count > _MOST_RESERVED_SUBNETS:
+        message = f"{path} make {count} subnets; the limit is {_MOST_RESERVED_SUBNETS}"
         yield Finding("fabric-range-unusable", message, "Align the ranges to CIDR boundaries.")
-    right = gateway_mac(str(subnets[0][1]))
+
+
+def _check_fabric_range(where: str, text: str, subnets: list[Subnet]) -> Iterator[Finding]:
+    given = range_set([text])
+    if not given <= range_set(map(str, subnets)):
+        yield Finding("fabric-range-unusable", f"{where} is not inside the network's subnets")
+    for subnet in subnets:
+        for role, address in (("gateway", subnet[1]), ("management", subnet[2])):
+            if str(address) in given:
+                fix = f"Keep the fabric's hosts at {subnet[3]} or above."
+                yield Finding("fabric-range-unusable", f"{where} holds {address}, the overlay's {role} address", fix)
+
+
+def _check_gateway_mac(path: str, spec: EvpnTenant) -> Iterator[Finding]:
+    right = gateway_mac(_gateways(spec.tenant)[0])
     fix = f"Set the fabric's anycast gateway MAC for this subnet to {right}."
-    if not values["fabric_gateway_mac"]:
-        yield Finding("gateway-mac-unchecked", f"{values['name']}: the fabric's gateway MAC must be {right}", fix)
-    elif values["fabric_gateway_mac"] != right:
-        message = f"{path}.fabric_gateway_mac: {values['fabric_gateway_mac']} is not the overlay's {right}"
+    if not spec.fabric_gateway_mac:
+        yield Finding("gateway-mac-unchecked", f"{spec.tenant.name}: the fabric's gateway MAC must be {right}", fix)
+    elif spec.fabric_gateway_mac != right:
+        message = f"{path}.fabric_gateway_mac: {spec.fabric_gateway_mac} is not the overlay's {right}"
         yield Finding("gateway-mac-differs", message, fix)
 
 
-def build(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
-    vtep = values["evpn"]["vtep"]["name"]
-    network.resources += tenant_resources(network, values, context)
-    spec = network.resources[-1].spec["network"]
-    vrfs = {
-        field: {"vni": values[f"{layer}_vni"], "routeTarget": route_target(values, layer)}
-        for layer, field in _LAYERS.items()
-        if values[f"{layer}_vni"]
-    }
-    spec.update(transport="EVPN", evpn={"vtep": vtep, **vrfs})
-    if values["topology"] == "Layer2":
-        spec["layer2"].update({"ipam": {"lifecycle": "Persistent"}} if values["persistent"] else {})
-        spec["layer2"].update({"reservedSubnets": _reserved(values)} if values["fabric_ranges"] else {})
-
-    peering_labels = values["evpn"]["peering_labels"] or {KIND_LABEL: UNDERLAY, NETWORK_LABEL: vtep}
-    network.resources.append(advertisement(network, peering_labels))
-    underlay = context.underlay(vtep, is_managed(values["evpn"]))
-    sources = [each for each in underlay if each.kind == PEERING and has_labels(each.labels, peering_labels)]
-    if not any(each.kind == VTEP and each.name == vtep for each in underlay):
-        yield Finding("underlay-missing", f"{path}: there is no VTEP {vtep}")
-    elif not sources:
-        yield Finding("underlay-missing", f"{path}: no FRRConfiguration has the labels of the underlay {vtep}")
-    peered = {node for each in sources if COVER_LABEL not in each.labels for node in context.cluster.targets(each)}
-    network.nodes = [node for node in context.cluster.nodes if node in peered]
-
-    addresses = {name: node.vteps[vtep] for name, node in context.cluster.nodes.items() if vtep in node.vteps}
-    for policy in (each for each in underlay if each.kind == POLICY and identity_of(each)[1:] == (UNDERLAY, vtep)):
-        dummy = read_desired(policy.spec.get("desiredState")).find(dummy_name(vtep))
-        if dummy and dummy.addresses:
-            addresses[policy.node] = str(dummy.addresses[0].ip)
-    network.facts["fabric"] = _for_the_fabric(values, addresses)
+def _gateways(tenant: Tenant) -> list[str]:
+    return [str(subnet[1]) for subnet in tenant.cidrs] if tenant.is_layer2 else []
 
 
-def _for_the_fabric(values: Json, vteps: dict[str, str]) -> Json:
-    gateways = [str(subnet[1]) for subnet in _subnets(values)] if values["topology"] == "Layer2" else []
+def _cudn(network: Network, spec: EvpnTenant, cluster: Cluster) -> Resource:
+    cudn = tenant_cudn(network, spec.tenant, cluster)
+    evpn: Json = {"vtep": spec.vtep}
+    for key, layer in spec.layers.items():
+        if layer.vni:
+            evpn[_LAYERS[key]] = {"vni": layer.vni, "routeTarget": layer.route_target}
+    cudn.spec["network"].update(transport="EVPN", evpn=evpn)
+    if spec.tenant.is_layer2:
+        block = cudn.spec["network"]["layer2"]
+        if spec.persistent:
+            block["ipam"] = {"lifecycle": "Persistent"}
+        if spec.fabric_ranges:
+            block["reservedSubnets"] = spec.reserved_subnets
+    return cudn
+
+
+def _is_of_underlay(resource: Resource, vtep: str) -> bool:
+    return identity_of(resource)[1:] == (UNDERLAY.label, vtep)
+
+
+def _underlay_objects(spec: EvpnTenant, context: BuildContext) -> dict[ApiKind, list[Resource]]:
+    """Those among which a network finds its VTEP and its peering. What this run builds replaces what is stored."""
+    found = {}
+    for kind in (VTEP, PEERING, POLICY):
+        built = [resource for network in context.built(UNDERLAY.label) for resource in network.of_kind(kind)]
+        stored = context.cluster.all(kind)
+        if spec.has_own_underlay:
+            stored = [resource for resource in stored if not _is_of_underlay(resource, spec.vtep)]
+        found[kind] = built + stored
+    return found
+
+
+def _peered_nodes(peerings: list[Resource], cluster: Cluster) -> list[str]:
+    real = [peering for peering in peerings if COVER_LABEL not in peering.labels]
+    peered = {node for peering in real for node in cluster.targets(peering)}
+    return [node for node in cluster.nodes if node in peered]
+
+
+def _vtep_addresses(vtep: str, policies: list[Resource], cluster: Cluster) -> dict[str, str]:
+    addresses = {name: node.vteps[vtep] for name, node in cluster.nodes.items() if vtep in node.vteps}
+    for policy in policies:
+        if _is_of_underlay(policy, vtep):
+            dummy = read_desired(policy.spec.get("desiredState")).find(dummy_name(vtep))
+            if dummy and dummy.addresses:
+                addresses[policy.node] = str(dummy.addresses[0].ip)
+    return addresses
+
+
+def _for_the_fabric(spec: EvpnTenant, vteps: dict[str, str]) -> Json:
+    gateways = _gateways(spec.tenant)
     return {
         "gateway": gateways[0] if gateways else None,
         "gateways": gateways,
         "gateway_mac": gateway_mac(gateways[0]) if gateways else None,
         "vteps": vteps,
-        **{f"{layer}_vni": values[f"{layer}_vni"] for layer in _LAYERS},
-        **{f"{layer}_route_target": route_target(values, layer) for layer in _LAYERS},
+        **{f"{key}_vni": layer.vni for key, layer in spec.layers.items()},
+        **{f"{key}_route_target": layer.route_target for key, layer in spec.layers.items()},
     }

@@ -4,18 +4,160 @@ from __future__ import annotations
 
 import ipaddress
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+from .._base.addresses import Address
 from .._base.documents import Json
 from .._base.findings import Finding, invalid
 from .._base.names import NAME_LIMIT, digest
-from .._objects.network import UNDERLAY_RANK, Network
-from .._objects.resources import VTEP, Resource
+from .._nmstate.links.dummy import dummy_entry
+from .._nmstate.state import NetState
+from .._objects.network import UNDERLAY_RANK, Handling, Network
+from .._objects.resources import POLICY, VTEP, ApiKind, Resource
+from .._objects.stages import UNDERLAYS
+from .._schema import values as parsers
+from .._schema.link_options import ADDRESSES
+from .._schema.node_options import STATE
+from .._schema.schema import Option
+from .base import Definition, Entry, NetworkKind
 from .context import BuildContext
-from .shared import rules
-from .shared.addresses import Request, is_dynamic
-from .shared.peering import check_covers, peerings, peers_by_selector
+from .shared.addresses import AddressRequest
+from .shared.addressing import Families, check_addressing, parse_families
+from .shared.apis import UPLINK_APIS
+from .shared.peering import check_fallbacks, peerings, peers_by_selector
+from .shared.peers import ASN_BOUNDS, check_peers, version_of
 from .shared.policies import check_selector
-from .shared.uplinks import add_uplinks
+from .shared.uplinks import UPLINK_KEYS, Uplink, UplinkPolicies, check_uplink, peer_addresses
+
+UNDERLAY_KEYS = {
+    "state": replace(STATE, description="With absent, the VTEP and the underlay go, once no network is left."),
+    "asn": Option("int", "The nodes' AS number in the underlay.", parse=parsers.asn, bounds=ASN_BOUNDS),
+    "fabric_asn": Option(
+        "int", "Gives the route targets, as (fabric_asn % 65536):VNI.", parse=parsers.asn, bounds=ASN_BOUNDS
+    ),
+    "vtep": Option(
+        "dict",
+        "A /32 on a dummy interface, on every node. With a name alone and no uplinks, a VTEP that exists.",
+        required=True,
+        options={"name": Option("str", "The VTEP's name.", required=True, parse=parsers.dns_label), **ADDRESSES},
+        shorthand="name",
+    ),
+    "remote_vteps": Option(
+        "str",
+        "The leaves' VTEPs, where outside the VTEP subnet. Nothing else is accepted from the underlay.",
+        many=True,
+        default=[],
+        parse=parsers.host_or_cidr,
+    ),
+    "uplinks": Option(
+        "dict",
+        "The underlay's links and peers, in the default VRF.",
+        many=True,
+        options={
+            **UPLINK_KEYS,
+            "interface": Option(
+                "str", "A NIC or a bond. Without it, peers use the node network.", parse=parsers.interface_name
+            ),
+        },
+    ),
+    "peering_labels": Option("dict", "The labels of someone else's underlay FRRConfigurations.", parse=parsers.labels),
+}
+
+
+@dataclass(frozen=True)
+class Underlay:
+    vtep: str
+    families: Families  # of the VTEP addresses
+    asn: int | None
+    remote_vteps: tuple[str, ...]
+    uplinks: tuple[Uplink, ...]
+
+
+class EvpnUnderlay(NetworkKind[Underlay]):
+    """It shares its variable with the networks on it, whose kind declares the option and exports both."""
+
+    label = "evpn-underlay"
+    variable = "evpn"
+    needs = (*UPLINK_APIS, VTEP)
+    named_object = VTEP
+    handling = Handling({POLICY: UNDERLAYS})
+
+    def entries(self, given: Json, removing: bool) -> Iterator[Entry[Underlay]]:
+        absent = given["state"] == "absent"
+        # Other networks may come to need the underlay, so removing the ones that are named leaves it.
+        if given["vtep"] and (absent or (is_managed(given) and not removing)):
+            yield self.entry(self.variable, given, absent)
+
+    def name_of(self, values: Json) -> str:
+        return str(values["vtep"]["name"])
+
+    def parse(self, values: Json) -> Underlay:
+        return Underlay(
+            vtep=self.name_of(values),
+            families=parse_families(values["vtep"]),
+            asn=values["asn"],
+            remote_vteps=tuple(values["remote_vteps"]),
+            uplinks=tuple(map(Uplink.parse, values["uplinks"] or ())),
+        )
+
+    def validate_definition(self, definition: Definition[Underlay]) -> Iterator[Finding]:
+        given = definition.given
+        if given["state"] == "absent":
+            if not given["vtep"]:
+                yield invalid("evpn.vtep", "it is missing", "Give the name of the VTEP to remove.")
+        elif definition.removing and given["uplinks"]:
+            yield Finding("underlay-kept", "The VTEP and the underlay stay")
+
+    def validate(self, path: str, spec: Underlay) -> Iterator[Finding]:
+        yield from _check_vtep(path, spec)
+        if "0.0.0.0/0" in spec.remote_vteps:
+            problem = "0.0.0.0/0 would put all of the fabric's routes in each node's main table"
+            yield invalid(f"{path}.remote_vteps", problem, "List the leaves' VTEP ranges.")
+        if spec.asn is None:
+            yield invalid(f"{path}.asn", "it is missing", "Give the nodes' AS number.")
+        yield from check_fallbacks(f"{path}.uplinks", spec.uplinks)
+        if not _has_ipv4_peers(spec):
+            yield invalid(f"{path}.uplinks", "an IPv4 peer is needed", "Give each node selector an IPv4 BGP peer.")
+        for index, uplink in enumerate(spec.uplinks):
+            yield from _check_uplink(f"{path}.uplinks[{index}]", uplink, spec.asn)
+
+    def apis_to_read(self, definition: Definition[Underlay]) -> tuple[ApiKind, ...]:
+        """An underlay that is not ours to manage needs nothing."""
+        return self.needs if definition.entries else ()
+
+    def build(self, network: Network, path: str, spec: Underlay, context: BuildContext) -> Iterator[Finding]:
+        cluster = context.cluster
+        leaves = {prefix.removesuffix("/32") for prefix in spec.remote_vteps}
+        reserved = peer_addresses(spec.uplinks) | leaves
+        request = AddressRequest(
+            f"{path}.vtep.ipv4", spec.families["ipv4"], dummy_name(spec.vtep), list(cluster.nodes), reserved
+        )
+        yield from context.book.allocate(network, "", [request])
+
+        policies = UplinkPolicies(network, "", context)
+        for node in cluster.nodes:
+            policies.add_interface(node, _dummy(request, node))
+        yield from policies.add_uplinks(f"{path}.uplinks", spec.uplinks)
+        policies.finish(UNDERLAY_RANK)
+        for index, uplink in enumerate(spec.uplinks):
+            if not uplink.interface:
+                yield from _check_node_network_peers(f"{path}.uplinks[{index}]", uplink, spec.asn, context)
+
+        # Managed, the default, is not implemented.
+        vtep = {"cidrs": [str(request.subnet)], "mode": "Unmanaged"}
+        network.resources.append(Resource(VTEP, network.name, vtep, labels=network.labels))
+        receive = list(map(_host_routes_in, spec.remote_vteps))
+        network.resources += peerings(network, spec.uplinks, {"asn": spec.asn}, receive, cluster.frr_namespace)
+
+    def can_prune(self, definition: Definition[Underlay]) -> bool:
+        return False
+
+    def check_orphan(self, name: str, definition: Definition[Underlay], prune: bool) -> Iterator[Finding]:
+        if name != (definition.given["vtep"] or {}).get("name"):
+            yield Finding("underlay-kept", f"The underlay of VTEP {name} stays")
+
+
+UNDERLAY = EvpnUnderlay()
 
 
 def is_managed(evpn: Json) -> bool:
@@ -29,77 +171,65 @@ def dummy_name(vtep: str) -> str:
     return name if len(name) <= NAME_LIMIT else f"vtep-{digest(vtep)}"
 
 
-def check(path: str, evpn: Json) -> Iterator[Finding]:
-    vtep, uplinks = evpn["vtep"], evpn["uplinks"] or []
-    if (
-        vtep["ipv6"]
-        or ":" in str((vtep["ipv4"] or {}).get("subnet"))
-        or any(":" in each for each in evpn["remote_vteps"])
-    ):
+def _check_vtep(path: str, spec: Underlay) -> Iterator[Finding]:
+    ipv4 = spec.families.get("ipv4")
+    prefixes = list(spec.remote_vteps)
+    if ipv4 and ipv4.subnet:
+        prefixes.append(str(ipv4.subnet))
+    if "ipv6" in spec.families or 6 in map(version_of, prefixes):
         yield Finding("vtep-ipv6-unsupported", f"{path}: OVN-Kubernetes has no IPv6 VTEPs")
-    elif not vtep["ipv4"] or is_dynamic(vtep["ipv4"]):
+    elif not ipv4 or ipv4.is_dynamic:
         yield invalid(f"{path}.vtep.ipv4", "a subnet with a pool or nodes is needed", "Give every node an address.")
     else:
-        yield from rules.check_addressing(f"{path}.vtep", vtep, dummy_name(vtep["name"]))
-    if "0.0.0.0/0" in evpn["remote_vteps"]:
-        problem = "0.0.0.0/0 would put all of the fabric's routes in each node's main table"
-        yield invalid(f"{path}.remote_vteps", problem, "List the leaves' VTEP ranges.")
-    if evpn["asn"] is None:
-        yield invalid(f"{path}.asn", "it is missing", "Give the nodes' AS number.")
-    yield from check_covers(f"{path}.uplinks", uplinks)
-    groups = peers_by_selector(uplinks).values()
-    if not groups or not all(any(":" not in peer["address"] for peer in peers) for peers in groups):
-        yield invalid(f"{path}.uplinks", "an IPv4 peer is needed", "Give each node selector an IPv4 BGP peer.")
-    for index, uplink in enumerate(uplinks):
-        where = f"{path}.uplinks[{index}]"
-        if uplink["interface"]:
-            yield from rules.check_uplink(where, uplink, evpn["asn"])
-        elif stray := [key for key in ("vlan", "name", "mtu", "ipv4", "ipv6", "routes") if uplink[key]]:
-            yield invalid(where, f"{stray[0]} needs an interface", "Add interface, or leave only the peers.")
-        else:
-            yield from rules.check_peers(where, uplink)
+        yield from check_addressing(f"{path}.vtep", spec.families, None, dummy_name(spec.vtep))
 
 
-def build(network: Network, path: str, evpn: Json, context: BuildContext) -> Iterator[Finding]:
-    cluster, addressing = context.cluster, evpn["vtep"]["ipv4"]
-    name, everyone = dummy_name(network.name), list(cluster.nodes)
-    peers = {peer["address"] for uplink in evpn["uplinks"] for peer in uplink["peers"] or []}
-    leaves = {each.removesuffix("/32") for each in evpn["remote_vteps"]}
-    request = Request(f"{path}.vtep.ipv4", addressing, name, everyone, peers | leaves)
-    yield from context.book.allocate(network, "", [request])
-
-    def dummy(node: str) -> Json:
-        held = [{"ip": request.granted[node], "prefix-length": 32}] if node in request.granted else []
-        ipv4 = {"enabled": True, "dhcp": False, "address": held}
-        return {"name": name, "type": "dummy", "state": "up", "ipv4": ipv4, "ipv6": {"enabled": False}}
-
-    extra = {node: dummy(node) for node in everyone}
-    yield from add_uplinks(network, f"{path}.uplinks", evpn["uplinks"], "", context, UNDERLAY_RANK, extra)
-    yield from _check_node_network_peers(path, evpn, context)
-    # Managed, the default, is not implemented.
-    spec = {"cidrs": [addressing["subnet"]], "mode": "Unmanaged"}
-    network.resources.append(Resource(VTEP, network.name, spec, labels=network.labels))
-    # OVN accepts the other nodes' VTEPs by itself. The leaves announce theirs as host routes.
-    receive = [{"prefix": each, **({} if each.endswith("/32") else {"le": 32})} for each in evpn["remote_vteps"]]
-    network.resources += peerings(network, evpn["uplinks"], {"asn": evpn["asn"]}, receive, cluster.frr_namespace)
+def _has_ipv4_peers(spec: Underlay) -> bool:
+    groups = peers_by_selector(spec.uplinks).values()
+    return bool(groups) and all(any(peer.version == 4 for peer in peers) for peers in groups)
 
 
-def _check_node_network_peers(path: str, evpn: Json, context: BuildContext) -> Iterator[Finding]:
+def _check_uplink(path: str, uplink: Uplink, asn: int | None) -> Iterator[Finding]:
+    if uplink.interface:
+        yield from check_uplink(path, uplink, asn)
+        return
+    settings = {
+        "vlan": uplink.vlan,
+        "name": uplink.own_name,
+        "mtu": uplink.mtu,
+        **uplink.families,
+        "routes": uplink.routes,
+    }
+    if given := [key for key, value in settings.items() if value]:
+        yield invalid(path, f"{given[0]} needs an interface", "Add interface, or leave only the peers.")
+    else:
+        yield from check_peers(f"{path}.peers", uplink.peers)
+
+
+def _dummy(request: AddressRequest, node: str) -> Json:
+    addresses = [{**address, "prefix-length": 32} for address in request.entries(node)]
+    ipv4 = {"enabled": True, "dhcp": False, "address": addresses}
+    return {**dummy_entry(request.interface), "ipv4": ipv4, "ipv6": {"enabled": False}}
+
+
+def _host_routes_in(prefix: str) -> Json:
+    """OVN accepts the other nodes' VTEPs by itself. The leaves announce theirs as host routes."""
+    return {"prefix": prefix} if prefix.endswith("/32") else {"prefix": prefix, "le": 32}
+
+
+def _check_node_network_peers(path: str, uplink: Uplink, asn: int | None, context: BuildContext) -> Iterator[Finding]:
     cluster = context.cluster
-    for index, uplink in enumerate(evpn["uplinks"]):
-        if uplink["interface"]:
+    yield from check_selector(f"{path}.node_selector", uplink.node_selector, cluster)
+    direct = [peer.address for peer in uplink.peers if not peer.multihop and peer.asn != asn]
+    for node in cluster.matching(uplink.node_selector):
+        state = cluster.nodes[node].state
+        if state is None:
             continue
-        where = f"{path}.uplinks[{index}]"
-        yield from check_selector(f"{where}.node_selector", uplink["node_selector"], cluster)
-        direct = [
-            peer["address"] for peer in uplink["peers"] or [] if not peer["multihop"] and peer["asn"] != evpn["asn"]
-        ]
-        for name in cluster.matching(uplink["node_selector"]):
-            state = cluster.nodes[name].state
-            links = [link for link in state.links() if not state.vrf_of(link.name)] if state else []
-            held = [*(each for link in links for each in link.addresses), *context.addresses_to_come[name]]
-            for peer in direct if state else ():
-                if not any(ipaddress.ip_address(peer) in address.network for address in held):
-                    yield Finding(
-                        "ebgp-peer-not-on-link", f"{where}: {peer} is on none of the node's subnets", node=name
-                    )
+        addresses = _default_vrf_addresses(state) + context.addresses_to_come[node]
+        for peer in direct:
+            if not any(ipaddress.ip_address(peer) in address.network for address in addresses):
+                yield Finding("ebgp-peer-not-on-link", f"{path}: {peer} is on none of the node's subnets", node=node)
+
+
+def _default_vrf_addresses(state: NetState) -> list[Address]:
+    return [address for link in state.links() if not state.vrf_of(link.name) for address in link.addresses]

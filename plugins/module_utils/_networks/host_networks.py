@@ -1,105 +1,216 @@
-"""day2net_host_networks: its rules, and its policies."""
+"""day2net_host_networks: links and routes on nodes. Each type of link builds its own entries."""
 
 from __future__ import annotations
 
-import copy
 import json
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
 
-from .._base.addresses import DEFAULT_MTU, FAMILIES
+from .._base.addresses import FAMILIES
 from .._base.documents import Json, dicts_at
 from .._base.findings import Finding, invalid
 from .._base.names import natural, repeated
-from .._nmstate.links.vlan import vlan_entry, vlan_name
-from .._nmstate.ordering import needs_of
+from .._nmstate.links.base import Draft, LinkType
+from .._nmstate.links.registry import LINK_TYPES
+from .._nmstate.ordering import depths, needs_of
 from .._nmstate.state import read_desired
-from .._objects.network import HOST_RANK, Network, node_policy, object_name
+from .._objects.cluster import Cluster
+from .._objects.network import HOST_RANK, Network, identity_of, node_policy, object_name
 from .._objects.nodes import Node
 from .._objects.resources import MATCHES_ANNOTATION, POLICY, Resource
-from .._schema import bonds
+from .._schema import specs
+from .._schema import values as parsers
+from .._schema.link_options import NODE_SELECTOR, ROUTE
+from .._schema.node_options import STATE
+from .._schema.schema import Option
+from .base import Definition, Entry, NetworkKind
 from .context import BuildContext, Provider
-from .shared import rules
-from .shared.addresses import Request, ip_sections, is_dynamic, requests_for
-from .shared.policies import check_selector, desired_state, route_entry
+from .export.hosts import export_host_networks
+from .export.source import Export
+from .shared.addresses import Requests, flattened, ip_sections, requests_for
+from .shared.addressing import Families, check_addressing, has_static_address, parse_families
+from .shared.apis import POLICY_APIS
+from .shared.extra_state import merged
+from .shared.policies import check_selector, desired_state
+from .shared.routes import StaticRoute, next_hops
 
-_SECTIONS = ("ethernets", "bonds", "vlans")
+_LISTED_TYPES = tuple(link_type for link_type in LINK_TYPES if link_type.variable)
 
+_ROUTE_INTERFACE = Option("str", "The interface that it leaves by.", required=True, parse=parsers.interface_name)
 
-def _links(path: str, values: Json) -> Iterator[tuple[str, str, Json]]:
-    for section in _SECTIONS:
-        for index, link in enumerate(values[section] or []):
-            yield f"{path}.{section}[{index}]", section, link
+_KEYS = {
+    "name": Option("str", "Names the network and its policies.", required=True, parse=parsers.dns_label),
+    "state": STATE,
+    "node_selector": NODE_SELECTOR,
+    "shared": Option(
+        "bool",
+        "One policy for all nodes, which new nodes get unaided. Not with static addresses or match.",
+        default=False,
+    ),
+    **{link_type.variable: link_type.option for link_type in LINK_TYPES if link_type.option},
+    "routes": Option("dict", "Static routes.", many=True, options={**ROUTE, "interface": _ROUTE_INTERFACE}),
+    "extra_state": Option(
+        "dict", "More nmstate state, merged over the rest; interfaces merge by name.", parse=specs.spec
+    ),
+}
 
-
-def _name_of(link: Json) -> str:
-    """Empty for a NIC that is known only by `match`."""
-    return link["name"] or (vlan_name(link["parent"], link["id"]) if "parent" in link else "")
-
-
-def expressions(values: Json) -> set[str]:
-    return {link["match"] for _, _, link in _links("", values) if link.get("match")}
-
-
-def provides_and_needs(values: Json) -> tuple[set[str], set[str]]:
-    provided = {_name_of(link) for _, _, link in _links("", values)}
-    needed = {vlan["parent"] for vlan in values["vlans"] or []} | {each["interface"] for each in values["routes"] or []}
-    return provided, needed - provided
-
-
-def check(path: str, values: Json) -> Iterator[Finding]:
-    links = list(_links(path, values))
-    if not (links or values["routes"] or values["extra_state"]):
-        yield invalid(path, "the network declares nothing", "Add an interface or a route, or set state: absent.")
-    for name in repeated(filter(None, (_name_of(link) for _, _, link in links))):
-        yield Finding("duplicate-name", f"{path}: interface {name} is given more than once")
-    for where, section, link in links:
-        yield from rules.check_addressing(where, link, _name_of(link))
-        named = {"ethernets": "name", "bonds": "ports"}.get(section)
-        if named and bool(link[named]) == bool(link["match"]):
-            yield invalid(where, f"it needs either {named} or match", "Give one of the two.")
-        for port in repeated(link.get("ports") or []):
-            yield Finding("duplicate-name", f"{where}.ports: {port} is given more than once")
-        is_static = any(link[family] and not is_dynamic(link[family]) for family in FAMILIES)
-        if values["shared"] and (is_static or link.get("match")):
-            problem = "a shared policy cannot hold a static address or a match, which differ by node"
-            yield invalid(where, problem, "Remove shared.")
+Matches = dict[str, list[str]]  # the NICs that each `match` picks on one node
 
 
-def build(network: Network, path: str, values: Json, context: BuildContext) -> Iterator[Finding]:
-    cluster = context.cluster
-    yield from check_selector(f"{path}.node_selector", values["node_selector"], cluster)
-    network.nodes = cluster.matching(values["node_selector"])
-    next_hops = {route["via"] for route in values["routes"] or [] if route["via"]}
-    requests = {
-        where: requests_for(where, link, _name_of(link), network.nodes, next_hops)
-        for where, _, link in _links(path, values)
-    }
-    yield from context.book.allocate(network, "", [each for pair in requests.values() for each in pair.values()])
+@dataclass(frozen=True)
+class HostLink:
+    type: LinkType
+    place: str  # its path within the network
+    name: str  # empty for a link that is known only by `match`
+    match: str | None
+    mtu: int | None
+    families: Families
+    values: Json  # for its type to read
 
-    if values["shared"]:
-        network.resources.append(_shared_policy(network, path, values, requests, context))
-    for name in [] if values["shared"] else network.nodes:
-        node = cluster.nodes[name]
-        matches = _matches(network, values, node, context)
-        yield from _check_matches(path, values, node, matches)
-        state = _state(path, values, requests, name, matches, context.providers[name])
-        policy = node_policy(network, _rank(state, context.providers[name]), node, state)
-        if matches:
-            policy.annotations[MATCHES_ANNOTATION] = json.dumps(matches, sort_keys=True)
-        network.resources.append(policy)
-    for policy in network.resources:
-        context.provide(policy)
+    @classmethod
+    def parse(cls, link_type: LinkType, index: int, values: Json) -> HostLink:
+        place, name = f"{link_type.variable}[{index}]", link_type.name_of(values)
+        return cls(link_type, place, name, values.get("match"), values.get("mtu"), parse_families(values), values)
 
 
-def _shared_policy(
-    network: Network, path: str, values: Json, requests: dict[str, dict[str, Request]], context: BuildContext
+@dataclass(frozen=True)
+class HostNetwork:
+    node_selector: dict[str, str] | None
+    shared: bool
+    links: tuple[HostLink, ...]
+    routes: tuple[StaticRoute, ...]
+    extra_state: Json
+
+    @property
+    def expressions(self) -> set[str]:
+        return {link.match for link in self.links if link.match}
+
+    @property
+    def provides(self) -> set[str]:
+        return {link.name for link in self.links}
+
+    @property
+    def needs(self) -> set[str]:
+        """The links that another host network may have to make first."""
+        needed = {name for link in self.links for name in link.type.needs(link.values)}
+        return (needed | {route.interface for route in self.routes}) - self.provides
+
+
+class HostNetworks(NetworkKind[HostNetwork]):
+    label = "host-network"
+    variable = "host_networks"
+    option = Option("dict", "Bonds, VLANs, MTUs and routes on nodes.", many=True, options=_KEYS)
+    needs = POLICY_APIS
+    exports_the_rest = True
+
+    def parse(self, values: Json) -> HostNetwork:
+        links = (
+            HostLink.parse(link_type, index, link)
+            for link_type in _LISTED_TYPES
+            for index, link in enumerate(values[link_type.variable] or ())
+        )
+        return HostNetwork(
+            node_selector=values["node_selector"],
+            shared=values["shared"],
+            links=tuple(links),
+            routes=tuple(StaticRoute.parse(route, route["interface"]) for route in values["routes"] or ()),
+            extra_state=values["extra_state"] or {},
+        )
+
+    def validate(self, path: str, spec: HostNetwork) -> Iterator[Finding]:
+        if not (spec.links or spec.routes or spec.extra_state):
+            yield invalid(path, "the network declares nothing", "Add an interface or a route, or set state: absent.")
+        for name in repeated(link.name for link in spec.links if link.name):
+            yield Finding("duplicate-name", f"{path}: interface {name} is given more than once")
+        for link in spec.links:
+            yield from _check_link(f"{path}.{link.place}", link, spec.shared)
+
+    def match_expressions(self, spec: HostNetwork) -> set[str]:
+        return spec.expressions
+
+    def start(self, context: BuildContext) -> None:
+        for policy in context.other_policies:
+            if identity_of(policy)[1] == self.label:
+                context.provide(policy)
+
+    def in_build_order(self, definition: Definition[HostNetwork]) -> list[Entry[HostNetwork]]:
+        """A host network takes its rank and its VLANs' MTU from the host networks under it."""
+        by_path = {entry.path: entry.spec for entry in definition.entries if entry.spec is not None}
+        provides = [spec.provides for spec in by_path.values()]
+        needs = [spec.needs for spec in by_path.values()]
+        depth = dict(zip(by_path, depths(provides, needs)))
+        return sorted(definition.entries, key=lambda entry: depth.get(entry.path, len(depth)))
+
+    def build(self, network: Network, path: str, spec: HostNetwork, context: BuildContext) -> Iterator[Finding]:
+        cluster = context.cluster
+        yield from check_selector(f"{path}.node_selector", spec.node_selector, cluster)
+        network.nodes = cluster.matching(spec.node_selector)
+        reserved = next_hops(spec.routes)
+        requests = [
+            requests_for(f"{path}.{link.place}", link.families, link.name, network.nodes, reserved)
+            for link in spec.links
+        ]
+        yield from context.book.allocate(network, "", flattened(requests))
+
+        if spec.shared:
+            network.resources.append(_shared_policy(network, spec, requests, context))
+        else:
+            for name in network.nodes:
+                node = cluster.nodes[name]
+                matches = _matches(network, spec, node, context)
+                yield from _check_matches(path, spec, node, matches)
+                network.resources.append(_node_policy(network, spec, requests, node, matches, context))
+        for policy in network.resources:
+            context.provide(policy)
+
+    def finish(self, context: BuildContext) -> None:
+        """Where a bond or NIC is itself an uplink, the uplink's policy alone states its addresses."""
+        networks = context.built(self.label)
+        if not networks:
+            return
+        addressed = _addressed_links(context.uplink_policies(), context.cluster)
+        if not addressed:
+            return
+        for network in networks:
+            for policy in network.resources:
+                _leave_addresses_unsaid(policy, addressed, context.cluster)
+
+    def export(self, export: Export) -> list[Json]:
+        return export_host_networks(export, self.label)
+
+
+HOST_NETWORKS = HostNetworks()
+
+
+def _check_link(path: str, link: HostLink, shared: bool) -> Iterator[Finding]:
+    yield from check_addressing(path, link.families, link.mtu, link.name)
+    yield from link.type.validate(path, link.values)
+    if shared and (link.match or has_static_address(link.families)):
+        problem = "a shared policy cannot hold a static address or a match, which differ by node"
+        yield invalid(path, problem, "Remove shared.")
+
+
+def _node_policy(
+    network: Network, spec: HostNetwork, requests: list[Requests], node: Node, matches: Matches, context: BuildContext
 ) -> Resource:
-    each_node = [context.providers[name] for name in network.nodes] or [{}]
-    common = {name: each for name, each in each_node[0].items() if all(on.get(name) == each for on in each_node)}
-    state = _state(path, values, requests, "", {}, common)
-    rank = max(_rank(state, providers) for providers in each_node)
-    selector = {"nodeSelector": values["node_selector"]} if values["node_selector"] else {}
+    providers = context.providers[node.name]
+    state = _state(spec, requests, node.name, matches, providers)
+    policy = node_policy(network, _rank(state, providers), node, state)
+    if matches:
+        policy.annotations[MATCHES_ANNOTATION] = json.dumps(matches, sort_keys=True)
+    return policy
+
+
+def _shared_policy(network: Network, spec: HostNetwork, requests: list[Requests], context: BuildContext) -> Resource:
+    by_node = [context.providers[node] for node in network.nodes] or [{}]
+    common = {
+        name: provider
+        for name, provider in by_node[0].items()
+        if all(providers.get(name) == provider for providers in by_node)
+    }
+    state = _state(spec, requests, "", {}, common)
+    rank = max(_rank(state, providers) for providers in by_node)
+    selector = {"nodeSelector": spec.node_selector} if spec.node_selector else {}
     name = object_name("day2net", str(rank), network.name, unique_to=(network.kind, network.name))
     return Resource(POLICY, name, {**selector, "maxUnavailable": 1, "desiredState": state}, labels=network.labels)
 
@@ -109,112 +220,57 @@ def _rank(state: Json, providers: dict[str, Provider]) -> int:
     return max(below, default=HOST_RANK - 1) + 1
 
 
-def _matches(network: Network, values: Json, node: Node, context: BuildContext) -> dict[str, list[str]]:
+def _matches(network: Network, spec: HostNetwork, node: Node, context: BuildContext) -> Matches:
     """A NIC that has matched stays matched: joining a bond changes its state, controller and MAC."""
     found = {}
-    for expression in expressions(values):
+    for expression in spec.expressions:
         earlier = context.matched_before(network, node.name).get(expression, [])
         still_there = [name for name in earlier if node.state and name in node.state.interfaces]
         found[expression] = sorted({*node.matches.get(expression, []), *still_there}, key=natural)
     return found
 
 
-def _check_matches(path: str, values: Json, node: Node, matches: dict[str, list[str]]) -> Iterator[Finding]:
-    for where, section, link in _links(path, values):
-        if not (link.get("match") and node.is_reachable):
+def _check_matches(path: str, spec: HostNetwork, node: Node, matches: Matches) -> Iterator[Finding]:
+    for link in spec.links:
+        if not (link.match and node.is_reachable):
             continue
-        names = matches[link["match"]]
+        where, names = f"{path}.{link.place}.match", matches[link.match]
         if not names:
-            message = f"{where}.match: no NIC passes {link['match']}" + (
-                f", for {link['name']}" if link["name"] else ""
-            )
+            for_link = f", for {link.name}" if link.name else ""
+            message = f"{where}: no NIC passes {link.match}{for_link}"
             yield Finding("interface-missing", message, "Correct the test, or narrow the selector.", node.name)
-        elif section == "ethernets" and len(names) > 1 and any(link[f] and not is_dynamic(link[f]) for f in FAMILIES):
-            message = f"{where}.match: several NICs would get one address"
+        elif link.type.is_nic and len(names) > 1 and has_static_address(link.families):
+            message = f"{where}: several NICs would get one address"
             yield Finding("address-in-use", message, "Narrow the test to one NIC.", node.name, ", ".join(names))
 
 
 def _state(
-    path: str,
-    values: Json,
-    requests: dict[str, dict[str, Request]],
-    node: str,
-    matches: dict[str, list[str]],
-    providers: dict[str, Provider],
+    spec: HostNetwork, requests: list[Requests], node: str, matches: Matches, providers: dict[str, Provider]
 ) -> Json:
-    interfaces: dict[str, Json] = {}
-    for where, section, link in _links(path, values):
-        settings = {**({"mtu": link["mtu"]} if link["mtu"] else {}), **ip_sections(link, requests[where], node)}
-        if section == "ethernets":
-            for name in [link["name"]] if link["name"] else matches[link["match"]]:
-                interfaces[name] = {**_nic(name), **copy.deepcopy(settings)}
-        elif section == "bonds":
-            _add_bond(interfaces, link, link["ports"] or matches[link["match"]], settings)
-        else:
-            name = _name_of(link)
-            interfaces[name] = {**vlan_entry(name, link["parent"], link["id"]), **settings}
-    for entry in interfaces.values():
-        if "vlan" in entry and (mtu := _inherited_mtu(entry, interfaces, providers)):
-            # A VLAN inherits its parent's MTU only when it is made, so a later raise must be stated.
-            entry["mtu"] = mtu
-    routes = [route_entry(route, route["interface"]) for route in values["routes"] or []]
-    return dict(_merged(desired_state(list(interfaces.values()), routes), values["extra_state"] or {}))
+    draft = Draft(matches, {name: provider.mtu for name, provider in providers.items()})
+    for link, link_requests in zip(spec.links, requests):
+        mtu = {"mtu": link.mtu} if link.mtu else {}
+        link.type.build(link.values, {**mtu, **ip_sections(link.families, link_requests, node)}, draft)
+    for link_type in _LISTED_TYPES:
+        link_type.finish(draft)
+    return dict(merged(desired_state(list(draft.entries.values()), spec.routes), spec.extra_state))
 
 
-def _nic(name: str) -> Json:
-    return {"name": name, "type": "ethernet", "state": "up"}
-
-
-def _add_bond(interfaces: dict[str, Json], bond: Json, ports: list[str], settings: Json) -> None:
-    ports_mtu = next((interfaces[port]["mtu"] for port in ports if "mtu" in interfaces.get(port, {})), DEFAULT_MTU)
-    mtu = bond["mtu"] or ports_mtu
-    for port in ports:
-        # A port's own profile could hold another MTU, and would bring it back at the next boot.
-        interfaces.setdefault(port, _nic(port)).setdefault("mtu", mtu)
-    options = bonds.for_nmstate(bonds.with_monitor(bond["options"] or {}))
-    aggregation = {"mode": bond["mode"], "port": ports, "options": options}
-    entry = {"name": bond["name"], "type": "bond", "state": "up", "link-aggregation": aggregation}
-    interfaces[bond["name"]] = {**entry, **settings, "mtu": mtu}
-
-
-def _inherited_mtu(entry: Json, interfaces: dict[str, Json], providers: dict[str, Provider]) -> int | None:
-    for _ in interfaces:  # bounded, in case VLANs name each other
-        if "mtu" in entry or "vlan" not in entry:
-            break
-        parent = entry["vlan"]["base-iface"]
-        entry = interfaces.get(parent) or {"mtu": providers[parent].mtu if parent in providers else None}
-    return entry.get("mtu")
-
-
-def _merged(base: Any, extra: Any, key: str = "") -> Any:
-    """extra_state over the compiled state. Interfaces merge by name and routes add up; other lists replace."""
-    if isinstance(base, dict) and isinstance(extra, dict):
-        return {**base, **{name: _merged(base.get(name), value, name) for name, value in extra.items()}}
-    if key == "interfaces" and isinstance(base, list):
-        by_name = {entry["name"]: entry for entry in base}
-        additions = dicts_at({key: extra}, key)
-        merged = [
-            _merged(entry, next((e for e in additions if e.get("name") == name), {})) for name, entry in by_name.items()
-        ]
-        return merged + [copy.deepcopy(entry) for entry in additions if entry.get("name") not in by_name]
-    if key == "config" and isinstance(base, list) and isinstance(extra, list):
-        return base + copy.deepcopy(extra)
-    return copy.deepcopy(extra)
-
-
-def yield_to_uplinks(networks: list[Network], uplinks: list[Resource], context: BuildContext) -> None:
-    """Where a bond or NIC is itself an uplink, the uplink's policy alone states its addresses."""
-    claimed = {
+def _addressed_links(policies: list[Resource], cluster: Cluster) -> set[tuple[str, str]]:
+    """Each as its node and its name."""
+    return {
         (node, link.name)
-        for policy in uplinks
+        for policy in policies
         for link in read_desired(policy.spec.get("desiredState")).links()
         if any(settings.enabled for settings in link.ip.values())
-        for node in context.cluster.targets(policy)
+        for node in cluster.targets(policy)
     }
-    for policy in (policy for network in networks for policy in network.resources) if claimed else ():
-        nodes = context.cluster.targets(policy)
-        for entry in dicts_at(policy.spec, "desiredState", "interfaces"):
-            has_no_address = all(entry.get(family) == {"enabled": False} for family in FAMILIES)
-            if has_no_address and any((node, entry["name"]) in claimed for node in nodes):
-                for family in FAMILIES:
-                    del entry[family]
+
+
+def _leave_addresses_unsaid(policy: Resource, addressed: set[tuple[str, str]], cluster: Cluster) -> None:
+    nodes = cluster.targets(policy)
+    for entry in dicts_at(policy.spec, "desiredState", "interfaces"):
+        has_no_address = all(entry.get(family) == {"enabled": False} for family in FAMILIES)
+        if has_no_address and any((node, entry["name"]) in addressed for node in nodes):
+            for family in FAMILIES:
+                del entry[family]

@@ -7,30 +7,35 @@ from collections.abc import Iterator
 from .._base.findings import Finding
 from .._objects import frr
 from .._objects.cluster import Cluster
-from .._objects.network import FRR_CONFIGURATION, NNCP, SINGLE_CUDN, Network, identity_of
-from .._objects.resources import ADVERTISEMENT, CUDN, GENERATED_BY_LABEL, PEERING, POLICY, VTEP
+from .._objects.network import Handling, Network, identity_of
+from .._objects.resources import ADVERTISEMENT, GENERATED_BY_LABEL, PEERING, VTEP, Resource
 from .._objects.status import Session
 from .._plan.sessions import session_blockers
+from .registry import HANDLINGS, KINDS
 
-_KINDS = {
-    POLICY: NNCP,
-    CUDN: SINGLE_CUDN,
-    PEERING: FRR_CONFIGURATION,
+# The kind under which an object that no owner has is reported.
+_LABELS = {
+    **{kind.named_object: kind.label for kind in KINDS if kind.handling.is_given and kind.named_object},
     ADVERTISEMENT: "route-advertisements",
     VTEP: "vtep",
 }
 
 
+def _stored(label: str, name: str, owner: str, resources: list[Resource]) -> Network:
+    return Network(label, name, owner, resources=resources, handling=HANDLINGS.get(label) or Handling())
+
+
+def owned_networks(cluster: Cluster) -> list[Network]:
+    """Every owner's networks, as they are stored."""
+    by_network = sorted(cluster.by_network().items())
+    return [_stored(label, name, owner, resources) for (owner, label, name), resources in by_network if owner]
+
+
 def every_network(cluster: Cluster) -> list[Network]:
-    owned = [
-        Network(kind, name, owner, resources=each)
-        for (owner, kind, name), each in cluster.by_network().items()
-        if owner
-    ]
-    return sorted(owned, key=lambda network: network.identity) + [
-        Network(network_kind, resource.name, "", resources=[resource])
-        for kind, network_kind in _KINDS.items()
-        for resource in cluster.all(kind)
+    return owned_networks(cluster) + [
+        _stored(label, resource.name, "", [resource])
+        for api, label in _LABELS.items()
+        for resource in cluster.all(api)
         if not identity_of(resource)[0] and GENERATED_BY_LABEL not in resource.labels
     ]
 

@@ -6,8 +6,9 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .._base.documents import Json, unknown_keys
+from .._base.documents import Json, dicts_at, unknown_keys, without_empty
 from .._base.findings import Finding, invalid
+from .._objects.attachments import attachment_key, config_of
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, NAMESPACE, RESOURCE_ANNOTATION, SRIOV_POLICY, Resource
@@ -19,6 +20,7 @@ from .._schema.node_options import STATE
 from .._schema.schema import Option
 from .base import NetworkKind
 from .context import BuildContext
+from .export.source import Export
 from .shared.policies import check_selector
 
 CNI_VERSION = "0.3.1"  # the first with plugin chains
@@ -125,6 +127,16 @@ class PodVrfs(NetworkKind[PodVrf]):
     def preflight(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         yield from check_attachments(plan, cluster)
 
+    def export(self, export: Export) -> list[Json]:
+        """Attachments whose CNI chain ends in the vrf plugin."""
+        found = []
+        for resource in (*export.candidates(ATTACHMENT), *export.candidates(ADDITIONAL_NETWORK)):
+            plugins = dicts_at(config_of(resource), "plugins")
+            if len(plugins) == 2 and plugins[1].get("type") == "vrf":
+                export.express(resource)
+                found.append(_exported(resource, *plugins))
+        return found
+
 
 POD_VRFS = PodVrfs()
 
@@ -189,3 +201,19 @@ def _check_master(path: str, spec: PodVrf, has_master: dict[str, bool], exists: 
     for node, has_it in has_master.items():
         if not has_it:
             yield Finding(code, f"{path}.cni: {spec.master} is not on the node", node=node)
+
+
+def _exported(resource: Resource, interface_plugin: Json, vrf_plugin: Json) -> Json:
+    version = config_of(resource).get("cniVersion")
+    own_version = {} if version in (None, "", CNI_VERSION) else {"cniVersion": version}
+    return without_empty(
+        {
+            "name": resource.name,
+            "namespace": attachment_key(resource).split("/")[0],
+            "vrf": vrf_plugin.get("vrfname"),
+            "table": vrf_plugin.get("table") or None,
+            "cni": {**own_version, **interface_plugin},
+            "managed_by": "network_operator" if resource.kind == ADDITIONAL_NETWORK else None,
+            "resource_name": resource.annotations.get(RESOURCE_ANNOTATION),
+        }
+    )

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .._base.documents import Json
 from .._base.findings import Finding
 from .._objects import frr
 from .._objects.cluster import Cluster
-from .._objects.resources import NAMESPACE, PEERING
+from .._objects.resources import NAMESPACE, PEERING, Resource
 from .._plan.changes import Plan
-from .._plan.checks.attachments import check_attachments, withdrawn_attachments
+from .._plan.checks.attachments import withdrawn_attachments
 from .._plan.checks.features import check_features
 from .._plan.checks.peering import check_peering
 from .._plan.checks.policies import check_policies
 from .._plan.checks.tenants import check_tenants, departures
 from .._plan.checks.vteps import check_evpn
-from .registry import entries_of
+from .registry import KINDS
+from .request import Request
 
-_GITOPS_MARKS = (
+_GITOPS_KEYS = (
     "argocd.argoproj.io/tracking-id",
     "argocd.argoproj.io/instance",
     "app.kubernetes.io/instance",  # Argo CD's default before 3.0
@@ -27,11 +27,10 @@ _GITOPS_MARKS = (
 )
 
 
-def platform(params: Json, cluster: Cluster) -> Iterator[Finding]:
+def platform(request: Request, cluster: Cluster) -> Iterator[Finding]:
     """Removal needs nothing: what has no API has no objects either."""
-    features = {entry.feature.kind: entry.feature for entry in entries_of(params) if not entry.absent}
-    for feature in features.values():
-        yield from check_features(feature.needs, cluster)
+    for kind in request.kinds_to_build():
+        yield from check_features(kind.needs, cluster)
 
 
 def namespaces_to_leave(plan: Plan, cluster: Cluster) -> set[str]:
@@ -49,15 +48,24 @@ def preflight(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     yield from check_policies(plan, cluster)
     yield from check_peering(plan, cluster)
     yield from check_evpn(plan, cluster)
-    yield from check_attachments(plan, cluster)
+    for kind in KINDS:
+        yield from kind.preflight(plan, cluster)
 
 
 def _check_gitops(plan: Plan) -> Iterator[Finding]:
     """The tool would undo each of our writes, and we its own."""
     for change in [*plan.changes, *plan.superseded]:
         stored = change.stored
-        if stored and stored.kind != NAMESPACE:
-            given = {**change.wanted.labels, **change.wanted.annotations} if change.wanted else {}
-            for mark in (each for each in _GITOPS_MARKS if each in {*stored.labels, *stored.annotations} - set(given)):
-                message = f"A {stored.kind.name} of {change.network.name} is tracked by a GitOps tool ({mark})"
-                yield Finding("tracked-by-gitops", message, node=stored.node)
+        if stored is None or stored.kind == NAMESPACE:
+            continue
+        for key in _tracking_keys(stored, change.wanted):
+            message = f"A {stored.kind.name} of {change.network.name} is tracked by a GitOps tool ({key})"
+            yield Finding("tracked-by-gitops", message, node=stored.node)
+
+
+def _tracking_keys(stored: Resource, wanted: Resource | None) -> list[str]:
+    """A label or annotation that the variables give is no sign of another tool."""
+    others = {*stored.labels, *stored.annotations}
+    if wanted:
+        others -= {*wanted.labels, *wanted.annotations}
+    return [key for key in _GITOPS_KEYS if key in others]

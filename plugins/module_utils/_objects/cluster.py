@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .._base.documents import Json
-from .network import POD_VRF, Network, identity_of
+from .network import identity_of
 from .nodes import Node
 from .resources import (
     ADDITIONAL_NETWORK,
@@ -25,6 +25,8 @@ from .resources import (
 from .status import Enactment, Session, SessionState
 
 MANAGED_KINDS = (POLICY, CUDN, PEERING, ADVERTISEMENT, VTEP, ATTACHMENT)
+# OVN-Kubernetes sets it on the definitions that it generates, beside a copy of their network's labels.
+_OVN_GENERATED = "k8s.ovn.org/user-defined-network"
 
 
 class Range(NamedTuple):
@@ -56,18 +58,9 @@ class Cluster:
         grouped: dict[tuple[str, str, str], list[Resource]] = defaultdict(list)
         for kind in (*MANAGED_KINDS, ADDITIONAL_NETWORK):
             for resource in self.all(kind):
-                # OVN-Kubernetes copies a network's labels to the definitions that it generates.
-                if kind != ATTACHMENT or identity_of(resource)[1] == POD_VRF:
+                if kind != ATTACHMENT or _OVN_GENERATED not in resource.labels:
                     grouped[identity_of(resource)].append(resource)
         return grouped
-
-    def networks_of(self, owner: str) -> list[Network]:
-        """An owner's networks as they are stored."""
-        return [
-            Network(kind, name, owner, resources=resources)
-            for (made_by, kind, name), resources in sorted(self.by_network().items())
-            if made_by == owner
-        ]
 
     def matching(self, labels: dict[str, str] | None) -> list[str]:
         return [node.name for node in self.nodes.values() if has_labels(node.labels, labels)]

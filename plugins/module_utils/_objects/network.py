@@ -24,17 +24,6 @@ from .resources import (
 )
 from .stages import UNDERLAYS, UPLINKS, USUAL_STAGES, Stage
 
-# Stored in a label.
-HOST_NETWORK = "host-network"
-VRF_LITE = "vrf-lite"
-UNDERLAY = "evpn-underlay"
-EVPN = "evpn"
-POD_VRF = "pod-vrf"
-NNCP = "nncp"
-SINGLE_CUDN = "cudn"
-FRR_CONFIGURATION = "frr-configuration"
-UPLINK_KINDS = (VRF_LITE, UNDERLAY)
-
 # A handler that starts takes its policies by name, so the rank leads the name.
 HOST_RANK = 20
 UNDERLAY_RANK = 60
@@ -51,18 +40,17 @@ class Handling:
     is_given: bool = False  # its objects are the user's own specs, not compiled from variables
     awaits_transport: bool = False  # its CUDN is accepted only with its advertisement
 
+    def stage_of(self, kind: ApiKind) -> Stage:
+        return self.stages.get(kind) or USUAL_STAGES[kind]
 
-_HANDLING = {
-    VRF_LITE: Handling({POLICY: UPLINKS}),
-    UNDERLAY: Handling({POLICY: UNDERLAYS}),
-    EVPN: Handling(awaits_transport=True),
-    **dict.fromkeys((NNCP, SINGLE_CUDN, FRR_CONFIGURATION), Handling(is_given=True)),
-}
+    @property
+    def has_uplinks(self) -> bool:
+        return self.stage_of(POLICY) in (UNDERLAYS, UPLINKS)
 
 
 @dataclass
 class Network:
-    kind: str
+    kind: str  # the label of its kind
     name: str
     owner: str
     absent: bool = False
@@ -70,17 +58,14 @@ class Network:
     nodes: list[str] = field(default_factory=list)  # every selected node, also those that cannot be reached
     claims: list[Resource] = field(default_factory=list)  # what an absent network names, whoever made it
     facts: Json = field(default_factory=dict)  # added to its entry in the result
-
-    @property
-    def handling(self) -> Handling:
-        return _HANDLING.get(self.kind, Handling())
+    handling: Handling = field(default_factory=Handling)  # its kind's
 
     def stage_of(self, kind: ApiKind) -> Stage:
-        return self.handling.stages.get(kind) or USUAL_STAGES[kind]
+        return self.handling.stage_of(kind)
 
     @property
     def has_uplinks(self) -> bool:
-        return self.stage_of(POLICY) in (UNDERLAYS, UPLINKS)
+        return self.handling.has_uplinks
 
     @property
     def selector(self) -> dict[str, str]:
@@ -117,15 +102,14 @@ def object_name(*words: str, unique_to: tuple[str, ...]) -> str:
 
 def node_policy(network: Network, rank: int, node: Node, state: Json) -> Resource:
     # Apart from the spec, so that an address that someone edits there shows as drift and not as the record.
-    held = {
-        link.name: [str(each.ip) for each in link.addresses] for link in read_desired(state).links() if link.addresses
-    }
+    links = read_desired(state).links()
+    record = {link.name: [str(address.ip) for address in link.addresses] for link in links if link.addresses}
     return Resource(
         POLICY,
         object_name("day2net", str(rank), network.name, node.name, unique_to=(network.kind, network.name, node.name)),
         {"nodeSelector": {HOSTNAME_LABEL: node.hostname}, "desiredState": state},
         labels=network.labels,
-        annotations={NODE_ANNOTATION: node.name, ADDRESSES_ANNOTATION: json.dumps(held, sort_keys=True)},
+        annotations={NODE_ANNOTATION: node.name, ADDRESSES_ANNOTATION: json.dumps(record, sort_keys=True)},
     )
 
 

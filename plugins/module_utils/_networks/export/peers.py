@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
 from ..._objects import frr
 from ..._objects.resources import COVER_LABEL, CUDN, Resource
-from ..shared.peering import BFD_FIELDS
+from ..shared.peers import BFD_FIELDS
 from .source import Export
 
 _ROUTER_KEYS = ("asn", "vrf", "neighbors")

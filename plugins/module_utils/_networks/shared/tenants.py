@@ -1,49 +1,165 @@
-"""A tenant's namespaces and its ClusterUserDefinedNetwork."""
+"""A tenant: its options, its rules, its namespaces and its ClusterUserDefinedNetwork."""
 
 from __future__ import annotations
 
+import ipaddress
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ..._base.addresses import IPV6_MIN_MTU, Subnet
 from ..._base.documents import Json, dig
+from ..._base.findings import Finding, invalid
+from ..._objects.cluster import Cluster
 from ..._objects.network import Network
 from ..._objects.resources import CUDN, NAMESPACE, NAMESPACE_NAME_LABEL, PRIMARY_NETWORK_LABEL, Resource
-from ..context import BuildContext
-from .rules import host_prefix
+from ..._schema import values as parsers
+from ..._schema.node_options import STATE
+from ..._schema.schema import Option
+from .peers import version_of
 
+HOST_PREFIXES = {4: 24, 6: 64}  # by default
 _DEFAULT_MTU = 1400
 
+_SUBNET_KEYS = {
+    "cidr": Option("str", "The subnet.", required=True, parse=parsers.cidr),
+    "host_prefix": Option("int", "Layer3 only. The length of each node's share; 24 or 64 by default.", bounds=(1, 127)),
+}
 
-def tenant_resources(
-    network: Network, tenant: Json, context: BuildContext, unsaid: tuple[str, ...] = ()
-) -> list[Resource]:
+TENANT_KEYS = {
+    "name": Option(
+        "str", "The network and its VRF; 15 characters at most.", required=True, parse=parsers.vrf_network_name
+    ),
+    "state": STATE,
+    "namespaces": Option(
+        "str",
+        "The namespaces on this network. Missing ones are created; none is ever deleted.",
+        many=True,
+        required=True,
+        parse=parsers.dns_label,
+    ),
+    "topology": Option("str", "The network's topology.", default="Layer3", choices=("Layer2", "Layer3")),
+    "subnets": Option(
+        "dict",
+        "The pods' subnets, one for each IP family. Each is a CIDR, or a mapping.",
+        many=True,
+        required=True,
+        options=_SUBNET_KEYS,
+        shorthand="cidr",
+    ),
+    "mtu": Option("int", "The pods' MTU. OVN-Kubernetes takes 1400 by default.", bounds=(576, 65536)),
+}
+
+
+@dataclass(frozen=True)
+class PodSubnet:
+    cidr: Subnet
+    own_host_prefix: int | None
+
+    @property
+    def host_prefix(self) -> int:
+        return self.own_host_prefix or HOST_PREFIXES[self.cidr.version]
+
+
+@dataclass(frozen=True)
+class Tenant:
+    name: str
+    namespaces: tuple[str, ...]
+    topology: str
+    subnets: tuple[PodSubnet, ...]
+    mtu: int | None
+
+    @classmethod
+    def parse(cls, values: Json) -> Tenant:
+        subnets = values["subnets"] or ()
+        return cls(
+            name=values["name"],
+            namespaces=tuple(sorted(set(values["namespaces"] or ()))),
+            topology=values["topology"],
+            subnets=tuple(
+                PodSubnet(ipaddress.ip_network(subnet["cidr"]), subnet["host_prefix"])
+                for subnet in subnets
+                if subnet["cidr"]
+            ),
+            mtu=values["mtu"],
+        )
+
+    @property
+    def is_layer2(self) -> bool:
+        return self.topology == "Layer2"
+
+    @property
+    def cidrs(self) -> list[Subnet]:
+        """IPv4 first."""
+        return sorted((subnet.cidr for subnet in self.subnets), key=lambda cidr: cidr.version)
+
+    @property
+    def versions(self) -> set[int]:
+        return {subnet.cidr.version for subnet in self.subnets}
+
+
+def check_tenant(path: str, tenant: Tenant) -> Iterator[Finding]:
+    if len(tenant.versions) < len(tenant.subnets):
+        yield invalid(f"{path}.subnets", "two subnets are of one IP family", "Give one for each family.")
+    if 6 in tenant.versions and tenant.mtu and tenant.mtu < IPV6_MIN_MTU:
+        yield Finding("mtu-out-of-range", f"{path}.mtu: IPv6 needs {IPV6_MIN_MTU} or more", "Raise the MTU.")
+    for index, subnet in enumerate(tenant.subnets):
+        where = f"{path}.subnets[{index}]"
+        if not tenant.is_layer2:
+            yield from _check_host_prefix(where, subnet)
+        elif subnet.own_host_prefix:
+            yield invalid(where, "Layer2 has no host_prefix", "Remove it.")
+
+
+def _check_host_prefix(path: str, subnet: PodSubnet) -> Iterator[Finding]:
+    cidr, length = subnet.cidr, subnet.host_prefix
+    if length <= cidr.prefixlen:
+        yield Finding("too-few-host-subnets", f"{path}: {cidr} cannot be split into /{length} for each node")
+    elif cidr.version == 4 and length > 30:
+        yield invalid(path, f"a /{length} leaves a node no address for pods", "Use a shorter host_prefix.")
+    elif cidr.version == 6 and length != 64:
+        yield invalid(path, "OVN-Kubernetes gives each node a /64 of IPv6", "Leave host_prefix out.")
+
+
+def tenant_namespaces(tenant: Tenant) -> list[Resource]:
+    return [Resource(NAMESPACE, name, labels={PRIMARY_NETWORK_LABEL: ""}) for name in tenant.namespaces]
+
+
+def tenant_cudn(network: Network, tenant: Tenant, cluster: Cluster, unsaid: tuple[str, ...] = ()) -> Resource:
     """`unsaid` are further fields that this kind of network has no variable for."""
-    names = sorted(set(tenant["namespaces"]))
+    key, block = tenant.topology.lower(), _topology_block(tenant)
+    stored = cluster.objects[CUDN].get(network.name)
+    if stored and (stored_block := dig(stored.spec, "network", key)):
+        _keep_as_made(block, stored_block, unsaid)
+    by_name = {"key": NAMESPACE_NAME_LABEL, "operator": "In", "values": list(tenant.namespaces)}
+    spec = {"namespaceSelector": {"matchExpressions": [by_name]}, "network": {"topology": tenant.topology, key: block}}
+    return Resource(CUDN, network.name, spec, labels=network.labels)
+
+
+def _topology_block(tenant: Tenant) -> Json:
     block: Json = {"role": "Primary"}
-    if tenant["topology"] == "Layer3":
-        block["subnets"] = [{"cidr": each["cidr"], "hostSubnet": host_prefix(each)} for each in tenant["subnets"]]
+    if tenant.is_layer2:
+        block["subnets"] = [str(subnet.cidr) for subnet in tenant.subnets]
     else:
-        block["subnets"] = [each["cidr"] for each in tenant["subnets"]]
-    if tenant["mtu"]:
-        block["mtu"] = tenant["mtu"]
-    stored = context.cluster.objects[CUDN].get(network.name)
-    _keep_as_made(block, dig(stored and stored.spec, "network", tenant["topology"].lower()) or {}, unsaid)
-    spec = {
-        "namespaceSelector": {"matchExpressions": [{"key": NAMESPACE_NAME_LABEL, "operator": "In", "values": names}]},
-        "network": {"topology": tenant["topology"], tenant["topology"].lower(): block},
-    }
-    return [
-        *(Resource(NAMESPACE, name, labels={PRIMARY_NETWORK_LABEL: ""}) for name in names),
-        Resource(CUDN, network.name, spec, labels=network.labels),
-    ]
+        block["subnets"] = [{"cidr": str(subnet.cidr), "hostSubnet": subnet.host_prefix} for subnet in tenant.subnets]
+    if tenant.mtu:
+        block["mtu"] = tenant.mtu
+    return block
 
 
 def _keep_as_made(block: Json, stored: Json, unsaid: tuple[str, ...]) -> None:
     """An adopted network is immutable too, so it keeps what variables cannot say, and its spelling of defaults."""
     block.update({key: stored[key] for key in ("joinSubnets", "infrastructureSubnets", *unsaid) if key in stored})
-    if block.get("mtu", _DEFAULT_MTU) == stored.get("mtu", _DEFAULT_MTU) and stored:
+    if block.get("mtu", _DEFAULT_MTU) == stored.get("mtu", _DEFAULT_MTU):
         block.pop("mtu", None)
-        block.update({"mtu": stored["mtu"]} if "mtu" in stored else {})
-    spelt_out = [
-        {"hostSubnet": host_prefix({**each, "host_prefix": None}), **each} if isinstance(each, dict) else each
-        for each in stored.get("subnets") or []
-    ]
-    if len(spelt_out) == len(block["subnets"]) and all(each in spelt_out for each in block["subnets"]):
+        if "mtu" in stored:
+            block["mtu"] = stored["mtu"]
+    spelt_out = list(map(_with_host_prefix, stored.get("subnets") or []))
+    if len(spelt_out) == len(block["subnets"]) and all(subnet in spelt_out for subnet in block["subnets"]):
         block["subnets"] = stored["subnets"]
+
+
+def _with_host_prefix(subnet: Any) -> Any:
+    if not isinstance(subnet, dict):
+        return subnet
+    return {"hostSubnet": HOST_PREFIXES[version_of(subnet["cidr"])], **subnet}

@@ -1,76 +1,171 @@
-"""Uplinks to one policy for each node."""
+"""An uplink: its options, its rules, and one policy for each node."""
 
 from __future__ import annotations
 
+import ipaddress
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from ..._base.addresses import is_host_address
 from ..._base.documents import Json
-from ..._base.findings import Finding
+from ..._base.findings import Finding, invalid
 from ..._base.names import natural
-from ..._nmstate.links.vlan import vlan_entry, vlan_name
-from ..._objects.network import UPLINK_RANK, Network, node_policy
+from ..._nmstate.links.bond import BOND
+from ..._nmstate.links.ethernet import ETHERNET
+from ..._nmstate.links.vlan import VLAN_NAME, vlan_entry, vlan_name
+from ..._objects.network import Network, node_policy
 from ..._objects.nodes import Node
+from ..._schema import values as parsers
+from ..._schema.link_options import ADDRESSES, MTU, NODE_SELECTOR, ROUTE
+from ..._schema.schema import Option
 from ..context import BuildContext
-from .addresses import ip_sections, requests_for
-from .policies import check_selector, desired_state, route_entry
+from .addresses import Requests, flattened, ip_sections, requests_for
+from .addressing import Families, check_addressing, parse_families
+from .peers import PEER_KEYS, Peer, check_peers
+from .policies import check_selector, desired_state
+from .routes import StaticRoute, check_route, next_hops
+
+UPLINK_KEYS = {
+    "node_selector": NODE_SELECTOR,
+    "interface": Option("str", "A NIC or a bond.", required=True, parse=parsers.interface_name),
+    "vlan": Option("int", "A VLAN id. Without it the interface itself is the uplink.", bounds=(1, 4094)),
+    "name": VLAN_NAME,
+    "mtu": MTU,
+    **ADDRESSES,
+    "peers": Option("dict", "The BGP peers on this uplink.", many=True, options=PEER_KEYS),
+    "routes": Option("dict", "Static routes out of this uplink.", many=True, options=ROUTE),
+}
 
 
-def uplink_name(uplink: Json) -> str:
-    if not uplink["vlan"]:
-        return str(uplink["interface"])
-    return str(uplink["name"] or vlan_name(uplink["interface"], uplink["vlan"]))
+@dataclass(frozen=True)
+class Uplink:
+    node_selector: dict[str, str]
+    interface: str  # empty where the peers use the node network
+    vlan: int | None
+    own_name: str | None
+    mtu: int | None
+    families: Families
+    peers: tuple[Peer, ...]
+    routes: tuple[StaticRoute, ...]
+
+    @classmethod
+    def parse(cls, values: Json) -> Uplink:
+        interface = values["interface"] or ""
+        name = _link_name(interface, values["vlan"], values["name"])
+        return cls(
+            node_selector=values["node_selector"] or {},
+            interface=interface,
+            vlan=values["vlan"],
+            own_name=values["name"],
+            mtu=values["mtu"],
+            families=parse_families(values),
+            peers=tuple(map(Peer.parse, values["peers"] or ())),
+            routes=tuple(StaticRoute.parse(route, name) for route in values["routes"] or ()),
+        )
+
+    @property
+    def name(self) -> str:
+        """The link that has the addresses."""
+        return _link_name(self.interface, self.vlan, self.own_name)
 
 
-def add_uplinks(
-    network: Network,
-    path: str,
-    uplinks: list[Json],
-    vrf: str,
-    context: BuildContext,
-    rank: int = UPLINK_RANK,
-    extra: dict[str, Json] | None = None,
-) -> Iterator[Finding]:
-    """Adds the policies and the selected nodes to `network`. `extra` is one more interface for each node."""
-    cluster = context.cluster
-    reserved = {peer["address"] for uplink in uplinks for peer in uplink["peers"] or []}
-    reserved |= {route["via"] for uplink in uplinks for route in uplink["routes"] or [] if route["via"]}
-    linked = {index: uplink for index, uplink in enumerate(uplinks) if uplink["interface"]}
-    selected = {index: cluster.matching(uplink["node_selector"]) for index, uplink in linked.items()}
-    requests = {
-        index: requests_for(f"{path}[{index}]", uplink, uplink_name(uplink), selected[index], reserved)
-        for index, uplink in linked.items()
-    }
-    yield from context.book.allocate(network, vrf, [request for pair in requests.values() for request in pair.values()])
-
-    interfaces: dict[str, dict[str, Json]] = defaultdict(
-        dict, {node: {each["name"]: each} for node, each in (extra or {}).items()}
-    )
-    routes: dict[str, list[Json]] = defaultdict(list)
-    attachment = {"controller": vrf} if vrf else {}
-    for index, uplink in linked.items():
-        yield from check_selector(f"{path}[{index}].node_selector", uplink["node_selector"], cluster)
-        name = uplink_name(uplink)
-        for node in selected[index]:
-            if name in interfaces[node]:
-                code = "vlan-in-use" if uplink["vlan"] else "interface-in-use"
-                yield Finding(code, f"{path}[{index}]: an earlier uplink already uses {name}", node=node)
-            entry = _link_entry(uplink, cluster.nodes[node], context)
-            interfaces[node][name] = {**entry, **attachment, **ip_sections(uplink, requests[index], node)}
-            routes[node] += [route_entry(route, name) for route in uplink["routes"] or []]
-
-    network.nodes = sorted(interfaces, key=natural)
-    for node in network.nodes:
-        state = desired_state([entry for _, entry in sorted(interfaces[node].items())], routes[node])
-        network.resources.append(node_policy(network, rank, cluster.nodes[node], state))
+def _link_name(interface: str, vlan: int | None, own_name: str | None) -> str:
+    if not vlan:
+        return interface
+    return own_name or vlan_name(interface, vlan)
 
 
-def _link_entry(uplink: Json, node: Node, context: BuildContext) -> Json:
-    name = uplink_name(uplink)
-    if uplink["vlan"]:
-        entry = vlan_entry(name, uplink["interface"], uplink["vlan"])
-    else:
-        present = context.providers[node.name].get(name) or (node.state and node.state.interfaces.get(name))
-        guess = "bond" if name.startswith("bond") else "ethernet"  # where no node reports, as in a render
-        entry = {"name": name, "type": present.type if present else guess, "state": "up"}
-    return {**entry, "mtu": uplink["mtu"]} if uplink["mtu"] else entry
+def peer_addresses(uplinks: Sequence[Uplink]) -> set[str]:
+    return {peer.address for uplink in uplinks for peer in uplink.peers}
+
+
+def check_uplink(path: str, uplink: Uplink, asn: int | None) -> Iterator[Finding]:
+    if uplink.own_name and not uplink.vlan:
+        yield invalid(f"{path}.name", "only a VLAN takes a name", "Add vlan, or remove name.")
+    yield from check_addressing(path, uplink.families, uplink.mtu)
+    for index, route in enumerate(uplink.routes):
+        yield from check_route(f"{path}.routes[{index}]", route, uplink.families, "the uplink")
+    for index, peer in enumerate(uplink.peers):
+        yield from _check_reach(f"{path}.peers[{index}]", peer, uplink, asn)
+    yield from check_peers(f"{path}.peers", uplink.peers)
+
+
+def _check_reach(path: str, peer: Peer, uplink: Uplink, asn: int | None) -> Iterator[Finding]:
+    address = ipaddress.ip_address(peer.address)
+    addressing = uplink.families.get(f"ipv{address.version}")
+    if addressing is None:
+        message = f"{path}: the uplink has no IPv{address.version} address from which to reach {address}"
+        yield Finding("ebgp-peer-not-on-link", message, f"Give the uplink ipv{address.version}.")
+        return
+    subnet = addressing.subnet
+    if subnet is None or is_host_address(address, subnet):
+        return
+    is_routed = any(address in ipaddress.ip_network(route.to) for route in uplink.routes)
+    if not peer.multihop and not (is_routed and peer.asn == asn):
+        yield Finding("ebgp-peer-not-on-link", f"{path}: {address} is no host in the uplink's subnet {subnet}")
+    elif not is_routed:
+        yield Finding("peer-without-route", f"{path}: no route of the uplink leads to {address}")
+
+
+class UplinkPolicies:
+    """One network's policies, while they are built."""
+
+    def __init__(self, network: Network, vrf: str, context: BuildContext) -> None:
+        self._network = network
+        self._vrf = vrf
+        self._context = context
+        self._interfaces: dict[str, dict[str, Json]] = defaultdict(dict)  # by node, then name
+        self._routes: dict[str, list[StaticRoute]] = defaultdict(list)  # by node
+
+    def add_interface(self, node: str, entry: Json) -> None:
+        self._interfaces[node][entry["name"]] = entry
+
+    def add_uplinks(self, path: str, uplinks: Sequence[Uplink]) -> Iterator[Finding]:
+        cluster = self._context.cluster
+        reserved = peer_addresses(uplinks) | next_hops(route for uplink in uplinks for route in uplink.routes)
+        linked = {f"{path}[{index}]": uplink for index, uplink in enumerate(uplinks) if uplink.interface}
+        selected = {where: cluster.matching(uplink.node_selector) for where, uplink in linked.items()}
+        requests = {
+            where: requests_for(where, uplink.families, uplink.name, selected[where], reserved)
+            for where, uplink in linked.items()
+        }
+        yield from self._context.book.allocate(self._network, self._vrf, flattened(requests.values()))
+        for where, uplink in linked.items():
+            yield from check_selector(f"{where}.node_selector", uplink.node_selector, cluster)
+            for node in selected[where]:
+                yield from self._add_uplink(where, uplink, requests[where], cluster.nodes[node])
+
+    def _add_uplink(self, path: str, uplink: Uplink, requests: Requests, node: Node) -> Iterator[Finding]:
+        entry = self._link_entry(uplink, node)
+        if entry["name"] in self._interfaces[node.name]:
+            code = "vlan-in-use" if uplink.vlan else "interface-in-use"
+            yield Finding(code, f"{path}: an earlier uplink already uses {uplink.name}", node=node.name)
+        if uplink.mtu:
+            entry["mtu"] = uplink.mtu
+        if self._vrf:
+            entry["controller"] = self._vrf
+        self.add_interface(node.name, {**entry, **ip_sections(uplink.families, requests, node.name)})
+        self._routes[node.name] += uplink.routes
+
+    def _link_entry(self, uplink: Uplink, node: Node) -> Json:
+        if uplink.vlan:
+            return vlan_entry(uplink.name, uplink.interface, uplink.vlan)
+        return {"name": uplink.name, "type": self._type_of(uplink.name, node), "state": "up"}
+
+    def _type_of(self, name: str, node: Node) -> str:
+        if provider := self._context.providers[node.name].get(name):
+            return provider.type
+        if node.state and name in node.state.interfaces:
+            return node.state.interfaces[name].type
+        # A guess, for where no node reports, as in a render.
+        return BOND.name if name.startswith(BOND.name) else ETHERNET.name
+
+    def finish(self, rank: int) -> None:
+        """Adds the policies and the selected nodes to the network."""
+        network, nodes = self._network, self._context.cluster.nodes
+        network.nodes = sorted(self._interfaces, key=natural)
+        for node in network.nodes:
+            interfaces = [entry for _, entry in sorted(self._interfaces[node].items())]
+            state = desired_state(interfaces, self._routes[node])
+            network.resources.append(node_policy(network, rank, nodes[node], state))

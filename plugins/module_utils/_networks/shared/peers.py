@@ -1,0 +1,141 @@
+"""A BGP peer: its options, its rules, and frr-k8s' neighbor for it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..._base.documents import Json
+from ..._base.findings import Finding, invalid
+from ..._base.names import digest, repeated
+from ..._schema import values as parsers
+from ..._schema.schema import Option
+
+ASN_BOUNDS = (1, 2**32 - 1)
+
+BFD_FIELDS = {
+    "receive_interval": "receiveInterval",
+    "transmit_interval": "transmitInterval",
+    "detect_multiplier": "detectMultiplier",
+}
+
+_BFD_KEYS = {
+    "enabled": Option("bool", "Whether BFD watches the session.", default=True),
+    "receive_interval": Option("int", "Milliseconds between packets received.", bounds=(10, 60000)),
+    "transmit_interval": Option("int", "Milliseconds between packets sent.", bounds=(10, 60000)),
+    "detect_multiplier": Option("int", "Lost packets that end the session.", bounds=(2, 255)),
+}
+
+PEER_KEYS = {
+    "address": Option("str", "The peer's address.", required=True, parse=parsers.ip),
+    "asn": Option("int", "The peer's AS number.", required=True, parse=parsers.asn, bounds=ASN_BOUNDS),
+    "bfd": Option("dict", "True for BFD with FRR's timers, or the timers.", options=_BFD_KEYS, shorthand="enabled"),
+    "password_secret": Option(
+        "str", "A kubernetes.io/basic-auth Secret in the frr-k8s namespace.", parse=parsers.secret_name
+    ),
+    "hold_time": Option(
+        "int", "Seconds, as 9 or 9s. Three keepalives by default.", parse=parsers.seconds, bounds=(0, 65535)
+    ),
+    "keepalive_time": Option(
+        "int", "Seconds. A third of the hold time by default.", parse=parsers.seconds, bounds=(0, 21845)
+    ),
+    "multihop": Option("bool", "The peer is more than one hop away.", default=False),
+}
+
+
+@dataclass(frozen=True)
+class Bfd:
+    enabled: bool
+    timers: Json  # those that are given, by frr-k8s' names
+
+    @classmethod
+    def parse(cls, values: Json) -> Bfd:
+        return cls(values["enabled"], {field: values[key] for key, field in BFD_FIELDS.items() if values[key]})
+
+
+@dataclass(frozen=True)
+class Peer:
+    address: str
+    asn: int
+    bfd: Bfd | None
+    password_secret: str | None
+    hold_time: int | None
+    keepalive_time: int | None
+    multihop: bool
+
+    @classmethod
+    def parse(cls, values: Json) -> Peer:
+        return cls(
+            address=values["address"],
+            asn=values["asn"],
+            bfd=Bfd.parse(values["bfd"]) if values["bfd"] else None,
+            password_secret=values["password_secret"],
+            hold_time=values["hold_time"],
+            keepalive_time=values["keepalive_time"],
+            multihop=values["multihop"],
+        )
+
+    @property
+    def version(self) -> int:
+        return version_of(self.address)
+
+
+def version_of(address: str) -> int:
+    return 6 if ":" in address else 4
+
+
+def check_peers(path: str, peers: Sequence[Peer]) -> Iterator[Finding]:
+    for index, peer in enumerate(peers):
+        yield from _check_timers(f"{path}[{index}]", peer)
+    for address in repeated(peer.address for peer in peers):
+        yield Finding("duplicate-name", f"{path}: {address} is given more than once")
+
+
+def _check_timers(path: str, peer: Peer) -> Iterator[Finding]:
+    hold, keepalive = peer.hold_time, peer.keepalive_time
+    if hold in (1, 2):
+        yield invalid(f"{path}.hold_time", f"{hold} s is too short", "Use 0, or 3 s or more.")
+    elif hold is not None and keepalive is not None and keepalive > hold:
+        yield invalid(f"{path}.keepalive_time", f"{keepalive} s is above the hold time", "Use a third of it.")
+
+
+def neighbor_entry(peer: Peer, receive: list[Json] | None) -> Json:
+    """`receive` is the prefixes to accept, or None for all."""
+    # OVN-Kubernetes up to 1.3 rejects a neighbor without disableMP, and later ones ignore it.
+    neighbor: Json = {"address": peer.address, "asn": peer.asn, "disableMP": True}
+    if allowed := _allowed(peer, receive):
+        neighbor["toReceive"] = {"allowed": allowed}
+    if peer.multihop:
+        neighbor["ebgpMultiHop"] = True
+    if peer.password_secret:
+        neighbor["passwordSecret"] = {"name": peer.password_secret}
+    if profile := bfd_profile(peer):
+        neighbor["bfdProfile"] = profile["name"]
+    return {**neighbor, **_timers(peer)}
+
+
+def _allowed(peer: Peer, receive: list[Json] | None) -> Json:
+    if receive is None:
+        return {"mode": "all"}
+    prefixes = [selector for selector in receive if version_of(selector["prefix"]) == peer.version]
+    return {"mode": "filtered", "prefixes": prefixes} if prefixes else {}
+
+
+def _timers(peer: Peer) -> Json:
+    """frr-k8s takes both or neither."""
+    hold, keepalive = peer.hold_time, peer.keepalive_time
+    if hold is None:
+        if keepalive is None:
+            return {}
+        hold = keepalive * 3
+    if keepalive is None:
+        keepalive = hold // 3
+    return {"holdTime": f"{hold}s", "keepaliveTime": f"{keepalive}s"}
+
+
+def bfd_profile(peer: Peer) -> Json | None:
+    if not (peer.bfd and peer.bfd.enabled):
+        return None
+    # Profiles of one name must be identical across a node, so the timers make the name.
+    return {"name": f"day2net-{digest(json.dumps(peer.bfd.timers, sort_keys=True))}", **peer.bfd.timers}
