@@ -18,7 +18,7 @@ _FAILED_ON_NODE = ("policy-failed", "dns-probe-failed")
 _LONGEST_LOOK = 8.0
 
 
-def _wishes(changes: list[Change], node: str) -> list[NetState]:
+def _desired_states(changes: list[Change], node: str) -> list[NetState]:
     return [read_desired(desired_of(change.removal or change.wanted)) for change in changes if node in change.nodes]
 
 
@@ -38,7 +38,7 @@ def previous_states(context: Context) -> dict[str, object]:
     return {
         name: {
             "nodeSelector": {HOSTNAME_LABEL: context.cluster.nodes[name].hostname},
-            "desiredState": earlier_state(_wishes(changes, name), state),
+            "desiredState": earlier_state(_desired_states(changes, name), state),
         }
         for name, (state, changes) in context.earlier.items()
         if name in context.cluster.nodes
@@ -51,11 +51,11 @@ def examine(
     failed = sorted({error.node for error in errors if error.code in _FAILED_ON_NODE} & set(before))
     if not failed:
         return []
-    earlier = {name: read_desired(earlier_state(_wishes(changes, name), before[name])) for name in failed}
+    earlier = {name: read_desired(earlier_state(_desired_states(changes, name), before[name])) for name in failed}
 
     def changed(name: str) -> list[str]:
         node = context.cluster.nodes.get(name)
-        return [each.text for each in differences(earlier[name], node.state)] if node and node.state else []
+        return [difference.text for difference in differences(earlier[name], node.state)] if node and node.state else []
 
     # The handler polls once a minute, and gives no sign of a poll that finds nothing new.
     deadline = context.progress.now() + min(_LONGEST_LOOK, context.waiter.grace / 3)
@@ -73,11 +73,12 @@ def examine(
         context.waiter.wait_for(unseen)
     except RunError:
         return []
-    return [
-        Finding(
-            "node-left-changed", "Read again, the node is not as it was", node=name, detail=", ".join(changed(name))
+    return [_verdict(name, changed(name)) for name in failed]
+
+
+def _verdict(node: str, changed: list[str]) -> Finding:
+    if changed:
+        return Finding(
+            "node-left-changed", "Read again, the node is not as it was", node=node, detail=", ".join(changed)
         )
-        if changed(name)
-        else Finding("node-left-as-before", "Read again, the node reports what it had before the change", node=name)
-        for name in failed
-    ]
+    return Finding("node-left-as-before", "Read again, the node reports what it had before the change", node=node)

@@ -111,19 +111,25 @@ class Rollout:
         context = self._context
         ended = [blocker for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
         codes = {blocker.finding.code for blocker in ended}
-        enactments = context.cluster.enactments.get(policy.name, {}).values()
-        errors = [each.message for each in enactments if each.phase == Phase.FAILED and _TAMPERED not in codes]
-        leaked = codes == {SLOT_LEAKED}
-        hopeless = "no-handler-on-node" in codes or not all(map(failures.may_pass, errors))
-        if context.waiter.halted or hopeless or (leaked and not self._may_recreate(policy)):
+        if context.waiter.halted or not self._may_try_again(policy, codes):
             raise _failure(ended)
         self._spend_attempt(ended)
-        if leaked:
+        if codes == {SLOT_LEAKED}:
             yield from self._delete(policy)
         backoff = min(10.0 * self._attempts, context.options.patience / 30)
         yield from context.waiter.pause(backoff, Blocker(f"another attempt at {subject(policy)}", ended[0].finding))
         yield from self._await_vrfs(policy)
         yield from self._write(policy, again=True)
+
+    def _may_try_again(self, policy: Resource, codes: set[str]) -> bool:
+        if "no-handler-on-node" in codes:
+            return False
+        if codes == {SLOT_LEAKED} and not self._may_recreate(policy):
+            return False
+        if _TAMPERED in codes:
+            return True  # whatever failed was someone else's spec
+        enactments = self._context.cluster.enactments.get(policy.name, {}).values()
+        return all(failures.may_pass(enactment.message) for enactment in enactments if enactment.phase == Phase.FAILED)
 
     def _may_recreate(self, policy: Resource) -> bool:
         """Recreating applies the policy again on all its nodes, which for one node is no more than a retry."""
@@ -146,7 +152,7 @@ class Rollout:
             yield from context.waiter.require(lambda: leftover_blockers(policy, self._nodes, context.cluster))
         elif self._nodes:
             remaining = self._last_read + _HEARTBEAT_SECONDS - context.progress.now()
-            yield from context.waiter.pause(remaining, self._busy_gap(policy)._replace(reads=()))
+            yield from context.waiter.pause(remaining, self._busy_blocker(policy)._replace(reads=()))
         stuck = yield from self._send_when_idle(policy, again)
         if stuck:
             if not self._may_recreate(policy):
@@ -162,12 +168,12 @@ class Rollout:
                 if not is_busy(error):
                     raise
                 # With no node to wait for, a later run will do.
-                return [self._busy_gap(policy)] if self._nodes else []
+                return [self._busy_blocker(policy)] if self._nodes else []
             return []
 
         return (yield from self._context.waiter.until(attempt))
 
-    def _busy_gap(self, policy: Resource) -> Blocker:
+    def _busy_blocker(self, policy: Resource) -> Blocker:
         awaited = f"the earlier rollout of {subject(policy)} to end"
         reads = (Read(ENACTMENT, policy.name), Read(POLICY, policy.name, rarely=True))
         if is_applying(policy, self._context.cluster):
@@ -188,7 +194,7 @@ class Rollout:
             policy = (
                 marked if again else Resource(POLICY, policy.name, stored.spec, "", policy.labels, policy.annotations)
             )
-        before = {node: each.conditions for node, each in cluster.enactments.get(policy.name, {}).items()}
+        before = {node: enactment.conditions for node, enactment in cluster.enactments.get(policy.name, {}).items()}
         written = self._context.writer.write(policy, cluster)
         self._conditions_before = before if stored and written.generation != stored.generation else {}
         self._written_at = self._context.progress.now()

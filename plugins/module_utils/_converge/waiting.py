@@ -1,4 +1,4 @@
-"""The one wait loop. Tasks yield their gaps; the loop reads again, in bulk, what those gaps name."""
+"""The one wait loop. Tasks yield their blockers; the loop reads again, in bulk, what those name."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _TOLERABLE = ("node-not-ready", "no-dhcp-lease", "bgp-session-down", "bgp-state-
 _SHORTEST_PAUSE = 0.2
 _LONGEST_PAUSE = 5.0
 _LONGEST_BULK_PAUSE = 20.0
-_GAPS_A_SECOND = 100
+_BLOCKERS_A_SECOND = 100
 _NOTICEABLE_SECONDS = 2.0
 _AWAITED_SHOWN = 3
 
@@ -43,13 +43,11 @@ class Waiter:
         self.has_waited = False
 
     def until(self, test: Callable[[], list[Blocker]]) -> Generator[list[Blocker], None, list[Blocker]]:
-        """Ends with nothing when every gap has closed, or with the open gaps as soon as one is final."""
+        """Ends with nothing when every blocker has cleared, or with the blockers as soon as one is permanent."""
         suspect_since: dict[tuple[str, str], float] = {}
         while blockers := [blocker for blocker in test() if not self._tolerates(blocker.finding)]:
             now = self._progress.now()
-            suspect_since = {
-                g.token: suspect_since.get(g.token, now) for g in blockers if g.persistence == Persistence.SUSPECT
-            }
+            suspect_since = {token: suspect_since.get(token, now) for token in _suspects(blockers)}
             if any(blocker.persistence == Persistence.PERMANENT for blocker in blockers):
                 return blockers
             if any(now - since >= self.grace for since in suspect_since.values()):
@@ -93,10 +91,9 @@ class Waiter:
             if not running:
                 break
             idle, awaited = tracker.idle_for(blockers), _awaited(blockers)
-            # A pause of ours is no stall.
-            if idle >= self._patience and any(blocker.reads for blocker in blockers):
+            if idle >= self._patience and (stalled := _stalled(blockers)):
                 self._progress.say(f"No progress for {self._patience:g} s: {awaited}")
-                raise RunError(*errors, *(blocker.finding for blocker in blockers if blocker.reads))
+                raise RunError(*errors, *stalled)
             if idle >= _NOTICEABLE_SECONDS and awaited != told:
                 self._progress.say(f"Waiting for {awaited}")
                 told = awaited
@@ -129,9 +126,18 @@ class Waiter:
         return running, blockers
 
 
+def _suspects(blockers: list[Blocker]) -> list[tuple[str, str]]:
+    return [blocker.token for blocker in blockers if blocker.persistence == Persistence.SUSPECT]
+
+
+def _stalled(blockers: list[Blocker]) -> list[Finding]:
+    """A pause of ours, which has nothing to read, is no stall."""
+    return [blocker.finding for blocker in blockers if blocker.reads]
+
+
 def _pause(idle: float, waited: float, blockers: int) -> float:
     """Pausing a tenth of the time waited so far loses at most a tenth. The more there is to read, the more seldom."""
-    in_bulk = min(max(waited / 10, 1.0), blockers / _GAPS_A_SECOND, _LONGEST_BULK_PAUSE)
+    in_bulk = min(max(waited / 10, 1.0), blockers / _BLOCKERS_A_SECOND, _LONGEST_BULK_PAUSE)
     return max(_SHORTEST_PAUSE, min(idle / 10, _LONGEST_PAUSE), in_bulk)
 
 
@@ -143,7 +149,7 @@ def _reads(blockers: list[Blocker], thorough: bool) -> set[Read]:
 
 
 class _ProgressTracker:
-    """Progress is a gap that opens or closes for the first time, so something that flaps cannot hold a run for ever."""
+    """Progress is a blocker that comes or goes for the first time, so one that flaps cannot hold a run for ever."""
 
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now

@@ -107,11 +107,12 @@ class Client:
         page: int = 500,
     ) -> list[Item]:
         """Each page is reduced before the next is read, so that large objects never pile up."""
-        stated = {"limit": str(page), "labelSelector": selector, "fieldSelector": fields}
+        options = {"limit": str(page), "labelSelector": selector, "fieldSelector": fields}
+        query = {key: value for key, value in options.items() if value}
         attempts = 0
         while True:
             try:
-                return [reduce(item) for item in self._items(kind, namespace, {k: v for k, v in stated.items() if v})]
+                return [reduce(item) for item in self._items(kind, namespace, dict(query))]
             except ApiError as error:
                 attempts += 1
                 if error.status != 410 or attempts == _LIST_ATTEMPTS:  # 410: the page token expired

@@ -59,7 +59,7 @@ class _Connection:
     def _credentials(self) -> dict[str, str]:
         """Asked for each time, because an exec plugin's token is renewed here."""
         settings = self._api.configuration.auth_settings().values()
-        headers = {each["key"]: each["value"].strip() for each in settings if each["value"]}
+        headers = {setting["key"]: setting["value"].strip() for setting in settings if setting["value"]}
         self._progress.secrets |= {value.split()[-1] for value in headers.values()}
         return headers
 

@@ -84,7 +84,9 @@ class Lease:
             awaited = f"{self._blank.title} is held by {_holder(current)}"
             if self._progress.now() - started > self._patience + self._duration:
                 raise RunError(Finding("run-in-progress", awaited))
-            (self._progress.remind if unchanged_for or len(first_seen) > 1 else self._progress.say)(awaited)
+            is_first_look = len(first_seen) == 1 and not unchanged_for
+            tell = self._progress.say if is_first_look else self._progress.remind
+            tell(awaited)
             self._progress.sleep(1)
 
     def _read(self) -> Resource | None:
@@ -95,7 +97,7 @@ class Lease:
         if self._client.get(NAMESPACE, self._blank.namespace) is None:
             namespace = Resource(NAMESPACE, self._blank.namespace)
             self._client.apply(NAMESPACE, namespace.path, namespace.manifest(), dry_run)
-        # Applying an empty Lease changes nothing in one that a rival has just made.
+        # Applying an empty Lease changes nothing in one that another run has just made.
         return Resource.read(LEASE, self._client.apply(LEASE, self._blank.path, self._blank.manifest(), dry_run))
 
     def _update(self, current: Resource, holder: str, transitions: int) -> bool:

@@ -28,7 +28,7 @@ _ON_THE_HOST = (
 # The exec protocol cannot close standard input, so the command is given exactly its length. tail holds that back until
 # all has arrived: a command that writes or ends before it has read everything would block or break the sending.
 _WITH_INPUT = ("/bin/sh", "-c", 'head -c "$0" | tail -c "$0" | "$@"')
-_NAMESPACE_MARKS = {
+_NAMESPACE_METADATA = {
     "labels": {
         **{f"pod-security.kubernetes.io/{mode}": "privileged" for mode in ("enforce", "audit", "warn")},
         "security.openshift.io/scc.podSecurityLabelSync": "false",
@@ -68,16 +68,16 @@ class NodePods:
         if self._is_prepared:
             return
         stored = self._client.get(NAMESPACE, self._namespace)
-        marks = _NAMESPACE_MARKS.items()
-        if any(dig(stored, "metadata", part, key) != value for part, wanted in marks for key, value in wanted.items()):
+        parts = _NAMESPACE_METADATA.items()
+        if any(dig(stored, "metadata", part, key) != value for part, wanted in parts for key, value in wanted.items()):
             manifest = {
                 "apiVersion": "v1",
                 "kind": "Namespace",
-                "metadata": {"name": self._namespace, **_NAMESPACE_MARKS},
+                "metadata": {"name": self._namespace, **_NAMESPACE_METADATA},
             }
             self._client.apply(NAMESPACE, NAMESPACE.path(self._namespace), manifest)
         for pod in self._client.list(POD, dict, namespace=self._namespace, selector=ACCESS_LABEL):
-            if dig(pod, "status", "phase") in ("Failed", "Succeeded"):
+            if _has_ended(pod):
                 self._delete(pod["metadata"]["name"])
         self._is_prepared = True
 
@@ -110,15 +110,13 @@ class NodePods:
         deadline = self._progress.now() + self._patience
         while True:
             pod = self._client.get(POD, self._name(node), self._namespace) or self._create(node)
-            states = [each.get("state") or {} for each in dicts_at(pod, "status", "containerStatuses")]
-            waiting = dig(states[0], "waiting") or {} if states else {}
-            if dig(pod, "status", "phase") in ("Failed", "Succeeded"):
+            container = _container_status(pod)
+            if _has_ended(pod):
                 self._delete(self._name(node))
-            elif states and "running" in states[0]:
+            elif "running" in (container.get("state") or {}):
                 return
-            reason = f"{waiting.get('reason', 'it has not started')} {waiting.get('message', '')}".strip()
-            is_restarting = any(each.get("lastState") for each in dicts_at(pod, "status", "containerStatuses"))
-            if self._progress.now() >= deadline or (waiting.get("reason") in _HOPELESS and not is_restarting):
+            reason = _why_waiting(container)
+            if self._progress.now() >= deadline or _will_never_start(container):
                 raise access_failure(node, f"its pod does not run: {reason}")
             self._progress.remind(f"Waiting for the pod on {node}: {reason}")
             self._progress.sleep(1)
@@ -157,6 +155,24 @@ class NodePods:
             raise
 
 
+def _has_ended(pod: Json) -> bool:
+    return dig(pod, "status", "phase") in ("Failed", "Succeeded")
+
+
+def _container_status(pod: Json) -> Json:
+    return next(iter(dicts_at(pod, "status", "containerStatuses")), {})
+
+
+def _why_waiting(container: Json) -> str:
+    waiting = dig(container, "state", "waiting") or {}
+    return f"{waiting.get('reason', 'it has not started')} {waiting.get('message', '')}".strip()
+
+
+def _will_never_start(container: Json) -> bool:
+    """One that has run before is only restarting, as after a reboot."""
+    return dig(container, "state", "waiting", "reason") in _HOPELESS and not container.get("lastState")
+
+
 def _converse(stream: Stream, given: bytes) -> Outcome:
     """Each frame starts with the number of its channel."""
     for start in range(0, len(given), _FRAME_BYTES):
@@ -167,8 +183,13 @@ def _converse(stream: Stream, given: bytes) -> Outcome:
             received[frame[0]] += frame[1:]
     if not received[_STATUS]:
         raise ConnectionError("the connection ended before the command did")
-    status = json.loads(received[_STATUS])
-    codes = [cause["message"] for cause in dicts_at(status, "details", "causes") if cause.get("reason") == "ExitCode"]
-    if status.get("status") != "Success" and not codes:
+    return Outcome(_exit_code(json.loads(received[_STATUS])), bytes(received[_STDOUT]), bytes(received[_STDERR]))
+
+
+def _exit_code(status: Json) -> int:
+    for cause in dicts_at(status, "details", "causes"):
+        if cause.get("reason") == "ExitCode":
+            return int(cause["message"])
+    if status.get("status") != "Success":
         raise ConnectionError(str(status.get("message")))
-    return Outcome(int(codes[0]) if codes else 0, bytes(received[_STDOUT]), bytes(received[_STDERR]))
+    return 0

@@ -16,6 +16,8 @@ Answer = TypeVar("Answer")
 _OPENSHIFT_FRR = "openshift-frr-k8s"
 _PLAIN_FRR = ("frr-k8s-system", "metallb-system")
 _OVN_NAMESPACE = "ovn-kubernetes"
+_PODS = "the cluster network"
+_SERVICES = "the service network"
 
 
 def detect(client: Client, cluster: Cluster, frr_namespace: str | None) -> None:
@@ -23,7 +25,8 @@ def detect(client: Client, cluster: Cluster, frr_namespace: str | None) -> None:
     cluster.operator = (operator.get("spec") or {}) if operator else None
     cluster.objects[kinds.ADDITIONAL_NETWORK] = read_entries(operator or {})
     cluster.frr_namespace = frr_namespace or _find_frr_namespace(client, cluster)
-    cluster.ranges = list(dict.fromkeys([*_cluster_ranges(client, cluster), *_internal_ranges(cluster.operator)]))
+    ranges = _plain_ranges(client, cluster) if cluster.operator is None else _openshift_ranges(client, cluster.operator)
+    cluster.ranges = list(dict.fromkeys([*ranges, *_internal_ranges(cluster.operator)]))
 
 
 def _is_openshift(cluster: Cluster) -> bool:
@@ -53,23 +56,32 @@ def _namespace_of(raw: Json) -> str:
     return str(raw["metadata"]["namespace"])
 
 
-def _cluster_ranges(client: Client, cluster: Cluster) -> Iterator[Range]:
-    if cluster.operator is not None:
-        config = _optional(lambda: client.get(kinds.NETWORK_CONFIG, "cluster"))
-        for spec in (cluster.operator, dig(config, "spec") or {}):
-            yield from (Range("the cluster network", each["cidr"]) for each in dicts_at(spec, "clusterNetwork"))
-            yield from (Range("the service network", cidr) for cidr in spec.get("serviceNetwork") or [])
-        return
+def _openshift_ranges(client: Client, operator: Json) -> Iterator[Range]:
+    config = _optional(lambda: client.get(kinds.NETWORK_CONFIG, "cluster"))
+    for spec in (operator, dig(config, "spec") or {}):
+        yield from (Range(_PODS, entry["cidr"]) for entry in dicts_at(spec, "clusterNetwork"))
+        yield from (Range(_SERVICES, cidr) for cidr in spec.get("serviceNetwork") or [])
+
+
+def _plain_ranges(client: Client, cluster: Cluster) -> Iterator[Range]:
+    """From OVN-Kubernetes' own settings, and where those are silent from the cluster's objects."""
     config = _optional(lambda: client.get(kinds.CONFIG_MAP, "ovn-config", _OVN_NAMESPACE))
-    for key, purpose in (("net_cidr", "the cluster network"), ("svc_cidr", "the service network")):
+    pods, services = dig(config, "data", "net_cidr"), dig(config, "data", "svc_cidr")
+    yield from _listed_ranges(_PODS, pods or "")
+    yield from _listed_ranges(_SERVICES, services) if services else _service_cidr_ranges(client)
+    if not pods:
+        yield from (Range(_PODS, cidr) for node in cluster.nodes.values() for cidr in node.pod_subnets)
+
+
+def _listed_ranges(purpose: str, listed: str) -> Iterator[Range]:
+    for text in filter(None, listed.replace(" ", "").split(",")):
         # net_cidr may carry the host prefix as well: 10.244.0.0/16/24.
-        listed = filter(None, (dig(config, "data", key) or "").replace(" ", "").split(","))
-        yield from (Range(purpose, "/".join(text.split("/")[:2])) for text in listed)
-    if not dig(config, "data", "svc_cidr"):
-        for cidrs in _optional(lambda: client.list(kinds.SERVICE_CIDR, lambda raw: dig(raw, "spec", "cidrs"))) or []:
-            yield from (Range("the service network", cidr) for cidr in cidrs or [])
-    if not dig(config, "data", "net_cidr"):
-        yield from (Range("the cluster network", cidr) for node in cluster.nodes.values() for cidr in node.pod_subnets)
+        yield Range(purpose, "/".join(text.split("/")[:2]))
+
+
+def _service_cidr_ranges(client: Client) -> Iterator[Range]:
+    for cidrs in _optional(lambda: client.list(kinds.SERVICE_CIDR, lambda raw: dig(raw, "spec", "cidrs"))) or []:
+        yield from (Range(_SERVICES, cidr) for cidr in cidrs or [])
 
 
 def _internal_ranges(operator: Json | None) -> Iterator[Range]:

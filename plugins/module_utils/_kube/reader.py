@@ -106,7 +106,7 @@ class ClusterReader:
             return []
 
     def _read_objects(self, kind: ApiKind) -> None:
-        self.cluster.objects[kind] = {each.key: each for each in self._list(kind, partial(_resource, kind))}
+        self.cluster.objects[kind] = {resource.key: resource for resource in self._list(kind, partial(_resource, kind))}
 
     def _refresh_objects(self, kind: ApiKind, keys: set[str]) -> None:
         if "" in keys or len(keys) > _FEW:
@@ -150,7 +150,9 @@ class ClusterReader:
         else:
             chunks = (policies[at : at + _POLICIES_A_SELECTOR] for at in range(0, len(policies), _POLICIES_A_SELECTOR))
             selectors = [f"{POLICY_LABEL} in ({','.join(chunk)})" for chunk in chunks]
-        listed = [each for selector in selectors for each in self._list(kinds.ENACTMENT, Enactment.read, selector)]
+        listed = [
+            enactment for selector in selectors for enactment in self._list(kinds.ENACTMENT, Enactment.read, selector)
+        ]
         for policy in policies:
             self.cluster.enactments.pop(policy, None)
         for enactment in listed:

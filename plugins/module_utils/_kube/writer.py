@@ -11,7 +11,7 @@ from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._objects.attachments import entry_patch, read_entries
 from .._objects.cluster import Cluster
-from .._objects.compare import has_marks
+from .._objects.compare import has_labels_and_annotations
 from .._objects.resources import ADDITIONAL_NETWORK, NETWORK_OPERATOR, NODE_STATE, PEERING, Resource
 from .._plan.changes import DELETE, KEEP, UPDATE, Change, Plan
 from .client import ApiError, Client
@@ -90,31 +90,25 @@ class Writer:
     def dry_run(self, plan: Plan) -> list[Finding]:
         """Dry runs, which prove schemas, admission and permissions before anything is written."""
         findings: list[Finding] = []
-        rehearsed = set()
+        tried = set()
         for change in plan.writes():
             # A network's policies differ in their addresses alone, so one stands for all.
-            sample = (
-                change.network.identity,
-                change.action,
-                (change.resource.node and "a node") or change.resource.path,
-            )
-            if sample not in rehearsed:
-                rehearsed.add(sample)
-                findings += self._attempt(self._rehearse_change, change, plan)
+            place = "a node" if change.resource.node else change.resource.path
+            sample = (change.network.identity, change.action, place)
+            if sample not in tried:
+                tried.add(sample)
+                findings += self._attempt(self._dry_run_change, change, plan)
         return findings + self._attempt(self._lease.dry_run) if plan.writes() else findings
 
-    def _rehearse_change(self, change: Change, plan: Plan) -> None:
+    def _dry_run_change(self, change: Change, plan: Plan) -> None:
         resource, manifest = change.resource, change.removal or change.wanted
         if change.action == DELETE or change.recreate:
             self._remove(resource, dry_run=True)
-        if manifest is None or (resource.kind == PEERING and change.network.identity in plan.withdrawals):
-            return  # the webhook refuses such a peering until OVN's copies are gone
-        stored = change.stored
-        answer = self._send(manifest, stored if stored and stored.uid else None, dry_run=True)
-        is_plain_edit = change.action == UPDATE and not change.removal and not change.recreate
-        if is_plain_edit and stored and answer.spec == stored.spec and has_marks(stored, manifest):
-            # The whole difference was defaults that this cluster's schema fills in.
-            manifest.spec, change.action = stored.spec, KEEP
+        if manifest is None or _awaits_withdrawal(change, plan):
+            return
+        # A node slice of a shared policy has no uid, for it is no object.
+        stored = change.stored if change.stored and change.stored.uid else None
+        _keep_if_only_defaults_differ(change, manifest, self._send(manifest, stored, dry_run=True))
 
     @staticmethod
     def _attempt(action: Any, *arguments: Any) -> list[Finding]:
@@ -127,6 +121,19 @@ class Writer:
             if not is_busy(error) and error.status != 404:
                 return [error.finding]
         return []
+
+
+def _awaits_withdrawal(change: Change, plan: Plan) -> bool:
+    """The webhook refuses such a peering until OVN's copies are gone."""
+    return change.resource.kind == PEERING and change.network.identity in plan.withdrawals
+
+
+def _keep_if_only_defaults_differ(change: Change, sent: Resource, answer: Resource) -> None:
+    """An edit is none if its whole difference is defaults that this cluster's schema fills in."""
+    stored = change.stored
+    is_plain_edit = change.action == UPDATE and not change.removal and not change.recreate
+    if is_plain_edit and stored and answer.spec == stored.spec and has_labels_and_annotations(stored, sent):
+        sent.spec, change.action = stored.spec, KEEP
 
 
 def _has_more(stored: Any, wanted: Any) -> bool:

@@ -31,20 +31,20 @@ def config_of(resource: Resource) -> Any:
     return _loaded(resource.spec.get("config") or resource.spec.get("rawCNIConfig"))
 
 
-def _marks(operator: Json) -> dict[str, dict[str, str]]:
+def _entry_labels(operator: Json) -> dict[str, dict[str, str]]:
     """An entry cannot carry labels, so an annotation on the operator's object holds them, by name."""
-    marks = _loaded(dig(operator, "metadata", "annotations", ENTRIES_ANNOTATION))
-    return marks if isinstance(marks, dict) else {}
+    by_name = _loaded(dig(operator, "metadata", "annotations", ENTRIES_ANNOTATION))
+    return by_name if isinstance(by_name, dict) else {}
 
 
 def read_entries(operator: Json) -> dict[str, Resource]:
-    marks = _marks(operator)
+    by_name = _entry_labels(operator)
     return {
         entry["name"]: Resource(
             ADDITIONAL_NETWORK,
             entry["name"],
             {key: value for key, value in entry.items() if key != "name"},
-            labels=marks.get(entry["name"]) or {},
+            labels=by_name.get(entry["name"]) or {},
         )
         for entry in dicts_at(operator, "spec", "additionalNetworks")
     }
@@ -55,8 +55,9 @@ def entry_patch(operator: Json, name: str, wanted: Resource | None) -> Json:
     listed = dicts_at(operator, "spec", "additionalNetworks")
     place = next((index for index, entry in enumerate(listed) if entry.get("name") == name), len(listed))
     listed[place : place + 1] = [{"name": name, **wanted.spec}] if wanted else []
-    marks = {key: labels for key, labels in {**_marks(operator), name: wanted and wanted.labels}.items() if labels}
-    annotations = {ENTRIES_ANNOTATION: json.dumps(marks, sort_keys=True) if marks else None}
+    edited = {**_entry_labels(operator), name: wanted.labels if wanted else {}}
+    by_name = {key: labels for key, labels in edited.items() if labels}
+    annotations = {ENTRIES_ANNOTATION: json.dumps(by_name, sort_keys=True) if by_name else None}
     metadata = {"resourceVersion": operator["metadata"]["resourceVersion"], "annotations": annotations}
     return {"metadata": metadata, "spec": {"additionalNetworks": listed or None}}
 
@@ -65,6 +66,6 @@ def attachments_of(pod: Json) -> list[str]:
     """The annotation is a JSON list, or names with commas between them."""
     namespace, text = pod["metadata"]["namespace"], dig(pod, "metadata", "annotations", _POD_NETWORKS) or ""
     if listed := dicts_at({"list": _loaded(text)}, "list"):
-        return [f"{each.get('namespace') or namespace}/{each.get('name')}" for each in listed]
-    names = [each.strip().split("@")[0] for each in text.split(",") if each.strip()]
+        return [f"{entry.get('namespace') or namespace}/{entry.get('name')}" for entry in listed]
+    names = [word.strip().split("@")[0] for word in text.split(",") if word.strip()]
     return [name if "/" in name else f"{namespace}/{name}" for name in names]

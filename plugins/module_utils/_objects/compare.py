@@ -27,12 +27,12 @@ def same_spec(wanted: Resource, stored: Resource) -> bool:
     return False
 
 
-def has_marks(stored: Resource, wanted: Resource) -> bool:
+def has_labels_and_annotations(stored: Resource, wanted: Resource) -> bool:
     return has_labels(stored.labels, wanted.labels) and has_labels(stored.annotations, wanted.annotations)
 
 
 def is_current(wanted: Resource, stored: Resource | None) -> bool:
-    return stored is not None and same_spec(wanted, stored) and has_marks(stored, wanted)
+    return stored is not None and same_spec(wanted, stored) and has_labels_and_annotations(stored, wanted)
 
 
 def with_marker(policy: Resource, generation: int, oldest_nmstate: tuple[int, ...]) -> Resource:
@@ -49,7 +49,9 @@ def with_marker(policy: Resource, generation: int, oldest_nmstate: tuple[int, ..
 def without_marker(spec: Json) -> Json:
     spec = copy.deepcopy(spec)
     state = spec.get("desiredState")
-    for holder in [state, *dicts_at(state, "interfaces")] if isinstance(state, dict) else []:
+    if not isinstance(state, dict):
+        return spec
+    for holder in [state, *dicts_at(state, "interfaces")]:
         if _MARKER.search(str(holder.get("description"))):
             holder["description"] = _MARKER.sub("", holder["description"])
             if not holder["description"]:

@@ -20,7 +20,7 @@ def is_primary(network_spec: Any) -> bool:
 
 
 def subnets_of(cudn: Resource) -> Iterator[tuple[Subnet, int | None]]:
-    """Each with the length of a node's share. One that cannot be read is left to the API server to name."""
+    """Each with the length of a node's subnet. One that cannot be read is left to the API server to name."""
     for given in topology_block(cudn.spec.get("network")).get("subnets") or []:
         if subnet := parsed_subnet(str(given.get("cidr") if isinstance(given, dict) else given)):
             yield subnet, dig(given, "hostSubnet")
@@ -33,7 +33,7 @@ def namespaces_of(cudn: Resource, cluster: Cluster) -> list[Resource]:
 
 def advertises(advertisement: Resource, cudn: Resource) -> bool:
     selectors = (
-        dig(each, "clusterUserDefinedNetworkSelector", "networkSelector")
-        for each in dicts_at(advertisement.spec, "networkSelectors")
+        dig(entry, "clusterUserDefinedNetworkSelector", "networkSelector")
+        for entry in dicts_at(advertisement.spec, "networkSelectors")
     )
     return any(selector is not None and selects(selector, cudn.labels) for selector in selectors)

@@ -62,13 +62,18 @@ def settings(spec: Json) -> dict[Setting, Any]:
     for router in dicts_at(spec, "bgp", "routers"):
         found.update({Setting(vrf_of(router), "", key): router[key] for key in ("asn", "id") if router.get(key)})
     for router, neighbor in neighbors(spec):
-        values = {key: neighbor.get(key) or default for key, default in _NEIGHBOR_FIELDS.items()}
-        values.update({key: seconds(neighbor.get(key), default) for key, default in _TIMERS.items()})
-        values[SECRET_FIELD] = dig(neighbor, SECRET_FIELD, "name") or ""
-        if neighbor.get("bfdProfile"):
-            values["bfdProfile"] = neighbor["bfdProfile"]
-        found.update({Setting(vrf_of(router), peer_of(neighbor), key): value for key, value in values.items()})
+        vrf, peer = vrf_of(router), peer_of(neighbor)
+        found.update({Setting(vrf, peer, key): value for key, value in _neighbor_settings(neighbor).items()})
     return found
+
+
+def _neighbor_settings(neighbor: Json) -> Json:
+    values = {key: neighbor.get(key) or default for key, default in _NEIGHBOR_FIELDS.items()}
+    values.update({key: seconds(neighbor.get(key), default) for key, default in _TIMERS.items()})
+    values[SECRET_FIELD] = dig(neighbor, SECRET_FIELD, "name") or ""
+    if neighbor.get("bfdProfile"):
+        values["bfdProfile"] = neighbor["bfdProfile"]
+    return values
 
 
 def conflicts(ours: dict[Setting, Any], theirs: dict[Setting, Any]) -> list[Setting]:

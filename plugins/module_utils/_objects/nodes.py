@@ -42,20 +42,9 @@ class Node:
         return cls(
             name=metadata["name"],
             labels=metadata.get("labels") or {},
-            ready=any(
-                (condition.get("type"), condition.get("status")) == ("Ready", "True")
-                for condition in dicts_at(raw, "status", "conditions")
-            ),
-            addresses=tuple(
-                canonical_ip(address["address"])
-                for address in dicts_at(raw, "status", "addresses")
-                if address.get("type") == "InternalIP"
-            ),
-            # The taints that Kubernetes sets come and go with the node's health.
-            repels_pods=any(
-                taint.get("effect") != "PreferNoSchedule" and not taint["key"].startswith("node.kubernetes.io/")
-                for taint in dicts_at(raw, "spec", "taints")
-            ),
+            ready=_is_ready(raw),
+            addresses=_internal_addresses(raw),
+            repels_pods=_repels_pods(raw),
             gateway_mode=dig(_annotation(metadata, "k8s.ovn.org/l3-gateway-config"), "default", "mode") or "",
             pod_subnets=(subnets,) if isinstance(subnets, str) else tuple(subnets),
             vteps={name: ips[0] for name in vteps if (ips := dig(vteps, name, "ips"))},
@@ -104,6 +93,24 @@ def read_version(text: Any) -> tuple[int, ...]:
     """Reads `nmstatectl 2.2.12` and `1.0.2` alike."""
     found = re.search(r"(\d+)\.(\d+)\.(\d+)", str(text))
     return tuple(int(part) for part in found.groups()) if found else ()
+
+
+def _is_ready(node: Json) -> bool:
+    conditions = dicts_at(node, "status", "conditions")
+    return any((condition.get("type"), condition.get("status")) == ("Ready", "True") for condition in conditions)
+
+
+def _internal_addresses(node: Json) -> tuple[str, ...]:
+    addresses = dicts_at(node, "status", "addresses")
+    return tuple(canonical_ip(address["address"]) for address in addresses if address.get("type") == "InternalIP")
+
+
+def _repels_pods(node: Json) -> bool:
+    """The taints that Kubernetes sets come and go with the node's health, so they do not count."""
+    return any(
+        taint.get("effect") != "PreferNoSchedule" and not taint["key"].startswith("node.kubernetes.io/")
+        for taint in dicts_at(node, "spec", "taints")
+    )
 
 
 def _annotation(metadata: Json, key: str) -> Any:

@@ -89,8 +89,8 @@ def has_outdated_numbers(stored: Resource, nodes: Mapping[str, Node]) -> bool:
 def with_sweeps(policy: Resource, states: list[NetState]) -> Resource | None:
     """The policy, and the removal of its routes from tables where they do not belong. None if they are in none."""
     routes = _routes(policy)
-    strays = [sweep_of(route) for route in routes if any(state.stray_tables(read_route(route)) for state in states)]
-    sweeps = [sweep for sweep in strays if sweep not in routes]
+    misplaced = [sweep_of(route) for route in routes if any(state.stray_tables(read_route(route)) for state in states)]
+    sweeps = [sweep for sweep in misplaced if sweep not in routes]
     return _with_routes(policy, sweeps + routes) if sweeps else None
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from typing import NamedTuple
 
-from .._base.documents import dicts_at
-from .._nmstate.state import read_desired
+from .._base.documents import Json, dicts_at
+from .._nmstate.state import NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import advertises
@@ -26,72 +27,135 @@ from .changes import DELETE, Change, Plan
 
 
 def plan_adoption(plan: Plan, cluster: Cluster) -> None:
-    wanted: dict[str, list[Change]] = defaultdict(list)
-    for change in plan.of_kind(POLICY):
-        if change.wanted and not change.network.handling.is_given:
-            for node in cluster.targets(change.wanted):
-                wanted[node].append(change)
-    for policy in _unowned(POLICY, plan, cluster):
-        if heir := _heir(policy, wanted, cluster):
-            plan.changes.append(Change(heir, DELETE, None, policy, cleaned_by_node=True))
-
-    tenants = {each.name: each for each in plan.networks if each.of_kind(ADVERTISEMENT) and each.of_kind(CUDN)}
-    for advertisement in _unowned(ADVERTISEMENT, plan, cluster):
-        names = [cudn.name for cudn in cluster.all(CUDN) if advertises(advertisement, cudn)]
-        has_more = any(
-            each.get("networkSelectionType") == "DefaultNetwork"
-            for each in dicts_at(advertisement.spec, "networkSelectors")
-        )
-        if names and set(names) <= set(tenants) and not has_more and advertisement.spec.get("targetVRF") == "auto":
-            plan.superseded.append(Change(tenants[names[0]], DELETE, None, advertisement))
-    going = {change.resource.name for change in plan.superseded}
-    staying = [each for each in _unowned(ADVERTISEMENT, plan, cluster) if each.name not in going]
-    for peering in _unowned(PEERING, plan, cluster):
-        is_needed = any(selects(each.spec.get("frrConfigurationSelector"), peering.labels) for each in staying)
-        if not is_needed and (heir := _peering_heir(peering, tenants)):
-            plan.superseded.append(Change(heir, DELETE, None, peering))
+    _supersede_policies(plan, cluster)
+    tenants = {
+        network.name: network for network in plan.networks if network.of_kind(ADVERTISEMENT) and network.of_kind(CUDN)
+    }
+    staying = _supersede_advertisements(plan, tenants, cluster)
+    _supersede_peerings(plan, tenants, staying, cluster)
 
 
 def _unowned(kind: ApiKind, plan: Plan, cluster: Cluster) -> list[Resource]:
     planned = {change.resource.path for change in plan.of_kind(kind)}
-    unowned = (each for each in cluster.all(kind) if not identity_of(each)[0] and GENERATED_BY_LABEL not in each.labels)
-    return [each for each in unowned if each.path not in planned]
+    return [stored for stored in cluster.all(kind) if _is_hand_made(stored) and stored.path not in planned]
 
 
-def _heir(policy: Resource, wanted: dict[str, list[Change]], cluster: Cluster) -> Network | None:
+def _is_hand_made(resource: Resource) -> bool:
+    owner, _, _ = identity_of(resource)
+    return not owner and GENERATED_BY_LABEL not in resource.labels
+
+
+def _supersede_policies(plan: Plan, cluster: Cluster) -> None:
+    by_node: dict[str, list[Change]] = defaultdict(list)
+    for change in plan.of_kind(POLICY):
+        if change.wanted and not change.network.handling.is_given:
+            for node in cluster.targets(change.wanted):
+                by_node[node].append(change)
+    for policy in _unowned(POLICY, plan, cluster):
+        if replacement := _policy_replacement(policy, by_node, cluster):
+            plan.changes.append(Change(replacement, DELETE, None, policy, cleaned_by_node=True))
+
+
+def _policy_replacement(policy: Resource, by_node: dict[str, list[Change]], cluster: Cluster) -> Network | None:
     """The last network to be applied, if on each node this run declares all that the policy does."""
-    document, heirs = desired_of(policy), []
-    old = read_desired(document)
+    if policy.spec.get("capture"):
+        return None
+    old = _Declared.by(policy)
+    networks: list[Network] = []
     for name in cluster.targets(policy):
-        documents = [desired_of(change.wanted) for change in wanted[name]]
-        states = list(map(read_desired, documents))
-        routes = [route for state in states for route in state.routes]
-        sections = {key: value for key, value in document.items() if key not in ("interfaces", "routes", "description")}
-        is_covered = (
-            cluster.nodes[name].is_reachable
-            and all(any(state.find(link.name) for state in states) for link in old.links() if not link.absent)
-            and all(any(map(route.covers, routes)) for route in old.routes if not route.absent)
-            and all(any(each.get(key) == value for each in documents) for key, value in sections.items())
-        )
-        if not is_covered or policy.spec.get("capture"):
+        ours = [_Declared.by(change.resource) for change in by_node[name]]
+        if not (cluster.nodes[name].is_reachable and old.is_within(ours)):
             return None
-        named = [
-            change for change, state in zip(wanted[name], states) if any(state.find(link.name) for link in old.links())
-        ]
-        heirs += [change.network for change in named or (wanted[name] if old.routes or sections else [])]
-    return max(heirs, key=lambda network: STAGES.index(network.stage_of(POLICY)), default=None)
+        networks += _taking_over(old, ours, by_node[name])
+    return max(networks, key=lambda network: STAGES.index(network.stage_of(POLICY)), default=None)
 
 
-def _peering_heir(peering: Resource, tenants: dict[str, Network]) -> Network | None:
-    def sessions(resources: list[Resource]) -> set[tuple[str, str]]:
-        return {
-            (frr.vrf_of(router), frr.peer_of(each))
-            for resource in resources
-            for router, each in frr.neighbors(resource.spec)
-        }
+class _Declared(NamedTuple):
+    state: NetState
+    sections: Json  # all but interfaces and routes
 
+    @classmethod
+    def by(cls, policy: Resource) -> _Declared:
+        document = desired_of(policy)
+        sections = {key: value for key, value in document.items() if key not in ("interfaces", "routes", "description")}
+        return cls(read_desired(document), sections)
+
+    def is_within(self, others: list[_Declared]) -> bool:
+        return self._links_within(others) and self._routes_within(others) and self._sections_within(others)
+
+    def _links_within(self, others: list[_Declared]) -> bool:
+        names = [link.name for link in self.state.links() if not link.absent]
+        return all(any(other.state.find(name) for other in others) for name in names)
+
+    def _routes_within(self, others: list[_Declared]) -> bool:
+        theirs = [route for other in others for route in other.state.routes]
+        return all(any(map(route.covers, theirs)) for route in self.state.routes if not route.absent)
+
+    def _sections_within(self, others: list[_Declared]) -> bool:
+        return all(any(other.sections.get(key) == value for other in others) for key, value in self.sections.items())
+
+
+def _taking_over(old: _Declared, ours: list[_Declared], changes: list[Change]) -> list[Network]:
+    """The networks that name its links. Routes and other sections with no link to go by may be in any."""
+    names = [link.name for link in old.state.links()]
+    naming = [change.network for change, declared in zip(changes, ours) if any(map(declared.state.find, names))]
+    if not naming and (old.state.routes or old.sections):
+        return [change.network for change in changes]
+    return naming
+
+
+def _supersede_advertisements(plan: Plan, tenants: dict[str, Network], cluster: Cluster) -> list[Resource]:
+    """Returns those that stay."""
+    staying = []
+    for advertisement in _unowned(ADVERTISEMENT, plan, cluster):
+        if replacement := _advertisement_replacement(advertisement, tenants, cluster):
+            plan.superseded.append(Change(replacement, DELETE, None, advertisement))
+        else:
+            staying.append(advertisement)
+    return staying
+
+
+def _advertisement_replacement(
+    advertisement: Resource, tenants: dict[str, Network], cluster: Cluster
+) -> Network | None:
+    """The first of its networks, if it advertises only tenants of this run, each in its own VRF."""
+    if advertisement.spec.get("targetVRF") != "auto":
+        return None
+    selectors = dicts_at(advertisement.spec, "networkSelectors")
+    if any(selector.get("networkSelectionType") == "DefaultNetwork" for selector in selectors):
+        return None
+    names = [cudn.name for cudn in cluster.all(CUDN) if advertises(advertisement, cudn)]
+    return tenants[names[0]] if names and set(names) <= set(tenants) else None
+
+
+def _supersede_peerings(
+    plan: Plan, tenants: dict[str, Network], advertisements: list[Resource], cluster: Cluster
+) -> None:
+    """A peering is needed for as long as an advertisement selects it."""
+    selectors = [advertisement.spec.get("frrConfigurationSelector") for advertisement in advertisements]
+    for peering in _unowned(PEERING, plan, cluster):
+        is_needed = any(selects(selector, peering.labels) for selector in selectors)
+        if not is_needed and (replacement := _peering_replacement(peering, tenants)):
+            plan.superseded.append(Change(replacement, DELETE, None, peering))
+
+
+def _peering_replacement(peering: Resource, tenants: dict[str, Network]) -> Network | None:
+    """The first of its tenants, if this run's tenants have all its neighbors."""
+    vrfs = [frr.vrf_of(router) for router in dicts_at(peering.spec, "bgp", "routers")]
+    if not vrfs or not set(vrfs) <= set(tenants) or _does_more_than_peer(peering):
+        return None
+    ours = [resource for vrf in vrfs for resource in tenants[vrf].of_kind(PEERING)]
+    return tenants[vrfs[0]] if _neighbors([peering]) <= _neighbors(ours) else None
+
+
+def _does_more_than_peer(peering: Resource) -> bool:
     routers = dicts_at(peering.spec, "bgp", "routers")
-    heirs = [tenants.get(frr.vrf_of(router)) for router in routers]
-    announces_more = "raw" in peering.spec or any(router.get("prefixes") or router.get("imports") for router in routers)
-    ours = [each for heir in heirs if heir for each in heir.of_kind(PEERING)]
-    return heirs[0] if heirs and all(heirs) and not announces_more and sessions([peering]) <= sessions(ours) else None
+    return "raw" in peering.spec or any(router.get("prefixes") or router.get("imports") for router in routers)
+
+
+def _neighbors(peerings: list[Resource]) -> set[tuple[str, str]]:
+    return {
+        (frr.vrf_of(router), frr.peer_of(neighbor))
+        for peering in peerings
+        for router, neighbor in frr.neighbors(peering.spec)
+    }

@@ -15,7 +15,7 @@ from .changes import KEEP, Change
 
 
 def split(items: Sequence[str], sizes: Sequence[int | str]) -> list[list[str]]:
-    """As Ansible's serial: the last size repeats, a share is of the whole and at least 1, and 0 means all."""
+    """As Ansible's serial: the last size repeats, a percentage is of the whole and at least 1, and 0 means all."""
     batches: list[list[str]] = []
     rest = list(items)
     for size in itertools.chain(sizes, itertools.repeat(sizes[-1] if sizes else 0)):
@@ -30,15 +30,7 @@ def split(items: Sequence[str], sizes: Sequence[int | str]) -> list[list[str]]:
 def in_order(changes: list[Change]) -> list[Change]:
     """Those with work. Removals come first, from the top down, and free what the rest take from the bottom up."""
     work = [change for change in changes if change.action != KEEP or change.unfinished]
-    states: dict[tuple[str, str, str], list[NetState]] = defaultdict(list)
-    for change in work:
-        if not change.network.has_uplinks:
-            states[change.network.identity].append(read_desired(desired_of(change.resource)))
-    provides = [{link.name for state in own for link in state.links() if not link.absent} for own in states.values()]
-    needs = [
-        {name for state in own for name in needs_of(state)} - named for own, named in zip(states.values(), provides)
-    ]
-    depth = dict(zip(states, depths(provides, needs)))
+    depth = _stack_depths([change for change in work if not change.network.has_uplinks])
 
     def position(change: Change) -> tuple[object, ...]:
         level = depth.get(change.network.identity, 0)
@@ -49,21 +41,34 @@ def in_order(changes: list[Change]) -> list[Change]:
     return sorted(work, key=position)
 
 
-def node_batches(changes: list[Change], sizes: Sequence[int | str], cluster: Cluster) -> list[dict[str, list[Change]]]:
-    """One-node policies by node: those left in trouble first, the control plane last."""
-    lanes: dict[str, list[Change]] = {}
+def _stack_depths(changes: list[Change]) -> dict[tuple[str, str, str], int]:
+    """For each network, how many of the others lie under it."""
+    states: dict[tuple[str, str, str], list[NetState]] = defaultdict(list)
     for change in changes:
-        lanes.setdefault(change.resource.node, []).append(change)
+        states[change.network.identity].append(read_desired(desired_of(change.resource)))
+    provides, needs = [], []
+    for own in states.values():
+        declared = {link.name for state in own for link in state.links() if not link.absent}
+        provides.append(declared)
+        needs.append({name for state in own for name in needs_of(state)} - declared)
+    return dict(zip(states, depths(provides, needs)))
+
+
+def node_batches(changes: list[Change], sizes: Sequence[int | str], cluster: Cluster) -> list[dict[str, list[Change]]]:
+    """One-node policies by node: those left unfinished first, the control plane last."""
+    queues: dict[str, list[Change]] = {}
+    for change in changes:
+        queues.setdefault(change.resource.node, []).append(change)
 
     def urgency(name: str) -> tuple[object, ...]:
         node = cluster.nodes.get(name)
         return (
-            not any(change.unfinished for change in lanes[name]),
+            not any(change.unfinished for change in queues[name]),
             bool(node and node.is_control_plane),
             natural(name),
         )
 
-    awaited = sorted((name for name in lanes if any(change.nodes for change in lanes[name])), key=urgency)
+    awaited = sorted((name for name in queues if any(change.nodes for change in queues[name])), key=urgency)
     # Policies of nodes that are away touch nothing, so they must not use up the first, careful batch.
-    away = [name for name in lanes if name not in awaited]
-    return [{name: lanes[name] for name in batch} for batch in [*split(awaited, sizes), away] if batch]
+    away = [name for name in queues if name not in awaited]
+    return [{name: queues[name] for name in batch} for batch in [*split(awaited, sizes), away] if batch]

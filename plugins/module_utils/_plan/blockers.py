@@ -1,4 +1,4 @@
-"""A gap is one reason why something is not ready yet."""
+"""A blocker is one reason why something is not ready yet."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from .._objects.resources import ApiKind
 
 
 class Read(NamedTuple):
-    """What to read again to see a gap close. An empty key means the whole kind."""
+    """What to read again to see a blocker clear. An empty key means the whole kind."""
 
     kind: ApiKind
     key: str = ""
@@ -18,14 +18,14 @@ class Read(NamedTuple):
 
 
 class Persistence(Enum):
-    TRANSIENT = "may close by itself"
-    SUSPECT = "final if it lasts, for an operator may not have caught up yet"
-    PERMANENT = "will not close by itself"
+    TRANSIENT = "may clear by itself"
+    SUSPECT = "permanent if it lasts, for an operator may not have caught up yet"
+    PERMANENT = "will not clear by itself"
 
 
 class Blocker(NamedTuple):
     awaited: str  # for progress lines; a new text counts as progress
-    finding: Finding  # what to report if it never closes
+    finding: Finding  # what to report if it never clears
     reads: tuple[Read, ...] = ()
     persistence: Persistence = Persistence.TRANSIENT
 

@@ -1,4 +1,4 @@
-"""What rides on each policy change, and which BGP sessions must be up before the next batch."""
+"""What depends on each policy change, and which BGP sessions must be up before the next batch."""
 
 from __future__ import annotations
 
@@ -16,74 +16,110 @@ from .._objects.status import Session
 from .changes import KEEP, UPDATE, Change, Plan
 from .sessions import expected_sessions, session_blockers
 
+_SessionsByNode = dict[tuple[tuple[str, str, str], str], list[Session]]  # by network and node
+
 
 def add_pacing(plan: Plan, cluster: Cluster) -> None:
     changes = plan.of_kind(POLICY)
-    lasting = _lasting_sessions(plan, cluster)
+    kept = _kept_sessions(plan, cluster)
     edited = {change.network.identity for change in changes if change.action == UPDATE}
-    going = {network.name for network in plan.networks if network.absent and network.has_uplinks}
+    going = _tenants_going(plan)
     for change in changes:
+        is_edited = change.network.identity in edited
         if change.network.has_uplinks:
-            change.sessions = [session for node in change.nodes for session in lasting[change.network.identity, node]]
-            change.disruptive = change.action == UPDATE and _replaces_an_interface(change)
-        elif change.action != KEEP or change.network.identity in edited:
-            _add_riders(change, going, plan, cluster)
+            _pace_uplink(change, kept)
+        elif change.action != KEEP:
+            plan.findings += _pace_host_write(change, going, cluster)
+        elif is_edited:
+            _pace_host_in_place(change, going, cluster)
         # An edit that took one node's sessions down must not go on to the next node in the next run.
-        if change.action == KEEP and change.network.identity in edited and session_blockers(change.sessions, cluster):
+        if change.action == KEEP and is_edited and session_blockers(change.sessions, cluster):
             change.unfinished = True
 
 
-def _lasting_sessions(plan: Plan, cluster: Cluster) -> dict[tuple[tuple[str, str, str], str], list[Session]]:
-    """Those that are configured now and stay so, by network and node."""
-    lasting: dict[tuple[tuple[str, str, str], str], list[Session]] = defaultdict(list)
+def _tenants_going(plan: Plan) -> set[str]:
+    return {network.name for network in plan.networks if network.absent and network.has_uplinks}
+
+
+def _kept_sessions(plan: Plan, cluster: Cluster) -> _SessionsByNode:
+    """Those that are configured now and stay so."""
+    kept: _SessionsByNode = defaultdict(list)
     peerings, reset = plan.of_kind(PEERING), set(plan.reset_sessions)
     for network in plan.networks:
         own = [change for change in peerings if change.network is network]
         configured = set(expected_sessions([change.stored for change in own if change.stored], cluster)) - reset
         for session in expected_sessions([change.wanted for change in own if change.wanted], cluster):
             if session in configured:
-                lasting[network.identity, session.node].append(session)
-    return lasting
+                kept[network.identity, session.node].append(session)
+    return kept
+
+
+def _pace_uplink(change: Change, kept: _SessionsByNode) -> None:
+    change.sessions = [session for node in change.nodes for session in kept[change.network.identity, node]]
+    change.disruptive = change.action == UPDATE and _replaces_an_interface(change)
 
 
 def _replaces_an_interface(change: Change) -> bool:
-    before, after = (dicts_at(desired_of(each), "interfaces") for each in (change.stored, change.wanted))
+    before = dicts_at(desired_of(change.stored), "interfaces")
+    after = dicts_at(desired_of(change.wanted), "interfaces")
     return any(entry not in after for entry in before) and any(entry not in before for entry in after)
 
 
-def _add_riders(change: Change, going: set[str], plan: Plan, cluster: Cluster) -> None:
+def _pace_host_write(change: Change, going: set[str], cluster: Cluster) -> list[Finding]:
+    """Notes the sessions that are up over the links that change, and warns of all that depends on those links."""
     desired = read_desired(desired_of(change.removal or change.wanted))
+    findings = []
     for name in change.nodes:
         state = cluster.nodes[name].state or NetState()
-        # A node that has the change already is judged by all that the policy declares.
-        touched = [link.name for link in desired.links()] if change.action == KEEP else _touched(desired, state)
-        carried = LinkGraph(state).upward(touched)
-        vrfs = {state.vrf_of(each) for each in carried} - {"", *going}
-        change.sessions += [
-            session
-            for session, seen in cluster.sessions.items()
-            if session.node == name
-            and (seen.is_up or change.action == KEEP)
-            and _runs_over(session, carried, vrfs, state)
-        ]
-        riders = [] if change.action == KEEP else _describe(carried, vrfs, desired, state)
-        if riders:
-            change.dependents = list(dict.fromkeys([*change.dependents, *riders]))
-            message = f"{change.network.name} changes {', '.join(touched)}, under {', '.join(riders)}"
-            plan.findings.append(Finding("change-has-riders", message, node=name))
-    change.disruptive = change.action != KEEP
+        touched = _touched(desired, state)
+        carried, vrfs = _carried_by(touched, going, state)
+        sessions = _sessions_over(name, carried, vrfs, cluster)
+        change.sessions += [session for session in sessions if cluster.sessions[session].is_up]
+        if dependents := _describe(carried, vrfs, desired, state):
+            change.dependents = list(dict.fromkeys([*change.dependents, *dependents]))
+            message = f"{change.network.name} changes {', '.join(touched)}, under {', '.join(dependents)}"
+            findings.append(Finding("change-has-riders", message, node=name))
+    change.disruptive = True
+    return findings
+
+
+def _pace_host_in_place(change: Change, going: set[str], cluster: Cluster) -> None:
+    """A node that has the edit already is judged by all that the policy declares."""
+    declared = [link.name for link in read_desired(desired_of(change.wanted)).links()]
+    for name in change.nodes:
+        carried, vrfs = _carried_by(declared, going, cluster.nodes[name].state or NetState())
+        change.sessions += _sessions_over(name, carried, vrfs, cluster)
 
 
 def _touched(desired: NetState, state: NetState) -> list[str]:
     """The interfaces that are there now, and change."""
     touched: list[str] = []
-    for wish in desired.links():
-        present = state.counterpart(wish)
-        if present and any(each.code != NO_LEASE for each in link_differences(wish, present)):
-            touched.append(wish.name)
-        moving = set(wish.ports or ()) ^ set(present.ports or () if present else ()) if wish.ports is not None else ()
-        touched += sorted(port for port in moving if port in state.interfaces)
+    for link in desired.links():
+        current = state.counterpart(link)
+        if current and any(difference.code != NO_LEASE for difference in link_differences(link, current)):
+            touched.append(link.name)
+        touched += sorted(port for port in _moving_ports(link, current) if port in state.interfaces)
     return list(dict.fromkeys(touched))
+
+
+def _moving_ports(desired: Link, current: Link | None) -> set[str]:
+    if desired.ports is None:
+        return set()
+    before = current.ports if current else None
+    return set(desired.ports) ^ set(before or ())
+
+
+def _carried_by(names: list[str], going: set[str], state: NetState) -> tuple[list[str], set[str]]:
+    """The links from these upward, and the VRFs that they are in and that stay."""
+    carried = LinkGraph(state).upward(names)
+    return carried, {state.vrf_of(name) for name in carried} - {"", *going}
+
+
+def _sessions_over(node: str, carried: list[str], vrfs: set[str], cluster: Cluster) -> list[Session]:
+    state = cluster.nodes[node].state or NetState()
+    return [
+        session for session in cluster.sessions if session.node == node and _runs_over(session, carried, vrfs, state)
+    ]
 
 
 def _runs_over(session: Session, carried: list[str], vrfs: set[str], state: NetState) -> bool:

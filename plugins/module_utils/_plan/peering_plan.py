@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 
 from .._base.findings import Finding
@@ -31,49 +32,80 @@ def clashes(wanted: Resource, other: Resource, cluster: Cluster) -> tuple[list[f
 
 
 def _plan_edit(plan: Plan, changes: list[Change], cluster: Cluster) -> None:
+    """`changes` are all the configurations of one network."""
     network = changes[0].network
     wanted = [change.wanted for change in changes if change.wanted]
-    stored = [change.stored for change in changes if change.stored]
-    advertisements = [
-        each
-        for each in plan.of_kind(ADVERTISEMENT)
-        if each.wanted and any(selects(each.wanted.spec["frrConfigurationSelector"], new.labels) for new in wanted)
-    ]
-    copies = [copy for each in advertisements for copy in generated_copies(each.resource.name, cluster)]
+    advertisements = _advertisements_of(wanted, plan)
+    contradicted = _contradictions(wanted, _in_force(changes, advertisements, cluster), cluster)
+    plan.reset_sessions += _reset_sessions(wanted, contradicted, cluster)
 
-    # OVN's copies repeat the stored neighbors, so the stored sources stand in for copies that are not there yet.
-    contradicted: dict[frr.Setting, set[str]] = defaultdict(set)
-    for new in wanted:
-        for old in stored + copies:
-            settings, nodes = clashes(new, old, cluster)
-            for setting in settings:
-                contradicted[setting].update(nodes)
-            if settings and old.path != new.path:
-                for change in changes:
-                    change.recreate |= change.stored is old
-
-    plan.reset_sessions += [
-        session
-        for session in expected_sessions(wanted, cluster)
-        if any(_resets(setting, session) and session.node in nodes for setting, nodes in contradicted.items())
-    ]
-    reached = [node for change in changes if change.action != KEEP for node in cluster.targets(change.resource)]
-    if stored:
+    reached = _reached_nodes(changes, cluster)
+    if any(change.stored for change in changes):
         message = f"The peering of {network.name} changes on all its nodes at once"
         plan.findings += [Finding("peering-changes-at-once", message, node=node) for node in reached]
     # The webhook does not look at secrets.
     refused = [setting for setting in contradicted if setting.field != frr.SECRET_FIELD]
     if refused:
         plan.withdrawals.add(network.identity)
-        for change in advertisements:
-            plan.withdrawals.add(change.network.identity)
-            if change.stored:
-                change.action, change.recreate = UPDATE, True
-                message = f"Changing {refused[0]} withdraws the routes of {change.network.name} for a moment"
-                plan.findings += [Finding("routes-withdrawn", message, node=node) for node in reached]
-    else:
+        _plan_withdrawal(plan, advertisements, refused[0], reached)
         for change in changes:
-            change.recreate = False
+            change.recreate = _is_in_the_way(change.stored, wanted, cluster)
+
+
+def _advertisements_of(peerings: list[Resource], plan: Plan) -> list[Change]:
+    return [
+        change
+        for change in plan.of_kind(ADVERTISEMENT)
+        if change.wanted
+        and any(selects(change.wanted.spec["frrConfigurationSelector"], peering.labels) for peering in peerings)
+    ]
+
+
+def _in_force(peerings: list[Change], advertisements: list[Change], cluster: Cluster) -> list[Resource]:
+    """OVN's copies repeat the stored neighbors, so the stored sources stand in for copies that are not there yet."""
+    sources = [change.stored for change in peerings if change.stored]
+    return sources + [copy for change in advertisements for copy in generated_copies(change.resource.name, cluster)]
+
+
+def _contradictions(wanted: list[Resource], in_force: list[Resource], cluster: Cluster) -> dict[frr.Setting, set[str]]:
+    """Each setting that the edit changes, with the nodes on which it does."""
+    contradicted: dict[frr.Setting, set[str]] = defaultdict(set)
+    for new, old in itertools.product(wanted, in_force):
+        settings, nodes = clashes(new, old, cluster)
+        for setting in settings:
+            contradicted[setting].update(nodes)
+    return contradicted
+
+
+def _reached_nodes(changes: list[Change], cluster: Cluster) -> list[str]:
+    return [node for change in changes if change.action != KEEP for node in cluster.targets(change.resource)]
+
+
+def _plan_withdrawal(plan: Plan, advertisements: list[Change], refused: frr.Setting, nodes: list[str]) -> None:
+    """The webhook refuses what contradicts OVN's copies, and they go only with their advertisement."""
+    for change in advertisements:
+        plan.withdrawals.add(change.network.identity)
+        if change.stored:
+            change.action, change.recreate = UPDATE, True
+            message = f"Changing {refused} withdraws the routes of {change.network.name} for a moment"
+            plan.findings += [Finding("routes-withdrawn", message, node=node) for node in nodes]
+
+
+def _is_in_the_way(stored: Resource | None, wanted: list[Resource], cluster: Cluster) -> bool:
+    """Whether it contradicts another configuration than its own next version, so that it must go first."""
+    if stored is None:
+        return False
+    return any(clashes(new, stored, cluster)[0] for new in wanted if new.path != stored.path)
+
+
+def _reset_sessions(
+    wanted: list[Resource], contradicted: dict[frr.Setting, set[str]], cluster: Cluster
+) -> list[Session]:
+    return [
+        session
+        for session in expected_sessions(wanted, cluster)
+        if any(_resets(setting, session) and session.node in nodes for setting, nodes in contradicted.items())
+    ]
 
 
 def _resets(setting: frr.Setting, session: Session) -> bool:

@@ -19,12 +19,8 @@ def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: boo
     plan = Plan(networks)
     stored_by_network = cluster.by_network()
     for network in networks:
-        wanted = {resource.path for resource in network.resources}
-        dropped = [each for each in stored_by_network.get(network.identity, []) if each.path not in wanted]
-        if network.absent:
-            named = (cluster.stored(each) for each in network.claims)
-            dropped += [each for each in named if each and identity_of(each) != network.identity]
         changes = [_change(network, resource, cluster.stored(resource)) for resource in network.resources]
+        dropped = _dropped(network, stored_by_network.get(network.identity, [])) + _claimed(network, cluster)
         changes += [Change(network, DELETE, None, resource) for resource in dropped]
         plan.changes += changes
         plan.findings += [finding for change in changes for finding in _check_ownership(change, adopt)]
@@ -33,6 +29,19 @@ def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: boo
     plan_peering(plan, cluster)
     plan_policies(plan, cluster, prune)
     return plan
+
+
+def _dropped(network: Network, stored: list[Resource]) -> list[Resource]:
+    wanted = {resource.path for resource in network.resources}
+    return [resource for resource in stored if resource.path not in wanted]
+
+
+def _claimed(network: Network, cluster: Cluster) -> list[Resource]:
+    """Others' objects that an absent network names."""
+    if not network.absent:
+        return []
+    named = filter(None, map(cluster.stored, network.claims))
+    return [resource for resource in named if identity_of(resource) != network.identity]
 
 
 def _change(network: Network, wanted: Resource, stored: Resource | None) -> Change:

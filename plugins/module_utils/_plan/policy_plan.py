@@ -13,7 +13,7 @@ from .._objects.cluster import Cluster
 from .._objects.compare import is_current, without_marker
 from .._objects.resources import OUR_PREFIX, POLICY, Resource, desired_of
 from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
-from .._objects.status import Phase
+from .._objects.status import Enactment, Phase
 from . import failures
 from .blockers import Blocker, Persistence
 from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan
@@ -27,8 +27,8 @@ _DRIFT = ("node-state-differs", "route-not-in-vrf-table")
 def plan_policies(plan: Plan, cluster: Cluster, prune: bool) -> None:
     plan_departures(plan, cluster)
     changes = plan.of_kind(POLICY)
-    neighbours = _Neighbours(changes, cluster)
-    left_alone = {id(change) for change in changes if not _plan_policy(change, plan, cluster, neighbours, prune)}
+    others = _OtherPolicies(changes, cluster)
+    left_alone = {id(change) for change in changes if not _plan_policy(change, plan, cluster, others, prune)}
     plan.changes = [change for change in plan.changes if id(change) not in left_alone]
     for change in plan.of_kind(POLICY):
         if change.action != KEEP:
@@ -45,14 +45,15 @@ def _place_routes(change: Change, cluster: Cluster) -> None:
         change.removal = with_sweeps(change.removal or change.wanted, states) or change.removal
 
 
-class _Neighbours:
+class _OtherPolicies:
     """What else will be declared on each node. What moves from one policy to another is not removed."""
 
     def __init__(self, changes: list[Change], cluster: Cluster) -> None:
         planned = {change.resource.name for change in changes}
         self._on_node: dict[str, list[tuple[Resource, bool]]] = defaultdict(list)
         staying = [(change.wanted, change.action == KEEP) for change in changes if change.wanted]
-        for policy, in_place in staying + [(each, True) for each in cluster.all(POLICY) if each.name not in planned]:
+        unplanned = [(policy, True) for policy in cluster.all(POLICY) if policy.name not in planned]
+        for policy, in_place in staying + unplanned:
             for node in cluster.targets(policy):
                 self._on_node[node].append((policy, in_place))
 
@@ -68,49 +69,74 @@ class _Neighbours:
         return list(found.values())
 
 
-def _plan_policy(change: Change, plan: Plan, cluster: Cluster, neighbours: _Neighbours, prune: bool) -> bool:
+def _plan_policy(change: Change, plan: Plan, cluster: Cluster, others: _OtherPolicies, prune: bool) -> bool:
     """Completes the change. False if the policy is to be left as it is."""
-    policy, network = change.resource, change.network
+    policy = change.resource
     targets = cluster.targets(policy)
     if policy.node and not targets:
-        if not (prune or network.absent):
-            message = f"Network {network.name} keeps the policy and addresses of a node that is gone"
-            plan.findings.append(Finding("node-departed", message, node=policy.node))
-        return prune or network.absent
+        return _plan_for_departed_node(change, plan, prune)
 
     change.nodes = [node for node in targets if cluster.nodes[node].is_reachable]
     unreachable = [blocker.finding for node in targets for blocker in reach_blockers(node, cluster)]
     plan.findings += unreachable
-    if policy.node and unreachable and policy.node in network.nodes:
+    if unreachable and policy.node in change.network.nodes:
         return False
 
-    if change.stored and change.action != KEEP and not change.cleaned_by_node:
-        change.removal = _interim(change, change.stored, targets, cluster, neighbours)
-        for setting in not_undone(desired_of(change.stored), desired_of(change.wanted)):
-            message = f"{network.name} no longer declares {setting}, which stays as it is"
-            plan.findings += [Finding("setting-stays", message, node=node) for node in change.nodes]
-    if change.removal and unreachable:
-        # The removal stays on the cluster for the nodes that are away, and a later run forgets it.
+    plan.findings += _plan_removal(change, targets, cluster, others)
+    if unreachable:
+        _leave_removal_in_place(change, cluster)
+    return _plan_by_status(change, cluster)
+
+
+def _plan_for_departed_node(change: Change, plan: Plan, prune: bool) -> bool:
+    if prune or change.network.absent:
+        return True
+    message = f"Network {change.network.name} keeps the policy and addresses of a node that is gone"
+    plan.findings.append(Finding("node-departed", message, node=change.resource.node))
+    return False
+
+
+def _plan_removal(change: Change, targets: list[str], cluster: Cluster, others: _OtherPolicies) -> list[Finding]:
+    """Takes off the nodes what the policy no longer declares. Returns warnings for what cannot be undone."""
+    if change.stored is None or change.action == KEEP or change.cleaned_by_node:
+        return []
+    change.removal = _removal_policy(change, change.stored, targets, cluster, others)
+    findings = []
+    for setting in not_undone(desired_of(change.stored), desired_of(change.wanted)):
+        message = f"{change.network.name} no longer declares {setting}, which stays as it is"
+        findings += [Finding("setting-stays", message, node=node) for node in change.nodes]
+    return findings
+
+
+def _leave_removal_in_place(change: Change, cluster: Cluster) -> None:
+    """The removal stays on the cluster for the nodes that are away, and a later run forgets it."""
+    if change.removal:
         change.wanted, change.removal = change.removal, None
-        change.action = KEEP if is_current(change.wanted, cluster.stored(policy)) else UPDATE
-    if stored := cluster.stored(policy):
-        blockers = policy_blockers(stored, change.nodes, cluster)
-        change.unfinished = any(blocker.finding.code != NO_LEASE or change.action == KEEP for blocker in blockers)
-        if change.action == KEEP and needs_new_generation(stored, blockers, cluster):
-            change.action = RETRY
-    # A node's share of a shared policy is no object, so with nothing to undo there is nothing to do.
-    return bool(stored or change.removal or change.action != DELETE)
+        change.action = KEEP if is_current(change.wanted, cluster.stored(change.wanted)) else UPDATE
 
 
-def _interim(
-    change: Change, stored: Resource, targets: list[str], cluster: Cluster, neighbours: _Neighbours
+def _plan_by_status(change: Change, cluster: Cluster) -> bool:
+    """Notes whether the stored policy is unfinished or needs another attempt. False if there is nothing to do."""
+    stored = cluster.stored(change.resource)
+    if stored is None:
+        # A node slice of a shared policy is no object, so there is work only if there is something to undo.
+        return change.action != DELETE or change.removal is not None
+    blockers = policy_blockers(stored, change.nodes, cluster)
+    change.unfinished = any(blocker.finding.code != NO_LEASE or change.action == KEEP for blocker in blockers)
+    if change.action == KEEP and needs_new_generation(stored, blockers, cluster):
+        change.action = RETRY
+    return True
+
+
+def _removal_policy(
+    change: Change, stored: Resource, targets: list[str], cluster: Cluster, others: _OtherPolicies
 ) -> Resource | None:
     spec = without_marker(without_tables(stored).spec)
     before, as_given = spec.get("desiredState") or {}, change.network.handling.is_given
     if as_given and not policy_blockers(stored, change.nodes, cluster):
         before = without_removals(before)  # they are done, and the user's own may be wildcards
     states = [reported for node in targets if (reported := cluster.nodes[node].state)]
-    state = removal_state(before, desired_of(change.wanted), neighbours.of(change, targets), states, as_given)
+    state = removal_state(before, desired_of(change.wanted), others.of(change, targets), states, as_given)
     if state is None or not targets:
         return None
     base = change.wanted or replace(stored, spec=spec, labels=change.network.labels, annotations=_ours(stored))
@@ -124,13 +150,14 @@ def _ours(stored: Resource) -> dict[str, str]:
 
 def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> bool:
     """For a policy as a run finds it. What failed earlier gets another chance, for its cause may be mended."""
-    found = (
-        current_enactment(stored, blocker.finding.node, cluster)
-        for blocker in blockers
-        if blocker.persistence != Persistence.TRANSIENT
-    )
-    ended = [each for each in found if each and each.phase in (Phase.FAILED, Phase.ABORTED)]
-    if any(failures.is_malformed(each.message) for each in ended):
+    ended = _ended_enactments(stored, blockers, cluster)
+    if any(failures.is_malformed(enactment.message) for enactment in ended):
         return False
     has_drifted = any(blocker.finding.code in _DRIFT for blocker in blockers)
     return bool(ended) or has_drifted or has_outdated_numbers(stored, cluster.nodes)
+
+
+def _ended_enactments(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> list[Enactment]:
+    nodes = [blocker.finding.node for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
+    enactments = [current_enactment(stored, node, cluster) for node in nodes]
+    return [enactment for enactment in enactments if enactment and enactment.phase in (Phase.FAILED, Phase.ABORTED)]

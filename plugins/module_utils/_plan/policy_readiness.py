@@ -37,17 +37,26 @@ def reach_blockers(name: str, cluster: Cluster) -> list[Blocker]:
 
 def vrf_blockers(desired: NetState, nodes: Collection[str], cluster: Cluster) -> list[Blocker]:
     """Controllers that the policy names, does not make, and a node does not have yet."""
-    controllers = {link.controller for link in desired.links() if link.controller and not link.absent}
-    outside = sorted(name for name in controllers if not desired.find(name))
+    outside = _outside_controllers(desired)
+    if not outside:
+        return []
     blockers = []
-    for name in nodes if outside else ():
+    for name in nodes:
         blockers += reach_blockers(name, cluster)
         node = cluster.nodes.get(name)
-        for vrf in outside:
-            if node and node.ready and node.state and not _has_controller(node.state, vrf, cluster):
-                finding = Finding("vrf-not-yet-on-node", f"VRF {vrf} has not appeared in the node's state", node=name)
-                blockers.append(Blocker(f"VRF {vrf}", finding, (Read(NODE_STATE, name), Read(NODE, name, rarely=True))))
+        if node and node.ready and node.state:
+            blockers += [_missing_vrf(vrf, name) for vrf in outside if not _has_controller(node.state, vrf, cluster)]
     return blockers
+
+
+def _outside_controllers(desired: NetState) -> list[str]:
+    controllers = {link.controller for link in desired.links() if link.controller and not link.absent}
+    return sorted(name for name in controllers if not desired.find(name))
+
+
+def _missing_vrf(vrf: str, node: str) -> Blocker:
+    finding = Finding("vrf-not-yet-on-node", f"VRF {vrf} has not appeared in the node's state", node=node)
+    return Blocker(f"VRF {vrf}", finding, (Read(NODE_STATE, node), Read(NODE, node, rarely=True)))
 
 
 def _has_controller(state: NetState, name: str, cluster: Cluster) -> bool:
@@ -80,9 +89,9 @@ def policy_blockers(
         enactment = None if name in stale else current_enactment(policy, name, cluster)
         if enactment and enactment.phase == Phase.AVAILABLE:
             rendered = read_desired(enactment.rendered) if enactment.rendered else desired
-            blockers += _state_gaps(policy, name, rendered, cluster)
+            blockers += _state_blockers(policy, name, rendered, cluster)
         else:
-            blockers.append(_enactment_gap(policy, name, enactment, cluster))
+            blockers.append(_enactment_blocker(policy, name, enactment, cluster))
     return blockers
 
 
@@ -91,44 +100,46 @@ def _reads(policy: Resource, node: str, first: Read) -> tuple[Read, ...]:
     return (first, *(read._replace(rarely=True) for read in background))
 
 
-def _state_gaps(policy: Resource, node: str, desired: NetState, cluster: Cluster) -> Iterator[Blocker]:
+def _state_blockers(policy: Resource, node: str, desired: NetState, cluster: Cluster) -> Iterator[Blocker]:
     for difference in differences(desired, cluster.nodes[node].state or NetState()):
         message = f"The node does not have what {subject(policy)} says"
         finding = Finding(difference.code, message, node=node, detail=difference.text)
         yield Blocker(f"node state to show {subject(policy)}", finding, _reads(policy, node, Read(NODE_STATE, node)))
 
 
-def _enactment_gap(policy: Resource, node: str, enactment: Enactment | None, cluster: Cluster) -> Blocker:
+def _enactment_blocker(policy: Resource, node: str, enactment: Enactment | None, cluster: Cluster) -> Blocker:
     phase = enactment.phase if enactment else Phase.UNSEEN
-    name = subject(policy)
-    finding, persistence = (
-        Finding("policy-not-applied", f"{_capital(name)} is {phase.value}", node=node),
-        Persistence.TRANSIENT,
-    )
-    if enactment and phase == Phase.FAILED:
-        message = f"{_capital(name)} failed: {failures.error_summary(enactment.message)}"
-        finding = Finding(failures.code_of(enactment.message), message, node=node)
-        # A new generation would restart the nodes that are at work.
-        persistence = Persistence.TRANSIENT if is_applying(policy, cluster) else Persistence.PERMANENT
-    elif phase == Phase.ABORTED or (phase == Phase.PENDING and _has_failed(policy, cluster)):
-        # A handler that waits learns of another's failure only at its next look.
-        finding = Finding("policy-not-attempted", f"{_capital(name)} was not attempted", node=node)
-        persistence = Persistence.TRANSIENT if is_applying(policy, cluster) else Persistence.SUSPECT
-    elif phase == Phase.PENDING and _slots_counted(policy) and not is_applying(policy, cluster):
-        slots = _slots_counted(policy)
-        message = (
-            f"{_capital(name)} counts {slots} rollout slot{'s' * (slots > 1)} as taken while no node is applying it"
-        )
-        finding, persistence = Finding(SLOT_LEAKED, message, node=node), Persistence.SUSPECT
-    elif node not in cluster.enactments.get(policy.name, {}):
-        finding = Finding("no-handler-on-node", f"No handler has taken up {name}", node=node)
-    awaited = f"{name} (generation {policy.generation}, {phase.value})"
+    finding, persistence = _diagnose(policy, node, phase, enactment.message if enactment else "", cluster)
+    # A new generation would restart the nodes that are at work.
+    if persistence != Persistence.TRANSIENT and is_applying(policy, cluster):
+        persistence = Persistence.TRANSIENT
+    awaited = f"{subject(policy)} (generation {policy.generation}, {phase.value})"
     return Blocker(awaited, finding, _reads(policy, node, Read(ENACTMENT, policy.name)), persistence)
+
+
+def _diagnose(policy: Resource, node: str, phase: Phase, error: str, cluster: Cluster) -> tuple[Finding, Persistence]:
+    name = _capital(subject(policy))
+    if phase == Phase.FAILED:
+        message = f"{name} failed: {failures.error_summary(error)}"
+        return Finding(failures.code_of(error), message, node=node), Persistence.PERMANENT
+    # A handler that waits learns of another's failure only at its next look.
+    if phase == Phase.ABORTED or (phase == Phase.PENDING and _has_failed(policy, cluster)):
+        return Finding("policy-not-attempted", f"{name} was not attempted", node=node), Persistence.SUSPECT
+    if phase == Phase.PENDING and (slots := _slots_counted(policy)) and not is_applying(policy, cluster):
+        noun = "slots" if slots > 1 else "slot"
+        message = f"{name} counts {slots} rollout {noun} as taken while no node is applying it"
+        return Finding(SLOT_LEAKED, message, node=node), Persistence.SUSPECT
+    if node not in cluster.enactments.get(policy.name, {}):
+        message = f"No handler has taken up {subject(policy)}"
+        return Finding("no-handler-on-node", message, node=node), Persistence.TRANSIENT
+    return Finding("policy-not-applied", f"{name} is {phase.value}", node=node), Persistence.TRANSIENT
 
 
 def _has_failed(policy: Resource, cluster: Cluster) -> bool:
     enactments = cluster.enactments.get(policy.name, {}).values()
-    return any(each.generation == policy.generation and each.phase == Phase.FAILED for each in enactments)
+    return any(
+        enactment.generation == policy.generation and enactment.phase == Phase.FAILED for enactment in enactments
+    )
 
 
 def _slots_counted(policy: Resource) -> int:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from .._base.documents import Json, dig
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
-from .._objects.resources import ADVERTISEMENT, CLUSTER_OPERATOR, DAEMON_SET, NODE, PEERING, VTEP, ApiKind
+from .._objects.resources import ADVERTISEMENT, CLUSTER_OPERATOR, DAEMON_SET, NODE, PEERING, VTEP, ApiKind, Resource
 from .blockers import Blocker, Read
 
 OVN_DAEMONS = "openshift-ovn-kubernetes/ovnkube-node"
@@ -61,22 +61,38 @@ def _blocker(awaited: str, read: Read, node: str = "") -> Blocker:
 
 def rollout_blockers(needs: Collection[ApiKind], cluster: Cluster, generations: dict[str, int]) -> Iterator[Blocker]:
     """`generations` are those that DaemonSets must move past: just after the patch, all still looks settled."""
-    for kind in (PEERING, ADVERTISEMENT, VTEP):
-        if kind in needs and kind in cluster.missing_kinds:
-            yield _blocker(f"the {kind.name} API" + " (OpenShift 4.22 or later)" * (kind == VTEP), Read(kind))
+    yield from _api_blockers(needs, cluster)
     for key in (OVN_DAEMONS, FRR_DAEMONS):
-        daemons = cluster.objects[DAEMON_SET].get(key)
-        if daemons is None:
-            continue
-        status, total = daemons.status, daemons.status.get("desiredNumberScheduled", 0)
-        done = min(status.get("updatedNumberScheduled", 0), status.get("numberAvailable", 0))
-        if daemons.generation == generations.get(key) or status.get("observedGeneration", 0) < daemons.generation:
-            yield _blocker(f"{key} to start rolling", Read(DAEMON_SET, key))
-        elif done < total:
-            yield _blocker(f"{key} ({done} of {total} nodes)", Read(DAEMON_SET, key))
-    for node in cluster.nodes.values() if ADVERTISEMENT in needs else ():
+        if daemons := cluster.objects[DAEMON_SET].get(key):
+            yield from _daemon_blockers(daemons, generations.get(key))
+    if ADVERTISEMENT in needs:
+        yield from _gateway_blockers(cluster)
+    yield from _operator_blockers(cluster)
+
+
+def _api_blockers(needs: Collection[ApiKind], cluster: Cluster) -> Iterator[Blocker]:
+    for kind, note in ((PEERING, ""), (ADVERTISEMENT, ""), (VTEP, " (OpenShift 4.22 or later)")):
+        if kind in needs and kind in cluster.missing_kinds:
+            yield _blocker(f"the {kind.name} API{note}", Read(kind))
+
+
+def _daemon_blockers(daemons: Resource, old_generation: int | None) -> Iterator[Blocker]:
+    key, status = daemons.key, daemons.status
+    total = status.get("desiredNumberScheduled", 0)
+    done = min(status.get("updatedNumberScheduled", 0), status.get("numberAvailable", 0))
+    if daemons.generation == old_generation or status.get("observedGeneration", 0) < daemons.generation:
+        yield _blocker(f"{key} to start rolling", Read(DAEMON_SET, key))
+    elif done < total:
+        yield _blocker(f"{key} ({done} of {total} nodes)", Read(DAEMON_SET, key))
+
+
+def _gateway_blockers(cluster: Cluster) -> Iterator[Blocker]:
+    for node in cluster.nodes.values():
         if node.gateway_mode == "shared":
             yield _blocker("local gateway mode", Read(NODE), node.name)
+
+
+def _operator_blockers(cluster: Cluster) -> Iterator[Blocker]:
     operator = cluster.objects[CLUSTER_OPERATOR].get("network")
     for condition, unsettled in (("Available", "False"), ("Progressing", "True"), ("Degraded", "True")):
         if operator and operator.condition(condition).get("status") == unsettled:

@@ -12,28 +12,47 @@ from .changes import DELETE, KEEP, UPDATE, Change, Plan
 
 
 def plan_departures(plan: Plan, cluster: Cluster) -> None:
-    names = {change.resource.name for change in plan.of_kind(POLICY)}
-    for change in plan.of_kind(POLICY):
-        if change.resource.node or change.cleaned_by_node:
-            continue
+    changes = plan.of_kind(POLICY)
+    names = {change.resource.name for change in changes}
+    for change in filter(_is_shared, changes):
         selected = cluster.targets(change.wanted) if change.wanted else []
-        left = [name for name in _reached(change.stored, cluster) if name not in selected] if change.stored else []
+        left = [name for name in _reached(change.stored, cluster) if name not in selected]
         if change.network.handling.is_given or change.network.has_uplinks:
-            message = f"Policy {change.resource.name} no longer selects a node, which keeps its settings"
-            plan.findings += [Finding("node-left-selector", message, node=name) for name in left if change.wanted]
-        elif change.stored:
-            change.cleaned_by_node = change.wanted is None
-            shares = (_share(change, change.stored, name, cluster) for name in left)
-            plan.changes += [share for share in shares if share.resource.name not in names]
-            if left and change.action == KEEP:
-                change.action = UPDATE
+            plan.findings += _warn_of_leaving(change, left)
+        else:
+            plan.changes += _clean_by_node(change, left, names, cluster)
         # The record is brought up to date only along with another write: a node that joins is no change.
         if change.wanted and change.action != KEEP:
             change.wanted.annotations = {**change.wanted.annotations, NODES_ANNOTATION: json.dumps(selected)}
 
 
-def _reached(stored: Resource, cluster: Cluster) -> list[str]:
+def _is_shared(change: Change) -> bool:
+    """Less the policies that an adoption replaces."""
+    return not (change.resource.node or change.cleaned_by_node)
+
+
+def _warn_of_leaving(change: Change, left: list[str]) -> list[Finding]:
+    if change.wanted is None:
+        return []
+    message = f"Policy {change.resource.name} no longer selects a node, which keeps its settings"
+    return [Finding("node-left-selector", message, node=name) for name in left]
+
+
+def _clean_by_node(change: Change, left: list[str], planned: set[str], cluster: Cluster) -> list[Change]:
+    """A removal for each node that has left, unless that node is getting a policy of its own."""
+    if change.stored is None:
+        return []
+    change.cleaned_by_node = change.wanted is None
+    if left and change.action == KEEP:
+        change.action = UPDATE
+    slices = [_node_slice(change, change.stored, name, cluster) for name in left]
+    return [node_slice for node_slice in slices if node_slice.resource.name not in planned]
+
+
+def _reached(stored: Resource | None, cluster: Cluster) -> list[str]:
     """The handler deletes a node's enactment once the policy stops matching, so the policy keeps a record."""
+    if stored is None:
+        return []
     try:
         recorded = set(json.loads(stored.annotations.get(NODES_ANNOTATION, "[]")))
     except (TypeError, ValueError):
@@ -42,7 +61,7 @@ def _reached(stored: Resource, cluster: Cluster) -> list[str]:
     return [name for name in cluster.nodes if name in reached]
 
 
-def _share(change: Change, stored: Resource, name: str, cluster: Cluster) -> Change:
+def _node_slice(change: Change, stored: Resource, name: str, cluster: Cluster) -> Change:
     """One node's part of the policy, planned as if it were a stored policy of its own that is being dropped."""
-    share = node_policy(change.network, rank_of(stored), cluster.nodes[name], desired_of(stored))
-    return Change(change.network, DELETE, None, share)
+    policy = node_policy(change.network, rank_of(stored), cluster.nodes[name], desired_of(stored))
+    return Change(change.network, DELETE, None, policy)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
 from ..._base.documents import Json, dicts_at
@@ -11,6 +12,8 @@ from ..._objects.attachments import attachment_key, config_of
 from ..._objects.cluster import Cluster
 from ..._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, Resource
 from ..changes import CREATE, KEEP, Change, Plan
+
+_AUTOMATIC = "an automatic one"
 
 
 def _changes(plan: Plan) -> list[Change]:
@@ -24,20 +27,26 @@ def withdrawn_attachments(plan: Plan) -> set[str]:
 
 def check_attachments(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     leaving = withdrawn_attachments(plan)
-    outcome = {
-        attachment_key(each): each for kind in (ATTACHMENT, ADDITIONAL_NETWORK) for each in plan.outcome(kind, cluster)
-    }
+    remaining = _remaining(plan, leaving, cluster)
     claimed: dict[str, str] = {}
     for change in _changes(plan):
-        if change.wanted and claimed.setdefault(change.wanted.path, change.network.name) != change.network.name:
+        if change.wanted is None:
+            continue
+        if claimed.setdefault(change.wanted.path, change.network.name) != change.network.name:
             yield Finding("duplicate-name", f"The network operator takes the name {change.wanted.name} only once")
-        if change.wanted and change.action != KEEP:
+        if change.action != KEEP:
             yield from _check_maker(change, cluster)
-            others = [each for key, each in outcome.items() if key not in leaving]
-            yield from _check_tables(change.wanted, others)
+            yield from _check_tables(change.wanted, remaining)
     for key in sorted(leaving):
         if pods := cluster.attached_pods.get(key):
             yield Finding("network-still-in-use", f"Network attachment {key} is used by the pods {join_names(pods, 5)}")
+
+
+def _remaining(plan: Plan, leaving: set[str], cluster: Cluster) -> list[Resource]:
+    """The attachments that there will be. An entry stands for the definition that is generated from it."""
+    outcome = plan.outcome(ATTACHMENT, cluster) + plan.outcome(ADDITIONAL_NETWORK, cluster)
+    by_key = {attachment_key(attachment): attachment for attachment in outcome}
+    return [attachment for key, attachment in by_key.items() if key not in leaving]
 
 
 def _check_maker(change: Change, cluster: Cluster) -> Iterator[Finding]:
@@ -62,12 +71,21 @@ def _check_tables(wanted: Resource, attachments: list[Resource]) -> Iterator[Fin
         other_key = attachment_key(other)
         if other_key == key or other_key.split("/")[0] != key.split("/")[0]:
             continue
-        for ours, theirs in ((ours, theirs) for ours in _vrfs(wanted) for theirs in _vrfs(other)):
-            names = " and ".join(sorted((key, other_key)))
-            tables = {ours.get("table") or None, theirs.get("table") or None}
-            if ours.get("vrfname") == theirs.get("vrfname") and len(tables) > 1:
-                listed = " and ".join(sorted(str(table or "an automatic one") for table in tables))
-                yield Finding("vrf-table-conflict", f"{names} give VRF {ours['vrfname']} two tables, {listed}")
-            elif ours.get("vrfname") != theirs.get("vrfname") and len(tables) == 1 and ours.get("table"):
-                vrfs = " and ".join(sorted(str(each.get("vrfname")) for each in (ours, theirs)))
-                yield Finding("vrf-table-conflict", f"{names} give table {ours['table']} to two VRFs, {vrfs}")
+        for ours, theirs in itertools.product(_vrfs(wanted), _vrfs(other)):
+            if conflict := _table_conflict(ours, theirs):
+                yield Finding("vrf-table-conflict", f"{_both(key, other_key)} give {conflict}")
+
+
+def _table_conflict(ours: Json, theirs: Json) -> str:
+    """A VRF has one table, and a table one VRF."""
+    our_table, their_table = ours.get("table") or _AUTOMATIC, theirs.get("table") or _AUTOMATIC
+    is_same_vrf = ours.get("vrfname") == theirs.get("vrfname")
+    if is_same_vrf and our_table != their_table:
+        return f"VRF {ours['vrfname']} two tables, {_both(our_table, their_table)}"
+    if not is_same_vrf and our_table == their_table != _AUTOMATIC:
+        return f"table {our_table} to two VRFs, {_both(ours.get('vrfname'), theirs.get('vrfname'))}"
+    return ""
+
+
+def _both(first: object, second: object) -> str:
+    return " and ".join(sorted((str(first), str(second))))

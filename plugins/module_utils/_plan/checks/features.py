@@ -24,23 +24,34 @@ _MISSING_API = {
 
 
 def check_features(needs: tuple[ApiKind, ...], cluster: Cluster) -> Iterator[Finding]:
-    missing = [kind for kind in needs if kind in cluster.missing_kinds]
-    if any(kind.api_version.startswith("nmstate.io") for kind in missing) and POLICY not in missing:
-        missing.append(POLICY)
+    missing = _missing_kinds(needs, cluster)
+    served = [kind for kind in needs if kind not in missing]
     for kind in missing:
         if kind in _MISSING_API:
             code, fix = _MISSING_API[kind]
             yield Finding(code, f"The cluster has no {kind.name}", fix)
-    if PEERING in needs and PEERING not in missing:
-        if SESSION in missing:
-            yield Finding("bgp-state-unavailable", "The cluster has no BGPSessionState")
-        if cluster.frr_namespace not in cluster.objects[NAMESPACE]:
-            fix = f"{_MISSING_API[PEERING][1]} If it runs elsewhere, set day2net_frr_namespace."
-            yield Finding("operator-missing", "The namespace of frr-k8s was not found", fix)
+    if PEERING in served:
+        yield from _check_frr(missing, cluster)
     if cluster.operator is not None:
-        yield from _check_switches([kind for kind in needs if kind not in missing], cluster.operator)
+        yield from _check_switches(served, cluster.operator)
     if ADVERTISEMENT in needs:
         yield from _check_gateway(cluster)
+
+
+def _missing_kinds(needs: tuple[ApiKind, ...], cluster: Cluster) -> list[ApiKind]:
+    """Any kind that nmstate lacks is reported as the lack of its policies."""
+    missing = [kind for kind in needs if kind in cluster.missing_kinds]
+    if any(kind.api_version.startswith("nmstate.io") for kind in missing) and POLICY not in missing:
+        missing.append(POLICY)
+    return missing
+
+
+def _check_frr(missing: list[ApiKind], cluster: Cluster) -> Iterator[Finding]:
+    if SESSION in missing:
+        yield Finding("bgp-state-unavailable", "The cluster has no BGPSessionState")
+    if cluster.frr_namespace not in cluster.objects[NAMESPACE]:
+        fix = f"{_MISSING_API[PEERING][1]} If it runs elsewhere, set day2net_frr_namespace."
+        yield Finding("operator-missing", "The namespace of frr-k8s was not found", fix)
 
 
 def _check_switches(needs: list[ApiKind], operator: Json) -> Iterator[Finding]:

@@ -55,8 +55,10 @@ def departures(plan: Plan, cluster: Cluster) -> Iterator[tuple[Resource, Resourc
     """Each primary network with a namespace that the plan takes it away from."""
     for change in plan.of_kind(CUDN):
         if change.stored and change.action != KEEP and is_primary(change.stored.spec.get("network")):
-            staying = [each.name for each in namespaces_of(change.wanted, cluster)] if change.wanted else []
-            leaving = [each for each in namespaces_of(change.stored, cluster) if each.name not in staying]
+            staying = [namespace.name for namespace in namespaces_of(change.wanted, cluster)] if change.wanted else []
+            leaving = [
+                namespace for namespace in namespaces_of(change.stored, cluster) if namespace.name not in staying
+            ]
             yield from ((change.stored, namespace) for namespace in leaving)
 
 
@@ -89,20 +91,20 @@ def _check_host_subnets(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
         return
     for version, default in ((4, 24), (6, 64)):
         subnets = [(subnet, length or default) for subnet, length in subnets_of(cudn) if subnet.version == version]
-        shares = sum(2 ** max(0, int(length) - subnet.prefixlen) for subnet, length in subnets)
-        if subnets and shares < len(cluster.nodes):
+        capacity = sum(2 ** max(0, int(length) - subnet.prefixlen) for subnet, length in subnets)
+        if subnets and capacity < len(cluster.nodes):
             subnet, length = subnets[0]
-            message = f"Network {cudn.name}: {subnet} holds {shares} /{length} subnets for {len(cluster.nodes)} nodes"
+            message = f"Network {cudn.name}: {subnet} holds {capacity} /{length} subnets for {len(cluster.nodes)} nodes"
             yield Finding("too-few-host-subnets", message)
 
 
 def _overlaps(subnet: Subnet, ranges: list[Range]) -> Iterator[Range]:
     seen = set()
-    for each in ranges:
-        other = parsed_subnet(each.cidr)
-        if other and other.version == subnet.version and subnet.overlaps(other) and each.purpose not in seen:
-            seen.add(each.purpose)
-            yield each
+    for taken in ranges:
+        other = parsed_subnet(taken.cidr)
+        if other and other.version == subnet.version and subnet.overlaps(other) and taken.purpose not in seen:
+            seen.add(taken.purpose)
+            yield taken
 
 
 def _check_overlap(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
@@ -130,31 +132,44 @@ def _check_link_subnets(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _check_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """A namespace joins a primary network only if it was made with the label, and has no other."""
     cudn = change.resource
     if not is_primary(cudn.spec.get("network")):
         return
-    rivals = [
-        each for each in plan.outcome(CUDN, cluster) if each.name != cudn.name and is_primary(each.spec.get("network"))
-    ]
-    new = [each for each in change.network.of_kind(NAMESPACE) if cluster.stored(each) is None]
-    for namespace in new + [each for each in namespaces_of(cudn, cluster) if not each.deleting]:
-        labels = {**namespace.labels, NAMESPACE_NAME_LABEL: namespace.name}
-        if PRIMARY_NETWORK_LABEL not in labels:
+    others = [other for other in plan.outcome(CUDN, cluster) if other.name != cudn.name]
+    primaries = [other for other in others if is_primary(other.spec.get("network"))]
+    for namespace in _joining_namespaces(change, cluster):
+        if PRIMARY_NETWORK_LABEL not in namespace.labels:
             message = f"Namespace {namespace.name} exists without the label {PRIMARY_NETWORK_LABEL}"
             yield Finding("namespace-not-labelled", message)
-        holders = [each for each in rivals if selects(each.spec.get("namespaceSelector"), labels)]
-        holders += [each for each in cluster.all(UDN) if each.namespace == namespace.name and is_primary(each.spec)]
-        attachment = cluster.objects[ATTACHMENT].get(f"{namespace.name}/{cudn.name}")
-        if attachment and change.action == CREATE and "cluster_udn_" not in str(attachment.spec.get("config")):
-            holders.append(attachment)
-        for holder in holders:
-            message = f"Namespace {namespace.name} cannot join {cudn.name}: it has {holder.title}"
+        conflicts = _primary_networks_of(namespace, primaries, cluster) + _namesakes(change, namespace, cluster)
+        for conflict in conflicts:
+            message = f"Namespace {namespace.name} cannot join {cudn.name}: it has {conflict.title}"
             yield Finding("namespace-has-network", message)
+
+
+def _joining_namespaces(change: Change, cluster: Cluster) -> list[Resource]:
+    new = [namespace for namespace in change.network.of_kind(NAMESPACE) if cluster.stored(namespace) is None]
+    return new + [namespace for namespace in namespaces_of(change.resource, cluster) if not namespace.deleting]
+
+
+def _primary_networks_of(namespace: Resource, cudns: list[Resource], cluster: Cluster) -> list[Resource]:
+    labels = {**namespace.labels, NAMESPACE_NAME_LABEL: namespace.name}
+    selecting = [cudn for cudn in cudns if selects(cudn.spec.get("namespaceSelector"), labels)]
+    return selecting + [udn for udn in cluster.all(UDN) if udn.namespace == namespace.name and is_primary(udn.spec)]
+
+
+def _namesakes(change: Change, namespace: Resource, cluster: Cluster) -> list[Resource]:
+    """Someone's attachment, under the name that OVN-Kubernetes needs for the new network's."""
+    attachment = cluster.objects[ATTACHMENT].get(f"{namespace.name}/{change.resource.name}")
+    if attachment and change.action == CREATE and "cluster_udn_" not in str(attachment.spec.get("config")):
+        return [attachment]
+    return []
 
 
 def _warn_of_stranded_pods(network: Network, cluster: Cluster) -> Iterator[Finding]:
     stored = [cluster.stored(namespace) or namespace for namespace in network.of_kind(NAMESPACE)]
-    if all(any(each.annotations.get(key) for key in _NODE_SELECTOR_ANNOTATIONS) for each in stored):
+    if all(any(namespace.annotations.get(key) for key in _NODE_SELECTOR_ANNOTATIONS) for namespace in stored):
         return
     served = set(network.nodes)
     for node in cluster.nodes.values():

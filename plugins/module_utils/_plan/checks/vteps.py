@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 
 from ..._base.addresses import parsed_subnet
 from ..._base.documents import dig
@@ -11,53 +12,85 @@ from ..._base.names import join_names
 from ..._objects.cluster import Cluster
 from ..._objects.cudns import subnets_of
 from ..._objects.resources import CUDN, VTEP, Resource
-from ..changes import CREATE, KEEP, Plan
+from ..changes import CREATE, KEEP, Change, Plan
 from ..network_readiness import vtep_blockers
 
 _VRFS = ("macVRF", "ipVRF")
 
 
 def check_evpn(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    networks = [each for each in plan.outcome(CUDN, cluster) if _vtep_of(each)]
-    vteps = plan.outcome(VTEP, cluster)
+    cudns = [cudn for cudn in plan.outcome(CUDN, cluster) if _vtep_of(cudn)]
+    vteps = {vtep.name: vtep for vtep in plan.outcome(VTEP, cluster)}
     for change in plan.of_kind(CUDN):
         if change.action == CREATE and _vtep_of(change.resource):
-            yield from _check_vnis(change.resource, networks)
-            for vtep in (each for each in vteps if each.name == _vtep_of(change.resource)):
-                subnets = [str(subnet) for subnet, _ in subnets_of(change.resource)]
-                # A VTEP that this run does not set up has to be good already.
-                yield from (blocker.finding for blocker in vtep_blockers(vtep.name, cluster) if not plan.of_kind(VTEP))
-                yield from _check_overlap(f"Network {change.resource.name}", subnets, vtep)
-    for change in (each for each in plan.of_kind(VTEP) if each.action != KEEP):
-        name, cidrs = change.resource.name, dig(change.wanted and change.wanted.spec, "cidrs")
-        users = [each.name for each in networks if _vtep_of(each) == name and (not cidrs or cluster.stored(each))]
-        if change.stored and users and cidrs != change.stored.spec.get("cidrs"):
-            fate = "change its subnet" if cidrs else "go"
-            yield Finding("underlay-in-use", f"VTEP {name} cannot {fate} while it carries {join_names(users)}")
-        for other in (each for each in vteps if each.name != name):
-            yield from _check_overlap(f"VTEP {name}", cidrs or [], other)
+            yield from _check_vnis(change.resource, cudns)
+            yield from _check_against_vtep(change.resource, vteps.get(_vtep_of(change.resource)), plan, cluster)
+    for change in plan.of_kind(VTEP):
+        if change.action != KEEP:
+            yield from _check_vtep_unused(change, cudns, cluster)
+            yield from _check_other_vteps(change, vteps.values())
 
 
 def _vtep_of(cudn: Resource) -> str:
     return str(dig(cudn.spec, "network", "evpn", "vtep") or "")
 
 
-def _check_vnis(cudn: Resource, networks: list[Resource]) -> Iterator[Finding]:
-    for other in (each for each in networks if each.name != cudn.name and _vtep_of(each) == _vtep_of(cudn)):
-        names = " and ".join(sorted((cudn.name, other.name)))
-        for ours in _VRFS:
-            for theirs in _VRFS:
-                vni = dig(cudn.spec, "network", "evpn", ours, "vni")
-                if vni is None or vni != dig(other.spec, "network", "evpn", theirs, "vni"):
-                    continue
-                if ours == theirs == "ipVRF":
-                    message = (
-                        f"{names} would be two subnets of one VPC, L3 VNI {vni}. "
-                        "OVN-Kubernetes does not route between CUDNs, so they could not reach each other"
-                    )
-                    yield Finding("second-subnet-in-vpc", message)
-                else:
-                    yield Finding("vni-in-use", f"{names} both use VNI {vni}")
+def _cidrs_of(vtep: Resource | None) -> list[str] | None:
+    return vtep.spec.get("cidrs") if vtep else None
+
+
+def _check_against_vtep(cudn: Resource, vtep: Resource | None, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    if vtep is None:
+        return
+    # A VTEP that this run does not set up has to be good already.
+    if not plan.of_kind(VTEP):
+        yield from (blocker.finding for blocker in vtep_blockers(vtep.name, cluster))
+    yield from _check_overlap(f"Network {cudn.name}", [str(subnet) for subnet, _ in subnets_of(cudn)], vtep)
+
+
+def _check_vtep_unused(change: Change, cudns: list[Resource], cluster: Cluster) -> Iterator[Finding]:
+    """A VTEP cannot be removed or renumbered while it carries a network."""
+    vtep, new_cidrs = change.stored, _cidrs_of(change.wanted)
+    if vtep is None or new_cidrs == _cidrs_of(vtep):
+        return
+    carried = [cudn for cudn in cudns if _vtep_of(cudn) == vtep.name]
+    action = "go"
+    if new_cidrs:
+        # A network that this run creates starts on the new subnet.
+        carried = [cudn for cudn in carried if cluster.stored(cudn)]
+        action = "change its subnet"
+    if carried:
+        names = join_names(cudn.name for cudn in carried)
+        yield Finding("underlay-in-use", f"VTEP {vtep.name} cannot {action} while it carries {names}")
+
+
+def _check_other_vteps(change: Change, vteps: Iterable[Resource]) -> Iterator[Finding]:
+    name = change.resource.name
+    for other in vteps:
+        if other.name != name:
+            yield from _check_overlap(f"VTEP {name}", _cidrs_of(change.wanted) or [], other)
+
+
+def _check_vnis(cudn: Resource, cudns: list[Resource]) -> Iterator[Finding]:
+    for other in cudns:
+        if other.name != cudn.name and _vtep_of(other) == _vtep_of(cudn):
+            yield from _check_vnis_differ(cudn, other)
+
+
+def _check_vnis_differ(cudn: Resource, other: Resource) -> Iterator[Finding]:
+    names = " and ".join(sorted((cudn.name, other.name)))
+    for ours, theirs in itertools.product(_VRFS, _VRFS):
+        vni = dig(cudn.spec, "network", "evpn", ours, "vni")
+        if vni is None or vni != dig(other.spec, "network", "evpn", theirs, "vni"):
+            continue
+        if ours == theirs == "ipVRF":
+            message = (
+                f"{names} would be two subnets of one VPC, L3 VNI {vni}. "
+                "OVN-Kubernetes does not route between CUDNs, so they could not reach each other"
+            )
+            yield Finding("second-subnet-in-vpc", message)
+        else:
+            yield Finding("vni-in-use", f"{names} both use VNI {vni}")
 
 
 def _check_overlap(title: str, subnets: list[str], vtep: Resource) -> Iterator[Finding]:
