@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._base.codes import GROUPS
+from ansible_collections.day2net.cluster.plugins.module_utils._base.documents import unknown_keys
 from ansible_collections.day2net.cluster.plugins.module_utils._commands import options
 from ansible_collections.day2net.cluster.plugins.module_utils._networks.registry import NETWORKS
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.link_options import ADDRESSES
@@ -87,7 +88,7 @@ def doc_fragments() -> str:
     parts = [f"# {NOTICE}\n\nfrom __future__ import annotations\n\n\nclass ModuleDocFragment:"]
     parts.append('    DOCUMENTATION = r"""\noptions: {}\n"""\n')
     # Four modules take the networks, whose keys are most of the text, so those are a fragment of their own.
-    own = {module: {k: v for k, v in each.items() if k not in NETWORKS} for module, each in options.MODULES.items()}
+    own = {module: unknown_keys(keys, NETWORKS) for module, keys in options.MODULES.items()}
     for module, source in {"networks": NETWORKS, **own}.items():
         parts.append(f'    {module.upper()} = r"""\n{_yaml({"options": _documented(source)})}"""\n')
     return "\n".join(parts)
@@ -114,7 +115,7 @@ def role_meta(role: Role) -> str:
 
 
 def role_readme(name: str, role: Role) -> str:
-    variables = ", ".join(f"`{options.VARIABLE_PREFIX}{each}`" for each in role.variables)
+    variables = ", ".join(f"`{options.VARIABLE_PREFIX}{name}`" for name in role.variables)
     return (
         f"<!-- {NOTICE} -->\n# day2net.cluster.{name}\n\n{role.summary}. Supports check and diff mode.\n\n"
         f"It reads {variables}; see [the variables](../../docs/variables.md). It sets `day2net_result`.\n"
@@ -189,7 +190,7 @@ def _schema(option: Option) -> dict[str, Any]:
     if option.bounds:
         item.update(minimum=option.bounds[0], maximum=option.bounds[1])
     if option.options:
-        item["properties"] = {name: _schema(each) for name, each in option.options.items()}
+        item["properties"] = {name: _schema(inner) for name, inner in option.options.items()}
         item["additionalProperties"] = option.reshape is not None
     if option.many:
         item = {**item, "type": [*item["type"], "array"], "items": item}
@@ -206,7 +207,7 @@ def json_schema() -> str:
         "title": "day2net.cluster variables",
         "description": NOTICE,
         "type": "object",
-        "properties": {options.VARIABLE_PREFIX + name: _schema(each) for name, each in options.VARIABLES.items()},
+        "properties": {options.VARIABLE_PREFIX + name: _schema(option) for name, option in options.VARIABLES.items()},
         "propertyNames": {
             "anyOf": [
                 {"not": {"pattern": f"^{options.VARIABLE_PREFIX}"}},
@@ -225,9 +226,9 @@ def plugins_page() -> str:
     for kind, folder in (("module", "modules"), ("filter", "filter"), ("connection", "connection")):
         for path in sorted((ROOT / "plugins" / folder).glob("*.py")):
             doc = yaml.safe_load(path.read_text().split('DOCUMENTATION = r"""')[1].split('"""')[0])
-            own = {name: each["description"] for name, each in doc.get("options", {}).items()}
+            own = {name: option["description"] for name, option in doc.get("options", {}).items()}
             shared = options.MODULES.get(path.stem, {}) if kind == "module" else {}
-            own.update({name: each.description for name, each in shared.items() if name not in options.VARIABLES})
+            own.update({name: option.description for name, option in shared.items() if name not in options.VARIABLES})
             text = " ".join([f"{doc['short_description']}.", *doc["description"]])
             if variables := [f"`{name}`" for name in shared if name in options.VARIABLES]:
                 text += f"\n\nAs the variables of the same names: {', '.join(variables)}."

@@ -13,7 +13,7 @@ from ..module_utils._commands.rendering import render
 from ..plugin_utils._arguments import read_arguments, warn
 from ..plugin_utils._files import as_manifests, for_host, update_folder
 
-_MARK = "# Rendered by day2net.cluster. The next render reads the nodes' addresses from here.\n"
+_HEADER = "# Rendered by day2net.cluster. The next render reads the nodes' addresses from here.\n"
 
 
 class ActionModule(ActionBase):
@@ -26,13 +26,13 @@ class ActionModule(ActionBase):
             _, params = read_arguments(self, MODULES["render"], task_vars)
             folder = for_host(params["output_dir"], task_vars, is_folder=True)
             earlier = _earlier_files(folder)
-            manifests, findings = render(params, [each for documents in earlier.values() for each in documents])
+            manifests, findings = render(params, [document for documents in earlier.values() for document in documents])
             files: dict[str, str | None] = {
-                f"{name}.yml": _MARK + as_manifests(each) for name, each in manifests.items()
+                f"{name}.yml": _HEADER + as_manifests(documents) for name, documents in manifests.items()
             }
             index = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": list(files)}
-            files = {**dict.fromkeys(earlier), **files, "kustomization.yaml": _MARK + as_manifests([index])}
-            diff = update_folder(folder, files, _MARK, self._task.check_mode)
+            files = {**dict.fromkeys(earlier), **files, "kustomization.yaml": _HEADER + as_manifests([index])}
+            diff = update_folder(folder, files, _HEADER, self._task.check_mode)
         except RunError as error:
             return refusal(error.findings)
         report = Result(Outcome.CONVERGED, findings, params["accept"], changed=bool(diff)).as_dict()
@@ -45,8 +45,8 @@ def _earlier_files(folder: Path) -> dict[str, list[Json]]:
     for path in sorted(folder.glob("*.yml")):
         text = path.read_text(errors="replace")
         try:
-            if text.startswith(_MARK):
-                found[path.name] = [each for each in yaml.safe_load_all(text) if isinstance(each, dict)]
+            if text.startswith(_HEADER):
+                found[path.name] = [document for document in yaml.safe_load_all(text) if isinstance(document, dict)]
         except yaml.YAMLError:
             # Going on without it could renumber nodes.
             raise RunError(Finding("invalid-value", f"{path} is not valid YAML", "Restore it.")) from None

@@ -23,7 +23,8 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
         if variables.pop("report_file", None) and "layouts" in options:
             variables["layouts"] = True
         reader.problems += check_names(task_vars)
-        variables.update({"only": list(NETWORKS)} if "only" in options else {})
+        if "only" in options:
+            variables["only"] = list(NETWORKS)
         given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}
     connection = {key: given.pop(key) for key in CONNECTION_OPTIONS if key in given}
     reader.problems += _problems_with(connection)

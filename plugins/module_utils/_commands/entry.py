@@ -24,7 +24,7 @@ from .options import MODULES
 from .prepare import Preparation
 from .registration import register
 from .run import Run
-from .settings import as_list
+from .settings import as_list, run_options
 
 LIBRARIES = ("netaddr", "jmespath")
 
@@ -70,7 +70,7 @@ def _dispatch(
         return register(params["definition"], transport, progress, check_mode)
     if name == "prepare":
         return Preparation(params, progress, check_mode).execute(transport)
-    return Run(params, progress, check_mode, diff).execute(transport)
+    return Run(run_options(params, check_mode, diff), progress).execute(transport)
 
 
 def _answer(query: str, report: Json) -> Json:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from .._base.documents import Json, dig
@@ -17,6 +17,7 @@ from .._networks.compiler import check_input, compile_networks
 from .._networks.export.exporter import export_variables
 from .._networks.inventory import every_network, unexplained_sessions
 from .._networks.registry import KINDS
+from .._networks.request import Request
 from .._objects.cluster import Cluster
 from .._objects.network import identity_of
 from .._objects.resources import NAMESPACE
@@ -89,17 +90,25 @@ def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding
     """The variables are read back as a user's would be, so that nothing about them comes as a surprise."""
     try:
         request = request_of(read_options({**variables, "owner": owner}, MODULES["network"]))
-        problems = [each for each in check_input(request) if each.blocks(())]
+        problems = [finding for finding in check_input(request) if finding.blocks(())]
     except RunError as error:
         problems = list(error.findings)
-    notes = [Finding("not-exported", f"The variables need a correction: {each.message}", each.fix) for each in problems]
+    notes = [
+        Finding("not-exported", f"The variables need a correction: {problem.message}", problem.fix)
+        for problem in problems
+    ]
     if MASK in str(variables):
         notes.append(Finding("not-exported", f"A secret was left out, where the variables have {MASK}"))
     if not problems and not request.match_expressions():
-        plan = make_plan(compile_networks(request, cluster)[0], cluster, adopt=True, prune=False)
-        ours = [change for change in plan.writes() if change.stored and identity_of(change.stored)[0] == owner]
-        notes += [Finding("not-exported", f"An apply would {each.action} {each.resource.title}") for each in ours]
+        notes += _check_round_trip(request, cluster)
     return notes
+
+
+def _check_round_trip(request: Request, cluster: Cluster) -> Iterator[Finding]:
+    networks, _ = compile_networks(request, cluster)
+    for change in make_plan(networks, cluster, adopt=True, prune=False).writes():
+        if change.stored and identity_of(change.stored)[0] == request.owner:
+            yield Finding("not-exported", f"An apply would {change.action} {change.resource.title}")
 
 
 def identify(connect: Callable[[], Transport], progress: Progress) -> Json:

@@ -101,7 +101,7 @@ class Preparation:
         if not self._switches:
             return {"plan": []}
         sides = [
-            {"spec": nested({each.path: getattr(each, side) for each in self._switches})}
+            {"spec": nested({switch.path: getattr(switch, side) for switch in self._switches})}
             for side in ("before", "after")
         ]
         entry = {

@@ -21,7 +21,7 @@ from .._kube.reader import ClusterReader
 from .._kube.writer import Writer
 from .._networks import preflight as checks
 from .._networks.compiler import check_input, compile_networks
-from .._objects.cluster import MANAGED_KINDS
+from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.network import Network
 from .._objects.resources import NODE, POLICY
 from .._output.layouts import layouts
@@ -33,23 +33,24 @@ from .._plan.planner import make_plan
 from .._plan.policy_readiness import reach_blockers
 from .._probe.hook import ProbeHook
 from .._probe.prober import Prober
-from .settings import probe_options, request_of, rollout_options
+from .settings import RunOptions
 
 _ROUNDS = 3  # nodes that join during a run are served in another round
 
 
-def _stop_if_blocked(findings: list[Finding], params: Json) -> None:
-    if any(finding.blocks(params["accept"]) for finding in findings):
-        raise RunError
+def _node_labels(cluster: Cluster) -> dict[str, dict[str, str]]:
+    return {node.name: node.labels for node in cluster.nodes.values()}
+
+
+def _is_fresh(context: Context) -> bool:
+    """Nothing was written or awaited, so the first reading of the cluster still holds."""
+    return not (context.writer.changed or context.waiter.has_waited)
 
 
 class Run:
-    def __init__(self, params: Json, progress: Progress, check_mode: bool, diff: bool) -> None:
-        self._params = params
-        self._request = request_of(params)
+    def __init__(self, options: RunOptions, progress: Progress) -> None:
+        self._options = options
         self._progress = progress
-        self._check_mode = check_mode
-        self._diff = diff
         self._findings: list[Finding] = []
         self._networks: list[Network] = []
         self._shown: Json = {"plan": []}
@@ -58,33 +59,42 @@ class Run:
         self._prober: Prober | None = None
 
     def execute(self, connect: Callable[[], Transport]) -> Json:
-        params = self._params
-        input_findings = list(check_input(self._request))
-        if not self._request.definitions:
+        options = self._options
+        input_findings = list(check_input(options.request))
+        if not options.request.definitions:
             input_findings.append(Finding("nothing-given", "No network was given, so there is nothing to do"))
         try:
-            _stop_if_blocked(input_findings, params)
-            client = Client(connect(), self._progress, params["patience"])
-            lease = Lease(client, self._progress, params["namespace"], params["patience"])
+            self._stop_if_blocked(input_findings)
+            client = Client(connect(), self._progress, options.rollout.patience)
+            lease = Lease(client, self._progress, options.namespace, options.rollout.patience)
         except RunError as error:
             return refusal([*input_findings, *error.findings])
-        reader = ClusterReader(client, self._request.apis_to_read(), self._request.match_expressions())
-        waiter = Waiter(reader, lease.renew, self._progress, params["patience"], params["accept"])
-        context = Context(
-            rollout_options(params), reader, Writer(client, lease, self._progress), waiter, self._progress
-        )
+        context = self._context(client, lease)
         context.findings += input_findings
-        if params.get("probe"):
-            self._prober = Prober(probe_options(params), client, self._progress, lambda: reader.cluster)
+        if options.probe:
+            self._prober = Prober(options.probe, client, self._progress, lambda: context.cluster)
         try:
             self._converge_in_rounds(context)
         except RunError as error:
-            return self._report(context, list(error.findings), failed=True)
+            return self._report(context, error)
         finally:
             lease.release()
             if self._prober:
                 self._prober.close()
-        return self._report(context, [], failed=False)
+        return self._report(context, None)
+
+    def _context(self, client: Client, lease: Lease) -> Context:
+        request, rollout = self._options.request, self._options.rollout
+        reader = ClusterReader(client, request.apis_to_read(), request.match_expressions())
+        waiter = Waiter(reader, lease.renew, self._progress, rollout.patience, request.accept)
+        return Context(rollout, reader, Writer(client, lease, self._progress), waiter, self._progress)
+
+    def _blocks(self, finding: Finding) -> bool:
+        return finding.blocks(self._options.accept)
+
+    def _stop_if_blocked(self, findings: list[Finding]) -> None:
+        if any(map(self._blocks, findings)):
+            raise RunError
 
     def _hooks(self, context: Context) -> list[BatchHook]:
         hooks: list[BatchHook] = [SessionHook(context)]
@@ -95,60 +105,66 @@ class Run:
     def _converge_in_rounds(self, context: Context) -> None:
         for _ in range(_ROUNDS):
             plan = self._plan(context)
-            if self._check_mode:
+            if self._options.check_mode:
                 return
-            labels = {node.name: node.labels for node in context.cluster.nodes.values()}
+            labels = _node_labels(context.cluster)
             try:
                 converge(context, plan, self._hooks(context))
             except StalePlanError:
                 self._progress.say("Another run was at work; reading the cluster again")
                 self._shown = {"plan": []}
                 continue
-            if context.writer.changed or context.waiter.has_waited:
+            if not _is_fresh(context):
                 # What an early stage left may have been changed by someone else since.
-                context.reader.refresh(
-                    Read(kind) for kind in (NODE, *MANAGED_KINDS) if kind == NODE or plan.of_kind(kind)
-                )
+                context.reader.refresh(map(Read, [NODE, *filter(plan.of_kind, MANAGED_KINDS)]))
                 await_changed_nodes(context)
-            if labels == {node.name: node.labels for node in context.cluster.nodes.values()}:
+            if labels == _node_labels(context.cluster):
                 return
             self._progress.say("The nodes changed during the run; reading the cluster again")
 
     def _plan(self, context: Context) -> Plan:
-        params = self._params
+        request = self._options.request
         self._last_plan = None
-        cluster = context.reader.read(params["frr_namespace"])
-        self._findings = list(checks.platform(self._request, cluster))
-        _stop_if_blocked(self._findings, params)
-        self._networks, findings = compile_networks(self._request, cluster)
-        if not self._check_mode and self._await_new_handlers(context):
-            self._networks, findings = compile_networks(self._request, cluster)
-        plan = make_plan(self._networks, cluster, params["adopt"], params["prune"])
+        cluster = context.reader.read(self._options.frr_namespace)
+        self._findings = list(checks.platform(request, cluster))
+        self._stop_if_blocked(self._findings)
+
+        self._networks, findings = compile_networks(request, cluster)
+        if not self._options.check_mode and self._await_new_handlers(context):
+            self._networks, findings = compile_networks(request, cluster)
+        plan = self._make_plan(cluster)
         context.reader.read_pods(checks.namespaces_to_leave(plan, cluster))
         context.reader.read_secrets(checks.secrets_to_find(plan))
         self._findings += [*findings, *plan.findings, *checks.preflight(plan, cluster)]
-        _stop_if_blocked(self._findings, params)
+        self._stop_if_blocked(self._findings)
+        self._dry_run(context, plan)
+
+        self._last_plan, self._writes_planned = plan, bool(plan.writes())
+        self._show(plan)
+        return plan
+
+    def _make_plan(self, cluster: Cluster) -> Plan:
+        return make_plan(self._networks, cluster, self._options.adopt, self._options.request.prune)
+
+    def _dry_run(self, context: Context, plan: Plan) -> None:
         refusals = context.writer.dry_run(plan)
-        if refusals and not self._check_mode:
+        if refusals and not self._options.check_mode:
             # The real write would be refused too, and perhaps only after others had gone through.
             raise RunError(*refusals)
         self._findings += refusals
-        _stop_if_blocked(self._findings, params)
+        self._stop_if_blocked(self._findings)
 
-        self._last_plan, self._writes_planned = plan, bool(plan.writes())
+    def _show(self, plan: Plan) -> None:
         self._shown["plan"] += plan_entries(plan)
-        if self._diff:
+        if self._options.diff:
             self._shown.setdefault("diff", []).extend(diffs(plan))
         for line in plan_lines(plan):
             self._progress.say(line)
-        return plan
 
     def _await_new_handlers(self, context: Context) -> bool:
         """A node that has just joined is Ready a little before its handler first reports."""
-        selected = {name for network in self._networks if network.of_kind(POLICY) for name in network.nodes}
-        nodes = context.cluster.nodes
-        silent = [name for name in sorted(selected) if nodes[name].ready and nodes[name].state is None]
-        if not silent or "no-handler-on-node" in self._params["accept"]:
+        silent = self._silent_nodes(context.cluster)
+        if not silent or "no-handler-on-node" in self._options.accept:
             return False
         try:
             context.waiter.wait_for(
@@ -158,23 +174,41 @@ class Run:
             self._progress.say("A node still has no NodeNetworkState")  # the plan reports it with all else
         return True
 
-    def _report(self, context: Context, errors: list[Finding], failed: bool) -> Json:
-        params, cluster = self._params, context.cluster
-        fresh = not (context.writer.changed or context.waiter.has_waited)
-        plan = self._last_plan if fresh and not self._writes_planned else None
-        plan = plan or make_plan(self._networks, cluster, adopt=params["adopt"], prune=params["prune"])
-        health = assess(plan, cluster, params["accept"])
-        findings = [*self._findings, *context.findings, *(self._prober.accepted if self._prober else [])]
-        seen = [] if failed else plan.findings + health.findings
-        blocked = any(each.blocks(params["accept"]) for each in seen)
-        # What a check-mode run has planned to mend is no finding.
-        is_mending = self._check_mode and self._writes_planned
-        findings += [each for each in seen if not (is_mending and each.blocks(params["accept"]))]
-        changed = self._writes_planned and not failed if self._check_mode else context.writer.changed
-        outcome = Outcome.ABORTED if failed else Outcome.PLANNED if self._check_mode else Outcome.CONVERGED
-        report = Result(outcome, findings, params["accept"], changed, health.networks, blocked, errors).as_dict()
-        if params.get("layouts"):
-            report["layouts"] = layouts(plan, cluster)
+    def _silent_nodes(self, cluster: Cluster) -> list[str]:
+        selected = {name for network in self._networks if network.of_kind(POLICY) for name in network.nodes}
+        return [name for name in sorted(selected) if cluster.nodes[name].ready and cluster.nodes[name].state is None]
+
+    def _report(self, context: Context, error: RunError | None) -> Json:
+        plan = self._remaining_plan(context)
+        report = self._result(context, plan, error).as_dict()
+        if self._options.layouts:
+            report["layouts"] = layouts(plan, context.cluster)
         if report["failed"] and context.earlier:
             report["previous_state"] = previous_states(context)
-        return {**report, **self._shown, "fresh": fresh, "progress": self._progress.lines}
+        return {**report, **self._shown, "fresh": _is_fresh(context), "progress": self._progress.lines}
+
+    def _remaining_plan(self, context: Context) -> Plan:
+        """A run that had nothing to do need not plan twice."""
+        if self._last_plan and _is_fresh(context) and not self._writes_planned:
+            return self._last_plan
+        return self._make_plan(context.cluster)
+
+    def _result(self, context: Context, plan: Plan, error: RunError | None) -> Result:
+        accept = self._options.accept
+        health = assess(plan, context.cluster, list(accept))
+        findings = [*self._findings, *context.findings]
+        if self._prober:
+            findings += self._prober.accepted
+        if error is not None:
+            changed = context.writer.changed and not self._options.check_mode
+            return Result(Outcome.ABORTED, findings, accept, changed, health.networks, causes=error.findings)
+
+        seen = plan.findings + health.findings
+        has_work_left = any(map(self._blocks, seen))
+        if not self._options.check_mode:
+            changed = context.writer.changed
+            return Result(Outcome.CONVERGED, findings + seen, accept, changed, health.networks, has_work_left)
+        if self._writes_planned:
+            # What the plan would mend is no finding.
+            seen = [finding for finding in seen if not self._blocks(finding)]
+        return Result(Outcome.PLANNED, findings + seen, accept, self._writes_planned, health.networks, has_work_left)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from dataclasses import dataclass
+
 from .._base.documents import Json
 from .._base.findings import RunError, invalid
 from .._converge.options import RolloutOptions
@@ -10,6 +13,37 @@ from .._networks.request import Request
 from .._probe.options import ProbeOptions
 from .._schema.node_options import STATE
 from .._schema.schema import read_options
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    request: Request
+    rollout: RolloutOptions
+    probe: ProbeOptions | None  # None if nothing is to be probed
+    namespace: str
+    frr_namespace: str | None
+    adopt: bool
+    layouts: bool
+    check_mode: bool
+    diff: bool
+
+    @property
+    def accept(self) -> Collection[str]:
+        return self.request.accept
+
+
+def run_options(params: Json, check_mode: bool, diff: bool) -> RunOptions:
+    return RunOptions(
+        request=request_of(params),
+        rollout=rollout_options(params),
+        probe=probe_options(params) if params.get("probe") else None,
+        namespace=params["namespace"],
+        frr_namespace=params["frr_namespace"],
+        adopt=params["adopt"],
+        layouts=params.get("layouts", False),
+        check_mode=check_mode,
+        diff=diff,
+    )
 
 
 def as_list(module: str, params: Json) -> Json:

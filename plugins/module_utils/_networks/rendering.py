@@ -1,0 +1,151 @@
+"""Networks to manifests with no cluster, for a GitOps tool to apply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from .._base.documents import Json
+from .._base.findings import Finding, RunError
+from .._base.names import natural
+from .._nmstate.links.bond import option_problems
+from .._nmstate.route import Naming, naming_for
+from .._nmstate.state import read_desired
+from .._objects.cluster import Cluster
+from .._objects.network import Network, identity_of
+from .._objects.nodes import Node, read_version
+from .._objects.resources import ADDITIONAL_NETWORK, CUDN, HOSTNAME_LABEL, NAMESPACE, POLICY, Resource, desired_of
+from .._objects.route_tables import with_tables
+from .._schema import bonds
+from .compiler import check_input, compile_networks
+from .request import Request
+
+_WAVE = "argocd.argoproj.io/sync-wave"
+# A file that is renamed or dropped must not take a tenant's workloads with it.
+_NEVER_PRUNED = {
+    "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
+    "kustomize.toolkit.fluxcd.io/prune": "disabled",
+}
+_NEEDS_A_CLUSTER = ("master-not-checked", "underlay-missing", "operator-missing", "network-not-in-variables")
+
+
+@dataclass(frozen=True)
+class Site:
+    """What a render is told in place of a cluster."""
+
+    nodes: Mapping[str, Mapping[str, str]]  # each node's labels
+    nmstate_version: str | None
+    frr_namespace: str | None
+    earlier: Iterable[Json]  # the last render's manifests, which are the address record
+
+    def as_cluster(self) -> Cluster:
+        version = read_version(self.nmstate_version)
+        cluster = Cluster(frr_namespace=self.frr_namespace or "openshift-frr-k8s")
+        for name in sorted(self.nodes, key=natural):
+            cluster.nodes[name] = Node(name, {HOSTNAME_LABEL: name, **self.nodes[name]}, nmstate_version=version)
+        policies = (Resource.read(POLICY, manifest) for manifest in self.earlier if manifest.get("kind") == POLICY.name)
+        cluster.objects[POLICY] = {policy.name: policy for policy in policies}
+        return cluster
+
+
+def render_networks(request: Request, site: Site) -> tuple[dict[str, list[Json]], list[Finding]]:
+    """The manifests of each network, by a name for its file, and the warnings."""
+    findings = [*check_input(request), *_check_site(request, site)]
+    _stop_if_blocked(findings, request)
+
+    cluster = site.as_cluster()
+    networks, compiled = compile_networks(request, cluster)
+    findings += [finding for finding in compiled if finding.code not in _NEEDS_A_CLUSTER]
+    networks = [network for network in networks if not network.absent]
+    for network in networks:
+        findings += _place_routes(network, site.nmstate_version, cluster)
+        if not request.prune:
+            network.resources += _policies_of_departed_nodes(network, cluster)
+        findings += _check_network(network)
+    findings += _check_dropped(networks, cluster)
+    _stop_if_blocked(findings, request)
+    return _files(networks), findings
+
+
+def _stop_if_blocked(findings: list[Finding], request: Request) -> None:
+    if any(finding.blocks(request.accept) for finding in findings):
+        raise RunError(*findings)
+
+
+def _check_site(request: Request, site: Site) -> Iterator[Finding]:
+    for expression in request.match_expressions():
+        yield Finding("cannot-be-rendered", f"match ({expression}) needs the nodes' state")
+    if site.nmstate_version and not read_version(site.nmstate_version):
+        message = f'nmstate_version: "{site.nmstate_version}" is not a version'
+        yield Finding("invalid-value", message, "Give three numbers, such as 2.2.55.")
+
+
+def _policies_of_departed_nodes(network: Network, cluster: Cluster) -> list[Resource]:
+    """They are the record of those nodes' addresses."""
+    return [
+        policy
+        for policy in cluster.all(POLICY)
+        if identity_of(policy) == network.identity and policy.node and policy.node not in cluster.nodes
+    ]
+
+
+def _place_routes(network: Network, nmstate_version: str | None, cluster: Cluster) -> list[Finding]:
+    placed = [
+        with_tables(resource, cluster.nodes) if resource.kind == POLICY else resource for resource in network.resources
+    ]
+    if placed == network.resources:
+        return []
+    if not nmstate_version:
+        return [Finding("route-table-unknown", f"The static routes of {network.name} name no table")]
+    if naming_for(read_version(nmstate_version)) == Naming.NUMBER:
+        message = f"With nmstate {nmstate_version}, the static routes of {network.name} need each node's table number"
+        return [Finding("cannot-be-rendered", message, "Use the playbook apply, or have the peers send these routes.")]
+    network.resources = placed
+    return []
+
+
+def _check_network(network: Network) -> Iterator[Finding]:
+    for entry in network.of_kind(ADDITIONAL_NETWORK):
+        yield Finding("cannot-be-rendered", f"{entry.title} is part of the network operator's own object")
+    for policy in network.of_kind(POLICY):
+        for link in read_desired(desired_of(policy)).links():
+            if link.mode not in bonds.MODES:
+                continue
+            for problem in option_problems(str(link.mode), link, link.ports or ()):
+                yield Finding(problem.code, f"{network.name}: {problem.text}", problem.fix, policy.node)
+
+
+def _check_dropped(networks: list[Network], cluster: Cluster) -> Iterator[Finding]:
+    policies = [policy for network in networks for policy in network.of_kind(POLICY)]
+    for node, name in sorted(_links_made(cluster.all(POLICY), cluster) - _links_made(policies, cluster)):
+        fix = "Remove it with the playbook apply or remove, or by a policy that marks it absent."
+        yield Finding("setting-stays", f"{name} leaves the manifests, and stays on the node", fix, node)
+
+
+def _links_made(policies: list[Resource], cluster: Cluster) -> set[tuple[str, str]]:
+    """Each as its node and its name."""
+    return {
+        (node, link.name)
+        for policy in policies
+        for link in read_desired(desired_of(policy)).links()
+        if link.is_defined
+        for node in cluster.targets(policy)
+    }
+
+
+def _files(networks: list[Network]) -> dict[str, list[Json]]:
+    """An object that several networks need, such as a namespace, is in the first one's file."""
+    files: dict[str, list[Json]] = {}
+    seen: set[str] = set()
+    for network in networks:
+        own = [_with_wave(network, resource) for resource in network.resources if resource.path not in seen]
+        seen.update(resource.path for resource in own)
+        own.sort(key=lambda resource: (int(resource.annotations[_WAVE]), natural(resource.key)))
+        files[f"{network.kind}-{network.name}"] = [resource.manifest() for resource in own]
+    return dict(sorted(files.items()))
+
+
+def _with_wave(network: Network, resource: Resource) -> Resource:
+    wave = network.stage_of(resource.kind).sync_wave
+    kept = _NEVER_PRUNED if resource.kind in (NAMESPACE, CUDN) else {}
+    return replace(resource, annotations={**resource.annotations, **kept, _WAVE: str(wave)})
