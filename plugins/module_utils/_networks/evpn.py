@@ -15,10 +15,10 @@ from .._objects.cluster import Cluster
 from .._objects.network import Handling, Network, identity_of
 from .._objects.resources import (
     ADVERTISEMENT,
-    COVER_LABEL,
     CUDN,
     KIND_LABEL,
     NETWORK_LABEL,
+    NO_UPLINK_LABEL,
     PEERING,
     POLICY,
     VTEP,
@@ -270,7 +270,7 @@ def _underlay_objects(spec: EvpnTenant, context: BuildContext) -> dict[ApiKind, 
 
 
 def _peered_nodes(peerings: list[Resource], cluster: Cluster) -> list[str]:
-    real = [peering for peering in peerings if COVER_LABEL not in peering.labels]
+    real = [peering for peering in peerings if NO_UPLINK_LABEL not in peering.labels]
     peered = {node for peering in real for node in cluster.targets(peering)}
     return [node for node in cluster.nodes if node in peered]
 

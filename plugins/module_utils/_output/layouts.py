@@ -12,7 +12,7 @@ from .._nmstate.state import NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import subnets_of
-from .._objects.resources import COVER_LABEL, CUDN, PEERING, POLICY, desired_of
+from .._objects.resources import CUDN, NO_UPLINK_LABEL, PEERING, POLICY, desired_of
 from .._objects.status import Session
 from .._plan.changes import Plan
 
@@ -93,7 +93,7 @@ def _peers_by_node(plan: Plan, cluster: Cluster) -> dict[str, list[Json]]:
     peers: dict[str, list[Json]] = defaultdict(list)
     for change in plan.of_kind(PEERING):
         peering = change.wanted
-        if not peering or COVER_LABEL in peering.labels:
+        if not peering or NO_UPLINK_LABEL in peering.labels:
             continue
         for router, neighbor in frr.neighbors(peering.spec):
             vrf, address = frr.vrf_of(router), frr.peer_of(neighbor)

@@ -11,7 +11,7 @@ from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.origin import is_compiled
-from .._objects.resources import COVER_LABEL, FRR_STATE, NODE, SESSION, Resource
+from .._objects.resources import FRR_STATE, NO_UPLINK_LABEL, NODE, SESSION, Resource
 from .._objects.status import Session
 from .blockers import Blocker, Persistence, Read
 from .policy_readiness import reach_blockers
@@ -21,7 +21,7 @@ def expected_sessions(peerings: Iterable[Resource], cluster: Cluster) -> list[Se
     sessions = (
         Session(node, frr.vrf_of(router), frr.peer_of(neighbor))
         for peering in peerings
-        if COVER_LABEL not in peering.labels
+        if NO_UPLINK_LABEL not in peering.labels
         for router, neighbor in frr.neighbors(peering.spec)
         for node in _peering_nodes(peering, frr.vrf_of(router), cluster)
     )

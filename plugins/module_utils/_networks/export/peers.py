@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
 from ..._objects import frr
-from ..._objects.resources import COVER_LABEL, CUDN, Resource
+from ..._objects.resources import CUDN, NO_UPLINK_LABEL, Resource
 from ..shared.peers import BFD_FIELDS
 from .source import Export
 
@@ -41,7 +41,7 @@ def neighbors_in(export: Export, vrf: str, peerings: list[Resource]) -> list[Nei
     for source in sources:
         export.express(source)
         _note_other_parts(export, source, vrf)
-    return [found for source in sources if COVER_LABEL not in source.labels for found in _read(export, source, vrf)]
+    return [found for source in sources if NO_UPLINK_LABEL not in source.labels for found in _read(export, source, vrf)]
 
 
 def _neighbor_entries(spec: Json, vrf: str) -> list[tuple[Json, Json]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from ..._base.documents import Json
 from ..._base.findings import Finding
 from ..._objects.network import Network, label_value, object_name
-from ..._objects.resources import ADVERTISEMENT, COVER_LABEL, PEERING, Resource
+from ..._objects.resources import ADVERTISEMENT, NO_UPLINK_LABEL, PEERING, Resource
 from ..._schema.limits import MAX_COVERS
 from .peers import Peer, bfd_profile, neighbor_entry
 from .uplinks import Uplink
@@ -51,7 +51,7 @@ def peerings(
     first = next(iter(groups.values()))
     one_for_each_family = list({peer.version: peer for peer in reversed(first)}.values())
     fallbacks = [
-        configuration("no-uplink", selector, one_for_each_family, {COVER_LABEL: "true"})
+        configuration("no-uplink", selector, one_for_each_family, {NO_UPLINK_LABEL: "true"})
         for selector in complement(list(groups))
     ]
     return real + fallbacks
