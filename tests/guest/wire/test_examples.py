@@ -23,6 +23,8 @@ def shipped(site, operator):
 
     yield apply
     for variables, as_it_was in applied:
+        if "evpn" in variables:
+            variables["evpn"]["state"] = "absent"  # or the underlay stays, for other networks
         operator.remove(variables)
         site.settle()
         assert Kernel(site).outline() == as_it_was
