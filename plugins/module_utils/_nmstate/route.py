@@ -25,6 +25,13 @@ class Route(NamedTuple):
     metric: int | None
     absent: bool = False
     vrf: str = ""  # stands for that VRF's table
+    type: str = ""  # blackhole, unreachable or prohibit
+    weight: int | None = None  # reported only for a route with several next hops
+
+    @property
+    def is_reported(self) -> bool:
+        """An IPv4 route of such a type has no interface, and the handler leaves it out of the node's state."""
+        return not self.type or ":" in self.destination
 
     def covers(self, other: Route) -> bool:
         """Whether `other` agrees with every field that this route states, the table aside."""
@@ -32,12 +39,18 @@ class Route(NamedTuple):
             self.destination in ("", other.destination)
             and self.via in ("", other.via)
             and self.interface in ("", other.interface)
-            and (self.metric is None or other.metric is None or self.metric == other.metric)
+            and self.type in ("", other.type)
+            and _agree(self.metric, other.metric)
+            and _agree(self.weight, other.weight)
         )
 
     def __str__(self) -> str:
         via = f" via {self.via}" if self.via else ""
         return f"route {self.destination or 'to anywhere'}{via}" + (f" on {self.interface}" if self.interface else "")
+
+
+def _agree(first: int | None, second: int | None) -> bool:
+    return first is None or second is None or first == second
 
 
 def read_route(entry: Json) -> Route:
@@ -51,6 +64,8 @@ def read_route(entry: Json) -> Route:
         metric=metric if metric is not None and metric > 0 else None,
         absent=entry.get("state") == "absent",
         vrf=str(entry.get("vrf-name") or ""),
+        type=str(entry.get("route-type") or ""),
+        weight=number(entry.get("weight")),
     )
 
 

@@ -74,6 +74,15 @@ class NetState:
             return []
         return sorted({current.table or MAIN_TABLE for current in self.routes if route.covers(current)} - {table})
 
+    def has_outdated_copy(self, route: Route) -> bool:
+        """nmstate would leave it: a metric is no part of a route's identity, and another weight makes a second route."""
+        if route.absent:
+            return False
+        same_hop = route._replace(metric=None, weight=None)
+        copies = [current for current in self.static_routes if same_hop.covers(current)]
+        copies = [current for current in copies if (current.table or MAIN_TABLE) == self.table_for(route)]
+        return bool(copies) and not any(map(route.covers, copies))
+
 
 def read_desired(document: Any) -> NetState:
     state = NetState()

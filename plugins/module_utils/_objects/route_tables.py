@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from .._base.documents import Json, dicts_at
-from .._nmstate.route import FIRST_OVN_TABLE, TABLE_TO_COME, read_route, table_keys
+from .._nmstate.route import FIRST_OVN_TABLE, TABLE_TO_COME, Route, read_route, table_keys
 from .._nmstate.state import NetState, read_desired
 from .network import UPLINK_RANK, rank_of
 from .nodes import Node
@@ -87,11 +87,17 @@ def has_outdated_numbers(stored: Resource, nodes: Mapping[str, Node]) -> bool:
 
 
 def with_sweeps(policy: Resource, states: list[NetState]) -> Resource | None:
-    """The policy, and the removal of its routes from tables where they do not belong. None if they are in none."""
+    """The policy, and the removal of its routes where a node has them wrongly. None if no node has."""
     routes = _routes(policy)
-    misplaced = [sweep_of(route) for route in routes if any(state.stray_tables(read_route(route)) for state in states)]
+    misplaced = [
+        sweep_of(route) for route in routes if any(_is_misplaced(read_route(route), state) for state in states)
+    ]
     sweeps = [sweep for sweep in misplaced if sweep not in routes]
     return _with_routes(policy, sweeps + routes) if sweeps else None
+
+
+def _is_misplaced(route: Route, state: NetState) -> bool:
+    return bool(state.stray_tables(route)) or state.has_outdated_copy(route)
 
 
 def _routes(policy: Resource | None) -> list[Json]:

@@ -7,8 +7,11 @@ import re
 _NMSTATE_ERROR = re.compile(
     r"\b(InvalidArgument|VerificationError|NotSupportedError|NotImplementedError|DependencyError|PluginFailure|Bug|"
     r"KernelIntegerRoundedError|SrIovVfNotFound|PermissionError|PolicyError|Timeout)\b: .*"
+    r"|Provide file is not valid .*"
 )
-_MALFORMED = re.compile(r"unknown (field|variant)|invalid type|invalid value|failure generating desiredState")
+_MALFORMED = re.compile(
+    r"unknown (field|variant)|invalid type|invalid value|is not valid NetworkState|failure generating desiredState"
+)
 _REFUSED = re.compile(r"InvalidArgument|NotSupportedError|NotImplementedError|DependencyError|KernelIntegerRounded")
 _PROBE = re.compile(r"\bprobes?\b", re.IGNORECASE)
 _MISSING_CONTROLLER = re.compile(r"controller \S+ not found|not find a controller", re.IGNORECASE)
@@ -19,7 +22,10 @@ def error_summary(message: str) -> str:
     """The handler wraps nmstate's error in its whole log."""
     errors = [found[0] for found in _NMSTATE_ERROR.finditer(message)]
     text = " ".join((errors[-1] if errors else message).split())
-    return text if len(text) <= _LONGEST else f"...{text[-_LONGEST:]}"
+    if len(text) <= _LONGEST:
+        return text
+    # An error begins with its cause, and a log ends with it.
+    return f"{text[:_LONGEST]}..." if errors else f"...{text[-_LONGEST:]}"
 
 
 def code_of(message: str) -> str:

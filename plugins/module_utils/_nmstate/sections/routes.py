@@ -13,7 +13,10 @@ from .base import Section, is_absent
 if TYPE_CHECKING:
     from ..state import NetState
 
-_IDENTIFYING_KEYS = ("destination", "next-hop-address", "next-hop-interface", "metric", "table-id")
+_IDENTIFYING_KEYS = (
+    *("destination", "next-hop-address", "next-hop-interface", "metric"),
+    *("table-id", "vrf-name", "route-type", "weight", "source"),
+)
 
 
 class Routes(Section):
@@ -29,7 +32,10 @@ class Routes(Section):
 
     def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
         for route in desired.routes:
-            yield from _leftovers(route, desired, current) if route.absent else _misplacements(route, current)
+            if route.absent:
+                yield from _leftovers(route, desired, current)
+            elif route.is_reported:
+                yield from _misplacements(route, current)
 
     def restore(self, desired: list[NetState], before: NetState) -> list[Json]:
         routes = [route for state in desired for route in state.routes]
@@ -38,10 +44,15 @@ class Routes(Section):
         return removals + [_restored(route, before) for route in _at_stake(desired, before)]
 
     def identity(self, entry: Json) -> Route:
-        return read_route(entry)._replace(absent=False)
+        route = read_route(entry)._replace(absent=False)
+        return route._replace(table=MAIN_TABLE) if route.type and not (route.table or route.vrf) else route
 
     def removal(self, entry: Json) -> Json:
-        return {**{key: entry[key] for key in _IDENTIFYING_KEYS if key in entry}, "state": "absent"}
+        """Each key that an absent route leaves out is a wildcard, which would reach others' routes."""
+        removal = {key: entry[key] for key in _IDENTIFYING_KEYS if key in entry}
+        if table := self.identity(entry).table:
+            removal["table-id"] = table
+        return {**removal, "state": "absent"}
 
     def goes_by_itself(self, entry: Json, state: Json) -> bool:
         going = [link.get("name") for link in dicts_at(state, "interfaces") if is_absent(link)]
@@ -91,5 +102,7 @@ def _entry(route: Route) -> Json:
             "next-hop-interface": route.interface,
             "metric": route.metric,
             "table-id": route.table,
+            "route-type": route.type,
+            "weight": route.weight,
         }
     )
