@@ -12,7 +12,7 @@ from .._base.documents import Json
 from .._base.findings import Finding, invalid
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
-from .._objects.network import Handling, Network, identity_of
+from .._objects.network import Handling, Network
 from .._objects.resources import (
     ADVERTISEMENT,
     CUDN,
@@ -30,7 +30,7 @@ from .._schema import values as parsers
 from .._schema.schema import Option
 from .base import Definition, Entry, NetworkKind
 from .context import BuildContext
-from .evpn_underlay import UNDERLAY, UNDERLAY_KEYS, dummy_name, is_managed
+from .evpn_underlay import UNDERLAY, UNDERLAY_KEYS, dummy_name, is_managed, is_of_underlay
 from .export.evpn import export_evpn
 from .export.source import Export
 from .shared.addressing import range_set
@@ -253,10 +253,6 @@ def _cudn(network: Network, spec: EvpnTenant, cluster: Cluster) -> Resource:
     return cudn
 
 
-def _is_of_underlay(resource: Resource, vtep: str) -> bool:
-    return identity_of(resource)[1:] == (UNDERLAY.label, vtep)
-
-
 def _underlay_objects(spec: EvpnTenant, context: BuildContext) -> dict[ApiKind, list[Resource]]:
     """Those among which a network finds its VTEP and its peering. What this run builds replaces what is stored."""
     found = {}
@@ -264,7 +260,7 @@ def _underlay_objects(spec: EvpnTenant, context: BuildContext) -> dict[ApiKind, 
         built = [resource for network in context.built(UNDERLAY.label) for resource in network.of_kind(kind)]
         stored = context.cluster.all(kind)
         if spec.has_own_underlay:
-            stored = [resource for resource in stored if not _is_of_underlay(resource, spec.vtep)]
+            stored = [resource for resource in stored if not is_of_underlay(resource, spec.vtep)]
         found[kind] = built + stored
     return found
 
@@ -278,7 +274,7 @@ def _peered_nodes(peerings: list[Resource], cluster: Cluster) -> list[str]:
 def _vtep_addresses(vtep: str, policies: list[Resource], cluster: Cluster) -> dict[str, str]:
     addresses = {name: node.vteps[vtep] for name, node in cluster.nodes.items() if vtep in node.vteps}
     for policy in policies:
-        if _is_of_underlay(policy, vtep):
+        if is_of_underlay(policy, vtep):
             dummy = read_desired(policy.spec.get("desiredState")).find(dummy_name(vtep))
             if dummy and dummy.addresses:
                 addresses[policy.node] = str(dummy.addresses[0].ip)

@@ -12,7 +12,7 @@ from .._base.findings import Finding, invalid
 from .._base.names import NAME_LIMIT, digest
 from .._nmstate.links.dummy import dummy_entry
 from .._nmstate.state import NetState
-from .._objects.network import UNDERLAY_RANK, Handling, Network
+from .._objects.network import UNDERLAY_RANK, Handling, Network, identity_of
 from .._objects.resources import POLICY, VTEP, ApiKind, Resource
 from .._objects.stages import UNDERLAYS
 from .._schema import values as parsers
@@ -164,6 +164,10 @@ def is_managed(evpn: Json) -> bool:
     """A VTEP that is given by name alone, with no uplinks, is someone else's or an earlier run's."""
     vtep = evpn["vtep"] or {}
     return bool(vtep.get("ipv4") or vtep.get("ipv6") or evpn["uplinks"])
+
+
+def is_of_underlay(resource: Resource, vtep: str) -> bool:
+    return identity_of(resource)[1:] == (UNDERLAY.label, vtep)
 
 
 def dummy_name(vtep: str) -> str:

@@ -119,7 +119,7 @@ def _check_peer_families(path: str, spec: VrfTenant) -> Iterator[Finding]:
 
 def _is_vrf_lite(export: Export, cudn: Resource) -> bool:
     network = cudn.spec.get("network") or {}
-    if not is_primary(network) or "evpn" in network or not namespaces_of(cudn, export.cluster):
+    if not is_primary(network) or network.get("evpn") or not namespaces_of(cudn, export.cluster):
         return False
     targets = {resource.spec.get("targetVRF") for resource in advertisements_of(export, cudn)}
     return not targets.isdisjoint(("auto", cudn.name)) and _has_link_and_peer(export, cudn.name)

@@ -58,7 +58,7 @@ class Cluster:
         grouped: dict[tuple[str, str, str], list[Resource]] = defaultdict(list)
         for kind in (*MANAGED_KINDS, ADDITIONAL_NETWORK):
             for resource in self.all(kind):
-                if kind != ATTACHMENT or _OVN_GENERATED not in resource.labels:
+                if kind != ATTACHMENT or not (resource.has_owner or _OVN_GENERATED in resource.labels):
                     grouped[identity_of(resource)].append(resource)
         return grouped
 

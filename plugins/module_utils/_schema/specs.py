@@ -8,7 +8,6 @@ from typing import Any
 from .._base.documents import Json, truth
 from .._base.findings import Finding
 from .._base.names import NAME_LIMIT
-from .._objects.frr import SECRET_FIELD
 from . import values
 from .schema import BadValueError, BadValuesError, as_dict, as_text, is_blank
 
@@ -59,7 +58,7 @@ def _clean(value: Any, key: str, path: str, problems: list[Finding]) -> Any:
 
 
 def _clean_by_shape(value: Any, key: str, path: str, problems: list[Finding]) -> Any:
-    if key == SECRET_FIELD:
+    if key == "passwordSecret":
         return _secret_reference(value, path, problems)
     if _holds_labels(value, key):
         return values.labels(value)

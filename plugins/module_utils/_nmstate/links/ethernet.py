@@ -68,5 +68,5 @@ def nic_entry(name: str) -> Json:
 
 def is_nic(entry: Json) -> bool:
     """Whether a reported entry is a NIC that a policy could use."""
-    is_virtual = "veth" in entry or _NOT_A_NIC.match(str(entry.get("name")))
+    is_virtual = not entry.keys().isdisjoint(ETHERNET.aliases) or _NOT_A_NIC.match(str(entry.get("name")))
     return entry.get("type") == ETHERNET.name and entry.get("state") != "ignore" and not is_virtual
