@@ -41,9 +41,10 @@ demo: $(READY) ## Onboard a tenant on a throwaway local cluster
 
 test: lint types unit integration molecule ## Run every check
 
-lint: $(READY) ## ruff, ansible-lint, and the lints of the changelog and the plugin docs
+lint: $(READY) ## ruff, radon, ansible-lint, and the lints of the changelog and the plugin docs
 	$(DEV) ruff check .
 	$(DEV) ruff format --check .
+	$(DEV) python tools/complexity.py
 	$(DEV) ansible-lint --offline
 	$(DEV) antsibull-changelog lint
 	@# Inside a git work tree it would copy only the tracked files of kubernetes.core, which are none.
