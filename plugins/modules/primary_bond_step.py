@@ -56,7 +56,7 @@ from ..module_utils._node.requests import BondChange, StepRequest
 
 def read_request(given: Json) -> StepRequest:
     return StepRequest(
-        change=_read_change(given) if "bond" in given else None,
+        change=_read_change(given) if given.get("bond") else None,
         paths=given.get("paths", []),
         node_addresses=given.get("node_addresses", []),
         reason=given.get("reason", ""),

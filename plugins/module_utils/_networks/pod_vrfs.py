@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from .._base.documents import Json, dicts_at, unknown_keys, without_empty
 from .._base.findings import Finding, invalid
-from .._objects.attachments import attachment_key, config_of
+from .._objects.attachments import VRF_PLUGIN, attachment_key, config_of
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, NAMESPACE, RESOURCE_ANNOTATION, SRIOV_POLICY, Resource
@@ -132,7 +132,7 @@ class PodVrfs(NetworkKind[PodVrf]):
         found = []
         for resource in (*export.candidates(ATTACHMENT), *export.candidates(ADDITIONAL_NETWORK)):
             plugins = dicts_at(config_of(resource), "plugins")
-            if len(plugins) == 2 and plugins[1].get("type") == "vrf":
+            if len(plugins) == 2 and plugins[1].get("type") == VRF_PLUGIN:
                 export.express(resource)
                 found.append(_exported(resource, *plugins))
         return found
@@ -143,7 +143,7 @@ POD_VRFS = PodVrfs()
 
 def _check_plugin(path: str, spec: PodVrf) -> Iterator[Finding]:
     cni = spec.cni
-    if not isinstance(cni.get("type"), str) or cni["type"] == "vrf" or "plugins" in cni:
+    if not isinstance(cni.get("type"), str) or cni["type"] == VRF_PLUGIN or "plugins" in cni:
         yield invalid(f"{path}.cni", "it must be the one plugin that makes the interface", "Give its type.")
     if spec.cni_version in ("0.1.0", "0.2.0", "0.3.0"):
         yield invalid(f"{path}.cni.cniVersion", "the vrf plugin needs a later one", f"Use {CNI_VERSION} or later.")
@@ -157,7 +157,7 @@ def _is_user_space(spec: PodVrf) -> bool:
 
 
 def _chain(spec: PodVrf) -> str:
-    vrf: Json = {"type": "vrf", "vrfname": spec.vrf}
+    vrf: Json = {"type": VRF_PLUGIN, "vrfname": spec.vrf}
     if spec.table:
         vrf["table"] = spec.table
     plugins = [unknown_keys(spec.cni, ("cniVersion", "name")), vrf]

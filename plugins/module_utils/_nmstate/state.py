@@ -75,7 +75,7 @@ class NetState:
         return sorted({current.table or MAIN_TABLE for current in self.routes if route.covers(current)} - {table})
 
     def has_outdated_copy(self, route: Route) -> bool:
-        """nmstate would leave it: a metric is no part of a route's identity, and another weight makes a second route."""
+        """nmstate would leave it: a metric is no part of a route's identity, and a new weight adds a route."""
         if route.absent:
             return False
         same_hop = route._replace(metric=None, weight=None)

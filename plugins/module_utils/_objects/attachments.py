@@ -8,6 +8,7 @@ from typing import Any
 from .._base.documents import Json, dicts_at, dig
 from .resources import ADDITIONAL_NETWORK, ATTACHMENT, ENTRIES_ANNOTATION, Resource
 
+VRF_PLUGIN = "vrf"  # the CNI plugin that makes a VRF inside a pod
 _POD_NETWORKS = "k8s.v1.cni.cncf.io/networks"
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ..._base.documents import Json, dicts_at
 from ..._base.findings import Finding
 from ..._base.names import join_names
-from ..._objects.attachments import attachment_key, config_of
+from ..._objects.attachments import VRF_PLUGIN, attachment_key, config_of
 from ..._objects.cluster import Cluster
 from ..._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, Resource
 from ..changes import CREATE, KEEP, Change, Plan
@@ -61,7 +61,7 @@ def _check_maker(change: Change, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _vrfs(attachment: Resource) -> list[Json]:
-    return [plugin for plugin in dicts_at(config_of(attachment), "plugins") if plugin.get("type") == "vrf"]
+    return [plugin for plugin in dicts_at(config_of(attachment), "plugins") if plugin.get("type") == VRF_PLUGIN]
 
 
 def _check_tables(wanted: Resource, attachments: list[Resource]) -> Iterator[Finding]:
