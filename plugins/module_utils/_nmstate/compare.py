@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from .ip import DISABLED, IpSettings
 from .link import Difference, Link
 from .links.registry import type_named
+from .naming import resolved
 from .sections.registry import SECTIONS
 from .state import NetState
 
@@ -16,6 +17,7 @@ _FIELDS = {"mtu": "MTU", "parent": "parent", "vlan_id": "VLAN id", "mode": "mode
 
 
 def differences(desired: NetState, current: NetState) -> list[Difference]:
+    desired = resolved(desired, current)
     found: list[Difference] = []
     for link in desired.links():
         found += link_differences(link, current.counterpart(link))
@@ -36,6 +38,8 @@ def link_differences(desired: Link, current: Link | None) -> Iterator[Difference
             yield Difference(f"{desired.name} is still there")
     elif desired.state != "up":
         return
+    elif desired.selector:
+        yield Difference(f"no NIC has {desired.selector}")
     elif current is None:
         yield Difference(f"{desired.name} is missing")
     else:

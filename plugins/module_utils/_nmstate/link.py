@@ -25,6 +25,16 @@ class Problem(NamedTuple):
     fix: str = ""
 
 
+class Selector(NamedTuple):
+    """How an entry picks its NIC, where not by name."""
+
+    key: str  # mac-address or pci-address
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.key} {self.value}"
+
+
 @dataclass
 class Link:
     """None means that the document does not say."""
@@ -47,6 +57,9 @@ class Link:
     is_defined: bool = False  # the entry makes a virtual interface, rather than setting up one that is there
     functions: int = 0  # SR-IOV
     switch_port: SwitchPort | None = None
+    selector: Selector | None = None  # of a desired entry that is not resolved
+    aliases: tuple[str, ...] = ()  # other names that it goes by
+    function_names: tuple[tuple[str, str], ...] = ()  # each SR-IOV function's `sriov:NIC:NUMBER`, and its kernel name
     source: Json | bytes = field(default_factory=dict, repr=False, compare=False)
 
     @property

@@ -11,8 +11,9 @@ def needs_of(state: NetState) -> set[str]:
     """The interfaces that must exist before this state can be applied."""
     links = state.links()
     needed = {name for link in links for name in (link.parent, link.controller, *(link.ports or ())) if name}
-    needed |= {link.name for link in links if not link.is_defined and not link.absent}
-    needed |= {route.interface for route in state.routes} | {name for name in state.bridge_mappings.values() if name}
+    needed |= {link.name for link in links if not link.is_defined and link.state not in ("absent", "ignore")}
+    needed |= {route.interface for route in state.routes if not route.absent}
+    needed |= {name for name in state.bridge_mappings.values() if name}
     return needed - {link.name for link in links if link.is_defined}
 
 

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import marshal
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from .._base.addresses import FAMILIES
 from .._base.documents import Json, dicts_at, number
 from .ip import read_ip
-from .link import Link
+from .link import Link, Selector
 from .links.registry import defines, type_named, types_in
 from .lldp import read_switch_port
 from .route import FIRST_OVN_TABLE, MAIN_TABLE, Route
-from .sections.base import uses_capture
+from .sections.base import is_absent, uses_capture
 from .sections.registry import SECTIONS
 
 OVN_PORT_PREFIX = "ovn-k8s-mp"
 OVS_DATAPATH = "ovs-system"  # what the kernel names as the controller of any OVS bridge's port
+_IDENTIFIERS = ("mac-address", "pci-address")
 
 
 @dataclass
@@ -31,6 +33,26 @@ class NetState:
     domains: tuple[str, ...] = ()
     bridge_mappings: dict[str, str | None] = field(default_factory=dict)  # None: absent
     nmstate_version: tuple[int, ...] = ()  # of the nmstate that gave a report
+    document: Json = field(default_factory=dict, repr=False, compare=False)  # of a desired state
+
+    @cached_property
+    def selecting(self) -> list[Link]:
+        """The entries that pick their NIC by something else than its name."""
+        return [link for link in self.interfaces.values() if link.selector]
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        names = {name for link in self.links() for name in (link.name, link.parent, *(link.ports or ())) if name}
+        return names | {route.interface for route in self.routes}
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """From each other name in a report to the kernel's, which wins where they clash."""
+        names: dict[str, str] = {}
+        for link in self.interfaces.values():
+            if link.aliases or link.function_names:
+                names.update(link.function_names, **dict.fromkeys(link.aliases, link.name))
+        return {alias: name for alias, name in names.items() if not self.find(alias)}
 
     def add(self, link: Link) -> None:
         links = self.interfaces if type_named(link.type).is_kernel_device else self.ovs_bridges
@@ -85,7 +107,7 @@ class NetState:
 
 
 def read_desired(document: Any) -> NetState:
-    state = NetState()
+    state = NetState(document=document if isinstance(document, dict) else {})
     for entry in dicts_at(document, "interfaces"):
         if not uses_capture(entry):
             state.add(read_link(entry))
@@ -97,7 +119,8 @@ def read_desired(document: Any) -> NetState:
 def read_current(document: Any) -> NetState:
     state = NetState()
     for entry in dicts_at(document, "interfaces"):
-        link = read_link(entry)
+        link = _read_settings(entry)
+        link.aliases = _read_aliases(entry)
         link.source = marshal.dumps(entry)
         state.add(link)
     for section in SECTIONS:
@@ -108,6 +131,24 @@ def read_current(document: Any) -> NetState:
 
 
 def read_link(entry: Json) -> Link:
+    """An entry of a desired state. Of an absent one, nmstate reads only which link it is."""
+    if is_absent(entry):
+        link = Link(str(entry.get("name", "")), str(entry.get("type") or ""), "absent", source=entry)
+    else:
+        link = _read_settings(entry)
+    if (key := entry.get("identifier")) in _IDENTIFIERS and entry.get(key) and not link.is_defined:
+        link.selector, link.mac = Selector(key, str(entry[key])), None
+    return link
+
+
+def _read_aliases(entry: Json) -> tuple[str, ...]:
+    if "profile-name" not in entry and "alt-names" not in entry:
+        return ()
+    names = [entry.get("profile-name"), *(other.get("name") for other in dicts_at(entry, "alt-names"))]
+    return tuple(str(name) for name in names if name)
+
+
+def _read_settings(entry: Json) -> Link:
     controller, mac = entry.get("controller"), entry.get("mac-address")
     link = Link(
         name=str(entry.get("name", "")),

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..._base.addresses import FAMILIES
-from ..._base.documents import Json, dig, number, unknown_keys
+from ..._base.documents import Json, dicts_at, dig, number, unknown_keys
 from ..._base.findings import Finding
 from ..._schema import values as parsers
 from ..._schema.link_options import ADDRESSES, MATCH, MTU
@@ -18,6 +18,7 @@ from .base import Draft, LinkType, Surroundings, check_either
 
 # Reported as ethernet by some versions, yet made by OVN or Open vSwitch.
 _NOT_A_NIC = re.compile(r"genev_sys_|vxlan_sys_|ovn-k8s-|ovs-system$|br-int$")
+FUNCTION_PREFIX = "sriov:"
 _KEYS = {"name": Option("str", "The NIC's name.", parse=parsers.interface_name), "match": MATCH, "mtu": MTU}
 
 
@@ -31,6 +32,8 @@ class Ethernet(LinkType):
 
     def read(self, link: Link, section: Any) -> None:
         link.functions = number(dig(section, "sr-iov", "total-vfs")) or 0
+        named = [function for function in dicts_at(section, "sr-iov", "vfs") if function.get("iface-name")]
+        link.function_names = tuple((function_name(link.name, vf.get("id")), str(vf["iface-name"])) for vf in named)
 
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         yield from check_either(path, values, "name")
@@ -60,6 +63,10 @@ ETHERNET = Ethernet()
 def _is_free(surroundings: Surroundings) -> bool:
     """Under ethernets, silence about addresses would take away those of a NIC that serves something else."""
     return surroundings.is_ours or not (surroundings.current.controller or surroundings.current.addresses)
+
+
+def function_name(nic: str, index: object) -> str:
+    return f"{FUNCTION_PREFIX}{nic}:{index}"
 
 
 def nic_entry(name: str) -> Json:

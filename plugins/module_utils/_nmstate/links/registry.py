@@ -18,6 +18,7 @@ LINK_TYPES: tuple[LinkType, ...] = (
     *stacked.STACKED,
 )
 
+_UNTYPED = {"", "unknown", "other"}
 _UNKNOWN = LinkType()
 _BY_NAME = {link_type.name: link_type for link_type in LINK_TYPES}
 _BY_SECTION = {link_type.section: link_type for link_type in reversed(LINK_TYPES) if link_type.section}
@@ -26,6 +27,12 @@ _DEFINING_SECTIONS = frozenset(section for section, link_type in _BY_SECTION.ite
 
 def type_named(name: str) -> LinkType:
     return _BY_NAME.get(name, _UNKNOWN)
+
+
+def is_same_type(first: str, second: str) -> bool:
+    if first == second or first in _UNTYPED or second in _UNTYPED:
+        return True
+    return first in type_named(second).aliases or second in type_named(first).aliases
 
 
 def types_in(entry: Json) -> list[LinkType]:

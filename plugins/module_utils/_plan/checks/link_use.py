@@ -7,32 +7,45 @@ from collections.abc import Iterator
 
 from ..._base.addresses import Address
 from ..._nmstate.link import Link, Problem
-from ..._nmstate.links.registry import type_named
+from ..._nmstate.links.ethernet import FUNCTION_PREFIX, function_name
+from ..._nmstate.links.registry import is_same_type, type_named
 from ..._nmstate.ordering import needs_of
 from ..._nmstate.planned import PlannedState
 from ..._nmstate.state import OVS_DATAPATH, NetState
 from .planned_node import NodePolicy, PlannedNode
 
 _IN_USE = "interface-in-use"
-_UNTYPED = {"", "unknown", "other"}
 
 
 def check_presence(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
-    for name in sorted(_required(policy.state) - _made(node.planned)):
-        if not node.current.find(name):
+    unmatched = {link.name: link.selector for link in policy.state.selecting if not link.absent}
+    for name, selector in unmatched.items():
+        fix = "Correct the address, or give each node a policy of its own."
+        yield Problem("interface-missing", f"no NIC of the node has {selector}, which {name} asks for", fix)
+    for name in sorted(_required(policy.state) - _made(node.planned) - unmatched.keys()):
+        if not node.current.find(name) and not _may_be_new_function(name, node.planned):
             user = next((link for link in policy.state.links() if name in (link.parent, *(link.ports or ()))), None)
             needed_by = f", which {user.name} needs," if user else ""
             yield Problem("interface-missing", f"{name}{needed_by} is not on the node", _suggestion(name, node))
 
 
 def _required(state: NetState) -> set[str]:
-    """A controller is waited for, and what an absent route names need not exist."""
+    """A controller is waited for."""
     controllers = {link.controller for link in state.links()}
-    return needs_of(state) - controllers - {route.interface for route in state.routes if route.absent} - {""}
+    return needs_of(state) - controllers - {""}
 
 
 def _made(planned: PlannedState) -> set[str]:
     return {link.name for state in planned.managed for link in state.links() if link.is_defined}
+
+
+def _may_be_new_function(name: str, planned: PlannedState) -> bool:
+    """nmstate makes SR-IOV functions first, and only the node knows what the kernel will call them."""
+    nics = [link for state in planned.managed for link in state.links() if link.functions]
+    raised = [nic for nic in nics if nic.functions > (planned.current.find(nic.name) or nic).functions]
+    if name.startswith(FUNCTION_PREFIX):
+        return any(name == function_name(nic.name, index) for nic in raised for index in range(nic.functions))
+    return bool(raised) and all(name != nic.name for nic in nics)
 
 
 def _suggestion(name: str, node: PlannedNode) -> str:
@@ -58,19 +71,13 @@ def check_free(link: Link, planned: PlannedState) -> Iterator[Problem]:
 
 
 def _check_existing(link: Link, current: Link, planned: PlannedState) -> Iterator[Problem]:
-    if not _is_same_type(link.type, current.type):
+    if not is_same_type(link.type, current.type):
         yield Problem(_IN_USE, f"{link.name} is already there as a {current.type}", "Use another name.")
     if link.controller:
         yield from _check_joining(current, link.controller, planned)
     elif link.ip and not planned.controller_of(link.name):
         replaced = [address for address in current.addresses if f"ipv{address.version}" in link.ip]
         yield from _check_address_loss(current, replaced, planned)
-
-
-def _is_same_type(first: str, second: str) -> bool:
-    if first == second or first in _UNTYPED or second in _UNTYPED:
-        return True
-    return first in type_named(second).aliases or second in type_named(first).aliases
 
 
 def _check_addressed_port(link: Link, planned: PlannedState) -> Iterator[Problem]:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from ..._base.addresses import Address
 from ..._base.documents import Json
+from ..._nmstate.naming import resolved_together
 from ..._nmstate.planned import PlannedState
 from ..._nmstate.state import NetState, read_desired
 from ..._objects.cluster import Cluster
@@ -19,27 +20,27 @@ from ..changes import KEEP, Change, Plan
 
 @dataclass
 class NodePolicy:
-    """A policy as it is first written. `change` is None for one that this run leaves alone."""
+    """A policy as it is first written, with the node's own names for its NICs."""
 
     resource: Resource
-    change: Change | None
+    change: Change | None  # None for one that this run leaves alone
+    state: NetState
+    final: NetState  # what it will say in the end, once its removals are forgotten
+
+    @classmethod
+    def read(cls, resource: Resource, change: Change | None) -> NodePolicy:
+        state = read_desired(desired_of(resource))
+        if change is None or change.wanted is resource:
+            return cls(resource, change, state, state)
+        return cls(resource, change, state, read_desired(desired_of(change.wanted)))
 
     @property
     def document(self) -> Json:
-        return desired_of(self.resource)
-
-    @cached_property
-    def state(self) -> NetState:
-        return read_desired(self.document)
+        return self.state.document
 
     @property
     def final_document(self) -> Json:
-        """What it will say in the end, once its removals are forgotten."""
-        return desired_of(self.change.wanted) if self.change else self.document
-
-    @cached_property
-    def final(self) -> NetState:
-        return self.state if self.final_document is self.document else read_desired(self.final_document)
+        return self.final.document
 
     @property
     def is_written(self) -> bool:
@@ -82,11 +83,21 @@ def planned_nodes(plan: Plan, cluster: Cluster) -> Iterator[PlannedNode]:
     touched = {name for change in changes if change.action != KEEP for name in change.nodes}
     if not touched:
         return
-    others = _other_policies(changes, cluster)
+    others = _other_policies(changes, touched, cluster)
     ours, earlier = _planned_policies([change for change in changes if touched.intersection(change.nodes)])
     for name, node in cluster.nodes.items():
         if name in touched and node.state:
-            yield PlannedNode(node, node.state, ours[name] + others[name], earlier[name])
+            policies = _on_node(ours[name] + others[name], node.state)
+            yield PlannedNode(node, node.state, policies, resolved_together(earlier[name], node.state))
+
+
+def _on_node(policies: list[NodePolicy], current: NetState) -> list[NodePolicy]:
+    states = resolved_together([policy.state for policy in policies], current)
+    finals = resolved_together([policy.final for policy in policies], current)
+    return [
+        NodePolicy(policy.resource, policy.change, state, final)
+        for policy, state, final in zip(policies, states, finals)
+    ]
 
 
 def _planned_policies(changes: list[Change]) -> tuple[dict[str, list[NodePolicy]], dict[str, list[NetState]]]:
@@ -95,19 +106,19 @@ def _planned_policies(changes: list[Change]) -> tuple[dict[str, list[NodePolicy]
     for change in changes:
         stored = read_desired(desired_of(change.stored))
         resource = change.removal or change.wanted
-        written = [NodePolicy(resource, change)] if resource else []
+        written = [NodePolicy.read(resource, change)] if resource else []
         for name in change.nodes:
             policies[name] += written
             earlier[name].append(stored)
     return policies, earlier
 
 
-def _other_policies(changes: list[Change], cluster: Cluster) -> dict[str, list[NodePolicy]]:
+def _other_policies(changes: list[Change], touched: set[str], cluster: Cluster) -> dict[str, list[NodePolicy]]:
     planned = {change.resource.name for change in changes}
     others: dict[str, list[NodePolicy]] = defaultdict(list)
     for resource in cluster.all(POLICY):
-        if resource.name not in planned:
-            policy = NodePolicy(resource, None)
-            for name in cluster.targets(resource):
+        if resource.name not in planned and (nodes := touched.intersection(cluster.targets(resource))):
+            policy = NodePolicy.read(resource, None)
+            for name in nodes:
                 others[name].append(policy)
     return others
