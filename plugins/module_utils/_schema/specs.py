@@ -10,6 +10,7 @@ from .._base.findings import Finding
 from .._base.names import NAME_LIMIT
 from . import values
 from .schema import BadValueError, BadValuesError, as_dict, as_text, is_blank
+from .shapes import check_shapes, is_capture
 
 _NUMBERS = {
     *("mtu", "prefix-length", "table-id", "route-table-id", "route-table", "metric", "total-vfs", "maxUnavailable"),
@@ -40,6 +41,7 @@ _CAPITALISED = re.compile(r"^\.network\.(topology|\w+\.role)$")
 def spec(value: Any) -> Json:
     problems: list[Finding] = []
     clean = _clean(as_dict(value), "", "", problems)
+    problems += check_shapes(clean)
     if problems:
         raise BadValuesError(problems)
     return dict(clean)
@@ -47,7 +49,7 @@ def spec(value: Any) -> Json:
 
 def _clean(value: Any, key: str, path: str, problems: list[Finding]) -> Any:
     try:
-        if not isinstance(value, list) and _LISTS.search(path) and not _is_capture(value):
+        if not isinstance(value, list) and _LISTS.search(path) and not is_capture(value):
             value = [value]
         return _clean_by_shape(value, key, path, problems)
     except BadValueError as error:
@@ -67,7 +69,7 @@ def _clean_by_shape(value: Any, key: str, path: str, problems: list[Finding]) ->
         return {name: _clean(item, name, f"{path}.{name}", problems) for name, item in stated.items()}
     if isinstance(value, list):
         inner = "name" if key in ("port", "ports", "slaves") else ""
-        return [_clean(item, inner, f"{path}[{at}]", problems) for at, item in enumerate(value)]
+        return [_clean(item, inner, f"{path}[{at}]", problems) for at, item in enumerate(value) if item is not None]
     return _scalar(value, key, path)
 
 
@@ -78,11 +80,6 @@ def _secret_reference(value: Any, path: str, problems: list[Finding]) -> Any:
     if not is_blank(value.get("name")):
         values.secret_name(value["name"])
     return _clean(value, "", path, problems)
-
-
-def _is_capture(value: Any) -> bool:
-    """What it stands for is not known until a node fills it in."""
-    return isinstance(value, str) and "{{" in value
 
 
 def _holds_labels(value: Any, key: str) -> bool:
@@ -111,7 +108,7 @@ def _typed(value: str, key: str, path: str) -> Any:
     text = value.strip()
     if _CAPITALISED.search(path):
         return text.capitalize()
-    if path.endswith(".link-aggregation.mode") and not _is_capture(text):
+    if path.endswith(".link-aggregation.mode") and not is_capture(text):
         return text.lower()
     if key in _NUMBERS and re.fullmatch(r"[0-9]{1,10}", text):
         return int(text)
@@ -122,7 +119,7 @@ def _typed(value: str, key: str, path: str) -> Any:
 
 def _checked_name(name: str) -> str:
     # Open vSwitch's patch ports have no kernel device.
-    is_exempt = _is_capture(name) or name.startswith("patch")
+    is_exempt = is_capture(name) or name.startswith("patch")
     return name if is_exempt or len(name) <= NAME_LIMIT else values.interface_name(name)
 
 
