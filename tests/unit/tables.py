@@ -14,6 +14,7 @@ tests/integration/{scenario,hosts,tenants}.py, where `Outcomes` has more asserti
 | Nodes, and the state they report    | `add_node`, `edit_node`, `with site.node(name) as machine`            |
 | Someone else's policy               | `by_hand`                                                             |
 | Namespaces, pods and other objects  | `add_namespace`, `add_pod`, `add`, `edit`                             |
+| Attachments, and who uses them      | `add_attachment`, `add_pod(networks=...)`, `add_vm`                   |
 | Operators' settings, absent CRDs    | `Site(...)` or `given(...)`, with `gateway`, `upstream`, situations.py |
 | The collection's host networks      | `changes(host_networks=...)`                                          |
 | The collection's tenants            | `Site.applied()`, the recorded site of golden/variables.py            |
@@ -30,7 +31,7 @@ from scenario import QUICK, Outcomes, finding, findings
 
 from golden import product
 from golden import situations as s
-from golden.cluster import Cluster, merged
+from golden.cluster import VM, Cluster, merged
 from lab import kube
 from lab.fabric import Fabric
 from lab.nmstate_parser import disagreement
@@ -39,6 +40,7 @@ from lab.node import FREE_NICS, SimNode
 from lab.world import CLUSTER_NETWORKS, SERVICE_NETWORKS
 
 _GATEWAY = "k8s.ovn.org/l3-gateway-config"
+_NETWORKS = "k8s.v1.cni.cncf.io/networks"
 _UPSTREAM_NAMESPACES = {
     s.FRR: "frr-k8s-system",
     "openshift-nmstate": "nmstate",
@@ -102,8 +104,24 @@ class Site(Cluster, Outcomes):
     def add_namespace(self, name, primary=True, labels=None):
         s.namespace(name, {**(s.PRIMARY if primary else {}), **(labels or {})})(self)
 
-    def add_pod(self, namespace, name, node="wk-1", phase="Running", annotations=None):
+    def add_attachment(self, key, plugin="macvlan", **config):
+        """Someone's definition: `("apps/fast", master="ens5")`, or `("vms/dmz", "bridge", bridge="br-dmz")`."""
+        namespace, name = key.split("/")
+        config = {"cniVersion": "0.3.1", "name": name, "type": plugin, **config}
+        self.add(kube.NAD, name, namespace, spec={"config": json.dumps(config)})
+
+    def add_pod(self, namespace, name, node="wk-1", phase="Running", annotations=None, networks=None):
+        """`networks` is the text of Multus's annotation, such as "fast, default/slow"."""
+        annotations = {**({_NETWORKS: networks} if networks else {}), **(annotations or {})}
         self.add(kube.POD, name, namespace, annotations=annotations, spec={"nodeName": node}, status={"phase": phase})
+
+    def add_vm(self, namespace, name, *networks, node="wk-1"):
+        """On these attachments, or else on the pod network. It runs in virt-launcher-NAME-x1, unless `node` is None."""
+        listed = [{"multus": {"networkName": network}} for network in networks] or [{"pod": {}}]
+        self.add(VM, name, namespace, spec={"template": {"spec": {"networks": listed}}})
+        if node:
+            domain = {"kubevirt.io/domain": name}
+            self.add_pod(namespace, f"virt-launcher-{name}-x1", node, annotations=domain, networks=",".join(networks))
 
     # Running and asserting
 
