@@ -22,9 +22,16 @@ def with_default_trunks(desired: Json) -> Json:
     return rendered
 
 
+def overlaid(saved: object, change: object) -> object:
+    """nmstate keeps each nested key that is not restated."""
+    if not (isinstance(saved, dict) and isinstance(change, dict)):
+        return change
+    return {**saved, **{key: overlaid(saved.get(key), value) for key, value in change.items()}}
+
+
 def merge_bridge(saved: Json, change: Json) -> None:
     """`saved` has the options, and under `vlans` each port's setting."""
-    saved["options"] = {"stp": {"enabled": True}, **saved.get("options", {}), **change.get("options", {})}
+    saved["options"] = overlaid({"stp": {"enabled": True}, **saved.get("options", {})}, change.get("options", {}))
     for port in change.get("port", change.get("ports")) or []:
         if "vlan" in port:
             _check_vlan(port["name"], port["vlan"])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from .kube import Json
 from .nmstate_bonds import check_bond
-from .nmstate_bridges import merge_bridge
+from .nmstate_bridges import merge_bridge, overlaid
 from .nmstate_ip import FAMILIES, merge_ip
 from .nmstate_routes import merge_routes
 from .nmstate_rules import merge_rules
@@ -129,7 +129,7 @@ def _merge_link(config: Config, entry: Json) -> None:
         elif key in SECTIONS.values():
             _merge_section(link.setdefault(key, {}), value)
         elif key != "controller":
-            link[key] = value
+            link[key] = overlaid(link.get(key), value)
 
 
 def _merge_section(section: Json, change: Json) -> None:

@@ -10,13 +10,14 @@ from .nmstate_schema import NmstateError
 
 _FIRST_PRIORITY = 30000
 _SUBNETS = ("ip-from", "ip-to")
+_UNSET = {"ip-from": "", "ip-to": "", "fwmark": 0}  # in an absent rule, these match a rule without the key
 
 
 def merge_rules(saved: list[Json], entries: list[Json]) -> list[Json]:
     """Rules add up. In an absent one, a key that is left out matches anything."""
     stated = [_read(entry) for entry in entries]
     absent = [rule for rule in stated if rule.pop("state", None) == "absent"]
-    rules = [rule for rule in saved if not any(pattern.items() <= rule.items() for pattern in absent)]
+    rules = [rule for rule in saved if not any(pattern.items() <= {**_UNSET, **rule}.items() for pattern in absent)]
     for rule in stated:
         if not any(rule is pattern for pattern in absent):
             _add(rules, rule)
@@ -36,6 +37,8 @@ def _add(rules: list[Json], rule: Json) -> None:
 def _read(entry: Json) -> Json:
     rule = dict(entry)
     for key in rule.keys() & _SUBNETS:
+        if not rule[key]:
+            continue
         try:
             subnet = ipaddress.ip_network(rule[key], strict=False)
         except ValueError as error:

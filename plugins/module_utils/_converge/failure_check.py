@@ -38,7 +38,9 @@ def previous_states(context: Context) -> dict[str, object]:
     return {
         name: {
             "nodeSelector": {HOSTNAME_LABEL: context.cluster.nodes[name].hostname},
-            "desiredState": earlier_state(_desired_states(changes, name), state),
+            "desiredState": earlier_state(
+                _desired_states(changes, name), state, [desired_of(each.stored) for each in changes]
+            ),
         }
         for name, (state, changes) in context.earlier.items()
         if name in context.cluster.nodes

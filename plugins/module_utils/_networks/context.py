@@ -29,7 +29,9 @@ class BuildContext:
         self.cluster = cluster
         self.book = AddressBook(cluster, prune)
         # Stored policies speak for the networks that this run's variables do not name.
-        self.other_policies = [policy for policy in cluster.all(POLICY) if identity_of(policy) not in named]
+        # A namesake of another owner has the same policies, so it is adopted or refused, and lies under nothing.
+        names = {identity[1:] for identity in named}
+        self.other_policies = [policy for policy in cluster.all(POLICY) if identity_of(policy)[1:] not in names]
         self.networks: list[Network] = []  # those compiled so far
         self.addresses_to_come: dict[str, list[Address]] = defaultdict(list)  # from host networks, by node
         self.providers: dict[str, dict[str, Provider]] = defaultdict(dict)  # by node, then interface

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .ip import DISABLED, IpSettings
+from .ip import DISABLED, IpSettings, is_host_address
 from .link import Difference, Link
 from .links.registry import type_named
 from .naming import resolved
@@ -97,5 +97,6 @@ def _address_differences(name: str, desired: IpSettings, current: IpSettings) ->
     for address in sorted(asked - reported):
         yield Difference(f"{name} lacks {address}")
     if not current.dynamic:
-        for address in sorted(reported - asked):
+        # One that floats is another tool's. The policy's record tells those that were once its own.
+        for address in sorted(each for each in reported - asked if not is_host_address(each)):
             yield Difference(f"{name} still has {address}")

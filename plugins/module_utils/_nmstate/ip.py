@@ -63,3 +63,8 @@ def ip_section(family: str, settings: IpSettings) -> Json:
     addresses = settings.addresses or ()
     section["address"] = [{"ip": str(address.ip), "prefix-length": address.network.prefixlen} for address in addresses]
     return section
+
+
+def is_host_address(address: Address) -> bool:
+    """A /32 or /128, as keepalived and OVN-Kubernetes add them for a VIP or an egress IP."""
+    return address.network.prefixlen == address.max_prefixlen

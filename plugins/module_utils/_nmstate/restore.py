@@ -2,23 +2,74 @@
 
 from __future__ import annotations
 
-from .._base.documents import Json
-from .ip import ip_section
+import marshal
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .._base.addresses import FAMILIES, Address
+from .._base.documents import Json, dicts_at
+from .ip import DISABLED, ip_section, is_host_address, read_ip
 from .link import Link
 from .links.registry import type_named
-from .sections.registry import SECTIONS
+from .sections.base import is_absent
+from .sections.registry import LISTED_SECTIONS, SECTIONS
+from .settings import copy_settings, link_settings, plain_settings
 from .state import NetState
 
 
-def earlier_state(desired: list[NetState], before: NetState) -> Json:
-    """For everything that `desired` names: what the node had, or `absent` where it had nothing."""
+def earlier_state(desired: list[NetState], before: NetState, declared: Sequence[Json] = ()) -> Json:
+    """For everything that `desired` names: what the node had, or `absent` where it had nothing.
+
+    `declared` are the policies as they were, which tell what a node does not report.
+    """
+    before = _with_unreported(before, declared)
     entries = (_restored(link, before) for link in _affected(desired, before))
     interfaces = [entry for entry in entries if entry]
     state: Json = {"interfaces": interfaces} if interfaces else {}
     for section in SECTIONS:
         if restored := section.restore(desired, before):
             state[section.path[0]] = {section.path[1]: restored}
+    stated = [path for each in desired for path in plain_settings(each.document)]
+    copy_settings(reported_sections(before), stated, state)
     return state
+
+
+def reported_sections(node: NetState) -> Json:
+    report = node.report
+    for section in SECTIONS:
+        section.complete(report)
+    return report
+
+
+def reported_ip(link: Link, family: str) -> Json:
+    """As nmstate can apply it. Neither a lease nor a floating address becomes a static one."""
+    settings = link.ip.get(family, DISABLED)
+    if not settings.enabled:
+        return ip_section(family, settings)
+    reported = link.entry[family]
+    addresses = _static_addresses(reported, bool(settings.dynamic))
+    static = ip_section(family, settings._replace(dynamic=False, addresses=addresses))
+    if not settings.dynamic:
+        return static
+    keys = {key: value for key, value in reported.items() if key.startswith(("auto-", "dhcp-"))}
+    return {**(static if addresses else {}), **ip_section(family, settings), **keys}
+
+
+def _static_addresses(section: Json, is_dynamic: bool) -> tuple[Address, ...]:
+    """A /32 or /128 floats, unless the link has no other kind."""
+    lasting = [each for each in dicts_at(section, "address") if each.get("valid-life-time", "forever") == "forever"]
+    addresses = read_ip({"address": lasting}).addresses or ()
+    on_subnets = tuple(address for address in addresses if not is_host_address(address))
+    return on_subnets if on_subnets or is_dynamic else addresses
+
+
+def _with_unreported(node: NetState, declared: Sequence[Json]) -> NetState:
+    report = node.report
+    for section in LISTED_SECTIONS:
+        if not section.is_reported:
+            entries = [entry for document in declared for entry in section.known_entries(document)]
+            report[section.path[0]] = {section.path[1]: [entry for entry in entries if not is_absent(entry)]}
+    return replace(node, packed=marshal.dumps(report))
 
 
 def _affected(desired: list[NetState], before: NetState) -> list[Link]:
@@ -51,5 +102,8 @@ def _entry(current: Link, desired: Link, before: NetState) -> Json:
     if section := link_type.restore(current, desired, before):
         entry[link_type.section] = section
     if link_type.is_kernel_device:
-        entry.update({family: ip_section(family, settings) for family, settings in current.ip.items()})
+        entry.update({family: reported_ip(current, family) for family in current.ip})
+    # Where keys depend on each other, as a bond's options on its mode, all that apply are there already.
+    settled = (*FAMILIES, link_type.section if link_type.can_undo else "")
+    copy_settings(current.entry, [path for path in link_settings(desired.entry) if path[0] not in settled], entry)
     return entry

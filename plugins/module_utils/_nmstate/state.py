@@ -34,6 +34,12 @@ class NetState:
     bridge_mappings: dict[str, str | None] = field(default_factory=dict)  # None: absent
     nmstate_version: tuple[int, ...] = ()  # of the nmstate that gave a report
     document: Json = field(default_factory=dict, repr=False, compare=False)  # of a desired state
+    packed: bytes = field(default=b"", repr=False, compare=False)
+
+    @property
+    def report(self) -> Json:
+        """A node's report, less its interfaces."""
+        return marshal.loads(self.packed) if self.packed else {}
 
     @cached_property
     def selecting(self) -> list[Link]:
@@ -117,7 +123,7 @@ def read_desired(document: Any) -> NetState:
 
 
 def read_current(document: Any) -> NetState:
-    state = NetState()
+    state = NetState(packed=marshal.dumps({**document, "interfaces": None} if isinstance(document, dict) else {}))
     for entry in dicts_at(document, "interfaces"):
         link = _read_settings(entry)
         link.aliases = _read_aliases(entry)

@@ -28,6 +28,10 @@ ENTRIES_ANNOTATION = "day2net.cluster/additional-networks"
 ADDRESSES_ANNOTATION = "day2net.cluster/addresses"
 NODES_ANNOTATION = "day2net.cluster/nodes"
 MATCHES_ANNOTATION = "day2net.cluster/matches"
+ORIGINAL_ANNOTATION = "day2net.cluster/original"
+DROPPED_ANNOTATION = "day2net.cluster/dropped-addresses"
+# Noted at a write, from the cluster and not from the variables.
+RECORD_ANNOTATIONS = (NODES_ANNOTATION, ORIGINAL_ANNOTATION, DROPPED_ANNOTATION)
 
 
 class ApiKind(NamedTuple):

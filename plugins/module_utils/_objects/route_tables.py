@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from .._base.documents import Json, dicts_at
-from .._nmstate.route import FIRST_OVN_TABLE, TABLE_TO_COME, Route, read_route, table_keys
+from .._nmstate.route import FIRST_OVN_TABLE, TABLE_TO_COME, read_route, table_keys
 from .._nmstate.state import NetState, read_desired
 from .network import UPLINK_RANK, rank_of
 from .nodes import Node
@@ -89,15 +89,20 @@ def has_outdated_numbers(stored: Resource, nodes: Mapping[str, Node]) -> bool:
 def with_sweeps(policy: Resource, states: list[NetState]) -> Resource | None:
     """The policy, and the removal of its routes where a node has them wrongly. None if no node has."""
     routes = _routes(policy)
-    misplaced = [
-        sweep_of(route) for route in routes if any(_is_misplaced(read_route(route), state) for state in states)
-    ]
-    sweeps = [sweep for sweep in misplaced if sweep not in routes]
+    found = (_sweep_for(route, states) for route in routes)
+    sweeps = [sweep for sweep in found if sweep and sweep not in routes]
     return _with_routes(policy, sweeps + routes) if sweeps else None
 
 
-def _is_misplaced(route: Route, state: NetState) -> bool:
-    return bool(state.stray_tables(route)) or state.has_outdated_copy(route)
+def _sweep_for(entry: Json, states: list[NetState]) -> Json | None:
+    route = read_route(entry)
+    if any(state.stray_tables(route) for state in states):
+        return sweep_of(entry)
+    tables = {state.table_for(route) for state in states if state.has_outdated_copy(route)}
+    # Where the table is known, the same route in another is someone else's.
+    if len(tables) == 1 and not any(state.vrf_of(route.interface) for state in states):
+        return {**sweep_of(entry), "table-id": tables.pop()}
+    return sweep_of(entry) if tables else None
 
 
 def _routes(policy: Resource | None) -> list[Json]:

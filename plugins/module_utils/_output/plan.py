@@ -9,8 +9,10 @@ from .._base.masking import masked
 from .._base.names import join_names
 from .._objects import frr
 from .._objects.compare import without_marker
-from .._objects.resources import OUR_PREFIX, PEERING, POLICY, Resource
+from .._objects.resources import DROPPED_ANNOTATION, ORIGINAL_ANNOTATION, OUR_PREFIX, PEERING, POLICY, Resource
 from .._plan.changes import Change, Plan
+
+_UNSHOWN = (ORIGINAL_ANNOTATION, DROPPED_ANNOTATION)
 
 
 def plan_entries(plan: Plan) -> list[Json]:
@@ -78,4 +80,4 @@ def _shown(resource: Resource | None, reference: Resource) -> str:
 
 def _ours(annotations: dict[str, str]) -> list[str]:
     """Others' annotations can hold a whole earlier spec, passwords and all."""
-    return [key for key in annotations if key.startswith(OUR_PREFIX)]
+    return [key for key in annotations if key.startswith(OUR_PREFIX) and key not in _UNSHOWN]

@@ -8,24 +8,29 @@ from dataclasses import replace
 from .._base.documents import Json
 from .._base.findings import Finding
 from .._nmstate.compare import NO_LEASE
-from .._nmstate.undo import not_undone, removal_state, without_removals
+from .._nmstate.original import joined
+from .._nmstate.undo import Undone, undo, without_removals
+from .._nmstate.undo_links import Edit
 from .._objects.cluster import Cluster
 from .._objects.compare import is_current, without_marker
+from .._objects.records import original_on, originals_annotation, read_originals
 from .._objects.resources import OUR_PREFIX, POLICY, Resource, desired_of
 from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
 from .._objects.status import Enactment, Phase
 from . import failures
 from .blockers import Blocker, Persistence
 from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan
+from .originals import keep_records
 from .pacing import add_pacing
 from .policy_readiness import current_enactment, policy_blockers, reach_blockers
-from .shared_policies import plan_departures
+from .shared_policies import node_slice, plan_departures
 
 _DRIFT = ("node-state-differs", "route-not-in-vrf-table")
 
 
 def plan_policies(plan: Plan, cluster: Cluster, prune: bool) -> None:
     plan_departures(plan, cluster)
+    keep_records(plan, cluster)
     changes = plan.of_kind(POLICY)
     others = _OtherPolicies(changes, cluster)
     left_alone = {id(change) for change in changes if not _plan_policy(change, plan, cluster, others, prune)}
@@ -82,7 +87,7 @@ def _plan_policy(change: Change, plan: Plan, cluster: Cluster, others: _OtherPol
     if unreachable and policy.node in change.network.nodes:
         return False
 
-    plan.findings += _plan_removal(change, targets, cluster, others)
+    _plan_removal(change, plan, cluster, others)
     if unreachable:
         _leave_removal_in_place(change, cluster)
     return _plan_by_status(change, cluster)
@@ -96,16 +101,34 @@ def _plan_for_departed_node(change: Change, plan: Plan, prune: bool) -> bool:
     return False
 
 
-def _plan_removal(change: Change, targets: list[str], cluster: Cluster, others: _OtherPolicies) -> list[Finding]:
-    """Takes off the nodes what the policy no longer declares. Returns warnings for what cannot be undone."""
-    if change.stored is None or change.action == KEEP or change.cleaned_by_node:
-        return []
-    change.removal = _removal_policy(change, change.stored, targets, cluster, others)
-    findings = []
-    for setting in not_undone(desired_of(change.stored), desired_of(change.wanted)):
-        message = f"{change.network.name} no longer declares {setting}, which stays as it is"
-        findings += [Finding("setting-stays", message, node=node) for node in change.nodes]
-    return findings
+def _plan_removal(change: Change, plan: Plan, cluster: Cluster, others: _OtherPolicies) -> None:
+    """Takes off the nodes what the policy no longer declares, and warns of what cannot be undone."""
+    stored, targets = change.stored, cluster.targets(change.resource)
+    if stored is None or change.action == KEEP or change.cleaned_by_node or not targets:
+        return
+    undone = _undone_by_node(change, stored, targets, cluster, others)
+    for node in change.nodes:
+        for setting in undone[node].staying:
+            message = f"{change.network.name} no longer declares {setting}, which stays as it is"
+            plan.findings.append(Finding("setting-stays", message, node=node))
+    if all(each.state == undone[targets[0]].state for each in undone.values()):
+        change.removal = _removal_policy(change, stored, undone)
+    else:
+        _undo_by_node(change, stored, undone, plan, cluster)
+
+
+def _undo_by_node(change: Change, stored: Resource, undone: dict[str, Undone], plan: Plan, cluster: Cluster) -> None:
+    """Nodes that had different settings cannot get them back from one policy."""
+    for node, own in undone.items():
+        if own.state == desired_of(change.wanted):
+            continue
+        part = node_slice(change, stored, node, own.original, cluster)
+        part.removal = replace(part.resource, spec={**part.resource.spec, "desiredState": own.state})
+        part.nodes = [node] if node in change.nodes else []
+        if not part.nodes:
+            _leave_removal_in_place(part, cluster)
+        # It takes the place of one that a killed run has left.
+        plan.changes = [each for each in plan.changes if each.resource.path != part.resource.path] + [part]
 
 
 def _leave_removal_in_place(change: Change, cluster: Cluster) -> None:
@@ -128,20 +151,31 @@ def _plan_by_status(change: Change, cluster: Cluster) -> bool:
     return True
 
 
-def _removal_policy(
+def _undone_by_node(
     change: Change, stored: Resource, targets: list[str], cluster: Cluster, others: _OtherPolicies
-) -> Resource | None:
-    spec = without_marker(without_tables(stored).spec)
-    before, as_given = spec.get("desiredState") or {}, change.network.handling.is_given
+) -> dict[str, Undone]:
+    before = without_marker(without_tables(stored).spec).get("desiredState") or {}
+    as_given = change.network.handling.is_given
     if as_given and not policy_blockers(stored, change.nodes, cluster):
         before = without_removals(before)  # they are done, and the user's own may be wildcards
-    states = [reported for node in targets if (reported := cluster.nodes[node].state)]
-    state = removal_state(before, desired_of(change.wanted), others.of(change, targets), states, as_given)
-    if state is None or not targets:
+    kept, earlier, noted = others.of(change, targets), read_originals(stored), read_originals(change.wanted)
+    undone = {}
+    for node in targets:
+        states = list(filter(None, [cluster.nodes[node].state]))
+        original = joined(original_on(node, earlier), noted.get(node, {}))
+        undone[node] = undo(Edit(before, desired_of(change.wanted), kept, states, original, as_given))
+    return undone
+
+
+def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone]) -> Resource | None:
+    state = next(iter(undone.values())).state
+    if state == desired_of(change.wanted):
         return None
+    spec = without_marker(without_tables(stored).spec)
     base = change.wanted or replace(stored, spec=spec, labels=change.network.labels, annotations=_ours(stored))
+    record = originals_annotation({node: each.original for node, each in undone.items()})
     pace = {} if stored.node else {"maxUnavailable": 1}
-    return replace(base, spec={**pace, **base.spec, "desiredState": state})
+    return replace(base, spec={**pace, **base.spec, "desiredState": state}, annotations={**base.annotations, **record})
 
 
 def _ours(stored: Resource) -> dict[str, str]:

@@ -9,6 +9,7 @@ from .._base.findings import Finding
 from .._nmstate.compare import differences
 from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
+from .._objects.records import lingering_addresses
 from .._objects.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource
 from .._objects.status import Enactment, Phase
 from . import failures
@@ -101,7 +102,8 @@ def _reads(policy: Resource, node: str, first: Read) -> tuple[Read, ...]:
 
 
 def _state_blockers(policy: Resource, node: str, desired: NetState, cluster: Cluster) -> Iterator[Blocker]:
-    for difference in differences(desired, cluster.nodes[node].state or NetState()):
+    current = cluster.nodes[node].state or NetState()
+    for difference in (*differences(desired, current), *lingering_addresses(policy, current)):
         message = f"The node does not have what {subject(policy)} says"
         finding = Finding(difference.code, message, node=node, detail=difference.text)
         yield Blocker(f"node state to show {subject(policy)}", finding, _reads(policy, node, Read(NODE_STATE, node)))

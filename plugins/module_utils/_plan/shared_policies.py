@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 
+from .._base.documents import Json
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.network import node_policy, rank_of
+from .._objects.records import original_on, originals_annotation, read_originals
 from .._objects.resources import NODES_ANNOTATION, POLICY, Resource, desired_of
 from .changes import DELETE, KEEP, UPDATE, Change, Plan
 
@@ -16,7 +18,7 @@ def plan_departures(plan: Plan, cluster: Cluster) -> None:
     names = {change.resource.name for change in changes}
     for change in filter(_is_shared, changes):
         selected = cluster.targets(change.wanted) if change.wanted else []
-        left = [name for name in _reached(change.stored, cluster) if name not in selected]
+        left = [name for name in reached_nodes(change.stored, cluster) if name not in selected]
         if change.network.handling.is_given or change.network.has_uplinks:
             plan.findings += _warn_of_leaving(change, left)
         else:
@@ -45,14 +47,17 @@ def _clean_by_node(change: Change, left: list[str], planned: set[str], cluster: 
     change.cleaned_by_node = change.wanted is None
     if left and change.action == KEEP:
         change.action = UPDATE
-    slices = [_node_slice(change, change.stored, name, cluster) for name in left]
-    return [node_slice for node_slice in slices if node_slice.resource.name not in planned]
+    originals = read_originals(change.stored) if left else {}
+    slices = [node_slice(change, change.stored, name, original_on(name, originals), cluster) for name in left]
+    return [each for each in slices if each.resource.name not in planned]
 
 
-def _reached(stored: Resource | None, cluster: Cluster) -> list[str]:
+def reached_nodes(stored: Resource | None, cluster: Cluster) -> list[str]:
     """The handler deletes a node's enactment once the policy stops matching, so the policy keeps a record."""
     if stored is None:
         return []
+    if stored.node:
+        return cluster.targets(stored)
     try:
         recorded = set(json.loads(stored.annotations.get(NODES_ANNOTATION, "[]")))
     except (TypeError, ValueError):
@@ -61,7 +66,8 @@ def _reached(stored: Resource | None, cluster: Cluster) -> list[str]:
     return [name for name in cluster.nodes if name in reached]
 
 
-def _node_slice(change: Change, stored: Resource, name: str, cluster: Cluster) -> Change:
+def node_slice(change: Change, stored: Resource, name: str, original: Json, cluster: Cluster) -> Change:
     """One node's part of the policy, planned as if it were a stored policy of its own that is being dropped."""
     policy = node_policy(change.network, rank_of(stored), cluster.nodes[name], desired_of(stored))
+    policy.annotations.update(originals_annotation({name: original}))
     return Change(change.network, DELETE, None, policy)

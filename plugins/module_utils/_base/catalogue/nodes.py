@@ -31,6 +31,11 @@ CODES = {
         "A dropped setting stays on the node, as its earlier value is not known.",
         "State the value that you want.",
     ),
+    "record-unreadable": Code(
+        ACCEPTABLE,
+        "A policy's record of what its nodes had is damaged, or is from a later release.",
+        "Use that release. Accepted, the record is lost, and a removal deletes all that the policy defines.",
+    ),
     "node-left-selector": Code(
         WARNING,
         "A node keeps the settings of a policy that no longer selects it.",

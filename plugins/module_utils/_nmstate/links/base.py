@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..._base.documents import Json, dig
 from ..._base.findings import Finding
+from ..._base.masking import masked
 from ..._schema.schema import Option
 from ..link import Difference, Link, Problem
 
@@ -70,7 +71,8 @@ class LinkType:
 
     def restore(self, current: Link, desired: Link, before: NetState) -> Json:
         """The section that brings `current`, a link of `before`, back after `desired`."""
-        return {}
+        section = {} if self.is_nic else current.entry.get(self.section)
+        return section if isinstance(section, dict) and masked(section) == section else {}
 
     # The variables' side. `values` is one entry of the list `variable`.
 

@@ -31,7 +31,6 @@ _KEYS = {
 class Vlan(LinkType):
     name = "vlan"
     section = "vlan"
-    can_undo = True
     variable = "vlans"
     option = Option("dict", "VLANs.", many=True, options={**_KEYS, **ADDRESSES})
 

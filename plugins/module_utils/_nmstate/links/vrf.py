@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..._base.documents import dig, number
+from ..._base.documents import Json, dig, number
 from ..link import Link
 from .base import LinkType, read_ports
+
+if TYPE_CHECKING:
+    from ..state import NetState
 
 
 class Vrf(LinkType):
@@ -17,6 +20,10 @@ class Vrf(LinkType):
     def read(self, link: Link, section: Any) -> None:
         link.ports = read_ports(section)
         link.table = number(dig(section, "route-table-id"))
+
+    def restore(self, current: Link, desired: Link, before: NetState) -> Json:
+        links = filter(None, map(before.interfaces.get, current.ports or ()))
+        return {"route-table-id": current.table, "port": [link.name for link in links if link.state != "ignore"]}
 
 
 VRF = Vrf()

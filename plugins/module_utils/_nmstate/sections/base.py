@@ -23,7 +23,8 @@ def is_absent(entry: Any) -> bool:
 
 class Section:
     path: tuple[str, str]
-    can_undo = True
+    is_list = True  # of entries that add up, and go only when marked absent
+    is_reported = True
 
     def read_desired(self, document: Any, state: NetState) -> None:
         """Fills in its part of `state`. The document may have any shape."""
@@ -57,6 +58,38 @@ class Section:
         staying = [self.identity(entry) for document in kept for entry in dicts_at(document, *self.path)]
         dropped = [entry for entry in entries if self.identity(entry) not in staying]
         return [self.removal(entry) for entry in dropped if not self.goes_by_itself(entry, state)]
+
+    def complete(self, report: Json) -> None:
+        """Adds to a node's report the values that it shows by leaving a key out."""
+
+    def reported(self, node: NetState) -> list[Json]:
+        """The node's entries, as nmstate can apply them."""
+        return dicts_at(node.report, *self.path)
+
+    def is_among(self, entry: Json, entries: Sequence[Json]) -> bool:
+        """Whether one of `entries` is the same in effect, absent or not."""
+        return unknown_keys(entry, ("state",)) in [unknown_keys(other, ("state",)) for other in entries]
+
+    def removes(self, removal: Json, entry: Json) -> bool:
+        return self.identity(removal) == self.identity(entry)
+
+    def is_removed(self, entry: Json, removals: Sequence[Json]) -> bool:
+        return any(self.removes(removal, entry) for removal in removals)
+
+    def displaces(self, desired: NetState, entry: Json) -> bool:
+        """Whether `desired` restates, replaces or removes an entry of the node's."""
+        return self.is_removed(entry, self.known_entries(desired.document))
+
+    def reaches(self, desired: NetState, entry: Json) -> bool:
+        """Whether applying `desired` may cost the node this entry."""
+        return self.displaces(desired, entry)
+
+    def can_hold(self, entry: Json, state: Json, nodes: Sequence[NetState]) -> bool:
+        """Whether nmstate would take the entry along with `state`."""
+        return True
+
+    def merged(self, removals: list[Json], restated: list[Json]) -> list[Json]:
+        return removals + restated
 
     def known_entries(self, document: Any) -> list[Json]:
         return [entry for entry in dicts_at(document, *self.path) if not uses_capture(entry)]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 class Resolvers(Section):
     path = ("dns-resolver", "config")
-    can_undo = False
+    is_list = False
 
     def read_desired(self, document: Any, state: NetState) -> None:
         state.resolvers = _texts(dig(document, *self.path, "server"))
@@ -30,10 +30,10 @@ class Resolvers(Section):
         if desired.resolvers and not set(desired.resolvers) <= set(current.resolvers or ()):
             yield Difference(f"the resolvers are {', '.join(current.resolvers or ['none'])}")
 
-    def restore(self, desired: list[NetState], before: NetState) -> Json | None:
-        if all(state.resolvers is None for state in desired):
-            return None
-        return {"server": list(before.resolvers or ()), "search": list(before.domains)}
+    def complete(self, report: Json) -> None:
+        """Resolvers from DHCP are in `running` alone, and come back once the static lists are empty."""
+        config = dig(report, *self.path) or {}
+        report[self.path[0]] = {self.path[1]: {"server": [], "search": [], **config}}
 
 
 def _texts(value: Any) -> tuple[str, ...] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..._base.documents import Json, dicts_at
@@ -35,6 +35,14 @@ class BridgeMappings(Section):
 
     def removal(self, entry: Json) -> Json:
         return _entry(entry.get("localnet"), None)
+
+    def can_hold(self, entry: Json, state: Json, nodes: Sequence[NetState]) -> bool:
+        return all(entry.get("bridge") in node.ovs_bridges for node in nodes)
+
+    def merged(self, removals: list[Json], restated: list[Json]) -> list[Json]:
+        """nmstate takes one entry for a localnet."""
+        names = [self.identity(entry) for entry in restated]
+        return [removal for removal in removals if self.identity(removal) not in names] + restated
 
 
 def _entry(localnet: object, bridge: str | None) -> Json:

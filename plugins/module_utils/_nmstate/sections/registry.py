@@ -11,3 +11,4 @@ SECTIONS: tuple[Section, ...] = (
     dns.Resolvers(),
     ovn.BridgeMappings(),
 )
+LISTED_SECTIONS = tuple(section for section in SECTIONS if section.is_list)

@@ -2,8 +2,38 @@
 
 from __future__ import annotations
 
-from .base import Section
+from typing import TYPE_CHECKING
+
+from ..._base.documents import Json, unknown_keys
+from ..route import MAIN_TABLE
+from .base import Section, is_absent
+
+if TYPE_CHECKING:
+    from ..state import NetState
+
+# In an absent rule these match only a rule without the key. nmstate has no such value for `iif` or `priority`.
+_UNSET: Json = {"ip-from": "", "ip-to": "", "fwmark": 0}
 
 
 class RouteRules(Section):
     path = ("route-rules", "config")
+    is_reported = False
+
+    def restore(self, desired: list[NetState], before: NetState) -> list[Json]:
+        """`before` has the rules that policies declared."""
+        had = self.reported(before)
+        stated = [entry for state in desired for entry in self.known_entries(state.document)]
+        added = [entry for entry in stated if not (is_absent(entry) or self.is_among(entry, had))]
+        removals = [self.removal(entry) for entry in added]
+        taking = removals + list(filter(is_absent, stated))
+        return removals + [entry for entry in had if self.is_removed(entry, taking)]
+
+    def identity(self, entry: Json) -> Json:
+        table = {} if "action" in entry else {"route-table": MAIN_TABLE}
+        return {**_UNSET, **table, **unknown_keys(entry, ("state",))}
+
+    def removal(self, entry: Json) -> Json:
+        return {**self.identity(entry), "state": "absent"}
+
+    def removes(self, removal: Json, entry: Json) -> bool:
+        return unknown_keys(removal, ("state",)).items() <= self.identity(entry).items()

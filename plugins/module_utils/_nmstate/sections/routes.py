@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..._base.documents import Json, dicts_at, without_empty
+from ..._base.documents import Json, dicts_at, dig, truth, unknown_keys, without_empty
 from ..link import Difference
 from ..route import FIRST_OVN_TABLE, MAIN_TABLE, Route, read_route, table_keys
 from .base import Section, is_absent
@@ -17,6 +17,7 @@ _IDENTIFYING_KEYS = (
     *("destination", "next-hop-address", "next-hop-interface", "metric"),
     *("table-id", "vrf-name", "route-type", "weight", "source"),
 )
+_READ_KEYS = (*(key for key in _IDENTIFYING_KEYS if key != "source"), "state")
 
 
 class Routes(Section):
@@ -57,6 +58,59 @@ class Routes(Section):
     def goes_by_itself(self, entry: Json, state: Json) -> bool:
         going = [link.get("name") for link in dicts_at(state, "interfaces") if is_absent(link)]
         return read_route(entry).interface in going
+
+    def reported(self, node: NetState) -> list[Json]:
+        entries = [entry for entry in super().reported(node) if entry.get("state") != "ignore"]
+        return [{**unknown_keys(entry, _READ_KEYS), **_restored(read_route(entry), node)} for entry in entries]
+
+    def is_among(self, entry: Json, entries: Sequence[Json]) -> bool:
+        route = read_route(entry)
+        return any(_is_same(route, read_route(other)) for other in entries)
+
+    def removes(self, removal: Json, entry: Json) -> bool:
+        """The metric plays no part in it."""
+        absent, route = read_route(removal)._replace(metric=None), read_route(entry)
+        is_in_table = absent.table in (None, route.table) and absent.vrf in ("", route.vrf)
+        return absent.covers(route) and is_in_table
+
+    def displaces(self, desired: NetState, entry: Json) -> bool:
+        route = read_route(entry)._replace(metric=None)
+        return any(
+            self.removes(stated, entry) if is_absent(stated) else _is_same(read_route(stated), route)
+            for stated in self.known_entries(desired.document)
+        )
+
+    def reaches(self, desired: NetState, entry: Json) -> bool:
+        """A route goes with its interface's addresses."""
+        route = read_route(entry)
+        link = desired.interfaces.get(route.interface)
+        is_port = any(route.interface in (each.ports or ()) for each in desired.links())
+        return is_port or bool(link and _family(route) in link.ip) or self.displaces(desired, entry)
+
+    def can_hold(self, entry: Json, state: Json, nodes: Sequence[NetState]) -> bool:
+        route = read_route(entry)
+        for link in dicts_at(state, "interfaces"):
+            if link.get("name") == route.interface and (is_absent(link) or _family(route) in link):
+                return truth(dig(link, _family(route), "enabled"))
+        return bool(route.type) or all(_has_family(node, route) for node in nodes)
+
+
+def _family(route: Route) -> str:
+    return "ipv6" if ":" in route.destination else "ipv4"
+
+
+def _has_family(node: NetState, route: Route) -> bool:
+    link = node.interfaces.get(route.interface)
+    settings = link.ip.get(_family(route)) if link else None
+    return bool(settings and settings.enabled)
+
+
+def _is_same(first: Route, second: Route) -> bool:
+    """A route that names no table may be in its interface's VRF, whose table is not known here."""
+    tables = {route.vrf or route.table for route in (first, second)}
+    in_vrf = any(route.vrf or (route.table or 0) >= FIRST_OVN_TABLE for route in (first, second))
+    same_table = len(tables) == 1 or tables == {None, MAIN_TABLE} or in_vrf
+    return same_table and first.via == second.via and (first.covers(second) or second.covers(first))
 
 
 def _misplacements(route: Route, current: NetState) -> Iterator[Difference]:

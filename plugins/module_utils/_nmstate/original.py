@@ -1,0 +1,129 @@
+"""What a node had before a policy first stated it, as a state document of just those settings.
+
+A link's entry has a `state` if the link itself was there. What is not in the document was made by the policy, or is
+not known.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .._base.addresses import FAMILIES
+from .._base.documents import Json, dicts_at, without_empty
+from .link import Link
+from .links.registry import type_named
+from .restore import reported_ip, reported_sections
+from .sections.registry import LISTED_SECTIONS
+from .settings import (
+    LinkId,
+    Path,
+    claims,
+    copy_settings,
+    find_entry,
+    link_settings,
+    overlaps,
+    plain_settings,
+    put,
+    reported_link,
+)
+from .state import NetState, read_desired, read_link
+
+
+class Predecessor(NamedTuple):
+    """A policy of ours that has reached the node."""
+
+    document: Json
+    original: Json
+
+
+def original_state(wanted: Json, node: NetState, predecessors: Sequence[Predecessor]) -> Json:
+    """For all that `wanted` states. The node is asked only about what no predecessor has stated."""
+    earlier = [(claims(each.document), each.original) for each in predecessors]
+    entries = (_original_link(entry, node, _earlier_link(key, earlier)) for key, entry in claims(wanted).items())
+    state = without_empty({"interfaces": [entry for entry in entries if entry]})
+
+    stated = plain_settings(wanted)
+    for each in predecessors:
+        copy_settings(each.original, [path for path in plain_settings(each.original) if overlaps(path, stated)], state)
+    taken = [path for each in predecessors for path in plain_settings(each.document)]
+    copy_settings(reported_sections(node), [path for path in stated if not overlaps(path, taken)], state)
+    _add_entries(wanted, node, predecessors, state)
+    return state
+
+
+def _add_entries(wanted: Json, node: NetState, predecessors: Sequence[Predecessor], state: Json) -> None:
+    desired = read_desired(wanted)
+    declared = [read_desired(each.document) for each in predecessors]
+    for section in LISTED_SECTIONS:
+        inherited = [entry for each in predecessors for entry in dicts_at(each.original, *section.path)]
+        untouched = [
+            entry for entry in section.reported(node) if not any(section.reaches(each, entry) for each in declared)
+        ]
+        if entries := [entry for entry in inherited + untouched if section.reaches(desired, entry)]:
+            put(state, section.path, _unique(entries))
+
+
+def joined(first: Json, second: Json) -> Json:
+    """Two originals of one node as one."""
+    state = copy.deepcopy(first)
+    copy_settings(second, plain_settings(second), state)
+    for entry in dicts_at(second, "interfaces"):
+        if own := find_entry(entry, state):
+            copy_settings(entry, link_settings(entry), own)
+        else:
+            state.setdefault("interfaces", []).append(entry)
+    for section in LISTED_SECTIONS:
+        if entries := dicts_at(second, *section.path):
+            state[section.path[0]] = {section.path[1]: _unique(dicts_at(first, *section.path) + entries)}
+    return state
+
+
+def links_alone(original: Json) -> Json:
+    """Which links were there, without their settings."""
+    found = [entry for entry in dicts_at(original, "interfaces") if "state" in entry]
+    return without_empty({"interfaces": [{key: entry[key] for key in ("name", "type", "state")} for entry in found]})
+
+
+def _unique(entries: list[Json]) -> list[Json]:
+    return [entry for place, entry in enumerate(entries) if entry not in entries[:place]]
+
+
+class _EarlierLink(NamedTuple):
+    is_claimed: bool
+    stated: list[Path]
+    originals: list[Json]
+
+
+def _earlier_link(key: LinkId, earlier: list[tuple[dict[LinkId, Json], Json]]) -> _EarlierLink:
+    claiming = [(claimed[key], original) for claimed, original in earlier if key in claimed]
+    stated = [path for entry, _ in claiming for path in link_settings(entry)]
+    originals = [found for entry, original in claiming if (found := find_entry(entry, original))]
+    return _EarlierLink(bool(claiming), stated, originals)
+
+
+def _original_link(entry: Json, node: NetState, earlier: _EarlierLink) -> Json:
+    current = reported_link(entry, node)
+    if current is None or current.state == "ignore":
+        return earlier.originals[0] if earlier.originals else {}
+    original: Json = {}
+    for inherited in earlier.originals:
+        copy_settings(inherited, [(key,) for key in inherited if key in entry or key == "state"], original)
+    if not earlier.is_claimed:
+        original["state"] = current.state
+    _add_reported(entry, current, node, earlier.stated, original)
+    return {"name": entry.get("name"), "type": current.type, **original} if original else {}
+
+
+def _add_reported(entry: Json, current: Link, node: NetState, taken: list[Path], original: Json) -> None:
+    link_type = type_named(current.type)
+    # Keys that depend on each other are noted together, when the first of them is stated.
+    wholes: Json = {family: reported_ip(current, family) for family in FAMILIES}
+    wholes.update(mtu=current.mtu, controller=current.controller or "")
+    wholes[link_type.section] = link_type.restore(current, read_link(entry), node)
+    if "state" in original:
+        copy_settings(wholes, [(key,) for key in entry if not overlaps((key,), taken)], original)
+    settled = {*FAMILIES, "mtu", "controller", link_type.section if link_type.can_undo else ""}
+    fresh = [path for path in link_settings(entry) if not overlaps(path, taken) and path[0] not in settled]
+    copy_settings(current.entry, fresh, original)

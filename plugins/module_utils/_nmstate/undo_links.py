@@ -1,0 +1,228 @@
+"""What takes a dropped link, or a dropped key of one, back to how the node had it."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from .._base.addresses import DEFAULT_MTU, FAMILIES
+from .._base.documents import Json, dicts_at, dig, truth
+from .defaults import link_defaults
+from .ip import read_ip
+from .links.registry import defines, type_named, types_in
+from .restore import reported_ip
+from .sections.base import is_absent, uses_capture
+from .settings import (
+    LinkId,
+    Path,
+    claims,
+    copy_settings,
+    find_entry,
+    link_id,
+    link_settings,
+    naming_keys,
+    overlaps,
+    reported_link,
+)
+from .state import NetState, read_desired, read_link
+
+# Of no consequence once the link is up, or no setting of the node at all.
+_HARMLESS = ("description", "wait-ip", "copy-mac-from", "allow-extra-address", "allow-extra-patch-ports", "enabled")
+
+
+class Edit(NamedTuple):
+    """One policy's change, on nodes that all had `original`."""
+
+    before: Json
+    after: Json
+    others: Sequence[Json]  # what else will be declared there
+    nodes: Sequence[NetState]
+    original: Json
+    as_given: bool = False  # the entries of `after` are not added to
+
+    @property
+    def kept(self) -> list[Json]:
+        return [self.after, *self.others]
+
+
+class LinkUndo:
+    """Adds to `state`, link by link."""
+
+    def __init__(self, edit: Edit, state: Json) -> None:
+        self._edit = edit
+        self._state = state
+        self._staying: list[str] = []
+
+    def run(self) -> list[str]:
+        """Returns the dropped settings that stay."""
+        stated = {link_id(entry): entry for entry in dicts_at(self._edit.before, "interfaces")}
+        # A port that was only listed is touched only if it is known what it had.
+        ports = {key: entry for key, entry in claims(self._edit.before).items() if self._was_there(entry)}
+        # Parents first, so that a VLAN sees its parent's MTU after the reset.
+        for entry in sorted({**stated, **ports}.values(), key=lambda entry: read_link(entry).vlan_id is not None):
+            if not uses_capture(entry):
+                self._link(entry)
+        return self._staying
+
+    def _link(self, entry: Json) -> None:
+        successors = [found for kept in self._edit.kept if (found := find_entry(entry, kept))]
+        if any(map(is_absent, successors)):
+            return
+        own = find_entry(entry, self._state)
+        is_made = is_absent(entry) or (defines(entry) and not self._was_there(entry))
+        if own is not None:
+            self._reset(entry, successors, own)
+        elif is_made and not any(map(defines, successors)):
+            self._add(entry, {"state": "absent"})
+        elif is_made or self._can_release(entry):
+            self._release(entry, successors)
+
+    def _reset(self, entry: Json, successors: list[Json], own: Json) -> None:
+        if not self._edit.as_given:
+            self._add_resets(entry, successors, own)
+        self._note_staying(entry, successors, own)
+
+    def _release(self, entry: Json, successors: list[Json]) -> None:
+        resets: Json = {}
+        self._add_resets(entry, successors, resets)
+        self._note_staying(entry, successors, resets)
+        if resets and not (self._was_there(entry) and self._is_so_already(entry, resets)):
+            self._add({**self._had(entry), **entry}, {"state": "up", **resets})
+
+    def _add(self, entry: Json, settings: Json) -> None:
+        self._state.setdefault("interfaces", []).append({**naming_keys(entry), **settings})
+
+    def _had(self, entry: Json) -> Json:
+        return find_entry(entry, self._edit.original) or {}
+
+    def _was_there(self, entry: Json) -> bool:
+        return "state" in self._had(entry)
+
+    def _is_so_already(self, entry: Json, resets: Json) -> bool:
+        """Then the link is left alone, and is not activated again."""
+        for node in self._edit.nodes:
+            link = reported_link(entry, node)
+            if link is None:
+                return False
+            reported = {**link.entry, **{family: reported_ip(link, family) for family in FAMILIES}}
+            link_type = type_named(link.type)
+            if link_type.section in resets:
+                section = reported.get(link_type.section) or {}
+                reported[link_type.section] = _overlaid(section, link_type.restore(link, read_link(resets), node))
+            reported["controller"] = link.controller or ""
+            if any(dig(reported, *path) != dig(resets, *path) for path in link_settings(resets)):
+                return False
+        return True
+
+    def _can_release(self, entry: Json) -> bool:
+        """Naming a link that is gone would fail the policy, and one that has joined others' bond is not ours."""
+        free = {None, "", self._had(entry).get("controller")}
+        if self._was_there(entry):
+            free.update(str(other.get("name")) for other in dicts_at(self._edit.before, "interfaces"))
+        for node in self._edit.nodes:
+            link = reported_link(entry, node)
+            if link is None or not (link.controller in free or node.vrf_of(link.name) or defines(entry)):
+                return False
+        return True
+
+    @cached_property
+    def _kept_claims(self) -> list[dict[LinkId, Json]]:
+        return [claims(document) for document in self._edit.kept]
+
+    def _dropped(self, entry: Json) -> list[Path]:
+        """The settings that nothing states any more. A key that goes whole is one."""
+        key = link_id(entry)
+        kept = [path for claimed in self._kept_claims for path in link_settings(claimed.get(key, {}))]
+        dropped = [path for path in link_settings(entry) if not overlaps(path, kept)]
+        return list(dict.fromkeys(path if overlaps(path[:1], kept) else path[:1] for path in dropped))
+
+    def _add_resets(self, entry: Json, successors: list[Json], resets: Json) -> None:
+        had = self._had(entry)
+        dropped = [path for path in self._dropped(entry) if _has_effect(path, entry, successors)]
+        if ("mtu",) in dropped:
+            dropped.remove(("mtu",))
+            if mtu := self._mtu(entry, successors):
+                resets["mtu"] = mtu
+        if ("controller",) in dropped and self._is_port(entry):
+            dropped.remove(("controller",))
+        copy_settings(had, dropped, resets)
+        copy_settings(_RELEASED, [path for path in dropped if len(path) == 1], resets)
+        defaults = link_defaults(str(had.get("type") or entry.get("type")))
+        copy_settings(defaults, [path for path in link_settings(entry) if _is_open(path, dropped, resets)], resets)
+        for link_type in types_in(entry):
+            link_type.reset(entry[link_type.section], resets.get(link_type.section))
+
+    def _note_staying(self, entry: Json, successors: list[Json], resets: Json) -> None:
+        settled = [*link_settings(resets), *((each.section,) for each in types_in(entry) if each.can_undo)]
+        if self._is_port(entry):
+            settled.append(("controller",))
+        for path in self._dropped(entry):
+            is_stated = dig(entry, *path) is not None
+            if is_stated and _has_effect(path, entry, successors) and not overlaps(path, settled):
+                self._staying.append(f"{'.'.join(path)} of {entry.get('name')}")
+
+    def _is_port(self, entry: Json) -> bool:
+        return any(entry.get("name") in (link.ports or ()) for state in self._declared() for link in state.links())
+
+    def _declared(self) -> list[NetState]:
+        return [read_desired(document) for document in (self._state, *self._edit.others)]
+
+    def _mtu(self, entry: Json, successors: list[Json]) -> int | None:
+        if mtu := self._had(entry).get("mtu"):
+            return None if self._cuts_a_vlan(str(entry.get("name")), mtu) else int(mtu)
+        if any(map(defines, successors)):
+            return _natural_mtu(successors, [*self._declared(), *self._edit.nodes])
+        return None
+
+    def _cuts_a_vlan(self, parent: str, mtu: int) -> bool:
+        """The kernel would silently lower a VLAN that stays: one that states more, or is not ours."""
+        declared = [link for state in self._declared() for link in state.links()]
+        named = {link.name for link in [*declared, *read_desired(self._edit.before).links()]}
+        others = [link for node in self._edit.nodes for link in node.links() if link.name not in named]
+        return any(link.parent == parent and (link.mtu or 0) > mtu for link in declared + others)
+
+
+_RELEASED: Json = {**{family: {"enabled": False} for family in FAMILIES}, "controller": ""}
+
+
+def _has_effect(path: Path, entry: Json, successors: list[Json]) -> bool:
+    """Whether the dropped setting would go on acting on the node."""
+    if path[0] in FAMILIES and len(path) > 1:
+        sections = [each[path[0]] for each in successors if isinstance(each.get(path[0]), dict)]
+        return path[-1] not in _HARMLESS and any(_uses(section, path[1]) for section in sections)
+    for link_type in types_in(entry):
+        # Such a type resets its own options, of which some depend on others.
+        if path[0] == link_type.section and link_type.aggregates_ports and len(path) > 1:
+            return False
+    return path[-1] == "enabled" or path[-1] not in _HARMLESS
+
+
+def _uses(section: Json, key: str) -> bool:
+    """The keys of a dynamic address go with it, and static addresses go when one is asked for."""
+    settings = read_ip(section)
+    if not truth(section.get("enabled", True)):
+        return False
+    if key.startswith(("auto-", "dhcp-")):
+        return bool(settings.dynamic)
+    return not (key == "address" and settings.dynamic)
+
+
+def _is_open(path: Path, dropped: list[Path], resets: Json) -> bool:
+    """Whether a dropped setting is yet to get a value. A family that goes whole has its own already."""
+    is_settled = path[0] in FAMILIES and path[:1] in dropped
+    return overlaps(path, dropped) and not is_settled and dig(resets, *path) is None
+
+
+def _overlaid(base: Json, top: Json) -> Json:
+    merged = copy.deepcopy(top)
+    copy_settings(base, link_settings(base), merged)
+    return merged
+
+
+def _natural_mtu(successors: list[Json], states: list[NetState]) -> int:
+    """A VLAN that states no MTU has its parent's."""
+    parent = next((link.parent for link in map(read_link, successors) if link.parent), "")
+    found = (state.interfaces.get(parent) for state in states)
+    return next((link.mtu for link in found if link and link.mtu), DEFAULT_MTU)

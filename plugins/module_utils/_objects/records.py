@@ -1,0 +1,112 @@
+"""What a policy notes in its annotations, so that we take away only what we gave."""
+
+from __future__ import annotations
+
+import base64
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from .._base.documents import Json, dicts_at, without_empty
+from .._base.findings import Finding
+from .._nmstate.ip import is_host_address
+from .._nmstate.link import Difference
+from .._nmstate.original import links_alone
+from .._nmstate.state import NetState, read_desired
+from .resources import DROPPED_ANNOTATION, ORIGINAL_ANNOTATION, Resource, desired_of
+
+_VERSION = 1
+_UNREADABLE = (KeyError, TypeError, ValueError, zlib.error)
+# All of an object's annotations may have 256 KiB, and the list of nodes needs its share.
+_PLAIN_LIMIT = 16 * 1024
+_LIMIT = 128 * 1024
+
+
+def read_originals(policy: Resource | None) -> dict[str, Json]:
+    """By node."""
+    try:
+        return _unpacked(policy)
+    except _UNREADABLE:
+        return {}
+
+
+def check_record(policy: Resource | None) -> Iterator[Finding]:
+    try:
+        _unpacked(policy)
+    except _UNREADABLE as error:
+        message = f"The annotation {ORIGINAL_ANNOTATION} of policy {policy and policy.name} cannot be read: {error}"
+        yield Finding("record-unreadable", message)
+
+
+def _unpacked(policy: Resource | None) -> dict[str, Json]:
+    if policy is None or ORIGINAL_ANNOTATION not in policy.annotations:
+        return {}
+    record = json.loads(policy.annotations[ORIGINAL_ANNOTATION])
+    if record["version"] != _VERSION:
+        raise ValueError(f"it has version {record['version']}")
+    groups = json.loads(zlib.decompress(base64.b64decode(record["zlib"]))) if "zlib" in record else record["groups"]
+    return {node: dict(group["state"]) for group in groups for node in group["nodes"]}
+
+
+def original_on(node: str, originals: dict[str, Json]) -> Json:
+    """A node that got a shared policy with no run is taken to have had the links that all the others had."""
+    if node in originals or not originals:
+        return originals.get(node, {})
+    first, *rest = (dicts_at(links_alone(state), "interfaces") for state in originals.values())
+    names = [{entry["name"] for entry in entries} for entries in rest]
+    return without_empty({"interfaces": [entry for entry in first if all(entry["name"] in each for each in names)]})
+
+
+def originals_annotation(originals: Mapping[str, Json]) -> dict[str, str]:
+    """Empty if no node had anything. Where the settings do not fit, it still says which links were there."""
+    if not any(originals.values()):
+        return {}
+    text = _packed(originals)
+    if len(text) > _LIMIT:
+        text = _packed({node: links_alone(state) for node, state in originals.items()})
+    return {ORIGINAL_ANNOTATION: text}
+
+
+def _packed(originals: Mapping[str, Json]) -> str:
+    alike: dict[str, list[str]] = defaultdict(list)
+    for node in sorted(originals):
+        alike[_compact(originals[node])].append(node)
+    groups = [{"nodes": nodes, "state": originals[nodes[0]]} for nodes in alike.values()]
+    text = _compact({"version": _VERSION, "groups": groups})
+    if len(text) <= _PLAIN_LIMIT:
+        return text
+    return _compact({"version": _VERSION, "zlib": base64.b64encode(zlib.compress(_compact(groups).encode())).decode()})
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"))
+
+
+def dropped_annotation(stored: Resource | None, wanted: Resource) -> dict[str, str]:
+    """The /32 and /128 addresses that the policy once declared. On a node they look like another tool's."""
+    earlier = read_desired(desired_of(stored))
+    noted = _dropped(stored) if stored else {}
+    dropped = {}
+    for link in read_desired(desired_of(wanted)).links():
+        old = earlier.counterpart(link)
+        declared = [str(address) for address in old.addresses if is_host_address(address)] if old else []
+        if gone := {*noted.get(link.name, ()), *declared} - set(map(str, link.addresses)):
+            dropped[link.name] = sorted(gone)
+    return {DROPPED_ANNOTATION: _compact(dropped)} if dropped else {}
+
+
+def lingering_addresses(policy: Resource, node: NetState) -> Iterator[Difference]:
+    for name, dropped in _dropped(policy).items():
+        link = node.interfaces.get(name)
+        held = map(str, link.addresses) if link else ()
+        yield from (Difference(f"{name} still has {address}") for address in held if address in dropped)
+
+
+def _dropped(policy: Resource) -> dict[str, list[str]]:
+    if DROPPED_ANNOTATION not in policy.annotations:
+        return {}
+    try:
+        return {name: list(each) for name, each in json.loads(policy.annotations[DROPPED_ANNOTATION]).items()}
+    except (AttributeError, TypeError, ValueError):
+        return {}
