@@ -43,6 +43,9 @@ rules:
   - apiGroups: [k8s.cni.cncf.io]
     resources: [network-attachment-definitions]
     verbs: [get, list, create, patch, delete]
+  - apiGroups: [kubevirt.io]
+    resources: [virtualmachines]
+    verbs: [list] # a stopped VM has no pod to show which networks it uses
   - apiGroups: [sriovnetwork.openshift.io]
     resources: [sriovnetworknodepolicies]
     verbs: [list]

@@ -30,6 +30,13 @@ def nth_subnet(cidr: str, prefix: int, index: int) -> str | None:
     return f"{network[index << (network.max_prefixlen - prefix)]}/{prefix}"
 
 
+def _requested_networks(pod: Json) -> list[str]:
+    text = pod["metadata"].get("annotations", {}).get("k8s.v1.cni.cncf.io/networks", "")
+    if text.lstrip().startswith("["):
+        return [entry["name"] for entry in json.loads(text)]
+    return [word.strip().split("@")[0].split("/")[-1] for word in text.split(",")]
+
+
 @dataclass
 class Network:
     name: str
@@ -38,6 +45,7 @@ class Network:
     primary: bool
     subnets: list[tuple[str, int]]  # CIDR and host prefix
     evpn: Json = field(default_factory=dict)
+    localnet: Json = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     attached: bool = False
     slots: dict[str, int] = field(default_factory=dict)  # each node's place in the subnets
@@ -51,7 +59,8 @@ class Network:
             (entry["cidr"], entry.get("hostSubnet") or (64 if ":" in entry["cidr"] else 24)) for entry in entries
         ]
         evpn = cudn["spec"]["network"].get("evpn", {})
-        return cls(name_of(cudn), network_id, topology, block.get("role") == "Primary", subnets, evpn)
+        localnet = cudn["spec"]["network"].get("localnet", {})
+        return cls(name_of(cudn), network_id, topology, block.get("role") == "Primary", subnets, evpn, localnet)
 
     @property
     def vrf(self) -> str:
@@ -163,13 +172,14 @@ class Ovn:
         owner = owned_by(cudn, kube.CUDN)["ownerReferences"]
         return [nad for nad in self._nads.all() if nad["metadata"].get("ownerReferences") == owner]
 
-    def _pods(self, namespace: str) -> list[str]:
+    def _pods(self, namespace: str, network: Network) -> list[str]:
         return [
             f"{namespace}/{name_of(pod)}"
             for pod in self.world.stores[kube.POD].all()
             if namespace_of(pod) == namespace
             and not pod["spec"].get("hostNetwork")
             and pod.get("status", {}).get("phase") not in ("Succeeded", "Failed")
+            and (network.primary or network.name in _requested_networks(pod))
         ]
 
     def _sync_attachments(self, cudn: Json, network: Network) -> list[str]:
@@ -181,7 +191,7 @@ class Ovn:
         existing = {namespace_of(nad): nad for nad in self._attachments(cudn)}
         errors = []
         for name in sorted(existing.keys() - selected.keys()):
-            if pods := self._pods(name):
+            if pods := self._pods(name, network):
                 errors.append(
                     f"failed to delete NetworkAttachmentDefinition [{name}/{network.name}]: "
                     f"network in use by the following pods: [{' '.join(pods)}]"
@@ -224,6 +234,8 @@ class Ovn:
             "topology": network.topology.lower(),
             "subnets": ",".join(f"{cidr}/{prefix}" if layer3 else cidr for cidr, prefix in network.subnets),
         }
+        if network.localnet:
+            config["physicalNetworkName"] = network.localnet["physicalNetworkName"]
         metadata = {
             "labels": self._attachment_labels(network),
             "annotations": {"k8s.ovn.org/network-id": str(network.id), "k8s.ovn.org/network-name": config["name"]},

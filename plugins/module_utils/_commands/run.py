@@ -29,6 +29,7 @@ from .._output.plan import diffs, plan_entries, plan_lines
 from .._plan.blockers import Read
 from .._plan.changes import Plan
 from .._plan.health import assess
+from .._plan.impact import Impact
 from .._plan.planner import make_plan
 from .._plan.policy_readiness import reach_blockers
 from .._probe.hook import ProbeHook
@@ -133,9 +134,10 @@ class Run:
         if not self._options.check_mode and self._await_new_handlers(context):
             self._networks, findings = compile_networks(request, cluster)
         plan = self._make_plan(cluster)
-        context.reader.read_pods(checks.namespaces_to_leave(plan, cluster))
+        impact = Impact(plan, cluster)
+        context.reader.read_workloads(impact.search())
         context.reader.read_secrets(checks.secrets_to_find(plan))
-        self._findings += [*findings, *plan.findings, *checks.preflight(plan, cluster)]
+        self._findings += [*findings, *plan.findings, *checks.preflight(impact)]
         self._stop_if_blocked(self._findings)
         self._dry_run(context, plan)
 

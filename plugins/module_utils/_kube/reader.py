@@ -11,11 +11,11 @@ from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError
 from .._base.names import natural
 from .._objects import resources as kinds
-from .._objects.attachments import attachments_of
 from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.nodes import Node
 from .._objects.resources import ApiKind, Resource
 from .._objects.status import POLICY_LABEL, Enactment, Session, SessionState
+from .._objects.workloads import VIRTUAL_MACHINE, Search, Workload, read_pod, read_vm
 from .._plan.blockers import Read
 from . import platform
 from .client import ApiError, Client
@@ -27,6 +27,7 @@ _NODE_STATES_A_PAGE = 50  # they run to 70 KB each
 _FEW = 10  # up to this many are fetched one by one
 _POLICIES_A_SELECTOR = 60
 _MOST_SELECTORS = 4
+_LIVE_PODS = "status.phase!=Succeeded,status.phase!=Failed"
 _BASIC_AUTH = "kubernetes.io/basic-auth"
 
 
@@ -55,13 +56,35 @@ class ClusterReader:
         self._raise_if_forbidden()
         return cluster
 
-    def read_pods(self, namespaces: Iterable[str]) -> None:
-        for namespace in namespaces:
-            pods = self._client.list(kinds.POD, _attached_pod, namespace=namespace, page=200)
-            for home, name, attachments in filter(None, pods):
-                self.cluster.pods.setdefault(home, []).append(name)
-                for key in attachments:
-                    self.cluster.attached_pods.setdefault(key, []).append(name)
+    def read_workloads(self, search: Search) -> None:
+        found: set[Workload] = set()
+        for namespace, node in _widest(search.places):
+            fields = f"{_LIVE_PODS},spec.nodeName={node}" if node else _LIVE_PODS
+            found.update(self._list_workloads(kinds.POD, read_pod, namespace, fields, search.is_required))
+        running = {(pod.namespace, pod.vm) for pod in found}
+        for namespace, _ in _widest({(namespace, "") for namespace in search.vm_namespaces}):
+            machines = self._list_workloads(VIRTUAL_MACHINE, read_vm, namespace)
+            found.update(machine for machine in machines if (machine.namespace, machine.vm) not in running)
+        self.cluster.workloads = {}
+        for workload in found:
+            self.cluster.workloads.setdefault(workload.node, []).append(workload)
+
+    def _list_workloads(
+        self,
+        kind: ApiKind,
+        read: Callable[[Json], Workload | None],
+        namespace: str,
+        fields: str = "",
+        is_required: bool = False,
+    ) -> list[Workload]:
+        try:
+            return list(filter(None, self._client.list(kind, read, namespace=namespace, fields=fields, page=200)))
+        except ApiError as error:
+            if error.is_forbidden and not is_required:
+                self.cluster.forbidden_kinds.add(kind)
+            elif error.status != 404:  # no KubeVirt
+                raise
+            return []
 
     def read_secrets(self, names: Iterable[str]) -> None:
         for name in names:
@@ -103,6 +126,8 @@ class ClusterReader:
                 raise
             elif kind in self._required:
                 self._forbidden.append(error.finding)
+            else:
+                self.cluster.forbidden_kinds.add(kind)
             return []
 
     def _read_objects(self, kind: ApiKind) -> None:
@@ -179,13 +204,14 @@ def _session(raw: Json) -> tuple[str, Session, SessionState]:
     )
 
 
-def _attached_pod(raw: Json) -> tuple[str, str, list[str]] | None:
-    finished = dig(raw, "status", "phase") in ("Succeeded", "Failed")
-    return (
-        None
-        if finished or dig(raw, "spec", "hostNetwork")
-        else (raw["metadata"]["namespace"], raw["metadata"]["name"], attachments_of(raw))
-    )
+def _widest(places: Collection[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Less each namespace and node that another of them includes."""
+
+    def is_included(namespace: str, node: str) -> bool:
+        wider = {("", ""), (namespace, ""), ("", node)} - {(namespace, node)}
+        return not wider.isdisjoint(places)
+
+    return sorted(place for place in places if not is_included(*place))
 
 
 def _fault(secret: Json | None) -> str:

@@ -9,12 +9,14 @@ from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.resources import NAMESPACE, PEERING, Resource
 from .._plan.changes import Plan
-from .._plan.checks.attachments import withdrawn_attachments
 from .._plan.checks.features import check_features
+from .._plan.checks.localnets import check_localnets
 from .._plan.checks.peering import check_peering
 from .._plan.checks.policies import check_policies
-from .._plan.checks.tenants import check_tenants, departures
+from .._plan.checks.tenants import check_tenants
 from .._plan.checks.vteps import check_evpn
+from .._plan.checks.workloads import check_workloads
+from .._plan.impact import Impact
 from .registry import KINDS
 from .request import Request
 
@@ -33,18 +35,17 @@ def platform(request: Request, cluster: Cluster) -> Iterator[Finding]:
         yield from check_features(kind.needs, cluster)
 
 
-def namespaces_to_leave(plan: Plan, cluster: Cluster) -> set[str]:
-    """An empty name means all: a pod can use an attachment of any namespace."""
-    return {""} if withdrawn_attachments(plan) else {namespace.name for _, namespace in departures(plan, cluster)}
-
-
 def secrets_to_find(plan: Plan) -> set[str]:
     return {name for change in plan.of_kind(PEERING) if change.wanted for name in frr.secret_names(change.wanted.spec)}
 
 
-def preflight(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+def preflight(impact: Impact) -> Iterator[Finding]:
+    """The workloads of `impact.search()` must have been read."""
+    plan, cluster = impact.plan, impact.cluster
     yield from _check_gitops(plan)
     yield from check_tenants(plan, cluster)
+    yield from check_workloads(impact)
+    yield from check_localnets(impact)
     yield from check_policies(plan, cluster)
     yield from check_peering(plan, cluster)
     yield from check_evpn(plan, cluster)

@@ -10,6 +10,9 @@ from .resources import ADDITIONAL_NETWORK, ATTACHMENT, ENTRIES_ANNOTATION, Resou
 
 VRF_PLUGIN = "vrf"  # the CNI plugin that makes a VRF inside a pod
 _POD_NETWORKS = "k8s.v1.cni.cncf.io/networks"
+_DEFAULT_NETWORK = "v1.multus-cni.io/default-network"
+_STATUSES = ("k8s.v1.cni.cncf.io/network-status", "k8s.v1.cni.cncf.io/networks-status")
+_MULTUS_NAMESPACES = ("openshift-multus", "kube-system")
 
 
 def _loaded(text: Any) -> Any:
@@ -63,10 +66,27 @@ def entry_patch(operator: Json, name: str, wanted: Resource | None) -> Json:
     return {"metadata": metadata, "spec": {"additionalNetworks": listed or None}}
 
 
+def qualified(name: str, namespace: str) -> str:
+    return name if "/" in name else f"{namespace}/{name}"
+
+
 def attachments_of(pod: Json) -> list[str]:
-    """The annotation is a JSON list, or names with commas between them."""
-    namespace, text = pod["metadata"]["namespace"], dig(pod, "metadata", "annotations", _POD_NETWORKS) or ""
-    if listed := dicts_at({"list": _loaded(text)}, "list"):
+    """What it asks for, and what Multus says that it got: the request can be edited while the pod runs."""
+    namespace, annotations = pod["metadata"]["namespace"], pod["metadata"].get("annotations") or {}
+    keys = _requested(annotations.get(_POD_NETWORKS) or "", namespace)
+    for home in _MULTUS_NAMESPACES:
+        keys += _requested(annotations.get(_DEFAULT_NETWORK) or "", home)
+    for status in _STATUSES:
+        keys += [qualified(str(entry.get("name")), namespace) for entry in _listed(annotations.get(status))]
+    return keys
+
+
+def _listed(text: str | None) -> list[Json]:
+    return dicts_at({"list": _loaded(text)}, "list")
+
+
+def _requested(text: str, namespace: str) -> list[str]:
+    """A JSON list, or names with commas between them."""
+    if listed := _listed(text):
         return [f"{entry.get('namespace') or namespace}/{entry.get('name')}" for entry in listed]
-    names = [word.strip().split("@")[0] for word in text.split(",") if word.strip()]
-    return [name if "/" in name else f"{namespace}/{name}" for name in names]
+    return [qualified(word.split("@")[0].strip(), namespace) for word in text.split(",") if word.strip()]

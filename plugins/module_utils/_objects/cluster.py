@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._base.documents import Json
 from .network import identity_of
@@ -23,6 +23,10 @@ from .resources import (
     selects,
 )
 from .status import Enactment, Session, SessionState
+from .workloads import Workload
+
+if TYPE_CHECKING:
+    from .anchors import Attachment
 
 MANAGED_KINDS = (POLICY, CUDN, PEERING, ADVERTISEMENT, VTEP, ATTACHMENT)
 # OVN-Kubernetes sets it on the definitions that it generates, beside a copy of their network's labels.
@@ -44,8 +48,8 @@ class Cluster:
     operator: Json | None = None  # the spec of OpenShift's Network operator
     ranges: list[Range] = field(default_factory=list)
     frr_namespace: str = ""
-    pods: dict[str, list[str]] = field(default_factory=dict)  # those on a pod network, by namespace
-    attached_pods: dict[str, list[str]] = field(default_factory=dict)  # by network attachment
+    forbidden_kinds: set[ApiKind] = field(default_factory=set)  # those that the run does without
+    workloads: dict[str, list[Workload]] = field(default_factory=dict)  # by node, as far as they were looked for
     secrets: dict[str, str | None] = field(default_factory=dict)  # what is wrong with each; None if unreadable
 
     def all(self, kind: ApiKind) -> list[Resource]:
@@ -61,6 +65,11 @@ class Cluster:
                 if kind != ATTACHMENT or not (resource.has_owner or _OVN_GENERATED in resource.labels):
                     grouped[identity_of(resource)].append(resource)
         return grouped
+
+    def users(self, attachment: Attachment, node: str | None = None) -> list[Workload]:
+        """On every node, or on one. Those that are on none are under the empty name."""
+        groups = self.workloads.values() if node is None else [self.workloads.get(node, [])]
+        return [workload for group in groups for workload in group if attachment.serves(workload)]
 
     def matching(self, labels: dict[str, str] | None) -> list[str]:
         return [node.name for node in self.nodes.values() if has_labels(node.labels, labels)]

@@ -71,16 +71,27 @@ def _pace_host_write(change: Change, going: set[str], cluster: Cluster) -> list[
     findings = []
     for name in change.nodes:
         state = cluster.nodes[name].state or NetState()
-        touched = _touched(desired, state)
+        touched = touched_links(desired, state)
         carried, vrfs = _carried_by(touched, going, state)
         sessions = _sessions_over(name, carried, vrfs, cluster)
         change.sessions += [session for session in sessions if cluster.sessions[session].is_up]
         if dependents := _describe(carried, vrfs, desired, state):
             change.dependents = list(dict.fromkeys([*change.dependents, *dependents]))
-            message = f"{change.network.name} changes {', '.join(touched)}, under {', '.join(dependents)}"
-            findings.append(Finding("change-has-riders", message, node=name))
+            findings.append(Finding("change-has-riders", _message(change, touched, dependents), node=name))
     change.disruptive = True
     return findings
+
+
+def riders_message(change: Change, node: str, plan: Plan, cluster: Cluster) -> str:
+    """For a change that workloads ride on, whether or not anything else does."""
+    desired, state = read_desired(desired_of(change.removal or change.wanted)), cluster.nodes[node].state or NetState()
+    touched = touched_links(desired, state)
+    dependents = _describe(*_carried_by(touched, _tenants_going(plan), state), desired, state)
+    return _message(change, touched or ["its links"], dependents or ["workloads"])
+
+
+def _message(change: Change, touched: list[str], dependents: list[str]) -> str:
+    return f"{change.network.name} changes {', '.join(touched)}, under {', '.join(dependents)}"
 
 
 def _pace_host_in_place(change: Change, going: set[str], cluster: Cluster) -> None:
@@ -91,7 +102,7 @@ def _pace_host_in_place(change: Change, going: set[str], cluster: Cluster) -> No
         change.sessions += _sessions_over(name, carried, vrfs, cluster)
 
 
-def _touched(desired: NetState, state: NetState) -> list[str]:
+def touched_links(desired: NetState, state: NetState) -> list[str]:
     """The interfaces that are there now, and change."""
     touched: list[str] = []
     for link in desired.links():

@@ -64,6 +64,13 @@ class LinuxBridge(LinkType):
 LINUX_BRIDGE = LinuxBridge()
 
 
+def passes_vlan(bridge: Link, port: str, vlan: int) -> bool:
+    """An OVS bridge states its ports' VLANs in the same way. A port that states none carries all."""
+    stated = next((entry for entry in _ports(bridge.entry.get("bridge")) if entry.get("name") == port), {})
+    vlans = _vlans(stated)
+    return not any(vlans) or vlan in (*vlans.tagged, vlans.untagged or _DEFAULT_VLAN)
+
+
 def _stp(section: Any) -> bool | None:
     enabled = dig(section, "options", "stp", "enabled")
     return None if enabled is None else truth(enabled)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from ..._base.documents import Json, dicts_at
 from ..._base.findings import Finding
-from ..._base.names import join_names
 from ..._objects.attachments import VRF_PLUGIN, attachment_key, config_of
 from ..._objects.cluster import Cluster
 from ..._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, Resource
@@ -20,13 +19,13 @@ def _changes(plan: Plan) -> list[Change]:
     return plan.of_kind(ATTACHMENT) + plan.of_kind(ADDITIONAL_NETWORK)
 
 
-def withdrawn_attachments(plan: Plan) -> set[str]:
+def _withdrawn(plan: Plan) -> set[str]:
     staying = {attachment_key(change.wanted) for change in _changes(plan) if change.wanted}
     return {attachment_key(change.stored) for change in _changes(plan) if change.stored} - staying
 
 
 def check_attachments(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    leaving = withdrawn_attachments(plan)
+    leaving = _withdrawn(plan)
     remaining = _remaining(plan, leaving, cluster)
     claimed: dict[str, str] = {}
     for change in _changes(plan):
@@ -37,9 +36,6 @@ def check_attachments(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         if change.action != KEEP:
             yield from _check_maker(change, cluster)
             yield from _check_tables(change.wanted, remaining)
-    for key in sorted(leaving):
-        if pods := cluster.attached_pods.get(key):
-            yield Finding("network-still-in-use", f"Network attachment {key} is used by the pods {join_names(pods, 5)}")
 
 
 def _remaining(plan: Plan, leaving: set[str], cluster: Cluster) -> list[Resource]:

@@ -8,8 +8,8 @@ from typing import Any
 from ..._base.addresses import Subnet, parsed_subnet
 from ..._base.documents import dig
 from ..._base.findings import Finding
-from ..._base.names import join_names
 from ..._nmstate.state import read_desired
+from ..._objects.anchors import Attachment
 from ..._objects.cluster import Cluster, Range
 from ..._objects.cudns import is_primary, namespaces_of, subnets_of
 from ..._objects.network import Network
@@ -42,16 +42,13 @@ def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         if change.action == CREATE:
             yield from _check_overlap(change.resource, cluster)
     yield from _check_link_subnets(plan, cluster)
-    for cudn, namespace in departures(plan, cluster):
-        if pods := cluster.pods.get(namespace.name):
-            message = f"Network {cudn.name} is used in namespace {namespace.name} by the pods {join_names(pods, 5)}"
-            yield Finding("network-still-in-use", message)
-        elif namespace.deleting:
+    for cudn, namespace in _departures(plan, cluster):
+        if namespace.deleting and not cluster.users(Attachment(f"{namespace.name}/{cudn.name}", None, is_primary=True)):
             message = f"Namespace {namespace.name} is terminating, held by its network attachment {cudn.name}"
             yield Finding("namespace-held-by-network", message)
 
 
-def departures(plan: Plan, cluster: Cluster) -> Iterator[tuple[Resource, Resource]]:
+def _departures(plan: Plan, cluster: Cluster) -> Iterator[tuple[Resource, Resource]]:
     """Each primary network with a namespace that the plan takes it away from."""
     for change in plan.of_kind(CUDN):
         if change.stored and change.action != KEEP and is_primary(change.stored.spec.get("network")):

@@ -1,0 +1,49 @@
+"""The report that a node will give once a plan has run, as far as it shows what is joined to what."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+
+from .link import Link
+from .planned import PlannedState
+from .state import NetState
+
+
+def outcome_of(planned: PlannedState) -> NetState:
+    """A link that the plan takes down is left out, like one that it deletes."""
+    current, links = planned.current, _working_links(planned)
+    ports: dict[str, list[str]] = defaultdict(list)
+    for link in links.values():
+        ports[link.controller or ""].append(link.name)
+    state = NetState(routes=current.routes, bridge_mappings=_mappings(planned))
+    # The planned links have one entry for an OVS bridge and the internal port of its name.
+    for link in (*current.ovs_bridges.values(), *links.values()):
+        if link.name in links:
+            state.add(replace(link, ports=tuple(ports[link.name])))
+    for desired in _written(planned):
+        if desired.ports is not None and (link_after := state.counterpart(desired)):
+            link_after.source = desired.source  # for the VLANs of its ports
+    return state
+
+
+def _written(planned: PlannedState) -> list[Link]:
+    return [link for state in planned.written for link in state.links()]
+
+
+def _working_links(planned: PlannedState) -> dict[str, Link]:
+    links = dict(planned.links)
+    for desired in _written(planned):
+        current = planned.current.counterpart(desired)
+        if desired.state == "down" and current and current.state != "down":
+            links.pop(desired.name, None)
+        elif desired.absent and current and links.get(desired.name) == current:
+            links[desired.name] = replace(current, controller=None)  # a NIC stays, without its profile
+    return links
+
+
+def _mappings(planned: PlannedState) -> dict[str, str | None]:
+    mappings = dict(planned.current.bridge_mappings)
+    for state in planned.written:
+        mappings.update(state.bridge_mappings)
+    return {name: bridge for name, bridge in mappings.items() if bridge}

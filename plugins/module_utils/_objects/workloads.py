@@ -1,0 +1,65 @@
+"""Pods and VMs, reduced to where they run and which attachments they use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .._base.documents import Json, dicts_at, dig
+from .._base.names import join_names
+from .attachments import attachments_of, qualified
+from .resources import ApiKind
+
+VIRTUAL_MACHINE = ApiKind("VirtualMachine", "kubevirt.io/v1", "virtualmachines")
+
+_DOMAIN_ANNOTATION = "kubevirt.io/domain"
+_MOST_NAMED = 100
+
+
+class Workload(NamedTuple):
+    namespace: str
+    pod: str  # empty for a stopped VM
+    vm: str
+    node: str  # empty for a stopped VM, and for a pod that is not scheduled yet
+    attachments: frozenset[str]  # those that it names
+    has_primary_network: bool = True
+
+    @property
+    def title(self) -> str:
+        if not self.pod:
+            return f"stopped VM {self.namespace}/{self.vm}"
+        what = f"VM {self.namespace}/{self.vm} (pod {self.pod})" if self.vm else f"pod {self.namespace}/{self.pod}"
+        return f"{what} on {self.node}" if self.node else what
+
+
+class Search(NamedTuple):
+    """Where to look for workloads. An empty name means all."""
+
+    places: frozenset[tuple[str, str]] = frozenset()  # a namespace and a node each
+    vm_namespaces: frozenset[str] = frozenset()
+    is_required: bool = False  # the run cannot go on without the right to list pods
+
+
+def read_pod(raw: Json) -> Workload | None:
+    """None for a pod that has no link of its own."""
+    if dig(raw, "status", "phase") in ("Succeeded", "Failed") or dig(raw, "spec", "hostNetwork"):
+        return None
+    metadata = raw["metadata"]
+    vm = dig(metadata, "annotations", _DOMAIN_ANNOTATION) or ""
+    node = dig(raw, "spec", "nodeName") or ""
+    return Workload(metadata["namespace"], metadata["name"], vm, node, frozenset(attachments_of(raw)))
+
+
+def read_vm(raw: Json) -> Workload:
+    """As it is while stopped. One that runs is known by its pod."""
+    namespace, template = raw["metadata"]["namespace"], dig(raw, "spec", "template", "spec")
+    networks = dicts_at(template, "networks")
+    names = filter(None, (dig(network, "multus", "networkName") for network in networks))
+    gets_default = not networks and dig(template, "domain", "devices", "autoattachPodInterface") is not False
+    has_primary = gets_default or any("pod" in network for network in networks)
+    attachments = frozenset(qualified(name, namespace) for name in names)
+    return Workload(namespace, "", raw["metadata"]["name"], "", attachments, has_primary)
+
+
+def titles(workloads: Iterable[Workload]) -> str:
+    return join_names((workload.title for workload in workloads), _MOST_NAMED)

@@ -1,0 +1,127 @@
+"""One node's graph, from its NICs up through bonds, VLANs, bridges, mappings and VRFs to attachments.
+
+graph = WorkloadGraph(node, node.state)
+graph.riding_on(["ens5"], stored_attachments(cluster))      # who feels a break of ens5
+graph.loss(anchor, WorkloadGraph(node, state_after), {})    # why it is cut off for good, if it is
+cluster.users(attachment, node.name)                        # its pods and VMs, once they are read
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+
+from .._nmstate.graph import LinkGraph
+from .._nmstate.link import Link
+from .._nmstate.links.linux_bridge import passes_vlan
+from .._nmstate.links.registry import type_named
+from .._nmstate.route import MAIN_TABLE
+from .._nmstate.state import NetState
+from .._objects.anchors import Anchor, Attachment, Hold
+from .._objects.nodes import Node
+
+_ROUTED = (Hold.VRF, Hold.VTEP)  # any way out will do, whatever its VLAN
+_DEFAULT_ROUTES = ("0.0.0.0/0", "::/0")
+
+
+class WorkloadGraph:
+    def __init__(self, node: Node, state: NetState, peers: Collection[str] = ()) -> None:
+        """`peers` are the node's BGP peers in the EVPN fabric."""
+        self._node = node
+        self._state = state
+        self._peers = peers
+        self._links = LinkGraph(state)
+
+    def link_of(self, anchor: Anchor) -> Link | None:
+        """What the attachment holds on to here."""
+        if anchor.hold == Hold.LOCALNET:
+            return self._state.ovs_bridges.get(self._state.bridge_mappings.get(anchor.name) or "")
+        if anchor.hold == Hold.VTEP:
+            return self._state.find(self._vtep_link(anchor.name))
+        return self._state.find(anchor.name or self._default_link())
+
+    def path(self, anchor: Anchor) -> list[str]:
+        """The links that its traffic crosses, from the top down."""
+        link = self.link_of(anchor)
+        if link is None:
+            return []
+        return list(dict.fromkeys([link.name, *self._links.downward(self._ways_out(anchor, link))]))
+
+    def riding_on(self, names: Iterable[str], attachments: Iterable[Attachment]) -> list[Attachment]:
+        wanted = set(names)
+        return [each for each in attachments if each.anchor and not wanted.isdisjoint(self.path(each.anchor))]
+
+    def serves(self, anchor: Anchor) -> bool:
+        """Whether a workload that starts here gets a link that leaves the node."""
+        return _has_nic(self._links_on_path(anchor)) and not self.taken_by(anchor)
+
+    def taken_by(self, anchor: Anchor) -> str:
+        """The bond or bridge that has the link as a port, where the attachment needs it for itself."""
+        link = self.link_of(anchor)
+        if link is None or not anchor.is_exclusive or type_named(link.type).is_internal_port:
+            return ""
+        return "" if self._state.vrf_of(link.name) else link.controller or ""
+
+    def loss(self, anchor: Anchor, after: WorkloadGraph, reactivated: Mapping[str, str]) -> str:
+        """Why what is attached here now has no link in `after`. Empty if it has, or if it gets it back by itself."""
+        link, successor = self.link_of(anchor), after.link_of(anchor)
+        if link is None:
+            return ""
+        if anchor.hold == Hold.LOCALNET and (remapping := self._remapping(anchor.name, after)):
+            return remapping
+        if successor is None:
+            return f"{link.name} goes"
+        if anchor.hold == Hold.VETH and link.name in reactivated:
+            return f"a change of {reactivated[link.name]} reactivates {link.name}, which drops its pods' ports"
+        return self._harm_to_link(anchor, link, successor, after) or self._harm_below(anchor, link.name, after)
+
+    def _remapping(self, localnet: str, after: WorkloadGraph) -> str:
+        old, new = (graph._state.bridge_mappings.get(localnet) for graph in (self, after))
+        if new is None:
+            return f"the mapping of {localnet} goes"
+        return "" if new == old else f"the mapping of {localnet} moves from {old} to {new}"
+
+    def _harm_to_link(self, anchor: Anchor, link: Link, successor: Link, after: WorkloadGraph) -> str:
+        if (link.parent, link.vlan_id) != (successor.parent, successor.vlan_id):
+            return f"{link.name} is made anew"
+        if after.taken_by(anchor) and not self.taken_by(anchor):
+            return f"{link.name} becomes a port of {after.taken_by(anchor)}"
+        return ""
+
+    def _harm_below(self, anchor: Anchor, name: str, after: WorkloadGraph) -> str:
+        old, new = self._links_on_path(anchor), after._links_on_path(anchor)
+        if _has_nic(old) and not _has_nic(new):
+            tag = f" for VLAN {anchor.vlan}" if anchor.vlan else ""
+            return f"{name} is left with no uplink{tag}"
+        if anchor.hold not in _ROUTED and _tags(old) and _tags(old).isdisjoint(_tags(new)):
+            return f"{name} leaves VLAN {min(_tags(old))}"
+        return ""
+
+    def _links_on_path(self, anchor: Anchor) -> list[Link]:
+        return list(filter(None, map(self._state.find, self.path(anchor))))
+
+    def _ways_out(self, anchor: Anchor, link: Link) -> list[str]:
+        if anchor.hold == Hold.VTEP:
+            return [link.name, *self._fabric_links()]
+        lower = type_named(link.type).lower(link, self._state)
+        return [name for name in lower if not anchor.vlan or passes_vlan(link, name, anchor.vlan)]
+
+    def _fabric_links(self) -> list[str]:
+        links = [link for link in self._state.interfaces.values() if not self._state.vrf_of(link.name)]
+        return [link.name for link in links if any(map(link.reaches, self._peers))]
+
+    def _vtep_link(self, vtep: str) -> str:
+        """By the node's report, since OVN follows an address that a plan changes."""
+        ip, links = self._node.vteps.get(vtep), (self._node.state or self._state).interfaces.values()
+        return next((link.name for link in links if any(str(address.ip) == ip for address in link.addresses)), "")
+
+    def _default_link(self) -> str:
+        defaults = (route for route in self._state.routes if route.destination in _DEFAULT_ROUTES)
+        return next((route.interface for route in defaults if (route.table or MAIN_TABLE) == MAIN_TABLE), "")
+
+
+def _has_nic(links: list[Link]) -> bool:
+    return any(type_named(link.type).is_nic for link in links)
+
+
+def _tags(links: list[Link]) -> set[int]:
+    return {link.vlan_id for link in links if link.vlan_id}

@@ -1,0 +1,365 @@
+"""Pods and VMs against the changes of their nodes' links and of their networks."""
+
+import json
+
+import pytest
+from hosts import bond, network, nm_address, nm_bond, nm_nic, nm_route, nm_vlan, policy, vlan
+from scenario import finding, findings
+from tables import Site
+
+from golden import variables
+from golden.cluster import VM
+from lab import kube
+
+CUTS, IN_USE, RIDERS = "cuts-workloads", "network-still-in-use", "change-has-riders"
+SITE = variables.APPLIED["network"]
+OVERLAY = "ovn-k8s-cni-overlay"
+FORBIDDEN = (403, 'forbidden: User "operator" cannot list them')
+
+
+def nncp(*interfaces, **state):
+    return {"module": "nncp", "nncps": [policy("links", *interfaces, **state)]}
+
+
+def without(module, name):
+    return {"module": module, f"{module}s": [{"name": name, "state": "absent"}]}
+
+
+def mapping(bridge="br-ex", **keys):
+    return {"bridge-mappings": [{"localnet": "datacenter", **({"bridge": bridge} if bridge else {}), **keys}]}
+
+
+def bridge(*ports, name="br-dmz", kind="linux-bridge", **keys):
+    listed = [port if isinstance(port, dict) else {"name": port} for port in ports]
+    return {"name": name, "type": kind, "state": "up", "bridge": {"port": listed}, **keys}
+
+
+def trunk(port, *tags):
+    return {"name": port, "vlan": {"mode": "trunk", "trunk-tags": [{"id": tag} for tag in tags]}}
+
+
+def localnet(physical="datacenter", namespace="vms"):
+    settings = {"role": "Secondary", "physicalNetworkName": physical, "ipam": {"mode": "Disabled"}}
+    selector = {"matchLabels": {"kubernetes.io/metadata.name": namespace}}
+    spec = {"namespaceSelector": selector, "network": {"topology": "Localnet", "localnet": settings}}
+    return {"module": "cudn", "cudns": [{"name": "vlan120", "spec": spec}]}
+
+
+def store(site, options):
+    """As an earlier run left it. No operator runs here to make it ready."""
+    site.run(**options, patience=1)
+    site.edit(kube.CUDN, "vlan120", {"status": {"conditions": [{"type": "NetworkCreated", "status": "True"}]}})
+
+
+def lists_of(site, plural, **options):
+    urls, serve = [], site._list
+    site._list = lambda kind, namespace, query: urls.append((kind.plural, namespace)) or serve(kind, namespace, query)
+    site.run(check_mode=True, **options)
+    return [namespace for listed, namespace in urls if listed == plural]
+
+
+@pytest.fixture
+def site():
+    site = Site(workers=["wk-1", "wk-2"])
+    site.add_namespace("vms", primary=False)
+    return site
+
+
+@pytest.fixture
+def mapped(site):
+    site.changes(**nncp(ovn=mapping()))
+    store(site, localnet())
+    return site
+
+
+# Tenants
+
+
+def tenant_pod(site, network_name):
+    nads = site.objects[kube.NAD]
+    namespace = next(namespace for namespace, name in nads if name == network_name)
+    site.add_pod(namespace, "web")
+    site.add_pod(namespace, "elsewhere", node="wk-2")
+    site.add_pod(namespace, "done", phase="Succeeded")
+    return namespace
+
+
+def unlabel(site):
+    site.edit(kube.NODE, "wk-1", {"metadata": {"labels": {"node-role.kubernetes.io/worker": None}}})
+
+
+ON_WORKERS = [{**variables.EVPN["uplinks"][0], "node_selector": variables.WORKER}]
+
+
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("amber", {"vrf_lite": [variables.AMBER], "partial": True}),
+        ("jade", {"evpn": {**variables.EVPN, "uplinks": ON_WORKERS}}),
+    ],
+)
+def test_a_node_that_loses_its_label_keeps_its_uplink_under_pods(name, given):
+    site = Site.applied()
+    namespace = tenant_pod(site, name)
+    unlabel(site)
+    result = site.refuses(CUTS, **given, naming=[f"pod {namespace}/web on wk-1"], nodes=["wk-1"])
+    assert "elsewhere" not in result["msg"]
+    assert "/done" not in result["msg"]
+    site.warns(CUTS, **given, accept=[CUTS])
+    site.edit(kube.POD, "web", None)
+    site.allows(**given, sparing=[CUTS])
+
+
+def test_a_tenant_that_keeps_one_uplink_of_two_is_only_warned():
+    site = Site.applied()
+    namespace = tenant_pod(site, "teal")
+    teal = {**variables.TEAL, "uplinks": variables.TEAL["uplinks"][:1]}
+    site.warns(RIDERS, vrf_lite=[teal], partial=True, naming=[f"wk-1: pod {namespace}/web"])
+
+
+def test_a_rerun_lists_no_workloads():
+    site = Site.applied()
+    tenant_pod(site, "amber")
+    assert lists_of(site, "pods", **SITE) == []
+    assert lists_of(site, "virtualmachines", **SITE) == []
+
+
+def test_an_edit_under_a_tenant_names_its_pods():
+    site = Site.applied()
+    namespace = tenant_pod(site, "amber")
+    result = site.allows(**variables.EDITED["network"], sparing=[CUTS])
+    assert any(f"wk-1: pod {namespace}/web" in found["message"] for found in findings(result, RIDERS))
+
+
+def test_a_stopped_vm_holds_its_primary_network():
+    site = Site.applied()
+    site.add_vm("amber-apps", "ledger", node=None)
+    site.refuses(IN_USE, **SITE, state="absent", naming=["stopped VM amber-apps/ledger"])
+
+
+# Masters
+
+STACK = [nm_bond("bond1", "ens5", "ens6"), nm_vlan("bond1", 100)]
+RETAGGED = {**nm_vlan("bond1", 100), "vlan": {"base-iface": "bond1", "id": 101}}
+MOVED = {**nm_vlan("bond1", 100), "vlan": {"base-iface": "ens7", "id": 100}}
+
+
+@pytest.mark.parametrize("plugin", ["macvlan", "ipvlan", "vlan"])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        pytest.param(nncp(STACK[0]), "bond1.100 goes", id="dropped"),
+        pytest.param(without("nncp", "links"), "bond1.100 goes", id="removed"),
+        pytest.param(nncp(STACK[0], {**STACK[1], "state": "down"}), "bond1.100 goes", id="down"),
+        pytest.param(nncp(STACK[0], RETAGGED), "made anew", id="another-id"),
+        pytest.param(nncp(STACK[0], MOVED), "made anew", id="another-parent"),
+        pytest.param(nncp(nm_bond("bond1"), STACK[1]), "no uplink", id="no-ports"),
+    ],
+)
+def test_a_master_stays_under_its_pods(site, plugin, change, cause):
+    site.changes(**nncp(*STACK))
+    site.add_attachment("default/fast", plugin, master="bond1.100")
+    site.add_pod("apps", "web", node="wk-2", networks="default/fast")
+    site.add_pod("apps", "other", networks="fast")
+    site.refuses(CUTS, **change, naming=[cause, "pod apps/web on wk-2"], nodes=["wk-2"])
+
+
+def test_a_pod_is_known_by_what_multus_gave_it(site):
+    site.changes(**nncp(*STACK))
+    site.add_attachment("apps/fast", master="bond1.100")
+    site.add_pod("apps", "web", annotations={"k8s.v1.cni.cncf.io/network-status": json.dumps([{"name": "apps/fast"}])})
+    site.refuses(CUTS, **nncp(STACK[0]), naming=["apps/web"])
+
+
+def pod_vrf(master):
+    return {"name": "red", "namespace": "vms", "vrf": "red", "cni": {"type": "macvlan", "master": master}}
+
+
+def test_a_vlan_stays_under_a_pod_vrf_until_that_is_accepted(site):
+    site.changes(host_networks=[network(bonds=[bond()], vlans=[vlan()])], pod_vrfs=[pod_vrf("storage.200")])
+    site.add_pod("vms", "web", networks="red")
+    dropped = {"host_networks": [network(bonds=[bond()])]}
+    site.refuses(CUTS, **dropped, naming=["red", "storage.200", "vms/web"])
+    site.changes(**dropped, accept=[CUTS])
+    assert site.having("storage.200") == []
+    site.leaves_alone(**dropped)
+
+
+def test_a_break_that_ends_by_itself_is_one_warning_with_the_workloads(site):
+    site.changes(**nncp(*STACK))
+    site.add_attachment("vms/fast", master="bond1.100")
+    site.add_vm("vms", "ledger", "fast")
+    naming = ["VLAN bond1.100", "wk-1: VM vms/ledger"]
+    site.warns(RIDERS, **nncp(nm_bond("bond1", "ens5", "ens7"), STACK[1]), naming=naming)
+
+
+def test_pods_are_listed_only_when_a_change_reaches_an_attachment(site):
+    site.changes(**nncp(*STACK))
+    site.add_attachment("vms/fast", master="bond1.100")
+    assert lists_of(site, "pods", **nncp(*STACK, nm_vlan("bond1", 101), nm_nic("ens7", mtu=9000))) == []
+    assert lists_of(site, "pods", **nncp(STACK[0])) == [""]
+    site.warns("attachment-loses-link", **nncp(STACK[0]), naming=["vms/fast"])
+
+
+@pytest.mark.parametrize("taker", [nm_bond("bond1", "ens5", "ens6"), bridge("ens5")], ids=["bond", "bridge"])
+def test_a_master_does_not_become_a_port(site, taker):
+    site.add_attachment("vms/fast", master="ens5")
+    site.refuses("attachment-master-taken", **nncp(taker), naming=["vms/fast", "ens5", taker["name"]])
+    site.add_pod("vms", "web", networks="fast")
+    site.refuses(CUTS, **nncp(taker), naming=["vms/web", taker["name"]])
+    site.allows(**nncp(taker), accept=[CUTS])
+
+
+def test_a_pod_vrf_moves_to_the_bond_that_takes_its_master(site):
+    site.changes(pod_vrfs=[pod_vrf("ens5")])
+    hosts = [network(bonds=[bond()])]
+    site.refuses("attachment-master-taken", host_networks=hosts, pod_vrfs=[pod_vrf("ens5")])
+    site.converges(host_networks=hosts, pod_vrfs=[pod_vrf("bond1")])
+    site.refuses("attachment-master-taken", pod_vrfs=[pod_vrf("ens6")], naming=["ens6", "bond1"])
+
+
+@pytest.mark.parametrize(
+    "config", ["", "[1]", "{", '{"plugins": 1}', '{"type": "macvlan", "master": "ens5", "linkInContainer": true}']
+)
+def test_an_attachment_that_names_no_link_of_the_node(site, config):
+    site.add(kube.NAD, "odd", "vms", spec={"config": config})
+    site.add_pod("vms", "web", networks="odd")
+    assert site.allows(**nncp(STACK[0]))["findings"] == []
+
+
+# Linux bridges
+
+DMZ = bridge(trunk("ens5", 100, 200))
+
+
+@pytest.fixture
+def bridged(site):
+    site.changes(**nncp(DMZ))
+    site.add_attachment("vms/dmz", "bridge", bridge="br-dmz", vlan=200)
+    site.add_vm("vms", "ledger", "dmz")
+    return site
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (without("nncp", "links"), "br-dmz goes"),
+        (nncp(bridge()), "no uplink"),
+        (nncp(bridge(trunk("ens5", 100))), "no uplink for VLAN 200"),
+        (nncp({**DMZ, "mac-address": "02:00:00:00:00:01"}), "mac-address reactivates br-dmz"),
+        (nncp({**DMZ, "ethtool": {"feature": {"rx-gro": False}}}), "ethtool reactivates br-dmz"),
+    ],
+)
+def test_a_bridge_stays_under_its_vms(bridged, change, cause):
+    bridged.refuses(CUTS, **change, naming=[cause, "VM vms/ledger (pod virt-launcher-ledger-x1) on wk-1"])
+
+
+@pytest.mark.parametrize(
+    "edited", [bridge(trunk("ens5", 200)), bridge("ens6"), {**DMZ, "ipv4": {"enabled": True, "dhcp": True}}]
+)
+def test_a_bridge_keeps_its_vms_through(bridged, edited):
+    assert findings(bridged.run(check_mode=True, **nncp(edited)), CUTS) == []
+
+
+@pytest.mark.parametrize(("version", "is_cut"), [("2.2.39", True), ("2.2.40", False)])
+def test_an_old_nmstate_reactivates_a_bridge_to_remove_a_route(version, is_cut):
+    site, addressed = Site(), bridge("ens5", ipv4=nm_address("10.9.0.5"))
+    site.changes(**nncp(addressed, routes={"config": [nm_route("10.8.0.0/16", "10.9.0.1", "br-dmz")]}))
+    site.edit(kube.NNS, "wk-1", {"status": {"handlerNmstateVersion": version}})
+    site.add_attachment("vms/dmz", "cnv-bridge", bridge="br-dmz")
+    site.add_vm("vms", "ledger", "dmz")
+    assert bool(findings(site.run(check_mode=True, **nncp(addressed)), CUTS)) == is_cut
+
+
+# Localnets
+
+OVS = bridge("ens5", name="br-vm", kind="ovs-bridge")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        pytest.param(without("nncp", "links"), id="removed"),
+        pytest.param(nncp(nm_nic("ens7")), id="dropped"),
+        pytest.param(nncp(ovn=mapping(None, state="absent")), id="absent"),
+        pytest.param(nncp(OVS, ovn=mapping("br-vm")), id="repointed"),
+    ],
+)
+def test_case_30_a_mapping_stays_under_a_vm(mapped, change):
+    mapped.add_vm("vms", "ledger", "vlan120")
+    mapped.refuses(CUTS, **change, naming=["datacenter", "vlan120", "virt-launcher-ledger-x1"], nodes=["wk-1"])
+
+
+@pytest.mark.parametrize("config", [{"physicalNetworkName": "datacenter"}, {"name": "datacenter"}])
+def test_case_30_with_extra_state_and_an_attachment_made_by_hand(site, config):
+    site.changes(host_networks=[network(bonds=[bond()], extra_state={"ovn": mapping()})])
+    site.add_attachment("vms/old", OVERLAY, topology="localnet", **config)
+    site.add_vm("vms", "ledger", "old")
+    site.refuses(CUTS, host_networks=[network(bonds=[bond()])], naming=["datacenter", "vms/ledger"])
+
+
+def test_a_mapped_bridge_keeps_its_uplink(site):
+    site.edit_node("wk-1", ovn=mapping("br-vm"))
+    site.edit_link("wk-1", "br-vm", OVS)
+    site.add_attachment("vms/old", OVERLAY, topology="localnet", name="datacenter")
+    site.add_vm("vms", "ledger", "old")
+    site.refuses(CUTS, **nncp({"name": "br-vm", "type": "ovs-bridge", "state": "absent"}), naming=["br-vm goes"])
+    site.refuses(CUTS, **nncp({"name": "ens5", "type": "ethernet", "state": "absent"}), naming=["no uplink"])
+
+
+def test_a_stopped_vm_needs_the_mapping_on_some_node(mapped):
+    mapped.add_vm("vms", "ledger", "vlan120", node=None)
+    mapped.refuses(CUTS, **without("nncp", "links"), naming=["stopped VM vms/ledger"])
+    one_node = policy("other", selector={kube.HOSTNAME: "wk-1"}, ovn=mapping(None, state="absent"))
+    assert findings(mapped.run("nncp", check_mode=True, nncps=[one_node]), CUTS) == []
+
+
+@pytest.mark.parametrize("change", [without("cudn", "vlan120"), localnet(namespace="other")], ids=["removed", "moved"])
+def test_case_47_a_secondary_network_stays_while_it_is_used(mapped, change):
+    mapped.add_pod("vms", "bystander")
+    mapped.allows(**change)
+    mapped.add_vm("vms", "ledger", "vlan120")
+    result = mapped.refuses(IN_USE, **change, accept=[IN_USE], naming=["vlan120", "virt-launcher-ledger-x1"])
+    assert "stopped" not in finding(result, IN_USE)["message"]
+    mapped.edit(kube.POD, "virt-launcher", None)
+    mapped.refuses(IN_USE, **change, naming=["vlan120", "stopped VM vms/ledger"])
+    mapped.allows(**change, accept=[IN_USE])
+
+
+def test_a_role_that_cannot_list_vms_goes_on_with_a_warning(mapped):
+    mapped.refusals["GET", VM] = FORBIDDEN
+    mapped.warns("workloads-not-checked", **without("cudn", "vlan120"), naming=["virtualmachines"])
+
+
+def test_a_cluster_without_kubevirt(mapped):
+    del mapped.objects[VM]
+    assert mapped.allows(**without("cudn", "vlan120"))["findings"] == []
+
+
+@pytest.mark.parametrize("kind", [kube.POD, kube.NAD], ids=lambda kind: kind.plural)
+def test_a_role_that_cannot_see_pods_or_attachments_is_warned(mapped, kind):
+    mapped.refusals["GET", kind] = FORBIDDEN
+    mapped.warns("workloads-not-checked", **without("nncp", "links"), naming=[kind.plural])
+
+
+def test_case_29_a_localnet_that_no_node_maps(site):
+    site.changes(**nncp(ovn=mapping()))
+    misspelt = localnet("datacentre")
+    site.refuses("localnet-not-mapped", **misspelt, naming=["vlan120", "datacentre", "datacenter"])
+    store(site, {**misspelt, "accept": ["localnet-not-mapped"]})
+    assert "no node maps" in finding(site.leaves_alone(**misspelt), "localnet-missing-on-nodes")["message"]
+    verified = site.run("network_info")
+    assert finding(verified, "localnet-not-mapped")["severity"] == "error"
+    assert not verified["ready"]
+
+
+def test_case_29_a_localnet_that_some_nodes_map(site):
+    site.edit_node("wk-1", ovn=mapping())
+    site.warns("localnet-missing-on-nodes", **localnet(), nodes=["wk-2"])
+    site.edit_node("wk-2", ovn=mapping())
+    assert site.allows(**localnet())["findings"] == []
+
+
+def test_a_localnet_where_no_node_reports_mappings(site):
+    site.edit(kube.NNS, "", {"status": {"currentState": {"ovn": None}}})
+    site.warns("localnet-not-checked", **localnet())
