@@ -9,9 +9,12 @@ from .kube import Json
 from .nmstate_bonds import check_bond
 from .nmstate_bridges import merge_bridge, overlaid
 from .nmstate_ip import FAMILIES, merge_ip
+from .nmstate_nics import identify, set_functions, use_kernel_names
+from .nmstate_ovs import is_ovs_bridge, members, merge_ovs_bridge
 from .nmstate_routes import merge_routes
 from .nmstate_rules import merge_rules
 from .nmstate_schema import NEWEST, SECTIONS, NmstateError, check_document, number
+from .nmstate_types import check_infiniband_ports, check_type, is_hardware, name_features, parent_of
 
 _DEFAULT_MTU = 1500
 
@@ -26,6 +29,7 @@ class Config:
     stated_mtus: dict[str, int] = field(default_factory=dict)  # in the profiles; a link's own is the kernel's
     dns: Json = field(default_factory=dict)
     bridge_mappings: dict[str, str] = field(default_factory=dict)
+    ovs_bridges: dict[str, Json] = field(default_factory=dict)
 
     def ports(self, controller: str) -> list[str]:
         return sorted(name for name, link in self.links.items() if link.get("controller") == controller != name)
@@ -41,18 +45,26 @@ def merge(current: Config, desired: Json, version: str = NEWEST) -> Config:
     check_document(desired, version)
     config, desired = copy.deepcopy(current), copy.deepcopy(desired)
     entries = [entry for entry in desired.get("interfaces") or [] if entry.get("state") != "ignore"]
+    routes = (desired.get("routes") or {}).get("config") or []
+    bridges = [entry for entry in entries if is_ovs_bridge(entry, config.ovs_bridges)]
+    entries = [entry for entry in entries if entry not in bridges]
+    identify(config.links, entries)
+    set_functions(config.links, [entry for entry in entries if entry.get("state") != "absent"])
+    use_kernel_names(config.links, entries + bridges, routes)
     wanted = [entry for entry in entries if entry.get("state") != "absent"]
     for entry in entries:
         if entry.get("state") == "absent":
             _remove(config, entry["name"])
     for entry in wanted:
         _merge_link(config, entry)
+    for entry in bridges:
+        _merge_ovs(config, entry)
     _attach_ports(config, wanted)
+    check_infiniband_ports(config.links)
     _subdue_ports(config, wanted)
     _follow_parents(config, {entry["name"] for entry in wanted if "mtu" in entry})
     for entry in wanted:
         _check_link(config, entry)
-    routes = (desired.get("routes") or {}).get("config") or []
     config.routes = merge_routes(current.routes, routes, current.links, config.links, version)
     config.rules = merge_rules(config.rules, (desired.get("route-rules") or {}).get("config") or [])
     if (dns := (desired.get("dns-resolver") or {}).get("config")) is not None:
@@ -65,6 +77,26 @@ def merge(current: Config, desired: Json, version: str = NEWEST) -> Config:
         else:
             config.bridge_mappings[mapping["localnet"]] = mapping["bridge"]
     return config
+
+
+def _merge_ovs(config: Config, entry: Json) -> None:
+    name = entry["name"]
+    before = members(config.ovs_bridges[name]) if name in config.ovs_bridges else []
+    if entry.get("state") == "absent":
+        config.ovs_bridges.pop(name, None)
+    else:
+        merge_ovs_bridge(config.ovs_bridges.setdefault(name, {}), entry.get("bridge", {}))
+    after = members(config.ovs_bridges[name]) if name in config.ovs_bridges else []
+    for port in config.links.keys() & set(before) - set(after):
+        config.links[port].pop("controller", None)
+        if config.links[port]["type"] == "ovs-interface":
+            del config.links[port]
+    for port in after:
+        # A name that nothing has becomes an internal port.
+        link = config.links.setdefault(port, new_link(port, "ovs-interface"))
+        link.update(controller=name, state="up")
+        if link["type"] != "ovs-interface":
+            _drop_addresses(link)
 
 
 def _drop_addresses(link: Json) -> None:
@@ -91,14 +123,18 @@ def _remove(config: Config, name: str) -> None:
     if link is None:
         return
     config.stated_mtus.pop(name, None)
-    if link["type"] == "ethernet":
+    if is_hardware(link):
         _deactivate(link)
         return
+    if link["type"] == "loopback":
+        link.update(ipv4={"enabled": True, "address": [{"ip": "127.0.0.1", "prefix-length": 8}]}, mtu=65536)
+        return
+    config.links.pop(link.get("veth", {}).get("peer"), None)
     for port in config.ports(name):
         if config.links[port]["state"] != "ignore":
             _release(config, port)
     del config.links[name]
-    for child in [other for other in config.links.values() if other.get("vlan", {}).get("base-iface") == name]:
+    for child in [other for other in config.links.values() if parent_of(other) == name]:
         _remove(config, child["name"])
 
 
@@ -106,9 +142,11 @@ def _create(config: Config, entry: Json) -> Json:
     name, kind = entry["name"], entry.get("type")
     if kind is None:
         raise NmstateError(f"Failed to find unknown type interface {name} in current state")
-    if kind == "ethernet":
-        raise NmstateError(f"Ethernet interface {name} does not exists")
-    if len(name) > 15:
+    if is_hardware(entry):
+        raise NmstateError(f"{kind.capitalize()} interface {name} does not exists")
+    if peer := entry.get("veth", {}).get("peer"):
+        config.links[peer] = new_link(peer, kind, veth={"peer": name})
+    if len(name) > 15 and kind != "ipsec":
         raise NmstateError(f"connection.interface-name: '{name}': interface name is longer than 15 characters")
     link = config.links[name] = new_link(name, kind, **({SECTIONS[kind]: {}} if SECTIONS[kind] else {}))
     return link
@@ -119,6 +157,7 @@ def _merge_link(config: Config, entry: Json) -> None:
     if entry.get("type", link["type"]) != link["type"]:
         raise NmstateError(f"Interface {entry['name']} is of type {link['type']}, not {entry['type']}")
     link["state"] = entry.get("state", "up")
+    name_features(entry)
     for key, value in entry.items():
         if key in FAMILIES:
             link[key] = merge_ip(link.get(key, {}), value)
@@ -127,21 +166,27 @@ def _merge_link(config: Config, entry: Json) -> None:
         elif key == "bridge":
             merge_bridge(link.setdefault(key, {}), value)
         elif key in SECTIONS.values():
-            _merge_section(link.setdefault(key, {}), value)
+            _merge_section(link.setdefault(key, {}), value, key == "link-aggregation")
         elif key != "controller":
             link[key] = overlaid(link.get(key), value)
 
 
-def _merge_section(section: Json, change: Json) -> None:
+def _is_port_list(key: str, value: object) -> bool:
+    return key in ("port", "ports") and isinstance(value, list)
+
+
+def _merge_section(section: Json, change: Json, is_bond: bool) -> None:
     kept = section.get("options", {}) if change.get("mode", section.get("mode")) == section.get("mode") else {}
     if change.get("route-table-id") == 0:
         change = {key: value for key, value in change.items() if key != "route-table-id"}
-    section.update({key: value for key, value in change.items() if key not in ("port", "ports")})
-    if "mode" in section:
+    section.update({key: value for key, value in change.items() if not _is_port_list(key, value)})
+    if is_bond and "mode" in section:
         section["options"] = {**kept, **change.get("options", {})}
 
 
 def _listed_ports(entry: Json) -> list[str] | None:
+    if hsr := entry.get("hsr"):
+        return [hsr["port1"], hsr["port2"]]
     section = entry.get("link-aggregation") or entry.get("vrf") or entry.get("bridge") or {}
     ports = section.get("port", section.get("ports"))
     return [port["name"] for port in ports] if ports and "bridge" in entry else ports
@@ -172,7 +217,7 @@ def _attach_ports(config: Config, wanted: list[Json]) -> None:
         name, controller = entry["name"], entry["controller"]
         if listed.get(name, controller) != controller or (controller in with_list and name not in listed):
             raise NmstateError(f"Interface {name} has controller '{controller}', which conflicts with a port list")
-        if controller and controller not in config.links:
+        if controller and controller not in {*config.links, *config.ovs_bridges}:
             raise NmstateError(f"Interface {name} desired controller {controller} not found")
         _release(config, name)
         if controller:
@@ -184,7 +229,7 @@ def _subdue_ports(config: Config, wanted: list[Json]) -> None:
     stated = {entry["name"]: entry for entry in wanted}
     for name, link in config.links.items():
         controller = config.links.get(link.get("controller", ""), {})
-        if controller.get("type") in ("bond", "linux-bridge"):
+        if controller.get("type") in ("bond", "linux-bridge", "hsr"):
             if any(stated.get(name, {}).get(family, {}).get("enabled") for family in FAMILIES):
                 raise NmstateError(f"Interface {name} cannot have IP enabled as it is attached to a controller")
             _drop_addresses(link)
@@ -202,7 +247,7 @@ def _follow_parents(config: Config, to_verify: set[str]) -> None:
 
 def _check_link(config: Config, entry: Json) -> None:
     name, link = entry["name"], config.links[entry["name"]]
-    low, high = link.get("min-mtu", 68), link.get("max-mtu", 65535)
+    low, high = link.get("min-mtu", 68), link.get("max-mtu", 65536 if name == "lo" else 65535)
     if "mtu" in entry and not low <= link["mtu"] <= high:
         raise NmstateError(f"Desired MTU {link['mtu']} for interface {name} is outside the allowed {low} to {high}")
     if link["ipv6"]["enabled"] and link["mtu"] < 1280:
@@ -213,6 +258,7 @@ def _check_link(config: Config, entry: Json) -> None:
         raise NmstateError(f"Route table ID undefined or 0 is not allowed for new VRF interface {name}")
     if link["type"] == "vlan":
         _check_vlan(config, link)
+    check_type(config.links, link)
 
 
 def _check_vlan(config: Config, link: Json) -> None:

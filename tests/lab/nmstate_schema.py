@@ -53,6 +53,14 @@ SECTIONS = {
     "vrf": "vrf",
     "dummy": "",
     "linux-bridge": "bridge",
+    "ovs-bridge": "bridge",
+    "ovs-interface": "",
+    "loopback": "",
+    "ipsec": "libreswan",
+    **{
+        kind: kind
+        for kind in ("infiniband", "macsec", "hsr", "veth", "vxlan", "mac-vlan", "mac-vtap", "ipvlan", "ip-tunnel")
+    },
 }
 SECTION_KEYS = {
     "ethernet": _words("auto-negotiation speed duplex sr-iov"),
@@ -61,7 +69,20 @@ SECTION_KEYS = {
         "base-iface id protocol registration-protocol reorder-headers loose-binding ingress-qos-map egress-qos-map"
     ),
     "vrf": _words("port ports route-table-id"),
-    "bridge": _words("options port ports allow-extra-ports"),
+    "bridge": _words("options port ports allow-extra-ports allow-extra-patch-ports"),
+    "libreswan": _words(
+        "right rightid rightrsasigkey rightcert rightsubnet left leftid leftrsasigkey leftcert leftsubnet ikev2 psk "
+        "ikelifetime salifetime ike esp dpddelay dpdtimeout dpdaction ipsec-interface authby leftmodecfgclient type"
+    ),
+    "infiniband": _words("mode base-iface pkey"),
+    "macsec": _words("encrypt base-iface mka-cak mka-ckn port validation send-sci offload"),
+    "hsr": _words("port1 port2 interlink supervision-address multicast-spec protocol"),
+    "veth": _words("peer"),
+    "vxlan": _words("base-iface id learning local remote destination-port"),
+    "mac-vlan": _words("base-iface mode promiscuous"),
+    "mac-vtap": _words("base-iface mode promiscuous"),
+    "ipvlan": _words("base-iface mode private vepa"),
+    "ip-tunnel": _words("mode base-iface local remote ttl tos flow-label ip6tun-flags pmtu-disc encap-limit fwmark"),
 }
 _IP = "enabled dhcp address auto-dns auto-gateway auto-routes auto-route-table-id auto-route-metric "
 _IP += "dhcp-send-hostname dhcp-custom-hostname allow-extra-address forwarding prefix-route-metric "
@@ -145,7 +166,8 @@ def _check_interface(interface: Json) -> None:
     for section in sections & set(interface):
         known_keys(interface[section], SECTION_KEYS[section], section)
     _check_bond_words(interface.get("link-aggregation", {}))
-    _check_bridge_ports(interface.get("bridge", {}))
+    if interface.get("type") != "ovs-bridge":
+        _check_bridge_ports(interface.get("bridge", {}))
     for family in IP_KEYS.keys() & interface.keys():
         known_keys(interface[family], IP_KEYS[family], family)
         for address in interface[family].get("address") or []:

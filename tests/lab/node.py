@@ -13,8 +13,10 @@ from .nmstate_bonds import reported_options
 from .nmstate_bridges import report_bridge
 from .nmstate_ip import FAMILIES, is_dynamic, report_ip
 from .nmstate_merge import Config, merge, new_link
+from .nmstate_ovs import report_ovs_bridge
 from .nmstate_routes import report_routes
 from .nmstate_schema import NEWEST, NmstateError
+from .nmstate_types import finish_report
 
 PRIMARY_NIC = "ens3"
 FREE_NICS = ("ens5", "ens6", "ens7", "ens8")
@@ -96,6 +98,10 @@ class SimNode:
         limits = {"mac-address": mac, "min-mtu": 68, "max-mtu": max_mtu}
         self.config.links[name] = new_link(name, "ethernet", driver=driver, **limits)
 
+    def add_infiniband_port(self, name: str) -> None:
+        limits = {"mtu": 2044, "min-mtu": 68, "max-mtu": 4092}
+        self.config.links[name] = new_link(name, "infiniband", infiniband={"mode": "datagram"}, **limits)
+
     def _add_ovn_plumbing(self) -> None:
         links = self.config.links
         links[PRIMARY_NIC].update({"controller": "br-ex", "profile-name": "ovs-if-phys0"})
@@ -152,7 +158,7 @@ class SimNode:
 
     def _active(self, link: Json) -> bool:
         controller = link.get("controller", "ovs-system")
-        return link["state"] != "down" and (controller == "ovs-system" or controller in self.config.links)
+        return link["state"] != "down" and controller in {"ovs-system", *self.config.links, *self.config.ovs_bridges}
 
     def _lease(self, link: Json, family: str) -> tuple[str, int, str] | None:
         if not is_dynamic(link[family]):
@@ -186,8 +192,7 @@ class SimNode:
             if report.get("lldp", {}).get("enabled") and name in self.switch_ports:
                 # Real nodes can list one neighbor twice.
                 report["lldp"]["neighbors"] = [self.switch_ports[name].tlvs(f"Ethernet1/{self.index}")] * 2
-            if sriov := report.get("ethernet", {}).get("sr-iov"):
-                sriov.setdefault("vfs", [{"id": number} for number in range(sriov.get("total-vfs", 0))])
+            finish_report(report)
         return shown
 
     def routes(self, *, running: bool = True) -> list[Json]:
@@ -211,6 +216,9 @@ class SimNode:
             {**bridge, "bridge": {"options": {"stp": {"enabled": False}}, "port": ports}},
             {"name": patch, "type": "ovs-interface", "state": "ignore", "controller": "br-ex"},
         ]
+        for name, saved in self.config.ovs_bridges.items():
+            if name != "br-ex":
+                ovs_only.append(report_ovs_bridge(name, copy.deepcopy(saved), self.config.ports(name)))
         mappings = [{"localnet": net, "bridge": name} for net, name in sorted(self.config.bridge_mappings.items())]
         links = list(self.interfaces().values())
         for bond in (link["link-aggregation"] for link in links if "link-aggregation" in link):

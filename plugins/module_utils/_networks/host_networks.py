@@ -12,6 +12,7 @@ from .._base.findings import Finding, invalid
 from .._base.names import natural, repeated
 from .._nmstate.links.base import Draft, LinkType
 from .._nmstate.links.registry import LINK_TYPES
+from .._nmstate.nics import fit_nics
 from .._nmstate.ordering import depths, needs_of
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
@@ -195,6 +196,7 @@ def _node_policy(
 ) -> Resource:
     providers = context.providers[node.name]
     state = _state(spec, requests, node.name, matches, providers)
+    fit_nics(state, [node.state])
     policy = node_policy(network, _rank(state, providers), node, state)
     if matches:
         policy.annotations[MATCHES_ANNOTATION] = json.dumps(matches, sort_keys=True)
@@ -209,6 +211,7 @@ def _shared_policy(network: Network, spec: HostNetwork, requests: list[Requests]
         if all(providers.get(name) == provider for providers in by_node)
     }
     state = _state(spec, requests, "", {}, common)
+    fit_nics(state, [context.cluster.nodes[node].state for node in network.nodes])
     rank = max(_rank(state, providers) for providers in by_node)
     selector = {"nodeSelector": spec.node_selector} if spec.node_selector else {}
     name = object_name("day2net", str(rank), network.name, unique_to=(network.kind, network.name))

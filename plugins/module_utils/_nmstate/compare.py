@@ -4,26 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .._base.documents import Json
+from .comparable import comparable
 from .ip import DISABLED, IpSettings, is_host_address
 from .link import Difference, Link
-from .links.registry import type_named
+from .links.registry import outlives_profile, type_named
 from .naming import resolved
 from .sections.registry import SECTIONS
-from .state import NetState
+from .state import OVS_DATAPATH, NetState
+from .stated import NOT_VERIFIED, not_verified, says_something, stated_differences
 
 NO_LEASE = "no-dhcp-lease"
 
 _FIELDS = {"mtu": "MTU", "parent": "parent", "vlan_id": "VLAN id", "mode": "mode", "mac": "MAC"}
+_READ_PARTS = {"interfaces", "description", *(section.path[0] for section in SECTIONS)}
 
 
 def differences(desired: NetState, current: NetState) -> list[Difference]:
+    return [difference for difference in comparison(desired, current) if difference.code != NOT_VERIFIED]
+
+
+def comparison(desired: NetState, current: NetState) -> list[Difference]:
+    """The differences, and what the report cannot show."""
     desired = resolved(desired, current)
     found: list[Difference] = []
     for link in desired.links():
-        found += link_differences(link, current.counterpart(link))
+        found += _link_comparison(link, current.counterpart(link))
+        found += _surplus_ports(link, current)
     for section in SECTIONS:
         found += section.differences(desired, current)
-    return found
+    return found + [not_verified(str(part)) for part in desired.document if part not in _READ_PARTS]
 
 
 def would_change(desired: Link, current: Link | None) -> bool:
@@ -32,9 +42,12 @@ def would_change(desired: Link, current: Link | None) -> bool:
 
 
 def link_differences(desired: Link, current: Link | None) -> Iterator[Difference]:
+    return (difference for difference in _link_comparison(desired, current) if difference.code != NOT_VERIFIED)
+
+
+def _link_comparison(desired: Link, current: Link | None) -> Iterator[Difference]:
     if desired.absent:
-        # A NIC outlives its profile.
-        if current and not type_named(current.type).is_nic:
+        if current and not outlives_profile(current):
             yield Difference(f"{desired.name} is still there")
     elif desired.state != "up":
         return
@@ -51,18 +64,53 @@ def _setting_differences(desired: Link, current: Link) -> Iterator[Difference]:
     if current.state == "down":
         yield Difference(f"{name} is down")
     yield from _controller_differences(desired, current)
+    yield from _field_differences(desired, current)
+    yield from _port_differences(desired, current)
+    link_type = type_named(current.type)
+    yield from link_type.differences(desired, current)
+    if link_type.reports_addresses:
+        for family, settings in desired.ip.items():
+            yield from _ip_differences(name, family, settings, current.ip.get(family, DISABLED))
+    # A report is unpacked only for an entry that states more than the rules above know.
+    if says_something(asked := _other_settings(desired, current)):
+        yield from stated_differences(name, asked, comparable(current.entry))
+
+
+def _field_differences(desired: Link, current: Link) -> Iterator[Difference]:
     for field, label in _FIELDS.items():
         asked, reported = getattr(desired, field), getattr(current, field)
         if None not in (asked, reported) and asked != reported:
-            yield Difference(f"{name} has {label} {reported}, not {asked}")
-    yield from _port_differences(desired, current)
-    yield from type_named(current.type).differences(desired, current)
-    for family, settings in desired.ip.items():
-        yield from _ip_differences(name, family, settings, current.ip.get(family, DISABLED))
+            yield Difference(f"{desired.name} has {label} {reported}, not {asked}")
+
+
+def _other_settings(desired: Link, current: Link) -> Json:
+    settings = comparable({**desired.entry, "type": current.type})
+    for family, asked in desired.ip.items():
+        # Where DHCP is off, that is the one difference.
+        if asked.dynamic and not current.ip.get(family, DISABLED).dynamic:
+            settings.pop(family, None)
+    return settings
+
+
+def _surplus_ports(desired: Link, current: NetState) -> Iterator[Difference]:
+    """Cables that a bridge or VRF was not given. A workload's veth, tap or patch port is none."""
+    reported = current.counterpart(desired)
+    if desired.ports is None or reported is None or type_named(reported.type).aggregates_ports:
+        return
+    for name in reported.ports or ():
+        if name not in desired.ports and _is_cable(current.interfaces.get(name)):
+            yield Difference(f"{desired.name} has the port {name}, which the policy does not list", surplus_port=name)
+
+
+def _is_cable(link: Link | None) -> bool:
+    if link is None or link.state == "ignore" or link.peer:
+        return False
+    link_type = type_named(link.type)
+    return link_type.is_nic or link_type.aggregates_ports or link.parent is not None
 
 
 def _controller_differences(desired: Link, current: Link) -> Iterator[Difference]:
-    if desired.controller is None or desired.controller == (current.controller or ""):
+    if desired.controller in (None, OVS_DATAPATH, current.controller or ""):
         return
     where = f"in {current.controller}" if current.controller else "not attached"
     right = f", but belongs in {desired.controller}" if desired.controller else ""
@@ -73,7 +121,6 @@ def _port_differences(desired: Link, current: Link) -> Iterator[Difference]:
     if desired.ports is None:
         return
     asked, reported = set(desired.ports), set(current.ports or ())
-    # OVN adds ports of its own to bridges and VRFs.
     has_surplus = type_named(current.type).aggregates_ports and not reported <= asked
     if has_surplus or not asked <= reported:
         yield Difference(f"{desired.name} has the ports {', '.join(sorted(reported or ['none']))}")

@@ -10,12 +10,13 @@ from .._base.addresses import Address
 from .._base.documents import Json, dicts_at, truth
 
 _DYNAMIC_SWITCHES = ("dhcp", "autoconf", "auto-gateway", "auto-dns", "auto-routes")
+_LOOPBACK = (ipaddress.ip_interface("127.0.0.1/8"), ipaddress.ip_interface("::1/128"))
 
 
 class IpSettings(NamedTuple):
     enabled: bool
     dynamic: bool | None
-    addresses: tuple[Address, ...] | None  # link-local ones left out
+    addresses: tuple[Address, ...] | None  # less those that the kernel gives by itself
     switches: tuple[tuple[str, bool], ...] = ()  # how a dynamic address is asked for
 
 
@@ -40,7 +41,7 @@ def _read_addresses(section: Json) -> tuple[Address, ...]:
 
 
 def _is_automatic(address: Address) -> bool:
-    return address.version == 6 and address.ip.is_link_local
+    return (address.version == 6 and address.ip.is_link_local) or address in _LOOPBACK
 
 
 @lru_cache(maxsize=65536)

@@ -15,6 +15,7 @@ from .lldp import SwitchPort
 class Difference(NamedTuple):
     text: str
     code: str = "node-state-differs"
+    surplus_port: str = ""  # no drift if another policy has put it there
 
 
 class Problem(NamedTuple):
@@ -45,6 +46,7 @@ class Link:
     controller: str | None = None
     ports: tuple[str, ...] | None = None
     parent: str | None = None
+    peer: str | None = None  # the other end of a veth
     vlan_id: int | None = None
     table: int | None = None
     mtu: int | None = None

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from .link import Link
 from .state import NetState
 
 
 def needs_of(state: NetState) -> set[str]:
     """The interfaces that must exist before this state can be applied."""
     links = state.links()
-    needed = {name for link in links for name in (link.parent, link.controller, *(link.ports or ())) if name}
+    needed = {name for link in links for name in _neighbors(link)}
     needed |= {link.name for link in links if not link.is_defined and link.state not in ("absent", "ignore")}
     needed |= {route.interface for route in state.routes if not route.absent}
     needed |= {name for name in state.bridge_mappings.values() if name}
-    return needed - {link.name for link in links if link.is_defined}
+    return needed - state.made()
+
+
+def _neighbors(link: Link) -> list[str]:
+    return [name for name in (link.parent, link.controller, *(link.ports or ())) if name]
 
 
 def depths(provides: Sequence[set[str]], needs: Sequence[set[str]]) -> list[int]:

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from .graph import LinkGraph
 from .link import Link
-from .links.registry import type_named
+from .links.registry import outlives_profile, type_named
 from .state import OVS_DATAPATH, NetState
 
-_MERGED = ("controller", "ports", "parent", "vlan_id", "mtu", "mode")
+_MERGED = ("controller", "ports", "parent", "vlan_id", "mtu", "mode", "table")
 
 
 @dataclass
@@ -25,7 +25,7 @@ class PlannedState:
     def links(self) -> dict[str, Link]:
         links = {link.name: link for link in reversed(self.current.links())}
         for link in self._desired:
-            if link.absent and link.name in links and not type_named(links[link.name].type).is_nic:
+            if link.absent and link.name in links and not outlives_profile(links[link.name]):
                 del links[link.name]
         for link in self._desired:
             if not link.absent:
@@ -46,6 +46,25 @@ class PlannedState:
         # A controller that the node does not have yet can only be a VRF that is awaited.
         awaited = self._controller_name(name)
         return "" if awaited in (name, OVS_DATAPATH) else awaited
+
+    def ports_of(self, name: str) -> list[Link]:
+        """However they are attached."""
+        return [link for link in self.links.values() if link.controller == name != link.name]
+
+    def stays_on_node(self, name: str) -> bool:
+        """Whether no frame that is sent on the link can reach another node."""
+        names = [name]
+        for each in names:
+            link = self.links.get(each)
+            if link is None or not type_named(link.type).is_local:
+                return False
+            names += [lower for lower in self._lower(link) if lower not in names]
+        return True
+
+    def _lower(self, link: Link) -> list[str]:
+        # A pod's veth is reported as a port and as no interface. A stated port that is not there is yet to come.
+        stated = [port for other in self._desired if other.name == link.name for port in other.ports or ()]
+        return [*filter(None, [link.parent]), *stated, *(port.name for port in self.ports_of(link.name))]
 
     def is_written(self, name: str) -> bool:
         return any(state.find(name) for state in self.written)

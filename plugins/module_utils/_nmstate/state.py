@@ -11,7 +11,7 @@ from .._base.addresses import FAMILIES
 from .._base.documents import Json, dicts_at, number
 from .ip import read_ip
 from .link import Link, Selector
-from .links.registry import defines, type_named, types_in
+from .links.registry import defines, type_named, types_in, with_usual_sections
 from .lldp import read_switch_port
 from .route import FIRST_OVN_TABLE, MAIN_TABLE, Route
 from .sections.base import is_absent, uses_capture
@@ -31,6 +31,8 @@ class NetState:
     static_routes: list[Route] = field(default_factory=list)
     resolvers: tuple[str, ...] | None = None
     domains: tuple[str, ...] = ()
+    resolver_settings: Json | None = None  # the static ones
+    route_settings: dict[Route, Json] = field(default_factory=dict)  # of routes that have more than a Route holds
     bridge_mappings: dict[str, str | None] = field(default_factory=dict)  # None: absent
     nmstate_version: tuple[int, ...] = ()  # of the nmstate that gave a report
     document: Json = field(default_factory=dict, repr=False, compare=False)  # of a desired state
@@ -66,6 +68,10 @@ class NetState:
 
     def links(self) -> list[Link]:
         return [*self.interfaces.values(), *self.ovs_bridges.values()]
+
+    def made(self) -> set[str]:
+        """The interfaces that a desired state makes."""
+        return {name for link in self.links() if link.is_defined for name in (link.name, link.peer) if name}
 
     def find(self, name: str) -> Link | None:
         return self.interfaces.get(name) or self.ovs_bridges.get(name)
@@ -141,7 +147,7 @@ def read_link(entry: Json) -> Link:
     if is_absent(entry):
         link = Link(str(entry.get("name", "")), str(entry.get("type") or ""), "absent", source=entry)
     else:
-        link = _read_settings(entry)
+        link = _read_settings(with_usual_sections(entry))
     if (key := entry.get("identifier")) in _IDENTIFIERS and entry.get(key) and not link.is_defined:
         link.selector, link.mac = Selector(key, str(entry[key])), None
     return link

@@ -148,7 +148,7 @@ class LinkUndo:
         if ("controller",) in dropped and self._is_port(entry):
             dropped.remove(("controller",))
         copy_settings(had, dropped, resets)
-        copy_settings(_RELEASED, [path for path in dropped if len(path) == 1], resets)
+        copy_settings(_released(entry, self._edit.nodes), [path for path in dropped if len(path) == 1], resets)
         defaults = link_defaults(str(had.get("type") or entry.get("type")))
         copy_settings(defaults, [path for path in link_settings(entry) if _is_open(path, dropped, resets)], resets)
         for link_type in types_in(entry):
@@ -184,7 +184,10 @@ class LinkUndo:
         return any(link.parent == parent and (link.mtu or 0) > mtu for link in declared + others)
 
 
-_RELEASED: Json = {**{family: {"enabled": False} for family in FAMILIES}, "controller": ""}
+def _released(entry: Json, nodes: Sequence[NetState]) -> Json:
+    reported = reported_link(entry, nodes[0]) if nodes else None
+    link_type = type_named(reported.type if reported else str(entry.get("type")))
+    return {**{family: link_type.without_addresses(family) for family in FAMILIES}, "controller": ""}
 
 
 def _has_effect(path: Path, entry: Json, successors: list[Json]) -> bool:

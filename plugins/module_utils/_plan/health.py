@@ -15,7 +15,7 @@ from .._objects.resources import NAMESPACE, PEERING, POLICY, Resource, desired_o
 from .._objects.status import Session
 from .blockers import Blocker, Persistence
 from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
-from .policy_readiness import policy_blockers, subject, vrf_blockers
+from .policy_readiness import policy_status, subject, vrf_blockers
 from .readiness import object_blockers
 from .sessions import served_sessions, session_blockers
 
@@ -64,7 +64,7 @@ def _blockers(change: Change, cluster: Cluster) -> list[Blocker]:
         return [_pending_write(change)]
     if change.resource.kind == POLICY and change.stored:
         missing_vrfs = vrf_blockers(read_desired(desired_of(change.wanted)), change.nodes, cluster)
-        return missing_vrfs + policy_blockers(change.stored, change.nodes, cluster)
+        return missing_vrfs + policy_status(change.stored, change.nodes, cluster)
     return object_blockers(change, cluster)
 
 

@@ -6,11 +6,14 @@ from collections.abc import Collection, Iterator
 
 from .._base.documents import dig, number
 from .._base.findings import Finding
-from .._nmstate.compare import differences
+from .._nmstate.compare import comparison
+from .._nmstate.link import Difference
+from .._nmstate.naming import resolved
 from .._nmstate.state import NetState, read_desired
+from .._nmstate.stated import NOT_VERIFIED
 from .._objects.cluster import Cluster
 from .._objects.records import lingering_addresses
-from .._objects.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource
+from .._objects.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource, desired_of
 from .._objects.status import Enactment, Phase
 from . import failures
 from .blockers import Blocker, Persistence, Read
@@ -80,6 +83,13 @@ def policy_blockers(
     policy: Resource, nodes: Collection[str], cluster: Cluster, stale: Collection[str] = ()
 ) -> list[Blocker]:
     """`policy` is the stored one. On `stale` nodes the conditions still date from the generation before."""
+    return [blocker for blocker in policy_status(policy, nodes, cluster, stale) if blocker.finding.code != NOT_VERIFIED]
+
+
+def policy_status(
+    policy: Resource, nodes: Collection[str], cluster: Cluster, stale: Collection[str] = ()
+) -> list[Blocker]:
+    """Its blockers, and a warning for what the nodes cannot show. Nothing waits for that."""
     desired = read_desired(policy.spec.get("desiredState"))
     blockers: list[Blocker] = []
     for name in nodes:
@@ -102,11 +112,29 @@ def _reads(policy: Resource, node: str, first: Read) -> tuple[Read, ...]:
 
 
 def _state_blockers(policy: Resource, node: str, desired: NetState, cluster: Cluster) -> Iterator[Blocker]:
+    unseen = []
     current = cluster.nodes[node].state or NetState()
-    for difference in (*differences(desired, current), *lingering_addresses(policy, current)):
-        message = f"The node does not have what {subject(policy)} says"
-        finding = Finding(difference.code, message, node=node, detail=difference.text)
-        yield Blocker(f"node state to show {subject(policy)}", finding, _reads(policy, node, Read(NODE_STATE, node)))
+    for difference in (*comparison(desired, current), *lingering_addresses(policy, current)):
+        if difference.code == NOT_VERIFIED:
+            unseen.append(difference.text)
+        elif not _is_declared_port(difference, node, cluster):
+            message = f"The node does not have what {subject(policy)} says"
+            finding = Finding(difference.code, message, node=node, detail=difference.text)
+            reads = _reads(policy, node, Read(NODE_STATE, node))
+            yield Blocker(f"node state to show {subject(policy)}", finding, reads)
+    if unseen:
+        message = f"Of {subject(policy)}, the node's state does not show: {', '.join(dict.fromkeys(unseen))}"
+        yield Blocker("nothing", Finding(NOT_VERIFIED, message, node=node))
+
+
+def _is_declared_port(difference: Difference, node: str, cluster: Cluster) -> bool:
+    """Whether a port that one policy does not list is attached by another."""
+    current = cluster.nodes[node].state
+    if not difference.surplus_port or current is None:
+        return False
+    policies = [policy for policy in cluster.all(POLICY) if node in cluster.targets(policy)]
+    ports = (resolved(read_desired(desired_of(policy)), current).find(difference.surplus_port) for policy in policies)
+    return any(port and port.controller for port in ports)
 
 
 def _enactment_blocker(policy: Resource, node: str, enactment: Enactment | None, cluster: Cluster) -> Blocker:

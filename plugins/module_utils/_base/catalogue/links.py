@@ -26,5 +26,27 @@ CODES = {
         "Name the interfaces instead.",
     ),
     "node-state-differs": Code(ERROR, "A node does not have what its policy says.", "Run apply to repair it."),
+    "setting-not-verified": Code(
+        WARNING,
+        "A policy states something that a node's state does not show, so its drift would go unseen.",
+        "Where it matters, look on the node.",
+    ),
+    "port-cannot-be-bridged": Code(ACCEPTABLE, "A bridge's port carries no Ethernet frames.", "Route it instead."),
+    "bond-mode-under-bridge": Code(
+        WARNING, "A bond's mode loses the traffic of VMs behind a bridge.", "Use active-backup, balance-xor or 802.3ad."
+    ),
+    "mapping-needs-ovs-bridge": Code(
+        ACCEPTABLE, "A localnet is mapped to something else than an OVS bridge.", "Map it to an ovs-bridge."
+    ),
+    "mapped-bridge-needs-patch-ports": Code(
+        WARNING,
+        "A mapped bridge's policy will fail once OVN has added a patch port.",
+        "Write allow-extra-patch-ports: true under bridge.",
+    ),
+    "vlan-on-filtering-bridge": Code(
+        WARNING,
+        "A VLAN interface sits on a bridge that will filter its frames out.",
+        "Write vlan: {} on each port of the bridge, or put the VLAN on the port.",
+    ),
     "no-dhcp-lease": Code(ACCEPTABLE, "An interface got no address.", "Check the VLAN and the DHCP server."),
 }

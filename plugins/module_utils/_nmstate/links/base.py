@@ -37,6 +37,7 @@ class Surroundings(NamedTuple):
 class LinkType:
     name = ""  # nmstate's `type`
     section = ""  # the key of an entry that holds this type's own settings
+    section_aliases: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()  # types under which a node may report the same link
 
     is_nic = False  # it outlives its profile, so it is released and never deleted
@@ -45,6 +46,12 @@ class LinkType:
     is_internal_port = False  # a port that is its bridge's own, and may have addresses
     aggregates_ports = False  # its ports act as one link, with its MTU, and serve nothing else
     routes_its_ports = False  # a VRF: its ports keep their addresses
+    is_bridge = False
+    takes_mappings = False  # OVN can map a localnet to it
+    is_local = False  # frames leave the node only by the links under it
+    reports_addresses = True
+    can_be_bridged = True
+    bond_modes: tuple[str, ...] = ()  # the only ones in which it can be a port, if it is particular
     can_undo = False  # what a policy drops from its section does not stay on the node
 
     variable = ""  # the list under a host network, if it has one
@@ -55,6 +62,21 @@ class LinkType:
     def read(self, link: Link, section: Any) -> None:
         """Fills in the link from its section, which may have any shape."""
 
+    def makes(self, section: Any) -> bool:
+        """Whether an entry with this section makes an interface."""
+        return not self.is_nic
+
+    def outlives_profile(self, link: Link) -> bool:
+        """Whether a reported link is still there after `state: absent`."""
+        return self.is_nic
+
+    def without_addresses(self, family: str) -> Json:
+        return {"enabled": False}
+
+    def comparable(self, section: Json) -> Json:
+        """The section as a report spells it, less what is write-only and what `read` or `differences` deal with."""
+        return section
+
     def lower(self, link: Link, state: NetState) -> list[str]:
         """The links that it rides on."""
         return [*(link.ports or ()), *filter(None, [link.parent])]
@@ -63,7 +85,7 @@ class LinkType:
         yield from ()
 
     def differences(self, desired: Link, current: Link) -> Iterator[Difference]:
-        """Within the section."""
+        """Within the section, where the general rule will not do."""
         yield from ()
 
     def reset(self, before: Any, after: Any) -> None:
@@ -75,6 +97,10 @@ class LinkType:
         return section if isinstance(section, dict) and masked(section) == section else {}
 
     # The variables' side. `values` is one entry of the list `variable`.
+
+    def nic_keys(self, current: Link) -> Json:
+        """What an entry under `ethernets` must say instead, where the node's NIC is of this type."""
+        return {}
 
     def name_of(self, values: Json) -> str:
         """Empty for a link that is known only by `match`."""
@@ -107,8 +133,11 @@ def read_parent(section: Any) -> str | None:
     return None if parent in (None, "") else str(parent)
 
 
+PORT_LISTS = ("port", "ports", "slaves")
+
+
 def read_ports(section: Any) -> tuple[str, ...] | None:
-    for key in ("port", "ports", "slaves", "ports-config"):
+    for key in (*PORT_LISTS, "ports-config"):
         listed = dig(section, key)
         if isinstance(listed, list):
             return tuple(name for port in listed for name in _port_names(port))
@@ -119,7 +148,7 @@ def _port_names(port: Any) -> tuple[str, ...]:
     if not isinstance(port, dict):
         return (str(port),)
     # An OVS bond is a port of ports.
-    return read_ports(port.get("link-aggregation")) or (str(port.get("name")),)
+    return read_ports(port.get("link-aggregation") or port.get("bond")) or (str(port.get("name")),)
 
 
 def check_either(path: str, values: Json, key: str) -> Iterator[Finding]:

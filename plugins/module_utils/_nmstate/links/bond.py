@@ -13,7 +13,8 @@ from ..._schema import bonds
 from ..._schema.link_options import ADDRESSES, BOND_KEYS, MATCH, MTU
 from ..._schema.schema import Option
 from ..link import Difference, Link, Problem
-from .base import Draft, LinkType, Surroundings, check_either, read_ports
+from ..stated import not_verified
+from .base import PORT_LISTS, Draft, LinkType, Surroundings, check_either, read_ports
 from .ethernet import nic_entry
 
 if TYPE_CHECKING:
@@ -27,7 +28,9 @@ _EXPORTED_KEYS = {"mode", "port", "ports", "options"}
 class Bond(LinkType):
     name = "bond"
     section = "link-aggregation"
+    section_aliases = ("bond",)
     aggregates_ports = True
+    is_local = True
     can_undo = True
     variable = "bonds"
     option = Option(
@@ -43,6 +46,9 @@ class Bond(LinkType):
         link.mode = None if mode is None else bonds.mode_name(mode) or str(mode)
         link.options = bonds.canonical_options(options) if isinstance(options, dict) else {}
 
+    def comparable(self, section: Json) -> Json:
+        return unknown_keys(section, ("mode", "options", *PORT_LISTS))
+
     def check(self, link: Link, planned: PlannedState) -> Iterator[Problem]:
         bond = planned.links[link.name]
         if bond.mode in bonds.MODES:
@@ -53,7 +59,10 @@ class Bond(LinkType):
 
     def differences(self, desired: Link, current: Link) -> Iterator[Difference]:
         for option, value in desired.options.items():
-            if current.options.get(option, value) != value:
+            if option not in current.options:
+                if value:
+                    yield not_verified(f"{option} of {desired.name}")
+            elif current.options[option] != value:
                 yield Difference(f"{desired.name} has {option} {current.options[option]}, not {value}")
 
     def reset(self, before: Any, after: Any) -> None:

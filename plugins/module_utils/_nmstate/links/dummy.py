@@ -9,6 +9,7 @@ from .base import LinkType
 class Dummy(LinkType):
     name = "dummy"
     is_made_by_type = True
+    is_local = True
 
 
 DUMMY = Dummy()

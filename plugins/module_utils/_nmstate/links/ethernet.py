@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..._base.addresses import FAMILIES
-from ..._base.documents import Json, dicts_at, dig, number, unknown_keys
+from ..._base.documents import Json, dicts_at, dig, number, truth, unknown_keys
 from ..._base.findings import Finding
 from ..._schema import values as parsers
 from ..._schema.link_options import ADDRESSES, MATCH, MTU
@@ -34,6 +34,13 @@ class Ethernet(LinkType):
         link.functions = number(dig(section, "sr-iov", "total-vfs")) or 0
         named = [function for function in dicts_at(section, "sr-iov", "vfs") if function.get("iface-name")]
         link.function_names = tuple((function_name(link.name, vf.get("id")), str(vf["iface-name"])) for vf in named)
+
+    def comparable(self, section: Json) -> Json:
+        settings = unknown_keys(section, ("speed", "duplex") if truth(section.get("auto-negotiation")) else ())
+        if isinstance(sriov := section.get("sr-iov"), dict):
+            functions = [unknown_keys(function, ("iface-name",)) for function in dicts_at(sriov, "vfs")]
+            settings["sr-iov"] = {**unknown_keys(sriov, ("max-vfs",)), "vfs": functions}
+        return settings
 
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         yield from check_either(path, values, "name")

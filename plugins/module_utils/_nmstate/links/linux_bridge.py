@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..._base.documents import Json, dicts_at, dig, number, truth
+from ..._base.documents import Json, dicts_at, dig, number, truth, unknown_keys
 from ..link import Difference, Link
 from .base import LinkType, read_ports
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _DEFAULT_VLAN = 1  # carries untagged frames, and is left out of a reported trunk
 _LAST_VLAN = 4094
+_TIMERS = ("gc-timer", "hello-timer")  # they run, and cannot be set
 
 
 class PortVlans(NamedTuple):
@@ -34,21 +35,24 @@ class LinuxBridge(LinkType):
     name = "linux-bridge"
     section = "bridge"
     is_made_by_type = True
+    is_bridge = True
+    is_local = True
 
     def read(self, link: Link, section: Any) -> None:
         link.ports = read_ports(section)
+
+    def comparable(self, section: Json) -> Json:
+        options = section.get("options")
+        settings = unknown_keys(options, _TIMERS) if isinstance(options, dict) else {}
+        if isinstance(stp := settings.get("stp"), dict):
+            settings["stp"] = unknown_keys(stp, ("enabled",))
+        return {"options": settings, "port": port_settings(section)}
 
     def differences(self, desired: Link, current: Link) -> Iterator[Difference]:
         asked, reported = desired.entry.get(self.section), current.entry.get(self.section)
         if None not in (_stp(asked), _stp(reported)) and _stp(asked) != _stp(reported):
             yield Difference(f"{desired.name} has STP {'on, not off' if _stp(reported) else 'off, not on'}")
-        reported_ports = {port.get("name"): port for port in _ports(reported)}
-        for port in _ports(asked):
-            # The handler chooses the VLANs of a port that states none.
-            if port.get("vlan") and port.get("name") in reported_ports:
-                vlans, has = _vlans(port), _vlans(reported_ports[port["name"]])
-                if vlans != has:
-                    yield Difference(f"{port['name']} has {has} on {desired.name}, not {vlans}")
+        yield from vlan_differences(desired.name, asked, reported)
 
     def restore(self, current: Link, desired: Link, before: NetState) -> Json:
         reported = current.entry.get(self.section)
@@ -69,6 +73,31 @@ def passes_vlan(bridge: Link, port: str, vlan: int) -> bool:
     stated = next((entry for entry in _ports(bridge.entry.get("bridge")) if entry.get("name") == port), {})
     vlans = _vlans(stated)
     return not any(vlans) or vlan in (*vlans.tagged, vlans.untagged or _DEFAULT_VLAN)
+
+
+def port_settings(section: Json) -> list[Json]:
+    """The ports that state more than their name and their VLANs."""
+    ports = [unknown_keys(port, ("vlan",)) for port in _ports(section)]
+    return [port for port in ports if port.keys() - {"name"}]
+
+
+def vlan_differences(bridge: str, asked: Any, reported: Any) -> Iterator[Difference]:
+    reported_ports = {str(port.get("name")): port for port in _ports(reported)}
+    for port in _ports(asked):
+        name = str(port.get("name"))
+        # The handler chooses the VLANs of a port that states none.
+        if port.get("vlan") and name in reported_ports:
+            vlans, has = _vlans(port), _vlans(reported_ports[name])
+            if vlans != has:
+                yield Difference(f"{name} has {has} on {bridge}, not {vlans}")
+
+
+def ports_given_a_trunk(entry: Json) -> list[str]:
+    """The handler gives every VLAN to a port that states none. It goes by these very words."""
+    if (entry.get("type"), entry.get("state")) != (LINUX_BRIDGE.name, "up"):
+        return []
+    ports = dicts_at(entry, LINUX_BRIDGE.section, "port")
+    return [str(port.get("name")) for port in ports if port.get("vlan") is None]
 
 
 def _stp(section: Any) -> bool | None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..._base.documents import Json
-from . import bond, dummy, ethernet, linux_bridge, ovs, stacked, vlan, vrf
+from ..link import Link
+from . import bond, dummy, ethernet, hsr, infiniband, ipsec, linux_bridge, loopback, ovs, stacked, veth, vlan, vrf
 from .base import LinkType
 
 LINK_TYPES: tuple[LinkType, ...] = (
@@ -15,6 +16,11 @@ LINK_TYPES: tuple[LinkType, ...] = (
     linux_bridge.LINUX_BRIDGE,
     ovs.OVS_BRIDGE,
     ovs.OVS_INTERFACE,
+    infiniband.INFINIBAND,
+    ipsec.IPSEC,
+    loopback.LOOPBACK,
+    hsr.HSR,
+    veth.VETH,
     *stacked.STACKED,
 )
 
@@ -22,7 +28,9 @@ _UNTYPED = {"", "unknown", "other"}
 _UNKNOWN = LinkType()
 _BY_NAME = {link_type.name: link_type for link_type in LINK_TYPES}
 _BY_SECTION = {link_type.section: link_type for link_type in reversed(LINK_TYPES) if link_type.section}
-_DEFINING_SECTIONS = frozenset(section for section, link_type in _BY_SECTION.items() if not link_type.is_nic)
+_SECTION_ALIASES = {alias: link_type.section for link_type in LINK_TYPES for alias in link_type.section_aliases}
+# Besides these, a type that has no file is taken for a virtual one of a newer nmstate.
+_KNOWN = {*_BY_NAME, *_UNTYPED, "tun", "xfrm"}
 
 
 def type_named(name: str) -> LinkType:
@@ -43,6 +51,19 @@ def types_in(entry: Json) -> list[LinkType]:
 
 def defines(entry: Json) -> bool:
     """Whether the entry makes a virtual interface."""
-    if entry.get("state") == "absent":
+    if entry.get("state") in ("absent", "ignore"):
         return False
-    return type_named(str(entry.get("type"))).is_made_by_type or not _DEFINING_SECTIONS.isdisjoint(entry)
+    name, entry = str(entry.get("type") or ""), with_usual_sections(entry)
+    if name not in _KNOWN or type_named(name).is_made_by_type:
+        return True
+    return any(link_type.makes(entry[link_type.section]) for link_type in types_in(entry))
+
+
+def with_usual_sections(entry: Json) -> Json:
+    if entry.keys().isdisjoint(_SECTION_ALIASES):
+        return entry
+    return {_SECTION_ALIASES.get(key, key): value for key, value in entry.items()}
+
+
+def outlives_profile(link: Link) -> bool:
+    return type_named(link.type).outlives_profile(link)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..._base.documents import Json, dig, number
+from ..._base.documents import Json, dig, number, unknown_keys
 from ..._base.names import NAME_LIMIT, digest
 from ..._schema import values as parsers
 from ..._schema.link_options import ADDRESSES, MTU
@@ -31,12 +31,16 @@ _KEYS = {
 class Vlan(LinkType):
     name = "vlan"
     section = "vlan"
+    is_local = True
     variable = "vlans"
     option = Option("dict", "VLANs.", many=True, options={**_KEYS, **ADDRESSES})
 
     def read(self, link: Link, section: Any) -> None:
         link.parent = read_parent(section)
         link.vlan_id = number(dig(section, "id"))
+
+    def comparable(self, section: Json) -> Json:
+        return unknown_keys(section, ("base-iface", "id"))
 
     def check(self, link: Link, planned: PlannedState) -> Iterator[Problem]:
         if link.vlan_id is None:

@@ -20,6 +20,11 @@ class Vrf(LinkType):
     def read(self, link: Link, section: Any) -> None:
         link.ports = read_ports(section)
         link.table = number(dig(section, "route-table-id"))
+        link.mac = None  # nmstate ignores a stated one
+
+    def comparable(self, section: Json) -> Json:
+        """Table 0 keeps the one that it has."""
+        return {"route-table-id": number(section.get("route-table-id")) or None}
 
     def restore(self, current: Link, desired: Link, before: NetState) -> Json:
         links = filter(None, map(before.interfaces.get, current.ports or ()))

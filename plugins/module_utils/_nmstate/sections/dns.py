@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any
 from ..._base.addresses import canonical_ip
 from ..._base.documents import Json, dig
 from ..link import Difference
+from ..stated import not_verified
 from .base import Section
 
 if TYPE_CHECKING:
     from ..state import NetState
+
+_LISTS = {"server": "resolvers", "search": "search domains"}
 
 
 class Resolvers(Section):
@@ -20,15 +23,26 @@ class Resolvers(Section):
 
     def read_desired(self, document: Any, state: NetState) -> None:
         state.resolvers = _texts(dig(document, *self.path, "server"))
+        config = dig(document, *self.path)
+        if isinstance(config, dict):
+            state.resolver_settings = config or dict.fromkeys(_LISTS, ())  # an empty one purges
 
     def read_current(self, document: Any, state: NetState) -> None:
+        state.resolver_settings = {key: _texts(dig(document, *self.path, key)) or () for key in _LISTS}
         running = dig(document, self.path[0], "running")
         state.resolvers = _texts(dig(running, "server")) or _texts(dig(document, *self.path, "server")) or ()
         state.domains = _texts(dig(running, "search")) or ()
 
     def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
-        if desired.resolvers and not set(desired.resolvers) <= set(current.resolvers or ()):
-            yield Difference(f"the resolvers are {', '.join(current.resolvers or ['none'])}")
+        """Order counts: the first resolver is the one that is asked."""
+        stated, static = desired.resolver_settings or {}, current.resolver_settings or {}
+        running = {"server": current.resolvers, "search": current.domains}
+        for key, label in _LISTS.items():
+            asked, reported = _texts(stated.get(key)), static.get(key, ())
+            if asked not in (None, reported) and (reported or asked != running[key]):
+                yield Difference(f"the {label} are {_listed(reported)}, not {_listed(asked)}")
+        if stated.get("options"):
+            yield not_verified("resolver options")
 
     def complete(self, report: Json) -> None:
         """Resolvers from DHCP are in `running` alone, and come back once the static lists are empty."""
@@ -37,4 +51,8 @@ class Resolvers(Section):
 
 
 def _texts(value: Any) -> tuple[str, ...] | None:
-    return tuple(canonical_ip(str(item)) for item in value) if isinstance(value, list) else None
+    return tuple(canonical_ip(str(item)) for item in value) if isinstance(value, (list, tuple)) else None
+
+
+def _listed(items: tuple[str, ...] | None) -> str:
+    return ", ".join(items or ["none"])

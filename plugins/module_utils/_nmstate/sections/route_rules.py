@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..._base.documents import Json, unknown_keys
+from ..._base.documents import Json, dicts_at, unknown_keys
+from ..link import Difference
 from ..route import MAIN_TABLE
+from ..stated import not_verified
 from .base import Section, is_absent
 
 if TYPE_CHECKING:
@@ -37,3 +40,7 @@ class RouteRules(Section):
 
     def removes(self, removal: Json, entry: Json) -> bool:
         return unknown_keys(removal, ("state",)).items() <= self.identity(entry).items()
+
+    def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
+        if not all(map(is_absent, dicts_at(desired.document, *self.path))):
+            yield not_verified("route rules")

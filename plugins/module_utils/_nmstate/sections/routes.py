@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..._base.documents import Json, dicts_at, dig, truth, unknown_keys, without_empty
 from ..link import Difference
 from ..route import FIRST_OVN_TABLE, MAIN_TABLE, Route, read_route, table_keys
+from ..stated import not_verified, stated_differences
 from .base import Section, is_absent
 
 if TYPE_CHECKING:
@@ -24,10 +25,13 @@ class Routes(Section):
     path = ("routes", "config")
 
     def read_desired(self, document: Any, state: NetState) -> None:
-        state.routes = [read_route(entry) for entry in self.known_entries(document)]
+        entries = self.known_entries(document)
+        state.routes = [read_route(entry) for entry in entries]
+        state.route_settings = _settings(entries)
 
     def read_current(self, document: Any, state: NetState) -> None:
         state.static_routes = [read_route(entry) for entry in dicts_at(document, *self.path)]
+        state.route_settings = _settings(dicts_at(document, *self.path))
         running = [read_route(entry) for entry in dicts_at(document, self.path[0], "running")]
         state.routes = list(dict.fromkeys(running + state.static_routes))
 
@@ -37,6 +41,9 @@ class Routes(Section):
                 yield from _leftovers(route, desired, current)
             elif route.is_reported:
                 yield from _misplacements(route, current)
+                yield from _setting_differences(route, desired, current)
+            else:
+                yield not_verified(f"the {route.type} {route}")
 
     def restore(self, desired: list[NetState], before: NetState) -> list[Json]:
         routes = [route for state in desired for route in state.routes]
@@ -111,6 +118,19 @@ def _is_same(first: Route, second: Route) -> bool:
     in_vrf = any(route.vrf or (route.table or 0) >= FIRST_OVN_TABLE for route in (first, second))
     same_table = len(tables) == 1 or tables == {None, MAIN_TABLE} or in_vrf
     return same_table and first.via == second.via and (first.covers(second) or second.covers(first))
+
+
+def _settings(entries: list[Json]) -> dict[Route, Json]:
+    return {read_route(entry): unknown_keys(entry, _READ_KEYS) for entry in entries if entry.keys() - _READ_KEYS}
+
+
+def _setting_differences(route: Route, desired: NetState, current: NetState) -> list[Difference]:
+    """Those of the node's copy that is nearest to what is asked."""
+    asked = desired.route_settings.get(route)
+    if not asked:
+        return []
+    copies = [current.route_settings.get(found) for found in current.static_routes if route.covers(found)]
+    return min((list(stated_differences(str(route), asked, copy)) for copy in copies), key=len, default=[])
 
 
 def _misplacements(route: Route, current: NetState) -> Iterator[Difference]:

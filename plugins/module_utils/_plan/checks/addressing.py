@@ -45,6 +45,8 @@ class AddressCheck:
         others = self._holders.get((vrf, address.ip), set()) - {node.node.name}
         if not is_host_address(address.ip, address.network):
             yield Problem("address-not-usable", f"{address} on {link.name} is not a host's address")
+        elif node.planned.stays_on_node(link.name):
+            return
         elif len(self._cluster.targets(policy.resource)) > 1:
             fix = "Use a policy for each node, or day2net_host_networks with a pool."
             yield Problem("address-in-use", f"{address} would be on {link.name} of several nodes", fix)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ..._base.addresses import Address
 from ..._nmstate.link import Link, Problem
 from ..._nmstate.links.ethernet import FUNCTION_PREFIX, function_name
-from ..._nmstate.links.registry import is_same_type, type_named
+from ..._nmstate.links.registry import is_same_type, outlives_profile, type_named
 from ..._nmstate.ordering import needs_of
 from ..._nmstate.planned import PlannedState
 from ..._nmstate.state import OVS_DATAPATH, NetState
@@ -24,9 +24,13 @@ def check_presence(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
         yield Problem("interface-missing", f"no NIC of the node has {selector}, which {name} asks for", fix)
     for name in sorted(_required(policy.state) - _made(node.planned) - unmatched.keys()):
         if not node.current.find(name) and not _may_be_new_function(name, node.planned):
-            user = next((link for link in policy.state.links() if name in (link.parent, *(link.ports or ()))), None)
-            needed_by = f", which {user.name} needs," if user else ""
-            yield Problem("interface-missing", f"{name}{needed_by} is not on the node", _suggestion(name, node))
+            problem = f"{name}{_needed_by(name, policy.state)} is not on the node"
+            yield Problem("interface-missing", problem, _suggestion(name, node))
+
+
+def _needed_by(name: str, state: NetState) -> str:
+    user = next((link for link in state.links() if name in (link.parent, *(link.ports or ()))), None)
+    return f", which {user.name} needs," if user else ""
 
 
 def _required(state: NetState) -> set[str]:
@@ -36,16 +40,20 @@ def _required(state: NetState) -> set[str]:
 
 
 def _made(planned: PlannedState) -> set[str]:
-    return {link.name for state in planned.managed for link in state.links() if link.is_defined}
+    return {name for state in planned.managed for name in state.made()}
 
 
 def _may_be_new_function(name: str, planned: PlannedState) -> bool:
     """nmstate makes SR-IOV functions first, and only the node knows what the kernel will call them."""
-    nics = [link for state in planned.managed for link in state.links() if link.functions]
-    raised = [nic for nic in nics if nic.functions > (planned.current.find(nic.name) or nic).functions]
+    raised = [link for state in planned.managed for link in state.links() if _gains_functions(link, planned.current)]
     if name.startswith(FUNCTION_PREFIX):
         return any(name == function_name(nic.name, index) for nic in raised for index in range(nic.functions))
-    return bool(raised) and all(name != nic.name for nic in nics)
+    return bool(raised)
+
+
+def _gains_functions(nic: Link, current: NetState) -> bool:
+    reported = current.find(nic.name)
+    return reported is not None and nic.functions > reported.functions
 
 
 def _suggestion(name: str, node: PlannedNode) -> str:
@@ -133,7 +141,7 @@ def _keeps_addresses(link: Link) -> bool:
 
 
 def check_removal(node: PlannedNode, policy: NodePolicy, link: Link) -> Iterator[Problem]:
-    if type_named(link.type).is_nic:
+    if outlives_profile(node.current.counterpart(link) or link):
         return
     dependents = (
         [upper.name for upper in node.planned.links.values() if upper.parent == link.name]

@@ -12,6 +12,7 @@ from ..._objects.cluster import Cluster
 from ..._objects.resources import POLICY
 from ..changes import KEEP, Plan
 from .addressing import AddressCheck
+from .bridging import check_bridging, check_mappings
 from .conflicts import check_conflicts, check_name_order
 from .link_settings import check_mtu, check_switch
 from .link_use import check_free, check_presence, check_removal
@@ -49,6 +50,7 @@ def _problems(node: PlannedNode, policy: NodePolicy, addresses: AddressCheck) ->
     yield from check_routes(node, policy)
     yield from check_resolvers(node, policy)
     yield from check_vrf_routes(node, policy)
+    yield from check_mappings(node, policy)
     planned = node.planned
     for link in policy.state.links():
         if link.absent:
@@ -56,6 +58,7 @@ def _problems(node: PlannedNode, policy: NodePolicy, addresses: AddressCheck) ->
             continue
         yield from check_free(link, planned)
         yield from type_named(planned.links[link.name].type).check(link, planned)
+        yield from check_bridging(link, planned)
         yield from check_mtu(link, planned)
         yield from check_switch(link, planned)
         yield from addresses.check(node, policy, link)
