@@ -11,3 +11,4 @@ bugfixes:
   - nncp - a policy whose entries are edited to ``absent`` is no longer refused.
   - An InfiniBand port may stand under ``ethernets`` and in a bond.
   - Nodes may share an address on a link that leads to no NIC.
+  - nncp - a capture may be called ``base-iface``, and the bond option ``balance-slb`` may be spelt ``balance_slb``.

@@ -231,3 +231,17 @@ def test_a_nic_that_is_picked_by_mac_comes_and_goes(site):
     assert site.addresses("ens5") == ["198.51.100.1/24"]
     site.changes(**REMOVAL)
     assert site.addresses("ens5") == []
+
+
+@pytest.mark.parametrize("option", ["balance_slb", "balance-slb"])
+def test_balance_slb_has_two_spellings(site, option):
+    bond = nm_bond("bond1", "ens5", "ens6", mode="balance-xor")
+    bond["link-aggregation"]["options"] = {option: True, "xmit_hash_policy": "vlan+srcmac"}
+    site.allows(**nncp(bond))
+
+
+@pytest.mark.parametrize("name", ["base-iface", "mtu", "controller"])
+def test_a_capture_may_have_the_name_of_a_key(site, name):
+    run = nncp(nm_nic(f"{{{{ capture.{name}.interfaces.0.name }}}}"))
+    run["nncps"][0]["spec"]["capture"] = {name: 'interfaces.description == "storage uplink"'}
+    site.allows(**run)

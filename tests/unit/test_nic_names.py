@@ -1,6 +1,8 @@
 """An entry means the same NIC however it picks it."""
 
 import pytest
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.restore import earlier_state
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current, read_desired
 from hosts import nm_address, nm_bond, nm_nic, nm_route, nm_vlan, policy
 from tables import Site
 
@@ -62,3 +64,16 @@ def test_a_route_follows_its_nic():
     nic = nm_nic("storage0", ipv4=nm_address("198.51.100.11"), **BY_MAC)
     routes = {"config": [nm_route("203.0.113.0/24", "192.0.2.1", "storage0")]}
     site_with().refuses("gateway-not-on-link", naming=["ens5"], **nncp(nic, routes=routes))
+
+
+def test_what_rides_on_a_picked_nic_is_warned_of():
+    site = site_with()
+    site.edit_node("wk-1", nm_vlan("ens5", 7))
+    site.warns("change-has-riders", naming=["ens5.7"], **nncp(nm_nic("storage0", mtu=9000, **BY_MAC)))
+
+
+def test_the_way_back_names_the_nic_that_was_picked():
+    before = read_current(site_with().machines["wk-1"].state())
+    desired = read_desired({"interfaces": [nm_nic("storage0", mtu=9000, **BY_MAC)]})
+    (entry,) = earlier_state([desired], before)["interfaces"]
+    assert (entry["name"], entry["mtu"]) == ("ens5", 1500)

@@ -11,6 +11,7 @@ from .._base.documents import Json, dicts_at
 from .ip import DISABLED, ip_section, is_host_address, read_ip
 from .link import Link
 from .links.registry import type_named
+from .naming import resolved_together
 from .sections.base import is_absent
 from .sections.registry import LISTED_SECTIONS, SECTIONS
 from .settings import copy_settings, link_settings, plain_settings
@@ -22,6 +23,7 @@ def earlier_state(desired: list[NetState], before: NetState, declared: Sequence[
 
     `declared` are the policies as they were, which tell what a node does not report.
     """
+    desired = resolved_together(desired, before)
     before = _with_unreported(before, declared)
     entries = (_restored(link, before) for link in _affected(desired, before))
     interfaces = [entry for entry in entries if entry]

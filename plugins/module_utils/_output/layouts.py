@@ -8,6 +8,7 @@ from collections import defaultdict
 from .._base.documents import Json
 from .._nmstate.link import Link
 from .._nmstate.links.ethernet import ETHERNET
+from .._nmstate.naming import resolved
 from .._nmstate.state import NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
@@ -41,10 +42,12 @@ def _links_by_node(plan: Plan, cluster: Cluster) -> dict[str, dict[str, Json]]:
     for change in plan.of_kind(POLICY):
         if not change.wanted:
             continue
-        declared = [link for link in read_desired(desired_of(change.wanted)).links() if not link.absent]
+        declared = read_desired(desired_of(change.wanted))
         for name in cluster.targets(change.resource):
-            for desired in declared:
-                _add(links[name], desired, cluster.nodes[name].state or NetState(), change.network.name)
+            state = cluster.nodes[name].state or NetState()
+            for desired in resolved(declared, state).links():
+                if not desired.absent:
+                    _add(links[name], desired, state, change.network.name)
     return links
 
 

@@ -9,6 +9,7 @@ from .._base.findings import Finding
 from .._nmstate.compare import NO_LEASE, link_differences
 from .._nmstate.graph import LinkGraph
 from .._nmstate.link import Link
+from .._nmstate.naming import resolved
 from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.resources import PEERING, POLICY, desired_of
@@ -96,16 +97,18 @@ def _message(change: Change, touched: list[str], dependents: list[str]) -> str:
 
 def _pace_host_in_place(change: Change, going: set[str], cluster: Cluster) -> None:
     """A node that has the edit already is judged by all that the policy declares."""
-    declared = [link.name for link in read_desired(desired_of(change.wanted)).links()]
+    desired = read_desired(desired_of(change.wanted))
     for name in change.nodes:
-        carried, vrfs = _carried_by(declared, going, cluster.nodes[name].state or NetState())
+        state = cluster.nodes[name].state or NetState()
+        declared = [link.name for link in resolved(desired, state).links()]
+        carried, vrfs = _carried_by(declared, going, state)
         change.sessions += _sessions_over(name, carried, vrfs, cluster)
 
 
 def touched_links(desired: NetState, state: NetState) -> list[str]:
     """The interfaces that are there now, and change."""
     touched: list[str] = []
-    for link in desired.links():
+    for link in resolved(desired, state).links():
         current = state.counterpart(link)
         if current and any(difference.code != NO_LEASE for difference in link_differences(link, current)):
             touched.append(link.name)

@@ -11,6 +11,7 @@ from .._base.documents import dig
 from .._nmstate.graph import LinkGraph
 from .._nmstate.link import Link
 from .._nmstate.links.registry import type_named
+from .._nmstate.naming import resolved
 from .._nmstate.state import NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
@@ -64,7 +65,7 @@ def link_targets(plan: Plan, changes: Iterable[Change], cluster: Cluster) -> dic
         for name in change.nodes:
             node = cluster.nodes.get(name)
             if node and node.state:
-                _add_links(targets[name], desired, node.state, sessions[name])
+                _add_links(targets[name], resolved(desired, node.state), node.state, sessions[name])
     return targets
 
 

@@ -88,6 +88,8 @@ def _holds_labels(value: Any, key: str) -> bool:
 
 
 def _scalar(value: Any, key: str, path: str) -> Any:
+    if path.startswith(".capture."):
+        return str(value)  # an expression, under a name that the user chose
     # Among a CNI plugin's capabilities, mac is a switch.
     if key in _TEXTS or (key == "mac" and not isinstance(value, bool)):
         return _text(value, key, path)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..state import NetState
 
 _MTU = Option("int", "The MTU of the bond and its ports. That of the ports, or 1500, by default.", bounds=MTU.bounds)
+_SPELLINGS = {"balance_slb": "balance-slb"}  # nmstate takes both, and reports the first
 _EXPORTED_KEYS = {"mode", "port", "ports", "options"}
 
 
@@ -44,7 +45,8 @@ class Bond(LinkType):
         mode, options = dig(section, "mode"), dig(section, "options")
         link.ports = read_ports(section)
         link.mode = None if mode is None else bonds.mode_name(mode) or str(mode)
-        link.options = bonds.canonical_options(options) if isinstance(options, dict) else {}
+        stated = options.items() if isinstance(options, dict) else ()
+        link.options = bonds.canonical_options({_SPELLINGS.get(name) or name: value for name, value in stated})
 
     def comparable(self, section: Json) -> Json:
         return unknown_keys(section, ("mode", "options", *PORT_LISTS))
