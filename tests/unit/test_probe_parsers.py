@@ -1,4 +1,4 @@
-"""The probes, on what Linux 6.12 and FRR 10.3 printed in tests/guest/test_wire.py. That test writes the files anew."""
+"""The probes, on what Linux 6.12 and FRR 10.3 printed in tests/guest/wire/test_packets.py, which writes the files."""
 
 import json
 import re

@@ -17,7 +17,8 @@ def vlans_of(site):
 
 
 def resolvers_and_rules(site):
-    servers, rules = site.guest.run("echo $(nmcli | sed -n 's/^\\sservers: //p'); ip -j rule").splitlines()
+    script = "echo $(sed -n 's/^nameserver //p' /run/NetworkManager/resolv.conf); ip -j rule"
+    servers, rules = site.guest.run(script).splitlines()
     return servers.split(), [(rule["src"], rule["table"]) for rule in json.loads(rules) if rule["priority"] == 900]
 
 
