@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import yaml
@@ -7,9 +8,10 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError, refusal
+from ..module_utils._base.masking import masked, secrets_in
 from ..module_utils._base.result import Outcome, Result
 from ..module_utils._commands.options import MODULES
-from ..module_utils._commands.rendering import render
+from ..module_utils._commands.rendering import render, unlisted_files
 from ..plugin_utils._arguments import read_arguments, warn
 from ..plugin_utils._files import as_manifests, for_host, update_folder
 
@@ -26,18 +28,41 @@ class ActionModule(ActionBase):
             _, params = read_arguments(self, MODULES["render"], task_vars)
             folder = for_host(params["output_dir"], task_vars, is_folder=True)
             earlier = _earlier_files(folder)
-            manifests, findings = render(params, [document for documents in earlier.values() for document in documents])
-            files: dict[str, str | None] = {
-                f"{name}.yml": _HEADER + as_manifests(documents) for name, documents in manifests.items()
-            }
-            index = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": list(files)}
-            files = {**dict.fromkeys(earlier), **files, "kustomization.yaml": _HEADER + as_manifests([index])}
+            files, findings = _new_files(params, earlier)
             diff = update_folder(folder, files, _HEADER, self._task.check_mode)
         except RunError as error:
             return refusal(error.findings)
         report = Result(Outcome.CONVERGED, findings, params["accept"], changed=bool(diff)).as_dict()
         warn(self, report["findings"])
-        return {**report, "msg": f"The manifests are in {folder}", "diff": diff if self._task.diff else []}
+        shown = _masked(diff, secrets_in([params, *earlier.values()])) if self._task.diff else []
+        return {**report, "msg": f"The manifests are in {folder}", "diff": shown}
+
+
+def _new_files(params: Json, earlier: dict[str, list[Json]]) -> tuple[dict[str, str | None], list[Finding]]:
+    """The text of each file to write, and None for each to remove."""
+    kept = unlisted_files(params, earlier)
+    manifests, findings = render(params, _documents(earlier, earlier), _documents(earlier, kept))
+    findings += [Finding("manifests-kept", f"No variable lists the kind of {name}, so it stays") for name in kept]
+    texts = {f"{name}.yml": _HEADER + as_manifests(documents) for name, documents in manifests.items()}
+    names = sorted({*texts, *kept}, key=lambda name: name.removesuffix(".yml"))
+    index = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": names}
+    dropped = dict.fromkeys(name for name in earlier if name not in kept)
+    return {**dropped, **texts, "kustomization.yaml": _HEADER + as_manifests([index])}, findings
+
+
+def _documents(files: dict[str, list[Json]], names: Iterable[str]) -> list[Json]:
+    return [document for name in names for document in files[name]]
+
+
+def _masked(diff: list[Json], secrets: set[str]) -> list[Json]:
+    """By their keys, for YAML may have folded or escaped a secret's text."""
+
+    def mask(text: str) -> str:
+        return text and _HEADER + as_manifests(masked(list(yaml.safe_load_all(text))))
+
+    return (
+        [{**each, "before": mask(each["before"]), "after": mask(each["after"])} for each in diff] if secrets else diff
+    )
 
 
 def _earlier_files(folder: Path) -> dict[str, list[Json]]:

@@ -904,6 +904,104 @@ options:
 
     NETWORK = r"""
 options:
+  nncps:
+    description: NodeNetworkConfigurationPolicy objects, applied under one plan. An entry may also
+      be a whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the NodeNetworkConfigurationPolicy, as upstream defines it. Required,
+          unless the entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - NodeNetworkConfigurationPolicy
+  cudns:
+    description: ClusterUserDefinedNetwork objects, applied under one plan. An entry may also be a
+      whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the ClusterUserDefinedNetwork, as upstream defines it. Required,
+          unless the entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - ClusterUserDefinedNetwork
+  frr_configurations:
+    description: FRRConfiguration objects, applied under one plan. An entry may also be a whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the FRRConfiguration, as upstream defines it. Required, unless the
+          entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - FRRConfiguration
+      namespace:
+        description: The object's namespace. That of frr-k8s by default.
+        type: str
   only:
     description: Act on these options alone.
     type: list
@@ -913,6 +1011,9 @@ options:
       - vrf_lite
       - evpn
       - pod_vrfs
+      - nncps
+      - cudns
+      - frr_configurations
   state:
     description: With absent, every network given is removed.
     type: str
@@ -1100,7 +1201,7 @@ options:
         description: The object's namespace. That of frr-k8s by default.
         type: str
   only:
-    description: Look at these lists alone. With from_variables, those of the module network by default.
+    description: Look at these lists alone.
     type: list
     elements: str
     choices:
@@ -1214,6 +1315,104 @@ options:
 
     RENDER = r"""
 options:
+  nncps:
+    description: NodeNetworkConfigurationPolicy objects, applied under one plan. An entry may also
+      be a whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the NodeNetworkConfigurationPolicy, as upstream defines it. Required,
+          unless the entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - NodeNetworkConfigurationPolicy
+  cudns:
+    description: ClusterUserDefinedNetwork objects, applied under one plan. An entry may also be a
+      whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the ClusterUserDefinedNetwork, as upstream defines it. Required,
+          unless the entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - ClusterUserDefinedNetwork
+  frr_configurations:
+    description: FRRConfiguration objects, applied under one plan. An entry may also be a whole manifest.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The object's name.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      spec:
+        description: The spec of the FRRConfiguration, as upstream defines it. Required, unless the
+          entry is being removed.
+        type: dict
+      labels:
+        description: Labels to set on the object.
+        type: dict
+      annotations:
+        description: Annotations to set on the object.
+        type: dict
+      kind:
+        description: Checked, where the entry is a whole manifest.
+        type: str
+        choices:
+          - FRRConfiguration
+      namespace:
+        description: The object's namespace. That of frr-k8s by default.
+        type: str
   nodes:
     description: For render, each node's labels by its name. Required, unless the entry is being removed.
     type: dict

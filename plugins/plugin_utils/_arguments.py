@@ -9,22 +9,25 @@ from ..module_utils._base.codes import WARNING
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError, describe
 from ..module_utils._kube.credentials import CONNECTION_OPTIONS, read_connection
-from ..module_utils._networks.registry import NETWORKS
+from ..module_utils._networks.registry import NETWORKS, SINGLE_OBJECTS
 from ..module_utils._schema.node_options import ROLE_INPUT
 from ..module_utils._schema.schema import Option, Reader, is_blank, unknown_option
-from ._variables import check_names, plain, read_variables
+from ._variables import check_names, check_unread_files, plain, read_variables
 
 
 def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) -> tuple[Json, Json]:
     """kubernetes.core's connection options, and the rest."""
     reader, given = Reader(), plain(action._task.args)
     if reader.mapping({"from_variables": given.get("from_variables")}, ROLE_INPUT)["from_variables"]:
-        variables = read_variables(task_vars, action._templar.template, [*options, "connection", "report_file"])
+        if unread := check_unread_files(task_vars):
+            raise RunError(*unread)
+        names = [name for name in options if not _is_left_out(name, given.get("only"))]
+        variables = read_variables(task_vars, action._templar.template, [*names, "connection", "report_file"])
         if variables.pop("report_file", None) and "layouts" in options:
             variables["layouts"] = True
         reader.problems += check_names(task_vars)
         if "only" in options:
-            variables["only"] = list(NETWORKS)
+            variables["only"] = [*NETWORKS, *SINGLE_OBJECTS]
         given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}
     connection = {key: given.pop(key) for key in CONNECTION_OPTIONS if key in given}
     reader.problems += _problems_with(connection)
@@ -32,6 +35,11 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
     if reader.problems:
         raise RunError(*reader.problems)
     return {key: value for key, value in connection.items() if not is_blank(value)}, clean
+
+
+def _is_left_out(name: str, only: Any) -> bool:
+    """A list that is meant for another role may not be fit to evaluate here."""
+    return name in SINGLE_OBJECTS and isinstance(only, list) and bool(only) and name not in only
 
 
 def _problems_with(connection: Json) -> tuple[Finding, ...]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
@@ -28,6 +29,16 @@ def check_names(task_vars: Mapping[str, Any]) -> list[Finding]:
         unknown_option(name, name[len(VARIABLE_PREFIX) :], VARIABLES, VARIABLE_PREFIX)
         for name in sorted(task_vars)
         if name.startswith(VARIABLE_PREFIX) and name[len(VARIABLE_PREFIX) :] not in known
+    ]
+
+
+def check_unread_files(task_vars: Mapping[str, Any]) -> list[Finding]:
+    """Ansible keeps the words of an -e that are not key=value under this name, and goes on."""
+    words = str(task_vars.get("_raw_params") or "").split()
+    files = [word for word in words if word.lower().endswith((".yml", ".yaml", ".json")) or os.path.isfile(word)]
+    return [
+        Finding("variables-file-not-read", f"-e {name} sets no variable", f"Write -e @{name.lstrip('@')}")
+        for name in files
     ]
 
 

@@ -210,7 +210,8 @@ def test_what_is_not_rendered():
 def test_a_rendered_folder_and_its_edit(tmp_path):
     """In the edit, wk-1 has left and wk-0 has joined."""
     moved = {"cp-1": {}, "wk-0": v.NODES["wk-1"], "wk-2": v.NODES["wk-2"]}
-    fewer = {"host_networks": v.EDITED["network"]["host_networks"][:1], "vrf_lite": [v.AMBER]}
+    fewer = {"host_networks": v.EDITED["network"]["host_networks"][:1], "vrf_lite": [v.AMBER], "pod_vrfs": []}
+    fewer["evpn"] = {"state": "absent", "vtep": {"name": "fabric"}, "networks": []}
     for name, options in (("folder", {**RENDERED, "nodes": v.NODES}), ("folder-edited", {**fewer, "nodes": moved})):
         result = product.render_folder(tmp_path, options)
         result["msg"] = result["msg"].replace(str(tmp_path), "FOLDER")

@@ -138,7 +138,8 @@ MODULES: dict[str, dict[str, Option]] = {
     },
     "network": {
         **NETWORKS,
-        "only": Option("str", "Act on these options alone.", many=True, choices=tuple(NETWORKS)),
+        **SINGLE_OBJECTS,
+        "only": Option("str", "Act on these options alone.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS)),
         **_FLEET,
         "batch": _BATCH,
         "layouts": _LAYOUTS,
@@ -150,12 +151,7 @@ MODULES: dict[str, dict[str, Option]] = {
     "network_info": {
         **NETWORKS,
         **SINGLE_OBJECTS,
-        "only": Option(
-            "str",
-            "Look at these lists alone. With from_variables, those of the module network by default.",
-            many=True,
-            choices=(*NETWORKS, *SINGLE_OBJECTS),
-        ),
+        "only": Option("str", "Look at these lists alone.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS)),
         **_FLEET,
         **SCOPE,
         **ROLE_INPUT,
@@ -176,6 +172,7 @@ MODULES: dict[str, dict[str, Option]] = {
     },
     "render": {
         **NETWORKS,
+        **SINGLE_OBJECTS,
         "nodes": Option(
             "dict", "For render, each node's labels by its name.", required=True, parse=values.nodes_and_labels
         ),
@@ -214,7 +211,7 @@ PLAY = {
 
 VARIABLES = {
     name: option
-    for name, option in {**MODULES["network"], **SINGLE_OBJECTS, **PRIMARY_BOND, "keyfiles": KEYFILES, **PLAY}.items()
+    for name, option in {**MODULES["network"], **PRIMARY_BOND, "keyfiles": KEYFILES, **PLAY}.items()
     if name not in ("state", "only", "partial", "layouts", *ROLE_INPUT)
 }
 # AAP hands one job's stats to the next as variables.

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from .._base.documents import Json
 from .._base.findings import Finding
-from .._networks.rendering import Site, render_networks
+from .._networks.rendering import Site, is_unlisted, render_networks
 from .settings import request_of
 
 
-def render(params: Json, earlier: Iterable[Json]) -> tuple[dict[str, list[Json]], list[Finding]]:
-    site = Site(params["nodes"], params["nmstate_version"], params["frr_namespace"], earlier)
+def unlisted_files(params: Json, files: Mapping[str, list[Json]]) -> list[str]:
+    request = request_of(params)
+    return [name for name, manifests in files.items() if is_unlisted(manifests, request)]
+
+
+def render(
+    params: Json, earlier: Iterable[Json], kept: Sequence[Json] = ()
+) -> tuple[dict[str, list[Json]], list[Finding]]:
+    site = Site(params["nodes"], params["nmstate_version"], params["frr_namespace"], earlier, kept)
     return render_networks(request_of(params), site)

@@ -21,6 +21,7 @@ from .._kube.reader import ClusterReader
 from .._kube.writer import Writer
 from .._networks import preflight as checks
 from .._networks.compiler import check_input, compile_networks
+from .._networks.misspellings import check_misspellings
 from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.network import Network
 from .._objects.resources import NODE, POLICY
@@ -139,6 +140,8 @@ class Run:
         context.reader.read_secrets(checks.secrets_to_find(plan))
         self._findings += [*findings, *plan.findings, *checks.preflight(impact)]
         self._stop_if_blocked(self._findings)
+        if not context.writer.changed:  # or what this run has removed would look misspelt
+            context.findings += check_misspellings(plan, cluster)
         self._dry_run(context, plan)
 
         self._last_plan, self._writes_planned = plan, bool(plan.writes())

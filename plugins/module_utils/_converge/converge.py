@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from .._objects.resources import CUDN
 from .._objects.stages import Mode, Stage
-from .._plan.changes import DELETE, Change, Plan
+from .._plan.changes import DELETE, KEEP, Change, Plan
+from .._plan.followers import followers_of
 from .context import Context
 from .hooks import BatchHook
 from .node_stage import change_nodes
@@ -18,14 +19,16 @@ def converge(context: Context, plan: Plan, hooks: Sequence[BatchHook]) -> None:
     removals, steps = _split(plan)
     for stage, changes in reversed(removals.items()):
         if stage.mode == Mode.NODE_BATCHES:
-            change_nodes(context, plan, stage.removal_title, changes, hooks)
+            change_nodes(context, plan, stage.removal_title, changes, [], hooks)
         else:
             delete_objects(context, stage.removal_title, changes)
 
     after_advertising: list[Change] = []
-    for (title, mode), changes in steps.items():
+    for title, mode in list(steps):
+        changes = steps.pop((title, mode))
         if mode == Mode.NODE_BATCHES:
-            change_nodes(context, plan, title, changes, hooks)
+            followers = _take_followers(changes, list(steps.values()), plan, context)
+            change_nodes(context, plan, title, changes, followers, hooks)
         elif mode == Mode.OBJECTS:
             write_objects(context, title, changes)
             after_advertising += _await_what_can_be_ready(context, changes)
@@ -35,6 +38,15 @@ def converge(context: Context, plan: Plan, hooks: Sequence[BatchHook]) -> None:
             retire_superseded(context, plan)
     for hook in hooks:
         hook.after_plan(plan)
+
+
+def _take_followers(changes: list[Change], later: list[list[Change]], plan: Plan, context: Context) -> list[Change]:
+    """Their writes leave the later steps."""
+    followers = followers_of(changes, [change for step in later for change in step], plan, context.cluster)
+    taken = {id(change) for change in followers if change.action != KEEP}
+    for step in later:
+        step[:] = [change for change in step if id(change) not in taken]
+    return followers
 
 
 def _split(plan: Plan) -> tuple[dict[Stage, list[Change]], dict[tuple[str, Mode], list[Change]]]:

@@ -35,14 +35,23 @@ class Batch:
         return [session for change in self.changes for session in change.sessions]
 
 
+@dataclass(frozen=True)
+class EarlierWork:
+    """What earlier runs did of a stage's change."""
+
+    plan: Plan
+    done: list[Change]  # the policies, already in place, of the networks that the stage writes for
+    sessions: list[Session]  # those that the change may have taken down
+
+
 class BatchHook(Protocol):
     """Hooks are called in their order. One may wait, and stops the run by raising RunError.
 
     A class that derives from this defines only the calls that it needs.
     """
 
-    def before_stage(self, plan: Plan, done: list[Change]) -> None:
-        """`done` are the policies, already in place, of the networks that the stage is about to write for."""
+    def before_going_further(self, earlier: EarlierWork) -> None:
+        """Once in a stage, before its change reaches a node that has nothing of it."""
         return
 
     def before(self, batch: Batch) -> None:

@@ -8,29 +8,43 @@ from collections.abc import Iterator, Sequence
 from .._base.findings import RunError
 from .._base.names import join_names
 from .._objects.resources import NODE, NODE_STATE
+from .._objects.stages import STAGES
 from .._plan.batches import in_order, node_batches
 from .._plan.blockers import Read
 from .._plan.changes import KEEP, UPDATE, Change, Plan
+from .._plan.followers import with_followers
 from .._plan.policy_readiness import reach_blockers
+from .._plan.resumption import resumption
 from .context import Context
 from .failure_check import examine, remember
-from .hooks import Batch, BatchHook
+from .hooks import Batch, BatchHook, EarlierWork
 from .rollout import Rollout
 from .waiting import Task
 
 
-def change_nodes(context: Context, plan: Plan, title: str, changes: list[Change], hooks: Sequence[BatchHook]) -> None:
-    work = in_order(changes)
+def change_nodes(
+    context: Context, plan: Plan, title: str, changes: list[Change], followers: list[Change], hooks: Sequence[BatchHook]
+) -> None:
+    """`followers` are policies of later stages that go with these, node by node."""
+    work = with_followers(in_order(changes), in_order(followers), plan, context.cluster)
+    if not work:
+        return
     rollouts = {id(change): Rollout(context, change, context.progress.now()) for change in work}
     active = [change for change in work if change.wanted or change.removal]
-    if not all(change.network.absent for change in active):
-        done = _done_already(changes, work)
-        for hook in hooks:
-            hook.before_stage(plan, done)
-    for batch in _batches(context, plan, title, active):
+    leaders, sessions = resumption(changes + followers, active, plan, context.cluster)
+    earlier: EarlierWork | None = EarlierWork(plan, _done_already(changes + followers, work), sessions)
+    for batch in _batches(context, plan, title, active, leaders):
+        if earlier and _goes_further(batch, leaders):
+            for hook in hooks:
+                hook.before_going_further(earlier)
+            earlier = None
         _run_batch(context, batch, rollouts, hooks)
     # Only now is everything that a policy hands over declared by another.
     context.waiter.run(rollout.delete() for rollout in rollouts.values())
+
+
+def _goes_further(batch: Batch, leaders: set[str]) -> bool:
+    return any(node not in leaders for change in batch.changes for node in change.nodes)
 
 
 def _done_already(changes: list[Change], work: list[Change]) -> list[Change]:
@@ -40,10 +54,10 @@ def _done_already(changes: list[Change], work: list[Change]) -> list[Change]:
     return [change for change in changes if change.network.identity in busy and id(change) not in to_do]
 
 
-def _batches(context: Context, plan: Plan, title: str, changes: list[Change]) -> Iterator[Batch]:
+def _batches(context: Context, plan: Plan, title: str, changes: list[Change], leaders: set[str]) -> Iterator[Batch]:
     for is_per_node, group in itertools.groupby(changes, key=lambda change: bool(change.resource.node)):
         if is_per_node:
-            batches = node_batches(list(group), context.options.batch, context.cluster)
+            batches = node_batches(list(group), context.options.batch, context.cluster, leaders)
         else:
             # The handler paces a policy for many nodes by itself, so each such policy is one batch.
             batches = [{"": [change]} for change in group]
@@ -81,12 +95,18 @@ def _apply_batch(context: Context, batch: Batch, rollouts: dict[int, Rollout]) -
 
 
 def _apply_queue(context: Context, queue: list[Change], rollouts: dict[int, Rollout]) -> Task:
-    """One node's changes. Uplinks do not depend on each other; host networks may."""
-    own = [rollouts[id(change)] for change in queue]
-    if queue[0].network.has_uplinks:
-        for step in (Rollout.undo, Rollout.settle):
-            yield from context.waiter.together(map(step, own))
-        return
-    for rollout in own:
-        yield from rollout.undo()
-        yield from rollout.settle()
+    """One node's changes, stage by stage. Uplinks do not depend on each other; host networks may."""
+    for _, group in itertools.groupby(sorted(queue, key=_stage_order), key=_stage_order):
+        changes = list(group)
+        own = [rollouts[id(change)] for change in changes]
+        if changes[0].network.has_uplinks:
+            for step in (Rollout.undo, Rollout.settle):
+                yield from context.waiter.together(map(step, own))
+            continue
+        for rollout in own:
+            yield from rollout.undo()
+            yield from rollout.settle()
+
+
+def _stage_order(change: Change) -> int:
+    return STAGES.index(change.stage)

@@ -10,7 +10,7 @@ from .._objects.status import Session
 from .._plan.blockers import Blocker, Read
 from .._plan.sessions import session_blockers
 from .context import Context
-from .hooks import Batch, BatchHook
+from .hooks import Batch, BatchHook, EarlierWork
 
 _LONGEST_SETTLE = 135.0  # frr-k8s polls every 120 s
 
@@ -45,6 +45,11 @@ class SessionHook(BatchHook):
     def __init__(self, context: Context) -> None:
         self._context = context
         self._watch = SessionWatch(context, ())
+
+    def before_going_further(self, earlier: EarlierWork) -> None:
+        if earlier.sessions:
+            self._context.reader.refresh([Read(SESSION)])
+            self._context.waiter.wait_for(lambda: session_blockers(earlier.sessions, self._context.cluster))
 
     def before(self, batch: Batch) -> None:
         if batch.sessions:

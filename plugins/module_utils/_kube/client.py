@@ -78,6 +78,11 @@ class Client:
         self._patience = patience
         self._permitted: set[tuple[str, ApiKind]] = set()
         self._last_outage = float("-inf")
+        self.before_retry: Callable[[], None] = lambda: None  # may end the run
+
+    def with_patience(self, patience: float) -> Client:
+        """Another client of the same server. With 0, it tries each request once."""
+        return Client(self._transport, self._progress, patience)
 
     def get(self, kind: ApiKind, name: str, namespace: str = "") -> Json | None:
         return self._unless_missing("GET", kind, kind.path(name, namespace), {})
@@ -153,6 +158,7 @@ class Client:
             self._progress.remind(f"Waiting for the API server: {error.message}")
             asked = float(response.retry_after) if response.retry_after.isdecimal() else 0.0
             self._progress.sleep(min(max(pause, asked), self._patience))
+            self.before_retry()
             pause = min(pause * 2, _LONGEST_PAUSE)
 
     def _send(self, method: str, url: str, headers: dict[str, str], payload: bytes | None) -> Response:

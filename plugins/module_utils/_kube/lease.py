@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import datetime
+import threading
 import uuid
 
 from .._base.findings import Finding, RunError
@@ -20,10 +21,15 @@ class StalePlanError(Exception):
 
 
 class Lease:
-    """Make it before reading the cluster: it tells whether that reading is still good when the first write comes."""
+    """Make it before reading the cluster: it tells whether that reading is still good when the first write comes.
+
+    A thread renews it while it is held, for one read or one probe can outlast it.
+    """
 
     def __init__(self, client: Client, progress: Progress, namespace: str, patience: float) -> None:
-        self._client = client
+        self._client = client.with_patience(patience)
+        self._single_try = client.with_patience(0)
+        client.before_retry = self.keep_alive
         self._progress = progress
         self._patience = patience
         self._blank = Resource(LEASE, LEASE_NAME, namespace=namespace)
@@ -31,8 +37,11 @@ class Lease:
         self._duration = int(min(30, max(5, patience / 3)))
         self._held: Resource | None = None
         self._renewed = 0.0
+        self._is_lost = False
+        self._lock = threading.Lock()
+        self._released = threading.Event()
         try:
-            self._at_start = self._read() or self._blank
+            self._at_start = self._read(self._client) or self._blank
         except ApiError as error:
             if not error.is_forbidden:
                 raise
@@ -42,43 +51,64 @@ class Lease:
         self._create(dry_run=True)
 
     def hold(self) -> None:
+        """Before each write, which must not go out on a Lease that may have lapsed."""
         if self._held:
-            self.renew()
+            self._renew(self._client)
             return
         before = self._acquire()
+        threading.Thread(target=self._keep, name="lease", daemon=True).start()
         if _holder(self._at_start) or _transitions(before) != _transitions(self._at_start):
             raise StalePlanError
 
     def renew(self) -> None:
-        is_due = self._progress.now() - self._renewed >= self._duration / 4
-        if self._held and is_due and not self._update(self._held, self._identity, _transitions(self._held)):
-            self._recover()
+        self._renew(self._client)
+
+    def keep_alive(self) -> None:
+        """Fails only if another run has the Lease. A renewal that does not get through is left to the next."""
+        with contextlib.suppress(ApiError):
+            self._renew(self._single_try)
 
     def release(self) -> None:
-        if self._held:
-            # It expires anyway, and an error here would hide the run's own.
-            with contextlib.suppress(RunError):
-                self._update(self._held, "", _transitions(self._held))
+        self._released.set()
+        with self._lock:
+            if self._held and not self._is_lost:
+                # It expires anyway, and an error here would hide the run's own.
+                with contextlib.suppress(RunError):
+                    self._update(self._client, self._held, "", _transitions(self._held))
             self._held = None
 
-    def _recover(self) -> None:
+    def _keep(self) -> None:
+        while not self._released.wait(self._duration / 4):
+            with contextlib.suppress(RunError):  # the run learns of it at its next wait or write
+                self.keep_alive()
+
+    def _renew(self, client: Client) -> None:
+        with self._lock:
+            is_due = not self._is_lost and self._progress.now() - self._renewed >= self._duration / 4
+            if self._held and is_due and not self._update(client, self._held, self._identity, _transitions(self._held)):
+                self._recover(client)
+            if self._held and self._is_lost:
+                raise RunError(Finding("run-in-progress", "Another run took the Lease over while this one was stalled"))
+
+    def _recover(self, client: Client) -> None:
         """A renewal whose answer was lost conflicts with itself when it is sent again."""
-        current = self._read()
-        self._held = current if current and _holder(current) == self._identity else None
-        if not self._held:
-            raise RunError(Finding("run-in-progress", "Another run took the Lease over while this one was stalled"))
+        current = self._read(client)
+        if current and _holder(current) == self._identity:
+            self._held = current
+        else:
+            self._is_lost = True
 
     def _acquire(self) -> Resource:
         started = self._progress.now()
         first_seen: dict[str, float] = {}
         while True:
-            current, now = self._read() or self._create(), self._progress.now()
+            current, now = self._read(self._client) or self._create(), self._progress.now()
             # Expiry goes by our own clock, which need not agree with the holder's.
             unchanged_for = now - first_seen.setdefault(current.version, now)
             duration = current.spec.get("leaseDurationSeconds") or self._duration
             expired = max(unchanged_for, _age(current) - _CLOCK_SKEW_SECONDS) > duration
             if (_holder(current) in ("", self._identity) or expired) and self._update(
-                current, self._identity, _transitions(current) + 1
+                self._client, current, self._identity, _transitions(current) + 1
             ):
                 return current
             awaited = f"{self._blank.title} is held by {_holder(current)}"
@@ -89,8 +119,8 @@ class Lease:
             tell(awaited)
             self._progress.sleep(1)
 
-    def _read(self) -> Resource | None:
-        raw = self._client.get(LEASE, LEASE_NAME, self._blank.namespace)
+    def _read(self, client: Client) -> Resource | None:
+        raw = client.get(LEASE, LEASE_NAME, self._blank.namespace)
         return Resource.read(LEASE, raw) if raw else None
 
     def _create(self, dry_run: bool = False) -> Resource:
@@ -100,7 +130,7 @@ class Lease:
         # Applying an empty Lease changes nothing in one that another run has just made.
         return Resource.read(LEASE, self._client.apply(LEASE, self._blank.path, self._blank.manifest(), dry_run))
 
-    def _update(self, current: Resource, holder: str, transitions: int) -> bool:
+    def _update(self, client: Client, current: Resource, holder: str, transitions: int) -> bool:
         spec = {
             "holderIdentity": holder or None,
             "leaseDurationSeconds": self._duration,
@@ -109,7 +139,7 @@ class Lease:
         }
         body = {"metadata": {"resourceVersion": current.version}, "spec": spec}
         try:
-            self._held = Resource.read(LEASE, self._client.patch(LEASE, current.path, body, "merge-patch+json"))
+            self._held = Resource.read(LEASE, client.patch(LEASE, current.path, body, "merge-patch+json"))
         except ApiError as error:
             if error.status not in (404, 409):
                 raise

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from .._base.documents import Json
+from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError
 from .._base.names import natural
 from .._nmstate.links.bond import option_problems
@@ -14,9 +15,20 @@ from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of
 from .._objects.nodes import Node, read_version
-from .._objects.resources import ADDITIONAL_NETWORK, CUDN, HOSTNAME_LABEL, NAMESPACE, POLICY, Resource, desired_of
+from .._objects.resources import (
+    ADDITIONAL_NETWORK,
+    CUDN,
+    HOSTNAME_LABEL,
+    KIND_LABEL,
+    NAMESPACE,
+    POLICY,
+    ApiKind,
+    Resource,
+    desired_of,
+)
 from .._objects.route_tables import with_tables
 from .._schema import bonds
+from .base import Definition
 from .compiler import check_input, compile_networks
 from .request import Request
 
@@ -37,15 +49,30 @@ class Site:
     nmstate_version: str | None
     frr_namespace: str | None
     earlier: Iterable[Json]  # the last render's manifests, which are the address record
+    kept: Sequence[Json] = ()  # those of them that stay as they are
 
     def as_cluster(self) -> Cluster:
         version = read_version(self.nmstate_version)
         cluster = Cluster(frr_namespace=self.frr_namespace or "openshift-frr-k8s")
         for name in sorted(self.nodes, key=natural):
             cluster.nodes[name] = Node(name, {HOSTNAME_LABEL: name, **self.nodes[name]}, nmstate_version=version)
-        policies = (Resource.read(POLICY, manifest) for manifest in self.earlier if manifest.get("kind") == POLICY.name)
-        cluster.objects[POLICY] = {policy.name: policy for policy in policies}
+        cluster.objects[POLICY] = {policy.name: policy for policy in _of_kind(POLICY, self.earlier)}
         return cluster
+
+
+def _of_kind(kind: ApiKind, manifests: Iterable[Json]) -> list[Resource]:
+    return [Resource.read(kind, manifest) for manifest in manifests if manifest.get("kind") == kind.name]
+
+
+def is_unlisted(manifests: list[Json], request: Request) -> bool:
+    """Whether the variables are silent on the kind of an earlier file, as when one of theirs is forgotten."""
+    kinds = {dig(manifest, "metadata", "labels", KIND_LABEL) for manifest in manifests} - {None}
+    listed = {definition.kind.label for definition in request.definitions if _is_a_list(definition)}
+    return bool(kinds) and kinds.isdisjoint(listed)
+
+
+def _is_a_list(definition: Definition[Any]) -> bool:
+    return bool(definition.entries) or definition.kind.handling.is_given or definition.kind.can_prune(definition)
 
 
 def render_networks(request: Request, site: Site) -> tuple[dict[str, list[Json]], list[Finding]]:
@@ -62,9 +89,9 @@ def render_networks(request: Request, site: Site) -> tuple[dict[str, list[Json]]
         if not request.prune:
             network.resources += _policies_of_departed_nodes(network, cluster)
         findings += _check_network(network)
-    findings += _check_dropped(networks, cluster)
+    findings += _check_dropped(networks, site.kept, cluster)
     _stop_if_blocked(findings, request)
-    return _files(networks), findings
+    return _files(networks, site.kept), findings
 
 
 def _stop_if_blocked(findings: list[Finding], request: Request) -> None:
@@ -73,7 +100,7 @@ def _stop_if_blocked(findings: list[Finding], request: Request) -> None:
 
 
 def _check_site(request: Request, site: Site) -> Iterator[Finding]:
-    for expression in request.match_expressions():
+    for expression in sorted(request.match_expressions()):
         yield Finding("cannot-be-rendered", f"match ({expression}) needs the nodes' state")
     if site.nmstate_version and not read_version(site.nmstate_version):
         message = f'nmstate_version: "{site.nmstate_version}" is not a version'
@@ -115,8 +142,8 @@ def _check_network(network: Network) -> Iterator[Finding]:
                 yield Finding(problem.code, f"{network.name}: {problem.text}", problem.fix, policy.node)
 
 
-def _check_dropped(networks: list[Network], cluster: Cluster) -> Iterator[Finding]:
-    policies = [policy for network in networks for policy in network.of_kind(POLICY)]
+def _check_dropped(networks: list[Network], kept: Sequence[Json], cluster: Cluster) -> Iterator[Finding]:
+    policies = [policy for network in networks for policy in network.of_kind(POLICY)] + _of_kind(POLICY, kept)
     for node, name in sorted(_links_made(cluster.all(POLICY), cluster) - _links_made(policies, cluster)):
         fix = "Remove it with the playbook apply or remove, or by a policy that marks it absent."
         yield Finding("setting-stays", f"{name} leaves the manifests, and stays on the node", fix, node)
@@ -133,10 +160,10 @@ def _links_made(policies: list[Resource], cluster: Cluster) -> set[tuple[str, st
     }
 
 
-def _files(networks: list[Network]) -> dict[str, list[Json]]:
+def _files(networks: list[Network], kept: Sequence[Json]) -> dict[str, list[Json]]:
     """An object that several networks need, such as a namespace, is in the first one's file."""
     files: dict[str, list[Json]] = {}
-    seen: set[str] = set()
+    seen = {namespace.path for namespace in _of_kind(NAMESPACE, kept)}
     for network in networks:
         own = [_with_wave(network, resource) for resource in network.resources if resource.path not in seen]
         seen.update(resource.path for resource in own)

@@ -18,6 +18,7 @@ from .._schema.node_options import STATE
 from .._schema.schema import Option
 from .base import Definition, NetworkKind
 from .context import BuildContext
+from .late_policies import put_off
 from .shared.apis import BGP_APIS, CUDN_APIS, POLICY_APIS
 
 _NAME = Option("str", "The object's name.", required=True, parse=parsers.dns_name)
@@ -98,6 +99,9 @@ class Nncps(SingleObjects):
         network.resources.append(policy)
         network.nodes = context.cluster.targets(policy)
         yield from _check_targets(policy, network.nodes)
+
+    def finish(self, context: BuildContext) -> None:
+        put_off(context.built(self.label), context.networks, context.cluster)
 
 
 class Cudns(SingleObjects):

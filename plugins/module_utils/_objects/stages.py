@@ -31,11 +31,23 @@ VTEPS = Stage("VTEP", Mode.OBJECTS, 2, "Removing the VTEP")
 NAMESPACES = Stage("Namespaces and networks", Mode.OBJECTS, 3)  # a namespace is never deleted
 NETWORKS = Stage("Namespaces and networks", Mode.OBJECTS, 4, "Removing networks")
 UPLINKS = Stage("Uplinks", Mode.NODE_BATCHES, 5, "Removing uplinks")
+LATE_POLICIES = Stage("Policies over networks", Mode.NODE_BATCHES, 6, "Removing policies over networks")
 PEERINGS = Stage("Peering", Mode.PEERING, 6, "Removing peering")
 ADVERTISEMENTS = Stage("Peering", Mode.PEERING, 7, "Withdrawing routes")
 ATTACHMENTS = Stage("Pod VRFs", Mode.OBJECTS, 8, "Removing pod VRFs", drops_first=True)
 
-STAGES = (HOST_NETWORKS, UNDERLAYS, VTEPS, NAMESPACES, NETWORKS, UPLINKS, PEERINGS, ADVERTISEMENTS, ATTACHMENTS)
+STAGES = (
+    HOST_NETWORKS,
+    UNDERLAYS,
+    VTEPS,
+    NAMESPACES,
+    NETWORKS,
+    UPLINKS,
+    LATE_POLICIES,
+    PEERINGS,
+    ADVERTISEMENTS,
+    ATTACHMENTS,
+)
 
 # A kind of network names only the objects that it puts elsewhere. Within a stage, objects go in this order.
 USUAL_STAGES: Mapping[ApiKind, Stage] = {

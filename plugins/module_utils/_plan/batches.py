@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from .._base.names import natural
 from .._nmstate.ordering import depths, needs_of
@@ -54,21 +54,24 @@ def _stack_depths(changes: list[Change]) -> dict[tuple[str, str, str], int]:
     return dict(zip(states, depths(provides, needs)))
 
 
-def node_batches(changes: list[Change], sizes: Sequence[int | str], cluster: Cluster) -> list[dict[str, list[Change]]]:
-    """One-node policies by node: those left unfinished first, the control plane last."""
+def node_batches(
+    changes: list[Change], sizes: Sequence[int | str], cluster: Cluster, leaders: Collection[str] = ()
+) -> list[dict[str, list[Change]]]:
+    """One-node policies by node: the leaders first, then those left unfinished, the control plane last."""
     queues: dict[str, list[Change]] = {}
     for change in changes:
         queues.setdefault(change.resource.node, []).append(change)
 
+    def tier(name: str) -> tuple[bool, bool]:
+        return (name not in leaders, not any(change.unfinished for change in queues[name]))
+
     def urgency(name: str) -> tuple[object, ...]:
         node = cluster.nodes.get(name)
-        return (
-            not any(change.unfinished for change in queues[name]),
-            bool(node and node.is_control_plane),
-            natural(name),
-        )
+        return (tier(name), bool(node and node.is_control_plane), natural(name))
 
     awaited = sorted((name for name in queues if any(change.nodes for change in queues[name])), key=urgency)
+    # A node that may fail again shares no batch with one that an earlier run did not reach.
+    batches = [batch for _, names in itertools.groupby(awaited, tier) for batch in split(list(names), sizes)]
     # Policies of nodes that are away touch nothing, so they must not use up the first, careful batch.
     away = [name for name in queues if name not in awaited]
-    return [{name: queues[name] for name in batch} for batch in [*split(awaited, sizes), away] if batch]
+    return [{name: queues[name] for name in batch} for batch in [*batches, away] if batch]

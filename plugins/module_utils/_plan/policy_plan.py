@@ -20,6 +20,7 @@ from .._objects.status import Enactment, Phase
 from . import failures
 from .blockers import Blocker, Persistence
 from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan
+from .followers import spare_deleted_links
 from .originals import keep_records
 from .pacing import add_pacing
 from .policy_readiness import current_enactment, policy_blockers, reach_blockers
@@ -38,6 +39,7 @@ def plan_policies(plan: Plan, cluster: Cluster, prune: bool) -> None:
     for change in plan.of_kind(POLICY):
         if change.action != KEEP:
             _place_routes(change, cluster)
+    spare_deleted_links(plan)
     add_pacing(plan, cluster)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,7 @@ from .._kube.client import Client
 from .._kube.node_pods import NodePods, access_failure
 from .._kube.node_ssh import NodeSsh
 from .._objects.cluster import Cluster
+from .._objects.status import Session
 from .._plan.blockers import Blocker, Persistence
 from .._plan.changes import Change, Plan
 from . import runner
@@ -48,10 +49,13 @@ class Prober:
     def close(self) -> None:
         self._access.close()
 
-    def targets(self, plan: Plan, changes: list[Change] | None = None) -> dict[str, Targets]:
+    def targets(
+        self, plan: Plan, changes: list[Change] | None = None, sessions: Sequence[Session] = ()
+    ) -> dict[str, Targets]:
         """Everything, or what a batch's changes bear on. Routing counts for a batch only where it was up before."""
         targets = link_targets(plan, plan.changes if changes is None else changes, self._cluster())
-        nodes = None if changes is None else {session.node for change in changes for session in change.sessions}
+        routed = [*sessions, *(session for change in changes or () for session in change.sessions)]
+        nodes = None if changes is None else {session.node for session in routed}
         add_routing(targets, plan, self._cluster(), nodes)
         return {node: on_node for node, on_node in targets.items() if on_node != Targets()}
 

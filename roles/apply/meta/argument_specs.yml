@@ -17,6 +17,18 @@ argument_specs:
       day2net_pod_vrfs:
         type: raw
         description: Secondary networks that are in a VRF inside the pod.
+      day2net_nncps:
+        type: raw
+        description: NodeNetworkConfigurationPolicy objects, applied under one plan. An entry may
+          also be a whole manifest.
+      day2net_cudns:
+        type: raw
+        description: ClusterUserDefinedNetwork objects, applied under one plan. An entry may also
+          be a whole manifest.
+      day2net_frr_configurations:
+        type: raw
+        description: FRRConfiguration objects, applied under one plan. An entry may also be a whole
+          manifest.
       day2net_prune:
         type: raw
         description: Remove this owner's networks that a defined list does not name, and free the

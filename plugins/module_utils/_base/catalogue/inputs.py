@@ -14,6 +14,19 @@ CODES = {
         "Put in the real value, from Ansible Vault.",
     ),
     "nothing-given": Code(WARNING, "No variable describes a network.", "Pass your file, as in -e @network.yml."),
+    "variables-file-not-read": Code(
+        ERROR, "A file was given to -e without the @, so Ansible did not read it.", "Write it as -e @network.yml."
+    ),
+    "nothing-to-remove": Code(
+        WARNING,
+        "A network to remove is not on the cluster, and one of a like name is.",
+        "Correct the name, unless the network is gone already.",
+    ),
+    "manifests-kept": Code(
+        WARNING,
+        "The folder has a network of a kind that the variables do not list, and its file stays as it is.",
+        "Pass the file that has the variable. To drop the network, give its kind's list without it, even an empty one.",
+    ),
     "duplicate-name": Code(ERROR, "Two entries have one name.", "Rename or merge them."),
     "unknown-accept-code": Code(
         WARNING, "`accept` names a code that does not exist or cannot be accepted.", "Remove it from day2net_accept."

@@ -1,0 +1,114 @@
+"""Uplink edits that cannot wait for their own stage, because an earlier one changes the links under them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .._base.documents import dicts_at
+from .._nmstate.graph import LinkGraph
+from .._nmstate.ordering import needs_of
+from .._nmstate.state import NetState, read_desired
+from .._objects.cluster import Cluster
+from .._objects.resources import CUDN, PEERING, POLICY, desired_of
+from .._objects.stages import HOST_NETWORKS
+from .._objects.status import Session
+from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
+from .sessions import expected_sessions
+
+
+def followers_of(changes: list[Change], later: list[Change], plan: Plan, cluster: Cluster) -> list[Change]:
+    """Of `later`, those that go node by node with `changes`: a node's edits, and their networks' other policies."""
+    busy = {change.network.identity for change in changes if change.action != KEEP}
+    if not busy:
+        return []
+    uplinks = _stored_uplinks(later, plan)
+    edits = [change for change in uplinks if change.action in (UPDATE, DELETE)]
+    # Also a policy that is in place: an earlier run may have ended between it and the uplink.
+    leading = [change for change in changes if change.network.identity in busy]
+    nodes = {node for _, node in _meetings(leading, edits, cluster)}
+    networks = {edit.network.identity for edit in edits if edit.resource.node in nodes}
+    edited = {id(edit) for edit in edits}
+    return [
+        change
+        for change in uplinks
+        if change.network.identity in networks and (change.resource.node in nodes or id(change) not in edited)
+    ]
+
+
+def _stored_uplinks(changes: list[Change], plan: Plan) -> list[Change]:
+    """Less those whose VRF is yet to come."""
+    new = {change.network.identity for change in plan.of_kind(CUDN) if change.action == CREATE}
+    uplinks = [change for change in changes if change.network.has_uplinks and change.stored]
+    return [change for change in uplinks if change.network.identity not in new]
+
+
+def with_followers(work: list[Change], followers: list[Change], plan: Plan, cluster: Cluster) -> list[Change]:
+    """The followers go right after the last change that they meet, which then leaves their sessions to them."""
+    if not followers:
+        return work
+    met = {id(change) for change, _ in _meetings(work, followers, cluster)}
+    ending = ending_sessions(plan, cluster)
+    theirs = {session for follower in followers for session in follower.sessions}
+    for change in work:
+        if id(change) in met:
+            # A policy for many nodes is a batch of its own, so its followers come only after its wait.
+            spared = ending if change.resource.node else ending | theirs
+            change.sessions = [session for session in change.sessions if session not in spared]
+    end = max((place + 1 for place, change in enumerate(work) if id(change) in met), default=0)
+    return [*work[:end], *followers, *work[end:]]
+
+
+def spare_deleted_links(plan: Plan) -> None:
+    """An uplink does not release a link that a host network deletes before it: naming it would make it again."""
+    removals = [change for change in plan.of_kind(POLICY) if change.removal]
+    deleted: dict[str, set[str]] = defaultdict(set)
+    for change in removals:
+        if change.stage == HOST_NETWORKS:
+            names = [link.name for link in read_desired(desired_of(change.removal)).links() if link.absent]
+            for node in change.nodes:
+                deleted[node].update(names)
+    for change in removals:
+        # A network that is removed goes before any host network.
+        if change.network.has_uplinks and not change.network.absent:
+            _leave_out(change, deleted[change.resource.node])
+
+
+def _leave_out(change: Change, names: set[str]) -> None:
+    state = desired_of(change.removal)
+    staying = read_desired(desired_of(change.wanted)).interfaces
+    entries = [
+        entry for entry in dicts_at(state, "interfaces") if entry["name"] in staying or entry["name"] not in names
+    ]
+    if change.removal and entries != dicts_at(state, "interfaces"):
+        spec = {**change.removal.spec, "desiredState": {**state, "interfaces": entries}}
+        change.removal = replace(change.removal, spec=spec)
+
+
+def ending_sessions(plan: Plan, cluster: Cluster) -> set[Session]:
+    """Those that the plan's peering drops or restarts, which no change of a node can be asked to bring back."""
+    peerings = plan.of_kind(PEERING)
+    before = expected_sessions([change.stored for change in peerings if change.stored], cluster)
+    after = expected_sessions([change.wanted for change in peerings if change.wanted], cluster)
+    return set(before).difference(after).union(plan.reset_sessions)
+
+
+def _meetings(changes: list[Change], uplinks: list[Change], cluster: Cluster) -> Iterator[tuple[Change, str]]:
+    """Each change, with a node on which it names a link that an uplink stands on, now or afterwards."""
+    footing: dict[str, set[str]] = defaultdict(set)
+    for uplink in uplinks:
+        for node in uplink.nodes:
+            footing[node].update(LinkGraph(cluster.nodes[node].state or NetState()).downward(_named(uplink)))
+    for change in changes:
+        for node in change.nodes:
+            if node in footing and footing[node] & _named(change):
+                yield change, node
+
+
+def _named(change: Change) -> set[str]:
+    names: set[str] = set()
+    for policy in (change.stored, change.wanted):
+        state = read_desired(desired_of(policy))
+        names.update(needs_of(state), (link.name for link in state.links()))
+    return names
