@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from .._base.addresses import FAMILIES
 from .._base.documents import Json, truth, unknown_keys
-from .links.registry import types_in
+from .links.base import LinkType
 
 _OWN_RULE = ("name", "type", "state", "controller", "mtu", "mac-address")
 # Two policies may describe one interface differently, and neither is wrong.
@@ -14,6 +14,7 @@ _NO_SETTING = ("description", "identifier", "profile-name", "copy-mac-from")
 _READ_ONLY = ("min-mtu", "max-mtu", "driver", "permanent-mac-address", "pci-address")
 _LEFT_OUT = frozenset((*_OWN_RULE, *_NO_SETTING, *_READ_ONLY))
 
+_PLAIN_KEYS = {"enabled", "address", "dhcp", "autoconf"}
 _DYNAMIC_ONLY = ("auto", "dhcp")
 _DEFAULT_METRIC = "-1"
 # ethtool's own words for a feature, by the kernel's name.
@@ -32,22 +33,33 @@ _FEATURES = {
 _KERNEL_FEATURE = {word: name for name, words in _FEATURES.items() for word in words}
 
 
-def comparable(entry: Json) -> Json:
-    settings = unknown_keys(entry, _LEFT_OUT)
-    rules = {**_COMMON, **{link_type.section: link_type.comparable for link_type in types_in(entry)}}
-    for key, value in settings.items():
-        if key in rules and isinstance(value, dict):
-            settings[key] = rules[key](value)
+def comparable(entry: Json, link_type: LinkType) -> Json:
+    settings = {}
+    for key, value in entry.items():
+        if key in _LEFT_OUT:
+            continue
+        rule = link_type.comparable if key == link_type.section else _COMMON.get(key)
+        if rule and isinstance(value, dict):
+            value = rule(value)
+        if value != {}:
+            settings[key] = value
     return settings
 
 
 def _ip(section: Json) -> Json:
+    if _is_plain(section):
+        return {}
     if not truth(section.get("enabled", True)):
         return {}
     settings = unknown_keys(section, ("enabled", "address", "allow-extra-address"))
     if not (truth(section.get("dhcp")) or truth(section.get("autoconf"))):
         settings = {key: value for key, value in settings.items() if not str(key).startswith(_DYNAMIC_ONLY)}
     return {key: value for key, value in settings.items() if str(value) not in (_DEFAULT_METRIC, "::")}
+
+
+def _is_plain(section: Json) -> bool:
+    """As most are, so that a rerun spends nothing on them."""
+    return section.keys() <= _PLAIN_KEYS and not (section.get("dhcp") or section.get("autoconf"))
 
 
 def _ethtool(section: Json) -> Json:

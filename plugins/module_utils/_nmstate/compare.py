@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .._base.documents import Json
+from .._base.documents import unknown_keys
 from .comparable import comparable
 from .ip import DISABLED, IpSettings, is_host_address
 from .link import Difference, Link
@@ -29,8 +29,10 @@ def comparison(desired: NetState, current: NetState) -> list[Difference]:
     desired = resolved(desired, current)
     found: list[Difference] = []
     for link in desired.links():
-        found += _link_comparison(link, current.counterpart(link))
-        found += _surplus_ports(link, current)
+        reported = current.counterpart(link)
+        found += _link_comparison(link, reported)
+        if link.ports is not None:
+            found += _surplus_ports(link.name, link.ports, reported, current)
     for section in SECTIONS:
         found += section.differences(desired, current)
     return found + [not_verified(str(part)) for part in desired.document if part not in _READ_PARTS]
@@ -72,8 +74,10 @@ def _setting_differences(desired: Link, current: Link) -> Iterator[Difference]:
         for family, settings in desired.ip.items():
             yield from _ip_differences(name, family, settings, current.ip.get(family, DISABLED))
     # A report is unpacked only for an entry that states more than the rules above know.
-    if says_something(asked := _other_settings(desired, current)):
-        yield from stated_differences(name, asked, comparable(current.entry))
+    asked = comparable(desired.entry, link_type)
+    if asked and says_something(asked):
+        asked = unknown_keys(asked, _families_without_dhcp(desired, current))
+        yield from stated_differences(name, asked, comparable(current.entry, link_type))
 
 
 def _field_differences(desired: Link, current: Link) -> Iterator[Difference]:
@@ -83,23 +87,21 @@ def _field_differences(desired: Link, current: Link) -> Iterator[Difference]:
             yield Difference(f"{desired.name} has {label} {reported}, not {asked}")
 
 
-def _other_settings(desired: Link, current: Link) -> Json:
-    settings = comparable({**desired.entry, "type": current.type})
-    for family, asked in desired.ip.items():
-        # Where DHCP is off, that is the one difference.
-        if asked.dynamic and not current.ip.get(family, DISABLED).dynamic:
-            settings.pop(family, None)
-    return settings
+def _families_without_dhcp(desired: Link, current: Link) -> list[str]:
+    """Where it is asked for and off, that is the one difference."""
+    asking = [family for family, settings in desired.ip.items() if settings.dynamic]
+    return [family for family in asking if not current.ip.get(family, DISABLED).dynamic]
 
 
-def _surplus_ports(desired: Link, current: NetState) -> Iterator[Difference]:
+def _surplus_ports(
+    owner: str, ports: tuple[str, ...], reported: Link | None, current: NetState
+) -> Iterator[Difference]:
     """Cables that a bridge or VRF was not given. A workload's veth, tap or patch port is none."""
-    reported = current.counterpart(desired)
-    if desired.ports is None or reported is None or type_named(reported.type).aggregates_ports:
+    if reported is None or type_named(reported.type).aggregates_ports:
         return
     for name in reported.ports or ():
-        if name not in desired.ports and _is_cable(current.interfaces.get(name)):
-            yield Difference(f"{desired.name} has the port {name}, which the policy does not list", surplus_port=name)
+        if name not in ports and _is_cable(current.interfaces.get(name)):
+            yield Difference(f"{owner} has the port {name}, which the policy does not list", surplus_port=name)
 
 
 def _is_cable(link: Link | None) -> bool:

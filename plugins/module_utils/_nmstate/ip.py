@@ -37,7 +37,7 @@ def read_ip(section: Json) -> IpSettings:
 
 def _read_addresses(section: Json) -> tuple[Address, ...]:
     parsed = (_read_address(f"{item.get('ip')}/{item.get('prefix-length')}") for item in dicts_at(section, "address"))
-    return tuple(address for address in parsed if address and not _is_automatic(address))
+    return tuple(address for address in parsed if address)
 
 
 def _is_automatic(address: Address) -> bool:
@@ -47,9 +47,10 @@ def _is_automatic(address: Address) -> bool:
 @lru_cache(maxsize=65536)
 def _read_address(text: str) -> Address | None:
     try:
-        return ipaddress.ip_interface(text)
+        address = ipaddress.ip_interface(text)
     except ValueError:
         return None
+    return None if _is_automatic(address) else address
 
 
 def ip_section(family: str, settings: IpSettings) -> Json:

@@ -22,6 +22,8 @@ _REFERENCES = {
 
 def resolved(desired: NetState, current: NetState) -> NetState:
     """`desired` itself if it has kernel names only. An entry whose NIC the node lacks keeps its `selector`."""
+    if not (current.aliases or desired.selecting):
+        return desired
     return resolved_together([desired], current)[0]
 
 

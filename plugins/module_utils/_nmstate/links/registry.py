@@ -29,6 +29,7 @@ _UNKNOWN = LinkType()
 _BY_NAME = {link_type.name: link_type for link_type in LINK_TYPES}
 _BY_SECTION = {link_type.section: link_type for link_type in reversed(LINK_TYPES) if link_type.section}
 _SECTION_ALIASES = {alias: link_type.section for link_type in LINK_TYPES for alias in link_type.section_aliases}
+_DEFINING_SECTIONS = {*_SECTION_ALIASES, *(section for section, each in _BY_SECTION.items() if not each.is_nic)}
 # Besides these, a type that has no file is taken for a virtual one of a newer nmstate.
 _KNOWN = {*_BY_NAME, *_UNTYPED, "tun", "xfrm"}
 
@@ -53,14 +54,15 @@ def defines(entry: Json) -> bool:
     """Whether the entry makes a virtual interface."""
     if entry.get("state") in ("absent", "ignore"):
         return False
-    name, entry = str(entry.get("type") or ""), with_usual_sections(entry)
-    if name not in _KNOWN or type_named(name).is_made_by_type:
+    name = str(entry.get("type") or "")
+    if name not in _KNOWN or type_named(name).is_made_by_type or not _DEFINING_SECTIONS.isdisjoint(entry):
         return True
-    return any(link_type.makes(entry[link_type.section]) for link_type in types_in(entry))
+    own = type_named(name)
+    return own.section in entry and own.makes(entry[own.section])
 
 
 def with_usual_sections(entry: Json) -> Json:
-    if entry.keys().isdisjoint(_SECTION_ALIASES):
+    if _SECTION_ALIASES.keys().isdisjoint(entry):
         return entry
     return {_SECTION_ALIASES.get(key, key): value for key, value in entry.items()}
 
