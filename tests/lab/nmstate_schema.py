@@ -165,6 +165,8 @@ def _check_interface(interface: Json) -> None:
     known_keys(interface, INTERFACE | sections, "interfaces")
     for section in sections & set(interface):
         known_keys(interface[section], SECTION_KEYS[section], section)
+    if "infiniband" in interface and (missing := {"mode", "pkey"} - interface["infiniband"].keys()):
+        raise ParseError(f"interfaces: missing field `{min(missing)}`")
     _check_bond_words(interface.get("link-aggregation", {}))
     if interface.get("type") != "ovs-bridge":
         _check_bridge_ports(interface.get("bridge", {}))

@@ -19,6 +19,11 @@ STEPS = {
     for number, step in enumerate(json.loads(path.read_text()), 1)
     if not step["error"]
 }
+# nmstate verifies neither a route's table nor its metric, and these steps show just that.
+MISAPPLIED = {
+    **dict.fromkeys(("vrf-port-1", "vrf-port-4", "vrf-port-5"), "route-not-in-vrf-table"),
+    "routes-2": "node-state-differs",
+}
 
 
 def texts(found):
@@ -29,8 +34,8 @@ def texts(found):
 def test_what_the_real_nmstate_applied_is_no_drift(name):
     step = STEPS[name]
     found = differences(read_desired(with_default_trunks(step["desired"])), read_current(step["after"]))
-    # nmstate verifies neither a route's table nor its metric, and some steps show just that.
-    assert [text for text in texts(found) if not text.startswith("route ")] == []
+    expected = MISAPPLIED.get(name.partition("-")[2])
+    assert [difference.code for difference in found] == ([expected] if expected else []), texts(found)
 
 
 @pytest.mark.parametrize("name", STEPS)

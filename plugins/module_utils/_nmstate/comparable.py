@@ -39,10 +39,9 @@ def comparable(entry: Json, link_type: LinkType) -> Json:
         if key in _LEFT_OUT:
             continue
         rule = link_type.comparable if key == link_type.section else _COMMON.get(key)
-        if rule and isinstance(value, dict):
-            value = rule(value)
-        if value != {}:
-            settings[key] = value
+        kept = rule(value) if rule and isinstance(value, dict) else value
+        if kept != {}:
+            settings[key] = kept
     return settings
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._base.documents import Json, dig, unknown_keys
+from ..._base.documents import Json, dig, unknown_keys, without_empty
 from ..link import Link
 from .base import LinkType, read_parent
 
@@ -31,8 +31,11 @@ class InfiniBand(LinkType):
         return unknown_keys(section, ("base-iface",))
 
     def nic_keys(self, current: Link) -> Json:
-        """NetworkManager takes no such profile without a mode."""
-        return {"type": self.name, self.section: {"mode": dig(current.entry, self.section, "mode") or "datagram"}}
+        """A profile needs a mode, and nmstate takes none without a partition key."""
+        reported = {key: dig(current.entry, self.section, key) for key in ("mode", "pkey")}
+        section = {"mode": "datagram", "pkey": "0xffff", **without_empty(reported)}
+        # With its parent the entry would make the partition, and take it away at the end.
+        return {"type": self.name} if current.parent else {"type": self.name, self.section: section}
 
 
 INFINIBAND = InfiniBand()
