@@ -1,8 +1,10 @@
 """A node's links change together, and no rerun carries a bad change further."""
 
 import pytest
-from hosts import bond, network
-from scenario import SHORT, WORKERS, amber, uplink
+from hosts import NFS, bond, network, vlan
+from scenario import SHORT, WORKERS, amber, second_leaf, uplink
+
+from lab import kube
 
 TRUNK = network("trunk", bonds=[bond(mode="active-backup")])
 ON_NIC = amber(uplink(vlan=None))
@@ -34,3 +36,17 @@ def test_reruns_of_a_move_that_cuts_a_node_off_reach_no_other(lab, net):
     net.assert_routed(["wk-2"])
     net.converges(amber(uplink(interface="bond1")), host_networks=[TRUNK])
     net.assert_routed(WORKERS[:2], interface="bond1.110")
+
+
+@pytest.mark.lab(workers=WORKERS[:2])
+def test_a_new_host_network_goes_no_further_while_a_node_that_has_it_is_cut_off(lab, net):
+    first, second = ({kube.HOSTNAME: node} for node in WORKERS[:2])
+    tenant = amber(uplink(node_selector=first), second_leaf(node_selector=second, interface="ens5"))
+    jumbo = network("jumbo", ethernets=[{"name": "ens5", "mtu": 9000}], vlans=[vlan(parent="ens5", ipv4=NFS)])
+    net.changes(tenant, host_networks=[{**jumbo, "node_selector": first}])
+    lab.peer("192.0.2.1", dead=True)
+    lab.settle()
+    net.fails("bgp-session-down", tenant, host_networks=[jumbo], naming=["wk-1"], patience=SHORT)
+    assert net.having("storage.200") == ["wk-1"]
+    net.succeeds(tenant, host_networks=[jumbo], accept=["bgp-session-down"])
+    assert net.having("storage.200") == WORKERS[:2]

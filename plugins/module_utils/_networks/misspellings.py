@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
+from .._objects.network import Network
 from .._plan.changes import Plan
 from .._schema.schema import nearest
 from .inventory import owned_networks
@@ -13,15 +14,16 @@ from .inventory import owned_networks
 
 def check_misspellings(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     """Only a warning: the network may just as well be gone already."""
-    absent = [network for network in plan.networks if network.absent]
-    if not absent:
-        return
-    stored = owned_networks(cluster)
-    found = {network.identity for network in stored} | {change.network.identity for change in plan.changes}
-    named = {network.identity for network in plan.networks}
-    others = {network.name: network for network in stored if network.identity not in named}
-    for network in absent:
-        close = nearest(network.name, [name for name, other in others.items() if other.owner == network.owner])
-        if close and network.identity not in found:
-            message = f"There is no {network.kind} {network.name} to remove. Did you mean {others[close].kind} {close}?"
+    busy = {change.network.identity for change in plan.changes}
+    for network in plan.networks:
+        if network.absent and network.identity not in busy and (like := _most_like(network, plan, cluster)):
+            message = f"There is no {network.kind} {network.name} to remove. Did you mean {like.kind} {like.name}?"
             yield Finding("nothing-to-remove", message)
+
+
+def _most_like(network: Network, plan: Plan, cluster: Cluster) -> Network | None:
+    """Among its owner's networks that the variables do not name."""
+    named = {each.identity for each in plan.networks}
+    unnamed = [stored for stored in owned_networks(cluster) if stored.identity not in named]
+    others = {stored.name: stored for stored in unnamed if stored.owner == network.owner}
+    return others.get(nearest(network.name, others))

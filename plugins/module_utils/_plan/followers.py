@@ -20,21 +20,24 @@ from .sessions import expected_sessions
 
 def followers_of(changes: list[Change], later: list[Change], plan: Plan, cluster: Cluster) -> list[Change]:
     """Of `later`, those that go node by node with `changes`: a node's edits, and their networks' other policies."""
-    busy = {change.network.identity for change in changes if change.action != KEEP}
-    if not busy:
+    leading = _of_busy_networks(changes)
+    if not leading:
         return []
     uplinks = _stored_uplinks(later, plan)
-    edits = [change for change in uplinks if change.action in (UPDATE, DELETE)]
-    # Also a policy that is in place: an earlier run may have ended between it and the uplink.
-    leading = [change for change in changes if change.network.identity in busy]
-    nodes = {node for _, node in _meetings(leading, edits, cluster)}
-    networks = {edit.network.identity for edit in edits if edit.resource.node in nodes}
-    edited = {id(edit) for edit in edits}
-    return [
-        change
-        for change in uplinks
-        if change.network.identity in networks and (change.resource.node in nodes or id(change) not in edited)
-    ]
+    nodes = {node for _, node in _meetings(leading, list(filter(_is_edit, uplinks)), cluster)}
+    networks = {edit.network.identity for edit in filter(_is_edit, uplinks) if edit.resource.node in nodes}
+    own = [change for change in uplinks if change.network.identity in networks]
+    return [change for change in own if change.resource.node in nodes or not _is_edit(change)]
+
+
+def _of_busy_networks(changes: list[Change]) -> list[Change]:
+    """Also a policy that is in place: an earlier run may have ended between it and the uplink."""
+    busy = {change.network.identity for change in changes if change.action != KEEP}
+    return [change for change in changes if change.network.identity in busy]
+
+
+def _is_edit(change: Change) -> bool:
+    return change.action in (UPDATE, DELETE)
 
 
 def _stored_uplinks(changes: list[Change], plan: Plan) -> list[Change]:
@@ -49,15 +52,17 @@ def with_followers(work: list[Change], followers: list[Change], plan: Plan, clus
     if not followers:
         return work
     met = {id(change) for change, _ in _meetings(work, followers, cluster)}
-    ending = ending_sessions(plan, cluster)
-    theirs = {session for follower in followers for session in follower.sessions}
-    for change in work:
-        if id(change) in met:
-            # A policy for many nodes is a batch of its own, so its followers come only after its wait.
-            spared = ending if change.resource.node else ending | theirs
-            change.sessions = [session for session in change.sessions if session not in spared]
+    _spare_sessions([change for change in work if id(change) in met], followers, ending_sessions(plan, cluster))
     end = max((place + 1 for place, change in enumerate(work) if id(change) in met), default=0)
     return [*work[:end], *followers, *work[end:]]
+
+
+def _spare_sessions(changes: list[Change], followers: list[Change], ending: set[Session]) -> None:
+    theirs = {session for follower in followers for session in follower.sessions}
+    for change in changes:
+        # A policy for many nodes is a batch of its own, so its followers come only after its wait.
+        spared = ending if change.resource.node else ending | theirs
+        change.sessions = [session for session in change.sessions if session not in spared]
 
 
 def spare_deleted_links(plan: Plan) -> None:
@@ -66,13 +71,16 @@ def spare_deleted_links(plan: Plan) -> None:
     deleted: dict[str, set[str]] = defaultdict(set)
     for change in removals:
         if change.stage == HOST_NETWORKS:
-            names = [link.name for link in read_desired(desired_of(change.removal)).links() if link.absent]
             for node in change.nodes:
-                deleted[node].update(names)
+                deleted[node].update(_deleted_by(change))
     for change in removals:
         # A network that is removed goes before any host network.
         if change.network.has_uplinks and not change.network.absent:
             _leave_out(change, deleted[change.resource.node])
+
+
+def _deleted_by(change: Change) -> list[str]:
+    return [link.name for link in read_desired(desired_of(change.removal)).links() if link.absent]
 
 
 def _leave_out(change: Change, names: set[str]) -> None:

@@ -29,7 +29,7 @@ def resumption(changes: list[Change], work: list[Change], plan: Plan, cluster: C
     # A node may have several changes, and its batch waits only after the last.
     for node, change in {change.resource.node: change for change in work}.items():
         if node in leaders:
-            change.sessions = list(dict.fromkeys([*change.sessions, *(own for own in sessions if own.node == node)]))
+            change.sessions = list(dict.fromkeys([*change.sessions, *_on({node}, sessions)]))
     return Resumption(leaders, sessions)
 
 
@@ -41,6 +41,10 @@ def _is_up(session: Session, cluster: Cluster) -> bool:
     return session in cluster.sessions and cluster.sessions[session].is_up
 
 
+def _up(sessions: list[Session], cluster: Cluster) -> list[Session]:
+    return [session for session in sessions if _is_up(session, cluster)]
+
+
 def _is_begun(change: Change) -> bool:
     """Its nodes have been sent what it would send them first."""
     first = change.removal or change.wanted
@@ -50,7 +54,7 @@ def _is_begun(change: Change) -> bool:
 def _nodes_ahead(changes: list[Change], fresh: list[Change], cluster: Cluster) -> set[str]:
     """Those that have the change, or an earlier try at it: a policy unlike any that the sound nodes have."""
     busy = {change.network.identity for change in fresh}
-    sound = [change for change in fresh if any(_is_up(session, cluster) for session in change.sessions)]
+    sound = [change for change in fresh if _up(change.sessions, cluster)]
     shapes = defaultdict(set)
     for change in sound:
         shapes[change.network.identity].add(_shape(change.stored))
@@ -85,15 +89,15 @@ def _watched_sessions(ahead: set[str], fresh: list[Change], plan: Plan, cluster:
     if not (ahead and awaited):
         return []
     known = _lasting_sessions(plan, cluster)
-    candidates = [session for session in known if session.node in ahead]
-    at_stake = _peers([session for session in awaited if _is_up(session, cluster)])
+    candidates = _on(ahead, known)
+    at_stake = _peers(_up(awaited, cluster))
     if not at_stake:
         # Nothing can be cut off, so one node that reaches a peer shows that the change is sound.
-        doubted = _peers(awaited) - _peers([session for session in candidates if _is_up(session, cluster)])
+        doubted = _peers(awaited) - _peers(_up(candidates, cluster))
         return _to(doubted, candidates)
     # Another rack has other peers, and the fresh nodes say nothing of those.
     nodes = _nodes_of(fresh) - ahead
-    elsewhere = _peers(candidates) - _peers([session for session in known if session.node in nodes])
+    elsewhere = _peers(candidates) - _peers(_on(nodes, known))
     return _to(at_stake | elsewhere, candidates)
 
 
@@ -104,6 +108,10 @@ def _lasting_sessions(plan: Plan, cluster: Cluster) -> list[Session]:
 
 def _peers(sessions: list[Session]) -> set[tuple[str, str]]:
     return {(session.vrf, session.peer) for session in sessions}
+
+
+def _on(nodes: set[str], sessions: list[Session]) -> list[Session]:
+    return [session for session in sessions if session.node in nodes]
 
 
 def _to(peers: set[tuple[str, str]], sessions: list[Session]) -> list[Session]:
