@@ -1,6 +1,6 @@
 # Every target sets up what it needs from Python 3.11 or later, make and git.
 PYTHON ?= $(if $(filter newest,$(VERSIONS)),python3.13,python3)
-WORKERS ?= 3
+WORKERS ?= 4
 # VERSIONS=oldest or newest runs any target in an environment of its own, with that ansible-core.
 VENV := .venv$(if $(VERSIONS),-$(VERSIONS))
 OVERLAY := $(if $(filter oldest,$(VERSIONS)),requirements-oldest.txt)
@@ -60,8 +60,9 @@ types: $(READY) ## mypy, strict, on plugins/ and tools/
 unit: $(READY) ## Unit tests; takes ARGS='-k pool'
 	$(DEV) pytest $(call unless_named,tests/unit) $(ARGS)
 
+# With worksteal, neighbouring tests mostly stay on one process, which makes their session's fixtures once.
 integration: $(READY) ## Tests against a real API server; takes ARGS, and WORKERS=0 for one process
-	$(DEV) pytest -n $(WORKERS) $(call unless_named,tests/integration) $(ARGS)
+	$(DEV) pytest -n $(WORKERS) --dist worksteal $(call unless_named,tests/integration) $(ARGS)
 
 # The whole folder, unless ARGS names something in it.
 unless_named = $(if $(filter $(1)/%,$(ARGS)),,$(1))

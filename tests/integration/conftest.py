@@ -14,7 +14,7 @@ from lab.facade import Lab  # noqa: E402
 
 @pytest.fixture(scope="session")
 def running_lab(tmp_path_factory):
-    with Lab(tmp_path_factory.mktemp("lab")) as started:
+    with Lab(tmp_path_factory.mktemp("lab"), watch_cache=False, workers=[]) as started:
         yield started
 
 

@@ -1,15 +1,11 @@
 """Variables and scenarios that the tests of host networks and of single objects share."""
 
-import pytest
-from scenario import QUICK, WORKER, Scenario
+from scenario import QUICK, WORKER, Scenario, one_worker, two_workers  # noqa: F401 (tests take the marks from here too)
 
 from lab import kube
 
 NFS = {"subnet": "10.200.0.0/24", "pool": "10.200.0.101-10.200.0.200"}
 ROUTE = {"to": "10.201.0.0/16", "via": "10.200.0.1", "interface": "storage.200"}
-
-one_worker = pytest.mark.lab(workers=["wk-1"])
-two_workers = pytest.mark.lab(workers=["wk-1", "wk-2"])
 
 
 def _stated(**keys):

@@ -22,6 +22,8 @@ SHORT = 3
 # One batch, since each batch costs seconds. Tests of pacing pass batch=None, which is the default.
 QUICK = {"patience": 20, "session_settle": 1, "batch": ["100%"]}
 
+one_worker = pytest.mark.lab(workers=["wk-1"])
+two_workers = pytest.mark.lab(workers=["wk-1", "wk-2"])
 every_handler = pytest.mark.parametrize(
     "handler", [pytest.param(name, marks=pytest.mark.lab(handler=name)) for name in HANDLERS]
 )
@@ -120,6 +122,7 @@ class Outcomes:
 class Scenario(Outcomes):
     def __init__(self, lab, driver):
         self.lab, self.driver = lab, driver
+        self.workers = [name for name in WORKERS if name in lab.world.sims]  # those that the test starts with
 
     def run(self, *tenants, **options):
         """Run the module. The writes that it tried, by the audit log, are left in `self.writes`."""
@@ -128,8 +131,12 @@ class Scenario(Outcomes):
         self.writes = self.lab.server.audit.writes_since(mark)
         return result
 
-    def addresses(self, interface="ens5.110", nodes=WORKERS):
-        return {node: self.lab.addresses(node, interface) for node in nodes}
+    def addresses(self, interface="ens5.110", nodes=None):
+        return {node: self.lab.addresses(node, interface) for node in self._or_workers(nodes)}
+
+    def _or_workers(self, nodes):
+        assert nodes or self.workers, "no node to look at"
+        return nodes or self.workers
 
     def having(self, interface):
         return [node for node in sorted(self.lab.world.sims) if interface in self.lab.interfaces(node)]
@@ -146,8 +153,9 @@ class Scenario(Outcomes):
         self.lab.settle()
         return self.lab.frr.routers[node][vrf]
 
-    def assert_routed(self, nodes=WORKERS, interface="ens5.110", peer="192.0.2.1", vrf="amber"):
+    def assert_routed(self, nodes=None, interface="ens5.110", peer="192.0.2.1", vrf="amber"):
         """The uplink is in the VRF, the session is up, and the tenant's subnet is sent over it."""
+        nodes = self._or_workers(nodes)
         for node in nodes:
             assert self.lab.interfaces(node)[interface].get("controller") == vrf, node
             assert self.lab.sessions(node).get((vrf, peer)) == "Established", node

@@ -57,7 +57,7 @@ def test_ansible_builder_accepts_the_execution_environment(tmp_path):
 
 
 def test_one_cluster_of_a_fleet_fails_and_the_other_converges(lab, tmp_path):
-    with Lab(tmp_path / "west", workers=["wk-1"], gateway="shared") as west:
+    with Lab(tmp_path / "west", watch_cache=False, workers=["wk-1"], gateway="shared") as west:
         inventory = (EXAMPLES / "fleet/inventory.yml").read_text()
         inventory = inventory.replace("east.kubeconfig", str(lab.kubeconfig)).replace(
             "west.kubeconfig", str(west.kubeconfig)

@@ -8,9 +8,11 @@ from ansible_collections.day2net.cluster.plugins.module_utils._kube.client impor
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
 from playbook import run_playbook
 from rights import granted
+from scenario import two_workers
 
 from lab import kube
 
+pytestmark = two_workers
 CONFIGS = "/apis/machineconfiguration.openshift.io/v1"
 PATH = "/etc/NetworkManager/system-connections/ens3.nmconnection"
 

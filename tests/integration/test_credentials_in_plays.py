@@ -4,6 +4,9 @@ import json
 
 from driver import Driver
 from playbook import EXAMPLE, run_playbook
+from scenario import one_worker
+
+pytestmark = one_worker
 
 
 def test_an_inline_kubeconfig_hides_no_failure_in_process_or_shipped(lab, tmp_path):

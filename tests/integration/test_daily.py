@@ -5,7 +5,7 @@ import copy
 import pytest
 from ansible_collections.day2net.cluster.plugins.filter.manifests import manifests
 from driver import Driver
-from scenario import WORKER, WORKERS, amber, finding
+from scenario import WORKER, WORKERS, amber, finding, one_worker, two_workers
 from tenants import example
 
 from lab import kube
@@ -127,6 +127,7 @@ def test_a_hand_made_cluster_is_exported_and_adopted_with_no_change_on_any_node(
     assert not applied(driver, **variables)["changed"]
 
 
+@one_worker
 def test_a_policy_that_says_more_than_the_variables_is_not_retired(lab, net, driver):
     interfaces = [{"name": name, "type": "ethernet", "state": "up", "mtu": 9000} for name in ("ens6", "ens7")]
     lab.client.apply(
@@ -155,6 +156,7 @@ MATCHED = {
 }
 
 
+@two_workers
 @pytest.mark.parametrize(
     "variables",
     [example("all-networks.yml"), example("vrf-lite-two-leaves.yml"), MATCHED],

@@ -1,7 +1,19 @@
 """Changes to a tenant that is already there."""
 
 import pytest
-from scenario import PEER, POOL, WORKERS, amber, every_handler, finding, second_leaf, uplink, written
+from scenario import (
+    PEER,
+    POOL,
+    WORKERS,
+    amber,
+    every_handler,
+    finding,
+    one_worker,
+    second_leaf,
+    two_workers,
+    uplink,
+    written,
+)
 
 from lab import kube
 
@@ -57,6 +69,7 @@ def test_a_narrower_selector_keeps_the_routes_of_the_other_nodes(lab, net):
     assert [verdict for _, verdict in lab.advertisements.verdicts if "pending" in verdict] == []
 
 
+@two_workers
 def test_add_and_drop_a_peer(lab, net):
     net.changes(amber())
     net.converges(amber(uplink(peers=[PEER, OTHER_PEER])))
@@ -65,9 +78,10 @@ def test_add_and_drop_a_peer(lab, net):
     net.converges(amber(uplink(peers=[OTHER_PEER])))
     lab.settle()
     assert lab.sessions("wk-1") == {("amber", "192.0.2.2"): "Established"}
-    assert lab.attempts() == dict.fromkeys(WORKERS, 1)
+    assert lab.attempts() == dict.fromkeys(net.workers, 1)
 
 
+@two_workers
 @every_handler
 def test_add_and_drop_an_uplink(lab, net, handler):
     net.changes(amber())
@@ -81,6 +95,7 @@ def test_add_and_drop_an_uplink(lab, net, handler):
     assert "ens5.110" not in str(net.policy_of("wk-1")["spec"])
 
 
+@one_worker
 def test_a_dropped_nic_is_only_released(lab, net):
     net.changes(amber(uplink(), second_leaf(vlan=None)))
     net.converges(amber())
@@ -88,6 +103,7 @@ def test_a_dropped_nic_is_only_released(lab, net):
     assert lab.addresses("wk-1", "ens6") == []
 
 
+@two_workers
 @pytest.mark.parametrize(("before", "after"), [(110, 120), (110, None), (None, 110)])
 def test_a_vlan_change_keeps_the_addresses(lab, net, before, after):
     old, new = (f"ens5.{vlan}" if vlan else "ens5" for vlan in (before, after))
@@ -100,17 +116,20 @@ def test_a_vlan_change_keeps_the_addresses(lab, net, before, after):
     assert lab.attempts(failed=True) == {}
 
 
+@two_workers
 def test_a_new_id_for_a_named_vlan(lab, net):
     net.changes(amber(uplink(name="amber-up")))
     net.converges(amber(uplink(name="amber-up", vlan=120)))
-    assert lab.interfaces("wk-3")["amber-up"]["vlan"]["id"] == 120
+    assert lab.interfaces("wk-2")["amber-up"]["vlan"]["id"] == 120
 
 
+@two_workers
 def test_a_wider_pool_renumbers_nobody(net):
     net.changes(amber())
     net.leaves_alone(amber(uplink(ipv4={**POOL, "pool": "192.0.2.2-192.0.2.250"})))
 
 
+@two_workers
 def test_a_dropped_route_leaves_the_node(lab, net):
     routes = [{"to": to, "via": "192.0.2.1"} for to in ("203.0.113.0/25", "203.0.113.128/25")]
     net.changes(amber(uplink(routes=routes)))
@@ -133,7 +152,7 @@ def test_add_and_drop_a_namespace(lab, net):
     net.converges(amber(namespaces=["amber-db"]))
     assert attached() == ["amber-db"]
     assert not kube.is_deleting(lab.client.get(kube.NAMESPACE, "amber-apps"))
-    assert lab.attempts() == dict.fromkeys(WORKERS, 1)
+    assert lab.attempts() == dict.fromkeys(net.workers, 1)
 
 
 @pytest.mark.parametrize(
@@ -151,7 +170,7 @@ def test_an_edit_that_conflicts_with_ovns_copies_needs_accepting(lab, net, tenan
     net.converges(tenant, accept=["routes-withdrawn"])
     assert running in lab.client.get(kube.FRR_STATE, "wk-1")["status"]["runningConfig"]
     net.assert_routed()
-    assert lab.attempts() == dict.fromkeys(WORKERS, 1)
+    assert lab.attempts() == dict.fromkeys(net.workers, 1)
 
 
 def test_filters_and_bfd_change_without_withdrawing_routes(lab, net):

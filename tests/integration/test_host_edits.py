@@ -1,8 +1,8 @@
 """Everyday edits. Each converges, shows on the node, and reruns with no write."""
 
 import pytest
-from hosts import NFS, ROUTE, bond, destinations, network, nm_nic, nm_vlan, one_worker, storage, vlan
-from scenario import amber, finding, findings, uplink
+from hosts import NFS, ROUTE, bond, destinations, network, nm_nic, nm_vlan, storage, vlan
+from scenario import amber, finding, findings, one_worker, uplink
 
 pytestmark = one_worker
 

@@ -1,9 +1,9 @@
 """Host networks: making them, sharing a policy, removing them, and what a failure leaves."""
 
 import pytest
-from hosts import NFS, bond, destinations, network, nm_nic, one_worker, storage, true_state, two_workers, vlan
+from hosts import NFS, bond, destinations, network, nm_nic, storage, true_state, vlan
 from playbook import CHECKOUT, run_playbook
-from scenario import SHORT, WORKERS, amber, finding, findings, uplink
+from scenario import SHORT, WORKERS, amber, finding, findings, one_worker, two_workers, uplink
 
 from lab import kube
 from lab.nmstate_schema import BOND_MODES

@@ -6,7 +6,8 @@ import tarfile
 import pytest
 from playbook import CHECKOUT, run_command, run_playbook
 
-WORKERS = ("wk-1", "wk-2", "wk-3")
+WORKERS = ("wk-1",)
+pytestmark = pytest.mark.lab(workers=WORKERS)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """The lab must be as unkind as the real operators, or passing against it means nothing."""
 
 import pytest
+from scenario import one_worker
 
 from lab import kube
 from lab.admission import TIMESTAMP
@@ -149,6 +150,7 @@ def test_an_advertisement_needs_every_node_and_its_copies_block_edits(lab):
         peering(lab, {}, asn=64514)
 
 
+@one_worker
 def test_a_session_needs_an_address_in_the_vrf_and_the_right_vlan(lab):
     def reported():
         lab.settle()
@@ -164,6 +166,7 @@ def test_a_session_needs_an_address_in_the_vrf_and_the_right_vlan(lab):
     assert reported() == ["Active"]
 
 
+@one_worker
 def test_a_crash_in_a_stand_in_is_reported(lab):
     lab.loop.later(0, lambda: 1 / 0)
     until(lambda: lab.loop.crashes, "the crash")

@@ -12,8 +12,10 @@ from scenario import (
     amber,
     every_handler,
     finding,
+    one_worker,
     second_leaf,
     teal,
+    two_workers,
     uplink,
     written,
 )
@@ -37,6 +39,7 @@ def test_a_tenant_converges_in_order_and_a_rerun_writes_nothing(lab, net, handle
     assert result["progress"]
 
 
+@one_worker
 @pytest.mark.lab(flavour="upstream")
 def test_plain_ovn_kubernetes(lab, net):
     net.converges(amber())
@@ -53,6 +56,7 @@ def test_check_mode_plans_a_new_tenant_and_writes_nothing(lab, net):
     assert lab.client.get(kube.NAMESPACE, "day2net") is None
 
 
+@two_workers
 def test_network_info_follows_the_cluster_and_only_reads(lab, net, driver):
     assert not driver.network_info(vrf_lite=[amber()])["ready"]
     net.changes(amber())
@@ -66,6 +70,7 @@ def test_network_info_follows_the_cluster_and_only_reads(lab, net, driver):
     assert lab.server.audit.writes_since(mark) == []
 
 
+@two_workers
 @pytest.mark.parametrize("topology", ["Layer2", "Layer3"])
 @pytest.mark.parametrize("versions", [(6,), (4, 6)], ids=["ipv6", "dual-stack"])
 def test_topologies_and_families(lab, net, topology, versions):
@@ -79,26 +84,30 @@ def test_topologies_and_families(lab, net, topology, versions):
     assert lab.client.get(kube.CUDN, "amber")["spec"]["network"][topology.lower()]["mtu"] == 1300
 
 
+@one_worker
 def test_host_prefix_sets_each_nodes_share(net):
     net.changes(amber(subnets=[{"cidr": "10.10.0.0/24", "host_prefix": 26}]))
     assert net.router("wk-1").prefixes == {"10.10.0.64/26"}
 
 
+@one_worker
 def test_a_nic_itself_joins_the_vrf(net):
     net.converges(amber(uplink(vlan=None)))
     net.assert_routed(interface="ens5")
 
 
+@one_worker
 @pytest.mark.parametrize(("vlan", "interface"), [(None, "bond1"), (210, "bond1.210")])
 def test_a_bond_as_the_uplink(lab, net, vlan, interface):
     bond = {"name": "bond1", "type": "bond", "link-aggregation": {"mode": "802.3ad", "port": ["ens7", "ens8"]}}
-    for node in WORKERS:
+    for node in net.workers:
         lab.edit(node, {"interfaces": [bond]})
     net.converges(amber(uplink(interface="bond1", vlan=vlan)))
     net.assert_routed(interface=interface)
     assert lab.interfaces("wk-1")["bond1"]["link-aggregation"]["port"] == ["ens7", "ens8"]
 
 
+@one_worker
 def test_a_vlan_may_ride_on_the_primary_nic(lab, net):
     net.converges(amber(uplink(interface="ens3")))
     net.assert_routed(interface="ens3.110")
@@ -111,6 +120,7 @@ def test_fixed_addresses_and_what_a_pool_never_hands_out(net):
     assert net.addresses() == {"wk-1": ["192.0.2.5/24"], "wk-2": ["192.0.2.6/24"], "wk-3": ["192.0.2.3/24"]}
 
 
+@one_worker
 def test_dhcp_brings_no_default_route(lab, net):
     lab.serve_dhcp("192.0.2.0/24", vlan=110)
     net.converges(amber(uplink(ipv4={"dhcp": True})))
@@ -118,6 +128,7 @@ def test_dhcp_brings_no_default_route(lab, net):
     assert {route["next-hop-interface"] for route in lab.routes("wk-1")} == {"br-ex"}
 
 
+@one_worker
 def test_two_leaves(net):
     net.converges(amber(uplink(), second_leaf()))
     net.assert_routed()
@@ -139,6 +150,7 @@ def test_every_node_by_default(net):
     net.assert_routed(["cp-1", *WORKERS])
 
 
+@one_worker
 def test_bfd_password_timers_and_filters(lab, net):
     lab.add_bgp_secret("leaf", "open-sesame")
     lab.peer("192.0.2.1", password="open-sesame")
@@ -152,6 +164,7 @@ def test_bfd_password_timers_and_filters(lab, net):
     assert "open-sesame" not in json.dumps(result)
 
 
+@one_worker
 def test_a_multihop_peer_behind_a_static_route(net):
     peer = {"address": "203.0.113.1", "asn": 64513, "multihop": True}
     net.converges(amber(uplink(peers=[peer], routes=[{"to": "203.0.113.1/32", "via": "192.0.2.1"}])))
@@ -159,6 +172,7 @@ def test_a_multihop_peer_behind_a_static_route(net):
     assert net.router("wk-1").neighbors["203.0.113.1"].received == {"any"}
 
 
+@one_worker
 def test_two_tenants_may_use_the_same_link_addresses(net):
     net.converges(amber(), teal(uplink(vlan=111)))
     net.assert_routed()
@@ -201,6 +215,7 @@ def test_case_13_a_long_vlan_name_is_shortened_once_and_for_all(lab, net):
     assert {link["controller"] for link in vlans} == {"amber"}
 
 
+@one_worker
 def test_case_14_numbers_given_as_text_are_the_same_numbers(lab, net):
     as_text = uplink(vlan="110", mtu="1400", ipv4={**POOL, "dhcp": "false"}, peers=[{**PEER, "asn": "64513"}])
     net.changes(amber(as_text, asn="64512"))

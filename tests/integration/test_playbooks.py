@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from playbook import EXAMPLE, run_playbook
+from scenario import one_worker
 
 from lab import kube
 
@@ -77,6 +78,7 @@ def test_a_failure_names_the_node_and_its_error(lab, play):
     assert nodes_with_the_vlan(lab) == ()
 
 
+@one_worker
 def test_an_unknown_variable_suggests_the_nearest(lab, play):
     mark = lab.server.audit.mark()
     run = play(APPLY, variables={"day2net_patiense": 5}, fails=True)
@@ -87,6 +89,7 @@ def test_an_unknown_variable_suggests_the_nearest(lab, play):
     assert lab.server.audit.writes_since(mark) == []
 
 
+@one_worker
 def test_bad_input_is_reported_all_at_once_and_in_the_result_file(lab, play):
     tenant = {"name": "a-name-too-long-for-a-vrf", "namespaces": ["apps"], "subnets": ["10.10.0.0/33"], "asn": 64512}
     tenant["uplinks"] = [{"interface": "ens5", "ipv4": {"dhcp": True}, "peers": [{"address": "192.0.2.1", "asn": 1}]}]
@@ -100,11 +103,13 @@ def test_bad_input_is_reported_all_at_once_and_in_the_result_file(lab, play):
     assert lab.server.audit.writes_since(mark) == []
 
 
+@one_worker
 def test_a_value_of_the_wrong_type_still_gives_a_result_file(play):
     run = play(APPLY, variables={"day2net_patience": "long"}, fails=True)
     assert "patience" in json.dumps(errors(run))
 
 
+@one_worker
 def test_the_result_is_a_fact_and_a_statistic_and_is_ignored_on_input(lab, play, tmp_path):
     show = {"ansible.builtin.debug": {"msg": "the fact says ready={{ day2net_result.ready }}"}}
     wrapper = tmp_path / "wrapper.yml"
@@ -120,6 +125,7 @@ def test_the_result_is_a_fact_and_a_statistic_and_is_ignored_on_input(lab, play,
     assert (run.result["changed"], run.result["ready"]) == (False, True)
 
 
+@one_worker
 def test_a_result_handed_on_by_a_workflow_is_ignored(play):
     # An automation controller passes one job's statistics to the next as extra variables, which outrank facts.
     stale = {"changed": False, "ready": True, "findings": []}
@@ -127,6 +133,7 @@ def test_a_result_handed_on_by_a_workflow_is_ignored(play):
     assert (run.result["changed"], run.result["ready"]) == (True, False)
 
 
+@one_worker
 @pytest.mark.parametrize("user", ["operator", "nobody"])
 def test_the_token_is_never_shown(lab, play, user):
     token = lab.server.token_for(user)

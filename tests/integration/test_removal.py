@@ -1,7 +1,7 @@
 """Removal, pruning, and whose objects a run may touch."""
 
 import pytest
-from scenario import WORKERS, amber, every_handler, finding, findings, teal, uplink, written
+from scenario import amber, every_handler, finding, findings, one_worker, teal, two_workers, uplink, written
 
 from lab import kube
 from lab.world import Timing
@@ -13,6 +13,7 @@ def steps(net):
     return [write for write, previous in zip(writes, [None, *writes]) if write != previous]
 
 
+@two_workers
 @every_handler
 def test_removal_reaches_the_nodes_and_spares_other_tenants(lab, net, handler):
     net.changes(amber(uplink(routes=[{"to": "203.0.113.0/24", "via": "192.0.2.1"}])), teal())
@@ -27,6 +28,7 @@ def test_removal_reaches_the_nodes_and_spares_other_tenants(lab, net, handler):
     assert lab.attempts(failed=True) == {}
 
 
+@two_workers
 @pytest.mark.lab(timing=Timing(node_state=0.7))
 def test_the_vlan_is_seen_gone_before_policies_and_network_are_deleted(lab, net):
     def reporting_the_vlan():
@@ -40,9 +42,10 @@ def test_the_vlan_is_seen_gone_before_policies_and_network_are_deleted(lab, net)
     net.assert_nothing_left()
 
 
+@two_workers
 def test_case_25_refused_while_in_use_then_removed_in_order(lab, net):
     bond = {"name": "bond1", "type": "bond", "link-aggregation": {"mode": "802.3ad", "port": ["ens7", "ens8"]}}
-    for node in WORKERS:
+    for node in net.workers:
         lab.edit(node, {"interfaces": [bond]})
     tenant = amber(uplink(interface="bond1", vlan=210), namespaces=["amber-apps", "amber-old"])
     net.changes(tenant, teal(uplink(interface="bond1", vlan=211)))
@@ -69,6 +72,7 @@ def test_case_25_refused_while_in_use_then_removed_in_order(lab, net):
     assert lab.client.get(kube.NAMESPACE, "amber-old") is None
 
 
+@one_worker
 def test_a_nic_is_released_and_the_tenant_can_return(lab, net):
     tenant = amber(uplink(vlan=None))
     net.changes(tenant)
@@ -81,6 +85,7 @@ def test_a_nic_is_released_and_the_tenant_can_return(lab, net):
     net.assert_routed(interface="ens5")
 
 
+@two_workers
 @pytest.mark.lab(handler="v0.84")
 def test_a_removal_that_fails_on_a_node_keeps_its_policy_and_can_be_finished(lab, net):
     net.changes(amber())
@@ -94,6 +99,7 @@ def test_a_removal_that_fails_on_a_node_keeps_its_policy_and_can_be_finished(lab
     net.assert_nothing_left()
 
 
+@two_workers
 def test_removal_does_not_wait_for_a_departed_node(lab, net):
     net.changes(amber())
     lab.remove_node("wk-2")
@@ -101,6 +107,7 @@ def test_removal_does_not_wait_for_a_departed_node(lab, net):
     net.assert_nothing_left()
 
 
+@one_worker
 def test_an_unnamed_tenant_is_reported_and_only_pruned_when_asked(net):
     net.changes(amber(), teal())
     assert "teal" in finding(net.leaves_alone(amber()), "network-not-in-variables")["message"]
@@ -112,6 +119,7 @@ def test_an_unnamed_tenant_is_reported_and_only_pruned_when_asked(net):
     net.assert_routed()
 
 
+@one_worker
 def test_a_run_keeps_off_another_owners_tenant(net):
     net.changes(amber(), owner="blue-team")
     assert findings(net.converges(teal(), prune=True), "network-not-in-variables") == []
@@ -121,14 +129,16 @@ def test_a_run_keeps_off_another_owners_tenant(net):
     net.assert_routed()
 
 
+@two_workers
 def test_adopting_another_owners_tenant_touches_no_node(lab, net):
     net.changes(amber(), owner="blue-team")
     net.converges(amber(), adopt=True)
     net.leaves_alone(amber())
     net.assert_routed()
-    assert lab.attempts() == dict.fromkeys(WORKERS, 1)
+    assert lab.attempts() == dict.fromkeys(net.workers, 1)
 
 
+@one_worker
 def test_adopting_a_hand_made_network_keeps_it_and_its_labels(lab, net):
     lab.add_namespace("amber-apps", labels={"tenant": "amber"})
     layer3 = {"role": "Primary", "subnets": [{"cidr": "10.10.0.0/16", "hostSubnet": 24}]}
@@ -147,6 +157,7 @@ def test_adopting_a_hand_made_network_keeps_it_and_its_labels(lab, net):
     net.assert_routed()
 
 
+@one_worker
 def test_a_second_run_is_kept_out_while_the_first_writes(lab, net, driver):
     def intrude():
         results.append(type(driver)(lab.kubeconfig).network(vrf_lite=[teal()], patience=1))

@@ -1,7 +1,7 @@
 """Late VRFs, failing nodes, retries, batches and sessions."""
 
 import pytest
-from scenario import SHORT, WORKERS, amber, every_handler, finding, findings, uplink, written
+from scenario import SHORT, WORKERS, amber, every_handler, finding, findings, one_worker, two_workers, uplink, written
 
 from lab import kube
 from lab.world import Timing
@@ -26,6 +26,7 @@ def test_a_late_vrf_causes_no_failed_attempt_and_holds_up_no_other_node(lab, net
     assert lab.attempts() == dict.fromkeys(WORKERS, 1)
 
 
+@two_workers
 def test_case_01_a_vrf_that_never_comes_fails_by_name(lab, net):
     lab.hold_vrf("wk-2")
     result = net.fails("vrf-not-yet-on-node", amber(), naming=["wk-2", "amber"], patience=SHORT)
@@ -38,6 +39,7 @@ def test_case_01_a_vrf_that_never_comes_fails_by_name(lab, net):
     net.assert_routed()
 
 
+@two_workers
 @every_handler
 def test_case_01_a_replaced_node_is_healed_and_no_other_is_touched(lab, net, handler):
     net.changes(amber())
@@ -55,6 +57,7 @@ def test_case_01_a_replaced_node_is_healed_and_no_other_is_touched(lab, net, han
     assert {name for _, _, name in written(net.writes)} == {kube.name_of(net.policy_of("wk-2"))}
 
 
+@two_workers
 @every_handler
 def test_a_reboot_that_loses_the_race_leaves_a_failed_enactment_that_the_next_run_mends(lab, net, handler):
     net.changes(amber())
@@ -86,10 +89,11 @@ def test_case_02_a_rerun_does_not_take_an_equal_but_failed_policy_for_done(lab, 
     net.assert_routed()
 
 
+@two_workers
 @every_handler
 def test_a_change_that_fails_stops_at_the_first_node_with_its_error(lab, net, handler):
     net.changes(amber())
-    for node in WORKERS:
+    for node in net.workers:
         lab.fail(node, CARRIER)
     naming = ["wk-1", "desire 'up', current 'down'"]
     result = net.fails("policy-failed", amber(uplink(mtu=1400)), naming=naming, batch=None)
@@ -100,6 +104,7 @@ def test_a_change_that_fails_stops_at_the_first_node_with_its_error(lab, net, ha
     net.assert_routed()
 
 
+@two_workers
 @pytest.mark.lab(handler="v0.84")
 def test_an_error_in_the_input_is_never_retried(lab, net):
     lab.fail("wk-1", "InvalidArgument: Invalid YAML string: interfaces: unknown field `mtu`")
@@ -130,13 +135,14 @@ def test_the_handlers_own_retries_are_waited_for(lab, net):
     assert len(policies_written(net)) == 1
 
 
+@two_workers
 @every_handler
 def test_case_03_a_leaked_slot_is_named_and_freed_by_a_retry(lab, net, handler):
     lab.leak_slot("wk-2")
     net.fails("rollout-slot-leaked", amber(), naming=["wk-2", "slot"], patience=SHORT, retries=0)
     result = net.converges(amber(), patience=SHORT)
     assert "slot" in finding(result, "policy-retried")["message"]
-    assert lab.attempts() == dict.fromkeys(WORKERS, 1)
+    assert lab.attempts() == dict.fromkeys(net.workers, 1)
     net.assert_routed()
     assert net.policy_of("wk-2")["spec"].get("maxUnavailable", 1) == 1
 
@@ -192,6 +198,7 @@ def test_a_change_that_breaks_a_session_stops_at_the_first_node(lab, net):
     assert net.having("ens5.999") == []
 
 
+@one_worker
 def test_a_missing_dhcp_lease_fails_by_name(lab, net):
     lab.serve_dhcp("192.0.2.0/24", vlan=110)
     lab.withhold_dhcp("wk-1")

@@ -12,13 +12,11 @@ from hosts import (
     nm_nic,
     nm_route,
     nm_vlan,
-    one_worker,
     policy,
     true_state,
-    two_workers,
 )
 from playbook import run_playbook
-from scenario import SHORT, WORKER, WORKERS, every_handler, finding, findings, written
+from scenario import SHORT, WORKER, WORKERS, every_handler, finding, findings, one_worker, two_workers, written
 
 from lab import kube
 

@@ -62,10 +62,14 @@ class _Server:
 
 
 class ApiServer:
-    """An empty cluster with no controllers. Its files are kept in `workdir`."""
+    """An empty cluster with no controllers. Its files are kept in `workdir`.
 
-    def __init__(self, workdir: Path) -> None:
+    The watch cache is most of what an idle server costs. A read that names no resourceVersion gets the same without it.
+    """
+
+    def __init__(self, workdir: Path, watch_cache: bool = True) -> None:
         self.workdir = Path(workdir).resolve()
+        self._watch_cache = watch_cache
         self.ca_file = self.workdir / "ca.crt"
         self.admin_kubeconfig = self.kubeconfig_for("admin")
         self.audit = AuditLog(self.workdir / "audit.log", self._get)
@@ -125,6 +129,7 @@ class ApiServer:
         if not self._api:
             raise StartError("The API server is not running")
         self._api.stop()
+        self._watch_cache = True  # While it fills, a real server answers 429.
         self._start_api()
 
     def reach_kubelets(self, certificate: str, key: str) -> None:
@@ -185,6 +190,7 @@ class ApiServer:
             # Both wait for a controller manager: to make service accounts, and to lift a new node's taint.
             "disable-admission-plugins": "ServiceAccount,TaintNodesByCondition",
             "allow-privileged": "true",
+            "watch-cache": str(self._watch_cache).lower(),
             "audit-policy-file": "audit-policy.json",
             "audit-log-path": self.audit.path,
             # Marks are file positions, so the log must not rotate. The unit is MB.

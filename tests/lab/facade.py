@@ -40,8 +40,11 @@ class Lab:
     world: World
     frr_type: type[Frr] = Frr
 
-    def __init__(self, workdir: Path, admin_kubeconfig: Path | None = None, **settings: Any) -> None:
+    def __init__(
+        self, workdir: Path, admin_kubeconfig: Path | None = None, watch_cache: bool = True, **settings: Any
+    ) -> None:
         self._workdir, self._external, self._first_settings = workdir, admin_kubeconfig, settings
+        self._watch_cache = watch_cache
         self._cleanup = contextlib.ExitStack()
         self._used = False
 
@@ -49,7 +52,7 @@ class Lab:
         with contextlib.ExitStack() as stack:
             self._workdir.mkdir(parents=True, exist_ok=True)
             if not self._external:
-                self.server = stack.enter_context(ApiServer(self._workdir))
+                self.server = stack.enter_context(ApiServer(self._workdir, self._watch_cache))
             self.admin_kubeconfig = self._external or self.server.admin_kubeconfig
             self.client = Client(self.admin_kubeconfig)
             stack.callback(self.client.close)

@@ -1,8 +1,8 @@
 """A tenant's static routes and its VRF's table, on each nmstate that treats them differently."""
 
 import pytest
-from hosts import nm_address, nm_nic, nm_route, one_worker, policy
-from scenario import amber, finding, findings, teal, uplink
+from hosts import nm_address, nm_nic, nm_route, policy
+from scenario import amber, finding, findings, one_worker, teal, uplink
 
 from lab import kube
 
