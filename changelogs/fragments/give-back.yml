@@ -10,3 +10,4 @@ bugfixes:
     names, and no longer turns resolvers from DHCP into static ones.
   - A bond of another owner can be adopted with no ``policy-conflict`` with itself.
   - A retry keeps a shared policy's list of nodes.
+  - An edit that is made along with a switch of ``shared``, or after a failed change of a bond's mode, leaves nothing behind.

@@ -85,9 +85,9 @@ def test_extra_state_reaches_the_node(lab, hosts):
     assert (hosts.link("bond1")["lldp"], hosts.aggregation()["port"]) == ({"enabled": True}, ["ens5", "ens6"])
     assert mapping in true_state(lab)["ovn"]["bridge-mappings"]
 
-    result = hosts.converges(storage())
+    hosts.converges(storage())
     assert true_state(lab)["ovn"]["bridge-mappings"] == [{"localnet": "physnet", "bridge": "br-ex"}]
-    assert "lldp" in finding(result, "setting-stays")["message"]
+    assert hosts.link("bond1")["lldp"] == {"enabled": False}
 
 
 @one_worker

@@ -15,6 +15,7 @@ from .._base.documents import Json, dicts_at, without_empty
 from .link import Link
 from .links.registry import type_named
 from .restore import reported_ip, reported_sections
+from .sections.base import Section, is_absent
 from .sections.registry import LISTED_SECTIONS
 from .settings import (
     LinkId,
@@ -22,6 +23,7 @@ from .settings import (
     claims,
     copy_settings,
     find_entry,
+    link_id,
     link_settings,
     overlaps,
     plain_settings,
@@ -29,6 +31,8 @@ from .settings import (
     reported_link,
 )
 from .state import NetState, read_desired, read_link
+
+_WHOLE: Path = ()
 
 
 class Predecessor(NamedTuple):
@@ -40,29 +44,32 @@ class Predecessor(NamedTuple):
 
 def original_state(wanted: Json, node: NetState, predecessors: Sequence[Predecessor]) -> Json:
     """For all that `wanted` states. The node is asked only about what no predecessor has stated."""
-    earlier = [(claims(each.document), each.original) for each in predecessors]
-    entries = (_original_link(entry, node, _earlier_link(key, earlier)) for key, entry in claims(wanted).items())
-    state = without_empty({"interfaces": [entry for entry in entries if entry]})
+    earlier = [({**_going(each.document), **claims(each.document)}, each.original) for each in predecessors]
+    links = (_original_link(entry, node, _earlier_link(key, earlier)) for key, entry in claims(wanted).items())
+    state = without_empty({"interfaces": list(filter(None, links))})
+    _add_plain_settings(wanted, node, predecessors, state)
+    desired, declared = read_desired(wanted), [read_desired(each.document) for each in predecessors]
+    for section in LISTED_SECTIONS:
+        known = [*_inherited(section, predecessors), *_untouched(section, node, declared)]
+        if entries := [entry for entry in known if section.reaches(desired, entry)]:
+            put(state, section.path, _unique(entries))
+    return state
 
+
+def _add_plain_settings(wanted: Json, node: NetState, predecessors: Sequence[Predecessor], state: Json) -> None:
     stated = plain_settings(wanted)
     for each in predecessors:
         copy_settings(each.original, [path for path in plain_settings(each.original) if overlaps(path, stated)], state)
     taken = [path for each in predecessors for path in plain_settings(each.document)]
     copy_settings(reported_sections(node), [path for path in stated if not overlaps(path, taken)], state)
-    _add_entries(wanted, node, predecessors, state)
-    return state
 
 
-def _add_entries(wanted: Json, node: NetState, predecessors: Sequence[Predecessor], state: Json) -> None:
-    desired = read_desired(wanted)
-    declared = [read_desired(each.document) for each in predecessors]
-    for section in LISTED_SECTIONS:
-        inherited = [entry for each in predecessors for entry in dicts_at(each.original, *section.path)]
-        untouched = [
-            entry for entry in section.reported(node) if not any(section.reaches(each, entry) for each in declared)
-        ]
-        if entries := [entry for entry in inherited + untouched if section.reaches(desired, entry)]:
-            put(state, section.path, _unique(entries))
+def _inherited(section: Section, predecessors: Sequence[Predecessor]) -> list[Json]:
+    return [entry for each in predecessors for entry in dicts_at(each.original, *section.path)]
+
+
+def _untouched(section: Section, node: NetState, declared: list[NetState]) -> list[Json]:
+    return [entry for entry in section.reported(node) if not any(section.reaches(each, entry) for each in declared)]
 
 
 def joined(first: Json, second: Json) -> Json:
@@ -96,9 +103,14 @@ class _EarlierLink(NamedTuple):
     originals: list[Json]
 
 
+def _going(document: Json) -> dict[LinkId, Json]:
+    """A link that a failed removal has left on the node is still ours."""
+    return {link_id(entry): entry for entry in dicts_at(document, "interfaces") if is_absent(entry)}
+
+
 def _earlier_link(key: LinkId, earlier: list[tuple[dict[LinkId, Json], Json]]) -> _EarlierLink:
     claiming = [(claimed[key], original) for claimed, original in earlier if key in claimed]
-    stated = [path for entry, _ in claiming for path in link_settings(entry)]
+    stated = [path for entry, _ in claiming for path in ([_WHOLE] if is_absent(entry) else link_settings(entry))]
     originals = [found for entry, original in claiming if (found := find_entry(entry, original))]
     return _EarlierLink(bool(claiming), stated, originals)
 

@@ -10,11 +10,12 @@ from .._base.addresses import FAMILIES, Address
 from .._base.documents import Json, dicts_at
 from .ip import DISABLED, ip_section, is_host_address, read_ip
 from .link import Link
+from .links.base import LinkType
 from .links.registry import type_named
 from .naming import resolved_together
 from .sections.base import is_absent
 from .sections.registry import LISTED_SECTIONS, SECTIONS
-from .settings import copy_settings, link_settings, plain_settings
+from .settings import Path, copy_settings, link_settings, plain_settings
 from .state import NetState
 
 
@@ -105,7 +106,11 @@ def _entry(current: Link, desired: Link, before: NetState) -> Json:
         entry[link_type.section] = section
     if link_type.is_kernel_device:
         entry.update({family: reported_ip(current, family) for family in current.ip})
-    # Where keys depend on each other, as a bond's options on its mode, all that apply are there already.
-    settled = (*FAMILIES, link_type.section if link_type.can_undo else "")
-    copy_settings(current.entry, [path for path in link_settings(desired.entry) if path[0] not in settled], entry)
+    copy_settings(current.entry, _other_settings(desired, link_type), entry)
     return entry
+
+
+def _other_settings(desired: Link, link_type: LinkType) -> list[Path]:
+    """Less those that depend on each other, as a bond's options do on its mode. They are restored together."""
+    settled = (*FAMILIES, link_type.section if link_type.can_undo else "")
+    return [path for path in link_settings(desired.entry) if path[0] not in settled]

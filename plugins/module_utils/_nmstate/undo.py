@@ -65,7 +65,7 @@ def _undo_entries(section: Section, edit: Edit, state: Json) -> Json:
     removals = section.removals({section.path[0]: {section.path[1]: given}}, state, edit.kept)
     returning = _returning(section, edit, had, removals, state)
     spared = [entry for entry in _bystanders(section, edit, removals) if not section.is_among(entry, returning)]
-    spared = [entry for entry in spared if section.can_hold(entry, state, edit.nodes)]
+    spared = [entry for entry in spared if section.can_hold(entry, state, [])]
     if entries := section.merged(removals, returning + spared):
         state.setdefault(section.path[0], {}).setdefault(section.path[1], []).extend(entries)
     return {section.path[0]: {section.path[1]: spared}}

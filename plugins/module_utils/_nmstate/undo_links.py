@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .._base.addresses import DEFAULT_MTU, FAMILIES
-from .._base.documents import Json, dicts_at, dig, truth
+from .._base.documents import Json, dicts_at, dig, without_empty
 from .defaults import link_defaults
 from .ip import read_ip
+from .link import Link
 from .links.registry import defines, type_named, types_in
 from .restore import reported_ip
 from .sections.base import is_absent, uses_capture
@@ -29,7 +30,7 @@ from .settings import (
 from .state import NetState, read_desired, read_link
 
 # Of no consequence once the link is up, or no setting of the node at all.
-_HARMLESS = ("description", "wait-ip", "copy-mac-from", "allow-extra-address", "allow-extra-patch-ports", "enabled")
+_HARMLESS = ("description", "wait-ip", "copy-mac-from", "allow-extra-address", "allow-extra-patch-ports")
 
 
 class Edit(NamedTuple):
@@ -70,11 +71,14 @@ class LinkUndo:
         successors = [found for kept in self._edit.kept if (found := find_entry(entry, kept))]
         if any(map(is_absent, successors)):
             return
-        own = find_entry(entry, self._state)
-        is_made = is_absent(entry) or (defines(entry) and not self._was_there(entry))
-        if own is not None:
+        if own := find_entry(entry, self._state):
             self._reset(entry, successors, own)
-        elif is_made and not any(map(defines, successors)):
+        else:
+            self._drop(entry, successors)
+
+    def _drop(self, entry: Json, successors: list[Json]) -> None:
+        is_made = is_absent(entry) or (defines(entry) and not self._was_there(entry))
+        if is_made and not any(map(defines, successors)):
             self._add(entry, {"state": "absent"})
         elif is_made or self._can_release(entry):
             self._release(entry, successors)
@@ -85,7 +89,7 @@ class LinkUndo:
         self._note_staying(entry, successors, own)
 
     def _release(self, entry: Json, successors: list[Json]) -> None:
-        resets: Json = {}
+        resets = _handed_over(entry, successors)
         self._add_resets(entry, successors, resets)
         self._note_staying(entry, successors, resets)
         if resets and not (self._was_there(entry) and self._is_so_already(entry, resets)):
@@ -138,29 +142,39 @@ class LinkUndo:
         dropped = [path for path in link_settings(entry) if not overlaps(path, kept)]
         return list(dict.fromkeys(path if overlaps(path[:1], kept) else path[:1] for path in dropped))
 
+    def _lingering(self, entry: Json, successors: list[Json]) -> list[Path]:
+        """The dropped settings that would go on acting on the node."""
+        replaced = [("controller",)] if "controller" in entry and self._is_port(entry) else []
+        return [path for path in self._dropped(entry) if path not in replaced and _has_effect(path, entry, successors)]
+
     def _add_resets(self, entry: Json, successors: list[Json], resets: Json) -> None:
-        had = self._had(entry)
-        dropped = [path for path in self._dropped(entry) if _has_effect(path, entry, successors)]
+        had, dropped = self._had(entry), self._lingering(entry, successors)
         if ("mtu",) in dropped:
             dropped.remove(("mtu",))
-            if mtu := self._mtu(entry, successors):
-                resets["mtu"] = mtu
-        if ("controller",) in dropped and self._is_port(entry):
-            dropped.remove(("controller",))
+            resets.update(without_empty({"mtu": self._mtu(entry, successors)}))
         copy_settings(had, dropped, resets)
         copy_settings(_released(entry, self._edit.nodes), [path for path in dropped if len(path) == 1], resets)
         defaults = link_defaults(str(had.get("type") or entry.get("type")))
         copy_settings(defaults, [path for path in link_settings(entry) if _is_open(path, dropped, resets)], resets)
+        self._reset_sections(entry, resets)
+
+    def _reset_sections(self, entry: Json, resets: Json) -> None:
         for link_type in types_in(entry):
-            link_type.reset(entry[link_type.section], resets.get(link_type.section))
+            section = resets.get(link_type.section)
+            link_type.reset(entry[link_type.section], section)
+            for node in self._edit.nodes:
+                link = reported_link(entry, node)
+                # A change of mode that failed has not discarded the options of the mode before.
+                if link and link.mode != read_link(entry).mode and read_link(entry).mode:
+                    left = link_type.restore(link, Link(link.name), node)
+                    own = dig(self._had(entry), link_type.section, "options") or {}
+                    ours = {key: value for key, value in left.get("options", {}).items() if own.get(key) != value}
+                    link_type.reset({**left, "options": ours}, section)
 
     def _note_staying(self, entry: Json, successors: list[Json], resets: Json) -> None:
         settled = [*link_settings(resets), *((each.section,) for each in types_in(entry) if each.can_undo)]
-        if self._is_port(entry):
-            settled.append(("controller",))
-        for path in self._dropped(entry):
-            is_stated = dig(entry, *path) is not None
-            if is_stated and _has_effect(path, entry, successors) and not overlaps(path, settled):
+        for path in self._lingering(entry, successors):
+            if dig(entry, *path) is not None and not overlaps(path, settled):
                 self._staying.append(f"{'.'.join(path)} of {entry.get('name')}")
 
     def _is_port(self, entry: Json) -> bool:
@@ -190,22 +204,29 @@ def _released(entry: Json, nodes: Sequence[NetState]) -> Json:
     return {**{family: link_type.without_addresses(family) for family in FAMILIES}, "controller": ""}
 
 
+def _handed_over(entry: Json, successors: list[Json]) -> Json:
+    """A bond or bridge that another policy takes on must let go of its ports and options before they are reset."""
+    if read_link(entry).ports is None:
+        return {}
+    stated = {each.section: other[each.section] for other in successors for each in types_in(other)}
+    return copy.deepcopy({key: section for key, section in stated.items() if section != entry.get(key)})
+
+
 def _has_effect(path: Path, entry: Json, successors: list[Json]) -> bool:
-    """Whether the dropped setting would go on acting on the node."""
-    if path[0] in FAMILIES and len(path) > 1:
-        sections = [each[path[0]] for each in successors if isinstance(each.get(path[0]), dict)]
-        return path[-1] not in _HARMLESS and any(_uses(section, path[1]) for section in sections)
-    for link_type in types_in(entry):
-        # Such a type resets its own options, of which some depend on others.
-        if path[0] == link_type.section and link_type.aggregates_ports and len(path) > 1:
-            return False
-    return path[-1] == "enabled" or path[-1] not in _HARMLESS
+    if path[-1] in _HARMLESS:
+        return False
+    if len(path) == 1:
+        return True
+    if path[0] in FAMILIES:
+        return any(_uses(each[path[0]], path[1]) for each in successors if isinstance(each.get(path[0]), dict))
+    # Such a type resets its own options, of which some depend on others.
+    return not any(path[0] == each.section and each.can_undo for each in types_in(entry))
 
 
 def _uses(section: Json, key: str) -> bool:
     """The keys of a dynamic address go with it, and static addresses go when one is asked for."""
     settings = read_ip(section)
-    if not truth(section.get("enabled", True)):
+    if key == "enabled" or not settings.enabled:
         return False
     if key.startswith(("auto-", "dhcp-")):
         return bool(settings.dynamic)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
 from .._base.documents import Json
@@ -13,6 +14,7 @@ from .._nmstate.undo import Undone, undo, without_removals
 from .._nmstate.undo_links import Edit
 from .._objects.cluster import Cluster
 from .._objects.compare import is_current, without_marker
+from .._objects.network import identity_of
 from .._objects.records import original_on, originals_annotation, read_originals
 from .._objects.resources import OUR_PREFIX, POLICY, Resource, desired_of
 from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
@@ -64,6 +66,13 @@ class _OtherPolicies:
             for node in cluster.targets(policy):
                 self._on_node[node].append((policy, in_place))
 
+    def successor(self, change: Change) -> Json:
+        """What the change leaves of its network on the node, which may go on in a policy of another name."""
+        if change.wanted or change.network.has_uplinks:
+            return desired_of(change.wanted)
+        on_node = (policy for policy, _ in self._on_node[change.resource.node])
+        return desired_of(next((policy for policy in on_node if identity_of(policy) == change.network.identity), None))
+
     def of(self, change: Change, nodes: list[str]) -> list[Json]:
         """A tenant goes before anything new is written, so it cannot hand over to what is still to come."""
         goes_first = change.network.absent and change.network.has_uplinks
@@ -109,21 +118,24 @@ def _plan_removal(change: Change, plan: Plan, cluster: Cluster, others: _OtherPo
     if stored is None or change.action == KEEP or change.cleaned_by_node or not targets:
         return
     undone = _undone_by_node(change, stored, targets, cluster, others)
+    plan.findings += _warn_of_staying(change, undone)
+    needed = {node: each for node, each in undone.items() if each.state != others.successor(change)}
+    if any(each.state != undone[targets[0]].state for each in undone.values()):
+        _undo_by_node(change, stored, needed, plan, cluster)
+    elif needed:
+        change.removal = _removal_policy(change, stored, undone)
+
+
+def _warn_of_staying(change: Change, undone: dict[str, Undone]) -> Iterator[Finding]:
     for node in change.nodes:
         for setting in undone[node].staying:
             message = f"{change.network.name} no longer declares {setting}, which stays as it is"
-            plan.findings.append(Finding("setting-stays", message, node=node))
-    if all(each.state == undone[targets[0]].state for each in undone.values()):
-        change.removal = _removal_policy(change, stored, undone)
-    else:
-        _undo_by_node(change, stored, undone, plan, cluster)
+            yield Finding("setting-stays", message, node=node)
 
 
 def _undo_by_node(change: Change, stored: Resource, undone: dict[str, Undone], plan: Plan, cluster: Cluster) -> None:
     """Nodes that had different settings cannot get them back from one policy."""
     for node, own in undone.items():
-        if own.state == desired_of(change.wanted):
-            continue
         part = node_slice(change, stored, node, own.original, cluster)
         part.removal = replace(part.resource, spec={**part.resource.spec, "desiredState": own.state})
         part.nodes = [node] if node in change.nodes else []
@@ -165,14 +177,12 @@ def _undone_by_node(
     for node in targets:
         states = list(filter(None, [cluster.nodes[node].state]))
         original = joined(original_on(node, earlier), noted.get(node, {}))
-        undone[node] = undo(Edit(before, desired_of(change.wanted), kept, states, original, as_given))
+        undone[node] = undo(Edit(before, others.successor(change), kept, states, original, as_given))
     return undone
 
 
-def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone]) -> Resource | None:
+def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone]) -> Resource:
     state = next(iter(undone.values())).state
-    if state == desired_of(change.wanted):
-        return None
     spec = without_marker(without_tables(stored).spec)
     base = change.wanted or replace(stored, spec=spec, labels=change.network.labels, annotations=_ours(stored))
     record = originals_annotation({node: each.original for node, each in undone.items()})

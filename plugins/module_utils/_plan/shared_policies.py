@@ -15,14 +15,14 @@ from .changes import DELETE, KEEP, UPDATE, Change, Plan
 
 def plan_departures(plan: Plan, cluster: Cluster) -> None:
     changes = plan.of_kind(POLICY)
-    names = {change.resource.name for change in changes}
+    by_name = {change.resource.name: change for change in changes}
     for change in filter(_is_shared, changes):
         selected = cluster.targets(change.wanted) if change.wanted else []
         left = [name for name in reached_nodes(change.stored, cluster) if name not in selected]
         if change.network.handling.is_given or change.network.has_uplinks:
             plan.findings += _warn_of_leaving(change, left)
         else:
-            plan.changes += _clean_by_node(change, left, names, cluster)
+            plan.changes += _clean_by_node(change, left, by_name, cluster)
         # The record is brought up to date only along with another write: a node that joins is no change.
         if change.wanted and change.action != KEEP:
             change.wanted.annotations = {**change.wanted.annotations, NODES_ANNOTATION: json.dumps(selected)}
@@ -40,7 +40,7 @@ def _warn_of_leaving(change: Change, left: list[str]) -> list[Finding]:
     return [Finding("node-left-selector", message, node=name) for name in left]
 
 
-def _clean_by_node(change: Change, left: list[str], planned: set[str], cluster: Cluster) -> list[Change]:
+def _clean_by_node(change: Change, left: list[str], planned: dict[str, Change], cluster: Cluster) -> list[Change]:
     """A removal for each node that has left, unless that node is getting a policy of its own."""
     if change.stored is None:
         return []
@@ -49,6 +49,15 @@ def _clean_by_node(change: Change, left: list[str], planned: set[str], cluster: 
         change.action = UPDATE
     originals = read_originals(change.stored) if left else {}
     slices = [node_slice(change, change.stored, name, original_on(name, originals), cluster) for name in left]
+    return _hand_over(slices, planned)
+
+
+def _hand_over(slices: list[Change], planned: dict[str, Change]) -> list[Change]:
+    """Returns those whose node is getting no policy of that name."""
+    for each in slices:
+        own = planned.get(each.resource.name)
+        if own and own.stored is None:
+            own.stored = each.stored  # so that it takes off what it does not take over
     return [each for each in slices if each.resource.name not in planned]
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..._base.documents import Json, dicts_at, dig, truth, unknown_keys, without_empty
+from ..._base.addresses import parsed_subnet
+from ..._base.documents import Json, dicts_at, unknown_keys, without_empty
+from ..ip import DISABLED, IpSettings, read_ip
 from ..link import Difference
 from ..route import FIRST_OVN_TABLE, MAIN_TABLE, Route, read_route, table_keys
 from ..stated import not_verified, stated_differences
@@ -92,32 +94,38 @@ class Routes(Section):
         route = read_route(entry)
         link = desired.interfaces.get(route.interface)
         is_port = any(route.interface in (each.ports or ()) for each in desired.links())
-        return is_port or bool(link and _family(route) in link.ip) or self.displaces(desired, entry)
+        return is_port or bool(link and (link.absent or _family(route) in link.ip)) or self.displaces(desired, entry)
 
     def can_hold(self, entry: Json, state: Json, nodes: Sequence[NetState]) -> bool:
         route = read_route(entry)
+        family = _family(route)
         for link in dicts_at(state, "interfaces"):
-            if link.get("name") == route.interface and (is_absent(link) or _family(route) in link):
-                return truth(dig(link, _family(route), "enabled"))
-        return bool(route.type) or all(_has_family(node, route) for node in nodes)
+            if link.get("name") == route.interface and (is_absent(link) or family in link):
+                return _carries(read_ip(link[family]) if isinstance(link.get(family), dict) else DISABLED, route)
+        links = (node.interfaces.get(route.interface) for node in nodes)
+        return bool(route.type) or all(link and _carries(link.ip.get(family, DISABLED), route) for link in links)
 
 
 def _family(route: Route) -> str:
     return "ipv6" if ":" in route.destination else "ipv4"
 
 
-def _has_family(node: NetState, route: Route) -> bool:
-    link = node.interfaces.get(route.interface)
-    settings = link.ip.get(_family(route)) if link else None
-    return bool(settings and settings.enabled)
+def _carries(settings: IpSettings, route: Route) -> bool:
+    """Whether a link with these addresses reaches the route's next hop."""
+    hop = parsed_subnet(route.via)
+    if hop is None or hop.is_link_local or settings.dynamic or settings.addresses is None:
+        return settings.enabled
+    return any(hop.network_address in address.network for address in settings.addresses)
 
 
 def _is_same(first: Route, second: Route) -> bool:
-    """A route that names no table may be in its interface's VRF, whose table is not known here."""
-    tables = {route.vrf or route.table for route in (first, second)}
-    in_vrf = any(route.vrf or (route.table or 0) >= FIRST_OVN_TABLE for route in (first, second))
-    same_table = len(tables) == 1 or tables == {None, MAIN_TABLE} or in_vrf
-    return same_table and first.via == second.via and (first.covers(second) or second.covers(first))
+    return first.via == second.via and _share_table(first, second) and (first.covers(second) or second.covers(first))
+
+
+def _share_table(*routes: Route) -> bool:
+    """A VRF's table goes by its name, by a number that changes, or by none, so it is taken to be the same."""
+    in_vrf = any(route.vrf or (route.table or 0) >= FIRST_OVN_TABLE for route in routes)
+    return in_vrf or len({route.table or MAIN_TABLE for route in routes}) == 1
 
 
 def _settings(entries: list[Json]) -> dict[Route, Json]:
