@@ -116,7 +116,11 @@ def test_a_hand_made_cluster_is_exported_and_adopted_with_no_change_on_any_node(
     assert "enableGracefulRestart" in " ".join(each["message"] for each in exported["findings"])
 
     assert {code for code, *_ in errors(driver.network(**variables))} >= {"not-owned", "policy-conflict"}
-    applied(driver, **variables, adopt=True)
+    loss = "adoption-loses-settings"
+    refused = driver.network(**variables, adopt=True)
+    assert refused["failed"]
+    assert finding(refused, loss)["message"].endswith(": VRF red neighbor 192.0.2.1 enableGracefulRestart")
+    applied(driver, **variables, adopt=True, accept=[loss])
     lab.settle()
     assert {node: (lab.interfaces(node), lab.routes(node)) for node in WORKERS} == before
     assert lab.client.get(kube.CUDN, "red")["metadata"]["uid"] == uid

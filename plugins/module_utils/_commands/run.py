@@ -137,6 +137,8 @@ class Run:
         plan = self._make_plan(cluster)
         impact = Impact(plan, cluster)
         context.reader.read_workloads(impact.search())
+        if checks.needs_ranges(plan):
+            context.reader.read_ranges()
         context.reader.read_secrets(checks.secrets_to_find(plan))
         self._findings += [*findings, *plan.findings, *checks.preflight(impact)]
         self._stop_if_blocked(self._findings)

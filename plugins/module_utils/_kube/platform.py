@@ -25,8 +25,18 @@ def detect(client: Client, cluster: Cluster, frr_namespace: str | None) -> None:
     cluster.operator = (operator.get("spec") or {}) if operator else None
     cluster.objects[kinds.ADDITIONAL_NETWORK] = read_entries(operator or {})
     cluster.frr_namespace = frr_namespace or _find_frr_namespace(client, cluster)
-    ranges = _plain_ranges(client, cluster) if cluster.operator is None else _openshift_ranges(client, cluster.operator)
-    cluster.ranges = list(dict.fromkeys([*ranges, *_internal_ranges(cluster.operator)]))
+    cluster.ranges = _ranges(client, cluster, cluster.operator)
+
+
+def detect_ranges(client: Client, cluster: Cluster) -> None:
+    """For a run that needs nothing else of the platform, and so may not be allowed to ask."""
+    operator = _optional(lambda: client.get(kinds.NETWORK_OPERATOR, "cluster"))
+    cluster.ranges = _ranges(client, cluster, (operator.get("spec") or {}) if operator else None)
+
+
+def _ranges(client: Client, cluster: Cluster, operator: Json | None) -> list[Range]:
+    ranges = _plain_ranges(client, cluster) if operator is None else _openshift_ranges(client, operator)
+    return list(dict.fromkeys([*ranges, *_internal_ranges(operator)]))
 
 
 def _is_openshift(cluster: Cluster) -> bool:

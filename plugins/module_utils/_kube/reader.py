@@ -86,6 +86,10 @@ class ClusterReader:
                 raise
             return []
 
+    def read_ranges(self) -> None:
+        if not self.cluster.ranges:
+            platform.detect_ranges(self._client, self.cluster)
+
     def read_secrets(self, names: Iterable[str]) -> None:
         for name in names:
             try:

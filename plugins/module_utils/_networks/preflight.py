@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from .._base.findings import Finding
 from .._objects import frr
 from .._objects.cluster import Cluster
-from .._objects.resources import NAMESPACE, PEERING, Resource
-from .._plan.changes import Plan
+from .._objects.resources import NAMESPACE, PEERING, POLICY, Resource
+from .._plan.changes import KEEP, Plan
 from .._plan.checks.features import check_features
 from .._plan.checks.localnets import check_localnets
 from .._plan.checks.peering import check_peering
@@ -33,6 +33,10 @@ def platform(request: Request, cluster: Cluster) -> Iterator[Finding]:
     """Removal needs nothing: what has no API has no objects either."""
     for kind in request.kinds_to_build():
         yield from check_features(kind.needs, cluster)
+
+
+def needs_ranges(plan: Plan) -> bool:
+    return any(change.wanted and change.action != KEEP for change in plan.of_kind(POLICY))
 
 
 def secrets_to_find(plan: Plan) -> set[str]:

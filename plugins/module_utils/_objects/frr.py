@@ -63,11 +63,11 @@ def settings(spec: Json) -> dict[Setting, Any]:
         found.update({Setting(vrf_of(router), "", key): router[key] for key in ("asn", "id") if router.get(key)})
     for router, neighbor in neighbors(spec):
         vrf, peer = vrf_of(router), peer_of(neighbor)
-        found.update({Setting(vrf, peer, key): value for key, value in _neighbor_settings(neighbor).items()})
+        found.update({Setting(vrf, peer, key): value for key, value in neighbor_settings(neighbor).items()})
     return found
 
 
-def _neighbor_settings(neighbor: Json) -> Json:
+def neighbor_settings(neighbor: Json) -> Json:
     values = {key: neighbor.get(key) or default for key, default in _NEIGHBOR_FIELDS.items()}
     values.update({key: seconds(neighbor.get(key), default) for key, default in _TIMERS.items()})
     values[SECRET_FIELD] = dig(neighbor, SECRET_FIELD, "name") or ""

@@ -16,6 +16,7 @@ from .._nmstate.state import NetState, read_current
 from .resources import HOSTNAME_LABEL
 
 PRIMARY_BRIDGE = "br-ex"
+_GENERATED_PROFILES = ("ovs-if-br-ex", "ovs-if-phys0")
 _CONTROL_PLANE_LABELS = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
 
 
@@ -74,6 +75,15 @@ class Node:
         """The Node's addresses with their prefixes. br-ex holds others beside them."""
         links = self.state.links() if self.state else []
         return [address for link in links for address in link.addresses if str(address.ip) in self.addresses]
+
+    def has_generated_bridge(self) -> bool:
+        """OpenShift builds br-ex afresh at each boot, unless it was installed with one that nmstate defines."""
+        links = self.state.links() if self.state else []
+        return any(alias in _GENERATED_PROFILES for link in links for alias in link.aliases)
+
+    def has_customised_bridge(self) -> bool:
+        bridge = self.state.ovs_bridges.get(PRIMARY_BRIDGE) if self.state else None
+        return bridge is not None and bridge.state == "up" and not self.has_generated_bridge()
 
     def primary_path(self) -> list[str]:
         """The interfaces that carry the node's own address, from the top down."""

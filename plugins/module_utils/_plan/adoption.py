@@ -23,6 +23,7 @@ from .._objects.resources import (
     selects,
 )
 from .._objects.stages import STAGES
+from .adoption_losses import check_losses
 from .changes import DELETE, Change, Plan
 
 
@@ -33,6 +34,7 @@ def plan_adoption(plan: Plan, cluster: Cluster) -> None:
     }
     staying = _supersede_advertisements(plan, tenants, cluster)
     _supersede_peerings(plan, tenants, staying, cluster)
+    plan.findings += check_losses(plan, cluster)
 
 
 def _unowned(kind: ApiKind, plan: Plan, cluster: Cluster) -> list[Resource]:

@@ -6,6 +6,7 @@ import itertools
 import json
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from ..._base.addresses import FAMILIES
 from ..._base.documents import Json, unknown_keys, without_empty
@@ -93,6 +94,8 @@ class _HostNetwork:
 
     def _add(self, link: Link) -> None:
         current = current_link(self._part, link.name, self._cluster)
+        if link.mode and not current.mtu:
+            current = replace(current, mtu=self._port_mtu(link))
         exported = _by_its_type(link, Surroundings(current, self._is_ours, link.name in self._bond_ports))
         if exported is None:
             self._extra_links.append(link.entry)
@@ -102,10 +105,12 @@ class _HostNetwork:
         if values:
             self._list(link_type, without_empty({**values, **addresses}))
         expressed = _COMMON_KEYS if link_type.is_nic else (*_COMMON_KEYS, link_type.section)
-        rest = unknown_keys(link.entry, expressed)
-        rest.update({family: link.entry[family] for family in unexpressed if family in link.entry})
+        rest = {**unknown_keys(link.entry, expressed), **unexpressed}
         if rest:
             self._extra_links.append({"name": link.entry["name"], **rest})
+
+    def _port_mtu(self, bond: Link) -> int | None:
+        return next((link.mtu for link in self._links if link.name in (bond.ports or ()) and link.mtu), None)
 
     def _list(self, link_type: LinkType, values: Json) -> None:
         matched = (link_type.with_match(values, expression, nics) for expression, nics in self._matches.items())

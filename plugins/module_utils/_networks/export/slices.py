@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ..._base.addresses import FAMILIES
-from ..._base.documents import Json, dicts_at, without_empty
+from ..._base.documents import Json, dicts_at, unknown_keys, without_empty
 from ..._nmstate.ip import DISABLED, IpSettings
 from ..._nmstate.link import Link
 from ..._nmstate.route import MAIN_TABLE, read_route
@@ -14,6 +14,8 @@ from ..._objects.compare import without_marker
 from ..._objects.resources import Resource
 from ..._objects.route_tables import plain_routes
 from .selectors import ANY_NODE
+
+_METHOD_KEYS = ("enabled", "dhcp", "autoconf")
 
 
 @dataclass
@@ -65,26 +67,37 @@ def current_link(part: NodeSlice, name: str, cluster: Cluster) -> Link:
     return reported or Link(name)
 
 
-def addressing(link: Link, current: Link) -> tuple[Json, list[str]]:
-    """The keys ipv4 and ipv6, and the families that they cannot express. What a policy leaves unsaid is the node's."""
+def addressing(link: Link, current: Link) -> tuple[Json, Json]:
+    """The keys ipv4 and ipv6, and what they cannot express. What a policy leaves unsaid is the node's."""
     values: Json = {}
-    unexpressed = []
+    rest: Json = {}
     for family in FAMILIES:
         reported = current.ip.get(family, DISABLED)
         settings = link.ip.get(family, reported)
+        stated = link.entry[family] if family in link.ip else {}
         if settings.dynamic:
             values[family] = _dynamic(family, settings, reported)
-        elif settings.addresses and len(settings.addresses) == 1:
+            rest[family] = without_empty(unknown_keys(stated, (*_METHOD_KEYS, "auto-gateway", "auto-dns")))
+        elif settings.addresses and len(settings.addresses) == 1 and _has_plain_address(stated):
             address = settings.addresses[0]
             values[family] = {"subnet": str(address.network), "nodes": {ANY_NODE: str(address.ip)}}
+            rest[family] = unknown_keys(stated, (*_METHOD_KEYS, "address"))
         elif settings.enabled:
-            unexpressed.append(family)
-    return values, unexpressed
+            rest[family] = {"enabled": True, **stated} if stated else {}
+    return values, without_empty(rest)
+
+
+def _has_plain_address(section: Json) -> bool:
+    addresses = dicts_at(section, "address")
+    return len(addresses) <= 1 and all(set(address) == {"ip", "prefix-length"} for address in addresses)
 
 
 def _dynamic(family: str, settings: IpSettings, reported: IpSettings) -> Json:
-    switches = {**dict(reported.switches), **dict(settings.switches)}
+    stated = dict(settings.switches)
+    switches = {**dict(reported.switches), **stated}
     values = {"dhcp": switches.get("dhcp", False)}
     if family == "ipv6":
         values["autoconf"] = switches.get("autoconf", False)
-    return {**values, "auto_gateway": switches.get("auto-gateway", True), "auto_dns": switches.get("auto-dns", True)}
+    # A lease that may bring no route brings no gateway either.
+    takes_gateway = stated.get("auto-gateway", switches.get("auto-gateway", True) and switches.get("auto-routes", True))
+    return {**values, "auto_gateway": takes_gateway, "auto_dns": switches.get("auto-dns", True)}

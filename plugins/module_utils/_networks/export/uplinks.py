@@ -57,9 +57,16 @@ def _take_link(export: Export, part: NodeSlice, entry: Json) -> Json:
         part.interfaces.append({**unknown_keys(entry, ("controller",)), **disabled})
     else:
         values["mtu"] = link.mtu
-        for key in (*unknown_keys(entry, _LINK_KEYS), *unexpressed):
+        unexpressed.update(_other_vlan_keys(entry))
+        for key in unknown_keys(entry, _LINK_KEYS):
             export.note(part.policy, f"{key} of {link.name}")
+    for section, keys in unexpressed.items():
+        export.note(part.policy, f"{section} of {link.name} ({', '.join(keys)})")
     return without_empty({**values, **addresses, "routes": part.take_routes(link.name, link.controller or "")})
+
+
+def _other_vlan_keys(entry: Json) -> Json:
+    return without_empty({VLAN.section: unknown_keys(entry.get(VLAN.section) or {}, ("base-iface", "id"))})
 
 
 def _add_peers(uplinks: list[Json], neighbors: list[Neighbor]) -> None:

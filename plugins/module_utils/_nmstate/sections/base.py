@@ -9,6 +9,7 @@ from ..._base.documents import Json, dicts_at, dig, unknown_keys
 from ..link import Difference
 
 if TYPE_CHECKING:
+    from ..planned import PlannedState
     from ..state import NetState
 
 
@@ -31,6 +32,10 @@ class Section:
 
     def read_current(self, document: Any, state: NetState) -> None:
         self.read_desired(document, state)
+
+    def conflicts(self, ours: NetState, theirs: NetState, node: PlannedState) -> Iterator[str]:
+        """What two policies on one node disagree about, so that the one applied last would win."""
+        yield from ()
 
     def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
         yield from ()

@@ -12,6 +12,7 @@ from ..stated import not_verified
 from .base import Section
 
 if TYPE_CHECKING:
+    from ..planned import PlannedState
     from ..state import NetState
 
 _LISTS = {"server": "resolvers", "search": "search domains"}
@@ -32,6 +33,11 @@ class Resolvers(Section):
         running = dig(document, self.path[0], "running")
         state.resolvers = _texts(dig(running, "server")) or _texts(dig(document, *self.path, "server")) or ()
         state.domains = _texts(dig(running, "search")) or ()
+
+    def conflicts(self, ours: NetState, theirs: NetState, node: PlannedState) -> Iterator[str]:
+        for key, value in (ours.resolver_settings or {}).items():
+            if _texts((theirs.resolver_settings or {}).get(key, value)) != _texts(value):
+                yield f"the {_LISTS.get(key, f'resolver {key}')}"
 
     def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
         """Order counts: the first resolver is the one that is asked."""

@@ -10,6 +10,7 @@ from ..link import Difference
 from .base import Section, is_absent
 
 if TYPE_CHECKING:
+    from ..planned import PlannedState
     from ..state import NetState
 
 
@@ -20,6 +21,11 @@ class BridgeMappings(Section):
         for entry in dicts_at(document, *self.path):
             bridge = None if is_absent(entry) else str(entry.get("bridge"))
             state.bridge_mappings[str(entry.get("localnet"))] = bridge
+
+    def conflicts(self, ours: NetState, theirs: NetState, node: PlannedState) -> Iterator[str]:
+        for name, bridge in ours.bridge_mappings.items():
+            if theirs.bridge_mappings.get(name, bridge) != bridge:
+                yield f"localnet {name}"
 
     def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
         for name, bridge in desired.bridge_mappings.items():

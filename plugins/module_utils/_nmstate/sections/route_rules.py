@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 from ..._base.documents import Json, dicts_at, unknown_keys
 from ..link import Difference
 from ..route import MAIN_TABLE
+from ..rule import Rule, read_rules
 from ..stated import not_verified
 from .base import Section, is_absent
 
 if TYPE_CHECKING:
+    from ..planned import PlannedState
     from ..state import NetState
 
 # In an absent rule these match only a rule without the key. nmstate has no such value for `iif` or `priority`.
@@ -41,6 +43,16 @@ class RouteRules(Section):
     def removes(self, removal: Json, entry: Json) -> bool:
         return unknown_keys(removal, ("state",)).items() <= self.identity(entry).items()
 
+    def conflicts(self, ours: NetState, theirs: NetState, node: PlannedState) -> Iterator[str]:
+        first, second = read_rules(ours.document), read_rules(theirs.document)
+        yield from map(str, (*_removed(first, second), *_removed(second, first)))
+        yield from (str(rule) for rule in first if any(map(rule.competes_with, second)))
+
     def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
         if not all(map(is_absent, dicts_at(desired.document, *self.path))):
             yield not_verified("route rules")
+
+
+def _removed(removing: list[Rule], stating: list[Rule]) -> list[Rule]:
+    kept = [rule for rule in stating if not rule.absent and rule not in removing]
+    return [rule for rule in kept if any(removal.removes(rule) for removal in removing)]

@@ -14,6 +14,7 @@ from ..stated import not_verified, stated_differences
 from .base import Section, is_absent
 
 if TYPE_CHECKING:
+    from ..planned import PlannedState
     from ..state import NetState
 
 _IDENTIFYING_KEYS = (
@@ -36,6 +37,14 @@ class Routes(Section):
         state.route_settings = _settings(dicts_at(document, *self.path))
         running = [read_route(entry) for entry in dicts_at(document, self.path[0], "running")]
         state.routes = list(dict.fromkeys(running + state.static_routes))
+
+    def conflicts(self, ours: NetState, theirs: NetState, node: PlannedState) -> Iterator[str]:
+        if not (ours.routes and theirs.routes):
+            return
+        first, second = ([_placed(route, node) for route in state.routes] for state in (ours, theirs))
+        contested = [*_removed(first, second), *_removed(second, first)]
+        contested += [route for route in first if any(_compete(route, other) for other in second)]
+        yield from (f"the route to {route.destination}" for route in contested)
 
     def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
         for route in desired.routes:
@@ -188,3 +197,30 @@ def _entry(route: Route) -> Json:
             "weight": route.weight,
         }
     )
+
+
+def _placed(route: Route, node: PlannedState) -> Route:
+    """With its table by number, or else by the name of a VRF that is yet to come. A removal may name neither."""
+    vrf = route.vrf or ("" if route.absent else node.vrf_of(route.interface))
+    if not vrf:
+        return route if route.absent else route._replace(table=route.table or MAIN_TABLE)
+    table = route.table or (node.links[vrf].table if vrf in node.links else None)
+    return route._replace(table=table, vrf="" if table else vrf)
+
+
+def _removed(removing: list[Route], stating: list[Route]) -> Iterator[Route]:
+    for route in stating:
+        if not route.absent and route not in removing:
+            places = ((None, ""), (route.table, route.vrf))
+            if any(each.absent and each.covers(route) and (each.table, each.vrf) in places for each in removing):
+                yield route
+
+
+def _compete(first: Route, second: Route) -> bool:
+    """Two ways to one place agree if a metric puts them in order, or if weights share the traffic out."""
+    places = {(route.destination, route.table, route.vrf) for route in (first, second)}
+    if first.absent or second.absent or len(places) > 1:
+        return False
+    if (first.via, first.interface, first.type) == (second.via, second.interface, second.type):
+        return not first.covers(second)
+    return first.metric == second.metric and not (first.weight and second.weight)

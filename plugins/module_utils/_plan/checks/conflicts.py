@@ -1,16 +1,19 @@
-"""Policies against each other on one node. Two that set one interface would undo each other at every reboot."""
+"""Policies against each other on one node. Two that disagree would undo each other at every reboot."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any
 
-from ..._base.documents import Json, dicts_at
+from ..._base.documents import Json, dicts_at, unknown_keys
 from ..._base.findings import Finding
 from ..._nmstate.links.registry import defines
 from ..._nmstate.ordering import needs_of
+from ..._nmstate.sections.registry import SECTIONS
 from ..._nmstate.state import NetState
 from .planned_node import NodePolicy, PlannedNode
+
+_KNOWN_PARTS = {"interfaces", "description", *(section.path[0] for section in SECTIONS)}
 
 
 def check_conflicts(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
@@ -18,6 +21,12 @@ def check_conflicts(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
         if other is not policy:
             for name in dict.fromkeys(_contested(policy, other)):
                 yield _conflict(name, policy, other, node.node.name)
+            for what in dict.fromkeys(_contested_sections(policy.final, other.final, node)):
+                yield _section_conflict(what, policy, other, node.node.name)
+    yield from _check_ports(node, policy)
+
+
+def _check_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
     controllers: dict[str, str] = {}
     for link in policy.final.links():
         for port in link.ports or ():
@@ -40,9 +49,20 @@ def _contested(policy: NodePolicy, other: NodePolicy) -> Iterator[str]:
         yield from _contested_entries(policy.final_document, other.final_document)
     ours, theirs = _claims(policy.final), _claims(other.final)
     yield from (port for port, controller in ours.items() if theirs.get(port, controller) != controller)
-    for name, bridge in policy.final.bridge_mappings.items():
-        if other.final.bridge_mappings.get(name, bridge) != bridge:
-            yield f"localnet {name}"
+
+
+def _contested_sections(ours: NetState, theirs: NetState, node: PlannedNode) -> Iterator[str]:
+    for section in SECTIONS:
+        yield from section.conflicts(ours, theirs, node.planned)
+    for key, value in unknown_keys(ours.document, _KNOWN_PARTS).items():
+        if _differ(value, theirs.document.get(key, value)):
+            yield str(key)
+
+
+def _section_conflict(what: str, policy: NodePolicy, other: NodePolicy, node: str) -> Finding:
+    titles = [policy.title, other.title]
+    first, second = sorted(titles) if other.change else titles
+    return Finding("policy-conflict", f"{first} and {second} both set {what}", node=node)
 
 
 def _contested_entries(ours: Json, theirs: Json) -> Iterator[str]:

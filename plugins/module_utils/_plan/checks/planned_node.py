@@ -73,6 +73,10 @@ class PlannedNode:
         return self.node.primary_path()
 
     @cached_property
+    def has_customised_bridge(self) -> bool:
+        return self.node.has_customised_bridge()
+
+    @cached_property
     def machine_addresses(self) -> list[Address]:
         return self.node.machine_addresses()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..._base.findings import Finding
 from ..._nmstate.link import Problem
@@ -16,38 +17,52 @@ from .bridging import check_bridging, check_mappings
 from .conflicts import check_conflicts, check_name_order
 from .link_settings import check_mtu, check_switch
 from .link_use import check_free, check_presence, check_removal
+from .ovn_plumbing import check_ovn_plumbing
 from .ovn_vrfs import check_ovn_vrfs
+from .own_traffic import ClusterTargets, check_own_traffic
 from .planned_node import NodePolicy, PlannedNode, planned_nodes
-from .primary_path import check_primary_path
-from .routes import check_resolvers, check_routes
+from .primary_path import check_customised_bridge, check_primary_path
+from .routes import check_bridge_routes, check_resolvers, check_routes
+from .shared_addresses import SharedAddresses
 from .vrf_routes import check_vrf_routes
+
+
+class _Fellows(NamedTuple):
+    """What the checks of one node know of the others."""
+
+    addresses: AddressCheck
+    shared: SharedAddresses
+    targets: ClusterTargets
 
 
 def check_policies(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     yield from _check_hostnames(plan, cluster)
-    addresses = AddressCheck(cluster)
+    fellows = _Fellows(AddressCheck(cluster), SharedAddresses(plan), ClusterTargets(cluster))
     for node in planned_nodes(plan, cluster):
         for policy in node.policies:
             if policy.is_written:
-                yield from _check_policy(node, policy, addresses, cluster)
+                yield from _check_policy(node, policy, fellows, cluster)
 
 
-def _check_policy(
-    node: PlannedNode, policy: NodePolicy, addresses: AddressCheck, cluster: Cluster
-) -> Iterator[Finding]:
+def _check_policy(node: PlannedNode, policy: NodePolicy, fellows: _Fellows, cluster: Cluster) -> Iterator[Finding]:
     refusals = [*check_primary_path(node, policy), *check_ovn_vrfs(node, policy, cluster)]
     yield from refusals
     if refusals:
         return  # whatever else is wrong follows from this
+    yield from check_customised_bridge(node, policy)
     yield from check_conflicts(node, policy)
     yield from check_name_order(node, policy)
-    for problem in _problems(node, policy, addresses):
+    for problem in _problems(node, policy, fellows):
         yield Finding(problem.code, f"{policy.title}: {problem.text}", problem.fix, node.node.name)
 
 
-def _problems(node: PlannedNode, policy: NodePolicy, addresses: AddressCheck) -> Iterator[Problem]:
+def _problems(node: PlannedNode, policy: NodePolicy, fellows: _Fellows) -> Iterator[Problem]:
     yield from check_presence(node, policy)
     yield from check_routes(node, policy)
+    yield from check_bridge_routes(node, policy)
+    yield from check_own_traffic(node, policy, fellows.targets)
+    yield from fellows.shared.check(node, policy)
+    yield from check_ovn_plumbing(node, policy)
     yield from check_resolvers(node, policy)
     yield from check_vrf_routes(node, policy)
     yield from check_mappings(node, policy)
@@ -61,7 +76,7 @@ def _problems(node: PlannedNode, policy: NodePolicy, addresses: AddressCheck) ->
         yield from check_bridging(link, planned)
         yield from check_mtu(link, planned)
         yield from check_switch(link, planned)
-        yield from addresses.check(node, policy, link)
+        yield from fellows.addresses.check(node, policy, link)
 
 
 def _check_hostnames(plan: Plan, cluster: Cluster) -> Iterator[Finding]:

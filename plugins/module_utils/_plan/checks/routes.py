@@ -5,13 +5,15 @@ from __future__ import annotations
 import ipaddress
 from collections.abc import Iterator
 
-from ..._base.addresses import DEFAULT_ROUTES, Subnet, is_host_address, parsed_subnet
+from ..._base.addresses import DEFAULT_ROUTES, is_host_address, parsed_subnet
+from ..._base.documents import dig
 from ..._nmstate.ip import IpSettings
 from ..._nmstate.link import Link, Problem
 from ..._nmstate.route import MAIN_TABLE, Route
+from ..._objects.nodes import PRIMARY_BRIDGE
 from .planned_node import NodePolicy, PlannedNode
+from .routing_tables import PRIMARY_METRIC, contains
 
-_PRIMARY_METRIC = 48  # that of br-ex's default route
 _NO_GATEWAY = "gateway-not-on-link"
 
 
@@ -26,10 +28,27 @@ def check_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
             yield from _check_main_table(node, route)
 
 
+def check_bridge_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
+    for route in policy.final.routes:
+        if route.absent or route.interface != PRIMARY_BRIDGE or not node.node.has_generated_bridge():
+            continue
+        if not any(map(route.covers, node.current.routes)):
+            yield Problem("route-on-generated-br-ex", f"{route} would be lost when the node builds br-ex at boot")
+
+
 def check_resolvers(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
     desired, current = policy.state.resolvers, node.current.resolvers
-    if desired is not None and current and not set(desired) & set(current):
+    if not current:
+        return
+    is_purged = policy.final.resolvers == () or dig(policy.final_document, "dns-resolver", "config") == {}
+    if is_purged and not any(map(_leases_resolvers, node.planned.links.values())):
+        yield Problem("resolvers-removed", f"every resolver ({', '.join(current)}) would go, and no lease brings any")
+    elif desired and not set(desired) & set(current):
         yield Problem("resolvers-replaced", f"every resolver ({', '.join(current)}) would be replaced")
+
+
+def _leases_resolvers(link: Link) -> bool:
+    return any(settings.dynamic and dict(settings.switches).get("auto-dns", True) for settings in link.ip.values())
 
 
 def _check_gateway(route: Route, link: Link) -> Iterator[Problem]:
@@ -55,18 +74,23 @@ def _check_next_hop(route: Route, settings: IpSettings) -> Iterator[Problem]:
         yield Problem(_NO_GATEWAY, f"{route}: the next hop is no host in {subnets}")
 
 
+def takes_own_route(node: PlannedNode, route: Route) -> bool:
+    """Whether a route of the main table takes the place of the node's default route, or of its own network's."""
+    if route.interface in node.primary_path:
+        return False
+    if route.destination in DEFAULT_ROUTES:
+        return route.metric is not None and route.metric <= PRIMARY_METRIC
+    destination = parsed_subnet(route.destination)
+    return destination is not None and any(contains(own.network, destination) for own in node.machine_addresses)
+
+
 def _check_main_table(node: PlannedNode, route: Route) -> Iterator[Problem]:
-    if route.destination not in DEFAULT_ROUTES:
-        destination = parsed_subnet(route.destination)
-        if destination and any(_is_within(destination, own.network) for own in node.machine_addresses):
-            problem = f"{route} would divert the node's own network"
-            yield Problem("touches-primary-path", problem, "Leave that subnet out.")
-    elif route.metric and route.metric <= _PRIMARY_METRIC:
-        fix = f"Use a metric above {_PRIMARY_METRIC}, or narrower routes. To move the primary path, use bond_primary."
+    is_default = route.destination in DEFAULT_ROUTES
+    if not takes_own_route(node, route):
+        if is_default:
+            yield Problem("second-default-route", f"{route} is a second default route")
+    elif is_default:
+        fix = f"Use a metric above {PRIMARY_METRIC}, or narrower routes. To move the primary path, use bond_primary."
         yield Problem("touches-primary-path", f"{route} would take the place of the node's default route", fix)
     else:
-        yield Problem("second-default-route", f"{route} is a second default route")
-
-
-def _is_within(inner: Subnet, outer: Subnet) -> bool:
-    return inner.version == outer.version and inner.prefixlen >= outer.prefixlen and inner.overlaps(outer)
+        yield Problem("touches-primary-path", f"{route} would divert the node's own network", "Leave that subnet out.")

@@ -114,10 +114,11 @@ def _check_overlap(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _check_link_subnets(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """Of uplinks. Other links are judged by what they do to the node's own traffic."""
     subnets = {
         (change.network.name, address.network)
         for change in plan.of_kind(POLICY)
-        if change.action != KEEP
+        if change.action != KEEP and change.network.has_uplinks and not change.network.handling.is_given
         for link in read_desired(desired_of(change.wanted)).links()
         for address in link.addresses
     }

@@ -1,0 +1,196 @@
+"""Whatever an adopted object says is kept, or the adoption is refused by name.
+
+One rule serves every kind: each statement of the object that is retired or overwritten must be made by one of the
+objects that the run wants. A kind only says how its objects are read as statements.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from .._base.documents import Json, dicts_at, dig, unknown_keys
+from .._base.findings import Finding
+from .._nmstate.naming import resolved
+from .._nmstate.state import OVN_PORT_PREFIX, NetState, read_desired
+from .._nmstate.statements import Path, Statements, state_statements, statements_of, under, unkept
+from .._objects import frr
+from .._objects.cluster import Cluster
+from .._objects.compare import without_marker
+from .._objects.cudns import advertises, namespaces_of
+from .._objects.frr_statements import peering_statements
+from .._objects.network import identity_of
+from .._objects.resources import (
+    ADVERTISEMENT,
+    ATTACHMENT,
+    CUDN,
+    GENERATED_BY_LABEL,
+    NAMESPACE,
+    NO_UPLINK_LABEL,
+    PEERING,
+    POLICY,
+    ApiKind,
+    Resource,
+    selects,
+)
+from .._objects.route_tables import plain_routes
+from .changes import KEEP, Change, Plan
+
+# They say where and how fast an object applies, which is compared by effect or not at all.
+_REACH_KEYS = ("nodeSelector", "maxUnavailable", "namespaceSelector", "networkSelectors", "frrConfigurationSelector")
+
+
+class _Comparison(NamedTuple):
+    old: Statements
+    new: list[Statements]
+    node: str = ""
+
+
+def check_losses(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    adoption = _Adoption(plan, cluster)
+    for change in [*plan.changes, *plan.superseded]:
+        if change.stored and _is_adopted(change, change.stored):
+            for old, new, node in adoption.comparisons(change.stored, change.wanted):
+                if lost := unkept(old, new):
+                    message = f"Adopting {change.stored.title} would drop or change: {_named(lost)}"
+                    yield Finding("adoption-loses-settings", message, node=node)
+            yield from _check_namespace_selector(change.stored, change.wanted)
+
+
+def _is_adopted(change: Change, stored: Resource) -> bool:
+    network = change.network
+    is_taken = bool(network.owner) and not network.absent and identity_of(stored) != network.identity
+    return is_taken and change.action != KEEP and stored.kind != NAMESPACE
+
+
+def _named(paths: list[Path]) -> str:
+    """With no values, which may be secrets. What lies within something that is lost goes without saying."""
+    outermost = [path for path in paths if not any(path[:length] in paths for length in range(1, len(path)))]
+    return "; ".join(" ".join(path) for path in outermost)
+
+
+def _check_namespace_selector(old: Resource, new: Resource | None) -> Iterator[Finding]:
+    if new and not identity_of(old)[0] and old.spec.get("namespaceSelector") != new.spec.get("namespaceSelector"):
+        yield Finding("namespace-selector-replaced", f"{old.title} gets another namespaceSelector")
+
+
+class _Adoption:
+    def __init__(self, plan: Plan, cluster: Cluster) -> None:
+        self._plan = plan
+        self._cluster = cluster
+        self._by_node: dict[ApiKind, dict[str, list[Resource]]] = {}
+
+    def comparisons(self, old: Resource, new: Resource | None) -> Iterator[_Comparison]:
+        by_kind: dict[ApiKind, Callable[[Resource], Iterator[_Comparison]]] = {
+            POLICY: self._of_policy,
+            PEERING: self._of_peering,
+            ADVERTISEMENT: self._of_advertisement,
+        }
+        if old.kind in by_kind:
+            yield from by_kind[old.kind](old)
+        elif new:
+            yield _Comparison(self._plain(old), [self._plain(new)])
+
+    def _wanted(self, kind: ApiKind) -> list[Resource]:
+        return [change.wanted for change in self._plan.of_kind(kind) if change.wanted]
+
+    def _wanted_on(self, kind: ApiKind, node: str) -> list[Resource]:
+        if kind not in self._by_node:
+            self._by_node[kind] = {name: [] for name in self._cluster.nodes}
+            for resource in self._wanted(kind):
+                for name in self._cluster.targets(resource):
+                    self._by_node[kind][name].append(resource)
+        return self._by_node[kind][node]
+
+    def _plain(self, resource: Resource) -> Statements:
+        spec = unknown_keys(resource.spec, _REACH_KEYS)
+        if resource.kind == ATTACHMENT:
+            spec = _config_of(spec)
+        found = statements_of(spec) if spec else {}
+        if resource.kind == CUDN:
+            found.update({(f"namespace {each.name}",): True for each in namespaces_of(resource, self._cluster)})
+        return found
+
+    def _of_policy(self, old: Resource) -> Iterator[_Comparison]:
+        for node in self._cluster.targets(old):
+            policies = [old, *self._wanted_on(POLICY, node)]
+            theirs, *ours = _policy_statements(policies, self._cluster.nodes[node].state or NetState())
+            yield _Comparison(theirs, ours, node)
+
+    def _of_peering(self, old: Resource) -> Iterator[_Comparison]:
+        vrfs = set(map(frr.vrf_of, dicts_at(old.spec, "bgp", "routers")))
+        for node in self._cluster.targets(old):
+            ours = self._wanted_on(PEERING, node)
+            if not _is_without_uplink(ours, vrfs, self._cluster.nodes[node].state or NetState()):
+                yield _Comparison(peering_statements(old.spec), [peering_statements(new.spec) for new in ours], node)
+
+    def _of_advertisement(self, old: Resource) -> Iterator[_Comparison]:
+        ours = [self._advertised(new, self._cudns) for new in self._wanted(ADVERTISEMENT)]
+        yield _Comparison(self._advertised(old, self._cluster.all(CUDN)), ours)
+
+    @cached_property
+    def _cudns(self) -> list[Resource]:
+        """With the labels that they will have."""
+        stored = self._cluster.objects[CUDN]
+        outcome = self._plan.outcome(CUDN, self._cluster)
+        return [replace(cudn, labels={**stored.get(cudn.key, cudn).labels, **cudn.labels}) for cudn in outcome]
+
+    @cached_property
+    def _staying_peerings(self) -> list[Resource]:
+        """Those that this run leaves alone. The others answer for themselves."""
+        planned = {change.resource.path for change in (*self._plan.changes, *self._plan.superseded)}
+        stored = self._cluster.all(PEERING)
+        return [each for each in stored if each.path not in planned and GENERATED_BY_LABEL not in each.labels]
+
+    def _advertised(self, advertisement: Resource, cudns: list[Resource]) -> Statements:
+        spec = advertisement.spec
+        said = statements_of(unknown_keys(spec, (*_REACH_KEYS, "advertisements")))
+        said.update({(f"advertisement {what}",): True for what in spec.get("advertisements") or ()})
+        said["nodeSelector",] = self._cluster.targets(advertisement)
+        kinds = (str(entry.get("networkSelectionType")) for entry in dicts_at(spec, "networkSelectors"))
+        found: Statements = {("networkSelectors", kind): True for kind in kinds}
+        for cudn in cudns:
+            if advertises(advertisement, cudn):
+                found.update(under(f"network {cudn.name}", {(): True, **said, **self._audience(spec, cudn)}))
+        return found
+
+    def _audience(self, spec: Json, cudn: Resource) -> Statements:
+        vrf = "" if dig(cudn.spec, "network", "evpn") else cudn.name
+        return {
+            (f"to the peers of {peering.title}",): True
+            for peering in self._staying_peerings
+            if selects(spec.get("frrConfigurationSelector"), peering.labels)
+            and any(frr.vrf_of(router) == vrf for router, _ in frr.neighbors(peering.spec))
+        }
+
+
+def _config_of(spec: Json) -> Json:
+    try:
+        config = json.loads(spec.get("config") or "{}")
+    except ValueError:
+        return spec
+    return config if isinstance(config, dict) else spec
+
+
+def _policy_statements(policies: list[Resource], current: NetState) -> list[Statements]:
+    """How a route is kept in the VRF of its interface is settled at each write, so it is no statement."""
+    specs = [without_marker(policy.spec) for policy in policies]
+    states = [resolved(read_desired(spec.get("desiredState")), current) for spec in specs]
+    vrfs = {name: current.vrf_of(name) for name in current.interfaces}
+    vrfs.update({link.name: link.controller for state in states for link in state.links() if link.controller})
+    found = []
+    for spec, state in zip(specs, states):
+        routes = plain_routes(dicts_at(state.document, "routes", "config"), vrfs)
+        captures = under("capture", statements_of(spec.get("capture") or None))
+        found.append({**captures, **state_statements({**state.document, "routes": {"config": routes}})})
+    return found
+
+
+def _is_without_uplink(peerings: list[Resource], vrfs: set[str], state: NetState) -> bool:
+    """Such a node has no session to lose, and keeps a peering only so that OVN-Kubernetes accepts the network."""
+    ours = [each for each in peerings if any(frr.vrf_of(router) in vrfs for router, _ in frr.neighbors(each.spec))]
+    links = [name for name in state.interfaces if state.vrf_of(name) in vrfs and not name.startswith(OVN_PORT_PREFIX)]
+    return bool(ours) and not links and all(NO_UPLINK_LABEL in each.labels for each in ours)
