@@ -148,6 +148,15 @@ resolvers:
     - dns-resolver: {config: {search: [], options: [rotate]}}
     - dns-resolver: {config: {server: [10.250.0.1], search: [], options: []}}
 
+resolver-copy:
+  steps:
+    - interfaces: [*addressed]
+      dns-resolver: {config: {server: [10.250.0.53], search: [example.com]}}
+    - interfaces: [&bare {name: ens5, type: ethernet, state: up, ipv4: *none, ipv6: *none}]
+      dns-resolver: {config: {server: [10.250.0.1], search: []}}
+    - interfaces: [*bare]
+      dns-resolver: {config: {server: [], search: []}}
+
 dhcp:
   dhcp_server: true
   steps:

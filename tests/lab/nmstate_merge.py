@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from .kube import Json
 from .nmstate_bonds import check_bond
 from .nmstate_bridges import merge_bridge, overlaid
+from .nmstate_dns import Copies, copies_after, merge_dns
 from .nmstate_ip import FAMILIES, merge_ip
 from .nmstate_nics import identify, set_functions, use_kernel_names
 from .nmstate_ovs import is_ovs_bridge, members, merge_ovs_bridge
@@ -17,6 +18,7 @@ from .nmstate_schema import NEWEST, SECTIONS, NmstateError, check_document, numb
 from .nmstate_types import check_infiniband_ports, check_type, is_hardware, name_features, parent_of
 
 _DEFAULT_MTU = 1500
+_VRF_MTU = 65575
 
 
 @dataclass
@@ -28,6 +30,7 @@ class Config:
     rules: list[Json] = field(default_factory=list)
     stated_mtus: dict[str, int] = field(default_factory=dict)  # in the profiles; a link's own is the kernel's
     dns: Json = field(default_factory=dict)
+    dns_copies: Copies = field(default_factory=set)
     bridge_mappings: dict[str, str] = field(default_factory=dict)
     ovs_bridges: dict[str, Json] = field(default_factory=dict)
 
@@ -67,8 +70,9 @@ def merge(current: Config, desired: Json, version: str = NEWEST) -> Config:
         _check_link(config, entry)
     config.routes = merge_routes(current.routes, routes, current.links, config.links, version)
     config.rules = merge_rules(config.rules, (desired.get("route-rules") or {}).get("config") or [])
-    if (dns := (desired.get("dns-resolver") or {}).get("config")) is not None:
-        config.dns = {**config.dns, **dns} if dns else {}
+    dns = (desired.get("dns-resolver") or {}).get("config")
+    config.dns = merge_dns(config.dns, dns)
+    config.dns_copies = copies_after(config.dns_copies, config.links, wanted, config.dns, dns is not None)
     for mapping in (desired.get("ovn") or {}).get("bridge-mappings") or []:
         if mapping.get("state") == "absent":
             config.bridge_mappings.pop(mapping.get("localnet"), None)
@@ -123,6 +127,7 @@ def _remove(config: Config, name: str) -> None:
     if link is None:
         return
     config.stated_mtus.pop(name, None)
+    config.dns_copies -= {(name, family) for family in FAMILIES}
     if is_hardware(link):
         _deactivate(link)
         return
@@ -149,6 +154,8 @@ def _create(config: Config, entry: Json) -> Json:
     if len(name) > 15 and kind != "ipsec":
         raise NmstateError(f"connection.interface-name: '{name}': interface name is longer than 15 characters")
     link = config.links[name] = new_link(name, kind, **({SECTIONS[kind]: {}} if SECTIONS[kind] else {}))
+    if kind == "vrf":
+        link["mtu"] = _VRF_MTU
     return link
 
 

@@ -334,3 +334,10 @@ def test_the_previous_state_has_all_that_the_change_names():
     assert state["dns-resolver"] == {"config": {"server": []}}
     assert state["hostname"] == {"config": "wk-1"}
     assert state["route-rules"]["config"] == [{**RULES[1], "ip-to": "", "fwmark": 0, "state": "absent"}, RULES[0]]
+
+
+@pytest.mark.parametrize(("profile", "state"), [({}, "absent"), ({"identifier": "name"}, "down")])
+def test_the_previous_state_of_an_idle_nic_has_a_profile_only_if_it_had_one(profile, state):
+    report = {"interfaces": [{**nm_nic("ens5", mtu=1500), "state": "down", **profile}]}
+    desired = read_desired({"interfaces": [nm_nic("ens5", mtu=9000)]})
+    assert earlier_state([desired], read_current(report))["interfaces"][0]["state"] == state

@@ -6,7 +6,7 @@ import marshal
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .._base.addresses import FAMILIES, Address
+from .._base.addresses import DEFAULT_MTU, FAMILIES, Address
 from .._base.documents import Json, dicts_at
 from .ip import DISABLED, ip_section, is_host_address, read_ip
 from .link import Link
@@ -87,12 +87,20 @@ def _affected(desired: list[NetState], before: NetState) -> list[Link]:
 
 def _restored(desired: Link, before: NetState) -> Json | None:
     current = before.counterpart(desired)
+    if current and _has_no_profile(current):
+        return {"name": current.name, "type": current.type, "state": "absent"}
     if current:
         return None if current.state == "ignore" else _entry(current, desired, before)
     if not desired.is_defined:
         return None
     link_type = {"type": desired.type} if desired.type else {}
     return {"name": desired.name, **link_type, "state": "absent"}
+
+
+def _has_no_profile(link: Link) -> bool:
+    """Such a NIC is reported as down although its link is up, and `state: down` would leave our profile behind."""
+    is_idle = type_named(link.type).is_nic and link.state == "down" and "identifier" not in link.entry
+    return is_idle and not (link.controller or link.parent) and link.mtu == DEFAULT_MTU
 
 
 def _entry(current: Link, desired: Link, before: NetState) -> Json:

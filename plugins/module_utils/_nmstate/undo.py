@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .._base.documents import Json, dicts_at, dig
 from .original import joined
+from .resolver_copies import delete_profiles_with_copies
 from .sections.base import Section, is_absent
 from .sections.registry import LISTED_SECTIONS
 from .settings import copy_settings, overlaps, paths, plain_settings
@@ -28,6 +29,7 @@ def undo(edit: Edit) -> Undone:
     """
     state = copy.deepcopy(edit.after)
     staying = LinkUndo(edit, state).run() + _undo_plain_settings(edit, state)
+    delete_profiles_with_copies(edit, state)
     original = edit.original
     for section in LISTED_SECTIONS:
         original = joined(original, _undo_entries(section, edit, state))

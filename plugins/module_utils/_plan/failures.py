@@ -15,6 +15,11 @@ _MALFORMED = re.compile(
 _REFUSED = re.compile(r"InvalidArgument|NotSupportedError|NotImplementedError|DependencyError|KernelIntegerRounded")
 _PROBE = re.compile(r"\bprobes?\b", re.IGNORECASE)
 _MISSING_CONTROLLER = re.compile(r"controller \S+ not found|not find a controller", re.IGNORECASE)
+_RESOLVER_COPY = re.compile(r"ipv[46]\.dns\S*: this property is not allowed")
+_RESOLVER_ADVICE = (
+    "The profile of a link that loses its address holds a copy of the resolvers. "
+    "Apply that link once with `state: absent`, which deletes the profile, and then run this again"
+)
 _LONGEST = 500
 
 
@@ -22,6 +27,8 @@ def error_summary(message: str) -> str:
     """The handler wraps nmstate's error in its whole log."""
     errors = [found[0] for found in _NMSTATE_ERROR.finditer(message)]
     text = " ".join((errors[-1] if errors else message).split())
+    if _RESOLVER_COPY.search(text):
+        return f"{text[:_LONGEST]}. {_RESOLVER_ADVICE}"
     if len(text) <= _LONGEST:
         return text
     # An error begins with its cause, and a log ends with it.

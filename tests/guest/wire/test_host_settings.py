@@ -2,7 +2,7 @@
 
 import json
 
-from guestlab.site import NODE
+from guestlab.site import GATEWAY, NODE
 
 from .operating import PATIENT, SECONDS, Kernel, pool
 
@@ -24,6 +24,10 @@ def resolvers_and_rules(site):
 
 def test_a_bridge_with_a_trunk_resolvers_and_a_route_rule(site, operator):
     site.reset()
+    # With static resolvers to go back to, nmstate does not clear the copy that it leaves in ens6's profile.
+    with site.lab.node(NODE) as node:
+        node.apply({"dns-resolver": {"config": {"server": [GATEWAY]}}})
+    site.settle()
     as_it_was = Kernel(site).outline()
     ports = [{"name": "ens5", "vlan": TRUNK}, {"name": "ens7"}]
     bridge = {"options": {"stp": {"enabled": False}}, "port": ports}
@@ -49,6 +53,7 @@ def test_a_bridge_with_a_trunk_resolvers_and_a_route_rule(site, operator):
 
     operator.remove(variables)
     assert Kernel(site).outline() == as_it_was
+    assert resolvers_and_rules(site) == ([GATEWAY], [])
 
 
 def test_a_failed_attempt_is_rolled_back_and_previous_state_undoes_the_rest(site, operator):
