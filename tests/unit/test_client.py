@@ -72,3 +72,9 @@ def test_a_long_outage_ends_with_patience_and_is_never_silent():
         script.nodes()
     assert 100 <= script.time < 110
     assert len(script.progress.lines) >= 100 // 30
+
+
+def test_the_time_to_start_counts_from_the_end_of_a_long_outage():
+    script = Script(*[ConnectionError("refused")] * 14, status(403, FORBIDDEN), page("a"))
+    assert script.nodes() == ["a"]
+    assert script.time > 45

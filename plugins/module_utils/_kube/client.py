@@ -153,7 +153,9 @@ class Client:
                 return self._parse(response, path)
             verb = {"GET": "read", "PATCH": "write", "DELETE": "delete"}[method]
             error = ApiError(response.status, _message(response), f"{verb} {path[path.index(kind.plural) :]}")
-            if self._progress.now() - started >= self._allowance(error, (method, kind)):
+            # A server that has just come back gets its time to start, however long it was away.
+            since = started if response.status == 0 else max(started, self._last_outage)
+            if self._progress.now() - since >= self._allowance(error, (method, kind)):
                 raise error
             self._progress.remind(f"Waiting for the API server: {error.message}")
             asked = float(response.retry_after) if response.retry_after.isdecimal() else 0.0
