@@ -19,6 +19,7 @@ from .credentials import connection_spec, secrets_of, settle
 
 _CONNECT_SECONDS = 10
 _READ_SECONDS = 90
+_CREDENTIALS_SECONDS = 1  # the client library renews a token minutes before it expires
 _CLOSE_OPCODE = 8
 
 
@@ -55,9 +56,17 @@ class _Connection:
         self._progress = progress
         self._has_answered = False
         self._is_announced = False
+        self._headers: dict[str, str] = {}
+        self._ask_again_at = float("-inf")
 
     def _credentials(self) -> dict[str, str]:
-        """Asked for each time, because an exec plugin's token is renewed here."""
+        """Asked for again and again, because an exec plugin's token is renewed here. Asking is costly."""
+        if self._progress.now() >= self._ask_again_at:
+            self._headers = self._current_credentials()
+            self._ask_again_at = self._progress.now() + _CREDENTIALS_SECONDS
+        return self._headers
+
+    def _current_credentials(self) -> dict[str, str]:
         settings = self._api.configuration.auth_settings().values()
         headers = {setting["key"]: setting["value"].strip() for setting in settings if setting["value"]}
         self._progress.secrets |= {value.split()[-1] for value in headers.values()}
