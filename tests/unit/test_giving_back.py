@@ -341,3 +341,15 @@ def test_the_previous_state_of_an_idle_nic_has_a_profile_only_if_it_had_one(prof
     report = {"interfaces": [{**nm_nic("ens5", mtu=1500), "state": "down", **profile}]}
     desired = read_desired({"interfaces": [nm_nic("ens5", mtu=9000)]})
     assert earlier_state([desired], read_current(report))["interfaces"][0]["state"] == state
+
+
+@pytest.mark.parametrize("is_format_1", [True, False])
+def test_a_bridge_with_no_section_was_made_only_if_a_record_says_so(is_format_1):
+    bridge = {"name": "br1", "type": "linux-bridge", "state": "up"}
+    site = site_with({"interfaces": [bridge]}) if is_format_1 else Site()
+    apply(site, extra({**bridge, "mtu": 1400}))
+    if is_format_1:
+        del annotations(site)[0][RECORD]
+    apply(site, extra({**bridge, "mtu": 1300}))
+    remove(site)
+    assert site.having("br1") == (["wk-1"] if is_format_1 else [])

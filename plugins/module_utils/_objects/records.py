@@ -12,6 +12,7 @@ from .._base.documents import Json, dicts_at, without_empty
 from .._base.findings import Finding
 from .._nmstate.ip import is_host_address
 from .._nmstate.link import Difference
+from .._nmstate.links.registry import defines
 from .._nmstate.original import links_alone
 from .._nmstate.state import NetState, read_desired
 from .resources import DROPPED_ANNOTATION, ORIGINAL_ANNOTATION, Resource, desired_of
@@ -21,6 +22,10 @@ _UNREADABLE = (KeyError, TypeError, ValueError, zlib.error)
 # All of an object's annotations may have 256 KiB, and the list of nodes needs its share.
 _PLAIN_LIMIT = 16 * 1024
 _LIMIT = 128 * 1024
+_ANY_NODE = ""
+# What made a link in format 1, which kept no record. It refused any other link that a node did not have.
+_FORMAT_1_SECTIONS = {"link-aggregation", "bridge", "vrf", "vlan", "mac-vlan", "mac-vtap", "ipvlan", "vxlan", "veth"}
+_FORMAT_1_TYPES = ("dummy", "ovs-interface")
 
 
 def read_originals(policy: Resource | None) -> dict[str, Json]:
@@ -40,13 +45,26 @@ def check_record(policy: Resource | None) -> Iterator[Finding]:
 
 
 def _unpacked(policy: Resource | None) -> dict[str, Json]:
-    if policy is None or ORIGINAL_ANNOTATION not in policy.annotations:
+    if policy is None:
         return {}
+    if ORIGINAL_ANNOTATION not in policy.annotations:
+        edited = _edited_in_format_1(policy)
+        return {_ANY_NODE: {"interfaces": edited}} if edited else {}
     record = json.loads(policy.annotations[ORIGINAL_ANNOTATION])
     if record["version"] != _VERSION:
         raise ValueError(f"it has version {record['version']}")
     groups = json.loads(zlib.decompress(base64.b64decode(record["zlib"]))) if "zlib" in record else record["groups"]
     return {node: dict(group["state"]) for group in groups for node in group["nodes"]}
+
+
+def _edited_in_format_1(policy: Resource) -> list[Json]:
+    """Links that a policy can make today, but that one with no record can only have found on its nodes."""
+    entries = filter(defines, dicts_at(desired_of(policy), "interfaces"))
+    return [
+        {"name": entry.get("name"), "type": entry.get("type"), "state": "up"}
+        for entry in entries
+        if _FORMAT_1_SECTIONS.isdisjoint(entry) and entry.get("type") not in _FORMAT_1_TYPES
+    ]
 
 
 def original_on(node: str, originals: dict[str, Json]) -> Json:
@@ -58,9 +76,9 @@ def original_on(node: str, originals: dict[str, Json]) -> Json:
     return without_empty({"interfaces": [entry for entry in first if all(entry["name"] in each for each in names)]})
 
 
-def originals_annotation(originals: Mapping[str, Json]) -> dict[str, str]:
-    """Empty if no node had anything. Where the settings do not fit, it still says which links were there."""
-    if not any(originals.values()):
+def originals_annotation(originals: Mapping[str, Json], policy: Resource | None = None) -> dict[str, str]:
+    """Empty if having none says the same. Where the settings do not fit, it still says which links were there."""
+    if not any(originals.values()) and not (policy and _edited_in_format_1(policy)):
         return {}
     text = _packed(originals)
     if len(text) > _LIMIT:

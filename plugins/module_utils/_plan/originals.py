@@ -42,7 +42,7 @@ class _Originals:
             records = {key: held[key] for key in RECORD_ANNOTATIONS if key in held}
         else:
             originals = {node: self._original(change, node) for node in self._cluster.targets(wanted)}
-            records = {**originals_annotation(originals), **dropped_annotation(stored, wanted)}
+            records = {**originals_annotation(originals, wanted), **dropped_annotation(stored, wanted)}
         wanted.annotations = {**wanted.annotations, **records}
 
     def _original(self, change: Change, node: str) -> Json:

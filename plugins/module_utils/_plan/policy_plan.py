@@ -185,7 +185,7 @@ def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone])
     state = next(iter(undone.values())).state
     spec = without_marker(without_tables(stored).spec)
     base = change.wanted or replace(stored, spec=spec, labels=change.network.labels, annotations=_ours(stored))
-    record = originals_annotation({node: each.original for node, each in undone.items()})
+    record = originals_annotation({node: each.original for node, each in undone.items()}, stored)
     pace = {} if stored.node else {"maxUnavailable": 1}
     return replace(base, spec={**pace, **base.spec, "desiredState": state}, annotations={**base.annotations, **record})
 

@@ -78,5 +78,5 @@ def reached_nodes(stored: Resource | None, cluster: Cluster) -> list[str]:
 def node_slice(change: Change, stored: Resource, name: str, original: Json, cluster: Cluster) -> Change:
     """One node's part of the policy, planned as if it were a stored policy of its own that is being dropped."""
     policy = node_policy(change.network, rank_of(stored), cluster.nodes[name], desired_of(stored))
-    policy.annotations.update(originals_annotation({name: original}))
+    policy.annotations.update(originals_annotation({name: original}, policy))
     return Change(change.network, DELETE, None, policy)
