@@ -138,6 +138,7 @@ def test_a_dropped_route_leaves_the_node(lab, net):
     assert [(route["destination"], route["next-hop-address"]) for route in ours] == [("203.0.113.0/25", "192.0.2.2")]
 
 
+@one_worker
 def test_add_and_drop_a_namespace(lab, net):
     def attached():
         lab.settle()
@@ -155,6 +156,7 @@ def test_add_and_drop_a_namespace(lab, net):
     assert lab.attempts() == dict.fromkeys(net.workers, 1)
 
 
+@two_workers
 @pytest.mark.parametrize(
     ("tenant", "running"),
     [
@@ -173,6 +175,7 @@ def test_an_edit_that_conflicts_with_ovns_copies_needs_accepting(lab, net, tenan
     assert lab.attempts() == dict.fromkeys(net.workers, 1)
 
 
+@one_worker
 def test_filters_and_bfd_change_without_withdrawing_routes(lab, net):
     net.changes(amber())
     net.converges(amber(uplink(peers=[{**PEER, "bfd": True}]), receive=["0.0.0.0/0"]))
@@ -180,6 +183,7 @@ def test_filters_and_bfd_change_without_withdrawing_routes(lab, net):
     assert net.router("wk-1").neighbors["192.0.2.1"].received == {"0.0.0.0/0"}
 
 
+@two_workers
 def test_objects_that_someone_changed_or_deleted_are_restored(lab, net):
     net.changes(amber())
     policy = net.policy_of("wk-1")

@@ -1,7 +1,5 @@
 """A run that is killed after any of its writes is finished by the next."""
 
-import contextlib
-
 import pytest
 from faults import WORKERS, Killed, Line, assert_settled, at_write, kill, routed, state_of, succeeds
 from scenario import PEER
@@ -51,10 +49,11 @@ def test_killed_after_each_write_of_an_apply_an_edit_and_a_removal(running_lab, 
     assert max(writes for writes, _ in expected) == most
     lab.reset(workers=workers)
     for variables, (writes, state) in zip(steps, expected):
-        with pytest.raises(Killed) if write <= writes else contextlib.nullcontext():
-            Line(lab, at_write(write, kill)).run(variables)
-        # Waiting for the Lease to lapse has a test of its own.
-        lab.client.patch(kube.LEASE, "day2net", {"spec": {"renewTime": "2020-01-01T00:00:00.000000Z"}}, "day2net")
+        if write <= writes:
+            with pytest.raises(Killed):
+                Line(lab, at_write(write, kill)).run(variables)
+            # Waiting for the Lease to lapse has a test of its own.
+            lab.client.patch(kube.LEASE, "day2net", {"spec": {"renewTime": "2020-01-01T00:00:00.000000Z"}}, "day2net")
         succeeds(lab, variables)
         assert state_of(lab) == state
         assert_settled(lab, variables)

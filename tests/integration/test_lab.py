@@ -49,6 +49,7 @@ def peering(lab, selector, asn=64513):
     lab.settle()
 
 
+@one_worker
 @pytest.mark.parametrize(
     "attempts",
     [
@@ -68,6 +69,7 @@ def test_a_policy_that_beats_the_vrf_stays_failed_until_a_new_generation(lab, at
     assert lab.interfaces("wk-1")["amber"]["vrf"]["port"] == ["ens5", "ovn-k8s-mp1"]
 
 
+@one_worker
 @pytest.mark.lab(handler="v0.85", timing=Timing(stale=60))
 def test_old_conditions_show_under_the_new_generation(lab):
     policy(lab)
@@ -78,6 +80,7 @@ def test_old_conditions_show_under_the_new_generation(lab):
     assert lab.interfaces("wk-1")["ens5"]["mtu"] == 1500
 
 
+@one_worker
 def test_every_write_is_stamped_and_edits_are_refused_during_a_rollout(lab):
     lab.slow("wk-1", 60)
     stamps = {policy(lab)["metadata"]["annotations"][TIMESTAMP] for _ in range(2)}
@@ -105,6 +108,7 @@ def test_a_policy_is_available_without_its_unready_nodes_and_outlives_its_deleti
     assert lab.interfaces("wk-1")["ens5"]["mtu"] == 9000
 
 
+@one_worker
 def test_a_network_is_immutable_and_held_by_its_pods(lab):
     network(lab)
     with pytest.raises(ApiError, match=r"immutable|cannot be|Invalid"):

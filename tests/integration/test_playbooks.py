@@ -146,6 +146,7 @@ def test_the_token_is_never_shown(lab, play, user):
     assert token not in json.dumps(run.result)
 
 
+@one_worker
 def test_two_hosts_on_one_cluster_are_refused(lab, play, tmp_path):
     # By different names and credentials, so that comparing the variables would not tell.
     by_name = {
@@ -167,6 +168,7 @@ def test_two_hosts_on_one_cluster_are_refused(lab, play, tmp_path):
     assert lab.server.audit.writes_since(mark) == []
 
 
+@one_worker
 @pytest.mark.parametrize("own_process", [False, True])
 def test_text_from_the_cluster_is_never_evaluated(lab, play, tmp_path, own_process):
     trap = "{{ 6 * 7007 }} {% if true %}"
@@ -190,6 +192,7 @@ def test_text_from_the_cluster_is_never_evaluated(lab, play, tmp_path, own_proce
     assert "42042" not in run.output
 
 
+@one_worker
 def test_a_loop_does_not_carry_one_items_credentials_to_the_next(lab, tmp_path):
     token = {"host": lab.server.url, "api_key": lab.server.token_for("operator")}
     look = {
@@ -206,6 +209,7 @@ def test_a_loop_does_not_carry_one_items_credentials_to_the_next(lab, tmp_path):
     assert "failed: [False, True]" in run_playbook(tmp_path / "play.yml", workdir=tmp_path).output
 
 
+@one_worker
 def test_a_task_changes_no_more_once_its_playbook_is_killed(lab, tmp_path):
     lab.hold_vrf("wk-1")
     command = ["ansible-playbook", APPLY, "-e", f"@{EXAMPLE}"]

@@ -1,7 +1,7 @@
 """Refusals that need a real server: its audit log, its rights, and what follows them. The rules are in tests/unit."""
 
 import pytest
-from scenario import PEER, POOL, WORKERS, amber, finding, findings, uplink
+from scenario import PEER, POOL, WORKERS, amber, finding, findings, one_worker, uplink
 
 from lab import kube
 
@@ -14,6 +14,7 @@ def test_all_refusals_come_at_once(lab, net):
     assert findings(result, "subnet-overlap")
 
 
+@one_worker
 @pytest.mark.parametrize(("verb", "resource"), [("create", kube.RA.plural), ("list", kube.NNS.plural)])
 def test_a_missing_permission(lab, net, verb, resource):
     lab.revoke(verb, resource)
@@ -48,6 +49,7 @@ def foreign_peering(lab, selector, **neighbor):
     return lab.client.apply(kube.FRR_CONFIG, kube.FRR_CONFIG.new("lb-wk-1", "openshift-frr-k8s", spec=spec))
 
 
+@one_worker
 def test_case_20_two_bfd_profiles_for_one_neighbor(lab, net):
     theirs = foreign_peering(lab, selector={kube.HOSTNAME: "wk-1"}, bfdProfile="slow")
     tenant = amber(uplink(ipv4=POOL, peers=[{**PEER, "bfd": {"receive_interval": 200, "transmit_interval": 200}}]))
