@@ -148,10 +148,10 @@ class NodePods:
         try:
             return self._client.apply(POD, POD.path(self._name(node), self._namespace), manifest)
         except ApiError as error:
-            if "service account" in error.message or "serviceaccount" in error.message.split("forbidden:")[-1][:40]:
-                return {}  # a new namespace gets its default account a moment later
             if error.is_forbidden:
                 raise RunError(Finding("missing-permission", error.finding.message, _BIND_ROLE)) from None
+            if "looking up service account" in error.message:
+                return {}  # a new namespace gets its default account a moment later
             raise
 
 
