@@ -2,7 +2,21 @@
 
 from __future__ import annotations
 
-from .catalogue import bgp, cluster, evpn, inputs, keyfiles, links, nodes, probes, rollout, routing, tenants, workloads
+from .catalogue import (
+    bgp,
+    cluster,
+    drains,
+    evpn,
+    inputs,
+    keyfiles,
+    links,
+    nodes,
+    probes,
+    rollout,
+    routing,
+    tenants,
+    workloads,
+)
 from .catalogue.code import ACCEPTABLE, ERROR, WARNING
 
 __all__ = ["ACCEPTABLE", "CODES", "ERROR", "GROUPS", "WARNING"]
@@ -20,5 +34,6 @@ GROUPS = {
     "EVPN and pod VRFs": evpn.CODES,
     "Probes": probes.CODES,
     "Keyfiles and the primary bond": keyfiles.CODES,
+    "Drains": drains.CODES,
 }
 CODES = {name: code for group in GROUPS.values() for name, code in group.items()}

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlencode
 
-from .._base.documents import Json, dig
+from .._base.documents import Json, dicts_at, dig
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
-from .._objects.resources import FIELD_MANAGER, ApiKind
+from .._objects.resources import FIELD_MANAGER, POD, ApiKind
 
 Item = TypeVar("Item")
 
@@ -92,6 +92,11 @@ class Client:
             "DELETE", kind, kind.path(name, namespace), {**query, **({"dryRun": "All"} if dry_run else {})}
         )
 
+    def evict(self, eviction: Json, dry_run: bool = False) -> None:
+        pod = POD.path(eviction["metadata"]["name"], eviction["metadata"]["namespace"])
+        query = {"dryRun": "All"} if dry_run else {}
+        self._request("POST", POD, f"{pod}/eviction", query, eviction, "application/json")
+
     def stream(self, url: str, seconds: float) -> Stream:
         return self._transport.stream(url, seconds)
 
@@ -151,7 +156,7 @@ class Client:
             if 200 <= response.status < 300:
                 self._permitted.add((method, kind))
                 return self._parse(response, path)
-            verb = {"GET": "read", "PATCH": "write", "DELETE": "delete"}[method]
+            verb = {"GET": "read", "PATCH": "write", "POST": "create", "DELETE": "delete"}[method]
             error = ApiError(response.status, _message(response), f"{verb} {path[path.index(kind.plural) :]}")
             # A server that has just come back gets its time to start, however long it was away.
             since = started if response.status == 0 else max(started, self._last_outage)
@@ -172,6 +177,8 @@ class Client:
 
     def _allowance(self, error: ApiError, request: tuple[str, ApiKind]) -> float:
         """For how long this error is worth another try."""
+        if error.status == 429 and request == ("POST", POD):
+            return 0  # an eviction's answer: the drain goes on with the other pods
         if error.status == 0 or _is_passing(error.status, error.message):
             return self._patience
         after_outage = self._progress.now() - self._last_outage < _STARTUP_SECONDS
@@ -189,7 +196,10 @@ class Client:
 
 def _message(response: Response) -> str:
     try:
-        text = str(json.loads(response.body)["message"])
+        status = json.loads(response.body)
+        text = str(status["message"])
+        if response.status == 429:  # only the causes name the budget that refuses an eviction
+            text = " ".join([text, *(cause["message"] for cause in dicts_at(status, "details", "causes"))])
     except (KeyError, TypeError, ValueError):
         text = response.body.decode(errors="replace") or f"HTTP {response.status}"
     return " ".join(text.split())[:1000]

@@ -1,0 +1,155 @@
+"""What a drain does with each pod, and what the answer to an eviction means. No I/O."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from .._base.documents import Json, dicts_at, dig
+from .._base.findings import Finding
+from .._base.names import join_names
+from .._objects.resources import ACCESS_LABEL
+
+LAUNCHER_SELECTOR = "kubevirt.io=virt-launcher"
+# KubeVirt starts a failed migration again for ever, so only a VM's first ones are progress.
+MIGRATION_ATTEMPTS = 3
+
+_MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
+_GUARDED_NAMESPACES = (
+    "openshift-etcd",
+    "openshift-kube-apiserver",
+    "openshift-kube-controller-manager",
+    "openshift-kube-scheduler",
+)
+
+
+@dataclass(frozen=True)
+class Pod:
+    namespace: str
+    name: str
+    uid: str
+    node: str
+    phase: str
+    is_terminating: bool
+    belongs_to_node: bool  # a DaemonSet's, a static one, or our own way in
+    comes_back: bool
+    vm: str  # namespace/name of the VM that it runs, if any
+
+    @classmethod
+    def read(cls, raw: Json) -> Pod:
+        metadata = raw["metadata"]
+        owners = {owner["kind"]: owner["name"] for owner in dicts_at(metadata, "ownerReferences")}
+        return cls(
+            namespace=metadata["namespace"],
+            name=metadata["name"],
+            uid=metadata["uid"],
+            node=dig(raw, "spec", "nodeName") or "",
+            phase=dig(raw, "status", "phase") or "",
+            is_terminating="deletionTimestamp" in metadata,
+            belongs_to_node="DaemonSet" in owners or _is_static(metadata) or _is_ours(metadata),
+            comes_back=bool(owners) or _is_guard(metadata),
+            vm=_vm_of(metadata, owners),
+        )
+
+    @property
+    def key(self) -> str:
+        return f"{self.namespace}/{self.name}"
+
+    @property
+    def title(self) -> str:
+        return f"VM {self.vm}" if self.vm else f"pod {self.key}"
+
+    @property
+    def must_leave(self) -> bool:
+        return not self.belongs_to_node and self.phase not in ("Succeeded", "Failed")
+
+    def eviction(self) -> Json:
+        """The uid spares a StatefulSet's new pod, which has the same name on another node."""
+        return {
+            "apiVersion": "policy/v1",
+            "kind": "Eviction",
+            "metadata": {"name": self.name, "namespace": self.namespace},
+            "deleteOptions": {"preconditions": {"uid": self.uid}},
+        }
+
+
+def _is_static(metadata: Json) -> bool:
+    return dig(metadata, "annotations", _MIRROR_ANNOTATION) is not None
+
+
+def _is_ours(metadata: Json) -> bool:
+    return dig(metadata, "labels", ACCESS_LABEL) is not None
+
+
+def _is_guard(metadata: Json) -> bool:
+    """It has no owner, yet its operator makes a new one after the uncordon."""
+    return metadata["namespace"] in _GUARDED_NAMESPACES and dig(metadata, "labels", "app") == "guard"
+
+
+def _vm_of(metadata: Json, owners: Mapping[str, str]) -> str:
+    if dig(metadata, "labels", "kubevirt.io") != "virt-launcher":
+        return ""
+    return f"{metadata['namespace']}/{owners.get('VirtualMachineInstance', metadata['name'])}"
+
+
+class Verdict(Enum):
+    EVICTED = auto()
+    GONE = auto()
+    MIGRATES = auto()
+    NOT_MIGRATABLE = auto()
+    NEVER = auto()
+    NOT_NOW = auto()
+
+
+class Answer(NamedTuple):
+    verdict: Verdict
+    reason: str = ""
+
+
+def read_refusal(status: int, message: str) -> Answer:
+    if status == 404:
+        return Answer(Verdict.GONE)
+    if "Eviction triggered evacuation of VMI" in message:
+        return Answer(Verdict.MIGRATES, "it was asked to migrate, and no migration runs")
+    if "is not live-migratable" in message:
+        return Answer(Verdict.NOT_MIGRATABLE, "it cannot migrate")
+    if "more than one PodDisruptionBudget" in message:
+        return Answer(Verdict.NEVER, "more than one PodDisruptionBudget selects it")
+    return Answer(Verdict.NOT_NOW, message.rstrip("."))
+
+
+def foresee(pod: Pod, dry_run: Answer, is_migrating: bool) -> Iterator[Finding]:
+    """What speaks against evicting this pod."""
+    if dry_run.verdict is Verdict.GONE or is_migrating:
+        return
+    if not pod.comes_back:
+        yield Finding("pod-would-be-lost", f"No controller would bring back pod {pod.key}")
+    if dry_run.verdict is Verdict.NEVER:
+        yield Finding("pod-cannot-be-evicted", f"The API server will not evict {pod.title}: {dry_run.reason}")
+    elif dry_run.verdict is Verdict.NOT_MIGRATABLE:
+        yield Finding("vm-cannot-migrate", f"{pod.title} must migrate to leave {pod.node}, and cannot")
+    elif dry_run.verdict is Verdict.EVICTED and pod.vm:
+        yield Finding("vm-would-shut-down", f"{pod.title} would shut down to leave {pod.node}")
+
+
+def migrations(pods: Iterable[Pod], launchers: Iterable[Pod]) -> dict[str, str]:
+    """Each migrating VM, with the uid of its pod on the other node. Only a migration gives it two that run."""
+    nodes = {pod.vm: pod.node for pod in pods if pod.vm}
+    return {
+        other.vm: other.uid
+        for other in launchers
+        if other.phase == "Running" and not other.is_terminating and nodes.get(other.vm, other.node) != other.node
+    }
+
+
+def failure(node: str, obstacles: Mapping[Pod, str]) -> list[Finding]:
+    """One finding for each reason."""
+    titles: dict[str, list[str]] = {}
+    for pod, reason in obstacles.items():
+        titles.setdefault(reason, []).append(pod.title)
+    return [
+        Finding("drain-failed", f"{node} still has {join_names(names, 5)}: {reason}")
+        for reason, names in titles.items()
+    ]
