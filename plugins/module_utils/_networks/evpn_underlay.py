@@ -12,9 +12,12 @@ from .._base.findings import Finding, invalid
 from .._base.names import NAME_LIMIT, digest
 from .._nmstate.links.dummy import dummy_entry
 from .._nmstate.state import NetState
+from .._objects.cluster import Cluster
 from .._objects.network import UNDERLAY_RANK, Handling, Network, identity_of
 from .._objects.resources import POLICY, VTEP, ApiKind, Resource
 from .._objects.stages import UNDERLAYS
+from .._plan.changes import Plan
+from .._plan.checks.vteps import check_vteps
 from .._schema import values as parsers
 from .._schema.link_options import ADDRESSES
 from .._schema.node_options import STATE
@@ -155,6 +158,9 @@ class EvpnUnderlay(NetworkKind[Underlay]):
     def check_orphan(self, name: str, definition: Definition[Underlay], prune: bool) -> Iterator[Finding]:
         if name != (definition.given["vtep"] or {}).get("name"):
             yield Finding("underlay-kept", f"The underlay of VTEP {name} stays")
+
+    def preflight(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+        yield from check_vteps(plan, cluster)
 
 
 UNDERLAY = EvpnUnderlay()

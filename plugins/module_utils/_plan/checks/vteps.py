@@ -25,10 +25,13 @@ def check_evpn(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         if change.action == CREATE and _vtep_of(change.resource):
             yield from _check_vnis(change.resource, cudns)
             yield from _check_against_vtep(change.resource, vteps.get(_vtep_of(change.resource)), plan, cluster)
+
+
+def check_vteps(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     for change in plan.of_kind(VTEP):
         if change.action != KEEP:
-            yield from _check_vtep_unused(change, cudns, cluster)
-            yield from _check_other_vteps(change, vteps.values())
+            yield from _check_vtep_unused(change, plan.outcome(CUDN, cluster), cluster)
+            yield from _check_other_vteps(change, plan.outcome(VTEP, cluster))
 
 
 def _vtep_of(cudn: Resource) -> str:
