@@ -34,13 +34,13 @@ def underlay(lab):
     assert vtep(lab, mode="Unmanaged") == "Allocated"
 
 
-def network(lab, name="jade", vni=10300):
+def network(lab, name="jade", vni=10300, on="fabric"):
     lab.add_namespace(name)
     body = {
         "topology": "Layer2",
         "layer2": {"role": "Primary", "subnets": ["10.30.0.0/24"]},
         "transport": "EVPN",
-        "evpn": {"vtep": "fabric", "macVRF": {"vni": vni}},
+        "evpn": {"vtep": on, "macVRF": {"vni": vni}},
     }
     spec = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": name}}, "network": body}
     lab.client.apply(kube.CUDN, kube.CUDN.new(name, metadata={"labels": {"net": name}}, spec=spec))
@@ -82,7 +82,9 @@ def test_a_vtep_must_be_unmanaged_ipv4_apart_and_on_every_node(lab):
     assert vtep(lab, mode="Unmanaged") == "Allocated"
     annotations = lab.client.get(kube.NODE, "wk-1")["metadata"]["annotations"]
     assert json.loads(annotations[vteps.ANNOTATION]) == {"fabric": {"ips": [NODES["wk-1"]]}}
-    assert vtep(lab, "six", "2001:db8::/64", mode="Unmanaged") == "EVPNIPv6NotSupported"
+    assert vtep(lab, "six", "2001:db8::/64", mode="Unmanaged") == "AllocationFailed"
+    network(lab, on="six")
+    assert condition(lab, kube.VTEP, "six", "Accepted")["reason"] == "EVPNIPv6NotSupported"
     assert vtep(lab, "half", "198.51.100.0/25", mode="Unmanaged") == "CIDROverlap"
 
 
@@ -94,6 +96,10 @@ def test_a_network_needs_an_accepted_vtep_and_its_own_vni_and_holds_the_vtep(lab
     assert 'already reserved by network "jade"' in network(lab, "twin")["message"]
 
     lab.add_node("wk-2")
+    assert condition(lab, kube.VTEP, "fabric", "Accepted")["status"] == "True"
+    lab.remove_node("wk-1")
+    assert transport(lab) == "VTEPNotAccepted"
+    assert condition(lab, kube.CUDN, "jade", "NetworkCreated")["status"] == "True"
     assert network(lab, "late", 10301)["reason"] == "VTEPNotAccepted"
     assert [kube.name_of(nad) for nad in lab.client.items(kube.NAD)] == ["jade"]
 

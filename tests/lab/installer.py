@@ -8,7 +8,7 @@ import yaml
 
 from . import crds, kube
 from .kube import ApiError, Client, Json, Kind, is_deleting, name_of, namespace_of, until
-from .world import CLUSTER_NETWORKS, SERVICE_NETWORKS, Settings, World
+from .world import Settings, World
 
 SHIPPED_ROLES = Path(__file__).resolve().parents[2] / "rbac" / "day2net.yml"
 PREPARE_ROLES = SHIPPED_ROLES.with_name("day2net-prepare.yml")
@@ -85,17 +85,17 @@ class Installer:
         if settings.flavour == "openshift":
             self._describe_openshift(settings)
         else:
-            pods = ",".join(f"{cidr}/{prefix}" for cidr, prefix in CLUSTER_NETWORKS)
-            data = {"net_cidr": pods, "svc_cidr": ",".join(SERVICE_NETWORKS), "mtu": "1400"}
+            pods = ",".join(f"{cidr}/{prefix}" for cidr, prefix in settings.cluster_networks)
+            data = {"net_cidr": pods, "svc_cidr": ",".join(settings.service_networks), "mtu": str(settings.mtu)}
             self.client.apply(kube.CONFIG_MAP, kube.CONFIG_MAP.new("ovn-config", settings.ovn_namespace, data=data))
 
     def _describe_openshift(self, settings: Settings) -> None:
         ranges = {
-            "clusterNetwork": [{"cidr": cidr, "hostPrefix": prefix} for cidr, prefix in CLUSTER_NETWORKS],
-            "serviceNetwork": list(SERVICE_NETWORKS),
+            "clusterNetwork": [{"cidr": cidr, "hostPrefix": prefix} for cidr, prefix in settings.cluster_networks],
+            "serviceNetwork": settings.service_networks,
         }
         ovn = {
-            "mtu": 1400,
+            "mtu": settings.mtu,
             "gatewayConfig": {"routingViaHost": settings.gateway == "local", "ipForwarding": settings.forwarding},
             **({"routeAdvertisements": "Enabled"} if settings.route_advertisements else {}),
         }
@@ -105,7 +105,8 @@ class Installer:
         self.client.delete(kube.NETWORK_OPERATOR, "cluster")
         self.client.apply(kube.NETWORK_OPERATOR, kube.NETWORK_OPERATOR.new("cluster", spec=spec))
         config = {**ranges, "networkType": "OVNKubernetes"}
-        self.client.apply(kube.NETWORK_CONFIG, kube.NETWORK_CONFIG.new("cluster", spec=config, status=config))
+        status = {**config, "clusterNetworkMTU": settings.mtu}
+        self.client.apply(kube.NETWORK_CONFIG, kube.NETWORK_CONFIG.new("cluster", spec=config, status=status))
 
     def _bind(self, kind: Kind, role: str, namespace: str = "") -> None:
         reference = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": role}

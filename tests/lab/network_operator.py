@@ -14,6 +14,7 @@ from .loop import Task
 from .world import World
 
 FRR_KINDS = (kube.FRR_CONFIG, kube.FRR_STATE, kube.BGP_SESSION)
+MULTUS = "openshift-multus"
 # Longer than Lab.settle looks ahead, so that a held rollout counts as quiet.
 HELD_POLL = 0.7
 
@@ -50,6 +51,13 @@ def _invalid(spec: Json) -> str:
     return ""
 
 
+def _uses_dhcp(entry: Json) -> bool:
+    """Only the first IPAM of a chain is looked at."""
+    config = json.loads(entry["rawCNIConfig"])
+    ipams = [plugin["ipam"] for plugin in config.get("plugins", [config]) if "ipam" in plugin]
+    return bool(ipams) and ipams[0].get("type") == "dhcp"
+
+
 class NetworkOperator:
     def __init__(self, world: World, serve: Callable[[tuple[Kind, ...]], None]) -> None:
         self.world, self._serve = world, serve
@@ -58,6 +66,7 @@ class NetworkOperator:
         self.rollouts: list[str] = []  # the DaemonSets that have begun to roll, in order
         self._progressing, self._degraded = False, ""
         self._shown: Json = {}
+        self._runs_dhcp = False
         self._nads = world.stores[kube.NAD]
         if world.settings.flavour != "openshift":
             return
@@ -91,6 +100,7 @@ class NetworkOperator:
         self._degraded = _invalid(config["spec"])
         if not self._degraded:
             self._degraded = self._render_definitions(config)
+            self._render_dhcp_daemon(config)
             if not self.rolling and (wanted := Switches.of(config["spec"])) != self._running():
                 self.rolling = True
                 self.world.loop.spawn(self._roll_out(wanted))
@@ -115,6 +125,17 @@ class NetworkOperator:
                 except ApiError as refusal:
                     error = f"could not apply NetworkAttachmentDefinition {namespace}/{name}: HTTP {refusal.status}"
         return error
+
+    def _render_dhcp_daemon(self, config: Json) -> None:
+        """For the operator's own entries alone. No other definition counts."""
+        wanted = any(map(_uses_dhcp, config["spec"].get("additionalNetworks", [])))
+        client = self.world.client
+        if wanted and not self._runs_dhcp:
+            client.apply(kube.NAMESPACE, kube.NAMESPACE.new(MULTUS))
+            client.apply(kube.DAEMON_SET, daemon_set("dhcp-daemon", MULTUS))
+        elif self._runs_dhcp and not wanted:
+            client.delete(kube.DAEMON_SET, "dhcp-daemon", MULTUS)
+        self._runs_dhcp = wanted
 
     def _roll_out(self, wanted: Switches) -> Task:
         world, settings, before = self.world, self.world.settings, self._running()
@@ -185,7 +206,8 @@ class NetworkOperator:
             conditions[1].update(reason="Deploying", message="A DaemonSet update is rolling out")
         if self._degraded:
             conditions[2].update(reason="InvalidOperatorConfig", message=self._degraded)
-        status = {"conditions": with_conditions({"status": self._shown}, conditions)}
+        versions = [{"name": "operator", "version": self.world.settings.release}]
+        status = {"conditions": with_conditions({"status": self._shown}, conditions), "versions": versions}
         if status != self._shown:
             self.world.client.set_status(kube.CLUSTER_OPERATOR, "network", status)
             self._shown = status

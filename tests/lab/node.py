@@ -102,6 +102,11 @@ class SimNode:
         limits = {"mtu": 2044, "min-mtu": 68, "max-mtu": 4092}
         self.config.links[name] = new_link(name, "infiniband", infiniband={"mode": "datagram"}, **limits)
 
+    def set_cluster_mtu(self, mtu: int) -> None:
+        """The installer leaves 100 bytes of the machine network for Geneve."""
+        for name, size in ((PRIMARY_NIC, mtu + 100), ("br-ex", mtu + 100), ("br-int", mtu), ("ovn-k8s-mp0", mtu)):
+            self.config.links[name]["mtu"] = size
+
     def _add_ovn_plumbing(self) -> None:
         links = self.config.links
         links[PRIMARY_NIC].update({"controller": "br-ex", "profile-name": "ovs-if-phys0"})

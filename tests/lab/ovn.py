@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from . import kube
+from .definitions import foreign_family, preconfigured
 from .kube import ApiError, Json, is_deleting, labels_of, name_of, namespace_of, owned_by, selects, with_conditions
 from .node import MACHINE_NETWORK, SimNode
 from .transport import Transport
@@ -148,7 +149,7 @@ class Ovn:
                 "message": "\n".join(errors) or created,
             }
         ]
-        if obstacle:
+        if obstacle and not network.attached:
             conditions[0].update(status="False", reason=obstacle[0], message=obstacle[1])
         if network.evpn:
             conditions.append(self._transport.condition(cudn, obstacle))
@@ -198,10 +199,11 @@ class Ovn:
                 )
             else:
                 self._nads.delete(existing[name])
+        unfit = network.overlap() or foreign_family(cudn, self.world.settings)
         for name, namespace in selected.items():
             if name not in existing and is_deleting(namespace):
                 continue
-            if name not in existing and (error := network.overlap() or self._obstacle(namespace, network)):
+            if name not in existing and (error := unfit or self._obstacle(namespace, network)):
                 errors.append(error)
             elif name not in existing or labels_of(existing[name]) != self._attachment_labels(network):
                 self._attach(cudn, network, name)
@@ -233,6 +235,7 @@ class Ovn:
             "role": "primary" if network.primary else "secondary",
             "topology": network.topology.lower(),
             "subnets": ",".join(f"{cidr}/{prefix}" if layer3 else cidr for cidr, prefix in network.subnets),
+            **preconfigured(cudn, self.world.settings),
         }
         if network.localnet:
             config["physicalNetworkName"] = network.localnet["physicalNetworkName"]
@@ -249,7 +252,8 @@ class Ovn:
 
     def _annotate(self, node: Json) -> None:
         sim = self.world.sims[name_of(node)]
-        subnets = {"default": [nth_subnet(cidr, prefix, sim.index % 512) for cidr, prefix in CLUSTER_NETWORKS]}
+        ranges = self.world.settings.cluster_networks
+        subnets = {"default": [nth_subnet(cidr, prefix, sim.index % 512) for cidr, prefix in ranges]}
         for network in self.networks():
             if sim.name in network.slots:
                 subnets[f"cluster_udn_{network.name}"] = list(network.prefixes(sim.name))

@@ -35,6 +35,7 @@ class Vteps:
     def __init__(self, world: World) -> None:
         self.world, self._vteps = world, world.stores[kube.VTEP]
         self._reported: dict[str, Json] = {}  # by node
+        self._last_seen: Json = {}
         for kind in (kube.VTEP, kube.CUDN, kube.NODE):
             world.stores[kind].listeners.append(lambda old, new: self._resync())
         world.on_host_change.append(lambda name: self._resync())
@@ -45,7 +46,7 @@ class Vteps:
 
     def _sync(self) -> None:
         vteps = self._vteps.all()
-        self._reported = {name_of(node): self._report(node, vteps) for node in self.world.nodes()}
+        is_triggered = self._look(vteps)
         for vtep in vteps:
             finalizers = vtep["metadata"].get("finalizers", [])
             if is_deleting(vtep) and not self._in_use(vtep):
@@ -56,11 +57,28 @@ class Vteps:
                 continue
             if FINALIZER not in finalizers and not is_deleting(vtep):
                 self._vteps.patch(vtep, {"metadata": {"finalizers": [*finalizers, FINALIZER]}})
+            if not is_triggered and vtep.get("status"):
+                continue
             reason, message = self._verdict(vtep, vteps)
             condition = {"type": "Accepted", "status": str(reason == "Allocated"), "reason": reason, "message": message}
             status = {"conditions": with_conditions(vtep, [condition])}
             if status != vtep.get("status"):
                 self._vteps.set_status(vtep, status)
+
+    def _look(self, vteps: list[Json]) -> bool:
+        """Whether anything has happened that starts a check. A node's arrival does not."""
+        nodes_before = self._reported.keys()
+        self._reported = {name_of(node): self._report(node, vteps) for node in self.world.nodes()}
+        cudns = self.world.stores[kube.CUDN].all()
+        before, self._last_seen = (
+            self._last_seen,
+            {
+                "annotations": {node: report for node, report in self._reported.items() if report},
+                "specs": {vtep["metadata"]["uid"]: vtep["spec"] for vtep in vteps},
+                "networks": {cudn["metadata"]["uid"] for cudn in cudns if "evpn" in cudn["spec"]["network"]},
+            },
+        )
+        return before != self._last_seen or bool(nodes_before - self._reported.keys())
 
     def _in_use(self, vtep: Json) -> bool:
         cudns = self.world.stores[kube.CUDN].all()
@@ -93,7 +111,7 @@ class Vteps:
         for other in vteps:
             if other is not vtep and any(own.overlaps(cidr) for own in ranges for cidr in _ranges(other)):
                 return "CIDROverlap", f"CIDRs overlap with VTEPs: [{name_of(other)}]"
-        if any(cidr.version == 6 for cidr in ranges):
+        if any(cidr.version == 6 for cidr in ranges) and self._in_use(vtep):
             return "EVPNIPv6NotSupported", "IPv6 CIDRs are not supported for EVPN transport"
         if bare := [node for node, report in self._reported.items() if name not in report]:
             return "AllocationFailed", f"no VTEP IP found in the {ANNOTATION} annotation of nodes: [{' '.join(bare)}]"

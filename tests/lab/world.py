@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ipaddress
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -51,11 +52,26 @@ class Settings:
     route_advertisements: bool = True
     frr: bool = True
     evpn_schema: bool = True  # False gives the CUDN of a release before EVPN
+    ip_versions: tuple[int, ...] = (4, 6)  # of the cluster's own networks
+    preconfigured_addresses: bool = True  # OVN's --enable-preconfigured-udn-addresses
+    mtu: int = 1400  # of the cluster network. The machine network has 100 more.
     timing: Timing = field(default_factory=Timing)
 
     def __post_init__(self) -> None:
         if self.flavour not in FLAVOURS or self.handler not in HANDLERS:
             raise ValueError(f"flavour must be one of {FLAVOURS} and handler one of {HANDLERS}")
+
+    @property
+    def release(self) -> str:
+        return "4.22.0" if self.evpn_schema else "4.21.0"
+
+    @property
+    def cluster_networks(self) -> list[tuple[str, int]]:
+        return [entry for entry in CLUSTER_NETWORKS if ipaddress.ip_network(entry[0]).version in self.ip_versions]
+
+    @property
+    def service_networks(self) -> list[str]:
+        return [cidr for cidr in SERVICE_NETWORKS if ipaddress.ip_network(cidr).version in self.ip_versions]
 
     @property
     def frr_namespace(self) -> str:
@@ -94,6 +110,7 @@ class World:
     def new_sim(self, name: str, nics: Iterable[str] = FREE_NICS) -> SimNode:
         self.sims[name] = SimNode(name, self._indexes.setdefault(name, len(self._indexes)), self.fabric, nics)
         self.sims[name].nmstate = self.settings.nmstate
+        self.sims[name].set_cluster_mtu(self.settings.mtu)
         return self.sims[name]
 
     def node(self, name: str) -> Json | None:
