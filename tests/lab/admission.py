@@ -93,8 +93,12 @@ class Webhooks:
     def __init__(self, loop: Loop, frr_refusal: Callable[[Json], str]) -> None:
         self.up = up = threading.Event()  # clear it, and every call fails as when their pods are gone
         up.set()
+        self.others: dict[str, Callable[[Json], Json]] = {}  # by path; each answers a whole request
 
-        def answer(path: str, obj: Json) -> Json:
+        def answer(url: str, request: Json) -> Json:
+            path, obj = url.partition("?")[0], request["object"]
+            if path in self.others:
+                return self.others[path](request)
             if path.startswith("/nmstate"):
                 return _stamp(obj)
             refusal = frr_refusal(obj)
@@ -111,7 +115,7 @@ class Webhooks:
                     return
                 request = review.pop("request")
                 response = review["response"] = {"uid": request["uid"], "allowed": False}
-                loop.guarded(lambda: response.update(answer(self.path, request["object"])))
+                loop.guarded(lambda: response.update(answer(self.path, request)))
                 body = json.dumps(review).encode()
                 self.send_response(200)
                 self.send_header("Content-Type", "application/json")
@@ -132,7 +136,7 @@ class Webhooks:
         self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         loop.thread(self._server.serve_forever)
 
-    def _hook(self, name: str, path: str, kind: Kind) -> Json:
+    def hook(self, name: str, path: str, kind: Kind) -> Json:
         url = f"https://127.0.0.1:{self._server.server_port}/{path}"
         return {
             "name": name,
@@ -144,8 +148,8 @@ class Webhooks:
         }
 
     def install(self, client: Client) -> None:
-        stamp = self._hook("nodenetworkconfigurationpolicies-timestamp-mutate.nmstate.io", "nmstate", kube.NNCP)
-        check = self._hook("frrconfigurationsvalidationwebhook.metallb.io", "frr", kube.FRR_CONFIG)
+        stamp = self.hook("nodenetworkconfigurationpolicies-timestamp-mutate.nmstate.io", "nmstate", kube.NNCP)
+        check = self.hook("frrconfigurationsvalidationwebhook.metallb.io", "frr", kube.FRR_CONFIG)
         # OVN's copies come from a source that has passed, so they skip the round trip.
         check["objectSelector"] = {"matchExpressions": [{"key": GENERATED, "operator": "DoesNotExist"}]}
         client.apply(VALIDATING, VALIDATING.new("lab-frr-k8s", webhooks=[check]))
