@@ -50,7 +50,7 @@ class Pod:
             is_terminating="deletionTimestamp" in metadata,
             belongs_to_node="DaemonSet" in owners or _is_static(metadata) or _is_ours(metadata),
             comes_back=bool(owners) or _is_guard(metadata),
-            vm=_vm_of(metadata, owners),
+            vm="" if _has_vm_ended(raw) else _vm_of(metadata, owners),
         )
 
     @property
@@ -92,6 +92,12 @@ def _vm_of(metadata: Json, owners: Mapping[str, str]) -> str:
     if dig(metadata, "labels", "kubevirt.io") != "virt-launcher":
         return ""
     return f"{metadata['namespace']}/{owners.get('VirtualMachineInstance', metadata['name'])}"
+
+
+def _has_vm_ended(raw: Json) -> bool:
+    """A sidecar can keep a pod Running after its VM has left."""
+    containers = dicts_at(raw, "status", "containerStatuses")
+    return any(entry["name"] == "compute" and dig(entry, "state", "terminated") for entry in containers)
 
 
 class Verdict(Enum):
