@@ -24,6 +24,8 @@ MISAPPLIED = {
     **dict.fromkeys(("vrf-port-1", "vrf-port-4", "vrf-port-5"), "route-not-in-vrf-table"),
     "routes-2": "node-state-differs",
 }
+# Nor does it wait for a lease, and the guest's switch hands out no IPv6 address.
+UNLEASED = {"dhcp-2": "no-dhcp-lease"}
 
 
 def texts(found):
@@ -34,14 +36,16 @@ def texts(found):
 def test_what_the_real_nmstate_applied_is_no_drift(name):
     step = STEPS[name]
     found = differences(read_desired(with_default_trunks(step["desired"])), read_current(step["after"]))
-    expected = MISAPPLIED.get(name.partition("-")[2])
+    expected = {**MISAPPLIED, **UNLEASED}.get(name.partition("-")[2])
     assert [difference.code for difference in found] == ([expected] if expected else []), texts(found)
 
 
 @pytest.mark.parametrize("name", STEPS)
 def test_a_real_report_stated_whole_is_no_drift(name):
     report = STEPS[name]["after"]
-    assert differences(read_desired({**report, "routes": {}}), read_current(report)) == []
+    found = differences(read_desired({**report, "routes": {}}), read_current(report))
+    expected = UNLEASED.get(name.partition("-")[2])
+    assert [difference.code for difference in found] == ([expected] if expected else []), texts(found)
 
 
 def trunk(*ids):
