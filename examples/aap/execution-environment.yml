@@ -1,5 +1,6 @@
 ---
 # make build && cp dist/day2net-cluster-*.tar.gz examples/aap/day2net-cluster.tar.gz
+# With ansible-builder 3.1 or later:
 # ansible-builder build --file examples/aap/execution-environment.yml --tag day2net-ee
 version: 3
 images:
@@ -12,6 +13,9 @@ dependencies:
   ansible_core: {package_pip: ansible-core>=2.16}
   ansible_runner: {package_pip: ansible-runner}
   system: [openssh-clients]
+  # kubernetes.core before 5.4.3 and 6.5.0 asks for it. UBI has no such package, and nothing here runs oc.
+  exclude:
+    system: [openshift-clients]
   # The Python libraries come from the collection's requirements.txt.
   galaxy:
     collections:

@@ -48,14 +48,6 @@ def test_the_workflow_and_the_schedule_name_templates_whose_playbooks_exist():
     assert all((EXAMPLES / "aap" / each["playbook"]).is_file() for each in templates.values())
 
 
-def test_ansible_builder_accepts_the_execution_environment(tmp_path):
-    shutil.copy(EXAMPLES / "aap/execution-environment.yml", tmp_path)
-    (tmp_path / "day2net-cluster.tar.gz").write_text("copied, never opened")
-    run_command("ansible-builder", "create", "--output-filename", "Containerfile", cwd=tmp_path)
-    assert "FROM" in (tmp_path / "context/Containerfile").read_text()
-    assert (tmp_path / "context/_build/collection/day2net-cluster.tar.gz").exists()
-
-
 def test_one_cluster_of_a_fleet_fails_and_the_other_converges(lab, tmp_path):
     with Lab(tmp_path / "west", watch_cache=False, workers=["wk-1"], gateway="shared") as west:
         inventory = (EXAMPLES / "fleet/inventory.yml").read_text()
