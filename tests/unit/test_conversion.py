@@ -166,7 +166,7 @@ def test_the_diff_masks_secrets(tmp_path):
         (lambda node: node.add("twin", STATIC.replace("192.0.2.53", "192.0.2.54")), "profile-unreadable"),
         (lambda node: node.write(f"{PROFILES}/eno1.nmconnection", STATIC, 0o644), "profile-not-found"),
         (lambda node: node.write("etc/ovnk/default_bridge", "eno3"), "unsupported-uplink"),
-        (lambda node: node.write("proc/cmdline", "ro ip=eno1:dhcp"), "kernel-arguments-win"),
+        (lambda node: node.write("proc/cmdline", "ro ip=eno1:dhcp rd.neednet=1"), "kernel-arguments-win"),
         (lambda node: node.links.pop("br-ex"), "unsupported-uplink"),
     ],
 )

@@ -11,7 +11,7 @@ from .._base.names import NAME_LIMIT
 from .._schema import bonds
 from .keyfile import Keyfile
 from .links import Link
-from .profile import Profile, with_canonical_sections
+from .profile import ORIGIN, Profile, with_canonical_sections
 
 # Above any installer's profile, and below the 100 of the boot script's own.
 PRIORITY = 90
@@ -22,7 +22,6 @@ _BOND_ETHERNET_KEYS = ("mtu", "accept-all-mac-addresses")
 _MAC_KEYS = ("cloned-mac-address", "assigned-mac-address", "generate-mac-address-mask")
 _BINDING_KEYS = ("mac-address", "mac-address-blacklist", "mac-address-denylist")
 _IDENTITY_KEYS = ("timestamp", "multi-connect", "autoconnect", "autoconnect-slaves", "autoconnect-ports")
-_INITRD_MARK = "org.freedesktop.NetworkManager.origin"
 
 
 class Bond(NamedTuple):
@@ -61,7 +60,7 @@ def _saved_form(profile: Profile) -> Keyfile:
     """Without the marks of a profile that was made at run time."""
     keyfile = copy.deepcopy(with_canonical_sections(profile.keyfile))
     keyfile.pop(".nmmeta", None)
-    keyfile.get("user", {}).pop(_INITRD_MARK, None)
+    keyfile.get("user", {}).pop(ORIGIN, None)
     return keyfile
 
 

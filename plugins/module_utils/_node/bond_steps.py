@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import time
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from .._base.findings import Finding, RunError
+from .console import check_console
 from .conversion import Conversion, plan_bond, plan_return
 from .guard import ROLLED_BACK, UNIT, Guard
 from .host_facts import Command, HostFacts, gather_facts, run_command
@@ -54,6 +56,8 @@ class BondSteps:
     def _plan(self, request: StepRequest) -> dict[str, Any]:
         facts = gather_facts(self._root, self._run)
         plan = self._conversion(_change_in(request), facts)
+        if plan.changes:
+            plan.findings += check_console(Path(self._root))
         is_finished = plan.expected and not plan.changes
         return {
             "findings": [asdict(finding) for finding in plan.findings],

@@ -15,7 +15,7 @@ from .host_facts import BRIDGE, DEFAULT_BRIDGE, DEFAULT_HINT, PROFILES, SAVED, H
 from .keyfile import Keyfile, render
 from .links import Link
 from .profile import Profile
-from .refusals import check_bond, check_node
+from .refusals import check_bond, check_initramfs, check_node
 from .sources import contenders, fits, is_port_of, saved_profiles, source_of, static_addresses
 
 _INDEX = f"{SAVED}/index.json"
@@ -229,6 +229,8 @@ def plan_return(facts: HostFacts) -> Conversion:
     plan.changes.update(dict.fromkeys(path for path in facts.files if path.startswith(f"{SAVED}/")))
     if not index["was_bond"]:
         plan.findings += _check_unused(carrier, facts)
+    if facts.initramfs.makes_bond:  # any other profile of its own is from before the bond
+        plan.findings += check_initramfs(facts)
     return plan
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from .._base.findings import Finding, RunError
 from .guard import HOME, File
+from .initramfs import Initramfs, read_initramfs
 from .keyfile import KeyfileError, parse
 from .links import Link
 from .profile import Profile, is_loaded_name
@@ -70,7 +71,7 @@ class HostFacts:
     uplink: str = ""  # the port of br-ex that leads out
     default_routes: list[str] = field(default_factory=list)  # the families in which br-ex has one
     nmstate_owns_bridge: bool = False
-    kernel_arguments: list[str] = field(default_factory=list)  # those that make profiles at every boot
+    initramfs: Initramfs = field(default_factory=Initramfs)
 
     def text(self, path: str) -> str:
         return self.files[path].content.decode(errors="replace").strip() if path in self.files else ""
@@ -96,7 +97,7 @@ def gather_facts(root: str = "/", run: Command = run_command) -> HostFacts:
     facts = HostFacts(
         links=_links(run),
         nmstate_owns_bridge=_at(root, "/etc/nmstate/openshift/applied").exists(),
-        kernel_arguments=_kernel_arguments(root),
+        initramfs=read_initramfs(Path(root)),
     )
     _read_profiles(facts, root)
     facts.files.update(_other_files(root))
@@ -115,13 +116,6 @@ def _links(run: Command) -> dict[str, Link]:
     if status:
         raise RunError(Finding("node-command-failed", f"ip address failed: {listed.strip()[:200] or 'it is missing'}"))
     return {link.name: link for link in map(Link.read, json.loads(listed))}
-
-
-def _kernel_arguments(root: str) -> list[str]:
-    command_line = _at(root, "/proc/cmdline")
-    if not command_line.exists() or _at(root, "/var/lib/mco/nm-clean-initrd-state").exists():
-        return []
-    return re.findall(r"(?<!\S)(?:ip|bond|vlan)=\S+", command_line.read_text())
 
 
 def _other_files(root: str) -> dict[str, File]:

@@ -10,7 +10,9 @@ from fnmatch import fnmatchcase
 from .ip_config import UINT32, IpConfig, Route, read_ip_config
 from .keyfile import Keyfile, as_boolean, as_decimal, as_integer, as_list, as_string
 
-__all__ = ["IpConfig", "Profile", "Route", "is_loaded_name", "with_canonical_sections"]
+__all__ = ["ORIGIN", "IpConfig", "Profile", "Route", "is_loaded_name", "with_canonical_sections"]
+
+ORIGIN = "org.freedesktop.NetworkManager.origin"  # a key of [user]
 
 _SHORT = {"802-3-ethernet": "ethernet", "802-11-wireless": "wifi", "802-11-wireless-security": "wifi-security"}
 _LONG = {short: long for long, short in _SHORT.items()}

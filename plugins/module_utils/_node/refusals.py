@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from .._base.addresses import FAMILIES
 from .._base.findings import Finding, RunError
 from .._schema import bonds
-from .bond_profiles import Bond
-from .host_facts import BRIDGE, DEFAULT_BRIDGE, PROFILES, HostFacts, is_boot_script_profile
+from .bond_profiles import Bond, vlan_name
+from .host_facts import BRIDGE, DEFAULT_BRIDGE, PROFILES, RUNTIME_PROFILES, HostFacts, is_boot_script_profile
 from .links import Link
-from .profile import Profile
-from .sources import rides_on, saved_profiles
+from .profile import ORIGIN, Profile
+from .sources import fits, rides_on, saved_profiles
 
+_GENERATOR = "nm-initrd-generator"
 _PROFILE_BOUND_IDENTITIES = ("stable", "ifname", "stable-ll", "stable-llt", "stable-uuid")
 
 
@@ -48,6 +49,7 @@ def check_bond(bond: Bond, source: Profile, facts: HostFacts) -> Iterator[Findin
     yield from _check_boot(facts)
     if carrier.is_nic:
         yield from _check_dhcp_identity(source)
+        yield from _check_generated_vlan(bond, facts)
 
 
 def _check_options(bond: Bond) -> Iterator[Finding]:
@@ -74,8 +76,26 @@ def _check_boot(facts: HostFacts) -> Iterator[Finding]:
     if facts.text(DEFAULT_BRIDGE) not in ("", facts.uplink):
         message = f"{DEFAULT_BRIDGE} names {facts.text(DEFAULT_BRIDGE)[:20]}, but br-ex is on {facts.uplink}"
         yield Finding("unsupported-uplink", message, "Correct or remove that file.")
-    if facts.kernel_arguments:
-        yield Finding("kernel-arguments-win", f"The node boots with {' '.join(facts.kernel_arguments)}")
+    yield from check_initramfs(facts)
+
+
+def check_initramfs(facts: HostFacts) -> Iterator[Finding]:
+    if causes := facts.initramfs.causes:
+        profiles = " ".join(facts.initramfs.profile_arguments) or "its defaults or the firmware's settings"
+        message = f"The initramfs starts the network ({', '.join(causes)}), by {profiles}"
+        yield Finding("kernel-arguments-win", message)
+
+
+def _check_generated_vlan(bond: Bond, facts: HostFacts) -> Iterator[Finding]:
+    """Started or not, it returns at each boot. A keyfile outranks it only under the same name."""
+    uplink = facts.links[facts.uplink]
+    if uplink.kind != "vlan" or vlan_name(uplink, bond) == uplink.name:
+        return
+    for profile in facts.profiles:
+        is_generated = profile.path.startswith(RUNTIME_PROFILES) and profile.text("user", ORIGIN) == _GENERATOR
+        if is_generated and fits(profile, uplink, facts):
+            message = f"The kernel argument vlan= would make {uplink.name} again, and take the bond's traffic"
+            yield Finding("kernel-arguments-win", message, "Put the VLAN in a keyfile, and remove that argument.")
 
 
 def _check_dhcp_identity(source: Profile) -> Iterator[Finding]:

@@ -32,7 +32,14 @@ CODES = {
     "profile-not-found": Code(ERROR, "No saved profile was found.", "Put the node's addressing in a keyfile first."),
     "unsupported-uplink": Code(ERROR, "br-ex is not on a NIC, a bond, or a VLAN on one.", "Convert this node by hand."),
     "kernel-arguments-win": Code(
-        ACCEPTABLE, "Profiles made from kernel arguments can win over keyfiles.", "Remove those kernel arguments."
+        ACCEPTABLE,
+        "The node could ignore the new keyfiles, or hang in its initramfs, where no guard runs.",
+        "Accept this only if the initramfs uses other NICs, or its kernel arguments make the same bond.",
+    ),
+    "no-console-password": Code(
+        WARNING,
+        "If the node is cut off, nobody can log in at its console.",
+        "Give core a password first, or be ready to edit the boot entry: see Console recovery in the manual.",
     ),
     "dhcp-identity-may-change": Code(
         WARNING, "The node may get another lease, and would then roll back.", "Reserve its address by MAC."
