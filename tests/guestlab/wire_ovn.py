@@ -10,6 +10,13 @@ import ipaddress
 from lab.ovn import Network
 
 FIRST_TABLE = 1000
+# A VTEP's bridge and VXLAN device go with the last network's VLAN.
+_DELETE_IDLE_TUNNELS = """for bridge in /sys/class/net/evbr-*; do
+  if [ -e $bridge ] && ! ls $bridge | grep -q ^upper_; then
+    ip link delete evx4-${bridge#*/evbr-}
+    ip link delete ${bridge##*/}
+  fi
+done"""
 
 
 def management_port(network_id: int) -> str:
@@ -76,4 +83,4 @@ def _tunnel(network: Network, address: str, pods: str) -> list[str]:
 def delete(name: str, network_id: int) -> str:
     devices = (management_port(network_id), f"svl2-{network_id}", f"svl3-{network_id}", f"ovl2-{network_id}", name)
     lines = [f"[ ! -e /sys/class/net/{device} ] || ip link delete {device}" for device in devices]
-    return "\n".join([*lines, f"ip netns delete pods-{name}"])
+    return "\n".join([*lines, _DELETE_IDLE_TUNNELS, f"ip netns delete pods-{name}"])

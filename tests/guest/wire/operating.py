@@ -84,7 +84,7 @@ class Kernel:
         return sorted(int(route["table"]) for route in self.routes if route["dst"] == destination)
 
     def outline(self):
-        """What a removal must bring back. A NIC keeps its MTU and its up or down state, as the manual says."""
+        """What a removal must bring back: the links, with their controllers and addresses, and the static routes."""
         links = {name: (link.get("master"), self.addresses(name)) for name, link in self.links.items()}
         static = [route for route in self.routes if route["protocol"] == _STATIC]
         return links, sorted((route["dst"], route["table"]) for route in static)
