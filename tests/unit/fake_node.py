@@ -59,6 +59,7 @@ def link(name, kind="", addresses=(), dynamic=False, **more):
 class FakeNode:
     def __init__(self, root, profile=STATIC, name="eno1.nmconnection"):
         self.root, self.commands, self.boots, self.uplink = root, [], 0, "eno1"
+        self.gateways = {"-4": "192.0.2.1"}  # by ip's option for the family
         bridge = link("br-ex", "openvswitch", ["192.0.2.21/24"], dynamic="manual" not in profile)
         self.links = {each["ifname"]: each for each in [bridge, *map(link, MACS)]}
         self.links["eno1"]["master"] = "ovs-system"
@@ -83,7 +84,7 @@ class FakeNode:
         self.commands.append(command)
         answers = {
             "-json": (0, json.dumps(list(self.links.values()))),
-            "-4": (0, "default via 192.0.2.1"),
+            **{family: (0, f"default via {gateway}") for family, gateway in self.gateways.items()},
             "--timeout=10": (0, f"{self.uplink}\npatch-br-ex_wk-1-to-br-int\n"),
             "--offline": (127, ""),
         }

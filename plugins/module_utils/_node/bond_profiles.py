@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from .._base.addresses import FAMILIES
 from .._base.names import NAME_LIMIT
 from .._schema import bonds
 from .keyfile import Keyfile
@@ -78,6 +79,15 @@ def new_bond(bond: Bond, source: Profile | None, nic: Link, mac: str) -> Keyfile
         "bond": bond.settings(),
         **rest,
     }
+
+
+def bond_under_vlan(bond: Bond, source: Profile | None, nic: Link) -> Keyfile:
+    """A NIC that gets no lease stays up. A bond is taken down, and its VLAN with it, perhaps after the proof."""
+    keyfile = new_bond(bond, source, nic, nic.mac)
+    if source and not nic.addresses:
+        unanswered = [family for family in FAMILIES if source.ip(family).method in ("auto", "dhcp")]
+        keyfile.update({family: {"method": "disabled"} for family in unanswered})
+    return keyfile
 
 
 def _keep_dhcp_identity(keyfile: Keyfile, nic: Link) -> None:

@@ -76,7 +76,7 @@ def plan_bond(bond: Bond, facts: HostFacts) -> Conversion:
 
     old_nics = facts.ports_of(primary.carrier.name) if primary.is_bonded else [primary.carrier]
     plan.findings += check_bond(bond, primary.uplink_profile, facts)
-    plan.claimed = sorted({bond.name, primary.uplink.name, *bond.ports, *(nic.name for nic in old_nics)})
+    plan.claimed = sorted({bond.name, primary.uplink.name, new_uplink, *bond.ports, *(nic.name for nic in old_nics)})
     files = {**_port_files(bond, old_nics, primary.carrier_profile, facts), **_bond_files(bond, primary)}
     conflicts = _conflicting_profiles(bond, old_nics, primary, facts)
     plan.findings += _check_overwritten(files, conflicts, facts)
@@ -137,11 +137,11 @@ def _bond_files(bond: Bond, primary: _PrimaryPath) -> dict[str, Keyfile]:
     """The bond's profile, and that of a VLAN that moves onto it."""
     carrier, profile = primary.carrier, primary.carrier_profile
     if not primary.is_bonded:
-        files = {_path(bond.name): bond_profiles.new_bond(bond, profile, carrier, carrier.mac)}
-        if primary.is_tagged:
-            vlan = bond_profiles.moved_vlan(bond, primary.uplink_profile, primary.uplink, carrier)
-            files[_path(_new_uplink(bond, primary))] = vlan
-        return files
+        if not primary.is_tagged:
+            return {_path(bond.name): bond_profiles.new_bond(bond, profile, carrier, carrier.mac)}
+        vlan = bond_profiles.moved_vlan(bond, primary.uplink_profile, primary.uplink, carrier)
+        under = bond_profiles.bond_under_vlan(bond, profile, carrier)
+        return {_path(bond.name): under, _path(_new_uplink(bond, primary)): vlan}
     if profile is None:
         raise RunError(Finding("profile-not-found", f"No saved profile configures {carrier.name}"))
     path = profile.path if profile.path.startswith(PROFILES) else _path(bond.name)
@@ -224,7 +224,9 @@ def plan_return(facts: HostFacts) -> Conversion:
     source = source_of(facts.links[facts.uplink], facts)
     plan = Conversion(expected=_expect(facts, index["uplink"], source, None))
     carrier = facts.carrier_of_uplink()
-    plan.claimed = sorted({carrier.name, *(link.name for link in facts.ports_of(carrier.name))})
+    plan.claimed = sorted(
+        {carrier.name, facts.uplink, index["uplink"], *(link.name for link in facts.ports_of(carrier.name))}
+    )
     plan.changes = {path: _original(path, mode, facts) for path, mode in index["files"].items()}
     plan.changes.update(dict.fromkeys(path for path in facts.files if path.startswith(f"{SAVED}/")))
     if not index["was_bond"]:

@@ -19,6 +19,7 @@ class Link(NamedTuple):
     vlan_id: int | None = None
     addresses: tuple[str, ...] = ()  # the global ones, as address/prefix
     dynamic: tuple[str, ...] = ()  # those among them that were leased or autoconfigured
+    tentative: tuple[str, ...] = ()  # those that are being checked for a duplicate, or have one
     mode: str = ""
     aggregator: int | None = None
     has_partner: bool = False
@@ -39,7 +40,8 @@ class Link(NamedTuple):
             parent="" if kind == "veth" else _text(raw, "link"),  # a veth's is its other end
             vlan_id=dig(own, "id") if kind == "vlan" else None,
             addresses=tuple(map(_with_prefix, addresses)),
-            dynamic=tuple(_with_prefix(address) for address in addresses if address.get("dynamic")),
+            dynamic=_marked(addresses, "dynamic"),
+            tentative=_marked(addresses, "tentative"),
             mode=_text(own, "mode") if kind == "bond" else "",
             aggregator=dig(own, "ad_info", "aggregator") if kind == "bond" else dig(as_port, "ad_aggregator_id"),
             has_partner=bool(_text(own, "ad_info", "partner_mac").strip("0:")),
@@ -66,6 +68,10 @@ def _permanent_mac(raw: dict[str, Any], as_port: Any) -> str:
 
 def _global_addresses(raw: dict[str, Any]) -> list[dict[str, Any]]:
     return [address for address in raw.get("addr_info") or [] if address.get("scope") == "global"]
+
+
+def _marked(addresses: list[dict[str, Any]], flag: str) -> tuple[str, ...]:
+    return tuple(_with_prefix(address) for address in addresses if address.get(flag))
 
 
 def _with_prefix(address: dict[str, Any]) -> str:

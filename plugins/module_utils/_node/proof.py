@@ -20,13 +20,22 @@ def problems_with(expected: dict[str, Any], facts: HostFacts) -> Iterator[str]:
     yield from _bridge_problems(expected, bridge, facts)
     if expected["bond"]:
         yield from _bond_problems(expected["bond"], facts)
+        yield from _vlan_problems(expected["uplink"], expected["bond"]["name"], facts)
+
+
+def _vlan_problems(name: str, bond: str, facts: HostFacts) -> Iterator[str]:
+    """A VLAN that keeps its name could also have come up on the old NIC."""
+    uplink = facts.links.get(name)
+    if uplink and uplink.kind == "vlan" and uplink.parent != bond:
+        yield f"{name} rides on {uplink.parent}, not on {bond}"
 
 
 def _bridge_problems(expected: dict[str, Any], bridge: Link, facts: HostFacts) -> Iterator[str]:
     for label, desired, current in (("MAC", expected["mac"], bridge.mac), ("MTU", expected["mtu"], bridge.mtu)):
         if desired != current:
             yield f"br-ex has {label} {current}, not {desired}"
-    addresses = {*bridge.addresses, *(address.split("/")[0] for address in bridge.addresses)}
+    usable = set(bridge.addresses) - set(bridge.tentative)
+    addresses = {*usable, *(address.split("/")[0] for address in usable)}
     yield from (f"br-ex lacks {address}" for address in expected["addresses"] if address not in addresses)
     for family in sorted(set(expected["default_routes"]) - set(facts.default_routes)):
         yield f"br-ex has no {family} default route"
