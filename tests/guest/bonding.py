@@ -71,11 +71,12 @@ def _kill_tree(pid):
 
 
 class Node:
-    def __init__(self, guest, lab, kubelet, workdir):
+    def __init__(self, guest, lab, kubelet, workdir, suffix=""):
+        """`suffix` is what a VLAN under br-ex adds to the name of its parent."""
         self.guest, self.lab, self.kubelet, self._workdir = guest, lab, kubelet, workdir
-        self._runs = []
+        self._runs, self._suffix = [], suffix
         self.first_files, self._first_network = guest.files(), guest.network()
-        assert self._first_network["uplinks"] == [site.PRIMARY]
+        assert self._first_network["uplinks"] == [site.PRIMARY + suffix]
 
     @property
     def boots(self):
@@ -118,7 +119,7 @@ class Node:
     def assert_on_bond(self, mode, ports=PORTS):
         network = self._assert_in_service()
         links = network["links"]
-        assert network["uplinks"] == ["bond0"]
+        assert network["uplinks"] == ["bond0" + self._suffix]
         assert links["bond0"]["linkinfo"]["info_data"]["mode"] == mode
         assert links["bond0"]["address"] == site.NICS[site.PRIMARY]
         members = {name: link["operstate"] for name, link in links.items() if link.get("master") == "bond0"}
@@ -126,7 +127,7 @@ class Node:
 
     def assert_as_installed(self):
         network = self._assert_in_service()
-        assert network["uplinks"] == [site.PRIMARY]
+        assert network["uplinks"] == [site.PRIMARY + self._suffix]
         assert "bond0" not in network["links"]
         assert self.guest.files() == self.first_files
 

@@ -1,9 +1,14 @@
 """A boot takes a minute, so each test takes one guest through several steps."""
 
+import re
+from pathlib import Path
+
 from bonding import ABSENT, ACTIVE_BACKUP, LACP, PORTS, SHORT_TIMEOUT, findings
 
 from guestlab import site
 from lab import kube
+
+RECOVERY = Path(__file__).resolve().parents[2] / "docs/console-recovery.md"
 
 
 def test_static_node_rolls_back_alone_and_then_converts(install):
@@ -58,6 +63,29 @@ def test_dhcp_node_converts_changes_its_bond_and_returns(install):
     node.assert_as_installed()
     node.assert_rerun_changes_nothing(ABSENT)
     assert node.boots == 4
+
+
+def test_tagged_dual_stack_node_converts_and_the_manual_restores_its_files(install):
+    node = install(site.tagged_node(), tagged=True)
+    guest = node.guest
+
+    assert "Neither core nor root has a password" in node.run(ACTIVE_BACKUP).output
+    assert node.boots == 2
+    node.assert_on_bond("active-backup")
+    network = guest.network()
+    assert network["links"][f"bond0.{site.VLAN}"]["link"] == "bond0"
+    assert f"{site.PRIMARY}.{site.VLAN}" not in network["links"]
+    assert {site.GATEWAY, site.GATEWAY_V6} <= {route.get("gateway") for route in network["routes"]}
+    node.assert_rerun_changes_nothing(ACTIVE_BACKUP)
+
+    active = node.bond()["active_slave"]
+    guest.set_cable(active, False)
+    for address in (site.ADDRESS, site.ADDRESS_V6):
+        kube.until(lambda address=address: guest.reachable(address), f"{address} to answer without {active}", 120)
+
+    # All of the way back by hand but its last line, which relabels and reboots.
+    guest.run(re.search(r"^cd /var/lib/day2net.*?(?=^restorecon)", RECOVERY.read_text(), re.MULTILINE | re.DOTALL)[0])
+    assert guest.files() == node.first_files
 
 
 def test_lacp_without_a_partner_is_rolled_back_though_the_node_answers(install):

@@ -50,8 +50,9 @@ class Kubelet:
     As with a real kubelet, a node that goes silent stays Ready for a while, under its old boot id.
     """
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, dual_stack: bool = False) -> None:
         self._client = client
+        self._addresses = [site.ADDRESS, site.ADDRESS_V6] if dual_stack else [site.ADDRESS]
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._serve, daemon=True)
 
@@ -91,11 +92,12 @@ class Kubelet:
                 self._finish_pods()
 
     def _report(self, boot_id: str, ready: bool) -> None:
+        internal = [{"type": "InternalIP", "address": address} for address in self._addresses]
         status = {
             "conditions": [
                 {"type": "Ready", "status": "True" if ready else "Unknown", "lastHeartbeatTime": kube.now()}
             ],
-            "addresses": [{"type": "InternalIP", "address": site.ADDRESS}, {"type": "Hostname", "address": site.NODE}],
+            "addresses": [*internal, {"type": "Hostname", "address": site.NODE}],
             "nodeInfo": {"bootID": boot_id},
         }
         self._client.patch(kube.NODE, site.NODE, {"status": status}, subresource="status")

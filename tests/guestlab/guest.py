@@ -37,15 +37,17 @@ class Outage:
 class Guest:
     """A powered-on node with `files` on its disk, cabled to a switch of its own."""
 
-    def __init__(self, workdir: Path, files: Mapping[str, str | Path], built: Path | None = None) -> None:
-        self.workdir, self._files, self._built = workdir, files, built
+    def __init__(
+        self, workdir: Path, files: Mapping[str, str | Path], built: Path | None = None, tagged: bool = False
+    ) -> None:
+        self.workdir, self._files, self._built, self._tagged = workdir, files, built, tagged
         self._key = workdir / "id_ed25519"
         self.inventory = workdir / "inventory.json"
 
     def __enter__(self) -> Guest:
         self.workdir.mkdir(parents=True, exist_ok=True)
         with contextlib.ExitStack() as stack:
-            self.switch = stack.enter_context(Switch(self.workdir))
+            self.switch = stack.enter_context(Switch(self.workdir, self._tagged))
             # Not in the work folder, since the path of a Unix socket may have only about 100 characters.
             sockets = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="guest-")))
             subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self._key], check=True)
@@ -94,9 +96,9 @@ class Guest:
             raise RuntimeError(f"{script!r} ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
         return done.stdout.strip()
 
-    def reachable(self) -> bool:
+    def reachable(self, address: str = site.ADDRESS) -> bool:
         """Whether `core` can log in at the node's address."""
-        return self._ssh(site.ADDRESS, "core", "true").returncode == 0
+        return self._ssh(address, "core", "true").returncode == 0
 
     def wait_for_boot(self, number: int) -> None:
         """Wait until that boot, or a later one, has built br-ex or has failed to."""
@@ -114,10 +116,11 @@ class Guest:
         return self.run("cat /proc/sys/kernel/random/boot_id")
 
     def network(self) -> Json:
-        """The kernel's view: `links` by name, IPv4 `routes`, and the `uplinks` of br-ex."""
-        links, routes, *uplinks = self.run("ip -j -d address; ip -j route; ovs-vsctl list-ports br-ex").splitlines()
+        """The kernel's view: `links` by name, IPv4 and default IPv6 `routes`, and the `uplinks` of br-ex."""
+        script = "ip -j -d address; ip -j route; ip -j -6 route show default; ovs-vsctl list-ports br-ex"
+        links, ipv4, ipv6, *uplinks = self.run(script).splitlines()
         by_name = {link["ifname"]: link for link in json.loads(links)}
-        return {"links": by_name, "routes": json.loads(routes), "uplinks": uplinks}
+        return {"links": by_name, "routes": json.loads(ipv4) + json.loads(ipv6), "uplinks": uplinks}
 
     def files(self) -> list[str]:
         """The mode, owner, digest and path of each file that decides the node's network."""

@@ -7,6 +7,7 @@ import uuid
 NODE = "guest-1"
 # Outside the ranges for documentation, which the shipped examples use.
 ADDRESS, GATEWAY, DHCP_POOL = "10.250.0.21", "10.250.0.1", "10.250.0.100,10.250.0.150"
+ADDRESS_V6, GATEWAY_V6, VLAN = "fd00:250::21", "fd00:250::1", 100  # of the tagged site
 GATEWAY_MAC = "02:00:00:00:53:fe"
 HEARTBEAT_PORT = 10250  # also in files/kubelet.service
 NICS = {"enp1s0": "52:54:00:00:53:11", "enp2s0": "52:54:00:00:53:12", "enp3s0": "52:54:00:00:53:13"}
@@ -28,6 +29,33 @@ route0=0.0.0.0/0,{GATEWAY},0
 route0_options=table=254
 route1=10.251.0.0/24,10.250.0.254,150
 route1_options=mtu=1300,table=254
+"""
+
+
+_TAGGED_UPLINK = f"""\
+[connection]
+autoconnect=true
+autoconnect-priority=1
+autoconnect-slaves=-1
+id={PRIMARY}.{VLAN}
+interface-name={PRIMARY}.{VLAN}
+type=vlan
+uuid={uuid.uuid5(uuid.NAMESPACE_URL, f"vlan://{PRIMARY}.{VLAN}")}
+
+[ipv4]
+{_STATIC}
+[ipv6]
+addr-gen-mode=0
+address0={ADDRESS_V6}/64
+dhcp-timeout=2147483647
+method=manual
+route0=::/0,{GATEWAY_V6}
+route0_options=table=254
+
+[vlan]
+flags=0
+id={VLAN}
+parent={PRIMARY}
 """
 
 
@@ -58,6 +86,13 @@ def static_node() -> dict[str, str]:
     """As the agent-based installer leaves a node: numbering from zero, no gateway key, and a file for each NIC."""
     methods = {nic: _STATIC if nic == PRIMARY else "method=disabled\n" for nic in NICS}
     return {f"{KEYFILES}/{nic}.nmconnection": _installer_profile(nic, ipv4) for nic, ipv4 in methods.items()}
+
+
+def tagged_node() -> dict[str, str]:
+    """The same installer's, with an address of each family on a VLAN, which the node names as its uplink."""
+    nics = {f"{KEYFILES}/{nic}.nmconnection": _installer_profile(nic, "method=disabled\n") for nic in NICS}
+    uplink = f"{PRIMARY}.{VLAN}"
+    return {**nics, f"{KEYFILES}/{uplink}.nmconnection": _TAGGED_UPLINK, DEFAULT_BRIDGE: f"{uplink}\n"}
 
 
 def dhcp_node() -> dict[str, str]:

@@ -8,10 +8,11 @@ import socket
 import struct
 import subprocess
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from . import processes, site
+from . import processes, site, tagging
 
 # plain: ignores LACP. partner: answers it. suspend: blocks a port that speaks it, until that port loses its link.
 Lacp = Literal["plain", "partner", "suspend"]
@@ -27,10 +28,10 @@ def _ip(*commands: str) -> None:
 
 
 class Switch:
-    """Each tap has the name of the guest's NIC at its other end."""
+    """Each tap has the name of the guest's NIC at its other end. A `tagged` site answers only on its VLAN."""
 
-    def __init__(self, workdir: Path) -> None:
-        self._workdir = workdir
+    def __init__(self, workdir: Path, tagged: bool = False) -> None:
+        self._workdir, self._tagged = workdir, tagged
         self._lacp: Lacp = "plain"
         self._stopped = threading.Event()
         self.ever_suspended: set[str] = set()
@@ -39,7 +40,10 @@ class Switch:
         processes.require_isolation()
         with contextlib.ExitStack() as stack:
             self._add(stack, "spine", f"link add spine address {site.GATEWAY_MAC} type bridge")
-            _ip(f"address add {site.GATEWAY}/24 dev spine")
+            if self._tagged:
+                self._add_tagged_gateway(stack)
+            else:
+                _ip(f"address add {site.GATEWAY}/24 dev spine")
             for leaf in _LEAVES:
                 self._add(stack, leaf, f"link add {leaf} type bridge")
                 self._add(stack, f"{leaf}-up", f"link add {leaf}-up type veth peer name {leaf}-down")
@@ -49,10 +53,7 @@ class Switch:
             _ip(f"address add {site.MANAGEMENT_PEER}/30 dev {site.MANAGEMENT}")
             self.configure()
             stack.callback(processes.kill, processes.start(self._dhcp_server(), self._workdir / "dhcp.log"))
-            listener = threading.Thread(target=self._hear_lacp, daemon=True)
-            listener.start()
-            stack.callback(listener.join)
-            stack.callback(self._stopped.set)
+            self._start(stack, self._hear_lacp)
             self._cleanup = stack.pop_all()
         return self
 
@@ -63,6 +64,19 @@ class Switch:
     def _add(stack: contextlib.ExitStack, name: str, command: str) -> None:
         _ip(command, f"link set {name} addrgenmode none", f"link set {name} up")
         stack.callback(_ip, f"link delete {name}")
+
+    def _start(self, stack: contextlib.ExitStack, work: Callable[[], None]) -> None:
+        thread = threading.Thread(target=work, daemon=True)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(self._stopped.set)
+
+    def _add_tagged_gateway(self, stack: contextlib.ExitStack) -> None:
+        for tap in ("trunk", "gateway"):
+            self._add(stack, tap, f"tuntap add {tap} mode tap")
+        _ip("link set trunk master spine")
+        _ip(f"address add {site.GATEWAY}/24 dev gateway", f"address add {site.GATEWAY_V6}/64 dev gateway nodad")
+        self._start(stack, lambda: tagging.relay("trunk", "gateway", site.VLAN, self._stopped))
 
     def _dhcp_server(self) -> list[str]:
         """Any MAC but the primary NIC's gets an address from the pool, which is not the node's."""

@@ -116,6 +116,9 @@ def build(uplink: str) -> None:
     link = json.loads(run("ip", "-j", "link", "show", uplink))[0]
     if "master" in link:
         sys.exit(f"{uplink} is a port of {link['master']}, and has no address to give to br-ex")
+    # Only the VLAN itself is copied then: the NIC or bond under it stays on its saved profile.
+    if source["connection"]["type"] == "vlan" and not source["vlan"].get("parent"):
+        sys.exit(f"the profile of {uplink} names no parent")
     print(f"uplink {uplink}, MAC {link['address']}, from {active[0][1]}", flush=True)
 
     physical = {**source, "ipv4": {"method": "disabled"}, "ipv6": {"method": "disabled"}}
