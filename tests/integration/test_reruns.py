@@ -50,3 +50,16 @@ def test_a_new_host_network_goes_no_further_while_a_node_that_has_it_is_cut_off(
     assert net.having("storage.200") == ["wk-1"]
     net.succeeds(tenant, host_networks=[jumbo], accept=["bgp-session-down"])
     assert net.having("storage.200") == WORKERS[:2]
+
+
+@pytest.mark.lab(workers=WORKERS[:2])
+def test_a_node_that_loses_its_label_gives_up_its_uplink_and_the_bond_under_it(lab, net):
+    rack = {"rack": "a"}
+    for node in WORKERS[:2]:
+        lab.label_node(node, rack)
+    tenant, trunk = amber(uplink(interface="bond1", node_selector=rack)), {**TRUNK, "node_selector": rack}
+    net.changes(tenant, host_networks=[trunk])
+    lab.label_node("wk-2", {"rack": "b"})
+    net.converges(tenant, host_networks=[trunk])
+    assert net.having("bond1") == net.having("bond1.110") == ["wk-1"]
+    net.assert_routed(["wk-1"], interface="bond1.110")

@@ -52,9 +52,16 @@ def with_followers(work: list[Change], followers: list[Change], plan: Plan, clus
     if not followers:
         return work
     met = {id(change) for change, _ in _meetings(work, followers, cluster)}
-    _spare_sessions([change for change in work if id(change) in met], followers, ending_sessions(plan, cluster))
+    ending = ending_sessions(plan, cluster) | _sessions_of_leavers(followers, cluster)
+    _spare_sessions([change for change in work if id(change) in met], followers, ending)
     end = max((place + 1 for place, change in enumerate(work) if id(change) in met), default=0)
     return [*work[:end], *followers, *work[end:]]
+
+
+def _sessions_of_leavers(followers: list[Change], cluster: Cluster) -> set[Session]:
+    """A node that a tenant no longer selects still peers in its VRF, by the configuration for nodes with no uplink."""
+    leaving = {(change.resource.node, change.network.name) for change in followers if change.wanted is None}
+    return {session for session in cluster.sessions if (session.node, session.vrf) in leaving}
 
 
 def _spare_sessions(changes: list[Change], followers: list[Change], ending: set[Session]) -> None:

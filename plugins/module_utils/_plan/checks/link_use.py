@@ -165,5 +165,6 @@ def _uplinks_on(link: Link, node: PlannedNode, policy: NodePolicy) -> Iterator[s
 
 
 def _networks_going(node: PlannedNode) -> set[str]:
-    networks = (policy.change.network for policy in node.policies if policy.change)
-    return {network.name for network in networks if network.absent}
+    """Those that are removed, or that no longer select this node."""
+    changes = (policy.change for policy in node.policies if policy.change)
+    return {change.network.name for change in changes if change.network.absent or change.wanted is None}
