@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 
 from driver import Driver
 from scenario import OUR_KINDS, PEER, QUICK, WORKER, amber, uplink
@@ -30,6 +31,7 @@ class Line:
 
     def __init__(self, lab, after_write=lambda count: None):
         self.driver, self.writes, self._after_write, self._is_dead = Driver(lab.kubeconfig), 0, after_write, False
+        self._stall = threading.Lock()  # while `after_write` works, the whole run stands still, with its threads
         self.forward = self.driver.transport()
         self.driver.transport = lambda: self._request
 
@@ -40,16 +42,18 @@ class Line:
         return self.forward(method, url, headers, body)
 
     def _request(self, method, url, headers, body):
-        if self._is_dead:
-            raise Killed
+        with self._stall:
+            if self._is_dead:
+                raise Killed
         response = self.send(method, url, headers, body)
         if method != "GET" and "dryRun" not in url and "/namespaces/day2net" not in url and response.status < 300:
             self.writes += 1
-            try:
-                self._after_write(self.writes)
-            except Killed:
-                self._is_dead = True
-                raise
+            with self._stall:
+                try:
+                    self._after_write(self.writes)
+                except Killed:
+                    self._is_dead = True
+                    raise
         return response
 
 
