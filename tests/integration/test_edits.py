@@ -177,6 +177,7 @@ def test_an_edit_that_conflicts_with_ovns_copies_needs_accepting(lab, net, tenan
 
 @one_worker
 def test_filters_and_bfd_change_without_withdrawing_routes(lab, net):
+    lab.frr.merges_unset_bfd = True
     net.changes(amber())
     net.converges(amber(uplink(peers=[{**PEER, "bfd": True}]), receive=["0.0.0.0/0"]))
     assert resources_written(net) == {kube.FRR_CONFIG.plural}

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 from . import kube, pki
-from .advertisements import GENERATED
 from .kube import ApiError, Client, Json, Kind, until
 from .loop import Loop
 from .ovn import PRIMARY_LABEL
@@ -150,8 +149,6 @@ class Webhooks:
     def install(self, client: Client) -> None:
         stamp = self.hook("nodenetworkconfigurationpolicies-timestamp-mutate.nmstate.io", "nmstate", kube.NNCP)
         check = self.hook("frrconfigurationsvalidationwebhook.metallb.io", "frr", kube.FRR_CONFIG)
-        # OVN's copies come from a source that has passed, so they skip the round trip.
-        check["objectSelector"] = {"matchExpressions": [{"key": GENERATED, "operator": "DoesNotExist"}]}
         client.apply(VALIDATING, VALIDATING.new("lab-frr-k8s", webhooks=[check]))
         client.apply(MUTATING, MUTATING.new("lab-nmstate", webhooks=[stamp]))
         probe = kube.NNCP.new("probe", spec={})

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import hashlib
+from collections import Counter
 from typing import NamedTuple
 
 from . import kube
-from .kube import HOSTNAME, Json, labels_of, name_of, namespace_of, owned_by, selects, with_conditions
+from .kube import HOSTNAME, ApiError, Json, labels_of, name_of, namespace_of, owned_by, selects, with_conditions
 from .ovn import Network, Ovn
 from .vteps import addresses_of
 from .world import CLUSTER_NETWORKS, World
 
 GENERATED = "k8s.ovn.org/route-advertisements"
+RETRIES = 15
 
 
 class NotAcceptedError(Exception):
     def __init__(self, message: str, pending: bool = False) -> None:
         super().__init__(f"configuration {'pending' if pending else 'error'}: {message}")
         self.pending = pending
+        self.reason = "ConfigurationPending" if pending else "ConfigurationError"
 
 
 class Underlay(NamedTuple):
@@ -30,13 +33,19 @@ class Advertisements:
         self.world, self._ovn = world, ovn
         self.verdicts: list[tuple[str, str]] = []  # every advertisement's reasons, in order
         self._ras, self._configs = world.stores[kube.RA], world.stores[kube.FRR_CONFIG]
+        self.held = False  # advertisements are accepted, and no copy is written
+        self.first_retry = 0.005  # seconds; it doubles, as on a real cluster
         self._written: dict[str, Json] = {}
+        self._refused: Counter[str] = Counter()
         for kind in (kube.RA, kube.NAD, kube.NODE, kube.FRR_CONFIG, kube.VTEP):
             world.stores[kind].listeners.append(self._event)
 
     def _event(self, old: Json | None, new: Json | None) -> None:
         if self.world.settings.route_advertisements and not (new and GENERATED in labels_of(new)):
-            self.world.loop.once("advertisements", self.world.timing.react, self._sync)
+            self.resync()
+
+    def resync(self) -> None:
+        self.world.loop.once("advertisements", self.world.timing.react, self._sync)
 
     def _sync(self) -> None:
         configs, ras = self._configs.all(), {name_of(ra): ra for ra in self._ras.all()}
@@ -50,31 +59,50 @@ class Advertisements:
                 self._replace(existing, [])
                 continue
             try:
-                self._replace(existing, self._generate(ras[name], sources))
-            except NotAcceptedError as refusal:
-                if refusal.pending:
-                    self._replace(existing, [])
-                self._report(ras[name], refusal)
-            else:
-                self._report(ras[name], None)
+                self._reconcile(ras[name], sources, existing)
+                del self._refused[name]
+            except ApiError as error:
+                self._retry(ras[name], error)
+
+    def _reconcile(self, ra: Json, sources: list[Json], existing: list[Json]) -> None:
+        try:
+            wanted = self._generate(ra, sources)
+        except NotAcceptedError as refusal:
+            if refusal.pending:
+                self._replace(existing, [])
+            self._report(ra, refusal.reason, str(refusal))
+            return
+        if not self.held:
+            self._replace(existing, wanted)
+        self._report(ra, "Accepted")
+
+    def _retry(self, ra: Json, error: ApiError) -> None:
+        """The status stays as it is until the retries are spent."""
+        attempt = self._refused[name_of(ra)]
+        self._refused[name_of(ra)] += 1
+        if attempt < RETRIES:
+            self.world.loop.once(("copies", name_of(ra)), self.first_retry * 2**attempt, self._sync)
+        else:
+            del self._refused[name_of(ra)]
+            self._report(ra, "InternalError", f"failed updating FRRConfigurations: {error}")
 
     def _replace(self, existing: list[Json], wanted: list[Json]) -> None:
+        """Deletions come last, so one refused write keeps every obsolete copy."""
         present, kept = set(map(name_of, existing)), set(map(name_of, wanted))
-        for config in existing:
-            if name_of(config) not in kept:
-                self._configs.delete(config)
         for config in wanted:
             if name_of(config) not in present or self._written.get(name_of(config)) != config:
                 self._configs.apply(config)
                 self._written[name_of(config)] = config
+        for config in existing:
+            if name_of(config) not in kept:
+                self._configs.delete(config)
 
-    def _report(self, ra: Json, refusal: NotAcceptedError | None) -> None:
-        reason = "Accepted" if not refusal else "ConfigurationPending" if refusal.pending else "ConfigurationError"
+    def _report(self, ra: Json, reason: str, refusal: str = "") -> None:
         condition = {
             "type": "Accepted",
-            "status": str(refusal is None),
+            "status": str(not refusal),
             "reason": reason,
-            "message": str(refusal or "ovn-kubernetes cluster-manager validated the resource"),
+            "message": refusal or "ovn-kubernetes cluster-manager validated the resource",
             "observedGeneration": ra["metadata"]["generation"],
         }
         summary = f"Not Accepted: {refusal}" if refusal else "Accepted"
@@ -167,11 +195,19 @@ def _is_underlay(router: Json) -> bool:
 
 
 def _underlay_router(router: Json, underlay: Underlay) -> Json:
-    """Send the node's VTEP address, and accept only host routes inside the VTEP's ranges."""
+    """Send the node's VTEP address, and accept host routes inside the VTEP's ranges besides what the source does."""
     hosts = [{"prefix": cidr, "ge": 32, "le": 32} for cidr in underlay.ranges]
-    receive = {"toReceive": {"allowed": {"mode": "filtered", "prefixes": hosts}}}
-    neighbors = [{**neighbor, **receive} for neighbor in _neighbors(router, underlay.own)]
+    neighbors = _neighbors(router, underlay.own)
+    for neighbor in neighbors:
+        listed = neighbor.get("toReceive", {}).get("allowed", {}).get("prefixes", [])
+        neighbor["toReceive"] = {"allowed": {"mode": "filtered", "prefixes": [*listed, *hosts]}}
     return {**router, "prefixes": underlay.own, "neighbors": neighbors}
+
+
+def _ip_vrf_routers(asn: int, node: str, networks: dict[str, Network]) -> list[Json]:
+    """They have no neighbors: their routes leave by the underlay's sessions."""
+    routed = {vrf: network for vrf, network in networks.items() if "ipVRF" in network.evpn}
+    return [{"asn": asn, "vrf": vrf, "prefixes": network.prefixes(node)} for vrf, network in routed.items()]
 
 
 def _raw_evpn(networks: dict[str, Network]) -> Json:
@@ -188,8 +224,7 @@ def _neighbors(router: Json, prefixes: list[str]) -> list[Json]:
         if neighbor.get("dualStackAddressFamily"):
             raise NotAcceptedError("DualStackAddressFamily==true not supported")
         if own := [prefix for prefix in prefixes if (":" in prefix) == (":" in neighbor.get("address", ""))]:
-            copied = {key: value for key, value in neighbor.items() if key != "toReceive"}
-            neighbors.append({**copied, "toAdvertise": {"allowed": {"mode": "filtered", "prefixes": own}}})
+            neighbors.append({**neighbor, "toAdvertise": {"allowed": {"mode": "filtered", "prefixes": own}}})
     return neighbors
 
 
@@ -203,7 +238,7 @@ def _copy(ra: Json, source: Json, node: str, networks: dict[str, Network], under
         if prefixes and (neighbors := _neighbors(router, prefixes)):
             routers.append({**router, "prefixes": prefixes, "neighbors": neighbors})
         if underlay and _is_underlay(router):
-            routers.append(_underlay_router(router, underlay))
+            routers += [*_ip_vrf_routers(router["asn"], node, networks), _underlay_router(router, underlay)]
     if not routers:
         raise NotAcceptedError(
             f'FRRConfiguration "{name_of(source)}" selected for node "{node}" has no VRF matching '

@@ -6,6 +6,7 @@ import base64
 import ipaddress
 import secrets
 from collections import defaultdict
+from collections.abc import Callable
 
 from . import kube
 from .frr_merge import MergeError, Neighbor, Router, merge, running_config
@@ -21,10 +22,26 @@ def _spelling(address: str) -> str:
     return ipaddress.ip_address(address).exploded.replace(":", "-")
 
 
+def _check_unset_bfd(configs: list[Json]) -> None:
+    """Up to OpenShift 4.22, no profile is a value like any other."""
+    profiles: dict[str, str] = {}
+    for config in configs:
+        for router in config.get("spec", {}).get("bgp", {}).get("routers", []):
+            for neighbor in router.get("neighbors", []):
+                where = (
+                    f"neighbor {neighbor.get('address') or neighbor.get('interface')} at vrf {router.get('vrf', '')}"
+                )
+                profile = neighbor.get("bfdProfile", "")
+                if profiles.setdefault(where, profile) != profile:
+                    raise MergeError(f"multiple bfd profiles specified for {where}")
+
+
 class Frr:
     def __init__(self, world: World) -> None:
         self.world, self._namespace = world, world.settings.frr_namespace
         self.routers: dict[str, dict[str, Router]] = defaultdict(dict)  # what runs, by node and VRF
+        self.merges_unset_bfd = False  # True from frr-k8s 0.0.23 and OpenShift 4.23
+        self._reload_errors: dict[str, str] = {}
         self._configs = world.stores[FRR_CONFIG]
         self._node_states: dict[str, Json] = {}
         self._sessions: dict[str, dict[tuple[str, str], tuple[str, Json]]] = defaultdict(dict)
@@ -32,6 +49,17 @@ class Frr:
         world.stores[kube.SECRET].listeners.append(self._secret_event)
         world.stores[kube.NODE].listeners.append(self._node_event)
         world.on_host_change.append(self.poll_sessions)
+
+    def fail_reloads(self, node: str, error: str) -> None:
+        """FRR on this node keeps what it runs, until `error` is empty again."""
+        with self.world.loop.lock:
+            self._reload_errors[node] = error
+            self._reload_soon(node)
+
+    def _merge(self, configs: list[Json], password_in: Callable[[str], str]) -> dict[str, Router]:
+        if not self.merges_unset_bfd:
+            _check_unset_bfd(configs)
+        return merge(configs, password_in)
 
     def refusal(self, config: Json) -> str:
         """Why the webhook would deny this object. Runs on the webhook's thread, so it only reads."""
@@ -46,7 +74,7 @@ class Frr:
             if selects(_selector(config), labels_of(node)):
                 others = [other for other in self._selecting(node) if (namespace_of(other), name_of(other)) != identity]
                 try:
-                    merge([*others, config], lambda secret: "")
+                    self._merge([*others, config], lambda secret: "")
                 except MergeError as error:
                     return f"resource is invalid for node {name_of(node)}: {error}"
         return ""
@@ -95,12 +123,15 @@ class Frr:
             return
         try:
             own = [config for config in self._selecting(node) if namespace_of(config) == self._namespace]
-            self.routers[name] = merge(own, self._password_in)
-            self._load(name, own)
+            routers = self._merge(own, self._password_in)
+            if not self._reload_errors.get(name):
+                self.routers[name] = routers
+                self._load(name, own)
         except MergeError as error:
             result = f"failed: {error}"  # The old configuration keeps running.
         text = running_config(name, self.routers[name])
-        status = {"lastConversionResult": result, "lastReloadResult": "success", "runningConfig": text}
+        reloaded = self._reload_errors.get(name) or "success"
+        status = {"lastConversionResult": result, "lastReloadResult": reloaded, "runningConfig": text}
         if name not in self._node_states:
             self.world.client.apply(FRR_STATE, FRR_STATE.new(name))
         if status != self._node_states.get(name):

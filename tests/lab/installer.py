@@ -131,9 +131,9 @@ class Installer:
         if self._revoked:
             self.grant()
         self.client.delete(kube.CLUSTER_ROLE_BINDING, "day2net-prepare")
-        for kind in (kube.CUDN, kube.VTEP):
+        for kind in (kube.CUDN, kube.VTEP, kube.NAD):
             for obj in self.client.items(kind):
-                self.client.patch(kind, name_of(obj), {"metadata": {"finalizers": None}})
+                self.client.patch(kind, name_of(obj), {"metadata": {"finalizers": None}}, namespace_of(obj))
         for kind in CLUSTER_KINDS:
             self.client.delete(kind)
         kept = SYSTEM_NAMESPACES | {settings.frr_namespace, settings.nmstate_namespace, settings.ovn_namespace}

@@ -49,6 +49,7 @@ class Network:
     localnet: Json = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     attached: bool = False
+    torn_down: bool = False  # it has just lost its last attachment
     slots: dict[str, int] = field(default_factory=dict)  # each node's place in the subnets
 
     @classmethod
@@ -198,7 +199,11 @@ class Ovn:
                     f"network in use by the following pods: [{' '.join(pods)}]"
                 )
             else:
-                self._nads.delete(existing[name])
+                self._detach(existing[name])
+        if existing and not self._attachments(cudn):
+            self._tear_down(network)
+        if network.torn_down:
+            return errors
         unfit = network.overlap() or foreign_family(cudn, self.world.settings)
         for name, namespace in selected.items():
             if name not in existing and is_deleting(namespace):
@@ -208,6 +213,21 @@ class Ovn:
             elif name not in existing or labels_of(existing[name]) != self._attachment_labels(network):
                 self._attach(cudn, network, name)
         return errors
+
+    def _detach(self, nad: Json) -> None:
+        self.world.client.patch(kube.NAD, name_of(nad), {"metadata": {"finalizers": None}}, namespace_of(nad))
+        self._nads.delete(nad)
+
+    def _tear_down(self, network: Network) -> None:
+        """The network goes with its last attachment. The next makes it anew, once all have seen it gone."""
+
+        def allow_attachments() -> None:
+            network.torn_down = False
+            self.resync()
+
+        self._last_id += 1
+        network.id, network.slots, network.torn_down = self._last_id, {}, True
+        self.world.loop.later(3 * self.world.timing.react, allow_attachments)
 
     def _obstacle(self, namespace: Json, network: Network) -> str:
         name = name_of(namespace)
@@ -241,6 +261,7 @@ class Ovn:
             config["physicalNetworkName"] = network.localnet["physicalNetworkName"]
         metadata = {
             "labels": self._attachment_labels(network),
+            "finalizers": [FINALIZER],
             "annotations": {"k8s.ovn.org/network-id": str(network.id), "k8s.ovn.org/network-name": config["name"]},
             **owned_by(cudn, kube.CUDN),
         }

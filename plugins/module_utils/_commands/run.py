@@ -13,6 +13,7 @@ from .._converge.converge import converge
 from .._converge.failure_check import previous_states
 from .._converge.hooks import BatchHook
 from .._converge.node_stage import await_changed_nodes
+from .._converge.peering_stage import refuses_bfd_switch
 from .._converge.sessions import SessionHook
 from .._converge.waiting import Waiter
 from .._kube.client import Client, Transport
@@ -135,6 +136,9 @@ class Run:
         if not self._options.check_mode and self._await_new_handlers(context):
             self._networks, findings = compile_networks(request, cluster)
         plan = self._make_plan(cluster)
+        if refuses_bfd_switch(context, plan):
+            cluster.merges_unset_bfd = False
+            plan = self._make_plan(cluster)
         impact = Impact(plan, cluster)
         context.reader.read_workloads(impact.search())
         if checks.needs_ranges(plan):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._objects.resources import CUDN
+from .._objects.resources import CUDN, GENERATED_BY_LABEL
 from .._objects.stages import Mode, Stage
 from .._plan.changes import DELETE, KEEP, Change, Plan
 from .._plan.followers import followers_of
@@ -66,6 +66,8 @@ def _split(plan: Plan) -> tuple[dict[Stage, list[Change]], dict[tuple[str, Mode]
 def _goes_first(change: Change, stage: Stage) -> bool:
     if not stage.removal_title:
         return False
+    if GENERATED_BY_LABEL in change.resource.labels:
+        return True  # a stuck copy keeps its node's sessions down, which the node stages wait for
     return change.network.absent or (stage.drops_first and change.action == DELETE)
 
 

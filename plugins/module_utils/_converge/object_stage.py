@@ -10,6 +10,8 @@ from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, PEERING
 from .._plan.advertisement_readiness import withdrawal_blockers
 from .._plan.blockers import Blocker, Read
 from .._plan.changes import KEEP, Change
+from .._plan.namespace_swap import with_both_namespaces
+from .._plan.network_readiness import creation_blockers
 from .._plan.readiness import READINESS, deletion_blockers, object_blockers
 from .context import Context
 from .waiting import Task
@@ -23,8 +25,15 @@ def announce(context: Context, title: str, changes: list[Change]) -> None:
 def write_objects(context: Context, title: str, changes: list[Change]) -> None:
     writes = [change for change in changes if change.wanted and (change.action != KEEP or change.recreate)]
     announce(context, title, writes)
-    for resource in {change.resource.path: change.resource for change in writes}.values():
-        context.writer.write(resource, context.cluster)
+    for change in {change.resource.path: change for change in writes}.values():
+        _select_both_namespaces(context, change)
+        context.writer.write(change.resource, context.cluster)
+
+
+def _select_both_namespaces(context: Context, change: Change) -> None:
+    if network := with_both_namespaces(change, context.cluster):
+        context.writer.write(network, context.cluster)
+        context.waiter.wait_for(lambda: creation_blockers(network.name, context.cluster))
 
 
 def await_objects(context: Context, changes: list[Change]) -> None:

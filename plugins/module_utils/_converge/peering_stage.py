@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from .._kube.client import ApiError
-from .._objects.resources import ADVERTISEMENT, FRR_STATE, PEERING, SESSION, ApiKind, Resource
+from .._objects.resources import ADVERTISEMENT, FRR_STATE, NODE, PEERING, SESSION, ApiKind, Resource
 from .._objects.stages import ADVERTISEMENTS, PEERINGS
 from .._plan.blockers import Blocker, Persistence, Read
 from .._plan.changes import DELETE, KEEP, Change, Plan
+from .._plan.peering_plan import bfd_switch
 from .._plan.readiness import object_blockers
 from .._plan.sessions import served_sessions
 from .context import Context
 from .object_stage import announce, delete_objects, write_objects
 from .sessions import SessionWatch
+
+_NO_MERGE = "invalid for node"  # in the webhook's refusal
+
+
+def refuses_bfd_switch(context: Context, plan: Plan) -> bool:
+    """Asks the webhook by a dry run. Any other refusal is for the plan's own dry runs to report."""
+    peering = bfd_switch(plan, context.cluster)
+    return peering is not None and _NO_MERGE in context.writer.refusal_of(peering, context.cluster)
 
 
 def peer_and_advertise(context: Context, plan: Plan, changes: list[Change]) -> None:
@@ -57,7 +66,7 @@ def _write_after_withdrawal(context: Context, peering: Resource) -> None:
         try:
             context.writer.write(peering, context.cluster)
         except ApiError as error:
-            if "invalid for node" not in error.message:
+            if _NO_MERGE not in error.message:
                 raise
             reads = (Read(PEERING, peering.key),)
             return [Blocker("frr-k8s to admit the peering", error.finding, reads, Persistence.SUSPECT)]
@@ -75,4 +84,6 @@ def _await_routing(context: Context, watch: SessionWatch, peerings: list[Change]
         if change.wanted:
             sessions += served_sessions(change.network, [change.wanted], context.cluster)
     wanted = [change for change in advertisements if change.wanted]
+    if context.writer.changed and wanted:
+        context.reader.refresh([Read(NODE)])  # for the subnets and VTEP addresses that OVN has noted since the plan
     watch.wait(sessions, lambda: [blocker for change in wanted for blocker in object_blockers(change, context.cluster)])

@@ -14,8 +14,15 @@ from .._plan.blockers import Blocker, Persistence, Read
 
 Task = Generator[list[Blocker], None, None]
 
-# Accepting one of these means not waiting for it.
-_TOLERABLE = ("node-not-ready", "no-dhcp-lease", "bgp-session-down", "bgp-state-unavailable")
+# Where one of these is accepted, or is a warning anyway, it is not waited for.
+_TOLERABLE = (
+    "node-not-ready",
+    "no-dhcp-lease",
+    "bgp-session-down",
+    "bgp-state-unavailable",
+    "routes-not-advertised",
+    "routes-not-verified",
+)
 _SHORTEST_PAUSE = 0.2
 _LONGEST_PAUSE = 5.0
 _LONGEST_BULK_PAUSE = 20.0
@@ -69,7 +76,7 @@ class Waiter:
             yield [blocker]
 
     def _tolerates(self, finding: Finding) -> bool:
-        return finding.code in _TOLERABLE and finding.is_accepted(self._accept)
+        return finding.code in _TOLERABLE and not finding.blocks(self._accept)
 
     def together(self, tasks: Iterable[Task]) -> Task:
         running, errors = list(tasks), list[Finding]()

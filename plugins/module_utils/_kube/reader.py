@@ -10,6 +10,7 @@ from typing import TypeVar
 from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError
 from .._base.names import natural
+from .._objects import frr
 from .._objects import resources as kinds
 from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.nodes import Node
@@ -195,7 +196,8 @@ class ClusterReader:
 
 def _resource(kind: ApiKind, raw: Json) -> Resource:
     resource = Resource.read(kind, raw)
-    resource.status.pop("runningConfig", None)
+    if running := resource.status.pop("runningConfig", None):
+        resource.status[frr.RUNNING_PREFIXES] = frr.running_prefixes(running)
     return resource
 
 

@@ -87,6 +87,13 @@ class Writer:
                 return Resource.read(wanted.kind, raw)
         return Resource.read(wanted.kind, self._client.apply(wanted.kind, wanted.path, wanted.manifest(), dry_run))
 
+    def refusal_of(self, wanted: Resource, cluster: Cluster) -> str:
+        try:
+            self._send(wanted, cluster.stored(wanted), dry_run=True)
+        except ApiError as error:
+            return error.message
+        return ""
+
     def dry_run(self, plan: Plan) -> list[Finding]:
         """Dry runs, which prove schemas, admission and permissions before anything is written."""
         findings: list[Finding] = []

@@ -9,6 +9,7 @@ from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.resources import NAMESPACE, PEERING, POLICY, Resource
 from .._plan.changes import KEEP, Plan
+from .._plan.checks.advertisements import check_advertisements
 from .._plan.checks.features import check_features
 from .._plan.checks.localnets import check_localnets
 from .._plan.checks.peering import check_peering
@@ -52,6 +53,7 @@ def preflight(impact: Impact) -> Iterator[Finding]:
     yield from check_localnets(impact)
     yield from check_policies(plan, cluster)
     yield from check_peering(plan, cluster)
+    yield from check_advertisements(plan, cluster)
     yield from check_evpn(plan, cluster)
     for kind in KINDS:
         yield from kind.preflight(plan, cluster)

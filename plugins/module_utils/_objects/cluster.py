@@ -48,6 +48,7 @@ class Cluster:
     operator: Json | None = None  # the spec of OpenShift's Network operator
     ranges: list[Range] = field(default_factory=list)
     frr_namespace: str = ""
+    merges_unset_bfd: bool = True  # until frr-k8s' webhook has refused a BFD profile against none
     forbidden_kinds: set[ApiKind] = field(default_factory=set)  # those that the run does without
     workloads: dict[str, list[Workload]] = field(default_factory=dict)  # by node, as far as they were looked for
     secrets: dict[str, str | None] = field(default_factory=dict)  # what is wrong with each; None if unreadable

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from .._base.addresses import canonical_ip
+from .._base.addresses import canonical_ip, parsed_subnet
 from .._base.documents import Json, dicts_at, dig
 
 # What must agree between two descriptions of one neighbor, with the value that silence stands for.
@@ -18,10 +18,12 @@ _NEIGHBOR_FIELDS: Json = {
     "ebgpMultiHop": False,
     "dualStackAddressFamily": False,
     "password": "",
+    "bfdProfile": "",
 }
 _TIMERS = {"holdTime": 180.0, "keepaliveTime": 60.0, "connectTime": 60.0}
 _SECONDS = {"h": 3600.0, "m": 60.0, "s": 1.0, "ms": 0.001}
 SECRET_FIELD = "passwordSecret"
+RUNNING_PREFIXES = "runningPrefixes"  # all that is kept of an FRRNodeState's runningConfig
 
 
 class Setting(NamedTuple):
@@ -71,13 +73,29 @@ def neighbor_settings(neighbor: Json) -> Json:
     values = {key: neighbor.get(key) or default for key, default in _NEIGHBOR_FIELDS.items()}
     values.update({key: seconds(neighbor.get(key), default) for key, default in _TIMERS.items()})
     values[SECRET_FIELD] = dig(neighbor, SECRET_FIELD, "name") or ""
-    if neighbor.get("bfdProfile"):
-        values["bfdProfile"] = neighbor["bfdProfile"]
     return values
 
 
 def conflicts(ours: dict[Setting, Any], theirs: dict[Setting, Any]) -> list[Setting]:
     return [setting for setting, value in ours.items() if theirs.get(setting, value) != value]
+
+
+def is_bfd_switch(setting: Setting, ours: dict[Setting, Any], theirs: dict[Setting, Any]) -> bool:
+    """Whether a conflict is between a BFD profile and none, which frr-k8s merges from 0.0.23 and OpenShift 4.23."""
+    return setting.field == "bfdProfile" and not (ours[setting] and theirs[setting])
+
+
+def canonical_prefix(text: str) -> str:
+    return str(parsed_subnet(text) or text)
+
+
+def running_prefixes(config: str) -> dict[str, tuple[str, ...]]:
+    """The `network` statements of FRR's running configuration, by VRF."""
+    routers = re.findall(r"^router bgp \S+(?: vrf (\S+))?.*\n((?:[ !].*\n)*)", config, re.MULTILINE)
+    return {
+        vrf_of({"vrf": vrf}): tuple(map(canonical_prefix, re.findall(r"^ +network (\S+)", body, re.MULTILINE)))
+        for vrf, body in routers
+    }
 
 
 def seconds(duration: Any, default: float) -> float:

@@ -29,6 +29,7 @@ class Node:
     repels_pods: bool = False
     gateway_mode: str = ""
     pod_subnets: tuple[str, ...] = ()
+    tenant_subnets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # its share of each Layer3 CUDN
     vteps: dict[str, str] = field(default_factory=dict)  # the address that OVN has found for each
     # From the NodeNetworkState. None where no handler reports.
     state: NetState | None = None
@@ -38,7 +39,7 @@ class Node:
     @classmethod
     def read(cls, raw: Json) -> Node:
         metadata = raw["metadata"]
-        subnets = dig(_annotation(metadata, "k8s.ovn.org/node-subnets"), "default") or []
+        subnets = _subnets_by_network(metadata)
         vteps = _annotation(metadata, "k8s.ovn.org/vteps") or {}
         return cls(
             name=metadata["name"],
@@ -47,7 +48,8 @@ class Node:
             addresses=_internal_addresses(raw),
             repels_pods=_repels_pods(raw),
             gateway_mode=dig(_annotation(metadata, "k8s.ovn.org/l3-gateway-config"), "default", "mode") or "",
-            pod_subnets=(subnets,) if isinstance(subnets, str) else tuple(subnets),
+            pod_subnets=subnets.pop("default", ()),
+            tenant_subnets={name.removeprefix("cluster_udn_"): cidrs for name, cidrs in subnets.items()},
             vteps={name: ips[0] for name in vteps if (ips := dig(vteps, name, "ips"))},
         )
 
@@ -121,6 +123,13 @@ def _repels_pods(node: Json) -> bool:
         taint.get("effect") != "PreferNoSchedule" and not taint["key"].startswith("node.kubernetes.io/")
         for taint in dicts_at(node, "spec", "taints")
     )
+
+
+def _subnets_by_network(metadata: Json) -> dict[str, tuple[str, ...]]:
+    listed = _annotation(metadata, "k8s.ovn.org/node-subnets")
+    if not isinstance(listed, dict):
+        return {}
+    return {name: (cidrs,) if isinstance(cidrs, str) else tuple(cidrs or ()) for name, cidrs in listed.items()}
 
 
 def _annotation(metadata: Json, key: str) -> Any:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
-from .._objects.resources import GENERATED_BY_LABEL, PEERING, Resource
+from .._objects.copies import generated_copies
+from .._objects.resources import PEERING
 from .blockers import Blocker, Persistence, Read
 from .changes import Change
+from .copy_readiness import copy_blockers
 
 
 def advertisement_blockers(change: Change, cluster: Cluster) -> list[Blocker]:
@@ -21,15 +23,11 @@ def advertisement_blockers(change: Change, cluster: Cluster) -> list[Blocker]:
     if not stored or not accepted or accepted.get("observedGeneration", stored.generation) != stored.generation:
         return blocker("it has no status for this generation")
     if accepted.get("status") == "True":
-        return []
+        return copy_blockers(change.network, stored, cluster)
     reason = accepted.get("message")
     if accepted.get("reason") == "ConfigurationError" and "will wait for" not in str(reason):
         return blocker(reason, Persistence.SUSPECT)
     return blocker(reason)
-
-
-def generated_copies(advertisement: str, cluster: Cluster) -> list[Resource]:
-    return [peering for peering in cluster.all(PEERING) if peering.labels.get(GENERATED_BY_LABEL) == advertisement]
 
 
 def withdrawal_blockers(advertisement: str, cluster: Cluster) -> list[Blocker]:

@@ -22,7 +22,7 @@ NOT_GENERATED = "definition-not-generated"
 def network_blockers(change: Change, cluster: Cluster) -> list[Blocker]:
     """A tenant's uplinks wait for the VRF node by node. Any other network has nothing else to show it."""
     name = change.resource.name
-    blockers = _creation_blockers(name, cluster)
+    blockers = creation_blockers(name, cluster)
     if blockers or change.network.has_uplinks:
         return blockers
     cudn = cluster.objects[CUDN][name]
@@ -34,7 +34,7 @@ def network_blockers(change: Change, cluster: Cluster) -> list[Blocker]:
     return vrf_blockers(NetState({"": Link("", controller=name)}), reporting, cluster)
 
 
-def _creation_blockers(name: str, cluster: Cluster) -> list[Blocker]:
+def creation_blockers(name: str, cluster: Cluster) -> list[Blocker]:
     def blocker(problem: str, persistence: Persistence = Persistence.TRANSIENT) -> list[Blocker]:
         finding = Finding("network-not-created", f"Network {name} {problem}")
         return [Blocker(f"network {name}", finding, (Read(CUDN, name),), persistence)]

@@ -8,9 +8,9 @@ from collections import defaultdict
 from .._base.findings import Finding
 from .._objects import frr
 from .._objects.cluster import Cluster
+from .._objects.copies import generated_copies
 from .._objects.resources import ADVERTISEMENT, PEERING, Resource, selects
 from .._objects.status import Session
-from .advertisement_readiness import generated_copies
 from .changes import KEEP, UPDATE, Change, Plan
 from .sessions import expected_sessions
 
@@ -26,9 +26,35 @@ def plan_peering(plan: Plan, cluster: Cluster) -> None:
 
 def clashes(wanted: Resource, other: Resource, cluster: Cluster) -> tuple[list[frr.Setting], list[str]]:
     """The settings on which two configurations disagree, and the nodes that get both."""
-    settings = frr.conflicts(frr.settings(wanted.spec), frr.settings(other.spec))
+    ours, theirs = frr.settings(wanted.spec), frr.settings(other.spec)
+    settings = frr.conflicts(ours, theirs)
+    if cluster.merges_unset_bfd:
+        settings = [setting for setting in settings if not frr.is_bfd_switch(setting, ours, theirs)]
     nodes = sorted(set(cluster.targets(wanted)) & set(cluster.targets(other))) if settings else []
     return (settings, nodes) if nodes else ([], [])
+
+
+def bfd_switch(plan: Plan, cluster: Cluster) -> Resource | None:
+    """A write that sets a BFD profile against none. Only the webhook can tell whether this frr-k8s merges those."""
+    written = [change.wanted for change in plan.of_kind(PEERING) if change.wanted and change.action != KEEP]
+    if not written:
+        return None
+    stored = [(peering, _bfd_profiles(peering)) for peering in cluster.all(PEERING)]
+    for wanted in written:
+        ours = _bfd_profiles(wanted)
+        others = (other for other, theirs in stored if other.path != wanted.path and _switches_bfd(ours, theirs))
+        nodes = set(cluster.targets(wanted))
+        if any(nodes.intersection(cluster.targets(other)) for other in others):
+            return wanted
+    return None
+
+
+def _bfd_profiles(peering: Resource) -> dict[frr.Setting, str]:
+    return {setting: value for setting, value in frr.settings(peering.spec).items() if setting.field == "bfdProfile"}
+
+
+def _switches_bfd(ours: dict[frr.Setting, str], theirs: dict[frr.Setting, str]) -> bool:
+    return any(frr.is_bfd_switch(setting, ours, theirs) for setting in frr.conflicts(ours, theirs))
 
 
 def _plan_edit(plan: Plan, changes: list[Change], cluster: Cluster) -> None:

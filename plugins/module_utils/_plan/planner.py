@@ -13,6 +13,7 @@ from .adoption import plan_adoption
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
 from .peering_plan import plan_peering
 from .policy_plan import plan_policies
+from .stuck_copies import plan_stuck_copies
 
 
 def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: bool) -> Plan:
@@ -28,6 +29,7 @@ def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: boo
         plan_adoption(plan, cluster)
     plan_peering(plan, cluster)
     plan_policies(plan, cluster, prune)
+    plan_stuck_copies(plan, cluster)
     return plan
 
 

@@ -67,11 +67,8 @@ def _blockers_of(session: Session, cluster: Cluster) -> list[Blocker]:
         return []
     if not node.ready:
         return reach_blockers(node.name, cluster)
-    if failure := _frr_failure(node.name, cluster):
-        # The old configuration keeps running, so a session that is up proves nothing.
-        finding = Finding("frr-config-failed", f"frr-k8s reports: {failure}", node=node.name)
-        awaited = "frr-k8s to load its configuration"
-        return [Blocker(awaited, finding, (Read(FRR_STATE, node.name),), Persistence.SUSPECT)]
+    if failed := frr_blockers(node.name, cluster):
+        return failed  # the old configuration keeps running, so a session that is up proves nothing
     state = cluster.sessions.get(session)
     if state and state.is_up:
         return []
@@ -79,6 +76,14 @@ def _blockers_of(session: Session, cluster: Cluster) -> list[Blocker]:
     finding = Finding("bgp-session-down", message, node=node.name, detail=state.bgp if state else "no report")
     reads = (Read(SESSION), Read(FRR_STATE, node.name, rarely=True), Read(NODE, node.name, rarely=True))
     return [Blocker(f"the {session.title}", finding, reads)]
+
+
+def frr_blockers(node: str, cluster: Cluster) -> list[Blocker]:
+    failure = _frr_failure(node, cluster)
+    if not failure:
+        return []
+    finding = Finding("frr-config-failed", f"frr-k8s reports: {failure}", node=node)
+    return [Blocker("frr-k8s to load its configuration", finding, (Read(FRR_STATE, node),), Persistence.SUSPECT)]
 
 
 def _frr_failure(node: str, cluster: Cluster) -> str:

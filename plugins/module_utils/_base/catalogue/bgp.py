@@ -30,6 +30,21 @@ CODES = {
     "advertisement-not-accepted": Code(
         ERROR, "OVN-Kubernetes has not accepted the RouteAdvertisements.", "Mend what its condition says."
     ),
+    "routes-not-advertised": Code(
+        ACCEPTABLE,
+        "The advertisement is accepted, but a node lacks OVN's copy of its peering, or does not run its prefixes.",
+        "Read the logs of OVN-Kubernetes' cluster manager, and of frr-k8s on that node.",
+    ),
+    "routes-not-verified": Code(
+        WARNING,
+        "FRRNodeStates cannot be read, so nothing shows that the nodes run their prefixes.",
+        "Let the user list frrnodestates.",
+    ),
+    "peering-selected-by-other": Code(
+        ACCEPTABLE,
+        "Someone else's RouteAdvertisements would select a new FRRConfiguration, and break or leak its routes.",
+        "Label that advertisement's own FRRConfigurations, and narrow its frrConfigurationSelector to them.",
+    ),
     "bgp-state-unavailable": Code(
         ACCEPTABLE, "This frr-k8s does not report sessions, so none can be proved.", "Upgrade frr-k8s to 0.0.18."
     ),

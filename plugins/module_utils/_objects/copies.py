@@ -1,0 +1,106 @@
+"""The FRRConfigurations that OVN-Kubernetes generates for an advertisement: one copy for each source and node."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from .._base.addresses import parsed_subnet
+from .._base.documents import Json, dicts_at, dig
+from . import frr
+from .cluster import Cluster
+from .resources import GENERATED_BY_LABEL, PEERING, Resource, selects
+
+_HOST_ROUTES = ((32, 32), (128, 128))
+
+
+class Origin(NamedTuple):
+    advertisement: str
+    source: str
+    node: str
+
+
+class Prefix(NamedTuple):
+    vrf: str
+    cidr: str
+
+
+def origin_of(peering: Resource) -> Origin | None:
+    parts = peering.annotations.get(GENERATED_BY_LABEL, "").split("/")
+    return Origin(*parts) if len(parts) == len(Origin._fields) else None
+
+
+def generated_copies(advertisement: str, cluster: Cluster) -> list[Resource]:
+    return [peering for peering in cluster.all(PEERING) if peering.labels.get(GENERATED_BY_LABEL) == advertisement]
+
+
+def copies_by_node(advertisement: str, cluster: Cluster) -> dict[str, dict[str, Resource]]:
+    """Under each node, by the name of their source."""
+    found: dict[str, dict[str, Resource]] = {}
+    for copy in generated_copies(advertisement, cluster):
+        if origin := origin_of(copy):
+            found.setdefault(origin.node, {})[origin.source] = copy
+    return found
+
+
+def sources_by_node(advertisement: Resource, cluster: Cluster) -> dict[str, dict[str, Resource]]:
+    """Under each node, by name."""
+    found: dict[str, dict[str, Resource]] = {}
+    for peering in cluster.all(PEERING):
+        if GENERATED_BY_LABEL not in peering.labels and is_source(peering, advertisement):
+            for node in cluster.targets(peering):
+                found.setdefault(node, {})[peering.name] = peering
+    return found
+
+
+def is_source(peering: Resource, advertisement: Resource) -> bool:
+    return selects(advertisement.spec.get("frrConfigurationSelector"), peering.labels)
+
+
+def sent_prefixes(copy: Resource) -> Iterator[Prefix]:
+    """The router of an EVPN IP-VRF has no neighbors: its prefixes leave by the underlay's."""
+    for router in dicts_at(copy.spec, "bgp", "routers"):
+        lists = [dig(neighbor, "toAdvertise", "allowed", "prefixes") for neighbor in dicts_at(router, "neighbors")]
+        for cidrs in lists or [router.get("prefixes")]:
+            yield from (Prefix(frr.vrf_of(router), frr.canonical_prefix(cidr)) for cidr in cidrs or [])
+
+
+def is_up_to_date(copy: Resource, source: Resource, own_addresses: Collection[str]) -> bool:
+    """Whether it has the source's present neighbors. OVN leaves out the node itself, and those with nothing to get."""
+    families = {(prefix.vrf, ":" in prefix.cidr) for prefix in sent_prefixes(copy)}
+    copied, given = _neighbors(copy), _neighbors(source)
+    due = {(vrf, peer) for vrf, peer in given if (vrf, _is_ipv6(peer)) in families and peer not in own_addresses}
+    if not due <= copied.keys() or any(given.get(key) != policy for key, policy in copied.items()):
+        return False
+    return not frr.conflicts(frr.settings(source.spec), frr.settings(copy.spec)) and _has_ids(copy, source)
+
+
+def _is_ipv6(peer: str) -> bool:
+    """An unnumbered peer counts as IPv4, which every release sends to it."""
+    address = parsed_subnet(peer)
+    return address is not None and address.version == 6
+
+
+def _has_ids(copy: Resource, source: Resource) -> bool:
+    ids = {(frr.vrf_of(router), router.get("id") or "") for router, _ in frr.neighbors(source.spec)}
+    return all((frr.vrf_of(router), router.get("id") or "") in ids for router, _ in frr.neighbors(copy.spec))
+
+
+def _neighbors(peering: Resource) -> dict[tuple[str, str], object]:
+    """By VRF and peer, what frr-k8s lets two configurations differ in."""
+    return {
+        (frr.vrf_of(router), frr.peer_of(neighbor)): (
+            bool(neighbor.get("enableGracefulRestart")),
+            _received(neighbor, frr.vrf_of(router)),
+        )
+        for router, neighbor in frr.neighbors(peering.spec)
+    }
+
+
+def _received(neighbor: Json, vrf: str) -> object:
+    allowed = dig(neighbor, "toReceive", "allowed")
+    rules = {(rule.get("prefix"), rule.get("ge"), rule.get("le")) for rule in dicts_at(allowed, "prefixes")}
+    if vrf:
+        return dig(allowed, "mode") == "all", rules
+    # For EVPN, OVN adds the other nodes' VTEPs to the underlay's filter, and sets its mode.
+    return {rule for rule in rules if rule[1:] not in _HOST_ROUTES}
