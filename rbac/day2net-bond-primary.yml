@@ -1,5 +1,5 @@
 ---
-# What bond_primary needs: to judge the cluster's health, and to cordon and drain.
+# What bond_primary needs: to judge the cluster's health, to cordon and drain, and to pause health checks.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -23,3 +23,21 @@ rules:
   - apiGroups: [operator.openshift.io]
     resources: [etcds]
     verbs: [list]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [list]
+  - apiGroups: [config.openshift.io]
+    resources: [infrastructures]
+    verbs: [list]
+  - apiGroups: [k8s.cni.cncf.io]
+    resources: [network-attachment-definitions]
+    verbs: [list]
+  - apiGroups: [machine.openshift.io]
+    resources: [machines]
+    verbs: [list]
+  - apiGroups: [machine.openshift.io]
+    resources: [machinehealthchecks]
+    verbs: [get, list, patch]
+  - apiGroups: [remediation.medik8s.io]
+    resources: [nodehealthchecks]
+    verbs: [get, list, patch]

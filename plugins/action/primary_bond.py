@@ -17,12 +17,8 @@ from ..module_utils._commands.bonding.procedure import Procedure
 from ..module_utils._commands.options import MODULES
 from ..module_utils._kube.client import Client
 from ..module_utils._kube.connection import connect
-from ..module_utils._objects.resources import ACCESS_LABEL
 from ..plugin_utils._arguments import read_arguments, warn
-from ..plugin_utils._kubernetes_core import settled_options
 from ..plugin_utils._node_access import NodeAccess
-
-_API_PATIENCE = 30  # for one request; the procedure's own waits outlast an outage
 
 
 class ActionModule(ActionBase):
@@ -38,7 +34,7 @@ class ActionModule(ActionBase):
         try:
             connection, params = read_arguments(self, MODULES["primary_bond"], task_vars)
             _check_request(params["primary_bond"])
-            client = Client(connect(progress, **connection), progress, min(_API_PATIENCE, params["patience"]))
+            client = Client(connect(progress, **connection), progress, params["patience"])
         except RunError as error:
             return censored_report(refusal(error.findings), progress.secrets)
         cluster = ClusterSide(client, params["node_name"] or host)
@@ -48,11 +44,12 @@ class ActionModule(ActionBase):
             if params["stage"] == "check":
                 answer = procedure.check(self._task.check_mode)
             elif params["stage"] == "drain" and not self._task.check_mode:
-                procedure.drain(lambda force: self._evict(cluster.name, force, connection, task_vars))
+                procedure.drain()
                 answer = {"drained": True}
             elif not self._task.check_mode:
                 procedure.convert(params["paths"] or [])
         except RunError as error:
+            procedure.findings += procedure.left_behind()
             return self._report(procedure, params, cluster.name, {}, error)
         return self._report(procedure, params, cluster.name, answer)
 
@@ -73,19 +70,6 @@ class ActionModule(ActionBase):
         report = censored_report(result.as_dict(), self._secrets)
         warn(self, report["findings"])
         return {"work": False, "drain": False, "paths": [], **answer, **report}
-
-    def _evict(self, name: str, force: bool, connection: Json, task_vars: Json) -> str:
-        options = {"ignore_daemonsets": True, "delete_emptydir_data": True, "force": force}
-        arguments = {
-            "name": name,
-            "state": "drain",
-            "delete_options": options,
-            "pod_selectors": [f"!{ACCESS_LABEL}"],
-        }
-        with settled_options(connection) as settled:
-            answer = self._execute_module("kubernetes.core.k8s_drain", {**settled, **arguments}, task_vars=task_vars)
-        self._remove_tmp_path(self._connection._shell.tmpdir)
-        return " ".join(str(answer.get("msg")).split())[:300] if answer.get("failed") else ""
 
 
 def _on_node(findings: Iterable[Finding], name: str) -> list[Finding]:

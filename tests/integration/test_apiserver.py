@@ -50,7 +50,7 @@ def listening(port):
 def own_crds():
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("LAB_CRDS", raising=False)
-        return crds.load()
+        return [*crds.load(), *crds.load_for_reboots()]
 
 
 def test_a_server_audits_validates_and_survives_a_restart(tmp_path):
@@ -115,7 +115,8 @@ def test_own_crds_are_served_like_upstreams():
         versions = [(v["name"], v["storage"], "status" in v.get("subresources", {})) for v in spec["versions"]]
         return spec["names"]["kind"], spec["scope"], versions
 
-    assert [outline(own) for own in own_crds()] == [outline(upstream) for upstream in crds.load()]
+    upstreams = [*crds.load(), *crds.load_for_reboots()]
+    assert list(map(outline, own_crds())) == list(map(outline, upstreams))
 
 
 def test_a_folder_without_the_crds_is_an_error(tmp_path, monkeypatch):

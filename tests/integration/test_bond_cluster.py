@@ -3,7 +3,10 @@
 import pytest
 import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
-from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.cluster_side import ClusterSide
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.cluster_side import (
+    ClusterSide,
+    NodeChange,
+)
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Client
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
 from playbook import run_playbook
@@ -37,9 +40,8 @@ def side(lab):
 
 
 def codes(side):
-    # The lab's handler pods have no DaemonSet.
-    findings = side.check([PATH], ["bond0", "ens3", "ens5"], "bond0")
-    return sorted({finding.code for finding in findings if "nmstate-handler" not in finding.message})
+    findings = side.check(NodeChange([PATH], ["bond0", "ens3", "ens5"], "bond0", ["ens3", "ens5"]))
+    return sorted({finding.code for finding in findings})
 
 
 def policy(name, parent):
@@ -71,15 +73,11 @@ def test_only_the_nodes_current_machine_config_owns_files(lab, side, cleanup):
     assert configs("rendered-b", "rendered-a") == ["machine-config-updating"]
 
 
-def test_an_updating_pool_an_unready_node_and_a_bare_pod_are_refused(lab, side, cleanup):
-    pool = {"apiVersion": CONFIGS[6:], "kind": "MachineConfigPool", "metadata": {"name": "worker"}, "spec": {}}
-    create(lab, cleanup, f"{CONFIGS}/machineconfigpools", pool)
-    stored = lab.client.request("GET", f"{CONFIGS}/machineconfigpools/worker")
-    status = {"conditions": [{"type": "Updating", "status": "True"}]}
-    lab.client.request("PUT", f"{CONFIGS}/machineconfigpools/worker/status", {**stored, "status": status})
+def test_an_attachment_on_a_new_port_and_an_unready_node_are_refused(lab, side):
+    config = '{"type": "macvlan", "master": "ens5"}'
+    lab.client.apply(kube.NAD, kube.NAD.new("storage", "default", spec={"config": config}))
     lab.set_ready("wk-2", False)
-    lab.add_pod("default", "bare", "wk-1")
-    assert codes(side) == ["machine-config-updating", "node-not-ready", "pod-would-be-lost"]
+    assert codes(side) == ["attachment-master-taken", "node-not-ready"]
 
 
 def test_only_our_own_cordon_is_lifted(lab, side):

@@ -71,6 +71,12 @@ BGP_SESSION = Kind("frrk8s.metallb.io/v1beta1", "BGPSessionState", "bgpsessionst
 NETWORK_OPERATOR = Kind("operator.openshift.io/v1", "Network", "networks")
 NETWORK_CONFIG = Kind("config.openshift.io/v1", "Network", "networks")
 CLUSTER_OPERATOR = Kind("config.openshift.io/v1", "ClusterOperator", "clusteroperators")
+INFRASTRUCTURE = Kind("config.openshift.io/v1", "Infrastructure", "infrastructures")
+ETCD = Kind("operator.openshift.io/v1", "Etcd", "etcds")
+POOL = Kind("machineconfiguration.openshift.io/v1", "MachineConfigPool", "machineconfigpools")
+MACHINE = Kind("machine.openshift.io/v1beta1", "Machine", "machines")
+MACHINE_HEALTH_CHECK = Kind("machine.openshift.io/v1beta1", "MachineHealthCheck", "machinehealthchecks")
+NODE_HEALTH_CHECK = Kind("remediation.medik8s.io/v1alpha1", "NodeHealthCheck", "nodehealthchecks")
 
 HOSTNAME = "kubernetes.io/hostname"
 

@@ -3,25 +3,50 @@
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import Finding, RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
-from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding import cluster_checks as checks
-from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.cluster_checks import Member
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.member import Member
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.options import bond_options
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.procedure import (
     Procedure,
     UnreachableError,
 )
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.nodes import Node
-from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import (
-    CORDON_ANNOTATION,
-    ETCD,
-    Resource,
-)
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import CORDON_ANNOTATION
 from ansible_collections.day2net.cluster.plugins.modules.primary_bond_step import read_request
 from fake_node import BOND, FakeNode
 
 
 class Killed(BaseException):
     pass
+
+
+class FakePauses:
+    def __init__(self):
+        self.is_paused, self.findings = False, []
+
+    def held(self):
+        return ["NodeHealthCheck all"] if self.is_paused else []
+
+    def pause(self, member):
+        self.is_paused = not self.findings
+        return self.findings
+
+    def resume(self):
+        was_paused, self.is_paused = self.is_paused, False
+        return was_paused
+
+
+class FakeDrain:
+    def __init__(self, events):
+        self.events, self.is_stuck, self.evicted = events, False, False
+
+    def check(self):
+        return []
+
+    def run(self):
+        if self.is_stuck:
+            raise RunError(Finding("drain-failed", "A PodDisruptionBudget forbids it"))
+        self.events.append("evict")
+        return True
 
 
 class Site:
@@ -32,11 +57,13 @@ class Site:
     def __init__(self, root):
         self.node, self.time, self.events = FakeNode(root), 0.0, []
         self.cordoned = self.ours = self.alone = self.bond_cuts_off = False
-        self.left, self.stuck, self.api_down_until, self.steps_to_live = ["apps/web"], False, 0, None
+        self.api_down_until, self.outage, self.steps_to_live = 0, 0, None
+        self.unsettled_until, self.settling, self.guard_acts = 0, 0, True
+        self.pauses, self.evictions = FakePauses(), FakeDrain(self.events)
 
     def sleep(self, seconds):
         self.time += seconds
-        if self.is_cut_off() and self.time > 900:
+        if self.is_cut_off() and self.time > 900 and self.guard_acts:
             self.node.guard.roll_back("it was not confirmed", reboot=True)
             self.node.boot()
 
@@ -52,34 +79,37 @@ class Site:
         self.boot_id()
         answer = self.node.steps.take(name, read_request(request))
         if name == "reboot" or request.get("reboot"):
-            self.events.append("reboot")
+            self.events.append("reboot" if self.pauses.is_paused else "unpaused reboot")
             self.node.boot()
-            self.api_down_until = self.time + 200 * self.alone
+            self.api_down_until = self.time + self.outage
+            self.unsettled_until = self.time + self.settling
         if self.steps_to_live is not None:
             self.steps_to_live -= 1
             if self.steps_to_live < 0:
                 raise Killed
         return {**answer, **({"seconds_left": 800} if name == "status" else {})}
 
-    def member(self):
+    def member(self, patience=None):
         if self.time < self.api_down_until:
             raise RunError(Finding("api-unreachable", "refused"))
         node = Node(self.name, ready=not self.is_cut_off(), addresses=("192.0.2.21",))
         return Member(node, self.node.guard.boot_id(), self.cordoned, {CORDON_ANNOTATION: "true"} if self.ours else {})
 
-    def is_alone(self):
-        return self.alone
+    def needs_drain(self):
+        return not self.alone
 
-    def check(self, *arguments):
+    def check(self, change):
+        self.change = change
         return []
 
-    def pods(self, *standings):
-        return self.left
+    def unsettled(self):
+        return [Finding("etcd-quorum-at-risk", "A guard is missing")] if self.time < self.unsettled_until else []
 
-    def evict(self, force):
-        self.events.append("evict")
-        self.left = self.left if self.stuck else []
-        return "a PodDisruptionBudget forbids it" * self.stuck
+    def unseen(self):
+        return []
+
+    def drain(self, *arguments):
+        return self.evictions
 
     def cordon(self):
         changed = not self.cordoned
@@ -99,11 +129,11 @@ class Site:
         try:
             answer = procedure.check(check_mode)
             if answer["drain"] and not check_mode:
-                procedure.drain(self.evict)
+                procedure.drain()
             if answer["work"] and not check_mode:
                 procedure.convert(answer.get("paths", []))
         except RunError as error:
-            procedure.findings += error.findings
+            procedure.findings += [*error.findings, *procedure.left_behind()]
         return procedure.changed, [finding.code for finding in procedure.findings]
 
 
@@ -136,14 +166,67 @@ def test_a_node_that_was_cordoned_stays_so(site):
     assert site.cordoned
 
 
-def test_a_single_node_is_not_drained_and_its_api_may_be_down(site):
-    site.alone = True
+@pytest.mark.parametrize("outage", [200, 700])
+def test_a_single_control_plane_is_not_drained_and_its_api_may_be_away_for_the_guards_whole_time(site, outage):
+    site.alone, site.outage = True, outage
     assert site.run() == (True, [])
-    assert (site.events, site.node.uplink, site.time >= 200) == (["reboot"], "bond0", True)
+    assert (site.events, site.node.uplink, site.time >= outage) == (["reboot"], "bond0", True)
+
+
+def test_an_api_that_stays_away_for_longer_ends_on_the_old_files_with_nothing_paused(site):
+    site.alone, site.outage = True, 1000
+    assert site.run() == (True, ["bond-rolled-back"])
+    assert (site.node.uplink, site.pauses.held()) == ("eno1", [])
+
+
+def test_a_run_that_starts_while_the_api_is_away_waits_only_for_a_node_under_its_guard(site):
+    site.api_down_until = 600
+    assert (site.run(), site.time) == ((False, ["api-unreachable"]), 0)
+    site.node.swap()
+    site.node.boot()
+    assert (site.run(), site.node.uplink) == ((True, []), "bond0")
+
+
+@pytest.mark.parametrize(("until", "outcome"), [(200, (True, [])), (400, (False, ["etcd-quorum-at-risk"]))])
+def test_the_cordon_waits_for_the_control_plane(site, until, outcome):
+    site.unsettled_until = until
+    assert (site.run(check_mode=True), site.time) == ((False, ["etcd-quorum-at-risk"]), 0)
+    assert site.run() == outcome
+
+
+@pytest.mark.parametrize(("settling", "codes"), [(200, []), (400, ["etcd-quorum-at-risk"])])
+def test_a_node_is_green_only_once_the_control_plane_has_settled(site, settling, codes):
+    site.settling = settling
+    assert (site.run(), site.time >= 200, site.cordoned) == ((True, codes), True, False)
+
+
+def test_no_file_is_swapped_under_a_health_check_that_cannot_be_paused(site):
+    site.pauses.findings, original = [Finding("health-check-not-paused", "forbidden")], site.node.files()
+    assert site.run()[1] == ["health-check-not-paused"]
+    assert (site.cordoned, site.node.files()) == (False, original)
+    assert site.run(accept=["health-check-not-paused"]) == (True, [])
+
+
+def test_a_swap_that_was_made_without_a_pause_gets_one_before_its_reboot(site):
+    site.node.swap()
+    assert (site.run(), site.events, site.pauses.held()) == ((True, []), ["reboot"], [])
+
+
+def test_a_node_that_never_comes_back_keeps_its_pause_and_says_so(site):
+    site.bond_cuts_off, site.guard_acts = True, False
+    assert site.run()[1] == ["node-unreachable", "health-check-still-paused"]
+    assert (site.cordoned, site.pauses.is_paused) == (True, True)
+
+
+def test_only_nics_that_are_no_ports_yet_are_checked_for_attachments(site):
+    site.run()
+    assert site.change.joining == ["eno2", "eno1"]
+    site.run(check_mode=True, primary_bond={**BOND, "ports": ["eno1", "eno3"]})
+    assert site.change.joining == ["eno3"]
 
 
 def test_a_drain_that_cannot_finish_leaves_the_node_as_it_was(site):
-    site.stuck, original = True, site.node.files()
+    site.evictions.is_stuck, original = True, site.node.files()
     assert site.run()[1] == ["drain-failed"]
     assert (site.cordoned, site.node.files(), "reboot" in site.events) == (False, original, False)
 
@@ -153,6 +236,7 @@ def test_a_bond_that_does_not_work_ends_on_the_old_files(site, cut_off):
     site.bond_cuts_off, original = cut_off, site.node.files()
     assert site.run(primary_bond={**BOND, "mode": "802.3ad"})[1] == ["bond-rolled-back"]
     assert (site.node.files(), site.node.uplink, site.cordoned) == (original, "eno1", False)
+    assert (site.events, site.pauses.held()) == (["evict", "reboot"] + ([] if cut_off else ["reboot"]), [])
     assert not site.node.guard.is_installed()
 
 
@@ -162,32 +246,13 @@ def test_a_finished_node_with_a_dead_port_is_not_green(site):
     assert site.run() == (False, ["bond-not-healthy"])
 
 
+@pytest.mark.parametrize("is_ours", [True, False], ids=["our cordon", "another's cordon"])
 @pytest.mark.parametrize("steps", range(8))
-def test_a_run_that_is_killed_after_any_step_resumes_with_no_extra_reboot(site, steps):
-    site.steps_to_live = steps
+def test_a_run_that_is_killed_after_any_step_resumes_with_no_extra_reboot(site, steps, is_ours):
+    site.steps_to_live, site.cordoned = steps, not is_ours
     with pytest.raises(Killed):
         site.run()
     site.steps_to_live = None
     assert site.run()[1] == []
-    assert (site.events.count("reboot"), site.node.uplink, site.cordoned) == (1, "bond0", False)
-    assert not site.node.guard.is_installed()
-
-
-DEGRADED = Resource(ETCD, "cluster", status={"conditions": [{"type": "EtcdMembersDegraded", "status": "True"}]})
-
-
-@pytest.mark.parametrize(
-    ("ready", "etcd", "safe"),
-    [
-        ([1], None, True),
-        ([1, 1], None, False),
-        ([1, 1, 1], None, True),
-        ([1, 1, 0], None, False),
-        ([1, 1, 1], DEGRADED, False),
-    ],
-)
-def test_etcd_keeps_its_quorum(ready, etcd, safe):
-    role = {"node-role.kubernetes.io/master": ""}
-    members = [Member(Node(f"cp-{number}", role, bool(up))) for number, up in enumerate(ready)]
-    codes = [finding.code for finding in checks.check_health("cp-0", members, [], etcd)]
-    assert ("etcd-quorum-at-risk" not in codes) == safe
+    assert (site.events.count("reboot"), site.node.uplink, site.cordoned) == (1, "bond0", not is_ours)
+    assert (site.node.guard.is_installed(), site.pauses.held()) == (False, [])

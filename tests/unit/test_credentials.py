@@ -1,9 +1,7 @@
 """Which cluster is reached, with which credential, and what errors show of it."""
 
 import json
-import os
 import tempfile
-from pathlib import Path
 
 import pytest
 from ansible.module_utils.basic import AnsibleModule
@@ -13,8 +11,6 @@ from ansible_collections.day2net.cluster.plugins.module_utils._base.progress imp
 from ansible_collections.day2net.cluster.plugins.module_utils._base.unlogged import UnloggedModule
 from ansible_collections.day2net.cluster.plugins.module_utils._commands import entry
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
-from ansible_collections.day2net.cluster.plugins.plugin_utils._kubernetes_core import settled_options
-from ansible_collections.kubernetes.core.plugins.module_utils.k8s.client import get_api_client
 from clusters import UPLINK, tenant
 from decoys import serving
 from kubernetes.client import Configuration
@@ -136,18 +132,6 @@ def test_injected_variables_and_options_may_not_name_two_clusters(home, far, mon
 
     assert not run(host=far.url, api_key="far-token", ca_cert=far.ca)["failed"]
     assert not run(kubeconfig=home.kubeconfig("home-token"), ca_cert=home.ca)["failed"]
-
-
-def test_a_module_of_kubernetes_core_is_led_to_the_same_cluster(home, far, saved, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("KUBECONFIG", Path(saved(far.kubeconfig("from-file"))).name)
-    other_host = {"host": far.url.replace("127.0.0.1", "localhost"), "ca_cert": far.ca}
-    for given in ({}, {"kubeconfig": far.kubeconfig("inline")}, other_host):
-        with settled_options(given) as options:
-            assert os.path.isabs(options["kubeconfig"])
-            get_api_client(**options).client.request("get", "/api/v1/nodes", serialize=False)
-    assert (home.requests, far.tokens) == ([], {"from-file", "inline", ""})
-    assert not os.path.exists(options["kubeconfig"])
 
 
 def test_the_server_is_named_once_before_the_first_write(far):

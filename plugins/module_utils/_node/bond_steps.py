@@ -63,6 +63,7 @@ class BondSteps:
             "findings": [asdict(finding) for finding in plan.findings],
             "paths": list(plan.changes),
             "claimed": plan.claimed,
+            "controllers": {link.name: link.controller for link in facts.links.values()},
             "diff": diffs(plan.changes, facts),
             "problems": list(problems_with(plan.expected, facts)) if is_finished else [],
         }

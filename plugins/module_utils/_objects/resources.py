@@ -24,6 +24,7 @@ ACCESS_LABEL = "day2net.cluster/node-access"
 NO_UPLINK_LABEL = "day2net.cluster/no-uplink"
 NODE_ANNOTATION = "day2net.cluster/node"
 CORDON_ANNOTATION = "day2net.cluster/cordoned"
+PAUSE_PREFIX = "day2net.cluster/paused-for/"  # and the node's name
 ENTRIES_ANNOTATION = "day2net.cluster/additional-networks"
 ADDRESSES_ANNOTATION = "day2net.cluster/addresses"
 NODES_ANNOTATION = "day2net.cluster/nodes"
@@ -72,6 +73,11 @@ ADDITIONAL_NETWORK = ApiKind(
     "additionalNetworks entry", "operator.openshift.io/v1", "networks/cluster#additionalNetworks"
 )
 ETCD = ApiKind("Etcd", "operator.openshift.io/v1", "etcds")
+INFRASTRUCTURE = ApiKind("Infrastructure", "config.openshift.io/v1", "infrastructures")
+DISRUPTION_BUDGET = ApiKind("PodDisruptionBudget", "policy/v1", "poddisruptionbudgets")
+MACHINE = ApiKind("Machine", "machine.openshift.io/v1beta1", "machines")
+MACHINE_HEALTH_CHECK = ApiKind("MachineHealthCheck", "machine.openshift.io/v1beta1", "machinehealthchecks")
+NODE_HEALTH_CHECK = ApiKind("NodeHealthCheck", "remediation.medik8s.io/v1alpha1", "nodehealthchecks")
 MACHINE_CONFIG = ApiKind("MachineConfig", "machineconfiguration.openshift.io/v1", "machineconfigs")
 MACHINE_CONFIG_POOL = ApiKind("MachineConfigPool", "machineconfiguration.openshift.io/v1", "machineconfigpools")
 NETWORK_CONFIG = ApiKind("Network", "config.openshift.io/v1", "networks")

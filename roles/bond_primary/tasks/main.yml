@@ -11,12 +11,6 @@
   day2net.cluster.primary_bond:
     stage: drain
     from_variables: true
-  delegate_to: localhost
-  become: false
-  vars:
-    ansible_become: false
-    ansible_connection: local
-    ansible_python_interpreter: "{{ ansible_playbook_python }}"
   register: __day2net_drain
   when: __day2net_check.drain | default(false) and not ansible_check_mode
   failed_when: false

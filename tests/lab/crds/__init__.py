@@ -7,18 +7,27 @@ folder of upstream's YAML files to serve those instead.
 from __future__ import annotations
 
 import copy
+import functools
 import os
 from pathlib import Path
 
 import yaml
 
-from . import frr, nmstate, openshift, ovn
+from . import frr, nmstate, openshift, ovn, reboots
 from .schema import Schema
 
 
 def load() -> list[Schema]:
     """Return the CustomResourceDefinitions. The kinds are the same with LAB_CRDS and without."""
-    own = [*nmstate.CRDS, *ovn.CRDS, *frr.CRDS, *openshift.CRDS]
+    return _upstream_or([*nmstate.CRDS, *ovn.CRDS, *frr.CRDS, *openshift.CRDS])
+
+
+def load_for_reboots() -> list[Schema]:
+    """Those that are served only while a test has asked for them."""
+    return [*_upstream_or(reboots.CRDS), *reboots.ALWAYS_OWN]
+
+
+def _upstream_or(own: list[Schema]) -> list[Schema]:
     folder = os.environ.get("LAB_CRDS")
     if not folder:
         return copy.deepcopy(own)
@@ -28,7 +37,7 @@ def load() -> list[Schema]:
     missing = [name for name in names if name not in found]
     if missing:
         raise FileNotFoundError(f"LAB_CRDS names {folder}, where no YAML file defines {', '.join(missing)}")
-    return [found[name] for name in names]
+    return [copy.deepcopy(found[name]) for name in names]
 
 
 def without_evpn(cudn: Schema) -> Schema:
@@ -46,6 +55,7 @@ def without_evpn(cudn: Schema) -> Schema:
     return older
 
 
+@functools.cache
 def _read(folder: Path) -> dict[str, Schema]:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     return {

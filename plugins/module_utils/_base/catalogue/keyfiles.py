@@ -48,7 +48,29 @@ CODES = {
         ACCEPTABLE, "The Machine Config Operator may reboot nodes at the same time.", "Let it finish."
     ),
     "etcd-quorum-at-risk": Code(
-        ACCEPTABLE, "Rebooting the node would cost etcd its quorum.", "Bring the other control-plane nodes back."
+        ACCEPTABLE,
+        "etcd would lose its quorum without the node, or the control plane has not settled.",
+        "Bring the other control-plane nodes back.",
+    ),
+    "two-node-cluster": Code(
+        ACCEPTABLE,
+        "In a two-node cluster with fencing, the other node would power this one off.",
+        "Convert it by hand, by your vendor's procedure for rebooting a fenced node.",
+    ),
+    "health-check-not-paused": Code(
+        ACCEPTABLE,
+        "A health check could delete or power-cycle the node before it can roll back.",
+        "Apply this release's rbac/day2net-bond-primary.yml.",
+    ),
+    "health-check-still-paused": Code(
+        WARNING,
+        "A run that failed has left health checks paused, so they mend no node.",
+        "Run bond_primary for this node again, which resumes them once the node is back.",
+    ),
+    "reboot-not-checked": Code(
+        WARNING,
+        "Something that bears on the reboot could not be read.",
+        "Apply this release's rbac/day2net-bond-primary.yml.",
     ),
     "other-node-unfinished": Code(
         ACCEPTABLE, "Another node is still cordoned for its conversion.", "Run bond_primary for that node first."

@@ -3,42 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
 
-from ..._base.documents import Json, dicts_at, dig
+from ..._base.documents import dicts_at
 from ..._base.findings import Finding
 from ..._base.names import join_names
-from ..._nmstate.state import read_desired
+from ..._nmstate.link import Link
+from ..._nmstate.state import NetState, read_desired
+from ..._objects.anchors import from_definition
 from ..._objects.nodes import Node
-from ..._objects.resources import ACCESS_LABEL, CORDON_ANNOTATION, Resource, desired_of, has_labels
-
-MACHINE_CONFIG_PREFIX = "machineconfiguration.openshift.io/"
-
-
-@dataclass
-class Member:
-    """A Node, with what a reboot needs to know."""
-
-    node: Node
-    boot_id: str = ""
-    cordoned: bool = False
-    annotations: dict[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def read(cls, raw: Json) -> Member:
-        return cls(
-            Node.read(raw),
-            dig(raw, "status", "nodeInfo", "bootID") or "",
-            bool(dig(raw, "spec", "unschedulable")),
-            dig(raw, "metadata", "annotations") or {},
-        )
-
-    @property
-    def cordoned_by_us(self) -> bool:
-        return CORDON_ANNOTATION in self.annotations
-
-    def machine_config(self, key: str) -> str:
-        return self.annotations.get(MACHINE_CONFIG_PREFIX + key, "")
+from ..._objects.resources import Resource, desired_of, has_labels
+from ..._plan.workload_graph import WorkloadGraph
+from .member import Member
 
 
 def check_identity(member: Member, host: str, addresses: Collection[str]) -> Iterator[Finding]:
@@ -47,14 +22,21 @@ def check_identity(member: Member, host: str, addresses: Collection[str]) -> Ite
         yield Finding("host-is-not-the-node", f"Node {member.node.name} has {listed}, which host {host} does not have")
 
 
-def check_health(name: str, members: list[Member], pools: list[Resource], etcd: Resource | None) -> Iterator[Finding]:
+def check_health(name: str, members: list[Member], pools: list[Resource]) -> Iterator[Finding]:
     for member in members:
         yield from _check_member(member, name)
     for pool in pools:
-        for condition in ("Updating", "Degraded"):
-            if pool.condition(condition).get("status") == "True":
-                yield Finding("machine-config-updating", f"MachineConfigPool {pool.name} is {condition}")
-    yield from _check_quorum(name, [member.node for member in members if member.node.is_control_plane], etcd)
+        if _is_rolling_out(pool):
+            yield Finding("machine-config-updating", f"MachineConfigPool {pool.name} is Updating")
+        if pool.condition("Degraded").get("status") == "True":
+            yield Finding("machine-config-updating", f"MachineConfigPool {pool.name} is Degraded")
+
+
+def _is_rolling_out(pool: Resource) -> bool:
+    """Any cordon, ours too, makes a pool Updating. The count of updated machines takes no notice of cordons."""
+    updated = pool.status.get("updatedMachineCount")
+    is_up_to_date = updated is not None and updated == pool.status.get("machineCount")
+    return pool.condition("Updating").get("status") == "True" and not is_up_to_date
 
 
 def _check_member(member: Member, converting: str) -> Iterator[Finding]:
@@ -66,17 +48,6 @@ def _check_member(member: Member, converting: str) -> Iterator[Finding]:
     is_idle = member.machine_config("currentConfig") == member.machine_config("desiredConfig")
     if member.machine_config("state") not in ("", "Done") or not is_idle:
         yield Finding("machine-config-updating", "The machine config daemon is not idle", node=node.name)
-
-
-def _check_quorum(name: str, voters: list[Node], etcd: Resource | None) -> Iterator[Finding]:
-    # A lone control plane is down for its reboot in any case.
-    if len(voters) < 2 or name not in (node.name for node in voters):
-        return
-    left = sum(node.ready for node in voters if node.name != name)
-    if left <= len(voters) // 2:
-        yield Finding("etcd-quorum-at-risk", f"Without {name}, only {left} of {len(voters)} etcd members would be up")
-    elif etcd and etcd.condition("EtcdMembersDegraded").get("status") == "True":
-        yield Finding("etcd-quorum-at-risk", f"etcd reports: {etcd.condition('EtcdMembersDegraded').get('message')}")
 
 
 def check_policies(
@@ -98,21 +69,19 @@ def _interfaces_claimed(policy: Resource, staying_bond: str) -> set[str]:
     return configured | (used - {staying_bond})
 
 
+def check_attachments(
+    node: Node, definitions: list[Resource], bond: str, joining: Collection[str]
+) -> Iterator[Finding]:
+    """A macvlan or ipvlan sits in a pod's namespace, so the node does not show it. Only its definition does."""
+    after = WorkloadGraph(node, NetState({name: Link(name, controller=bond) for name in joining}))
+    for attachment in map(from_definition, definitions):
+        if attachment.anchor and after.taken_by(attachment.anchor):
+            message = f"No pod can start on {attachment.key} where {attachment.anchor.name} is a port of {bond}"
+            yield Finding("attachment-master-taken", message)
+
+
 def check_machine_configs(configs: list[Resource], paths: Collection[str]) -> Iterator[Finding]:
     for config in configs:
         for file in dicts_at(config.spec, "config", "storage", "files"):
             if file.get("path") in paths:
                 yield Finding("file-owned-by-machine-config", f"{file['path']} belongs to MachineConfig {config.name}")
-
-
-def pod_standing(raw: Json) -> tuple[str, str]:
-    """A pod's name, and what a drain does with it: stays, moves, or is lost for want of a controller."""
-    metadata = raw["metadata"]
-    owners = [owner["kind"] for owner in dicts_at(metadata, "ownerReferences")]
-    is_static = "kubernetes.io/config.mirror" in (metadata.get("annotations") or {})
-    is_ours = ACCESS_LABEL in (metadata.get("labels") or {})
-    stays = is_static or is_ours or "DaemonSet" in owners or dig(raw, "status", "phase") in ("Succeeded", "Failed")
-    name = f"{metadata['namespace']}/{metadata['name']}"
-    if stays:
-        return name, "stays"
-    return name, "moves" if owners else "lost"

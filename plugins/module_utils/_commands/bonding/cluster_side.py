@@ -3,61 +3,101 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from functools import partial
+from typing import NamedTuple
 
 from ..._base.documents import Json
 from ..._base.findings import Finding, RunError
-from ..._kube.client import ApiError, Client
+from ..._base.progress import Progress
+from ..._kube.client import Client
+from ..._kube.drain import Drain
 from ..._objects import resources as kinds
-from ..._objects.resources import CORDON_ANNOTATION, ApiKind, Resource
+from ..._objects.resources import CORDON_ANNOTATION, Resource
 from . import cluster_checks as checks
-from .cluster_checks import Member
+from . import control_plane
+from .lookup import Lookup
+from .member import Member
+from .pauses import Pauses
+
+_UNSEEN = {
+    kinds.ATTACHMENT: "a macvlan or ipvlan attachment on a new port was not looked for",
+    kinds.DISRUPTION_BUDGET: "the control plane's guard pods are not awaited",
+    kinds.INFRASTRUCTURE: "a two-node cluster is not recognised",
+}
+
+
+class NodeChange(NamedTuple):
+    """What the node's plan means for the cluster."""
+
+    paths: Collection[str]
+    claimed: Collection[str]  # interfaces that no policy may set
+    bond: str  # empty if it goes
+    joining: Collection[str] = ()  # the NICs that are not its ports yet
 
 
 class ClusterSide:
     def __init__(self, client: Client, name: str) -> None:
         self._client = client
+        self._lookup = Lookup(client)
         self.name = name
+        self.pauses = Pauses(client, name)
 
-    def member(self) -> Member:
-        raw = self._client.get(kinds.NODE, self.name)
+    def member(self, patience: float | None = None) -> Member:
+        """A caller with a clock of its own gives the seconds to wait for an API server that is away."""
+        client = self._client if patience is None else self._client.with_patience(patience)
+        raw = client.get(kinds.NODE, self.name)
         if raw is None:
             raise RunError(Finding("host-is-not-the-node", f"The cluster has no Node {self.name}"))
         return Member.read(raw)
 
-    def _all(self, kind: ApiKind) -> list[Resource]:
-        """Nothing, on a cluster that lacks the kind."""
-        try:
-            return self._client.list(kind, partial(Resource.read, kind), page=50)
-        except ApiError as error:
-            if error.status != 404:
-                raise
-            return []
+    def _members(self) -> list[Member]:
+        return self._client.list(kinds.NODE, Member.read)
 
-    def is_alone(self) -> bool:
-        return len(self._client.list(kinds.NODE, lambda raw: None)) == 1
+    def needs_drain(self) -> bool:
+        return control_plane.needs_drain(self.member(), self._members())
 
-    def check(self, paths: Collection[str], claimed: Collection[str], staying_bond: str) -> list[Finding]:
-        member, members = self.member(), self._client.list(kinds.NODE, Member.read)
-        etcd = next(iter(self._all(kinds.ETCD)), None)
-        rendered = member.machine_config("currentConfig")
-        current = self._client.get(kinds.MACHINE_CONFIG, rendered) if rendered else None
-        configs = [Resource.read(kinds.MACHINE_CONFIG, current)] if current else self._all(kinds.MACHINE_CONFIG)
+    def check(self, change: NodeChange) -> list[Finding]:
+        member, members, lookup = self.member(), self._members(), self._lookup
+        definitions = lookup.permitted(kinds.ATTACHMENT) if change.joining else []
         findings = [
-            *checks.check_health(self.name, members, self._all(kinds.MACHINE_CONFIG_POOL), etcd),
-            *checks.check_policies(member.node, self._all(kinds.POLICY), claimed, staying_bond),
-            *checks.check_machine_configs(configs, paths),
+            *checks.check_health(self.name, members, lookup.all(kinds.MACHINE_CONFIG_POOL)),
+            *control_plane.check_quorum(member, members, self._topology(member)),
+            *checks.check_policies(member.node, lookup.all(kinds.POLICY), change.claimed, change.bond),
+            *checks.check_attachments(member.node, definitions, change.bond, change.joining),
+            *checks.check_machine_configs(self._machine_configs(member), change.paths),
+            *self.pauses.pause(member, dry_run=True),
         ]
-        if len(members) > 1:
+        if control_plane.needs_drain(member, members):
             self._patch({}, dry_run=True)
-            findings += [
-                Finding("pod-would-be-lost", f"No controller would bring back pod {name}") for name in self.pods("lost")
-            ]
         return findings
 
-    def pods(self, *standings: str) -> list[str]:
-        listed = self._client.list(kinds.POD, checks.pod_standing, fields=f"spec.nodeName={self.name}")
-        return [name for name, standing in listed if standing in standings]
+    def _topology(self, member: Member) -> str:
+        found = self._lookup.permitted(kinds.INFRASTRUCTURE) if member.is_voter else []
+        return str(found[0].status.get("controlPlaneTopology", "")) if found else ""
+
+    def _machine_configs(self, member: Member) -> list[Resource]:
+        rendered = member.machine_config("currentConfig")
+        current = self._client.get(kinds.MACHINE_CONFIG, rendered) if rendered else None
+        return [Resource.read(kinds.MACHINE_CONFIG, current)] if current else self._lookup.all(kinds.MACHINE_CONFIG)
+
+    def unsettled(self) -> list[Finding]:
+        """What the control plane has yet to get over before it can spare this node. Nothing, for a worker."""
+        member = self.member()
+        if not member.is_voter or not control_plane.fellow_voters(member, self._members()):
+            return []
+        etcds, budgets = self._lookup.all(kinds.ETCD), self._lookup.permitted(kinds.DISRUPTION_BUDGET)
+        return list(control_plane.check_settled(member, etcds, budgets))
+
+    def unseen(self) -> list[Finding]:
+        """What the checks so far have done without."""
+        return [
+            Finding("reboot-not-checked", f"The user may not list {kind.plural}, so {consequence}")
+            for kind, consequence in _UNSEEN.items()
+            if kind in self._lookup.forbidden
+        ]
+
+    def drain(self, progress: Progress, patience: float, accept: Collection[str]) -> Drain:
+        force, stop_vms = "pod-would-be-lost" in accept, "vm-would-shut-down" in accept
+        return Drain(self._client, progress, self.name, patience, force, stop_vms)
 
     def cordon(self) -> bool:
         """The annotation and the cordon are one write, so a killed run can tell its own cordon from someone else's."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Protocol, TypeVar
 
 from ..._base.documents import Json
@@ -10,13 +10,17 @@ from ..._base.findings import Finding, RunError
 from ..._base.names import join_names
 from ..._base.progress import Progress
 from ..._node.guard import ROLLED_BACK, SWAPPED
-from .cluster_checks import Member, check_identity
-from .cluster_side import ClusterSide
-from .options import BondOptions
+from .cluster_checks import check_identity
+from .cluster_side import ClusterSide, NodeChange
+from .member import Member
+from .options import BondOptions, PrimaryBond
 
 Seen = TypeVar("Seen")
 
 _POLL_SECONDS = 3
+_FIRST_ANSWER_SECONDS = 30
+_API_AWAY = "the API server does not answer"
+_WHILE_API_STARTS = ("api-unreachable", "missing-permission")  # it answers before it has loaded the roles
 _CONFIRM_MARGIN = 20  # seconds of the guard's time that are kept for the confirmation itself
 
 
@@ -39,14 +43,20 @@ class Procedure:
         self._node = node
         self._cluster = cluster
         self._progress = progress
+        self._drain = cluster.drain(progress, options.patience, options.accept)
         self.findings: list[Finding] = []
         self.changed = False
+        self._paused: list[str] = []  # health checks
+        # Long enough for a boot, the guard's whole wait, and the boot after its rollback.
+        self._longest_absence = 2 * options.patience + options.confirm_timeout
 
     def check(self, check_mode: bool) -> Json:
         """Every refusal. `work` is false for a node that is finished, which is then neither drained nor rebooted."""
-        member = self._cluster.member()
+        member = self._first_sight()
+        self._paused = self._cluster.pauses.held()
+        is_unfinished = member.cordoned_by_us or bool(self._paused)
         # A node that a killed run left on trial may be cut off until its guard acts.
-        status = self._await_status("the node to answer") if member.cordoned_by_us else self._step("status")
+        status = self._await_status("the node to answer") if is_unfinished else self._step("status")
         if _is_on_trial(status):
             self._refuse(self._check_consent())
             self._progress.say("An earlier run's change is waiting to be confirmed")
@@ -56,9 +66,32 @@ class Procedure:
         plan = self._step("plan", judge=False)
         if not plan.get("paths"):
             self._refuse([*_findings(plan), *_health_findings(plan)])
-            return {"work": member.cordoned_by_us, "drain": False}
-        self._check_change(plan, member, check_mode)
-        return {"work": True, "drain": not self._cluster.is_alone(), "diff": plan["diff"], "paths": plan["paths"]}
+            return {"work": is_unfinished, "drain": False}
+        if is_unfinished and not check_mode:
+            self._await_ready(self._step("status")["boot_id"])
+        needs_drain = self._cluster.needs_drain()
+        self._check_change(plan, needs_drain, check_mode)
+        return {"work": True, "drain": needs_drain, "diff": plan["diff"], "paths": plan["paths"]}
+
+    def left_behind(self) -> list[Finding]:
+        """For the report of a stage that failed."""
+        return [Finding("health-check-still-paused", f"{title} stays paused for this node") for title in self._paused]
+
+    def _first_sight(self) -> Member:
+        """A wrong address must fail soon. But a killed run can leave a single control plane in its reboot."""
+        try:
+            return self._cluster.member(patience=min(_FIRST_ANSWER_SECONDS, self._options.patience))
+        except RunError as error:
+            if not _is_any_of(error, ["api-unreachable"]) or not self._may_be_rebooting():
+                raise
+        self._await_api()
+        return self._cluster.member(patience=_FIRST_ANSWER_SECONDS)
+
+    def _may_be_rebooting(self) -> bool:
+        try:
+            return bool(self._step("status", vanishing=True)["guard_installed"])
+        except (UnreachableError, RunError):
+            return True
 
     def _clear_guard(self, status: Json, check_mode: bool) -> None:
         """Finishes and reports the rollback of an earlier change, and removes its guard."""
@@ -72,39 +105,29 @@ class Procedure:
         if status["guard_installed"] and not check_mode:
             self._step("dismiss")
 
-    def _check_change(self, plan: Json, member: Member, check_mode: bool) -> None:
-        if member.cordoned_by_us and not check_mode:
-            self._await(
-                lambda: self._cluster.member().node.ready or None, "the Node to be Ready", self._options.patience
-            )
-        bond = self._options.bond
-        staying_bond = bond.name if bond.state == "present" else ""
-        findings = _findings(plan) + self._cluster.check(plan["paths"], plan["claimed"], staying_bond)
+    def _check_change(self, plan: Json, needs_drain: bool, check_mode: bool) -> None:
+        findings = _findings(plan) + self._cluster.check(_change_of(plan, self._options.bond))
+        if needs_drain:
+            findings += self._drain.check()
         if not check_mode:
             findings += self._check_consent()
-        self._refuse(findings)
+        is_worth_waiting = not check_mode and not self._blocking(findings)
+        findings += self._await_control_plane() if is_worth_waiting else self._cluster.unsettled()
+        self._refuse(findings + self._cluster.unseen())
 
     def _check_consent(self) -> list[Finding]:
         return [] if self._options.allow_reboot else [Finding("reboot-not-allowed", "The change needs a reboot")]
 
-    def drain(self, evict: Callable[[bool], str]) -> None:
-        """`evict` asks once for every pod to go, and returns what stood in the way."""
+    def drain(self) -> None:
         self.changed |= self._cluster.cordon()
         self._progress.say("Draining")
-        obstacle, fewest = "", None
-        deadline = self._progress.now() + self._options.patience
-        while left := self._cluster.pods("moves", "lost"):
-            if fewest is None or len(left) < fewest:
-                fewest, deadline = len(left), self._progress.now() + self._options.patience
-            if self._progress.now() >= deadline:
-                self._cluster.uncordon()
-                raise RunError(
-                    Finding("drain-failed", f"The pods {join_names(left, 5)} did not leave. {obstacle}".strip())
-                )
-            self.changed = True
-            obstacle = evict("pod-would-be-lost" in self._options.accept)
-            self._progress.remind(f"Waiting for the pods {join_names(left, 3)} to leave")
-            self._progress.sleep(_POLL_SECONDS)
+        try:
+            self._drain.run()
+        except RunError:
+            self._release()
+            raise
+        finally:
+            self.changed |= self._drain.evicted
 
     def convert(self, paths: list[str]) -> None:
         """`paths` are the files that the check found to change; none where it found a trial or a finished node."""
@@ -113,9 +136,8 @@ class Procedure:
         status = self._step("status")
         if _is_on_trial(status):
             self._see_trial_through(status)
-        if self._cluster.uncordon():
-            self.changed = True
-            self._progress.say("Uncordoned")
+        self._release()
+        self._refuse(self._await_control_plane())
         plan = self._step("plan")
         if plan["paths"]:
             raise RunError(
@@ -125,30 +147,48 @@ class Procedure:
     def _swap(self, paths: list[str]) -> None:
         addresses = list(self._cluster.member().node.addresses)
         try:
+            self._pause_health_checks()
             self._step("swap", paths=paths, node_addresses=addresses)
         except RunError as error:
             # Unless the node has vanished, its files are as before.
-            if all(finding.code != "node-unreachable" for finding in error.findings):
-                self._cluster.uncordon()
+            if not _is_any_of(error, ["node-unreachable"]):
+                self._release()
             raise
         self._progress.say("The guard is armed and the files are swapped")
 
+    def _pause_health_checks(self) -> None:
+        """They act on a silent node long before its guard does."""
+        findings = self._cluster.pauses.pause(self._cluster.member())
+        self._paused = self._cluster.pauses.held()
+        if blocking := self._blocking(findings):
+            raise RunError(*blocking)
+        if self._paused:
+            self._progress.say(f"Paused {join_names(self._paused)}")
+
+    def _release(self) -> None:
+        """The cordon goes last, as it tells the runs for other nodes that this one is unfinished."""
+        if self._cluster.pauses.resume():
+            self.changed = True
+            self._progress.say("Resumed the health checks")
+        self._paused = []
+        if self._cluster.uncordon():
+            self.changed = True
+            self._progress.say("Uncordoned")
+
     def _see_trial_through(self, status: Json) -> None:
         if status["boot_id"] == status["guard"]["armed_in"]:
-            self._progress.say("The node is rebooting")
-            self._step_into_reboot("reboot")
-            status = self._await_status("the node to come back", after=status["boot_id"])
-        deadline = self._progress.now() + min(self._options.patience, status["seconds_left"] - _CONFIRM_MARGIN)
+            status = self._reboot_into_trial(status["boot_id"])
+        last_moment = self._progress.now() + status["seconds_left"] - _CONFIRM_MARGIN
+        deadline = self._progress.now() + self._options.patience
         problems: list[str] = []
         while _is_on_trial(status):
             problems = status["problems"] or self._cluster_problems(status["boot_id"])
-            try:
-                if not problems and self._step("confirm", vanishing=True)["confirmed"]:
-                    self._progress.say("The node is proved and the change is confirmed")
-                    return
-            except UnreachableError:
-                pass  # the next status says whether the confirmation arrived
-            if problems and self._progress.now() >= deadline:
+            if not problems and self._confirm():
+                self._progress.say("The node is proved and the change is confirmed")
+                return
+            if problems == [_API_AWAY]:  # which says nothing against the bond, so only the guard's time runs
+                deadline = self._progress.now() + self._options.patience
+            if problems and self._progress.now() >= min(deadline, last_moment):
                 self._progress.say(f"Rolling back: {'; '.join(problems)}")
                 self._step_into_reboot("roll_back", reason="; ".join(problems), reboot=True)
             self._progress.remind(f"Waiting, as {'; '.join(problems)}")
@@ -157,12 +197,25 @@ class Procedure:
         if status["guard"]:
             raise self._rolled_back(status, problems)
 
+    def _reboot_into_trial(self, boot_id: str) -> Json:
+        if not self._paused:  # the swap may be an earlier release's, which paused nothing
+            self._pause_health_checks()
+        self._progress.say("The node is rebooting")
+        self._step_into_reboot("reboot")
+        return self._await_status("the node to come back", after=boot_id)
+
+    def _confirm(self) -> bool:
+        try:
+            return bool(self._step("confirm", vanishing=True)["confirmed"])
+        except UnreachableError:
+            return False  # the next status says whether the confirmation arrived
+
     def _cluster_problems(self, boot_id: str) -> list[str]:
         """A single node's API server is down for a while after its reboot."""
         try:
-            member = self._cluster.member()
+            member = self._cluster.member(patience=0)
         except RunError as error:
-            return [str(error)]
+            return [_API_AWAY if _is_any_of(error, _WHILE_API_STARTS) else str(error)]
         return [] if member.node.ready and member.boot_id == boot_id else ["the Node is not Ready in this boot"]
 
     def _rolled_back(self, status: Json, problems: list[str]) -> RunError:
@@ -175,16 +228,38 @@ class Procedure:
         if status["guard"]["reboot_from"] == status["boot_id"]:
             status = self._await_status("the node to reboot onto its old files", after=status["boot_id"])
         self._step("dismiss")
-        boot_id = status["boot_id"]
-        is_ready = self._await(
-            lambda: not self._cluster_problems(boot_id) or None, "the Node to be Ready", self._options.patience
-        )
+        is_ready = self._await_ready(status["boot_id"])
         if is_ready:
-            self._cluster.uncordon()
+            self._release()
         standing = "is Ready" if is_ready else "is not Ready yet, so it stays cordoned"
         return RunError(
             Finding("bond-rolled-back", f"The node rolled back to its old files, and {standing}. The cause: {reason}")
         )
+
+    def _await_api(self) -> None:
+        def answers() -> bool | None:
+            return self._cluster_problems(boot_id="") != [_API_AWAY] or None
+
+        self._await(
+            answers, "the API server, which is away while a single control plane reboots", self._longest_absence
+        )
+
+    def _await_ready(self, boot_id: str) -> bool:
+        self._await_api()
+        patience = self._options.patience
+        return bool(self._await(lambda: not self._cluster_problems(boot_id) or None, "the Node to be Ready", patience))
+
+    def _await_control_plane(self) -> list[Finding]:
+        """Returns what has not settled. Each thing that does settle is progress."""
+        unsettled = self._cluster.unsettled()
+        fewest, deadline = len(unsettled), self._progress.now() + self._options.patience
+        while unsettled and self._progress.now() < deadline:
+            self._progress.remind(f"Waiting for the control plane: {unsettled[0].message}")
+            self._progress.sleep(_POLL_SECONDS)
+            unsettled = self._cluster.unsettled()
+            if len(unsettled) < fewest:
+                fewest, deadline = len(unsettled), self._progress.now() + self._options.patience
+        return unsettled
 
     def _await(self, look: Callable[[], Seen | None], what: str, seconds: float) -> Seen | None:
         deadline = self._progress.now() + seconds
@@ -200,8 +275,7 @@ class Procedure:
             except (UnreachableError, RunError):  # a node that is going down fails in many ways
                 return None
 
-        # Long enough for a boot, the guard's whole wait, and the boot after its rollback.
-        seconds = 2 * self._options.patience + self._options.confirm_timeout
+        seconds = self._longest_absence
         status = self._await(look, what, seconds)
         if status is None:
             message = f"Waited {seconds} s for {what}. Whether it rolled back is not known, and it stays cordoned"
@@ -225,14 +299,28 @@ class Procedure:
                 raise
             raise RunError(Finding("node-unreachable", f"Host {self._host} does not answer: {error}")) from None
         self.changed |= bool(answer.get("changed"))
-        if judge and (blocking := [finding for finding in _findings(answer) if finding.blocks(options.accept)]):
+        if judge and (blocking := self._blocking(_findings(answer))):
             raise RunError(*blocking)
         return answer
 
+    def _blocking(self, findings: list[Finding]) -> list[Finding]:
+        return [finding for finding in findings if finding.blocks(self._options.accept)]
+
     def _refuse(self, findings: list[Finding]) -> None:
         self.findings += findings
-        if any(finding.blocks(self._options.accept) for finding in findings):
+        if self._blocking(findings):
             raise RunError
+
+
+def _change_of(plan: Json, bond: PrimaryBond) -> NodeChange:
+    if bond.state != "present":
+        return NodeChange(plan["paths"], plan["claimed"], bond="")
+    joining = [port for port in bond.ports if plan["controllers"].get(port) != bond.name]
+    return NodeChange(plan["paths"], plan["claimed"], bond.name, joining)
+
+
+def _is_any_of(error: RunError, codes: Collection[str]) -> bool:
+    return any(finding.code in codes for finding in error.findings)
 
 
 def _findings(answer: Json) -> list[Finding]:

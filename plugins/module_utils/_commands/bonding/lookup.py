@@ -1,0 +1,40 @@
+"""Reads kinds that a cluster may lack, or that an older role may not read."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ..._base.documents import dicts_at
+from ..._kube.client import ApiError, Client
+from ..._objects.resources import ApiKind, Resource
+
+
+class Lookup:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self.forbidden: set[ApiKind] = set()  # those that the cluster has, and that were done without
+
+    def all(self, kind: ApiKind, namespace: str = "", fields: str = "") -> list[Resource]:
+        """Nothing, on a cluster that lacks the kind."""
+        try:
+            return self._client.list(kind, partial(Resource.read, kind), namespace, fields=fields, page=50)
+        except ApiError as error:
+            if error.status != 404:
+                raise
+            return []
+
+    def permitted(self, kind: ApiKind, namespace: str = "", fields: str = "") -> list[Resource]:
+        """Nothing, too, for a user who may not list it."""
+        try:
+            return self.all(kind, namespace, fields)
+        except ApiError as error:
+            if not error.is_forbidden:
+                raise
+        if self._is_served(kind):
+            self.forbidden.add(kind)
+        return []
+
+    def _is_served(self, kind: ApiKind) -> bool:
+        """RBAC refuses a kind whether it exists or not, but every user may read the API's index."""
+        index = self._client.get(kind._replace(plural=""), "")
+        return any(entry.get("name") == kind.plural for entry in dicts_at(index, "resources"))
