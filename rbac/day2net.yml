@@ -80,3 +80,14 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get]
+---
+# Only for a peer's password, whose Secret a run makes, changes and removes. Bind it as the
+# one above: with a RoleBinding in the frr-k8s namespace alone.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: day2net-bgp-passwords
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list, create, patch, delete]

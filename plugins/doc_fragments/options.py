@@ -349,12 +349,28 @@ options:
         description: The nodes' AS number in this VRF. From 1 to 4294967295. Required, unless the
           entry is being removed.
         type: int
+      router_id:
+        description: One BGP router ID for all nodes. By default each has its own.
+        type: str
       receive:
-        description: The word all, or the prefixes to accept from the peers.
+        description: The word all, which is the default, or what to accept from the peers. Each is
+          a prefix, or a mapping.
+        type: list
+        elements: dict
+        suboptions:
+          prefix:
+            description: Alone, it matches exactly. Required, unless the entry is being removed.
+            type: str
+          ge:
+            description: Accept the prefixes inside it that are at least this long. From 0 to 128.
+            type: int
+          le:
+            description: Accept the prefixes inside it that are at most this long. From 0 to 128.
+            type: int
+      communities:
+        description: 'Set on the tenant''s own prefixes: A:B, large:A:B:C, or a name such as no-export.'
         type: list
         elements: str
-        default:
-          - all
       uplinks:
         description: The links out of the VRF. Several for two leaves, or one a rack. Required, unless
           the entry is being removed.
@@ -445,12 +461,16 @@ options:
             elements: dict
             suboptions:
               address:
-                description: The peer's address. Required, unless the entry is being removed.
+                description: The peer's address. Needed unless it is unnumbered.
                 type: str
+              unnumbered:
+                description: Peer with the one router on this link, by its link-local address.
+                type: bool
+                default: false
               asn:
-                description: The peer's AS number. From 1 to 4294967295. Required, unless the entry
-                  is being removed.
-                type: int
+                description: The peer's AS number, or external for any but ours, or internal. Required,
+                  unless the entry is being removed.
+                type: raw
               bfd:
                 description: True for BFD with FRR's timers, or the timers.
                 type: dict
@@ -468,6 +488,9 @@ options:
                   detect_multiplier:
                     description: Lost packets that end the session. From 2 to 255.
                     type: int
+              password:
+                description: The session's password, from Ansible Vault. It is kept in a Secret.
+                type: str
               password_secret:
                 description: A kubernetes.io/basic-auth Secret in the frr-k8s namespace.
                 type: str
@@ -479,6 +502,10 @@ options:
                 type: int
               multihop:
                 description: The peer is more than one hop away.
+                type: bool
+                default: false
+              graceful_restart:
+                description: The peer keeps the node's routes while FRR restarts.
                 type: bool
                 default: false
           routes:
@@ -679,12 +706,16 @@ options:
             elements: dict
             suboptions:
               address:
-                description: The peer's address. Required, unless the entry is being removed.
+                description: The peer's address. Needed unless it is unnumbered.
                 type: str
+              unnumbered:
+                description: Peer with the one router on this link, by its link-local address.
+                type: bool
+                default: false
               asn:
-                description: The peer's AS number. From 1 to 4294967295. Required, unless the entry
-                  is being removed.
-                type: int
+                description: The peer's AS number, or external for any but ours, or internal. Required,
+                  unless the entry is being removed.
+                type: raw
               bfd:
                 description: True for BFD with FRR's timers, or the timers.
                 type: dict
@@ -702,6 +733,9 @@ options:
                   detect_multiplier:
                     description: Lost packets that end the session. From 2 to 255.
                     type: int
+              password:
+                description: The session's password, from Ansible Vault. It is kept in a Secret.
+                type: str
               password_secret:
                 description: A kubernetes.io/basic-auth Secret in the frr-k8s namespace.
                 type: str
@@ -713,6 +747,10 @@ options:
                 type: int
               multihop:
                 description: The peer is more than one hop away.
+                type: bool
+                default: false
+              graceful_restart:
+                description: The peer keeps the node's routes while FRR restarts.
                 type: bool
                 default: false
           routes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
@@ -42,6 +43,12 @@ def check_unread_files(task_vars: Mapping[str, Any]) -> list[Finding]:
     ]
 
 
+def _without_values(message: str) -> str:
+    """Less the lists, mappings and templates that it quotes, any of which can hold a password."""
+    line = re.sub(r"[\[{].*[\]}]|[\[{].*", "...", message.splitlines()[0].partition(" String: ")[0])
+    return line[-200:]
+
+
 def read_variables(task_vars: Mapping[str, Any], template: Callable[[Any], Any], names: Collection[str]) -> Json:
     """The variables among `names` that are set, without their prefix."""
     values: Json = {}
@@ -53,7 +60,7 @@ def read_variables(task_vars: Mapping[str, Any], template: Callable[[Any], Any],
             value = plain(template(task_vars[variable]))
         except AnsibleError as error:
             # Ansible's message can quote the whole value.
-            reason = "a template in it failed" if name == "connection" else str(error).splitlines()[0][-200:]
+            reason = "a template in it failed" if name == "connection" else _without_values(str(error))
             raise RunError(Finding("invalid-value", f"{variable} cannot be evaluated: {reason}")) from None
         if not is_blank(value):
             values[name] = value

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import json
 import shlex
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from lab.frr import Frr
-from lab.frr_merge import Router
+from lab.frr_merge import Neighbor, Router
 from lab.kube import Json
 from lab.ovn import Network
 from lab.world import World
 
 from .guest import Guest
 
-Rules = dict[tuple[str, str], list[Json]]  # what may be received, by VRF and peer
-
+_LISTS = {4: "ip", 6: "ipv6"}
+_AFTER_TAGS = 1000
 _HEADER = "!\n"  # frr-reload refuses an empty file
 _WANTED = "/run/frr/wanted.conf"
 # As on OpenShift, bgpd does not listen.
@@ -41,7 +41,7 @@ class WireFrr(Frr):
     def _load(self, node: str, configs: list[Json]) -> None:
         has_evpn = any("raw" in config["spec"] for config in configs)
         networks = [network for network in self.networks() if network.evpn and has_evpn]
-        text = "".join(f"{line}\n" for line in render(node, self.routers[node], _rules(configs), networks))
+        text = "".join(f"{line}\n" for line in render(node, self.routers[node], networks))
         if text != self.loaded:
             # frr-k8s always runs frr-reload, which is very slow under emulation. Only taking lines away needs it.
             only_adds = not Counter(self.loaded.splitlines()) - Counter(text.splitlines())
@@ -67,40 +67,20 @@ class WireFrr(Frr):
         return {key: self._states.get(key, "Idle") for key in wanted}
 
 
-def _rules(configs: list[Json]) -> Rules:
-    rules: Rules = defaultdict(list)
-    for config in configs:
-        for router in config["spec"].get("bgp", {}).get("routers", []):
-            for neighbor in router.get("neighbors", []):
-                allowed = neighbor.get("toReceive", {}).get("allowed", {})
-                listed = [{"prefix": "any"}] if allowed.get("mode") == "all" else allowed.get("prefixes", [])
-                rules[router.get("vrf", ""), neighbor["address"]] += listed
-    return rules
-
-
-def render(node: str, routers: dict[str, Router], rules: Rules, evpn: list[Network]) -> Iterator[str]:
-    """IPv4 only, and without BFD."""
+def render(node: str, routers: dict[str, Router], evpn: list[Network]) -> Iterator[str]:
+    """Without BFD."""
     for vrf, router in sorted(routers.items()):
         for address, neighbor in router.neighbors.items():
-            received = {
-                " ".join([rule["prefix"], *(f"{bound} {rule[bound]}" for bound in ("ge", "le") if bound in rule)])
-                for rule in rules[vrf, address]
-            }
-            yield from _filter(f"{address}-{vrf}-in", received)
+            yield from _filter(f"{address}-{vrf}-in", neighbor.received)
+            yield from _tags(f"{address}-{vrf}-out", neighbor.communities)
             yield from _filter(f"{address}-{vrf}-out", neighbor.advertised)
         yield from _router(router.asn, vrf)
+        if router.id:
+            yield f" bgp router-id {router.id}"
         for address, neighbor in router.neighbors.items():
-            yield f" neighbor {address} remote-as {neighbor.settings['asns']}"
-            yield f" neighbor {address} timers connect 3"
-            # FRR 10.3 now and then files the subnet of NetworkManager's noprefixroute address as not connected.
-            yield f" neighbor {address} disable-connected-check"
-        yield " address-family ipv4 unicast"
-        yield from (f"  network {prefix}" for prefix in sorted(router.prefixes))
-        for address in router.neighbors:
-            yield f"  neighbor {address} activate"
-            yield f"  neighbor {address} allowas-in origin"  # as OVN does, for nodes that share an AS
-            yield from (f"  neighbor {address} route-map {address}-{vrf}-{way} {way}" for way in ("in", "out"))
-        yield " exit-address-family"
+            yield from (f" neighbor {address} {statement}" for statement in _session(neighbor))
+        for version in _LISTS:
+            yield from _family(version, vrf, router)
         if evpn and not vrf:
             yield from _mac_vrfs(router, evpn)
         yield "exit"
@@ -109,10 +89,54 @@ def render(node: str, routers: dict[str, Router], rules: Rules, evpn: list[Netwo
             yield from _ip_vrf(routers[""].asn, network, node)
 
 
+def _version(text: str) -> int:
+    return 6 if ":" in text else 4
+
+
+def _session(neighbor: Neighbor) -> Iterator[str]:
+    yield f"{'interface ' if neighbor.unnumbered else ''}remote-as {neighbor.settings['asns']}"
+    yield "timers connect 3"
+    if not neighbor.unnumbered:
+        # FRR 10.3 now and then files the subnet of NetworkManager's noprefixroute address as not connected.
+        yield "disable-connected-check"
+    if neighbor.settings["passwords"]:
+        yield f"password {neighbor.settings['passwords']}"
+    if neighbor.graceful_restart:
+        yield "graceful-restart"
+
+
+def _family(version: int, vrf: str, router: Router) -> Iterator[str]:
+    peers = [name for name, peer in router.neighbors.items() if peer.unnumbered or _version(name) == version]
+    if not peers:
+        return
+    yield f" address-family ipv{version} unicast"
+    yield from (f"  network {prefix}" for prefix in sorted(router.prefixes) if _version(prefix) == version)
+    for address in peers:
+        yield f"  neighbor {address} activate"
+        yield f"  neighbor {address} allowas-in origin"  # as OVN does, for nodes that share an AS
+        yield from (f"  neighbor {address} route-map {address}-{vrf}-{way} {way}" for way in ("in", "out"))
+    yield " exit-address-family"
+
+
 def _filter(name: str, permitted: set[str]) -> Iterator[str]:
-    entries = [f"permit {prefix}" for prefix in sorted(permitted)]  # a missing list matches nothing
-    yield from (f"ip prefix-list {name} seq {number} {entry}" for number, entry in enumerate(entries, 1))
-    yield from (f"route-map {name} permit 1", f" match ip address prefix-list {name}", "exit")
+    for version, word in _LISTS.items():
+        rules = sorted(rule for rule in permitted if rule == "any" or _version(rule) == version)
+        # A missing list matches nothing.
+        yield from (f"{word} prefix-list {name} seq {number} permit {rule}" for number, rule in enumerate(rules, 1))
+        yield from (
+            f"route-map {name} permit {_AFTER_TAGS + version}",
+            f" match {word} address prefix-list {name}",
+            "exit",
+        )
+
+
+def _tags(name: str, communities: set[tuple[str, str]]) -> Iterator[str]:
+    for number, (community, prefix) in enumerate(sorted(communities), 1):
+        word, listed = _LISTS[_version(prefix)], f"{name}-{number}"
+        kind = "large-community" if community.startswith("large:") else "community"
+        yield f"{word} prefix-list {listed} seq 1 permit {prefix}"
+        yield from (f"route-map {name} permit {number}", f" match {word} address prefix-list {listed}")
+        yield from (f" set {kind} {community.removeprefix('large:')} additive", " on-match next", "exit")
 
 
 def _router(asn: int, vrf: str) -> Iterator[str]:

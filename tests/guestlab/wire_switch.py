@@ -1,14 +1,15 @@
 """A leaf switch with servers behind it, made of namespaces inside the guest and a second FRR.
 
 The node's ens5 to ens8 are veths to the switch's swp5 to swp8. swp7 and swp8 are an LACP port channel, which carries a
-VLAN for each tenant. swp6 is the underlay of an EVPN network.
+VLAN for each tenant. swp6 is the underlay of an EVPN network. The test of BGP policy has swp5 and a VLAN on swp6.
 """
 
 from __future__ import annotations
 
+import json
 import shlex
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .guest import Guest
 
@@ -45,6 +46,8 @@ TENANTS = {
 }
 UNDERLAY, VTEP = "198.18.6", "198.19.0.1"
 L2_VNI, L3_VNI, EVPN_SERVER = 10300, 50300, "10.30.0.200"
+V6_VLAN, V6_LINK, V6_SERVERS, V6_TOO_LONG = 130, "2001:db8:130::", "2001:db8:a:1::", "2001:db8:a:2::/80"
+IN_RANGE, TOO_SHORT, TOO_LONG = "172.16.1.0/24", "172.16.0.0/14", "172.16.2.0/25"
 
 
 def _batch(namespace: str, commands: list[str]) -> str:
@@ -139,6 +142,39 @@ exit
 """
 
 
+def _policy_devices() -> str:
+    link = f"swp6.{V6_VLAN}"
+    commands = [
+        *("link add coral up type vrf table 131", "link set swp5 master coral"),
+        "link add slate up type vrf table 130",
+        f"link add {link} link swp6 master slate up type vlan id {V6_VLAN}",
+        f"address add {V6_LINK}1/64 dev {link} nodad",
+        "link add to-slate master slate up type veth peer name eth0 netns server-slate",
+        f"address add {V6_SERVERS}1/64 dev to-slate nodad",
+    ]
+    server = [
+        "link set eth0 up",
+        f"address add {V6_SERVERS}10/64 dev eth0 nodad",
+        f"route add default via {V6_SERVERS}1",
+    ]
+    forward = "ip netns exec switch sysctl -q net.ipv6.conf.all.forwarding=1"
+    return "\n".join(["ip netns add server-slate", forward, _batch("switch", commands), _batch("server-slate", server)])
+
+
+def _policy_routers(password: str) -> list[str]:
+    common = ["no bgp ebgp-requires-policy", "no bgp network import-check", f"bgp router-id {VTEP}"]
+    node = f"neighbor {V6_LINK}10"
+    return [
+        *(f"router bgp {ASN} vrf coral", *common, "neighbor swp5 interface remote-as external"),
+        *("neighbor swp5 passive", "address-family ipv4 unicast"),
+        *(f"network {prefix}" for prefix in (IN_RANGE, TOO_SHORT, TOO_LONG)),
+        *("exit-address-family", "exit"),
+        *(f"router bgp {ASN} vrf slate", *common, "no bgp default ipv4-unicast"),
+        *(f"{node} remote-as {NODE_ASN}", f"{node} passive", f"{node} password {password}"),
+        *("address-family ipv6 unicast", f"{node} activate", f"network {V6_SERVERS}/64", f"network {V6_TOO_LONG}"),
+    ]
+
+
 class Leaf:
     def __init__(self, guest: Guest) -> None:
         self._guest = guest
@@ -174,6 +210,14 @@ done
 printf %s {shlex.quote(_configuration())} >/run/frr/switch/wanted.conf
 vtysh -N switch -f /run/frr/switch/wanted.conf
 """)
+
+    def add_policy_peers(self, password: str) -> None:
+        """Two more VRFs: coral peers unnumbered, and slate over IPv6 alone, with a password. Once in a boot."""
+        self._guest.run(f"set -e\n{_policy_devices()}")
+        self.configure(*_policy_routers(password))
+
+    def show(self, command: str) -> Any:
+        return json.loads(self._guest.run(shlex.join(["vtysh", "-N", "switch", "-c", f"show {command} json"])))
 
     def ip(self, *commands: str) -> None:
         self._guest.run(_batch("switch", list(commands)))

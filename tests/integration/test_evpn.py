@@ -49,7 +49,10 @@ def test_the_example_converges_takes_a_new_node_and_goes(lab, tenants):
     assert layer2["ipam"]["lifecycle"] == "Persistent"
     reserved = {int(ip) % 256 for cidr in layer2["reservedSubnets"] for ip in ipaddress.ip_network(cidr)}
     assert reserved - {255} == set(range(128, 255))
-    assert lab.frr.routers["wk-1"][""].neighbors[LEAF["address"]].received == {"192.0.2.0/28", "198.51.100.0/24"}
+    assert lab.frr.routers["wk-1"][""].neighbors[LEAF["address"]].received == {
+        "192.0.2.0/28 le 32",
+        "198.51.100.0/24 ge 32 le 32",
+    }
 
     attempts = lab.attempts()
     lab.add_node("wk-0")

@@ -124,7 +124,7 @@ def test_the_transport_needs_an_accepted_advertisement(lab):
     assert transport(lab) == "EVPNTransportAccepted"
     assert lab.sessions("wk-1") == {("", "10.250.0.1"): "Established"}
     neighbor = lab.frr.routers["wk-1"][""].neighbors["10.250.0.1"]
-    assert (neighbor.advertised, neighbor.received) == ({"198.51.100.11/32"}, {"198.51.100.0/24"})
+    assert (neighbor.advertised, neighbor.received) == ({"198.51.100.11/32"}, {"198.51.100.0/24 ge 32 le 32"})
     with pytest.raises(ApiError, match="different asns"):
         peering(lab, asn=64999)
 

@@ -25,7 +25,8 @@ class Fabric:
     dhcp_withheld: set[str] = field(default_factory=set)  # node names
 
     def peer(self, address: str) -> Peer:
-        return self.peers.get(str(ipaddress.ip_address(address)), Peer())
+        """An unnumbered peer goes by the name of the node's link."""
+        return self.peers.get(str(ipaddress.ip_address(address)) if ":" in address else address, Peer())
 
     def lease(self, node: str, index: int, vlan: int, version: int) -> tuple[str, int, str] | None:
         """The address, prefix length and gateway that a node is given on a VLAN."""

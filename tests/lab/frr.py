@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from . import kube
-from .frr_merge import MergeError, Neighbor, Router, merge, running_config
+from .frr_merge import MergeError, Neighbor, Router, merge, reload_error, running_config
 from .kube import BGP_SESSION, FRR_CONFIG, FRR_STATE, HOSTNAME, Json, labels_of, name_of, namespace_of, selects
+from .ovn import Network
 from .world import World, is_ready
 
 
@@ -34,6 +35,20 @@ def _check_unset_bfd(configs: list[Json]) -> None:
                 profile = neighbor.get("bfdProfile", "")
                 if profiles.setdefault(where, profile) != profile:
                     raise MergeError(f"multiple bfd profiles specified for {where}")
+
+
+def _link_local_path(links: dict[str, Json], name: str, vrf: str) -> int | None:
+    """The VLAN (0 if untagged) of an unnumbered peer's link, if that is in the VRF and has a link-local address."""
+    link = links.get(name, {})
+    controller = link.get("controller", "")
+    is_in_vrf = (controller if links.get(controller, {}).get("type") == "vrf" else "") == vrf
+    return int(link.get("vlan", {}).get("id", 0)) if is_in_vrf and link.get("ipv6", {}).get("address") else None
+
+
+def _is_expected(peers_asn: int | None, configured: int | str, own_asn: int) -> bool:
+    if peers_asn is None or isinstance(configured, int):
+        return peers_asn in (None, configured)
+    return (peers_asn == own_asn) == (configured == "internal")
 
 
 class Frr:
@@ -121,16 +136,18 @@ class Frr:
         node, result = self.world.node(name), "success"
         if not node or not is_ready(node) or not self.world.settings.frr or not self.world.serves(FRR_STATE):
             return
+        refusal = self._reload_errors.get(name)
         try:
             own = [config for config in self._selecting(node) if namespace_of(config) == self._namespace]
             routers = self._merge(own, self._password_in)
-            if not self._reload_errors.get(name):
+            refusal = refusal or reload_error(routers)
+            if not refusal:
                 self.routers[name] = routers
                 self._load(name, own)
         except MergeError as error:
             result = f"failed: {error}"  # The old configuration keeps running.
         text = running_config(name, self.routers[name])
-        reloaded = self._reload_errors.get(name) or "success"
+        reloaded = refusal or "success"
         status = {"lastConversionResult": result, "lastReloadResult": reloaded, "runningConfig": text}
         if name not in self._node_states:
             self.world.client.apply(FRR_STATE, FRR_STATE.new(name))
@@ -148,19 +165,33 @@ class Frr:
             (vrf, address): self._state(node, vrf, router, address, neighbor)
             for vrf, router in self.routers[node].items()
             for address, neighbor in router.neighbors.items()
-            if ":" in address or address.count(".") == 3  # Unnumbered peers are not simulated.
         }
 
     def _state(self, node: str, vrf: str, router: Router, address: str, neighbor: Neighbor) -> str:
         peer, settings = self.world.fabric.peer(address), neighbor.settings
         multihop = settings["ebgp-multihop settings"] or settings["asns"] in (router.asn, "internal")
-        vlan = self.world.sims[node].path_to(address, vrf, multihop)
+        sim = self.world.sims[node]
+        vlan = (
+            _link_local_path(sim.interfaces(), address, vrf)
+            if neighbor.unnumbered
+            else sim.path_to(address, vrf, multihop)
+        )
         if vlan is None or peer.dead or node in peer.dead_for or peer.vlan not in (None, vlan):
             return "Active"
         if peer.password not in (None, settings["passwords"]):
             return "Connect"
-        wrong_remote = isinstance(settings["asns"], int) and peer.asn not in (None, settings["asns"])
-        return "Idle" if wrong_remote or peer.node_asn not in (None, router.asn) else "Established"
+        is_welcome = peer.node_asn in (None, router.asn) and self._has_router_id(node, vrf, router)
+        return "Established" if is_welcome and _is_expected(peer.asn, settings["asns"], router.asn) else "Idle"
+
+    def _has_router_id(self, node: str, vrf: str, router: Router) -> bool:
+        """FRR takes one from the IPv4 addresses in the VRF, among them that of OVN's port. A peer refuses 0.0.0.0."""
+        if router.id or not vrf:
+            return True
+        cudn = self.world.stores[kube.CUDN].get(vrf)
+        if cudn and any(":" not in cidr for cidr, _ in Network.of(cudn, 0).subnets):
+            return True
+        links = self.world.sims[node].interfaces().values()
+        return any(link["ipv4"].get("address") for link in links if link.get("controller") == vrf)
 
     def poll_sessions(self, node: str) -> None:
         self.world.loop.once(("sessions", node), self.world.timing.session_poll, lambda: self._export(node))
@@ -174,7 +205,7 @@ class Frr:
         for (vrf, address), state in states.items():
             has_bfd = self.routers[node][vrf].neighbors[address].bfd_profile
             bfd = "N/A" if not has_bfd else "Up" if state == "Established" else "Down"
-            identity = {"node": node, "peer": _spelling(address), "vrf": vrf}
+            identity = {"node": node, "peer": _spelling(address) if ":" in address else address, "vrf": vrf}
             status = {**{key: value for key, value in identity.items() if value}, "bgpStatus": state, "bfdStatus": bfd}
             name, before = shown.get((vrf, address)) or (f"{node}-{secrets.token_hex(3)}", {})
             if not before:

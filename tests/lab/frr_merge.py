@@ -21,7 +21,13 @@ class Neighbor:
     settings: Json  # everything on which two objects must agree, by the name used in errors
     bfd_profile: str = ""
     advertised: set[str] = field(default_factory=set)
-    received: set[str] = field(default_factory=set)  # prefixes, or "any"
+    received: set[str] = field(default_factory=set)  # as in a prefix list, or "any"
+    communities: set[tuple[str, str]] = field(default_factory=set)  # each with a prefix that has it
+    graceful_restart: bool = False  # not compared: the first object wins
+    unnumbered: bool = False
+
+    def accepts(self, route: str) -> bool:
+        return any(rule == "any" or _matches(rule, route) for rule in self.received)
 
 
 @dataclass
@@ -34,6 +40,14 @@ class Router:
 
 def _seconds(duration: str) -> int:
     return int(sum(float(count) * UNITS[unit] for count, unit in re.findall(r"([\d.]+)(ms|s|m|h)", duration)))
+
+
+def _matches(rule: str, route: str) -> bool:
+    prefix, *words = rule.split()
+    outer, inner = ipaddress.ip_network(prefix), ipaddress.ip_network(route)
+    bounds = dict(zip(words[::2], map(int, words[1::2]), strict=True))
+    longest = bounds.get("le", outer.max_prefixlen if bounds else outer.prefixlen)
+    return inner.network_address in outer and bounds.get("ge", outer.prefixlen) <= inner.prefixlen <= longest
 
 
 def merge(configs: list[Json], password_in: Callable[[str], str]) -> dict[str, Router]:
@@ -75,6 +89,7 @@ def _neighbor(spec: Json, prefixes: list[str], password_in: Callable[[str], str]
     sending, receiving = (spec.get(key, {}).get("allowed", {}) for key in ("toAdvertise", "toReceive"))
     faults = {
         "needs exactly one of asn and dynamicASN": bool(spec.get("asn")) == bool(spec.get("dynamicASN")),
+        "has both Address and Interface specified": spec.get("address") and spec.get("interface"),
         "specifies both cleartext password and secret ref": secret and spec.get("password"),
         "has one of KeepaliveTime/HoldTime but not the other": ("holdTime" in spec) != ("keepaliveTime" in spec),
         "has an invalid hold time: must be 0 or >=3s": 0 < hold < 3,
@@ -96,8 +111,49 @@ def _neighbor(spec: Json, prefixes: list[str], password_in: Callable[[str], str]
         "connect times": _seconds(spec.get("connectTime", "60s")),
     }
     advertised = prefixes if sending.get("mode") == "all" else sending.get("prefixes", [])
-    received = ["any"] if receiving.get("mode") == "all" else [rule["prefix"] for rule in receiving.get("prefixes", [])]
-    return Neighbor(settings, spec.get("bfdProfile", ""), set(advertised), set(received))
+    received = ["any"] if receiving.get("mode") == "all" else map(_rule, receiving.get("prefixes", []))
+    carried = {prefix for prefix in advertised if "address" not in spec or (":" in prefix) == (":" in spec["address"])}
+    return Neighbor(
+        settings,
+        spec.get("bfdProfile", ""),
+        set(advertised),
+        set(received),
+        _communities(spec, carried),
+        spec.get("enableGracefulRestart", False),
+        "interface" in spec,
+    )
+
+
+def _rule(selector: Json) -> str:
+    """frr-k8s checks the order of the lengths, and leaves their size to FRR."""
+    bounds = {bound: selector[bound] for bound in ("ge", "le") if bound in selector}
+    lengths = [ipaddress.ip_network(selector["prefix"], strict=False).prefixlen, *bounds.values()]
+    if lengths != sorted(lengths):
+        raise MergeError(f"invalid selector lengths for {selector['prefix']}: {bounds}")
+    return " ".join([selector["prefix"], *(f"{bound} {length}" for bound, length in bounds.items())])
+
+
+def _communities(spec: Json, advertised: set[str]) -> set[tuple[str, str]]:
+    tagged = set()
+    for tag in spec.get("toAdvertise", {}).get("withCommunity", []):
+        community = tag.get("community", "")
+        is_short = re.fullmatch(r"\d+:\d+", community) and max(map(int, community.split(":"))) < 2**16
+        if not is_short and not re.fullmatch(r"large(:\d+){3}", community):
+            raise MergeError(f"invalid community {community}")
+        for prefix in tag.get("prefixes", []):
+            if prefix not in advertised:
+                raise MergeError(f"prefix {prefix} has community {community}, but is not sent to the neighbor")
+            tagged.add((community, prefix))
+    return tagged
+
+
+def reload_error(routers: dict[str, Router]) -> str:
+    """What frr-k8s admits and FRR then refuses."""
+    rules = (rule for router in routers.values() for peer in router.neighbors.values() for rule in peer.received)
+    for rule in sorted(rules):
+        if ":" not in rule and any(int(length) > 32 for length in rule.split()[2::2]):
+            return f"% Unknown command: ip prefix-list permit {rule}"
+    return ""
 
 
 def _add(router: Router, vrf: str, address: str, new: Neighbor) -> None:
@@ -110,17 +166,21 @@ def _add(router: Router, vrf: str, address: str, new: Neighbor) -> None:
     old.bfd_profile = old.bfd_profile or new.bfd_profile
     old.advertised |= new.advertised
     old.received |= new.received
+    old.communities |= new.communities
 
 
 def running_config(node: str, routers: dict[str, Router]) -> str:
     lines = ["Building configuration...", "", "Current configuration:", "!", f"hostname {node}", "!"]
     for vrf, router in sorted(routers.items()):
         lines.append(f"router bgp {router.asn}" + (f" vrf {vrf}" if vrf else ""))
+        if router.id:
+            lines.append(f" bgp router-id {router.id}")
         for address, neighbor in sorted(router.neighbors.items()):
             settings = neighbor.settings
             timers = f"{settings['keepalive times']} {settings['hold times']}"
             statements = {
-                f"remote-as {settings['asns']}": True,
+                f"{'interface ' if neighbor.unnumbered else ''}remote-as {settings['asns']}": True,
+                "graceful-restart": neighbor.graceful_restart,
                 f"bfd profile {neighbor.bfd_profile}": neighbor.bfd_profile,
                 "password <retracted>": settings["passwords"],
                 "ebgp-multihop": settings["ebgp-multihop settings"],

@@ -78,6 +78,7 @@ class Installer:
             self.client.apply(kube.DAEMON_SET, daemon_set(daemons[namespace], namespace))
             if namespace == settings.frr_namespace:
                 self._bind(kube.ROLE_BINDING, "day2net-bgp-secrets", namespace)
+                self._bind(kube.ROLE_BINDING, "day2net-bgp-passwords", namespace)
         self._furnished = set(daemons)
         if not settings.frr:
             self.client.delete(kube.DAEMON_SET, "frr-k8s", settings.frr_namespace)

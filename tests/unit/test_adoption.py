@@ -136,10 +136,12 @@ def test_a_peers_defaults_are_no_loss():
     site.allows(**variables, adopt=True, sparing=[LOSS])
 
 
-def test_a_range_of_prefixes_that_the_export_narrows_is_refused():
+def test_an_export_keeps_a_peers_policy():
     site, _ = hand_made_tenant()
-    neighbor_of(site).update(PEER_LOSSES["route filter"])
-    site.refuses(LOSS, **exported(site), adopt=True, naming=["route filter"])
+    neighbor = neighbor_of(site)
+    del neighbor["asn"]
+    neighbor.update(PEER_LOSSES["route filter"], enableGracefulRestart=True, dynamicASN="external")
+    site.allows(**exported(site), adopt=True, sparing=[LOSS])
 
 
 @pytest.mark.parametrize(

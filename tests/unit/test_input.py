@@ -80,6 +80,6 @@ def test_an_absent_entry_needs_only_its_name():
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.yml")), ids=lambda path: path.name)
 def test_every_example_is_valid(example):
-    variables = yaml.safe_load(example.read_text())
+    variables = yaml.safe_load(example.read_text().replace("{{ vault_leaf_password }}", "from-the-vault"))
     given = read_options({name.removeprefix("day2net_"): value for name, value in variables.items()}, VARIABLES)
     assert input_findings(**{name: given[name] for name in NETWORKS}) == []

@@ -35,7 +35,8 @@ def untidy(value, key, options, chance):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
 def test_each_example_reads_the_same_however_it_is_typed(example):
-    given = {name.removeprefix("day2net_"): value for name, value in yaml.safe_load(example.read_text()).items()}
+    text = example.read_text().replace("{{ vault_leaf_password }}", "from-the-vault")
+    given = {name.removeprefix("day2net_"): value for name, value in yaml.safe_load(text).items()}
     for seed in range(25):
         typed = untidy(given, "", VARIABLES, random.Random(seed))
         assert typed != given

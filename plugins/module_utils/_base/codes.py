@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from .catalogue import (
     bgp,
+    bgp_policy,
     cluster,
     drains,
     evpn,
@@ -31,6 +32,7 @@ GROUPS = {
     "A policy's rollout": rollout.CODES,
     "Tenants": tenants.CODES,
     "BGP": bgp.CODES,
+    "BGP policy": bgp_policy.CODES,
     "EVPN and pod VRFs": evpn.CODES,
     "Probes": probes.CODES,
     "Keyfiles and the primary bond": keyfiles.CODES,

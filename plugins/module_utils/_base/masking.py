@@ -12,13 +12,14 @@ from .findings import summarise_errors
 # Known by their place, also where they were cut short or came from a file that the client library read.
 _AFTER_SCHEME = re.compile(r"\b((?:[Bb]earer|Basic) )[^\s'\"]{16,}")
 _BEFORE_HOST = re.compile(r"(://)\S*(?=@)")
+_IN_FRR_LINE = re.compile(r"(\bneighbor \S+ password )\S+")  # a reload that fails quotes its lines
 # A key in the place of its path, as PEM or as the base64 of that.
 _PEM = re.compile(r"-----BEGIN[^'\"]*|LS0tLS1CRUdJT[\w+/=]*")
 
 
 def censored(text: str, secrets: Collection[str]) -> str:
     text = _PEM.sub(MASK, without_secrets(text, secrets))
-    for pattern in (_AFTER_SCHEME, _BEFORE_HOST):
+    for pattern in (_AFTER_SCHEME, _BEFORE_HOST, _IN_FRR_LINE):
         text = pattern.sub(rf"\1{MASK}", text)
     return text
 

@@ -19,9 +19,10 @@ from .._networks.inventory import every_network, unexplained_sessions
 from .._networks.registry import KINDS
 from .._networks.request import Request
 from .._objects.cluster import Cluster
-from .._objects.network import identity_of
-from .._objects.resources import NAMESPACE
+from .._objects.network import Network, identity_of
+from .._objects.resources import NAMESPACE, SECRET
 from .._output.layouts import layouts
+from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import Plan
 from .._plan.checks.localnets import check_localnets
 from .._plan.health import assess
@@ -51,6 +52,7 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     findings += checks.platform(request, cluster)
     if request.definitions or params["only"]:
         networks, compiled = compile_networks(request, cluster)
+        findings += _look_at_passwords(reader, networks)
         plan = make_plan(networks, cluster, adopt=False, prune=params["prune"])
         findings += compiled
     else:
@@ -63,6 +65,20 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
         findings += _probe_once(Prober(probe_options(params), client, progress, lambda: cluster), plan)
     report = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks).as_dict()
     return {**report, **({"layouts": layouts(plan, cluster)} if params["layouts"] else {})}
+
+
+def _look_at_passwords(reader: ClusterReader, networks: list[Network]) -> list[Finding]:
+    """The role for verify reads no Secret. Those that cannot be seen are left out of the networks."""
+    try:
+        reader.read_passwords(kinds_with_passwords(networks, reader.cluster))
+    except RunError as error:
+        return list(error.findings)
+    if SECRET not in reader.cluster.forbidden_kinds:
+        return []
+    unseen = [network for network in networks if network.of_kind(SECRET)]
+    for network in unseen:
+        network.resources = [resource for resource in network.resources if resource.kind != SECRET]
+    return [Finding("password-not-checked", f"The passwords of {each.name} were not compared") for each in unseen]
 
 
 def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:

@@ -28,6 +28,7 @@ from .._objects.network import Network
 from .._objects.resources import NODE, POLICY
 from .._output.layouts import layouts
 from .._output.plan import diffs, plan_entries, plan_lines
+from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.blockers import Read
 from .._plan.changes import Plan
 from .._plan.health import assess
@@ -135,6 +136,7 @@ class Run:
         self._networks, findings = compile_networks(request, cluster)
         if not self._options.check_mode and self._await_new_handlers(context):
             self._networks, findings = compile_networks(request, cluster)
+        context.reader.read_passwords(kinds_with_passwords(self._networks, cluster))
         plan = self._make_plan(cluster)
         if refuses_bfd_switch(context, plan):
             cluster.merges_unset_bfd = False

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from .._kube.client import ApiError
-from .._objects.resources import ADVERTISEMENT, FRR_STATE, NODE, PEERING, SESSION, ApiKind, Resource
-from .._objects.stages import ADVERTISEMENTS, PEERINGS
+from .._objects.resources import ADVERTISEMENT, FRR_STATE, NODE, PEERING, SECRET, SESSION, ApiKind, Resource
+from .._objects.stages import ADVERTISEMENTS, PASSWORDS, PEERINGS
+from .._objects.supplements import lacks_prefixes, originates
+from .._plan.bgp_policy import fill_prefixes, going_with_advertisements, release_blockers, subnet_blockers
 from .._plan.blockers import Blocker, Persistence, Read
 from .._plan.changes import DELETE, KEEP, Change, Plan
 from .._plan.peering_plan import bfd_switch
@@ -29,14 +31,16 @@ def peer_and_advertise(context: Context, plan: Plan, changes: list[Change]) -> N
         context.reader.refresh([Read(SESSION)])
     watch = SessionWatch(context, plan.reset_sessions)
 
-    in_the_way = [change for change in advertisements if change.network.identity in plan.withdrawals]
-    delete_objects(context, ADVERTISEMENTS.removal_title, in_the_way)
-    delete_objects(context, "Replacing peering", [change for change in peerings if change.recreate])
+    _await_node_subnets(context, peerings)
+    write_objects(context, "Storing passwords", _of_kind(changes, SECRET))
+    delete_objects(context, ADVERTISEMENTS.removal_title, going_with_advertisements(changes, plan))
+    delete_objects(context, "Replacing peering", [change for change in peerings if _is_replaced(change)])
     # New configurations come before old ones go, so that no node is ever without a router.
     _write_peerings(context, plan, peerings)
     dropped = [change for change in peerings if change.action == DELETE and not change.recreate]
     delete_objects(context, "Removing old peering", dropped)
     write_objects(context, "Advertising", advertisements)
+    _drop_passwords(context, _of_kind(changes, SECRET))
     _await_routing(context, watch, peerings, advertisements)
 
 
@@ -48,6 +52,27 @@ def retire_superseded(context: Context, plan: Plan) -> None:
 
 def _of_kind(changes: list[Change], kind: ApiKind) -> list[Change]:
     return [change for change in changes if change.resource.kind == kind]
+
+
+def _is_replaced(change: Change) -> bool:
+    """What originates a route has gone with its advertisement."""
+    return change.recreate and not originates(change.resource)
+
+
+def _await_node_subnets(context: Context, peerings: list[Change]) -> None:
+    """Before the advertisement, so that no prefix is ever announced without its communities."""
+    if any(change.wanted and lacks_prefixes(change.wanted) for change in peerings):
+        context.reader.refresh([Read(NODE)])
+        context.waiter.wait_for(lambda: subnet_blockers(peerings, context.cluster))
+        fill_prefixes(peerings, context.cluster)
+
+
+def _drop_passwords(context: Context, secrets: list[Change]) -> None:
+    """Before the sessions are awaited: once no configuration names a Secret, a later run does not look for it."""
+    if dropped := [change for change in secrets if change.action == DELETE]:
+        context.reader.refresh([Read(PEERING)])
+        context.waiter.wait_for(lambda: release_blockers(dropped, context.cluster))
+        delete_objects(context, PASSWORDS.removal_title, dropped)
 
 
 def _write_peerings(context: Context, plan: Plan, peerings: list[Change]) -> None:

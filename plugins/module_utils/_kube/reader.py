@@ -14,6 +14,7 @@ from .._objects import frr
 from .._objects import resources as kinds
 from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.nodes import Node
+from .._objects.passwords import BASIC_AUTH, read_secret
 from .._objects.resources import ApiKind, Resource
 from .._objects.status import POLICY_LABEL, Enactment, Session, SessionState
 from .._objects.workloads import VIRTUAL_MACHINE, Search, Workload, read_pod, read_vm
@@ -29,7 +30,6 @@ _FEW = 10  # up to this many are fetched one by one
 _POLICIES_A_SELECTOR = 60
 _MOST_SELECTORS = 4
 _LIVE_PODS = "status.phase!=Succeeded,status.phase!=Failed"
-_BASIC_AUTH = "kubernetes.io/basic-auth"
 
 
 class ClusterReader:
@@ -39,6 +39,8 @@ class ClusterReader:
         self._required = {kinds.NODE, *required}
         self._expressions = expressions
         self._forbidden: list[Finding] = []
+        self._password_selector = ""
+        self._may_list_secrets = True
         self.cluster = Cluster()
 
     def read(self, frr_namespace: str | None) -> Cluster:
@@ -100,6 +102,26 @@ class ClusterReader:
                     raise
                 self.cluster.secrets[name] = None
 
+    def read_passwords(self, network_kinds: Collection[str]) -> None:
+        """The Secrets that were made for these kinds of network."""
+        if network_kinds:
+            self._password_selector = f"{kinds.KIND_LABEL} in ({','.join(sorted(network_kinds))})"
+            self._list_passwords()
+
+    def _list_passwords(self) -> None:
+        namespace = self.cluster.frr_namespace
+        try:
+            # After a Secret was read by name, the client would take a second refusal for a server that is starting.
+            if namespace and self._may_list_secrets:
+                listed = self._client.list(kinds.SECRET, read_secret, namespace, self._password_selector)
+                self.cluster.objects[kinds.SECRET] = {secret.key: secret for secret in listed}
+        except ApiError as error:
+            if not error.is_forbidden:
+                raise
+            self._may_list_secrets = False
+        if not self._may_list_secrets:
+            self.cluster.forbidden_kinds.add(kinds.SECRET)
+
     def refresh(self, reads: Iterable[Read]) -> None:
         keys: dict[ApiKind, set[str]] = defaultdict(set)
         for read in reads:
@@ -112,6 +134,8 @@ class ClusterReader:
             self.cluster.nodes[name].take_state(self._client.get(kinds.NODE_STATE, name), self._expressions)
         if keys.pop(kinds.SESSION, None):
             self._read_sessions()
+        if keys.pop(kinds.SECRET, None):
+            self._list_passwords()
         for kind, wanted in keys.items():
             self._refresh_objects(kind, wanted)
         self._raise_if_forbidden()
@@ -223,6 +247,6 @@ def _widest(places: Collection[tuple[str, str]]) -> list[tuple[str, str]]:
 def _fault(secret: Json | None) -> str:
     if secret is None:
         return "does not exist"
-    if secret.get("type") != _BASIC_AUTH:
-        return f"is not of type {_BASIC_AUTH}"
+    if secret.get("type") != BASIC_AUTH:
+        return f"is not of type {BASIC_AUTH}"
     return "" if dig(secret, "data", "password") else "has no password"

@@ -12,14 +12,18 @@ from .._base.progress import Progress
 from .._objects.attachments import entry_patch, read_entries
 from .._objects.cluster import Cluster
 from .._objects.compare import has_labels_and_annotations
-from .._objects.resources import ADDITIONAL_NETWORK, NETWORK_OPERATOR, NODE_STATE, PEERING, Resource
+from .._objects.passwords import read_secret, spellings
+from .._objects.resources import ADDITIONAL_NETWORK, NETWORK_OPERATOR, NODE_STATE, PEERING, SECRET, Resource
 from .._plan.changes import DELETE, KEEP, UPDATE, Change, Plan
 from .client import ApiError, Client
 from .lease import Lease
 
 _CONFLICT_ATTEMPTS = 8
-# What the variables can ask for and an older OVN-Kubernetes does not know.
-_NEWER_FIELD = re.compile(r"\b(evpn|transport|reservedSubnets|networkSelectors)\b.*(not declared|Unsupported value)")
+# What the variables can ask for and an older OVN-Kubernetes or frr-k8s does not know.
+_NEWER_FIELD = re.compile(
+    r"\b(evpn|transport|reservedSubnets|networkSelectors|dynamicASN|enableGracefulRestart|(?<=\]\.)interface)\b"
+    r".*(not declared|Unsupported value)"
+)
 
 
 def is_busy(error: ApiError) -> bool:
@@ -79,6 +83,9 @@ class Writer:
     def _send(self, wanted: Resource, stored: Resource | None, dry_run: bool) -> Resource:
         if wanted.kind == ADDITIONAL_NETWORK:
             return read_entries(self._set_entry(wanted.name, wanted, dry_run))[wanted.name]
+        if wanted.kind == SECRET:
+            self._progress.secrets |= spellings(wanted) | spellings(stored)
+            return read_secret(self._client.apply(SECRET, wanted.path, wanted.manifest(), dry_run))
         if stored and stored.co_managed and _has_more(stored.spec, wanted.spec):
             # Server-side apply would leave the other manager's keys in place, and nodes would act on the mixture.
             replace = [{"op": "replace", "path": "/spec", "value": wanted.spec}]

@@ -19,6 +19,7 @@ from .._objects.stages import UNDERLAYS
 from .._plan.changes import Plan
 from .._plan.checks.vteps import check_vteps
 from .._schema import values as parsers
+from .._schema.bgp_values import ASN_BOUNDS
 from .._schema.link_options import ADDRESSES
 from .._schema.node_options import STATE
 from .._schema.schema import Option
@@ -27,8 +28,9 @@ from .context import BuildContext
 from .shared.addresses import AddressRequest
 from .shared.addressing import Families, check_addressing, parse_families
 from .shared.apis import UPLINK_APIS
-from .shared.peering import check_fallbacks, peerings, peers_by_selector
-from .shared.peers import ASN_BOUNDS, check_peers, version_of
+from .shared.passwords import with_secrets
+from .shared.peering import check_fallbacks, check_shared_peers, peerings, peers_by_selector
+from .shared.peers import check_peers, version_of
 from .shared.policies import check_selector
 from .shared.uplinks import UPLINK_KEYS, Uplink, UplinkPolicies, check_uplink, peer_addresses
 
@@ -119,6 +121,7 @@ class EvpnUnderlay(NetworkKind[Underlay]):
         if spec.asn is None:
             yield invalid(f"{path}.asn", "it is missing", "Give the nodes' AS number.")
         yield from check_fallbacks(f"{path}.uplinks", spec.uplinks)
+        yield from check_shared_peers(f"{path}.uplinks", spec.uplinks)
         if not _has_ipv4_peers(spec):
             yield invalid(f"{path}.uplinks", "an IPv4 peer is needed", "Give each node selector an IPv4 BGP peer.")
         for index, uplink in enumerate(spec.uplinks):
@@ -150,7 +153,8 @@ class EvpnUnderlay(NetworkKind[Underlay]):
         vtep = {"cidrs": [str(request.subnet)], "mode": "Unmanaged"}
         network.resources.append(Resource(VTEP, network.name, vtep, labels=network.labels))
         receive = list(map(_host_routes_in, spec.remote_vteps))
-        network.resources += peerings(network, spec.uplinks, {"asn": spec.asn}, receive, cluster.frr_namespace)
+        uplinks, secrets = with_secrets(network, spec.uplinks, cluster.frr_namespace)
+        network.resources += secrets + peerings(network, uplinks, {"asn": spec.asn}, receive, cluster.frr_namespace)
 
     def can_prune(self, definition: Definition[Underlay]) -> bool:
         return False
@@ -196,10 +200,13 @@ def _check_vtep(path: str, spec: Underlay) -> Iterator[Finding]:
 
 def _has_ipv4_peers(spec: Underlay) -> bool:
     groups = peers_by_selector(spec.uplinks).values()
-    return bool(groups) and all(any(peer.version == 4 for peer in peers) for peers in groups)
+    return bool(groups) and all(any(4 in peer.versions for peer in peers) for peers in groups)
 
 
 def _check_uplink(path: str, uplink: Uplink, asn: int | None) -> Iterator[Finding]:
+    if uplink.is_unnumbered:
+        yield invalid(f"{path}.peers", "an underlay cannot have an unnumbered peer", "Give the peer's address.")
+        return
     if uplink.interface:
         yield from check_uplink(path, uplink, asn)
         return
@@ -230,7 +237,7 @@ def _host_routes_in(prefix: str) -> Json:
 def _check_node_network_peers(path: str, uplink: Uplink, asn: int | None, context: BuildContext) -> Iterator[Finding]:
     cluster = context.cluster
     yield from check_selector(f"{path}.node_selector", uplink.node_selector, cluster)
-    direct = [peer.address for peer in uplink.peers if not peer.multihop and peer.asn != asn]
+    direct = [peer.address for peer in uplink.peers if not peer.multihop and not peer.is_internal(asn)]
     for node in cluster.matching(uplink.node_selector):
         state = cluster.nodes[node].state
         if state is None:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from .._base.findings import Finding
 from .._objects import frr
 from .._objects.cluster import Cluster
-from .._objects.resources import NAMESPACE, PEERING, POLICY, Resource
+from .._objects.resources import NAMESPACE, PEERING, POLICY, SECRET, Resource
 from .._plan.changes import KEEP, Plan
 from .._plan.checks.advertisements import check_advertisements
+from .._plan.checks.bgp_policy import check_bgp_policy
 from .._plan.checks.features import check_features
 from .._plan.checks.localnets import check_localnets
 from .._plan.checks.peering import check_peering
@@ -41,7 +42,9 @@ def needs_ranges(plan: Plan) -> bool:
 
 
 def secrets_to_find(plan: Plan) -> set[str]:
-    return {name for change in plan.of_kind(PEERING) if change.wanted for name in frr.secret_names(change.wanted.spec)}
+    peerings = [change.wanted for change in plan.of_kind(PEERING) if change.wanted]
+    made = {change.resource.name for change in plan.of_kind(SECRET)}
+    return {name for peering in peerings for name in frr.secret_names(peering.spec)} - made
 
 
 def preflight(impact: Impact) -> Iterator[Finding]:
@@ -54,6 +57,7 @@ def preflight(impact: Impact) -> Iterator[Finding]:
     yield from check_policies(plan, cluster)
     yield from check_peering(plan, cluster)
     yield from check_advertisements(plan, cluster)
+    yield from check_bgp_policy(plan, cluster)
     yield from check_evpn(plan, cluster)
     for kind in KINDS:
         yield from kind.preflight(plan, cluster)

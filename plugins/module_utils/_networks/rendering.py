@@ -22,11 +22,13 @@ from .._objects.resources import (
     KIND_LABEL,
     NAMESPACE,
     POLICY,
+    SECRET,
     ApiKind,
     Resource,
     desired_of,
 )
 from .._objects.route_tables import with_tables
+from .._objects.supplements import lacks_prefixes
 from .._schema import bonds
 from .base import Definition
 from .compiler import check_input, compile_networks
@@ -88,7 +90,7 @@ def render_networks(request: Request, site: Site) -> tuple[dict[str, list[Json]]
         findings += _place_routes(network, site.nmstate_version, cluster)
         if not request.prune:
             network.resources += _policies_of_departed_nodes(network, cluster)
-        findings += _check_network(network)
+        findings += [*_check_network(network), *_check_bgp_policy(network)]
     findings += _check_dropped(networks, site.kept, cluster)
     _stop_if_blocked(findings, request)
     return _files(networks, site.kept), findings
@@ -140,6 +142,15 @@ def _check_network(network: Network) -> Iterator[Finding]:
                 continue
             for problem in option_problems(str(link.mode), link, link.ports or ()):
                 yield Finding(problem.code, f"{network.name}: {problem.text}", problem.fix, policy.node)
+
+
+def _check_bgp_policy(network: Network) -> Iterator[Finding]:
+    if network.of_kind(SECRET):
+        fix = "Keep the Secret with your own tool for secrets, and give its name as password_secret."
+        yield Finding("cannot-be-rendered", f"The password of {network.name} would be in the files", fix)
+    if any(map(lacks_prefixes, network.resources)):
+        message = f"The communities of {network.name} need the subnet that OVN-Kubernetes gives each node"
+        yield Finding("cannot-be-rendered", message, "Use the playbook apply, or a Layer2 network.")
 
 
 def _check_dropped(networks: list[Network], kept: Sequence[Json], cluster: Cluster) -> Iterator[Finding]:

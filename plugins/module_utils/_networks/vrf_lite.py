@@ -5,24 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .._base.documents import Json, dicts_at, without_empty
+from .._base.documents import Json, without_empty
 from .._base.findings import Finding, invalid
 from .._objects import frr
+from .._objects.cluster import Cluster
 from .._objects.cudns import is_primary, namespaces_of
 from .._objects.network import UPLINK_RANK, Handling, Network
 from .._objects.resources import CUDN, PEERING, POLICY, Resource
 from .._objects.stages import UPLINKS
+from .._schema import bgp_values
 from .._schema import values as parsers
+from .._schema.bgp_values import ASN_BOUNDS
 from .._schema.schema import Option
 from .base import NetworkKind
 from .context import BuildContext
-from .export.peers import Neighbor, neighbors_in, unlinked_peers
+from .export.bgp_policy import policy_values
+from .export.peers import neighbors_in
 from .export.source import Export
-from .export.tenants import advertisements_of, received_prefixes, tenant_values
+from .export.tenants import advertisements_of, tenant_values
 from .export.uplinks import take_uplinks
 from .shared.apis import UPLINK_APIS
-from .shared.peering import advertisement, check_fallbacks, peerings, peers_by_selector
-from .shared.peers import ASN_BOUNDS
+from .shared.filters import RECEIVE, check_receive, parse_receive, selectors_of
+from .shared.passwords import with_secrets
+from .shared.peering import advertisement, check_fallbacks, check_shared_peers, peerings, peers_by_selector
+from .shared.supplements import community_configurations, router_id_configurations
 from .shared.tenants import TENANT_KEYS, Tenant, check_tenant, tenant_cudn, tenant_namespaces
 from .shared.uplinks import UPLINK_KEYS, Uplink, UplinkPolicies, check_uplink
 
@@ -31,12 +37,15 @@ _UNSAID = ("ipam", "reservedSubnets", "defaultGatewayIPs")
 _KEYS = {
     **TENANT_KEYS,
     "asn": Option("int", "The nodes' AS number in this VRF.", required=True, parse=parsers.asn, bounds=ASN_BOUNDS),
-    "receive": Option(
+    "router_id": Option(
+        "str", "One BGP router ID for all nodes. By default each has its own.", parse=bgp_values.router_id
+    ),
+    "receive": RECEIVE,
+    "communities": Option(
         "str",
-        "The word all, or the prefixes to accept from the peers.",
+        "Set on the tenant's own prefixes: A:B, large:A:B:C, or a name such as no-export.",
         many=True,
-        default=["all"],
-        parse=parsers.prefix_or_all,
+        parse=bgp_values.community,
     ),
     "uplinks": Option(
         "dict",
@@ -52,7 +61,9 @@ _KEYS = {
 class VrfTenant:
     tenant: Tenant
     asn: int
-    receive: tuple[str, ...]  # prefixes, or the word all
+    router_id: str | None
+    receive: tuple[Json, ...]
+    communities: tuple[str, ...]
     uplinks: tuple[Uplink, ...]
 
 
@@ -65,8 +76,14 @@ class VrfLite(NetworkKind[VrfTenant]):
     handling = Handling({POLICY: UPLINKS})
 
     def parse(self, values: Json) -> VrfTenant:
-        uplinks = tuple(map(Uplink.parse, values["uplinks"]))
-        return VrfTenant(Tenant.parse(values), values["asn"], tuple(values["receive"]), uplinks)
+        return VrfTenant(
+            tenant=Tenant.parse(values),
+            asn=values["asn"],
+            router_id=values["router_id"],
+            receive=parse_receive(values["receive"]),
+            communities=tuple(sorted(set(values["communities"] or ()))),
+            uplinks=tuple(map(Uplink.parse, values["uplinks"])),
+        )
 
     def validate(self, path: str, spec: VrfTenant) -> Iterator[Finding]:
         yield from check_tenant(path, spec.tenant)
@@ -74,8 +91,8 @@ class VrfLite(NetworkKind[VrfTenant]):
             where = f"{path}.uplinks[{index}]"
             yield from check_uplink(where, uplink, spec.asn)
             yield from _check_overlap(where, uplink, spec.tenant)
-        if "all" in spec.receive and len(spec.receive) > 1:
-            yield invalid(f"{path}.receive", "all cannot go with prefixes", "Keep one of the two.")
+        yield from check_receive(f"{path}.receive", spec.receive)
+        yield from check_shared_peers(f"{path}.uplinks", spec.uplinks)
         yield from check_fallbacks(f"{path}.uplinks", spec.uplinks)
         yield from _check_peer_families(f"{path}.uplinks", spec)
 
@@ -87,9 +104,7 @@ class VrfLite(NetworkKind[VrfTenant]):
         yield from policies.add_uplinks(f"{path}.uplinks", spec.uplinks)
         policies.finish(UPLINK_RANK)
 
-        router = {"asn": spec.asn, "vrf": network.name}
-        receive = None if "all" in spec.receive else [{"prefix": prefix} for prefix in spec.receive]
-        network.resources += peerings(network, spec.uplinks, router, receive, context.cluster.frr_namespace)
+        network.resources += _peering_objects(network, spec, context.cluster)
         network.resources.append(advertisement(network, network.selector))
 
     def export(self, export: Export) -> list[Json]:
@@ -97,6 +112,18 @@ class VrfLite(NetworkKind[VrfTenant]):
 
 
 VRF_LITE = VrfLite()
+
+
+def _peering_objects(network: Network, spec: VrfTenant, cluster: Cluster) -> list[Resource]:
+    uplinks, secrets = with_secrets(network, spec.uplinks, cluster.frr_namespace)
+    router = without_empty({"asn": spec.asn, "vrf": network.name, "id": spec.router_id})
+    sources = peerings(network, uplinks, router, selectors_of(spec.receive), cluster.frr_namespace)
+    return [
+        *secrets,
+        *sources,
+        *router_id_configurations(network, spec.tenant, uplinks, sources, cluster),
+        *community_configurations(network, spec.tenant, spec.communities, sources, cluster),
+    ]
 
 
 def _check_overlap(path: str, uplink: Uplink, tenant: Tenant) -> Iterator[Finding]:
@@ -111,8 +138,10 @@ def _check_peer_families(path: str, spec: VrfTenant) -> Iterator[Finding]:
     if not groups:
         yield invalid(path, "no uplink has peers", "Give at least one BGP peer.")
     for peers in groups.values():
+        if not all(peer.address for peer in peers):
+            continue  # refused for that
         addresses = ", ".join(peer.address for peer in peers)
-        for version in sorted(spec.tenant.versions - {peer.version for peer in peers}):
+        for version in sorted(spec.tenant.versions - {each for peer in peers for each in peer.versions}):
             message = f"{path}: nodes that peer with {addresses} have no peer for the IPv{version} subnet"
             yield Finding("peer-family-mismatch", message)
 
@@ -134,26 +163,10 @@ def _has_link_and_peer(export: Export, vrf: str) -> bool:
 def _exported(export: Export, cudn: Resource) -> Json:
     neighbors = neighbors_in(export, cudn.name, export.candidates(PEERING))
     uplinks = take_uplinks(export, export.slices, lambda entry: entry.get("controller") == cudn.name, neighbors)
-    for uplink in unlinked_peers(neighbors, uplinks):
-        for peer in uplink["peers"]:
-            export.note(cudn, f"the peer {peer['address']}, which no uplink leads to")
+    linked = [peer for uplink in uplinks for peer in uplink.get("peers", [])]
+    for neighbor in neighbors:
+        if neighbor.peer not in linked:
+            export.note(cudn, f"the peer {neighbor.address}, which no uplink leads to")
     asn = neighbors[0].own_asn if neighbors else None
     values = without_empty({**tenant_values(export, cudn), "asn": asn, "uplinks": uplinks})
-    for neighbor in neighbors:
-        if _is_odd(neighbor, neighbors):
-            export.note(neighbor.source, f"a filter or an ASN of its own, at neighbor {neighbor.address}")
-    return {**values, "receive": _receive(neighbors)}
-
-
-def _is_odd(neighbor: Neighbor, neighbors: list[Neighbor]) -> bool:
-    """A tenant has one ASN, and one filter of plain prefixes for each family."""
-    same_family = [other for other in neighbors if (":" in other.address) == (":" in neighbor.address)]
-    if neighbor.own_asn != neighbors[0].own_asn or any(other.allowed != neighbor.allowed for other in same_family):
-        return True
-    return any(set(selector) != {"prefix"} for selector in dicts_at(neighbor.allowed, "prefixes"))
-
-
-def _receive(neighbors: list[Neighbor]) -> str | list[str]:
-    if any(neighbor.allowed.get("mode") == "all" for neighbor in neighbors):
-        return "all"
-    return received_prefixes(neighbors)
+    return {**values, **policy_values(export, cudn, neighbors)}

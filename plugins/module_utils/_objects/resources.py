@@ -22,6 +22,7 @@ KIND_LABEL = "day2net.cluster/kind"
 NETWORK_LABEL = "day2net.cluster/network"
 ACCESS_LABEL = "day2net.cluster/node-access"
 NO_UPLINK_LABEL = "day2net.cluster/no-uplink"
+SUPPLEMENT_LABEL = "day2net.cluster/supplement"
 NODE_ANNOTATION = "day2net.cluster/node"
 CORDON_ANNOTATION = "day2net.cluster/cordoned"
 PAUSE_PREFIX = "day2net.cluster/paused-for/"  # and the node's name
@@ -148,6 +149,8 @@ class Resource:
         optional = {"namespace": self.namespace, "labels": self.labels, "annotations": self.annotations}
         metadata = {"name": self.name, **{key: value for key, value in optional.items() if value}}
         manifest = {"apiVersion": self.kind.api_version, "kind": self.kind.name, "metadata": metadata}
+        if self.kind == SECRET:
+            return {**manifest, **self.spec}
         return manifest if self.kind == NAMESPACE else {**manifest, "spec": self.spec}
 
 

@@ -32,6 +32,7 @@ NAMESPACES = Stage("Namespaces and networks", Mode.OBJECTS, 3)  # a namespace is
 NETWORKS = Stage("Namespaces and networks", Mode.OBJECTS, 4, "Removing networks")
 UPLINKS = Stage("Uplinks", Mode.NODE_BATCHES, 5, "Removing uplinks")
 LATE_POLICIES = Stage("Policies over networks", Mode.NODE_BATCHES, 6, "Removing policies over networks")
+PASSWORDS = Stage("Peering", Mode.PEERING, 6, "Removing passwords")
 PEERINGS = Stage("Peering", Mode.PEERING, 6, "Removing peering")
 ADVERTISEMENTS = Stage("Peering", Mode.PEERING, 7, "Withdrawing routes")
 ATTACHMENTS = Stage("Pod VRFs", Mode.OBJECTS, 8, "Removing pod VRFs", drops_first=True)
@@ -44,6 +45,7 @@ STAGES = (
     NETWORKS,
     UPLINKS,
     LATE_POLICIES,
+    PASSWORDS,
     PEERINGS,
     ADVERTISEMENTS,
     ATTACHMENTS,
@@ -55,6 +57,7 @@ USUAL_STAGES: Mapping[ApiKind, Stage] = {
     kinds.VTEP: VTEPS,
     kinds.NAMESPACE: NAMESPACES,
     kinds.CUDN: NETWORKS,
+    kinds.SECRET: PASSWORDS,
     kinds.PEERING: PEERINGS,
     kinds.ADVERTISEMENT: ADVERTISEMENTS,
     kinds.ATTACHMENT: ATTACHMENTS,

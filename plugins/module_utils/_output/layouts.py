@@ -15,6 +15,7 @@ from .._objects.cluster import Cluster
 from .._objects.cudns import subnets_of
 from .._objects.resources import CUDN, NO_UPLINK_LABEL, PEERING, POLICY, desired_of
 from .._objects.status import Session
+from .._objects.supplements import is_supplement
 from .._plan.changes import Plan
 
 
@@ -96,11 +97,12 @@ def _peers_by_node(plan: Plan, cluster: Cluster) -> dict[str, list[Json]]:
     peers: dict[str, list[Json]] = defaultdict(list)
     for change in plan.of_kind(PEERING):
         peering = change.wanted
-        if not peering or NO_UPLINK_LABEL in peering.labels:
+        if not peering or NO_UPLINK_LABEL in peering.labels or is_supplement(peering):
             continue
         for router, neighbor in frr.neighbors(peering.spec):
             vrf, address = frr.vrf_of(router), frr.peer_of(neighbor)
-            peer = {"address": address, "vrf": vrf, "asn": neighbor.get("asn"), "own_asn": router.get("asn")}
+            asn = neighbor.get("asn", neighbor.get("dynamicASN"))
+            peer = {"address": address, "vrf": vrf, "asn": asn, "own_asn": router.get("asn")}
             for name in cluster.targets(peering):
                 status = cluster.sessions.get(Session(name, vrf, address))
                 peers[name].append({**peer, "state": status.bgp if status else None, "prefixes": prefixes.get(vrf, [])})

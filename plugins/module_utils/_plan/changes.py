@@ -8,8 +8,9 @@ from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.resources import ApiKind, Resource
-from .._objects.stages import STAGES, USUAL_STAGES, Stage
+from .._objects.stages import ADVERTISEMENTS, STAGES, USUAL_STAGES, Stage
 from .._objects.status import Session
+from .._objects.supplements import originates
 
 CREATE = "create"
 UPDATE = "update"
@@ -45,6 +46,8 @@ class Change:
 
     @property
     def stage(self) -> Stage:
+        if originates(self.resource):
+            return ADVERTISEMENTS
         return self.network.stage_of(self.resource.kind)
 
 

@@ -10,6 +10,7 @@ from .._objects.compare import is_current
 from .._objects.network import Network, identity_of
 from .._objects.resources import CUDN, NAMESPACE, POLICY, VTEP, Resource
 from .adoption import plan_adoption
+from .bgp_policy import plan_bgp_policy
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
 from .peering_plan import plan_peering
 from .policy_plan import plan_policies
@@ -28,6 +29,7 @@ def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: boo
     if adopt:
         plan_adoption(plan, cluster)
     plan_peering(plan, cluster)
+    plan_bgp_policy(plan, cluster)
     plan_policies(plan, cluster, prune)
     plan_stuck_copies(plan, cluster)
     return plan

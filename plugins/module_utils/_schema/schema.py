@@ -236,7 +236,7 @@ def argument_spec(options: Mapping[str, Option]) -> Json:
         if option.options:
             entry["options"] = argument_spec(option.options)
         if "password" in name:
-            entry["no_log"] = False  # only ever a Secret's name
+            entry["no_log"] = False  # Ansible's masking would reach into names and codes, so ours is used
         spec[name] = entry
     return spec
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
 from ..._objects import frr
 from ..._objects.resources import CUDN, NO_UPLINK_LABEL, Resource
-from ..shared.peers import BFD_FIELDS
+from ..._objects.supplements import is_supplement
+from ..shared.peers import BFD_FIELDS, version_of
 from .source import Export
 
-_ROUTER_KEYS = ("asn", "vrf", "neighbors")
+_ROUTER_KEYS = ("asn", "vrf", "id", "neighbors")
 _NEIGHBOR_KEYS = (
     *("address", "asn", "disableMP", "toReceive", "ebgpMultiHop", "passwordSecret", "bfdProfile"),
-    *("holdTime", "keepaliveTime"),
+    *("holdTime", "keepaliveTime", "interface", "dynamicASN", "enableGracefulRestart"),
 )
 
 
@@ -23,10 +24,12 @@ class Neighbor(NamedTuple):
     own_asn: int
     peer: Json
     allowed: Json  # what it may send us
+    address: str  # of an unnumbered peer, the name of the link
+    router_id: str | None
 
     @property
-    def address(self) -> str:
-        return str(self.peer["address"])
+    def versions(self) -> set[int]:
+        return {4, 6} if self.peer.get("unnumbered") else {version_of(self.address)}
 
     @property
     def selector(self) -> Json | None:
@@ -41,7 +44,8 @@ def neighbors_in(export: Export, vrf: str, peerings: list[Resource]) -> list[Nei
     for source in sources:
         export.express(source)
         _note_other_parts(export, source, vrf)
-    return [found for source in sources if NO_UPLINK_LABEL not in source.labels for found in _read(export, source, vrf)]
+    real = [source for source in sources if NO_UPLINK_LABEL not in source.labels and not is_supplement(source)]
+    return [found for source in real for found in _read(export, source, vrf)]
 
 
 def _neighbor_entries(spec: Json, vrf: str) -> list[tuple[Json, Json]]:
@@ -62,22 +66,25 @@ def _read(export: Export, source: Resource, vrf: str) -> list[Neighbor]:
     for router, neighbor in _neighbor_entries(spec, vrf):
         for key in (*unknown_keys(neighbor, _NEIGHBOR_KEYS), *unknown_keys(router, _ROUTER_KEYS)):
             export.note(source, f"{key}, at neighbor {frr.peer_of(neighbor)}")
-        if neighbor.get("address") and neighbor.get("asn"):
+        address, peer = frr.peer_of(neighbor), _peer(neighbor, spec)
+        if address and "asn" in peer:
             allowed = dig(neighbor, "toReceive", "allowed") or {}
-            found.append(Neighbor(source, nodes, router["asn"], _peer(neighbor, spec), allowed))
+            found.append(Neighbor(source, nodes, router["asn"], peer, allowed, address, router.get("id")))
     return found
 
 
 def _peer(neighbor: Json, spec: Json) -> Json:
     return without_empty(
         {
-            "address": frr.peer_of(neighbor),
-            "asn": neighbor["asn"],
+            "address": neighbor.get("address") and frr.peer_of(neighbor),
+            "unnumbered": bool(neighbor.get("interface")) or None,
+            "asn": neighbor.get("asn") or neighbor.get("dynamicASN"),
             "bfd": _bfd(neighbor, spec),
             "password_secret": dig(neighbor, "passwordSecret", "name"),
             "hold_time": _whole_seconds(neighbor.get("holdTime")),
             "keepalive_time": _whole_seconds(neighbor.get("keepaliveTime")),
             "multihop": neighbor.get("ebgpMultiHop") or None,
+            "graceful_restart": neighbor.get("enableGracefulRestart") or None,
         }
     )
 

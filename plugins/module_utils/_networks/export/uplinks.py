@@ -7,8 +7,10 @@ from collections.abc import Callable
 
 from ..._base.addresses import FAMILIES
 from ..._base.documents import Json, unknown_keys, without_empty
+from ..._nmstate.ip import DISABLED
+from ..._nmstate.link import Link
 from ..._nmstate.links.registry import types_in
-from ..._nmstate.links.vlan import VLAN, own_name
+from ..._nmstate.links.vlan import VLAN, own_name, vlan_name
 from ..._nmstate.sections.base import is_absent
 from ..._nmstate.state import read_link
 from .peers import Neighbor
@@ -24,10 +26,11 @@ def take_uplinks(
     export: Export, slices: list[NodeSlice], is_uplink: Callable[[Json], bool], neighbors: list[Neighbor]
 ) -> list[Json]:
     by_node: dict[str, list[Json]] = {}
+    peered = {neighbor.address for neighbor in neighbors}
     for part in slices:
         for entry in list(filter(is_uplink, part.interfaces)):
             if not is_absent(entry):
-                by_node.setdefault(part.node, []).append(_take_link(export, part, entry))
+                by_node.setdefault(part.node, []).append(_take_link(export, part, entry, peered))
     for node, uplinks in by_node.items():
         _add_peers(uplinks, [neighbor for neighbor in neighbors if node in neighbor.nodes])
     hints = [policy_hint(part.policy) for part in slices if part.node in by_node]
@@ -44,13 +47,13 @@ def _with_selectors(export: Export, by_node: dict[str, list[Json]], hints: list[
     return joined
 
 
-def _take_link(export: Export, part: NodeSlice, entry: Json) -> Json:
+def _take_link(export: Export, part: NodeSlice, entry: Json, peered: set[str]) -> Json:
     link = read_link(entry)
     addresses, unexpressed = addressing(link, current_link(part, link.name, export.cluster))
+    if link.name in peered:
+        unexpressed = _without_link_local(link, unexpressed)
     part.interfaces = [other for other in part.interfaces if other is not entry]
-    values: Json = {"interface": link.name}
-    if link.vlan_id is not None:
-        values = {"interface": link.parent, "vlan": link.vlan_id, **own_name(link)}
+    values = _naming_keys(link)
     if any(link_type.aggregates_ports for link_type in types_in(entry)):
         # The bond itself goes to a host network.
         disabled = {family: {"enabled": False} for family in FAMILIES}
@@ -65,15 +68,41 @@ def _take_link(export: Export, part: NodeSlice, entry: Json) -> Json:
     return without_empty({**values, **addresses, "routes": part.take_routes(link.name, link.controller or "")})
 
 
+def _naming_keys(link: Link) -> Json:
+    if link.vlan_id is None:
+        return {"interface": link.name}
+    return {"interface": link.parent, "vlan": link.vlan_id, **own_name(link)}
+
+
+def _without_link_local(link: Link, unexpressed: Json) -> Json:
+    """An unnumbered peer stands for IPv6 with no address."""
+    if link.ip.get("ipv6", DISABLED).addresses:
+        return unexpressed
+    rest = unknown_keys(unexpressed.get("ipv6", {}), ("enabled", "dhcp", "autoconf", "address"))
+    return without_empty({**unexpressed, "ipv6": rest})
+
+
 def _other_vlan_keys(entry: Json) -> Json:
     return without_empty({VLAN.section: unknown_keys(entry.get(VLAN.section) or {}, ("base-iface", "id"))})
 
 
 def _add_peers(uplinks: list[Json], neighbors: list[Neighbor]) -> None:
     for neighbor in neighbors:
-        if uplink := _uplink_to(neighbor.address, uplinks):
+        find = _uplink_named if neighbor.peer.get("unnumbered") else _uplink_to
+        uplink = find(neighbor.address, uplinks)
+        if uplink and neighbor.peer not in uplink.get("peers", []):
             uplink.setdefault("peers", []).append(neighbor.peer)
             uplink[_PEERING_SELECTOR] = neighbor.selector
+
+
+def _uplink_named(name: str, uplinks: list[Json]) -> Json | None:
+    return next((uplink for uplink in uplinks if _link_name(uplink) == name), None)
+
+
+def _link_name(uplink: Json) -> str:
+    if not uplink.get("vlan"):
+        return str(uplink["interface"])
+    return str(uplink.get("name") or vlan_name(uplink["interface"], uplink["vlan"]))
 
 
 def _uplink_to(peer: str, uplinks: list[Json]) -> Json | None:

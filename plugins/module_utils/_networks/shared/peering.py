@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ..._base.documents import Json
 from ..._base.findings import Finding
+from ..._base.names import repeated
 from ..._objects.network import Network, label_value, object_name
 from ..._objects.resources import ADVERTISEMENT, NO_UPLINK_LABEL, PEERING, Resource
 from ..._schema.limits import MAX_COVERS
@@ -49,7 +50,7 @@ def peerings(
         configuration("peers", {"matchLabels": dict(key)} if key else {}, peers, {}) for key, peers in groups.items()
     ]
     first = next(iter(groups.values()))
-    one_for_each_family = list({peer.version: peer for peer in reversed(first)}.values())
+    one_for_each_family = list({peer.versions: peer for peer in reversed(first)}.values())
     fallbacks = [
         configuration("no-uplink", selector, one_for_each_family, {NO_UPLINK_LABEL: "true"})
         for selector in complement(list(groups))
@@ -86,6 +87,13 @@ def check_fallbacks(path: str, uplinks: Sequence[Uplink]) -> Iterator[Finding]:
     if len(_escapes(list(peers_by_selector(uplinks)))) > MAX_COVERS:
         problem = f"the nodes that these selectors leave out would need more than {MAX_COVERS} FRRConfigurations"
         yield Finding("invalid-value", f"{path}: {problem}", "Let the selectors differ in one label, such as the rack.")
+
+
+def check_shared_peers(path: str, uplinks: Sequence[Uplink]) -> Iterator[Finding]:
+    for peers in peers_by_selector(uplinks).values():
+        passwords = {(peer.address, peer.password) for peer in peers}
+        for address in repeated(address for address, _ in passwords):
+            yield Finding("duplicate-name", f"{path}: {address} is given with two passwords for the same nodes")
 
 
 def _bgp(router: Json, peers: list[Peer], receive: list[Json] | None) -> Json:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..._base.documents import Json
 from ..._base.findings import Finding, invalid
 from ..._base.names import digest, repeated
+from ..._schema import bgp_values
 from ..._schema import values as parsers
 from ..._schema.schema import Option
-
-ASN_BOUNDS = (1, 2**32 - 1)
 
 BFD_FIELDS = {
     "receive_interval": "receiveInterval",
@@ -28,9 +27,18 @@ _BFD_KEYS = {
 }
 
 PEER_KEYS = {
-    "address": Option("str", "The peer's address.", required=True, parse=parsers.ip),
-    "asn": Option("int", "The peer's AS number.", required=True, parse=parsers.asn, bounds=ASN_BOUNDS),
+    "address": Option("str", "The peer's address. Needed unless it is unnumbered.", parse=parsers.ip),
+    "unnumbered": Option("bool", "Peer with the one router on this link, by its link-local address.", default=False),
+    "asn": Option(
+        "raw",
+        "The peer's AS number, or external for any but ours, or internal.",
+        required=True,
+        parse=bgp_values.peer_asn,
+    ),
     "bfd": Option("dict", "True for BFD with FRR's timers, or the timers.", options=_BFD_KEYS, shorthand="enabled"),
+    "password": Option(
+        "str", "The session's password, from Ansible Vault. It is kept in a Secret.", parse=bgp_values.password
+    ),
     "password_secret": Option(
         "str", "A kubernetes.io/basic-auth Secret in the frr-k8s namespace.", parse=parsers.secret_name
     ),
@@ -41,6 +49,7 @@ PEER_KEYS = {
         "int", "Seconds. A third of the hold time by default.", parse=parsers.seconds, bounds=(0, 21845)
     ),
     "multihop": Option("bool", "The peer is more than one hop away.", default=False),
+    "graceful_restart": Option("bool", "The peer keeps the node's routes while FRR restarts.", default=False),
 }
 
 
@@ -51,45 +60,72 @@ class Bfd:
 
     @classmethod
     def parse(cls, values: Json) -> Bfd:
-        return cls(values["enabled"], {field: values[key] for key, field in BFD_FIELDS.items() if values[key]})
+        return cls(values["enabled"], {name: values[key] for key, name in BFD_FIELDS.items() if values[key]})
 
 
 @dataclass(frozen=True)
 class Peer:
-    address: str
-    asn: int
+    address: str  # of an unnumbered peer, the name of the link
+    unnumbered: bool
+    asn: int | str
     bfd: Bfd | None
+    password: str | None = field(repr=False)
     password_secret: str | None
     hold_time: int | None
     keepalive_time: int | None
     multihop: bool
+    graceful_restart: bool
 
     @classmethod
-    def parse(cls, values: Json) -> Peer:
+    def parse(cls, values: Json, link: str) -> Peer:
+        unnamed = link if values["unnumbered"] else ""
         return cls(
-            address=values["address"],
+            address=values["address"] or unnamed,
+            unnumbered=values["unnumbered"],
             asn=values["asn"],
             bfd=Bfd.parse(values["bfd"]) if values["bfd"] else None,
+            password=values["password"],
             password_secret=values["password_secret"],
             hold_time=values["hold_time"],
             keepalive_time=values["keepalive_time"],
             multihop=values["multihop"],
+            graceful_restart=values["graceful_restart"],
         )
 
     @property
-    def version(self) -> int:
-        return version_of(self.address)
+    def versions(self) -> tuple[int, ...]:
+        """The IP families that its session carries."""
+        return (4, 6) if self.unnumbered else (version_of(self.address),)
+
+    @property
+    def is_numbered(self) -> bool:
+        return bool(self.address) and not self.unnumbered
+
+    def is_internal(self, own_asn: int | None) -> bool:
+        return self.asn in (own_asn, bgp_values.INTERNAL)
 
 
 def version_of(address: str) -> int:
     return 6 if ":" in address else 4
 
 
-def check_peers(path: str, peers: Sequence[Peer]) -> Iterator[Finding]:
+def check_peers(path: str, peers: Sequence[Peer], link: str = "") -> Iterator[Finding]:
     for index, peer in enumerate(peers):
+        yield from _check_choices(f"{path}[{index}]", peer, link)
         yield from _check_timers(f"{path}[{index}]", peer)
-    for address in repeated(peer.address for peer in peers):
+    for address in repeated(peer.address for peer in peers if peer.address):
         yield Finding("duplicate-name", f"{path}: {address} is given more than once")
+
+
+def _check_choices(path: str, peer: Peer, link: str) -> Iterator[Finding]:
+    if not peer.unnumbered and not peer.address:
+        yield Finding("invalid-value", f"{path}.address is missing", "Give the peer's address, or unnumbered: true.")
+    if peer.unnumbered and peer.address != link:
+        yield invalid(path, "address cannot go with unnumbered", "Keep one of the two.")
+    if peer.unnumbered and peer.multihop:
+        yield invalid(path, "an unnumbered peer is on the link", "Remove multihop.")
+    if peer.password and peer.password_secret:
+        yield invalid(path, "password cannot go with password_secret", "Keep one of the two.")
 
 
 def _check_timers(path: str, peer: Peer) -> Iterator[Finding]:
@@ -102,12 +138,18 @@ def _check_timers(path: str, peer: Peer) -> Iterator[Finding]:
 
 def neighbor_entry(peer: Peer, receive: list[Json] | None) -> Json:
     """`receive` is the prefixes to accept, or None for all."""
-    # OVN-Kubernetes up to 1.3 rejects a neighbor without disableMP, and later ones ignore it.
-    neighbor: Json = {"address": peer.address, "asn": peer.asn, "disableMP": True}
+    neighbor: Json = {
+        "interface" if peer.unnumbered else "address": peer.address,
+        "dynamicASN" if isinstance(peer.asn, str) else "asn": peer.asn,
+        # OVN-Kubernetes up to 1.3 rejects a neighbor without it, and later ones ignore it.
+        "disableMP": True,
+    }
     if allowed := _allowed(peer, receive):
         neighbor["toReceive"] = {"allowed": allowed}
     if peer.multihop:
         neighbor["ebgpMultiHop"] = True
+    if peer.graceful_restart:
+        neighbor["enableGracefulRestart"] = True
     if peer.password_secret:
         neighbor["passwordSecret"] = {"name": peer.password_secret}
     if profile := bfd_profile(peer):
@@ -118,7 +160,7 @@ def neighbor_entry(peer: Peer, receive: list[Json] | None) -> Json:
 def _allowed(peer: Peer, receive: list[Json] | None) -> Json:
     if receive is None:
         return {"mode": "all"}
-    prefixes = [selector for selector in receive if version_of(selector["prefix"]) == peer.version]
+    prefixes = [selector for selector in receive if version_of(selector["prefix"]) in peer.versions]
     return {"mode": "filtered", "prefixes": prefixes} if prefixes else {}
 
 

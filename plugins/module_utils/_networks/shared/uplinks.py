@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..._base.addresses import is_host_address
+from ..._base.addresses import IPV6_MIN_MTU, is_host_address
 from ..._base.documents import Json
 from ..._base.findings import Finding, invalid
 from ..._base.names import natural
@@ -22,7 +22,7 @@ from ..._schema.schema import Option
 from ..context import BuildContext
 from .addresses import Requests, flattened, ip_sections, requests_for
 from .addressing import Families, check_addressing, parse_families
-from .peers import PEER_KEYS, Peer, check_peers
+from .peers import PEER_KEYS, Peer, check_peers, version_of
 from .policies import check_selector, desired_state
 from .routes import StaticRoute, check_route, next_hops
 
@@ -60,7 +60,7 @@ class Uplink:
             own_name=values["name"],
             mtu=values["mtu"],
             families=parse_families(values),
-            peers=tuple(map(Peer.parse, values["peers"] or ())),
+            peers=tuple(Peer.parse(peer, name) for peer in values["peers"] or ()),
             routes=tuple(StaticRoute.parse(route, name) for route in values["routes"] or ()),
         )
 
@@ -68,6 +68,10 @@ class Uplink:
     def name(self) -> str:
         """The link that has the addresses."""
         return _link_name(self.interface, self.vlan, self.own_name)
+
+    @property
+    def is_unnumbered(self) -> bool:
+        return any(peer.unnumbered for peer in self.peers)
 
 
 def _link_name(interface: str, vlan: int | None, own_name: str | None) -> str:
@@ -77,7 +81,7 @@ def _link_name(interface: str, vlan: int | None, own_name: str | None) -> str:
 
 
 def peer_addresses(uplinks: Sequence[Uplink]) -> set[str]:
-    return {peer.address for uplink in uplinks for peer in uplink.peers}
+    return {peer.address for uplink in uplinks for peer in uplink.peers if peer.is_numbered}
 
 
 def check_uplink(path: str, uplink: Uplink, asn: int | None) -> Iterator[Finding]:
@@ -87,8 +91,20 @@ def check_uplink(path: str, uplink: Uplink, asn: int | None) -> Iterator[Finding
     for index, route in enumerate(uplink.routes):
         yield from check_route(f"{path}.routes[{index}]", route, uplink.families, "the uplink")
     for index, peer in enumerate(uplink.peers):
-        yield from _check_reach(f"{path}.peers[{index}]", peer, uplink, asn)
-    yield from check_peers(f"{path}.peers", uplink.peers)
+        if peer.is_numbered:
+            yield from _check_peer(f"{path}.peers[{index}]", peer, uplink, asn)
+    yield from check_peers(f"{path}.peers", uplink.peers, uplink.name)
+    if uplink.is_unnumbered and uplink.mtu and uplink.mtu < IPV6_MIN_MTU:
+        yield Finding(
+            "mtu-out-of-range", f"{path}.mtu: an unnumbered peer needs {IPV6_MIN_MTU} or more", "Raise the MTU."
+        )
+
+
+def _check_peer(path: str, peer: Peer, uplink: Uplink, asn: int | None) -> list[Finding]:
+    findings = list(_check_reach(path, peer, uplink, asn))
+    if findings and version_of(peer.address) == 6 and ipaddress.ip_address(peer.address).is_link_local:
+        return [Finding("unnumbered-peer", f"{path}: {peer.address} is a link-local address")]
+    return findings
 
 
 def _check_reach(path: str, peer: Peer, uplink: Uplink, asn: int | None) -> Iterator[Finding]:
@@ -102,7 +118,7 @@ def _check_reach(path: str, peer: Peer, uplink: Uplink, asn: int | None) -> Iter
     if subnet is None or is_host_address(address, subnet):
         return
     is_routed = any(address in ipaddress.ip_network(route.to) for route in uplink.routes)
-    if not peer.multihop and not (is_routed and peer.asn == asn):
+    if not peer.multihop and not (is_routed and peer.is_internal(asn)):
         yield Finding("ebgp-peer-not-on-link", f"{path}: {address} is no host in the uplink's subnet {subnet}")
     elif not is_routed:
         yield Finding("peer-without-route", f"{path}: no route of the uplink leads to {address}")
@@ -145,7 +161,10 @@ class UplinkPolicies:
             entry["mtu"] = uplink.mtu
         if self._vrf:
             entry["controller"] = self._vrf
-        self.add_interface(node.name, {**entry, **ip_sections(uplink.families, requests, node.name)})
+        entry.update(ip_sections(uplink.families, requests, node.name))
+        if uplink.is_unnumbered and "ipv6" not in uplink.families:
+            entry["ipv6"] = {"enabled": True, "dhcp": False, "autoconf": False, "address": []}  # link-local alone
+        self.add_interface(node.name, entry)
         self._routes[node.name] += uplink.routes
 
     def _link_entry(self, uplink: Uplink, node: Node) -> Json:

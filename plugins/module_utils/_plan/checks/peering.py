@@ -109,7 +109,7 @@ def _shown(value: object) -> str:
 def _check_secrets(peering: Resource, cluster: Cluster) -> Iterator[Finding]:
     """frr-k8s admits a missing secret, and then takes no further change on those nodes, from anyone."""
     for name in sorted(frr.secret_names(peering.spec)):
-        fault = cluster.secrets.get(name)
+        fault = cluster.secrets.get(name, "")  # one that the plan makes is not read
         if fault is None:
             yield Finding("secret-not-checked", f"Secret {cluster.frr_namespace}/{name} could not be read")
         elif fault:

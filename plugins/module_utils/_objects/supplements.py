@@ -1,0 +1,51 @@
+"""FRRConfigurations that repeat a tenant's peers, to add what one configuration for many nodes cannot say."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._base.documents import Json, dicts_at
+from . import frr
+from .resources import PEERING, SUPPLEMENT_LABEL, Resource
+
+COMMUNITIES = "communities"
+ROUTER_ID = "router-id"
+
+
+def is_supplement(resource: Resource) -> bool:
+    return resource.kind == PEERING and SUPPLEMENT_LABEL in resource.labels
+
+
+def originates(resource: Resource) -> bool:
+    """A community needs the prefix in the same object, which then announces it with or without the advertisement."""
+    return is_supplement(resource) and resource.labels[SUPPLEMENT_LABEL] == COMMUNITIES
+
+
+def lacks_prefixes(resource: Resource) -> bool:
+    """OVN gives a node its share of a Layer3 network only once that network exists."""
+    return originates(resource) and not _router(resource.spec).get("prefixes")
+
+
+def communities_in(spec: Json) -> list[str]:
+    tags = (tag for _, neighbor in frr.neighbors(spec) for tag in dicts_at(neighbor, "toAdvertise", "withCommunity"))
+    return sorted({str(tag.get("community")) for tag in tags})
+
+
+def tagging(spec: Json, communities: Sequence[str], prefixes: Sequence[str]) -> Json:
+    """The spec, with each neighbor sent those of `prefixes` that its session carries, under these communities."""
+    router = _router(spec)
+    neighbors = [_tagged(neighbor, communities, prefixes) for neighbor in router["neighbors"]]
+    listed = {"prefixes": list(prefixes)} if prefixes else {}
+    return {**spec, "bgp": {**spec["bgp"], "routers": [{**router, **listed, "neighbors": neighbors}]}}
+
+
+def _router(spec: Json) -> Json:
+    return next(iter(dicts_at(spec, "bgp", "routers")), {})
+
+
+def _tagged(neighbor: Json, communities: Sequence[str], prefixes: Sequence[str]) -> Json:
+    address = neighbor.get("address")
+    carried = [prefix for prefix in prefixes if not address or (":" in prefix) == (":" in address)]
+    listed = {"prefixes": carried} if carried else {}
+    tags = [{"community": community, **listed} for community in communities]
+    return {**neighbor, "toAdvertise": {"allowed": {"mode": "filtered", **listed}, "withCommunity": tags}}
