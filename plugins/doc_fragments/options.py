@@ -343,7 +343,7 @@ options:
               to 127.
             type: int
       mtu:
-        description: The pods' MTU. OVN-Kubernetes takes 1400 by default. From 576 to 65536.
+        description: The pods' MTU. The cluster network's by default. From 576 to 65536.
         type: int
       asn:
         description: The nodes' AS number in this VRF. From 1 to 4294967295. Required, unless the
@@ -812,7 +812,7 @@ options:
                   1 to 127.
                 type: int
           mtu:
-            description: The pods' MTU. OVN-Kubernetes takes 1400 by default. From 576 to 65536.
+            description: The pods' MTU. The cluster network's by default. From 576 to 65536.
             type: int
           l2_vni:
             description: The fabric's VNI for the subnet. Layer2 needs it. From 1 to 16777215.

@@ -49,6 +49,11 @@ def _key(item):
     return namespace_of(item), name_of(item)
 
 
+def _is_ours(item):
+    """OVN-Kubernetes copies a network's labels to its attachments."""
+    return OWNER in labels_of(item) and "k8s.ovn.org/user-defined-network" not in labels_of(item)
+
+
 def merged(base, patch):
     """A JSON merge patch."""
     if not isinstance(patch, dict):
@@ -120,6 +125,8 @@ class Cluster:
 
     def __call__(self, method, url, headers, body):
         parts = urlsplit(url)
+        if parts.path.startswith("/openapi/"):
+            return Response(404, b"no schema is published")
         core, group, namespace, plural, name = _PATH.fullmatch(parts.path).groups("")
         kind, query = _BY_PLURAL.get((core or group, plural)), parse_qs(parts.query)
         status, answer = self.refusals.get((method, kind), (404, "not found"))
@@ -198,8 +205,8 @@ class Cluster:
         )
 
     def _generate(self, kind, end, has_source):
-        ours = {key: item for key, item in self.objects[kind].items() if OWNER in labels_of(item)}
-        theirs = {key: item for key, item in end[kind].items() if OWNER not in labels_of(item) and has_source(item)}
+        ours = {key: item for key, item in self.objects[kind].items() if _is_ours(item)}
+        theirs = {key: item for key, item in end[kind].items() if not _is_ours(item) and has_source(item)}
         self.objects[kind] = {**theirs, **ours}
 
     def _enact(self, name, policy, end):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .codes import ACCEPTABLE, CODES, ERROR, WARNING
@@ -23,12 +23,17 @@ class Finding:
     node: str = ""
     detail: str = ""
     is_fatal: bool = False  # it stopped the run, so accepting it cannot make it a warning
+    predates_run: bool = False  # the fault is there already and no write adds to it, so it only warns
+
+    def as_verified(self) -> Finding:
+        """verify fails on a fault however old it is."""
+        return replace(self, predates_run=False)
 
     def is_accepted(self, accept: Collection[str]) -> bool:
         return self.code in accept and CODES[self.code].level == ACCEPTABLE and not self.is_fatal
 
     def blocks(self, accept: Collection[str]) -> bool:
-        return CODES[self.code].level != WARNING and not self.is_accepted(accept)
+        return CODES[self.code].level != WARNING and not (self.predates_run or self.is_accepted(accept))
 
 
 class RunError(Exception):
@@ -49,7 +54,7 @@ def merge(findings: Iterable[Finding], accept: Collection[str] = ()) -> list[dic
 
 
 def _merge_cause(same: list[Finding], accept: Collection[str]) -> dict[str, Any]:
-    first = same[0]
+    first = min(same, key=lambda finding: finding.predates_run)
     blocks = first.blocks(accept)
     fix = first.fix or CODES[first.code].fix
     if first.is_fatal and first.code in accept:

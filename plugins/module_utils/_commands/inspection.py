@@ -24,7 +24,6 @@ from .._objects.resources import NAMESPACE, SECRET
 from .._output.layouts import layouts
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import Plan
-from .._plan.checks.localnets import check_localnets
 from .._plan.health import assess
 from .._plan.impact import Impact
 from .._plan.planner import make_plan
@@ -60,7 +59,7 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
         findings += unexplained_sessions(cluster)
     health = assess(plan, cluster, params["accept"])
     findings += plan.findings + health.findings
-    findings += check_localnets(Impact(plan, cluster), is_verifying=True)
+    findings += checks.check_fit(Impact(plan, cluster), is_verifying=True)
     if params["probe"]:
         findings += _probe_once(Prober(probe_options(params), client, progress, lambda: cluster), plan)
     report = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks).as_dict()

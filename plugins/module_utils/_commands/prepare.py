@@ -10,11 +10,14 @@ from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
 from .._converge.waiting import Waiter
+from .._kube import platform
 from .._kube.client import ApiError, Client, Transport
 from .._kube.reader import ClusterReader
 from .._networks import preflight as checks
-from .._objects.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, Resource
+from .._objects.cluster import Cluster
+from .._objects.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, VTEP, Resource
 from .._plan.blockers import Blocker
+from .._plan.checks.features import check_features
 from .._plan.preparation import OVN_DAEMONS, WATCHED, Switch, nested, rollout_blockers, switches
 from .settings import request_of
 
@@ -49,8 +52,10 @@ class Preparation:
             # Plain OVN-Kubernetes is set up by its own flags, which are not ours to change.
             self._findings += checks.platform(self._request, cluster)
             return True
-        self._switches = switches(self._needs, cluster.operator)
         reader.refresh(WATCHED)
+        needed = switches(self._needs, cluster.operator)
+        self._check_release(client, cluster, needed)
+        self._switches = needed
         rolling = cluster.objects[DAEMON_SET].get(OVN_DAEMONS)
         restarts = any(switch.daemons == OVN_DAEMONS for switch in self._switches)
         generations = {OVN_DAEMONS: rolling.generation} if rolling and restarts else {}
@@ -69,6 +74,15 @@ class Preparation:
             self._await_webhook(client, cluster.frr_namespace)
         self._findings += checks.platform(self._request, cluster)
         return True
+
+    def _check_release(self, client: Client, cluster: Cluster, needed: list[Switch]) -> None:
+        """No switch gives a cluster what its release lacks, so it would roll for nothing."""
+        if CUDN in self._needs and CUDN in cluster.missing_kinds:
+            raise RunError(*check_features((CUDN,), cluster))
+        awaits_evpn = VTEP in self._needs and (needed or VTEP in cluster.missing_kinds)
+        if awaits_evpn and platform.lacks_evpn(client, cluster):
+            message = "This release has no EVPN, and no switch would bring the VTEP API"
+            raise RunError(Finding("feature-missing", message, "Upgrade to OpenShift 4.22 or later."))
 
     def _switch(self, client: Client, nodes: list[str]) -> None:
         for switch in self._switches:

@@ -87,6 +87,13 @@ class Client:
     def get(self, kind: ApiKind, name: str, namespace: str = "") -> Json | None:
         return self._unless_missing("GET", kind, kind.path(name, namespace), {})
 
+    def schema(self, kind: ApiKind) -> Json | None:
+        """From the OpenAPI document, which takes no right to CustomResourceDefinitions."""
+        document = ApiKind("OpenAPI document", "v3", "openapi")
+        answer = self._unless_missing("GET", document, f"/openapi/v3/apis/{kind.api_version}", {})
+        schemas: dict[str, Json] = dig(answer, "components", "schemas") or {}
+        return next((schema for name, schema in schemas.items() if name.endswith(f".{kind.name}")), None)
+
     def delete(self, kind: ApiKind, name: str, namespace: str = "", dry_run: bool = False, **query: str) -> None:
         self._unless_missing(
             "DELETE", kind, kind.path(name, namespace), {**query, **({"dryRun": "All"} if dry_run else {})}

@@ -1,14 +1,16 @@
-"""Finds what differs between OpenShift and plain OVN-Kubernetes, by looking and never by version."""
+"""Finds what differs between OpenShift and plain OVN-Kubernetes, and what each can do."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from .._base.documents import Json, dicts_at, dig
+from .._base.addresses import parsed_subnet
+from .._base.documents import Json, dicts_at, dig, number
 from .._objects import resources as kinds
 from .._objects.attachments import read_entries
 from .._objects.cluster import Cluster, Range
+from .._objects.nodes import read_version
 from .client import ApiError, Client
 
 Answer = TypeVar("Answer")
@@ -18,6 +20,7 @@ _PLAIN_FRR = ("frr-k8s-system", "metallb-system")
 _OVN_NAMESPACE = "ovn-kubernetes"
 _PODS = "the cluster network"
 _SERVICES = "the service network"
+_FIRST_WITH_EVPN = (4, 22)
 
 
 def detect(client: Client, cluster: Cluster, frr_namespace: str | None) -> None:
@@ -25,18 +28,48 @@ def detect(client: Client, cluster: Cluster, frr_namespace: str | None) -> None:
     cluster.operator = (operator.get("spec") or {}) if operator else None
     cluster.objects[kinds.ADDITIONAL_NETWORK] = read_entries(operator or {})
     cluster.frr_namespace = frr_namespace or _find_frr_namespace(client, cluster)
-    cluster.ranges = _ranges(client, cluster, cluster.operator)
+    _read_cluster_network(client, cluster, cluster.operator)
 
 
 def detect_ranges(client: Client, cluster: Cluster) -> None:
     """For a run that needs nothing else of the platform, and so may not be allowed to ask."""
     operator = _optional(lambda: client.get(kinds.NETWORK_OPERATOR, "cluster"))
-    cluster.ranges = _ranges(client, cluster, (operator.get("spec") or {}) if operator else None)
+    _read_cluster_network(client, cluster, (operator.get("spec") or {}) if operator else None)
 
 
-def _ranges(client: Client, cluster: Cluster, operator: Json | None) -> list[Range]:
-    ranges = _plain_ranges(client, cluster) if operator is None else _openshift_ranges(client, operator)
-    return list(dict.fromkeys([*ranges, *_internal_ranges(operator)]))
+def _read_cluster_network(client: Client, cluster: Cluster, operator: Json | None) -> None:
+    if operator is None:
+        config = _optional(lambda: client.get(kinds.CONFIG_MAP, "ovn-config", _OVN_NAMESPACE))
+        ranges = list(_plain_ranges(client, config, cluster))
+        cluster.configured_mtu = number(dig(config, "data", "mtu"))
+    else:
+        config = _optional(lambda: client.get(kinds.NETWORK_CONFIG, "cluster"))
+        ranges = list(_openshift_ranges(operator, config))
+        cluster.configured_mtu = _openshift_mtu(operator, config)
+    cluster.ip_versions = _ip_versions(ranges)
+    cluster.ranges = list(dict.fromkeys([*ranges, *_internal_ranges(operator)]))
+
+
+def lacks_evpn(client: Client, cluster: Cluster) -> bool:
+    """The CUDN's schema has the field before any switch is on. The release counts only where that is not published."""
+    schema = _optional(lambda: client.schema(kinds.CUDN))
+    if network := dig(schema, "properties", "spec", "properties", "network", "properties"):
+        return "evpn" not in network
+    operator = cluster.objects[kinds.CLUSTER_OPERATOR].get("network")
+    versions = dicts_at(operator.status, "versions") if operator else []
+    releases = [read_version(entry.get("version")) for entry in versions if entry.get("name") == "operator"]
+    return any(release < _FIRST_WITH_EVPN for release in releases if release)
+
+
+def _openshift_mtu(operator: Json, config: Json | None) -> int | None:
+    """The read-only role sees the operator's setting alone."""
+    setting = dig(operator, "defaultNetwork", "ovnKubernetesConfig", "mtu")
+    return number(dig(config, "status", "clusterNetworkMTU") or setting)
+
+
+def _ip_versions(ranges: list[Range]) -> set[int]:
+    subnets = (parsed_subnet(each.cidr) for each in ranges if each.purpose == _PODS)
+    return {subnet.version for subnet in subnets if subnet}
 
 
 def _is_openshift(cluster: Cluster) -> bool:
@@ -66,16 +99,14 @@ def _namespace_of(raw: Json) -> str:
     return str(raw["metadata"]["namespace"])
 
 
-def _openshift_ranges(client: Client, operator: Json) -> Iterator[Range]:
-    config = _optional(lambda: client.get(kinds.NETWORK_CONFIG, "cluster"))
+def _openshift_ranges(operator: Json, config: Json | None) -> Iterator[Range]:
     for spec in (operator, dig(config, "spec") or {}):
         yield from (Range(_PODS, entry["cidr"]) for entry in dicts_at(spec, "clusterNetwork"))
         yield from (Range(_SERVICES, cidr) for cidr in spec.get("serviceNetwork") or [])
 
 
-def _plain_ranges(client: Client, cluster: Cluster) -> Iterator[Range]:
+def _plain_ranges(client: Client, config: Json | None, cluster: Cluster) -> Iterator[Range]:
     """From OVN-Kubernetes' own settings, and where those are silent from the cluster's objects."""
-    config = _optional(lambda: client.get(kinds.CONFIG_MAP, "ovn-config", _OVN_NAMESPACE))
     pods, services = dig(config, "data", "net_cidr"), dig(config, "data", "svc_cidr")
     yield from _listed_ranges(_PODS, pods or "")
     yield from _listed_ranges(_SERVICES, services) if services else _service_cidr_ranges(client)

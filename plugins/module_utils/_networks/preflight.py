@@ -11,12 +11,14 @@ from .._objects.resources import NAMESPACE, PEERING, POLICY, SECRET, Resource
 from .._plan.changes import KEEP, Plan
 from .._plan.checks.advertisements import check_advertisements
 from .._plan.checks.bgp_policy import check_bgp_policy
+from .._plan.checks.dhcp import check_dhcp
 from .._plan.checks.features import check_features
 from .._plan.checks.localnets import check_localnets
 from .._plan.checks.peering import check_peering
 from .._plan.checks.policies import check_policies
-from .._plan.checks.tenants import check_tenants
-from .._plan.checks.vteps import check_evpn
+from .._plan.checks.tenant_mtu import check_tenant_mtus
+from .._plan.checks.tenants import check_attachments_readable, check_tenants
+from .._plan.checks.vteps import check_evpn, check_namespace_spans
 from .._plan.checks.workloads import check_workloads
 from .._plan.impact import Impact
 from .registry import KINDS
@@ -53,7 +55,7 @@ def preflight(impact: Impact) -> Iterator[Finding]:
     yield from _check_gitops(plan)
     yield from check_tenants(plan, cluster)
     yield from check_workloads(impact)
-    yield from check_localnets(impact)
+    yield from check_fit(impact)
     yield from check_policies(plan, cluster)
     yield from check_peering(plan, cluster)
     yield from check_advertisements(plan, cluster)
@@ -61,6 +63,16 @@ def preflight(impact: Impact) -> Iterator[Finding]:
     yield from check_evpn(plan, cluster)
     for kind in KINDS:
         yield from kind.preflight(plan, cluster)
+
+
+def check_fit(impact: Impact, is_verifying: bool = False) -> Iterator[Finding]:
+    """Faults that no status shows, so verify looks for them too."""
+    plan, cluster = impact.plan, impact.cluster
+    yield from check_localnets(impact, is_verifying)
+    yield from check_tenant_mtus(impact, is_verifying)
+    yield from check_dhcp(plan, cluster, is_verifying)
+    yield from check_namespace_spans(plan, cluster)
+    yield from check_attachments_readable(plan, cluster)
 
 
 def _check_gitops(plan: Plan) -> Iterator[Finding]:

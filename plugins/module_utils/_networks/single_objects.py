@@ -19,6 +19,7 @@ from .._schema.schema import Option
 from .base import Definition, NetworkKind
 from .context import BuildContext
 from .late_policies import put_off
+from .prefixes import check_prefixes
 from .shared.apis import BGP_APIS, CUDN_APIS, POLICY_APIS
 
 _NAME = Option("str", "The object's name.", required=True, parse=parsers.dns_name)
@@ -127,6 +128,7 @@ class FrrConfigurations(SingleObjects):
 
     def validate(self, path: str, spec: GivenObject) -> Iterator[Finding]:
         yield from _check_vrf_names(f"{path}.spec", {frr.vrf_of(router) for router, _ in frr.neighbors(spec.spec)})
+        yield from check_prefixes(spec.name, spec.spec)
 
     def resource(self, network: Network, given: GivenObject, context: BuildContext) -> Resource:
         placed = replace(given, namespace=given.namespace or context.cluster.frr_namespace)

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 MANAGED_KINDS = (POLICY, CUDN, PEERING, ADVERTISEMENT, VTEP, ATTACHMENT)
 # OVN-Kubernetes sets it on the definitions that it generates, beside a copy of their network's labels.
 _OVN_GENERATED = "k8s.ovn.org/user-defined-network"
+_MANAGEMENT_PORT = "ovn-k8s-mp0"
 
 
 class Range(NamedTuple):
@@ -47,11 +48,19 @@ class Cluster:
     sessions: dict[Session, SessionState] = field(default_factory=dict)
     operator: Json | None = None  # the spec of OpenShift's Network operator
     ranges: list[Range] = field(default_factory=list)
+    ip_versions: set[int] = field(default_factory=set)  # of the cluster network; empty if unknown
+    configured_mtu: int | None = None  # of the cluster network
     frr_namespace: str = ""
     merges_unset_bfd: bool = True  # until frr-k8s' webhook has refused a BFD profile against none
     forbidden_kinds: set[ApiKind] = field(default_factory=set)  # those that the run does without
     workloads: dict[str, list[Workload]] = field(default_factory=dict)  # by node, as far as they were looked for
     secrets: dict[str, str | None] = field(default_factory=dict)  # what is wrong with each; None if unreadable
+
+    @property
+    def pod_mtu(self) -> int | None:
+        """Where the setting was not read, OVN's management port shows it."""
+        ports = (node.state.interfaces.get(_MANAGEMENT_PORT) for node in self.nodes.values() if node.state)
+        return self.configured_mtu or next((port.mtu for port in ports if port), None)
 
     def all(self, kind: ApiKind) -> list[Resource]:
         return list(self.objects[kind].values())

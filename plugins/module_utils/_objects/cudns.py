@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._base.addresses import Subnet, parsed_subnet
-from .._base.documents import Json, dicts_at, dig
+from .._base.documents import Json, dicts_at, dig, number
 from .cluster import Cluster
 from .resources import NAMESPACE, Resource, selects
 
@@ -17,6 +17,22 @@ def topology_block(network_spec: Any) -> Json:
 
 def is_primary(network_spec: Any) -> bool:
     return topology_block(network_spec).get("role") == "Primary"
+
+
+def vtep_of(cudn: Resource) -> str:
+    """Empty unless its transport is EVPN."""
+    return str(dig(cudn.spec, "network", "evpn", "vtep") or "")
+
+
+def mtu_of(cudn: Resource, cluster: Cluster) -> int | None:
+    """Of a Layer2 or Layer3 network."""
+    return number(topology_block(cudn.spec.get("network")).get("mtu")) or cluster.pod_mtu
+
+
+def preconfigured_fields(cudn: Resource) -> list[str]:
+    """Those that OVN-Kubernetes drops in silence unless its switch for preconfigured addresses is on."""
+    block = topology_block(cudn.spec.get("network"))
+    return [key for key in ("reservedSubnets", "infrastructureSubnets", "defaultGatewayIPs") if block.get(key)]
 
 
 def subnets_of(cudn: Resource) -> Iterator[tuple[Subnet, int | None]]:

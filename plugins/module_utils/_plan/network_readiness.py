@@ -3,29 +3,35 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
+from .._base.documents import dig
 from .._base.findings import Finding
 from .._base.names import NAME_LIMIT
 from .._nmstate.link import Link
 from .._nmstate.state import NetState
 from .._objects.attachments import attachment_key, config_of
 from .._objects.cluster import Cluster
-from .._objects.cudns import is_primary, namespaces_of
-from .._objects.resources import ATTACHMENT, CUDN, VTEP, Resource
+from .._objects.cudns import is_primary, namespaces_of, preconfigured_fields, vtep_of
+from .._objects.resources import ATTACHMENT, CUDN, NODE, VTEP, Resource
 from .blockers import Blocker, Persistence, Read
 from .changes import Change
 from .policy_readiness import vrf_blockers
 
 NOT_GENERATED = "definition-not-generated"
+_FIELD_NAMES = {"reservedSubnets": "reservedSubnets (fabric_ranges)"}
 
 
 def network_blockers(change: Change, cluster: Cluster) -> list[Blocker]:
     """A tenant's uplinks wait for the VRF node by node. Any other network has nothing else to show it."""
     name = change.resource.name
-    blockers = creation_blockers(name, cluster)
-    if blockers or change.network.has_uplinks:
+    if blockers := creation_blockers(name, cluster):
         return blockers
     cudn = cluster.objects[CUDN][name]
+    blockers = _setting_blockers(cudn, cluster) + _address_blockers(vtep_of(cudn), cluster, Persistence.SUSPECT)
+    if blockers or change.network.has_uplinks:
+        return blockers
     if change.network.handling.awaits_transport and (blockers := _transport_blockers(cudn)):
         return blockers
     if not _has_vrf_on_every_node(cudn, cluster):
@@ -61,6 +67,33 @@ def _unserved_namespaces(cudn: Resource, cluster: Cluster) -> list[str]:
     return sorted(selected - served)
 
 
+def _setting_blockers(cudn: Resource, cluster: Cluster) -> list[Blocker]:
+    """Only the generated attachments show what OVN-Kubernetes has taken up."""
+    fields = preconfigured_fields(cudn)
+    if not fields or ATTACHMENT in cluster.forbidden_kinds:
+        return []
+    keys = [f"{namespace.name}/{cudn.name}" for namespace in namespaces_of(cudn, cluster) if not namespace.deleting]
+    return [blocker for key in keys for blocker in _attachment_blockers(cudn.name, key, fields, cluster)]
+
+
+def _attachment_blockers(network: str, key: str, fields: list[str], cluster: Cluster) -> Iterator[Blocker]:
+    attachment, awaited, reads = cluster.objects[ATTACHMENT].get(key), f"attachment {key}", (Read(ATTACHMENT, key),)
+    if attachment is None:
+        yield Blocker(awaited, Finding("network-not-created", f"Network {network} has no attachment {key}"), reads)
+    elif ignored := [field for field in fields if not dig(config_of(attachment), field)]:
+        names = ", ".join(_FIELD_NAMES.get(field, field) for field in ignored)
+        message = f"Network {network}: OVN-Kubernetes ignores {names}, so pods can be given those addresses"
+        yield Blocker(awaited, Finding("network-setting-ignored", message), reads, Persistence.PERMANENT)
+
+
+def _address_blockers(vtep: str, cluster: Cluster, persistence: Persistence) -> list[Blocker]:
+    """A VTEP stays accepted when a node joins, so each node's annotation is the only proof."""
+    bare = [node.name for node in cluster.nodes.values() if vtep and vtep not in node.vteps]
+    finding = Finding("vtep-address-missing", f"OVN-Kubernetes has found no address in VTEP {vtep} on the node")
+    awaited = f"an address in VTEP {vtep}"
+    return [Blocker(awaited, replace(finding, node=node), (Read(NODE, node),), persistence) for node in bare]
+
+
 def _transport_blockers(cudn: Resource) -> list[Blocker]:
     transport = cudn.condition("TransportAccepted")
     if transport.get("status") == "True":
@@ -80,7 +113,7 @@ def vtep_blockers(name: str, cluster: Cluster) -> list[Blocker]:
     vtep = cluster.objects[VTEP].get(name)
     accepted = vtep.condition("Accepted") if vtep else {}
     if accepted.get("status") == "True":
-        return []
+        return _address_blockers(name, cluster, Persistence.TRANSIENT)
     reason = f"{accepted.get('reason')}: {accepted.get('message')}" if accepted else "it has no status"
     # A node's address reaches OVN some time after the node has it.
     persistence = Persistence.TRANSIENT if accepted.get("reason") in (None, "AllocationFailed") else Persistence.SUSPECT

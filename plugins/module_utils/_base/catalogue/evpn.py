@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .code import ERROR, WARNING, Code
+from .code import ACCEPTABLE, ERROR, WARNING, Code
 
 CODES = {
     "vni-missing": Code(ERROR, "A network lacks a VNI.", "Make the network on the fabric first, and give its VNI."),
@@ -25,6 +25,16 @@ CODES = {
     "vtep-not-accepted": Code(
         ERROR, "OVN-Kubernetes has not accepted the VTEP.", "Every node needs an address, also one that is not Ready."
     ),
+    "vtep-address-missing": Code(
+        ERROR,
+        "A node has no address in a VTEP that is still accepted, so it is on none of its networks.",
+        "Give the node an address in the VTEP's range.",
+    ),
+    "evpn-network-spans-namespaces": Code(
+        ACCEPTABLE,
+        "An EVPN network has several namespaces. Only a warning where none is added.",
+        "Give each EVPN network one namespace, unless your OVN-Kubernetes has the fix for duplicate VIDs.",
+    ),
     "underlay-missing": Code(
         ERROR, "A network's VTEP or peering does not exist.", "Give vtep.ipv4 and uplinks, or the right peering_labels."
     ),
@@ -38,6 +48,14 @@ CODES = {
         ERROR, "A pod VRF has two tables, or a table two VRFs.", "Give each VRF of a namespace one table of its own."
     ),
     "not-a-netdevice": Code(ERROR, "A pod VRF's device is driven from user space.", "Use a netdevice resource."),
+    "dhcp-daemon-missing": Code(
+        ACCEPTABLE,
+        "No pod can start on a DHCP attachment. Only a warning in a run that does not bring this about.",
+        "Set managed_by: network_operator, or run a DHCP daemon of your own.",
+    ),
+    "dhcp-daemon-not-checked": Code(
+        WARNING, "Without OpenShift, nothing shows whether the DHCP daemon runs.", "Check that it does, on each node."
+    ),
     "master-missing-on-some-nodes": Code(
         WARNING, "Pods that use the attachment cannot start on some nodes.", "Keep them off those nodes."
     ),

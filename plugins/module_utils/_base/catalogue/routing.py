@@ -5,6 +5,9 @@ from __future__ import annotations
 from .code import ACCEPTABLE, ERROR, WARNING, Code
 
 CODES = {
+    "prefix-not-advertised": Code(
+        WARNING, "A router's prefix is sent to none of its neighbors.", "Allow it in a neighbor's toAdvertise."
+    ),
     "touches-primary-path": Code(
         ERROR,
         "The change touches an interface under the node's own address.",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .code import ERROR, WARNING, Code
+from .code import ACCEPTABLE, ERROR, WARNING, Code
 
 CODES = {
     "namespace-not-labelled": Code(
@@ -17,6 +17,27 @@ CODES = {
         ERROR,
         "A network's topology, subnets and MTU cannot change.",
         "Restore the value, or move the workloads to a network of another name.",
+    ),
+    "ip-family-missing": Code(
+        ACCEPTABLE,
+        "A new primary network has a subnet in an IP family that the cluster lacks.",
+        "Remove that subnet, or make the cluster dual stack first.",
+    ),
+    "tenant-mtu-too-large": Code(
+        ACCEPTABLE,
+        "A tenant's packets do not fit its uplink. Only a warning in a run that does not bring this about.",
+        "Raise the uplink's MTU, or give a new network a lower mtu.",
+    ),
+    "network-setting-ignored": Code(
+        ERROR,
+        "OVN-Kubernetes has left reserved or infrastructure subnets, or gateway addresses, out of a network.",
+        "Start OVN-Kubernetes with --enable-preconfigured-udn-addresses, or upgrade OpenShift to 4.21 or later. "
+        "Start no pod on the network until then.",
+    ),
+    "network-setting-not-checked": Code(
+        WARNING,
+        "The user may not read a network's attachments, which alone show that its addresses are reserved.",
+        "Let the user get and list NetworkAttachmentDefinitions.",
     ),
     "network-has-no-namespace": Code(
         WARNING, "A network selects no namespace, so no node has it yet.", "Create or label a namespace."

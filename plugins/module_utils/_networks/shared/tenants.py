@@ -11,7 +11,7 @@ from ..._base.addresses import IPV6_MIN_MTU, Subnet
 from ..._base.documents import Json, dig
 from ..._base.findings import Finding, invalid
 from ..._objects.cluster import Cluster
-from ..._objects.network import Network
+from ..._objects.network import Network, identity_of
 from ..._objects.resources import CUDN, NAMESPACE, NAMESPACE_NAME_LABEL, PRIMARY_NETWORK_LABEL, Resource
 from ..._schema import values as parsers
 from ..._schema.node_options import STATE
@@ -19,7 +19,7 @@ from ..._schema.schema import Option
 from .peers import version_of
 
 HOST_PREFIXES = {4: 24, 6: 64}  # by default
-_DEFAULT_MTU = 1400
+_USUAL_MTU = 1400  # of a cluster on a network of 1500
 
 _SUBNET_KEYS = {
     "cidr": Option("str", "The subnet.", required=True, parse=parsers.cidr),
@@ -47,7 +47,7 @@ TENANT_KEYS = {
         options=_SUBNET_KEYS,
         shorthand="cidr",
     ),
-    "mtu": Option("int", "The pods' MTU. OVN-Kubernetes takes 1400 by default.", bounds=(576, 65536)),
+    "mtu": Option("int", "The pods' MTU. The cluster network's by default.", bounds=(576, 65536)),
 }
 
 
@@ -131,6 +131,7 @@ def tenant_cudn(network: Network, tenant: Tenant, cluster: Cluster, unsaid: tupl
     stored = cluster.objects[CUDN].get(network.name)
     if stored and (stored_block := dig(stored.spec, "network", key)):
         _keep_as_made(block, stored_block, unsaid)
+        _keep_mtu(block, stored_block, cluster.pod_mtu or _USUAL_MTU, identity_of(stored) == network.identity)
     by_name = {"key": NAMESPACE_NAME_LABEL, "operator": "In", "values": list(tenant.namespaces)}
     spec = {"namespaceSelector": {"matchExpressions": [by_name]}, "network": {"topology": tenant.topology, key: block}}
     return Resource(CUDN, network.name, spec, labels=network.labels)
@@ -150,13 +151,18 @@ def _topology_block(tenant: Tenant) -> Json:
 def _keep_as_made(block: Json, stored: Json, unsaid: tuple[str, ...]) -> None:
     """An adopted network is immutable too, so it keeps what variables cannot say, and its spelling of defaults."""
     block.update({key: stored[key] for key in ("joinSubnets", "infrastructureSubnets", *unsaid) if key in stored})
-    if block.get("mtu", _DEFAULT_MTU) == stored.get("mtu", _DEFAULT_MTU):
-        block.pop("mtu", None)
-        if "mtu" in stored:
-            block["mtu"] = stored["mtu"]
     spelt_out = list(map(_with_host_prefix, stored.get("subnets") or []))
     if len(spelt_out) == len(block["subnets"]) and all(subnet in spelt_out for subnet in block["subnets"]):
         block["subnets"] = stored["subnets"]
+
+
+def _keep_mtu(block: Json, stored: Json, default: int, is_ours: bool) -> None:
+    """Variables that leave out the 1400 of a network of ours hold on any cluster, as they always have."""
+    is_unsaid = is_ours and "mtu" not in block and stored.get("mtu") == _USUAL_MTU
+    if is_unsaid or block.get("mtu", default) == stored.get("mtu", default):
+        block.pop("mtu", None)
+        if "mtu" in stored:
+            block["mtu"] = stored["mtu"]
 
 
 def _with_host_prefix(subnet: Any) -> Any:

@@ -11,7 +11,7 @@ from ..._base.findings import Finding
 from ..._nmstate.state import read_desired
 from ..._objects.anchors import Attachment
 from ..._objects.cluster import Cluster, Range
-from ..._objects.cudns import is_primary, namespaces_of, subnets_of
+from ..._objects.cudns import is_primary, namespaces_of, preconfigured_fields, subnets_of
 from ..._objects.network import Network
 from ..._objects.resources import (
     ATTACHMENT,
@@ -41,11 +41,31 @@ def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             yield from _warn_of_stranded_pods(change.network, cluster)
         if change.action == CREATE:
             yield from _check_overlap(change.resource, cluster)
+            yield from _check_families(change.resource, cluster)
     yield from _check_link_subnets(plan, cluster)
     for cudn, namespace in _departures(plan, cluster):
         if namespace.deleting and not cluster.users(Attachment(f"{namespace.name}/{cudn.name}", None, is_primary=True)):
             message = f"Namespace {namespace.name} is terminating, held by its network attachment {cudn.name}"
             yield Finding("namespace-held-by-network", message)
+
+
+def check_attachments_readable(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    if ATTACHMENT not in cluster.forbidden_kinds:
+        return
+    for change in plan.of_kind(CUDN):
+        if change.wanted and (fields := preconfigured_fields(change.wanted)):
+            message = f"Network {change.wanted.name}: {', '.join(fields)} could not be read back"
+            yield Finding("network-setting-not-checked", message)
+
+
+def _check_families(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
+    """The network would be admitted, get no attachment, and be immutable."""
+    if not (cluster.ip_versions and is_primary(cudn.spec.get("network"))):
+        return
+    for subnet, _ in subnets_of(cudn):
+        if subnet.version not in cluster.ip_versions:
+            message = f"Network {cudn.name}: {subnet} is IPv{subnet.version}, which the cluster network does not have"
+            yield Finding("ip-family-missing", message)
 
 
 def _departures(plan: Plan, cluster: Cluster) -> Iterator[tuple[Resource, Resource]]:

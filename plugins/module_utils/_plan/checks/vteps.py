@@ -10,8 +10,8 @@ from ..._base.documents import dig
 from ..._base.findings import Finding
 from ..._base.names import join_names
 from ..._objects.cluster import Cluster
-from ..._objects.cudns import subnets_of
-from ..._objects.resources import CUDN, VTEP, Resource
+from ..._objects.cudns import subnets_of, vtep_of
+from ..._objects.resources import CUDN, NAMESPACE, NAMESPACE_NAME_LABEL, VTEP, Resource, selects
 from ..changes import CREATE, KEEP, Change, Plan
 from ..network_readiness import vtep_blockers
 
@@ -19,12 +19,12 @@ _VRFS = ("macVRF", "ipVRF")
 
 
 def check_evpn(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    cudns = [cudn for cudn in plan.outcome(CUDN, cluster) if _vtep_of(cudn)]
+    cudns = [cudn for cudn in plan.outcome(CUDN, cluster) if vtep_of(cudn)]
     vteps = {vtep.name: vtep for vtep in plan.outcome(VTEP, cluster)}
     for change in plan.of_kind(CUDN):
-        if change.action == CREATE and _vtep_of(change.resource):
+        if change.action == CREATE and vtep_of(change.resource):
             yield from _check_vnis(change.resource, cudns)
-            yield from _check_against_vtep(change.resource, vteps.get(_vtep_of(change.resource)), plan, cluster)
+            yield from _check_against_vtep(change.resource, vteps.get(vtep_of(change.resource)), plan, cluster)
 
 
 def check_vteps(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
@@ -34,8 +34,29 @@ def check_vteps(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             yield from _check_other_vteps(change, plan.outcome(VTEP, cluster))
 
 
-def _vtep_of(cudn: Resource) -> str:
-    return str(dig(cudn.spec, "network", "evpn", "vtep") or "")
+def check_namespace_spans(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """Nothing shows whether a release has the fix, so a network that spans namespaces already only warns."""
+    named = {change.resource.name for change in plan.of_kind(CUDN)}
+    new = [change.resource for change in plan.of_kind(NAMESPACE) if change.action == CREATE]
+    for cudn in filter(vtep_of, plan.outcome(CUDN, cluster)):
+        stored = cluster.stored(cudn)
+        before = _selected(stored, cluster.all(NAMESPACE)) if stored else set()
+        after = _selected(cudn, cluster.all(NAMESPACE) + new)
+        is_old = after <= before
+        if len(after) > 1 and (cudn.name in named or not is_old):
+            message = (
+                f"EVPN network {cudn.name} spans the namespaces {join_names(sorted(after))}. Affected OVN-Kubernetes "
+                "releases then fail on a duplicate VID and build no VXLAN device, "
+                "which puts all the other EVPN networks of each node at risk too"
+            )
+            yield Finding("evpn-network-spans-namespaces", message, predates_run=is_old)
+
+
+def _selected(cudn: Resource, namespaces: list[Resource]) -> set[str]:
+    """One that is yet to be made lacks the label that the API server adds."""
+    selector = cudn.spec.get("namespaceSelector")
+    living = [namespace for namespace in namespaces if not namespace.deleting]
+    return {each.name for each in living if selects(selector, {**each.labels, NAMESPACE_NAME_LABEL: each.name})}
 
 
 def _cidrs_of(vtep: Resource | None) -> list[str] | None:
@@ -56,7 +77,7 @@ def _check_vtep_unused(change: Change, cudns: list[Resource], cluster: Cluster) 
     vtep, new_cidrs = change.stored, _cidrs_of(change.wanted)
     if vtep is None or new_cidrs == _cidrs_of(vtep):
         return
-    carried = [cudn for cudn in cudns if _vtep_of(cudn) == vtep.name]
+    carried = [cudn for cudn in cudns if vtep_of(cudn) == vtep.name]
     action = "go"
     if new_cidrs:
         # A network that this run creates starts on the new subnet.
@@ -76,7 +97,7 @@ def _check_other_vteps(change: Change, vteps: Iterable[Resource]) -> Iterator[Fi
 
 def _check_vnis(cudn: Resource, cudns: list[Resource]) -> Iterator[Finding]:
     for other in cudns:
-        if other.name != cudn.name and _vtep_of(other) == _vtep_of(cudn):
+        if other.name != cudn.name and vtep_of(other) == vtep_of(cudn):
             yield from _check_vnis_differ(cudn, other)
 
 
