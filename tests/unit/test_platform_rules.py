@@ -186,6 +186,14 @@ def test_a_network_that_spans_namespaces_already_may_stay_and_not_grow():
     site.refuses(SPANS, **options("jade-db", "jade-vms", "jade-web"))
 
 
+def test_an_evpn_network_never_has_both_namespaces_of_a_swap():
+    site = Site.applied()
+    site.run(evpn=v.changed(v.EVPN, networks=[v.changed(v.JADE, namespaces=["jade-new"]), v.ONYX]))
+    written = [body for entry in site.log if isinstance(entry, dict) for body in entry.values()]
+    selectors = [body["spec"]["namespaceSelector"] for body in written if body["kind"] == kube.CUDN.kind]
+    assert [selector["matchExpressions"][0]["values"] for selector in selectors] == [["jade-new"]]
+
+
 # prepare
 
 
