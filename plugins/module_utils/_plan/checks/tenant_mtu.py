@@ -44,14 +44,16 @@ def check_tenant_mtus(impact: Impact, is_verifying: bool = False) -> Iterator[Fi
     named = {change.resource.name for change in plan.of_kind(CUDN)}
     for cudn in plan.outcome(CUDN, cluster):
         is_named = cudn.name in named
-        mtu = mtu_of(cudn, cluster)
-        if mtu and is_primary(cudn.spec.get("network")) and (is_named or impact.changes_nodes):
-            for finding in _check_network(cudn, mtu, impact):
+        if is_named or impact.changes_nodes:
+            for finding in _check_network(cudn, impact):
                 if is_named or not finding.predates_run:
                     yield finding.as_verified() if is_verifying else finding
 
 
-def _check_network(cudn: Resource, mtu: int, impact: Impact) -> Iterator[Finding]:
+def _check_network(cudn: Resource, impact: Impact) -> Iterator[Finding]:
+    mtu = mtu_of(cudn, impact.cluster)
+    if not (mtu and is_primary(cudn.spec.get("network"))):
+        return
     exists = impact.cluster.stored(cudn) is not None
     subject = f"Network {cudn.name} has MTU {mtu}"
     if vtep_of(cudn):
