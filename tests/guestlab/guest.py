@@ -49,7 +49,7 @@ class Guest:
         with contextlib.ExitStack() as stack:
             self.switch = stack.enter_context(Switch(self.workdir, self._tagged))
             # Not in the work folder, since the path of a Unix socket may have only about 100 characters.
-            sockets = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="guest-")))
+            sockets = self._sockets = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="guest-")))
             subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self._key], check=True)
             built, root = self._built or image.ensure(), self.workdir / "root.raw"
             stack.callback(root.unlink, missing_ok=True)
@@ -79,15 +79,18 @@ class Guest:
 
     # Looking, over the management NIC
 
-    def _ssh(self, address: str, user: str, script: str) -> subprocess.CompletedProcess[str]:
+    def _ssh(self, address: str, user: str, script: str, *options: str) -> subprocess.CompletedProcess[str]:
         patience = ["-o", "BatchMode=yes", "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=20"]
-        command = ["ssh", *_SSH_OPTIONS, *patience, "-i", str(self._key), f"{user}@{address}", script]
+        command = ["ssh", *_SSH_OPTIONS, *patience, *options, "-i", str(self._key), f"{user}@{address}", script]
         return subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=BOOT_SECONDS, check=False
         )
 
     def _manage(self, script: str) -> subprocess.CompletedProcess[str]:
-        return self._ssh(site.MANAGEMENT_ADDRESS, "root", script)
+        # A login takes seconds under emulation, so the commands of one boot share a connection.
+        path = self._sockets / f"boot-{self.machine.boots}"
+        shared = ["-S", str(path), "-o", "ControlMaster=auto", "-o", "ControlPersist=60"]
+        return self._ssh(site.MANAGEMENT_ADDRESS, "root", script, *shared)
 
     def run(self, script: str) -> str:
         """Run a shell script as root."""
