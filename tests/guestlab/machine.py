@@ -17,6 +17,7 @@ from . import processes, site
 _KERNEL_ARGUMENTS = (
     "root=/dev/nvme0n1 rw rootwait console=ttyS0 quiet panic=1 mitigations=off no_timer_check tsc=reliable "
     "cryptomgr.notests audit=0 norandmaps nokaslr lsm=capability systemd.unit=multi-user.target "
+    "init_on_alloc=0 randomize_kstack_offset=off transparent_hugepage=never preempt=none "
     "module_blacklist=kvm_amd,kvm,powernow_k8,acpi_cpufreq,button,evdev"
 )
 
@@ -79,6 +80,8 @@ class Machine:
 
     def _command(self) -> list[str]:
         command = [
+            # QEMU spends a quarter of its time in one hash table, which huge pages make cheaper.
+            *("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"),
             *("qemu-system-x86_64", "-accel", "tcg", "-machine", "q35,sata=off,smbus=off", "-m", "1024"),
             # One CPU, and no cmpxchg16b: with two, and that instruction, the emulated kernel has crashed at boot.
             *("-cpu", "qemu64,-cx16,-svm", "-smp", "1", "-nodefaults", "-display", "none", "-no-reboot", "-S"),
