@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from .._kube.client import ApiError
+from .._objects.cluster import Cluster
 from .._objects.resources import ADVERTISEMENT, FRR_STATE, NODE, PEERING, SECRET, SESSION, ApiKind, Resource
 from .._objects.stages import ADVERTISEMENTS, PASSWORDS, PEERINGS
+from .._objects.status import Session
 from .._objects.supplements import lacks_prefixes, originates
 from .._plan.bgp_policy import fill_prefixes, going_with_advertisements, release_blockers, subnet_blockers
 from .._plan.blockers import Blocker, Persistence, Read
@@ -104,11 +106,16 @@ def _await_routing(context: Context, watch: SessionWatch, peerings: list[Change]
     if context.writer.changed and peerings:
         context.progress.say("Waiting for the advertisements and BGP sessions")
         context.reader.refresh([Read(ADVERTISEMENT), Read(SESSION), Read(FRR_STATE)])
-    sessions = []
-    for change in peerings:
-        if change.wanted:
-            sessions += served_sessions(change.network, [change.wanted], context.cluster)
+    sessions = _sessions_of(peerings, context.cluster)
     wanted = [change for change in advertisements if change.wanted]
     if context.writer.changed and wanted:
         context.reader.refresh([Read(NODE)])  # for the subnets and VTEP addresses that OVN has noted since the plan
     watch.wait(sessions, lambda: [blocker for change in wanted for blocker in object_blockers(change, context.cluster)])
+
+
+def _sessions_of(peerings: list[Change], cluster: Cluster) -> list[Session]:
+    sessions = []
+    for change in peerings:
+        if change.wanted:
+            sessions += served_sessions(change.network, [change.wanted], cluster)
+    return sessions

@@ -40,13 +40,13 @@ def bfd_switch(plan: Plan, cluster: Cluster) -> Resource | None:
     if not written:
         return None
     stored = [(peering, _bfd_profiles(peering)) for peering in cluster.all(PEERING)]
-    for wanted in written:
-        ours = _bfd_profiles(wanted)
-        others = (other for other, theirs in stored if other.path != wanted.path and _switches_bfd(ours, theirs))
-        nodes = set(cluster.targets(wanted))
-        if any(nodes.intersection(cluster.targets(other)) for other in others):
-            return wanted
-    return None
+    return next((wanted for wanted in written if _meets_other_bfd(wanted, stored, cluster)), None)
+
+
+def _meets_other_bfd(wanted: Resource, stored: list[tuple[Resource, dict[frr.Setting, str]]], cluster: Cluster) -> bool:
+    ours, nodes = _bfd_profiles(wanted), set(cluster.targets(wanted))
+    others = (other for other, theirs in stored if other.path != wanted.path and _switches_bfd(ours, theirs))
+    return any(nodes.intersection(cluster.targets(other)) for other in others)
 
 
 def _bfd_profiles(peering: Resource) -> dict[frr.Setting, str]:
