@@ -77,6 +77,15 @@ def test_a_policy_is_not_retired_for_one_that_says_less(entry, keys, name):
     site.allows(**options, accept=[LOSS])
 
 
+def test_a_given_object_may_say_less_than_the_one_of_its_name():
+    site = Site()
+    site.by_hand(policy("theirs", nm_vlan("ens5", 211), nm_vlan("ens5", 212)))
+    options = {"module": "nncp", "nncps": [policy("theirs", nm_vlan("ens5", 211))]}
+    site.refuses("not-owned", **options)
+    site.converges(**options, adopt=True)
+    assert (site.having("ens5.211"), site.having("ens5.212")) == (["wk-1"], [])
+
+
 def test_a_routes_metric_is_not_lost():
     site = Site()
     site.by_hand(policy("theirs", nm_vlan("ens5", 211, ipv4=STATIC), routes={"config": [{**ROUTE, "metric": 150}]}))

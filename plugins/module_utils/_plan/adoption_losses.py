@@ -62,6 +62,8 @@ def check_losses(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 
 def _is_adopted(change: Change, stored: Resource) -> bool:
     network = change.network
+    if network.handling.is_given and change.wanted:
+        return False  # the user wrote this very object's new spec, so what it leaves out is an edit
     is_taken = bool(network.owner) and not network.absent and identity_of(stored) != network.identity
     return is_taken and change.action != KEEP and stored.kind != NAMESPACE
 
