@@ -1,5 +1,6 @@
 """Nodes, other people and other runs change the cluster during a run. The seed picks the moment."""
 
+import json
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -65,16 +66,34 @@ def test_a_change_stops_once_a_node_that_has_it_goes_not_ready(lab):
     assert "bond1" not in lab.interfaces("wk-2")
 
 
+def without_record(state, policy):
+    """Also returns the links that this policy's record has as there before it, which no removal takes off."""
+    key = f"{kube.NNCP.kind} {policy}"
+    labels, annotations, spec = state[key]
+    others = dict(annotations)
+    groups = json.loads(others.pop("day2net.cluster/original", '{"groups": []}'))["groups"]
+    spared = {link["name"] for group in groups for link in group["state"].get("interfaces", []) if "state" in link}
+    return {**state, key: (labels, others, spec)}, spared
+
+
 @moments
 def test_someone_deletes_a_policy(lab, routed_state, moment):
+    deleted = []
+
     def delete():
-        lab.client.delete(kube.NNCP, kube.name_of(lab.client.items(kube.NNCP)[-1]))
+        deleted.append(kube.name_of(lab.client.items(kube.NNCP)[-1]))
+        lab.client.delete(kube.NNCP, deleted[0])
 
     result = Line(lab, at_write(moment, delete)).run(routed())
     if not result["ready"]:  # a policy that is still awaited is written again
         assert_clear_error(result, "object-differs", "wk-")
         succeeds(lab, routed())
-    assert state_of(lab) == routed_state
+
+    # The record went with the policy. The new one may spare more links than the old one did, and never fewer.
+    state, spared = without_record(state_of(lab), deleted[0])
+    undisturbed, spared_before = without_record(routed_state, deleted[0])
+    assert state == undisturbed
+    assert spared >= spared_before
 
 
 def rivals():
