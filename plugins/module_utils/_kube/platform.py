@@ -54,7 +54,7 @@ def lacks_evpn(client: Client, cluster: Cluster) -> bool:
     """The CUDN's schema has the field before any switch is on. The release counts only where that is not published."""
     schema = _optional(lambda: client.schema(kinds.CUDN))
     if network := dig(schema, "properties", "spec", "properties", "network", "properties"):
-        return "evpn" not in network
+        return dig(network, "evpn") is None
     operator = cluster.objects[kinds.CLUSTER_OPERATOR].get("network")
     versions = dicts_at(operator.status, "versions") if operator else []
     releases = [read_version(entry.get("version")) for entry in versions if entry.get("name") == "operator"]
