@@ -45,6 +45,7 @@ class Wire:
         lab.remove_node("cp-1")
         if self._has_frr:
             self.guest.run(wire_frr.STOP)
+            self._has_frr = False
         wire_guest.wipe(self.guest, nics)
         self.node = WireNode(lab, self.guest, version)
         if routing:
@@ -54,8 +55,7 @@ class Wire:
         lab.add_node(site.NODE, sim=self.node)
 
     def _start_routing(self) -> None:
-        if not self._has_frr:
-            self.leaf.start_routing()
+        self.leaf.start_routing()
         self.guest.run(wire_frr.START)
         self._has_frr = True
 
@@ -83,7 +83,6 @@ class Wire:
             next_boot = self.guest.machine.boots + 1
             self.guest.run("sync; systemctl --no-block reboot")
             wire_guest.after_boot(self.guest, next_boot)
-            self._has_frr = False
             self._start_routing()
             self.node.reboot()
             self.node.next_tables, self.node.faults.handler = dict(tables), False

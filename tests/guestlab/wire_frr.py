@@ -24,8 +24,11 @@ START = """
 install -d -o frr -g frr /run/frr
 for daemon in mgmtd zebra 'bgpd -p 0'; do /usr/lib/frr/$daemon -d -P 0 </dev/null >/dev/null 2>&1; done
 """
+# The switch's too: FRR 10.3's zebra crashes when the link of an unnumbered peer is deleted.
 STOP = """
-for file in /run/frr/*.pid; do [ ! -e "$file" ] || { kill -KILL $(cat "$file"); rm "$file"; }; done
+for file in /run/frr/*.pid /run/frr/switch/*.pid; do
+  [ ! -e "$file" ] || { kill -KILL $(cat "$file"); rm "$file"; }
+done
 """
 
 
