@@ -32,6 +32,7 @@ route1_options=mtu=1300,table=254
 """
 
 
+# flags=1 reorders headers. Without that, Open vSwitch reads the MACs four bytes off, and IPv6 finds no neighbour.
 _TAGGED_UPLINK = f"""\
 [connection]
 autoconnect=true
@@ -53,7 +54,7 @@ route0=::/0,{GATEWAY_V6}
 route0_options=table=254
 
 [vlan]
-flags=0
+flags=1
 id={VLAN}
 parent={PRIMARY}
 """
