@@ -113,15 +113,19 @@ def test_a_hand_made_cluster_is_exported_and_adopted_with_no_change_on_any_node(
     variables = exported["variables"]
     assert variables["vrf_lite"][0]["uplinks"][0]["node_selector"] == WORKER
     assert variables["host_networks"][0]["bonds"][0]["ports"] == ["ens7", "ens8"]
-    assert "enableGracefulRestart" in " ".join(each["message"] for each in exported["findings"])
+    poorer = copy.deepcopy(variables)
+    assert poorer["vrf_lite"][0]["uplinks"][0]["peers"][0].pop("graceful_restart") is True
 
     assert {code for code, *_ in errors(driver.network(**variables))} >= {"not-owned", "policy-conflict"}
     loss = "adoption-loses-settings"
-    refused = driver.network(**variables, adopt=True)
+    refused = driver.network(**poorer, adopt=True)
     assert refused["failed"]
     assert finding(refused, loss)["message"].endswith(": VRF red neighbor 192.0.2.1 enableGracefulRestart")
-    applied(driver, **variables, adopt=True, accept=[loss])
+    applied(driver, **variables, adopt=True)
     lab.settle()
+    routers = [router for each in lab.client.items(kube.FRR_CONFIG) for router in each["spec"]["bgp"]["routers"]]
+    peers = [peer for router in routers for peer in router.get("neighbors", []) if peer["address"] == "192.0.2.1"]
+    assert {peer.get("enableGracefulRestart") for peer in peers} == {True}
     assert {node: (lab.interfaces(node), lab.routes(node)) for node in WORKERS} == before
     assert lab.client.get(kube.CUDN, "red")["metadata"]["uid"] == uid
     assert all(

@@ -54,6 +54,9 @@ def test_case_20_two_bfd_profiles_for_one_neighbor(lab, net):
     theirs = foreign_peering(lab, selector={kube.HOSTNAME: "wk-1"}, bfdProfile="slow")
     tenant = amber(uplink(ipv4=POOL, peers=[{**PEER, "bfd": {"receive_interval": 200, "transmit_interval": 200}}]))
     net.refuses("frr-merge-conflict", tenant, naming=["lb-wk-1", "wk-1", "192.0.2.1", "bfdProfile"])
+    net.refuses("frr-merge-conflict", amber(), naming=["lb-wk-1", "unset against slow"])
+
+    lab.frr.merges_unset_bfd = True
     net.converges(amber())
     assert lab.client.get(kube.FRR_CONFIG, "lb-wk-1", "openshift-frr-k8s") == theirs
 

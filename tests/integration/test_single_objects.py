@@ -229,6 +229,9 @@ def test_case_20_two_bfd_profiles_for_one_neighbor(lab, frr):
     theirs = kube.FRR_CONFIG.new("lb-wk-1", FRR_NAMESPACE, spec=peering(bfd="slow")["spec"])
     theirs = lab.client.apply(kube.FRR_CONFIG, theirs)
     frr.refuses("frr-merge-conflict", peering(bfd="quick"), naming=["lb-wk-1", "wk-1", "198.51.100.1", "bfdProfile"])
+    frr.refuses("frr-merge-conflict", peering(), naming=["lb-wk-1", "unset against slow"])
+
+    lab.frr.merges_unset_bfd = True
     frr.converges(peering())
     assert lab.client.get(kube.FRR_CONFIG, "amber-peering", FRR_NAMESPACE)["spec"]["nodeSelector"]
 
