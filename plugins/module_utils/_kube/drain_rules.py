@@ -15,14 +15,15 @@ from .._objects.resources import ACCESS_LABEL
 LAUNCHER_SELECTOR = "kubevirt.io=virt-launcher"
 # KubeVirt starts a failed migration again for ever, so only a VM's first ones are progress.
 MIGRATION_ATTEMPTS = 3
-
-_MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
-_GUARDED_NAMESPACES = (
+# Where OpenShift's control plane has guard pods, and their budgets.
+GUARDED_NAMESPACES = (
     "openshift-etcd",
     "openshift-kube-apiserver",
     "openshift-kube-controller-manager",
     "openshift-kube-scheduler",
 )
+
+_MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def _is_ours(metadata: Json) -> bool:
 
 def _is_guard(metadata: Json) -> bool:
     """It has no owner, yet its operator makes a new one after the uncordon."""
-    return metadata["namespace"] in _GUARDED_NAMESPACES and dig(metadata, "labels", "app") == "guard"
+    return metadata["namespace"] in GUARDED_NAMESPACES and dig(metadata, "labels", "app") == "guard"
 
 
 def _vm_of(metadata: Json, owners: Mapping[str, str]) -> str:

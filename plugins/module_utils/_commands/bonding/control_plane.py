@@ -5,15 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._base.findings import Finding
+from ..._kube.drain_rules import GUARDED_NAMESPACES
 from ..._objects.resources import Resource
 from .member import Member
 
-_GUARDED_NAMESPACES = (
-    "openshift-etcd",
-    "openshift-kube-apiserver",
-    "openshift-kube-controller-manager",
-    "openshift-kube-scheduler",
-)
 _SETTLED_ETCD = {"EtcdMembersAvailable": "True", "EtcdMembersDegraded": "False", "EtcdMembersProgressing": "False"}
 _LET_IT_SETTLE = "Uncordon the other control-plane nodes, and let their etcd members and guard pods become Ready."
 
@@ -57,7 +52,7 @@ def check_settled(member: Member, etcds: list[Resource], budgets: list[Resource]
 
 
 def _is_guard_budget(budget: Resource) -> bool:
-    return budget.namespace in _GUARDED_NAMESPACES and budget.name.endswith("-guard-pdb")
+    return budget.namespace in GUARDED_NAMESPACES and budget.name.endswith("-guard-pdb")
 
 
 def _can_spare(budget: Resource, member: Member) -> bool:
