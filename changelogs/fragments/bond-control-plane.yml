@@ -8,6 +8,8 @@ minor_changes:
   - bond_primary - refuse a ``macvlan``, ``ipvlan`` or ``host-device`` attachment on a NIC that would become a port, with
     ``attachment-master-taken``.
 bugfixes:
+  - bond_primary - a cordon or a pause that an earlier run left is lifted only once the Node is Ready.
+  - bond_primary - the control plane is judged again between a node's drain and its reboot.
   - bond_primary - a MachineConfigPool that is Updating only because of a cordon no longer stops a run.
   - bond_primary - an arbiter counts as a member of etcd.
   - bond_primary - a single control plane is not drained, and a run waits while its API server is away.

@@ -59,6 +59,7 @@ class Site:
         self.cordoned = self.ours = self.alone = self.bond_cuts_off = False
         self.api_down_until, self.outage, self.steps_to_live = 0, 0, None
         self.unsettled_until, self.settling, self.guard_acts = 0, 0, True
+        self.unready_until = 0
         self.pauses, self.evictions = FakePauses(), FakeDrain(self.events)
 
     def sleep(self, seconds):
@@ -92,7 +93,8 @@ class Site:
     def member(self, patience=None):
         if self.time < self.api_down_until:
             raise RunError(Finding("api-unreachable", "refused"))
-        node = Node(self.name, ready=not self.is_cut_off(), addresses=("192.0.2.21",))
+        is_ready = not self.is_cut_off() and self.time >= self.unready_until
+        node = Node(self.name, ready=is_ready, addresses=("192.0.2.21",))
         return Member(node, self.node.guard.boot_id(), self.cordoned, {CORDON_ANNOTATION: "true"} if self.ours else {})
 
     def needs_drain(self):
@@ -198,6 +200,26 @@ def test_the_cordon_waits_for_the_control_plane(site, until, outcome):
 def test_a_node_is_green_only_once_the_control_plane_has_settled(site, settling, codes):
     site.settling = settling
     assert (site.run(), site.time >= 200, site.cordoned) == ((True, codes), True, False)
+
+
+@pytest.mark.parametrize(
+    ("until", "codes", "events"), [(200, [], ["reboot"]), (400, ["etcd-quorum-at-risk"], [])], ids=["returns", "stays"]
+)
+def test_a_member_that_is_lost_during_the_drain_holds_up_the_reboot(site, until, codes, events):
+    site.evictions.run = lambda: setattr(site, "unsettled_until", until)
+    assert (site.run()[1], site.events, site.time >= 200) == (codes, events, True)
+    assert (site.cordoned, site.pauses.held(), site.node.guard.is_installed()) == (False, [], False)
+
+
+def test_a_cordon_and_a_pause_that_were_left_are_lifted_only_from_a_ready_node(site):
+    site.run()
+    site.cordoned = site.ours = site.pauses.is_paused = True
+    site.unready_until = site.time + 400
+    for check_mode in (True, False):
+        assert site.run(check_mode) == (False, ["node-not-ready", "health-check-still-paused"])
+        assert (site.cordoned, site.pauses.is_paused) == (True, True)
+    assert site.run() == (True, [])
+    assert (site.cordoned, site.pauses.is_paused, site.time >= site.unready_until) == (False, False, True)
 
 
 def test_no_file_is_swapped_under_a_health_check_that_cannot_be_paused(site):

@@ -66,6 +66,8 @@ class Procedure:
         plan = self._step("plan", judge=False)
         if not plan.get("paths"):
             self._refuse([*_findings(plan), *_health_findings(plan)])
+            if is_unfinished:
+                self._refuse(self._check_ready(check_mode))
             return {"work": is_unfinished, "drain": False}
         if is_unfinished and not check_mode:
             self._await_ready(self._step("status")["boot_id"])
@@ -115,6 +117,13 @@ class Procedure:
         findings += self._await_control_plane() if is_worth_waiting else self._cluster.unsettled()
         self._refuse(findings + self._cluster.unseen())
 
+    def _check_ready(self, check_mode: bool) -> list[Finding]:
+        """A health check counts from when the node fell silent, so it would act the moment that its pause ends."""
+        boot_id = self._step("status")["boot_id"]
+        is_ready = not self._cluster_problems(boot_id) if check_mode else self._await_ready(boot_id)
+        message = "The Node is not Ready in this boot, so what an earlier run cordoned or paused stays so"
+        return [] if is_ready else [Finding("node-not-ready", message)]
+
     def _check_consent(self) -> list[Finding]:
         return [] if self._options.allow_reboot else [Finding("reboot-not-allowed", "The change needs a reboot")]
 
@@ -147,6 +156,8 @@ class Procedure:
     def _swap(self, paths: list[str]) -> None:
         addresses = list(self._cluster.member().node.addresses)
         try:
+            # A drain can take hours, and the guard pods that it evicted first hold nothing back any more.
+            self._stop_if_blocked(self._await_control_plane())
             self._pause_health_checks()
             self._step("swap", paths=paths, node_addresses=addresses)
         except RunError as error:
@@ -160,8 +171,7 @@ class Procedure:
         """They act on a silent node long before its guard does."""
         findings = self._cluster.pauses.pause(self._cluster.member())
         self._paused = self._cluster.pauses.held()
-        if blocking := self._blocking(findings):
-            raise RunError(*blocking)
+        self._stop_if_blocked(findings)
         if self._paused:
             self._progress.say(f"Paused {join_names(self._paused)}")
 
@@ -299,12 +309,17 @@ class Procedure:
                 raise
             raise RunError(Finding("node-unreachable", f"Host {self._host} does not answer: {error}")) from None
         self.changed |= bool(answer.get("changed"))
-        if judge and (blocking := self._blocking(_findings(answer))):
-            raise RunError(*blocking)
+        if judge:
+            self._stop_if_blocked(_findings(answer))
         return answer
 
     def _blocking(self, findings: list[Finding]) -> list[Finding]:
         return [finding for finding in findings if finding.blocks(self._options.accept)]
+
+    def _stop_if_blocked(self, findings: list[Finding]) -> None:
+        """For what the check has looked at already, and has reported if it was accepted."""
+        if blocking := self._blocking(findings):
+            raise RunError(*blocking)
 
     def _refuse(self, findings: list[Finding]) -> None:
         self.findings += findings
