@@ -12,6 +12,7 @@ tests/integration/{scenario,hosts,tenants}.py, where `Outcomes` has more asserti
 | To arrange                          | Use                                                                   |
 |-------------------------------------|-----------------------------------------------------------------------|
 | Nodes, and the state they report    | `add_node`, `edit_node`, `with site.node(name) as machine`            |
+| A node that fails every policy      | `failures[name] = message`                                            |
 | Someone else's policy               | `by_hand`                                                             |
 | Namespaces, pods and other objects  | `add_namespace`, `add_pod`, `add`, `edit`                             |
 | Attachments, and who uses them      | `add_attachment`, `add_pod(networks=...)`, `add_vm`                   |
@@ -188,13 +189,17 @@ class Site(Cluster, Outcomes):
         selector, desired = {"matchLabels": policy["spec"].get("nodeSelector")}, policy["spec"]["desiredState"]
         assert not disagreement(desired), disagreement(desired)
         for name in self.machines:
-            if kube.selects(selector, kube.labels_of(self.objects[kube.NODE]["", name])):
-                try:
-                    self.machines[name].apply(desired)
-                except NmstateError as error:
-                    raise AssertionError(f"{name} refuses a policy that preflight let through: {error}") from error
-                self._publish(name)
-                self.report(policy, name, "Available")
+            if not kube.selects(selector, kube.labels_of(self.objects[kube.NODE]["", name])):
+                continue
+            if name in self.failures:
+                self.report(policy, name, "Failing")
+                continue
+            try:
+                self.machines[name].apply(desired)
+            except NmstateError as error:
+                raise AssertionError(f"{name} refuses a policy that preflight let through: {error}") from error
+            self._publish(name)
+            self.report(policy, name, "Available")
 
     def _publish(self, name):
         machine = self.machines[name]

@@ -7,8 +7,10 @@ from scenario import amber, findings
 from tables import Site
 
 from golden import product
+from golden import situations as s
 from golden import variables as v
 from golden.files import texts_in
+from lab import kube
 
 ON_BOND = policy("extra", nm_vlan("bond1", 300))
 
@@ -28,6 +30,25 @@ def test_a_policy_in_a_tenants_vrf_comes_after_the_tenant():
     planned = [entry["name"] for entry in Site().allows(**given)["plan"]]
     assert "late" in names
     assert planned.index("amber") < planned.index("late")
+
+
+SLATE = s.cudn("slate", {"topology": "Layer2", "layer2": {"role": "Secondary", "subnets": ["10.77.0.0/24"]}})
+REFLECTOR = v.frr_configuration("reflector", address="10.200.0.1", asn=64513)
+
+
+def test_a_cudn_and_a_peering_come_after_the_links_in_one_plan():
+    site = Site(s.namespace("amber-apps", {}))
+    result = site.allows(host_networks=[storage()], cudns=[SLATE], frr_configurations=[REFLECTOR])
+    assert [entry["kind"] for entry in result["plan"]] == [kube.NNCP.kind, kube.CUDN.kind, kube.FRR_CONFIG.kind]
+    assert [entry["name"] for entry in result["plan"][1:]] == ["slate", f"{s.FRR}/reflector"]
+    assert result["findings"] == []
+
+
+def test_a_cudn_is_checked_against_the_tenants_of_its_run():
+    second = s.cudn("slate", {"topology": "Layer2", "layer2": {"role": "Primary", "subnets": ["10.77.0.0/24"]}})
+    site = Site(s.namespace("amber-apps"))
+    site.allows(cudns=[second])
+    site.refuses("namespace-has-network", vrf_lite=[amber()], cudns=[second], naming=["amber-apps"])
 
 
 @pytest.mark.parametrize(("names", "asked"), [(["storgae"], True), (["quux"], False), (["storgae", "storage"], False)])
