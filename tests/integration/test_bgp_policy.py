@@ -106,19 +106,24 @@ def test_a_vaulted_password_shows_nowhere(lab, tmp_path):
     (tmp_path / "vault.yml").write_text("\n  ".join(["vault_leaf_password: !vault |", *lines]))
 
     def role(name, **keywords):
-        return {"ansible.builtin.import_role": {"name": f"day2net.cluster.{name}"}, **keywords}
+        """Each with files of its own, or the last would overwrite what the others had shown."""
+        folder = tmp_path / (f"{name}-check" if keywords else name)
+        folder.mkdir()
+        files = {"day2net_output_dir": str(folder), "day2net_report_file": str(folder / "report.html")}
+        return {"ansible.builtin.import_role": {"name": f"day2net.cluster.{name}"}, "vars": files, **keywords}
 
     tasks = [
         # A task with an environment runs its module in a process of its own.
         role("apply", check_mode=True, environment={"SHIPPED": "yes"}),
         role("apply"),
-        role("export", vars={"day2net_output_dir": str(tmp_path / "exported")}),
-        role("render", vars={"day2net_output_dir": str(tmp_path / "rendered"), "day2net_nodes": {"wk-1": {}}}),
+        role("verify"),
+        role("export"),
+        role("render"),
     ]
     play = tmp_path / "play.yml"
     play.write_text(json.dumps([{"hosts": "localhost", "gather_facts": False, "tasks": tasks}]))
     files = ("-e", f"@{CHECKOUT / 'examples' / 'bgp-policy.yml'}", "-e", f"@{tmp_path / 'vault.yml'}")
-    variables = {"day2net_report_file": str(tmp_path / "report.html"), "day2net_batch": ["100%"]}
+    variables = {"day2net_nodes": {"wk-1": {}}, "day2net_batch": ["100%"]}
     env = {"KUBECONFIG": lab.kubeconfig}
 
     run = run_playbook(
@@ -128,9 +133,9 @@ def test_a_vaulted_password_shows_nowhere(lab, tmp_path):
     assert "[cannot-be-rendered] The password of amber" in run.output
     assert "kind: Secret" in run.output
     assert lab.sessions("wk-1") == {("amber", "192.0.2.1"): "Established", ("amber", "ens6"): "Established"}
-    texts = {path.name: path.read_text() for path in tmp_path.rglob("*") if path.is_file()}
-    assert {"report.html", "result.json"} <= texts.keys()
-    assert any("password_secret: day2net-amber-password-" in text for text in texts.values())
+    texts = {str(path.relative_to(tmp_path)): path.read_text() for path in tmp_path.rglob("*") if path.is_file()}
+    assert all("192.0.2.1" in texts[f"{name}/report.html"] for name in ("apply-check", "apply", "verify"))
+    assert "password_secret: day2net-amber-password-" in texts["export/network.yml"]
     for name, text in {**texts, "the output": run.output}.items():
         assert PASSWORD not in text, name
         assert base64.b64encode(PASSWORD.encode()).decode() not in text, name

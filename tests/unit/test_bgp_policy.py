@@ -114,6 +114,28 @@ def test_a_bad_password_is_refused_unquoted(password):
     assert "271828" not in json.dumps(result)
 
 
+SIGNED = {"password": "271828,314159", **PEER}
+
+
+@pytest.mark.parametrize(
+    "tenant",
+    [
+        pytest.param(amber(uplink(peers=str([SIGNED]))), id="a-template-gave-text"),
+        pytest.param(amber(uplink(peers=json.dumps([SIGNED], indent=1))), id="json"),
+        pytest.param(amber(uplink(peers=["password=271828 asn=1"])), id="key=value"),
+        pytest.param(amber(uplinks=str([{"peers": [SIGNED]}])), id="a-level-up"),
+        pytest.param(peered(**{"password:271828": None}), id="no-space-after-the-colon"),
+        pytest.param(peered(**{"password 271828": None}), id="no-colon"),
+        pytest.param(peered(address="192.0.2.1 password: 271828"), id="run-into-its-neighbour"),
+    ],
+)
+def test_a_password_that_a_slip_has_made_part_of_other_text_is_not_quoted(tenant):
+    result = Site().run(vrf_lite=[tenant])
+    assert result["failed"]
+    assert "vrf_lite[0].uplinks[0]" in result["msg"]
+    assert [part for part in ("271828", "314159") if part in json.dumps(result)] == []
+
+
 def test_communities_are_on_each_prefix_of_a_sessions_family():
     both = uplink(ipv6=POOL6, peers=[PEER, PEER6])
     given = ["64512:100", " No-Export", "1:2:3", "64512:0100"]

@@ -40,6 +40,12 @@ def shown_url(url: str) -> str:
 
 MASK = "********"
 SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
+_AFTER_SECRET_KEY = re.compile(rf"\b({'|'.join(SECRET_KEYS)})(['\"]?[\s:=]+).+", re.DOTALL)
+
+
+def cut_at_secret(text: str) -> str:
+    """For input that was meant as keys and values, and arrived as text. Where its secret ends is not known."""
+    return _AFTER_SECRET_KEY.sub(rf"\1\2{MASK}", text)
 
 
 def masked(value: Any) -> Any:

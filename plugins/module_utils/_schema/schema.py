@@ -16,6 +16,7 @@ from ansible.module_utils.common.validation import check_type_bool
 
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
+from .._base.masking import cut_at_secret
 from .limits import MAX_DEPTH, MAX_ITEMS, excess
 
 _IDENTIFYING = ("name", "namespace")  # needed even to remove an entry
@@ -65,13 +66,13 @@ def unknown_option(path: str, name: str, known: Iterable[str], prefix: str = "")
         if suggestion
         else f"Use one of: {', '.join(prefix + each for each in known)}."
     )
-    return Finding("unknown-option", f"{path} is not known", fix)
+    return Finding("unknown-option", f"{cut_at_secret(path)} is not known", fix)
 
 
 def shown(value: Any) -> str:
     if isinstance(value, (dict, list)):
         return "a mapping" if isinstance(value, dict) else "a list"
-    return f'"{value[:_LONGEST_SHOWN]}"' if isinstance(value, str) else str(value)
+    return f'"{cut_at_secret(value)[:_LONGEST_SHOWN]}"' if isinstance(value, str) else str(value)
 
 
 def as_text(value: Any) -> str:
@@ -155,7 +156,8 @@ class Reader:
         return read(value, option, path, removing)
 
     def _list(self, value: Any, option: Option, path: str, removing: bool) -> list[Any]:
-        if isinstance(value, str):
+        # Text is no list of mappings, and a piece of it could be the end of a password.
+        if isinstance(value, str) and (option.shorthand or not option.options):
             value = re.split(r"[,\n]", value)
         items = value if isinstance(value, list) else [value]
         if len(items) > MAX_ITEMS:
