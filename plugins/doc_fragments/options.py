@@ -281,6 +281,108 @@ options:
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
+      bridges:
+        description: Bridges for VMs and pods.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The bridge's name.
+            type: str
+            required: true
+          type:
+            description: ovs for localnet networks, or linux for bridge networks. Required, unless
+              the entry is being removed.
+            type: str
+            choices:
+              - ovs
+              - linux
+          ports:
+            description: The NIC, bond or VLAN under it.
+            type: list
+            elements: str
+          vlans:
+            description: The VLANs that a Linux bridge's ports carry, as ids and ranges (200-210).
+              Every VLAN by default.
+            type: list
+            elements: raw
+          vlan_filtering:
+            description: Whether a Linux bridge keeps VLANs apart. It does by default.
+            type: bool
+          stp:
+            description: Run the spanning tree protocol.
+            type: bool
+            default: false
+          multicast_snooping:
+            description: Send multicast only to listeners. By default on for linux, off for ovs.
+            type: bool
+          mtu:
+            description: The MTU of a Linux bridge itself. That of its ports by default. From 68 to
+              65535.
+            type: int
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
       routes:
         description: Static routes.
         type: list

@@ -46,6 +46,7 @@ def _read_cluster_network(client: Client, cluster: Cluster, operator: Json | Non
         config = _optional(lambda: client.get(kinds.NETWORK_CONFIG, "cluster"))
         ranges = list(_openshift_ranges(operator, config))
         cluster.configured_mtu = _openshift_mtu(operator, config)
+    cluster.is_openshift = operator is not None
     cluster.ip_versions = _ip_versions(ranges)
     cluster.ranges = list(dict.fromkeys([*ranges, *_internal_ranges(operator)]))
 

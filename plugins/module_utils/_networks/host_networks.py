@@ -14,7 +14,7 @@ from .._nmstate.links.base import Draft, LinkType
 from .._nmstate.links.registry import LINK_TYPES
 from .._nmstate.nics import fit_nics
 from .._nmstate.ordering import depths, needs_of
-from .._nmstate.state import read_desired
+from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import HOST_RANK, Network, identity_of, node_policy, object_name
 from .._objects.nodes import Node
@@ -73,6 +73,10 @@ class HostLink:
         place, name = f"{link_type.variable}[{index}]", link_type.name_of(values)
         return cls(link_type, place, name, values.get("match"), values.get("mtu"), parse_families(values), values)
 
+    @property
+    def by_node(self) -> dict[str, Json]:
+        return {key: self.values[key] for key in self.type.by_node if self.values[key]}
+
 
 @dataclass(frozen=True)
 class HostNetwork:
@@ -109,6 +113,7 @@ class HostNetworks(NetworkKind[HostNetwork]):
             HostLink.parse(link_type, index, link)
             for link_type in _LISTED_TYPES
             for index, link in enumerate(values[link_type.variable] or ())
+            if link_type.takes(link)
         )
         return HostNetwork(
             node_selector=values["node_selector"],
@@ -160,6 +165,7 @@ class HostNetworks(NetworkKind[HostNetwork]):
                 node = cluster.nodes[name]
                 matches = _matches(network, spec, node, context)
                 yield from _check_matches(path, spec, node, matches)
+                yield from _check_listed(path, spec, node)
                 network.resources.append(_node_policy(network, spec, requests, node, matches, context))
         for policy in network.resources:
             context.provide(policy)
@@ -189,13 +195,22 @@ def _check_link(path: str, link: HostLink, shared: bool) -> Iterator[Finding]:
     if shared and (link.match or has_static_address(link.families)):
         problem = "a shared policy cannot hold a static address or a match, which differ by node"
         yield invalid(path, problem, "Remove shared.")
+    for key in link.by_node if shared else ():
+        yield invalid(f"{path}.{key}", "a shared policy cannot hold what differs by node", "Remove shared.")
+
+
+def _check_listed(path: str, spec: HostNetwork, node: Node) -> Iterator[Finding]:
+    for link in spec.links:
+        for key in (key for key, values in link.by_node.items() if node.name not in values):
+            message = f"{path}.{link.place}.{key}: a selected node is not listed"
+            yield Finding("interface-missing", message, "List the node, or narrow the selector.", node.name)
 
 
 def _node_policy(
     network: Network, spec: HostNetwork, requests: list[Requests], node: Node, matches: Matches, context: BuildContext
 ) -> Resource:
     providers = context.providers[node.name]
-    state = _state(spec, requests, node.name, matches, providers)
+    state = _state(spec, requests, node.name, matches, providers, node.state)
     fit_nics(state, [node.state])
     policy = node_policy(network, _rank(state, providers), node, state)
     if matches:
@@ -248,9 +263,14 @@ def _check_matches(path: str, spec: HostNetwork, node: Node, matches: Matches) -
 
 
 def _state(
-    spec: HostNetwork, requests: list[Requests], node: str, matches: Matches, providers: dict[str, Provider]
+    spec: HostNetwork,
+    requests: list[Requests],
+    node: str,
+    matches: Matches,
+    providers: dict[str, Provider],
+    current: NetState | None = None,
 ) -> Json:
-    draft = Draft(matches, {name: provider.mtu for name, provider in providers.items()})
+    draft = Draft(matches, {name: provider.mtu for name, provider in providers.items()}, node, current)
     for link, link_requests in zip(spec.links, requests):
         mtu = {"mtu": link.mtu} if link.mtu else {}
         link.type.build(link.values, {**mtu, **ip_sections(link.families, link_requests, node)}, draft)

@@ -7,6 +7,8 @@ from typing import Any
 
 from .._base.addresses import FAMILIES, canonical_ip, parsed_subnet
 from .._base.documents import Json, dicts_at, dig, truth, unknown_keys, without_empty
+from .link import Link
+from .links.registry import type_named
 from .route import MAIN_TABLE, read_route
 from .sections.base import is_absent
 from .state import read_link
@@ -92,15 +94,25 @@ def _bond_ports(entries: list[Json]) -> set[str]:
 def link_statements(entry: Json) -> Statements:
     link = read_link(entry)
     settings = {"state": "up", **unknown_keys(entry, ("name", "description"))}
-    for key, section in settings.items():
+    link_type = type_named(link.type)
+    if not link_type.is_kernel_device:
+        settings = unknown_keys(settings, ("mtu", *FAMILIES))  # nmstate ignores them
+    if isinstance(settings.get(link_type.section), dict):
+        settings[link_type.section] = link_type.canonical(settings[link_type.section])
+    found = dict(_without_port_lists(_in_one_spelling(settings, link)))
+    if link.ports is not None:
+        found["ports",] = frozenset(link.ports)
+    return found
+
+
+def _in_one_spelling(given: Json, link: Link) -> Json:
+    settings = dict(given)
+    for key, section in given.items():
         if key in FAMILIES and isinstance(section, dict):
             settings[key] = _ip_settings(section)
         elif link.mode and dig(section, "mode") is not None:
             settings[key] = without_empty({**section, "mode": link.mode, "options": link.options})
-    found = dict(_without_port_lists(settings))
-    if link.ports is not None:
-        found["ports",] = frozenset(link.ports)
-    return found
+    return settings
 
 
 def _without_port_lists(settings: Json) -> Iterator[tuple[Path, object]]:

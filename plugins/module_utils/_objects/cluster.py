@@ -47,6 +47,7 @@ class Cluster:
     enactments: dict[str, dict[str, Enactment]] = field(default_factory=dict)  # by policy, then node
     sessions: dict[Session, SessionState] = field(default_factory=dict)
     operator: Json | None = None  # the spec of OpenShift's Network operator
+    is_openshift: bool = False  # known once the ranges are
     ranges: list[Range] = field(default_factory=list)
     ip_versions: set[int] = field(default_factory=set)  # of the cluster network; empty if unknown
     configured_mtu: int | None = None  # of the cluster network

@@ -35,6 +35,14 @@ CODES = {
     "bond-mode-under-bridge": Code(
         WARNING, "A bond's mode loses the traffic of VMs behind a bridge.", "Use active-backup, balance-xor or 802.3ad."
     ),
+    "bridge-mtu-above-port": Code(
+        WARNING, "A bridge's port drops the largest frames that the bridge sends.", "Raise the port's MTU too."
+    ),
+    "name-left-unmanaged": Code(
+        ACCEPTABLE,
+        "OpenShift tells NetworkManager to leave an interface of this name alone.",
+        "Use another name, such as br-vm.",
+    ),
     "mapping-needs-ovs-bridge": Code(
         ACCEPTABLE, "A localnet is mapped to something else than an OVS bridge.", "Map it to an ovs-bridge."
     ),

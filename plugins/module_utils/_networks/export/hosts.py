@@ -13,12 +13,13 @@ from ..._base.documents import Json, unknown_keys, without_empty
 from ..._nmstate.link import Link
 from ..._nmstate.links.base import LinkType, Surroundings
 from ..._nmstate.links.registry import LINK_TYPES
+from ..._nmstate.settings import reported_link
 from ..._nmstate.state import read_link
 from ..._objects.cluster import Cluster
 from ..._objects.network import identity_of
 from ..._objects.resources import CUDN, MATCHES_ANNOTATION
-from .selectors import alike, only_for, policy_hint, selectors_for
-from .slices import NodeSlice, addressing, current_link, is_plain_route, route_values
+from .selectors import ANY_NODE, alike, only_for, policy_hint, selectors_for
+from .slices import NodeSlice, addressing, is_plain_route, route_values
 from .source import Export
 
 _COMMON_KEYS = ("name", "type", "state", "mtu", *FAMILIES)
@@ -65,6 +66,7 @@ class _HostNetwork:
         self._matches = json.loads(part.policy.annotations.get(MATCHES_ANNOTATION, "{}"))
         self._links = list(map(read_link, part.interfaces))
         self._bond_ports = {port for link in self._links if link.mode for port in link.ports or ()}
+        self._listed = {port for link in self._links for port in link.ports or ()}
         self._lists: dict[str, list[Json]] = {kind.variable: [] for kind in LINK_TYPES if kind.variable}
         self._extra_links: list[Json] = []
 
@@ -93,21 +95,26 @@ class _HostNetwork:
         return re.sub(r"[^a-z0-9]+", "-", bare).strip("-")[:63] or "host"
 
     def _add(self, link: Link) -> None:
-        current = current_link(self._part, link.name, self._cluster)
+        current = self._current(link)
         if link.mode and not current.mtu:
             current = replace(current, mtu=self._port_mtu(link))
-        exported = _by_its_type(link, Surroundings(current, self._is_ours, link.name in self._bond_ports))
+        surroundings = Surroundings(current, self._is_ours, link.name in self._bond_ports, link.name in self._listed)
+        exported = _by_its_type(link, surroundings)
         if exported is None:
             self._extra_links.append(link.entry)
             return
         link_type, values = exported
-        addresses, unexpressed = addressing(link, current)
+        addresses, unexpressed = addressing(link, current) if link_type.is_kernel_device else ({}, {})
         if values:
             self._list(link_type, without_empty({**values, **addresses}))
-        expressed = _COMMON_KEYS if link_type.is_nic else (*_COMMON_KEYS, link_type.section)
+        expressed = (*_COMMON_KEYS, *link_type.expressed_keys(values))
         rest = {**unknown_keys(link.entry, expressed), **unexpressed}
         if rest:
             self._extra_links.append({"name": link.entry["name"], **rest})
+
+    def _current(self, link: Link) -> Link:
+        node = self._cluster.nodes[self._part.node]
+        return (reported_link(link.entry, node.state) if node.state else None) or Link(link.name)
 
     def _port_mtu(self, bond: Link) -> int | None:
         return next((link.mtu for link in self._links if link.name in (bond.ports or ()) and link.mtu), None)
@@ -115,6 +122,7 @@ class _HostNetwork:
     def _list(self, link_type: LinkType, values: Json) -> None:
         matched = (link_type.with_match(values, expression, nics) for expression, nics in self._matches.items())
         values = next(filter(None, matched), values)
+        values = {key: {ANY_NODE: value} if key in link_type.by_node else value for key, value in values.items()}
         if values not in self._lists[link_type.variable]:
             self._lists[link_type.variable].append(values)
 

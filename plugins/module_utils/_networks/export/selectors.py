@@ -11,6 +11,7 @@ from ..._objects.cluster import Cluster
 from ..._objects.resources import HOSTNAME_LABEL, Resource, desired_of
 
 ANY_NODE = "$node"  # the key of a node's own address while nodes are compared
+_BY_NODE = ("nodes", "mac")
 
 
 def alike(by_node: Iterable[tuple[str, Json]]) -> list[tuple[list[str], Json]]:
@@ -72,7 +73,9 @@ def only_for(value: Any, nodes: Collection[str]) -> Any:
     if not isinstance(value, dict):
         return value
     return {
-        key: {node: item[node] for node in item if node in nodes} if key == "nodes" else only_for(item, nodes)
+        key: {node: item[node] for node in item if node in nodes}
+        if key in _BY_NODE and isinstance(item, dict)
+        else only_for(item, nodes)
         for key, item in value.items()
     }
 

@@ -23,6 +23,8 @@ class Draft:
 
     matches: Mapping[str, list[str]]  # the NICs that each `match` picks
     other_mtus: Mapping[str, int | None]  # of the links that other host networks declare
+    node: str = ""  # empty for a shared policy
+    current: NetState | None = None  # what that node reports
     entries: dict[str, Json] = field(default_factory=dict)
 
 
@@ -32,6 +34,7 @@ class Surroundings(NamedTuple):
     current: Link  # what a policy leaves unsaid must be kept as the node has it
     is_ours: bool  # the variables made this policy
     is_port: bool  # of a bond of the same policy
+    is_listed: bool = False  # as a port, by any link of the same policy
 
 
 class LinkType:
@@ -56,6 +59,7 @@ class LinkType:
 
     variable = ""  # the list under a host network, if it has one
     option: Option | None = None  # that list's keys
+    by_node: tuple[str, ...] = ()  # those of them that map each node to a value
 
     # nmstate's side
 
@@ -75,6 +79,10 @@ class LinkType:
 
     def comparable(self, section: Json) -> Json:
         """The section as a report spells it, less what is write-only and what `read` or `differences` deal with."""
+        return section
+
+    def canonical(self, section: Json) -> Json:
+        """The section in one spelling, so that two that mean the same are equal."""
         return section
 
     def lower(self, link: Link, state: NetState) -> list[str]:
@@ -97,6 +105,10 @@ class LinkType:
         return section if isinstance(section, dict) and masked(section) == section else {}
 
     # The variables' side. `values` is one entry of the list `variable`.
+
+    def takes(self, values: Json) -> bool:
+        """Whether the entry is of this type, where several share a variable."""
+        return True
 
     def nic_keys(self, current: Link) -> Json:
         """What an entry under `ethernets` must say instead, where the node's NIC is of this type."""
@@ -122,6 +134,10 @@ class LinkType:
     def export(self, link: Link, surroundings: Surroundings) -> Json | None:
         """Its values, less the addresses. None if they cannot express it; empty if it needs no entry."""
         return None
+
+    def expressed_keys(self, values: Json) -> tuple[str, ...]:
+        """The keys of an entry that its exported values stand for, besides its name, MTU and addresses."""
+        return (self.section,)
 
     def with_match(self, values: Json, expression: str, nics: list[str]) -> Json | None:
         """Exported values with `match` in the place of names, if that is what picked them."""

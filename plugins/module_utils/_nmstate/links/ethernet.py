@@ -56,9 +56,12 @@ class Ethernet(LinkType):
         states_addresses = all(family in link.entry for family in FAMILIES)
         if surroundings.is_port and not (surroundings.is_ours and states_addresses):
             return {}
-        if states_addresses or (link.mtu and _is_free(surroundings)):
+        if states_addresses or _is_free(link, surroundings):
             return {"name": link.name, "mtu": link.mtu}
         return None
+
+    def expressed_keys(self, values: Json) -> tuple[str, ...]:
+        return ()
 
     def with_match(self, values: Json, expression: str, nics: list[str]) -> Json | None:
         return {"match": expression, **unknown_keys(values, ("name",))} if values["name"] in nics else None
@@ -67,9 +70,13 @@ class Ethernet(LinkType):
 ETHERNET = Ethernet()
 
 
-def _is_free(surroundings: Surroundings) -> bool:
+def _is_free(link: Link, surroundings: Surroundings) -> bool:
     """Under ethernets, silence about addresses would take away those of a NIC that serves something else."""
-    return surroundings.is_ours or not (surroundings.current.controller or surroundings.current.addresses)
+    if surroundings.is_ours:
+        return bool(link.mtu or link.ip)
+    current = surroundings.current
+    has_others = any(settings.addresses for family, settings in current.ip.items() if family not in link.ip)
+    return not has_others and (surroundings.is_listed or not current.controller)
 
 
 def function_name(nic: str, index: object) -> str:

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..._base.documents import Json, dicts_at, dig, number, truth, unknown_keys
-from ..link import Difference, Link
-from .base import LinkType, read_ports
+from ..._base.findings import Finding, invalid
+from ..link import Difference, Link, Problem
+from .base import PORT_LISTS, Draft, Surroundings, read_ports
+from .bridges import Bridge
+from .trunks import DEFAULT_VLAN, EVERY_VLAN, ids_in, ranges, tagged_ids, trunk
 
 if TYPE_CHECKING:
+    from ..planned import PlannedState
     from ..state import NetState
 
-_DEFAULT_VLAN = 1  # carries untagged frames, and is left out of a reported trunk
-_LAST_VLAN = 4094
 _TIMERS = ("gc-timer", "hello-timer")  # they run, and cannot be set
 
 
@@ -25,17 +26,16 @@ class PortVlans(NamedTuple):
     untagged: int | None
 
     def __str__(self) -> str:
-        parts = [f"the VLANs {_runs(self.tagged)}"] if self.tagged else []
+        parts = [f"the VLANs {', '.join(map(str, ranges(self.tagged)))}"] if self.tagged else []
         if self.untagged:
             parts.append(f"VLAN {self.untagged} untagged")
         return " and ".join(parts) or "no VLAN filter"
 
 
-class LinuxBridge(LinkType):
+class LinuxBridge(Bridge):
     name = "linux-bridge"
-    section = "bridge"
-    is_made_by_type = True
-    is_bridge = True
+    word = "linux"
+    snooping_key = "multicast-snooping"
     is_local = True
 
     def read(self, link: Link, section: Any) -> None:
@@ -47,6 +47,17 @@ class LinuxBridge(LinkType):
         if isinstance(stp := settings.get("stp"), dict):
             settings["stp"] = unknown_keys(stp, ("enabled",))
         return {"options": settings, "port": port_settings(section)}
+
+    def canonical(self, section: Json) -> Json:
+        lists = {key: list(map(_canonical_port, ports)) for key in PORT_LISTS if (ports := dicts_at(section, key))}
+        return {**section, **lists}
+
+    def check(self, link: Link, planned: PlannedState) -> Iterator[Problem]:
+        for port in planned.ports_of(link.name):
+            if link.mtu and port.mtu and port.mtu < link.mtu:
+                yield Problem(
+                    "bridge-mtu-above-port", f"{link.name} has MTU {link.mtu}, and {port.name} only {port.mtu}"
+                )
 
     def differences(self, desired: Link, current: Link) -> Iterator[Difference]:
         asked, reported = desired.entry.get(self.section), current.entry.get(self.section)
@@ -64,6 +75,33 @@ class LinuxBridge(LinkType):
             section["options"] = {"stp": {"enabled": _stp(reported)}}
         return section
 
+    def validate(self, path: str, values: Json) -> Iterator[Finding]:
+        yield from super().validate(path, values)
+        if values["vlans"] and values["vlan_filtering"] is False:
+            yield invalid(f"{path}.vlans", "a bridge that does not filter passes every VLAN", "Remove vlan_filtering.")
+        elif values["vlans"] and not values["ports"]:
+            yield invalid(f"{path}.vlans", "the bridge has no port to carry them", "Give ports.")
+
+    def build(self, values: Json, settings: Json, draft: Draft) -> None:
+        """The handler would add the default trunk too, but only one that is stated is checked for drift."""
+        is_filtering, ids = values["vlan_filtering"] is not False, ids_in(values["vlans"] or [EVERY_VLAN])
+        ports = [{"name": port, "vlan": trunk(ids) if is_filtering else {}} for port in values["ports"] or ()]
+        draft.entries[values["name"]] = {**self.new_entry(values, {"port": ports}), **settings}
+
+    def export(self, link: Link, surroundings: Surroundings) -> Json | None:
+        section, current = link.entry.get(self.section) or {}, surroundings.current
+        if link.type != self.name or not has_plain_ports(section, ("name", "vlan")):
+            return None
+        if unknown_keys(section, ("options", *PORT_LISTS)) or (link.ports is None and current.ports):
+            return None
+        # STP is on unless a policy refuses it.
+        options = self.exported_options(section, _stp(current.entry.get(self.section)) is not False)
+        vlans = _exported_vlans(_ports(self.canonical(section)), ports_given_a_trunk(link.entry))
+        if options is None or vlans is None:
+            return None
+        names = list(link.ports or ())
+        return {"name": link.name, "type": self.word, "ports": names, **vlans, **options, "mtu": link.mtu}
+
 
 LINUX_BRIDGE = LinuxBridge()
 
@@ -72,7 +110,14 @@ def passes_vlan(bridge: Link, port: str, vlan: int) -> bool:
     """An OVS bridge states its ports' VLANs in the same way. A port that states none carries all."""
     stated = next((entry for entry in _ports(bridge.entry.get("bridge")) if entry.get("name") == port), {})
     vlans = _vlans(stated)
-    return not any(vlans) or vlan in (*vlans.tagged, vlans.untagged or _DEFAULT_VLAN)
+    return not any(vlans) or vlan in (*vlans.tagged, vlans.untagged or DEFAULT_VLAN)
+
+
+def has_plain_ports(section: Any, keys: tuple[str, ...]) -> bool:
+    """Whether each port has a name, and no key but these."""
+    ports = _ports(section)
+    is_whole = isinstance(section, dict) and len(ports) == len(read_ports(section) or ())
+    return is_whole and all("name" in port and not unknown_keys(port, keys) for port in ports)
 
 
 def port_settings(section: Json) -> list[Json]:
@@ -110,20 +155,31 @@ def _ports(section: Any) -> list[Json]:
 
 
 def _vlans(port: Json) -> PortVlans:
-    tagged = {vlan for tag in dicts_at(port, "vlan", "trunk-tags") for vlan in _ids(tag)}
+    tagged = tagged_ids(port.get("vlan"))
     untagged = number(dig(port, "vlan", "tag"))
-    if untagged in (0, _DEFAULT_VLAN):
+    if untagged in (0, DEFAULT_VLAN):
         untagged = None
-    return PortVlans(frozenset(tagged - {_DEFAULT_VLAN, untagged}), untagged)
+    return PortVlans(frozenset(tagged - {DEFAULT_VLAN, untagged}), untagged)
 
 
-def _ids(tag: Json) -> range:
-    first = number(tag.get("id")) or number(dig(tag, "id-range", "min")) or _DEFAULT_VLAN
-    last = number(dig(tag, "id-range", "max")) or first
-    return range(first, min(last, _LAST_VLAN) + 1)
+def _canonical_port(port: Json) -> Json:
+    vlan = port.get("vlan")
+    if not isinstance(vlan, dict) or vlan.get("mode") != "trunk":
+        return port
+    settings = vlan if truth(vlan.get("enable-native")) else unknown_keys(vlan, ("enable-native",))
+    return {**port, "vlan": {**settings, **trunk(tagged_ids(vlan))}}
 
 
-def _runs(ids: frozenset[int]) -> str:
-    grouped = itertools.groupby(enumerate(sorted(ids)), key=lambda pair: pair[1] - pair[0])
-    runs = ([vlan for _, vlan in group] for _, group in grouped)
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+def _exported_vlans(ports: list[Json], trunked: list[str]) -> Json | None:
+    """The variables give every port the same trunk, and nothing else."""
+    every = trunk(ids_in([EVERY_VLAN]))
+    settings = [every if port["name"] in trunked else port.get("vlan") or {} for port in ports]
+    vlan, *others = settings or [every]
+    if any(other != vlan for other in others):
+        return None
+    if vlan == {}:
+        return {"vlan_filtering": False}
+    if vlan == every:
+        return {}
+    ids = tagged_ids(vlan)
+    return {"vlans": ranges(ids)} if ids and vlan == trunk(ids) else None

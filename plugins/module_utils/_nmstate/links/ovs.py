@@ -5,21 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..._base.documents import Json, dicts_at, dig, truth
+from ..._base.addresses import FAMILIES
+from ..._base.documents import Json, dicts_at, dig, truth, unknown_keys
+from ..._base.findings import Finding, invalid
 from ..link import Difference, Link
-from .base import LinkType, read_ports
-from .linux_bridge import port_settings, vlan_differences
+from .base import PORT_LISTS, Draft, LinkType, Surroundings, read_ports
+from .bridges import Bridge
+from .linux_bridge import has_plain_ports, port_settings, vlan_differences
 
 if TYPE_CHECKING:
     from ..state import NetState
 
+_LINUX_ONLY = {
+    **dict.fromkeys(
+        ("vlans", "vlan_filtering"), "Remove it: the bridge carries every VLAN, and each network picks one."
+    ),
+    **dict.fromkeys(FAMILIES, "Give the address to a VLAN on the bridge's port, or use type: linux."),
+    "mtu": "Give the MTU to its port, under ethernets or bonds.",
+}
 
-class OvsBridge(LinkType):
+
+class OvsBridge(Bridge):
     name = "ovs-bridge"
-    section = "bridge"
+    word = "ovs"
+    snooping_key = "mcast-snooping-enable"
     is_kernel_device = False
-    is_made_by_type = True
-    is_bridge = True
     takes_mappings = True
     reports_addresses = False
 
@@ -27,11 +37,14 @@ class OvsBridge(LinkType):
         link.ports = read_ports(section)
 
     def comparable(self, section: Json) -> Json:
-        options = section.get("options")
-        settings = dict(options) if isinstance(options, dict) else {}
-        if "stp" in settings and not isinstance(settings["stp"], dict):
-            settings["stp"] = {"enabled": settings["stp"]}
-        return {"options": settings, "port": port_settings(section)}
+        options = self.canonical(section).get("options")
+        return {"options": options if isinstance(options, dict) else {}, "port": port_settings(section)}
+
+    def canonical(self, section: Json) -> Json:
+        stp = dig(section, "options", "stp")
+        if stp is None or isinstance(stp, dict):
+            return section
+        return {**section, "options": {**section["options"], "stp": {"enabled": stp}}}
 
     def differences(self, desired: Link, current: Link) -> Iterator[Difference]:
         return vlan_differences(desired.name, desired.entry.get(self.section), current.entry.get(self.section))
@@ -47,6 +60,29 @@ class OvsBridge(LinkType):
         ports = dicts_at(current.entry, self.section, "port")
         own = [port for port in ports if managed.issuperset(read_ports({"port": [port]}) or ())]
         return {"allow-extra-patch-ports": True, "port": own}
+
+    def validate(self, path: str, values: Json) -> Iterator[Finding]:
+        yield from super().validate(path, values)
+        for key, fix in _LINUX_ONLY.items():
+            if values[key] not in (None, []):
+                yield invalid(f"{path}.{key}", f"{values['name']} is an OVS bridge, which has no such setting", fix)
+
+    def build(self, values: Json, settings: Json, draft: Draft) -> None:
+        ports = [{"name": port} for port in values["ports"] or ()]
+        draft.entries[values["name"]] = self.new_entry(values, {PATCH_PORTS: True, "port": ports})
+
+    def export(self, link: Link, surroundings: Surroundings) -> Json | None:
+        section = link.entry.get(self.section, {})
+        if link.type != self.name or link.ports is None or not has_plain_ports(section, ("name",)):
+            return None
+        # The variables have one link of a name, so none for an internal port that has the bridge's.
+        if link.name in link.ports or unknown_keys(section, ("options", PATCH_PORTS, *PORT_LISTS)):
+            return None
+        has_stp = truth(dig(surroundings.current.entry, self.section, "options", "stp", "enabled"))
+        options = self.exported_options(section, has_stp)
+        if options is None or not truth(section.get(PATCH_PORTS, True)):
+            return None
+        return {"name": link.name, "type": self.word, "ports": list(link.ports), **options}
 
 
 class OvsInterface(LinkType):

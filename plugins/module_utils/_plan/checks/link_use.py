@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterator
 
 from ..._base.addresses import Address
@@ -15,6 +16,8 @@ from ..._nmstate.state import OVS_DATAPATH, NetState
 from .planned_node import NodePolicy, PlannedNode
 
 _IN_USE = "interface-in-use"
+# From the machine config operator's nm-ignore-sdn.conf.
+_UNMANAGED_ON_OPENSHIFT = re.compile(r"br0|br-int|br-local|br-ext|ext|int|tun0|k8s-.*|patch-br-.*")
 
 
 def check_presence(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
@@ -65,6 +68,13 @@ def _suggestion(name: str, node: PlannedNode) -> str:
 def _is_cable(link: Link) -> bool:
     link_type = type_named(link.type)
     return link_type.is_nic or link_type.aggregates_ports
+
+
+def check_openshift_name(link: Link, planned: PlannedState) -> Iterator[Problem]:
+    """One that is there and managed has been made to work."""
+    current = planned.current.counterpart(link)
+    if link.is_defined and _UNMANAGED_ON_OPENSHIFT.fullmatch(link.name) and (not current or current.state == "ignore"):
+        yield Problem("name-left-unmanaged", f"OpenShift keeps NetworkManager away from an interface named {link.name}")
 
 
 def check_free(link: Link, planned: PlannedState) -> Iterator[Problem]:

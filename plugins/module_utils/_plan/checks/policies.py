@@ -16,7 +16,7 @@ from .addressing import AddressCheck
 from .bridging import check_bridging, check_mappings
 from .conflicts import check_conflicts, check_name_order
 from .link_settings import check_mtu, check_switch
-from .link_use import check_free, check_presence, check_removal
+from .link_use import check_free, check_openshift_name, check_presence, check_removal
 from .ovn_plumbing import check_ovn_plumbing
 from .ovn_vrfs import check_ovn_vrfs
 from .own_traffic import ClusterTargets, check_own_traffic
@@ -33,11 +33,12 @@ class _Fellows(NamedTuple):
     addresses: AddressCheck
     shared: SharedAddresses
     targets: ClusterTargets
+    is_openshift: bool
 
 
 def check_policies(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     yield from _check_hostnames(plan, cluster)
-    fellows = _Fellows(AddressCheck(cluster), SharedAddresses(plan), ClusterTargets(cluster))
+    fellows = _Fellows(AddressCheck(cluster), SharedAddresses(plan), ClusterTargets(cluster), cluster.is_openshift)
     for node in planned_nodes(plan, cluster):
         for policy in node.policies:
             if policy.is_written:
@@ -71,6 +72,8 @@ def _problems(node: PlannedNode, policy: NodePolicy, fellows: _Fellows) -> Itera
         if link.absent:
             yield from check_removal(node, policy, link)
             continue
+        if fellows.is_openshift:
+            yield from check_openshift_name(link, planned)
         yield from check_free(link, planned)
         yield from type_named(planned.links[link.name].type).check(link, planned)
         yield from check_bridging(link, planned)
