@@ -35,16 +35,114 @@ options:
         type: bool
         default: false
       ethernets:
-        description: NICs, each by name or by match.
+        description: NICs, each by name, by mac or by match.
         type: list
         elements: dict
         suboptions:
           name:
-            description: The NIC's name.
+            description: The NIC's name. Beside mac, a name of your own for it.
             type: str
           match:
             description: A JMESPath test on each of a node's NICs, for where their names differ.
             type: str
+          mac:
+            description: The NIC's MAC by node name. Every selected node must be listed.
+            type: dict
+          mtu:
+            description: The MTU in bytes. From 68 to 65535.
+            type: int
+          vfs:
+            description: The number of SR-IOV virtual functions. Left as it is by default. From 0
+              to 65535.
+            type: int
+          lldp:
+            description: Listen to what the switch says of its port. Left as it is by default.
+            type: bool
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
+      infinibands:
+        description: InfiniBand ports and partitions.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The port's name, or the partition's, such as ib0.8001.
+            type: str
+            required: true
+          parent:
+            description: The port under a partition. None for the port itself.
+            type: str
+          pkey:
+            description: The partition's key, such as 0x8001. Needed with parent.
+            type: raw
+          mode:
+            description: The IPoIB transport mode.
+            type: str
+            default: datagram
+            choices:
+              - datagram
+              - connected
           mtu:
             description: The MTU in bytes. From 68 to 65535.
             type: int
@@ -281,6 +379,86 @@ options:
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
+      vrfs:
+        description: The nodes' own VRFs, which are no tenant's.
+        type: list
+        elements: dict
+        suboptions:
+          name:
+            description: The VRF's name.
+            type: str
+            required: true
+          table:
+            description: Its routing table. OVN-Kubernetes deletes a VRF with a higher one. From 1
+              to 999. Required, unless the entry is being removed.
+            type: int
+          ports:
+            description: The links in it, which keep their addresses.
+            type: list
+            elements: str
+          ipv4:
+            description: IPv4 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+          ipv6:
+            description: IPv6 addressing. None by default.
+            type: dict
+            suboptions:
+              subnet:
+                description: The link's subnet. Needed unless the address is dynamic.
+                type: str
+              pool:
+                description: Ranges (first-last) or CIDRs from which nodes get an address.
+                type: list
+                elements: str
+              nodes:
+                description: Fixed addresses by node name. With no pool, every node must be listed.
+                type: dict
+              exclude:
+                description: Addresses, ranges or CIDRs never handed out.
+                type: list
+                elements: str
+              dhcp:
+                description: Get the address by DHCP.
+                type: bool
+                default: false
+              auto_gateway:
+                description: Take the default route that comes with a dynamic address.
+                type: bool
+                default: false
+              auto_dns:
+                description: Take the resolvers that come with a dynamic address.
+                type: bool
+                default: false
+              autoconf:
+                description: Get an address from router advertisements. Follows dhcp by default.
+                type: bool
       bridges:
         description: Bridges for VMs and pods.
         type: list
@@ -306,6 +484,13 @@ options:
               Every VLAN by default.
             type: list
             elements: raw
+          native_vlan:
+            description: The VLAN of untagged frames on that trunk. From 1 to 4094.
+            type: int
+          access_vlan:
+            description: 'In the place of a trunk: the one VLAN of its ports, untagged. From 1 to
+              4094.'
+            type: int
           vlan_filtering:
             description: Whether a Linux bridge keeps VLANs apart. It does by default.
             type: bool

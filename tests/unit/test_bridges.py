@@ -59,6 +59,27 @@ def test_each_edit_of_the_vlans_reaches_the_node():
         assert trunk_of(site) == tags
 
 
+@pytest.mark.parametrize(
+    ("keys", "mode", "tags"),
+    [
+        ({"access_vlan": "7"}, "access", None),
+        ({"native_vlan": 7, "vlans": "7-9"}, "trunk", [{"id-range": {"min": 8, "max": 9}}]),
+        ({"native_vlan": 7, "vlans": [7]}, "access", None),
+    ],
+)
+def test_an_untagged_vlan(keys, mode, tags):
+    site = Site()
+    site.converges(**having(linux(**keys)))
+    vlan = site.link("br-dmz")["bridge"]["port"][0]["vlan"]
+    assert (vlan["mode"], vlan["tag"], trunk_of(site) or None) == (mode, 7, tags)
+
+
+def test_a_vlan_on_a_bridge_that_filters_gets_no_traffic():
+    code, vlans = "vlan-on-filtering-bridge", [{"parent": "br-dmz", "id": 7}]
+    Site().warns(code, **having(linux(), vlans=vlans), naming=["br-dmz.7"])
+    Site().allows(**having(linux(vlan_filtering=False), vlans=vlans), sparing=[code])
+
+
 def test_a_trunk_that_was_narrowed_by_hand_is_mended():
     site = Site()
     site.changes(**having(linux()))
@@ -87,6 +108,8 @@ def test_a_bridge_waits_for_the_bond_of_another_network():
         ("invalid-value", linux(vlans=[100, 4095]), ["bridges[0].vlans[1]"]),
         ("invalid-value", linux(vlans=[100], vlan_filtering=False), ["vlan_filtering"]),
         ("invalid-value", linux(vlans=[100], ports=None), ["no port"]),
+        ("invalid-value", linux(vlans=[100], access_vlan=7), ["native_vlan"]),
+        ("invalid-value", ovs(access_vlan=7), ["bridges[0].access_vlan"]),
         ("invalid-value", ovs(vlans=[100]), ["bridges[0].vlans"]),
         ("invalid-value", ovs(mtu=9000), ["to its port"]),
         ("invalid-value", ovs(ipv4=NFS), ["bridges[0].ipv4"]),
@@ -147,6 +170,9 @@ def adopted(*interfaces):
         ([nm_linux(port(), ipv4={**OFF, "dhcp": False}, ipv6=OFF)], linux()),
         ([nm_linux(port(vlan=trunk(*EVERY_VLAN, **{"enable-native": False})))], linux()),
         ([nm_linux(port(vlan=trunk({"id": 101}, {"id": 100}, {"id": 7})))], linux(vlans=[7, "100-101"])),
+        ([nm_linux(port(vlan={"mode": "access", "tag": 7}))], linux(access_vlan=7)),
+        ([nm_linux(port(vlan=trunk({"id": 7}, tag=8, **{"enable-native": True})))], linux(vlans=[7], native_vlan=8)),
+        ([nm_linux(port(vlan=trunk(*EVERY_VLAN, tag=8, **{"enable-native": True})))], linux(native_vlan=8)),
         ([nm_linux(port(vlan={}))], linux(vlan_filtering=False)),
         ([nm_linux(port(), options={"multicast-snooping": False})], linux(stp=True, multicast_snooping=False)),
         ([nm_linux(port(), mtu=9000), nm_nic("ens7", mtu=9000, ipv4=OFF)], linux(mtu=9000)),
@@ -164,8 +190,6 @@ def test_usual_spellings_export_as_variables(interfaces, bridge):
 @pytest.mark.parametrize(
     "interfaces",
     [
-        [nm_linux(port(vlan={"mode": "access", "tag": 7}))],
-        [nm_linux(port(vlan=trunk({"id": 7}, tag=8, **{"enable-native": True})))],
         [nm_linux(port(vlan=trunk({"id": 7})), port("ens6"))],
         [nm_linux(port(), options={"stp": {"enabled": True, "priority": 4096}})],
         [nm_ovs(port(vlan=trunk({"id": 7})))],

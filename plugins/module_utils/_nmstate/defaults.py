@@ -22,6 +22,7 @@ _ANY_LINK: Json = {
     "accept-all-mac-addresses": False,
 }
 _BY_TYPE: dict[str, Json] = {
+    "ethernet": {"ethernet": {"sr-iov": {"total-vfs": 0}}},
     "linux-bridge": {"bridge": {"options": {"stp": _STP, "mac-ageing-time": 300, "multicast-snooping": True}}},
     "ovs-bridge": {"bridge": {"options": {"stp": {"enabled": False}, "rstp": False, "mcast-snooping-enable": False}}},
     "vlan": {"vlan": {"protocol": "802.1q", "reorder-headers": True, "loose-binding": False}},

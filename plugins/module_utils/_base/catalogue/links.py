@@ -12,6 +12,12 @@ CODES = {
     ),
     "vlan-in-use": Code(ERROR, "One VLAN id is used twice on one parent.", "Use another VLAN id."),
     "mtu-out-of-range": Code(ERROR, "An MTU does not fit the device, its parent or its ports.", "Align the MTUs."),
+    "too-many-vfs": Code(
+        ERROR, "A NIC cannot have that many SR-IOV functions.", "Use fewer, or raise the limit in the card's firmware."
+    ),
+    "vrf-table-in-use": Code(
+        ACCEPTABLE, "A VRF would share its table with routes that are not its own.", "Use another table."
+    ),
     "bond-option-invalid": Code(ERROR, "A bond option does not suit the mode or the others.", "Correct or remove it."),
     "vrf-owned-by-ovn": Code(
         ERROR, "A policy restates a VRF or a port of OVN's.", "Set controller on the port, with no entry for the VRF."

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..._base.documents import Json, dig
 from ..._base.findings import Finding
 from ..._base.masking import masked
-from ..._schema.schema import Option
+from ..._schema.schema import BadValueError, Option
+from ..._schema.values import interface_name
 from ..link import Difference, Link, Problem
 
 if TYPE_CHECKING:
@@ -165,6 +166,14 @@ def _port_names(port: Any) -> tuple[str, ...]:
         return (str(port),)
     # An OVS bond is a port of ports.
     return read_ports(port.get("link-aggregation") or port.get("bond")) or (str(port.get("name")),)
+
+
+def are_kernel_names(*names: str) -> bool:
+    """The variables take no other. nmstate also takes a profile's name, and `sriov:NIC:NUMBER`."""
+    try:
+        return all(interface_name(name) == name for name in names)
+    except BadValueError:
+        return False
 
 
 def check_either(path: str, values: Json, key: str) -> Iterator[Finding]:

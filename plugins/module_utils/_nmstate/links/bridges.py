@@ -50,6 +50,10 @@ _KEYS = {
         many=True,
         parse=_vlan_range,
     ),
+    "native_vlan": Option("int", "The VLAN of untagged frames on that trunk.", bounds=(1, LAST_VLAN)),
+    "access_vlan": Option(
+        "int", "In the place of a trunk: the one VLAN of its ports, untagged.", bounds=(1, LAST_VLAN)
+    ),
     "vlan_filtering": Option("bool", "Whether a Linux bridge keeps VLANs apart. It does by default."),
     "stp": Option("bool", "Run the spanning tree protocol.", default=False),
     "multicast_snooping": Option("bool", "Send multicast only to listeners. By default on for linux, off for ovs."),

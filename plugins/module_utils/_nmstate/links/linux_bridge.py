@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..._base.documents import Json, dicts_at, dig, number, truth, unknown_keys
+from ..._base.documents import Json, dicts_at, dig, number, truth, unknown_keys, without_empty
 from ..._base.findings import Finding, invalid
 from ..link import Difference, Link, Problem
-from .base import PORT_LISTS, Draft, Surroundings, read_ports
+from .base import PORT_LISTS, Draft, Surroundings, are_kernel_names, read_ports
 from .bridges import Bridge
 from .trunks import DEFAULT_VLAN, EVERY_VLAN, ids_in, ranges, tagged_ids, trunk
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..planned import PlannedState
     from ..state import NetState
 
+VLAN_KEYS = ("vlans", "native_vlan", "access_vlan")
 _TIMERS = ("gc-timer", "hello-timer")  # they run, and cannot be set
 
 
@@ -77,15 +78,20 @@ class LinuxBridge(Bridge):
 
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         yield from super().validate(path, values)
-        if values["vlans"] and values["vlan_filtering"] is False:
-            yield invalid(f"{path}.vlans", "a bridge that does not filter passes every VLAN", "Remove vlan_filtering.")
-        elif values["vlans"] and not values["ports"]:
-            yield invalid(f"{path}.vlans", "the bridge has no port to carry them", "Give ports.")
+        given = [key for key in VLAN_KEYS if values[key]]
+        if not given:
+            return
+        place = f"{path}.{given[0]}"
+        if values["vlan_filtering"] is False:
+            yield invalid(place, "a bridge that does not filter passes every VLAN", "Remove vlan_filtering.")
+        elif not values["ports"]:
+            yield invalid(place, "the bridge has no port to carry them", "Give ports.")
+        elif values["access_vlan"] and given[1:]:
+            yield invalid(place, "an access port is no trunk", "Use native_vlan in the place of access_vlan.")
 
     def build(self, values: Json, settings: Json, draft: Draft) -> None:
         """The handler would add the default trunk too, but only one that is stated is checked for drift."""
-        is_filtering, ids = values["vlan_filtering"] is not False, ids_in(values["vlans"] or [EVERY_VLAN])
-        ports = [{"name": port, "vlan": trunk(ids) if is_filtering else {}} for port in values["ports"] or ()]
+        ports = [{"name": port, "vlan": _port_vlan(values)} for port in values["ports"] or ()]
         draft.entries[values["name"]] = {**self.new_entry(values, {"port": ports}), **settings}
 
     def export(self, link: Link, surroundings: Surroundings) -> Json | None:
@@ -117,7 +123,8 @@ def has_plain_ports(section: Any, keys: tuple[str, ...]) -> bool:
     """Whether each port has a name, and no key but these."""
     ports = _ports(section)
     is_whole = isinstance(section, dict) and len(ports) == len(read_ports(section) or ())
-    return is_whole and all("name" in port and not unknown_keys(port, keys) for port in ports)
+    is_named = all(are_kernel_names(port.get("name", "")) and port.get("name") for port in ports)
+    return is_whole and is_named and not any(unknown_keys(port, keys) for port in ports)
 
 
 def port_settings(section: Json) -> list[Json]:
@@ -145,6 +152,13 @@ def ports_given_a_trunk(entry: Json) -> list[str]:
     return [str(port.get("name")) for port in ports if port.get("vlan") is None]
 
 
+def filters_own_vlans(entry: Json) -> bool:
+    """With a VLAN on any port it filters, and the bridge itself is then in no VLAN but those that it is given."""
+    section = entry.get(LINUX_BRIDGE.section)
+    has_filter = any(port.get("vlan") for port in _ports(section))
+    return entry.get("type") == LINUX_BRIDGE.name and has_filter and not dig(section, "vlan")
+
+
 def _stp(section: Any) -> bool | None:
     enabled = dig(section, "options", "stp", "enabled")
     return None if enabled is None else truth(enabled)
@@ -162,24 +176,35 @@ def _vlans(port: Json) -> PortVlans:
     return PortVlans(frozenset(tagged - {DEFAULT_VLAN, untagged}), untagged)
 
 
+def _port_vlan(values: Json) -> Json:
+    if values.get("vlan_filtering") is False:
+        return {}
+    native = values.get("native_vlan")
+    tagged = ids_in(map(str, values.get("vlans") or [EVERY_VLAN])) - {native}
+    if values.get("access_vlan") or not tagged:
+        return {"mode": "access", "tag": values.get("access_vlan") or native}
+    return {**trunk(tagged), "enable-native": True, "tag": native} if native else trunk(tagged)
+
+
 def _canonical_port(port: Json) -> Json:
     vlan = port.get("vlan")
-    if not isinstance(vlan, dict) or vlan.get("mode") != "trunk":
+    if not isinstance(vlan, dict) or vlan.get("mode") not in ("trunk", "access"):
         return port
-    settings = vlan if truth(vlan.get("enable-native")) else unknown_keys(vlan, ("enable-native",))
-    return {**port, "vlan": {**settings, **trunk(tagged_ids(vlan))}}
+    tag = number(vlan.get("tag")) or None
+    settings = {**vlan, "tag": tag, "enable-native": truth(vlan.get("enable-native")) or None}
+    if vlan["mode"] == "trunk":
+        settings.update(trunk(tagged_ids(vlan) - {tag or 0}))
+    return {**port, "vlan": without_empty(settings)}
 
 
 def _exported_vlans(ports: list[Json], trunked: list[str]) -> Json | None:
-    """The variables give every port the same trunk, and nothing else."""
-    every = trunk(ids_in([EVERY_VLAN]))
+    """The variables give every port the same VLANs."""
+    every = _port_vlan({})
     settings = [every if port["name"] in trunked else port.get("vlan") or {} for port in ports]
     vlan, *others = settings or [every]
     if any(other != vlan for other in others):
         return None
-    if vlan == {}:
-        return {"vlan_filtering": False}
-    if vlan == every:
-        return {}
-    ids = tagged_ids(vlan)
-    return {"vlans": ranges(ids)} if ids and vlan == trunk(ids) else None
+    tag = dig(vlan, "tag")
+    trunk_values = ({"native_vlan": tag}, {"vlans": ranges(tagged_ids(vlan)), "native_vlan": tag})
+    candidates = (*trunk_values, {"access_vlan": tag}, {"vlan_filtering": False})
+    return next((values for values in candidates if _port_vlan(values) == vlan), None)

@@ -11,14 +11,14 @@ from ..._base.findings import Finding, invalid
 from ..link import Difference, Link
 from .base import PORT_LISTS, Draft, LinkType, Surroundings, read_ports
 from .bridges import Bridge
-from .linux_bridge import has_plain_ports, port_settings, vlan_differences
+from .linux_bridge import VLAN_KEYS, has_plain_ports, port_settings, vlan_differences
 
 if TYPE_CHECKING:
     from ..state import NetState
 
 _LINUX_ONLY = {
     **dict.fromkeys(
-        ("vlans", "vlan_filtering"), "Remove it: the bridge carries every VLAN, and each network picks one."
+        (*VLAN_KEYS, "vlan_filtering"), "Remove it: the bridge carries every VLAN, and each network picks one."
     ),
     **dict.fromkeys(FAMILIES, "Give the address to a VLAN on the bridge's port, or use type: linux."),
     "mtu": "Give the MTU to its port, under ethernets or bonds.",

@@ -9,6 +9,7 @@ from .base import LinkType
 
 LINK_TYPES: tuple[LinkType, ...] = (
     ethernet.ETHERNET,
+    infiniband.INFINIBAND,
     bond.BOND,
     vlan.VLAN,
     vrf.VRF,
@@ -16,7 +17,6 @@ LINK_TYPES: tuple[LinkType, ...] = (
     linux_bridge.LINUX_BRIDGE,
     ovs.OVS_BRIDGE,
     ovs.OVS_INTERFACE,
-    infiniband.INFINIBAND,
     ipsec.IPSEC,
     loopback.LOOPBACK,
     hsr.HSR,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._nmstate.link import Link, Problem
-from ..._nmstate.links.linux_bridge import ports_given_a_trunk
+from ..._nmstate.links.linux_bridge import filters_own_vlans, ports_given_a_trunk
 from ..._nmstate.links.ovs import PATCH_PORTS, rejects_patch_ports
 from ..._nmstate.links.registry import type_named
 from ..._nmstate.planned import PlannedState
@@ -59,6 +59,11 @@ def _filtered(vlans: list[Link], bridge: Link) -> Iterator[Problem]:
         for vlan in vlans:
             cause = f"{ports} has no vlan key, so the handler makes {bridge.name} filter VLANs"
             yield Problem("vlan-on-filtering-bridge", f"{vlan.name} will get no traffic: {cause}")
+    elif filters_own_vlans(bridge.entry):
+        for vlan in vlans:
+            fix = "Put the VLAN on the bridge's port, or give the bridge vlan_filtering: false."
+            problem = f"{vlan.name} will get no traffic: {bridge.name} filters VLANs"
+            yield Problem("vlan-on-filtering-bridge", problem, fix)
 
 
 def check_mappings(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._base.documents import Json, dicts_at, unknown_keys
 from ..._base.findings import Finding
-from ..._nmstate.links.registry import defines
+from ..._nmstate.links.registry import defines, type_named
 from ..._nmstate.ordering import needs_of
 from ..._nmstate.sections.registry import SECTIONS
 from ..._nmstate.state import NetState
@@ -48,7 +48,19 @@ def _contested(policy: NodePolicy, other: NodePolicy) -> Iterator[str]:
     if any(other.final.find(link.name) for link in policy.final.links()):
         yield from _contested_entries(policy.final_document, other.final_document)
     ours, theirs = _claims(policy.final), _claims(other.final)
-    yield from (port for port, controller in ours.items() if theirs.get(port, controller) != controller)
+    for port, controller in ours.items():
+        if theirs.get(port, controller) == controller:
+            continue
+        if not (_only_routes(port, policy.final, other.final) or _only_routes(port, other.final, policy.final)):
+            yield port
+
+
+def _only_routes(port: str, listing: NetState, addressing: NetState) -> bool:
+    """A VRF's port keeps its addresses, so those may come from another policy."""
+    link = addressing.interfaces.get(port)
+    if link is None or link.controller is not None or any(port in (each.ports or ()) for each in addressing.links()):
+        return False
+    return any(type_named(each.type).routes_its_ports and port in (each.ports or ()) for each in listing.links())
 
 
 def _contested_sections(ours: NetState, theirs: NetState, node: PlannedNode) -> Iterator[str]:
