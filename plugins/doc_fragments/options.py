@@ -1171,6 +1171,58 @@ options:
         description: That resource's type. Only netdevice can join a VRF.
         type: str
         default: netdevice
+  secondary_networks:
+    description: VLANs of the site for VMs and pods, on a localnet or a bridge.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: The network's name, by which VMs and pods ask for it.
+        type: str
+        required: true
+      state:
+        description: Whether it should exist.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
+      namespaces:
+        description: The namespaces that may use it. Missing ones are created; none is ever deleted.
+          Required, unless the entry is being removed.
+        type: list
+        elements: str
+      localnet:
+        description: The bridge mapping that it is on. Give this or bridge.
+        type: str
+      bridge:
+        description: The Linux bridge that it is on.
+        type: str
+      vlan:
+        description: Its VLAN id. Untagged by default. From 1 to 4094.
+        type: int
+      mtu:
+        description: The workloads' MTU. That of the link underneath by default. From 576 to 65535.
+        type: int
+      subnets:
+        description: Localnet only. Addresses to hand out, one subnet for each IP family. With none,
+          that is left to the site.
+        type: list
+        elements: str
+      exclude_subnets:
+        description: Addresses or CIDRs of subnets never handed out, such as the router's.
+        type: list
+        elements: str
+      node_selector:
+        description: The nodes that must all have the mapping or bridge.
+        type: dict
+      bridge_marker:
+        description: Bridge only. Schedule VMs where KubeVirt's bridge-marker has seen the bridge.
+          True by default.
+        type: bool
+      mac_spoof_check:
+        description: Bridge only. Drop frames from any MAC but the workload's own. False by default.
+        type: bool
 """
 
     PREPARE = r"""
@@ -1336,6 +1388,7 @@ options:
       - vrf_lite
       - evpn
       - pod_vrfs
+      - secondary_networks
       - nncps
       - cudns
       - frr_configurations
@@ -1534,6 +1587,7 @@ options:
       - vrf_lite
       - evpn
       - pod_vrfs
+      - secondary_networks
       - nncps
       - cudns
       - frr_configurations

@@ -88,6 +88,9 @@ SAMPLES = yaml.safe_load("""
           neighbors:
             - {address: 192.0.2.1, asn: 64513, holdTime: 9s, passwordSecret: {name: leaf}}
             - {address: 192.0.2.2, asn: 64513, toReceive: {allowed: {mode: all}}}
+- secondary_networks:
+    - {name: a, namespaces: [vms], localnet: physnet, vlan: 7, subnets: [10.5.0.0/24], exclude_subnets: [10.5.0.1]}
+    - {name: b, namespaces: [vms], bridge: br1, mtu: 1400, node_selector: {kubernetes.io/os: linux}, bridge_marker: no}
 """)
 SHAPES = [None, True, -1, 1.5, "", "x", "{{ x }}", [], ["x"], [[1]], [{"a": [1]}], {}, {"a": {"b": 1}}, {1: None}]
 PAIRS_A_SAMPLE = 40

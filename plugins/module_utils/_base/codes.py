@@ -15,6 +15,7 @@ from .catalogue import (
     probes,
     rollout,
     routing,
+    secondary,
     tenants,
     workloads,
 )
@@ -29,6 +30,7 @@ GROUPS = {
     "Links": links.CODES,
     "A node's routing, and other policies": routing.CODES,
     "Workloads": workloads.CODES,
+    "Secondary networks": secondary.CODES,
     "A policy's rollout": rollout.CODES,
     "Tenants": tenants.CODES,
     "BGP": bgp.CODES,

@@ -24,6 +24,7 @@ from .._objects.resources import NAMESPACE, SECRET
 from .._output.layouts import layouts
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import Plan
+from .._plan.checks.secondary_links import secondary_faults
 from .._plan.health import assess
 from .._plan.impact import Impact
 from .._plan.planner import make_plan
@@ -57,7 +58,7 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     else:
         plan = make_plan(every_network(cluster), cluster, adopt=False, prune=False)
         findings += unexplained_sessions(cluster)
-    health = assess(plan, cluster, params["accept"])
+    health = assess(plan, cluster, params["accept"], secondary_faults(plan, cluster))
     findings += plan.findings + health.findings
     findings += checks.check_fit(Impact(plan, cluster), is_verifying=True)
     if params["probe"]:

@@ -18,5 +18,5 @@ def unlisted_files(params: Json, files: Mapping[str, list[Json]]) -> list[str]:
 def render(
     params: Json, earlier: Iterable[Json], kept: Sequence[Json] = ()
 ) -> tuple[dict[str, list[Json]], list[Finding]]:
-    site = Site(params["nodes"], params["nmstate_version"], params["frr_namespace"], earlier, kept)
+    site = Site(params["nodes"], params["nmstate_version"], params["frr_namespace"], list(earlier), kept)
     return render_networks(request_of(params), site)

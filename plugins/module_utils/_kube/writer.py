@@ -21,7 +21,7 @@ from .lease import Lease
 _CONFLICT_ATTEMPTS = 8
 # What the variables can ask for and an older OVN-Kubernetes or frr-k8s does not know.
 _NEWER_FIELD = re.compile(
-    r"\b(evpn|transport|reservedSubnets|networkSelectors|dynamicASN|enableGracefulRestart|(?<=\]\.)interface)\b"
+    r"\b(evpn|localnet|transport|reservedSubnets|networkSelectors|dynamicASN|enableGracefulRestart|(?<=\]\.)interface)\b"
     r".*(not declared|Unsupported value)"
 )
 

@@ -5,13 +5,18 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from .._base.addresses import Address
-from .._nmstate.state import read_desired
+from .._nmstate.naming import resolved_together
+from .._nmstate.outcome import outcome_of
+from .._nmstate.planned import PlannedState
+from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import Handling, Network, identity_of, rank_of
-from .._objects.resources import MATCHES_ANNOTATION, NAMESPACE, POLICY, PRIMARY_NETWORK_LABEL, Resource
+from .._objects.resources import MATCHES_ANNOTATION, NAMESPACE, POLICY, PRIMARY_NETWORK_LABEL, Resource, desired_of
+from .._plan.bridge_uplinks import BridgeUplinks
 from .shared.addresses import AddressBook
 
 
@@ -62,6 +67,21 @@ class BuildContext:
         labels = {label for label, handling in self._handlings.items() if handling.has_uplinks}
         built = [policy for network in self.networks if network.has_uplinks for policy in network.of_kind(POLICY)]
         return built + [policy for policy in self.other_policies if identity_of(policy)[1] in labels]
+
+    @cached_property
+    def bridge_uplinks(self) -> dict[str, BridgeUplinks]:
+        """By node, with the policies in place. Only for a kind that is built after the last policy."""
+        declared: dict[str, list[NetState]] = defaultdict(list)
+        for policy in (policy for network in self.networks for policy in network.of_kind(POLICY)):
+            state = read_desired(desired_of(policy))
+            for name in self.cluster.targets(policy):
+                declared[name].append(state)
+        uplinks = {}
+        for name, node in self.cluster.nodes.items():
+            current = node.state or NetState()
+            states = resolved_together(declared[name], current)
+            uplinks[name] = BridgeUplinks(node, outcome_of(PlannedState(current, states, states, states, [])))
+        return uplinks
 
     def tenant_namespaces(self) -> set[str]:
         namespaces = (namespace for network in self.networks for namespace in network.of_kind(NAMESPACE))

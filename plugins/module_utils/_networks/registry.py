@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import evpn, evpn_underlay, host_networks, pod_vrfs, single_objects, vrf_lite
+from . import evpn, evpn_underlay, host_networks, pod_vrfs, secondary_networks, single_objects, vrf_lite
 from .base import NetworkKind
 
 KINDS: tuple[NetworkKind[Any], ...] = (
@@ -16,6 +16,7 @@ KINDS: tuple[NetworkKind[Any], ...] = (
     single_objects.NNCPS,
     single_objects.CUDNS,
     single_objects.FRR_CONFIGURATIONS,
+    secondary_networks.SECONDARY_NETWORKS,  # after every policy, any of which may make its link
 )
 
 HANDLINGS = {kind.label: kind.handling for kind in KINDS}

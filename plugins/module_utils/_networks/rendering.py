@@ -28,6 +28,7 @@ from .._objects.resources import (
     desired_of,
 )
 from .._objects.route_tables import with_tables
+from .._objects.secondary import is_placed
 from .._objects.supplements import lacks_prefixes
 from .._schema import bonds
 from .base import Definition
@@ -50,7 +51,7 @@ class Site:
     nodes: Mapping[str, Mapping[str, str]]  # each node's labels
     nmstate_version: str | None
     frr_namespace: str | None
-    earlier: Iterable[Json]  # the last render's manifests, which are the address record
+    earlier: Sequence[Json]  # the last render's manifests, which are the address record
     kept: Sequence[Json] = ()  # those of them that stay as they are
 
     def as_cluster(self) -> Cluster:
@@ -59,6 +60,8 @@ class Site:
         for name in sorted(self.nodes, key=natural):
             cluster.nodes[name] = Node(name, {HOSTNAME_LABEL: name, **self.nodes[name]}, nmstate_version=version)
         cluster.objects[POLICY] = {policy.name: policy for policy in _of_kind(POLICY, self.earlier)}
+        # A localnet's MTU is immutable, so it must not follow its link.
+        cluster.objects[CUDN] = {cudn.name: cudn for cudn in _of_kind(CUDN, self.earlier) if is_placed(cudn)}
         return cluster
 
 

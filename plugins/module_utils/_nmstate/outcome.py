@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import replace
 
+from .._base.documents import Json, dicts_at
 from .link import Link
+from .links.linux_bridge import ports_given_a_trunk
 from .planned import PlannedState
 from .state import NetState
+
+_DEFAULT_TRUNK = {"mode": "trunk", "trunk-tags": [{"id-range": {"min": 2, "max": 4094}}]}
 
 
 def outcome_of(planned: PlannedState) -> NetState:
@@ -23,8 +27,20 @@ def outcome_of(planned: PlannedState) -> NetState:
             state.add(replace(link, ports=tuple(ports[link.name])))
     for desired in _written(planned):
         if desired.ports is not None and (link_after := state.counterpart(desired)):
-            link_after.source = desired.source  # for the VLANs of its ports
+            link_after.source = _with_default_trunks(desired.entry)  # for the VLANs of its ports
     return state
+
+
+def _with_default_trunks(entry: Json) -> Json:
+    """As the handler passes it on."""
+    trunked = ports_given_a_trunk(entry)
+    if not trunked:
+        return entry
+    ports = [
+        {**port, "vlan": _DEFAULT_TRUNK} if port.get("name") in trunked else port
+        for port in dicts_at(entry, "bridge", "port")
+    ]
+    return {**entry, "bridge": {**entry["bridge"], "port": ports}}
 
 
 def _written(planned: PlannedState) -> list[Link]:
@@ -39,7 +55,8 @@ def _working_links(planned: PlannedState) -> dict[str, Link]:
             links.pop(desired.name, None)
         elif desired.absent and current and links.get(desired.name) == current:
             links[desired.name] = replace(current, controller=None)  # a NIC stays, without its profile
-    return links
+    raised = {name for link in _written(planned) if link.state == "up" for name in (link.name, *(link.ports or ()))}
+    return {name: replace(link, state="up") if name in raised else link for name, link in links.items()}
 
 
 def _mappings(planned: PlannedState) -> dict[str, str | None]:

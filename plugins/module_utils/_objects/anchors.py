@@ -97,14 +97,14 @@ def from_cudn(cudn: Resource, cluster: Cluster) -> Iterator[Attachment]:
     primary = is_primary(cudn.spec.get("network"))
     for namespace in namespaces_of(cudn, cluster):
         key = f"{namespace.name}/{cudn.name}"
-        yield Attachment(key, _cudn_anchor(cudn, cluster.objects[ATTACHMENT].get(key)), primary)
+        yield Attachment(key, cudn_anchor(cudn, cluster.objects[ATTACHMENT].get(key)), primary)
 
 
 def localnet_of(cudn: Resource) -> str:
     return str(topology_block(cudn.spec.get("network")).get("physicalNetworkName") or "")
 
 
-def _cudn_anchor(cudn: Resource, definition: Resource | None) -> Anchor | None:
+def cudn_anchor(cudn: Resource, definition: Resource | None) -> Anchor | None:
     network = cudn.spec.get("network")
     if localnet := localnet_of(cudn):
         return Anchor(Hold.LOCALNET, localnet, number(dig(topology_block(network), "vlan", "access", "id")))

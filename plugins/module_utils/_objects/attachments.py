@@ -15,7 +15,7 @@ _STATUSES = ("k8s.v1.cni.cncf.io/network-status", "k8s.v1.cni.cncf.io/networks-s
 _MULTUS_NAMESPACES = ("openshift-multus", "kube-system")
 
 
-def _loaded(text: Any) -> Any:
+def loaded(text: Any) -> Any:
     try:
         return json.loads(text)
     except (TypeError, ValueError):
@@ -32,12 +32,12 @@ def attachment_key(resource: Resource) -> str:
 
 
 def config_of(resource: Resource) -> Any:
-    return _loaded(resource.spec.get("config") or resource.spec.get("rawCNIConfig"))
+    return loaded(resource.spec.get("config") or resource.spec.get("rawCNIConfig"))
 
 
 def _entry_labels(operator: Json) -> dict[str, dict[str, str]]:
     """An entry cannot carry labels, so an annotation on the operator's object holds them, by name."""
-    by_name = _loaded(dig(operator, "metadata", "annotations", ENTRIES_ANNOTATION))
+    by_name = loaded(dig(operator, "metadata", "annotations", ENTRIES_ANNOTATION))
     return by_name if isinstance(by_name, dict) else {}
 
 
@@ -82,7 +82,7 @@ def attachments_of(pod: Json) -> list[str]:
 
 
 def _listed(text: str | None) -> list[Json]:
-    return dicts_at({"list": _loaded(text)}, "list")
+    return dicts_at({"list": loaded(text)}, "list")
 
 
 def _requested(text: str, namespace: str) -> list[str]:

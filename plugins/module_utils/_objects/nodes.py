@@ -16,6 +16,7 @@ from .._nmstate.state import NetState, read_current
 from .resources import HOSTNAME_LABEL
 
 PRIMARY_BRIDGE = "br-ex"
+BRIDGE_RESOURCE_PREFIX = "bridge.network.kubevirt.io/"
 _GENERATED_PROFILES = ("ovs-if-br-ex", "ovs-if-phys0")
 _CONTROL_PLANE_LABELS = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
 
@@ -31,6 +32,7 @@ class Node:
     pod_subnets: tuple[str, ...] = ()
     tenant_subnets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # its share of each Layer3 CUDN
     vteps: dict[str, str] = field(default_factory=dict)  # the address that OVN has found for each
+    marked_bridges: tuple[str, ...] = ()  # those that KubeVirt's bridge-marker offers as resources
     # From the NodeNetworkState. None where no handler reports.
     state: NetState | None = None
     nmstate_version: tuple[int, ...] = ()
@@ -51,6 +53,7 @@ class Node:
             pod_subnets=subnets.pop("default", ()),
             tenant_subnets={name.removeprefix("cluster_udn_"): cidrs for name, cidrs in subnets.items()},
             vteps={name: ips[0] for name in vteps if (ips := dig(vteps, name, "ips"))},
+            marked_bridges=_marked_bridges(raw),
         )
 
     def take_state(self, raw: Json | None, expressions: Collection[str] = ()) -> None:
@@ -115,6 +118,11 @@ def _is_ready(node: Json) -> bool:
 def _internal_addresses(node: Json) -> tuple[str, ...]:
     addresses = dicts_at(node, "status", "addresses")
     return tuple(canonical_ip(address["address"]) for address in addresses if address.get("type") == "InternalIP")
+
+
+def _marked_bridges(node: Json) -> tuple[str, ...]:
+    resources = dig(node, "status", "capacity") or {}
+    return tuple(name.partition("/")[2] for name in resources if name.startswith(BRIDGE_RESOURCE_PREFIX))
 
 
 def _repels_pods(node: Json) -> bool:

@@ -30,6 +30,7 @@ ENTRIES_ANNOTATION = "day2net.cluster/additional-networks"
 ADDRESSES_ANNOTATION = "day2net.cluster/addresses"
 NODES_ANNOTATION = "day2net.cluster/nodes"
 MATCHES_ANNOTATION = "day2net.cluster/matches"
+PLACEMENT_ANNOTATION = "day2net.cluster/placement"
 ORIGINAL_ANNOTATION = "day2net.cluster/original"
 DROPPED_ANNOTATION = "day2net.cluster/dropped-addresses"
 # Noted at a write, from the cluster and not from the variables.

@@ -30,6 +30,7 @@ UNDERLAYS = Stage("Underlay", Mode.NODE_BATCHES, 1, "Removing the underlay")
 VTEPS = Stage("VTEP", Mode.OBJECTS, 2, "Removing the VTEP")
 NAMESPACES = Stage("Namespaces and networks", Mode.OBJECTS, 3)  # a namespace is never deleted
 NETWORKS = Stage("Namespaces and networks", Mode.OBJECTS, 4, "Removing networks")
+BRIDGE_NETWORKS = Stage("Namespaces and networks", Mode.OBJECTS, 4, "Removing networks", drops_first=True)
 UPLINKS = Stage("Uplinks", Mode.NODE_BATCHES, 5, "Removing uplinks")
 LATE_POLICIES = Stage("Policies over networks", Mode.NODE_BATCHES, 6, "Removing policies over networks")
 PASSWORDS = Stage("Peering", Mode.PEERING, 6, "Removing passwords")
@@ -43,6 +44,7 @@ STAGES = (
     VTEPS,
     NAMESPACES,
     NETWORKS,
+    BRIDGE_NETWORKS,
     UPLINKS,
     LATE_POLICIES,
     PASSWORDS,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from .._base.documents import Json
@@ -28,7 +28,10 @@ class Health(NamedTuple):
     findings: list[Finding]
 
 
-def assess(plan: Plan, cluster: Cluster, accept: list[str]) -> Health:
+def assess(
+    plan: Plan, cluster: Cluster, accept: list[str], faults: Mapping[tuple[str, str, str], list[Finding]] | None = None
+) -> Health:
+    """`faults` are what else is known against each network."""
     changes: dict[tuple[str, str, str], list[Change]] = defaultdict(list)
     for change in plan.changes:
         changes[change.network.identity].append(change)
@@ -39,6 +42,7 @@ def assess(plan: Plan, cluster: Cluster, accept: list[str]) -> Health:
         sessions = _sessions_in_place(network, own, cluster)
         blockers = [blocker for change in own for blocker in _blockers(change, cluster)]
         blockers += session_blockers(sessions, cluster)
+        blockers += [Blocker(fault.message, fault) for fault in (faults or {}).get(network.identity, ())]
 
         nodes = _blank_nodes(network, own, stored.get(network.identity, []), cluster)
         for change in own:

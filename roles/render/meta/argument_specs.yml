@@ -17,6 +17,9 @@ argument_specs:
       day2net_pod_vrfs:
         type: raw
         description: Secondary networks that are in a VRF inside the pod.
+      day2net_secondary_networks:
+        type: raw
+        description: VLANs of the site for VMs and pods, on a localnet or a bridge.
       day2net_nncps:
         type: raw
         description: NodeNetworkConfigurationPolicy objects, applied under one plan. An entry may

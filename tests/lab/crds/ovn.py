@@ -73,16 +73,25 @@ _LAYER2 = checked(
     },
 )
 
-_LOCALNET = record(
-    "role",
-    "physicalNetworkName",
-    role=choice("Secondary"),
-    physicalNetworkName=STRING,
-    mtu=_MTU,
-    subnets=_ONE_PER_FAMILY,
-    excludeSubnets=array(_CIDR, minItems=1, maxItems=25),
-    ipam=_IPAM,
-    vlan=record("mode", mode=choice("Access"), access=record("id", id=between(1, 4094))),
+_LOCALNET = checked(
+    record(
+        "role",
+        "physicalNetworkName",
+        role=choice("Secondary"),
+        physicalNetworkName={**STRING, "maxLength": 253, "pattern": "^[^,:]+$"},
+        mtu=_MTU,
+        subnets=_ONE_PER_FAMILY,
+        excludeSubnets=array(_CIDR, minItems=1, maxItems=25),
+        ipam=_IPAM,
+        vlan=record("mode", "access", mode=choice("Access"), access=record("id", id=between(1, 4094))),
+    ),
+    {
+        "has(self.subnets) != (has(self.ipam) && has(self.ipam.mode) && self.ipam.mode == 'Disabled')": (
+            "subnets are required unless ipam.mode is Disabled, and forbidden if it is"
+        ),
+        "!has(self.excludeSubnets) || has(self.subnets)": "excludeSubnets need subnets",
+        "!has(self.ipam) || !has(self.ipam.lifecycle) || has(self.subnets)": "only IPAM that is on can be persistent",
+    },
 )
 
 _EVPN_VRF = record("vni", vni=between(1, 16777215), routeTarget={**STRING, "maxLength": 21})

@@ -37,8 +37,8 @@ CODES = {
     ),
     "localnet-not-mapped": Code(
         ACCEPTABLE,
-        "No node maps a localnet's physical network to a bridge.",
-        "Correct physicalNetworkName, or add the bridge mapping.",
+        "No node maps a localnet's physical network to a bridge, or a node of its node_selector does not.",
+        "Correct localnet or physicalNetworkName, or add the bridge mapping.",
     ),
     "localnet-missing-on-nodes": Code(
         WARNING,

@@ -8,33 +8,44 @@ from collections.abc import Iterator
 from ..._base.findings import Finding
 from ..._objects.anchors import localnet_of
 from ..._objects.resources import CUDN
+from ..._objects.secondary import is_placed
 from ..changes import KEEP
 from ..impact import Impact
 
+_NOT_MAPPED = "localnet-not-mapped"
 _SOME = "localnet-missing-on-nodes"
 
 
 def check_localnets(impact: Impact, is_verifying: bool = False) -> Iterator[Finding]:
-    """A run only warns of a network that it does not write."""
+    """Given ones. A run only warns of a network that it does not write."""
     for change in impact.plan.of_kind(CUDN):
-        if change.wanted and (localnet := localnet_of(change.wanted)):
-            code = "localnet-not-mapped" if is_verifying or change.action != KEEP else _SOME
-            yield from _check_localnet(change.wanted.name, localnet, code, impact)
+        if change.wanted and not is_placed(change.wanted) and (localnet := localnet_of(change.wanted)):
+            code = _NOT_MAPPED if is_verifying or change.action != KEEP else _SOME
+            yield from check_mapping(change.wanted.name, localnet, impact, code)
 
 
-def _check_localnet(network: str, localnet: str, code_if_nowhere: str, impact: Impact) -> Iterator[Finding]:
+def check_mapping(
+    network: str, localnet: str, impact: Impact, code_if_nowhere: str = _NOT_MAPPED, required: list[str] | None = None
+) -> Iterator[Finding]:
+    """Each node of `required` must have the mapping. With none, some node must."""
     mapped = _mapped_names(impact)
     known = {name for names in mapped.values() for name in names}
+    lacking = [node for node, names in mapped.items() if localnet not in names]
     if not mapped:
         message = f"Network {network}: no node reports its bridge mappings, so {localnet} could not be looked for"
         yield Finding("localnet-not-checked", message)
     elif localnet not in known:
         (nearest,) = difflib.get_close_matches(localnet, sorted(known), n=1, cutoff=0)
-        yield Finding(code_if_nowhere, f"Network {network}: no node maps {localnet}; the nearest name is {nearest}")
+        message = f"Network {network}: no node maps {localnet}; the nearest name is {nearest}"
+        yield from (Finding(code_if_nowhere, message, node=node) for node in required or [""])
+    elif required:
+        message = f"Network {network}: some nodes of its node_selector do not map {localnet}"
+        yield from (Finding(_NOT_MAPPED, message, node=node) for node in lacking if node in required)
     else:
-        for node, names in mapped.items():
-            if localnet not in names and not impact.cluster.nodes[node].repels_pods:
-                yield Finding(_SOME, f"Network {network}: some nodes that take pods do not map {localnet}", node=node)
+        message = f"Network {network}: some nodes that take pods do not map {localnet}"
+        yield from (
+            Finding(_SOME, message, node=node) for node in lacking if not impact.cluster.nodes[node].repels_pods
+        )
 
 
 def _mapped_names(impact: Impact) -> dict[str, set[str]]:

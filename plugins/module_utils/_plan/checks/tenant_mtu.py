@@ -137,12 +137,12 @@ def _reaches(link: Link, peers: set[str]) -> bool:
 
 
 def _carrier(node: str, link: Link, before: NetState, after: NetState) -> Carrier:
-    mtu, earlier = _effective_mtu(link, after), before.interfaces.get(link.name)
-    is_new = earlier is None or earlier.controller != link.controller or mtu < _effective_mtu(earlier, before)
+    mtu, earlier = effective_mtu(link, after), before.interfaces.get(link.name)
+    is_new = earlier is None or earlier.controller != link.controller or mtu < effective_mtu(earlier, before)
     return Carrier(node, link.name, mtu, is_new)
 
 
-def _effective_mtu(link: Link, state: NetState) -> int:
+def effective_mtu(link: Link, state: NetState) -> int:
     """A new VLAN takes its parent's, and any VLAN is lowered with its parent."""
     chain = [link]
     for each in chain:

@@ -38,7 +38,8 @@ def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             yield from _check_namespaces(change, plan, cluster)
             if not (change.network.of_kind(NAMESPACE) or namespaces_of(change.wanted, cluster)):
                 yield Finding("network-has-no-namespace", f"Network {change.wanted.name} selects no namespace")
-            yield from _warn_of_stranded_pods(change.network, cluster)
+            if is_primary(change.wanted.spec.get("network")):
+                yield from _warn_of_stranded_pods(change.network, cluster)
         if change.action == CREATE:
             yield from _check_overlap(change.resource, cluster)
             yield from _check_families(change.resource, cluster)

@@ -1,0 +1,66 @@
+"""A secondary network as its object shows it: a localnet CUDN, or a definition for the bridge plugin."""
+
+from __future__ import annotations
+
+import json
+from typing import NamedTuple
+
+from .._base.addresses import DEFAULT_MTU
+from .._base.documents import dig, number
+from .anchors import Anchor, Hold, cudn_anchor, from_definition
+from .attachments import config_of, loaded
+from .cluster import Cluster
+from .cudns import topology_block
+from .resources import ATTACHMENT, CUDN, PLACEMENT_ANNOTATION, Resource
+
+_GENEVE_OVERHEAD = 100
+
+
+class Placement(NamedTuple):
+    """What neither kind of object has a field for. It is stored, so that verify and export need no variables."""
+
+    node_selector: dict[str, str]
+    bridge_marker: bool
+
+    def annotation(self) -> dict[str, str]:
+        return {PLACEMENT_ANNOTATION: json.dumps(self._asdict(), sort_keys=True)}
+
+    @classmethod
+    def read(cls, resource: Resource) -> Placement:
+        stored = loaded(resource.annotations.get(PLACEMENT_ANNOTATION))
+        selector = dig(stored, "node_selector")
+        return cls(selector if isinstance(selector, dict) else {}, dig(stored, "bridge_marker") is True)
+
+
+class Secondary(NamedTuple):
+    name: str
+    anchor: Anchor
+    mtu: int
+    placement: Placement
+
+    @property
+    def is_localnet(self) -> bool:
+        return self.anchor.hold == Hold.LOCALNET
+
+
+def is_placed(resource: Resource) -> bool:
+    """Whether day2net_secondary_networks made it, or OVN-Kubernetes generated it from such a network."""
+    return PLACEMENT_ANNOTATION in resource.annotations
+
+
+def read_secondary(resource: Resource | None, cluster: Cluster) -> Secondary | None:
+    """Whoever made it. None for any other object."""
+    if resource and resource.kind == CUDN:
+        anchor, hold = cudn_anchor(resource, None), Hold.LOCALNET
+        mtu = number(topology_block(resource.spec.get("network")).get("mtu")) or localnet_default_mtu(cluster)
+    elif resource and resource.kind == ATTACHMENT:
+        anchor, hold = from_definition(resource).anchor, Hold.VETH
+        mtu = number(dig(config_of(resource), "mtu")) or DEFAULT_MTU
+    else:
+        return None
+    return Secondary(resource.name, anchor, mtu, Placement.read(resource)) if anchor and anchor.hold == hold else None
+
+
+def localnet_default_mtu(cluster: Cluster) -> int:
+    """OVN-Kubernetes' own, which knows nothing of the link."""
+    return cluster.pod_mtu + _GENEVE_OVERHEAD if cluster.pod_mtu else DEFAULT_MTU
