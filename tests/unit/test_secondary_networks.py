@@ -285,7 +285,8 @@ def test_only_a_localnet_needs_user_defined_networks(site):
 
 def test_a_bridge_that_no_marker_offers(site):
     site.edit(kube.NODE, "wk-", {"metadata": {"labels": {"kubevirt.io/schedulable": "true"}}})
-    assert site.changes(**on([linux()], dmz()))["findings"] == []
+    assert site.allows(**on([linux()], dmz()))["findings"] == []
+    assert finding(site.changes(**on([linux()], dmz())), "bridge-not-marked")["severity"] == "warning"
     site.warns("bridge-not-marked", **on([linux()], dmz()))
     assert site.allows(**on([linux()], dmz(bridge_marker=False)))["findings"] == []
     site.edit(kube.NODE, "wk-1", {"status": {"capacity": {"bridge.network.kubevirt.io/br-dmz": "1k"}}})
@@ -321,7 +322,7 @@ def on_their_links(site):
 
 
 @pytest.mark.parametrize(("code", "state"), SINCE.values(), ids=SINCE)
-def test_verify_fails_on_a_network_that_has_gone_dead(on_their_links, code, state):
+def test_no_run_is_green_on_a_network_that_has_gone_dead(on_their_links, code, state):
     site = on_their_links
     with site.node("wk-2") as machine:
         machine.apply(state)
@@ -331,7 +332,12 @@ def test_verify_fails_on_a_network_that_has_gone_dead(on_their_links, code, stat
         assert (result["ready"], found["severity"], found["nodes"]) == (False, "error", ["wk-2"])
         (dead,) = [each for each in result["networks"] if not each["ready"]]
     assert {name: node["state"] for name, node in dead["nodes"].items()} == {"wk-1": "ready", "wk-2": "not-ready"}
-    assert finding(site.leaves_alone(**BY_HAND), code)["severity"] == "warning"
+    site.fails(code, **BY_HAND)
+    assert site.writes == []
+    assert site.fails(code, **BY_HAND, host_networks=[{"name": "other", "vlans": [{"parent": "ens8", "id": 7}]}])[
+        "changed"
+    ]
+    site.leaves_alone(**BY_HAND, accept=[code])
 
 
 @pytest.mark.parametrize("link", ["ens5", "br-dmz"])

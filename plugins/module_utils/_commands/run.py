@@ -31,6 +31,7 @@ from .._output.plan import diffs, plan_entries, plan_lines
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.blockers import Read
 from .._plan.changes import Plan
+from .._plan.checks.secondary_links import secondary_faults
 from .._plan.health import assess
 from .._plan.impact import Impact
 from .._plan.planner import make_plan
@@ -208,7 +209,9 @@ class Run:
 
     def _result(self, context: Context, plan: Plan, error: RunError | None) -> Result:
         accept = self._options.accept
-        health = assess(plan, context.cluster, list(accept))
+        is_only_planned = self._options.check_mode and self._writes_planned
+        faults = {} if is_only_planned else secondary_faults(plan, context.cluster)
+        health = assess(plan, context.cluster, list(accept), faults)
         findings = [*self._findings, *context.findings]
         if self._prober:
             findings += self._prober.accepted

@@ -26,7 +26,7 @@ _KUBEVIRT_LABEL = "kubevirt.io/schedulable"
 
 
 def check_secondary_links(impact: Impact) -> Iterator[Finding]:
-    """A run only warns of a fault that it does not bring about, in a network that it does not write."""
+    """A fault that the run does not bring about, in a network that it does not write, holds up no write."""
     plan, cluster = impact.plan, impact.cluster
     after, before = _Nodes(impact), _as_they_are(cluster)
     named = _networks([change.wanted for change in plan.changes if change.wanted], cluster)
@@ -44,7 +44,7 @@ def check_secondary_links(impact: Impact) -> Iterator[Finding]:
 
 
 def secondary_faults(plan: Plan, cluster: Cluster) -> dict[Identity, list[Finding]]:
-    """For verify: by network, on the nodes as they are."""
+    """For the verdict: by network, on the nodes as they are."""
     nodes = _as_they_are(cluster)
     networks = _networks([change.wanted for change in plan.changes if change.wanted], cluster)
     return {identity: list(nodes.faults(network)) for identity, network in networks.items()}
