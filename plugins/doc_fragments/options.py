@@ -583,7 +583,64 @@ options:
             description: The route's metric. From 1 to 4294967295.
             type: int
           interface:
-            description: The interface that it leaves by. Required, unless the entry is being removed.
+            description: The interface that it leaves by. Needed unless it has a type.
+            type: str
+          table:
+            description: The routing table. The main one by default, or that of a VRF of this network.
+              From 1 to 4294967295.
+            type: int
+          type:
+            description: For a route that drops traffic.
+            type: str
+            choices:
+              - blackhole
+              - unreachable
+              - prohibit
+      route_rules:
+        description: Rules that pick a routing table, each with from, to or both.
+        type: list
+        elements: dict
+        suboptions:
+          from:
+            description: The source address or subnet.
+            type: str
+          to:
+            description: The destination address or subnet.
+            type: str
+          table:
+            description: The table to look in. The main one is 254. From 1 to 4294967295. Required,
+              unless the entry is being removed.
+            type: int
+          priority:
+            description: Lower ones are tried first. From 30000 up by default. From 0 to 4294967295.
+            type: int
+      dns:
+        description: Resolvers. A list replaces the node's own, and one that is left out stays.
+        type: dict
+        suboptions:
+          servers:
+            description: The resolvers, in the order in which they are asked.
+            type: list
+            elements: str
+          search:
+            description: The search domains.
+            type: list
+            elements: str
+          options:
+            description: Options of resolv.conf, such as rotate or ndots:2.
+            type: list
+            elements: str
+      bridge_mappings:
+        description: The OVS bridge of each localnet.
+        type: list
+        elements: dict
+        suboptions:
+          localnet:
+            description: The name that localnet networks use. Required, unless the entry is being
+              removed.
+            type: str
+          bridge:
+            description: The OVS bridge, which may be br-ex. Required, unless the entry is being removed.
             type: str
       extra_state:
         description: More nmstate state, merged over the rest; interfaces merge by name.

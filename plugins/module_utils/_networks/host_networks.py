@@ -1,10 +1,11 @@
-"""day2net_host_networks: links and routes on nodes. Each type of link builds its own entries."""
+"""day2net_host_networks: the network of nodes. Each type of link, and each section, builds its own entries."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from .._base.addresses import FAMILIES
 from .._base.documents import Json, dicts_at
@@ -14,6 +15,8 @@ from .._nmstate.links.base import Draft, LinkType
 from .._nmstate.links.registry import LINK_TYPES
 from .._nmstate.nics import fit_nics
 from .._nmstate.ordering import depths, needs_of
+from .._nmstate.sections.base import Section
+from .._nmstate.sections.registry import SECTIONS
 from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import HOST_RANK, Network, identity_of, node_policy, object_name
@@ -21,7 +24,7 @@ from .._objects.nodes import Node
 from .._objects.resources import MATCHES_ANNOTATION, POLICY, Resource
 from .._schema import specs
 from .._schema import values as parsers
-from .._schema.link_options import NODE_SELECTOR, ROUTE
+from .._schema.link_options import NODE_SELECTOR
 from .._schema.node_options import STATE
 from .._schema.schema import Option
 from .base import Definition, Entry, NetworkKind
@@ -32,12 +35,9 @@ from .shared.addresses import Requests, flattened, ip_sections, requests_for
 from .shared.addressing import Families, check_addressing, has_static_address, parse_families
 from .shared.apis import POLICY_APIS
 from .shared.extra_state import merged
-from .shared.policies import check_selector, desired_state
-from .shared.routes import StaticRoute, next_hops
+from .shared.policies import check_selector
 
 _LISTED_TYPES = tuple(link_type for link_type in LINK_TYPES if link_type.variable)
-
-_ROUTE_INTERFACE = Option("str", "The interface that it leaves by.", required=True, parse=parsers.interface_name)
 
 _KEYS = {
     "name": Option("str", "Names the network and its policies.", required=True, parse=parsers.dns_label),
@@ -49,7 +49,7 @@ _KEYS = {
         default=False,
     ),
     **{link_type.variable: link_type.option for link_type in LINK_TYPES if link_type.option},
-    "routes": Option("dict", "Static routes.", many=True, options={**ROUTE, "interface": _ROUTE_INTERFACE}),
+    **{section.variable: section.option for section in SECTIONS},
     "extra_state": Option(
         "dict", "More nmstate state, merged over the rest; interfaces merge by name.", parse=specs.spec
     ),
@@ -79,11 +79,24 @@ class HostLink:
 
 
 @dataclass(frozen=True)
+class SectionItem:
+    section: Section
+    place: str
+    values: Json
+
+
+def _parse_items(section: Section, given: Any) -> list[SectionItem]:
+    if not section.is_list:
+        return [SectionItem(section, section.variable, given)] if given else []
+    return [SectionItem(section, f"{section.variable}[{index}]", values) for index, values in enumerate(given or ())]
+
+
+@dataclass(frozen=True)
 class HostNetwork:
     node_selector: dict[str, str] | None
     shared: bool
     links: tuple[HostLink, ...]
-    routes: tuple[StaticRoute, ...]
+    items: tuple[SectionItem, ...]
     extra_state: Json
 
     @property
@@ -98,7 +111,8 @@ class HostNetwork:
     def needs(self) -> set[str]:
         """The links that another host network may have to make first."""
         needed = {name for link in self.links for name in link.type.needs(link.values)}
-        return (needed | {route.interface for route in self.routes}) - self.provides
+        needed |= {name for item in self.items for name in item.section.needs(item.values)}
+        return needed - self.provides
 
 
 class HostNetworks(NetworkKind[HostNetwork]):
@@ -119,17 +133,18 @@ class HostNetworks(NetworkKind[HostNetwork]):
             node_selector=values["node_selector"],
             shared=values["shared"],
             links=tuple(links),
-            routes=tuple(StaticRoute.parse(route, route["interface"]) for route in values["routes"] or ()),
+            items=tuple(item for section in SECTIONS for item in _parse_items(section, values[section.variable])),
             extra_state=values["extra_state"] or {},
         )
 
     def validate(self, path: str, spec: HostNetwork) -> Iterator[Finding]:
-        if not (spec.links or spec.routes or spec.extra_state):
+        if not (spec.links or spec.items or spec.extra_state):
             yield invalid(path, "the network declares nothing", "Add an interface or a route, or set state: absent.")
         for name in repeated(link.name for link in spec.links if link.name):
             yield Finding("duplicate-name", f"{path}: interface {name} is given more than once")
         for link in spec.links:
             yield from _check_link(f"{path}.{link.place}", link, spec.shared)
+        yield from _check_items(path, spec.items)
 
     def match_expressions(self, spec: HostNetwork) -> set[str]:
         return spec.expressions
@@ -151,7 +166,7 @@ class HostNetworks(NetworkKind[HostNetwork]):
         cluster = context.cluster
         yield from check_selector(f"{path}.node_selector", spec.node_selector, cluster)
         network.nodes = cluster.matching(spec.node_selector)
-        reserved = next_hops(spec.routes)
+        reserved = {address for item in spec.items for address in item.section.addresses_in_use(item.values)}
         requests = [
             requests_for(f"{path}.{link.place}", link.families, link.name, network.nodes, reserved)
             for link in spec.links
@@ -204,6 +219,13 @@ def _check_listed(path: str, spec: HostNetwork, node: Node) -> Iterator[Finding]
         for key in (key for key, values in link.by_node.items() if node.name not in values):
             message = f"{path}.{link.place}.{key}: a selected node is not listed"
             yield Finding("interface-missing", message, "List the node, or narrow the selector.", node.name)
+
+
+def _check_items(path: str, items: tuple[SectionItem, ...]) -> Iterator[Finding]:
+    for name in repeated(filter(None, (item.section.name_of(item.values) for item in items))):
+        yield Finding("duplicate-name", f"{path}: {name} is given more than once")
+    for item in items:
+        yield from item.section.validate(f"{path}.{item.place}", item.values)
 
 
 def _node_policy(
@@ -276,7 +298,20 @@ def _state(
         link.type.build(link.values, {**mtu, **ip_sections(link.families, link_requests, node)}, draft)
     for link_type in _LISTED_TYPES:
         link_type.finish(draft)
-    return dict(merged(desired_state(list(draft.entries.values()), spec.routes), spec.extra_state))
+    links = list(draft.entries.values())
+    return dict(merged({"interfaces": links, **_sections(spec.items, links)}, spec.extra_state))
+
+
+def _sections(items: tuple[SectionItem, ...], links: list[Json]) -> Json:
+    state: Json = {}
+    for item in items:
+        entry = item.section.build(item.values, links)
+        outer, inner = item.section.path
+        if item.section.is_list:
+            state.setdefault(outer, {inner: []})[inner].append(entry)
+        else:
+            state[outer] = {inner: entry}
+    return state
 
 
 def _addressed_links(policies: list[Resource], cluster: Cluster) -> set[tuple[str, str]]:

@@ -11,6 +11,7 @@ from .link import Link
 from .links.registry import type_named
 from .route import MAIN_TABLE, read_route
 from .sections.base import is_absent
+from .sections.registry import LISTED_SECTIONS
 from .state import read_link
 
 Path = tuple[str, ...]
@@ -74,7 +75,7 @@ def _canonical(value: Any) -> object:
 
 def state_statements(document: Json) -> Statements:
     """What a desired state gives a node. Its removals and descriptions give nothing."""
-    rest = unknown_keys(document, ("interfaces", "routes", "description"))
+    rest = unknown_keys(_respelt(document), ("interfaces", "routes", "description"))
     found = statements_of(rest) if rest else {}
     entries = [entry for entry in dicts_at(document, "interfaces") if not is_absent(entry)]
     ports = _bond_ports(entries)
@@ -85,6 +86,18 @@ def state_statements(document: Json) -> Statements:
     for entry in dicts_at(document, "routes", "config"):
         found.update(_route_statements(entry))
     return found
+
+
+def _respelt(document: Json) -> Json:
+    """With each entry that a variable can say in the spelling that the variable gives it."""
+    respelt = dict(document)
+    for section in LISTED_SECTIONS:
+        if entries := dicts_at(document, *section.path):
+            outer, inner = section.path
+            exported = [(section.export(entry, ()), entry) for entry in entries]
+            spelt = [section.build(values, ()) if values else entry for values, entry in exported]
+            respelt[outer] = {**document[outer], inner: spelt}
+    return respelt
 
 
 def _bond_ports(entries: list[Json]) -> set[str]:

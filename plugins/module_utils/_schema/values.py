@@ -30,6 +30,17 @@ def dns_name(value: Any) -> str:
     return _matching(value, _DNS_NAME, 253, "lower-case letters, digits, inner dashes and dots")
 
 
+def word(value: Any) -> str:
+    text = as_text(value)
+    if not re.fullmatch(r"[\x21-\x7e]+", text):
+        raise BadValueError(f"{shown(text)} is not one word", "Give a list, with ASCII and no space in each item.")
+    return text
+
+
+def localnet_name(value: Any) -> str:
+    return _matching(value, r"[^\s,:]+", 253, "characters, with no space, comma or colon")
+
+
 def secret_name(value: Any) -> str:
     """Never quoted, since what is not a Secret's name may be the password itself."""
     try:

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 import json
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from ..._base.addresses import FAMILIES
-from ..._base.documents import Json, unknown_keys, without_empty
+from ..._base.documents import Json, dig, unknown_keys, without_empty
 from ..._nmstate.link import Link
 from ..._nmstate.links.base import LinkType, Surroundings
 from ..._nmstate.links.registry import LINK_TYPES
+from ..._nmstate.sections.base import Section
+from ..._nmstate.sections.registry import SECTIONS
 from ..._nmstate.settings import reported_link
 from ..._nmstate.state import read_link
 from ..._objects.cluster import Cluster
 from ..._objects.network import identity_of
 from ..._objects.resources import CUDN, MATCHES_ANNOTATION
 from .selectors import ANY_NODE, alike, only_for, policy_hint, selectors_for
-from .slices import NodeSlice, addressing, is_plain_route, route_values
+from .slices import NodeSlice, addressing
 from .source import Export
 
 _COMMON_KEYS = ("name", "type", "state", "mtu", *FAMILIES)
@@ -73,15 +77,15 @@ class _HostNetwork:
     def values(self) -> Json:
         for link in self._links:
             self._add(link)
-        plain_routes = list(filter(is_plain_route, self._part.routes))
-        odd_routes = [entry for entry in self._part.routes if not is_plain_route(entry)]
-        extra = {"interfaces": self._extra_links, "routes": without_empty({"config": odd_routes}), **self._part.rest}
+        rest = copy.deepcopy(self._part.sections)
+        sections = {section.variable: _take_section(section, rest, self._part.interfaces) for section in SECTIONS}
+        extra = {"interfaces": self._extra_links, **rest}
         return without_empty(
             {
                 "name": self._name(),
                 "shared": True if self._is_ours and not self._part.policy.node else None,
                 **self._lists,
-                "routes": [{**route_values(entry), "interface": entry["next-hop-interface"]} for entry in plain_routes],
+                **sections,
                 "extra_state": without_empty(extra),
             }
         )
@@ -125,6 +129,21 @@ class _HostNetwork:
         values = {key: {ANY_NODE: value} if key in link_type.by_node else value for key, value in values.items()}
         if values not in self._lists[link_type.variable]:
             self._lists[link_type.variable].append(values)
+
+
+def _take_section(section: Section, rest: Json, links: list[Json]) -> Any:
+    """Returns its variable, and leaves in `rest` what that cannot say."""
+    outer, inner = section.path
+    stated = dig(rest, outer, inner)
+    if isinstance(stated, dict) and (values := section.export(stated, links)):
+        del rest[outer][inner]
+        return values
+    if not isinstance(stated, list):
+        return None
+    exported = [section.export(entry, links) if isinstance(entry, dict) else None for entry in stated]
+    rest[outer][inner] = [entry for entry, values in zip(stated, exported) if values is None]
+    rest[outer] = without_empty(rest[outer])
+    return list(filter(None, exported))
 
 
 def _by_its_type(link: Link, surroundings: Surroundings) -> tuple[LinkType, Json] | None:

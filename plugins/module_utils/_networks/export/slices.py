@@ -29,6 +29,11 @@ class NodeSlice:
     rest: Json = field(default_factory=dict)
 
     @property
+    def sections(self) -> Json:
+        """All but the interfaces."""
+        return {**({"routes": {"config": self.routes}} if self.routes else {}), **self.rest}
+
+    @property
     def is_empty(self) -> bool:
         return not (self.interfaces or self.routes or self.rest)
 

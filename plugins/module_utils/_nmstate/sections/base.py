@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..._base.documents import Json, dicts_at, dig, unknown_keys
+from ..._base.findings import Finding
+from ..._schema.schema import Option, Reader
 from ..link import Difference
 
 if TYPE_CHECKING:
@@ -26,6 +28,12 @@ class Section:
     path: tuple[str, str]
     is_list = True  # of entries that add up, and go only when marked absent
     is_reported = True
+
+    variable: str  # its key under a host network
+    option: Option
+    fields: ClassVar[Json]  # from the variable's keys to nmstate's
+
+    # nmstate's side
 
     def read_desired(self, document: Any, state: NetState) -> None:
         """Fills in its part of `state`. The document may have any shape."""
@@ -98,3 +106,34 @@ class Section:
 
     def known_entries(self, document: Any) -> list[Json]:
         return [entry for entry in dicts_at(document, *self.path) if not uses_capture(entry)]
+
+    # The variables' side. `values` is one item of the variable, and `links` are the entries of the same network.
+
+    def needs(self, values: Json) -> set[str]:
+        """The links that another host network may have to make first."""
+        return set()
+
+    def addresses_in_use(self, values: Json) -> set[str]:
+        """Other hosts' addresses, which no pool may hand out."""
+        return set()
+
+    def name_of(self, values: Json) -> str:
+        """What no two items may share. Empty if they may be alike."""
+        return ""
+
+    def validate(self, path: str, values: Json) -> Iterator[Finding]:
+        yield from ()
+
+    def build(self, values: Json, links: Sequence[Json]) -> Json:
+        return {key: values[name] for name, key in self.fields.items() if values.get(name) is not None}
+
+    def export(self, entry: Json, links: Sequence[Json]) -> Json | None:
+        """None if the variable cannot say all of it, or would refuse it."""
+        if not entry.keys() <= set(self.fields.values()):
+            return None
+        reader = Reader()
+        given = {name: entry.get(key) for name, key in self.fields.items()}
+        values = reader.mapping(given, self.option.options, self.variable)
+        if reader.problems or any(self.validate(self.variable, values)):
+            return None
+        return {name: value for name, value in values.items() if value is not None}

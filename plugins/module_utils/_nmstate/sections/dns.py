@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..._base.addresses import canonical_ip
 from ..._base.documents import Json, dig
+from ..._base.findings import Finding, invalid
+from ..._schema import values as parsers
+from ..._schema.schema import Option
 from ..link import Difference
 from ..stated import not_verified
 from .base import Section
@@ -16,11 +19,19 @@ if TYPE_CHECKING:
     from ..state import NetState
 
 _LISTS = {"server": "resolvers", "search": "search domains"}
+_KEYS = {
+    "servers": Option("str", "The resolvers, in the order in which they are asked.", many=True, parse=parsers.ip),
+    "search": Option("str", "The search domains.", many=True, parse=parsers.word),
+    "options": Option("str", "Options of resolv.conf, such as rotate or ndots:2.", many=True, parse=parsers.word),
+}
 
 
 class Resolvers(Section):
     path = ("dns-resolver", "config")
     is_list = False
+    variable = "dns"
+    option = Option("dict", "Resolvers. A list replaces the node's own, and one that is left out stays.", options=_KEYS)
+    fields: ClassVar[Json] = {"servers": "server", "search": "search", "options": "options"}
 
     def read_desired(self, document: Any, state: NetState) -> None:
         state.resolvers = _texts(dig(document, *self.path, "server"))
@@ -54,6 +65,11 @@ class Resolvers(Section):
         """Resolvers from DHCP are in `running` alone, and come back once the static lists are empty."""
         config = dig(report, *self.path) or {}
         report[self.path[0]] = {self.path[1]: {"server": [], "search": [], **config}}
+
+    def validate(self, path: str, values: Json) -> Iterator[Finding]:
+        """To nmstate, an empty section means that every static resolver goes."""
+        if all(value is None for value in values.values()):
+            yield invalid(path, "it has neither servers nor search", "Give one of them, or leave dns out.")
 
 
 def _texts(value: Any) -> tuple[str, ...] | None:

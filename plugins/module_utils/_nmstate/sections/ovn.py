@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from ..._base.documents import Json, dicts_at
+from ..._base.documents import Json, dicts_at, unknown_keys
+from ..._schema import values as parsers
+from ..._schema.schema import Option
 from ..link import Difference
 from .base import Section, is_absent
 
@@ -13,9 +15,17 @@ if TYPE_CHECKING:
     from ..planned import PlannedState
     from ..state import NetState
 
+_KEYS = {
+    "localnet": Option("str", "The name that localnet networks use.", required=True, parse=parsers.localnet_name),
+    "bridge": Option("str", "The OVS bridge, which may be br-ex.", required=True, parse=parsers.interface_name),
+}
+
 
 class BridgeMappings(Section):
     path = ("ovn", "bridge-mappings")
+    variable = "bridge_mappings"
+    option = Option("dict", "The OVS bridge of each localnet.", many=True, options=_KEYS)
+    fields: ClassVar[Json] = {"localnet": "localnet", "bridge": "bridge"}
 
     def read_desired(self, document: Any, state: NetState) -> None:
         for entry in dicts_at(document, *self.path):
@@ -49,6 +59,15 @@ class BridgeMappings(Section):
         """nmstate takes one entry for a localnet."""
         names = [self.identity(entry) for entry in restated]
         return [removal for removal in removals if self.identity(removal) not in names] + restated
+
+    def needs(self, values: Json) -> set[str]:
+        return {values["bridge"]}
+
+    def name_of(self, values: Json) -> str:
+        return f"localnet {values['localnet']}"
+
+    def export(self, entry: Json, links: Sequence[Json]) -> Json | None:
+        return None if is_absent(entry) else super().export(unknown_keys(entry, ("state",)), links)
 
 
 def _entry(localnet: object, bridge: str | None) -> Json:

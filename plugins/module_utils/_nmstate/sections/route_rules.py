@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar
 
 from ..._base.documents import Json, dicts_at, unknown_keys
+from ..._base.findings import Finding, invalid
+from ..._schema import values as parsers
+from ..._schema.schema import Option
 from ..link import Difference
 from ..route import MAIN_TABLE
 from ..rule import Rule, read_rules
@@ -18,11 +21,20 @@ if TYPE_CHECKING:
 
 # In an absent rule these match only a rule without the key. nmstate has no such value for `iif` or `priority`.
 _UNSET: Json = {"ip-from": "", "ip-to": "", "fwmark": 0}
+_KEYS = {
+    "from": Option("str", "The source address or subnet.", parse=parsers.host_or_cidr),
+    "to": Option("str", "The destination address or subnet.", parse=parsers.host_or_cidr),
+    "table": Option("int", "The table to look in. The main one is 254.", required=True, bounds=(1, 2**32 - 1)),
+    "priority": Option("int", "Lower ones are tried first. From 30000 up by default.", bounds=(0, 2**32 - 1)),
+}
 
 
 class RouteRules(Section):
     path = ("route-rules", "config")
     is_reported = False
+    variable = "route_rules"
+    option = Option("dict", "Rules that pick a routing table, each with from, to or both.", many=True, options=_KEYS)
+    fields: ClassVar[Json] = {"from": "ip-from", "to": "ip-to", "table": "route-table", "priority": "priority"}
 
     def restore(self, desired: list[NetState], before: NetState) -> list[Json]:
         """`before` has the rules that policies declared."""
@@ -51,6 +63,16 @@ class RouteRules(Section):
     def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
         if not all(map(is_absent, dicts_at(desired.document, *self.path))):
             yield not_verified("route rules")
+
+    def validate(self, path: str, values: Json) -> Iterator[Finding]:
+        source, destination = values["from"], values["to"]
+        if not (source or destination):
+            yield invalid(path, "it needs from or to", "For all traffic, give from: 0.0.0.0/0.")
+        elif source and destination and (":" in source) != (":" in destination):
+            yield invalid(path, f"{source} and {destination} are of different IP families", "Give a rule for each.")
+
+    def export(self, entry: Json, links: Sequence[Json]) -> Json | None:
+        return super().export({"route-table": MAIN_TABLE, **entry}, links)
 
 
 def _removed(removing: list[Rule], stating: list[Rule]) -> list[Rule]:

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..._base.addresses import parsed_subnet
-from ..._base.documents import Json, dicts_at, unknown_keys, without_empty
+from ..._base.documents import Json, dicts_at, dig, number, unknown_keys, without_empty
+from ..._base.findings import Finding, invalid
+from ..._schema import values as parsers
+from ..._schema.link_options import ROUTE
+from ..._schema.schema import Option
 from ..ip import DISABLED, IpSettings, read_ip
 from ..link import Difference
+from ..links.base import read_ports
+from ..links.vrf import VRF
 from ..route import FIRST_OVN_TABLE, MAIN_TABLE, Route, read_route, table_keys
 from ..stated import not_verified, stated_differences
 from .base import Section, is_absent
@@ -22,10 +28,30 @@ _IDENTIFYING_KEYS = (
     *("table-id", "vrf-name", "route-type", "weight", "source"),
 )
 _READ_KEYS = (*(key for key in _IDENTIFYING_KEYS if key != "source"), "state")
+_KEYS = {
+    **ROUTE,
+    "interface": Option(
+        "str", "The interface that it leaves by. Needed unless it has a type.", parse=parsers.interface_name
+    ),
+    "table": Option(
+        "int", "The routing table. The main one by default, or that of a VRF of this network.", bounds=(1, 2**32 - 1)
+    ),
+    "type": Option("str", "For a route that drops traffic.", choices=("blackhole", "unreachable", "prohibit")),
+}
 
 
 class Routes(Section):
     path = ("routes", "config")
+    variable = "routes"
+    option = Option("dict", "Static routes.", many=True, options=_KEYS)
+    fields: ClassVar[Json] = {
+        "to": "destination",
+        "interface": "next-hop-interface",
+        "via": "next-hop-address",
+        "metric": "metric",
+        "table": "table-id",
+        "type": "route-type",
+    }
 
     def read_desired(self, document: Any, state: NetState) -> None:
         entries = self.known_entries(document)
@@ -113,6 +139,38 @@ class Routes(Section):
                 return _carries(read_ip(link[family]) if isinstance(link.get(family), dict) else DISABLED, route)
         links = (node.interfaces.get(route.interface) for node in nodes)
         return bool(route.type) or all(link and _carries(link.ip.get(family, DISABLED), route) for link in links)
+
+    def needs(self, values: Json) -> set[str]:
+        return {values["interface"]} - {None}
+
+    def addresses_in_use(self, values: Json) -> set[str]:
+        return {values["via"]} - {None}
+
+    def validate(self, path: str, values: Json) -> Iterator[Finding]:
+        if not (values["type"] or values["interface"]):
+            yield Finding("invalid-value", f"{path}.interface is missing", "Give the interface that it leaves by.")
+        elif values["type"] and (values["interface"] or values["via"]):
+            yield invalid(path, f"a route of type {values['type']} leads nowhere", "Leave out via and interface.")
+
+    def build(self, values: Json, links: Sequence[Json]) -> Json:
+        """nmstate puts a route that names no table into the main one, even on a VRF's port."""
+        return super().build({**values, "table": values["table"] or _vrf_table(values["interface"], links)}, links)
+
+    def export(self, entry: Json, links: Sequence[Json]) -> Json | None:
+        route = read_route(entry)
+        usual_table = _vrf_table(route.interface, links)
+        if usual_table and not route.table:
+            return None  # which table that means depends on the node's nmstate
+        if route.table == (usual_table or MAIN_TABLE):
+            route = route._replace(table=None)
+        return super().export({**unknown_keys(entry, set(self.fields.values())), **_entry(route)}, links)
+
+
+def _vrf_table(interface: str | None, links: Sequence[Json]) -> int | None:
+    for link in links:
+        if VRF.section in link and interface in (link.get("name"), *(read_ports(link[VRF.section]) or ())):
+            return number(dig(link, VRF.section, "route-table-id"))
+    return None
 
 
 def _family(route: Route) -> str:
