@@ -22,7 +22,7 @@ from .settings import (
     Path,
     claims,
     copy_settings,
-    find_entry,
+    entries_by_link,
     link_id,
     link_settings,
     overlaps,
@@ -44,7 +44,9 @@ class Predecessor(NamedTuple):
 
 def original_state(wanted: Json, node: NetState, predecessors: Sequence[Predecessor]) -> Json:
     """For all that `wanted` states. The node is asked only about what no predecessor has stated."""
-    earlier = [({**_going(each.document), **claims(each.document)}, each.original) for each in predecessors]
+    earlier = [
+        ({**_going(each.document), **claims(each.document)}, entries_by_link(each.original)) for each in predecessors
+    ]
     links = (_original_link(entry, node, _earlier_link(key, earlier)) for key, entry in claims(wanted).items())
     state = without_empty({"interfaces": list(filter(None, links))})
     _add_plain_settings(wanted, node, predecessors, state)
@@ -76,11 +78,13 @@ def joined(first: Json, second: Json) -> Json:
     """Two originals of one node as one."""
     state = copy.deepcopy(first)
     copy_settings(second, plain_settings(second), state)
+    links = entries_by_link(state)
     for entry in dicts_at(second, "interfaces"):
-        if own := find_entry(entry, state):
+        if own := links.get(link_id(entry)):
             copy_settings(entry, link_settings(entry), own)
         else:
             state.setdefault("interfaces", []).append(entry)
+            links[link_id(entry)] = entry
     for section in LISTED_SECTIONS:
         if entries := dicts_at(second, *section.path):
             state[section.path[0]] = {section.path[1]: _unique(dicts_at(first, *section.path) + entries)}
@@ -108,10 +112,10 @@ def _going(document: Json) -> dict[LinkId, Json]:
     return {link_id(entry): entry for entry in dicts_at(document, "interfaces") if is_absent(entry)}
 
 
-def _earlier_link(key: LinkId, earlier: list[tuple[dict[LinkId, Json], Json]]) -> _EarlierLink:
+def _earlier_link(key: LinkId, earlier: list[tuple[dict[LinkId, Json], dict[LinkId, Json]]]) -> _EarlierLink:
     claiming = [(claimed[key], original) for claimed, original in earlier if key in claimed]
     stated = [path for entry, _ in claiming for path in ([_WHOLE] if is_absent(entry) else link_settings(entry))]
-    originals = [found for entry, original in claiming if (found := find_entry(entry, original))]
+    originals = [original[key] for _, original in claiming if key in original]
     return _EarlierLink(bool(claiming), stated, originals)
 
 

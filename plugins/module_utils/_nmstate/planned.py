@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -50,6 +51,16 @@ class PlannedState:
     def ports_of(self, name: str) -> list[Link]:
         """However they are attached."""
         return [link for link in self.links.values() if link.controller == name != link.name]
+
+    def vlans_on(self, parent: str | None, vlan_id: int) -> list[Link]:
+        return self._vlans.get((parent, vlan_id), [])
+
+    @cached_property
+    def _vlans(self) -> dict[tuple[str | None, int | None], list[Link]]:
+        vlans = defaultdict(list)
+        for link in self.links.values():
+            vlans[link.parent, link.vlan_id].append(link)
+        return vlans
 
     def stays_on_node(self, name: str) -> bool:
         """Whether no frame that is sent on the link can reach another node."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
@@ -47,6 +49,20 @@ class Route(NamedTuple):
     def __str__(self) -> str:
         via = f" via {self.via}" if self.via else ""
         return f"route {self.destination or 'to anywhere'}{via}" + (f" on {self.interface}" if self.interface else "")
+
+
+class RouteIndex:
+    """Finds routes without a look at each of them."""
+
+    def __init__(self, routes: Sequence[Route]) -> None:
+        self._routes = routes
+        self._by_destination: dict[str, list[Route]] = defaultdict(list)
+        for route in routes:
+            self._by_destination[route.destination].append(route)
+
+    def covered_by(self, route: Route) -> list[Route]:
+        candidates = self._by_destination.get(route.destination, ()) if route.destination else self._routes
+        return list(filter(route.covers, candidates))
 
 
 def _agree(first: int | None, second: int | None) -> bool:

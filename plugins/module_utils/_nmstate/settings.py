@@ -34,6 +34,11 @@ def find_entry(entry: Json, state: Json) -> Json | None:
     return next((other for other in dicts_at(state, "interfaces") if link_id(other) == link_id(entry)), None)
 
 
+def entries_by_link(state: Json) -> dict[LinkId, Json]:
+    """For many look-ups, each of which gives what `find_entry` does."""
+    return {link_id(entry): entry for entry in reversed(dicts_at(state, "interfaces"))}
+
+
 def naming_keys(entry: Json) -> Json:
     """What says which link the entry is for."""
     picking = ("identifier", str(entry.get("identifier"))) if read_link(entry).selector else ()

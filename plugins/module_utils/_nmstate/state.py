@@ -13,7 +13,7 @@ from .ip import read_ip
 from .link import Link, Selector
 from .links.registry import defines, type_named, types_in, with_usual_sections
 from .lldp import read_switch_port
-from .route import FIRST_OVN_TABLE, MAIN_TABLE, Route
+from .route import FIRST_OVN_TABLE, MAIN_TABLE, Route, RouteIndex
 from .sections.base import is_absent, uses_capture
 from .sections.registry import SECTIONS
 
@@ -62,6 +62,14 @@ class NetState:
                 names.update(link.function_names, **dict.fromkeys(link.aliases, link.name))
         return {alias: name for alias, name in names.items() if not self.find(alias)}
 
+    @cached_property
+    def route_index(self) -> RouteIndex:
+        return RouteIndex(self.routes)
+
+    @cached_property
+    def static_route_index(self) -> RouteIndex:
+        return RouteIndex(self.static_routes)
+
     def add(self, link: Link) -> None:
         links = self.interfaces if type_named(link.type).is_kernel_device else self.ovs_bridges
         links[link.name] = link
@@ -106,14 +114,14 @@ class NetState:
         table = self.table_for(route)
         if route.absent or not table or not self.vrf_of(route.interface):
             return []
-        return sorted({current.table or MAIN_TABLE for current in self.routes if route.covers(current)} - {table})
+        return sorted({current.table or MAIN_TABLE for current in self.route_index.covered_by(route)} - {table})
 
     def has_outdated_copy(self, route: Route) -> bool:
         """nmstate would leave it: a metric is no part of a route's identity, and a new weight adds a route."""
         if route.absent:
             return False
         same_hop = route._replace(metric=None, weight=None)
-        copies = [current for current in self.static_routes if same_hop.covers(current)]
+        copies = self.static_route_index.covered_by(same_hop)
         copies = [current for current in copies if (current.table or MAIN_TABLE) == self.table_for(route)]
         return bool(copies) and not any(map(route.covers, copies))
 

@@ -20,7 +20,7 @@ from .settings import (
     Path,
     claims,
     copy_settings,
-    find_entry,
+    entries_by_link,
     link_id,
     link_settings,
     naming_keys,
@@ -55,6 +55,9 @@ class LinkUndo:
         self._edit = edit
         self._state = state
         self._staying: list[str] = []
+        self._own = entries_by_link(state)
+        self._kept = [entries_by_link(document) for document in edit.kept]
+        self._original = entries_by_link(edit.original)
 
     def run(self) -> list[str]:
         """Returns the dropped settings that stay."""
@@ -68,10 +71,11 @@ class LinkUndo:
         return self._staying
 
     def _link(self, entry: Json) -> None:
-        successors = [found for kept in self._edit.kept if (found := find_entry(entry, kept))]
+        key = link_id(entry)
+        successors = [kept[key] for kept in self._kept if key in kept]
         if any(map(is_absent, successors)):
             return
-        if own := find_entry(entry, self._state):
+        if own := self._own.get(key):
             self._reset(entry, successors, own)
         else:
             self._drop(entry, successors)
@@ -99,7 +103,7 @@ class LinkUndo:
         self._state.setdefault("interfaces", []).append({**naming_keys(entry), **settings})
 
     def _had(self, entry: Json) -> Json:
-        return find_entry(entry, self._edit.original) or {}
+        return self._original.get(link_id(entry), {})
 
     def _was_there(self, entry: Json) -> bool:
         return "state" in self._had(entry)

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..._base.documents import Json, dicts_at
 from ..._nmstate.sections.registry import LISTED_SECTIONS
+from ..._nmstate.settings import link_id
 
 _ADDING_UP = {section.path[1] for section in LISTED_SECTIONS}
 
@@ -23,9 +24,13 @@ def merged(base: Any, extra: Any, key: str = "") -> Any:
 
 
 def _merged_interfaces(base: list[Json], extra: list[Json]) -> list[Json]:
-    names = [entry["name"] for entry in base]
-    interfaces = []
-    for entry in base:
-        addition = next((other for other in extra if other.get("name") == entry["name"]), {})
-        interfaces.append(merged(entry, addition))
-    return interfaces + [copy.deepcopy(entry) for entry in extra if entry.get("name") not in names]
+    """An OVS bridge and its internal port may share a name, and stay two entries."""
+    interfaces = list(base)
+    places = {entry["name"]: place for place, entry in enumerate(base)}
+    for entry in extra:
+        place = places.get(str(entry.get("name")))
+        if place is None or ("type" in entry and link_id(entry) != link_id(base[place])):
+            interfaces.append(copy.deepcopy(entry))
+        else:
+            interfaces[place] = merged(interfaces[place], entry)
+    return interfaces

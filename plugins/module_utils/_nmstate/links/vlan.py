@@ -45,8 +45,8 @@ class Vlan(LinkType):
     def check(self, link: Link, planned: PlannedState) -> Iterator[Problem]:
         if link.vlan_id is None:
             return
-        for other in planned.links.values():
-            if other.name != link.name and _tag(other) == _tag(link):
+        for other in planned.vlans_on(link.parent, link.vlan_id):
+            if other.name != link.name:
                 yield Problem("vlan-in-use", f"VLAN {link.vlan_id} on {link.parent} is also {other.name}")
         current = planned.current.interfaces.get(link.name)
         if current and current.vlan_id and _tag(current) != _tag(link) and not planned.was_ours(link.name):

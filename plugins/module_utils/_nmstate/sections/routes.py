@@ -84,7 +84,7 @@ class Routes(Section):
 
     def restore(self, desired: list[NetState], before: NetState) -> list[Json]:
         routes = [route for state in desired for route in state.routes]
-        added = [route for route in routes if not route.absent and not any(map(route.covers, before.routes))]
+        added = [route for route in routes if not route.absent and not before.route_index.covered_by(route)]
         removals = [{**_entry(route), "state": "absent"} for route in added]
         return removals + [_restored(route, before) for route in _at_stake(desired, before)]
 
@@ -204,13 +204,13 @@ def _setting_differences(route: Route, desired: NetState, current: NetState) -> 
     asked = desired.route_settings.get(route)
     if not asked:
         return []
-    copies = [current.route_settings.get(found) for found in current.static_routes if route.covers(found)]
+    copies = [current.route_settings.get(found) for found in current.static_route_index.covered_by(route)]
     return min((list(stated_differences(str(route), asked, copy)) for copy in copies), key=len, default=[])
 
 
 def _misplacements(route: Route, current: NetState) -> Iterator[Difference]:
     table = current.table_for(route)
-    tables = {found.table or MAIN_TABLE for found in current.routes if route.covers(found)}
+    tables = {found.table or MAIN_TABLE for found in current.route_index.covered_by(route)}
     if not tables:
         yield Difference(f"{route} is missing")
     elif strays := ", ".join(map(str, current.stray_tables(route))):
@@ -223,7 +223,7 @@ def _misplacements(route: Route, current: NetState) -> Iterator[Difference]:
 def _leftovers(absent: Route, desired: NetState, current: NetState) -> Iterator[Difference]:
     restated = [route for route in desired.routes if not route.absent]
     table = current.table_for(absent) if absent.vrf else absent.table
-    for found in filter(absent.covers, current.routes):
+    for found in current.route_index.covered_by(absent):
         if table in (None, found.table) and not any(route.covers(found) for route in restated):
             yield Difference(f"{found} is still there")
 

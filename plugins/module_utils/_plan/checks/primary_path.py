@@ -125,7 +125,7 @@ def _is_restated(link: Link, current: Link, node: PlannedNode) -> bool:
 def _touched_by_route(route: Route, node: PlannedNode) -> list[str]:
     if route.table not in (None, MAIN_TABLE):
         return []
-    covered = [current for current in node.current.routes if route.covers(current)]
+    covered = node.current.route_index.covered_by(route)
     if covered and not route.absent:
         return []  # it is only restated
     changed = covered if route.absent else [route]

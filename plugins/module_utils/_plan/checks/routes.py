@@ -32,7 +32,7 @@ def check_bridge_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Probl
     for route in policy.final.routes:
         if route.absent or route.interface != PRIMARY_BRIDGE or not node.node.has_generated_bridge():
             continue
-        if not any(map(route.covers, node.current.routes)):
+        if not node.current.route_index.covered_by(route):
             yield Problem("route-on-generated-br-ex", f"{route} would be lost when the node builds br-ex at boot")
 
 

@@ -82,7 +82,7 @@ class RoutingTables:
     def _has(self, route: Route, table: int | None) -> bool:
         if not route.is_reported:
             return any(route in state.routes for state in self._node.earlier)
-        return any(route.covers(found) and (found.table or MAIN_TABLE) == table for found in self._node.current.routes)
+        return any((found.table or MAIN_TABLE) == table for found in self._node.current.route_index.covered_by(route))
 
     def _table_of(self, vrf: str) -> int | None:
         if not vrf:
