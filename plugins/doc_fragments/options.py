@@ -11,7 +11,7 @@ options: {}
     NETWORKS = r"""
 options:
   host_networks:
-    description: Bonds, VLANs, MTUs and routes on nodes.
+    description: Links, routes and resolvers on nodes.
     type: list
     elements: dict
     suboptions:
@@ -26,6 +26,9 @@ options:
         choices:
           - present
           - absent
+      description:
+        description: Free text, kept in its policies. Needs nmstate 2.2.33.
+        type: str
       node_selector:
         description: Labels that a node must have. All nodes by default.
         type: dict
@@ -84,6 +87,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -114,6 +121,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -121,6 +132,9 @@ options:
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
+          description:
+            description: Free text, kept in the link's profile.
+            type: str
       infinibands:
         description: InfiniBand ports and partitions.
         type: list
@@ -172,6 +186,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -202,6 +220,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -209,6 +231,9 @@ options:
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
+          description:
+            description: Free text, kept in the link's profile.
+            type: str
       bonds:
         description: Bonds, each with ports or match.
         type: list
@@ -262,6 +287,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -292,6 +321,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -299,6 +332,9 @@ options:
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
+          description:
+            description: Free text, kept in the link's profile.
+            type: str
       vlans:
         description: VLANs.
         type: list
@@ -342,6 +378,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -372,6 +412,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -379,6 +423,9 @@ options:
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
+          description:
+            description: Free text, kept in the link's profile.
+            type: str
       vrfs:
         description: The nodes' own VRFs, which are no tenant's.
         type: list
@@ -422,6 +469,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -452,6 +503,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -459,6 +514,9 @@ options:
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
+          description:
+            description: Free text, kept in the link's profile.
+            type: str
       bridges:
         description: Bridges for VMs and pods.
         type: list
@@ -531,6 +589,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -561,6 +623,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -568,6 +634,9 @@ options:
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
+          description:
+            description: Free text, kept in the link's profile.
+            type: str
       routes:
         description: Static routes.
         type: list
@@ -762,6 +831,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -792,6 +865,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -918,6 +995,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -948,6 +1029,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -1007,6 +1092,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool
@@ -1037,6 +1126,10 @@ options:
                 description: Take the default route that comes with a dynamic address.
                 type: bool
                 default: false
+              auto_routes:
+                description: Take any routes that come with a dynamic address. Unless set, a new link
+                  does.
+                type: bool
               auto_dns:
                 description: Take the resolvers that come with a dynamic address.
                 type: bool

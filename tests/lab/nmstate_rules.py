@@ -10,6 +10,7 @@ from .nmstate_schema import NmstateError
 
 _FIRST_PRIORITY = 30000
 _SUBNETS = ("ip-from", "ip-to")
+_NUMBERS = ("priority", "route-table")  # nmstate takes them as text too
 _UNSET = {"ip-from": "", "ip-to": "", "fwmark": 0}  # in an absent rule, these match a rule without the key
 
 
@@ -35,7 +36,7 @@ def _add(rules: list[Json], rule: Json) -> None:
 
 
 def _read(entry: Json) -> Json:
-    rule = dict(entry)
+    rule = {key: int(value) if key in _NUMBERS else value for key, value in entry.items()}
     for key in rule.keys() & _SUBNETS:
         if not rule[key]:
             continue

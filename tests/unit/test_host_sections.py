@@ -151,10 +151,20 @@ def test_what_a_variable_cannot_say_is_exported_as_extra_state(state):
 
 def test_another_spelling_is_adopted_with_no_loss():
     site = Site()
-    rules = {"route-rules": {"config": [{"ip-to": "10.7.0.7", "priority": "900"}]}}
+    rules = {"route-rules": {"config": [{"ip-to": "10.7.0.7", "priority": "900", "family": "ipv4"}]}}
     site.by_hand(policy("storage", ovn={"bridge-mappings": [{**MAPPING, "state": "present"}]}, **rules))
     variables = site.run("export")["variables"]
     rule = {"to": "10.7.0.7/32", "table": 254, "priority": 900}
     assert variables["host_networks"] == [network(route_rules=[rule], bridge_mappings=[MAPPING])]
     site.changes(**variables, adopt=True)
     assert ("", "storage") not in site.objects[kube.NNCP]
+
+
+def test_a_shared_network_gives_every_section_to_every_node():
+    site = Site(workers=["wk-1", "wk-2"])
+    dropping = [{"to": "2001:db8:9::/48", "type": "prohibit"}]
+    shared = network(shared=True, routes=dropping, route_rules=[RULE], dns=DNS, bridge_mappings=[MAPPING])
+    site.converges(host_networks=[shared])
+    assert desired(site).keys() >= {"routes", "route-rules", "dns-resolver", "ovn"}
+    assert [site.machines[node].config.dns["server"] for node in ("wk-1", "wk-2")] == [DNS["servers"]] * 2
+    assert site.run("export")["variables"]["host_networks"] == [shared]

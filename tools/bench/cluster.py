@@ -90,6 +90,20 @@ def our_variables(tenants: int, **settings: Any) -> Json:
     return {"day2net_vrf_lite": listed, **{f"day2net_{name}": value for name, value in settings.items()}}
 
 
+def vlan_variables(count: int, edited_mtu: int) -> Json:
+    """Each VLAN has an address and a route, and the one in the middle an MTU of its own."""
+    vlans: list[Json] = []
+    routes: list[Json] = []
+    for number in range(count):
+        link, far = (f"172.{first + number // 256}.{number % 256}" for first in (16, 24))
+        vlans.append({"parent": "bond1", "id": number + 2, "ipv4": {"subnet": f"{link}.0/24", "pool": f"{link}.64/26"}})
+        routes.append({"to": f"{far}.0/24", "via": f"{link}.1", "interface": f"bond1.{number + 2}"})
+    vlans[count // 2]["mtu"] = edited_mtu
+    bond = {"name": "bond1", "mode": "lacp", "ports": ["ens5", "ens6"], "mtu": 9000}
+    network = {"name": "trunk", "node_selector": WORKER, "bonds": [bond], "vlans": vlans, "routes": routes}
+    return {"day2net_host_networks": [network]}
+
+
 def peer_variables(tenants: int, nodes: int) -> Json:
     listed = [
         {"name": f"tenant{number}", "subnet": f"10.{4 * number}.0.0/14", "vlan": 100 + number, "link": _link(number)}

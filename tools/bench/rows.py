@@ -14,7 +14,7 @@ from lab import kube
 from lab.facade import Lab
 from lab.world import Timing
 
-from .cluster import OURS, PEER, Json, furnish, node_names, our_variables, peer_variables, settle
+from .cluster import OURS, PEER, Json, furnish, node_names, our_variables, peer_variables, settle, vlan_variables
 from .measure import BenchError, Cost, measure
 
 _REPEATS = 3
@@ -78,6 +78,21 @@ def green(lab: Lab) -> Iterator[Row]:
     yield Row("Time to green", "s, against the operators' path", seconds, path, 1.1 + 5 / path)
 
 
+def vlans(lab: Lab) -> Iterator[Row]:
+    few, many = _vlan_edit(lab, 100), _vlan_edit(lab, 1000)
+    yield Row("Edit of 1 VLAN in 1,000", "CPU s, against 1 in 100", many.cpu, few.cpu, 15)
+
+
+def _vlan_edit(lab: Lab, count: int) -> Cost:
+    furnish(lab, 1, _QUICK)
+    measure(lab, OURS, vlan_variables(count, 1500))
+    settle(lab)
+    cost = measure(lab, OURS, vlan_variables(count, 1400))
+    if [link.get("mtu") for link in lab.interfaces("wk-1").values() if "vlan" in link].count(1400) != 1:
+        raise BenchError("The edit did not reach the node")
+    return cost
+
+
 def huge(lab: Lab) -> Iterator[Row]:
     for work, few, many in zip(("First apply", "Rerun"), _ours(lab, 10, 50), _ours(lab, 10, 500)):
         yield Row(f"{work}, 10 tenants on 500 nodes", "CPU s, against 50 nodes", many.cpu, few.cpu, 10)
@@ -114,4 +129,4 @@ def _long_wait(lab: Lab, nodes: list[str]) -> Iterator[Row]:
     yield Row("10 minutes' wait on 1 node of 500", figure, len(fetched) - fetched.count(late), None, 0)
 
 
-GROUPS = {group.__name__: group for group in (small, green, large, huge)}
+GROUPS = {group.__name__: group for group in (small, green, vlans, large, huge)}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from typing import Any
 
 Json = dict[str, Any]
@@ -30,6 +30,13 @@ def number(value: Any) -> int | None:
 
 def truth(value: Any) -> bool:
     return str(value).lower() in ("true", "yes", "y", "on", "1")
+
+
+def frozen(value: Any) -> Hashable:
+    """To look a value up in a set. Equal for values that are equal."""
+    if isinstance(value, dict):
+        return frozenset((key, frozen(item)) for key, item in value.items())
+    return tuple(map(frozen, value)) if isinstance(value, (list, tuple)) else value
 
 
 def without_empty(values: Json) -> Json:

@@ -68,6 +68,7 @@ def request_of(params: Json) -> Request:
         accept=params["accept"],
         prune=params.get("prune", False),
         partial=removing or params.get("partial", False),
+        adopt=params.get("adopt", False),
     )
 
 

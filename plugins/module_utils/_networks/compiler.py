@@ -54,7 +54,8 @@ def compile_networks(request: Request, cluster: Cluster) -> tuple[list[Network],
         for entry in definition.entries
     }
     pruned, findings = _orphans(request, named, cluster)
-    context = BuildContext(cluster, request.prune, named | {network.identity for network in pruned}, HANDLINGS)
+    named |= {network.identity for network in pruned}
+    context = BuildContext(cluster, request.prune, named, HANDLINGS, request.adopt)
     for kind in KINDS:
         kind.start(context)
     for definition in request.definitions:

@@ -15,7 +15,15 @@ from .._nmstate.planned import PlannedState
 from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import Handling, Network, identity_of, rank_of
-from .._objects.resources import MATCHES_ANNOTATION, NAMESPACE, POLICY, PRIMARY_NETWORK_LABEL, Resource, desired_of
+from .._objects.resources import (
+    MATCHES_ANNOTATION,
+    NAMESPACE,
+    POLICY,
+    PRIMARY_NETWORK_LABEL,
+    SELECTOR_ANNOTATION,
+    Resource,
+    desired_of,
+)
 from .._plan.bridge_uplinks import BridgeUplinks
 from .shared.addresses import AddressBook
 
@@ -28,9 +36,15 @@ class Provider(NamedTuple):
 
 class BuildContext:
     def __init__(
-        self, cluster: Cluster, prune: bool, named: Collection[tuple[str, str, str]], handlings: Mapping[str, Handling]
+        self,
+        cluster: Cluster,
+        prune: bool,
+        named: Collection[tuple[str, str, str]],
+        handlings: Mapping[str, Handling],
+        adopt: bool,
     ) -> None:
         self._handlings = handlings  # by a kind's label
+        self._adopt = adopt
         self.cluster = cluster
         self.book = AddressBook(cluster, prune)
         # Stored policies speak for the networks that this run's variables do not name.
@@ -45,6 +59,12 @@ class BuildContext:
             for policy in cluster.all(POLICY)
             if MATCHES_ANNOTATION in policy.annotations
         }
+        self._stored = {identity_of(policy) for policy in cluster.all(POLICY)}
+        self._adopted = {identity_of(each) for each in cluster.all(POLICY) if SELECTOR_ANNOTATION in each.annotations}
+
+    def is_adopted(self, network: Network) -> bool:
+        """Whether it is, or was, first written by a run that adopts."""
+        return network.identity in self._adopted or (self._adopt and network.identity not in self._stored)
 
     def provide(self, policy: Resource) -> None:
         links = [link for link in read_desired(policy.spec.get("desiredState")).links() if not link.absent]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .._base.addresses import FAMILIES
-from .._base.documents import Json, dicts_at
+from .._base.documents import Json, dicts_at, without_empty
 from .._base.findings import Finding, invalid
 from .._base.names import natural, repeated
 from .._nmstate.links.base import Draft, LinkType
@@ -17,11 +17,11 @@ from .._nmstate.nics import fit_nics
 from .._nmstate.ordering import depths, needs_of
 from .._nmstate.sections.base import Section
 from .._nmstate.sections.registry import SECTIONS
-from .._nmstate.state import NetState, read_desired
+from .._nmstate.state import NetState, read_desired, read_link, vrf_tables
 from .._objects.cluster import Cluster
 from .._objects.network import HOST_RANK, Network, identity_of, node_policy, object_name
 from .._objects.nodes import Node
-from .._objects.resources import MATCHES_ANNOTATION, POLICY, Resource
+from .._objects.resources import MATCHES_ANNOTATION, POLICY, SELECTOR_ANNOTATION, Resource
 from .._schema import specs
 from .._schema import values as parsers
 from .._schema.link_options import NODE_SELECTOR
@@ -39,16 +39,24 @@ from .shared.policies import check_selector
 
 _LISTED_TYPES = tuple(link_type for link_type in LINK_TYPES if link_type.variable)
 
+_DESCRIPTION = Option("str", "Free text, kept in the link's profile.", parse=parsers.description)
+
+
+def _described(option: Option) -> Option:
+    return replace(option, options={**option.options, "description": _DESCRIPTION})
+
+
 _KEYS = {
     "name": Option("str", "Names the network and its policies.", required=True, parse=parsers.dns_label),
     "state": STATE,
+    "description": Option("str", "Free text, kept in its policies. Needs nmstate 2.2.33.", parse=parsers.description),
     "node_selector": NODE_SELECTOR,
     "shared": Option(
         "bool",
         "One policy for all nodes, which new nodes get unaided. Not with static addresses or match.",
         default=False,
     ),
-    **{link_type.variable: link_type.option for link_type in LINK_TYPES if link_type.option},
+    **{link_type.variable: _described(link_type.option) for link_type in LINK_TYPES if link_type.option},
     **{section.variable: section.option for section in SECTIONS},
     "extra_state": Option(
         "dict", "More nmstate state, merged over the rest; interfaces merge by name.", parse=specs.spec
@@ -95,6 +103,7 @@ def _parse_items(section: Section, given: Any) -> list[SectionItem]:
 class HostNetwork:
     node_selector: dict[str, str] | None
     shared: bool
+    description: str | None
     links: tuple[HostLink, ...]
     items: tuple[SectionItem, ...]
     extra_state: Json
@@ -118,7 +127,7 @@ class HostNetwork:
 class HostNetworks(NetworkKind[HostNetwork]):
     label = "host-network"
     variable = "host_networks"
-    option = Option("dict", "Bonds, VLANs, MTUs and routes on nodes.", many=True, options=_KEYS)
+    option = Option("dict", "Links, routes and resolvers on nodes.", many=True, options=_KEYS)
     needs = POLICY_APIS
     exports_the_rest = True
 
@@ -132,6 +141,7 @@ class HostNetworks(NetworkKind[HostNetwork]):
         return HostNetwork(
             node_selector=values["node_selector"],
             shared=values["shared"],
+            description=values["description"],
             links=tuple(links),
             items=tuple(item for section in SECTIONS for item in _parse_items(section, values[section.variable])),
             extra_state=values["extra_state"] or {},
@@ -237,6 +247,9 @@ def _node_policy(
     policy = node_policy(network, _rank(state, providers), node, state)
     if matches:
         policy.annotations[MATCHES_ANNOTATION] = json.dumps(matches, sort_keys=True)
+    if context.is_adopted(network):
+        # The policy that had the selector is deleted, and an export could only guess a wider or a narrower one.
+        policy.annotations[SELECTOR_ANNOTATION] = json.dumps(spec.node_selector or {}, sort_keys=True)
     return policy
 
 
@@ -294,18 +307,20 @@ def _state(
 ) -> Json:
     draft = Draft(matches, {name: provider.mtu for name, provider in providers.items()}, node, current)
     for link, link_requests in zip(spec.links, requests):
-        mtu = {"mtu": link.mtu} if link.mtu else {}
-        link.type.build(link.values, {**mtu, **ip_sections(link.families, link_requests, node)}, draft)
+        settings = without_empty({"description": link.values["description"], "mtu": link.mtu})
+        link.type.build(link.values, {**settings, **ip_sections(link.families, link_requests, node)}, draft)
     for link_type in _LISTED_TYPES:
         link_type.finish(draft)
     links = list(draft.entries.values())
-    return dict(merged({"interfaces": links, **_sections(spec.items, links)}, spec.extra_state))
+    state = {**without_empty({"description": spec.description}), "interfaces": links, **_sections(spec.items, links)}
+    return dict(merged(state, spec.extra_state))
 
 
 def _sections(items: tuple[SectionItem, ...], links: list[Json]) -> Json:
     state: Json = {}
+    tables = vrf_tables(map(read_link, links)) if items else {}
     for item in items:
-        entry = item.section.build(item.values, links)
+        entry = item.section.build(item.values, tables)
         outer, inner = item.section.path
         if item.section.is_list:
             state.setdefault(outer, {inner: []})[inner].append(entry)

@@ -17,6 +17,7 @@ class Request:
     accept: Collection[str]
     prune: bool
     partial: bool  # the lists are not complete, so no stored network is an orphan
+    adopt: bool = False
 
     def kinds_to_build(self) -> list[NetworkKind[Any]]:
         return [definition.kind for definition in self.definitions if definition.specs()]

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._base.addresses import FAMILIES
-from .._base.documents import Json, dicts_at, without_empty
+from .._base.documents import Json, dicts_at, frozen, without_empty
 from .link import Link
 from .links.registry import type_named
 from .restore import reported_ip, reported_sections
@@ -98,7 +98,7 @@ def links_alone(original: Json) -> Json:
 
 
 def _unique(entries: list[Json]) -> list[Json]:
-    return [entry for place, entry in enumerate(entries) if entry not in entries[:place]]
+    return list({frozen(entry): entry for entry in entries}.values())
 
 
 class _EarlierLink(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 
 from .graph import LinkGraph
 from .link import Link
@@ -50,17 +51,32 @@ class PlannedState:
 
     def ports_of(self, name: str) -> list[Link]:
         """However they are attached."""
-        return [link for link in self.links.values() if link.controller == name != link.name]
+        return [link for link in self._by_controller.get(name, ()) if link.name != name]
+
+    def children_of(self, name: str) -> list[Link]:
+        return self._by_parent.get(name, [])
 
     def vlans_on(self, parent: str | None, vlan_id: int) -> list[Link]:
-        return self._vlans.get((parent, vlan_id), [])
+        return self._by_tag.get((parent, vlan_id), [])
 
     @cached_property
-    def _vlans(self) -> dict[tuple[str | None, int | None], list[Link]]:
-        vlans = defaultdict(list)
+    def _by_controller(self) -> dict[object, list[Link]]:
+        return self._grouped("controller")
+
+    @cached_property
+    def _by_parent(self) -> dict[object, list[Link]]:
+        return self._grouped("parent")
+
+    @cached_property
+    def _by_tag(self) -> dict[object, list[Link]]:
+        return self._grouped("parent", "vlan_id")
+
+    def _grouped(self, *fields: str) -> dict[object, list[Link]]:
+        groups: dict[object, list[Link]] = defaultdict(list)
+        key = attrgetter(*fields)
         for link in self.links.values():
-            vlans[link.parent, link.vlan_id].append(link)
-        return vlans
+            groups[key(link)].append(link)
+        return groups
 
     def stays_on_node(self, name: str) -> bool:
         """Whether no frame that is sent on the link can reach another node."""

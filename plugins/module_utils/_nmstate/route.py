@@ -60,6 +60,10 @@ class RouteIndex:
         for route in routes:
             self._by_destination[route.destination].append(route)
 
+    def naming(self, destination: str) -> list[Route]:
+        """With those that name none, and so match any."""
+        return [route for name in {destination, ""} for route in self._by_destination.get(name, ())]
+
     def covered_by(self, route: Route) -> list[Route]:
         candidates = self._by_destination.get(route.destination, ()) if route.destination else self._routes
         return list(filter(route.covers, candidates))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -61,6 +62,10 @@ class NetState:
             if link.aliases or link.function_names:
                 names.update(link.function_names, **dict.fromkeys(link.aliases, link.name))
         return {alias: name for alias, name in names.items() if not self.find(alias)}
+
+    @cached_property
+    def ports(self) -> set[str]:
+        return {port for link in self.links() for port in link.ports or ()}
 
     @cached_property
     def route_index(self) -> RouteIndex:
@@ -208,3 +213,8 @@ def _list_ports(state: NetState) -> None:
             port.controller = None
         elif controller and port.name not in (controller.ports or ()):
             controller.ports = (*(controller.ports or ()), port.name)
+
+
+def vrf_tables(links: Iterable[Link]) -> dict[str, int]:
+    """The table of each VRF among these links, and of its ports."""
+    return {name: link.table for link in links if link.table for name in (link.name, *(link.ports or ()))}

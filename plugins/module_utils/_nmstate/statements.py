@@ -75,7 +75,7 @@ def _canonical(value: Any) -> object:
 
 def state_statements(document: Json) -> Statements:
     """What a desired state gives a node. Its removals and descriptions give nothing."""
-    rest = unknown_keys(_respelt(document), ("interfaces", "routes", "description"))
+    rest = unknown_keys(respelt(document), ("interfaces", "routes", "description"))
     found = statements_of(rest) if rest else {}
     entries = [entry for entry in dicts_at(document, "interfaces") if not is_absent(entry)]
     ports = _bond_ports(entries)
@@ -88,16 +88,18 @@ def state_statements(document: Json) -> Statements:
     return found
 
 
-def _respelt(document: Json) -> Json:
-    """With each entry that a variable can say in the spelling that the variable gives it."""
-    respelt = dict(document)
+def respelt(document: Json) -> Json:
+    """With each entry that a variable can say in the spelling that the variable gives it, and no empty list."""
+    found = dict(document)
     for section in LISTED_SECTIONS:
-        if entries := dicts_at(document, *section.path):
-            outer, inner = section.path
-            exported = [(section.export(entry, ()), entry) for entry in entries]
-            spelt = [section.build(values, ()) if values else entry for values, entry in exported]
-            respelt[outer] = {**document[outer], inner: spelt}
-    return respelt
+        outer, inner = section.path
+        if document.get(outer) in ({}, {inner: []}, {inner: None}):
+            del found[outer]
+        elif entries := dicts_at(document, outer, inner):
+            exported = [(section.export(entry, {}), entry) for entry in entries]
+            spelt = [section.build(values, {}) if values else entry for values, entry in exported]
+            found[outer] = {**document[outer], inner: spelt}
+    return found
 
 
 def _bond_ports(entries: list[Json]) -> set[str]:

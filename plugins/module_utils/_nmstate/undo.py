@@ -78,9 +78,10 @@ def _returning(section: Section, edit: Edit, had: list[Json], removals: list[Jso
     if not had:
         return []
     kept = [read_desired(document) for document in edit.kept]
+    reported = [section.reported(node) for node in edit.nodes]
     returning = []
     for entry in had:
-        is_there = all(section.is_among(entry, section.reported(node)) for node in edit.nodes)
+        is_there = all(section.is_among(entry, entries) for entries in reported)
         is_safe = is_there and not section.is_removed(entry, removals)
         is_displaced = any(section.displaces(document, entry) for document in kept)
         if not (is_safe or is_displaced) and section.can_hold(entry, state, edit.nodes):

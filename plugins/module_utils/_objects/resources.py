@@ -31,6 +31,7 @@ ADDRESSES_ANNOTATION = "day2net.cluster/addresses"
 NODES_ANNOTATION = "day2net.cluster/nodes"
 MATCHES_ANNOTATION = "day2net.cluster/matches"
 PLACEMENT_ANNOTATION = "day2net.cluster/placement"
+SELECTOR_ANNOTATION = "day2net.cluster/selector"
 ORIGINAL_ANNOTATION = "day2net.cluster/original"
 DROPPED_ANNOTATION = "day2net.cluster/dropped-addresses"
 # Noted at a write, from the cluster and not from the variables.

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from .._base.documents import Json, dicts_at
+from .._base.documents import Json, dicts_at, unknown_keys
+from .._nmstate.sections.registry import LISTED_SECTIONS
 from .._nmstate.state import NetState, read_desired
+from .._nmstate.statements import respelt, statements_of
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import advertises
@@ -74,13 +77,13 @@ def _policy_replacement(policy: Resource, by_node: dict[str, list[Change]], clus
 
 class _Declared(NamedTuple):
     state: NetState
-    sections: Json  # all but interfaces and routes
+    sections: list[tuple[str, object]]  # all but interfaces and routes, in parts that are kept or not
 
     @classmethod
     def by(cls, policy: Resource) -> _Declared:
         document = desired_of(policy)
-        sections = {key: value for key, value in document.items() if key not in ("interfaces", "routes", "description")}
-        return cls(read_desired(document), sections)
+        sections = respelt(unknown_keys(document, ("interfaces", "routes", "description")))
+        return cls(read_desired(document), [(key, part) for key in sections for part in _parts(key, sections)])
 
     def is_within(self, others: list[_Declared]) -> bool:
         return self._links_within(others) and self._routes_within(others) and self._sections_within(others)
@@ -90,11 +93,17 @@ class _Declared(NamedTuple):
         return all(any(other.state.find(name) for other in others) for name in names)
 
     def _routes_within(self, others: list[_Declared]) -> bool:
-        theirs = [route for other in others for route in other.state.routes]
-        return all(any(map(route.covers, theirs)) for route in self.state.routes if not route.absent)
+        routes = [route for route in self.state.routes if not route.absent]
+        return all(any(other.state.route_index.covered_by(route) for other in others) for route in routes)
 
     def _sections_within(self, others: list[_Declared]) -> bool:
-        return all(any(other.sections.get(key) == value for other in others) for key, value in self.sections.items())
+        return all(any(part in other.sections for other in others) for part in self.sections)
+
+
+def _parts(key: str, sections: Json) -> Sequence[object]:
+    """Entries that add up may be kept by several networks. Anything else is kept whole, however it is spelt."""
+    listed = [entry for each in LISTED_SECTIONS if each.path[0] == key for entry in dicts_at(sections, *each.path)]
+    return listed or [statements_of(sections[key])]
 
 
 def _taking_over(old: _Declared, ours: list[_Declared], changes: list[Change]) -> list[Network]:

@@ -18,6 +18,7 @@ _ADDRESSING = {
     "exclude": Option("str", "Addresses, ranges or CIDRs never handed out.", many=True, parse=values.address_range),
     "dhcp": Option("bool", "Get the address by DHCP.", default=False),
     "auto_gateway": Option("bool", "Take the default route that comes with a dynamic address.", default=False),
+    "auto_routes": Option("bool", "Take any routes that come with a dynamic address. Unless set, a new link does."),
     "auto_dns": Option("bool", "Take the resolvers that come with a dynamic address.", default=False),
 }
 ADDRESSES = {

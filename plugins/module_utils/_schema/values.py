@@ -37,6 +37,13 @@ def word(value: Any) -> str:
     return text
 
 
+def description(value: Any) -> str:
+    text = as_text(value)
+    if "{{" in text:
+        raise BadValueError("a policy takes {{ for the start of a capture", "Leave out the braces.")
+    return text
+
+
 def localnet_name(value: Any) -> str:
     return _matching(value, r"[^\s,:]+", 253, "characters, with no space, comma or colon")
 

@@ -7,7 +7,7 @@ argument_specs:
     options:
       day2net_host_networks:
         type: raw
-        description: Bonds, VLANs, MTUs and routes on nodes.
+        description: Links, routes and resolvers on nodes.
       day2net_vrf_lite:
         type: raw
         description: Tenant networks, each in a VRF with its own uplinks.

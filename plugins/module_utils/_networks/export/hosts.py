@@ -15,10 +15,10 @@ from ..._base.documents import Json, dig, unknown_keys, without_empty
 from ..._nmstate.link import Link
 from ..._nmstate.links.base import LinkType, Surroundings
 from ..._nmstate.links.registry import LINK_TYPES
-from ..._nmstate.sections.base import Section
+from ..._nmstate.sections.base import Section, Tables
 from ..._nmstate.sections.registry import SECTIONS
 from ..._nmstate.settings import reported_link
-from ..._nmstate.state import read_link
+from ..._nmstate.state import read_link, vrf_tables
 from ..._objects.cluster import Cluster
 from ..._objects.network import identity_of
 from ..._objects.resources import CUDN, MATCHES_ANNOTATION
@@ -26,7 +26,7 @@ from .selectors import ANY_NODE, alike, only_for, policy_hint, selectors_for
 from .slices import NodeSlice, addressing
 from .source import Export
 
-_COMMON_KEYS = ("name", "type", "state", "mtu", *FAMILIES)
+_COMMON_KEYS = ("name", "type", "state", "description", "mtu", *FAMILIES)
 
 
 def export_host_networks(export: Export, label: str) -> list[Json]:
@@ -69,20 +69,21 @@ class _HostNetwork:
         self._is_ours = identity_of(part.policy)[1] == label
         self._matches = json.loads(part.policy.annotations.get(MATCHES_ANNOTATION, "{}"))
         self._links = list(map(read_link, part.interfaces))
-        self._bond_ports = {port for link in self._links if link.mode for port in link.ports or ()}
+        self._bonds = {port: link for link in self._links if link.mode for port in link.ports or ()}
         self._listed = {port for link in self._links for port in link.ports or ()}
         self._lists: dict[str, list[Json]] = {kind.variable: [] for kind in LINK_TYPES if kind.variable}
         self._extra_links: list[Json] = []
 
     def values(self) -> Json:
-        for link in self._links:
-            self._add(link)
-        rest = copy.deepcopy(self._part.sections)
-        sections = {section.variable: _take_section(section, rest, self._part.interfaces) for section in SECTIONS}
+        expressed = [link for link in self._links if self._add(link)]
+        rest, tables = copy.deepcopy(self._part.sections), vrf_tables(expressed)
+        description = _description(rest.pop("description", None))
+        sections = {section.variable: _take_section(section, rest, tables) for section in SECTIONS}
         extra = {"interfaces": self._extra_links, **rest}
         return without_empty(
             {
                 "name": self._name(),
+                "description": description,
                 "shared": True if self._is_ours and not self._part.policy.node else None,
                 **self._lists,
                 **sections,
@@ -98,27 +99,38 @@ class _HostNetwork:
         bare = policy.name.replace(node, "").replace(node.split(".")[0], "")
         return re.sub(r"[^a-z0-9]+", "-", bare).strip("-")[:63] or "host"
 
-    def _add(self, link: Link) -> None:
+    def _add(self, link: Link) -> bool:
+        """Returns whether a variable stands for it."""
         current = self._current(link)
         if link.mode and not current.mtu:
             current = replace(current, mtu=self._port_mtu(link))
-        surroundings = Surroundings(current, self._is_ours, link.name in self._bond_ports, link.name in self._listed)
+        surroundings = Surroundings(current, self._is_ours, link.name in self._bonds, link.name in self._listed)
         exported = _by_its_type(link, surroundings)
         if exported is None:
             self._extra_links.append(link.entry)
-            return
+            return False
         link_type, values = exported
+        description = _description(link.entry.get("description"))
+        if description and not (values or self._is_ours):
+            values = {"name": link.name, "mtu": link.mtu or self._bond_mtu(self._bonds[link.name])}  # a bond's port
         addresses, unexpressed = addressing(link, current) if link_type.is_kernel_device else ({}, {})
         if values:
-            self._list(link_type, without_empty({**values, **addresses}))
+            self._list(link_type, without_empty({**values, **addresses, "description": description}))
+        elif description:
+            unexpressed["description"] = link.entry["description"]
         expressed = (*_COMMON_KEYS, *link_type.expressed_keys(values))
         rest = {**unknown_keys(link.entry, expressed), **unexpressed}
         if rest:
             self._extra_links.append({"name": link.entry["name"], **rest})
+        return True
 
     def _current(self, link: Link) -> Link:
         node = self._cluster.nodes[self._part.node]
         return (reported_link(link.entry, node.state) if node.state else None) or Link(link.name)
+
+    def _bond_mtu(self, bond: Link) -> int | None:
+        """Our policy will state it for each port, so the next export would."""
+        return bond.mtu or self._current(bond).mtu
 
     def _port_mtu(self, bond: Link) -> int | None:
         return next((link.mtu for link in self._links if link.name in (bond.ports or ()) and link.mtu), None)
@@ -131,16 +143,20 @@ class _HostNetwork:
             self._lists[link_type.variable].append(values)
 
 
-def _take_section(section: Section, rest: Json, links: list[Json]) -> Any:
+def _description(stated: object) -> str:
+    return "" if stated is None else str(stated).strip()
+
+
+def _take_section(section: Section, rest: Json, tables: Tables) -> Any:
     """Returns its variable, and leaves in `rest` what that cannot say."""
     outer, inner = section.path
     stated = dig(rest, outer, inner)
-    if isinstance(stated, dict) and (values := section.export(stated, links)):
+    if isinstance(stated, dict) and (values := section.export(stated, tables)):
         del rest[outer][inner]
         return values
     if not isinstance(stated, list):
         return None
-    exported = [section.export(entry, links) if isinstance(entry, dict) else None for entry in stated]
+    exported = [section.export(entry, tables) if isinstance(entry, dict) else None for entry in stated]
     rest[outer][inner] = [entry for entry, values in zip(stated, exported) if values is None]
     rest[outer] = without_empty(rest[outer])
     return list(filter(None, exported))

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..._base.documents import Json, unknown_keys
 from ..._objects.cluster import Cluster
-from ..._objects.resources import HOSTNAME_LABEL, Resource, desired_of
+from ..._objects.resources import HOSTNAME_LABEL, SELECTOR_ANNOTATION, Resource, desired_of
 
 ANY_NODE = "$node"  # the key of a node's own address while nodes are compared
 _BY_NODE = ("nodes", "mac")
@@ -81,4 +81,13 @@ def only_for(value: Any, nodes: Collection[str]) -> Any:
 
 
 def policy_hint(policy: Resource) -> Json | None:
-    return None if policy.node or not desired_of(policy) else policy.spec.get("nodeSelector") or {}
+    if policy.node:
+        return _recorded_selector(policy)
+    return policy.spec.get("nodeSelector") or {} if desired_of(policy) else None
+
+
+def _recorded_selector(policy: Resource) -> Json | None:
+    try:
+        return dict(json.loads(policy.annotations[SELECTOR_ANNOTATION]))
+    except (KeyError, TypeError, ValueError):
+        return None

@@ -35,7 +35,7 @@ class NodeSlice:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.interfaces or self.routes or self.rest)
+        return not (self.interfaces or self.routes or unknown_keys(self.rest, ("description",)))
 
     def take_routes(self, interface: str, vrf: str) -> list[Json]:
         self.routes = plain_routes(self.routes, {interface: vrf})
@@ -82,7 +82,9 @@ def addressing(link: Link, current: Link) -> tuple[Json, Json]:
         stated = link.entry[family] if family in link.ip else {}
         if settings.dynamic:
             values[family] = _dynamic(family, settings, reported)
-            rest[family] = without_empty(unknown_keys(stated, (*_METHOD_KEYS, "auto-gateway", "auto-dns")))
+            rest[family] = without_empty(
+                unknown_keys(stated, (*_METHOD_KEYS, "auto-gateway", "auto-routes", "auto-dns"))
+            )
         elif settings.addresses and len(settings.addresses) == 1 and _has_plain_address(stated):
             address = settings.addresses[0]
             values[family] = {"subnet": str(address.network), "nodes": {ANY_NODE: str(address.ip)}}
@@ -103,6 +105,8 @@ def _dynamic(family: str, settings: IpSettings, reported: IpSettings) -> Json:
     values = {"dhcp": switches.get("dhcp", False)}
     if family == "ipv6":
         values["autoconf"] = switches.get("autoconf", False)
+    if "auto-routes" in stated:
+        values["auto_routes"] = stated["auto-routes"]
     # A lease that may bring no route brings no gateway either.
     takes_gateway = stated.get("auto-gateway", switches.get("auto-gateway", True) and switches.get("auto-routes", True))
     return {**values, "auto_gateway": takes_gateway, "auto_dns": switches.get("auto-dns", True)}

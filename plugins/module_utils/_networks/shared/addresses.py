@@ -80,6 +80,8 @@ def ip_sections(families: Families, requests: Requests, node: str) -> Json:
             section["autoconf"] = addressing.autoconf
         if addressing.is_dynamic:
             section.update({"auto-gateway": addressing.auto_gateway, "auto-dns": addressing.auto_dns})
+            if addressing.auto_routes is not None:
+                section["auto-routes"] = addressing.auto_routes
         else:
             section["address"] = requests[family].entries(node)
         sections[family] = section
@@ -110,7 +112,8 @@ class AddressBook:
     def __init__(self, cluster: Cluster, prune: bool) -> None:
         self._cluster = cluster
         self._holders: dict[tuple[str, Ip], set[str]] = defaultdict(set)
-        self._recorded: dict[tuple[tuple[str, str, str], str], list[tuple[str, Ip]]] = defaultdict(list)
+        # By network and node, then by interface.
+        self._recorded: dict[tuple[tuple[str, str, str], str], dict[str, list[Ip]]] = defaultdict(dict)
         self._promised: dict[tuple[str, Ip], tuple[str, str]] = {}
         self._prune = prune
         self._departed: dict[tuple[str, Ip, str], tuple[str, str, str]] = {}
@@ -139,7 +142,7 @@ class AddressBook:
         for name, address in _record_of(policy):
             vrf = getattr(links.get(name), "controller", None) or ""
             self._add_holders(vrf, [address], nodes)
-            self._recorded[identity_of(policy), policy.node].append((name, address))
+            self._recorded[identity_of(policy), policy.node].setdefault(name, []).append(address)
             if policy.node not in self._cluster.nodes:
                 self._departed[vrf, address, policy.node] = identity_of(policy)
 
@@ -203,10 +206,11 @@ class AddressBook:
     def _candidates(
         self, network: Network, vrf: str, request: AddressRequest, node: str, same_interface: bool
     ) -> list[Ip]:
-        recorded = self._recorded.get((network.identity, node), [])
+        recorded = self._recorded.get((network.identity, node), {})
         if same_interface:
-            return [address for name, address in recorded if name == request.interface]
-        return [address for _, address in recorded] + list(self._on_node(network, vrf, request, node))
+            return recorded.get(request.interface, [])
+        held = [address for addresses in recorded.values() for address in addresses]
+        return held + list(self._on_node(network, vrf, request, node))
 
     def _on_node(self, network: Network, vrf: str, request: AddressRequest, name: str) -> Iterator[Ip]:
         """Pool addresses that the node has with no policy of ours to say so, as when one was deleted."""

@@ -23,6 +23,7 @@ class Addressing:
     dhcp: bool
     autoconf: bool
     auto_gateway: bool
+    auto_routes: bool | None
     auto_dns: bool
 
     @classmethod
@@ -36,6 +37,7 @@ class Addressing:
             dhcp=values["dhcp"],
             autoconf=values["dhcp"] if autoconf is None else autoconf,
             auto_gateway=values["auto_gateway"],
+            auto_routes=values["auto_routes"],
             auto_dns=values["auto_dns"],
         )
 

@@ -69,7 +69,8 @@ class OvsBridge(Bridge):
 
     def build(self, values: Json, settings: Json, draft: Draft) -> None:
         ports = [{"name": port} for port in values["ports"] or ()]
-        draft.entries[values["name"]] = self.new_entry(values, {PATCH_PORTS: True, "port": ports})
+        entry = self.new_entry(values, {PATCH_PORTS: True, "port": ports})
+        draft.entries[values["name"]] = {**entry, **unknown_keys(settings, FAMILIES)}
 
     def export(self, link: Link, surroundings: Surroundings) -> Json | None:
         section = link.entry.get(self.section, {})

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ..._base.documents import Json, dicts_at, dig, unknown_keys
+from ..._base.documents import Json, dicts_at, dig, frozen, unknown_keys
 from ..._base.findings import Finding
 from ..._schema.schema import Option, Reader
 from ..link import Difference
@@ -13,6 +13,8 @@ from ..link import Difference
 if TYPE_CHECKING:
     from ..planned import PlannedState
     from ..state import NetState
+
+Tables = Mapping[str, int]  # by interface, the table of its VRF where the same network's variables make that VRF
 
 
 def uses_capture(entry: Json) -> bool:
@@ -68,8 +70,8 @@ class Section:
         entries = self.known_entries(before)
         if not entries:
             return []
-        staying = [self.identity(entry) for document in kept for entry in dicts_at(document, *self.path)]
-        dropped = [entry for entry in entries if self.identity(entry) not in staying]
+        staying = {frozen(self.identity(entry)) for document in kept for entry in dicts_at(document, *self.path)}
+        dropped = [entry for entry in entries if frozen(self.identity(entry)) not in staying]
         return [self.removal(entry) for entry in dropped if not self.goes_by_itself(entry, state)]
 
     def complete(self, report: Json) -> None:
@@ -107,7 +109,7 @@ class Section:
     def known_entries(self, document: Any) -> list[Json]:
         return [entry for entry in dicts_at(document, *self.path) if not uses_capture(entry)]
 
-    # The variables' side. `values` is one item of the variable, and `links` are the entries of the same network.
+    # The variables' side. `values` is one item of the variable.
 
     def needs(self, values: Json) -> set[str]:
         """The links that another host network may have to make first."""
@@ -124,10 +126,10 @@ class Section:
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         yield from ()
 
-    def build(self, values: Json, links: Sequence[Json]) -> Json:
+    def build(self, values: Json, tables: Tables) -> Json:
         return {key: values[name] for name, key in self.fields.items() if values.get(name) is not None}
 
-    def export(self, entry: Json, links: Sequence[Json]) -> Json | None:
+    def export(self, entry: Json, tables: Tables) -> Json | None:
         """None if the variable cannot say all of it, or would refuse it."""
         if not entry.keys() <= set(self.fields.values()):
             return None

@@ -9,7 +9,7 @@ from ..._base.documents import Json, dicts_at, unknown_keys
 from ..._schema import values as parsers
 from ..._schema.schema import Option
 from ..link import Difference
-from .base import Section, is_absent
+from .base import Section, Tables, is_absent
 
 if TYPE_CHECKING:
     from ..planned import PlannedState
@@ -66,8 +66,8 @@ class BridgeMappings(Section):
     def name_of(self, values: Json) -> str:
         return f"localnet {values['localnet']}"
 
-    def export(self, entry: Json, links: Sequence[Json]) -> Json | None:
-        return None if is_absent(entry) else super().export(unknown_keys(entry, ("state",)), links)
+    def export(self, entry: Json, tables: Tables) -> Json | None:
+        return None if is_absent(entry) else super().export(unknown_keys(entry, ("state",)), tables)
 
 
 def _entry(localnet: object, bridge: str | None) -> Json:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
 from ..._base.documents import Json, dicts_at, unknown_keys
@@ -13,7 +13,7 @@ from ..link import Difference
 from ..route import MAIN_TABLE
 from ..rule import Rule, read_rules
 from ..stated import not_verified
-from .base import Section, is_absent
+from .base import Section, Tables, is_absent
 
 if TYPE_CHECKING:
     from ..planned import PlannedState
@@ -71,8 +71,11 @@ class RouteRules(Section):
         elif source and destination and (":" in source) != (":" in destination):
             yield invalid(path, f"{source} and {destination} are of different IP families", "Give a rule for each.")
 
-    def export(self, entry: Json, links: Sequence[Json]) -> Json | None:
-        return super().export({"route-table": MAIN_TABLE, **entry}, links)
+    def export(self, entry: Json, tables: Tables) -> Json | None:
+        subnet = str(entry.get("ip-from") or entry.get("ip-to"))
+        is_implied = entry.get("family") == ("ipv6" if ":" in subnet else "ipv4")
+        stated = unknown_keys(entry, ("family",)) if is_implied else entry
+        return super().export({"route-table": MAIN_TABLE, **stated}, tables)
 
 
 def _removed(removing: list[Rule], stating: list[Rule]) -> list[Rule]:

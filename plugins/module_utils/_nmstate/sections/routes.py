@@ -6,18 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..._base.addresses import parsed_subnet
-from ..._base.documents import Json, dicts_at, dig, number, unknown_keys, without_empty
+from ..._base.documents import Json, dicts_at, unknown_keys, without_empty
 from ..._base.findings import Finding, invalid
 from ..._schema import values as parsers
 from ..._schema.link_options import ROUTE
 from ..._schema.schema import Option
 from ..ip import DISABLED, IpSettings, read_ip
 from ..link import Difference
-from ..links.base import read_ports
-from ..links.vrf import VRF
 from ..route import FIRST_OVN_TABLE, MAIN_TABLE, Route, read_route, table_keys
 from ..stated import not_verified, stated_differences
-from .base import Section, is_absent
+from .base import Section, Tables, is_absent
 
 if TYPE_CHECKING:
     from ..planned import PlannedState
@@ -112,23 +110,20 @@ class Routes(Section):
         return any(_is_same(route, read_route(other)) for other in entries)
 
     def removes(self, removal: Json, entry: Json) -> bool:
-        """The metric plays no part in it."""
-        absent, route = read_route(removal)._replace(metric=None), read_route(entry)
-        is_in_table = absent.table in (None, route.table) and absent.vrf in ("", route.vrf)
-        return absent.covers(route) and is_in_table
+        return _removes(read_route(removal), read_route(entry))
 
     def displaces(self, desired: NetState, entry: Json) -> bool:
         route = read_route(entry)._replace(metric=None)
         return any(
-            self.removes(stated, entry) if is_absent(stated) else _is_same(read_route(stated), route)
-            for stated in self.known_entries(desired.document)
+            _removes(stated, route) if stated.absent else _is_same(stated, route)
+            for stated in desired.route_index.naming(route.destination)
         )
 
     def reaches(self, desired: NetState, entry: Json) -> bool:
         """A route goes with its interface's addresses."""
         route = read_route(entry)
         link = desired.interfaces.get(route.interface)
-        is_port = any(route.interface in (each.ports or ()) for each in desired.links())
+        is_port = route.interface in desired.ports
         return is_port or bool(link and (link.absent or _family(route) in link.ip)) or self.displaces(desired, entry)
 
     def can_hold(self, entry: Json, state: Json, nodes: Sequence[NetState]) -> bool:
@@ -152,25 +147,26 @@ class Routes(Section):
         elif values["type"] and (values["interface"] or values["via"]):
             yield invalid(path, f"a route of type {values['type']} leads nowhere", "Leave out via and interface.")
 
-    def build(self, values: Json, links: Sequence[Json]) -> Json:
+    def build(self, values: Json, tables: Tables) -> Json:
         """nmstate puts a route that names no table into the main one, even on a VRF's port."""
-        return super().build({**values, "table": values["table"] or _vrf_table(values["interface"], links)}, links)
+        return super().build(
+            {**values, "table": values.get("table") or tables.get(values.get("interface", ""))}, tables
+        )
 
-    def export(self, entry: Json, links: Sequence[Json]) -> Json | None:
+    def export(self, entry: Json, tables: Tables) -> Json | None:
         route = read_route(entry)
-        usual_table = _vrf_table(route.interface, links)
+        usual_table = tables.get(route.interface)
         if usual_table and not route.table:
             return None  # which table that means depends on the node's nmstate
         if route.table == (usual_table or MAIN_TABLE):
             route = route._replace(table=None)
-        return super().export({**unknown_keys(entry, set(self.fields.values())), **_entry(route)}, links)
+        return super().export({**unknown_keys(entry, set(self.fields.values())), **_entry(route)}, tables)
 
 
-def _vrf_table(interface: str | None, links: Sequence[Json]) -> int | None:
-    for link in links:
-        if VRF.section in link and interface in (link.get("name"), *(read_ports(link[VRF.section]) or ())):
-            return number(dig(link, VRF.section, "route-table-id"))
-    return None
+def _removes(absent: Route, route: Route) -> bool:
+    """The metric plays no part in it."""
+    is_in_table = absent.table in (None, route.table) and absent.vrf in ("", route.vrf)
+    return absent._replace(metric=None).covers(route) and is_in_table
 
 
 def _family(route: Route) -> str:

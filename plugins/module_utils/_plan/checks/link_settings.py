@@ -67,8 +67,8 @@ def _same_as_bond(link: Link, mtu: int, planned: PlannedState) -> Faults:
 
 
 def _enough_for_children(link: Link, mtu: int, planned: PlannedState) -> Faults:
-    for child in planned.links.values():
-        if child.parent != link.name or planned.is_written(child.name):
+    for child in planned.children_of(link.name):
+        if planned.is_written(child.name):
             continue
         needed = planned.declared_mtu(child.name)
         if needed and needed > mtu:
