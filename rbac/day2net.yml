@@ -47,7 +47,7 @@ rules:
     resources: [virtualmachines]
     verbs: [list] # a stopped VM has no pod to show which networks it uses
   - apiGroups: [sriovnetwork.openshift.io]
-    resources: [sriovnetworknodepolicies]
+    resources: [sriovnetworknodepolicies, sriovnetworknodestates]
     verbs: [list]
   - apiGroups: [frrk8s.metallb.io]
     resources: [frrconfigurations]

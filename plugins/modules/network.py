@@ -62,6 +62,7 @@ networks:
   returned: always
 plan:
   description: The planned writes, each with C(action), C(kind), C(name), C(network), C(nodes) and C(riders).
+    One that edits links which a node has also has C(links), with whether each stays up or is reactivated.
   type: list
   elements: dict
   returned: once the cluster has been read

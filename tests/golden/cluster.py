@@ -16,9 +16,10 @@ from lab.kube import labels_of, name_of, namespace_of
 RECORDINGS = Path(__file__).parent / "clusters"
 OWNER = "day2net.cluster/owner"
 SRIOV_POLICY = kube.Kind("sriovnetwork.openshift.io/v1", "SriovNetworkNodePolicy", "sriovnetworknodepolicies")
+SRIOV_STATE = kube.Kind("sriovnetwork.openshift.io/v1", "SriovNetworkNodeState", "sriovnetworknodestates")
 VM = kube.Kind("kubevirt.io/v1", "VirtualMachine", "virtualmachines")
 
-_KINDS = [SRIOV_POLICY, VM, *(value for value in vars(kube).values() if isinstance(value, kube.Kind))]
+_KINDS = [SRIOV_POLICY, SRIOV_STATE, VM, *(value for value in vars(kube).values() if isinstance(value, kube.Kind))]
 _BY_NAME = {(kind.api_version, kind.kind): kind for kind in _KINDS}
 _BY_PLURAL = {(kind.api_version, kind.plural): kind for kind in _KINDS}
 _PATH = re.compile(r"/(?:api/(v1)|apis/([^/]+/[^/]+))(?:/namespaces/([^/]+))?/([^/]+)(?:/([^/]+))?")

@@ -32,6 +32,7 @@ from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.blockers import Read
 from .._plan.changes import Plan
 from .._plan.checks.secondary_links import secondary_faults
+from .._plan.checks.sriov import needs_sriov
 from .._plan.health import assess
 from .._plan.impact import Impact
 from .._plan.planner import make_plan
@@ -143,6 +144,9 @@ class Run:
             cluster.merges_unset_bfd = False
             plan = self._make_plan(cluster)
         impact = Impact(plan, cluster)
+        impact.note_effects()
+        if needs_sriov(impact):
+            context.reader.read_sriov()
         context.reader.read_workloads(impact.search())
         if checks.needs_ranges(plan):
             context.reader.read_ranges()

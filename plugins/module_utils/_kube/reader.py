@@ -89,6 +89,11 @@ class ClusterReader:
                 raise
             return []
 
+    def read_sriov(self) -> None:
+        self._read_objects(kinds.SRIOV_POLICY)
+        if kinds.SRIOV_POLICY not in self.cluster.missing_kinds:
+            self._read_objects(kinds.SRIOV_NODE_STATE)
+
     def read_ranges(self) -> None:
         if not self.cluster.ranges:
             platform.detect_ranges(self._client, self.cluster)

@@ -17,6 +17,7 @@ from .._plan.checks.localnets import check_localnets
 from .._plan.checks.peering import check_peering
 from .._plan.checks.policies import check_policies
 from .._plan.checks.secondary_links import check_secondary_links
+from .._plan.checks.sriov import check_sriov
 from .._plan.checks.tenant_mtu import check_tenant_mtus
 from .._plan.checks.tenants import check_attachments_readable, check_tenants
 from .._plan.checks.vteps import check_evpn, check_namespace_spans
@@ -59,6 +60,7 @@ def preflight(impact: Impact) -> Iterator[Finding]:
     yield from check_fit(impact)
     yield from check_secondary_links(impact)
     yield from check_policies(plan, cluster)
+    yield from check_sriov(impact)
     yield from check_peering(plan, cluster)
     yield from check_advertisements(plan, cluster)
     yield from check_bgp_policy(plan, cluster)

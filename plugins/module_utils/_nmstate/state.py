@@ -36,6 +36,7 @@ class NetState:
     route_settings: dict[Route, Json] = field(default_factory=dict)  # of routes that have more than a Route holds
     bridge_mappings: dict[str, str | None] = field(default_factory=dict)  # None: absent
     nmstate_version: tuple[int, ...] = ()  # of the nmstate that gave a report
+    manager_version: tuple[int, ...] = ()  # of that node's NetworkManager
     document: Json = field(default_factory=dict, repr=False, compare=False)  # of a desired state
     packed: bytes = field(default=b"", repr=False, compare=False)
 

@@ -11,7 +11,7 @@ from .._base.names import NAME_LIMIT
 from .attachments import attachment_key, config_of
 from .cluster import Cluster
 from .cudns import is_primary, namespaces_of, topology_block
-from .resources import ATTACHMENT, CUDN, Resource
+from .resources import ATTACHMENT, CUDN, RESOURCE_ANNOTATION, Resource
 from .workloads import Workload
 
 _NETWORK_ID = "k8s.ovn.org/network-id"
@@ -43,6 +43,7 @@ class Attachment(NamedTuple):
     key: str  # namespace/name
     anchor: Anchor | None  # None if it needs no link of a node, or does not say which
     is_primary: bool = False  # every pod of its namespace has it, unasked
+    resource: str = ""  # with no anchor: the devices that it draws on, such as virtual functions
 
     @property
     def namespace(self) -> str:
@@ -90,7 +91,7 @@ def from_definition(definition: Resource) -> Attachment:
             return Attachment(key, Anchor(Hold.VRF, _generated_vrf(definition)), is_primary=True)
         if anchor := _plugin_anchor(plugin, config.get("name")):
             return Attachment(key, anchor)
-    return Attachment(key, None)
+    return Attachment(key, None, resource=definition.annotations.get(RESOURCE_ANNOTATION, "").rpartition("/")[2])
 
 
 def from_cudn(cudn: Resource, cluster: Cluster) -> Iterator[Attachment]:

@@ -62,6 +62,7 @@ class Node:
         self.nmstate_version = read_version(dig(raw, "status", "handlerNmstateVersion"))
         if self.state:
             self.state.nmstate_version = self.nmstate_version
+            self.state.manager_version = read_version(dig(raw, "status", "hostNetworkManagerVersion"))
         self.matches = {expression: matching_nics(expression, current) for expression in expressions}
 
     @property

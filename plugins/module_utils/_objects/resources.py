@@ -71,6 +71,7 @@ NETWORK_OPERATOR = ApiKind("Network", "operator.openshift.io/v1", "networks")
 CLUSTER_OPERATOR = ApiKind("ClusterOperator", "config.openshift.io/v1", "clusteroperators")
 VTEP = ApiKind("VTEP", "k8s.ovn.org/v1", "vteps")
 SRIOV_POLICY = ApiKind("SriovNetworkNodePolicy", "sriovnetwork.openshift.io/v1", "sriovnetworknodepolicies")
+SRIOV_NODE_STATE = ApiKind("SriovNetworkNodeState", "sriovnetwork.openshift.io/v1", "sriovnetworknodestates")
 # No API of its own: an entry in a list of the network operator's.
 ADDITIONAL_NETWORK = ApiKind(
     "additionalNetworks entry", "operator.openshift.io/v1", "networks/cluster#additionalNetworks"

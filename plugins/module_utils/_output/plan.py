@@ -7,12 +7,24 @@ from dataclasses import replace
 from .._base.documents import Json
 from .._base.masking import masked
 from .._base.names import join_names
+from .._nmstate import reactivation
 from .._objects import frr
 from .._objects.compare import without_marker
 from .._objects.resources import DROPPED_ANNOTATION, ORIGINAL_ANNOTATION, OUR_PREFIX, PEERING, POLICY, Resource
 from .._plan.changes import Change, Plan
 
 _UNSHOWN = (ORIGINAL_ANNOTATION, DROPPED_ANNOTATION)
+_WORDS = {
+    reactivation.STAYS_UP: "will stay up",
+    reactivation.INTERRUPTED: "will be interrupted",
+    reactivation.MAY_BE_REACTIVATED: "may be reactivated",
+    reactivation.REACTIVATED: "will be reactivated",
+    reactivation.GOES_DOWN: "will go down",
+}
+_CAUSES = {
+    reactivation.STAYS_UP: ", though what rides there may feel the change of {cause}",
+    reactivation.INTERRUPTED: ", with {cause}",
+}
 
 
 def plan_entries(plan: Plan) -> list[Json]:
@@ -24,8 +36,16 @@ def plan_entries(plan: Plan) -> list[Json]:
             "network": change.network.name,
             "nodes": change.nodes,
             "riders": change.dependents,
+            **({"links": _link_entries(change)} if change.effects else {}),
         }
         for change in plan.writes()
+    ]
+
+
+def _link_entries(change: Change) -> list[Json]:
+    return [
+        {"name": effect.link, "effect": effect.kind, "cause": effect.cause, "nodes": nodes}
+        for effect, nodes in change.effects.items()
     ]
 
 
@@ -38,7 +58,27 @@ def plan_lines(plan: Plan) -> list[str]:
         nodes = [change.resource.node for change in changes if change.resource.node]
         what = f"for {join_names(nodes)}" if nodes else join_names(change.resource.name for change in changes)
         lines.append(f"Plan for {network}: {action} {kind} {what}")
+        lines += [f"Plan for {network}: {line}" for line in effect_lines(changes)]
     return lines
+
+
+def effect_lines(changes: list[Change]) -> list[str]:
+    """Links that fare alike on the same nodes share a line."""
+    nodes: dict[reactivation.Effect, set[str]] = {}
+    for change in changes:
+        for effect, names in change.effects.items():
+            nodes.setdefault(effect, set()).update(names)
+    links: dict[tuple[str, str, frozenset[str]], list[str]] = {}
+    for effect, reached in nodes.items():
+        links.setdefault((effect.kind, effect.cause, frozenset(reached)), []).append(effect.link)
+    return [
+        f"{join_names(alike)} {_WORDS[kind]} on {join_names(where)}{_cause(kind, cause)}"
+        for (kind, cause, where), alike in links.items()
+    ]
+
+
+def _cause(kind: str, cause: str) -> str:
+    return _CAUSES.get(kind, ", for a change of {cause}").format(cause=cause) if cause else ""
 
 
 def diffs(plan: Plan) -> list[Json]:

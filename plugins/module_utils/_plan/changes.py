@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .._base.findings import Finding
+from .._nmstate.reactivation import Effect
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.resources import ApiKind, Resource
@@ -35,6 +36,7 @@ class Change:
     sessions: list[Session] = field(default_factory=list)  # must be up before the next batch
     disruptive: bool = False  # those sessions may drop
     dependents: list[str] = field(default_factory=list)  # what depends on the interfaces that change
+    effects: dict[Effect, list[str]] = field(default_factory=dict)  # on links that are there, with the nodes
     cleaned_by_node: bool = False  # a shared policy whose nodes are cleaned one by one, by other changes
 
     @property

@@ -1,4 +1,4 @@
-"""What a plan does to the attachments of a cluster, node by node. It says where to look for their workloads."""
+"""What a plan does to links and attachments, node by node. It says where to look for their workloads."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .._base.documents import Json, dig
 from .._nmstate.outcome import outcome_of
-from .._nmstate.reactivation import reactivated
+from .._nmstate.reactivation import REACTIVATED, Effect, effects_on
 from .._nmstate.state import NetState
 from .._objects import frr
 from .._objects.anchors import Anchor, Attachment, from_cudn, from_definition, stored_attachments
@@ -18,10 +18,11 @@ from .._objects.cluster import Cluster
 from .._objects.cudns import advertises
 from .._objects.nodes import Node
 from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, ATTACHMENT, CUDN, PEERING, POLICY, Resource, selects
+from .._objects.sriov import SriovOperator
 from .._objects.workloads import Search
 from .changes import KEEP, Change, Plan
-from .checks.planned_node import PlannedNode, planned_nodes
-from .pacing import touched_links
+from .checks.planned_node import NodePolicy, PlannedNode, planned_nodes
+from .functions import loss_of_functions, nic_edits
 from .workload_graph import WorkloadGraph
 
 _FEW_NODES = 10  # up to this many are asked for their pods one by one
@@ -61,7 +62,11 @@ class Impact:
 
     @cached_property
     def cuts(self) -> list[Cut]:
-        return [cut for node in self._changed_nodes.values() for cut in self._cuts_on(node)]
+        return [
+            cut
+            for node in self._changed_nodes.values()
+            for cut in (*self._cuts_on(node), *self._function_cuts_on(node))
+        ]
 
     @cached_property
     def breaks(self) -> list[Break]:
@@ -79,6 +84,25 @@ class Impact:
     @property
     def changes_nodes(self) -> bool:
         return any(change.action != KEEP for change in self.plan.of_kind(POLICY))
+
+    def writes(self) -> Iterator[tuple[PlannedNode, NodePolicy]]:
+        """Each policy that is written, on each of its nodes."""
+        return ((node, policy) for node in self._changed_nodes.values() for policy in _written(node))
+
+    def effects_of(self, node: PlannedNode, policy: NodePolicy) -> list[Effect]:
+        return self._effects[node.node.name][policy.resource.name]
+
+    def note_effects(self) -> None:
+        """In the plan's changes, to be shown."""
+        for node, policy in self.writes():
+            for effect in self.effects_of(node, policy):
+                if policy.change:
+                    policy.change.effects.setdefault(effect, []).append(node.node.name)
+
+    @cached_property
+    def sriov(self) -> SriovOperator:
+        """Its objects must have been read by then. `cuts` and `breaks` ask it."""
+        return SriovOperator(self.cluster)
 
     def search(self) -> Search:
         """Empty unless the plan reaches an attachment."""
@@ -109,6 +133,23 @@ class Impact:
     @cached_property
     def _changed_nodes(self) -> dict[str, PlannedNode]:
         return {planned.node.name: planned for planned in planned_nodes(self.plan, self.cluster)}
+
+    @cached_property
+    def _effects(self) -> dict[str, dict[str, list[Effect]]]:
+        """By node, then by policy."""
+        found = {}
+        for name, node in self._changed_nodes.items():
+            effects = effects_on(node.current, [policy.state for policy in _written(node)], node.earlier)
+            found[name] = {policy.resource.name: each for policy, each in zip(_written(node), effects)}
+        return found
+
+    @cached_property
+    def _by_resource(self) -> dict[str, list[Attachment]]:
+        grouped: dict[str, list[Attachment]] = defaultdict(list)
+        for attachment in map(from_definition, self.cluster.all(ATTACHMENT)):
+            if attachment.resource:
+                grouped[attachment.resource].append(attachment)
+        return grouped
 
     @cached_property
     def _attachment_changes(self) -> list[Change]:
@@ -149,21 +190,35 @@ class Impact:
             return
         name = node.node.name
         after = WorkloadGraph(node.node, self.outcomes[name], self._peers[name])
-        before, bounced = self._before(node), reactivated(node.planned)
+        effects = [effect for each in self._effects[name].values() for effect in each]
+        before, bounced = self._before(node), {each.link: each.cause for each in effects if each.kind == REACTIVATED}
         for anchor, attachments in self._by_anchor.items():
             if cause := before.loss(anchor, after, bounced):
                 yield from (Cut(name, attachment, cause) for attachment in attachments)
 
+    def _function_cuts_on(self, node: PlannedNode) -> Iterator[Cut]:
+        for claim in self.sriov.claims(node.node) if self._by_resource else ():
+            for policy in _written(node):
+                edits = list(nic_edits(policy.state, node.current))
+                if cause := loss_of_functions(claim, edits, self.effects_of(node, policy)):
+                    yield from (Cut(node.node.name, each, cause) for each in self._by_resource.get(claim.resource, ()))
+
     def _breaks_on(self, node: PlannedNode) -> Iterator[Break]:
         attachments = [attachment for group in self._by_anchor.values() for attachment in group]
-        if not attachments:
+        if not (attachments or self._by_resource):
             return
-        before, bounced = self._before(node), reactivated(node.planned)
-        for policy in node.policies:
-            if policy.change and policy.is_written:
-                touched = touched_links(policy.state, node.current) + list(filter(policy.state.find, bounced))
-                riders = before.riding_on(touched, attachments) if touched else []
+        before, claims = self._before(node), self.sriov.claims(node.node)
+        for policy in _written(node):
+            felt = [effect.link for effect in self.effects_of(node, policy) if effect.is_felt]
+            if policy.change and felt:
+                riders = before.riding_on(felt, attachments)
+                for claim in (claim for claim in claims if claim.nic in felt):
+                    riders += self._by_resource.get(claim.resource, ())
                 yield from (Break(node.node.name, attachment, policy.change) for attachment in riders)
+
+
+def _written(node: PlannedNode) -> list[NodePolicy]:
+    return [policy for policy in node.policies if policy.is_written]
 
 
 def _scope(attachment: Attachment) -> str:

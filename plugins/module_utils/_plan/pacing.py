@@ -10,6 +10,7 @@ from .._nmstate.compare import NO_LEASE, link_differences
 from .._nmstate.graph import LinkGraph
 from .._nmstate.link import Link
 from .._nmstate.naming import resolved
+from .._nmstate.reactivation import effects_on
 from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.resources import PEERING, POLICY, desired_of
@@ -78,9 +79,16 @@ def _pace_host_write(change: Change, going: set[str], cluster: Cluster) -> list[
         change.sessions += [session for session in sessions if cluster.sessions[session].is_up]
         if dependents := _describe(carried, vrfs, desired, state):
             change.dependents = list(dict.fromkeys([*change.dependents, *dependents]))
-            findings.append(Finding("change-has-riders", _message(change, touched, dependents), node=name))
+            if _describe(*_carried_by(_felt_links(change, desired, state), going, state), desired, state):
+                findings.append(Finding("change-has-riders", _message(change, touched, dependents), node=name))
     change.disruptive = True
     return findings
+
+
+def _felt_links(change: Change, desired: NetState, state: NetState) -> list[str]:
+    stored = resolved(read_desired(desired_of(change.stored)), state)
+    (effects,) = effects_on(state, [resolved(desired, state)], [stored])
+    return [effect.link for effect in effects if effect.is_felt]
 
 
 def riders_message(change: Change, node: str, plan: Plan, cluster: Cluster) -> str:

@@ -15,6 +15,21 @@ CODES = {
     "too-many-vfs": Code(
         ERROR, "A NIC cannot have that many SR-IOV functions.", "Use fewer, or raise the limit in the card's firmware."
     ),
+    "fights-sriov-operator": Code(
+        ACCEPTABLE,
+        "The SR-IOV operator would undo a setting, and drain the node each time.",
+        "Leave the setting to it, or set externallyManaged: true in its policy.",
+    ),
+    "sriov-policy-needs-more": Code(
+        ACCEPTABLE,
+        "A NIC would have fewer functions, or a smaller MTU, than an externally managed SR-IOV policy needs.",
+        "Lower or delete the SriovNetworkNodePolicy first.",
+    ),
+    "sriov-not-checked": Code(
+        WARNING,
+        "The SR-IOV operator's objects could not be listed, so a change may fight it unseen.",
+        "Apply this release's rbac/day2net.yml.",
+    ),
     "vrf-table-in-use": Code(
         ACCEPTABLE, "A VRF would share its table with routes that are not its own.", "Use another table."
     ),

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from ..planned import PlannedState
     from ..state import NetState
 
+Version = tuple[int, ...]
+# The first NetworkManager that changes a setting on a live link, where that does not depend on the version.
+ALWAYS: Version = (0,)
+NEVER: Version = (999,)
+
 
 @dataclass
 class Draft:
@@ -57,6 +62,7 @@ class LinkType:
     can_be_bridged = True
     bond_modes: tuple[str, ...] = ()  # the only ones in which it can be a port, if it is particular
     can_undo = False  # what a policy drops from its section does not stay on the node
+    reapplied_from: Mapping[str, Version] = {}  # by the dotted keys of its section, or their first parts
 
     variable = ""  # the list under a host network, if it has one
     option: Option | None = None  # that list's keys
@@ -97,6 +103,10 @@ class LinkType:
         """Within the section, where the general rule will not do."""
         yield from ()
 
+    def changed_keys(self, desired: Link, current: Link) -> Iterator[tuple[str, str]]:
+        """Those that `comparable` leaves out, each after the link whose profile holds it."""
+        yield from ()
+
     def reset(self, before: Any, after: Any) -> None:
         """Adds to the section `after` what undoes the keys that it has dropped."""
 
@@ -104,6 +114,10 @@ class LinkType:
         """The section that brings `current`, a link of `before`, back after `desired`."""
         section = {} if self.is_nic else current.entry.get(self.section)
         return section if isinstance(section, dict) and masked(section) == section else {}
+
+    def caption(self, link: Link) -> str:
+        """A word or two for the report's drawing."""
+        return ""
 
     # The variables' side. `values` is one entry of the list `variable`.
 

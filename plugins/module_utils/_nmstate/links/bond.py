@@ -14,7 +14,7 @@ from ..._schema.link_options import ADDRESSES, BOND_KEYS, MATCH, MTU
 from ..._schema.schema import Option
 from ..link import Difference, Link, Problem
 from ..stated import not_verified
-from .base import PORT_LISTS, Draft, LinkType, Surroundings, check_either, read_ports
+from .base import ALWAYS, NEVER, PORT_LISTS, Draft, LinkType, Surroundings, check_either, read_ports
 from .ethernet import nic_entry
 
 if TYPE_CHECKING:
@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 _MTU = Option("int", "The MTU of the bond and its ports. That of the ports, or 1500, by default.", bounds=MTU.bounds)
 _SPELLINGS = {"balance_slb": "balance-slb"}  # nmstate takes both, and reports the first
 _EXPORTED_KEYS = {"mode", "port", "ports", "options"}
+_LIVE_OPTIONS = ("miimon", "updelay", "downdelay", "primary", "xmit_hash_policy", "min_links", "arp_interval")
+_REAPPLIED_FROM = {
+    **{f"options.{name}": ALWAYS for name in _LIVE_OPTIONS},
+    **dict.fromkeys(("mode", "options.lacp_rate", "options.ad_select", "options.fail_over_mac"), NEVER),
+}
 
 
 class Bond(LinkType):
@@ -33,6 +38,7 @@ class Bond(LinkType):
     aggregates_ports = True
     is_local = True
     can_undo = True
+    reapplied_from = _REAPPLIED_FROM
     variable = "bonds"
     option = Option(
         "dict",
@@ -66,6 +72,13 @@ class Bond(LinkType):
                     yield not_verified(f"{option} of {desired.name}")
             elif current.options[option] != value:
                 yield Difference(f"{desired.name} has {option} {current.options[option]}, not {value}")
+
+    def changed_keys(self, desired: Link, current: Link) -> Iterator[tuple[str, str]]:
+        if desired.mode not in (None, current.mode):
+            yield desired.name, "mode"
+        for option, value in desired.options.items():
+            if current.options.get(option, value) != value or (value and option not in current.options):
+                yield desired.name, f"options.{option}"
 
     def reset(self, before: Any, after: Any) -> None:
         """A change of mode discards the options by itself. Otherwise nmstate keeps those that are not restated."""

@@ -14,7 +14,7 @@ from ..._schema import values as parsers
 from ..._schema.link_options import ADDRESSES, MATCH, MTU
 from ..._schema.schema import BadValueError, Option, as_text, is_blank
 from ..link import Link, Problem
-from .base import Draft, LinkType, Surroundings, are_kernel_names
+from .base import NEVER, Draft, LinkType, Surroundings, are_kernel_names
 
 if TYPE_CHECKING:
     from ..planned import PlannedState
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _NOT_A_NIC = re.compile(r"genev_sys_|vxlan_sys_|ovn-k8s-|ovs-system$|br-int$")
 FUNCTION_PREFIX = "sriov:"
 _MAC = "mac-address"
+_REAPPLIED_FROM = {"sr-iov.total-vfs": NEVER, "sr-iov.vfs": (1, 56)}
 
 
 def _node_macs(value: Any) -> dict[str, str]:
@@ -54,6 +55,7 @@ class Ethernet(LinkType):
     section = "ethernet"
     aliases = ("veth",)
     is_nic = True
+    reapplied_from = _REAPPLIED_FROM
     variable = "ethernets"
     option = Option("dict", "NICs, each by name, by mac or by match.", many=True, options={**_KEYS, **ADDRESSES})
     by_node = ("mac",)
@@ -75,6 +77,9 @@ class Ethernet(LinkType):
         limit = number(dig(current.entry, self.section, "sr-iov", "max-vfs")) if current else None
         if limit is not None and link.functions > limit:
             yield Problem("too-many-vfs", f"{link.name} has room for {limit} virtual functions, not {link.functions}")
+
+    def caption(self, link: Link) -> str:
+        return f"{link.functions} VF{'s' if link.functions > 1 else ''}" if link.functions else ""
 
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         if bool(values["name"] or values["mac"]) == bool(values["match"]):
@@ -172,6 +177,11 @@ def is_free(link: Link, surroundings: Surroundings) -> bool:
     if any(settings.addresses or (settings.enabled and not settings.dynamic) for settings in unsaid):
         return False
     return surroundings.is_listed or not current.controller
+
+
+def sriov_of(link: Link) -> Json:
+    section = dig(link.entry, ETHERNET.section, "sr-iov")
+    return section if isinstance(section, dict) else {}
 
 
 def function_name(nic: str, index: object) -> str:

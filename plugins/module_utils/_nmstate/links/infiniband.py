@@ -12,7 +12,7 @@ from ..._schema import values as parsers
 from ..._schema.link_options import ADDRESSES, MTU
 from ..._schema.schema import BadValueError, Option, shown
 from ..link import Link, Problem
-from .base import Draft, LinkType, Surroundings, are_kernel_names, read_parent
+from .base import NEVER, Draft, LinkType, Surroundings, are_kernel_names, read_parent
 from .ethernet import exported_port, is_free
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ class InfiniBand(LinkType):
     is_nic = True
     bond_modes = ("active-backup",)
     can_be_bridged = False
+    reapplied_from = dict.fromkeys(("mode", "pkey"), NEVER)
     variable = "infinibands"
     option = Option("dict", "InfiniBand ports and partitions.", many=True, options={**_KEYS, **ADDRESSES})
 
@@ -84,6 +85,10 @@ class InfiniBand(LinkType):
         if parent and parent.type and parent.type != self.name:
             problem = f"{parent.name}, which {link.name} needs, is {parent.type} and no InfiniBand port"
             yield Problem("interface-missing", problem, "Correct the parent, or the card's link type in its firmware.")
+
+    def caption(self, link: Link) -> str:
+        key = _key_number(dig(link.entry, self.section, "pkey"))
+        return f"{key:#06x}" if link.parent and key else "IPoIB"
 
     def nic_keys(self, current: Link) -> Json:
         """A profile needs a mode, and nmstate takes none without a partition key."""

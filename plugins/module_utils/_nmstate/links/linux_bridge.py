@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..._base.documents import Json, dicts_at, dig, number, truth, unknown_keys, without_empty
 from ..._base.findings import Finding, invalid
 from ..link import Difference, Link, Problem
-from .base import PORT_LISTS, Draft, Surroundings, are_kernel_names, read_ports
+from .base import ALWAYS, NEVER, PORT_LISTS, Draft, Surroundings, are_kernel_names, read_ports
 from .bridges import Bridge
 from .trunks import DEFAULT_VLAN, EVERY_VLAN, ids_in, ranges, tagged_ids, trunk
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 VLAN_KEYS = ("vlans", "native_vlan", "access_vlan")
 _TIMERS = ("gc-timer", "hello-timer")  # they run, and cannot be set
+_PVID = "vlan-default-pvid"
+_REAPPLIED_FROM = {"options": ALWAYS, "port.vlan": (1, 54), f"port.{_PVID}": NEVER}
 
 
 class PortVlans(NamedTuple):
@@ -38,6 +40,7 @@ class LinuxBridge(Bridge):
     word = "linux"
     snooping_key = "multicast-snooping"
     is_local = True
+    reapplied_from = _REAPPLIED_FROM
 
     def read(self, link: Link, section: Any) -> None:
         link.ports = read_ports(section)
@@ -65,6 +68,19 @@ class LinuxBridge(Bridge):
         if None not in (_stp(asked), _stp(reported)) and _stp(asked) != _stp(reported):
             yield Difference(f"{desired.name} has STP {'on, not off' if _stp(reported) else 'off, not on'}")
         yield from vlan_differences(desired.name, asked, reported)
+
+    def changed_keys(self, desired: Link, current: Link) -> Iterator[tuple[str, str]]:
+        yield from ((port, "port.vlan") for port in ports_changing_vlans(desired, current))
+        asked, reported = (number(dig(link.entry, self.section, "options", _PVID)) for link in (desired, current))
+        if asked not in (None, DEFAULT_VLAN if reported is None else reported):
+            yield from ((port, f"port.{_PVID}") for port in current.ports or ())
+
+    def caption(self, link: Link) -> str:
+        carried = {vlan for port in _ports(link.entry.get(self.section)) for vlan in _carried(port)}
+        runs = ranges(carried)
+        if runs in ([], [EVERY_VLAN]):
+            return "Linux"
+        return f"VLAN {', '.join(map(str, runs))}" if len(runs) <= 2 else f"{len(carried)} VLANs"
 
     def restore(self, current: Link, desired: Link, before: NetState) -> Json:
         reported = current.entry.get(self.section)
@@ -144,6 +160,16 @@ def vlan_differences(bridge: str, asked: Any, reported: Any) -> Iterator[Differe
                 yield Difference(f"{name} has {has} on {bridge}, not {vlans}")
 
 
+def ports_changing_vlans(desired: Link, current: Link) -> Iterator[str]:
+    reported = {str(port.get("name")): _vlans(port) for port in _ports(current.entry.get("bridge"))}
+    stated = [port for port in _ports(desired.entry.get("bridge")) if port.get("vlan") is not None]
+    stated += [{"name": name, "vlan": _port_vlan({})} for name in ports_given_a_trunk(desired.entry)]
+    for port in stated:
+        name = str(port.get("name"))
+        if name in reported and reported[name] != _vlans(port):
+            yield name
+
+
 def ports_given_a_trunk(entry: Json) -> list[str]:
     """The handler gives every VLAN to a port that states none. It goes by these very words."""
     if (entry.get("type"), entry.get("state")) != (LINUX_BRIDGE.name, "up"):
@@ -174,6 +200,11 @@ def _vlans(port: Json) -> PortVlans:
     if untagged in (0, DEFAULT_VLAN):
         untagged = None
     return PortVlans(frozenset(tagged - {DEFAULT_VLAN, untagged}), untagged)
+
+
+def _carried(port: Json) -> frozenset[int]:
+    vlans = _vlans(port)
+    return vlans.tagged | {vlans.untagged} if vlans.untagged else vlans.tagged
 
 
 def _port_vlan(values: Json) -> Json:

@@ -11,7 +11,7 @@ from ..._base.findings import Finding, invalid
 from ..link import Difference, Link
 from .base import PORT_LISTS, Draft, LinkType, Surroundings, read_ports
 from .bridges import Bridge
-from .linux_bridge import VLAN_KEYS, has_plain_ports, port_settings, vlan_differences
+from .linux_bridge import VLAN_KEYS, has_plain_ports, port_settings, ports_changing_vlans, vlan_differences
 
 if TYPE_CHECKING:
     from ..state import NetState
@@ -32,6 +32,7 @@ class OvsBridge(Bridge):
     is_kernel_device = False
     takes_mappings = True
     reports_addresses = False
+    reapplied_from = dict.fromkeys(("options", "port", "port.vlan"), (1, 54))
 
     def read(self, link: Link, section: Any) -> None:
         link.ports = read_ports(section)
@@ -48,6 +49,12 @@ class OvsBridge(Bridge):
 
     def differences(self, desired: Link, current: Link) -> Iterator[Difference]:
         return vlan_differences(desired.name, desired.entry.get(self.section), current.entry.get(self.section))
+
+    def changed_keys(self, desired: Link, current: Link) -> Iterator[tuple[str, str]]:
+        return ((port, "port.vlan") for port in ports_changing_vlans(desired, current))
+
+    def caption(self, link: Link) -> str:
+        return "OVS"
 
     def lower(self, link: Link, state: NetState) -> list[str]:
         """Patch ports and other internal ports sit beside an address, not under it."""

@@ -11,7 +11,7 @@ from ..._schema import values as parsers
 from ..._schema.link_options import ADDRESSES, MTU
 from ..._schema.schema import Option
 from ..link import Link, Problem
-from .base import Draft, LinkType, Surroundings, read_parent
+from .base import NEVER, Draft, LinkType, Surroundings, read_parent
 
 if TYPE_CHECKING:
     from ..planned import PlannedState
@@ -32,6 +32,7 @@ class Vlan(LinkType):
     name = "vlan"
     section = "vlan"
     is_local = True
+    reapplied_from = dict.fromkeys(("id", "base-iface", "protocol"), NEVER)
     variable = "vlans"
     option = Option("dict", "VLANs.", many=True, options={**_KEYS, **ADDRESSES})
 
@@ -52,6 +53,12 @@ class Vlan(LinkType):
         if current and current.vlan_id and _tag(current) != _tag(link) and not planned.was_ours(link.name):
             problem = f"{link.name} is already VLAN {current.vlan_id} on {current.parent}"
             yield Problem("interface-in-use", problem, "Use another name.")
+
+    def changed_keys(self, desired: Link, current: Link) -> Iterator[tuple[str, str]]:
+        if desired.vlan_id not in (None, current.vlan_id):
+            yield desired.name, "id"
+        if desired.parent not in (None, current.parent):
+            yield desired.name, "base-iface"
 
     def restore(self, current: Link, desired: Link, before: NetState) -> Json:
         return {} if current.vlan_id is None else {"base-iface": current.parent, "id": current.vlan_id}

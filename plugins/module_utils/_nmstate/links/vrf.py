@@ -13,7 +13,7 @@ from ..._schema.link_options import ADDRESSES
 from ..._schema.schema import Option
 from ..link import Link, Problem
 from ..route import FIRST_OVN_TABLE
-from .base import PORT_LISTS, Draft, LinkType, Surroundings, are_kernel_names, read_ports
+from .base import NEVER, PORT_LISTS, Draft, LinkType, Surroundings, are_kernel_names, read_ports
 
 if TYPE_CHECKING:
     from ..planned import PlannedState
@@ -36,6 +36,7 @@ class Vrf(LinkType):
     name = "vrf"
     section = "vrf"
     routes_its_ports = True
+    reapplied_from = dict.fromkeys(("route-table-id",), NEVER)
     variable = "vrfs"
     option = Option("dict", "The nodes' own VRFs, which are no tenant's.", many=True, options={**_KEYS, **ADDRESSES})
 
@@ -57,6 +58,9 @@ class Vrf(LinkType):
     def restore(self, current: Link, desired: Link, before: NetState) -> Json:
         links = filter(None, map(before.interfaces.get, current.ports or ()))
         return {"route-table-id": current.table, "port": [link.name for link in links if link.state != "ignore"]}
+
+    def caption(self, link: Link) -> str:
+        return f"table {link.table}" if link.table else ""
 
     def needs(self, values: Json) -> set[str]:
         return set(values["ports"] or ())

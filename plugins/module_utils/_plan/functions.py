@@ -1,0 +1,52 @@
+"""What a write asks of NICs that have, or may have, SR-IOV functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .._base.documents import Json, number
+from .._nmstate.link import Link
+from .._nmstate.links.ethernet import sriov_of
+from .._nmstate.links.registry import type_named
+from .._nmstate.reactivation import GOES_DOWN, REACTIVATED, Effect
+from .._nmstate.state import NetState
+from .._objects.sriov import Claim
+
+
+class NicEdit(NamedTuple):
+    nic: Link  # as the node has it
+    sriov: Json  # as it is stated
+    mtu: int | None  # None unless it changes
+    goes_down: bool
+
+    @property
+    def count(self) -> int | None:
+        """None unless it changes."""
+        count = number(self.sriov.get("total-vfs"))
+        return None if count == self.nic.functions else count
+
+
+def nic_edits(desired: NetState, node: NetState) -> Iterator[NicEdit]:
+    """Only those that the operator could mind."""
+    bonds = (link for link in desired.links() if type_named(link.type).aggregates_ports and link.mtu)
+    bond_mtus = {port: bond.mtu for bond in bonds for port in bond.ports or ()}
+    for name in dict.fromkeys([*desired.interfaces, *bond_mtus]):
+        nic, link = node.interfaces.get(name), desired.interfaces.get(name) or Link(name)
+        if nic and type_named(nic.type).is_nic and link.state in ("up", "down"):
+            mtu = link.mtu or bond_mtus.get(name)
+            edit = NicEdit(nic, sriov_of(link), None if mtu == nic.mtu else mtu, link.state == "down")
+            if edit.sriov or edit.mtu or edit.goes_down:
+                yield edit
+
+
+def loss_of_functions(claim: Claim, edits: list[NicEdit], effects: list[Effect]) -> str:
+    """Why the claim's functions are destroyed, if they are. A pod does not get a new one."""
+    if any(edit.nic.name == claim.nic and edit.count is not None for edit in edits):
+        return f"a new count destroys the virtual functions of {claim.nic}"
+    for effect in effects:
+        # They go with a profile that has made them.
+        if effect.link == claim.nic and claim.is_external and effect.kind in (REACTIVATED, GOES_DOWN):
+            cause = f"a change of {effect.cause} reactivates {claim.nic}" if effect.cause else f"{claim.nic} goes down"
+            return f"{cause}, which destroys its virtual functions"
+    return ""
