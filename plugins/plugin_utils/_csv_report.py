@@ -29,8 +29,8 @@ def _rows(node: str, layout: Json) -> Iterator[Json]:
     links = {link["name"]: link for link in layout["links"]}
     lower = {name for link in links.values() for name in link["below"]}
     for link in links.values():
-        if link["name"] in lower and not link["addresses"]:
-            continue  # it shows in the rows of what rides on it
+        if (link["name"] in lower or not link["network"]) and not link["addresses"]:
+            continue  # it shows in the rows of what rides on it, or is only mapped
         cells = {"node": node, **_link_cells(link, links)}
         rows = [{**cells, **_peer_cells(peer)} for peer in layout["peers"] if reaches(link, peer)]
         yield from rows or [cells]
@@ -61,7 +61,7 @@ def _nics_under(link: Json, links: dict[str, Json]) -> list[Json]:
     names = [link["name"]]
     for name in names:
         names += [lower for lower in links[name]["below"] if lower in links and lower not in names]
-    return [links[name] for name in names if type_named(links[name]["type"]).is_nic]
+    return [links[name] for name in names if type_named(links[name]["type"]).is_nic and not links[name]["below"]]
 
 
 def _inert(cell: object) -> str:

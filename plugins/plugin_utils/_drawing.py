@@ -1,4 +1,4 @@
-"""A node's layout as the shapes of an SVG: NICs on the left, then bonds, VLANs, VRFs and peers."""
+"""A node's layout as the shapes of an SVG: NICs on the left, then bonds, VLANs, bridges, VRFs and peers."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ from ..module_utils._base.documents import Json
 from ..module_utils._nmstate.links.registry import type_named
 from ..module_utils._output.layouts import reaches
 
-_COLUMNS = ("NIC or dummy", "Bond", "VLAN", "VRF", "Peer")
-_NICS, _BONDS, _VLANS, _VRFS, _PEERS = range(len(_COLUMNS))
+_COLUMNS = ("NIC or dummy", "Partition", "Bond", "VLAN", "Bridge", "On the bridge", "VRF", "Peer")
+_NICS, _PARTITIONS, _BONDS, _VLANS, _BRIDGES, _BRIDGED, _VRFS, _PEERS = range(len(_COLUMNS))
+_ALWAYS_SHOWN = {_NICS, _BONDS, _VLANS, _VRFS, _PEERS}
+_CAPTION_LENGTH = 32  # what fits in a box
 _WIDTH, _HEIGHT, _ACROSS, _DOWN, _TOP = 186, 44, 208, 56, 24
 
 
@@ -60,11 +62,13 @@ def draw(layout: Json, faults: str) -> Drawing:
     """`faults` is the text of the node's errors: whatever it names is marked."""
     boxes = _boxes(layout, faults)
     rows = _rows(boxes)
-    shapes = {key: _shape(box, rows[key]) for key, box in boxes.items()}
+    columns = sorted(_ALWAYS_SHOWN | {box.column for box in boxes.values()})
+    edges = {column: place * _ACROSS + 2 for place, column in enumerate(columns)}
+    shapes = {key: _shape(box, edges[box.column], rows[key]) for key, box in boxes.items()}
     return Drawing(
-        width=_left_edge(_PEERS) + _WIDTH + 2,
+        width=edges[_PEERS] + _WIDTH + 2,
         height=_TOP + (max(rows.values(), default=0) + 1) * _DOWN,
-        headings=tuple(Label(_left_edge(column), 14, name) for column, name in enumerate(_COLUMNS)),
+        headings=tuple(Label(edge, 14, _COLUMNS[column]) for column, edge in edges.items()),
         lines=tuple(_lines(boxes, shapes)),
         shapes=tuple(shapes.values()),
     )
@@ -72,13 +76,23 @@ def draw(layout: Json, faults: str) -> Drawing:
 
 def _boxes(layout: Json, faults: str) -> dict[str, Box]:
     links = layout["links"]
-    boxes = {_link_key(link["name"]): _link_box(link, faults) for link in links}
-    for vrf in sorted({link["vrf"] for link in links} - {""}):
+    bridges = {link["name"] for link in links if type_named(link["type"]).is_bridge}
+    boxes = {_key(link): _link_box(link, bridges, faults) for link in links}
+    for link in links:
+        for localnet in link.get("localnets", ()):
+            boxes[f"localnet {localnet}"] = Box(
+                _BRIDGED, localnet, "localnet", (_key(link),), _is_named(localnet, faults)
+            )
+    for vrf in sorted({link["vrf"] for link in links if _vrf_key(link["vrf"]) not in boxes} - {""}):
         ports = tuple(_link_key(link["name"]) for link in links if link["vrf"] == vrf)
         boxes[_vrf_key(vrf)] = Box(_VRFS, vrf, "", ports, f"VRF {vrf} has" in faults)
     for peer in layout["peers"]:
         boxes[f"peer {peer['vrf']} {peer['address']}"] = _peer_box(peer, links, faults)
     return boxes
+
+
+def _key(link: Json) -> str:
+    return _vrf_key(link["name"]) if type_named(link["type"]).routes_its_ports else _link_key(link["name"])
 
 
 def _link_key(name: str) -> str:
@@ -89,15 +103,24 @@ def _vrf_key(name: str) -> str:
     return f"vrf {name}"
 
 
-def _link_box(link: Json, faults: str) -> Box:
+def _link_box(link: Json, bridges: set[str], faults: str) -> Box:
     lower = tuple(map(_link_key, link["below"]))
-    return Box(_column(link), link["name"], _caption(link), lower, _is_named(link["name"], faults))
+    return Box(_column(link, bridges), link["name"], _caption(link), lower, _is_named(link["name"], faults))
 
 
-def _column(link: Json) -> int:
-    if type_named(link["type"]).aggregates_ports:
+def _column(link: Json, bridges: set[str]) -> int:
+    link_type = type_named(link["type"])
+    if link_type.aggregates_ports:
         return _BONDS
-    return _VLANS if link["below"] else _NICS
+    if link_type.is_bridge:
+        return _BRIDGES
+    if link_type.routes_its_ports:
+        return _VRFS
+    if not link["below"]:
+        return _NICS
+    if not bridges.isdisjoint(link["below"]):
+        return _BRIDGED
+    return _PARTITIONS if link_type.is_nic else _VLANS
 
 
 def _caption(link: Json) -> str:
@@ -107,7 +130,10 @@ def _caption(link: Json) -> str:
         parts.append(str(subnet) if subnet.num_addresses > 1 else f"a /{subnet.prefixlen} of its own")
     if link["mtu"]:
         parts.append(f"MTU {link['mtu']}")
-    return ", ".join(parts)
+    own = [link["caption"]] if link.get("caption") else []
+    # Where not all fits, the MTU gives way.
+    whole = ", ".join(own + parts)
+    return ", ".join(own + parts[:-1]) if own and link["mtu"] and len(whole) > _CAPTION_LENGTH else whole
 
 
 def _peer_box(peer: Json, links: list[Json], faults: str) -> Box:
@@ -141,12 +167,8 @@ def _rows(boxes: dict[str, Box]) -> dict[str, int]:
     return rows
 
 
-def _left_edge(column: int) -> int:
-    return column * _ACROSS + 2
-
-
-def _shape(box: Box, row: int) -> Shape:
-    x, y = _left_edge(box.column), _TOP + row * _DOWN
+def _shape(box: Box, x: int, row: int) -> Shape:
+    y = _TOP + row * _DOWN
     return Shape(x, y, Label(x + 8, y + 18, box.title), Label(x + 8, y + 35, box.caption), box.is_faulty)
 
 

@@ -1,6 +1,9 @@
 """`ethernets` with functions, LLDP or a MAC, `infinibands` and `vrfs`: from the variables to the node and back."""
 
+from pathlib import Path
+
 import pytest
+import yaml
 from hosts import NFS, bond, network, nm_address, nm_bond, nm_nic, nm_vlan, policy
 from tables import Site
 
@@ -230,3 +233,26 @@ def test_usual_spellings_export_as_variables(site, interfaces, keys):
 def test_what_the_variables_cannot_say_is_kept_whole(site, interfaces):
     site.edit_node("wk-1", nm_nic("ens6", ethernet={"sr-iov": {"total-vfs": 1}}))
     assert adopted(site, interfaces) == having(extra_state={"interfaces": interfaces})
+
+
+def test_the_example_is_applied_exported_and_removed():
+    site = Site(workers=())
+    for name in ("gpu-1", "gpu-2"):
+        site.add_node(name, labels={"node-role.kubernetes.io/gpu-worker": ""}, nics=["ens1f0np0", "ens2f0np0"])
+        with site.node(name) as machine:
+            machine.add_infiniband_port("ib0")
+    example = yaml.safe_load((Path(__file__).parents[2] / "examples/gpu-nodes.yml").read_text())
+    networks, machine = example["day2net_host_networks"], site.machines["gpu-2"]
+    site.converges(host_networks=networks)
+    assert site.having("ens2f0np0v7") == ["gpu-1", "gpu-2"]
+    assert site.addresses("ib0.8001", "gpu-2") == ["10.210.0.11/24"]
+    defaults = [route for route in machine.config.routes if route["destination"] == "0.0.0.0/0"]
+    assert {(route.get("table-id"), route["next-hop-interface"]) for route in defaults} >= {(202, "ens2f0np0")}
+    assert sorted(rule["route-table"] for rule in machine.config.rules) == [201, 202]
+
+    exported = site.run("export")["variables"]
+    assert "extra_state" not in str(exported)
+    site.leaves_alone(**exported)
+
+    site.succeeds(host_networks=networks, state="absent")
+    assert (site.having("ens2f0np0v7"), site.having("ib0.8001"), machine.config.rules) == ([], [], [])

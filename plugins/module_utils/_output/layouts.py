@@ -1,4 +1,4 @@
-"""Each node's links and peers, as the report draws them."""
+"""Each node's links, localnets and peers, as the report draws them."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from collections import defaultdict
 from .._base.documents import Json
 from .._nmstate.link import Link
 from .._nmstate.links.ethernet import ETHERNET
+from .._nmstate.links.ovs import OVS_BRIDGE
+from .._nmstate.links.registry import type_named
 from .._nmstate.naming import resolved
 from .._nmstate.state import NetState, read_desired
 from .._objects import frr
@@ -40,23 +42,51 @@ def reaches(link: Json, peer: Json) -> bool:
 
 def _links_by_node(plan: Plan, cluster: Cluster) -> dict[str, dict[str, Json]]:
     links: dict[str, dict[str, Json]] = defaultdict(dict)
+    mappings: dict[str, dict[str, str | None]] = defaultdict(dict)
     for change in plan.of_kind(POLICY):
         if not change.wanted:
             continue
         declared = read_desired(desired_of(change.wanted))
         for name in cluster.targets(change.resource):
             state = cluster.nodes[name].state or NetState()
+            # An OVS bridge comes after the internal port that has its name, and so stands for both.
             for desired in resolved(declared, state).links():
                 if not desired.absent:
                     _add(links[name], desired, state, change.network.name)
+            mappings[name].update(declared.bridge_mappings)
+    for own in links.values():
+        _note_controllers(own)
+    for name, mapped in mappings.items():
+        _note_localnets(links[name], mapped, cluster.nodes[name].state or NetState())
     return links
+
+
+def _note_controllers(links: dict[str, Json]) -> None:
+    """A port may name its controller or be listed by it. One that no policy declares is a tenant's VRF."""
+    for link in links.values():
+        controller = links.get(link["vrf"])
+        if controller and controller is not link and link["name"] not in controller["below"]:
+            controller["below"].append(link["name"])
+        if controller:
+            link["vrf"] = ""
+    for vrf in (link for link in links.values() if type_named(link["type"]).routes_its_ports):
+        for port in vrf["below"]:
+            links[port]["vrf"] = vrf["name"]
+
+
+def _note_localnets(links: dict[str, Json], mappings: dict[str, str | None], state: NetState) -> None:
+    for localnet, bridge in mappings.items():
+        if bridge:
+            if bridge not in links:
+                _add(links, Link(bridge, OVS_BRIDGE.name), state, "")
+            links[bridge].setdefault("localnets", []).append(localnet)
 
 
 def _add(links: dict[str, Json], desired: Link, state: NetState, network: str) -> None:
     """The link as it is desired, and what is under it as the node has it."""
-    current = state.interfaces.get(desired.name) or Link(desired.name)
+    current = state.counterpart(desired) or Link(desired.name)
     earlier = links.get(desired.name, {})  # another policy may declare it too
-    below = _below(desired, current)
+    below = _below(desired, current, state)
     links[desired.name] = {
         "name": desired.name,
         "type": desired.type or current.type or earlier.get("type", ETHERNET.name),
@@ -64,16 +94,26 @@ def _add(links: dict[str, Json], desired: Link, state: NetState, network: str) -
         "below": below or earlier.get("below", []),
         **_settings(desired, current, earlier),
         "switch_port": _switch_port(current),
+        "caption": type_named(desired.type or current.type).caption(_fuller(desired, current)),
     }
     for name in below:
         if name not in links:
             _add(links, Link(name), state, "")
 
 
-def _below(desired: Link, current: Link) -> list[str]:
+def _below(desired: Link, current: Link, state: NetState) -> list[str]:
     if parent := desired.parent or current.parent:
         return [parent]
-    return list(desired.ports or current.ports or ())
+    if desired.ports:
+        return [port for port in desired.ports if port != desired.name]
+    # A report lists the ports of pods and of OVN too.
+    ports = filter(None, map(state.interfaces.get, type_named(current.type).lower(current, state)))
+    return [port.name for port in ports if port.state != "ignore" and port.name != desired.name]
+
+
+def _fuller(desired: Link, current: Link) -> Link:
+    """The one that has its type's own settings."""
+    return desired if type_named(desired.type).section in desired.entry else current
 
 
 def _settings(desired: Link, current: Link, earlier: Json) -> Json:

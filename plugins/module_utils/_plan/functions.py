@@ -21,7 +21,7 @@ class NicEdit(NamedTuple):
     goes_down: bool
 
     @property
-    def count(self) -> int | None:
+    def new_count(self) -> int | None:
         """None unless it changes."""
         count = number(self.sriov.get("total-vfs"))
         return None if count == self.nic.functions else count
@@ -29,8 +29,7 @@ class NicEdit(NamedTuple):
 
 def nic_edits(desired: NetState, node: NetState) -> Iterator[NicEdit]:
     """Only those that the operator could mind."""
-    bonds = (link for link in desired.links() if type_named(link.type).aggregates_ports and link.mtu)
-    bond_mtus = {port: bond.mtu for bond in bonds for port in bond.ports or ()}
+    bond_mtus = _mtus_from_bonds(desired)
     for name in dict.fromkeys([*desired.interfaces, *bond_mtus]):
         nic, link = node.interfaces.get(name), desired.interfaces.get(name) or Link(name)
         if nic and type_named(nic.type).is_nic and link.state in ("up", "down"):
@@ -40,9 +39,14 @@ def nic_edits(desired: NetState, node: NetState) -> Iterator[NicEdit]:
                 yield edit
 
 
+def _mtus_from_bonds(desired: NetState) -> dict[str, int | None]:
+    bonds = (link for link in desired.links() if type_named(link.type).aggregates_ports)
+    return {port: bond.mtu for bond in bonds for port in bond.ports or ()}
+
+
 def loss_of_functions(claim: Claim, edits: list[NicEdit], effects: list[Effect]) -> str:
     """Why the claim's functions are destroyed, if they are. A pod does not get a new one."""
-    if any(edit.nic.name == claim.nic and edit.count is not None for edit in edits):
+    if any(edit.nic.name == claim.nic and edit.new_count is not None for edit in edits):
         return f"a new count destroys the virtual functions of {claim.nic}"
     for effect in effects:
         # They go with a profile that has made them.

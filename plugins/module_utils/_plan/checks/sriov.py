@@ -53,7 +53,7 @@ def _check_owned(edit: NicEdit, claim: Claim, node: PlannedNode, policy: NodePol
     subject, name = f"{policy.title}: the SR-IOV operator has {claim.nic} by {claim.policy}, and", node.node.name
     if edit.sriov:
         earlier = filter(None, (state.interfaces.get(claim.nic) for state in node.earlier))
-        is_old = edit.count is None and any(sriov_of(link) == edit.sriov for link in earlier)
+        is_old = edit.new_count is None and any(sriov_of(link) == edit.sriov for link in earlier)
         fix = f"Leave vfs out, or set externallyManaged: true in {claim.policy}."
         yield Finding(_FIGHT, f"{subject} sets its virtual functions itself", fix, name, predates_run=is_old)
     if edit.mtu and edit.mtu < claim.mtu:
@@ -65,8 +65,8 @@ def _check_owned(edit: NicEdit, claim: Claim, node: PlannedNode, policy: NodePol
 
 def _check_left_to_us(edit: NicEdit, claim: Claim, node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
     subject = f"{policy.title}: the SR-IOV operator's {claim.policy} needs"
-    if edit.count is not None and edit.count < claim.functions:
-        message = f"{subject} {claim.functions} virtual functions of {claim.nic}, not {edit.count}"
+    if edit.new_count is not None and edit.new_count < claim.functions:
+        message = f"{subject} {claim.functions} virtual functions of {claim.nic}, not {edit.new_count}"
         yield Finding("sriov-policy-needs-more", message, node=node.node.name)
     if edit.mtu and edit.mtu < claim.mtu:
         message = f"{subject} MTU {claim.mtu} on {claim.nic}, not {edit.mtu}"
