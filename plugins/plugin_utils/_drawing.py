@@ -11,8 +11,8 @@ from ..module_utils._base.documents import Json
 from ..module_utils._nmstate.links.registry import type_named
 from ..module_utils._output.layouts import reaches
 
-_COLUMNS = ("NIC or dummy", "Partition", "Bond", "VLAN", "Bridge", "On the bridge", "VRF", "Peer")
-_NICS, _PARTITIONS, _BONDS, _VLANS, _BRIDGES, _BRIDGED, _VRFS, _PEERS = range(len(_COLUMNS))
+_COLUMNS = ("NIC or dummy", "Partition", "Bond", "VLAN", "Bridge", "On the bridge", "Secondary network", "VRF", "Peer")
+_NICS, _PARTITIONS, _BONDS, _VLANS, _BRIDGES, _BRIDGED, _SECONDARY, _VRFS, _PEERS = range(len(_COLUMNS))
 _ALWAYS_SHOWN = {_NICS, _BONDS, _VLANS, _VRFS, _PEERS}
 _CAPTION_LENGTH = 32  # what fits in a box
 _WIDTH, _HEIGHT, _ACROSS, _DOWN, _TOP = 186, 44, 208, 56, 24
@@ -79,16 +79,28 @@ def _boxes(layout: Json, faults: str) -> dict[str, Box]:
     bridges = {link["name"] for link in links if type_named(link["type"]).is_bridge}
     boxes = {_key(link): _link_box(link, bridges, faults) for link in links}
     for link in links:
-        for localnet in link.get("localnets", ()):
-            boxes[f"localnet {localnet}"] = Box(
-                _BRIDGED, localnet, "localnet", (_key(link),), _is_named(localnet, faults)
-            )
+        boxes.update(_boxes_on_bridge(link, faults))
     for vrf in sorted({link["vrf"] for link in links if _vrf_key(link["vrf"]) not in boxes} - {""}):
         ports = tuple(_link_key(link["name"]) for link in links if link["vrf"] == vrf)
         boxes[_vrf_key(vrf)] = Box(_VRFS, vrf, "", ports, f"VRF {vrf} has" in faults)
     for peer in layout["peers"]:
         boxes[f"peer {peer['vrf']} {peer['address']}"] = _peer_box(peer, links, faults)
     return boxes
+
+
+def _boxes_on_bridge(bridge: Json, faults: str) -> Iterator[tuple[str, Box]]:
+    for localnet in bridge.get("localnets", ()):
+        yield _localnet_key(localnet), Box(_BRIDGED, localnet, "localnet", (_key(bridge),), _is_named(localnet, faults))
+    for network in bridge.get("secondary_networks", ()):
+        name, localnet = network["name"], network["localnet"]
+        tag = f"VLAN {network['vlan']}" if network["vlan"] else "untagged"
+        left = _localnet_key(localnet) if localnet else _key(bridge)
+        caption = f"{tag}, MTU {network['mtu']}"
+        yield f"network {name}", Box(_SECONDARY, name, caption, (left,), _is_named(name, faults))
+
+
+def _localnet_key(name: str) -> str:
+    return f"localnet {name}"
 
 
 def _key(link: Json) -> str:

@@ -71,6 +71,22 @@ def test_each_has_its_column_and_hangs_on_what_carries_it(layouts, title, column
     assert (found[0], found[1][: len(caption)], found[2]) == (column, caption, left)
 
 
+@pytest.mark.parametrize("is_declared", [True, False], ids=["with its links", "on links that are there"])
+def test_a_secondary_network_hangs_on_its_bridge_or_localnet(is_declared):
+    site = Site()
+    links = {"host_networks": [network(**{key: LINKS[key] for key in ("bonds", "bridges", "bridge_mappings")})]}
+    site.succeeds(**links)
+    networks = [
+        {"name": "dmz", "namespaces": ["vms-a", "vms-b"], "bridge": "br-dmz", "vlan": 200},
+        {"name": "prod", "namespaces": ["vms-a"], "localnet": "datacenter", "mtu": 1400},
+    ]
+    layout = site.plans(**(links if is_declared else {}), secondary_networks=networks, layouts=True)["layouts"]["wk-1"]
+    found = boxes(layout)
+    assert found["dmz"] == ("Secondary network", "VLAN 200, MTU 1500", ["br-dmz"])
+    assert found["prod"] == ("Secondary network", "untagged, MTU 1400", ["datacenter"])
+    assert (found["datacenter"][2], found["br-vm"][2], found["br-dmz"][2]) == (["br-vm"], ["bond1"], ["ens7"])
+
+
 def test_a_port_that_names_its_bridge_makes_no_vrf_of_it():
     bridge = {"name": "br1", "type": "linux-bridge", "state": "up"}
     drawn = boxes(layouts_of(extra_state={"interfaces": [bridge, nm_nic("ens5", controller="br1")]})["wk-1"])

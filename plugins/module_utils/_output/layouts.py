@@ -1,9 +1,10 @@
-"""Each node's links, localnets and peers, as the report draws them."""
+"""Each node's links, localnets, secondary networks and peers, as the report draws them."""
 
 from __future__ import annotations
 
 import ipaddress
 from collections import defaultdict
+from collections.abc import Iterator
 
 from .._base.documents import Json
 from .._nmstate.link import Link
@@ -16,6 +17,7 @@ from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import subnets_of
 from .._objects.resources import CUDN, NO_UPLINK_LABEL, PEERING, POLICY, desired_of
+from .._objects.secondary import Secondary, is_placed, read_secondary
 from .._objects.status import Session
 from .._objects.supplements import is_supplement
 from .._plan.changes import Plan
@@ -23,6 +25,9 @@ from .._plan.changes import Plan
 
 def layouts(plan: Plan, cluster: Cluster) -> dict[str, Json]:
     links, peers = _links_by_node(plan, cluster), _peers_by_node(plan, cluster)
+    for secondary, nodes in _secondary_networks(plan, cluster):
+        for name in nodes:
+            _note_secondary(links[name], secondary, cluster.nodes[name].state or NetState())
     return {
         name: {"links": list(links[name].values()), "peers": peers[name]}
         for name in cluster.nodes
@@ -80,6 +85,34 @@ def _note_localnets(links: dict[str, Json], mappings: dict[str, str | None], sta
             if bridge not in links:
                 _add(links, Link(bridge, OVS_BRIDGE.name), state, "")
             links[bridge].setdefault("localnets", []).append(localnet)
+
+
+def _secondary_networks(plan: Plan, cluster: Cluster) -> Iterator[tuple[Secondary, list[str]]]:
+    """Each once, with its nodes."""
+    for network in plan.networks:
+        placed = next(filter(is_placed, network.resources), None)
+        if secondary := read_secondary(placed, cluster):
+            yield secondary, network.nodes
+
+
+def _note_secondary(links: dict[str, Json], secondary: Secondary, state: NetState) -> None:
+    """It goes on its bridge, whoever made that."""
+    localnet = secondary.anchor.name if secondary.is_localnet else ""
+    name = _mapped_bridge(links, localnet, state) if localnet else secondary.anchor.name
+    if name not in links and (link := state.find(name)):
+        _add(links, Link(name, link.type), state, "")
+    if name in links:
+        entry = {"name": secondary.name, "localnet": localnet, "vlan": secondary.anchor.vlan, "mtu": secondary.mtu}
+        links[name].setdefault("secondary_networks", []).append(entry)
+
+
+def _mapped_bridge(links: dict[str, Json], localnet: str, state: NetState) -> str:
+    """As a policy declares it, or else as the node has it."""
+    if declared := [name for name, link in links.items() if localnet in link.get("localnets", ())]:
+        return declared[0]
+    bridge = state.bridge_mappings.get(localnet)
+    _note_localnets(links, {localnet: bridge}, state)
+    return bridge or ""
 
 
 def _add(links: dict[str, Json], desired: Link, state: NetState, network: str) -> None:
