@@ -58,7 +58,7 @@ types: $(READY) ## mypy, strict, on plugins/ and tools/
 	$(DEV) mypy -p ansible_collections.day2net.cluster.plugins -p ansible_collections.day2net.cluster.tools
 
 unit: $(READY) ## Unit tests; takes ARGS='-k pool'
-	$(DEV) pytest $(call unless_named,tests/unit) $(ARGS)
+	$(DEV) pytest $(call unless_named,tests/unit) $(or $(ARGS),-n 2)
 
 # With worksteal, neighbouring tests mostly stay on one process, which makes their session's fixtures once.
 integration: $(READY) ## Tests against a real API server; takes ARGS, and WORKERS=0 for one process
