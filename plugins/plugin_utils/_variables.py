@@ -12,7 +12,7 @@ from ansible.errors import AnsibleError
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError
 from ..module_utils._commands.options import OUTPUT_VARIABLES, VARIABLE_PREFIX, VARIABLES
-from ..module_utils._schema.schema import is_blank, unknown_option
+from ..module_utils._schema.schema import is_blank, risky_names, unknown_option
 
 
 def plain(value: Any) -> Any:
@@ -27,7 +27,7 @@ def plain(value: Any) -> Any:
 def check_names(task_vars: Mapping[str, Any]) -> list[Finding]:
     known = [*VARIABLES, *OUTPUT_VARIABLES]
     return [
-        unknown_option(name, name[len(VARIABLE_PREFIX) :], VARIABLES, VARIABLE_PREFIX)
+        unknown_option(name, name[len(VARIABLE_PREFIX) :], VARIABLES, VARIABLE_PREFIX, risky_names(VARIABLES))
         for name in sorted(task_vars)
         if name.startswith(VARIABLE_PREFIX) and name[len(VARIABLE_PREFIX) :] not in known
     ]

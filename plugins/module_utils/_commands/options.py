@@ -38,6 +38,7 @@ RUN = {
         "bool",
         "Take over objects of the same name that others made, and retire those that the networks replace.",
         default=False,
+        is_risky=True,
     ),
     "session_settle": Option(
         "int",
@@ -74,6 +75,7 @@ _FLEET = {
         "bool",
         "Remove this owner's networks that a defined list does not name, and free the addresses of departed nodes.",
         default=False,
+        is_risky=True,
     ),
     "partial": Option(
         "bool", "The lists are not complete, so other networks are neither reported nor pruned.", default=False
@@ -107,7 +109,7 @@ PRIMARY_BOND = {
         },
     ),
     "node_name": Option("str", "The host's Node. The inventory name by default.", parse=values.dns_name),
-    "allow_reboot": Option("bool", "Your consent to reboot the node.", default=False),
+    "allow_reboot": Option("bool", "Your consent to reboot the node.", default=False, is_risky=True),
     "confirm_timeout": Option(
         "int",
         "Seconds from the start of the trial boot after which an unconfirmed node rolls back by itself.",

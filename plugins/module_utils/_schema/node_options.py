@@ -6,7 +6,7 @@ from typing import Any
 
 from .schema import BadValueError, Option
 
-ACCEPT = Option("str", "Finding codes that you accept for this run.", many=True, default=[])
+ACCEPT = Option("str", "Finding codes that you accept for this run.", many=True, default=[], is_risky=True)
 STATE = Option("str", "Whether it should exist.", default="present", choices=("present", "absent"))
 ROLE_INPUT = {
     "from_variables": Option(

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -51,6 +51,7 @@ class Option:
     options: Mapping[str, Option] = field(default_factory=dict)
     shorthand: str = ""  # the key that a lone value stands for
     reshape: Callable[[Json], Json] | None = None  # applied to a mapping before its keys are read
+    is_risky: bool = False  # it takes something away or gives consent, so no misspelling is pointed to it
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
@@ -58,9 +59,13 @@ def nearest(word: str, known: Iterable[str]) -> str:
     return close[0] if close else ""
 
 
-def unknown_option(path: str, name: str, known: Iterable[str], prefix: str = "") -> Finding:
+def risky_names(options: Mapping[str, Option]) -> set[str]:
+    return {name for name, option in options.items() if option.is_risky}
+
+
+def unknown_option(path: str, name: str, known: Iterable[str], prefix: str = "", risky: Container[str] = ()) -> Finding:
     known = sorted(known)
-    suggestion = nearest(name, known)
+    suggestion = nearest(name, (each for each in known if each not in risky))
     fix = (
         f"Did you mean {prefix}{suggestion}?"
         if suggestion
@@ -128,7 +133,9 @@ class Reader:
 
     def mapping(self, given: Json, options: Mapping[str, Option], path: str = "", removing: bool = False) -> Json:
         prefix = f"{path}." if path else ""
-        self.problems += [unknown_option(f"{prefix}{key}", str(key), options) for key in given if key not in options]
+        for key in given:
+            if key not in options:
+                self.problems.append(unknown_option(f"{prefix}{key}", str(key), options, risky=risky_names(options)))
         removing = removing or str(given.get("state")).strip().lower() == "absent"
         clean = {}
         for key, option in options.items():
