@@ -1622,6 +1622,18 @@ options:
       an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
       0 to 3600.
     type: int
+  batch_by:
+    description: A node label, such as the zone. No batch holds two of its values.
+    type: str
+  pause:
+    description: Seconds to wait after each batch, after which its health is judged again. From 0
+      to 86400.
+    type: int
+    default: 0
+  deadline:
+    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
+      time with no offset.
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -2031,6 +2043,15 @@ options:
     description: Seconds without progress before a wait fails. From 1 to 86400.
     type: int
     default: 900
+  pause:
+    description: Seconds to wait after each batch, after which its health is judged again. From 0
+      to 86400.
+    type: int
+    default: 0
+  deadline:
+    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
+      time with no offset.
+    type: str
   accept:
     description: Finding codes that you accept for this run.
     type: list
@@ -2171,6 +2192,18 @@ options:
       an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
       0 to 3600.
     type: int
+  batch_by:
+    description: A node label, such as the zone. No batch holds two of its values.
+    type: str
+  pause:
+    description: Seconds to wait after each batch, after which its health is judged again. From 0
+      to 86400.
+    type: int
+    default: 0
+  deadline:
+    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
+      time with no offset.
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -2264,6 +2297,18 @@ options:
       an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
       0 to 3600.
     type: int
+  batch_by:
+    description: A node label, such as the zone. No batch holds two of its values.
+    type: str
+  pause:
+    description: Seconds to wait after each batch, after which its health is judged again. From 0
+      to 86400.
+    type: int
+    default: 0
+  deadline:
+    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
+      time with no offset.
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -2359,6 +2404,18 @@ options:
       an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
       0 to 3600.
     type: int
+  batch_by:
+    description: A node label, such as the zone. No batch holds two of its values.
+    type: str
+  pause:
+    description: Seconds to wait after each batch, after which its health is judged again. From 0
+      to 86400.
+    type: int
+    default: 0
+  deadline:
+    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
+      time with no offset.
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool

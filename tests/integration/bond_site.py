@@ -21,6 +21,7 @@ from lab.reboots import Operators
 from unit.fake_node import BOND, STATIC, FakeNode
 
 DEFAULTS = {"primary_bond": BOND, "allow_reboot": True, "accept": [], "patience": 900, "confirm_timeout": 900}
+DEFAULTS.update(pause=0, deadline=None)
 BOOT_SECONDS = 420  # a server's, and longer than a health check waits
 GRACE_SECONDS = 40  # until a silent Node is no longer Ready
 API_START_SECONDS = 360  # after the boot of a single control plane

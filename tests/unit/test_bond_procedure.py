@@ -126,6 +126,7 @@ class Site:
     def run(self, check_mode=False, **changes):
         """As the role does. Returns whether anything changed, and the codes of the findings."""
         params = {"primary_bond": BOND, "allow_reboot": True, "accept": [], "patience": 300, "confirm_timeout": 900}
+        params.update(pause=0, deadline=None)
         progress = Progress(now=lambda: self.time, sleep=self.sleep)
         procedure = Procedure(bond_options({**params, **changes}), "host-1", self, self, progress)
         try:
@@ -278,3 +279,56 @@ def test_a_run_that_is_killed_after_any_step_resumes_with_no_extra_reboot(site, 
     assert site.run()[1] == []
     assert (site.events.count("reboot"), site.node.uplink, site.cordoned) == (1, "bond0", not is_ours)
     assert (site.node.guard.is_installed(), site.pauses.held()) == (False, [])
+
+
+PAST = "2020-01-01T00:00:00+00:00"
+
+
+@pytest.mark.parametrize("check_mode", [True, False])
+def test_after_the_deadline_no_node_is_begun(site, check_mode):
+    original = site.node.files()
+    assert site.run(check_mode, deadline=PAST) == (False, ["deadline-reached"])
+    assert (site.events, site.cordoned, site.node.files()) == ([], False, original)
+
+
+def test_after_the_deadline_a_trial_is_still_confirmed_and_a_finished_node_is_green(site):
+    step = site.step
+
+    def killed_at_the_reboot(name, request):
+        answer = step(name, request)
+        if name == "reboot":
+            raise Killed
+        return answer
+
+    site.step = killed_at_the_reboot
+    with pytest.raises(Killed):
+        site.run()
+    site.step = step
+    assert site.run(deadline=PAST) == (True, [])
+    assert (site.node.uplink, site.cordoned) == ("bond0", False)
+    assert site.run(deadline=PAST) == (False, [])
+
+
+def test_a_pause_follows_a_conversion_and_no_rerun(site):
+    assert site.run(pause=600) == (True, [])
+    assert 600 <= site.time < 700
+    assert site.run(pause=600) == (False, [])
+    assert site.time < 700
+
+
+@pytest.mark.parametrize(
+    ("code", "fault"),
+    [
+        ("bond-not-healthy", lambda site: site.node.links["eno2"].update(flags=["UP"])),
+        ("node-not-ready", lambda site: setattr(site, "unready_until", 10**6)),
+        ("etcd-quorum-at-risk", lambda site: setattr(site, "unsettled_until", 10**6)),
+    ],
+)
+def test_what_goes_wrong_during_the_pause_fails_the_node(site, code, fault):
+    def sleep(seconds):
+        site.time += seconds
+        if site.time > 300:
+            fault(site)
+
+    site.sleep = sleep
+    assert site.run(pause=600) == (True, [code])

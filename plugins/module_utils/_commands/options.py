@@ -23,6 +23,21 @@ SCOPE = {
     "frr_namespace": Option("str", "Where frr-k8s runs. Detected by default.", parse=values.dns_label),
 }
 
+_WINDOW = {
+    "pause": Option(
+        "int",
+        "Seconds to wait after each batch, after which its health is judged again.",
+        default=0,
+        parse=values.seconds,
+        bounds=(0, 86400),
+    ),
+    "deadline": Option(
+        "str",
+        "A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local time with no offset.",
+        parse=values.moment,
+    ),
+}
+
 RUN = {
     "namespace": Option(
         "str",
@@ -47,6 +62,10 @@ RUN = {
         parse=values.seconds,
         bounds=(0, 3600),
     ),
+    "batch_by": Option(
+        "str", "A node label, such as the zone. No batch holds two of its values.", parse=values.label_key
+    ),
+    **_WINDOW,
 }
 
 _NODE_ACCESS = {
@@ -118,6 +137,7 @@ PRIMARY_BOND = {
         bounds=(30, 86400),
     ),
     "patience": RUN["patience"],
+    **_WINDOW,
     "accept": ACCEPT,
 }
 _STAGE = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from .._base.deadline import Deadline
 from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
 from .._base.progress import Progress
@@ -16,6 +17,7 @@ from .._converge.node_stage import await_changed_nodes
 from .._converge.peering_stage import refuses_bfd_switch
 from .._converge.sessions import SessionHook
 from .._converge.waiting import Waiter
+from .._converge.window import DeadlineHook, PauseHook
 from .._kube.client import Client, Transport
 from .._kube.lease import Lease, StalePlanError
 from .._kube.reader import ClusterReader
@@ -31,6 +33,7 @@ from .._output.plan import diffs, plan_entries, plan_lines
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.blockers import Read
 from .._plan.changes import Plan
+from .._plan.checks.batching import check_batching
 from .._plan.checks.secondary_links import secondary_faults
 from .._plan.checks.sriov import needs_sriov
 from .._plan.health import assess
@@ -57,6 +60,7 @@ class Run:
     def __init__(self, options: RunOptions, progress: Progress) -> None:
         self._options = options
         self._progress = progress
+        self._deadline = Deadline(options.rollout.deadline, progress.now)
         self._findings: list[Finding] = []
         self._networks: list[Network] = []
         self._shown: Json = {"plan": []}
@@ -103,10 +107,8 @@ class Run:
             raise RunError
 
     def _hooks(self, context: Context) -> list[BatchHook]:
-        hooks: list[BatchHook] = [SessionHook(context)]
-        if self._prober:
-            hooks.append(ProbeHook(context, self._prober))
-        return hooks
+        probes = [ProbeHook(context, self._prober)] if self._prober else []
+        return [DeadlineHook(self._deadline), SessionHook(context), *probes, PauseHook(context, probes)]
 
     def _converge_in_rounds(self, context: Context) -> None:
         for _ in range(_ROUNDS):
@@ -152,6 +154,9 @@ class Run:
             context.reader.read_ranges()
         context.reader.read_secrets(checks.secrets_to_find(plan))
         self._findings += [*findings, *plan.findings, *checks.preflight(impact)]
+        self._findings += check_batching(plan, cluster, self._options.rollout.batch_by)
+        if plan.writes():
+            self._findings += self._deadline.check("the plan's first write")
         self._stop_if_blocked(self._findings)
         if not context.writer.changed:  # or what this run has removed would look misspelt
             context.findings += check_misspellings(plan, cluster)

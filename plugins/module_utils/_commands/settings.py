@@ -74,7 +74,14 @@ def request_of(params: Json) -> Request:
 
 def rollout_options(params: Json) -> RolloutOptions:
     return RolloutOptions(
-        params["accept"], params["batch"], params["patience"], params["retries"], params["session_settle"]
+        accept=params["accept"],
+        batch=params["batch"],
+        batch_by=params["batch_by"],
+        pause=params["pause"],
+        deadline=params["deadline"],
+        patience=params["patience"],
+        retries=params["retries"],
+        session_settle=params["session_settle"],
     )
 
 

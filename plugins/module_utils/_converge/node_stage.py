@@ -57,7 +57,8 @@ def _done_already(changes: list[Change], work: list[Change]) -> list[Change]:
 def _batches(context: Context, plan: Plan, title: str, changes: list[Change], leaders: set[str]) -> Iterator[Batch]:
     for is_per_node, group in itertools.groupby(changes, key=lambda change: bool(change.resource.node)):
         if is_per_node:
-            batches = node_batches(list(group), context.options.batch, context.cluster, leaders)
+            options = context.options
+            batches = node_batches(list(group), options.batch, context.cluster, leaders, options.batch_by)
         else:
             # The handler paces a policy for many nodes by itself, so each such policy is one batch.
             batches = [{"": [change]} for change in group]

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 class RolloutOptions:
     accept: Collection[str]
     batch: Sequence[int | str]
+    batch_by: str | None
+    pause: int
+    deadline: str | None
     patience: float
     retries: int
     session_settle: float | None

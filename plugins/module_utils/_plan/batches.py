@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from .._base.names import natural
 from .._nmstate.ordering import depths, needs_of
@@ -14,17 +14,28 @@ from .._objects.resources import desired_of
 from .changes import KEEP, Change
 
 
-def split(items: Sequence[str], sizes: Sequence[int | str]) -> list[list[str]]:
-    """As Ansible's serial: the last size repeats, a percentage is of the whole and at least 1, and 0 means all."""
+def split(
+    items: Sequence[str], sizes: Sequence[int | str], group_of: Callable[[str], object] = lambda item: None
+) -> list[list[str]]:
+    """As Ansible's serial: the last size repeats, a percentage is of the whole and at least 1, and 0 means all.
+
+    A batch ends early where the group changes.
+    """
     batches: list[list[str]] = []
     rest = list(items)
     for size in itertools.chain(sizes, itertools.repeat(sizes[-1] if sizes else 0)):
         if not rest:
             break
         count = max(1, int(float(size[:-1]) * len(items) / 100)) if isinstance(size, str) else size or len(rest)
-        batches.append(rest[:count])
-        rest = rest[count:]
+        _, alike = next(itertools.groupby(rest[:count], group_of))
+        batches.append(list(alike))
+        rest = rest[len(batches[-1]) :]
     return batches
+
+
+def label_value(name: str, label: str | None, cluster: Cluster) -> str | None:
+    node = cluster.nodes.get(name)
+    return node.labels.get(label) if node and label else None
 
 
 def in_order(changes: list[Change]) -> list[Change]:
@@ -55,9 +66,16 @@ def _stack_depths(changes: list[Change]) -> dict[tuple[str, str, str], int]:
 
 
 def node_batches(
-    changes: list[Change], sizes: Sequence[int | str], cluster: Cluster, leaders: Collection[str] = ()
+    changes: list[Change],
+    sizes: Sequence[int | str],
+    cluster: Cluster,
+    leaders: Collection[str] = (),
+    label: str | None = None,
 ) -> list[dict[str, list[Change]]]:
-    """One-node policies by node: the leaders first, then those left unfinished, the control plane last."""
+    """One-node policies by node: the leaders first, then those left unfinished, the control plane last.
+
+    Within each of those the nodes go by their value of `label`, and those without it last.
+    """
     queues: dict[str, list[Change]] = {}
     for change in changes:
         queues.setdefault(change.resource.node, []).append(change)
@@ -65,13 +83,17 @@ def node_batches(
     def tier(name: str) -> tuple[bool, bool]:
         return (name not in leaders, not any(change.unfinished for change in queues[name]))
 
+    def zone(name: str) -> tuple[object, ...]:
+        value = label_value(name, label, cluster)
+        return (value is None, natural(value or ""), value or "")
+
     def urgency(name: str) -> tuple[object, ...]:
         node = cluster.nodes.get(name)
-        return (tier(name), bool(node and node.is_control_plane), natural(name))
+        return (tier(name), bool(node and node.is_control_plane), zone(name), natural(name))
 
     awaited = sorted((name for name in queues if any(change.nodes for change in queues[name])), key=urgency)
     # A node that may fail again shares no batch with one that an earlier run did not reach.
-    batches = [batch for _, names in itertools.groupby(awaited, tier) for batch in split(list(names), sizes)]
+    batches = [batch for _, names in itertools.groupby(awaited, tier) for batch in split(list(names), sizes, zone)]
     # Policies of nodes that are away touch nothing, so they must not use up the first, careful batch.
     away = [name for name in queues if name not in awaited]
     return [{name: queues[name] for name in batch} for batch in [*batches, away] if batch]

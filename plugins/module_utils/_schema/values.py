@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ipaddress
 import re
+from datetime import date, datetime
 from typing import Any
 
 from .._base.names import NAME_LIMIT
@@ -13,6 +14,12 @@ from .schema import BadValueError, as_dict, as_int, as_text, is_blank, nearest, 
 _DNS_LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _DNS_NAME = rf"{_DNS_LABEL}(\.{_DNS_LABEL})*"
 _LABEL_VALUE = r"[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
+_LABEL_KEY = rf"({_DNS_NAME}/)?{_LABEL_VALUE}"
+_MOMENT = re.compile(
+    r"(?P<day>\d{4}-\d\d-\d\d)(T|\s+)(?P<hour>\d\d?)(?P<minute>:\d\d(:\d\d)?)(\.\d+)?"
+    r"\s*((?P<utc>Z|UTC)|(?P<hours_off>[+-]\d\d):?(?P<minutes_off>\d\d)?)?",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 def _matching(value: Any, pattern: str, limit: int, allowed: str) -> str:
@@ -100,10 +107,17 @@ def labels(value: Any) -> dict[str, str]:
         # A label that YAML misread matches no node, and is refused for that.
         text = str(given).lower() if isinstance(given, int) else as_text("" if given is None else given)
         name = as_text(key)
-        if not re.fullmatch(rf"({_DNS_NAME}/)?{_LABEL_VALUE}", name) or not re.fullmatch(f"({_LABEL_VALUE})?", text):
+        if not re.fullmatch(_LABEL_KEY, name) or not re.fullmatch(f"({_LABEL_VALUE})?", text):
             raise BadValueError(f"{shown(name)}: {shown(text)} is not a label", "Give plain label keys and values.")
         clean[name] = text
     return dict(sorted(clean.items()))
+
+
+def label_key(value: Any) -> str:
+    key = as_text(value)
+    if not re.fullmatch(_LABEL_KEY, key):
+        raise BadValueError(f"{shown(key)} is not a label's key", "Give the key alone, as topology.kubernetes.io/zone.")
+    return key
 
 
 def ip(value: Any) -> str:
@@ -170,6 +184,22 @@ def asn(value: Any) -> int:
 def seconds(value: Any) -> int:
     timed = re.fullmatch(r"([0-9]{1,9})\s*([smh])", str(value).strip().lower())
     return int(timed[1]) * {"s": 1, "m": 60, "h": 3600}[timed[2]] if timed else as_int(value)
+
+
+def moment(value: Any) -> str:
+    """With no offset it is the local time. An hour alone is refused, as a rerun could not tell which day is meant."""
+    fix = 'Give the day and the time, such as "2027-03-01 06:00" or "2027-03-01 06:00 +01:00".'
+    found = _MOMENT.fullmatch(value.isoformat() if isinstance(value, date) else str(value).strip())
+    if not found:
+        raise BadValueError(f"{shown(value)} is not a day with a time", fix)
+    offset = "+00:00" if found["utc"] else ""
+    if found["hours_off"]:
+        offset = f"{found['hours_off']}:{found['minutes_off'] or '00'}"
+    try:
+        given = datetime.fromisoformat(f"{found['day']}T{found['hour']:0>2}{found['minute']}{offset}")
+        return (given if offset else given.astimezone()).isoformat()
+    except (ValueError, OverflowError) as error:
+        raise BadValueError(f"{shown(value)} is not a time: {error}", fix) from None
 
 
 def batch_size(value: Any) -> int | str:

@@ -21,6 +21,13 @@ argument_specs:
       day2net_patience:
         type: raw
         description: Seconds without progress before a wait fails.
+      day2net_pause:
+        type: raw
+        description: Seconds to wait after each batch, after which its health is judged again.
+      day2net_deadline:
+        type: raw
+        description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts.
+          Local time with no offset.
       day2net_accept:
         type: raw
         description: Finding codes that you accept for this run.

@@ -35,6 +35,16 @@ argument_specs:
         type: raw
         description: Seconds for which a BGP session that a change may have broken is not believed
           on an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.
+      day2net_batch_by:
+        type: raw
+        description: A node label, such as the zone. No batch holds two of its values.
+      day2net_pause:
+        type: raw
+        description: Seconds to wait after each batch, after which its health is judged again.
+      day2net_deadline:
+        type: raw
+        description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts.
+          Local time with no offset.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

@@ -5,6 +5,14 @@ from __future__ import annotations
 from .code import ACCEPTABLE, ERROR, WARNING, Code
 
 CODES = {
+    "deadline-reached": Code(
+        ERROR, "The window closed with work left. No batch was cut short.", "Run again with a later day2net_deadline."
+    ),
+    "policy-spans-batches": Code(
+        ACCEPTABLE,
+        "A policy for many nodes is paced by the handler, which knows nothing of day2net_batch_by.",
+        "Give each value of the label a network or policy of its own, or do without shared.",
+    ),
     "node-left-changed": Code(
         WARNING,
         "After a failure, a node has part of the change.",

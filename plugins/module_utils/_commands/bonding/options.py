@@ -25,6 +25,8 @@ class BondOptions:
     accept: Sequence[str]
     patience: int
     confirm_timeout: int
+    pause: int
+    deadline: str | None
 
 
 def bond_options(params: Json) -> BondOptions:
@@ -34,4 +36,6 @@ def bond_options(params: Json) -> BondOptions:
         params["accept"],
         params["patience"],
         params["confirm_timeout"],
+        params["pause"],
+        params["deadline"],
     )

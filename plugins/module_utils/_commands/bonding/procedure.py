@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any, Protocol, TypeVar
 
+from ..._base.deadline import Deadline
 from ..._base.documents import Json
 from ..._base.findings import Finding, RunError
 from ..._base.names import join_names
@@ -43,6 +44,7 @@ class Procedure:
         self._node = node
         self._cluster = cluster
         self._progress = progress
+        self._deadline = Deadline(options.deadline, progress.now)
         self._drain = cluster.drain(progress, options.patience, options.accept)
         self.findings: list[Finding] = []
         self.changed = False
@@ -115,6 +117,7 @@ class Procedure:
             findings += self._check_consent()
         is_worth_waiting = not check_mode and not self._blocking(findings)
         findings += self._await_control_plane() if is_worth_waiting else self._cluster.unsettled()
+        findings += self._deadline.check("the node's turn")
         self._refuse(findings + self._cluster.unseen())
 
     def _check_ready(self, check_mode: bool) -> list[Finding]:
@@ -152,6 +155,17 @@ class Procedure:
             raise RunError(
                 Finding("object-differs", "The change that was confirmed is not the one asked for now", "Run again.")
             )
+        if self._options.pause:
+            self._pause()
+
+    def _pause(self) -> None:
+        """With its pods back, the node must still be well before the next one is touched."""
+        boot_id = self._step("status")["boot_id"]
+        self._progress.say(f"Pausing for {self._options.pause} s")
+        self._await(lambda: None, "the pause to end", self._options.pause)
+        if not self._await_ready(boot_id):
+            self._refuse([Finding("node-not-ready", "After the pause, the Node is not Ready in the confirmed boot")])
+        self._refuse([*_health_findings(self._step("plan")), *self._await_control_plane()])
 
     def _swap(self, paths: list[str]) -> None:
         addresses = list(self._cluster.member().node.addresses)
