@@ -6,11 +6,13 @@ action_groups:
     - cudn
     - export
     - frr_configuration
+    - history_info
     - manager_registration
     - network
     - network_info
     - nncp
     - prepare
     - primary_bond
+    - resume
     - metadata:
         extend_group: [kubernetes.core.k8s]

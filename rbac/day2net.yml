@@ -91,3 +91,13 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, create, patch, delete]
+---
+# Lets a run keep its revision. Bind it with a RoleBinding in day2net_namespace alone.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: day2net-history
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [list, create, patch, delete]

@@ -12,7 +12,7 @@ import yaml
 from ansible_collections.day2net.cluster.plugins.module_utils._base.codes import GROUPS
 from ansible_collections.day2net.cluster.plugins.module_utils._base.documents import unknown_keys
 from ansible_collections.day2net.cluster.plugins.module_utils._commands import options
-from ansible_collections.day2net.cluster.plugins.module_utils._networks.registry import NETWORKS
+from ansible_collections.day2net.cluster.plugins.module_utils._networks.registry import NETWORKS, SINGLE_OBJECTS
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.link_options import ADDRESSES
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import Option, argument_spec
 from ansible_collections.day2net.cluster.plugins.plugin_utils._files import PlainDumper
@@ -27,9 +27,11 @@ class Role(NamedTuple):
     entry_points: tuple[str, ...] = ("main",)
 
 
-def _read_by(module: str) -> tuple[str, ...]:
+def _read_by(module: str, without: tuple[str, ...] = ("revision",)) -> tuple[str, ...]:
     shared = ("result_file",) if module == "render" else ("connection", "result_file", "report_file")
-    return tuple(name for name in (*options.MODULES[module], *shared) if name in options.VARIABLES)
+    return tuple(
+        name for name in (*options.MODULES[module], *shared) if name in options.VARIABLES and name not in without
+    )
 
 
 ROLES = {
@@ -38,6 +40,15 @@ ROLES = {
     "verify": Role(
         "Compare the day2net_* variables, the objects and the nodes, and fail on drift", _read_by("network_info")
     ),
+    "rollback": Role(
+        "Return the networks to an earlier revision, and remove those that came after it",
+        _read_by("network", without=(*NETWORKS, *SINGLE_OBJECTS, "prune", "adopt")),
+    ),
+    "heal": Role(
+        "Give new, replaced and drifted nodes their networks, with no edit and no removal",
+        _read_by("network", without=("revision", "prune", "adopt", "drain", "on_failure")),
+    ),
+    "history": Role("List the revisions", _read_by("history_info", without=("report_file",))),
     "export": Role("Write what a cluster has as network.yml", _read_by("export")),
     "render": Role("Write the day2net_* variables as manifests, with no cluster", _read_by("render")),
     "prepare": Role(

@@ -1,7 +1,7 @@
 ---
-# Reruns apply inside the cluster, so that a new or replaced node gets its uplinks with no one present.
-#   kubectl apply -f rbac/day2net.yml -f examples/healing/cronjob.yml
-#   kubectl -n day2net create configmap day2net-network --from-file network.yml
+# Runs heal inside the cluster, so that a new or replaced node gets its uplinks with no one present.
+# It goes by the last green revision, and so needs no variables.
+#   kubectl apply -f rbac/day2net-heal.yml -f examples/healing/cronjob.yml
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -16,8 +16,17 @@ metadata:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: day2net-heal
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: day2net}
+  name: day2net-heal-nodes
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: day2net-heal}
+subjects:
+  - {kind: ServiceAccount, name: day2net-heal, namespace: day2net}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: day2net-heal-secrets
+  namespace: day2net
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: day2net-heal-secrets}
 subjects:
   - {kind: ServiceAccount, name: day2net-heal, namespace: day2net}
 ---
@@ -37,18 +46,12 @@ spec:
           serviceAccountName: day2net-heal
           restartPolicy: Never
           containers:
-            - name: apply
+            - name: heal
               image: registry.example.com/day2net-ee # built from examples/aap/execution-environment.yml
-              # Without the accept, one node under repair would keep every other from being healed.
-              command: [ansible-playbook, day2net.cluster.apply, -e, "@/network/network.yml", -e, day2net_accept=node-not-ready]
+              command: [ansible-playbook, day2net.cluster.heal]
               env:
                 - {name: HOME, value: /tmp}
               securityContext:
                 allowPrivilegeEscalation: false
                 capabilities: {drop: [ALL]}
                 seccompProfile: {type: RuntimeDefault}
-              volumeMounts:
-                - {name: network, mountPath: /network}
-          volumes:
-            - name: network
-              configMap: {name: day2net-network}

@@ -14,11 +14,16 @@ from ..module_utils._base.result import Outcome, Result
 from ..module_utils._commands.bonding.cluster_side import ClusterSide
 from ..module_utils._commands.bonding.options import bond_options
 from ..module_utils._commands.bonding.procedure import Procedure
+from ..module_utils._commands.bonding.turn import Turn
 from ..module_utils._commands.options import MODULES
+from ..module_utils._commands.settings import hook_files, scope_of
 from ..module_utils._kube.client import Client
 from ..module_utils._kube.connection import connect
 from ..plugin_utils._arguments import read_arguments, warn
 from ..plugin_utils._node_access import NodeAccess
+
+_NO_WORK: Json = {"work": False, "drain": False, "paths": [], "hooks": {}}
+_SKIPPED = {"state": "skipped"}
 
 
 class ActionModule(ActionBase):
@@ -39,19 +44,35 @@ class ActionModule(ActionBase):
             return censored_report(refusal(error.findings), progress.secrets)
         cluster = ClusterSide(client, params["node_name"] or host)
         procedure = Procedure(bond_options(params), host, NodeAccess(self, task_vars), cluster, progress)
-        answer: Json = {}
+        turn = Turn(cluster, scope_of(params), hook_files(params))
         try:
-            if params["stage"] == "check":
-                answer = procedure.check(self._task.check_mode)
-            elif params["stage"] == "drain" and not self._task.check_mode:
-                procedure.drain()
-                answer = {"drained": True}
-            elif not self._task.check_mode:
-                procedure.convert(params["paths"] or [])
+            if params["stage"] == "check" and turn.is_left_out():
+                return _left_out(params["primary_bond"], cluster.name)
+            answer = self._take_stage(procedure, turn, params, task_vars)
         except RunError as error:
             procedure.findings += procedure.left_behind()
             return self._report(procedure, params, cluster.name, {}, error)
         return self._report(procedure, params, cluster.name, answer)
+
+    def _take_stage(self, procedure: Procedure, turn: Turn, params: Json, task_vars: Json) -> Json:
+        stage = params["stage"]
+        if stage == "check":
+            answer = procedure.check(self._task.check_mode)
+            hooks = {} if self._task.check_mode else turn.hooks_due(answer, *_place_in_play(task_vars))
+            return {**answer, "hooks": hooks}
+        if self._task.check_mode:
+            return {}
+        if stage == "drain":
+            procedure.drain()
+            return {"drained": True}
+        if stage == "start":
+            procedure.changed = turn.start(params["failed_task"])
+            return {"started": True}
+        if stage == "convert":
+            procedure.convert(params["paths"] or [])
+        else:
+            procedure.changed = turn.finish(params["failed_task"])
+        return {}
 
     def _report(
         self, procedure: Procedure, params: Json, name: str, answer: Json, error: RunError | None = None
@@ -61,7 +82,7 @@ class ActionModule(ActionBase):
             _on_node(procedure.findings, name),
             params["accept"],
             changed=procedure.changed or bool(self._task.check_mode and answer.get("work")),
-            has_work_left=params["stage"] == "drain" or bool(answer.get("work")),
+            has_work_left=params["stage"] in ("start", "drain") or bool(answer.get("work")),
             causes=_on_node(error.findings, name) if error else (),
         )
         if error or result.is_blocked:
@@ -69,7 +90,18 @@ class ActionModule(ActionBase):
         result = replace(result, networks=[_network_entry(params["primary_bond"], name, result)])
         report = censored_report(result.as_dict(), self._secrets)
         warn(self, report["findings"])
-        return {"work": False, "drain": False, "paths": [], **answer, **report}
+        return {**_NO_WORK, **answer, **report}
+
+
+def _place_in_play(task_vars: Json) -> tuple[int, int]:
+    hosts = list(task_vars["ansible_play_hosts_all"])
+    return hosts.index(task_vars["inventory_hostname"]) + 1, len(hosts)
+
+
+def _left_out(bond: Json, node: str) -> Json:
+    entry = {**_network_entry(bond, node, Result(Outcome.PLANNED, has_work_left=True)), "nodes": {node: _SKIPPED}}
+    result = Result(Outcome.PLANNED, networks=[entry], excused=[(entry["kind"], entry["name"])])
+    return {**_NO_WORK, **result.as_dict(), "msg": "The node is left out"}
 
 
 def _on_node(findings: Iterable[Finding], name: str) -> list[Finding]:

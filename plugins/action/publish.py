@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import json
+from datetime import datetime, timezone
 from pathlib import Path
 
 from ansible.plugins.action import ActionBase
@@ -32,13 +33,22 @@ class ActionModule(ActionBase):
             if "report_file" in paths:
                 layouts: Json = next((run["layouts"] for run in reversed(runs) if "layouts" in run), {})
                 report = for_host(str(paths["report_file"]), task_vars)
-                write(report, html_report(outcome, layouts, host))
+                write(report, html_report(outcome, layouts, host, datetime.now(timezone.utc)))
                 write(_csv_beside(report), csv_report(layouts))
         except RunError as error:
             return {"failed": True, "msg": f"{outcome['msg']}\n{error}"}
+        if text := _for_the_reader(outcome, self._task.check_mode):
+            self._display.display(f"[{host}]\n{text}")
         is_fleet = len(task_vars.get("ansible_play_hosts_all", [])) > 1
         stats = {"day2net_results": {host: outcome}} if is_fleet else {"day2net_result": outcome}
         return {"changed": False, "outcome": outcome, "stats": stats, "is_fleet": is_fleet}
+
+
+def _for_the_reader(outcome: Json, check_mode: bool) -> str:
+    """As lines, which a task's own output would put in quotes."""
+    if "revisions" in outcome:
+        return str(outcome["msg"])
+    return str(outcome.get("summary", "")) if check_mode else ""
 
 
 def _csv_beside(report: Path) -> Path:

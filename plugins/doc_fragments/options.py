@@ -1558,6 +1558,29 @@ options:
     description: The lists are not complete, so other networks are neither reported nor pruned.
     type: bool
     default: false
+  mode:
+    description: rollback takes the networks from a revision. heal only gives nodes what they lack,
+      by the last green revision if no network is given.
+    type: str
+    default: apply
+    choices:
+      - apply
+      - rollback
+      - heal
+  revision:
+    description: For rollback. By default the last one that ended green and differs from what is there.
+      From 1 to 1000000000.
+    type: int
+  stepwise:
+    description: For the roles. The task ends at each hook, and the module resume goes on from there.
+    type: bool
+    default: false
+  before_batch:
+    description: For the roles, a task file to run before each batch, with day2net_current_batch.
+    type: str
+  after_batch:
+    description: For the roles, a task file to run after each batch. If it fails, the batch fails.
+    type: str
   batch:
     description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
     type: list
@@ -1601,7 +1624,8 @@ options:
     description: Where frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease and the pods that reach nodes. Created at the first write.
+    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
+      write.
     type: str
     default: day2net
   patience:
@@ -1634,6 +1658,28 @@ options:
     description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
       time with no offset.
     type: str
+  limit:
+    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
+      for nor awaited.'
+    type: raw
+  skip:
+    description: 'Not these nodes: names, or a mapping of labels.'
+    type: raw
+  drain:
+    description: Drain a node before a change that breaks its workloads' links, and uncordon it after.
+    type: bool
+    default: false
+  on_failure:
+    description: With revert, a run that fails puts back every node that it changed, last first.
+    type: str
+    default: stop
+    choices:
+      - stop
+      - revert
+  approved:
+    description: The result of a run in check mode, or the path of its file. A write that is not in
+      it is refused.
+    type: raw
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -1804,8 +1850,16 @@ options:
     type: list
     elements: str
     default: []
+  limit:
+    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
+      for nor awaited.'
+    type: raw
+  skip:
+    description: 'Not these nodes: names, or a mapping of labels.'
+    type: raw
   namespace:
-    description: Holds the Lease and the pods that reach nodes. Created at the first write.
+    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
+      write.
     type: str
     default: day2net
   layouts:
@@ -1819,6 +1873,38 @@ options:
 
     CLUSTER_INFO = r"""
 options:
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
+    HISTORY_INFO = r"""
+options:
+  owner:
+    description: Marks every object. A run changes and prunes only its owner's objects.
+    type: str
+    default: default
+  namespace:
+    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
+      write.
+    type: str
+    default: day2net
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
+    RESUME = r"""
+options:
+  run:
+    description: What the paused task returned as paused.run. Required, unless the entry is being
+      removed.
+    type: str
+  failed_task:
+    description: The name of the hook's task that failed. Without it, the hook has passed.
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -1990,13 +2076,18 @@ options:
     PRIMARY_BOND = r"""
 options:
   stage:
-    description: The stage to run.
+    description: The stage to run. start and finish are only for a run with hooks.
     type: str
     default: check
     choices:
       - check
+      - start
       - drain
       - convert
+      - finish
+  failed_task:
+    description: For start and finish, the name of the hook's task that has just failed.
+    type: str
   paths:
     description: For convert, the paths that check returned.
     type: list
@@ -2051,6 +2142,19 @@ options:
   deadline:
     description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
       time with no offset.
+    type: str
+  limit:
+    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
+      for nor awaited.'
+    type: raw
+  skip:
+    description: 'Not these nodes: names, or a mapping of labels.'
+    type: raw
+  before_batch:
+    description: For the roles, a task file to run before each batch, with day2net_current_batch.
+    type: str
+  after_batch:
+    description: For the roles, a task file to run after each batch. If it fails, the batch fails.
     type: str
   accept:
     description: Finding codes that you accept for this run.
@@ -2171,7 +2275,8 @@ options:
     description: Where frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease and the pods that reach nodes. Created at the first write.
+    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
+      write.
     type: str
     default: day2net
   patience:
@@ -2204,6 +2309,28 @@ options:
     description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
       time with no offset.
     type: str
+  limit:
+    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
+      for nor awaited.'
+    type: raw
+  skip:
+    description: 'Not these nodes: names, or a mapping of labels.'
+    type: raw
+  drain:
+    description: Drain a node before a change that breaks its workloads' links, and uncordon it after.
+    type: bool
+    default: false
+  on_failure:
+    description: With revert, a run that fails puts back every node that it changed, last first.
+    type: str
+    default: stop
+    choices:
+      - stop
+      - revert
+  approved:
+    description: The result of a run in check mode, or the path of its file. A write that is not in
+      it is refused.
+    type: raw
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -2276,7 +2403,8 @@ options:
     description: Where frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease and the pods that reach nodes. Created at the first write.
+    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
+      write.
     type: str
     default: day2net
   patience:
@@ -2309,6 +2437,28 @@ options:
     description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
       time with no offset.
     type: str
+  limit:
+    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
+      for nor awaited.'
+    type: raw
+  skip:
+    description: 'Not these nodes: names, or a mapping of labels.'
+    type: raw
+  drain:
+    description: Drain a node before a change that breaks its workloads' links, and uncordon it after.
+    type: bool
+    default: false
+  on_failure:
+    description: With revert, a run that fails puts back every node that it changed, last first.
+    type: str
+    default: stop
+    choices:
+      - stop
+      - revert
+  approved:
+    description: The result of a run in check mode, or the path of its file. A write that is not in
+      it is refused.
+    type: raw
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -2383,7 +2533,8 @@ options:
     description: Where frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease and the pods that reach nodes. Created at the first write.
+    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
+      write.
     type: str
     default: day2net
   patience:
@@ -2416,6 +2567,28 @@ options:
     description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
       time with no offset.
     type: str
+  limit:
+    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
+      for nor awaited.'
+    type: raw
+  skip:
+    description: 'Not these nodes: names, or a mapping of labels.'
+    type: raw
+  drain:
+    description: Drain a node before a change that breaks its workloads' links, and uncordon it after.
+    type: bool
+    default: false
+  on_failure:
+    description: With revert, a run that fails puts back every node that it changed, last first.
+    type: str
+    default: stop
+    choices:
+      - stop
+      - revert
+  approved:
+    description: The result of a run in check mode, or the path of its file. A write that is not in
+      it is refused.
+    type: raw
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool

@@ -61,11 +61,29 @@ networks:
   elements: dict
   returned: always
 plan:
-  description: The planned writes, each with C(action), C(kind), C(name), C(network), C(nodes) and C(riders).
+  description: The planned writes, each with C(action), C(kind), C(name), C(network), C(nodes), C(riders),
+    and the C(digests) by which an approval binds its content.
     One that edits links which a node has also has C(links), with whether each stays up or is reactivated.
   type: list
   elements: dict
   returned: once the cluster has been read
+summary:
+  description: The plan as text for a ticket, in at most 40 lines.
+  type: str
+  returned: once the plan has passed its checks
+revision:
+  description: The number under which the run is recorded.
+  type: int
+  returned: when the run has written
+cluster_id:
+  description: The uid of the namespace kube-system.
+  type: str
+  returned: once the cluster has been read
+paused:
+  description: The C(hook) that is due, its task C(file), the C(batch), the C(run) to give M(day2net.cluster.resume),
+    and the C(steps) that the stage still has. Nothing else is returned with it.
+  type: dict
+  returned: at a hook, with O(stepwise)
 previous_state:
   description: For each node that the run reached, a policy spec that brings back what the node had.
   type: dict

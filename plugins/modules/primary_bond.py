@@ -10,7 +10,7 @@ module: primary_bond
 short_description: One stage of moving a node's primary NIC into a bond
 version_added: 0.1.0
 description:
-  - The role C(day2net.cluster.bond_primary) runs the three stages in order; use that.
+  - The role C(day2net.cluster.bond_primary) runs the stages in order; use that.
   - Runs on the controller, with its cluster credentials, and reaches the node over the play's connection.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
@@ -40,6 +40,14 @@ drained:
   description: That the node is empty.
   type: bool
   returned: after the stage V(drain)
+hooks:
+  description: Under C(before_batch) and C(after_batch), where one is due, its task C(file) and its C(batch).
+  type: dict
+  returned: after the stage V(check)
+started:
+  description: That the first hook has passed.
+  type: bool
+  returned: after the stage V(start)
 paths:
   description: The files that would change, to pass on to the stage V(convert).
   type: list

@@ -12,6 +12,7 @@ from ..module_utils._kube.credentials import CONNECTION_OPTIONS, read_connection
 from ..module_utils._networks.registry import NETWORKS, SINGLE_OBJECTS
 from ..module_utils._schema.node_options import ROLE_INPUT
 from ..module_utils._schema.schema import Option, Reader, is_blank, unknown_option
+from ._named_files import find_hooks, with_approval_read
 from ._variables import check_names, check_unread_files, plain, read_variables
 
 
@@ -31,9 +32,10 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
         given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}
     connection = {key: given.pop(key) for key in CONNECTION_OPTIONS if key in given}
     reader.problems += _problems_with(connection)
-    clean = reader.mapping(given, options)
+    clean = reader.mapping(with_approval_read(given, task_vars), options)
     if reader.problems:
         raise RunError(*reader.problems)
+    clean |= find_hooks(clean, action._loader)
     return {key: value for key, value in connection.items() if not is_blank(value)}, clean
 
 

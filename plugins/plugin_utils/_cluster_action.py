@@ -10,6 +10,7 @@ from ansible.plugins.action import ActionBase
 from ..module_utils._base.documents import Json, dig
 from ..module_utils._base.findings import Finding, RunError, refusal
 from ..module_utils._base.progress import CONTROLLER_DIRECTORY
+from ..module_utils._commands.entry import is_stepwise
 from ..module_utils._commands.options import MODULES
 from . import _in_process
 from ._arguments import read_arguments, warn
@@ -52,7 +53,7 @@ class ClusterAction(ActionBase):
             for line in result.get("progress", []):
                 show(line)
             return result
-        if _in_process.is_possible(self, task_vars):
+        if not self._needs_own_process(params) and _in_process.is_possible(self, task_vars):
             return _in_process.run(self, connection, params, show)
         declared = self._task.environment
         with relay(show) as environment:
@@ -64,6 +65,10 @@ class ClusterAction(ActionBase):
                 return execute()
             finally:
                 self._task.environment = declared
+
+    def _needs_own_process(self, params: Json) -> bool:
+        """Such a run forks, which Ansible's worker, with its threads, cannot safely do."""
+        return is_stepwise(params, self._task.check_mode)
 
 
 def _stated(value: Any) -> Any:

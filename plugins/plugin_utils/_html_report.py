@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,13 +29,17 @@ class GridRow(NamedTuple):
     states: tuple[str, ...]  # by network; empty where the node is not in it
 
 
-def html_report(outcome: Json, layouts: Json, host: str) -> str:
+def html_report(outcome: Json, layouts: Json, host: str, time: datetime) -> str:
     findings = outcome["findings"]
     severities = Counter(finding["severity"] for finding in findings)
     networks = [network for network in outcome["networks"] if network["nodes"]]
     writes = Counter((entry["network"], entry["action"], entry["kind"]) for entry in outcome["plan"])
     return _template().render(
         host=host,
+        time=time.strftime("%Y-%m-%d %H:%M:%S %Z"),
+        cluster=outcome.get("cluster_id"),
+        revision=outcome.get("revision"),
+        summary=outcome.get("summary"),
         verdict=_verdict(outcome),
         errors=severities[ERROR],
         warnings=severities[WARNING],

@@ -8,6 +8,8 @@ from ..module_utils._base.codes import ERROR
 from ..module_utils._base.documents import Json
 from ..module_utils._base.result import Outcome, Result
 
+_PASSED_ON = ("summary", "revision", "revisions", "cluster_id")
+
 
 def combine(runs: list[Json]) -> Json:
     """Any task may have changed something, and the last one that ran has the last word on the state."""
@@ -24,6 +26,7 @@ def combine(runs: list[Json]) -> Json:
         "findings": _distinct_findings(ran),
         "networks": last.get("networks", []),
         **_changes(ran),
+        **{key: run[key] for run in ran for key in _PASSED_ON if key in run},
     }
 
 

@@ -8,7 +8,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 
-from ..module_utils._base.progress import PROGRESS_FILE, WATCHED_PROCESS
+from ..module_utils._base.progress import PLAYBOOK_PROCESS, PROGRESS_FILE, WATCHED_PROCESS
 
 _POLL_SECONDS = 0.2
 
@@ -33,7 +33,7 @@ def relay(show: Callable[[str], None]) -> Iterator[dict[str, str]]:
     follower = threading.Thread(target=follow, daemon=True)
     follower.start()
     try:
-        yield {PROGRESS_FILE: path, WATCHED_PROCESS: str(os.getpid())}
+        yield {PROGRESS_FILE: path, WATCHED_PROCESS: str(os.getpid()), PLAYBOOK_PROCESS: str(playbook)}
     finally:
         done.set()
         follower.join()

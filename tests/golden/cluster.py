@@ -25,6 +25,7 @@ _BY_PLURAL = {(kind.api_version, kind.plural): kind for kind in _KINDS}
 _PATH = re.compile(r"/(?:api/(v1)|apis/([^/]+/[^/]+))(?:/namespaces/([^/]+))?/([^/]+)(?:/([^/]+))?")
 _GENERATED_BY = "k8s.ovn.org/route-advertisements"
 _APPLIED_BY_US = [{"manager": "day2net", "operation": "Apply", "fieldsV1": {"f:spec": {}}}]
+_REVISION = "Secret day2net/day2net-revision-"
 _WAITS = "(waits)"
 
 
@@ -128,6 +129,8 @@ class Cluster:
         parts = urlsplit(url)
         if parts.path.startswith("/openapi/"):
             return Response(404, b"no schema is published")
+        if parts.path.endswith("/selfsubjectreviews"):
+            return Response(201, json.dumps({"status": {"userInfo": {"username": "operator"}}}).encode())
         core, group, namespace, plural, name = _PATH.fullmatch(parts.path).groups("")
         kind, query = _BY_PLURAL.get((core or group, plural)), parse_qs(parts.query)
         status, answer = self.refusals.get((method, kind), (404, "not found"))
@@ -179,8 +182,8 @@ class Cluster:
             self._unanswered[kind, key] = item
 
     def _note(self, kind, request, body):
-        """The Lease is renewed by the clock, and its holder and a node's refresh label are random."""
-        if kind == kube.NNS:
+        """The Lease and a revision hold the time, and its holder and a node's refresh label are random."""
+        if kind == kube.NNS or _REVISION in request:
             self.log.append(request)
         elif kind != kube.LEASE:
             if isinstance(body, dict) and "resourceVersion" in body["metadata"]:

@@ -2,7 +2,9 @@
 
 import copy
 import json
+from datetime import datetime
 from types import SimpleNamespace
+from unittest import mock
 
 from ansible.parsing.dataloader import DataLoader
 from ansible.playbook.task import Task
@@ -17,10 +19,11 @@ manifests = FilterModule().filters()["manifests"]
 _HOST = {"inventory_hostname": "localhost"}
 
 
-def run(module, options, cluster, check_mode=False, diff=False):
+def run(module, options, cluster, check_mode=False, diff=False, run_tasks=None):
     """A module's result on a cluster in memory, which also keeps the clock and hears the progress lines."""
     progress = Progress(show=cluster.log.append, now=cluster.now, sleep=cluster.sleep)
-    return json.loads(json.dumps(execute(module, copy.deepcopy(options), lambda: cluster, progress, check_mode, diff)))
+    result = execute(module, copy.deepcopy(options), lambda: cluster, progress, check_mode, diff, run_tasks)
+    return json.loads(json.dumps(result))
 
 
 def render_folder(folder, options):
@@ -33,7 +36,8 @@ def export_folder(folder, result):
 
 def publish_files(folder, *results):
     paths = {"day2net_result_file": str(folder / "result.json"), "day2net_report_file": str(folder / "report.html")}
-    _action(publish, {"runs": list(results)}).run(task_vars={**_HOST, **paths})
+    with mock.patch.object(publish, "datetime", SimpleNamespace(now=lambda zone: datetime(2027, 3, 1, tzinfo=zone))):
+        _action(publish, {"runs": list(results)}).run(task_vars={**_HOST, **paths})
 
 
 def _action(plugin, arguments):

@@ -14,8 +14,8 @@ class Driver:
         self.transport = partial(connect, kubeconfig=str(kubeconfig))
         self.progress = partial(Progress, print)
 
-    def run(self, module, check_mode=False, **options):
-        result = execute(module, copy.deepcopy(options), self.transport, self.progress(), check_mode, diff=True)
+    def run(self, module, check_mode=False, run_tasks=None, **options):
+        result = execute(module, copy.deepcopy(options), self.transport, self.progress(), check_mode, True, run_tasks)
         return json.loads(json.dumps(result))
 
     def network(self, **options):

@@ -7,6 +7,7 @@ import shutil
 import pytest
 import yaml
 from playbook import CHECKOUT, EXAMPLE, run_command, run_playbook
+from rights import granted
 
 from lab import kube
 from lab.facade import Lab
@@ -41,6 +42,20 @@ def test_ansible_runner_with_a_bearer_token_and_a_survey(lab, tmp_path):
     assert injected["K8S_AUTH_API_KEY"] not in done.stdout
 
 
+def test_the_workflows_last_job_is_bound_to_the_plan_of_its_first(lab, driver, tmp_path):
+    tenants = yaml.safe_load(EXAMPLE.read_text())["day2net_vrf_lite"]
+    artifacts = {"day2net_result": driver.network(vrf_lite=tenants, check_mode=True)}
+    job = EXAMPLES / "aap/playbooks/apply_approved.yml"
+    given = {"workdir": tmp_path, "env": {"KUBECONFIG": lab.kubeconfig}}
+
+    assert "follows day2net plan" in run_playbook(job, "-e", f"@{EXAMPLE}", **given, fails=True).output
+    lab.add_node("wk-2")
+    refused = run_playbook(job, "-e", f"@{EXAMPLE}", **given, variables=artifacts, fails=True)
+    assert (refused.result["findings"][0]["code"], lab.client.items(kube.CUDN)) == ("plan-not-approved", [])
+    lab.remove_node("wk-2")
+    assert run_playbook(job, "-e", f"@{EXAMPLE}", **given, variables=artifacts).result["ready"]
+
+
 def test_the_workflow_and_the_schedule_name_templates_whose_playbooks_exist():
     templates = {each["name"]: each for each in CONTROLLER["controller_templates"]}
     users = CONTROLLER["controller_workflows"][0]["simplified_workflow_nodes"] + CONTROLLER["controller_schedules"]
@@ -62,16 +77,20 @@ def test_one_cluster_of_a_fleet_fails_and_the_other_converges(lab, tmp_path):
     assert (results["east"]["ready"], results["west"]["findings"][0]["code"]) == (True, "wrong-gateway-mode")
 
 
-def test_the_cronjobs_command_heals_a_new_node_and_verify_and_export_agree(lab, driver, reader, tmp_path):
+def test_the_cronjobs_command_heals_a_new_node_and_verify_and_export_agree(lab, driver, tmp_path):
     *_, cronjob = documents = list(yaml.safe_load_all((EXAMPLES / "healing/cronjob.yml").read_text()))
     lab.client.apply(kube.NAMESPACE, documents[0])
     lab.client.request("POST", "/apis/batch/v1/namespaces/day2net/cronjobs?dryRun=All&fieldValidation=Strict", cronjob)
+    lab.grant_history()
     assert not driver.network(vrf_lite=yaml.safe_load(EXAMPLE.read_text())["day2net_vrf_lite"])["failed"]
     lab.add_node("wk-2")
-    read_only = {"workdir": tmp_path, "env": {"KUBECONFIG": reader}}
+
+    def read_only(playbook, *arguments, **options):
+        with granted(lab, "day2net-verify.yml") as reader:
+            return run_playbook(playbook, *arguments, workdir=tmp_path, env={"KUBECONFIG": reader}, **options)
 
     report = {"day2net_report_file": str(tmp_path / "report.html")}
-    failed = run_playbook("day2net.cluster.verify", "-e", f"@{EXAMPLE}", **read_only, variables=report, fails=True)
+    failed = read_only("day2net.cluster.verify", "-e", f"@{EXAMPLE}", variables=report, fails=True)
     assert ["wk-2"] in [each["nodes"] for each in failed.result["findings"]]
     assert "object-differs" in (tmp_path / "report.html").read_text()
     rows = list(csv.DictReader((tmp_path / "report.csv").read_text().splitlines()))
@@ -84,12 +103,12 @@ def test_the_cronjobs_command_heals_a_new_node_and_verify_and_export_agree(lab, 
     ]
 
     command = cronjob["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]["command"]
-    words = [word.replace("/network/network.yml", str(EXAMPLE)) for word in command]
-    run_command(*words, cwd=tmp_path, env={"KUBECONFIG": lab.kubeconfig})
+    with granted(lab, "day2net-heal.yml") as healer:
+        run_command(*command, cwd=tmp_path, env={"KUBECONFIG": healer})
     assert lab.interfaces("wk-2")["ens5.110"]["controller"] == "amber"
 
-    run_playbook("day2net.cluster.export", **read_only, variables={"day2net_output_dir": str(tmp_path)})
-    assert run_playbook("day2net.cluster.verify", "-e", f"@{tmp_path}/network.yml", **read_only).result["ready"]
+    read_only("day2net.cluster.export", variables={"day2net_output_dir": str(tmp_path)})
+    assert read_only("day2net.cluster.verify", "-e", f"@{tmp_path}/network.yml").result["ready"]
 
 
 def test_render_is_byte_stable_keeps_addresses_and_spares_other_files(tmp_path):

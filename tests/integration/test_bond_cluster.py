@@ -1,14 +1,19 @@
 """bond_primary's checks and its cordon, against a real API server and with the shipped role alone."""
 
+import json
+
 import pytest
 import yaml
+from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.cluster_side import (
     ClusterSide,
     NodeChange,
 )
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.bonding.turn import Turn
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Client
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.scope import Scope
 from playbook import run_playbook
 from rights import granted
 from scenario import two_workers
@@ -85,6 +90,45 @@ def test_only_our_own_cordon_is_lifted(lab, side):
     assert (side.uncordon(), side.member().cordoned, side.member().cordoned_by_us) == (True, False, False)
     lab.client.patch(kube.NODE, "wk-1", {"spec": {"unschedulable": True}})
     assert (side.cordon(), side.uncordon(), side.member().cordoned) == (False, False, True)
+
+
+def test_a_nodes_last_hook_stays_due_until_it_has_passed(side):
+    turn = Turn(side, Scope(), {"before_batch": "/before.yml", "after_batch": "/after.yml"})
+    converted = {"work": False}
+
+    assert turn.hooks_due(converted, 1, 2) == {}
+    assert list(turn.hooks_due({"work": True, "paths": [PATH]}, 1, 2)) == ["before_batch", "after_batch"]
+    assert list(turn.hooks_due({"work": True}, 1, 2)) == ["after_batch"]  # on trial
+    with pytest.raises(RunError, match="before_batch failed at the task: Ask the team"):
+        turn.start("Ask the team")
+    assert turn.hooks_due(converted, 1, 2) == {}
+
+    assert turn.start(None)
+    with pytest.raises(RunError, match="after_batch failed at the task: Ping"):
+        turn.finish("Ping")
+    assert turn.hooks_due(converted, 1, 2)["after_batch"]["batch"]["nodes"] == ["wk-1"]
+    assert turn.finish(None)
+    assert turn.hooks_due(converted, 1, 2) == {}
+
+
+def test_nodes_that_are_left_out_are_never_dialled(lab, tmp_path):
+    # Any connection fails at once.
+    hosts = {node: {"ansible_ssh_executable": "false"} for node in ("wk-1", "wk-2")}
+    (tmp_path / "hosts.yml").write_text(yaml.safe_dump({"workers": {"hosts": hosts}}))
+    bond = {"name": "bond0", "mode": "active-backup", "ports": ["ens3", "ens5"]}
+
+    def play(fails=False, **scope):
+        variables = {"day2net_node_hosts": "workers", "day2net_primary_bond": bond, **scope}
+        given = {"workdir": tmp_path, "variables": variables, "env": {"KUBECONFIG": kubeconfig}, "fails": fails}
+        return run_playbook("day2net.cluster.bond_primary", "-i", tmp_path / "hosts.yml", **given)
+
+    with granted(lab, "day2net-bond-primary.yml") as kubeconfig:
+        folder = play(day2net_limit="cp-1, wk-2", day2net_skip="wk-2").folder
+        assert "Did you mean wk-" in play(day2net_skip="wk1", fails=True).output
+    for node in hosts:
+        result = json.loads((folder / f"result-{node}.json").read_text())
+        assert result["networks"][0]["nodes"] == {node: {"state": "skipped"}}
+        assert (result["failed"], result["changed"], result["ready"]) == (False, False, False)
 
 
 def test_the_hosts_have_no_default(tmp_path):

@@ -348,7 +348,18 @@ class Lab:
     def grant_prepare(self) -> None:
         """Give the collection's user the role that may change the network operator, until the next reset."""
         self._installer.grant_prepare()
-        attributes = {"verb": "get", "group": "config.openshift.io", "resource": "clusteroperators", "name": "network"}
+        self._await_right(verb="get", group="config.openshift.io", resource="clusteroperators", name="network")
+
+    def grant_history(self, namespace: str = "day2net") -> None:
+        """Make the namespace, and let the collection's user keep Secrets in it, until the next reset."""
+        self._installer.grant_history(namespace)
+        self._await_right(verb="list", resource="secrets", namespace=namespace)
+
+    def grant_drain(self) -> None:
+        self._installer.grant_drain()
+        self._await_right(verb="patch", resource="nodes")
+
+    def _await_right(self, **attributes: str) -> None:
         user = f"system:serviceaccount:{ACCOUNT['namespace']}:{ACCOUNT['name']}" if self._external else USER["name"]
         review = {"spec": {"user": user, "resourceAttributes": attributes}}
         path = "/apis/authorization.k8s.io/v1/subjectaccessreviews"

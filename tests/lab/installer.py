@@ -12,11 +12,20 @@ from .world import Settings, World
 
 SHIPPED_ROLES = Path(__file__).resolve().parents[2] / "rbac" / "day2net.yml"
 PREPARE_ROLES = SHIPPED_ROLES.with_name("day2net-prepare.yml")
+DRAIN_ROLE = SHIPPED_ROLES.with_name("day2net-drain.yml")
 SYSTEM_NAMESPACES = {"default", "kube-system", "kube-public", "kube-node-lease"}
 OPENSHIFT_CRDS = {kube.NETWORK_OPERATOR.crd, kube.NETWORK_CONFIG.crd, kube.CLUSTER_OPERATOR.crd}
 CLUSTER_KINDS = (kube.RA, kube.NNCP, kube.CUDN, kube.VTEP, kube.NNCE, kube.NNS, kube.FRR_STATE, kube.NODE)
 OPERATOR_CONTENT = (kube.FRR_CONFIG, kube.BGP_SESSION, kube.POD, kube.SECRET, kube.NAD)
-TENANT_CONTENT = (kube.NAD, kube.UDN, kube.CONFIG_MAP, kube.LEASE, kube.SERVICE_ACCOUNT, kube.DAEMON_SET)
+TENANT_CONTENT = (
+    kube.NAD,
+    kube.UDN,
+    kube.CONFIG_MAP,
+    kube.LEASE,
+    kube.SERVICE_ACCOUNT,
+    kube.DAEMON_SET,
+    kube.ROLE_BINDING,
+)
 
 
 class Installer:
@@ -127,11 +136,20 @@ class Installer:
             self.client.apply(kube.CLUSTER_ROLE, role)
         self._bind(kube.CLUSTER_ROLE_BINDING, "day2net-prepare")
 
+    def grant_history(self, namespace: str) -> None:
+        self.client.apply(kube.NAMESPACE, kube.NAMESPACE.new(namespace))
+        self._bind(kube.ROLE_BINDING, "day2net-history", namespace)
+
+    def grant_drain(self) -> None:
+        self.client.apply(kube.CLUSTER_ROLE, yaml.safe_load(DRAIN_ROLE.read_text()))
+        self._bind(kube.CLUSTER_ROLE_BINDING, "day2net-drain")
+
     def wipe(self, settings: Settings) -> None:
         """Remove all that a test may have left. Only for a server that the lab started itself."""
         if self._revoked:
             self.grant()
-        self.client.delete(kube.CLUSTER_ROLE_BINDING, "day2net-prepare")
+        for binding in ("day2net-prepare", "day2net-drain"):
+            self.client.delete(kube.CLUSTER_ROLE_BINDING, binding)
         for kind in (kube.CUDN, kube.VTEP, kube.NAD):
             for obj in self.client.items(kind):
                 self.client.patch(kind, name_of(obj), {"metadata": {"finalizers": None}}, namespace_of(obj))

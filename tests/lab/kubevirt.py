@@ -10,7 +10,7 @@ from . import kube
 from .admission import VALIDATING
 from .crds.schema import ANY_OBJECT, crd, record
 from .kube import ApiError, Json, Kind, is_deleting, labels_of, name_of, namespace_of, until
-from .pods import ENDED, Pods, node_of, owner
+from .pods import ENDED, Pods, attached_to, node_of, owner
 
 VMI = Kind("kubevirt.io/v1", "VirtualMachineInstance", "virtualmachineinstances")
 MIGRATION = Kind("kubevirt.io/v1", "VirtualMachineInstanceMigration", "virtualmachineinstancemigrations")
@@ -28,6 +28,7 @@ class Vm:
     seconds: float  # of one migration
     failures: int  # how many of its next migrations fail
     node: str
+    networks: str = ""
     pod: str = ""
     is_marked: bool = False  # for evacuation
     is_running: bool = True
@@ -95,11 +96,12 @@ class KubeVirt:
         seconds: float = 0.2,
         failures: int = 0,
         hotplug: bool = False,
+        networks: str = "",
     ) -> Vm:
         """A running VM. Without `strategy` it has the cluster's."""
         with self._lock:
             self._pods.furnish(namespace)
-            vm = Vm(namespace, name, strategy or self._strategy, migratable, seconds, failures, node)
+            vm = Vm(namespace, name, strategy or self._strategy, migratable, seconds, failures, node, networks)
             spec = {"evictionStrategy": strategy} if strategy else {}
             self._client.apply(VMI, VMI.new(name, namespace, spec=spec))
             vm.pod = name_of(self._launch(vm, node))
@@ -116,7 +118,7 @@ class KubeVirt:
     def _launch(self, vm: Vm, node: str) -> Json:
         metadata = {
             "labels": {"kubevirt.io": "virt-launcher", DOMAIN: vm.name},
-            "annotations": {DOMAIN: vm.name},
+            "annotations": {DOMAIN: vm.name, **attached_to(vm.networks)},
             **owner(VMI.kind, vm.name, VMI.api_version),
         }
         pod = self._pods.create(vm.namespace, f"virt-launcher-{vm.name}-{next(self._serial)}", node, metadata)

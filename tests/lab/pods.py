@@ -31,6 +31,12 @@ class Replica:
     name: str
     node: str
     tolerates_cordon: bool = False
+    networks: str = ""
+
+
+def attached_to(networks: str) -> dict[str, str]:
+    """Multus's annotation."""
+    return {"k8s.v1.cni.cncf.io/networks": networks} if networks else {}
 
 
 def node_of(pod: Json) -> str:
@@ -99,13 +105,19 @@ class Pods:
     # For tests
 
     def add(
-        self, namespace: str, app: str, nodes: list[str], controller: str = "ReplicaSet", tolerates_cordon: bool = False
+        self,
+        namespace: str,
+        app: str,
+        nodes: list[str],
+        controller: str = "ReplicaSet",
+        tolerates_cordon: bool = False,
+        networks: str = "",
     ) -> None:
         """A Ready pod with the label app on each of `nodes`, kept by a ReplicaSet, a StatefulSet or a DaemonSet."""
         with self.world.loop.lock:
             self.furnish(namespace)
             for index, node in enumerate(nodes):
-                replica = Replica(namespace, app, controller, f"{app}-{index}", node, tolerates_cordon)
+                replica = Replica(namespace, app, controller, f"{app}-{index}", node, tolerates_cordon, networks)
                 self._replicas.append(replica)
                 self.set_phase(self._create(replica), "Running")
 
@@ -200,7 +212,8 @@ class Pods:
             self.set_phase(pod, "Running")
 
     def _create(self, replica: Replica) -> Json:
-        metadata = {"labels": {"app": replica.app}, **owner(replica.controller, replica.app)}
+        metadata = {"labels": {"app": replica.app}, "annotations": attached_to(replica.networks)}
+        metadata |= owner(replica.controller, replica.app)
         return self.create(replica.namespace, replica.name, replica.node, metadata)
 
     def _count_budgets(self) -> None:

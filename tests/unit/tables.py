@@ -126,10 +126,10 @@ class Site(Cluster, Outcomes):
 
     # Running and asserting
 
-    def run(self, module="network", check_mode=False, **options):
+    def run(self, module="network", check_mode=False, run_tasks=None, **options):
         self.writes = []
         pace = QUICK if module == "network" else {}
-        return product.run(module, {**pace, **options}, self, check_mode, diff=True)
+        return product.run(module, {**pace, **options}, self, check_mode, diff=True, run_tasks=run_tasks)
 
     def refuses(self, code, nodes=None, **options):
         """An error with each of `naming` in the message, in check mode and in a real run, before any write."""

@@ -1,5 +1,6 @@
 import csv
 import json
+from datetime import datetime, timezone
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from clusters import tenant
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "docs/variables.schema.json").read_text())
+TIME = datetime(2027, 3, 1, 6, tzinfo=timezone.utc)
 HOSTILE = '=cmd|"<script>alert(1)</script>'
 
 
@@ -47,7 +49,7 @@ def tags(html):
 def test_text_from_the_cluster_stays_text():
     finding = {"code": "x", "severity": "error", "message": HOSTILE, "fix": HOSTILE, "nodes": [HOSTILE]}
     layouts = {HOSTILE: layout(10, HOSTILE, HOSTILE)}
-    parsed = tags(html_report(outcome([finding], [HOSTILE]), layouts, HOSTILE))
+    parsed = tags(html_report(outcome([finding], [HOSTILE]), layouts, HOSTILE, TIME))
     assert [tag for tag, attributes in parsed if tag == "script" or {"src", "href"} & set(attributes)] == []
     (row,) = csv.DictReader(csv_report(layouts).splitlines())
     assert (row["node"], row["switch_ports"]) == (f"'{HOSTILE}", f"'{HOSTILE}")
@@ -63,7 +65,8 @@ def report_with(text, node_count):
     peer = dict.fromkeys(("address", "vrf", "asn", "state"), text)
     plan = [dict.fromkeys(("network", "action", "kind"), text)]
     result = {"failed": True, "ready": False, "findings": [finding], "networks": [network], "plan": plan}
-    return html_report(result, {node: {"links": [link], "peers": [peer]} for node in nodes}, text)
+    result |= dict.fromkeys(("summary", "cluster_id", "revision"), text)
+    return html_report(result, {node: {"links": [link], "peers": [peer]} for node in nodes}, text, TIME)
 
 
 def parts(html):
@@ -91,7 +94,7 @@ def test_hostile_text_in_any_field_gives_the_same_page_as_a_plain_word(hostile, 
 def test_nodes_that_look_alike_share_a_drawing_and_a_fault_gets_its_own():
     layouts = {f"wk-{number}": layout(number, "Active" if number == 7 else "Established") for number in range(2, 122)}
     layouts = {name: with_vtep(each, number) for number, (name, each) in enumerate(layouts.items())}
-    parsed = tags(html_report(outcome(nodes=layouts), layouts, "localhost"))
+    parsed = tags(html_report(outcome(nodes=layouts), layouts, "localhost", TIME))
     assert [tag for tag, _ in parsed].count("svg") == 2
     assert [attributes.get("class") for _, attributes in parsed].count("fault") == 1
 
@@ -120,3 +123,9 @@ def test_manifests_are_in_waves_and_do_not_depend_on_the_order_of_nodes():
 def test_what_needs_a_cluster_is_not_rendered():
     with pytest.raises(AnsibleFilterError, match="cannot-be-rendered"):
         manifests({"host_networks": [{"name": "a", "ethernets": [{"match": "mtu"}]}]}, {"a": {}})
+
+
+def test_the_summary_heads_the_report_under_its_time_cluster_and_revision():
+    page = html_report({**outcome(), "summary": "2 writes.", "cluster_id": "c0ffee", "revision": 7}, {}, "east", TIME)
+    assert "2027-03-01 06:00:00 UTC. Cluster c0ffee. Revision 7." in page
+    assert page.index("<pre>2 writes.</pre>") < page.index("<h2>Findings")

@@ -423,7 +423,7 @@ def test_a_network_stays_under_a_vm(applied, name, node, user):
 
 def test_networks_go_before_their_links(applied):
     applied.converges(**on([linux(), ovs()], dmz(), prod()), state="absent")
-    kinds = [write.split("/")[-2] for write in applied.writes if "leases" not in write]
+    kinds = [write.split("/")[-2] for write in applied.writes if "/day2net/" not in write]
     assert kinds[:3] == [kube.NAD.plural, kube.CUDN.plural, kube.NNCP.plural]
     assert applied.having("br-dmz") == []
 

@@ -6,6 +6,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._base.findings imp
 from ansible_collections.day2net.cluster.plugins.module_utils._base.result import Outcome, Result
 from ansible_collections.day2net.cluster.plugins.plugin_utils._outcome import combine
 
+UNREADY = {"kind": "vrf-lite", "name": "amber", "ready": False}
 DOWN = Finding("bgp-session-down", "A session is down")
 
 
@@ -37,9 +38,11 @@ def test_an_accepted_cause_is_the_error_and_is_not_offered_for_acceptance():
         (Result(Outcome.CONVERGED), False, True),
         (Result(Outcome.CONVERGED, [DOWN], [DOWN.code]), False, True),
         (Result(Outcome.CONVERGED, [DOWN]), True, False),
-        (Result(Outcome.CONVERGED, networks=[{"ready": False}]), True, False),
+        (Result(Outcome.CONVERGED, networks=[UNREADY]), True, False),
         (Result(Outcome.CONVERGED, has_work_left=True), True, False),
-        (Result(Outcome.PLANNED, networks=[{"ready": False}]), False, False),
+        (Result(Outcome.PLANNED, networks=[UNREADY]), False, False),
+        (Result(Outcome.CONVERGED, networks=[UNREADY], excused=[("vrf-lite", "amber")]), False, False),
+        (Result(Outcome.CONVERGED, networks=[UNREADY], excused=[("vrf-lite", "teal")]), True, False),
         (Result(Outcome.ABORTED), True, False),
     ],
 )

@@ -347,7 +347,8 @@ def test_case_29_a_localnet_that_no_node_maps(site):
     misspelt = localnet("datacentre")
     site.refuses("localnet-not-mapped", **misspelt, naming=["vlan120", "datacentre", "datacenter"])
     store(site, {**misspelt, "accept": ["localnet-not-mapped"]})
-    assert "no node maps" in finding(site.leaves_alone(**misspelt), "localnet-missing-on-nodes")["message"]
+    assert "no node maps" in finding(site.plans(**misspelt), "localnet-missing-on-nodes")["message"]
+    assert not site.succeeds(**misspelt)["changed"]
     verified = site.run("network_info")
     assert finding(verified, "localnet-not-mapped")["severity"] == "error"
     assert not verified["ready"]

@@ -10,7 +10,15 @@ from .codes import ACCEPTABLE, CODES, ERROR, WARNING
 from .names import NAMES_SHOWN, join_names, natural
 
 _FINDINGS_SHOWN = 12
-_AFTERMATH = ("node-left-as-before", "node-left-changed", "policy-not-attempted")  # no errors, yet part of a failure
+# No errors, yet part of a failure.
+_AFTERMATH = (
+    "node-left-as-before",
+    "node-left-changed",
+    "node-left-cordoned",
+    "not-put-back",
+    "policy-not-attempted",
+    "run-reverted",
+)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from .masking import censored
 # The environment by which the action plugin reaches a module that runs on the controller.
 PROGRESS_FILE = "DAY2NET_PROGRESS_FILE"
 WATCHED_PROCESS = "DAY2NET_WATCHED_PROCESS"
+PLAYBOOK_PROCESS = "DAY2NET_PLAYBOOK_PROCESS"
 CONTROLLER_DIRECTORY = "DAY2NET_CONTROLLER_DIRECTORY"
 
 _REMINDER_SECONDS = 20

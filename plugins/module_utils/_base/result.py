@@ -25,27 +25,34 @@ class Result:
     networks: Sequence[dict[str, Any]] = ()
     has_work_left: bool = False
     causes: Sequence[Finding] = ()  # what stopped the run
+    excused: Collection[tuple[str, str]] = ()  # networks, by kind and name, that lack only what the run leaves out
 
     @property
     def is_blocked(self) -> bool:
         return any(finding.blocks(self.accept) for finding in (*self.causes, *self.findings))
 
     @property
-    def ready(self) -> bool:
+    def is_done(self) -> bool:
         if self.outcome == Outcome.ABORTED or self.has_work_left or self.is_blocked:
             return False
-        return all(network["ready"] for network in self.networks)
+        return all(each["ready"] or (each["kind"], each["name"]) in self.excused for each in self.networks)
+
+    @property
+    def ready(self) -> bool:
+        return self.is_done and not self.excused
 
     @property
     def failed(self) -> bool:
         """An aborted run fails, whatever is accepted."""
-        return self.outcome != Outcome.PLANNED and not self.ready
+        return self.outcome != Outcome.PLANNED and not self.is_done
 
     def as_dict(self) -> dict[str, Any]:
         findings = self._reported_findings()
         merged = merge(findings, self.accept)
         if any(finding.blocks(self.accept) for finding in findings):
             message = summarise_errors(merged)
+        elif self.is_done and self.excused:
+            message = "Every network is as described, apart from what the run leaves out"
         else:
             message = "Every network is as described" if self.ready else "Changes are needed"
         return {

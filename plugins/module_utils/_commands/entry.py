@@ -13,25 +13,40 @@ from ansible.module_utils.basic import missing_required_lib
 from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
 from .._base.masking import censored, censored_report, secrets_in
-from .._base.progress import CONTROLLER_DIRECTORY, PROGRESS_FILE, WATCHED_PROCESS, Progress
+from .._base.progress import CONTROLLER_DIRECTORY, PLAYBOOK_PROCESS, PROGRESS_FILE, WATCHED_PROCESS, Progress
+from .._converge.site_tasks import RunTasks
 from .._kube.client import Transport
 from .._kube.connection import connect, new_module
 from .._kube.credentials import connection_spec
 from .._networks.registry import SINGLE_OBJECTS
 from .._schema.schema import argument_spec, read_options
+from . import stepwise
+from .history import list_revisions
 from .inspection import export, identify, inspect
 from .options import MODULES
 from .prepare import Preparation
 from .registration import register
-from .run import Run
-from .settings import as_list, run_options
+from .run import run
+from .settings import as_list, hook_files, run_options
 
 LIBRARIES = ("netaddr", "jmespath")
 
+_HOOKS_NEED_A_ROLE = Finding(
+    "invalid-value", "before_batch and after_batch are task files, which a module cannot run", "Use the role apply."
+)
 
-def run_module(name: str, given: Json, connection: Json, progress: Progress, check_mode: bool, diff: bool) -> Json:
+
+def run_module(
+    name: str,
+    given: Json,
+    connection: Json,
+    progress: Progress,
+    check_mode: bool,
+    diff: bool,
+    run_tasks: RunTasks | None = None,
+) -> Json:
     try:
-        return execute(name, given, partial(connect, progress, **connection), progress, check_mode, diff)
+        return execute(name, given, partial(connect, progress, **connection), progress, check_mode, diff, run_tasks)
     except Exception as error:  # noqa: BLE001 (Ansible would show it unmasked)
         message, trace = (censored(text, progress.secrets) for text in (repr(error), traceback.format_exc()))
         return {"failed": True, "msg": f"The module crashed: {message}", "exception": trace}
@@ -44,21 +59,33 @@ def execute(
     progress: Progress,
     check_mode: bool = False,
     diff: bool = False,
+    run_tasks: RunTasks | None = None,
 ) -> Json:
     try:
         params = read_options(given, MODULES[name])
         params = as_list(name, params) if f"{name}s" in SINGLE_OBJECTS else params
+        options = run_options(params, check_mode, diff) if "approved" in params else None
+        if options and options.hooks and not (run_tasks or check_mode):
+            raise RunError(_HOOKS_NEED_A_ROLE)
     except RunError as error:
         return refusal(error.findings)
     progress.secrets |= secrets_in(params)
-    report = censored_report(_dispatch(name, params, transport, progress, check_mode, diff), progress.secrets)
+    if options:
+        report = run(options, transport, progress, run_tasks or _no_tasks)
+    else:
+        report = _dispatch(name, params, transport, progress, check_mode)
+    report = censored_report(report, progress.secrets)
     if params.get("query") and not report["failed"]:
         return _answer(params["query"], report)
     return report
 
 
+def _no_tasks(hook: str, batch: Json) -> None:
+    raise RunError(_HOOKS_NEED_A_ROLE)
+
+
 def _dispatch(
-    name: str, params: Json, transport: Callable[[], Transport], progress: Progress, check_mode: bool, diff: bool
+    name: str, params: Json, transport: Callable[[], Transport], progress: Progress, check_mode: bool
 ) -> Json:
     if name == "cluster_info":
         return identify(transport, progress)
@@ -68,9 +95,9 @@ def _dispatch(
         return export(params, transport, progress)
     if name == "manager_registration":
         return register(params["definition"], transport, progress, check_mode)
-    if name == "prepare":
-        return Preparation(params, progress, check_mode).execute(transport)
-    return Run(run_options(params, check_mode, diff), progress).execute(transport)
+    if name == "history_info":
+        return list_revisions(params, transport, progress)
+    return Preparation(params, progress, check_mode).execute(transport)
 
 
 def _answer(query: str, report: Json) -> Json:
@@ -91,8 +118,24 @@ def main(name: str) -> None:
             module.fail_json(msg=missing_required_lib(library))
     given = {key: module.params[key] for key in MODULES[name]}
     connection = {key: module.params[key] for key in connection_spec()}
-    report = run_module(name, given, connection, _progress(), module.check_mode, module._diff)
+    run_with = partial(run_module, name, given, connection, check_mode=module.check_mode, diff=module._diff)
+    if name == "resume":
+        report = stepwise.resume(given["run"], given["failed_task"], _progress().say)
+    elif is_stepwise(given, module.check_mode):
+        report = _start_stepwise(lambda progress, tasks: run_with(progress, run_tasks=tasks), given)
+    else:
+        report = run_with(_progress())
     (module.fail_json if report.pop("failed") else module.exit_json)(**report)
+
+
+def is_stepwise(params: Json, check_mode: bool) -> bool:
+    return bool(params.get("stepwise") and hook_files(params)) and not check_mode
+
+
+def _start_stepwise(work: stepwise.Work, params: Json) -> Json:
+    playbook = int(os.environ.get(PLAYBOOK_PROCESS, "0"))  # known only to a module that runs on the controller
+    watch = cancellation(lambda: not playbook or _is_running(playbook))
+    return stepwise.start(work, hook_files(params), watch, None if playbook else params["patience"], _progress().say)
 
 
 def _progress() -> Progress:

@@ -24,6 +24,7 @@ from .._objects.resources import NAMESPACE, SECRET
 from .._output.layouts import layouts
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import Plan
+from .._plan.checks.scope import check_scope
 from .._plan.checks.secondary_links import secondary_faults
 from .._plan.health import assess
 from .._plan.impact import Impact
@@ -31,7 +32,7 @@ from .._plan.planner import make_plan
 from .._probe.prober import Prober
 from .._schema.schema import read_options
 from .options import MODULES
-from .settings import probe_options, request_of
+from .settings import probe_options, request_of, scope_of
 
 _PATIENCE = 60
 _EVERY_API = {api for kind in KINDS for api in kind.needs}
@@ -49,7 +50,8 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
         cluster = reader.read(params["frr_namespace"])
     except RunError as error:
         return refusal([*findings, *error.findings])
-    findings += checks.platform(request, cluster)
+    cluster.scope = scope_of(params)
+    findings += [*checks.platform(request, cluster), *check_scope(cluster.scope, cluster.nodes)]
     if request.definitions or params["only"]:
         networks, compiled = compile_networks(request, cluster)
         findings += _look_at_passwords(reader, networks)
@@ -63,8 +65,13 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     findings += checks.check_fit(Impact(plan, cluster), is_verifying=True)
     if params["probe"]:
         findings += _probe_once(Prober(probe_options(params), client, progress, lambda: cluster), plan)
-    report = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks).as_dict()
-    return {**report, **({"layouts": layouts(plan, cluster)} if params["layouts"] else {})}
+    findings = [finding for finding in findings if not (finding.node and cluster.is_left_out(finding.node))]
+    result = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks, excused=health.excused)
+    return {
+        **result.as_dict(),
+        "cluster_id": cluster.uid,
+        **({"layouts": layouts(plan, cluster)} if params["layouts"] else {}),
+    }
 
 
 def _look_at_passwords(reader: ClusterReader, networks: list[Network]) -> list[Finding]:

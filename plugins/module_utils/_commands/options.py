@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .._networks.registry import NETWORKS, SINGLE_OBJECTS
-from .._schema import values
+from .._schema import control_values, values
 from .._schema.link_options import BOND_KEYS
 from .._schema.node_options import ACCEPT, KEYFILES, NM_KEYFILES, ROLE_INPUT, STATE
 from .._schema.schema import Option
@@ -38,10 +38,24 @@ _WINDOW = {
     ),
 }
 
+_NODES = {
+    "limit": Option(
+        "raw",
+        "Only these nodes: names, or a mapping of labels. The others are neither written for nor awaited.",
+        parse=control_values.node_limit,
+    ),
+    "skip": Option("raw", "Not these nodes: names, or a mapping of labels.", parse=control_values.node_selection),
+}
+
+_HOOKS = {
+    "before_batch": Option("str", "For the roles, a task file to run before each batch, with day2net_current_batch."),
+    "after_batch": Option("str", "For the roles, a task file to run after each batch. If it fails, the batch fails."),
+}
+
 RUN = {
     "namespace": Option(
         "str",
-        "Holds the Lease and the pods that reach nodes. Created at the first write.",
+        "Holds the Lease, the revisions and the pods that reach nodes. Created at the first write.",
         default="day2net",
         parse=values.dns_label,
     ),
@@ -66,6 +80,43 @@ RUN = {
         "str", "A node label, such as the zone. No batch holds two of its values.", parse=values.label_key
     ),
     **_WINDOW,
+    **_NODES,
+    "drain": Option(
+        "bool",
+        "Drain a node before a change that breaks its workloads' links, and uncordon it after.",
+        default=False,
+        is_risky=True,
+    ),
+    "on_failure": Option(
+        "str",
+        "With revert, a run that fails puts back every node that it changed, last first.",
+        default="stop",
+        choices=("stop", "revert"),
+    ),
+    "approved": Option(
+        "raw",
+        "The result of a run in check mode, or the path of its file. A write that is not in it is refused.",
+        parse=control_values.approved_plan,
+        is_unlimited=True,
+    ),
+}
+
+_MODE = {
+    "mode": Option(
+        "str",
+        "rollback takes the networks from a revision. "
+        "heal only gives nodes what they lack, by the last green revision if no network is given.",
+        default="apply",
+        choices=("apply", "rollback", "heal"),
+    ),
+    "revision": Option(
+        "int",
+        "For rollback. By default the last one that ended green and differs from what is there.",
+        bounds=(1, 10**9),
+    ),
+    "stepwise": Option(
+        "bool", "For the roles. The task ends at each hook, and the module resume goes on from there.", default=False
+    ),
 }
 
 _NODE_ACCESS = {
@@ -138,10 +189,18 @@ PRIMARY_BOND = {
     ),
     "patience": RUN["patience"],
     **_WINDOW,
+    **_NODES,
+    **_HOOKS,
     "accept": ACCEPT,
 }
 _STAGE = {
-    "stage": Option("str", "The stage to run.", default="check", choices=("check", "drain", "convert")),
+    "stage": Option(
+        "str",
+        "The stage to run. start and finish are only for a run with hooks.",
+        default="check",
+        choices=("check", "start", "drain", "convert", "finish"),
+    ),
+    "failed_task": Option("str", "For start and finish, the name of the hook's task that has just failed."),
     "paths": Option("str", "For convert, the paths that check returned.", many=True),
 }
 
@@ -163,6 +222,8 @@ MODULES: dict[str, dict[str, Option]] = {
         **SINGLE_OBJECTS,
         "only": Option("str", "Act on these options alone.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS)),
         **_FLEET,
+        **_MODE,
+        **_HOOKS,
         "batch": _BATCH,
         "layouts": _LAYOUTS,
         **_PROBES,
@@ -178,6 +239,7 @@ MODULES: dict[str, dict[str, Option]] = {
         **SCOPE,
         **ROLE_INPUT,
         **_PROBES,
+        **_NODES,
         "namespace": RUN["namespace"],
         "layouts": _LAYOUTS,
         "query": Option(
@@ -185,6 +247,12 @@ MODULES: dict[str, dict[str, Option]] = {
         ),
     },
     "cluster_info": ROLE_INPUT,
+    "history_info": {"owner": SCOPE["owner"], "namespace": RUN["namespace"], **ROLE_INPUT},
+    "resume": {
+        "run": Option("str", "What the paused task returned as paused.run.", required=True),
+        "failed_task": Option("str", "The name of the hook's task that failed. Without it, the hook has passed."),
+        **ROLE_INPUT,
+    },
     "manager_registration": {"definition": Option("dict", "The ConfigMap.", required=True), **ROLE_INPUT},
     "export": {
         "output_dir": _OUTPUT_DIR,
@@ -234,7 +302,7 @@ PLAY = {
 VARIABLES = {
     name: option
     for name, option in {**MODULES["network"], **PRIMARY_BOND, "keyfiles": KEYFILES, **PLAY}.items()
-    if name not in ("state", "only", "partial", "layouts", *ROLE_INPUT)
+    if name not in ("state", "only", "partial", "layouts", "mode", "stepwise", *ROLE_INPUT)
 }
-# AAP hands one job's stats to the next as variables.
-OUTPUT_VARIABLES = ("result", "results")
+# AAP hands one job's stats to the next as variables, and a hook may call a role.
+OUTPUT_VARIABLES = ("result", "results", "current_batch")

@@ -1,239 +1,190 @@
-"""A whole run: read, compile, plan, preflight, converge, report."""
+"""A whole run: connect, work toward the goal, go back after a failure, record, report."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from .._base.deadline import Deadline
 from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
 from .._converge.context import Context
-from .._converge.converge import converge
 from .._converge.failure_check import previous_states
-from .._converge.hooks import BatchHook
-from .._converge.node_stage import await_changed_nodes
-from .._converge.peering_stage import refuses_bfd_switch
-from .._converge.sessions import SessionHook
+from .._converge.site_tasks import RunTasks
 from .._converge.waiting import Waiter
-from .._converge.window import DeadlineHook, PauseHook
 from .._kube.client import Client, Transport
-from .._kube.lease import Lease, StalePlanError
+from .._kube.history import HistoryStore
+from .._kube.lease import Lease
 from .._kube.reader import ClusterReader
 from .._kube.writer import Writer
-from .._networks import preflight as checks
-from .._networks.compiler import check_input, compile_networks
-from .._networks.misspellings import check_misspellings
-from .._objects.cluster import MANAGED_KINDS, Cluster
-from .._objects.network import Network
-from .._objects.resources import NODE, POLICY
+from .._networks.compiler import check_input
+from .._objects import revisions
 from .._output.layouts import layouts
-from .._output.plan import diffs, plan_entries, plan_lines
-from .._plan.bgp_policy import kinds_with_passwords
-from .._plan.blockers import Read
 from .._plan.changes import Plan
-from .._plan.checks.batching import check_batching
+from .._plan.checks.scope import within_scope
 from .._plan.checks.secondary_links import secondary_faults
-from .._plan.checks.sriov import needs_sriov
 from .._plan.health import assess
-from .._plan.impact import Impact
-from .._plan.planner import make_plan
-from .._plan.policy_readiness import reach_blockers
-from .._probe.hook import ProbeHook
 from .._probe.prober import Prober
+from .goals import Goal, Revert
+from .history import goal_of
+from .recording import Recorder
+from .rounds import Rounds
 from .settings import RunOptions
 
-_ROUNDS = 3  # nodes that join during a run are served in another round
+# The run can no longer write, so it is left as a killed one is.
+_CUT_SHORT = {"api-unreachable", "credentials-rejected", "run-in-progress", "run-cancelled"}
+# Nothing speaks against the change.
+_NO_FAULT = {"deadline-reached", "plan-not-approved"}
+_SUPERSEDED_BY_REVERT = ("node-left-changed", "node-left-as-before", "policy-not-attempted")
 
 
-def _node_labels(cluster: Cluster) -> dict[str, dict[str, str]]:
-    return {node.name: node.labels for node in cluster.nodes.values()}
+def run(options: RunOptions, connect: Callable[[], Transport], progress: Progress, run_tasks: RunTasks) -> Json:
+    findings = list(check_input(options.request))
+    if options.mode == "apply" and not options.request.definitions:
+        findings.append(Finding("nothing-given", "No network was given, so there is nothing to do"))
+    if any(finding.blocks(options.accept) for finding in findings):
+        return refusal(findings)
+    patience = options.rollout.patience
+    try:
+        client = Client(connect(), progress, patience)
+        lease = Lease(client, progress, options.namespace, patience)
+        store = HistoryStore(client.with_patience(patience), options.namespace, options.request.owner)
+        goal = goal_of(options, store, progress)
+    except RunError as error:
+        return refusal([*findings, *error.findings])
+    reader = ClusterReader(client, goal.request.apis_to_read(), goal.request.match_expressions())
+    waiter = Waiter(reader, lease.renew, progress, patience, options.accept)
+    context = Context(options.rollout, reader, Writer(client, lease, progress), waiter, progress, findings)
+    prober = Prober(options.probe, client, progress, lambda: context.cluster) if options.probe else None
+    recorder = Recorder(store, context, goal, options.reverts)
+    context.writer.before_write = recorder.before_write
+
+    def rounds_of(goal: Goal, options: RunOptions) -> Rounds:
+        return Rounds(goal, options, replace(context, options=options.rollout), client, recorder, prober, run_tasks)
+
+    try:
+        return _Run(goal, options, context, recorder, prober, rounds_of).execute()
+    finally:
+        lease.release()
+        if prober:
+            prober.close()
 
 
-def _is_fresh(context: Context) -> bool:
-    """Nothing was written or awaited, so the first reading of the cluster still holds."""
-    return not (context.writer.changed or context.waiter.has_waited)
-
-
-class Run:
-    def __init__(self, options: RunOptions, progress: Progress) -> None:
+class _Run:
+    def __init__(
+        self,
+        goal: Goal,
+        options: RunOptions,
+        context: Context,
+        recorder: Recorder,
+        prober: Prober | None,
+        rounds_of: Callable[[Goal, RunOptions], Rounds],
+    ) -> None:
+        self._goal = goal
         self._options = options
-        self._progress = progress
-        self._deadline = Deadline(options.rollout.deadline, progress.now)
-        self._findings: list[Finding] = []
-        self._networks: list[Network] = []
-        self._shown: Json = {"plan": []}
-        self._writes_planned = False
-        self._last_plan: Plan | None = None
-        self._prober: Prober | None = None
+        self._context = context
+        self._recorder = recorder
+        self._prober = prober
+        self._rounds_of = rounds_of
+        self._rounds = rounds_of(goal, options)
+        self._is_reverted = False
 
-    def execute(self, connect: Callable[[], Transport]) -> Json:
-        options = self._options
-        input_findings = list(check_input(options.request))
-        if not options.request.definitions:
-            input_findings.append(Finding("nothing-given", "No network was given, so there is nothing to do"))
+    def execute(self) -> Json:
+        causes = None
         try:
-            self._stop_if_blocked(input_findings)
-            client = Client(connect(), self._progress, options.rollout.patience)
-            lease = Lease(client, self._progress, options.namespace, options.rollout.patience)
+            self._rounds.run()
         except RunError as error:
-            return refusal([*input_findings, *error.findings])
-        context = self._context(client, lease)
-        context.findings += input_findings
-        if options.probe:
-            self._prober = Prober(options.probe, client, self._progress, lambda: context.cluster)
-        try:
-            self._converge_in_rounds(context)
-        except RunError as error:
-            return self._report(context, error)
-        finally:
-            lease.release()
-            if self._prober:
-                self._prober.close()
-        return self._report(context, None)
+            causes = error.findings
+        plan, result = self._judge(causes)
+        if self._options.check_mode:
+            return self._report(plan, result)
+        if self._calls_for_revert(result):
+            plan, result = self._judge(self._revert(result))
+        known = len(self._context.findings)
+        if not _CUT_SHORT.intersection(cause.code for cause in result.causes):
+            self._recorder.close(self._outcome(result))
+        later = [*self._context.findings[known:], *self._cordons_left()]
+        return self._report(plan, replace(result, findings=[*result.findings, *later]))
 
-    def _context(self, client: Client, lease: Lease) -> Context:
-        request, rollout = self._options.request, self._options.rollout
-        reader = ClusterReader(client, request.apis_to_read(), request.match_expressions())
-        waiter = Waiter(reader, lease.renew, self._progress, rollout.patience, request.accept)
-        return Context(rollout, reader, Writer(client, lease, self._progress), waiter, self._progress)
+    def _outcome(self, result: Result) -> str:
+        if result.failed:
+            return revisions.REVERTED if self._is_reverted else revisions.FAILED
+        return revisions.GREEN if result.ready else revisions.PARTIAL
 
-    def _blocks(self, finding: Finding) -> bool:
-        return finding.blocks(self._options.accept)
+    def _errors(self, result: Result) -> list[Finding]:
+        return [*result.causes, *(finding for finding in result.findings if finding.blocks(self._options.accept))]
 
-    def _stop_if_blocked(self, findings: list[Finding]) -> None:
-        if any(map(self._blocks, findings)):
-            raise RunError
-
-    def _hooks(self, context: Context) -> list[BatchHook]:
-        probes = [ProbeHook(context, self._prober)] if self._prober else []
-        return [DeadlineHook(self._deadline), SessionHook(context), *probes, PauseHook(context, probes)]
-
-    def _converge_in_rounds(self, context: Context) -> None:
-        for _ in range(_ROUNDS):
-            plan = self._plan(context)
-            if self._options.check_mode:
-                return
-            labels = _node_labels(context.cluster)
-            try:
-                converge(context, plan, self._hooks(context))
-            except StalePlanError:
-                self._progress.say("Another run was at work; reading the cluster again")
-                self._shown = {"plan": []}
-                continue
-            if not _is_fresh(context):
-                # What an early stage left may have been changed by someone else since.
-                context.reader.refresh(map(Read, [NODE, *filter(plan.of_kind, MANAGED_KINDS)]))
-                await_changed_nodes(context)
-            if labels == _node_labels(context.cluster):
-                return
-            self._progress.say("The nodes changed during the run; reading the cluster again")
-
-    def _plan(self, context: Context) -> Plan:
-        request = self._options.request
-        self._last_plan = None
-        cluster = context.reader.read(self._options.frr_namespace)
-        self._findings = list(checks.platform(request, cluster))
-        self._stop_if_blocked(self._findings)
-
-        self._networks, findings = compile_networks(request, cluster)
-        if not self._options.check_mode and self._await_new_handlers(context):
-            self._networks, findings = compile_networks(request, cluster)
-        context.reader.read_passwords(kinds_with_passwords(self._networks, cluster))
-        plan = self._make_plan(cluster)
-        if refuses_bfd_switch(context, plan):
-            cluster.merges_unset_bfd = False
-            plan = self._make_plan(cluster)
-        impact = Impact(plan, cluster)
-        impact.note_effects()
-        if needs_sriov(impact):
-            context.reader.read_sriov()
-        context.reader.read_workloads(impact.search())
-        if checks.needs_ranges(plan):
-            context.reader.read_ranges()
-        context.reader.read_secrets(checks.secrets_to_find(plan))
-        self._findings += [*findings, *plan.findings, *checks.preflight(impact)]
-        self._findings += check_batching(plan, cluster, self._options.rollout.batch_by)
-        if plan.writes():
-            self._findings += self._deadline.check("the plan's first write")
-        self._stop_if_blocked(self._findings)
-        if not context.writer.changed:  # or what this run has removed would look misspelt
-            context.findings += check_misspellings(plan, cluster)
-        self._dry_run(context, plan)
-
-        self._last_plan, self._writes_planned = plan, bool(plan.writes())
-        self._show(plan)
-        return plan
-
-    def _make_plan(self, cluster: Cluster) -> Plan:
-        return make_plan(self._networks, cluster, self._options.adopt, self._options.request.prune)
-
-    def _dry_run(self, context: Context, plan: Plan) -> None:
-        refusals = context.writer.dry_run(plan)
-        if refusals and not self._options.check_mode:
-            # The real write would be refused too, and perhaps only after others had gone through.
-            raise RunError(*refusals)
-        self._findings += refusals
-        self._stop_if_blocked(self._findings)
-
-    def _show(self, plan: Plan) -> None:
-        self._shown["plan"] += plan_entries(plan)
-        if self._options.diff:
-            self._shown.setdefault("diff", []).extend(diffs(plan))
-        for line in plan_lines(plan):
-            self._progress.say(line)
-
-    def _await_new_handlers(self, context: Context) -> bool:
-        """A node that has just joined is Ready a little before its handler first reports."""
-        silent = self._silent_nodes(context.cluster)
-        if not silent or "no-handler-on-node" in self._options.accept:
+    def _calls_for_revert(self, result: Result) -> bool:
+        codes = {finding.code for finding in self._errors(result)}
+        if not (self._options.reverts and result.failed) or codes & (_CUT_SHORT | _NO_FAULT):
             return False
+        self._recorder.take_over()
+        return bool(self._recorder.way_back)
+
+    def _revert(self, failure: Result) -> tuple[Finding, ...]:
+        """Returns the causes of the run's failure, with those of the revert's own if it fails too."""
+        context, errors = self._context, self._errors(failure)
+        context.progress.say("The run has failed; putting back what it changed")
+        self._recorder.begin_revert()
+        goal = Revert(self._goal.request, context.cluster.left_out(), self._recorder.way_back)
+        rollout = replace(self._options.rollout, order=list(reversed(context.earlier)), pause=0, deadline=None)
+        rounds = self._rounds_of(goal, replace(self._options, rollout=rollout, approved=None, on_failure="stop"))
         try:
-            context.waiter.wait_for(
-                lambda: [blocker for name in silent for blocker in reach_blockers(name, context.cluster)]
-            )
-        except RunError:
-            self._progress.say("A node still has no NodeNetworkState")  # the plan reports it with all else
-        return True
+            rounds.run()
+        except RunError as error:
+            own = error.findings or [each for each in rounds.planning.findings if each.blocks(self._options.accept)]
+            return (*errors, *(replace(each, message=f"In the revert: {each.message}") for each in own))
+        finally:
+            context.cluster.scope = self._goal.scope
+        staying = [finding for finding in rounds.planning.findings if finding.code == "not-put-back"]
+        self._is_reverted = not staying
+        context.findings += staying
+        context.findings.append(
+            Finding("run-reverted", f"What the run changed{' on the other nodes' if staying else ''} is put back")
+        )
+        return tuple(error for error in errors if error.code not in _SUPERSEDED_BY_REVERT)
 
-    def _silent_nodes(self, cluster: Cluster) -> list[str]:
-        selected = {name for network in self._networks if network.of_kind(POLICY) for name in network.nodes}
-        return [name for name in sorted(selected) if cluster.nodes[name].ready and cluster.nodes[name].state is None]
+    def _cordons_left(self) -> list[Finding]:
+        nodes = [node for node in self._context.cluster.nodes.values() if node.drained_by == self._goal.request.owner]
+        return [Finding("node-left-cordoned", "A run has drained the node", node=node.name) for node in nodes]
 
-    def _report(self, context: Context, error: RunError | None) -> Json:
-        plan = self._remaining_plan(context)
-        report = self._result(context, plan, error).as_dict()
+    def _report(self, plan: Plan, result: Result) -> Json:
+        context, report = self._context, result.as_dict()
         if self._options.layouts:
             report["layouts"] = layouts(plan, context.cluster)
-        if report["failed"] and context.earlier:
+        if report["failed"] and context.earlier and not self._is_reverted:
             report["previous_state"] = previous_states(context)
-        return {**report, **self._shown, "fresh": _is_fresh(context), "progress": self._progress.lines}
+        if self._recorder.number:
+            report["revision"] = self._recorder.number
+        facts = {"cluster_id": context.cluster.uid, "fresh": context.is_fresh, "progress": context.progress.lines}
+        return {**report, **self._rounds.shown, **facts}
 
-    def _remaining_plan(self, context: Context) -> Plan:
+    def _remaining_plan(self) -> Plan:
         """A run that had nothing to do need not plan twice."""
-        if self._last_plan and _is_fresh(context) and not self._writes_planned:
-            return self._last_plan
-        return self._make_plan(context.cluster)
+        rounds = self._rounds
+        if rounds.last_plan and self._context.is_fresh and not rounds.writes_planned:
+            return rounds.last_plan
+        return self._goal.plan(rounds.planning.networks, self._context.cluster)
 
-    def _result(self, context: Context, plan: Plan, error: RunError | None) -> Result:
-        accept = self._options.accept
-        is_only_planned = self._options.check_mode and self._writes_planned
-        faults = {} if is_only_planned else secondary_faults(plan, context.cluster)
+    def _judge(self, causes: tuple[Finding, ...] | None) -> tuple[Plan, Result]:
+        """`causes` is None unless the run stopped early."""
+        context, accept, check_mode = self._context, self._options.accept, self._options.check_mode
+        plan, writes_planned = self._remaining_plan(), self._rounds.writes_planned
+        faults = {} if check_mode and writes_planned else secondary_faults(plan, context.cluster)
         health = assess(plan, context.cluster, list(accept), faults)
-        findings = [*self._findings, *context.findings]
-        if self._prober:
-            findings += self._prober.accepted
-        if error is not None:
-            changed = context.writer.changed and not self._options.check_mode
-            return Result(Outcome.ABORTED, findings, accept, changed, health.networks, causes=error.findings)
+        findings = [*self._goal.findings, *self._rounds.planning.findings, *context.findings]
+        findings += self._prober.accepted if self._prober else []
+        changed = context.writer.changed
+        result = Result(Outcome.CONVERGED, findings, accept, changed, health.networks, excused=health.excused)
+        if causes is not None:
+            return plan, replace(result, outcome=Outcome.ABORTED, causes=causes)
 
-        seen = plan.findings + health.findings
-        has_work_left = any(map(self._blocks, seen))
-        if not self._options.check_mode:
-            changed = context.writer.changed
-            return Result(Outcome.CONVERGED, findings + seen, accept, changed, health.networks, has_work_left)
-        if self._writes_planned:
+        seen = within_scope(plan.findings, plan, context.cluster) + health.findings
+        result = replace(result, has_work_left=any(finding.blocks(accept) for finding in seen))
+        if not check_mode:
+            return plan, replace(result, findings=findings + seen)
+        if writes_planned:
             # What the plan would mend is no finding.
-            seen = [finding for finding in seen if not self._blocks(finding)]
-        return Result(Outcome.PLANNED, findings + seen, accept, self._writes_planned, health.networks, has_work_left)
+            seen = [finding for finding in seen if not finding.blocks(accept)]
+        return plan, replace(result, outcome=Outcome.PLANNED, findings=findings + seen, changed=writes_planned)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .._base.documents import Json
 from .._base.findings import RunError, invalid
 from .._converge.options import RolloutOptions
+from .._converge.site_tasks import AFTER, BEFORE
 from .._networks.registry import KINDS, SINGLE_OBJECTS
 from .._networks.request import Request
+from .._objects.scope import Scope
 from .._probe.options import ProbeOptions
 from .._schema.node_options import STATE
 from .._schema.schema import read_options
@@ -22,7 +24,13 @@ class RunOptions:
     probe: ProbeOptions | None  # None if nothing is to be probed
     namespace: str
     frr_namespace: str | None
-    adopt: bool
+    scope: Scope
+    mode: str  # apply, rollback or heal
+    revision: int | None
+    approved: Json | None
+    on_failure: str
+    drain: bool
+    hooks: Collection[str]  # those that are given
     layouts: bool
     check_mode: bool
     diff: bool
@@ -31,19 +39,43 @@ class RunOptions:
     def accept(self) -> Collection[str]:
         return self.request.accept
 
+    @property
+    def reverts(self) -> bool:
+        """heal removes nothing, not even what it has just made."""
+        return self.on_failure == "revert" and self.mode != "heal"
+
 
 def run_options(params: Json, check_mode: bool, diff: bool) -> RunOptions:
+    mode = params.get("mode", "apply")
+    if params.get("revision") and mode != "rollback":
+        raise RunError(invalid("revision", "only rollback takes it", "Run the playbook rollback, or leave it out."))
+    if params.get("state") == "absent" and mode != "apply":
+        raise RunError(invalid("state", f"{mode} cannot take absent", "Leave it out."))
     return RunOptions(
-        request=request_of(params),
+        request=replace(request_of(params), definitions=()) if mode == "rollback" else request_of(params),
         rollout=rollout_options(params),
         probe=probe_options(params) if params.get("probe") else None,
         namespace=params["namespace"],
         frr_namespace=params["frr_namespace"],
-        adopt=params["adopt"],
+        scope=scope_of(params),
+        mode=mode,
+        revision=params.get("revision"),
+        approved=params["approved"],
+        on_failure=params["on_failure"],
+        drain=params["drain"],
+        hooks=list(hook_files(params)),
         layouts=params.get("layouts", False),
         check_mode=check_mode,
         diff=diff,
     )
+
+
+def hook_files(params: Json) -> dict[str, str]:
+    return {hook: params[hook] for hook in (BEFORE, AFTER) if params.get(hook)}
+
+
+def scope_of(params: Json) -> Scope:
+    return Scope(params["limit"], params["skip"])
 
 
 def as_list(module: str, params: Json) -> Json:
@@ -82,6 +114,7 @@ def rollout_options(params: Json) -> RolloutOptions:
         patience=params["patience"],
         retries=params["retries"],
         session_settle=params["session_settle"],
+        may_delete=params.get("mode") != "heal",
     )
 
 

@@ -29,3 +29,8 @@ class Context:
     @property
     def cluster(self) -> Cluster:
         return self.reader.cluster
+
+    @property
+    def is_fresh(self) -> bool:
+        """Nothing was written or awaited, so the first reading of the cluster still holds."""
+        return not (self.writer.changed or self.waiter.has_waited)

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from .._objects.cluster import Cluster
 from .._objects.resources import CUDN, GENERATED_BY_LABEL
 from .._objects.stages import Mode, Stage
 from .._plan.changes import DELETE, KEEP, Change, Plan
 from .._plan.followers import followers_of
 from .context import Context
-from .hooks import BatchHook
-from .node_stage import change_nodes
+from .hooks import Batch, BatchHook
+from .node_stage import arrange, change_nodes
 from .object_stage import await_objects, delete_objects, write_objects
+from .options import RolloutOptions
 from .peering_stage import peer_and_advertise, retire_superseded
 
 
@@ -27,7 +30,7 @@ def converge(context: Context, plan: Plan, hooks: Sequence[BatchHook]) -> None:
     for title, mode in list(steps):
         changes = steps.pop((title, mode))
         if mode == Mode.NODE_BATCHES:
-            followers = _take_followers(changes, list(steps.values()), plan, context)
+            followers = _take_followers(changes, list(steps.values()), plan, context.cluster)
             change_nodes(context, plan, title, changes, followers, hooks)
         elif mode == Mode.OBJECTS:
             write_objects(context, title, changes)
@@ -40,9 +43,25 @@ def converge(context: Context, plan: Plan, hooks: Sequence[BatchHook]) -> None:
         hook.after_plan(plan)
 
 
-def _take_followers(changes: list[Change], later: list[list[Change]], plan: Plan, context: Context) -> list[Change]:
+def foresee_batches(plan: Plan, cluster: Cluster, options: RolloutOptions) -> list[Batch]:
+    """Those that `converge` makes if nothing else changes meanwhile."""
+    plan = replace(plan, changes=list(map(replace, plan.changes)))  # arranging them edits their sessions
+    removals, steps = _split(plan)
+    batches: list[Batch] = []
+    for stage, changes in reversed(removals.items()):
+        if stage.mode == Mode.NODE_BATCHES:
+            batches += arrange(plan, stage.removal_title, changes, [], cluster, options)[-1]
+    for title, mode in list(steps):
+        changes = steps.pop((title, mode))
+        if mode == Mode.NODE_BATCHES:
+            followers = _take_followers(changes, list(steps.values()), plan, cluster)
+            batches += arrange(plan, title, changes, followers, cluster, options)[-1]
+    return batches
+
+
+def _take_followers(changes: list[Change], later: list[list[Change]], plan: Plan, cluster: Cluster) -> list[Change]:
     """Their writes leave the later steps."""
-    followers = followers_of(changes, [change for step in later for change in step], plan, context.cluster)
+    followers = followers_of(changes, [change for step in later for change in step], plan, cluster)
     taken = {id(change) for change in followers if change.action != KEEP}
     for step in later:
         step[:] = [change for change in step if id(change) not in taken]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from .._base.findings import RunError
 from .._base.names import join_names
+from .._objects.cluster import Cluster
 from .._objects.resources import NODE, NODE_STATE
 from .._objects.stages import STAGES
 from .._plan.batches import in_order, node_batches
@@ -14,26 +15,35 @@ from .._plan.blockers import Read
 from .._plan.changes import KEEP, UPDATE, Change, Plan
 from .._plan.followers import with_followers
 from .._plan.policy_readiness import reach_blockers
-from .._plan.resumption import resumption
+from .._plan.resumption import Resumption, resumption
 from .context import Context
 from .failure_check import examine, remember
 from .hooks import Batch, BatchHook, EarlierWork
+from .options import RolloutOptions
 from .rollout import Rollout
 from .waiting import Task
+
+
+def arrange(
+    plan: Plan, title: str, changes: list[Change], followers: list[Change], cluster: Cluster, options: RolloutOptions
+) -> tuple[list[Change], Resumption, Iterator[Batch]]:
+    """The stage's work in order, where an earlier run left it, and its batches."""
+    work = with_followers(in_order(changes), in_order(followers), plan, cluster)
+    active = [change for change in work if change.wanted or change.removal]
+    resumed = resumption(changes + followers, active, plan, cluster)
+    return work, resumed, _batches(plan, title, active, resumed.leaders, cluster, options)
 
 
 def change_nodes(
     context: Context, plan: Plan, title: str, changes: list[Change], followers: list[Change], hooks: Sequence[BatchHook]
 ) -> None:
     """`followers` are policies of later stages that go with these, node by node."""
-    work = with_followers(in_order(changes), in_order(followers), plan, context.cluster)
+    work, (leaders, sessions), batches = arrange(plan, title, changes, followers, context.cluster, context.options)
     if not work:
         return
     rollouts = {id(change): Rollout(context, change, context.progress.now()) for change in work}
-    active = [change for change in work if change.wanted or change.removal]
-    leaders, sessions = resumption(changes + followers, active, plan, context.cluster)
     earlier: EarlierWork | None = EarlierWork(plan, _done_already(changes + followers, work), sessions)
-    for batch in _batches(context, plan, title, active, leaders):
+    for batch in batches:
         if earlier and _goes_further(batch, leaders):
             for hook in hooks:
                 hook.before_going_further(earlier)
@@ -54,11 +64,12 @@ def _done_already(changes: list[Change], work: list[Change]) -> list[Change]:
     return [change for change in changes if change.network.identity in busy and id(change) not in to_do]
 
 
-def _batches(context: Context, plan: Plan, title: str, changes: list[Change], leaders: set[str]) -> Iterator[Batch]:
+def _batches(
+    plan: Plan, title: str, changes: list[Change], leaders: set[str], cluster: Cluster, options: RolloutOptions
+) -> Iterator[Batch]:
     for is_per_node, group in itertools.groupby(changes, key=lambda change: bool(change.resource.node)):
         if is_per_node:
-            options = context.options
-            batches = node_batches(list(group), options.batch, context.cluster, leaders, options.batch_by)
+            batches = node_batches(list(group), options.batch, cluster, leaders, options.batch_by, options.order)
         else:
             # The handler paces a policy for many nodes by itself, so each such policy is one batch.
             batches = [{"": [change]} for change in group]

@@ -16,3 +16,5 @@ class RolloutOptions:
     patience: float
     retries: int
     session_settle: float | None
+    order: Sequence[str] = ()  # nodes that go in this order, before the others
+    may_delete: bool = True  # a policy, to make it again

@@ -133,7 +133,8 @@ class Rollout:
 
     def _may_recreate(self, policy: Resource) -> bool:
         """Recreating applies the policy again on all its nodes, which for one node is no more than a retry."""
-        return bool(policy.node) or SLOT_LEAKED in self._context.options.accept
+        options = self._context.options
+        return options.may_delete and (bool(policy.node) or SLOT_LEAKED in options.accept)
 
     def _spend_attempt(self, blockers: list[Blocker]) -> None:
         ended = [blocker for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]

@@ -19,8 +19,11 @@ class SessionWatch:
     """Make it before the change. frr-k8s rewrites a session's record only when it sees another state."""
 
     def __init__(self, context: Context, at_risk: Iterable[Session]) -> None:
+        def is_awaited(session: Session) -> bool:
+            return not context.cluster.is_left_out(session.node)
+
         self._context = context
-        states = ((session, context.cluster.sessions.get(session)) for session in at_risk)
+        states = ((session, context.cluster.sessions.get(session)) for session in at_risk if is_awaited(session))
         self._before = {session: state for session, state in states if state and state.is_up}
 
     def wait(self, sessions: list[Session], also: Callable[[], list[Blocker]] = list) -> None:

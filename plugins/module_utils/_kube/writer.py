@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import uuid
+from collections.abc import Callable
 from typing import Any
 
 from .._base.documents import Json
@@ -13,7 +14,16 @@ from .._objects.attachments import entry_patch, read_entries
 from .._objects.cluster import Cluster
 from .._objects.compare import has_labels_and_annotations
 from .._objects.passwords import read_secret, spellings
-from .._objects.resources import ADDITIONAL_NETWORK, NETWORK_OPERATOR, NODE_STATE, PEERING, SECRET, Resource
+from .._objects.resources import (
+    ADDITIONAL_NETWORK,
+    DRAIN_ANNOTATION,
+    NETWORK_OPERATOR,
+    NODE,
+    NODE_STATE,
+    PEERING,
+    SECRET,
+    Resource,
+)
 from .._plan.changes import DELETE, KEEP, UPDATE, Change, Plan
 from .client import ApiError, Client
 from .lease import Lease
@@ -37,6 +47,7 @@ class Writer:
         self._lease = lease
         self._progress = progress
         self.changed = False
+        self.before_write: Callable[[], None] = lambda: None  # called under the Lease
 
     def write(self, wanted: Resource, cluster: Cluster) -> Resource:
         self._before_writing()
@@ -55,9 +66,23 @@ class Writer:
         body = {"metadata": {"labels": {"nmstate.io/force-nns-refresh": uuid.uuid4().hex}}}
         self._client.patch(NODE_STATE, NODE_STATE.path(node), body, "merge-patch+json")
 
-    def _before_writing(self) -> None:
+    def cordon(self, node: str, owner: str | None, cluster: Cluster, dry_run: bool = False) -> None:
+        """None uncordons. With the annotation in the same write, a later run can tell our cordon from another."""
+        body = {"metadata": {"annotations": {DRAIN_ANNOTATION: owner}}, "spec": {"unschedulable": owner and True}}
+        if not dry_run:
+            self._before_writing()
+        self._client.patch(NODE, NODE.path(node), body, "merge-patch+json", dry_run)
+        if not dry_run:
+            cluster.nodes[node].is_cordoned, cluster.nodes[node].drained_by = bool(owner), owner or ""
+            self.changed = True
+
+    def hold_lease(self) -> None:
         self._progress.watch()
         self._lease.hold()
+
+    def _before_writing(self) -> None:
+        self.hold_lease()
+        self.before_write()
 
     def _remove(self, stored: Resource, dry_run: bool) -> None:
         if stored.kind == ADDITIONAL_NETWORK:

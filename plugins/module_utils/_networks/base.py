@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -140,6 +140,13 @@ class NetworkKind(Generic[Spec]):
     def preflight(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         """Refusals that concern this kind alone. Called once for each plan."""
         yield from ()
+
+    # In a revision
+
+    def recorded(self, earlier: Any, given: Any, exists: Callable[[str, str], bool]) -> Any:
+        """The variable after a run: `given` over `earlier`, either of which may be None, less the networks gone."""
+        by_name = {self.name_of(values): values for values in (*(earlier or ()), *(given or ()))}
+        return [values for name, values in by_name.items() if exists(self.label, name)]
 
     # From objects back to the variable
 

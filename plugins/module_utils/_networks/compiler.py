@@ -80,13 +80,16 @@ def _orphans(
     request: Request, named: set[tuple[str, str, str]], cluster: Cluster
 ) -> tuple[list[Network], list[Finding]]:
     """Networks that this owner made and the variables no longer name. Those to prune are returned as absent."""
-    if request.partial:
+    if request.partial and request.keeping is None:
         return [], []
     unnamed = [
         network
         for network in owned_networks(cluster)
         if network.owner == request.owner and network.identity not in named
     ]
+    if request.keeping is not None:
+        later = [network for network in unnamed if network.identity[1:] not in request.keeping]
+        return [replace(network, absent=True, resources=[]) for network in later], []
     pruned: list[Network] = []
     findings: list[Finding] = []
     for definition in request.definitions:

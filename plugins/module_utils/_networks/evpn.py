@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import ipaddress
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from .._base.addresses import Subnet
-from .._base.documents import Json
+from .._base.documents import Json, without_empty
 from .._base.findings import Finding, invalid
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
@@ -165,11 +166,29 @@ class Evpn(NetworkKind[EvpnTenant]):
     def can_prune(self, definition: Definition[EvpnTenant]) -> bool:
         return definition.given["networks"] is not None
 
+    def recorded(self, earlier: Any, given: Any, exists: Callable[[str, str], bool]) -> Any:
+        if given and earlier and given["vtep"] and UNDERLAY.name_of(given) != UNDERLAY.name_of(earlier):
+            earlier = None  # the variable holds one VTEP
+        listed = [evpn["networks"] if evpn else None for evpn in (earlier, given)]
+        networks = super().recorded(listed[0], listed[1], exists)
+        underlay = _recorded_underlay(earlier, given)
+        if not underlay or not underlay["vtep"]:
+            return None
+        stays = exists(UNDERLAY.label, UNDERLAY.name_of(underlay)) if is_managed(underlay) else bool(networks)
+        return {**underlay, "networks": networks} if stays else None
+
     def export(self, export: Export) -> Json | None:
         return export_evpn(export, UNDERLAY.label)
 
 
 EVPN = Evpn()
+
+
+def _recorded_underlay(earlier: Json | None, given: Json | None) -> Json | None:
+    """A run that only names the VTEP leaves the underlay as it was described."""
+    if not (earlier and given):
+        return given or earlier
+    return given if is_managed(given) else {**earlier, **without_empty(given), "vtep": earlier["vtep"]}
 
 
 def gateway_mac(gateway: str) -> str:

@@ -18,6 +18,7 @@ class Request:
     prune: bool
     partial: bool  # the lists are not complete, so no stored network is an orphan
     adopt: bool = False
+    keeping: frozenset[tuple[str, ...]] | None = None  # by kind and name. If given, the owner's other networks go.
 
     def kinds_to_build(self) -> list[NetworkKind[Any]]:
         return [definition.kind for definition in self.definitions if definition.specs()]

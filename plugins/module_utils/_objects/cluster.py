@@ -14,6 +14,7 @@ from .resources import (
     ADVERTISEMENT,
     ATTACHMENT,
     CUDN,
+    NAMESPACE,
     PEERING,
     POLICY,
     VTEP,
@@ -22,6 +23,7 @@ from .resources import (
     has_labels,
     selects,
 )
+from .scope import Scope
 from .status import Enactment, Session, SessionState
 from .workloads import Workload
 
@@ -56,12 +58,27 @@ class Cluster:
     forbidden_kinds: set[ApiKind] = field(default_factory=set)  # those that the run does without
     workloads: dict[str, list[Workload]] = field(default_factory=dict)  # by node, as far as they were looked for
     secrets: dict[str, str | None] = field(default_factory=dict)  # what is wrong with each; None if unreadable
+    scope: Scope = field(default_factory=Scope)
 
     @property
     def pod_mtu(self) -> int | None:
         """Where the setting was not read, OVN's management port shows it."""
         ports = (node.state.interfaces.get(_MANAGEMENT_PORT) for node in self.nodes.values() if node.state)
         return self.configured_mtu or next((port.mtu for port in ports if port), None)
+
+    @property
+    def uid(self) -> str:
+        """kube-system lives as long as the cluster. Empty for a user who may not list namespaces."""
+        namespace = self.objects[NAMESPACE].get("kube-system")
+        return namespace.uid if namespace else ""
+
+    def is_left_out(self, name: str) -> bool:
+        """A node that has departed has no labels."""
+        node = self.nodes.get(name)
+        return self.scope.leaves_out(name, node.labels if node else {})
+
+    def left_out(self) -> list[str]:
+        return list(filter(self.is_left_out, self.nodes))
 
     def all(self, kind: ApiKind) -> list[Resource]:
         return list(self.objects[kind].values())

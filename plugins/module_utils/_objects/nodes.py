@@ -13,7 +13,7 @@ from .._base.documents import Json, dicts_at, dig
 from .._nmstate.graph import LinkGraph
 from .._nmstate.matching import matching_nics
 from .._nmstate.state import NetState, read_current
-from .resources import HOSTNAME_LABEL
+from .resources import DRAIN_ANNOTATION, HOSTNAME_LABEL
 
 PRIMARY_BRIDGE = "br-ex"
 BRIDGE_RESOURCE_PREFIX = "bridge.network.kubevirt.io/"
@@ -33,6 +33,8 @@ class Node:
     tenant_subnets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # its share of each Layer3 CUDN
     vteps: dict[str, str] = field(default_factory=dict)  # the address that OVN has found for each
     marked_bridges: tuple[str, ...] = ()  # those that KubeVirt's bridge-marker offers as resources
+    is_cordoned: bool = False
+    drained_by: str = ""  # the owner whose run cordoned it
     # From the NodeNetworkState. None where no handler reports.
     state: NetState | None = None
     nmstate_version: tuple[int, ...] = ()
@@ -54,6 +56,8 @@ class Node:
             tenant_subnets={name.removeprefix("cluster_udn_"): cidrs for name, cidrs in subnets.items()},
             vteps={name: ips[0] for name in vteps if (ips := dig(vteps, name, "ips"))},
             marked_bridges=_marked_bridges(raw),
+            is_cordoned=bool(dig(raw, "spec", "unschedulable")),
+            drained_by=dig(metadata, "annotations", DRAIN_ANNOTATION) or "",
         )
 
     def take_state(self, raw: Json | None, expressions: Collection[str] = ()) -> None:

@@ -23,6 +23,7 @@ class Workload(NamedTuple):
     node: str  # empty for a stopped VM, and for a pod that is not scheduled yet
     attachments: frozenset[str]  # those that it names
     has_primary_network: bool = True
+    stays_in_drain: bool = False  # a DaemonSet's pod, or a static one
 
     @property
     def title(self) -> str:
@@ -47,7 +48,9 @@ def read_pod(raw: Json) -> Workload | None:
     metadata = raw["metadata"]
     vm = dig(metadata, "annotations", _DOMAIN_ANNOTATION) or ""
     node = dig(raw, "spec", "nodeName") or ""
-    return Workload(metadata["namespace"], metadata["name"], vm, node, frozenset(attachments_of(raw)))
+    stays = any(owner.get("kind") in ("DaemonSet", "Node") for owner in dicts_at(metadata, "ownerReferences"))
+    attachments = frozenset(attachments_of(raw))
+    return Workload(metadata["namespace"], metadata["name"], vm, node, attachments, stays_in_drain=stays)
 
 
 def read_vm(raw: Json) -> Workload:

@@ -11,6 +11,7 @@ from .._nmstate import reactivation
 from .._objects import frr
 from .._objects.compare import without_marker
 from .._objects.resources import DROPPED_ANNOTATION, ORIGINAL_ANNOTATION, OUR_PREFIX, PEERING, POLICY, Resource
+from .._plan.approval import digests_of
 from .._plan.changes import Change, Plan
 
 _UNSHOWN = (ORIGINAL_ANNOTATION, DROPPED_ANNOTATION)
@@ -27,7 +28,7 @@ _CAUSES = {
 }
 
 
-def plan_entries(plan: Plan) -> list[Json]:
+def plan_entries(plan: Plan, cluster_uid: str) -> list[Json]:
     return [
         {
             "action": change.action,
@@ -36,6 +37,7 @@ def plan_entries(plan: Plan) -> list[Json]:
             "network": change.network.name,
             "nodes": change.nodes,
             "riders": change.dependents,
+            "digests": digests_of(change, cluster_uid),
             **({"links": _link_entries(change)} if change.effects else {}),
         }
         for change in plan.writes()

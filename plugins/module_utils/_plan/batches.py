@@ -71,16 +71,21 @@ def node_batches(
     cluster: Cluster,
     leaders: Collection[str] = (),
     label: str | None = None,
+    order: Sequence[str] = (),
 ) -> list[dict[str, list[Change]]]:
     """One-node policies by node: the leaders first, then those left unfinished, the control plane last.
 
     Within each of those the nodes go by their value of `label`, and those without it last.
+    A revert gives an `order`, which comes before all of that.
     """
+    places = {name: place for place, name in enumerate(order)}
     queues: dict[str, list[Change]] = {}
     for change in changes:
         queues.setdefault(change.resource.node, []).append(change)
 
     def tier(name: str) -> tuple[bool, bool]:
+        if order:
+            return (False, False)
         return (name not in leaders, not any(change.unfinished for change in queues[name]))
 
     def zone(name: str) -> tuple[object, ...]:
@@ -89,7 +94,13 @@ def node_batches(
 
     def urgency(name: str) -> tuple[object, ...]:
         node = cluster.nodes.get(name)
-        return (tier(name), bool(node and node.is_control_plane), zone(name), natural(name))
+        return (
+            places.get(name, len(places)),
+            tier(name),
+            bool(node and node.is_control_plane),
+            zone(name),
+            natural(name),
+        )
 
     awaited = sorted((name for name in queues if any(change.nodes for change in queues[name])), key=urgency)
     # A node that may fail again shares no batch with one that an earlier run did not reach.

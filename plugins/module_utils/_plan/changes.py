@@ -59,11 +59,18 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     superseded: list[Change] = field(default_factory=list)  # others' peering and advertisements, once ours are up
+    held: list[Change] = field(default_factory=list)  # needed, but not for this run to write
     withdrawals: set[tuple[str, str, str]] = field(default_factory=set)  # networks whose peering edit needs one
     reset_sessions: list[Session] = field(default_factory=list)  # those that a peering edit restarts
 
     def of_kind(self, kind: ApiKind) -> list[Change]:
         return [change for change in self.changes if change.resource.kind == kind]
+
+    def hold(self, changes: list[Change]) -> None:
+        taken = set(map(id, changes))
+        self.held += changes
+        self.changes = [change for change in self.changes if id(change) not in taken]
+        self.superseded = [change for change in self.superseded if id(change) not in taken]
 
     def outcome(self, kind: ApiKind, cluster: Cluster) -> list[Resource]:
         """Every object of the kind that the cluster will have."""

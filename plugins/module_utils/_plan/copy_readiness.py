@@ -30,7 +30,7 @@ def copy_blockers(network: Network, advertisement: Resource, cluster: Cluster) -
         node, own_copies = cluster.nodes[name], copies.get(name, {})
         # With dynamic allocation, a node has a copy only while a pod there needs the network.
         is_idle = not own_copies and cudn.condition("NodesSelected")
-        if _is_served(network, node, own_sources.values()) and not is_idle:
+        if _is_served(network, node, own_sources.values()) and not (is_idle or cluster.is_left_out(name)):
             blockers += _node_blockers(cudn, node, own_sources, own_copies, cluster)
     if not _reports_running_config(cluster):
         message = f"With no FRRNodeState to read, it is not verified that the nodes run the routes of {cudn.name}"

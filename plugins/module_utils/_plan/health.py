@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from .._base.documents import Json
@@ -26,6 +27,7 @@ _NOT_ATTEMPTED = "policy-not-attempted"
 class Health(NamedTuple):
     networks: list[Json]
     findings: list[Finding]
+    excused: set[tuple[str, str]]  # by kind and name: not ready only for what the run leaves out
 
 
 def assess(
@@ -36,13 +38,15 @@ def assess(
     for change in plan.changes:
         changes[change.network.identity].append(change)
     stored = cluster.by_network()
-    health = Health([], [])
+    held = _held_by_network(plan)
+    health = Health([], [], set())
     for network in plan.networks:
         own = changes[network.identity]
         sessions = _sessions_in_place(network, own, cluster)
         blockers = [blocker for change in own for blocker in _blockers(change, cluster)]
         blockers += session_blockers(sessions, cluster)
         blockers += [Blocker(fault.message, fault) for fault in (faults or {}).get(network.identity, ())]
+        blockers = _in_scope(blockers, cluster)
 
         nodes = _blank_nodes(network, own, stored.get(network.identity, []), cluster)
         for change in own:
@@ -52,10 +56,45 @@ def assess(
         for session in sessions:
             _note_session(nodes, session, cluster)
 
-        health.networks.append(_network_entry(network, nodes, _is_ready(blockers, accept)))
+        is_whole = _note_left_out(nodes, held[network.identity], cluster)
+        is_well = _is_ready(blockers, accept)
+        if is_well and not is_whole:
+            health.excused.add((network.kind, network.name))
+
+        health.networks.append(_network_entry(network, nodes, is_well and is_whole))
         health.findings.extend(_bfd_findings(sessions, cluster))
         health.findings.extend(blocker.finding for blocker in blockers)
+    health.findings.extend(_held_findings(plan, cluster))
     return health
+
+
+def _held_by_network(plan: Plan) -> dict[tuple[str, str, str], list[Change]]:
+    held = defaultdict(list)
+    for change in plan.held:
+        held[change.network.identity].append(change)
+    return held
+
+
+def _in_scope(blockers: list[Blocker], cluster: Cluster) -> list[Blocker]:
+    return [each for each in blockers if not (each.finding.node and cluster.is_left_out(each.finding.node))]
+
+
+def _note_left_out(nodes: dict[str, Json], held: list[Change], cluster: Cluster) -> bool:
+    """Returns whether the run answers for the whole network."""
+    for change in held:
+        if name := change.resource.node:
+            nodes.setdefault(name, _blank_node(""))["state"] = "pending"
+    left_out = [name for name in nodes if name in cluster.nodes and cluster.is_left_out(name)]
+    for name in left_out:
+        nodes[name]["state"] = "skipped"
+    return not (held or left_out)
+
+
+def _held_findings(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """A node that is left out is no news."""
+    for change in plan.held:
+        if not (change.resource.node and cluster.is_left_out(change.resource.node)):
+            yield replace(_pending_write(change).finding, code="left-for-later")
 
 
 def _sessions_in_place(network: Network, changes: list[Change], cluster: Cluster) -> list[Session]:

@@ -19,7 +19,7 @@ from .._objects.cudns import advertises
 from .._objects.nodes import Node
 from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, ATTACHMENT, CUDN, PEERING, POLICY, Resource, selects
 from .._objects.sriov import SriovOperator
-from .._objects.workloads import Search
+from .._objects.workloads import Search, Workload
 from .changes import KEEP, Change, Plan
 from .checks.planned_node import NodePolicy, PlannedNode, planned_nodes
 from .functions import loss_of_functions, nic_edits
@@ -48,6 +48,7 @@ class Break(NamedTuple):
 class Impact:
     plan: Plan
     cluster: Cluster
+    drains: bool = False  # a node is drained before its workloads' links break
 
     @cached_property
     def withdrawn(self) -> list[Attachment]:
@@ -113,6 +114,26 @@ class Impact:
         everywhere = {_scope(attachment) for attachment in (*self.withdrawn, *self.stranded)}
         places = reached | {(namespace, "") for namespace in everywhere}
         return Search(frozenset(places), frozenset(everywhere), is_required=bool(self.withdrawn))
+
+    @cached_property
+    def paced_by_handler(self) -> set[str]:
+        """The nodes that get a policy for many nodes, before which none can be drained."""
+        return {node.node.name for node, policy in self.writes() if not policy.resource.node}
+
+    @cached_property
+    def at_stake(self) -> dict[str, set[Attachment]]:
+        """By node, those that are cut or interrupted there."""
+        found: dict[str, set[Attachment]] = defaultdict(set)
+        for node, attachment, _ in (*self.cuts, *self.breaks):
+            found[node].add(attachment)
+        return dict(found)
+
+    def riders(self, node: str) -> set[Workload]:
+        return {user for attachment in self.at_stake.get(node, ()) for user in self.cluster.users(attachment, node)}
+
+    def search_on(self, nodes: Iterable[str]) -> Search:
+        places = {(_scope(attachment), node) for node in nodes for attachment in self.at_stake[node]}
+        return Search(frozenset(places), is_required=True)
 
     def after(self, node: Node) -> WorkloadGraph | None:
         """None for a node that does not report."""

@@ -89,6 +89,7 @@ def _attachment_blockers(network: str, key: str, fields: list[str], cluster: Clu
 def _address_blockers(vtep: str, cluster: Cluster, persistence: Persistence) -> list[Blocker]:
     """A VTEP stays accepted when a node joins, so each node's annotation is the only proof."""
     bare = [node.name for node in cluster.nodes.values() if vtep and vtep not in node.vteps]
+    bare = [name for name in bare if not cluster.is_left_out(name)]
     finding = Finding("vtep-address-missing", f"OVN-Kubernetes has found no address in VTEP {vtep} on the node")
     awaited = f"an address in VTEP {vtep}"
     return [Blocker(awaited, replace(finding, node=node), (Read(NODE, node),), persistence) for node in bare]

@@ -12,12 +12,14 @@ from .._objects.resources import CUDN, NAMESPACE, POLICY, VTEP, Resource
 from .adoption import plan_adoption
 from .bgp_policy import plan_bgp_policy
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
+from .healing import hold_for_healing
 from .peering_plan import plan_peering
 from .policy_plan import plan_policies
+from .scoping import hold_for_scope
 from .stuck_copies import plan_stuck_copies
 
 
-def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: bool) -> Plan:
+def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: bool, healing: bool = False) -> Plan:
     plan = Plan(networks)
     stored_by_network = cluster.by_network()
     for network in networks:
@@ -28,11 +30,19 @@ def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: boo
         plan.findings += [finding for change in changes for finding in _check_ownership(change, adopt)]
     if adopt:
         plan_adoption(plan, cluster)
+    _hold_back(plan, cluster, healing)
     plan_peering(plan, cluster)
     plan_bgp_policy(plan, cluster)
     plan_policies(plan, cluster, prune)
     plan_stuck_copies(plan, cluster)
+    _hold_back(plan, cluster, healing)  # again, for the steps between add writes of their own
     return plan
+
+
+def _hold_back(plan: Plan, cluster: Cluster, healing: bool) -> None:
+    hold_for_scope(plan, cluster)
+    if healing:
+        hold_for_healing(plan, cluster)
 
 
 def _dropped(network: Network, stored: list[Resource]) -> list[Resource]:

@@ -89,12 +89,14 @@ def _plan_policy(change: Change, plan: Plan, cluster: Cluster, others: _OtherPol
     """Completes the change. False if the policy is to be left as it is."""
     policy = change.resource
     targets = cluster.targets(policy)
+    if policy.node and change.action == KEEP and cluster.is_left_out(policy.node):
+        return False
     if policy.node and not targets:
         return _plan_for_departed_node(change, plan, prune)
 
-    change.nodes = [node for node in targets if cluster.nodes[node].is_reachable]
-    unreachable = [blocker.finding for node in targets for blocker in reach_blockers(node, cluster)]
-    plan.findings += unreachable
+    change.nodes = _awaited(change, targets, cluster)
+    unreachable = [node for node in targets if not cluster.nodes[node].is_reachable]
+    plan.findings += [blocker.finding for node in unreachable for blocker in reach_blockers(node, cluster)]
     if unreachable and policy.node in change.network.nodes:
         return False
 
@@ -102,6 +104,14 @@ def _plan_policy(change: Change, plan: Plan, cluster: Cluster, others: _OtherPol
     if unreachable:
         _leave_removal_in_place(change, cluster)
     return _plan_by_status(change, cluster)
+
+
+def _awaited(change: Change, targets: list[str], cluster: Cluster) -> list[str]:
+    """A write for many nodes cannot spare any, so all of them are checked and awaited."""
+    reachable = [node for node in targets if cluster.nodes[node].is_reachable]
+    if change.action != KEEP:
+        return reachable
+    return [node for node in reachable if not cluster.is_left_out(node)]
 
 
 def _plan_for_departed_node(change: Change, plan: Plan, prune: bool) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from itertools import filterfalse
 
 from .._base.documents import dig, number
 from .._base.findings import Finding
@@ -29,7 +30,7 @@ def subject(policy: Resource) -> str:
 
 def reach_blockers(name: str, cluster: Cluster) -> list[Blocker]:
     node, reads = cluster.nodes.get(name), (Read(NODE, name), Read(NODE_STATE, name))
-    if node is None or node.is_reachable:
+    if node is None or node.is_reachable or cluster.is_left_out(name):
         return []
     if not node.ready:
         return [
@@ -45,7 +46,7 @@ def vrf_blockers(desired: NetState, nodes: Collection[str], cluster: Cluster) ->
     if not outside:
         return []
     blockers = []
-    for name in nodes:
+    for name in filterfalse(cluster.is_left_out, nodes):
         blockers += reach_blockers(name, cluster)
         node = cluster.nodes.get(name)
         if node and node.ready and node.state:
@@ -93,9 +94,8 @@ def policy_status(
     desired = read_desired(policy.spec.get("desiredState"))
     blockers: list[Blocker] = []
     for name in nodes:
-        unreachable = reach_blockers(name, cluster)
-        if unreachable or name not in cluster.nodes:
-            blockers += unreachable
+        if name not in cluster.nodes or not cluster.nodes[name].is_reachable:
+            blockers += reach_blockers(name, cluster)
             continue
         enactment = None if name in stale else current_enactment(policy, name, cluster)
         if enactment and enactment.phase == Phase.AVAILABLE:

@@ -43,7 +43,9 @@ def served_sessions(network: Network, peerings: Iterable[Resource], cluster: Clu
 def _is_served(network: Network, name: str, cluster: Cluster) -> bool:
     """A node that was skipped has no uplink to peer over."""
     node = cluster.nodes.get(name)
-    return node is not None and (node.is_reachable or name not in network.nodes)
+    if node is None or cluster.is_left_out(name):
+        return False
+    return node.is_reachable or name not in network.nodes
 
 
 def links_in(vrf: str, state: NetState | None) -> list[Link]:
@@ -63,7 +65,7 @@ def session_blockers(sessions: Iterable[Session], cluster: Cluster) -> list[Bloc
 
 def _blockers_of(session: Session, cluster: Cluster) -> list[Blocker]:
     node = cluster.nodes.get(session.node)
-    if node is None:
+    if node is None or cluster.is_left_out(node.name):
         return []
     if not node.ready:
         return reach_blockers(node.name, cluster)

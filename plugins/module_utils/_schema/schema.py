@@ -52,6 +52,7 @@ class Option:
     shorthand: str = ""  # the key that a lone value stands for
     reshape: Callable[[Json], Json] | None = None  # applied to a mapping before its keys are read
     is_risky: bool = False  # it takes something away or gives consent, so no misspelling is pointed to it
+    is_unlimited: bool = False  # the collection's own output, which can outgrow the limits on input
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
@@ -152,7 +153,7 @@ class Reader:
         return None if value is None else self._option(value, option, path, removing)
 
     def _option(self, value: Any, option: Option, path: str, removing: bool) -> Any:
-        if "." not in path:
+        if "." not in path and not option.is_unlimited:
             try:
                 value = _within_size(value)
                 value = _within_size(_from_survey(value, option)) if isinstance(value, str) else value

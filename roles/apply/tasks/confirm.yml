@@ -10,7 +10,9 @@
         evpn: "{{ __day2net_evpn | default(omit) }}"
         partial: "{{ __day2net_evpn is defined }}"
       register: __day2net_health
-      when: __day2net_change.ready | default(false) and not (__day2net_change.fresh or ansible_check_mode)
+      when:
+        - __day2net_change.ready | default(false) and not (__day2net_change.fresh or ansible_check_mode)
+        - __day2net_mode is not defined # rollback and heal do not go by the variables
       until: __day2net_health.ready | default(false)
       retries: 12
       delay: 5

@@ -5,12 +5,18 @@
 - name: Check the networks and make them {{ __day2net_state }}
   day2net.cluster.network:
     from_variables: true
+    stepwise: true
+    mode: "{{ __day2net_mode | default('apply') }}"
     state: "{{ __day2net_state }}"
     only: "{{ __day2net_only | default(omit) }}"
     evpn: "{{ __day2net_evpn | default(omit) }}"
     partial: "{{ __day2net_evpn is defined }}"
   register: __day2net_change
   failed_when: false # confirm.yml fails, with the message alone
+
+- name: See the run through its hooks
+  ansible.builtin.include_tasks: hooks.yml
+  when: __day2net_change.paused is defined
 
 - name: Confirm and publish
   ansible.builtin.import_tasks: confirm.yml

@@ -28,6 +28,19 @@ argument_specs:
         type: raw
         description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts.
           Local time with no offset.
+      day2net_limit:
+        type: raw
+        description: 'Only these nodes: names, or a mapping of labels. The others are neither written
+          for nor awaited.'
+      day2net_skip:
+        type: raw
+        description: 'Not these nodes: names, or a mapping of labels.'
+      day2net_before_batch:
+        type: raw
+        description: For the roles, a task file to run before each batch, with day2net_current_batch.
+      day2net_after_batch:
+        type: raw
+        description: For the roles, a task file to run after each batch. If it fails, the batch fails.
       day2net_accept:
         type: raw
         description: Finding codes that you accept for this run.
@@ -40,7 +53,8 @@ argument_specs:
           chroot.
       day2net_namespace:
         type: raw
-        description: Holds the Lease and the pods that reach nodes. Created at the first write.
+        description: Holds the Lease, the revisions and the pods that reach nodes. Created at the
+          first write.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

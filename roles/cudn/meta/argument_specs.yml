@@ -20,7 +20,8 @@ argument_specs:
         description: Where frr-k8s runs. Detected by default.
       day2net_namespace:
         type: raw
-        description: Holds the Lease and the pods that reach nodes. Created at the first write.
+        description: Holds the Lease, the revisions and the pods that reach nodes. Created at the
+          first write.
       day2net_patience:
         type: raw
         description: Seconds without progress before a wait fails.
@@ -45,6 +46,24 @@ argument_specs:
         type: raw
         description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts.
           Local time with no offset.
+      day2net_limit:
+        type: raw
+        description: 'Only these nodes: names, or a mapping of labels. The others are neither written
+          for nor awaited.'
+      day2net_skip:
+        type: raw
+        description: 'Not these nodes: names, or a mapping of labels.'
+      day2net_drain:
+        type: raw
+        description: Drain a node before a change that breaks its workloads' links, and uncordon it
+          after.
+      day2net_on_failure:
+        type: raw
+        description: With revert, a run that fails puts back every node that it changed, last first.
+      day2net_approved:
+        type: raw
+        description: The result of a run in check mode, or the path of its file. A write that is not
+          in it is refused.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

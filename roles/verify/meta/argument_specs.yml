@@ -58,9 +58,17 @@ argument_specs:
       day2net_ssh_args:
         type: raw
         description: For probes over SSH, more arguments for ssh, such as -i and a key.
+      day2net_limit:
+        type: raw
+        description: 'Only these nodes: names, or a mapping of labels. The others are neither written
+          for nor awaited.'
+      day2net_skip:
+        type: raw
+        description: 'Not these nodes: names, or a mapping of labels.'
       day2net_namespace:
         type: raw
-        description: Holds the Lease and the pods that reach nodes. Created at the first write.
+        description: Holds the Lease, the revisions and the pods that reach nodes. Created at the
+          first write.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

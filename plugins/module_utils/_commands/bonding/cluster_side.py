@@ -11,7 +11,7 @@ from ..._base.progress import Progress
 from ..._kube.client import Client
 from ..._kube.drain import Drain
 from ..._objects import resources as kinds
-from ..._objects.resources import CORDON_ANNOTATION, Resource
+from ..._objects.resources import CORDON_ANNOTATION, HOOK_ANNOTATION, Resource
 from . import cluster_checks as checks
 from . import control_plane
 from .lookup import Lookup
@@ -49,14 +49,14 @@ class ClusterSide:
             raise RunError(Finding("host-is-not-the-node", f"The cluster has no Node {self.name}"))
         return Member.read(raw)
 
-    def _members(self) -> list[Member]:
+    def members(self) -> list[Member]:
         return self._client.list(kinds.NODE, Member.read)
 
     def needs_drain(self) -> bool:
-        return control_plane.needs_drain(self.member(), self._members())
+        return control_plane.needs_drain(self.member(), self.members())
 
     def check(self, change: NodeChange) -> list[Finding]:
-        member, members, lookup = self.member(), self._members(), self._lookup
+        member, members, lookup = self.member(), self.members(), self._lookup
         definitions = lookup.permitted(kinds.ATTACHMENT) if change.joining else []
         findings = [
             *checks.check_health(self.name, members, lookup.all(kinds.MACHINE_CONFIG_POOL)),
@@ -82,7 +82,7 @@ class ClusterSide:
     def unsettled(self) -> list[Finding]:
         """What the control plane has yet to get over before it can spare this node. Nothing, for a worker."""
         member = self.member()
-        if not member.is_voter or not control_plane.fellow_voters(member, self._members()):
+        if not member.is_voter or not control_plane.fellow_voters(member, self.members()):
             return []
         etcds, budgets = self._lookup.all(kinds.ETCD), self._lookup.permitted(kinds.DISRUPTION_BUDGET)
         return list(control_plane.check_settled(member, etcds, budgets))
@@ -110,6 +110,12 @@ class ClusterSide:
         if not self.member().cordoned_by_us:
             return False
         self._patch({"metadata": {"annotations": {CORDON_ANNOTATION: None}}, "spec": {"unschedulable": None}})
+        return True
+
+    def mark_hook(self, is_due: bool) -> bool:
+        if self.member().awaits_hook == is_due:
+            return False
+        self._patch({"metadata": {"annotations": {HOOK_ANNOTATION: "true" if is_due else None}}})
         return True
 
     def _patch(self, body: Json, dry_run: bool = False) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..._base.documents import Json, dig
 from ..._objects.nodes import Node
-from ..._objects.resources import CORDON_ANNOTATION
+from ..._objects.resources import CORDON_ANNOTATION, HOOK_ANNOTATION
 
 _MACHINE_CONFIG_PREFIX = "machineconfiguration.openshift.io/"
 _MACHINE_ANNOTATION = "machine.openshift.io/machine"
@@ -32,6 +32,10 @@ class Member:
     @property
     def cordoned_by_us(self) -> bool:
         return CORDON_ANNOTATION in self.annotations
+
+    @property
+    def awaits_hook(self) -> bool:
+        return HOOK_ANNOTATION in self.annotations
 
     @property
     def is_voter(self) -> bool:

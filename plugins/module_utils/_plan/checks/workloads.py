@@ -19,6 +19,7 @@ _UNSEEN = {ATTACHMENT: "attached pods and VMs", POD: "pods and VMs", VIRTUAL_MAC
 def check_workloads(impact: Impact) -> Iterator[Finding]:
     yield from _check_withdrawn(impact)
     yield from _check_cuts(impact)
+    yield from _check_drains(impact)
     yield from _check_masters(impact)
     yield from _warn_of_breaks(impact)
     yield from _warn_of_unseen(impact)
@@ -50,9 +51,25 @@ def _check_cuts(impact: Impact) -> Iterator[Finding]:
 
 def _victims(cuts: list[Cut], impact: Impact) -> set[Workload]:
     """What has no node yet is cut off only if no node is left for it."""
-    placed = {user for cut in cuts for user in impact.cluster.users(cut.attachment, cut.node)}
+    placed = {
+        user
+        for cut in cuts
+        for user in impact.cluster.users(cut.attachment, cut.node)
+        if not _moves_away(user, cut, impact)
+    }
     stranded = impact.stranded & {cut.attachment for cut in cuts}
     return placed | {user for attachment in stranded for user in impact.cluster.users(attachment, "")}
+
+
+def _moves_away(workload: Workload, cut: Cut, impact: Impact) -> bool:
+    if not impact.drains or workload.stays_in_drain or cut.node in impact.paced_by_handler:
+        return False
+    return cut.attachment not in impact.stranded
+
+
+def _check_drains(impact: Impact) -> Iterator[Finding]:
+    for node in filter(impact.riders, impact.paced_by_handler if impact.drains else ()):
+        yield Finding("cannot-drain", "A policy for many nodes breaks the links of workloads", node=node)
 
 
 def _is_left_unusable(cut: Cut, impact: Impact) -> bool:

@@ -1,0 +1,5 @@
+---
+- name: Run apply, bound to the plan that the workflow's first job has left
+  ansible.builtin.import_playbook: day2net.cluster.apply
+  vars:
+    day2net_approved: "{{ day2net_result | mandatory('This job follows day2net plan in a workflow.') }}"

@@ -1,0 +1,12 @@
+from __future__ import annotations
+
+from ..module_utils._base.documents import Json
+from ..plugin_utils._cluster_action import ClusterAction
+
+
+class ActionModule(ClusterAction):
+    module = "resume"
+
+    def _needs_own_process(self, params: Json) -> bool:
+        """It must run where the paused module did."""
+        return True

@@ -1,0 +1,77 @@
+"""The module history_info, and the goals that rollback and heal take from the history."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from .._base.documents import Json
+from .._base.findings import RunError, refusal
+from .._base.masking import secrets_in
+from .._base.progress import Progress
+from .._base.result import Outcome, Result
+from .._kube.client import Client, Transport
+from .._kube.history import HistoryStore
+from .._networks import history as rules
+from .._networks.compiler import check_input
+from .._networks.registry import NETWORKS, SINGLE_OBJECTS
+from .._networks.request import Request
+from .._objects.revisions import DAMAGED, Revision
+from .goals import Goal, Healing, Rollback
+from .settings import RunOptions, request_of
+
+_PATIENCE = 60
+_NO_NETWORKS: Json = {name: [] for name, option in {**NETWORKS, **SINGLE_OBJECTS}.items() if option.many}
+
+
+def goal_of(options: RunOptions, store: HistoryStore, progress: Progress) -> Goal:
+    request, scope = options.request, options.scope
+    if options.mode == "rollback":
+        history = store.read()
+        target = rules.numbered(history, options.revision) if options.revision else rules.rollback_target(history)
+        progress.say(f"Going back to revision {target.number}")
+        keeping = frozenset(map(tuple, target.networks))
+        return Rollback(replace(_request_from(target, request, progress), keeping=keeping), scope, target, history)
+    if options.mode != "heal":
+        return Goal(request, scope)
+    if not any(definition.given for definition in request.definitions):
+        source = rules.last_green(store.read())
+        progress.say(f"Healing by revision {source.number}")
+        request = _request_from(source, request, progress)
+    return Healing(replace(request, prune=False, adopt=False), scope)
+
+
+def _request_from(revision: Revision, given: Request, progress: Progress) -> Request:
+    """Every list is defined, so that each kind of network is read in full."""
+    progress.secrets |= secrets_in(revision.variables)
+    request = request_of(
+        {**_NO_NETWORKS, **revision.variables, "owner": given.owner, "accept": given.accept, "partial": True}
+    )
+    if problems := [finding for finding in check_input(request) if finding.blocks(given.accept)]:
+        raise RunError(*(replace(each, message=f"Revision {revision.number}: {each.message}") for each in problems))
+    return request
+
+
+def list_revisions(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
+    try:
+        history = HistoryStore(Client(connect(), progress, _PATIENCE), params["namespace"], params["owner"]).read()
+    except RunError as error:
+        return refusal(error.findings)
+    # It only warns here, so that the others can still be looked up.
+    findings = [replace(rules.damage_of(each), predates_run=True) for each in history if each.outcome == DAMAGED]
+    return {
+        **Result(Outcome.PLANNED, findings).as_dict(),
+        "msg": "\n".join(map(_row, history)) or "No revision is recorded",
+        "revisions": list(map(_entry, history)),
+    }
+
+
+def _entry(revision: Revision) -> Json:
+    shown = {key: getattr(revision, key) for key in ("number", "time", "user", "outcome", "summary")}
+    return {**shown, "restores": revision.restores or None}
+
+
+def _row(revision: Revision) -> str:
+    headline = revision.summary.partition("\n")[0]
+    restores = f"Back to {revision.restores}. " if revision.restores else ""
+    return f"{revision.number:>4}  {revision.time:20}  {revision.outcome:8}  {revision.user}  {restores}{headline}"

@@ -1,0 +1,105 @@
+"""From a goal to a plan that has passed every check. It reads what the checks need, and writes only dry runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .._base.findings import Finding, RunError
+from .._converge.context import Context
+from .._converge.peering_stage import refuses_bfd_switch
+from .._networks import preflight as checks
+from .._objects.cluster import Cluster
+from .._objects.network import Network
+from .._objects.resources import POLICY
+from .._plan.bgp_policy import kinds_with_passwords
+from .._plan.changes import Plan
+from .._plan.checks.batching import check_batching
+from .._plan.checks.scope import within_scope
+from .._plan.checks.sriov import needs_sriov
+from .._plan.impact import Impact
+from .._plan.policy_readiness import reach_blockers
+from .goals import Goal
+from .settings import RunOptions
+
+
+class Planning:
+    def __init__(self, goal: Goal, options: RunOptions, context: Context) -> None:
+        self.goal = goal
+        self.networks: list[Network] = []
+        self.findings: list[Finding] = []  # of the last attempt
+        self._options = options
+        self._context = context
+
+    def plan(self) -> Impact:
+        context, goal = self._context, self.goal
+        self.findings = []
+        cluster = context.reader.read(self._options.frr_namespace)
+        cluster.scope = goal.scope
+        self.require(goal.check_cluster(cluster))
+
+        self.networks, findings = goal.compile(cluster)
+        if not (self._options.check_mode or goal.is_revert) and self._await_new_handlers():
+            self.networks, findings = goal.compile(cluster)
+        context.reader.read_passwords(kinds_with_passwords(self.networks, cluster))
+        plan = self._make_plan(cluster)
+        impact = Impact(plan, cluster, self._options.drain and not goal.is_healing)
+        self._read_for_checks(impact)
+        self.findings += within_scope([*findings, *plan.findings, *checks.preflight(impact)], plan, cluster)
+        self.findings += goal.check_plan(plan, cluster)
+        self.findings += check_batching(plan, cluster, self._options.rollout.batch_by)
+        return impact
+
+    def require(self, findings: Iterable[Finding]) -> None:
+        """Stops for these, and for any that were found before."""
+        self.findings += findings
+        if any(finding.blocks(self._options.accept) for finding in self.findings):
+            raise RunError
+
+    def dry_run(self, plan: Plan) -> None:
+        refusals = self._context.writer.dry_run(plan)
+        if refusals and not self._options.check_mode:
+            # The real write would be refused too, and perhaps only after others had gone through.
+            raise RunError(*refusals)
+        self.require(refusals)
+
+    def _make_plan(self, cluster: Cluster) -> Plan:
+        goal = self.goal
+        plan = goal.plan(self.networks, cluster)
+        goal.narrow(plan, cluster)
+        if goal.scope != cluster.scope:
+            cluster.scope = goal.scope
+            self.networks, _ = goal.compile(cluster)  # a plan has left its notes in their objects
+            plan = goal.plan(self.networks, cluster)
+        if refuses_bfd_switch(self._context, plan):
+            cluster.merges_unset_bfd = False
+            plan = goal.plan(self.networks, cluster)
+        return plan
+
+    def _read_for_checks(self, impact: Impact) -> None:
+        reader = self._context.reader
+        impact.note_effects()
+        if needs_sriov(impact):
+            reader.read_sriov()
+        reader.read_workloads(impact.search())
+        if checks.needs_ranges(impact.plan):
+            reader.read_ranges()
+        reader.read_secrets(checks.secrets_to_find(impact.plan))
+
+    def _await_new_handlers(self) -> bool:
+        """A node that has just joined is Ready a little before its handler first reports."""
+        context = self._context
+        silent = self._silent_nodes(context.cluster)
+        if not silent or "no-handler-on-node" in self._options.accept:
+            return False
+        try:
+            context.waiter.wait_for(
+                lambda: [blocker for name in silent for blocker in reach_blockers(name, context.cluster)]
+            )
+        except RunError:
+            context.progress.say("A node still has no NodeNetworkState")  # the plan reports it with all else
+        return True
+
+    def _silent_nodes(self, cluster: Cluster) -> list[str]:
+        selected = {name for network in self.networks if network.of_kind(POLICY) for name in network.nodes}
+        nodes = [cluster.nodes[name] for name in sorted(selected) if not cluster.is_left_out(name)]
+        return [node.name for node in nodes if node.ready and node.state is None]

@@ -1,0 +1,37 @@
+"""An owner's revisions on the cluster."""
+
+from __future__ import annotations
+
+from .._base.documents import dig
+from .._networks.history import with_variables_read
+from .._objects.resources import SECRET, ApiKind
+from .._objects.revisions import HISTORY_LABEL, Revision, read_revision, secret_name, to_secret
+from .client import ApiError, Client
+
+_SELF_REVIEW = ApiKind("SelfSubjectReview", "authentication.k8s.io/v1", "selfsubjectreviews")
+
+
+class HistoryStore:
+    def __init__(self, client: Client, namespace: str, owner: str) -> None:
+        """Give it a client of its own: one that has read another Secret takes a refusal for a starting server."""
+        self._client = client
+        self._namespace = namespace
+        self._owner = owner
+
+    def read(self) -> list[Revision]:
+        listed = self._client.list(SECRET, read_revision, self._namespace, f"{HISTORY_LABEL}={self._owner}")
+        return sorted(map(with_variables_read, listed), key=lambda revision: revision.number)
+
+    def save(self, revision: Revision) -> None:
+        secret = to_secret(revision, self._owner, self._namespace)
+        self._client.apply(SECRET, secret.path, secret.manifest())
+
+    def delete(self, revision: Revision) -> None:
+        self._client.delete(SECRET, secret_name(self._owner, revision.number), self._namespace)
+
+    def user(self) -> str:
+        """Empty before Kubernetes 1.28, which cannot be asked."""
+        try:
+            return str(dig(self._client.review(_SELF_REVIEW), "status", "userInfo", "username") or "")
+        except ApiError:
+            return ""

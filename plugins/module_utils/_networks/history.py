@@ -1,0 +1,114 @@
+"""The rules of an owner's history: what a revision records, which are kept, and which one a job takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from .._base.documents import Json
+from .._base.findings import Finding, RunError
+from .._objects.cluster import Cluster
+from .._objects.network import Network, label_value
+from .._objects.revisions import DAMAGED, GREEN, REVERTED, Revision, damaged
+from .._schema.schema import read_options
+from .registry import KINDS, NETWORKS, SINGLE_OBJECTS
+from .request import Request
+
+History = Sequence[Revision]  # oldest first
+
+_KEPT = 10
+
+
+def with_variables_read(revision: Revision) -> Revision:
+    """As a user's are, so that they have today's keys and defaults."""
+    try:
+        variables = read_options(revision.variables, {**NETWORKS, **SINGLE_OBJECTS})
+    except RunError as error:
+        return damaged(revision.number, f"its variables have {len(error.findings)} faults")
+    return replace(revision, variables={name: value for name, value in variables.items() if value})
+
+
+def outcome_of(request: Request, networks: list[Network], cluster: Cluster, history: History) -> Revision:
+    """All that the owner has after the run, since one run may name only a part. It has no number yet."""
+    names = {(kind, name) for owner, kind, name in cluster.by_network() if owner == request.owner}
+    names |= {network.identity[1:] for network in networks}
+    names -= {network.identity[1:] for network in networks if network.absent}
+    earlier = next((each.variables for each in reversed(history) if each.outcome == GREEN), {})
+    given = {each.kind.variable: each.given for each in request.definitions if not each.removing}
+
+    def exists(kind: str, name: str) -> bool:
+        return (kind, label_value(name)) in names
+
+    variables: Json = {}
+    for kind in KINDS:
+        if kind.option and (value := kind.recorded(earlier.get(kind.variable), given.get(kind.variable), exists)):
+            variables[kind.variable] = value
+    return Revision(0, variables=variables, networks=[list(name) for name in sorted(names)])
+
+
+def outdated(history: History) -> list[Revision]:
+    """The last green one stays however many runs have failed since."""
+    green = [each.number for each in history if each.outcome == GREEN][-1:]
+    return [each for each in history[:-_KEPT] if each.number not in green]
+
+
+def last_green(history: History) -> Revision:
+    return _newest_green(history, "No run has ended green on every node")
+
+
+def numbered(history: History, revision_number: int) -> Revision:
+    for revision in history:
+        if revision.number == revision_number:
+            return _whole(revision)
+    kept = ", ".join(str(each.number) for each in history) or "none"
+    raise RunError(Finding("revision-missing", f"There is no revision {revision_number}. Those kept are: {kept}"))
+
+
+def rollback_target(history: History) -> Revision:
+    """A rollback that is run again goes to the same revision, and not back to what it took away."""
+    standing = [each for each in history if each.outcome != REVERTED]
+    if not standing:
+        raise RunError(Finding("revision-missing", "No revision is recorded"))
+    latest = _whole(standing[-1])
+    if latest.restores:
+        return replace(latest, number=latest.restores)
+    earlier = [each for each in standing[:-1] if latest.outcome != GREEN or not each.describes_the_same(latest)]
+    return _newest_green(earlier, f"No green revision before {latest.number} differs from it")
+
+
+def _newest_green(history: History, problem: str) -> Revision:
+    """One that is damaged may be the right one, so none before it is taken in its place."""
+    for revision in reversed(history):
+        if _whole(revision).outcome == GREEN:
+            return revision
+    raise RunError(Finding("revision-missing", problem))
+
+
+def _whole(revision: Revision) -> Revision:
+    if revision.outcome == DAMAGED:
+        raise RunError(damage_of(revision))
+    return revision
+
+
+def damage_of(revision: Revision) -> Finding:
+    return Finding("revision-damaged", f"Revision {revision.number} cannot be read: {revision.summary}")
+
+
+def check_restorable(target: Revision, history: History, cluster: Cluster, owner: str) -> Iterator[Finding]:
+    stored = {(kind, name) for each, kind, name in cluster.by_network() if each == owner}
+    described = _described(target)
+    edited = {name for each in history if each.number > target.number for name in _described(each)}
+    for kind, name in target.networks:
+        if (kind, name) in described and (kind, name) not in stored:
+            yield Finding("not-put-back", f"{name} was deleted, and comes back as a new network, with new addresses")
+        elif (kind, name) not in described and ((kind, name) in edited or (kind, name) not in stored):
+            yield Finding("not-put-back", f"Revision {target.number} has no variables for {name}, which stays as it is")
+
+
+def _described(revision: Revision) -> set[tuple[str, str]]:
+    return {
+        (kind.label, label_value(entry.name))
+        for kind in KINDS
+        if kind.variable in revision.variables
+        for entry in kind.entries(revision.variables[kind.variable], removing=False)
+    }

@@ -1,0 +1,101 @@
+"""What a run's objects were before it, as networks that the planner can be given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .._base.documents import Json, unknown_keys
+from .._base.findings import Finding
+from .._objects.cluster import MANAGED_KINDS, Cluster
+from .._objects.compare import without_marker
+from .._objects.network import Network, identity_of
+from .._objects.resources import (
+    ADDITIONAL_NETWORK,
+    CUDN,
+    GENERATED_BY_LABEL,
+    POLICY,
+    RECORD_ANNOTATIONS,
+    SECRET,
+    Resource,
+)
+from .._objects.route_tables import without_tables
+from .._plan.changes import DELETE, RETRY, Change, Plan
+from .registry import HANDLINGS
+
+_KINDS = {kind.name: kind for kind in (*MANAGED_KINDS, ADDITIONAL_NETWORK, SECRET)}  # a namespace is never deleted
+
+
+def note_way_back(noted: list[Json], plan: Plan, cluster: Cluster) -> list[Json]:
+    """`noted`, and an entry for each further object that the plan writes. Entries are stored in a revision."""
+    known = {(entry["kind"], entry["namespace"], entry["name"]) for entry in noted}
+    adopted = _adopted(plan)
+    entries = (_entry(change, cluster) for change in _reversible(plan) if change.network.identity not in adopted)
+    return noted + [entry for entry in entries if (entry["kind"], entry["namespace"], entry["name"]) not in known]
+
+
+def _reversible(plan: Plan) -> list[Change]:
+    """A new attempt changes no spec, and OVN makes its own copies."""
+    writes = [change for change in plan.writes() if change.action != RETRY and change.resource.kind.name in _KINDS]
+    return [change for change in writes if GENERATED_BY_LABEL not in change.resource.labels]
+
+
+def _adopted(plan: Plan) -> dict[tuple[str, str, str], Network]:
+    """Undoing an adoption would take off the nodes what they had before it."""
+    return {
+        change.network.identity: change.network
+        for change in _reversible(plan)
+        if change.stored and identity_of(change.stored) != change.network.identity
+    }
+
+
+def _entry(change: Change, cluster: Cluster) -> Json:
+    resource, stored = change.resource, cluster.stored(change.resource)
+    return {
+        "network": [change.network.kind, change.network.name],
+        "kind": resource.kind.name,
+        "namespace": resource.namespace,
+        "name": resource.name,
+        "before": _as_wanted(stored) if stored else None,
+    }
+
+
+def _as_wanted(stored: Resource) -> Json:
+    spec = without_marker(without_tables(stored).spec) if stored.kind == POLICY else stored.spec
+    return {"spec": spec, "labels": stored.labels, "annotations": unknown_keys(stored.annotations, RECORD_ANNOTATIONS)}
+
+
+def earlier_networks(noted: list[Json], owner: str, cluster: Cluster) -> list[Network]:
+    entries: dict[tuple[str, str], list[Json]] = {}
+    for entry in noted:
+        kind, name = entry["network"]
+        entries.setdefault((kind, name), []).append(entry)
+    stored = cluster.by_network()
+    networks = []
+    for (kind, name), own in entries.items():
+        network = Network(kind, name, owner, handling=HANDLINGS[kind])
+        resources = _earlier_resources(stored.get(network.identity, []), own)
+        nodes = dict.fromkeys(node for each in resources if each.kind == POLICY for node in cluster.targets(each))
+        networks.append(replace(network, resources=resources, nodes=list(nodes), absent=not resources))
+    return networks
+
+
+def _earlier_resources(stored: list[Resource], entries: list[Json]) -> list[Resource]:
+    contents: dict[tuple[str, str, str], Json | None] = {
+        **{(each.kind.name, each.namespace, each.name): _as_wanted(each) for each in stored},
+        **{(entry["kind"], entry["namespace"], entry["name"]): entry["before"] for entry in entries},
+    }
+    return [
+        Resource(_KINDS[kind], name, namespace=namespace, **content)
+        for (kind, namespace, name), content in contents.items()
+        if content
+    ]
+
+
+def irreversible(plan: Plan) -> Iterator[Finding]:
+    for network in _adopted(plan).values():
+        yield Finding("not-put-back", f"{network.name} is adopted, and a revert leaves it as the run does")
+    for change in plan.of_kind(CUDN):
+        if change.action == DELETE:
+            message = f"{change.network.name} is deleted, and could come back only as a new network, with new addresses"
+            yield Finding("not-put-back", message)

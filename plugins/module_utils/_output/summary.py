@@ -1,0 +1,145 @@
+"""The plan as a reviewer reads it."""
+
+from __future__ import annotations
+
+import itertools
+import textwrap
+from collections.abc import Collection, Sequence
+
+from .._base.names import join_names
+from .._converge.draining import nodes_to_drain
+from .._converge.hooks import Batch
+from .._networks.registry import KINDS
+from .._objects.resources import PEERING, POD
+from .._objects.workloads import Workload
+from .._plan.changes import Change, Plan
+from .._plan.impact import Impact
+from .._plan.scoping import reach_of
+from .plan import effect_lines
+from .wording import describe
+
+NOTHING = "Nothing changes."
+
+_MOST_LINES = 40
+_WIDTH = 200
+_NODES_NAMED = 6
+_BATCHES_NAMED = 6
+_VARIABLES = {kind.label: kind.variable for kind in KINDS}
+
+
+def summarise(impact: Impact, batches: Sequence[Batch], way_back: Sequence[str]) -> str:
+    plan = impact.plan
+    if not plan.writes():
+        return NOTHING
+    sections = {
+        "Changes": _changes(plan),
+        "Batches": _batches(batches, impact),
+        "Links": effect_lines(plan.writes()) or ["None that a node has is reactivated or goes down."],
+        "Workloads": _workloads(impact),
+        "Left out": _left_out(impact),
+        "The way back": list(way_back),
+    }
+    lines = [_headline(plan)]
+    for title, own in _cut({title: own for title, own in sections.items() if own}).items():
+        lines += [f"{title}:", *(f"  {line}" for line in own)]
+    return "\n".join(map(_one_line, lines))
+
+
+def _one_line(line: str) -> str:
+    indent = line[: len(line) - len(line.lstrip())]
+    return textwrap.shorten(line, _WIDTH, initial_indent=indent, placeholder=" ...")
+
+
+def _cut(sections: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The longest give way."""
+    room = _MOST_LINES - 1 - len(sections)
+    most = next(most for most in range(room, 0, -1) if sum(min(len(own), most) for own in sections.values()) <= room)
+    return {
+        title: own if len(own) <= most else [*own[: most - 1], f"and {len(own) - most + 1} more lines; see the plan"]
+        for title, own in sections.items()
+    }
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def _nodes(names: Collection[str]) -> str:
+    return join_names(names, _NODES_NAMED)
+
+
+def _headline(plan: Plan) -> str:
+    writes = plan.writes()
+    networks = _count(len({change.network.identity for change in writes}), "network")
+    nodes = _count(len({node for change in writes for node in change.nodes}), "node")
+    return f"{_count(len(writes), 'write')} for {networks}, which change the links of {nodes}."
+
+
+def _changes(plan: Plan) -> list[str]:
+    by_network: dict[tuple[str, str, str], list[Change]] = {}
+    for change in plan.writes():
+        by_network.setdefault(change.network.identity, []).append(change)
+    return [line for changes in by_network.values() for line in _network_lines(changes)]
+
+
+def _network_lines(changes: list[Change]) -> list[str]:
+    """What is said alike of several nodes is said once."""
+    reached: dict[str, set[str]] = {}
+    for change in changes:
+        for line in describe(change):
+            reached.setdefault(line, set()).update([change.resource.node] if change.resource.node else change.nodes)
+    groups: dict[frozenset[str], list[str]] = {}
+    for line, nodes in reached.items():
+        groups.setdefault(frozenset(nodes), []).append(line)
+    network = changes[0].network
+    title = f"{_VARIABLES.get(network.kind, network.kind)} {network.name}{' (removed)' if network.absent else ''}"
+    lines = []
+    for names, own in groups.items():
+        lines += [f"{title}, on {_nodes(names)}" if names else title, *(f"  {line}" for line in own)]
+    return lines
+
+
+def _batches(batches: Sequence[Batch], impact: Impact) -> list[str]:
+    lines = []
+    for title, stage in itertools.groupby(batches, lambda batch: batch.title):
+        own = list(stage)
+        named = own if len(own) <= _BATCHES_NAMED else own[: _BATCHES_NAMED - 1]
+        lines += [f"{title} {number}: {_nodes(batch.nodes)}" for number, batch in enumerate(named, start=1)]
+        if rest := own[len(named) :]:
+            largest = _count(max(len(batch.nodes) for batch in rest), "node")
+            lines.append(f"{title} {len(named) + 1} to {len(own)}: up to {largest} each")
+    peerings = [change for change in impact.plan.writes() if change.resource.kind == PEERING]
+    if reached := {name for change in peerings for name in reach_of(change, impact.cluster)}:
+        lines.append(f"Peering, at once: {_nodes(reached)}")
+    return lines
+
+
+def _workloads(impact: Impact) -> list[str]:
+    if POD in impact.cluster.forbidden_kinds:
+        return ["Not known, since the user may not list pods."]
+    drained = nodes_to_drain(impact)
+    lines = [f"Drained first: {_nodes(drained)}"] if drained else []
+    lines += [f"{fate}: {_names(workloads)}" for fate, workloads in _fates(impact, drained).items() if workloads]
+    if dependents := [each for change in impact.plan.writes() for each in change.dependents]:
+        lines.append(f"On the links that change: {join_names(dependents)}")
+    if sessions := impact.plan.reset_sessions:
+        lines.append(f"Restarted: {_count(len(set(sessions)), 'BGP session')}")
+    return lines or ["None was found on what changes."]
+
+
+def _fates(impact: Impact, drained: Collection[str]) -> dict[str, set[Workload]]:
+    cut = {user for each in impact.cuts for user in impact.cluster.users(each.attachment, each.node)}
+    affected = {user for node in impact.at_stake for user in impact.riders(node)}
+    moved = {user for user in affected if user.node in drained and not user.stays_in_drain}
+    return {"Moved": moved, "Cut off": cut - moved, "Interrupted": affected - cut - moved}
+
+
+def _names(workloads: Collection[Workload]) -> str:
+    return join_names((f"{'VM' if each.vm else 'pod'} {each.namespace}/{each.vm or each.pod}" for each in workloads), 4)
+
+
+def _left_out(impact: Impact) -> list[str]:
+    nodes = impact.cluster.left_out()
+    held = [change for change in impact.plan.held if change.resource.node not in nodes]
+    waiting = [f"a {change.resource.kind.name} of {change.network.name}" for change in held]
+    return [*([_nodes(nodes)] if nodes else []), *([f"For a later run: {join_names(waiting, 3)}"] if waiting else [])]

@@ -1,0 +1,157 @@
+"""What one write changes, in the variables' words. Nodes that differ only in their address get the same text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from .._base.addresses import FAMILIES
+from .._base.documents import Json, dicts_at, dig, unknown_keys
+from .._base.masking import MASK, SECRET_KEYS
+from .._nmstate.link import Link
+from .._nmstate.links.base import Surroundings
+from .._nmstate.links.registry import LINK_TYPES
+from .._nmstate.route import read_route
+from .._nmstate.sections.registry import SECTIONS
+from .._nmstate.state import read_desired
+from .._objects import frr
+from .._objects import resources as kinds
+from .._objects.attachments import config_of
+from .._objects.compare import without_marker
+from .._objects.resources import Resource
+from .._objects.route_tables import without_tables
+from .._objects.supplements import communities_in, originates
+from .._plan.changes import RETRY, Change
+
+Things = dict[str, dict[str, str]]  # each thing's settings, by its name
+
+_HOST = " address"  # ends the key of a value that is a node's own
+_PEER_WORDS = {"toReceive": "receive", "passwordSecret": "password_secret", "bfdProfile": "bfd"}
+_NAMES = {
+    kinds.CUDN: "the network",
+    kinds.ADVERTISEMENT: "the advertisement of its routes",
+    kinds.SECRET: "a peer's password",
+    kinds.VTEP: "the VTEP",
+}
+
+
+def describe(change: Change) -> list[str]:
+    if change.action == RETRY:
+        return ["applies the same again"]
+    before, after = _things(change.stored), _things(change.wanted)
+    lines = [f"removes {name}" for name in before if name not in after]
+    for name, settings in after.items():
+        if name not in before:
+            shown = ", ".join(f"{key} {_shown(key, text)}" for key, text in settings.items() if not key.endswith(_HOST))
+            lines.append(f"adds {name}: {shown}" if shown else f"adds {name}")
+        elif edits := list(_edits(before[name], settings)):
+            lines.append(f"{name}: {', '.join(edits)}")
+    if change.recreate:
+        lines.append(f"deletes its {change.resource.kind.name} for a moment")
+    return lines or [f"{change.action}s a {change.resource.kind.name}"]
+
+
+def _edits(before: dict[str, str], after: dict[str, str]) -> Iterator[str]:
+    for key in {**before, **after}:
+        if before.get(key) == after.get(key):
+            continue
+        if not key.endswith(_HOST):
+            yield f"{key} {_shown(key, before.get(key))} -> {_shown(key, after.get(key))}"
+        elif before.get(family := key.removesuffix(_HOST)) == after.get(family):
+            yield f"another {key}"
+
+
+def _shown(key: str, text: str | None) -> str:
+    if text is None:
+        return "unset"
+    return MASK if set(key.split(".")) & set(SECRET_KEYS) else text
+
+
+def _things(resource: Resource | None) -> Things:
+    if resource is None:
+        return {}
+    if resource.kind == kinds.POLICY:
+        return _of_policy(without_marker(without_tables(resource).spec).get("desiredState") or {})
+    if resource.kind == kinds.PEERING:
+        return _of_peering(resource)
+    if resource.kind in (kinds.ATTACHMENT, kinds.ADDITIONAL_NETWORK):
+        return {f"attachment {resource.key}": _flat(unknown_keys(config_of(resource), ("cniVersion", "name")))}
+    if resource.kind == kinds.CUDN:
+        namespaces = {"namespaces": resource.spec.get("namespaceSelector")}
+        return {_NAMES[kinds.CUDN]: {**_flat(resource.spec.get("network")), **_flat(namespaces)}}
+    settings = {} if resource.kind == kinds.ADVERTISEMENT else _flat(resource.spec.get("data") or resource.spec)
+    return {_NAMES.get(resource.kind, f"namespace {resource.name}"): settings}
+
+
+def _of_policy(state: Json) -> Things:
+    links = list(read_desired(state).links())
+    controllers = {port: link for link in links for port in link.ports or ()}
+    things = dict(filter(None, (_of_link(link, controllers.get(link.name)) for link in links)))
+    for route in map(read_route, dicts_at(state, "routes", "config")):
+        via = f" via {route.via}" if route.via else ""
+        settings = {"interface": route.interface, "metric": route.metric, "table": route.table}
+        things[f"route to {route.destination}{via}"] = _flat(settings)
+    rest = unknown_keys(state, ("interfaces", "routes"))
+    for section in SECTIONS:
+        if section.path[0] in rest:
+            things[section.variable] = _flat(dig(rest, *section.path))
+    other = unknown_keys(rest, [section.path[0] for section in SECTIONS])
+    return {**things, "other settings": _flat(other)} if other else things
+
+
+def _of_link(link: Link, controller: Link | None) -> tuple[str, dict[str, str]] | None:
+    """None for a port that its bond's entry says all about."""
+    if link.absent:
+        return f"the absence of {link.name}", {}
+    surroundings = Surroundings(Link(link.name), True, bool(controller and controller.mode), controller is not None)
+    common = {"description": link.entry.get("description"), "controller": link.controller, **_addressing(link)}
+    for link_type in LINK_TYPES:
+        if (values := link_type.export(link, surroundings)) is None:
+            continue
+        expressed = ("name", "type", "state", "mtu", *FAMILIES, *common, *link_type.expressed_keys(values))
+        state = {} if link.state == "up" else {"state": link.state}
+        settings = _flat({**unknown_keys(values, ("name",)), **state, **common, **unknown_keys(link.entry, expressed)})
+        return (f"{link_type.variable} {link.name}", settings) if values or settings else None
+    return f"interface {link.name}", _flat({**unknown_keys(link.entry, ("name", *FAMILIES)), **common})
+
+
+def _addressing(link: Link) -> Json:
+    values: Json = {}
+    for family, settings in link.ip.items():
+        if settings.dynamic:
+            values[family] = unknown_keys(link.entry[family], ("enabled",))
+        elif settings.addresses:
+            values[family] = [str(address.network) for address in settings.addresses]
+            values[family + _HOST] = [str(address.ip) for address in settings.addresses]
+    return values
+
+
+def _of_peering(peering: Resource) -> Things:
+    if originates(peering):
+        return {"communities": _flat({"as": communities_in(peering.spec)})}
+    spec = frr.without_defaults(peering.spec)
+    things: Things = {}
+    for router, neighbor in frr.neighbors(spec):
+        own = unknown_keys(neighbor, ("address", "interface", "disableMP"))
+        settings = {_PEER_WORDS.get(key, key): value for key, value in own.items()}
+        settings |= {"local asn": router.get("asn"), "router_id" + _HOST: router.get("id")}
+        things[f"peer {frr.peer_of(neighbor)}"] = _flat(settings)
+    other = _flat({"bfd": dig(spec, "bgp", "bfdProfiles"), **unknown_keys(spec, ("bgp", "nodeSelector"))})
+    return {**things, "peering": other} if other else things
+
+
+def _flat(value: Any, path: str = "") -> dict[str, str]:
+    if isinstance(value, list) and any(isinstance(item, (dict, list)) for item in value):
+        value = value[0] if len(value) == 1 else dict(enumerate(value))
+    if isinstance(value, dict):
+        parts = (_flat(item, f"{path}.{key}" if path else str(key)) for key, item in value.items())
+        return {key: text for part in parts for key, text in part.items()}
+    if value is None or value == []:
+        return {}
+    return {path or "to": _text(value)}
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return " ".join(map(_text, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

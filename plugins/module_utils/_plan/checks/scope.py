@@ -1,0 +1,58 @@
+"""Whether `limit` and `skip` name real nodes, and whether the plan can spare those that they leave out."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from ..._base.findings import Finding, invalid
+from ..._objects.cluster import Cluster
+from ..._objects.nodes import Node
+from ..._objects.resources import POLICY
+from ..._objects.scope import Scope, Selection
+from ..._schema.schema import nearest
+from ..changes import CREATE, RETRY, Change, Plan
+from ..scoping import reach_of
+
+
+def check_scope(scope: Scope, nodes: Mapping[str, Node]) -> Iterator[Finding]:
+    unknown = [*_check_names("limit", scope.limit, nodes), *_check_names("skip", scope.skip, nodes)]
+    yield from unknown
+    leaves_none = all(scope.leaves_out(name, node.labels) for name, node in nodes.items())
+    if not unknown and scope.limit is not None and leaves_none:
+        yield invalid("limit", "it leaves no node", "Give names or labels that nodes have, and that skip does not.")
+
+
+def _check_names(option: str, selection: Selection | None, known: Collection[str]) -> Iterator[Finding]:
+    """A misspelt name in `skip` would change the very node that was to be spared."""
+    if selection is None or isinstance(selection, Mapping):
+        return
+    for name in selection:
+        if name not in known:
+            close = nearest(name, known)
+            fix = f"Did you mean {close}?" if close else "Give a Node's name."
+            yield invalid(option, f"the cluster has no node {name}", fix)
+
+
+def check_spared(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """A node that is not Ready has nothing to lose, so that one sick node blocks no edit."""
+    spared = {name for name in cluster.left_out() if cluster.nodes[name].ready}
+    for change in filter(_changes_what_nodes_have, plan.writes() if spared else []):
+        message = f"A write of a {change.resource.kind.name} of {change.network.name} cannot leave a node out"
+        for name in sorted(spared & reach_of(change, cluster)):
+            yield Finding("reaches-skipped-nodes", message, node=name)
+
+
+def _changes_what_nodes_have(change: Change) -> bool:
+    return change.action != RETRY and (change.action != CREATE or change.resource.kind == POLICY)
+
+
+def within_scope(findings: Iterable[Finding], plan: Plan, cluster: Cluster) -> list[Finding]:
+    """Less those about nodes that are left out, unless a write reaches them all the same."""
+    unconcerned = set(cluster.left_out())
+    for change in filter(_changes_what_nodes_have, plan.writes() if unconcerned else []):
+        unconcerned -= {name for name in reach_of(change, cluster) if _is_up(name, cluster)}
+    return [finding for finding in findings if finding.node not in unconcerned]
+
+
+def _is_up(name: str, cluster: Cluster) -> bool:
+    return name in cluster.nodes and cluster.nodes[name].ready

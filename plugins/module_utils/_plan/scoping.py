@@ -1,0 +1,54 @@
+"""What `limit` and `skip` keep out of a plan. Networks are compiled for every node, so addresses stay the same."""
+
+from __future__ import annotations
+
+from .._objects.cluster import Cluster
+from .._objects.resources import ADVERTISEMENT, PEERING, POLICY, VTEP, Resource
+from .._objects.stages import ADVERTISEMENTS
+from .changes import CREATE, KEEP, Change, Plan
+from .shared_policies import reached_nodes
+
+
+def reach_of(change: Change, cluster: Cluster) -> set[str]:
+    """The nodes that a write bears on, before or after it."""
+    if change.resource.node:
+        return {change.resource.node}
+    return {name for each in (change.stored, change.wanted) if each for name in _reach(each, cluster)}
+
+
+def _reach(resource: Resource, cluster: Cluster) -> list[str]:
+    if resource.kind == POLICY:
+        return reached_nodes(resource, cluster)
+    return cluster.targets(resource) if resource.kind == PEERING else list(cluster.nodes)
+
+
+def hold_for_scope(plan: Plan, cluster: Cluster) -> None:
+    if cluster.scope.is_whole:
+        return
+    writes = [change for change in plan.changes if change.action != KEEP]
+    plan.hold([change for change in writes if _reaches_only_left_out(change, cluster)])
+    if cluster.scope.limit is not None:
+        plan.hold(_needing_every_node(plan))
+    # What an adoption replaces serves every node until all of ours is there.
+    waiting = {change.network.identity for change in plan.held}
+    plan.hold([change for change in plan.superseded if change.network.identity in waiting])
+
+
+def _reaches_only_left_out(change: Change, cluster: Cluster) -> bool:
+    reach = reach_of(change, cluster)
+    return bool(reach) and all(map(cluster.is_left_out, reach))
+
+
+def _needing_every_node(plan: Plan) -> list[Change]:
+    """New objects that would send traffic or workloads to nodes that do not have their links yet."""
+    new = [change for change in plan.changes if change.action == CREATE and not change.network.handling.is_given]
+    unadvertised = {change.network.identity for change in new if change.resource.kind == ADVERTISEMENT}
+
+    def waits(change: Change) -> bool:
+        if change.stage == ADVERTISEMENTS:
+            return change.network.identity in unadvertised
+        if change.resource.kind == POLICY:
+            return False
+        return change.resource.kind == VTEP or not change.network.of_kind(POLICY)
+
+    return list(filter(waits, new))

@@ -1,0 +1,58 @@
+"""The options that name a file on the controller: the approved plan, and the hooks."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ansible.errors import AnsibleError
+
+from ..module_utils._base.documents import Json
+from ..module_utils._base.findings import RunError, invalid
+from ..module_utils._commands.settings import hook_files
+from ..module_utils._schema.schema import is_blank
+from ._files import for_host
+
+_PLAN_FIX = "Give day2net_result, or the result file, of a run in check mode."
+
+
+def with_approval_read(given: Json, task_vars: Json) -> Json:
+    """Text is the result's JSON, as a survey passes it, or else the path of its file."""
+    text = given.get("approved")
+    if not isinstance(text, str) or is_blank(text):
+        return given
+    text = text.strip()
+    path = None if text.startswith("{") else _result_file(text, task_vars)
+    try:
+        return {**given, "approved": json.loads(path.read_bytes() if path else text)}
+    except OSError as error:
+        raise RunError(invalid("approved", f"{path} cannot be read: {error.strerror}", _PLAN_FIX)) from None
+    except ValueError:
+        raise RunError(invalid("approved", f"{path or 'the text'} is not JSON", _PLAN_FIX)) from None
+
+
+def _result_file(name: str, task_vars: Json) -> Path:
+    """In a fleet, the name that day2net_result_file had stands for each host's own file."""
+    own = for_host(name, task_vars)
+    return own if own.exists() else Path(name).expanduser()
+
+
+def find_hooks(params: Json, loader: Any) -> dict[str, str]:
+    """Each hook's absolute path. One that cannot run is refused now, and not after the first batch."""
+    return {hook: _task_file(hook, name, loader) for hook, name in hook_files(params).items()}
+
+
+def _task_file(hook: str, name: str, loader: Any) -> str:
+    given = Path(name).expanduser()
+    path = next(filter(Path.is_file, (given, loader.get_basedir() / given)), None)
+    if path is None:
+        raise RunError(invalid(hook, f"there is no file {name}", "Give a path from the folder that you run in."))
+    fix = "Give a file with a list of tasks, as for include_tasks."
+    try:
+        tasks = loader.load_from_file(str(path.resolve()))
+    except AnsibleError:
+        raise RunError(invalid(hook, f"{name} is not valid YAML", fix)) from None
+    if not isinstance(tasks, list) or not all(isinstance(task, dict) and "hosts" not in task for task in tasks):
+        raise RunError(invalid(hook, f"{name} is not a list of tasks", fix))
+    return str(path.resolve())

@@ -1,0 +1,13 @@
+---
+# What day2net_drain needs beside the role day2net: to cordon a node, and to evict its pods.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: day2net-drain
+rules:
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [pods/eviction]
+    verbs: [create]

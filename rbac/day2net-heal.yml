@@ -1,0 +1,65 @@
+---
+# What heal needs. It can delete nothing. Bind it with a ClusterRoleBinding.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: day2net-heal
+rules:
+  - apiGroups: [""]
+    resources: [nodes, pods, namespaces]
+    verbs: [get, list]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [ovn-config]
+    verbs: [get]
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    verbs: [list]
+  - apiGroups: [networking.k8s.io]
+    resources: [servicecidrs]
+    verbs: [list]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [day2net]
+    verbs: [get, create, patch]
+  - apiGroups: [nmstate.io]
+    resources: [nodenetworkconfigurationpolicies]
+    verbs: [get, list, create, patch]
+  - apiGroups: [nmstate.io]
+    resources: [nodenetworkconfigurationenactments]
+    verbs: [get, list]
+  - apiGroups: [nmstate.io]
+    resources: [nodenetworkstates]
+    verbs: [get, list, patch] # a label asks for a new report after a failure
+  - apiGroups: [k8s.ovn.org]
+    resources: [clusteruserdefinednetworks, userdefinednetworks, routeadvertisements, vteps]
+    verbs: [get, list]
+  - apiGroups: [k8s.cni.cncf.io]
+    resources: [network-attachment-definitions]
+    verbs: [get, list]
+  - apiGroups: [kubevirt.io]
+    resources: [virtualmachines]
+    verbs: [list]
+  - apiGroups: [sriovnetwork.openshift.io]
+    resources: [sriovnetworknodepolicies, sriovnetworknodestates]
+    verbs: [list]
+  - apiGroups: [frrk8s.metallb.io]
+    resources: [frrconfigurations]
+    verbs: [get, list, create, patch] # some peerings are a node's own
+  - apiGroups: [frrk8s.metallb.io]
+    resources: [bgpsessionstates, frrnodestates]
+    verbs: [get, list]
+  - apiGroups: [operator.openshift.io, config.openshift.io]
+    resources: [networks]
+    verbs: [get]
+---
+# Lets heal and history read the revisions. Bind it with a RoleBinding in day2net_namespace alone, and
+# for peers with a password in the frr-k8s namespace too.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: day2net-heal-secrets
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list]

@@ -1,0 +1,82 @@
+"""The plan as text for a ticket."""
+
+import pytest
+from hosts import bond, network
+from scenario import PEER, amber, uplink
+from steering import ZONE, storage, wanted, zoned_site
+from tables import Site
+
+
+def test_an_edit_in_full():
+    site = zoned_site()
+    site.changes(**wanted())
+    summary = site.plans(**wanted(1400), batch=["100%"], batch_by=ZONE, skip="wk-4", on_failure="revert")["summary"]
+    assert summary.splitlines() == [
+        "3 writes for 1 network, which change the links of 3 nodes.",
+        "Changes:",
+        "  host_networks storage, on wk-1, wk-2, wk-3",
+        "    vlans ens5.7: mtu 1500 -> 1400",
+        "Batches:",
+        "  Host networks 1: wk-1, wk-2",
+        "  Host networks 2: wk-3",
+        "Links:",
+        "  ens5.7 will stay up on wk-1, wk-2, wk-3, though what rides there may feel the change of mtu",
+        "Workloads:",
+        "  None was found on what changes.",
+        "Left out:",
+        "  wk-4",
+        "The way back:",
+        "  A failure puts back every changed node. rollback with day2net_revision=1 returns to the last green run.",
+    ]
+
+
+def test_a_rerun_has_nothing_to_review():
+    site = zoned_site()
+    site.changes(**wanted())
+    assert site.succeeds(**wanted(), check_mode=True)["summary"] == "Nothing changes."
+
+
+def test_alike_nodes_are_one_group_however_many():
+    def lines(count):
+        site = Site(workers=[f"wk-{number}" for number in range(count)])
+        return site.plans(**wanted(), batch=[1])["summary"].splitlines()
+
+    many = lines(80)
+    assert len(many) == len(lines(8))
+    assert "  Host networks 6 to 80: up to 1 node each" in many
+
+
+def test_a_long_plan_is_cut_and_keeps_every_section():
+    networks = [storage(name=f"net-{tag}", tag=tag) for tag in range(10, 60)]
+    lines = Site().plans(host_networks=networks)["summary"].splitlines()
+    assert len(lines) == 40
+    titles = [line for line in lines[1:] if not line.startswith(" ")]
+    assert titles == ["Changes:", "Batches:", "Links:", "Workloads:", "The way back:"]
+    assert lines[lines.index("Batches:") - 1].endswith("more lines; see the plan")
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"host_networks": [network(bonds=[bond(mode="active-backup")])]}, "Interrupted: VM shop/db, pod shop/web"),
+        ({"host_networks": [network(state="absent")], "accept": ["cuts-workloads"]}, "Cut off: VM shop/db, pod"),
+    ],
+)
+def test_workloads_that_feel_it_are_named(options, said):
+    site = Site()
+    site.changes(host_networks=[network(bonds=[bond()])])
+    site.add_namespace("shop", primary=False)
+    site.add_attachment("shop/fast", master="bond1")
+    site.add_pod("shop", "web", networks="fast")
+    site.add_pod("shop", "aside")
+    site.add_vm("shop", "db", "fast")
+    summary = site.plans(**options)["summary"]
+    assert said in summary
+    assert "aside" not in summary
+
+
+def test_a_password_is_not_shown():
+    summary = Site().plans(vrf_lite=[amber(uplink(peers=[{**PEER, "password": "hunter2-hunter2"}]))])["summary"]
+    assert "adds a peer's password" in summary
+    assert "hunter2" not in summary
+    assert "aHVudGVy" not in summary
