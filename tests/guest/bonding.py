@@ -82,7 +82,7 @@ class Node:
     def boots(self):
         return self.guest.machine.boots
 
-    def start(self, bond, *arguments, confirm_timeout=CONFIRM_TIMEOUT, patience=PATIENCE):
+    def start(self, bond, *arguments, confirm_timeout=CONFIRM_TIMEOUT, patience=PATIENCE, hooks=None):
         variables = {
             "day2net_node_hosts": "workers",
             "day2net_connection": {"kubeconfig": str(self.lab.kubeconfig)},
@@ -90,14 +90,15 @@ class Node:
             "day2net_allow_reboot": True,
             "day2net_confirm_timeout": confirm_timeout,
             "day2net_patience": patience,
+            **(hooks or {}),
         }
         folder = self._workdir / f"run-{len(self._runs) + 1}"
         print(f"{time.strftime('%X')} {folder.name}, in boot {self.boots}: {bond} {' '.join(arguments)}")
         self._runs.append(Playbook(folder, ["-i", str(self.guest.inventory), *arguments], variables))
         return self._runs[-1]
 
-    def run(self, bond, *arguments, fails=False, **limits):
-        return self.start(bond, *arguments, **limits).finish(fails)
+    def run(self, bond, *arguments, fails=False, **options):
+        return self.start(bond, *arguments, **options).finish(fails)
 
     def kill_runs(self):
         for run in self._runs:

@@ -9,6 +9,13 @@ from guestlab import site
 from lab import kube
 
 RECOVERY = Path(__file__).resolve().parents[2] / "docs/console-recovery.md"
+HOOK = """
+- name: Note the turn
+  ansible.builtin.shell: echo {{ day2net_current_batch.nodes[0] }} $(ls /proc/net/bonding) >> /var/tmp/turns
+- name: Ask the site
+  ansible.builtin.assert:
+    that: site_agrees
+"""
 
 
 def test_static_node_rolls_back_alone_and_then_converts(install):
@@ -44,12 +51,19 @@ def test_static_node_rolls_back_alone_and_then_converts(install):
         guest.set_cable(port, True)
 
 
-def test_dhcp_node_converts_changes_its_bond_and_returns(install):
+def test_dhcp_node_converts_changes_its_bond_and_returns(install, tmp_path):
     node = install(site.dhcp_node())
     guest = node.guest
+    hook = tmp_path / "hook.yml"
+    hook.write_text(HOOK)
+    hooks = {"day2net_before_batch": str(hook), "day2net_after_batch": str(hook)}
 
-    node.run(ACTIVE_BACKUP)
+    refused = node.run(ACTIVE_BACKUP, hooks={**hooks, "site_agrees": False}, fails=True)
+    assert "Ask the site" in findings(refused)["hook-failed"]
+    node.assert_as_installed()
+    node.run(ACTIVE_BACKUP, hooks={**hooks, "site_agrees": True})
     node.assert_on_bond("active-backup")
+    assert guest.run("cat /var/tmp/turns").splitlines() == [site.NODE, site.NODE, f"{site.NODE} bond0"]
     assert guest.run(f"cat {site.DEFAULT_BRIDGE}") == "bond0"
     node.assert_rerun_changes_nothing(ACTIVE_BACKUP)
 

@@ -12,7 +12,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._probe.prober impo
 from guestlab.wire_switch import ASN, EVPN_SERVER, JUMBO, L2_VNI, L3_VNI, NODE_ASN, TENANTS, UNDERLAY, VTEP
 from lab.kube import until
 
-from .operating import SECONDS, Operator, pool, reaches, routed, start_pod
+from .operating import BOND, PATIENT, SECONDS, Kernel, Operator, pool, reaches, routed, start_pod
 
 JADE = {"name": "jade", "namespaces": ["jade"], "subnets": ["10.30.0.0/24"], "l2_vni": L2_VNI, "l3_vni": L3_VNI}
 EVPN = {
@@ -111,6 +111,18 @@ def test_a_leg_without_an_lacp_partner(site, operator, teal):
         assert "ens8 of bond1" in operator.probe(teal, "no-carrier", "bond-port-down")["bond-port-down"]
     finally:
         site.leaf.ip("link set swp8 down", "link set swp8 master po1")
+
+
+def test_an_edit_that_loses_the_lacp_partner_is_reverted(site, operator, teal):
+    """The switch has no LACP on ens5. The edit applies cleanly, so only a probe can fail it."""
+    edited = {**teal, "host_networks": [{"name": "trunk", "bonds": [{**BOND, "ports": ["ens5", "ens8"]}]}]}
+    result = operator.driver.network(**edited, **operator.probing, **{**PATIENT, "patience": 90}, on_failure="revert")
+    assert result["failed"]
+    assert {"lacp-no-partner", "run-reverted"} <= {each["code"] for each in result["findings"]}, result["msg"]
+    assert Kernel(site).ports("bond1") == BOND["ports"]
+    start_pod(site, "teal")
+    assert reaches(site, "teal", TENANTS["teal"].server)
+    assert not operator.apply(teal)["changed"]
 
 
 def test_a_switch_at_mtu_1500(site, operator, teal):
