@@ -52,6 +52,22 @@ rules:
   - apiGroups: [operator.openshift.io, config.openshift.io]
     resources: [networks]
     verbs: [get]
+  # Without the rest, a wait polls.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [watch]
+  - apiGroups: [nmstate.io]
+    resources: [nodenetworkconfigurationenactments, nodenetworkstates]
+    verbs: [watch]
+  - apiGroups: [k8s.ovn.org]
+    resources: [clusteruserdefinednetworks, routeadvertisements, vteps]
+    verbs: [watch]
+  - apiGroups: [k8s.cni.cncf.io]
+    resources: [network-attachment-definitions]
+    verbs: [watch]
+  - apiGroups: [frrk8s.metallb.io]
+    resources: [frrconfigurations, bgpsessionstates, frrnodestates]
+    verbs: [watch]
 ---
 # Lets heal and history read the revisions. Bind it with a RoleBinding in day2net_namespace alone, and
 # for peers with a password in the frr-k8s namespace too.

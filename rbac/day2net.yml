@@ -58,6 +58,22 @@ rules:
   - apiGroups: [operator.openshift.io, config.openshift.io]
     resources: [networks]
     verbs: [get]
+  # Without the rest, a wait polls.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [watch]
+  - apiGroups: [nmstate.io]
+    resources: [nodenetworkconfigurationenactments, nodenetworkstates]
+    verbs: [watch]
+  - apiGroups: [k8s.ovn.org]
+    resources: [clusteruserdefinednetworks, routeadvertisements, vteps]
+    verbs: [watch]
+  - apiGroups: [k8s.cni.cncf.io]
+    resources: [network-attachment-definitions]
+    verbs: [watch]
+  - apiGroups: [frrk8s.metallb.io]
+    resources: [frrconfigurations, bgpsessionstates, frrnodestates]
+    verbs: [watch]
 ---
 # Only for pod VRFs with managed_by: network_operator. It allows any change of the cluster network.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -33,7 +33,7 @@ class Line:
         self.driver, self.writes, self._after_write, self._is_dead = Driver(lab.kubeconfig), 0, after_write, False
         self._stall = threading.Lock()  # while `after_write` works, the whole run stands still, with its threads
         self.forward = self.driver.transport()
-        self.driver.transport = lambda: self._request
+        self.driver.transport = lambda: self
 
     def run(self, variables, **options):
         return self.driver.network(**variables, **{**QUICK, **options})
@@ -41,7 +41,10 @@ class Line:
     def send(self, method, url, headers, body):
         return self.forward(method, url, headers, body)
 
-    def _request(self, method, url, headers, body):
+    def follow(self, url, headers):
+        return self.forward.follow(url, headers)
+
+    def __call__(self, method, url, headers, body):
         with self._stall:
             if self._is_dead:
                 raise Killed

@@ -2,11 +2,13 @@
 
 from collections import Counter
 
+import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import Finding
 from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
 from ansible_collections.day2net.cluster.plugins.module_utils._converge.waiting import Waiter
+from ansible_collections.day2net.cluster.plugins.module_utils._kube.watches import Watches
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import ENACTMENT, NODE, NODE_STATE
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.blockers import Blocker, Read
+from ansible_collections.day2net.cluster.plugins.module_utils._plan.blockers import Blocker, Persistence, Read
 
 
 def gap(awaited, node, read):
@@ -14,16 +16,35 @@ def gap(awaited, node, read):
 
 
 class Wait:
-    def __init__(self, gaps_at):
+    def __init__(self, gaps_at, watches=None):
+        self.last_read, watches = 0.0, watches or Watches(None, ())
         self.time, self.reads, self.renewals, self.lines = 0.0, Counter(), [0.0], [0.0]
         progress = Progress(lambda line: self.lines.append(self.time), now=lambda: self.time, sleep=self.sleep)
-        Waiter(self, lambda: self.renewals.append(self.time), progress, 900, []).wait_for(lambda: gaps_at(self.time))
+        waiter = Waiter(self, watches, lambda: self.renewals.append(self.time), progress, 900, [])
+        waiter.wait_for(lambda: gaps_at(self.last_read))
 
     def sleep(self, seconds):
         self.time += seconds
 
     def refresh(self, reads):
+        self.last_read = self.time if reads else self.last_read
         self.reads.update({read.kind for read in reads})
+
+
+class SilentWatches:
+    """Their connections have died unnoticed."""
+
+    def __init__(self):
+        self._unchanged = set()
+        self.forget = self._unchanged.clear
+
+    def due(self, reads):
+        due = reads - self._unchanged
+        self._unchanged.update(due)
+        return due
+
+    def have_news(self, reads):
+        return False
 
 
 def longest_interval(times):
@@ -49,3 +70,9 @@ def test_a_stall_has_the_background_read_too_and_loses_at_most_a_tenth():
     wait = Wait(lambda time: [gap("enactment", "wk-1", Read(ENACTMENT, "a"))] * (time < 30))
     assert wait.reads[NODE] > 0
     assert wait.time <= 33
+
+
+@pytest.mark.parametrize(("persistence", "latest"), [(Persistence.TRANSIENT, 900), (Persistence.SUSPECT, 30)])
+def test_no_wait_fails_on_the_word_of_a_watch(persistence, latest):
+    late = gap("state", "wk-1", Read(NODE_STATE, "wk-1"))._replace(persistence=persistence)
+    assert Wait(lambda time: [late] if time < 20 else [], SilentWatches()).time < latest

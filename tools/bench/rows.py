@@ -103,7 +103,7 @@ def huge(lab: Lab) -> Iterator[Row]:
 def _long_wait(lab: Lab, nodes: list[str]) -> Iterator[Row]:
     """One more tenant, whose VRF reaches one node ten minutes after all the others are done."""
     late, *others = nodes
-    audit, fetched = lab.server.audit, list[str]()
+    audit, reads = lab.server.audit, list[int]()
 
     def others_are_done() -> bool:
         time.sleep(5)
@@ -115,18 +115,17 @@ def _long_wait(lab: Lab, nodes: list[str]) -> Iterator[Row]:
         time.sleep(30)  # for the run to see the last of them
         mark = audit.mark()
         time.sleep(_WAIT_SECONDS)
-        asked = (event.get("objectRef", {}) for event in audit.since(mark))
-        fetched.extend(each.get("name", "a list") for each in asked if each.get("resource") == kube.NNS.plural)
+        asked = [event for event in audit.since(mark) if event["verb"] in ("get", "list")]
+        reads.append(sum(event.get("objectRef", {}).get("resource") != kube.LEASE.plural for event in asked))
         lab.release_vrf(late)
 
     lab.hold_vrf(late)
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
     measure(lab, OURS, our_variables(11, patience=2 * _WAIT_SECONDS, **_ONE_BATCH))
-    if late not in fetched:
+    if not reads:
         raise BenchError("The run did not wait for the late node")
-    figure = f"fetches of other nodes' state ({fetched.count(late)} of its own)"
-    yield Row("10 minutes' wait on 1 node of 500", figure, len(fetched) - fetched.count(late), None, 0)
+    yield Row(f"10 minutes' wait on 1 node of {len(nodes)}", "reads, less the Lease's", reads[0], None, 0)
 
 
 GROUPS = {group.__name__: group for group in (small, green, vlans, large, huge)}

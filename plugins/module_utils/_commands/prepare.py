@@ -13,6 +13,7 @@ from .._converge.waiting import Waiter
 from .._kube import platform
 from .._kube.client import ApiError, Client, Transport
 from .._kube.reader import ClusterReader
+from .._kube.watches import Watches
 from .._networks import preflight as checks
 from .._objects.cluster import Cluster
 from .._objects.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, VTEP, Resource
@@ -68,7 +69,8 @@ class Preparation:
             found = list(rollout_blockers(self._needs, cluster, generations))
             return [blocker._replace(reads=(*blocker.reads, *WATCHED)) for blocker in found]
 
-        Waiter(reader, lambda: None, self._progress, self._params["patience"], []).wait_for(blockers)
+        waiter = Waiter(reader, Watches(client, ()), lambda: None, self._progress, self._params["patience"], [])
+        waiter.wait_for(blockers)
         if self._changed:
             cluster = reader.read(self._params["frr_namespace"])
             self._await_webhook(client, cluster.frr_namespace)

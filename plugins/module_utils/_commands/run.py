@@ -17,6 +17,7 @@ from .._kube.client import Client, Transport
 from .._kube.history import HistoryStore
 from .._kube.lease import Lease
 from .._kube.reader import ClusterReader
+from .._kube.watches import Watches
 from .._kube.writer import Writer
 from .._networks.compiler import check_input
 from .._objects import revisions
@@ -54,7 +55,8 @@ def run(options: RunOptions, connect: Callable[[], Transport], progress: Progres
     except RunError as error:
         return refusal([*findings, *error.findings])
     reader = ClusterReader(client, goal.request.apis_to_read(), goal.request.match_expressions())
-    waiter = Waiter(reader, lease.renew, progress, patience, options.accept)
+    watches = Watches(client)
+    waiter = Waiter(reader, watches, lease.renew, progress, patience, options.accept)
     context = Context(options.rollout, reader, Writer(client, lease, progress), waiter, progress, findings)
     prober = Prober(options.probe, client, progress, lambda: context.cluster) if options.probe else None
     recorder = Recorder(store, context, goal, options.reverts)
@@ -66,6 +68,7 @@ def run(options: RunOptions, connect: Callable[[], Transport], progress: Progres
     try:
         return _Run(goal, options, context, recorder, prober, rounds_of).execute()
     finally:
+        watches.close()
         lease.release()
         if prober:
             prober.close()

@@ -1,4 +1,4 @@
-"""The one wait loop. Tasks yield their blockers; the loop reads again, in bulk, what those name."""
+"""The one wait loop. Tasks yield their blockers; the loop reads again, in bulk, what has changed of those."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from .._base.findings import Finding, RunError
 from .._base.names import join_names
 from .._base.progress import Progress
 from .._kube.reader import ClusterReader
+from .._kube.watches import Watches
 from .._objects.resources import ENACTMENT, NODE_STATE
 from .._plan.blockers import Blocker, Persistence, Read
 
@@ -29,18 +30,21 @@ _LONGEST_BULK_PAUSE = 20.0
 _BLOCKERS_A_SECOND = 100
 _NOTICEABLE_SECONDS = 2.0
 _AWAITED_SHOWN = 3
+_WATCHED_PATIENCE = 0.9
 
 
 class Waiter:
     def __init__(
         self,
         reader: ClusterReader,
+        watches: Watches,
         keep_alive: Callable[[], None],
         progress: Progress,
         patience: float,
         accept: Collection[str],
     ) -> None:
         self._reader = reader
+        self._watches = watches
         self._keep_alive = keep_alive
         self._progress = progress
         self._patience = patience
@@ -93,6 +97,7 @@ class Waiter:
         running, errors = list(tasks), list[Finding]()
         tracker = _ProgressTracker(self._progress.now)
         self.halted, told, started = False, "", self._progress.now()
+        self._watches.forget()
         while True:
             running, blockers = self._advance(running, errors)
             if not running:
@@ -105,19 +110,24 @@ class Waiter:
                 self._progress.say(f"Waiting for {awaited}")
                 told = awaited
             reads = _reads(blockers, thorough=tracker.is_stalled())  # asked now, as a long pause is no stall
-            self._sleep(_pause(idle, self._progress.now() - started, len(blockers)), awaited)
-            self._reader.refresh(reads)
+            least = _least_pause(self._progress.now() - started, len(_stalled(blockers)))
+            self._sleep(least, max(least, min(idle / 10, _LONGEST_PAUSE)), reads, awaited)
+            if _suspects(blockers) or idle >= _WATCHED_PATIENCE * self._patience:
+                self._watches.forget()  # a watch can die silently, so none is the ground for giving up
+            self._reader.refresh(self._watches.due(reads))
         if errors:
             raise RunError(*errors)
 
-    def _sleep(self, seconds: float, awaited: str) -> None:
-        """In slices, so that neither the Lease nor the progress lines lapse."""
+    def _sleep(self, least: float, most: float, reads: set[Read], awaited: str) -> None:
+        """In slices, so that neither the Lease nor the progress lines lapse, and news ends it."""
         self.has_waited = True
-        slices = math.ceil(seconds)
-        for _ in range(slices):
-            self._progress.sleep(seconds / slices)
+        slices = math.ceil(most / _SHORTEST_PAUSE)
+        for done in range(1, slices + 1):
+            self._progress.sleep(most / slices)
             self._progress.remind(f"Waiting for {awaited}")
             self._keep_alive()
+            if most * done / slices >= least and self._watches.have_news(reads):
+                return
 
     def _advance(self, tasks: list[Task], errors: list[Finding]) -> tuple[list[Task], list[Blocker]]:
         running, blockers = [], []
@@ -142,10 +152,9 @@ def _stalled(blockers: list[Blocker]) -> list[Finding]:
     return [blocker.finding for blocker in blockers if blocker.reads]
 
 
-def _pause(idle: float, waited: float, blockers: int) -> float:
+def _least_pause(waited: float, blockers: int) -> float:
     """Pausing a tenth of the time waited so far loses at most a tenth. The more there is to read, the more seldom."""
-    in_bulk = min(max(waited / 10, 1.0), blockers / _BLOCKERS_A_SECOND, _LONGEST_BULK_PAUSE)
-    return max(_SHORTEST_PAUSE, min(idle / 10, _LONGEST_PAUSE), in_bulk)
+    return max(_SHORTEST_PAUSE, min(max(waited / 10, 1.0), blockers / _BLOCKERS_A_SECOND, _LONGEST_BULK_PAUSE))
 
 
 def _reads(blockers: list[Blocker], thorough: bool) -> set[Read]:

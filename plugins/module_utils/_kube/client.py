@@ -20,6 +20,7 @@ _PASSING_TEXTS = ("failed calling webhook", "etcdserver", "context deadline", "c
 _STARTUP_SECONDS = 30  # a starting API server answers 403 until it has loaded the roles
 _LONGEST_PAUSE = 5.0
 _LIST_ATTEMPTS = 3
+_METADATA_ONLY = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
 
 
 class Response(NamedTuple):
@@ -37,12 +38,26 @@ class Stream(Protocol):
     def close(self) -> None: ...
 
 
+class Feed(Protocol):
+    """An answer that goes on."""
+
+    status: int
+
+    def lines(self) -> Iterator[bytes]:
+        """Ends for any cause, and then lets the connection go."""
+
+    def close(self) -> None:
+        """May be called while another thread waits for a line."""
+
+
 class Transport(Protocol):
-    """Both raise ConnectionError where no answer comes."""
+    """Each raises ConnectionError where no answer comes."""
 
     def __call__(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response: ...
 
     def stream(self, url: str, seconds: float) -> Stream: ...
+
+    def follow(self, url: str, headers: dict[str, str]) -> Feed: ...
 
 
 def failure_of(status: int, message: str, action: str) -> Finding:
@@ -79,6 +94,7 @@ class Client:
         self._permitted: set[tuple[str, ApiKind]] = set()
         self._last_outage = float("-inf")
         self.before_retry: Callable[[], None] = lambda: None  # may end the run
+        self.listed_at: dict[ApiKind, str] = {}  # the resourceVersion of each kind's last list
 
     def with_patience(self, patience: float) -> Client:
         """Another client of the same server. With 0, it tries each request once."""
@@ -112,6 +128,14 @@ class Client:
     def stream(self, url: str, seconds: float) -> Stream:
         return self._transport.stream(url, seconds)
 
+    def watch(self, kind: ApiKind, version: str) -> Feed:
+        """Tried once."""
+        query = urlencode({"watch": "true", "allowWatchBookmarks": "true", "resourceVersion": version})
+        return self._transport.follow(f"{kind.path()}?{query}", {"Accept": _METADATA_ONLY})
+
+    def newest_version(self, kind: ApiKind) -> str:
+        return str(dig(self._request("GET", kind, kind.path(), {"limit": "1"}), "metadata", "resourceVersion") or "")
+
     def apply(self, kind: ApiKind, path: str, manifest: Json, dry_run: bool = False) -> Json:
         return self.patch(kind, path, manifest, "apply-patch+yaml", dry_run, force="true")
 
@@ -143,6 +167,7 @@ class Client:
     def _items(self, kind: ApiKind, namespace: str, query: dict[str, str]) -> Iterator[Json]:
         while True:
             listed = self._request("GET", kind, kind.path(namespace=namespace), query)
+            self.listed_at[kind] = dig(listed, "metadata", "resourceVersion") or ""
             yield from listed.get("items") or []
             query["continue"] = dig(listed, "metadata", "continue")
             if not query["continue"]:

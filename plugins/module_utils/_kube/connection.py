@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import socket
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -14,7 +15,7 @@ from .._base.findings import Finding, RunError
 from .._base.masking import censored, shown_url
 from .._base.progress import Progress
 from .._base.unlogged import UnloggedModule
-from .client import Response, Stream, Transport, failure_of
+from .client import Feed, Response, Stream, Transport, failure_of
 from .credentials import connection_spec, secrets_of, settle
 
 _CONNECT_SECONDS = 10
@@ -78,18 +79,25 @@ class _Connection:
             self._progress.say(f"The cluster is {shown_url(self._server)}")
 
     def __call__(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response:
-        import urllib3
-
         if method != "GET":
             self._announce()
+        response = self._request(method, url, headers, body=body)
+        return Response(response.status, response.data, response.headers.get("Retry-After", ""))
+
+    def follow(self, url: str, headers: dict[str, str]) -> Feed:
+        return _OpenResponse(self._request("GET", url, headers, preload_content=False))
+
+    def _request(self, method: str, url: str, headers: dict[str, str], **options: Any) -> Any:
+        import urllib3
+
         try:
             response = self._api.rest_client.pool_manager.request(
                 method,
                 self._server + url,
                 headers={**self._api.default_headers, **self._credentials(), **headers},
-                body=body,
                 retries=False,
                 timeout=urllib3.Timeout(connect=_CONNECT_SECONDS, read=_READ_SECONDS),
+                **options,
             )
         except urllib3.exceptions.HTTPError as error:
             if "CERTIFICATE_VERIFY_FAILED" in str(error) and not self._has_answered:
@@ -99,7 +107,7 @@ class _Connection:
                 ) from None
             raise ConnectionError(_reason(error)) from error
         self._has_answered = True
-        return Response(response.status, response.data, response.headers.get("Retry-After", ""))
+        return response
 
     def stream(self, url: str, seconds: float) -> Stream:
         from kubernetes.stream.ws_client import create_websocket
@@ -111,14 +119,32 @@ class _Connection:
         headers = {**self._credentials(), "sec-websocket-protocol": "v4.channel.k8s.io"}
         setdefaulttimeout(_READ_SECONDS)  # the only way to limit the handshake
         with _as_connection_error():
-            socket = create_websocket(self._api.configuration, "ws" + self._server[4:] + url, headers)
-            socket.settimeout(seconds)
-        return _Websocket(socket)
+            websocket = create_websocket(self._api.configuration, "ws" + self._server[4:] + url, headers)
+            websocket.settimeout(seconds)
+        return _Websocket(websocket)
+
+
+class _OpenResponse:
+    def __init__(self, response: Any) -> None:
+        self.status: int = response.status
+        self._response = response
+        # Closing the response would wait for its reader. Shutting its socket down wakes that.
+        self._socket = socket.socket(fileno=os.dup(response.fileno()))
+
+    def lines(self) -> Iterator[bytes]:
+        from urllib3.exceptions import HTTPError
+
+        with contextlib.suppress(HTTPError, OSError), contextlib.closing(self._response):
+            yield from self._response
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError), self._socket:
+            self._socket.shutdown(socket.SHUT_RDWR)
 
 
 class _Websocket:
-    def __init__(self, socket: Any) -> None:
-        self._socket = socket
+    def __init__(self, websocket: Any) -> None:
+        self._socket = websocket
 
     def send(self, frame: bytes) -> None:
         with _as_connection_error():
