@@ -22,6 +22,7 @@ from .hooks import Batch, BatchHook, EarlierWork
 from .options import RolloutOptions
 from .rollout import Rollout
 from .waiting import Task
+from .write_slots import WriteSlots
 
 
 def arrange(
@@ -41,7 +42,8 @@ def change_nodes(
     work, (leaders, sessions), batches = arrange(plan, title, changes, followers, context.cluster, context.options)
     if not work:
         return
-    rollouts = {id(change): Rollout(context, change, context.progress.now()) for change in work}
+    slots = WriteSlots()
+    rollouts = {id(change): Rollout(context, change, slots, context.progress.now()) for change in work}
     earlier: EarlierWork | None = EarlierWork(plan, _done_already(changes + followers, work), sessions)
     for batch in batches:
         if earlier and _goes_further(batch, leaders):

@@ -27,6 +27,7 @@ from .._plan.policy_readiness import (
 )
 from .context import Context
 from .waiting import Task
+from .write_slots import WriteSlots
 
 _TAMPERED = "object-differs"
 # Heartbeats count whole seconds. Writing no sooner than this after the last one makes the next differ from it.
@@ -34,8 +35,9 @@ _HEARTBEAT_SECONDS = 1.05
 
 
 class Rollout:
-    def __init__(self, context: Context, change: Change, last_read: float) -> None:
+    def __init__(self, context: Context, change: Change, slots: WriteSlots, last_read: float) -> None:
         self._context = context
+        self._slots = slots
         self._change = change
         self._nodes = change.nodes
         self._last_read = last_read
@@ -58,10 +60,19 @@ class Rollout:
             yield from self._delete(self._change.resource)
 
     def _apply(self, policy: Resource) -> Task:
-        context, waiter = self._context, self._context.waiter
+        waiter = self._context.waiter
         yield from self._await_vrfs(policy)
-        if waiter.halted:
-            return
+        queued = [Blocker("other policies to be applied", Finding("policy-not-attempted", "It had no turn"))]
+        while not waiter.halted:
+            if self._slots.take(policy.node):
+                try:
+                    return (yield from self._apply_now(policy))
+                finally:
+                    self._slots.release(policy.node)
+            yield queued
+
+    def _apply_now(self, policy: Resource) -> Task:
+        context, waiter = self._context, self._context.waiter
         stored = context.cluster.stored(policy)
         if not (stored and is_current(policy, stored)):
             yield from self._write(policy)
