@@ -71,6 +71,11 @@ summary:
   description: The plan as text for a ticket, in at most 40 lines.
   type: str
   returned: once the plan has passed its checks
+handler_load:
+  description: The number of nmstate C(handlers), the C(policies) after the run, and estimates of the handlers'
+    C(run_requests) and C(upgrade_requests).
+  type: dict
+  returned: when the plan writes a policy
 revision:
   description: The number under which the run is recorded.
   type: int

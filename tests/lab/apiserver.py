@@ -20,7 +20,7 @@ from . import binaries, pki
 from .audit import POLICY, AuditLog
 
 # All but the admin have no rights until a test binds a role to them.
-USERS = ("admin", "operator", "reader", "nobody")
+USERS = ("admin", "operator", "reader", "nobody", "handler")
 
 _HOST = "127.0.0.1"
 _START_SECONDS = 180
@@ -148,7 +148,7 @@ class ApiServer:
         shutil.rmtree(self.workdir / "etcd", ignore_errors=True)
         pki.write(self.workdir)
         lines = [
-            f"{token},{user},{user}" + (",system:masters" if user == "admin" else "")
+            f"{token},{user},{user}" + (",system:masters" if user in ("admin", "handler") else "")
             for user, token in self._tokens.items()
         ]
         _write_private(self.workdir / "tokens.csv", "\n".join(lines))

@@ -160,7 +160,7 @@ class Handlers:
                 self.world.client.delete(NNCE, f"{sim.name}.{name}")
             self._update_policy(name)
             return
-        self._write_policy(policy, "UUUU", "", "")
+        self._policies.set_status(policy, self.blank_status_of(policy))
         yield from self._begin(sim.name, policy)
         if not self._spent(sim.name, policy) and self._claim_slot(sim, policy):
             yield from self._attempts(sim, policy)
@@ -289,25 +289,29 @@ class Handlers:
             client.set_status(NNCE, name, status)
 
     def _update_policy(self, name: str) -> None:
-        if not (policy := self._policies.get(name)):
-            return
+        if policy := self._policies.get(name):
+            self._policies.set_status(policy, self.status_of(policy))
+
+    def status_of(self, policy: Json) -> Json:
         targets, states = self._targets(policy), self._states(policy)
         counts, total = Counter(states.values()), len(targets)
         failed = counts["failed"] + counts["retrying"]
         unfinished = any(states.get(node) != "done" and self.world.running(node) for node in targets)
         if not targets:
             flags = "TFF" if self.version == "v0.84" else "FFFT"
-            self._write_policy(policy, flags, "NoMatchingNode", "Policy does not match any node")
-        elif failed or counts["aborted"]:
-            self._write_policy(policy, "FTFF", "FailedToConfigure", f"{failed}/{total} nodes failed to configure")
-        elif unfinished or counts["pending"]:
+            return self._status(policy, flags, "NoMatchingNode", "Policy does not match any node")
+        if failed or counts["aborted"]:
+            return self._status(policy, "FTFF", "FailedToConfigure", f"{failed}/{total} nodes failed to configure")
+        if unfinished or counts["pending"]:
             message = f"Policy is progressing {counts['done']}/{total} nodes finished"
-            self._write_policy(policy, "UUTF", "ConfigurationProgressing", message)
-        else:
-            message = f"{counts['done']}/{total} nodes successfully configured"
-            self._write_policy(policy, "TFFF", "SuccessfullyConfigured", message)
+            return self._status(policy, "UUTF", "ConfigurationProgressing", message)
+        message = f"{counts['done']}/{total} nodes successfully configured"
+        return self._status(policy, "TFFF", "SuccessfullyConfigured", message)
 
-    def _write_policy(self, policy: Json, flags: str, reason: str, message: str) -> None:
+    def blank_status_of(self, policy: Json) -> Json:
+        return self._status(policy, "UUUU", "", "")
+
+    def _status(self, policy: Json, flags: str, reason: str, message: str) -> Json:
         types = POLICY_TYPES[:3] if self.version == "v0.84" else POLICY_TYPES
         old = policy.get("status", {}).get("conditions", [])
         status: Json = {"conditions": _conditions(types, flags, reason, message, old)}
@@ -316,7 +320,7 @@ class Handlers:
             status["unavailableNodeCountMap"] = {str(key[1]): self._slots[key]}
         elif self._slots[key]:
             status["unavailableNodeCount"] = self._slots[key]
-        self._policies.set_status(policy, status)
+        return status
 
     def _refresh_node_state(self, name: str) -> None:
         self.world.loop.once(("node-state", name), self.world.timing.node_state, lambda: self.publish(name))

@@ -19,13 +19,14 @@ from .._kube.lease import StalePlanError
 from .._networks.misspellings import check_misspellings
 from .._networks.way_back import irreversible
 from .._objects.cluster import MANAGED_KINDS, Cluster
-from .._objects.resources import NODE
+from .._objects.resources import NODE, POLICY
 from .._objects.revisions import GREEN
 from .._output.plan import diffs, plan_entries, plan_lines
 from .._output.summary import NOTHING, summarise
 from .._plan.approval import check_approved
 from .._plan.blockers import Read
 from .._plan.changes import Plan
+from .._plan.handler_load import handler_load
 from .._plan.impact import Impact
 from .._probe.hook import ProbeHook
 from .._probe.prober import Prober
@@ -146,6 +147,8 @@ class Rounds:
             progress.say(line)
         if self._goal.is_revert:
             return
+        if any(change.resource.kind == POLICY for change in plan.writes()):
+            self.shown.setdefault("handler_load", handler_load(plan, impact.cluster)._asdict())
         if self.shown.get("summary", NOTHING) == NOTHING:
             self.shown["summary"] = self._summary(impact, lasting) if plan.writes() else NOTHING
         if not self._goal.is_healing:

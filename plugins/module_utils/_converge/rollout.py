@@ -45,6 +45,8 @@ class Rollout:
         self._conditions_before: dict[str, tuple[Phase, str, str]] = {}
         self._written_at = 0.0
         self._proved = True
+        self._last_reset = ""
+        self._reset_at = float("-inf")
 
     def undo(self) -> Task:
         if self._change.removal:
@@ -191,8 +193,19 @@ class Rollout:
         if is_applying(policy, self._context.cluster):
             finding = Finding("policy-not-applied", f"Nodes are still applying {subject(policy)}", node=policy.node)
             return Blocker(awaited, finding, reads)
+        if self._is_being_passed_over(policy):
+            message = f"The handlers of other nodes keep resetting the status of {subject(policy)}"
+            finding = Finding("policy-not-applied", message, node=policy.node)
+            return Blocker(awaited, finding, (*reads, Read(POLICY, policy.name)))
         message = f"Edits of {subject(policy)} are refused as in progress while no node is applying it"
         return Blocker(awaited, Finding(SLOT_LEAKED, message, node=policy.node), reads, Persistence.SUSPECT)
+
+    def _is_being_passed_over(self, policy: Resource) -> bool:
+        """Each handler blanks the status while it looks at a policy, and edits are refused meanwhile."""
+        stored, now = self._context.cluster.stored(policy), self._context.progress.now()
+        if stored and stored.version != self._last_reset and stored.condition("Progressing").get("status") != "True":
+            self._last_reset, self._reset_at = stored.version, now
+        return now - self._reset_at < self._context.waiter.grace
 
     def _send(self, policy: Resource, again: bool) -> None:
         cluster = self._context.cluster

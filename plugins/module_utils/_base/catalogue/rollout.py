@@ -13,6 +13,12 @@ CODES = {
         "A policy for many nodes is paced by the handler, which knows nothing of day2net_batch_by.",
         "Give each value of the label a network or policy of its own, or do without shared.",
     ),
+    "handler-load-high": Code(
+        WARNING,
+        "The run adds policies, and policies times handlers come to 50,000 or more. Every handler works through each.",
+        "Use shared on host networks without static addresses, and keep handlers off nodes that need none, by the "
+        "NMState object's nodeSelector.",
+    ),
     "node-left-changed": Code(
         WARNING,
         "After a failure, a node has part of the change.",

@@ -1,0 +1,57 @@
+"""Handlers that work through the policies of other nodes, as the real ones do."""
+
+import time
+
+import pytest
+from hosts import network, vlan
+
+from lab import kube
+from lab.bystanders import Bystanders
+
+OWN_REQUESTS = 30  # of the handler that applies a policy, which the lab does not make in full
+
+
+def vlans(*tags, mtu=1500):
+    return [network(f"net-{tag}", vlans=[vlan(name=None, parent="ens5", id=tag, mtu=mtu)]) for tag in tags]
+
+
+def test_the_estimate_against_the_audit_log(lab, hosts):
+    audit = lab.server.audit
+    with Bystanders(lab) as bystanders:
+        mark = audit.mark()
+        load = hosts.changes(*vlans(7, 8))["handler_load"]
+        lab.settle()
+        assert (load["handlers"], load["policies"]) == (4, 6)
+        estimate = load["run_requests"] - 6 * OWN_REQUESTS
+        # One request in six is left out while a policy is Progressing.
+        assert estimate * 5 / 6 <= len(audit.since(mark, "handler")) <= estimate
+
+        mark = audit.mark()
+        for node in lab.world.sims:
+            bystanders.restart(node)
+        lab.settle()
+        assert len(audit.since(mark, "handler")) == load["upgrade_requests"] - 6 * OWN_REQUESTS
+
+
+@pytest.mark.lab(workers=["wk-1"])
+def test_a_status_that_other_handlers_keep_blank_is_no_leaked_slot(lab, hosts):
+    """For longer than a leaked slot is given, which is a third of the patience."""
+    hosts.changes(*vlans(7))
+    uid = hosts.policy_of("wk-1")["metadata"]["uid"]
+    with Bystanders(lab, seconds=0.3) as bystanders:
+        for _ in range(25):
+            bystanders.restart("cp-1")
+        time.sleep(0.2)
+        hosts.changes(*vlans(7, mtu=1400), patience=15)
+    assert hosts.policy_of("wk-1")["metadata"]["uid"] == uid
+
+
+@pytest.mark.lab(workers=["wk-1"])
+def test_a_status_that_stays_blank_is_got_past(lab, hosts):
+    """The handler that blanked it has died."""
+    hosts.changes(*vlans(7))
+    lab.settle()
+    policy = hosts.policy_of("wk-1")
+    lab.client.set_status(kube.NNCP, kube.name_of(policy), lab.handlers.blank_status_of(policy))
+    hosts.changes(*vlans(7, mtu=1400), patience=6)
+    assert hosts.policy_of("wk-1")["metadata"]["uid"] != policy["metadata"]["uid"]
