@@ -2047,6 +2047,20 @@ options:
     description: For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static routes
       depend on it.
     type: str
+  wave_per_batch:
+    description: For render, give each batch of nodes a sync wave of its own.
+    type: bool
+    default: false
+  batch:
+    description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
+    type: list
+    elements: raw
+    default:
+      - 1
+      - 25%
+  batch_by:
+    description: A node label, such as the zone. No batch holds two of its values.
+    type: str
   output_dir:
     description: The folder that render and export write to. Required, unless the entry is being removed.
     type: str

@@ -209,6 +209,7 @@ _OUTPUT_DIR = Option("str", "The folder that render and export write to.")
 _NMSTATE_VERSION = Option(
     "str", "For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static routes depend on it."
 )
+_WAVE_PER_BATCH = Option("bool", "For render, give each batch of nodes a sync wave of its own.", default=False)
 
 MODULES: dict[str, dict[str, Option]] = {
     "prepare": {
@@ -267,6 +268,9 @@ MODULES: dict[str, dict[str, Option]] = {
             "dict", "For render, each node's labels by its name.", required=True, parse=values.nodes_and_labels
         ),
         "nmstate_version": _NMSTATE_VERSION,
+        "wave_per_batch": _WAVE_PER_BATCH,
+        "batch": _BATCH,
+        "batch_by": RUN["batch_by"],
         "output_dir": replace(_OUTPUT_DIR, required=True),
         "prune": _FLEET["prune"],
         **SCOPE,
@@ -295,6 +299,7 @@ PLAY = {
     "report_file": Option("str", "Where to write the HTML report. A CSV for the fabric team goes beside it."),
     "nodes": replace(MODULES["render"]["nodes"], required=False),
     "nmstate_version": _NMSTATE_VERSION,
+    "wave_per_batch": _WAVE_PER_BATCH,
     "output_dir": _OUTPUT_DIR,
     "result_file": Option("str", "Where to write the result as JSON, also on failure and in check mode."),
 }

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from .._base.documents import Json
 from .._base.findings import Finding
 from .._networks.rendering import Site, is_unlisted, render_networks
+from .._networks.sync_waves import Batching
 from .settings import request_of
 
 
@@ -19,4 +20,5 @@ def render(
     params: Json, earlier: Iterable[Json], kept: Sequence[Json] = ()
 ) -> tuple[dict[str, list[Json]], list[Finding]]:
     site = Site(params["nodes"], params["nmstate_version"], params["frr_namespace"], list(earlier), kept)
-    return render_networks(request_of(params), site)
+    batching = Batching(params["batch"], params["batch_by"]) if params["wave_per_batch"] else None
+    return render_networks(request_of(params), site, batching)

@@ -34,6 +34,7 @@ from .._schema import bonds
 from .base import Definition
 from .compiler import check_input, compile_networks
 from .request import Request
+from .sync_waves import Batching, Waves
 
 _WAVE = "argocd.argoproj.io/sync-wave"
 # A file that is renamed or dropped must not take a tenant's workloads with it.
@@ -80,7 +81,9 @@ def _is_a_list(definition: Definition[Any]) -> bool:
     return bool(definition.entries) or definition.kind.handling.is_given or definition.kind.can_prune(definition)
 
 
-def render_networks(request: Request, site: Site) -> tuple[dict[str, list[Json]], list[Finding]]:
+def render_networks(
+    request: Request, site: Site, batching: Batching | None
+) -> tuple[dict[str, list[Json]], list[Finding]]:
     """The manifests of each network, by a name for its file, and the warnings."""
     findings = [*check_input(request), *_check_site(request, site)]
     _stop_if_blocked(findings, request)
@@ -95,8 +98,10 @@ def render_networks(request: Request, site: Site) -> tuple[dict[str, list[Json]]
             network.resources += _policies_of_departed_nodes(network, cluster)
         findings += [*_check_network(network), *_check_bgp_policy(network)]
     findings += _check_dropped(networks, site.kept, cluster)
+    waves = Waves(networks, cluster, batching)
+    findings += waves.check()
     _stop_if_blocked(findings, request)
-    return _files(networks, site.kept), findings
+    return _files(networks, site.kept, waves), findings
 
 
 def _stop_if_blocked(findings: list[Finding], request: Request) -> None:
@@ -174,19 +179,18 @@ def _links_made(policies: list[Resource], cluster: Cluster) -> set[tuple[str, st
     }
 
 
-def _files(networks: list[Network], kept: Sequence[Json]) -> dict[str, list[Json]]:
+def _files(networks: list[Network], kept: Sequence[Json], waves: Waves) -> dict[str, list[Json]]:
     """An object that several networks need, such as a namespace, is in the first one's file."""
     files: dict[str, list[Json]] = {}
     seen = {namespace.path for namespace in _of_kind(NAMESPACE, kept)}
     for network in networks:
-        own = [_with_wave(network, resource) for resource in network.resources if resource.path not in seen]
+        own = [_with_wave(each, waves.of(network, each)) for each in network.resources if each.path not in seen]
         seen.update(resource.path for resource in own)
         own.sort(key=lambda resource: (int(resource.annotations[_WAVE]), natural(resource.key)))
         files[f"{network.kind}-{network.name}"] = [resource.manifest() for resource in own]
     return dict(sorted(files.items()))
 
 
-def _with_wave(network: Network, resource: Resource) -> Resource:
-    wave = network.stage_of(resource.kind).sync_wave
+def _with_wave(resource: Resource, wave: int) -> Resource:
     kept = _NEVER_PRUNED if resource.kind in (NAMESPACE, CUDN) else {}
     return replace(resource, annotations={**resource.annotations, **kept, _WAVE: str(wave)})

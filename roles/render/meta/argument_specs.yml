@@ -39,6 +39,15 @@ argument_specs:
         type: raw
         description: For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static
           routes depend on it.
+      day2net_wave_per_batch:
+        type: raw
+        description: For render, give each batch of nodes a sync wave of its own.
+      day2net_batch:
+        type: raw
+        description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
+      day2net_batch_by:
+        type: raw
+        description: A node label, such as the zone. No batch holds two of its values.
       day2net_output_dir:
         type: raw
         description: The folder that render and export write to.
