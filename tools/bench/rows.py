@@ -63,11 +63,11 @@ def small(lab: Lab) -> Iterator[Row]:
 def large(lab: Lab) -> Iterator[Row]:
     (peer_first, peer), (first, ours) = _peer(lab, 10, 120), _ours(lab, 10, 120)
     work = "Rerun, 10 tenants on 120 nodes"
-    yield Row(work, "CPU s", ours.cpu, peer.cpu, 1 / 3)
-    yield Row(work, f"requests (peer {peer.requests})", ours.requests, None, 80)
+    yield Row(work, "CPU s", ours.cpu, peer.cpu, 0.15)
+    yield Row(work, f"requests (peer {peer.requests})", ours.requests, None, 30)
     yield Row(work, f"writes (peer {peer.writes})", ours.writes, None, 0)
     yield Row(work, f"MB (peer {peer.megabytes:.0f})", ours.megabytes, None, 250)
-    yield Row("First apply, the same size", "CPU s", first.cpu, peer_first.cpu, 1)
+    yield Row("First apply, the same size", "CPU s", first.cpu, peer_first.cpu, 0.15)
 
 
 def green(lab: Lab) -> Iterator[Row]:
@@ -75,7 +75,7 @@ def green(lab: Lab) -> Iterator[Row]:
     batch = _KNOWN.apply + _KNOWN.node_state
     path = _KNOWN.vrf + _KNOWN.node_state + _GREEN_BATCHES * batch + _KNOWN.session_poll
     seconds = measure(lab, OURS, our_variables(1)).seconds
-    yield Row("Time to green", "s, against the operators' path", seconds, path, 1.1 + 5 / path)
+    yield Row("Time to green", "s, against the operators' path", seconds, path, 1.03 + 3 / path)
 
 
 def vlans(lab: Lab) -> Iterator[Row]:
@@ -96,7 +96,7 @@ def _vlan_edit(lab: Lab, count: int) -> Cost:
 def huge(lab: Lab) -> Iterator[Row]:
     for work, few, many in zip(("First apply", "Rerun"), _ours(lab, 10, 50), _ours(lab, 10, 500)):
         yield Row(f"{work}, 10 tenants on 500 nodes", "CPU s, against 50 nodes", many.cpu, few.cpu, 10)
-        yield Row(f"{work}, 10 tenants on 500 nodes", "MB", many.megabytes, None, 400)
+        yield Row(f"{work}, 10 tenants on 500 nodes", "MB", many.megabytes, None, 300)
     yield from _long_wait(lab, node_names(500))
 
 
