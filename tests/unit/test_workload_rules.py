@@ -58,6 +58,13 @@ def lists_of(site, plural, **options):
     return [namespace for listed, namespace in urls if listed == plural]
 
 
+def errors_with_drain(site, **options):
+    """A plan that passes gets as far as trying the cordon, and ends in missing-permission."""
+    site.refusals["PATCH", kube.NODE] = FORBIDDEN
+    result = site.run(check_mode=True, drain=True, **options)
+    return {each["code"] for each in result["findings"] if each["severity"] == "error"}
+
+
 @pytest.fixture
 def site():
     site = Site(workers=["wk-1", "wk-2"])
@@ -108,6 +115,22 @@ def test_a_node_that_loses_its_label_keeps_its_uplink_under_pods(name, given):
     site.warns(CUTS, **given, accept=[CUTS])
     site.edit(kube.POD, "web", None)
     site.allows(**given, sparing=[CUTS])
+
+
+@pytest.mark.parametrize(
+    ("metadata", "code"),
+    [
+        ({"ownerReferences": [{"kind": "ReplicaSet", "name": "web"}]}, "missing-permission"),
+        ({"ownerReferences": [{"kind": "DaemonSet", "name": "web"}]}, CUTS),
+        ({"annotations": {"kubernetes.io/config.mirror": "abc"}}, CUTS),
+    ],
+)
+def test_a_drain_saves_only_the_pods_that_it_moves(metadata, code):
+    site = Site.applied()
+    tenant_pod(site, "amber")
+    site.edit(kube.POD, "web", {"metadata": metadata})
+    unlabel(site)
+    assert errors_with_drain(site, vrf_lite=[variables.AMBER], partial=True) == {code}
 
 
 def test_a_tenant_that_keeps_one_uplink_of_two_is_only_warned():
@@ -162,6 +185,33 @@ def test_a_master_stays_under_its_pods(site, plugin, change, cause):
     site.add_pod("apps", "web", node="wk-2", networks="default/fast")
     site.add_pod("apps", "other", networks="fast")
     site.refuses(CUTS, **change, naming=[cause, "pod apps/web on wk-2"], nodes=["wk-2"])
+
+
+@pytest.mark.parametrize(
+    ("shared", "losing", "errors"),
+    [
+        pytest.param(False, ["wk-1"], {"missing-permission"}, id="another-node-serves-it"),
+        pytest.param(False, ["wk-1", "wk-2"], {CUTS}, id="no-node-is-left"),
+        pytest.param(True, ["wk-1"], {CUTS, "cannot-drain"}, id="the-handler-paces-it"),
+    ],
+)
+def test_a_drain_saves_a_pod_only_if_it_can_move_first(site, shared, losing, errors):
+    def networks(without_vlan):
+        return [
+            network(
+                node,
+                bonds=[bond()],
+                vlans=[] if node in without_vlan else [vlan()],
+                node_selector={kube.HOSTNAME: node},
+                shared=shared,
+            )
+            for node in ("wk-1", "wk-2")
+        ]
+
+    site.changes(host_networks=networks([]))
+    site.add_attachment("vms/fast", master="storage.200")
+    site.add_pod("vms", "web", networks="fast")
+    assert errors_with_drain(site, host_networks=networks(losing)) == errors
 
 
 def test_a_pod_is_known_by_what_multus_gave_it(site):

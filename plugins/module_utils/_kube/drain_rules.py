@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .._base.documents import Json, dicts_at, dig
 from .._base.findings import Finding
 from .._base.names import join_names
-from .._objects.resources import ACCESS_LABEL
+from .._objects.workloads import belongs_to_node
 
 LAUNCHER_SELECTOR = "kubevirt.io=virt-launcher"
 # KubeVirt starts a failed migration again for ever, so only a VM's first ones are progress.
@@ -23,8 +23,6 @@ GUARDED_NAMESPACES = (
     "openshift-kube-scheduler",
 )
 
-_MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
-
 
 @dataclass(frozen=True)
 class Pod:
@@ -34,7 +32,7 @@ class Pod:
     node: str
     phase: str
     is_terminating: bool
-    belongs_to_node: bool  # a DaemonSet's, a static one, or our own way in
+    belongs_to_node: bool
     comes_back: bool
     vm: str  # namespace/name of the VM that it runs, if any
 
@@ -49,7 +47,7 @@ class Pod:
             node=dig(raw, "spec", "nodeName") or "",
             phase=dig(raw, "status", "phase") or "",
             is_terminating="deletionTimestamp" in metadata,
-            belongs_to_node="DaemonSet" in owners or _is_static(metadata) or _is_ours(metadata),
+            belongs_to_node=belongs_to_node(metadata),
             comes_back=bool(owners) or _is_guard(metadata),
             vm="" if _has_vm_ended(raw) else _vm_of(metadata, owners),
         )
@@ -74,14 +72,6 @@ class Pod:
             "metadata": {"name": self.name, "namespace": self.namespace},
             "deleteOptions": {"preconditions": {"uid": self.uid}},
         }
-
-
-def _is_static(metadata: Json) -> bool:
-    return dig(metadata, "annotations", _MIRROR_ANNOTATION) is not None
-
-
-def _is_ours(metadata: Json) -> bool:
-    return dig(metadata, "labels", ACCESS_LABEL) is not None
 
 
 def _is_guard(metadata: Json) -> bool:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from .._base.documents import Json, dicts_at, dig
 from .._base.names import join_names
 from .attachments import attachments_of, qualified
-from .resources import ApiKind
+from .resources import ACCESS_LABEL, ApiKind
 
 VIRTUAL_MACHINE = ApiKind("VirtualMachine", "kubevirt.io/v1", "virtualmachines")
 
 _DOMAIN_ANNOTATION = "kubevirt.io/domain"
+_MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
 _MOST_NAMED = 100
 
 
@@ -23,7 +24,7 @@ class Workload(NamedTuple):
     node: str  # empty for a stopped VM, and for a pod that is not scheduled yet
     attachments: frozenset[str]  # those that it names
     has_primary_network: bool = True
-    stays_in_drain: bool = False  # a DaemonSet's pod, or a static one
+    stays_in_drain: bool = False
 
     @property
     def title(self) -> str:
@@ -41,6 +42,14 @@ class Search(NamedTuple):
     is_required: bool = False  # the run cannot go on without the right to list pods
 
 
+def belongs_to_node(metadata: Json) -> bool:
+    """A DaemonSet's pod, a static one, or our own way in. No drain moves it."""
+    is_daemon = any(owner.get("kind") == "DaemonSet" for owner in dicts_at(metadata, "ownerReferences"))
+    is_static = dig(metadata, "annotations", _MIRROR_ANNOTATION) is not None
+    is_ours = dig(metadata, "labels", ACCESS_LABEL) is not None
+    return is_daemon or is_static or is_ours
+
+
 def read_pod(raw: Json) -> Workload | None:
     """None for a pod that has no link of its own."""
     if dig(raw, "status", "phase") in ("Succeeded", "Failed") or dig(raw, "spec", "hostNetwork"):
@@ -48,7 +57,7 @@ def read_pod(raw: Json) -> Workload | None:
     metadata = raw["metadata"]
     vm = dig(metadata, "annotations", _DOMAIN_ANNOTATION) or ""
     node = dig(raw, "spec", "nodeName") or ""
-    stays = any(owner.get("kind") in ("DaemonSet", "Node") for owner in dicts_at(metadata, "ownerReferences"))
+    stays = belongs_to_node(metadata)
     attachments = frozenset(attachments_of(raw))
     return Workload(metadata["namespace"], metadata["name"], vm, node, attachments, stays_in_drain=stays)
 
