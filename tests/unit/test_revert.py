@@ -83,6 +83,16 @@ def test_revert_undoes_a_removal_and_a_policy_for_all_nodes(site, change):
     assert lasting(site) == before
 
 
+def test_revert_leaves_an_adopted_network_on_its_nodes():
+    site = zoned_site()
+    site.changes(**wanted(), owner="other")
+    adopting = {**wanted(1400), "adopt": True, "accept": ["adoption-loses-settings"]}
+    result = site.fails("hook-failed", **adopting, **REVERT, **failing_after("wk-2").options)
+    assert "is adopted" in finding(result, "not-put-back")["message"]
+    assert not any("putting back" in line for line in result["progress"])
+    assert mtus(site) == [1400, 1400, 1500, 1500]
+
+
 def test_a_hook_that_keeps_failing_does_not_stop_the_revert(site):
     hooks = Hooks(lambda hook, batch: batch["reverting"] or batch["number"] == 3)
     result = site.fails("hook-failed", **wanted(1400), **REVERT, **hooks.options)
