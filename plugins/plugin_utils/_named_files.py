@@ -11,10 +11,9 @@ from ansible.errors import AnsibleError
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import RunError, invalid
 from ..module_utils._commands.settings import hook_files
+from ..module_utils._schema.control_values import APPROVAL_FIX
 from ..module_utils._schema.schema import is_blank
 from ._files import for_host
-
-_PLAN_FIX = "Give day2net_result, or the result file, of a run in check mode."
 
 
 def with_approval_read(given: Json, task_vars: Json) -> Json:
@@ -27,9 +26,9 @@ def with_approval_read(given: Json, task_vars: Json) -> Json:
     try:
         return {**given, "approved": json.loads(path.read_bytes() if path else text)}
     except OSError as error:
-        raise RunError(invalid("approved", f"{path} cannot be read: {error.strerror}", _PLAN_FIX)) from None
+        raise RunError(invalid("approved", f"{path} cannot be read: {error.strerror}", APPROVAL_FIX)) from None
     except ValueError:
-        raise RunError(invalid("approved", f"{path or 'the text'} is not JSON", _PLAN_FIX)) from None
+        raise RunError(invalid("approved", f"{path or 'the text'} is not JSON", APPROVAL_FIX)) from None
 
 
 def _result_file(name: str, task_vars: Json) -> Path:

@@ -86,10 +86,10 @@ def test_an_attachment_on_a_new_port_and_an_unready_node_are_refused(lab, side):
 
 
 def test_only_our_own_cordon_is_lifted(lab, side):
-    assert (side.cordon(), side.cordon(), side.member().cordoned) == (True, False, True)
-    assert (side.uncordon(), side.member().cordoned, side.member().cordoned_by_us) == (True, False, False)
+    assert (side.cordon(), side.cordon(), side.member().node.is_cordoned) == (True, False, True)
+    assert (side.uncordon(), side.member().node.is_cordoned, side.member().cordoned_by_us) == (True, False, False)
     lab.client.patch(kube.NODE, "wk-1", {"spec": {"unschedulable": True}})
-    assert (side.cordon(), side.uncordon(), side.member().cordoned) == (False, False, True)
+    assert (side.cordon(), side.uncordon(), side.member().node.is_cordoned) == (False, False, True)
 
 
 def test_a_nodes_last_hook_stays_due_until_it_has_passed(side):

@@ -94,8 +94,8 @@ class Site:
         if self.time < self.api_down_until:
             raise RunError(Finding("api-unreachable", "refused"))
         is_ready = not self.is_cut_off() and self.time >= self.unready_until
-        node = Node(self.name, ready=is_ready, addresses=("192.0.2.21",))
-        return Member(node, self.node.guard.boot_id(), self.cordoned, {CORDON_ANNOTATION: "true"} if self.ours else {})
+        node = Node(self.name, ready=is_ready, addresses=("192.0.2.21",), is_cordoned=self.cordoned)
+        return Member(node, self.node.guard.boot_id(), {CORDON_ANNOTATION: "true"} if self.ours else {})
 
     def needs_drain(self):
         return not self.alone

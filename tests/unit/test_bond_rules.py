@@ -89,7 +89,8 @@ def test_etcd_has_settled_when_its_three_conditions_say_so(states, refused):
 def test_a_guard_budget_must_spare_the_node(namespace, healthy, is_cordoned, refused):
     status = {"desiredHealthy": 2, "currentHealthy": healthy, "disruptionsAllowed": max(0, healthy - 2)}
     budget = Resource(kinds.DISRUPTION_BUDGET, "some-guard-pdb", namespace=namespace, status=status)
-    assert codes(control_plane.check_settled(Member(Node("cp-1"), cordoned=is_cordoned), [], [budget])) == refused
+    member = Member(Node("cp-1", is_cordoned=is_cordoned))
+    assert codes(control_plane.check_settled(member, [], [budget])) == refused
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from .._base.findings import RunError, refusal
 from .._base.masking import secrets_in
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
-from .._kube.client import Client, Transport
+from .._kube.client import BRIEF_PATIENCE, Client, Transport
 from .._kube.history import HistoryStore
 from .._networks import history as rules
 from .._networks.compiler import check_input
@@ -20,7 +20,6 @@ from .._objects.revisions import DAMAGED, Revision
 from .goals import Goal, Healing, Rollback
 from .settings import RunOptions, request_of
 
-_PATIENCE = 60
 _NO_NETWORKS: Json = {name: [] for name, option in {**NETWORKS, **SINGLE_OBJECTS}.items() if option.many}
 
 
@@ -54,7 +53,8 @@ def _request_from(revision: Revision, given: Request, progress: Progress) -> Req
 
 def list_revisions(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
     try:
-        history = HistoryStore(Client(connect(), progress, _PATIENCE), params["namespace"], params["owner"]).read()
+        client = Client(connect(), progress, BRIEF_PATIENCE)
+        history = HistoryStore(client, params["namespace"], params["owner"]).read()
     except RunError as error:
         return refusal(error.findings)
     # It only warns here, so that the others can still be looked up.

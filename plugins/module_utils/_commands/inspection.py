@@ -10,7 +10,7 @@ from .._base.findings import Finding, RunError, refusal
 from .._base.masking import MASK, masked
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
-from .._kube.client import Client, Transport
+from .._kube.client import BRIEF_PATIENCE, Client, Transport
 from .._kube.reader import ClusterReader
 from .._networks import preflight as checks
 from .._networks.compiler import check_input, compile_networks
@@ -34,7 +34,6 @@ from .._schema.schema import read_options
 from .options import MODULES
 from .settings import probe_options, request_of, scope_of
 
-_PATIENCE = 60
 _EVERY_API = {api for kind in KINDS for api in kind.needs}
 
 
@@ -45,7 +44,7 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     if any(finding.blocks(params["accept"]) for finding in findings):
         return refusal(findings)
     try:
-        client = Client(connect(), progress, _PATIENCE)
+        client = Client(connect(), progress, BRIEF_PATIENCE)
         reader = ClusterReader(client, request.apis_to_read() or _EVERY_API, request.match_expressions())
         cluster = reader.read(params["frr_namespace"])
     except RunError as error:
@@ -101,7 +100,7 @@ def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
 
 def export(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
     try:
-        cluster = ClusterReader(Client(connect(), progress, _PATIENCE), _EVERY_API).read(params["frr_namespace"])
+        cluster = ClusterReader(Client(connect(), progress, BRIEF_PATIENCE), _EVERY_API).read(params["frr_namespace"])
     except RunError as error:
         return refusal(error.findings)
     exported, findings = export_variables(cluster, params["owner"])
@@ -140,7 +139,7 @@ def _check_round_trip(request: Request, cluster: Cluster) -> Iterator[Finding]:
 def identify(connect: Callable[[], Transport], progress: Progress) -> Json:
     """kube-system lives as long as the cluster, so its uid names the cluster by whatever address it is reached."""
     try:
-        namespace = Client(connect(), progress, _PATIENCE).get(NAMESPACE, "kube-system")
+        namespace = Client(connect(), progress, BRIEF_PATIENCE).get(NAMESPACE, "kube-system")
     except RunError as error:
         return refusal(error.findings)
     return {"changed": False, "failed": False, "cluster_id": dig(namespace, "metadata", "uid")}

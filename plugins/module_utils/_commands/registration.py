@@ -7,10 +7,8 @@ from collections.abc import Callable
 from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError, refusal
 from .._base.progress import Progress
-from .._kube.client import Client, Transport
+from .._kube.client import BRIEF_PATIENCE, Client, Transport
 from .._objects.resources import CONFIG_MAP
-
-_PATIENCE = 60
 
 
 def register(definition: Json, connect: Callable[[], Transport], progress: Progress, check_mode: bool) -> Json:
@@ -18,7 +16,7 @@ def register(definition: Json, connect: Callable[[], Transport], progress: Progr
     if not (name and namespace):
         return refusal([Finding("invalid-value", "definition.metadata needs a name and a namespace")])
     try:
-        client = Client(connect(), progress, _PATIENCE)
+        client = Client(connect(), progress, BRIEF_PATIENCE)
         before = _content(client.get(CONFIG_MAP, name, namespace) or {})
         after = _content(client.apply(CONFIG_MAP, CONFIG_MAP.path(name, namespace), definition, check_mode))
     except RunError as error:

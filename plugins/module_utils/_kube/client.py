@@ -14,6 +14,8 @@ from .._objects.resources import FIELD_MANAGER, POD, ApiKind
 
 Item = TypeVar("Item")
 
+BRIEF_PATIENCE = 60  # seconds, for a module that has no option patience
+
 # An unknown field in a server-side apply is a 500 too, so a 500 is judged by its text.
 _PASSING_STATUSES = (429, 502, 503, 504)
 _PASSING_TEXTS = ("failed calling webhook", "etcdserver", "context deadline", "context canceled", "try again")

@@ -30,7 +30,7 @@ def with_variables_read(revision: Revision) -> Revision:
 
 def outcome_of(request: Request, networks: list[Network], cluster: Cluster, history: History) -> Revision:
     """All that the owner has after the run, since one run may name only a part. It has no number yet."""
-    names = {(kind, name) for owner, kind, name in cluster.by_network() if owner == request.owner}
+    names = _stored(request.owner, cluster)
     names |= {network.identity[1:] for network in networks}
     names -= {network.identity[1:] for network in networks if network.absent}
     earlier = next((each.variables for each in reversed(history) if each.outcome == GREEN), {})
@@ -95,7 +95,7 @@ def damage_of(revision: Revision) -> Finding:
 
 
 def check_restorable(target: Revision, history: History, cluster: Cluster, owner: str) -> Iterator[Finding]:
-    stored = {(kind, name) for each, kind, name in cluster.by_network() if each == owner}
+    stored = _stored(owner, cluster)
     described = _described(target)
     edited = {name for each in history if each.number > target.number for name in _described(each)}
     for kind, name in target.networks:
@@ -103,6 +103,10 @@ def check_restorable(target: Revision, history: History, cluster: Cluster, owner
             yield Finding("not-put-back", f"{name} was deleted, and comes back as a new network, with new addresses")
         elif (kind, name) not in described and ((kind, name) in edited or (kind, name) not in stored):
             yield Finding("not-put-back", f"Revision {target.number} has no variables for {name}, which stays as it is")
+
+
+def _stored(owner: str, cluster: Cluster) -> set[tuple[str, str]]:
+    return {(kind, name) for each, kind, name in cluster.by_network() if each == owner}
 
 
 def _described(revision: Revision) -> set[tuple[str, str]]:

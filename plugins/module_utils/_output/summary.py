@@ -28,9 +28,8 @@ _VARIABLES = {kind.label: kind.variable for kind in KINDS}
 
 
 def summarise(impact: Impact, batches: Sequence[Batch], way_back: Sequence[str]) -> str:
+    """For a plan that writes."""
     plan = impact.plan
-    if not plan.writes():
-        return NOTHING
     sections = {
         "Changes": _changes(plan),
         "Batches": _batches(batches, impact),

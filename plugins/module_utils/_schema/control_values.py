@@ -9,6 +9,8 @@ from .._base.documents import Json, dicts_at
 from .schema import BadValueError, as_text
 from .values import dns_name, labels
 
+APPROVAL_FIX = "Give day2net_result, or the result file, of a run in check mode."
+
 _APPROVED_KEYS = ("kind", "name", "nodes", "digests")
 
 
@@ -53,11 +55,10 @@ def _from_text(text: str) -> Any:
 
 def approved_plan(value: Any) -> Json:
     """A run's result, less all that an approval does not bind."""
-    fix = "Give day2net_result, or the result file, of a run in check mode."
     if not isinstance(value, dict) or not isinstance(value.get("plan"), list):
-        raise BadValueError("it is not the result of a run", fix)
+        raise BadValueError("it is not the result of a run", APPROVAL_FIX)
     if value.get("failed"):
-        raise BadValueError("it is the result of a run that failed", fix)
+        raise BadValueError("it is the result of a run that failed", APPROVAL_FIX)
     entries = [{key: entry.get(key) for key in _APPROVED_KEYS} for entry in dicts_at(value, "plan")]
     if len(entries) != len(value["plan"]) or not all(map(_is_entry, entries)):
         raise BadValueError("its plan does not say what each write holds", "Plan again with this release.")

@@ -101,7 +101,7 @@ class ClusterSide:
 
     def cordon(self) -> bool:
         """The annotation and the cordon are one write, so a killed run can tell its own cordon from someone else's."""
-        if self.member().cordoned:
+        if self.member().node.is_cordoned:
             return False
         self._patch({"metadata": {"annotations": {CORDON_ANNOTATION: "true"}}, "spec": {"unschedulable": True}})
         return True

@@ -57,7 +57,7 @@ def _is_guard_budget(budget: Resource) -> bool:
 
 def _can_spare(budget: Resource, member: Member) -> bool:
     status = budget.status
-    if member.cordoned:
+    if member.node.is_cordoned:
         # Its own guard may be evicted already, and comes back only after the uncordon.
         return bool(status.get("currentHealthy", 0) >= status.get("desiredHealthy", 0))
     return bool(status.get("disruptionsAllowed"))

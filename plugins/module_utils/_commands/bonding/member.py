@@ -17,7 +17,6 @@ _ARBITER_LABEL = "node-role.kubernetes.io/arbiter"
 class Member:
     node: Node
     boot_id: str = ""
-    cordoned: bool = False
     annotations: dict[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -25,7 +24,6 @@ class Member:
         return cls(
             Node.read(raw),
             dig(raw, "status", "nodeInfo", "bootID") or "",
-            bool(dig(raw, "spec", "unschedulable")),
             dig(raw, "metadata", "annotations") or {},
         )
 
