@@ -13,6 +13,7 @@ from .._base.findings import Finding, invalid
 from .._base.names import natural, repeated
 from .._nmstate.links.base import Draft, LinkType
 from .._nmstate.links.registry import LINK_TYPES
+from .._nmstate.merging import merged
 from .._nmstate.nics import fit_nics
 from .._nmstate.ordering import depths, needs_of
 from .._nmstate.sections.base import Section
@@ -34,7 +35,6 @@ from .export.source import Export
 from .shared.addresses import Requests, flattened, ip_sections, requests_for
 from .shared.addressing import Families, check_addressing, has_static_address, parse_families
 from .shared.apis import POLICY_APIS
-from .shared.extra_state import merged
 from .shared.policies import check_selector
 
 _LISTED_TYPES = tuple(link_type for link_type in LINK_TYPES if link_type.variable)

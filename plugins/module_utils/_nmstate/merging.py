@@ -1,13 +1,13 @@
-"""A user's own nmstate state, merged over a compiled one."""
+"""One state document merged over another."""
 
 from __future__ import annotations
 
 import copy
 from typing import Any
 
-from ..._base.documents import Json, dicts_at
-from ..._nmstate.sections.registry import LISTED_SECTIONS
-from ..._nmstate.settings import link_id
+from .._base.documents import Json, dicts_at
+from .sections.registry import LISTED_SECTIONS
+from .settings import link_id
 
 _ADDING_UP = {section.path[1] for section in LISTED_SECTIONS}
 
