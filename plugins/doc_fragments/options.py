@@ -793,6 +793,11 @@ options:
           node_selector:
             description: Labels that a node must have. All nodes by default.
             type: dict
+          shared:
+            description: One policy for all nodes. Not with static addresses. A run labels each node
+              once it has the tenant's VRF.
+            type: bool
+            default: false
           interface:
             description: A NIC or a bond. Required, unless the entry is being removed.
             type: str
@@ -1054,6 +1059,11 @@ options:
           node_selector:
             description: Labels that a node must have. All nodes by default.
             type: dict
+          shared:
+            description: One policy for all nodes. Not with static addresses. A run labels each node
+              once it has the tenant's VRF.
+            type: bool
+            default: false
           interface:
             description: A NIC or a bond. Without it, peers use the node network.
             type: str
@@ -1542,6 +1552,14 @@ options:
       - nncps
       - cudns
       - frr_configurations
+  layout:
+    description: With per_node, each node has one policy for its host networks and one for its uplinks,
+      and not one a network.
+    type: str
+    default: per_network
+    choices:
+      - per_network
+      - per_node
   state:
     description: With absent, every network given is removed.
     type: str
@@ -1799,6 +1817,14 @@ options:
       - nncps
       - cudns
       - frr_configurations
+  layout:
+    description: With per_node, each node has one policy for its host networks and one for its uplinks,
+      and not one a network.
+    type: str
+    default: per_network
+    choices:
+      - per_network
+      - per_node
   state:
     description: With absent, every network given is removed.
     type: str
@@ -2069,6 +2095,14 @@ options:
       of departed nodes.
     type: bool
     default: false
+  layout:
+    description: With per_node, each node has one policy for its host networks and one for its uplinks,
+      and not one a network.
+    type: str
+    default: per_network
+    choices:
+      - per_network
+      - per_node
   owner:
     description: Marks every object. A run changes and prunes only its owner's objects.
     type: str

@@ -4,6 +4,7 @@ import time
 
 import pytest
 from hosts import network, vlan
+from scenario import amber, teal, uplink
 
 from lab import kube
 from lab.bystanders import Bystanders
@@ -31,6 +32,30 @@ def test_the_estimate_against_the_audit_log(lab, hosts):
             bystanders.restart(node)
         lab.settle()
         assert len(audit.since(mark, "handler")) == load["upgrade_requests"] - 6 * OWN_REQUESTS
+
+
+def test_the_estimate_for_bundles(lab, hosts):
+    with Bystanders(lab):
+        mark = lab.server.audit.mark()
+        load = hosts.changes(*vlans(7, 8), layout="per_node")["handler_load"]
+        lab.settle()
+        estimate = load["run_requests"] - 3 * OWN_REQUESTS
+        assert load["policies"] == 3
+        assert estimate * 5 / 6 <= len(lab.server.audit.since(mark, "handler")) <= estimate
+
+
+def test_the_estimate_for_shared_uplinks(lab, net):
+    """Each worker passes over both policies when they are made, and applies both when it gets their labels."""
+    lab.grant_labels()
+    peers = [{"unnumbered": True, "asn": 64513}]
+    tenants = [make(uplink(shared=True, vlan=tag, ipv4=None, peers=peers)) for make, tag in ((amber, 110), (teal, 111))]
+    with Bystanders(lab):
+        mark = lab.server.audit.mark()
+        load = net.changes(*tenants)["handler_load"]
+        lab.settle()
+        assert sum(lab.attempts().values()) == 6
+        estimate = load["run_requests"] - 6 * OWN_REQUESTS
+        assert estimate * 5 / 6 <= len(lab.server.audit.since(mark, "handler")) <= estimate
 
 
 @pytest.mark.lab(workers=["wk-1"])

@@ -21,11 +21,13 @@ class Bystanders:
         self._client = Client(self._lab.server.kubeconfig_for("handler"))
         with self._lab.loop.lock:
             self._policies.listeners.append(self._policy_event)
+            self._lab.world.stores[NODE].listeners.append(self._node_event)
         return self
 
     def __exit__(self, *exception: object) -> None:
         with self._lab.loop.lock:
             self._policies.listeners.remove(self._policy_event)
+            self._lab.world.stores[NODE].listeners.remove(self._node_event)
         self._lab.settle()
         self._client.close()
 
@@ -34,6 +36,11 @@ class Bystanders:
         with self._lab.loop.lock:
             for policy in self._policies.all():
                 self._enqueue(node, policy)
+
+    def _node_event(self, old: Json | None, new: Json | None) -> None:
+        if old and new and labels_of(old) != labels_of(new):
+            for policy in self._policies.all():
+                self._enqueue(name_of(new), policy)
 
     def _policy_event(self, old: Json | None, new: Json | None) -> None:
         if not (old and new) or old["metadata"]["generation"] != new["metadata"]["generation"]:

@@ -298,13 +298,13 @@ class Lab:
         with self.node(name) as sim:
             sim.faults.vrf_delay = seconds
 
-    def hold_vrf(self, name: str) -> None:
+    def hold_vrf(self, name: str, *only: str) -> None:
         with self.node(name) as sim:
-            sim.faults.vrf_held = True
+            sim.faults.vrf_held, sim.faults.held_vrfs = not only, set(only)
 
     def release_vrf(self, name: str) -> None:
         with self.node(name) as sim:
-            sim.faults.vrf_held = False
+            sim.faults.vrf_held, sim.faults.held_vrfs = False, set()
 
     def fail(
         self, name: str, message: str, *, once: bool = False, policy: str = "", leaves: Json | None = None
@@ -357,6 +357,10 @@ class Lab:
 
     def grant_drain(self) -> None:
         self._installer.grant_drain()
+        self._await_right(verb="patch", resource="nodes")
+
+    def grant_labels(self) -> None:
+        self._installer.grant_labels()
         self._await_right(verb="patch", resource="nodes")
 
     def _await_right(self, **attributes: str) -> None:

@@ -12,6 +12,7 @@ from .world import Settings, World
 
 SHIPPED_ROLES = Path(__file__).resolve().parents[2] / "rbac" / "day2net.yml"
 PREPARE_ROLES = SHIPPED_ROLES.with_name("day2net-prepare.yml")
+LABEL_ROLE = SHIPPED_ROLES.with_name("day2net-shared-uplinks.yml")
 DRAIN_ROLE = SHIPPED_ROLES.with_name("day2net-drain.yml")
 SYSTEM_NAMESPACES = {"default", "kube-system", "kube-public", "kube-node-lease"}
 OPENSHIFT_CRDS = {kube.NETWORK_OPERATOR.crd, kube.NETWORK_CONFIG.crd, kube.CLUSTER_OPERATOR.crd}
@@ -144,11 +145,15 @@ class Installer:
         self.client.apply(kube.CLUSTER_ROLE, yaml.safe_load(DRAIN_ROLE.read_text()))
         self._bind(kube.CLUSTER_ROLE_BINDING, "day2net-drain")
 
+    def grant_labels(self) -> None:
+        self.client.apply(kube.CLUSTER_ROLE, yaml.safe_load(LABEL_ROLE.read_text()))
+        self._bind(kube.CLUSTER_ROLE_BINDING, "day2net-shared-uplinks")
+
     def wipe(self, settings: Settings) -> None:
         """Remove all that a test may have left. Only for a server that the lab started itself."""
         if self._revoked:
             self.grant()
-        for binding in ("day2net-prepare", "day2net-drain"):
+        for binding in ("day2net-prepare", "day2net-drain", "day2net-shared-uplinks"):
             self.client.delete(kube.CLUSTER_ROLE_BINDING, binding)
         for kind in (kube.CUDN, kube.VTEP, kube.NAD):
             for obj in self.client.items(kind):

@@ -59,6 +59,7 @@ class Faults:
     handler: bool = True
     vrf_delay: float | None = None
     vrf_held: bool = False
+    held_vrfs: set[str] = field(default_factory=set)  # these alone
     apply_seconds: float | None = None
     leak_slot: bool = False
     failures: list[Failure] = field(default_factory=list)

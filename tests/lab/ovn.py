@@ -303,7 +303,9 @@ class Ovn:
                 sim.remove_vrf(name)
                 self.world.host_changed(sim.name)
         delay = self.world.timing.vrf if sim.faults.vrf_delay is None else sim.faults.vrf_delay
-        for name in sorted(wanted.keys() - sim.ovn_vrfs.keys()) if not sim.faults.vrf_held else ():
+        for name in (
+            sorted(wanted.keys() - sim.ovn_vrfs.keys() - sim.faults.held_vrfs) if not sim.faults.vrf_held else ()
+        ):
             self.world.loop.once(("vrf", sim, sim.boots, name, delay), delay, partial(self._add_vrf, sim, name))
 
     def _add_vrf(self, sim: SimNode, name: str) -> None:

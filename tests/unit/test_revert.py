@@ -185,7 +185,23 @@ def healed(site):
     return {"mode": "heal", "batch": [1]}
 
 
-@pytest.mark.parametrize("story", [limited, hooked, reverted, rolled_back, healed])
+def bundled(site):
+    return {**TWO, "layout": "per_node", "batch": [1]}
+
+
+def unbundled(site):
+    site.changes(**TWO, layout="per_node")
+    return {**wanted(), "prune": True, "batch": [1]}
+
+
+def edited_in_bundles(site):
+    site.changes(**TWO, layout="per_node")
+    return {"host_networks": [storage(name="nfs")], "layout": "per_node", "prune": True, "batch": [1]}
+
+
+@pytest.mark.parametrize(
+    "story", [limited, hooked, reverted, rolled_back, healed, bundled, unbundled, edited_in_bundles]
+)
 def test_killed_after_any_write_the_next_run_finishes(story):
     def start():
         site = Mortal(workers=WORKERS[:3])

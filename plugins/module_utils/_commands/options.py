@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from .._networks.layout import LAYOUT
 from .._networks.registry import NETWORKS, SINGLE_OBJECTS
 from .._schema import control_values, values
 from .._schema.link_options import BOND_KEYS
@@ -138,6 +139,7 @@ _PROBES = {
 }
 
 _FLEET = {
+    "layout": LAYOUT,
     "state": Option(
         "str", "With absent, every network given is removed.", default="present", choices=("present", "absent")
     ),
@@ -273,6 +275,7 @@ MODULES: dict[str, dict[str, Option]] = {
         "batch_by": RUN["batch_by"],
         "output_dir": replace(_OUTPUT_DIR, required=True),
         "prune": _FLEET["prune"],
+        "layout": LAYOUT,
         **SCOPE,
         **ROLE_INPUT,
     },

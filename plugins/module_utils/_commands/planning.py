@@ -56,7 +56,7 @@ class Planning:
             raise RunError
 
     def dry_run(self, plan: Plan) -> None:
-        refusals = self._context.writer.dry_run(plan)
+        refusals = self._context.writer.dry_run(plan, self._context.cluster)
         if refusals and not self._options.check_mode:
             # The real write would be refused too, and perhaps only after others had gone through.
             raise RunError(*refusals)

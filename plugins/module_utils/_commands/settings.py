@@ -11,6 +11,7 @@ from .._converge.options import RolloutOptions
 from .._converge.site_tasks import AFTER, BEFORE
 from .._networks.registry import KINDS, SINGLE_OBJECTS
 from .._networks.request import Request
+from .._objects.bundles import PER_NETWORK
 from .._objects.scope import Scope
 from .._probe.options import ProbeOptions
 from .._schema.node_options import STATE
@@ -101,6 +102,7 @@ def request_of(params: Json) -> Request:
         prune=params.get("prune", False),
         partial=removing or params.get("partial", False),
         adopt=params.get("adopt", False),
+        layout=params.get("layout", PER_NETWORK),
     )
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from .._base.findings import RunError
 from .._base.names import join_names
 from .._objects.cluster import Cluster
+from .._objects.gates import gate_of
 from .._objects.resources import NODE, NODE_STATE
-from .._objects.stages import STAGES
 from .._plan.batches import in_order, node_batches
 from .._plan.blockers import Read
 from .._plan.changes import KEEP, UPDATE, Change, Plan
@@ -20,9 +20,7 @@ from .context import Context
 from .failure_check import examine, remember
 from .hooks import Batch, BatchHook, EarlierWork
 from .options import RolloutOptions
-from .rollout import Rollout
-from .waiting import Task
-from .write_slots import WriteSlots
+from .queues import Rollouts
 
 
 def arrange(
@@ -30,9 +28,15 @@ def arrange(
 ) -> tuple[list[Change], Resumption, Iterator[Batch]]:
     """The stage's work in order, where an earlier run left it, and its batches."""
     work = with_followers(in_order(changes), in_order(followers), plan, cluster)
-    active = [change for change in work if change.wanted or change.removal]
+    joining = {(change.network.identity, change.resource.node) for change in work if change.resource.is_admission}
+    active = [each for each in work if _takes_a_turn(each) or (each.network.identity, each.resource.node) in joining]
     resumed = resumption(changes + followers, active, plan, cluster)
     return work, resumed, _batches(plan, title, active, resumed.leaders, cluster, options)
+
+
+def _takes_a_turn(change: Change) -> bool:
+    """Deleting a policy changes no node, but a member leaves its bundle by a write, and a node its gate."""
+    return bool(change.wanted or change.removal or change.resource.bundle or change.resource.gate)
 
 
 def change_nodes(
@@ -42,9 +46,10 @@ def change_nodes(
     work, (leaders, sessions), batches = arrange(plan, title, changes, followers, context.cluster, context.options)
     if not work:
         return
-    slots = WriteSlots()
-    rollouts = {id(change): Rollout(context, change, slots, context.progress.now()) for change in work}
+    rollouts = Rollouts(context, work)
     earlier: EarlierWork | None = EarlierWork(plan, _done_already(changes + followers, work), sessions)
+    if context.options.order:
+        earlier = None  # a revert carries nothing further, and may be what mends the nodes that it comes to last
     for batch in batches:
         if earlier and _goes_further(batch, leaders):
             for hook in hooks:
@@ -52,7 +57,7 @@ def change_nodes(
             earlier = None
         _run_batch(context, batch, rollouts, hooks)
     # Only now is everything that a policy hands over declared by another.
-    context.waiter.run(rollout.delete() for rollout in rollouts.values())
+    context.waiter.run(rollout.delete() for rollout in rollouts.all())
 
 
 def _goes_further(batch: Batch, leaders: set[str]) -> bool:
@@ -73,10 +78,16 @@ def _batches(
         if is_per_node:
             batches = node_batches(list(group), options.batch, cluster, leaders, options.batch_by, options.order)
         else:
-            # The handler paces a policy for many nodes by itself, so each such policy is one batch.
-            batches = [{"": [change]} for change in group]
+            batches = _shared_batches(list(group))
         for number, queues in enumerate(batches, start=1):
             yield Batch(plan, title, number, len(batches), list(queues.values()))
+
+
+def _shared_batches(changes: list[Change]) -> list[dict[str, list[Change]]]:
+    """The handler paces a policy for many nodes by itself, so each is one batch. Those that reach none share one."""
+    idle = {change.resource.name: [change] for change in changes if gate_of(change.wanted) and not change.nodes}
+    paced = [{"": [change]} for change in changes if change.resource.name not in idle]
+    return [idle, *paced] if idle else paced
 
 
 def await_changed_nodes(context: Context) -> None:
@@ -86,10 +97,12 @@ def await_changed_nodes(context: Context) -> None:
     )
 
 
-def _run_batch(context: Context, batch: Batch, rollouts: dict[int, Rollout], hooks: Sequence[BatchHook]) -> None:
+def _run_batch(context: Context, batch: Batch, rollouts: Rollouts, hooks: Sequence[BatchHook]) -> None:
     context.reader.refresh(Read(NODE, name) for name in context.earlier)
     await_changed_nodes(context)
-    context.progress.say(f"{batch.title}, batch {batch.number} of {batch.total}: {join_names(batch.nodes)}")
+    context.progress.say(
+        f"{batch.title}, batch {batch.number} of {batch.total}: {join_names(batch.nodes) or 'no node'}"
+    )
     # The first reading may be many minutes old, and a node may have rebooted since.
     context.reader.refresh(Read(NODE_STATE, node) for change in batch.changes for node in change.nodes)
     for hook in hooks:
@@ -99,28 +112,10 @@ def _run_batch(context: Context, batch: Batch, rollouts: dict[int, Rollout], hoo
         hook.after(batch)
 
 
-def _apply_batch(context: Context, batch: Batch, rollouts: dict[int, Rollout]) -> None:
+def _apply_batch(context: Context, batch: Batch, rollouts: Rollouts) -> None:
     writes = [change for change in batch.changes if change.action != KEEP]
     before = remember(context, writes)
     try:
-        context.waiter.run(_apply_queue(context, queue, rollouts) for queue in batch.queues)
+        context.waiter.run(map(rollouts.apply, batch.queues))
     except RunError as error:
         raise RunError(*error.findings, *examine(context, writes, before, error.findings)) from None
-
-
-def _apply_queue(context: Context, queue: list[Change], rollouts: dict[int, Rollout]) -> Task:
-    """One node's changes, stage by stage. Uplinks do not depend on each other; host networks may."""
-    for _, group in itertools.groupby(sorted(queue, key=_stage_order), key=_stage_order):
-        changes = list(group)
-        own = [rollouts[id(change)] for change in changes]
-        if changes[0].network.has_uplinks:
-            for step in (Rollout.undo, Rollout.settle):
-                yield from context.waiter.together(map(step, own))
-            continue
-        for rollout in own:
-            yield from rollout.undo()
-            yield from rollout.settle()
-
-
-def _stage_order(change: Change) -> int:
-    return STAGES.index(change.stage)

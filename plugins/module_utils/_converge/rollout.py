@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Collection, Generator
+from functools import partial
 
 from .._base.findings import Finding, RunError
 from .._kube.client import ApiError
@@ -75,18 +76,19 @@ class Rollout:
 
     def _apply_now(self, policy: Resource) -> Task:
         context, waiter = self._context, self._context.waiter
+        policy = self._as_of_now(policy)
         stored = context.cluster.stored(policy)
         if not (stored and is_current(policy, stored)):
             yield from self._write(policy)
-        elif needs_new_generation(
-            stored, blockers := policy_blockers(stored, self._nodes, context.cluster), context.cluster
-        ):
+        elif needs_new_generation(stored, blockers := self._status(stored), context.cluster):
             if any(blocker.persistence != Persistence.TRANSIENT for blocker in blockers):
                 self._spend_attempt(blockers)
             yield from self._write(policy, again=True)
-        while blockers := (yield from waiter.until(lambda: self._blockers(policy))):
+        while blockers := (yield from waiter.until(partial(self._blockers, policy))):
             self._last_read = context.progress.now()
-            yield from self._recover(policy, blockers)
+            yield from self._prepare_retry(policy, blockers)
+            policy = self._as_of_now(policy)
+            yield from self._write(policy, again=True)
         self._last_read = context.progress.now()
         nodes = context.cluster.nodes
         self._proved = all(nodes[name].is_reachable for name in self._nodes if name in nodes)
@@ -108,7 +110,13 @@ class Rollout:
                     subject(policy), Finding(_TAMPERED, message, node=policy.node), persistence=Persistence.PERMANENT
                 )
             ]
-        return policy_blockers(stored, self._nodes, self._context.cluster, self._stale_nodes(stored))
+        return self._status(stored, self._stale_nodes(stored))
+
+    def _as_of_now(self, policy: Resource) -> Resource:
+        return policy
+
+    def _status(self, stored: Resource, stale: Collection[str] = ()) -> list[Blocker]:
+        return policy_blockers(stored, self._nodes, self._context.cluster, stale)
 
     def _stale_nodes(self, stored: Resource) -> list[str]:
         """Handler v0.85 takes up a new generation a moment before it clears the old conditions."""
@@ -120,7 +128,7 @@ class Rollout:
                 del self._conditions_before[node]
         return list(self._conditions_before)
 
-    def _recover(self, policy: Resource, blockers: list[Blocker]) -> Task:
+    def _prepare_retry(self, policy: Resource, blockers: list[Blocker]) -> Task:
         context = self._context
         ended = [blocker for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
         codes = {blocker.finding.code for blocker in ended}
@@ -132,7 +140,6 @@ class Rollout:
         backoff = min(10.0 * self._attempts, context.options.patience / 30)
         yield from context.waiter.pause(backoff, Blocker(f"another attempt at {subject(policy)}", ended[0].finding))
         yield from self._await_vrfs(policy)
-        yield from self._write(policy, again=True)
 
     def _may_try_again(self, policy: Resource, codes: set[str]) -> bool:
         if "no-handler-on-node" in codes:

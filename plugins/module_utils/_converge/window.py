@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from .._base.deadline import Deadline
 from .._base.findings import Finding, RunError
-from .._objects.resources import ENACTMENT, NODE, NODE_STATE, SESSION
+from .._objects.resources import ENACTMENT, NODE, NODE_STATE, POLICY, SESSION
 from .._plan.blockers import Blocker, Read
 from .._plan.changes import Change
 from .._plan.policy_readiness import policy_blockers
@@ -49,12 +49,14 @@ class PauseHook(BatchHook):
         cluster = self._context.cluster
         blockers = []
         for change in changes:
-            if stored := cluster.stored(change.resource):
+            name = change.resource.object_key if change.resource.is_admission else change.resource.name
+            stored = cluster.objects[POLICY].get(name)
+            if stored and not (stored.is_set_aside and change.wanted is None):
                 blockers += policy_blockers(stored, change.nodes, cluster)
         return blockers
 
 
 def _reads(changes: list[Change]) -> list[Read]:
     nodes = sorted({node for change in changes for node in change.nodes})
-    enactments = [Read(ENACTMENT, change.resource.name) for change in changes]
+    enactments = [Read(ENACTMENT, change.resource.object_key) for change in changes]
     return enactments + [Read(kind, node) for node in nodes for kind in (NODE, NODE_STATE)]

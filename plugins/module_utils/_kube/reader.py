@@ -165,7 +165,7 @@ class ClusterReader:
             return []
 
     def _read_objects(self, kind: ApiKind) -> None:
-        self.cluster.objects[kind] = {resource.key: resource for resource in self._list(kind, partial(_resource, kind))}
+        self.cluster.take_all(kind, self._list(kind, partial(_resource, kind)))
 
     def _refresh_objects(self, kind: ApiKind, keys: set[str]) -> None:
         if "" in keys or len(keys) > _FEW:
@@ -174,9 +174,9 @@ class ClusterReader:
         for key in keys:
             namespace, _, name = key.rpartition("/")
             if raw := self._client.get(kind, name, namespace):
-                self.cluster.objects[kind][key] = _resource(kind, raw)
+                self.cluster.take(_resource(kind, raw))
             else:
-                self.cluster.objects[kind].pop(key, None)
+                self.cluster.forget(kind, key)
 
     def _read_nodes(self) -> None:
         listed = sorted(self._list(kinds.NODE, Node.read), key=lambda node: natural(node.name))

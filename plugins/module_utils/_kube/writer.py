@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from .._base.documents import Json
@@ -13,6 +13,7 @@ from .._base.progress import Progress
 from .._objects.attachments import entry_patch, read_entries
 from .._objects.cluster import Cluster
 from .._objects.compare import has_labels_and_annotations
+from .._objects.gates import OPEN
 from .._objects.passwords import read_secret, spellings
 from .._objects.resources import (
     ADDITIONAL_NETWORK,
@@ -24,6 +25,7 @@ from .._objects.resources import (
     SECRET,
     Resource,
 )
+from .._plan.bundling import bundle_change
 from .._plan.changes import DELETE, KEEP, UPDATE, Change, Plan
 from .client import ApiError, Client
 from .lease import Lease
@@ -52,14 +54,14 @@ class Writer:
     def write(self, wanted: Resource, cluster: Cluster) -> Resource:
         self._before_writing()
         stored = self._send(wanted, cluster.stored(wanted), dry_run=False)
-        cluster.objects[wanted.kind][wanted.key] = stored
+        cluster.take(stored)
         self.changed = True
         return stored
 
     def delete(self, stored: Resource, cluster: Cluster) -> None:
         self._before_writing()
         self._remove(stored, dry_run=False)
-        cluster.objects[stored.kind].pop(stored.key, None)
+        cluster.forget(stored.kind, stored.key)
         self.changed = True
 
     def ask_for_node_state(self, node: str) -> None:
@@ -75,6 +77,15 @@ class Writer:
         if not dry_run:
             cluster.nodes[node].is_cordoned, cluster.nodes[node].drained_by = bool(owner), owner or ""
             self.changed = True
+
+    def label(self, node: str, labels: Mapping[str, str | None], cluster: Cluster) -> None:
+        """None takes a label away."""
+        self._before_writing()
+        cluster.nodes[node].labels = self._send_labels(node, labels, dry_run=False)["metadata"]["labels"]
+        self.changed = True
+
+    def _send_labels(self, node: str, labels: Mapping[str, str | None], dry_run: bool) -> Json:
+        return self._client.patch(NODE, NODE.path(node), {"metadata": {"labels": labels}}, "merge-patch+json", dry_run)
 
     def hold_lease(self) -> None:
         self._progress.watch()
@@ -126,21 +137,26 @@ class Writer:
             return error.message
         return ""
 
-    def dry_run(self, plan: Plan) -> list[Finding]:
+    def dry_run(self, plan: Plan, cluster: Cluster) -> list[Finding]:
         """Dry runs, which prove schemas, admission and permissions before anything is written."""
         findings: list[Finding] = []
         tried = set()
         for change in plan.writes():
             # A network's policies differ in their addresses alone, so one stands for all.
             place = "a node" if change.resource.node else change.resource.path
-            sample = (change.network.identity, change.action, place)
+            sample = (change.network.identity, change.action, place, bool(change.resource.bundle), change.resource.gate)
             if sample not in tried:
                 tried.add(sample)
-                findings += self._attempt(self._dry_run_change, change, plan)
+                request = bundle_change(change, plan, cluster) if change.resource.bundle else change
+                findings += self._attempt(self._dry_run_change, request, plan)
         return findings + self._attempt(self._lease.dry_run) if plan.writes() else findings
 
     def _dry_run_change(self, change: Change, plan: Plan) -> None:
         resource, manifest = change.resource, change.removal or change.wanted
+        if resource.gate:
+            self._send_labels(resource.node, {resource.gate: OPEN if resource.is_admission else None}, dry_run=True)
+        if resource.is_admission:
+            return
         if change.action == DELETE or change.recreate:
             self._remove(resource, dry_run=True)
         if manifest is None or _awaits_withdrawal(change, plan):

@@ -14,6 +14,7 @@ from .._schema.schema import nearest
 from .base import Definition
 from .context import BuildContext
 from .inventory import owned_networks
+from .layout import lay_out
 from .registry import HANDLINGS, KINDS
 from .request import Request
 
@@ -62,6 +63,7 @@ def compile_networks(request: Request, cluster: Cluster) -> tuple[list[Network],
         findings += _build(definition, request.owner, context)
     for kind in KINDS:
         kind.finish(context)
+    lay_out(context.networks, request.layout, cluster)
     return context.networks + pruned, findings
 
 

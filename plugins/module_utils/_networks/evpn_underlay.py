@@ -32,7 +32,8 @@ from .shared.passwords import with_secrets
 from .shared.peering import check_fallbacks, check_shared_peers, peerings, peers_by_selector
 from .shared.peers import check_peers, version_of
 from .shared.policies import check_selector
-from .shared.uplinks import UPLINK_KEYS, Uplink, UplinkPolicies, check_uplink, peer_addresses
+from .shared.uplink_policies import UplinkPolicies
+from .shared.uplinks import UPLINK_KEYS, Uplink, check_uplink, peer_addresses
 
 UNDERLAY_KEYS = {
     "state": replace(STATE, description="With absent, the VTEP and the underlay go, once no network is left."),
@@ -211,6 +212,7 @@ def _check_uplink(path: str, uplink: Uplink, asn: int | None) -> Iterator[Findin
         yield from check_uplink(path, uplink, asn)
         return
     settings = {
+        "shared": uplink.shared,
         "vlan": uplink.vlan,
         "name": uplink.own_name,
         "mtu": uplink.mtu,

@@ -7,22 +7,26 @@ from dataclasses import replace
 
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
+from .._objects.bundles import PER_NODE
 from .._objects.cluster import Cluster
 from .._objects.network import Network, label_value
+from .._objects.resources import POLICY
 from .._objects.revisions import DAMAGED, GREEN, REVERTED, Revision, damaged
 from .._schema.schema import read_options
+from .layout import LAYOUT
 from .registry import KINDS, NETWORKS, SINGLE_OBJECTS
 from .request import Request
 
 History = Sequence[Revision]  # oldest first
 
 _KEPT = 10
+_RECORDED_LAYOUT = replace(LAYOUT, default=None)  # the default is not recorded
 
 
 def with_variables_read(revision: Revision) -> Revision:
     """As a user's are, so that they have today's keys and defaults."""
     try:
-        variables = read_options(revision.variables, {**NETWORKS, **SINGLE_OBJECTS})
+        variables = read_options(revision.variables, {**NETWORKS, **SINGLE_OBJECTS, "layout": _RECORDED_LAYOUT})
     except RunError as error:
         return damaged(revision.number, f"its variables have {len(error.findings)} faults")
     return replace(revision, variables={name: value for name, value in variables.items() if value})
@@ -43,7 +47,15 @@ def outcome_of(request: Request, networks: list[Network], cluster: Cluster, hist
     for kind in KINDS:
         if kind.option and (value := kind.recorded(earlier.get(kind.variable), given.get(kind.variable), exists)):
             variables[kind.variable] = value
+    if _layout_after(request, networks, earlier) == PER_NODE:
+        variables["layout"] = PER_NODE
     return Revision(0, variables=variables, networks=[list(name) for name in sorted(names)])
+
+
+def _layout_after(request: Request, networks: list[Network], earlier: Json) -> str | None:
+    """A run that compiles no policy says nothing about it."""
+    compiles = any(network.of_kind(POLICY) and not network.handling.is_given for network in networks)
+    return request.layout if compiles else earlier.get("layout")
 
 
 def outdated(history: History) -> list[Revision]:

@@ -10,6 +10,7 @@ from .._objects.cluster import Cluster
 from .._objects.resources import NAMESPACE, PEERING, POLICY, SECRET, Resource
 from .._plan.changes import KEEP, Plan
 from .._plan.checks.advertisements import check_advertisements
+from .._plan.checks.applied_again import check_applied_again
 from .._plan.checks.bgp_policy import check_bgp_policy
 from .._plan.checks.dhcp import check_dhcp
 from .._plan.checks.features import check_features
@@ -61,6 +62,7 @@ def preflight(impact: Impact) -> Iterator[Finding]:
     yield from check_fit(impact)
     yield from check_secondary_links(impact)
     yield from check_policies(plan, cluster)
+    yield from check_applied_again(plan, cluster)
     yield from check_handler_load(plan, cluster)
     yield from check_sriov(impact)
     yield from check_peering(plan, cluster)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,7 +13,9 @@ from .._base.names import natural
 from .._nmstate.links.bond import option_problems
 from .._nmstate.route import Naming, naming_for
 from .._nmstate.state import read_desired
+from .._objects.bundles import BUNDLE, pack, role_of
 from .._objects.cluster import Cluster
+from .._objects.gates import OPEN, gate_of
 from .._objects.network import Network, identity_of
 from .._objects.nodes import Node, read_version
 from .._objects.resources import (
@@ -60,7 +63,7 @@ class Site:
         cluster = Cluster(frr_namespace=self.frr_namespace or "openshift-frr-k8s")
         for name in sorted(self.nodes, key=natural):
             cluster.nodes[name] = Node(name, {HOSTNAME_LABEL: name, **self.nodes[name]}, nmstate_version=version)
-        cluster.objects[POLICY] = {policy.name: policy for policy in _of_kind(POLICY, self.earlier)}
+        cluster.take_all(POLICY, _of_kind(POLICY, self.earlier))
         # A localnet's MTU is immutable, so it must not follow its link.
         cluster.objects[CUDN] = {cudn.name: cudn for cudn in _of_kind(CUDN, self.earlier) if is_placed(cudn)}
         return cluster
@@ -72,9 +75,18 @@ def _of_kind(kind: ApiKind, manifests: Iterable[Json]) -> list[Resource]:
 
 def is_unlisted(manifests: list[Json], request: Request) -> bool:
     """Whether the variables are silent on the kind of an earlier file, as when one of theirs is forgotten."""
-    kinds = {dig(manifest, "metadata", "labels", KIND_LABEL) for manifest in manifests} - {None}
-    listed = {definition.kind.label for definition in request.definitions if _is_a_list(definition)}
-    return bool(kinds) and kinds.isdisjoint(listed)
+    kinds = {dig(manifest, "metadata", "labels", KIND_LABEL) for manifest in manifests} - {None, BUNDLE}
+    return bool(kinds) and kinds.isdisjoint(_listed_kinds(request))
+
+
+def _listed_kinds(request: Request) -> set[str]:
+    return {definition.kind.label for definition in request.definitions if _is_a_list(definition)}
+
+
+def _unlisted_members(request: Request, cluster: Cluster) -> list[Resource]:
+    """They stay in their bundles, as a file of their own would stay."""
+    listed = _listed_kinds(request)
+    return [policy for policy in cluster.all(POLICY) if policy.bundle and identity_of(policy)[1] not in listed]
 
 
 def _is_a_list(definition: Definition[Any]) -> bool:
@@ -97,11 +109,13 @@ def render_networks(
         if not request.prune:
             network.resources += _policies_of_departed_nodes(network, cluster)
         findings += [*_check_network(network), *_check_bgp_policy(network)]
-    findings += _check_dropped(networks, site.kept, cluster)
+    staying = _unlisted_members(request, cluster)
+    findings += _check_dropped(networks, [*_of_kind(POLICY, site.kept), *staying], cluster)
     waves = Waves(networks, cluster, batching)
     findings += waves.check()
     _stop_if_blocked(findings, request)
-    return _files(networks, site.kept, waves), findings
+    files = {**_files(networks, site.kept, waves), **_bundle_files(networks, staying, waves)}
+    return dict(sorted(files.items())), findings
 
 
 def _stop_if_blocked(findings: list[Finding], request: Request) -> None:
@@ -130,7 +144,7 @@ def _place_routes(network: Network, nmstate_version: str | None, cluster: Cluste
     placed = [
         with_tables(resource, cluster.nodes) if resource.kind == POLICY else resource for resource in network.resources
     ]
-    if placed == network.resources:
+    if placed == network.resources and not any(map(_has_shared_routes, network.of_kind(POLICY))):
         return []
     if not nmstate_version:
         return [Finding("route-table-unknown", f"The static routes of {network.name} name no table")]
@@ -141,10 +155,16 @@ def _place_routes(network: Network, nmstate_version: str | None, cluster: Cluste
     return []
 
 
+def _has_shared_routes(policy: Resource) -> bool:
+    return bool(gate_of(policy)) and "routes" in desired_of(policy)
+
+
 def _check_network(network: Network) -> Iterator[Finding]:
     for entry in network.of_kind(ADDITIONAL_NETWORK):
         yield Finding("cannot-be-rendered", f"{entry.title} is part of the network operator's own object")
     for policy in network.of_kind(POLICY):
+        if gate := gate_of(policy):
+            yield Finding("nodes-not-labelled", f"A shared uplink of {network.name} waits for the label {gate}={OPEN}")
         for link in read_desired(desired_of(policy)).links():
             if link.mode not in bonds.MODES:
                 continue
@@ -161,8 +181,8 @@ def _check_bgp_policy(network: Network) -> Iterator[Finding]:
         yield Finding("cannot-be-rendered", message, "Use the playbook apply, or a Layer2 network.")
 
 
-def _check_dropped(networks: list[Network], kept: Sequence[Json], cluster: Cluster) -> Iterator[Finding]:
-    policies = [policy for network in networks for policy in network.of_kind(POLICY)] + _of_kind(POLICY, kept)
+def _check_dropped(networks: list[Network], kept: list[Resource], cluster: Cluster) -> Iterator[Finding]:
+    policies = [policy for network in networks for policy in network.of_kind(POLICY)] + kept
     for node, name in sorted(_links_made(cluster.all(POLICY), cluster) - _links_made(policies, cluster)):
         fix = "Remove it with the playbook apply or remove, or by a policy that marks it absent."
         yield Finding("setting-stays", f"{name} leaves the manifests, and stays on the node", fix, node)
@@ -184,11 +204,26 @@ def _files(networks: list[Network], kept: Sequence[Json], waves: Waves) -> dict[
     files: dict[str, list[Json]] = {}
     seen = {namespace.path for namespace in _of_kind(NAMESPACE, kept)}
     for network in networks:
-        own = [_with_wave(each, waves.of(network, each)) for each in network.resources if each.path not in seen]
+        objects = [each for each in network.resources if each.path not in seen and not each.bundle]
+        own = [_with_wave(each, waves.of(network, each)) for each in objects]
         seen.update(resource.path for resource in own)
         own.sort(key=lambda resource: (int(resource.annotations[_WAVE]), natural(resource.key)))
-        files[f"{network.kind}-{network.name}"] = [resource.manifest() for resource in own]
-    return dict(sorted(files.items()))
+        if own or not network.resources:
+            files[f"{network.kind}-{network.name}"] = [resource.manifest() for resource in own]
+    return files
+
+
+def _bundle_files(networks: list[Network], staying: list[Resource], waves: Waves) -> dict[str, list[Json]]:
+    built = [(network, policy) for network in networks for policy in network.of_kind(POLICY) if policy.bundle]
+    bundles: dict[str, list[Resource]] = defaultdict(list)
+    for member in [*(_with_wave(policy, waves.of(network, policy)) for network, policy in built), *staying]:
+        bundles[member.bundle].append(member)
+    files: dict[str, list[Json]] = defaultdict(list)
+    for name in sorted(bundles, key=natural):
+        first = bundles[name][0]
+        bundle = _with_wave(pack(bundles[name], first), int(first.annotations.get(_WAVE, 0)))
+        files[f"{BUNDLE}-{role_of(first).name}"].append(bundle.manifest())
+    return files
 
 
 def _with_wave(resource: Resource, wave: int) -> Resource:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from .._objects.bundles import PER_NETWORK
 from .._objects.resources import ApiKind
 from .base import Definition, NetworkKind
 
@@ -18,6 +19,7 @@ class Request:
     prune: bool
     partial: bool  # the lists are not complete, so no stored network is an orphan
     adopt: bool = False
+    layout: str | None = PER_NETWORK  # with none, each network keeps its own
     keeping: frozenset[tuple[str, ...]] | None = None  # by kind and name. If given, the owner's other networks go.
 
     def kinds_to_build(self) -> list[NetworkKind[Any]]:

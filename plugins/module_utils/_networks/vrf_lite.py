@@ -30,7 +30,8 @@ from .shared.passwords import with_secrets
 from .shared.peering import advertisement, check_fallbacks, check_shared_peers, peerings, peers_by_selector
 from .shared.supplements import community_configurations, router_id_configurations
 from .shared.tenants import TENANT_KEYS, Tenant, check_tenant, tenant_cudn, tenant_namespaces
-from .shared.uplinks import UPLINK_KEYS, Uplink, UplinkPolicies, check_uplink
+from .shared.uplink_policies import UplinkPolicies
+from .shared.uplinks import UPLINK_KEYS, Uplink, check_uplink
 
 _UNSAID = ("ipam", "reservedSubnets", "defaultGatewayIPs")
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .._base.documents import Json, unknown_keys
+from .._base.documents import Json, dig, unknown_keys
 from .._base.findings import Finding
 from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.compare import without_marker
+from .._objects.gates import gate_of
 from .._objects.network import Network, identity_of
 from .._objects.resources import (
     ADDITIONAL_NETWORK,
@@ -51,7 +52,9 @@ def _adopted(plan: Plan) -> dict[tuple[str, str, str], Network]:
 
 def _entry(change: Change, cluster: Cluster) -> Json:
     resource, stored = change.resource, cluster.stored(change.resource)
+    gate = {"label": resource.gate, "node": resource.node, "was_set": not resource.is_admission}
     return {
+        **({"gate": gate} if resource.gate else {}),
         "network": [change.network.kind, change.network.name],
         "kind": resource.kind.name,
         "namespace": resource.namespace,
@@ -76,8 +79,17 @@ def earlier_networks(noted: list[Json], owner: str, cluster: Cluster) -> list[Ne
         network = Network(kind, name, owner, handling=HANDLINGS[kind])
         resources = _earlier_resources(stored.get(network.identity, []), own)
         nodes = dict.fromkeys(node for each in resources if each.kind == POLICY for node in cluster.targets(each))
+        network.admitted = {
+            gate: _admitted_before(gate, own, cluster) for gate in filter(None, map(gate_of, resources))
+        }
         networks.append(replace(network, resources=resources, nodes=list(nodes), absent=not resources))
     return networks
+
+
+def _admitted_before(gate: str, entries: list[Json], cluster: Cluster) -> set[str]:
+    noted = [entry["gate"] for entry in entries if dig(entry, "gate", "label") == gate]
+    states = {**dict.fromkeys(cluster.bearing(gate), True), **{each["node"]: each["was_set"] for each in noted}}
+    return {node for node, was_set in states.items() if was_set}
 
 
 def _earlier_resources(stored: list[Resource], entries: list[Json]) -> list[Resource]:

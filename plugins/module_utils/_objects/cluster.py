@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._base.documents import Json
+from .bundles import is_bundle, unpack
+from .gates import OPEN, gate_of, without_gates
 from .network import identity_of
 from .nodes import Node
 from .resources import (
@@ -45,6 +48,8 @@ class Range(NamedTuple):
 class Cluster:
     nodes: dict[str, Node] = field(default_factory=dict)
     objects: dict[ApiKind, dict[str, Resource]] = field(default_factory=lambda: defaultdict(dict))
+    bundles: dict[str, Resource] = field(default_factory=dict)  # `objects` has their members in their place
+    _member_names: dict[str, list[str]] = field(default_factory=dict)  # by bundle
     missing_kinds: set[ApiKind] = field(default_factory=set)
     enactments: dict[str, dict[str, Enactment]] = field(default_factory=dict)  # by policy, then node
     sessions: dict[Session, SessionState] = field(default_factory=dict)
@@ -84,7 +89,34 @@ class Cluster:
         return list(self.objects[kind].values())
 
     def stored(self, resource: Resource) -> Resource | None:
-        return self.objects[resource.kind].get(resource.key)
+        return (self.bundles if is_bundle(resource) else self.objects[resource.kind]).get(resource.key)
+
+    def members(self, bundle: str) -> list[Resource]:
+        return [self.objects[POLICY][name] for name in self._member_names.get(bundle, ())]
+
+    def take_all(self, kind: ApiKind, resources: Iterable[Resource]) -> None:
+        self.objects[kind] = {}
+        if kind == POLICY:
+            self.bundles, self._member_names = {}, {}
+        for resource in resources:
+            self.take(resource)
+
+    def take(self, resource: Resource) -> None:
+        """Notes an object as it is now stored."""
+        if not is_bundle(resource):
+            self.objects[resource.kind][resource.key] = resource
+            return
+        self.forget(POLICY, resource.name)
+        members = {member.name: member for member in unpack(resource)}
+        self.bundles[resource.name], self._member_names[resource.name] = resource, list(members)
+        self.objects[POLICY].update(members)
+
+    def forget(self, kind: ApiKind, key: str) -> None:
+        self.objects[kind].pop(key, None)
+        if kind == POLICY and key in self.bundles:
+            del self.bundles[key]
+            for name in self._member_names.pop(key):
+                del self.objects[POLICY][name]
 
     def by_network(self) -> dict[tuple[str, str, str], list[Resource]]:
         grouped: dict[tuple[str, str, str], list[Resource]] = defaultdict(list)
@@ -102,11 +134,18 @@ class Cluster:
     def matching(self, labels: dict[str, str] | None) -> list[str]:
         return [node.name for node in self.nodes.values() if has_labels(node.labels, labels)]
 
+    def bearing(self, gate: str) -> list[str]:
+        return self.matching({gate: OPEN})
+
+    def admitted(self, policy: Resource) -> list[str]:
+        """The targets whose handlers take the policy up."""
+        return self.matching(policy.spec["nodeSelector"]) if gate_of(policy) else self.targets(policy)
+
     def targets(self, resource: Resource) -> list[str]:
-        """The nodes that a policy or an FRRConfiguration reaches."""
+        """The nodes that a policy or an FRRConfiguration is for, whether or not they have its gate yet."""
         if resource.node:
             return [resource.node] if resource.node in self.nodes else []
         selector = resource.spec.get("nodeSelector")
         if resource.kind == POLICY:
-            return self.matching(selector)
+            return self.matching(without_gates(selector or {}) if gate_of(resource) else selector)
         return [node.name for node in self.nodes.values() if selects(selector, node.labels)]

@@ -26,6 +26,7 @@ from .stages import UNDERLAYS, UPLINKS, USUAL_STAGES, Stage
 
 # A handler that starts takes its policies by name, so the rank leads the name.
 HOST_RANK = 20
+HOST_BUNDLE_RANK = 50
 UNDERLAY_RANK = 60
 UPLINK_RANK = 70
 
@@ -59,6 +60,7 @@ class Network:
     claims: list[Resource] = field(default_factory=list)  # what an absent network names, whoever made it
     facts: Json = field(default_factory=dict)  # added to its entry in the result
     handling: Handling = field(default_factory=Handling)  # its kind's
+    admitted: dict[str, set[str]] = field(default_factory=dict)  # by gate, where not every selected node is to have it
 
     def stage_of(self, kind: ApiKind) -> Stage:
         return self.handling.stage_of(kind)

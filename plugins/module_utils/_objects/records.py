@@ -18,7 +18,7 @@ from .._nmstate.state import NetState, read_desired
 from .resources import DROPPED_ANNOTATION, ORIGINAL_ANNOTATION, Resource, desired_of
 
 _VERSION = 1
-_UNREADABLE = (KeyError, TypeError, ValueError, zlib.error)
+UNREADABLE = (KeyError, TypeError, ValueError, zlib.error)
 # All of an object's annotations may have 256 KiB, and the list of nodes needs its share.
 _PLAIN_LIMIT = 16 * 1024
 _LIMIT = 128 * 1024
@@ -32,15 +32,17 @@ def read_originals(policy: Resource | None) -> dict[str, Json]:
     """By node."""
     try:
         return _unpacked(policy)
-    except _UNREADABLE:
+    except UNREADABLE:
         return {}
 
 
 def check_record(policy: Resource | None) -> Iterator[Finding]:
     try:
         _unpacked(policy)
-    except _UNREADABLE as error:
-        message = f"The annotation {ORIGINAL_ANNOTATION} of policy {policy and policy.name} cannot be read: {error}"
+    except UNREADABLE as error:
+        message = (
+            f"The annotation {ORIGINAL_ANNOTATION} of policy {policy and policy.object_key} cannot be read: {error}"
+        )
         yield Finding("record-unreadable", message)
 
 
@@ -50,11 +52,23 @@ def _unpacked(policy: Resource | None) -> dict[str, Json]:
     if ORIGINAL_ANNOTATION not in policy.annotations:
         edited = _edited_in_format_1(policy)
         return {_ANY_NODE: {"interfaces": edited}} if edited else {}
-    record = json.loads(policy.annotations[ORIGINAL_ANNOTATION])
+    groups = read_record(policy.annotations[ORIGINAL_ANNOTATION], "groups")
+    return {node: dict(group["state"]) for group in groups for node in group["nodes"]}
+
+
+def read_record(text: str, key: str) -> list[Json]:
+    """Raises one of UNREADABLE."""
+    record = json.loads(text)
     if record["version"] != _VERSION:
         raise ValueError(f"it has version {record['version']}")
-    groups = json.loads(zlib.decompress(base64.b64decode(record["zlib"]))) if "zlib" in record else record["groups"]
-    return {node: dict(group["state"]) for group in groups for node in group["nodes"]}
+    return list(json.loads(zlib.decompress(base64.b64decode(record["zlib"]))) if "zlib" in record else record[key])
+
+
+def record_text(key: str, entries: list[Json]) -> str:
+    text = _compact({"version": _VERSION, key: entries})
+    if len(text) <= _PLAIN_LIMIT:
+        return text
+    return _compact({"version": _VERSION, "zlib": base64.b64encode(zlib.compress(_compact(entries).encode())).decode()})
 
 
 def _edited_in_format_1(policy: Resource) -> list[Json]:
@@ -90,11 +104,7 @@ def _packed(originals: Mapping[str, Json]) -> str:
     alike: dict[str, list[str]] = defaultdict(list)
     for node in sorted(originals):
         alike[_compact(originals[node])].append(node)
-    groups = [{"nodes": nodes, "state": originals[nodes[0]]} for nodes in alike.values()]
-    text = _compact({"version": _VERSION, "groups": groups})
-    if len(text) <= _PLAIN_LIMIT:
-        return text
-    return _compact({"version": _VERSION, "zlib": base64.b64encode(zlib.compress(_compact(groups).encode())).decode()})
+    return record_text("groups", [{"nodes": nodes, "state": originals[nodes[0]]} for nodes in alike.values()])
 
 
 def _compact(value: object) -> str:

@@ -36,8 +36,14 @@ PLACEMENT_ANNOTATION = "day2net.cluster/placement"
 SELECTOR_ANNOTATION = "day2net.cluster/selector"
 ORIGINAL_ANNOTATION = "day2net.cluster/original"
 DROPPED_ANNOTATION = "day2net.cluster/dropped-addresses"
+MEMBERS_ANNOTATION = "day2net.cluster/members"
+GATE_ANNOTATION = "day2net.cluster/gate"
 # Noted at a write, from the cluster and not from the variables.
 RECORD_ANNOTATIONS = (NODES_ANNOTATION, ORIGINAL_ANNOTATION, DROPPED_ANNOTATION)
+
+# In the names of policies that are no objects, after the name of the object that stands for them.
+MEMBER_MARK = "#"
+ADMISSION_MARK = "@"
 
 
 class ApiKind(NamedTuple):
@@ -105,6 +111,9 @@ class Resource:
     deleting: bool = False
     has_owner: bool = False
     co_managed: bool = False  # another field manager holds part of the spec
+    # For a stored member of a bundle.
+    is_set_aside: bool = False  # it is in the bundle's record, and not in its spec
+    is_edited: bool = False  # the bundle's spec is not what its record says
 
     @classmethod
     def read(cls, kind: ApiKind, raw: Json) -> Resource:
@@ -139,7 +148,26 @@ class Resource:
 
     @property
     def title(self) -> str:
-        return f"{self.kind.name} {self.key}"
+        return f"{self.kind.name} {self.object_key}"
+
+    @property
+    def bundle(self) -> str:
+        """For a member, the name of the policy that holds it."""
+        return self.object_key if MEMBER_MARK in self.name else ""
+
+    @property
+    def object_key(self) -> str:
+        """As the API server knows it."""
+        return self.key.partition(MEMBER_MARK)[0].partition(ADMISSION_MARK)[0]
+
+    @property
+    def is_admission(self) -> bool:
+        return ADMISSION_MARK in self.name
+
+    @property
+    def gate(self) -> str:
+        """The label that the node gets by an admission, or loses by any other policy that names one."""
+        return self.annotations.get(GATE_ANNOTATION, "")
 
     @property
     def node(self) -> str:
@@ -157,6 +185,11 @@ class Resource:
         if self.kind == SECRET:
             return {**manifest, **self.spec}
         return manifest if self.kind == NAMESPACE else {**manifest, "spec": self.spec}
+
+
+def our_keys(keys: Mapping[str, str]) -> dict[str, str]:
+    """Of labels or annotations."""
+    return {key: value for key, value in keys.items() if key.startswith(OUR_PREFIX)}
 
 
 def has_labels(labels: Mapping[str, str], wanted: Mapping[str, str] | None) -> bool:

@@ -12,10 +12,11 @@ from dataclasses import replace
 from .._base.documents import Json, dicts_at
 from .._nmstate.route import FIRST_OVN_TABLE, TABLE_TO_COME, read_route, table_keys
 from .._nmstate.state import NetState, read_desired
+from .gates import without_gates
 from .network import UPLINK_RANK, rank_of
 from .nodes import Node
 from .origin import is_compiled
-from .resources import Resource
+from .resources import Resource, has_labels
 
 _HOP_KEYS = ("destination", "next-hop-address", "next-hop-interface")
 _TABLE_KEYS = ("table-id", "vrf-name")
@@ -32,8 +33,8 @@ def is_tenant_policy(policy: Resource) -> bool:
 
 def with_tables(policy: Resource, nodes: Mapping[str, Node]) -> Resource:
     """A tenant's policy as its node needs it. The sweeps stay, so that the handler's own apply at boot cleans up."""
-    node = nodes.get(policy.node)
-    if node is None or not is_tenant_policy(policy):
+    node = _node_of(policy, nodes) if _routes(policy) and is_tenant_policy(policy) else None
+    if node is None:
         return policy
     policy = without_tables(policy)
     vrfs = _controllers(policy)
@@ -45,6 +46,14 @@ def with_tables(policy: Resource, nodes: Mapping[str, Node]) -> Resource:
             sweeps.append(sweep_of(route))
         routes.append({**_table_keys(vrf, node), **route} if vrf else route)
     return _with_routes(policy, sweeps + routes)
+
+
+def _node_of(policy: Resource, nodes: Mapping[str, Node]) -> Node | None:
+    """A shared policy is compiled only where all of its nodes name a table alike, so any stands for them."""
+    if policy.node:
+        return nodes.get(policy.node)
+    selector = without_gates(policy.spec.get("nodeSelector") or {})
+    return next((node for node in nodes.values() if node.nmstate_version and has_labels(node.labels, selector)), None)
 
 
 def _table_keys(vrf: str, node: Node) -> Json:

@@ -10,6 +10,7 @@ from .._base.names import join_names
 from .._nmstate import reactivation
 from .._objects import frr
 from .._objects.compare import without_marker
+from .._objects.gates import OPEN
 from .._objects.resources import DROPPED_ANNOTATION, ORIGINAL_ANNOTATION, OUR_PREFIX, PEERING, POLICY, Resource
 from .._plan.approval import digests_of
 from .._plan.changes import Change, Plan
@@ -31,9 +32,7 @@ _CAUSES = {
 def plan_entries(plan: Plan, cluster_uid: str) -> list[Json]:
     return [
         {
-            "action": change.action,
-            "kind": change.resource.kind.name,
-            "name": change.resource.key,
+            **change.request._asdict(),
             "network": change.network.name,
             "nodes": change.nodes,
             "riders": change.dependents,
@@ -54,7 +53,7 @@ def _link_entries(change: Change) -> list[Json]:
 def plan_lines(plan: Plan) -> list[str]:
     groups: dict[tuple[str, str, str], list[Change]] = {}
     for change in plan.writes():
-        groups.setdefault((change.network.name, change.action, change.resource.kind.name), []).append(change)
+        groups.setdefault((change.network.name, change.request.action, change.request.kind), []).append(change)
     lines = []
     for (network, action, kind), changes in groups.items():
         nodes = [change.resource.node for change in changes if change.resource.node]
@@ -84,21 +83,18 @@ def _cause(kind: str, cause: str) -> str:
 
 
 def diffs(plan: Plan) -> list[Json]:
-    found = []
-    for change in plan.writes():
-        title = f"{change.resource.title} ({change.action})"
-        # The removal policy is the one that shows what leaves the node.
-        after = change.removal or change.wanted
-        reference = after or change.resource
-        found.append(
-            {
-                "before_header": title,
-                "after_header": title,
-                "before": _shown(change.stored, reference),
-                "after": _shown(after, reference),
-            }
-        )
-    return found
+    return list(map(_diff, plan.writes()))
+
+
+def _diff(change: Change) -> Json:
+    resource, (action, kind, name) = change.resource, change.request
+    title = f"{kind} {name}, {change.network.name} ({action})" if resource.bundle else f"{kind} {name} ({action})"
+    headers = {"before_header": title, "after_header": title}
+    if resource.is_admission:
+        return {**headers, "before": "", "after": f"metadata:\n  labels:\n    {resource.gate}: '{OPEN}'\n"}
+    # The removal policy is the one that shows what leaves the node.
+    after = change.removal or change.wanted
+    return {**headers, "before": _shown(change.stored, after or resource), "after": _shown(after, after or resource)}
 
 
 def _shown(resource: Resource | None, reference: Resource) -> str:
@@ -113,11 +109,13 @@ def _shown(resource: Resource | None, reference: Resource) -> str:
     spec = without_marker(resource.spec) if resource.kind == POLICY else resource.spec
     ours = replace(
         resource,
+        name=resource.bundle or resource.name,
         spec=masked(frr.without_defaults(spec) if resource.kind == PEERING else spec),
         labels={key: value for key, value in resource.labels.items() if key in reference.labels},
         annotations={key: value for key, value in resource.annotations.items() if key in _ours(reference.annotations)},
     )
-    return str(yaml.safe_dump(ours.manifest()))
+    note = "# Someone else has edited this bundle's spec.\n" if resource.is_edited else ""
+    return note + str(yaml.safe_dump(ours.manifest()))
 
 
 def _ours(annotations: dict[str, str]) -> list[str]:

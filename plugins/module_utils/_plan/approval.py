@@ -56,7 +56,7 @@ def check_approved(plan: Plan, approved: Json, cluster_uid: str) -> Iterator[Fin
         digests.setdefault((entry["kind"], entry["name"]), set()).update(entry["digests"])
         nodes.setdefault((entry["kind"], entry["name"]), set()).update(entry["nodes"])
     for change in plan.writes():
-        key = (change.resource.kind.name, change.resource.key)
+        key = (change.request.kind, change.request.name)
         if key not in digests:
             yield _refusal(change, "which the approved plan does not name")
         elif not digests[key].issuperset(digests_of(change, cluster_uid)):

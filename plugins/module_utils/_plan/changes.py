@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .._base.findings import Finding
 from .._nmstate.reactivation import Effect
 from .._objects.cluster import Cluster
 from .._objects.network import Network
-from .._objects.resources import ApiKind, Resource
+from .._objects.resources import NODE, ApiKind, Resource
 from .._objects.stages import ADVERTISEMENTS, STAGES, USUAL_STAGES, Stage
 from .._objects.status import Session
 from .._objects.supplements import originates
@@ -20,6 +21,12 @@ RETRY = "retry"  # the same spec under a new generation
 KEEP = "keep"
 
 _KIND_ORDER = {kind: place for place, kind in enumerate(USUAL_STAGES)}
+
+
+class Request(NamedTuple):
+    action: str
+    kind: str
+    name: str
 
 
 @dataclass
@@ -45,6 +52,14 @@ class Change:
         if resource is None:
             raise ValueError("a change needs a wanted or a stored object")
         return resource
+
+    @property
+    def request(self) -> Request:
+        """As the API server sees it."""
+        resource = self.resource
+        if resource.is_admission:
+            return Request(UPDATE, NODE.name, resource.node)
+        return Request(self.action, resource.kind.name, resource.object_key)
 
     @property
     def stage(self) -> Stage:

@@ -83,7 +83,7 @@ def spare_deleted_links(plan: Plan) -> None:
     for change in removals:
         # A network that is removed goes before any host network.
         if change.network.has_uplinks and not change.network.absent:
-            _leave_out(change, deleted[change.resource.node])
+            _leave_out(change, {name for node in change.nodes for name in deleted[node]})
 
 
 def _deleted_by(change: Change) -> list[str]:

@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from .._base.findings import Finding
+from .._objects.bundles import HOST_ROLE, UPLINK_ROLE
 from .._objects.cluster import Cluster
+from .._objects.network import identity_of
+from .._objects.origin import is_compiled
 from .._objects.resources import POLICY, Resource
+from .._objects.route_tables import is_tenant_policy
+from .bundling import turns
 from .changes import CREATE, KEEP, RETRY, Change, Plan
 
 # Requests of one handler for one generation of a policy, with no conflict and no retry.
 _TO_APPLY = 30
 _TO_PASS_OVER = 6
 _HEAVY = 50_000  # policies times handlers
+
+_Reach = dict[Hashable, set[str]]  # each policy's nodes
 
 
 class HandlerLoad(NamedTuple):
@@ -23,34 +31,98 @@ class HandlerLoad(NamedTuple):
     upgrade_requests: int  # when every handler restarts
 
 
+class _Handlers:
+    def __init__(self, cluster: Cluster) -> None:
+        self.names = {name for name, node in cluster.nodes.items() if node.state}
+
+    def requests_for(self, nodes: Iterable[str]) -> int:
+        """For one generation of a policy with these nodes."""
+        applying = len(self.names.intersection(nodes))
+        return applying * _TO_APPLY + (len(self.names) - applying) * _TO_PASS_OVER
+
+    def requests_at_start(self, reach: _Reach) -> int:
+        return sum(map(self.requests_for, reach.values()))
+
+
 def handler_load(plan: Plan, cluster: Cluster) -> HandlerLoad:
-    handlers = {name for name, node in cluster.nodes.items() if node.state}
-
-    def requests_for(policy: Resource) -> int:
-        applying = len(handlers.intersection(cluster.targets(policy)))
-        return applying * _TO_APPLY + (len(handlers) - applying) * _TO_PASS_OVER
-
+    handlers, after = _Handlers(cluster), _reach(plan, cluster, _as_stored)
     writes = [change for change in plan.of_kind(POLICY) if change.action != KEEP]
-    applied = sum(requests_for(policy) for change in writes for policy in _generations(change))
-    deleted = len(handlers) * sum(change.wanted is None for change in writes)
-    policies = plan.outcome(POLICY, cluster)
-    return HandlerLoad(len(handlers), len(policies), applied + deleted, sum(map(requests_for, policies)))
+    policy_writes = [change for change in writes if not change.resource.is_admission]
+    written = sum(
+        _generations(turn, after) * handlers.requests_for(cluster.admitted(turn[0].resource))
+        for turn in _turns(policy_writes)
+    )
+    deleted = {change.resource.object_key for change in policy_writes if change.stored and _exists(change)} - set(after)
+    requests = written + len(handlers.names) * len(deleted) + _requests_for_labels(writes, after)
+    return HandlerLoad(len(handlers.names), len(after), requests, handlers.requests_at_start(after))
 
 
-def _generations(change: Change) -> list[Resource]:
-    """A write of labels alone makes none."""
+def _exists(change: Change) -> bool:
+    """A node's slice of a shared policy becomes an object only for a removal."""
+    return bool(change.removal or change.resource.uid)
+
+
+def _turns(writes: list[Change]) -> list[list[Change]]:
+    queues: dict[object, list[Change]] = defaultdict(list)
+    for change in sorted(writes, key=lambda change: change.wanted is not None):
+        queues[change.stage, change.resource.object_key].append(change)
+    return [turn for queue in queues.values() for turn in turns(queue)]
+
+
+def _generations(turn: list[Change], after: _Reach) -> int:
+    has_removal = any(change.removal for change in turn)
+    is_final_new = has_removal or not all(map(_keeps_its_spec, turn))
+    return has_removal + (is_final_new and turn[0].resource.object_key in after)
+
+
+def _keeps_its_spec(change: Change) -> bool:
+    """A write of labels alone makes no generation."""
     wanted, stored = change.wanted, change.stored
-    is_same = wanted and stored and wanted.spec == stored.spec and change.action != RETRY and not change.removal
-    return [] if is_same else list(filter(None, (change.removal, wanted)))
+    return bool(wanted and stored and wanted.spec == stored.spec and change.action != RETRY)
+
+
+def _requests_for_labels(writes: list[Change], after: _Reach) -> int:
+    """A handler works through every policy when its node's labels change."""
+    patches = {(change.resource.node, change.resource.is_admission) for change in writes if change.resource.gate}
+    own = Counter(node for nodes in after.values() for node in nodes) if patches else Counter[str]()
+    return sum(own[node] * _TO_APPLY + (len(after) - own[node]) * _TO_PASS_OVER for node, _ in patches)
+
+
+def _reach(plan: Plan, cluster: Cluster, object_of: Callable[[Resource], Hashable]) -> _Reach:
+    """After the run, with the policies for which `object_of` gives the same counted as one."""
+    reach: _Reach = defaultdict(set)
+    for policy in plan.outcome(POLICY, cluster):
+        reach[object_of(policy)].update(cluster.targets(policy))
+    return dict(reach)
+
+
+def _as_stored(policy: Resource) -> Hashable:
+    return policy.object_key
+
+
+def _as_bundled(policy: Resource) -> Hashable:
+    if policy.is_admission or not (policy.node and is_compiled(policy)):
+        return policy.object_key
+    return (identity_of(policy)[0], policy.node, UPLINK_ROLE if is_tenant_policy(policy) else HOST_ROLE)
+
+
+def _as_shared(policy: Resource) -> Hashable:
+    return identity_of(policy) if is_compiled(policy) else policy.object_key
 
 
 def check_handler_load(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    if not any(change.action == CREATE for change in plan.of_kind(POLICY)):
+    if not any(change.action == CREATE and not change.resource.is_admission for change in plan.of_kind(POLICY)):
+        return
+    handlers = _Handlers(cluster)
+    if len(_reach(plan, cluster, _as_stored)) * len(handlers.names) < _HEAVY:
         return
     load = handler_load(plan, cluster)
-    if load.policies * load.handlers >= _HEAVY:
-        yield Finding(
-            "handler-load-high",
-            f"{load.policies:,} policies on {load.handlers:,} nmstate handlers cost the API server about "
-            f"{load.run_requests:,} requests in this run, and {load.upgrade_requests:,} at every upgrade",
-        )
+    message = (
+        f"{load.policies:,} policies on {load.handlers:,} nmstate handlers cost the API server about "
+        f"{load.run_requests:,} requests in this run, and {load.upgrade_requests:,} at every upgrade"
+    )
+    for setting, object_of in (("day2net_layout: per_node", _as_bundled), ("shared on every network", _as_shared)):
+        requests = handlers.requests_at_start(_reach(plan, cluster, object_of))
+        if requests < load.upgrade_requests:
+            message += f"; {requests:,} with {setting}"
+    yield Finding("handler-load-high", message)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .._objects.cluster import Cluster
-from .._objects.resources import ADVERTISEMENT
+from .._objects.resources import ADVERTISEMENT, POLICY
 from .._objects.supplements import is_supplement, originates
 from .changes import CREATE, KEEP, RETRY, Change, Plan
 
@@ -17,6 +17,8 @@ def hold_for_healing(plan: Plan, cluster: Cluster) -> None:
         own = stored.get(change.network.identity)
         if not own or change.stored:
             return False
+        if change.resource.is_admission:
+            return change.resource.object_key in cluster.objects[POLICY]
         if originates(change.resource):
             return any(resource.kind == ADVERTISEMENT for resource in own)
         return bool(change.resource.node) or is_supplement(change.resource)

@@ -162,7 +162,7 @@ def _note_change(nodes: dict[str, Json], change: Change) -> None:
         is_written = change.action in (KEEP, RETRY) and node["state"] != "pending"
         node["state"] = "ready" if is_written else "pending"
         if change.wanted or not node["policy"]:
-            node.update(policy=change.resource.name, addresses=addresses)
+            node.update(policy=change.resource.object_key, addresses=addresses)
 
 
 def _addresses(policy: Resource | None) -> dict[str, list[str]]:

@@ -35,7 +35,7 @@ class _Originals:
     def note(self, change: Change) -> None:
         """Puts the records on the wanted policy. A write without them, such as a retry, would delete them."""
         wanted, stored = change.wanted, change.stored
-        if wanted is None:
+        if wanted is None or wanted.is_admission:
             return
         if change.action == KEEP:
             held = stored.annotations if stored else {}

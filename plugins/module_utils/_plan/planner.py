@@ -9,8 +9,10 @@ from .._objects.cluster import Cluster
 from .._objects.compare import is_current
 from .._objects.network import Network, identity_of
 from .._objects.resources import CUDN, NAMESPACE, POLICY, VTEP, Resource
+from .admissions import plan_admissions
 from .adoption import plan_adoption
 from .bgp_policy import plan_bgp_policy
+from .bundling import namesakes
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
 from .healing import hold_for_healing
 from .peering_plan import plan_peering
@@ -25,9 +27,11 @@ def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: boo
     for network in networks:
         changes = [_change(network, resource, cluster.stored(resource)) for resource in network.resources]
         dropped = _dropped(network, stored_by_network.get(network.identity, [])) + _claimed(network, cluster)
+        dropped += namesakes(network, stored_by_network)
         changes += [Change(network, DELETE, None, resource) for resource in dropped]
         plan.changes += changes
         plan.findings += [finding for change in changes for finding in _check_ownership(change, adopt)]
+    plan_admissions(plan, cluster)
     if adopt:
         plan_adoption(plan, cluster)
     _hold_back(plan, cluster, healing)
@@ -62,7 +66,8 @@ def _change(network: Network, wanted: Resource, stored: Resource | None) -> Chan
     if stored is None:
         return Change(network, CREATE, wanted, None)
     # A namespace is never edited: its label cannot be added later, and the rest of it is not ours.
-    return Change(network, KEEP if wanted.kind == NAMESPACE or is_current(wanted, stored) else UPDATE, wanted, stored)
+    is_in_place = wanted.kind == NAMESPACE or (is_current(wanted, stored) and not stored.is_edited)
+    return Change(network, KEEP if is_in_place else UPDATE, wanted, stored)
 
 
 def _check_ownership(change: Change, adopt: bool) -> Iterator[Finding]:

@@ -14,21 +14,21 @@ from .._nmstate.undo import Undone, undo, without_removals
 from .._nmstate.undo_links import Edit
 from .._objects.cluster import Cluster
 from .._objects.compare import is_current, without_marker
+from .._objects.gates import gate_of
 from .._objects.network import identity_of
 from .._objects.records import original_on, originals_annotation, read_originals
-from .._objects.resources import OUR_PREFIX, POLICY, Resource, desired_of
+from .._objects.resources import POLICY, Resource, desired_of, our_keys
 from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
 from .._objects.status import Enactment, Phase
 from . import failures
+from .admissions import selected_nodes
 from .blockers import Blocker, Persistence
 from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .followers import spare_deleted_links
 from .originals import keep_records
 from .pacing import add_pacing
-from .policy_readiness import current_enactment, policy_blockers, reach_blockers
+from .policy_readiness import DRIFT, current_enactment, policy_blockers, reach_blockers
 from .shared_policies import node_slice, plan_departures
-
-_DRIFT = ("node-state-differs", "route-not-in-vrf-table")
 
 
 def plan_policies(plan: Plan, cluster: Cluster, prune: bool) -> None:
@@ -65,6 +65,7 @@ class _OtherPolicies:
         for policy, in_place in staying + unplanned:
             for node in cluster.targets(policy):
                 self._on_node[node].append((policy, in_place))
+        self._behind = {gate: policy.name for policy, _ in staying if (gate := gate_of(policy))}
 
     def successor(self, change: Change) -> Json:
         """What the change leaves of its network on the node, which may go on in a policy of another name."""
@@ -82,13 +83,14 @@ class _OtherPolicies:
             for policy, in_place in self._on_node[node]
             if policy.name != change.resource.name and (in_place or not goes_first)
         }
+        found.pop(self._behind.get(change.resource.gate, ""), None)
         return list(found.values())
 
 
 def _plan_policy(change: Change, plan: Plan, cluster: Cluster, others: _OtherPolicies, prune: bool) -> bool:
     """Completes the change. False if the policy is to be left as it is."""
     policy = change.resource
-    targets = cluster.targets(policy)
+    targets = _targets(change, cluster)
     if policy.node and change.action == KEEP and cluster.is_left_out(policy.node):
         return False
     if policy.node and not targets:
@@ -104,6 +106,15 @@ def _plan_policy(change: Change, plan: Plan, cluster: Cluster, others: _OtherPol
     if unreachable:
         _leave_removal_in_place(change, cluster)
     return _plan_by_status(change, cluster)
+
+
+def _targets(change: Change, cluster: Cluster) -> list[str]:
+    """A node that gets or loses a gate has a change of its own."""
+    admitted = cluster.admitted(change.resource)
+    if not gate_of(change.wanted):
+        return admitted
+    selected = set(selected_nodes(change, cluster))
+    return [node for node in admitted if node in selected]
 
 
 def _awaited(change: Change, targets: list[str], cluster: Cluster) -> list[str]:
@@ -124,7 +135,7 @@ def _plan_for_departed_node(change: Change, plan: Plan, prune: bool) -> bool:
 
 def _plan_removal(change: Change, plan: Plan, cluster: Cluster, others: _OtherPolicies) -> None:
     """Takes off the nodes what the policy no longer declares, and warns of what cannot be undone."""
-    stored, targets = change.stored, cluster.targets(change.resource)
+    stored, targets = change.stored, _targets(change, cluster)
     if stored is None or change.action == KEEP or change.cleaned_by_node or not targets:
         return
     undone = _undone_by_node(change, stored, targets, cluster, others)
@@ -167,7 +178,7 @@ def _plan_by_status(change: Change, cluster: Cluster) -> bool:
     stored = cluster.stored(change.resource)
     if stored is None:
         # A node slice of a shared policy is no object, so there is work only if there is something to undo.
-        return change.action != DELETE or change.removal is not None
+        return change.action != DELETE or bool(change.removal or change.resource.gate)
     blockers = policy_blockers(stored, change.nodes, cluster)
     change.unfinished = any(blocker.finding.code != NO_LEASE or change.action == KEEP for blocker in blockers)
     if change.action == KEEP and needs_new_generation(stored, blockers, cluster):
@@ -194,22 +205,22 @@ def _undone_by_node(
 def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone]) -> Resource:
     state = next(iter(undone.values())).state
     spec = without_marker(without_tables(stored).spec)
-    base = change.wanted or replace(stored, spec=spec, labels=change.network.labels, annotations=_ours(stored))
+    base = change.wanted or replace(
+        stored, spec=spec, labels=change.network.labels, annotations=our_keys(stored.annotations)
+    )
     record = originals_annotation({node: each.original for node, each in undone.items()}, stored)
     pace = {} if stored.node else {"maxUnavailable": 1}
     return replace(base, spec={**pace, **base.spec, "desiredState": state}, annotations={**base.annotations, **record})
 
 
-def _ours(stored: Resource) -> dict[str, str]:
-    return {key: value for key, value in stored.annotations.items() if key.startswith(OUR_PREFIX)}
-
-
 def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> bool:
     """For a policy as a run finds it. What failed earlier gets another chance, for its cause may be mended."""
+    if stored.is_set_aside:
+        return True
     ended = _ended_enactments(stored, blockers, cluster)
     if any(failures.is_malformed(enactment.message) for enactment in ended):
         return False
-    has_drifted = any(blocker.finding.code in _DRIFT for blocker in blockers)
+    has_drifted = any(blocker.finding.code in DRIFT for blocker in blockers)
     return bool(ended) or has_drifted or has_outdated_numbers(stored, cluster.nodes)
 
 

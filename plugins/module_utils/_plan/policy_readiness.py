@@ -20,6 +20,8 @@ from . import failures
 from .blockers import Blocker, Persistence, Read
 
 SLOT_LEAKED = "rollout-slot-leaked"
+VRF_MISSING = "vrf-not-yet-on-node"
+DRIFT = ("node-state-differs", "route-not-in-vrf-table")
 _BUSY = (Phase.APPLYING, Phase.RETRYING)
 
 
@@ -60,7 +62,7 @@ def _outside_controllers(desired: NetState) -> list[str]:
 
 
 def _missing_vrf(vrf: str, node: str) -> Blocker:
-    finding = Finding("vrf-not-yet-on-node", f"VRF {vrf} has not appeared in the node's state", node=node)
+    finding = Finding(VRF_MISSING, f"VRF {vrf} has not appeared in the node's state", node=node)
     return Blocker(f"VRF {vrf}", finding, (Read(NODE_STATE, node), Read(NODE, node, rarely=True)))
 
 
@@ -69,14 +71,14 @@ def _has_controller(state: NetState, name: str, cluster: Cluster) -> bool:
 
 
 def current_enactment(policy: Resource, node: str, cluster: Cluster) -> Enactment | None:
-    enactment = cluster.enactments.get(policy.name, {}).get(node)
+    enactment = cluster.enactments.get(policy.object_key, {}).get(node)
     return enactment if enactment and enactment.generation == policy.generation else None
 
 
 def is_applying(policy: Resource, cluster: Cluster) -> bool:
     return any(
         enactment.phase in _BUSY and node in cluster.nodes and cluster.nodes[node].ready
-        for node, enactment in cluster.enactments.get(policy.name, {}).items()
+        for node, enactment in cluster.enactments.get(policy.object_key, {}).items()
     )
 
 
@@ -97,6 +99,10 @@ def policy_status(
         if name not in cluster.nodes or not cluster.nodes[name].is_reachable:
             blockers += reach_blockers(name, cluster)
             continue
+        if policy.is_set_aside:
+            message = f"{_capital(subject(policy))} is set aside in the node's bundle, for the next run to apply"
+            blockers.append(Blocker(subject(policy), Finding("policy-not-applied", message, node=name)))
+            continue
         enactment = None if name in stale else current_enactment(policy, name, cluster)
         if enactment and enactment.phase == Phase.AVAILABLE:
             rendered = read_desired(enactment.rendered) if enactment.rendered else desired
@@ -107,7 +113,7 @@ def policy_status(
 
 
 def _reads(policy: Resource, node: str, first: Read) -> tuple[Read, ...]:
-    background = (Read(ENACTMENT, policy.name), Read(POLICY, policy.name), Read(NODE, node))
+    background = (Read(ENACTMENT, policy.object_key), Read(POLICY, policy.object_key), Read(NODE, node))
     return (first, *(read._replace(rarely=True) for read in background))
 
 
@@ -144,7 +150,7 @@ def _enactment_blocker(policy: Resource, node: str, enactment: Enactment | None,
     if persistence != Persistence.TRANSIENT and is_applying(policy, cluster):
         persistence = Persistence.TRANSIENT
     awaited = f"{subject(policy)} (generation {policy.generation}, {phase.value})"
-    return Blocker(awaited, finding, _reads(policy, node, Read(ENACTMENT, policy.name)), persistence)
+    return Blocker(awaited, finding, _reads(policy, node, Read(ENACTMENT, policy.object_key)), persistence)
 
 
 def _diagnose(policy: Resource, node: str, phase: Phase, error: str, cluster: Cluster) -> tuple[Finding, Persistence]:
@@ -159,14 +165,14 @@ def _diagnose(policy: Resource, node: str, phase: Phase, error: str, cluster: Cl
         noun = "slots" if slots > 1 else "slot"
         message = f"{name} counts {slots} rollout {noun} as taken while no node is applying it"
         return Finding(SLOT_LEAKED, message, node=node), Persistence.SUSPECT
-    if node not in cluster.enactments.get(policy.name, {}):
+    if node not in cluster.enactments.get(policy.object_key, {}):
         message = f"No handler has taken up {subject(policy)}"
         return Finding("no-handler-on-node", message, node=node), Persistence.TRANSIENT
     return Finding("policy-not-applied", f"{name} is {phase.value}", node=node), Persistence.TRANSIENT
 
 
 def _has_failed(policy: Resource, cluster: Cluster) -> bool:
-    enactments = cluster.enactments.get(policy.name, {}).values()
+    enactments = cluster.enactments.get(policy.object_key, {}).values()
     return any(
         enactment.generation == policy.generation and enactment.phase == Phase.FAILED for enactment in enactments
     )
@@ -187,8 +193,8 @@ def leftover_blockers(policy: Resource, nodes: Collection[str], cluster: Cluster
         Blocker(
             f"the enactments of {subject(policy)} to go",
             Finding("deletion-pending", f"The handler has not removed its enactment of {subject(policy)}", node=node),
-            (Read(ENACTMENT, policy.name), Read(NODE, node, rarely=True)),
+            (Read(ENACTMENT, policy.object_key), Read(NODE, node, rarely=True)),
         )
-        for node in cluster.enactments.get(policy.name, {})
+        for node in cluster.enactments.get(policy.object_key, {})
         if node in nodes and node in cluster.nodes and cluster.nodes[node].ready
     ]

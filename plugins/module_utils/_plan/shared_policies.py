@@ -7,9 +7,11 @@ import json
 from .._base.documents import Json
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
-from .._objects.network import node_policy, rank_of
+from .._objects.gates import gate_of
+from .._objects.network import node_policy, object_name, rank_of
 from .._objects.records import original_on, originals_annotation, read_originals
-from .._objects.resources import NODES_ANNOTATION, POLICY, Resource, desired_of
+from .._objects.resources import GATE_ANNOTATION, NODES_ANNOTATION, POLICY, Resource, desired_of
+from .admissions import selected_nodes
 from .changes import DELETE, KEEP, UPDATE, Change, Plan
 
 
@@ -17,14 +19,14 @@ def plan_departures(plan: Plan, cluster: Cluster) -> None:
     changes = plan.of_kind(POLICY)
     by_name = {change.resource.name: change for change in changes}
     for change in filter(_is_shared, changes):
-        selected = cluster.targets(change.wanted) if change.wanted else []
+        selected = selected_nodes(change, cluster)
         left = [name for name in reached_nodes(change.stored, cluster) if name not in selected]
-        if change.network.handling.is_given or change.network.has_uplinks:
+        if change.network.handling.is_given:
             plan.findings += _warn_of_leaving(change, left)
         else:
             plan.changes += _clean_by_node(change, left, by_name, cluster)
         # The record is brought up to date only along with another write: a node that joins is no change.
-        if change.wanted and change.action != KEEP:
+        if change.wanted and change.action != KEEP and not gate_of(change.wanted):
             change.wanted.annotations = {**change.wanted.annotations, NODES_ANNOTATION: json.dumps(selected)}
 
 
@@ -45,10 +47,14 @@ def _clean_by_node(change: Change, left: list[str], planned: dict[str, Change], 
     if change.stored is None:
         return []
     change.cleaned_by_node = change.wanted is None
-    if left and change.action == KEEP:
+    gate = gate_of(change.stored)
+    if left and change.action == KEEP and not gate:
         change.action = UPDATE
     originals = read_originals(change.stored) if left else {}
     slices = [node_slice(change, change.stored, name, original_on(name, originals), cluster) for name in left]
+    if gate:
+        for each in slices:
+            each.resource.annotations[GATE_ANNOTATION] = gate
     return _hand_over(slices, planned)
 
 
@@ -67,6 +73,8 @@ def reached_nodes(stored: Resource | None, cluster: Cluster) -> list[str]:
         return []
     if stored.node:
         return cluster.targets(stored)
+    if gate := gate_of(stored):
+        return cluster.bearing(gate)
     try:
         recorded = set(json.loads(stored.annotations.get(NODES_ANNOTATION, "[]")))
     except (TypeError, ValueError):
@@ -78,5 +86,10 @@ def reached_nodes(stored: Resource | None, cluster: Cluster) -> list[str]:
 def node_slice(change: Change, stored: Resource, name: str, original: Json, cluster: Cluster) -> Change:
     """One node's part of the policy, planned as if it were a stored policy of its own that is being dropped."""
     policy = node_policy(change.network, rank_of(stored), cluster.nodes[name], desired_of(stored))
+    if change.network.has_uplinks:
+        # The node may have a policy of its own for other uplinks, or leave several shared ones.
+        policy.name = object_name(
+            "day2net", str(rank_of(stored)), change.network.name, name, unique_to=(stored.name, name)
+        )
     policy.annotations.update(originals_annotation({name: original}, policy))
     return Change(change.network, DELETE, None, policy)

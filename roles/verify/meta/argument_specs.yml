@@ -32,6 +32,10 @@ argument_specs:
         type: raw
         description: FRRConfiguration objects, applied under one plan. An entry may also be a whole
           manifest.
+      day2net_layout:
+        type: raw
+        description: With per_node, each node has one policy for its host networks and one for its
+          uplinks, and not one a network.
       day2net_prune:
         type: raw
         description: Remove this owner's networks that a defined list does not name, and free the

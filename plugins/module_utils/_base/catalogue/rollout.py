@@ -16,8 +16,19 @@ CODES = {
     "handler-load-high": Code(
         WARNING,
         "The run adds policies, and policies times handlers come to 50,000 or more. Every handler works through each.",
-        "Use shared on host networks without static addresses, and keep handlers off nodes that need none, by the "
-        "NMState object's nodeSelector.",
+        "Set day2net_layout: per_node, use shared where there is no static address, and keep handlers off nodes that "
+        "need none, by the NMState object's nodeSelector.",
+    ),
+    "applies-others-again": Code(
+        ACCEPTABLE,
+        "A node applies a whole bundle at each write, and every policy when it gets or loses a shared uplink's label. "
+        "One that the run does not name would undo what has been changed on the node since.",
+        "Name that network in the run too, so that it is checked, or bring the policy and the node into line.",
+    ),
+    "nodes-not-labelled": Code(
+        WARNING,
+        "A rendered shared uplink reaches only the nodes that have its label, which no manifest sets.",
+        "Label each node once it has the tenant's VRF.",
     ),
     "node-left-changed": Code(
         WARNING,

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..._base.documents import Json, unknown_keys
 from ..._objects.cluster import Cluster
+from ..._objects.gates import gate_of, without_gates
 from ..._objects.resources import HOSTNAME_LABEL, SELECTOR_ANNOTATION, Resource, desired_of
 
 ANY_NODE = "$node"  # the key of a node's own address while nodes are compared
@@ -57,7 +58,7 @@ def selectors_for(
 
 def _fewest_labels(nodes: set[str], cluster: Cluster) -> Json:
     """Of the labels that the nodes have in common, those that it takes to tell them from the rest."""
-    first, *others = [cluster.nodes[name].labels for name in sorted(nodes)] or [{}]
+    first, *others = [without_gates(cluster.nodes[name].labels) for name in sorted(nodes)] or [{}]
     labels = {key: value for key, value in first.items() if all(other.get(key) == value for other in others)}
     # Roles say the most about intent and a host name the least, so they are given up last and first.
     for key in sorted(labels, key=lambda key: (key.startswith("node-role."), key != HOSTNAME_LABEL, key)):
@@ -83,7 +84,8 @@ def only_for(value: Any, nodes: Collection[str]) -> Any:
 def policy_hint(policy: Resource) -> Json | None:
     if policy.node:
         return _recorded_selector(policy)
-    return policy.spec.get("nodeSelector") or {} if desired_of(policy) else None
+    selector = policy.spec.get("nodeSelector") or {}
+    return (without_gates(selector) if gate_of(policy) else selector) if desired_of(policy) else None
 
 
 def _recorded_selector(policy: Resource) -> Json | None:

@@ -13,6 +13,7 @@ from ..._nmstate.links.registry import types_in
 from ..._nmstate.links.vlan import VLAN, own_name, vlan_name
 from ..._nmstate.sections.base import is_absent
 from ..._nmstate.state import read_link
+from ..._objects.origin import is_compiled
 from .peers import Neighbor
 from .selectors import alike, only_for, policy_hint, selectors_for
 from .slices import NodeSlice, addressing, current_link
@@ -54,6 +55,8 @@ def _take_link(export: Export, part: NodeSlice, entry: Json, peered: set[str]) -
         unexpressed = _without_link_local(link, unexpressed)
     part.interfaces = [other for other in part.interfaces if other is not entry]
     values = _naming_keys(link)
+    if is_compiled(part.policy) and not part.policy.node:
+        values["shared"] = True
     if any(link_type.aggregates_ports for link_type in types_in(entry)):
         # The bond itself goes to a host network.
         disabled = {family: {"enabled": False} for family in FAMILIES}

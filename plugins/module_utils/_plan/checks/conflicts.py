@@ -106,7 +106,7 @@ def _differ(ours: Any, theirs: Any) -> bool:
 def check_name_order(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
     """A handler that starts takes its policies by name, so a fresh node meets them in that order."""
     needed = needs_of(policy.final)
-    later = [other for other in node.policies if other.resource.name > policy.resource.name]
+    later = [other for other in node.policies if other.resource.object_key > policy.resource.object_key]
     for provider in later:
         for link in provider.final.links():
             if link.is_defined and link.name in needed:

@@ -118,11 +118,12 @@ def _peers_by_node(sources: list[Resource], impact: Impact) -> dict[str, set[str
 def _declared_links(sources: list[Resource], impact: Impact) -> set[tuple[str, str]]:
     underlays = {identity for identity in map(identity_of, sources) if all(identity)}
     return {
-        (policy.node, link.name)
+        (node, link.name)
         for policy in impact.plan.outcome(POLICY, impact.cluster)
         if identity_of(policy) in underlays
         for link in read_desired(desired_of(policy)).links()
         if not (link.absent or _holds_the_vtep(link))
+        for node in impact.cluster.targets(policy)
     }
 
 

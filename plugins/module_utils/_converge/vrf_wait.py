@@ -1,0 +1,34 @@
+"""The wait for the VRFs of several policies that reach a node in one write."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from .._nmstate.state import read_desired
+from .._objects.cluster import Cluster
+from .._objects.resources import Resource, desired_of
+from .._plan.blockers import Blocker
+from .._plan.policy_readiness import VRF_MISSING, vrf_blockers
+from .context import Context
+from .waiting import Task
+
+
+def await_first_vrf(context: Context, policies: Collection[Resource], nodes: Collection[str]) -> Task:
+    """And a little longer for the rest, since each write costs the handlers dearly."""
+    states = [read_desired(desired_of(policy)) for policy in policies]
+    first_seen = float("inf")
+
+    def blockers() -> list[Blocker]:
+        nonlocal first_seen
+        waiting = [vrf_blockers(state, nodes, context.cluster) for state in states]
+        if not all(waiting):
+            first_seen = min(first_seen, context.progress.now())
+        is_overdue = context.progress.now() - first_seen >= context.waiter.grace / 3
+        return [] if is_overdue or context.waiter.halted else [blocker for own in waiting for blocker in own]
+
+    yield from context.waiter.require(blockers)
+
+
+def lacks_vrf(policy: Resource, nodes: Collection[str], cluster: Cluster) -> bool:
+    blockers = vrf_blockers(read_desired(desired_of(policy)), nodes, cluster)
+    return any(blocker.finding.code == VRF_MISSING for blocker in blockers)

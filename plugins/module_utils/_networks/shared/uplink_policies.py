@@ -1,0 +1,122 @@
+"""The policies of a network's uplinks: one for each node, and one for each selector of shared uplinks."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ..._base.documents import Json, without_empty
+from ..._base.findings import Finding, invalid
+from ..._base.names import natural
+from ..._nmstate.links.bond import BOND
+from ..._nmstate.links.ethernet import ETHERNET
+from ..._nmstate.links.vlan import vlan_entry
+from ..._nmstate.route import Naming, naming_for
+from ..._objects.gates import OPEN, gate_for
+from ..._objects.network import Network, node_policy, object_name
+from ..._objects.nodes import Node
+from ..._objects.resources import POLICY, Resource
+from ..context import BuildContext
+from .addresses import Requests, flattened, ip_sections, requests_for
+from .policies import check_selector, desired_state
+from .routes import StaticRoute, next_hops
+from .uplinks import Uplink, peer_addresses
+
+
+class UplinkPolicies:
+    """One network's policies, while they are built."""
+
+    def __init__(self, network: Network, vrf: str, context: BuildContext) -> None:
+        self._network = network
+        self._vrf = vrf
+        self._context = context
+        self._interfaces: dict[str, dict[str, Json]] = defaultdict(dict)  # by node, then name
+        self._routes: dict[str, list[StaticRoute]] = defaultdict(list)  # by node
+        self._taken: dict[str, set[str]] = defaultdict(set)  # by node, the names of its links
+        self._shared: dict[str, list[Uplink]] = defaultdict(list)  # by selector
+
+    def add_interface(self, node: str, entry: Json) -> None:
+        self._interfaces[node][entry["name"]] = entry
+        self._taken[node].add(entry["name"])
+
+    def add_uplinks(self, path: str, uplinks: Sequence[Uplink]) -> Iterator[Finding]:
+        cluster = self._context.cluster
+        reserved = peer_addresses(uplinks) | next_hops(route for uplink in uplinks for route in uplink.routes)
+        linked = {f"{path}[{index}]": uplink for index, uplink in enumerate(uplinks) if uplink.interface}
+        selected = {where: cluster.matching(uplink.node_selector) for where, uplink in linked.items()}
+        requests = {
+            where: requests_for(where, uplink.families, uplink.name, selected[where], reserved)
+            for where, uplink in linked.items()
+        }
+        yield from self._context.book.allocate(self._network, self._vrf, flattened(requests.values()))
+        for where, uplink in linked.items():
+            yield from check_selector(f"{where}.node_selector", uplink.node_selector, cluster)
+            yield from self._take(where, uplink, selected[where])
+            if uplink.shared:
+                yield from self._check_shared_routes(where, uplink, selected[where])
+                self._shared[json.dumps(uplink.node_selector, sort_keys=True)].append(uplink)
+                continue
+            for node in selected[where]:
+                self.add_interface(node, self._entry(uplink, requests[where], cluster.nodes[node]))
+                self._routes[node] += uplink.routes
+
+    def _take(self, path: str, uplink: Uplink, nodes: list[str]) -> Iterator[Finding]:
+        for node in nodes:
+            if uplink.name in self._taken[node]:
+                code = "vlan-in-use" if uplink.vlan else "interface-in-use"
+                yield Finding(code, f"{path}: an earlier uplink already uses {uplink.name}", node=node)
+            self._taken[node].add(uplink.name)
+
+    def _check_shared_routes(self, path: str, uplink: Uplink, nodes: list[str]) -> Iterator[Finding]:
+        versions = filter(None, (self._context.cluster.nodes[node].nmstate_version for node in nodes))
+        namings = set(map(naming_for, versions))
+        if self._vrf and uplink.routes and (Naming.NUMBER in namings or len(namings) > 1):
+            problem = "before nmstate 2.2.55, a tenant's static route needs its table's number, which differs by node"
+            yield invalid(f"{path}.routes", problem, "Have the peers send these routes, or remove shared.")
+
+    def _entry(self, uplink: Uplink, requests: Requests, node: Node) -> Json:
+        entry = self._link_entry(uplink, node)
+        if uplink.mtu:
+            entry["mtu"] = uplink.mtu
+        if self._vrf:
+            entry["controller"] = self._vrf
+        entry.update(ip_sections(uplink.families, requests, node.name))
+        if uplink.is_unnumbered and "ipv6" not in uplink.families:
+            entry["ipv6"] = {"enabled": True, "dhcp": False, "autoconf": False, "address": []}  # link-local alone
+        return entry
+
+    def _link_entry(self, uplink: Uplink, node: Node) -> Json:
+        if uplink.vlan:
+            return vlan_entry(uplink.name, uplink.interface, uplink.vlan)
+        return {"name": uplink.name, "type": self._type_of(uplink.name, node), "state": "up"}
+
+    def _type_of(self, name: str, node: Node) -> str:
+        if provider := self._context.providers[node.name].get(name):
+            return provider.type
+        if node.state and name in node.state.interfaces:
+            return node.state.interfaces[name].type
+        # A guess, for where no node reports, as in a render.
+        return BOND.name if name.startswith(BOND.name) else ETHERNET.name
+
+    def finish(self, rank: int) -> None:
+        """Adds the policies and the selected nodes to the network."""
+        network, nodes = self._network, self._context.cluster.nodes
+        network.nodes = sorted(self._taken, key=natural)
+        for node in sorted(self._interfaces, key=natural):
+            interfaces = [entry for _, entry in sorted(self._interfaces[node].items())]
+            state = desired_state(interfaces, self._routes[node])
+            network.resources.append(node_policy(network, rank, nodes[node], state))
+        network.resources += [self._shared_policy(key, uplinks, rank) for key, uplinks in self._shared.items()]
+
+    def _shared_policy(self, key: str, uplinks: list[Uplink], rank: int) -> Resource:
+        network, cluster, selector = self._network, self._context.cluster, uplinks[0].node_selector
+        selected = [cluster.nodes[name] for name in cluster.matching(selector)]
+        sample = max(selected, key=lambda node: node.state is not None, default=Node(""))
+        interfaces = [self._entry(uplink, {}, sample) for uplink in sorted(uplinks, key=lambda uplink: uplink.name)]
+        state = desired_state(interfaces, [route for uplink in uplinks for route in uplink.routes])
+        name = object_name("day2net", str(rank), network.name, unique_to=(network.kind, network.name, key))
+        if self._vrf:
+            selector = {**selector, gate_for(network.name, name): OPEN}
+        spec = {**without_empty({"nodeSelector": selector}), "maxUnavailable": 1, "desiredState": state}
+        return Resource(POLICY, name, spec, labels=network.labels)

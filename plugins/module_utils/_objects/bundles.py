@@ -1,0 +1,118 @@
+"""A bundle: one stored policy that holds a node's policies of several networks, its members.
+
+The plan and its checks see only the members. They are packed at each write, and unpacked at each read.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from .._base.documents import Json, dig, frozen, unknown_keys
+from .._nmstate.merging import merged
+from .._nmstate.sections.registry import LISTED_SECTIONS
+from .compare import same_spec
+from .network import HOST_BUNDLE_RANK, UPLINK_RANK, identity_of, object_name
+from .records import UNREADABLE, read_record, record_text
+from .resources import (
+    KIND_LABEL,
+    MEMBER_MARK,
+    MEMBERS_ANNOTATION,
+    NETWORK_LABEL,
+    NODE_ANNOTATION,
+    OWNER_LABEL,
+    POLICY,
+    Resource,
+    desired_of,
+    our_keys,
+)
+
+PER_NETWORK = "per_network"
+PER_NODE = "per_node"
+BUNDLE = "bundle"  # the label of its kind
+
+
+class Role(NamedTuple):
+    name: str
+    rank: int
+
+
+# One that waits for a VRF must not keep the node from its bonds.
+HOST_ROLE = Role("all-host-networks", HOST_BUNDLE_RANK)
+UPLINK_ROLE = Role("all-uplinks", UPLINK_RANK)
+
+
+def as_member(policy: Resource, role: Role) -> Resource:
+    owner, kind, network = identity_of(policy)
+    bundle = object_name("day2net", str(role.rank), role.name, policy.node, unique_to=(owner, role.name, policy.node))
+    return replace(policy, name=f"{bundle}{MEMBER_MARK}{kind}.{network}")
+
+
+def role_of(member: Resource) -> Role:
+    return UPLINK_ROLE if member.name.startswith(f"day2net-{UPLINK_RANK}-") else HOST_ROLE
+
+
+def is_bundle(resource: Resource) -> bool:
+    return resource.kind == POLICY and resource.labels.get(KIND_LABEL) == BUNDLE
+
+
+def pack(members: Sequence[Resource], model: Resource) -> Resource:
+    """`model` is a member, which says what the bundle is called and which node it selects."""
+    members = sorted(members, key=lambda member: member.name)
+    labels = {OWNER_LABEL: identity_of(model)[0], KIND_LABEL: BUNDLE, NETWORK_LABEL: role_of(model).name}
+    record = record_text("members", [_entry(member) for member in members])
+    return Resource(
+        POLICY,
+        model.bundle,
+        {"nodeSelector": model.spec["nodeSelector"], "desiredState": _state(members)},
+        labels=labels,
+        annotations={NODE_ANNOTATION: model.node, MEMBERS_ANNOTATION: record},
+    )
+
+
+def _entry(member: Resource) -> Json:
+    return {
+        "name": member.name.partition(MEMBER_MARK)[2],
+        "labels": our_keys(member.labels),
+        "annotations": our_keys(member.annotations),
+        "spec": member.spec,
+        "set_aside": member.is_set_aside,
+    }
+
+
+def _state(members: Sequence[Resource]) -> Json:
+    state: Json = {"interfaces": []}
+    for member in members:
+        if not member.is_set_aside:
+            state = merged(state, unknown_keys(desired_of(member), ("description",)))
+    for outer, inner in (section.path for section in LISTED_SECTIONS):
+        # Two networks may state one entry, which nmstate can refuse within a document.
+        if isinstance(listed := dig(state, outer, inner), list):
+            state[outer][inner] = list({frozen(entry): entry for entry in listed}.values())
+    return state
+
+
+def unpack(bundle: Resource) -> list[Resource]:
+    """A bundle whose record cannot be read is one member of no owner, like a policy made by hand."""
+    try:
+        members = [_member(bundle, entry) for entry in read_record(bundle.annotations[MEMBERS_ANNOTATION], "members")]
+        spec = {"nodeSelector": members[0].spec["nodeSelector"], "desiredState": _state(members)}
+    except (*UNREADABLE, AttributeError, IndexError):
+        annotations = unknown_keys(bundle.annotations, (MEMBERS_ANNOTATION,))
+        return [replace(bundle, name=bundle.name + MEMBER_MARK, labels={}, annotations=annotations)]
+    if same_spec(replace(bundle, spec=spec), bundle):
+        return members
+    return [replace(member, is_edited=True) for member in members]
+
+
+def _member(bundle: Resource, entry: Json) -> Resource:
+    return replace(
+        bundle,
+        name=f"{bundle.name}{MEMBER_MARK}{entry['name']}",
+        spec=dict(entry["spec"]),
+        # What others put on the bundle, such as a GitOps tool's mark, is on each member.
+        labels={**unknown_keys(bundle.labels, our_keys(bundle.labels)), **entry["labels"]},
+        annotations={**unknown_keys(bundle.annotations, (MEMBERS_ANNOTATION,)), **entry["annotations"]},
+        is_set_aside=bool(entry["set_aside"]),
+    )

@@ -1,0 +1,50 @@
+"""The changes of members as writes of their bundles."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping
+
+from .._objects.bundles import pack
+from .._objects.cluster import Cluster
+from .._objects.network import Network
+from .._objects.resources import POLICY, Resource
+from .changes import CREATE, DELETE, UPDATE, Change, Plan
+
+
+def turns(changes: list[Change]) -> list[list[Change]]:
+    """Of one node and stage, those that are written as one. Host networks keep their order, removals first."""
+    if changes and changes[0].network.has_uplinks:
+        changes = sorted(changes, key=lambda change: change.resource.bundle)
+
+    def turn_of(change: Change) -> object:
+        if not change.resource.bundle:
+            return id(change)
+        return (change.resource.bundle, change.wanted is None and not change.network.has_uplinks)
+
+    return [list(turn) for _, turn in itertools.groupby(changes, turn_of)]
+
+
+def bundle_change(member: Change, plan: Plan, cluster: Cluster) -> Change:
+    """All that the plan does to the member's bundle, for a dry run."""
+    name = member.resource.bundle
+    own = [change for change in plan.of_kind(POLICY) if change.resource.bundle == name]
+    stored = {each.name: each for each in cluster.members(name)}
+    first = {**stored, **{change.resource.name: change.removal or change.resource for change in own}}
+    last = {**stored, **{change.resource.name: change.wanted for change in own}}
+    bundle = pack(list(first.values()), member.resource)
+    if not any(last.values()):
+        return Change(member.network, DELETE, None, cluster.bundles.get(name, bundle), removal=bundle)
+    return Change(member.network, UPDATE if stored else CREATE, bundle, cluster.bundles.get(name))
+
+
+def namesakes(network: Network, stored: Mapping[tuple[str, str, str], list[Resource]]) -> list[Resource]:
+    """Other owners' policies of this network and its nodes, where a bundle keeps them from having the same name."""
+    theirs = [
+        resource
+        for identity, resources in stored.items()
+        if identity != network.identity and identity[1:] == network.identity[1:]
+        for resource in resources
+    ]
+    ours = {policy.node: policy for policy in network.of_kind(POLICY) if policy.node} if theirs else {}
+    return [policy for policy in theirs if policy.node in ours and (policy.bundle or ours[policy.node].bundle)]
