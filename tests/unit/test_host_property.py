@@ -18,8 +18,8 @@ from lab import kube
 from lab.nmstate_schema import BOND_MODES
 from lab.node import FREE_NICS
 
-# The last two have each found a fault after a failed attempt.
-SEEDS = sorted({*range(int(os.environ.get("HOST_SEEDS", "3"))), 11, 37})
+# The last four have each found a fault after a failed attempt.
+SEEDS = sorted({*range(int(os.environ.get("HOST_SEEDS", "3"))), 11, 37, 48, 66})
 NODES = ("wk-1", "wk-2")
 MTUS = (1500, 4000, 9000)
 SELECTED = {"storage": "yes"}
@@ -94,8 +94,9 @@ def random_install(rng, index):
 class Plant(Site):
     """A site whose nodes can fail a policy, and whose pods ride on macvlans."""
 
-    def __init__(self, installs):
+    def __init__(self, installs, layouts=("per_network",), seed=0):
         super().__init__(workers=())
+        self._layouts, self._rng = layouts, random.Random(seed)
         self.failing, self.pods = set(), {}
         self.add_namespace("apps", primary=False)
         for name, install in zip(NODES, installs, strict=True):
@@ -136,7 +137,9 @@ class Plant(Site):
         self.pods = {}
 
     def attempt(self, network):
-        result = self.run(host_networks=[network], accept=TAKING_OVER, retries=0)
+        result = self.run(
+            host_networks=[network], accept=TAKING_OVER, retries=0, layout=self._rng.choice(self._layouts)
+        )
         for name, (node, master) in self.pods.items():
             assert node in self.having(master), f"{name} has lost {master}"
         if any(found["severity"] == "error" for found in findings(result, "cuts-workloads")):
@@ -193,11 +196,12 @@ def assert_alike(found, expected):
     assert not differing, str(differing)
 
 
+@pytest.mark.parametrize("layouts", [("per_network",), ("per_network", "per_node", "per_node")])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_any_history_ends_as_its_last_apply_alone(seed):
+def test_any_history_ends_as_its_last_apply_alone(seed, layouts):
     rng = random.Random(seed)
     installs = [random_install(rng, index) for index in range(len(NODES))]
-    site, fresh, network = Plant(installs), Plant(installs), random_network(rng)
+    site, fresh, network = Plant(installs, layouts, seed), Plant(installs), random_network(rng)
     found = states(site)
     print(installs, network, site.attempt(network)["msg"], sep="\n")
     for _ in range(5):
@@ -210,8 +214,8 @@ def test_any_history_ends_as_its_last_apply_alone(seed):
     while fresh.attempt(last := random_network(rng)).get("failed"):
         assert fresh.writes == []
     print("last", last)
-    site.succeeds(host_networks=[last], accept=TAKING_OVER)
-    site.leaves_alone(host_networks=[last], accept=TAKING_OVER)
+    site.succeeds(host_networks=[last], accept=TAKING_OVER, layout=layouts[-1])
+    site.leaves_alone(host_networks=[last], accept=TAKING_OVER, layout=layouts[-1])
     assert_alike(states(site), states(fresh))
 
     print("remove")

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 
 from .._base.documents import Json
 from .._base.findings import Finding
 from .._nmstate.compare import NO_LEASE
+from .._nmstate.merging import merged
 from .._nmstate.original import joined
 from .._nmstate.undo import Undone, undo, without_removals
 from .._nmstate.undo_links import Edit
@@ -67,12 +69,12 @@ class _OtherPolicies:
                 self._on_node[node].append((policy, in_place))
         self._behind = {gate: policy.name for policy, _ in staying if (gate := gate_of(policy))}
 
-    def successor(self, change: Change) -> Json:
+    def successor(self, change: Change) -> Resource | None:
         """What the change leaves of its network on the node, which may go on in a policy of another name."""
         if change.wanted or change.network.has_uplinks:
-            return desired_of(change.wanted)
+            return change.wanted
         on_node = (policy for policy, _ in self._on_node[change.resource.node])
-        return desired_of(next((policy for policy in on_node if identity_of(policy) == change.network.identity), None))
+        return next((policy for policy in on_node if identity_of(policy) == change.network.identity), None)
 
     def of(self, change: Change, nodes: list[str]) -> list[Json]:
         """A tenant goes before anything new is written, so it cannot hand over to what is still to come."""
@@ -140,7 +142,7 @@ def _plan_removal(change: Change, plan: Plan, cluster: Cluster, others: _OtherPo
         return
     undone = _undone_by_node(change, stored, targets, cluster, others)
     plan.findings += _warn_of_staying(change, undone)
-    needed = {node: each for node, each in undone.items() if each.state != others.successor(change)}
+    needed = {node: each for node, each in undone.items() if each.state != desired_of(others.successor(change))}
     if any(each.state != undone[targets[0]].state for each in undone.values()):
         _undo_by_node(change, stored, needed, plan, cluster)
     elif needed:
@@ -189,17 +191,31 @@ def _plan_by_status(change: Change, cluster: Cluster) -> bool:
 def _undone_by_node(
     change: Change, stored: Resource, targets: list[str], cluster: Cluster, others: _OtherPolicies
 ) -> dict[str, Undone]:
-    before = without_marker(without_tables(stored).spec).get("desiredState") or {}
+    before = _declared(stored)
     as_given = change.network.handling.is_given
     if as_given and not policy_blockers(stored, change.nodes, cluster):
         before = without_removals(before)  # they are done, and the user's own may be wildcards
-    kept, earlier, noted = others.of(change, targets), read_originals(stored), read_originals(change.wanted)
+    # A removal already states what its successor does, so it must also note what that replaces.
+    successor = others.successor(change)
+    kept, earlier, noted = others.of(change, targets), [read_originals(stored)], read_originals(successor)
+    if begun := _begun_successor(change, successor, cluster):
+        before = merged(before, _declared(begun))
+        earlier.append(read_originals(begun))
     undone = {}
     for node in targets:
         states = list(filter(None, [cluster.nodes[node].state]))
-        original = joined(original_on(node, earlier), noted.get(node, {}))
-        undone[node] = undo(Edit(before, others.successor(change), kept, states, original, as_given))
+        original = reduce(joined, [*(original_on(node, each) for each in earlier), noted.get(node, {})])
+        undone[node] = undo(Edit(before, desired_of(successor), kept, states, original, as_given))
     return undone
+
+
+def _declared(stored: Resource) -> Json:
+    return without_marker(without_tables(stored).spec).get("desiredState") or {}
+
+
+def _begun_successor(change: Change, successor: Resource | None, cluster: Cluster) -> Resource | None:
+    """As an interrupted run has stored it. What it has made may be in the way of what it is now to make."""
+    return cluster.stored(successor) if successor and successor.node and change.wanted is None else None
 
 
 def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone]) -> Resource:
