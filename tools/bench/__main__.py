@@ -12,9 +12,11 @@ from .rows import GROUPS, Row
 
 
 def _line(row: Row) -> str:
-    other, ratio = ("", "") if row.other is None else (f"{row.other:.1f}", f"{row.judged:.2f}")
+    other, ratio = ("", "") if row.other is None else (f"{row.other:.1f}", f"{row.judged:.3g}")
     verdict = "met" if row.judged <= row.limit else "MISSED"
-    return f"| {row.work} | {row.figure} | {round(row.ours, 1):g} | {other} | {ratio} | {row.limit:.3g} | {verdict} |"
+    return (
+        f"| {row.work} | {row.figure} | {round(row.ours, 1):.10g} | {other} | {ratio} | {row.limit:.3g} | {verdict} |"
+    )
 
 
 def main() -> str | None:

@@ -91,6 +91,16 @@ def our_variables(tenants: int, **settings: Any) -> Json:
     return {"day2net_vrf_lite": listed, **{f"day2net_{name}": value for name, value in settings.items()}}
 
 
+def shared_variables(tenants: int) -> Json:
+    """The same tenants with unnumbered peers, as a shared uplink has no static address."""
+    variables = our_variables(tenants)
+    for tenant in variables["day2net_vrf_lite"]:
+        (uplink,) = tenant["uplinks"]
+        del uplink["ipv4"]
+        uplink.update(shared=True, peers=[{"unnumbered": True, "asn": 64513}])
+    return variables
+
+
 def vlan_variables(count: int, edited_mtu: int) -> Json:
     """Each VLAN has an address and a route, and the one in the middle an MTU of its own."""
     vlans: list[Json] = []

@@ -32,12 +32,12 @@ class Cost:
     writes: int
 
 
-def measure(lab: Lab, playbook: str | Path, variables: dict[str, Any]) -> Cost:
+def measure(lab: Lab, playbook: str | Path, variables: dict[str, Any], *flags: str) -> Cost:
     with tempfile.TemporaryDirectory() as name, open(f"{name}/output", "w+") as output:
         Path(name, "variables.json").write_text(json.dumps(variables))
         mark, started = lab.server.audit.mark(), time.monotonic()
         process = subprocess.Popen(
-            ["ansible-playbook", str(playbook), "-e", "@variables.json"],
+            ["ansible-playbook", str(playbook), "-e", "@variables.json", *flags],
             cwd=name,
             env={**os.environ, "KUBECONFIG": str(lab.kubeconfig)},
             stdin=subprocess.DEVNULL,

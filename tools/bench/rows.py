@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import statistics
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -14,7 +16,18 @@ from lab import kube
 from lab.facade import Lab
 from lab.world import Timing
 
-from .cluster import OURS, PEER, Json, furnish, node_names, our_variables, peer_variables, settle, vlan_variables
+from .cluster import (
+    OURS,
+    PEER,
+    Json,
+    furnish,
+    node_names,
+    our_variables,
+    peer_variables,
+    settle,
+    shared_variables,
+    vlan_variables,
+)
 from .measure import BenchError, Cost, measure
 
 _REPEATS = 3
@@ -93,6 +106,26 @@ def _vlan_edit(lab: Lab, count: int) -> Cost:
     return cost
 
 
+def layouts(lab: Lab) -> Iterator[Row]:
+    """By the plan's estimate. The peer writes the policies of per_network."""
+    furnish(lab, 500, _QUICK)
+    lab.grant_labels()
+    today = _handler_load(lab, our_variables(10))
+    cheaper = (("per_node", our_variables(10, layout="per_node"), 1 / 10), ("shared", shared_variables(10), 1 / 50))
+    for name, variables, limit in cheaper:
+        load = _handler_load(lab, variables)
+        for event, key in (("first apply", "run_requests"), ("upgrade", "upgrade_requests")):
+            work = f"Handlers, 10 tenants on 500 nodes with {name}"
+            yield Row(work, f"requests at the {event}, against per_network", load[key], today[key], limit)
+
+
+def _handler_load(lab: Lab, variables: Json) -> Json:
+    with tempfile.TemporaryDirectory() as folder:
+        result = Path(folder, "result.json")
+        measure(lab, OURS, {**variables, "day2net_result_file": str(result)}, "--check")
+        return dict(json.loads(result.read_text())["handler_load"])
+
+
 def huge(lab: Lab) -> Iterator[Row]:
     for work, few, many in zip(("First apply", "Rerun"), _ours(lab, 10, 50), _ours(lab, 10, 500)):
         yield Row(f"{work}, 10 tenants on 500 nodes", "CPU s, against 50 nodes", many.cpu, few.cpu, 10)
@@ -128,4 +161,4 @@ def _long_wait(lab: Lab, nodes: list[str]) -> Iterator[Row]:
     yield Row(f"10 minutes' wait on 1 node of {len(nodes)}", "reads, less the Lease's", reads[0], None, 0)
 
 
-GROUPS = {group.__name__: group for group in (small, green, vlans, large, huge)}
+GROUPS = {group.__name__: group for group in (small, green, vlans, large, layouts, huge)}
