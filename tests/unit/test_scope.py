@@ -93,3 +93,9 @@ def test_nodes_as_people_type_them(typed, expected):
 def test_what_names_no_nodes(typed):
     with pytest.raises(BadValueError):
         node_limit(typed)
+
+
+def test_labels_to_skip_that_no_node_has_are_named():
+    site = zoned_site()
+    site.warns("skip-matches-nothing", **wanted(), skip={ZONE: "c"}, naming=[f"{ZONE}=c"])
+    site.allows(**wanted(), skip={ZONE: "a"}, sparing=["skip-matches-nothing"])

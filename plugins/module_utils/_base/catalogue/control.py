@@ -5,6 +5,9 @@ from __future__ import annotations
 from .code import ACCEPTABLE, ERROR, WARNING, Code
 
 CODES = {
+    "skip-matches-nothing": Code(
+        WARNING, "No node has the labels in day2net_skip, so none is spared.", "Check their spelling."
+    ),
     "reaches-skipped-nodes": Code(
         ACCEPTABLE,
         "A write is one object for many nodes, and some of those are left out and Ready.",

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from ..._base.findings import Finding, invalid
 from ..._objects.cluster import Cluster
 from ..._objects.nodes import Node
-from ..._objects.resources import POLICY
+from ..._objects.resources import POLICY, has_labels
 from ..._objects.scope import Scope, Selection
 from ..._schema.schema import nearest
 from ..changes import CREATE, RETRY, Change, Plan
@@ -17,6 +17,10 @@ from ..scoping import reach_of
 def check_scope(scope: Scope, nodes: Mapping[str, Node]) -> Iterator[Finding]:
     unknown = [*_check_names("limit", scope.limit, nodes), *_check_names("skip", scope.skip, nodes)]
     yield from unknown
+    if isinstance(scope.skip, Mapping) and not any(has_labels(node.labels, scope.skip) for node in nodes.values()):
+        # Only a warning: a standing label for nodes under repair is often on none.
+        labels = ", ".join(f"{key}={value}" for key, value in scope.skip.items())
+        yield Finding("skip-matches-nothing", f"skip: no node has the labels {labels}")
     leaves_none = all(scope.leaves_out(name, node.labels) for name, node in nodes.items())
     if not unknown and scope.limit is not None and leaves_none:
         yield invalid("limit", "it leaves no node", "Give names or labels that nodes have, and that skip does not.")
