@@ -67,6 +67,9 @@ class _OtherPolicies:
         for policy, in_place in staying + unplanned:
             for node in cluster.targets(policy):
                 self._on_node[node].append((policy, in_place))
+        self._stored: dict[tuple[object, str], list[Resource]] = defaultdict(list)  # by network and node
+        for policy in cluster.all(POLICY):
+            self._stored[identity_of(policy), policy.node].append(policy)
         self._behind = {gate: policy.name for policy, _ in staying if (gate := gate_of(policy))}
 
     def successor(self, change: Change) -> Resource | None:
@@ -75,6 +78,13 @@ class _OtherPolicies:
             return change.wanted
         on_node = (policy for policy, _ in self._on_node[change.resource.node])
         return next((policy for policy in on_node if identity_of(policy) == change.network.identity), None)
+
+    def twins(self, change: Change) -> list[Resource]:
+        """An interrupted move leaves a host network two policies on a node. Whichever goes first clears for both."""
+        if change.wanted or change.network.has_uplinks or not change.resource.node:
+            return []
+        stored = self._stored[change.network.identity, change.resource.node]
+        return [policy for policy in stored if policy.name != change.resource.name]
 
     def of(self, change: Change, nodes: list[str]) -> list[Json]:
         """A tenant goes before anything new is written, so it cannot hand over to what is still to come."""
@@ -198,9 +208,9 @@ def _undone_by_node(
     # A removal already states what its successor does, so it must also note what that replaces.
     successor = others.successor(change)
     kept, earlier, noted = others.of(change, targets), [read_originals(stored)], read_originals(successor)
-    if begun := _begun_successor(change, successor, cluster):
-        before = merged(before, _declared(begun))
-        earlier.append(read_originals(begun))
+    for twin in others.twins(change):
+        before = merged(before, _declared(twin))
+        earlier.append(read_originals(twin))
     undone = {}
     for node in targets:
         states = list(filter(None, [cluster.nodes[node].state]))
@@ -211,11 +221,6 @@ def _undone_by_node(
 
 def _declared(stored: Resource) -> Json:
     return without_marker(without_tables(stored).spec).get("desiredState") or {}
-
-
-def _begun_successor(change: Change, successor: Resource | None, cluster: Cluster) -> Resource | None:
-    """As an interrupted run has stored it. What it has made may be in the way of what it is now to make."""
-    return cluster.stored(successor) if successor and successor.node and change.wanted is None else None
 
 
 def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone]) -> Resource:
