@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import importlib.util
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from ansible.module_utils.basic import missing_required_lib
@@ -30,6 +32,7 @@ from .run import run
 from .settings import as_list, hook_files, run_options
 
 LIBRARIES = ("netaddr", "jmespath")
+_OBJECTS_A_COLLECTION = 200_000  # Python's own is 700
 
 _HOOKS_NEED_A_ROLE = Finding(
     "invalid-value", "before_batch and after_batch are task files, which a module cannot run", "Use the role apply."
@@ -46,10 +49,22 @@ def run_module(
     run_tasks: RunTasks | None = None,
 ) -> Json:
     try:
-        return execute(name, given, partial(connect, progress, **connection), progress, check_mode, diff, run_tasks)
+        with _collecting_seldom():
+            return execute(name, given, partial(connect, progress, **connection), progress, check_mode, diff, run_tasks)
     except Exception as error:  # noqa: BLE001 (Ansible would show it unmasked)
         message, trace = (censored(text, progress.secrets) for text in (repr(error), traceback.format_exc()))
         return {"failed": True, "msg": f"The module crashed: {message}", "exception": trace}
+
+
+@contextlib.contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A run holds millions of objects and makes hardly a cycle, so most searches for one are wasted."""
+    before = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def execute(
