@@ -1,5 +1,7 @@
 """NodeNetworkState in the forms in which clusters really report it."""
 
+import json
+
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.compare import differences
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.matching import matching_nics
@@ -119,3 +121,24 @@ def test_a_name_that_arrives_as_a_number_is_still_a_name():
         {"interfaces": [nic(1000), {"name": "b", "type": "bond", "link-aggregation": {"port": [1000]}}]}
     )
     assert state.interfaces["1000"].controller == "b"
+
+
+def test_a_later_report_shares_the_links_that_have_not_changed():
+    reports = [json.dumps({"interfaces": [nic("ens5"), nic("ens6", mtu=mtu)]}) for mtu in (1500, 9000)]
+    first = read_current(json.loads(reports[0]))
+    second = read_current(json.loads(reports[1]), first)
+    assert second.interfaces["ens5"] is first.interfaces["ens5"]
+    assert [state.interfaces["ens6"].mtu for state in (first, second)] == [1500, 9000]
+
+
+def test_membership_does_not_pass_from_one_report_to_another():
+    def report(ports, controller):
+        bond = {"name": "bond0", "type": "bond", "link-aggregation": {"port": ports}}
+        return json.loads(json.dumps({"interfaces": [nic("ens5"), nic("ens6", controller=controller), bond]}))
+
+    free = read_current(report([], None))
+    listed = read_current(report(["ens5"], None), free)
+    named = read_current(report([], "bond0"), free)
+    assert [state.interfaces["bond0"].ports for state in (free, listed, named)] == [(), ("ens5",), ("ens6",)]
+    freed = read_current(report([], None), listed)
+    assert [state.interfaces["ens5"].controller for state in (free, listed, freed)] == [None, "bond0", None]

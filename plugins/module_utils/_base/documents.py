@@ -11,7 +11,9 @@ Json = dict[str, Any]
 def dig(value: Any, *keys: str) -> Any:
     """The value under `keys`, or None wherever the path breaks off."""
     for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
+        if not isinstance(value, dict):
+            return None
+        value = value.get(key)
     return value
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import marshal
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from .._base.addresses import FAMILIES
 from .._base.documents import Json, dicts_at, number
+from .._base.memo import Memo
 from .ip import read_ip
 from .link import Link, Selector
 from .links.registry import defines, type_named, types_in, with_usual_sections
@@ -39,6 +40,8 @@ class NetState:
     manager_version: tuple[int, ...] = ()  # of that node's NetworkManager
     document: Json = field(default_factory=dict, repr=False, compare=False)  # of a desired state
     packed: bytes = field(default=b"", repr=False, compare=False)
+    # What each entry of a report says by itself. A later report shares these links, so none is ever edited.
+    as_reported: tuple[Link, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def report(self) -> Json:
@@ -133,6 +136,12 @@ class NetState:
 
 
 def read_desired(document: Any) -> NetState:
+    """The state is shared with other callers, so it is never edited."""
+    return _read_desired(document) if document else NetState()
+
+
+@Memo
+def _read_desired(document: Any) -> NetState:
     state = NetState(document=document if isinstance(document, dict) else {})
     for entry in dicts_at(document, "interfaces"):
         if not uses_capture(entry):
@@ -142,12 +151,11 @@ def read_desired(document: Any) -> NetState:
     return state
 
 
-def read_current(document: Any) -> NetState:
+def read_current(document: Any, earlier: NetState | None = None) -> NetState:
+    """What has not changed since the node's `earlier` report is neither read nor held twice."""
     state = NetState(packed=marshal.dumps({**document, "interfaces": None} if isinstance(document, dict) else {}))
-    for entry in dicts_at(document, "interfaces"):
-        link = _read_settings(entry)
-        link.aliases = _read_aliases(entry)
-        link.source = marshal.dumps(entry)
+    state.as_reported = tuple(_reported_links(document, earlier.as_reported if earlier else ()))
+    for link in state.as_reported:
         state.add(link)
     for section in SECTIONS:
         section.read_current(document, state)
@@ -164,6 +172,20 @@ def read_link(entry: Json) -> Link:
         link = _read_settings(with_usual_sections(entry))
     if (key := entry.get("identifier")) in _IDENTIFIERS and entry.get(key) and not link.is_defined:
         link.selector, link.mac = Selector(key, str(entry[key])), None
+    return link
+
+
+def _reported_links(document: Any, earlier: Iterable[Link]) -> Iterator[Link]:
+    known = {link.source: link for link in earlier}
+    for entry in dicts_at(document, "interfaces"):
+        packed = marshal.dumps(entry)
+        yield known.get(packed) or _read_reported(entry, packed)
+
+
+def _read_reported(entry: Json, packed: bytes) -> Link:
+    link = _read_settings(entry)
+    link.aliases = _read_aliases(entry)
+    link.source = packed
     return link
 
 
@@ -201,8 +223,9 @@ def _name_controllers(state: NetState) -> None:
     for controller in state.links():
         for name in controller.ports or ():
             port = state.interfaces.get(name)
-            if port and port is not controller and port.controller in (None, "", OVS_DATAPATH):
-                port.controller = controller.name
+            is_itself = name == controller.name and type_named(controller.type).is_kernel_device
+            if port and not is_itself and port.controller in (None, "", OVS_DATAPATH):
+                state.add(replace(port, controller=controller.name))
 
 
 def _list_ports(state: NetState) -> None:
@@ -211,9 +234,9 @@ def _list_ports(state: NetState) -> None:
             continue
         controller = state.ovs_bridges.get(port.controller) or state.interfaces.get(port.controller)
         if controller is port:
-            port.controller = None
+            state.add(replace(port, controller=None))
         elif controller and port.name not in (controller.ports or ()):
-            controller.ports = (*(controller.ports or ()), port.name)
+            state.add(replace(controller, ports=(*(controller.ports or ()), port.name)))
 
 
 def vrf_tables(links: Iterable[Link]) -> dict[str, int]:

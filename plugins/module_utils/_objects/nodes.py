@@ -62,7 +62,7 @@ class Node:
 
     def take_state(self, raw: Json | None, expressions: Collection[str] = ()) -> None:
         current = dig(raw, "status", "currentState")
-        self.state = read_current(current) if current else None
+        self.state = read_current(current, self.state) if current else None
         self.nmstate_version = read_version(dig(raw, "status", "handlerNmstateVersion"))
         if self.state:
             self.state.nmstate_version = self.nmstate_version

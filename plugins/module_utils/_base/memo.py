@@ -1,0 +1,35 @@
+"""Reads a document once, however many checks ask for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+Reading = TypeVar("Reading")
+
+# Of the documents as text. With its reading, a document takes about fifteen times that.
+MOST_CHARACTERS = 1_500_000
+
+
+class Memo(Generic[Reading]):
+    """Callers share a reading, so none may edit it. A document that was edited is read again."""
+
+    def __init__(self, read: Callable[[Any], Reading]) -> None:
+        self._read = read
+        # Each document is held, so that no other can get its id.
+        self._known: dict[tuple[int, str], tuple[Any, Reading]] = {}
+        self._characters = 0
+
+    def __call__(self, document: Any) -> Reading:
+        text = repr(document)
+        key = (id(document), text)
+        if key not in self._known:
+            self._make_room(len(text))
+            self._known[key] = (document, self._read(document))
+        return self._known[key][1]
+
+    def _make_room(self, characters: int) -> None:
+        if self._characters + characters > MOST_CHARACTERS:
+            self._known.clear()
+            self._characters = 0
+        self._characters += characters
