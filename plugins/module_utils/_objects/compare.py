@@ -47,16 +47,21 @@ def with_marker(policy: Resource, generation: int, oldest_nmstate: tuple[int, ..
 
 
 def without_marker(spec: Json) -> Json:
-    spec = copy.deepcopy(spec)
-    state = spec.get("desiredState")
-    if not isinstance(state, dict):
+    """`spec` itself if it has none."""
+    if not _marked_parts(spec):
         return spec
-    for holder in [state, *dicts_at(state, "interfaces")]:
-        if _MARKER.search(str(holder.get("description"))):
-            holder["description"] = _MARKER.sub("", holder["description"])
-            if not holder["description"]:
-                del holder["description"]
+    spec = copy.deepcopy(spec)
+    for holder in _marked_parts(spec):
+        holder["description"] = _MARKER.sub("", holder["description"])
+        if not holder["description"]:
+            del holder["description"]
     return spec
+
+
+def _marked_parts(spec: Json) -> list[Json]:
+    state = spec.get("desiredState")
+    holders = [state, *dicts_at(state, "interfaces")] if isinstance(state, dict) else []
+    return [holder for holder in holders if _MARKER.search(str(holder.get("description")))]
 
 
 def _numbers_as_text(value: Any) -> Any:
