@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
 
 from .._base.addresses import parsed_subnet
 from .._base.documents import Json, dicts_at, dig
+from .._base.memo import Memo
 from . import frr
 from .cluster import Cluster
 from .resources import GENERATED_BY_LABEL, PEERING, Resource, selects
@@ -65,36 +66,42 @@ def sent_prefixes(copy: Resource) -> Iterator[Prefix]:
             yield from (Prefix(frr.vrf_of(router), frr.canonical_prefix(cidr)) for cidr in cidrs or [])
 
 
-def is_up_to_date(copy: Resource, source: Resource, own_addresses: Collection[str]) -> bool:
+def is_up_to_date(copy: Resource, source: Resource, sent: Iterable[Prefix], own_addresses: Collection[str]) -> bool:
     """Whether it has the source's present neighbors. OVN leaves out the node itself, and those with nothing to get."""
-    families = {(prefix.vrf, ":" in prefix.cidr) for prefix in sent_prefixes(copy)}
-    copied, given = _neighbors(copy), _neighbors(source)
-    due = {(vrf, peer) for vrf, peer in given if (vrf, _is_ipv6(peer)) in families and peer not in own_addresses}
-    if not due <= copied.keys() or any(given.get(key) != policy for key, policy in copied.items()):
+    families = {(prefix.vrf, ":" in prefix.cidr) for prefix in sent}
+    copied, given = _Terms.of(copy.spec), _source_terms(source.spec)
+    served = {(vrf, peer) for vrf, peer in given.neighbors if (vrf, _is_ipv6(peer)) in families}
+    if any(peer not in own_addresses for _, peer in served - copied.neighbors.keys()):
         return False
-    return not frr.conflicts(frr.settings(source.spec), frr.settings(copy.spec)) and _has_ids(copy, source)
+    if any(given.neighbors.get(key) != policy for key, policy in copied.neighbors.items()):
+        return False
+    return copied.ids <= given.ids and not frr.conflicts(given.settings, copied.settings)
+
+
+class _Terms(NamedTuple):
+    """What a copy takes over from its source."""
+
+    neighbors: dict[tuple[str, str], object]  # by VRF and peer, what frr-k8s lets two configurations differ in
+    ids: set[tuple[str, str]]  # of the routers that have neighbors, with their VRF
+    settings: dict[frr.Setting, Any]
+
+    @classmethod
+    def of(cls, spec: Json) -> _Terms:
+        terms = cls({}, set(), frr.settings(spec))
+        for router, neighbor in frr.neighbors(spec):
+            vrf, restarts_gracefully = frr.vrf_of(router), bool(neighbor.get("enableGracefulRestart"))
+            terms.neighbors[vrf, frr.peer_of(neighbor)] = (restarts_gracefully, _received(neighbor, vrf))
+            terms.ids.add((vrf, router.get("id") or ""))
+        return terms
+
+
+_source_terms = Memo(_Terms.of)  # one source has a copy for each node
 
 
 def _is_ipv6(peer: str) -> bool:
     """An unnumbered peer counts as IPv4, which every release sends to it."""
     address = parsed_subnet(peer)
     return address is not None and address.version == 6
-
-
-def _has_ids(copy: Resource, source: Resource) -> bool:
-    ids = {(frr.vrf_of(router), router.get("id") or "") for router, _ in frr.neighbors(source.spec)}
-    return all((frr.vrf_of(router), router.get("id") or "") in ids for router, _ in frr.neighbors(copy.spec))
-
-
-def _neighbors(peering: Resource) -> dict[tuple[str, str], object]:
-    """By VRF and peer, what frr-k8s lets two configurations differ in."""
-    return {
-        (frr.vrf_of(router), frr.peer_of(neighbor)): (
-            bool(neighbor.get("enableGracefulRestart")),
-            _received(neighbor, frr.vrf_of(router)),
-        )
-        for router, neighbor in frr.neighbors(peering.spec)
-    }
 
 
 def _received(neighbor: Json, vrf: str) -> object:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .._base.addresses import canonical_ip, parsed_subnet
@@ -85,6 +86,7 @@ def is_bfd_switch(setting: Setting, ours: dict[Setting, Any], theirs: dict[Setti
     return setting.field == "bfdProfile" and not (ours[setting] and theirs[setting])
 
 
+@lru_cache(maxsize=16384)
 def canonical_prefix(text: str) -> str:
     return str(parsed_subnet(text) or text)
 

@@ -21,16 +21,16 @@ _GRACEFUL = "enableGracefulRestart"
 
 def kinds_with_passwords(networks: list[Network], cluster: Cluster) -> set[str]:
     """The kinds of network whose Secrets are worth a request. A removal also looks for what a killed run left."""
+    named = _secret_names(cluster.all(PEERING))
     return {
         network.kind
         for network in networks
-        if network.of_kind(SECRET) or (network.has_uplinks and (network.absent or _named_secrets(network, cluster)))
+        if network.of_kind(SECRET) or (network.has_uplinks and (network.absent or _own_secrets(network, named)))
     }
 
 
-def _named_secrets(network: Network, cluster: Cluster) -> set[str]:
-    """Those of the network's own that a stored configuration names."""
-    return {name for name in _secret_names(cluster.all(PEERING)) if name.startswith(secret_prefix(network))}
+def _own_secrets(network: Network, names: Iterable[str]) -> set[str]:
+    return {name for name in names if name.startswith(secret_prefix(network))}
 
 
 def _secret_names(peerings: Iterable[Resource]) -> set[str]:
@@ -59,7 +59,8 @@ def _drop_secrets(plan: Plan, cluster: Cluster) -> None:
             if identity_of(secret) == network.identity and secret.name not in needed:
                 plan.changes.append(Change(network, DELETE, None, secret))
         if SECRET in cluster.forbidden_kinds:
-            plan.findings += map(_left_behind, sorted(_named_secrets(network, cluster) - needed))
+            named = _own_secrets(network, _secret_names(cluster.all(PEERING)))
+            plan.findings += map(_left_behind, sorted(named - needed))
 
 
 def _left_behind(name: str) -> Finding:

@@ -25,12 +25,16 @@ def copy_blockers(network: Network, advertisement: Resource, cluster: Cluster) -
     if cudn is None:
         return []
     sources, copies = sources_by_node(advertisement, cluster), copies_by_node(advertisement.name, cluster)
+    # A node that has joined since the plan is left to the next round.
+    planned = set(network.nodes or sources)
+    # With dynamic allocation, a node has a copy only while a pod there needs the network.
+    is_dynamic = bool(cudn.condition("NodesSelected"))
     blockers = []
     for name, own_sources in sources.items():
         node, own_copies = cluster.nodes[name], copies.get(name, {})
-        # With dynamic allocation, a node has a copy only while a pod there needs the network.
-        is_idle = not own_copies and cudn.condition("NodesSelected")
-        if _is_served(network, node, own_sources.values()) and not (is_idle or cluster.is_left_out(name)):
+        if name not in planned or (is_dynamic and not own_copies) or cluster.is_left_out(name):
+            continue
+        if _is_served(network, node, own_sources.values()):
             blockers += _node_blockers(cudn, node, own_sources, own_copies, cluster)
     if not _reports_running_config(cluster):
         message = f"With no FRRNodeState to read, it is not verified that the nodes run the routes of {cudn.name}"
@@ -39,9 +43,6 @@ def copy_blockers(network: Network, advertisement: Resource, cluster: Cluster) -
 
 
 def _is_served(network: Network, node: Node, sources: Iterable[Resource]) -> bool:
-    """A node that has joined since the plan is left to the next round."""
-    if network.nodes and node.name not in network.nodes:
-        return False
     has_peers = any(NO_UPLINK_LABEL not in source.labels for source in sources)
     return has_peers and (node.is_reachable if network.has_uplinks else node.ready)
 
@@ -59,9 +60,10 @@ def _node_blockers(
         rarely = (Read(ADVERTISEMENT, rarely=True), Read(PEERING, rarely=True), Read(NODE, node.name, rarely=True))
         return [Blocker(f"{awaited} the routes of {cudn.name}", finding, reads + rarely)]
 
-    if problem := _copy_problem(sources, copies, node):
+    prefixes = {name: set(sent_prefixes(copy)) for name, copy in copies.items()}
+    if problem := _copy_problem(sources, copies, prefixes, node):
         return blocker("OVN-Kubernetes to generate", problem, Read(PEERING))
-    sent = {prefix for copy in copies.values() for prefix in sent_prefixes(copy)}
+    sent = {prefix for own in prefixes.values() for prefix in own}
     if problem := _prefix_problem(cudn, node, sent):
         return blocker("OVN-Kubernetes to generate", problem, Read(PEERING), Read(NODE, node.name))
     if idle := _not_running(sent, node, cluster):
@@ -70,11 +72,11 @@ def _node_blockers(
     return []
 
 
-def _copy_problem(sources: _Peerings, copies: _Peerings, node: Node) -> str:
+def _copy_problem(sources: _Peerings, copies: _Peerings, prefixes: dict[str, set[Prefix]], node: Node) -> str:
     for name, source in sources.items():
         if name not in copies:
             return f"OVN-Kubernetes has generated no copy of {name}"
-        if not is_up_to_date(copies[name], source, node.addresses):
+        if not is_up_to_date(copies[name], source, prefixes[name], node.addresses):
             return f"the copy of {name} is out of date"
     obsolete = sorted(copies.keys() - sources.keys())
     return f"the copy of {obsolete[0]} has not gone" if obsolete else ""
