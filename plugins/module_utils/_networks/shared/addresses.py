@@ -7,6 +7,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..._base.addresses import FAMILIES, Ip, is_host_address
 from ..._base.documents import Json
@@ -17,6 +18,23 @@ from ..._objects.network import Network, identity_of
 from ..._objects.nodes import Node
 from ..._objects.resources import ADDRESSES_ANNOTATION, POLICY, Resource
 from .addressing import Addressing, Families, range_set
+
+
+class _Ranges:
+    """An IPSet as plain numbers, which are asked many times faster."""
+
+    def __init__(self, addresses: Any) -> None:
+        self._ranges = [(each.version, range(each.first, each.last + 1)) for each in addresses.iter_ipranges()]
+
+    def __bool__(self) -> bool:
+        return bool(self._ranges)
+
+    def __contains__(self, address: Ip) -> bool:
+        return any(address.version == version and int(address) in numbers for version, numbers in self._ranges)
+
+    def __iter__(self) -> Iterator[Ip]:
+        for version, numbers in self._ranges:
+            yield from map(ipaddress.IPv4Address if version == 4 else ipaddress.IPv6Address, numbers)
 
 
 @dataclass
@@ -34,13 +52,14 @@ class AddressRequest:
         if self.addressing.subnet is None:
             raise ValueError(f"{self.path} has no subnet, which validation refuses")
         self.subnet = self.addressing.subnet
-        self.excluded = range_set(self.addressing.exclude)
-        self.pool = range_set(self.addressing.pool) - self.excluded
+        excluded = range_set(self.addressing.exclude)
+        self.excluded = _Ranges(excluded)
+        self.pool = _Ranges(range_set(self.addressing.pool) - excluded)
         self.fixed = {node: ipaddress.ip_interface(text).ip for node, text in self.addressing.nodes.items()}
 
     def allows(self, address: Ip) -> bool:
-        text = str(address)
-        return is_host_address(address, self.subnet) and text not in self.reserved and text not in self.excluded
+        is_taken = str(address) in self.reserved or address in self.excluded
+        return is_host_address(address, self.subnet) and not is_taken
 
     def waiting(self) -> list[str]:
         return [node for node in self.nodes if node not in self.granted and node not in self.fixed]
@@ -198,7 +217,7 @@ class AddressBook:
             for address in self._candidates(network, vrf, request, node, same_interface):
                 if request.allows(address) and (vrf, address) not in self._promised:
                     self._grant(vrf, request, node, address)
-                    if str(address) not in request.pool:
+                    if address not in request.pool:
                         message = f"{request.path}: an address outside the pool is kept"
                         yield Finding("address-outside-pool", message, node=node, detail=str(address))
                     break
@@ -216,7 +235,7 @@ class AddressBook:
         """Pool addresses that the node has with no policy of ours to say so, as when one was deleted."""
         node = self._cluster.nodes[name]
         for address in _addresses_near(node, request.interface, vrf):
-            is_of_pool = address in request.subnet and str(address) in request.pool
+            is_of_pool = address in request.subnet and address in request.pool
             if (
                 is_of_pool
                 and str(address) not in node.addresses
@@ -227,7 +246,7 @@ class AddressBook:
     def _grant_new(self, network: Network, vrf: str, request: AddressRequest, spoken_for: set[Ip]) -> Iterator[Finding]:
         free = (
             address
-            for address in (ipaddress.ip_address(str(candidate)) for candidate in request.pool)
+            for address in request.pool
             if request.allows(address)
             and address not in spoken_for
             and (vrf, address) not in self._promised
