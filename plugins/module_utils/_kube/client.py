@@ -170,7 +170,7 @@ class Client:
         while True:
             listed = self._request("GET", kind, kind.path(namespace=namespace), query)
             self.listed_at[kind] = dig(listed, "metadata", "resourceVersion") or ""
-            yield from listed.get("items") or []
+            yield from listed.pop("items", None) or []  # or they would live until the next page is parsed
             query["continue"] = dig(listed, "metadata", "continue")
             if not query["continue"]:
                 return
