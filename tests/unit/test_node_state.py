@@ -142,3 +142,9 @@ def test_membership_does_not_pass_from_one_report_to_another():
     assert [state.interfaces["bond0"].ports for state in (free, listed, named)] == [(), ("ens5",), ("ens6",)]
     freed = read_current(report([], None), listed)
     assert [state.interfaces["ens5"].controller for state in (free, listed, freed)] == [None, "bond0", None]
+
+
+def test_an_entry_is_whole_although_its_ethtool_section_is_held_apart():
+    entries = [nic("ens5", ethtool={"ring": {"rx": 512}}, lldp={}), nic("ens6", ethtool=None), nic("ens7")]
+    read = [link.entry for link in read_current({"interfaces": entries}).links()]
+    assert json.dumps(read) == json.dumps(entries)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from .._base.addresses import Address, parsed_subnet
@@ -36,6 +37,30 @@ class Selector(NamedTuple):
         return f"{self.key} {self.value}"
 
 
+class PackedEntry(NamedTuple):
+    """An entry of a report. As objects, those of 500 nodes take hundreds of megabytes."""
+
+    rest: bytes
+    ethtool: bytes  # most of an entry, and alike for the links of one driver
+
+    @classmethod
+    def of(cls, entry: Json) -> PackedEntry:
+        if "ethtool" not in entry:
+            return cls(marshal.dumps(entry), b"")
+        return cls(marshal.dumps({**entry, "ethtool": None}), _held_once(marshal.dumps(entry["ethtool"])))
+
+    def unpacked(self) -> Json:
+        entry: Json = marshal.loads(self.rest)
+        if self.ethtool:
+            entry["ethtool"] = marshal.loads(self.ethtool)
+        return entry
+
+
+@lru_cache(maxsize=256)
+def _held_once(packed: bytes) -> bytes:
+    return packed
+
+
 @dataclass
 class Link:
     """None means that the document does not say."""
@@ -62,12 +87,11 @@ class Link:
     selector: Selector | None = None  # of a desired entry that is not resolved
     aliases: tuple[str, ...] = ()  # other names that it goes by
     function_names: tuple[tuple[str, str], ...] = ()  # each SR-IOV function's `sriov:NIC:NUMBER`, and its kernel name
-    source: Json | bytes = field(default_factory=dict, repr=False, compare=False)
+    source: Json | PackedEntry = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def entry(self) -> Json:
-        """The whole entry. A report's is kept packed: as objects, those of 500 nodes take hundreds of megabytes."""
-        return marshal.loads(self.source) if isinstance(self.source, bytes) else self.source
+        return self.source.unpacked() if isinstance(self.source, PackedEntry) else self.source
 
     @property
     def absent(self) -> bool:

@@ -24,11 +24,16 @@ def outcome_of(planned: PlannedState) -> NetState:
     # The planned links have one entry for an OVS bridge and the internal port of its name.
     for link in (*current.ovs_bridges.values(), *links.values()):
         if link.name in links:
-            state.add(replace(link, ports=tuple(ports[link.name])))
+            state.add(_with_ports(link, tuple(ports[link.name])))
     for desired in _written(planned):
         if desired.ports is not None and (link_after := state.counterpart(desired)):
-            link_after.source = _with_default_trunks(desired.entry)  # for the VLANs of its ports
+            state.add(replace(link_after, source=_with_default_trunks(desired.entry)))  # for the VLANs of its ports
     return state
+
+
+def _with_ports(link: Link, ports: tuple[str, ...]) -> Link:
+    """Most links stay as they are, and need no copy."""
+    return link if ports == (link.ports or ()) else replace(link, ports=ports)
 
 
 def _with_default_trunks(entry: Json) -> Json:

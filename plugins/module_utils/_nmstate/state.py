@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from .._base.addresses import FAMILIES
 from .._base.documents import Json, dicts_at, number
 from .._base.memo import Memo
 from .ip import read_ip
-from .link import Link, Selector
+from .link import Link, PackedEntry, Selector
 from .links.registry import defines, type_named, types_in, with_usual_sections
 from .lldp import read_switch_port
 from .route import FIRST_OVN_TABLE, MAIN_TABLE, Route, RouteIndex
@@ -135,9 +136,12 @@ class NetState:
         return bool(copies) and not any(map(route.covers, copies))
 
 
+_NOTHING = NetState()
+
+
 def read_desired(document: Any) -> NetState:
     """The state is shared with other callers, so it is never edited."""
-    return _read_desired(document) if document else NetState()
+    return _read_desired(document) if document else _NOTHING
 
 
 @Memo
@@ -178,11 +182,11 @@ def read_link(entry: Json) -> Link:
 def _reported_links(document: Any, earlier: Iterable[Link]) -> Iterator[Link]:
     known = {link.source: link for link in earlier}
     for entry in dicts_at(document, "interfaces"):
-        packed = marshal.dumps(entry)
+        packed = PackedEntry.of(entry)
         yield known.get(packed) or _read_reported(entry, packed)
 
 
-def _read_reported(entry: Json, packed: bytes) -> Link:
+def _read_reported(entry: Json, packed: PackedEntry) -> Link:
     link = _read_settings(entry)
     link.aliases = _read_aliases(entry)
     link.source = packed
@@ -199,9 +203,9 @@ def _read_aliases(entry: Json) -> tuple[str, ...]:
 def _read_settings(entry: Json) -> Link:
     controller, mac = entry.get("controller"), entry.get("mac-address")
     link = Link(
-        name=str(entry.get("name", "")),
-        type=str(entry.get("type") or ""),
-        state=str(entry.get("state") or "up"),
+        name=sys.intern(str(entry.get("name", ""))),
+        type=sys.intern(str(entry.get("type") or "")),
+        state=sys.intern(str(entry.get("state") or "up")),
         controller=None if controller is None else str(controller),
         mtu=number(entry.get("mtu")),
         min_mtu=number(entry.get("min-mtu")),

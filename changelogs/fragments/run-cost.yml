@@ -1,0 +1,3 @@
+---
+minor_changes:
+  - A run on a large cluster takes less CPU time and memory.
