@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlencode
@@ -194,7 +195,7 @@ class Client:
             response = self._send(method, url, headers, payload)
             if 200 <= response.status < 300:
                 self._permitted.add((method, kind))
-                return self._parse(response, path)
+                return self._parse(response, path, is_kept=method == "PATCH")
             verb = {"GET": "read", "PATCH": "write", "POST": "create", "DELETE": "delete"}[method]
             error = ApiError(response.status, _message(response), f"{verb} {path[path.index(kind.plural) :]}")
             # A server that has just come back gets its time to start, however long it was away.
@@ -226,11 +227,16 @@ class Client:
         return 0
 
     @staticmethod
-    def _parse(response: Response, path: str) -> Json:
+    def _parse(response: Response, path: str, is_kept: bool) -> Json:
         try:
-            return dict(json.loads(response.body))
+            return dict(json.loads(response.body, object_pairs_hook=_with_shared_keys if is_kept else None))
         except (TypeError, ValueError):
             raise ApiError(0, "the answer is not JSON; is a proxy in the way?", f"read {path}") from None
+
+
+def _with_shared_keys(pairs: list[tuple[str, Any]]) -> Json:
+    """The items of one list share their keys. Thousands of single answers would each bring their own."""
+    return {sys.intern(key): value for key, value in pairs}
 
 
 def _message(response: Response) -> str:
