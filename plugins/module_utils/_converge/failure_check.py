@@ -27,9 +27,10 @@ def remember(context: Context, changes: list[Change]) -> dict[str, NetState]:
     nodes = context.cluster.nodes
     names = dict.fromkeys(name for change in changes for name in change.nodes if name in nodes)
     before = {name: state for name in names if (state := nodes[name].state)}
-    for name, state in before.items():
-        _, touched = context.earlier.setdefault(name, (state, []))
-        touched += [change for change in changes if name in change.nodes]
+    touched = {name: context.earlier.setdefault(name, (state, []))[1] for name, state in before.items()}
+    for change in changes:
+        for name in touched.keys() & change.nodes:
+            touched[name].append(change)
     return before
 
 
