@@ -14,5 +14,6 @@ action_groups:
     - prepare
     - primary_bond
     - resume
+    - snapshot
     - metadata:
         extend_group: [kubernetes.core.k8s]

@@ -42,14 +42,18 @@ ROLES = {
     ),
     "rollback": Role(
         "Return the networks to an earlier revision, and remove those that came after it",
-        _read_by("network", without=(*NETWORKS, *SINGLE_OBJECTS, "prune", "adopt")),
+        _read_by("network", without=(*NETWORKS, *SINGLE_OBJECTS, "prune", "adopt", "layout", "snapshot")),
     ),
     "heal": Role(
         "Give new, replaced and drifted nodes their networks, with no edit and no removal",
-        _read_by("network", without=("revision", "prune", "adopt", "drain", "on_failure")),
+        _read_by("network", without=("revision", "prune", "adopt", "drain", "on_failure", "layout", "snapshot")),
     ),
     "history": Role("List the revisions", _read_by("history_info", without=("report_file",))),
     "export": Role("Write what a cluster has as network.yml", _read_by("export")),
+    "snapshot": Role(
+        "Write what a run reads into day2net_output_dir, with no secrets",
+        _read_by("snapshot", without=("report_file",)),
+    ),
     "render": Role("Write the day2net_* variables as manifests, with no cluster", _read_by("render")),
     "prepare": Role(
         "Switch on the cluster features that the day2net_* variables need, and wait for the rollout",

@@ -19,7 +19,7 @@ from ..module_utils._commands.options import MODULES
 from ..module_utils._commands.settings import hook_files, scope_of
 from ..module_utils._kube.client import Client
 from ..module_utils._kube.connection import connect
-from ..plugin_utils._arguments import read_arguments, warn
+from ..plugin_utils._arguments import read_arguments, refuse_snapshot, warn
 from ..plugin_utils._node_access import NodeAccess
 
 _NO_WORK: Json = {"work": False, "drain": False, "paths": [], "hooks": {}}
@@ -38,6 +38,7 @@ class ActionModule(ActionBase):
         self._secrets = progress.secrets  # filled in by the connection
         try:
             connection, params = read_arguments(self, MODULES["primary_bond"], task_vars)
+            refuse_snapshot(self, "bond_primary", task_vars)
             _check_request(params["primary_bond"])
             client = Client(connect(progress, **connection), progress, params["patience"])
         except RunError as error:

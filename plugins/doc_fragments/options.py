@@ -1698,6 +1698,10 @@ options:
     description: The result of a run in check mode, or the path of its file. A write that is not in
       it is refused.
     type: raw
+  snapshot:
+    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
+      or oc adm inspect.'
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -1892,6 +1896,14 @@ options:
     description: Also return each node's links and peers, from which the report is drawn.
     type: bool
     default: false
+  snapshot:
+    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
+      or oc adm inspect.'
+    type: str
+  next_boot:
+    description: Also warn of what the next reboot or upgrade would change.
+    type: bool
+    default: true
   query:
     description: A JMESPath expression over the result. Its value is returned as answer.
     type: str
@@ -1899,6 +1911,22 @@ options:
 
     CLUSTER_INFO = r"""
 options:
+  snapshot:
+    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
+      or oc adm inspect.'
+    type: str
+  from_variables:
+    description: Take the options that the task leaves out from the host's day2net_* variables.
+    type: bool
+    default: false
+"""
+
+    SNAPSHOT = r"""
+options:
+  output_dir:
+    description: The folder that render, export and snapshot write to. Required, unless the entry
+      is being removed.
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -1951,7 +1979,7 @@ options:
     EXPORT = r"""
 options:
   output_dir:
-    description: The folder that render and export write to.
+    description: The folder that render, export and snapshot write to.
     type: str
   owner:
     description: Marks every object. A run changes and prunes only its owner's objects.
@@ -1959,6 +1987,10 @@ options:
     default: default
   frr_namespace:
     description: Where frr-k8s runs. Detected by default.
+    type: str
+  snapshot:
+    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
+      or oc adm inspect.'
     type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
@@ -2088,7 +2120,8 @@ options:
     description: A node label, such as the zone. No batch holds two of its values.
     type: str
   output_dir:
-    description: The folder that render and export write to. Required, unless the entry is being removed.
+    description: The folder that render, export and snapshot write to. Required, unless the entry
+      is being removed.
     type: str
   prune:
     description: Remove this owner's networks that a defined list does not name, and free the addresses
@@ -2379,6 +2412,10 @@ options:
     description: The result of a run in check mode, or the path of its file. A write that is not in
       it is refused.
     type: raw
+  snapshot:
+    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
+      or oc adm inspect.'
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -2507,6 +2544,10 @@ options:
     description: The result of a run in check mode, or the path of its file. A write that is not in
       it is refused.
     type: raw
+  snapshot:
+    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
+      or oc adm inspect.'
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -2637,6 +2678,10 @@ options:
     description: The result of a run in check mode, or the path of its file. A write that is not in
       it is refused.
     type: raw
+  snapshot:
+    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
+      or oc adm inspect.'
+    type: str
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool

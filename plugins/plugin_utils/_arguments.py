@@ -8,11 +8,12 @@ from typing import Any
 from ..module_utils._base.codes import WARNING
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError, describe
+from ..module_utils._commands.sources import needs_a_cluster
 from ..module_utils._kube.credentials import CONNECTION_OPTIONS, read_connection
 from ..module_utils._networks.registry import NETWORKS, SINGLE_OBJECTS
 from ..module_utils._schema.node_options import ROLE_INPUT
 from ..module_utils._schema.schema import Option, Reader, is_blank, unknown_option
-from ._named_files import find_hooks, with_approval_read
+from ._named_files import find_hooks, find_snapshot, with_approval_read
 from ._variables import check_names, check_unread_files, plain, read_variables
 
 
@@ -35,8 +36,14 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
     clean = reader.mapping(with_approval_read(given, task_vars), options)
     if reader.problems:
         raise RunError(*reader.problems)
-    clean |= find_hooks(clean, action._loader)
+    clean |= find_hooks(clean, action._loader) | find_snapshot(clean, task_vars)
     return {key: value for key, value in connection.items() if not is_blank(value)}, clean
+
+
+def refuse_snapshot(action: Any, job: str, task_vars: Json) -> None:
+    """For a module that cannot read one. Whoever has named a snapshot expects no cluster to be reached."""
+    if not is_blank(read_variables(task_vars, action._templar.template, ["snapshot"]).get("snapshot")):
+        raise needs_a_cluster(job)
 
 
 def _is_left_out(name: str, only: Any) -> bool:

@@ -13,7 +13,7 @@ from ..module_utils._base.progress import CONTROLLER_DIRECTORY
 from ..module_utils._commands.entry import is_stepwise
 from ..module_utils._commands.options import MODULES
 from . import _in_process
-from ._arguments import read_arguments, warn
+from ._arguments import read_arguments, refuse_snapshot, warn
 from ._relay import relay
 from ._variables import plain
 
@@ -23,6 +23,7 @@ _CLUSTER_FACT = "__day2net_cluster"  # where the roles register cluster_info
 class ClusterAction(ActionBase):
     module: str
     shows_warnings = True
+    ignores_snapshot = False
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         task_vars = task_vars or {}
@@ -31,11 +32,16 @@ class ClusterAction(ActionBase):
             connection, params = read_arguments(self, MODULES[self.module], task_vars)
             if params["from_variables"]:
                 _check_fleet(task_vars)
+                if "snapshot" not in params and not self.ignores_snapshot:
+                    refuse_snapshot(self, self.module, task_vars)
         except RunError as error:
             return refusal(error.findings)
-        result = self._run_module(connection, _stated(params), task_vars)
+        result = self._run_module(connection, _stated(self.prepared(params, task_vars)), task_vars)
         warn(self, result["findings"] if self.shows_warnings and "findings" in result else [])
         return self.finish(result, params, task_vars)
+
+    def prepared(self, params: Json, task_vars: Json) -> Json:
+        return params
 
     def finish(self, result: Json, params: Json, task_vars: Json) -> Json:
         return result

@@ -1,8 +1,9 @@
-"""The options that name a file on the controller: the approved plan, and the hooks."""
+"""The options that name a file on the controller: the approved plan, the snapshot, and the hooks."""
 
 from __future__ import annotations
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,15 @@ def _result_file(name: str, task_vars: Json) -> Path:
     """In a fleet, the name that day2net_result_file had stands for each host's own file."""
     own = for_host(name, task_vars)
     return own if own.exists() else Path(name).expanduser()
+
+
+def find_snapshot(params: Json, task_vars: Json) -> dict[str, str]:
+    """In a fleet, each host has a folder of its own in it, as the playbook snapshot writes them."""
+    if not params.get("snapshot"):
+        return {}
+    whole = Path(params["snapshot"]).expanduser()
+    own = whole / task_vars["inventory_hostname"].replace(os.sep, "_")
+    return {"snapshot": str(own) if os.path.isdir(own) and not own.is_symlink() else params["snapshot"]}
 
 
 def find_hooks(params: Json, loader: Any) -> dict[str, str]:

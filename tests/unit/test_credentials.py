@@ -196,8 +196,8 @@ def test_no_error_shows_a_credential(far, saved, case):
 
 
 def test_nor_does_a_crash(far, monkeypatch):
-    def crash(transport, progress):
-        transport()
+    def crash(source, progress):
+        source.connect()
         raise KeyError(SECRET)
 
     monkeypatch.setattr(entry, "identify", crash)

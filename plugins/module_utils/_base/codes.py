@@ -17,6 +17,7 @@ from .catalogue import (
     rollout,
     routing,
     secondary,
+    snapshots,
     tenants,
     workloads,
 )
@@ -34,6 +35,7 @@ GROUPS = {
     "Secondary networks": secondary.CODES,
     "A policy's rollout": rollout.CODES,
     "Limits, approvals, hooks and revisions": control.CODES,
+    "Snapshots and the next reboot": snapshots.CODES,
     "Tenants": tenants.CODES,
     "BGP": bgp.CODES,
     "BGP policy": bgp_policy.CODES,

@@ -30,6 +30,8 @@ from .prepare import Preparation
 from .registration import register
 from .run import run
 from .settings import as_list, hook_files, run_options
+from .snapshot import take_snapshot
+from .sources import Source, check_snapshot_use
 
 LIBRARIES = ("netaddr", "jmespath")
 _OBJECTS_A_COLLECTION = 200_000  # Python's own is 700
@@ -82,13 +84,15 @@ def execute(
         options = run_options(params, check_mode, diff) if "approved" in params else None
         if options and options.hooks and not (run_tasks or check_mode):
             raise RunError(_HOOKS_NEED_A_ROLE)
+        check_snapshot_use(params, check_mode or options is None)
     except RunError as error:
         return refusal(error.findings)
     progress.secrets |= secrets_in(params)
+    source = Source(transport, params.get("snapshot"))
     if options:
-        report = run(options, transport, progress, run_tasks or _no_tasks)
+        report = run(options, source, progress, run_tasks or _no_tasks)
     else:
-        report = _dispatch(name, params, transport, progress, check_mode)
+        report = _dispatch(name, params, source, progress, check_mode)
     report = censored_report(report, progress.secrets)
     if params.get("query") and not report["failed"]:
         return _answer(params["query"], report)
@@ -99,20 +103,20 @@ def _no_tasks(hook: str, batch: Json) -> None:
     raise RunError(_HOOKS_NEED_A_ROLE)
 
 
-def _dispatch(
-    name: str, params: Json, transport: Callable[[], Transport], progress: Progress, check_mode: bool
-) -> Json:
+def _dispatch(name: str, params: Json, source: Source, progress: Progress, check_mode: bool) -> Json:
     if name == "cluster_info":
-        return identify(transport, progress)
+        return identify(source, progress)
     if name == "network_info":
-        return inspect(params, transport, progress)
+        return inspect(params, source, progress)
     if name == "export":
-        return export(params, transport, progress)
+        return export(params, source, progress)
+    if name == "snapshot":
+        return take_snapshot(params, source.connect, progress, check_mode)
     if name == "manager_registration":
-        return register(params["definition"], transport, progress, check_mode)
+        return register(params["definition"], source.connect, progress, check_mode)
     if name == "history_info":
-        return list_revisions(params, transport, progress)
-    return Preparation(params, progress, check_mode).execute(transport)
+        return list_revisions(params, source.connect, progress)
+    return Preparation(params, progress, check_mode).execute(source.connect)
 
 
 def _answer(query: str, report: Json) -> Json:

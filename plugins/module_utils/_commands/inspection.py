@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from .._base.documents import Json, dig
@@ -10,7 +10,7 @@ from .._base.findings import Finding, RunError, refusal
 from .._base.masking import MASK, masked
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
-from .._kube.client import BRIEF_PATIENCE, Client, Transport
+from .._kube.client import BRIEF_PATIENCE
 from .._kube.reader import ClusterReader
 from .._networks import preflight as checks
 from .._networks.compiler import check_input, compile_networks
@@ -24,28 +24,31 @@ from .._objects.resources import NAMESPACE, SECRET
 from .._output.layouts import layouts
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import Plan
+from .._plan.checks.next_boot import check_next_boot
 from .._plan.checks.scope import check_scope
 from .._plan.checks.secondary_links import secondary_faults
 from .._plan.health import assess
 from .._plan.impact import Impact
 from .._plan.planner import make_plan
+from .._plan.unknowns import assume_unknown, is_founded
 from .._probe.prober import Prober
 from .._schema.schema import read_options
 from .options import MODULES
 from .settings import probe_options, request_of, scope_of
+from .sources import Source, reader_of
 
 _EVERY_API = {api for kind in KINDS for api in kind.needs}
 
 
-def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
+def inspect(params: Json, source: Source, progress: Progress) -> Json:
     """One look, with no wait."""
     request = request_of(params)
     findings = list(check_input(request))
     if any(finding.blocks(params["accept"]) for finding in findings):
         return refusal(findings)
     try:
-        client = Client(connect(), progress, BRIEF_PATIENCE)
-        reader = ClusterReader(client, request.apis_to_read() or _EVERY_API, request.match_expressions())
+        client = source.open(progress, BRIEF_PATIENCE)
+        reader = reader_of(client, request.apis_to_read() or _EVERY_API, request.match_expressions())
         cluster = reader.read(params["frr_namespace"])
     except RunError as error:
         return refusal([*findings, *error.findings])
@@ -54,6 +57,7 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     if request.definitions or params["only"]:
         networks, compiled = compile_networks(request, cluster)
         findings += _look_at_passwords(reader, networks)
+        assume_unknown(networks, cluster)
         plan = make_plan(networks, cluster, adopt=False, prune=params["prune"])
         findings += compiled
     else:
@@ -64,13 +68,19 @@ def inspect(params: Json, connect: Callable[[], Transport], progress: Progress) 
     findings += checks.check_fit(Impact(plan, cluster), is_verifying=True)
     if params["probe"]:
         findings += _probe_once(Prober(probe_options(params), client, progress, lambda: cluster), plan)
-    findings = [finding for finding in findings if not (finding.node and cluster.is_left_out(finding.node))]
+    if params["next_boot"]:
+        findings += check_next_boot(plan, cluster)
+    findings = [finding for finding in findings if _is_of_concern(finding, cluster)] + reader.caveats()
     result = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks, excused=health.excused)
     return {
         **result.as_dict(),
         "cluster_id": cluster.uid,
         **({"layouts": layouts(plan, cluster)} if params["layouts"] else {}),
     }
+
+
+def _is_of_concern(finding: Finding, cluster: Cluster) -> bool:
+    return is_founded(finding, cluster) and not (finding.node and cluster.is_left_out(finding.node))
 
 
 def _look_at_passwords(reader: ClusterReader, networks: list[Network]) -> list[Finding]:
@@ -98,14 +108,15 @@ def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
         prober.close()
 
 
-def export(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
+def export(params: Json, source: Source, progress: Progress) -> Json:
     try:
-        cluster = ClusterReader(Client(connect(), progress, BRIEF_PATIENCE), _EVERY_API).read(params["frr_namespace"])
+        reader = reader_of(source.open(progress, BRIEF_PATIENCE), _EVERY_API)
+        cluster = reader.read(params["frr_namespace"])
     except RunError as error:
         return refusal(error.findings)
     exported, findings = export_variables(cluster, params["owner"])
     variables = masked(exported)
-    findings += _check_export(variables, params["owner"], cluster)
+    findings += _check_export(variables, params["owner"], cluster) + reader.caveats()
     report = Result(Outcome.PLANNED, findings).as_dict()
     owner = {"owner": params["owner"]} if params["owner"] != MODULES["network"]["owner"].default else {}
     return {**report, "msg": "The cluster was read", "variables": {**owner, **variables}}
@@ -136,10 +147,10 @@ def _check_round_trip(request: Request, cluster: Cluster) -> Iterator[Finding]:
             yield Finding("not-exported", f"An apply would {change.action} {change.resource.title}")
 
 
-def identify(connect: Callable[[], Transport], progress: Progress) -> Json:
+def identify(source: Source, progress: Progress) -> Json:
     """kube-system lives as long as the cluster, so its uid names the cluster by whatever address it is reached."""
     try:
-        namespace = Client(connect(), progress, BRIEF_PATIENCE).get(NAMESPACE, "kube-system")
+        namespace = source.open(progress, BRIEF_PATIENCE).get(NAMESPACE, "kube-system")
     except RunError as error:
         return refusal(error.findings)
     return {"changed": False, "failed": False, "cluster_id": dig(namespace, "metadata", "uid")}

@@ -24,6 +24,12 @@ SCOPE = {
     "frr_namespace": Option("str", "Where frr-k8s runs. Detected by default.", parse=values.dns_label),
 }
 
+_SNAPSHOT = {
+    "snapshot": Option(
+        "str", "A folder to read in place of the cluster: from the playbook snapshot, must-gather or oc adm inspect."
+    ),
+}
+
 _WINDOW = {
     "pause": Option(
         "int",
@@ -100,6 +106,7 @@ RUN = {
         parse=control_values.approved_plan,
         is_unlimited=True,
     ),
+    **_SNAPSHOT,
 }
 
 _MODE = {
@@ -207,7 +214,7 @@ _STAGE = {
 }
 
 _LAYOUTS = Option("bool", "Also return each node's links and peers, from which the report is drawn.", default=False)
-_OUTPUT_DIR = Option("str", "The folder that render and export write to.")
+_OUTPUT_DIR = Option("str", "The folder that render, export and snapshot write to.")
 _NMSTATE_VERSION = Option(
     "str", "For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static routes depend on it."
 )
@@ -245,11 +252,14 @@ MODULES: dict[str, dict[str, Option]] = {
         **_NODES,
         "namespace": RUN["namespace"],
         "layouts": _LAYOUTS,
+        **_SNAPSHOT,
+        "next_boot": Option("bool", "Also warn of what the next reboot or upgrade would change.", default=True),
         "query": Option(
             "str", "A JMESPath expression over the result. Its value is returned as answer.", parse=values.expression
         ),
     },
-    "cluster_info": ROLE_INPUT,
+    "cluster_info": {**_SNAPSHOT, **ROLE_INPUT},
+    "snapshot": {"output_dir": replace(_OUTPUT_DIR, required=True), **ROLE_INPUT},
     "history_info": {"owner": SCOPE["owner"], "namespace": RUN["namespace"], **ROLE_INPUT},
     "resume": {
         "run": Option("str", "What the paused task returned as paused.run.", required=True),
@@ -261,6 +271,7 @@ MODULES: dict[str, dict[str, Option]] = {
         "output_dir": _OUTPUT_DIR,
         "owner": SCOPE["owner"],
         "frr_namespace": SCOPE["frr_namespace"],
+        **_SNAPSHOT,
         **ROLE_INPUT,
     },
     "render": {

@@ -18,6 +18,7 @@ from .._plan.checks.scope import within_scope
 from .._plan.checks.sriov import needs_sriov
 from .._plan.impact import Impact
 from .._plan.policy_readiness import reach_blockers
+from .._plan.unknowns import assume_unknown
 from .goals import Goal
 from .settings import RunOptions
 
@@ -41,6 +42,7 @@ class Planning:
         if not (self._options.check_mode or goal.is_revert) and self._await_new_handlers():
             self.networks, findings = goal.compile(cluster)
         context.reader.read_passwords(kinds_with_passwords(self.networks, cluster))
+        assume_unknown(self.networks, cluster)
         plan = self._make_plan(cluster)
         impact = Impact(plan, cluster, self._options.drain and not goal.is_healing)
         self._read_for_checks(impact)

@@ -109,8 +109,11 @@ class Rounds:
         planning.require(self._deadline.check("the plan's first write") if plan.writes() else [])
         if not context.writer.changed:  # or what this run has removed would look misspelt
             context.findings += check_misspellings(plan, cluster)
-        planning.dry_run(plan)
-        planning.require(drains.check())
+        if cluster.is_snapshot:
+            planning.require([])  # there is no server to try the writes on
+        else:
+            planning.dry_run(plan)
+            planning.require(drains.check())
         if options.approved:  # only now, for a dry run can show that an edit is none
             planning.require(check_approved(plan, options.approved, cluster.uid))
         if options.reverts:

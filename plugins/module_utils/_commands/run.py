@@ -13,10 +13,8 @@ from .._converge.context import Context
 from .._converge.failure_check import previous_states
 from .._converge.site_tasks import RunTasks
 from .._converge.waiting import Waiter
-from .._kube.client import Client, Transport
 from .._kube.history import HistoryStore
 from .._kube.lease import Lease
-from .._kube.reader import ClusterReader
 from .._kube.watches import Watches
 from .._kube.writer import Writer
 from .._networks.compiler import check_input
@@ -32,6 +30,7 @@ from .history import goal_of
 from .recording import Recorder
 from .rounds import Rounds
 from .settings import RunOptions
+from .sources import Source, reader_of
 
 # The run can no longer write, so it is left as a killed one is.
 _CUT_SHORT = {"api-unreachable", "credentials-rejected", "run-in-progress", "run-cancelled"}
@@ -40,7 +39,7 @@ _NO_FAULT = {"deadline-reached", "plan-not-approved"}
 _SUPERSEDED_BY_REVERT = ("node-left-changed", "node-left-as-before", "policy-not-attempted")
 
 
-def run(options: RunOptions, connect: Callable[[], Transport], progress: Progress, run_tasks: RunTasks) -> Json:
+def run(options: RunOptions, source: Source, progress: Progress, run_tasks: RunTasks) -> Json:
     findings = list(check_input(options.request))
     if options.mode == "apply" and not options.request.definitions:
         findings.append(Finding("nothing-given", "No network was given, so there is nothing to do"))
@@ -48,13 +47,13 @@ def run(options: RunOptions, connect: Callable[[], Transport], progress: Progres
         return refusal(findings)
     patience = options.rollout.patience
     try:
-        client = Client(connect(), progress, patience)
+        client = source.open(progress, patience)
         lease = Lease(client, progress, options.namespace, patience)
         store = HistoryStore(client.with_patience(patience), options.namespace, options.request.owner)
         goal = goal_of(options, store, progress)
     except RunError as error:
         return refusal([*findings, *error.findings])
-    reader = ClusterReader(client, goal.request.apis_to_read(), goal.request.match_expressions())
+    reader = reader_of(client, goal.request.apis_to_read(), goal.request.match_expressions())
     watches = Watches(client)
     waiter = Waiter(reader, watches, lease.renew, progress, patience, options.accept)
     context = Context(options.rollout, reader, Writer(client, lease, progress), waiter, progress, findings)
@@ -176,7 +175,7 @@ class _Run:
         plan, writes_planned = self._remaining_plan(), self._rounds.writes_planned
         faults = {} if check_mode and writes_planned else secondary_faults(plan, context.cluster)
         health = assess(plan, context.cluster, list(accept), faults)
-        findings = [*self._goal.findings, *self._rounds.planning.findings, *context.findings]
+        findings = [*self._goal.findings, *self._rounds.planning.findings, *context.findings, *context.reader.caveats()]
         findings += self._prober.accepted if self._prober else []
         changed = context.writer.changed
         result = Result(Outcome.CONVERGED, findings, accept, changed, health.networks, excused=health.excused)

@@ -59,6 +59,10 @@ class ClusterReader:
         self._raise_if_forbidden()
         return cluster
 
+    def caveats(self) -> list[Finding]:
+        """What the reader of the result must know about how things were read."""
+        return []
+
     def read_workloads(self, search: Search) -> None:
         found: set[Workload] = set()
         for namespace, node in _widest(search.places):

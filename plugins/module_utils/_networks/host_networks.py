@@ -187,6 +187,8 @@ class HostNetworks(NetworkKind[HostNetwork]):
             network.resources.append(_shared_policy(network, spec, requests, context))
         else:
             for name in network.nodes:
+                if spec.expressions and POLICY in cluster.unknown_kinds and not context.matched_before(network, name):
+                    continue  # only the policy, which a snapshot lacks, knows what has matched before
                 node = cluster.nodes[name]
                 matches = _matches(network, spec, node, context)
                 yield from _check_matches(path, spec, node, matches)

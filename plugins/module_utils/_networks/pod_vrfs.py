@@ -11,7 +11,15 @@ from .._base.findings import Finding, invalid
 from .._objects.attachments import VRF_PLUGIN, attachment_key, config_of
 from .._objects.cluster import Cluster
 from .._objects.network import Network
-from .._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, NAMESPACE, RESOURCE_ANNOTATION, SRIOV_POLICY, Resource
+from .._objects.resources import (
+    ADDITIONAL_NETWORK,
+    ATTACHMENT,
+    NAMESPACE,
+    NETWORK_OPERATOR,
+    RESOURCE_ANNOTATION,
+    SRIOV_POLICY,
+    Resource,
+)
 from .._plan.changes import Plan
 from .._plan.checks.attachments import check_attachments
 from .._schema import specs
@@ -114,7 +122,7 @@ class PodVrfs(NetworkKind[PodVrf]):
             network.resources.append(Resource(NAMESPACE, spec.namespace))
         attachment = _attachment(network, spec)
         network.resources.append(attachment)
-        if spec.by_operator and cluster.operator is None:
+        if spec.by_operator and cluster.operator is None and NETWORK_OPERATOR not in cluster.unknown_kinds:
             yield Finding("operator-missing", f"{path}: the cluster has no Network operator", "Leave managed_by out.")
         yield from _check_resource(path, spec, cluster)
         if spec.node_selector:

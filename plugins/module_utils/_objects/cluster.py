@@ -18,6 +18,7 @@ from .resources import (
     ATTACHMENT,
     CUDN,
     NAMESPACE,
+    NODE_STATE,
     PEERING,
     POLICY,
     VTEP,
@@ -64,6 +65,9 @@ class Cluster:
     workloads: dict[str, list[Workload]] = field(default_factory=dict)  # by node, as far as they were looked for
     secrets: dict[str, str | None] = field(default_factory=dict)  # what is wrong with each; None if unreadable
     scope: Scope = field(default_factory=Scope)
+    is_snapshot: bool = False
+    unknown_kinds: set[ApiKind] = field(default_factory=set)  # a snapshot may lack objects of these
+    assumed: set[str] = field(default_factory=set)  # the paths of those that are taken to be as wanted
 
     @property
     def pod_mtu(self) -> int | None:
@@ -80,7 +84,11 @@ class Cluster:
     def is_left_out(self, name: str) -> bool:
         """A node that has departed has no labels."""
         node = self.nodes.get(name)
-        return self.scope.leaves_out(name, node.labels if node else {})
+        return self.scope.leaves_out(name, node.labels if node else {}) or self.is_unseen(name)
+
+    def is_unseen(self, name: str) -> bool:
+        """Whether a snapshot lacks the node's state."""
+        return NODE_STATE in self.unknown_kinds and name in self.nodes and self.nodes[name].state is None
 
     def left_out(self) -> list[str]:
         return list(filter(self.is_left_out, self.nodes))

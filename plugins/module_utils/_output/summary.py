@@ -115,7 +115,7 @@ def _batches(batches: Sequence[Batch], impact: Impact) -> list[str]:
 
 def _workloads(impact: Impact) -> list[str]:
     if POD in impact.cluster.forbidden_kinds:
-        return ["Not known, since the user may not list pods."]
+        return ["Not known, since pods could not be listed."]
     drained = nodes_to_drain(impact)
     lines = [f"Drained first: {_nodes(drained)}"] if drained else []
     lines += [f"{fate}: {_names(workloads)}" for fate, workloads in _fates(impact, drained).items() if workloads]

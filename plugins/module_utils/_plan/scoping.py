@@ -23,7 +23,7 @@ def _reach(resource: Resource, cluster: Cluster) -> list[str]:
 
 
 def hold_for_scope(plan: Plan, cluster: Cluster) -> None:
-    if cluster.scope.is_whole:
+    if cluster.scope.is_whole and not cluster.unknown_kinds:
         return
     writes = [change for change in plan.changes if change.action != KEEP]
     plan.hold([change for change in writes if _reaches_only_left_out(change, cluster)])

@@ -6,6 +6,7 @@
         from_variables: true
         state: "{{ __day2net_state }}"
         probe: false # the change has passed them already
+        next_boot: false
         only: "{{ __day2net_only | default(omit) }}"
         evpn: "{{ __day2net_evpn | default(omit) }}"
         partial: "{{ __day2net_evpn is defined }}"

@@ -64,6 +64,10 @@ argument_specs:
         type: raw
         description: The result of a run in check mode, or the path of its file. A write that is not
           in it is refused.
+      day2net_snapshot:
+        type: raw
+        description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
+          or oc adm inspect.'
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

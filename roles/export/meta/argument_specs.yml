@@ -7,13 +7,17 @@ argument_specs:
     options:
       day2net_output_dir:
         type: raw
-        description: The folder that render and export write to.
+        description: The folder that render, export and snapshot write to.
       day2net_owner:
         type: raw
         description: Marks every object. A run changes and prunes only its owner's objects.
       day2net_frr_namespace:
         type: raw
         description: Where frr-k8s runs. Detected by default.
+      day2net_snapshot:
+        type: raw
+        description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
+          or oc adm inspect.'
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

@@ -32,10 +32,6 @@ argument_specs:
         type: raw
         description: FRRConfiguration objects, applied under one plan. An entry may also be a whole
           manifest.
-      day2net_layout:
-        type: raw
-        description: With per_node, each node has one policy for its host networks and one for its
-          uplinks, and not one a network.
       day2net_before_batch:
         type: raw
         description: For the roles, a task file to run before each batch, with day2net_current_batch.

@@ -50,7 +50,7 @@ argument_specs:
         description: A node label, such as the zone. No batch holds two of its values.
       day2net_output_dir:
         type: raw
-        description: The folder that render and export write to.
+        description: The folder that render, export and snapshot write to.
       day2net_prune:
         type: raw
         description: Remove this owner's networks that a defined list does not name, and free the

@@ -6,10 +6,6 @@ argument_specs:
       it
     description: Return the networks to an earlier revision, and remove those that came after it.
     options:
-      day2net_layout:
-        type: raw
-        description: With per_node, each node has one policy for its host networks and one for its
-          uplinks, and not one a network.
       day2net_revision:
         type: raw
         description: For rollback. By default the last one that ended green and differs from what

@@ -73,6 +73,10 @@ argument_specs:
         type: raw
         description: Holds the Lease, the revisions and the pods that reach nodes. Created at the
           first write.
+      day2net_snapshot:
+        type: raw
+        description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
+          or oc adm inspect.'
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

@@ -12,6 +12,7 @@ from ..._objects.scope import Scope, Selection
 from ..._schema.schema import nearest
 from ..changes import CREATE, RETRY, Change, Plan
 from ..scoping import reach_of
+from ..unknowns import is_founded
 
 
 def check_scope(scope: Scope, nodes: Mapping[str, Node]) -> Iterator[Finding]:
@@ -39,7 +40,7 @@ def _check_names(option: str, selection: Selection | None, known: Collection[str
 
 def check_spared(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     """A node that is not Ready has nothing to lose, so that one sick node blocks no edit."""
-    spared = {name for name in cluster.left_out() if cluster.nodes[name].ready}
+    spared = {name for name in cluster.left_out() if cluster.nodes[name].ready and not cluster.is_unseen(name)}
     for change in filter(_changes_what_nodes_have, plan.writes() if spared else []):
         message = f"A write of a {change.resource.kind.name} of {change.network.name} cannot leave a node out"
         for name in sorted(spared & reach_of(change, cluster)):
@@ -55,7 +56,7 @@ def within_scope(findings: Iterable[Finding], plan: Plan, cluster: Cluster) -> l
     unconcerned = set(cluster.left_out())
     for change in filter(_changes_what_nodes_have, plan.writes() if unconcerned else []):
         unconcerned -= {name for name in reach_of(change, cluster) if _is_up(name, cluster)}
-    return [finding for finding in findings if finding.node not in unconcerned]
+    return [finding for finding in findings if finding.node not in unconcerned and is_founded(finding, cluster)]
 
 
 def _is_up(name: str, cluster: Cluster) -> bool:

@@ -1,0 +1,110 @@
+"""The module snapshot."""
+
+from __future__ import annotations
+
+import filecmp
+import json
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from .._base.documents import Json
+from .._base.findings import Finding, RunError, refusal
+from .._base.progress import Progress
+from .._base.result import Outcome, Result
+from .._kube.client import BRIEF_PATIENCE, ApiError, Client, Transport
+from .._kube.snapshot import layout
+from .._kube.snapshot.redaction import Redaction
+from .._objects import resources as kinds
+from .._objects.resources import ApiKind
+
+# A run may get these by name, and need not be allowed to list them.
+_BY_NAME = {
+    kinds.NETWORK_OPERATOR: ("cluster", ""),
+    kinds.NETWORK_CONFIG: ("cluster", ""),
+    kinds.CONFIG_MAP: ("ovn-config", "ovn-kubernetes"),
+}
+# A run finds the same out in other ways.
+_DISPENSABLE = (kinds.NETWORK_CONFIG, kinds.CONFIG_MAP, kinds.DAEMON_SET, kinds.SERVICE_CIDR)
+_FORBIDDEN = "forbidden"
+_PAGE = 50  # a node's state runs to 70 KB
+
+
+def take_snapshot(params: Json, connect: Callable[[], Transport], progress: Progress, check_mode: bool) -> Json:
+    folder = Path(params["output_dir"]).expanduser()
+    try:
+        _check_ours(folder)
+        with tempfile.TemporaryDirectory() as name:
+            files = _write(Client(connect(), progress, BRIEF_PATIENCE), Path(name), progress)
+            changed = _replace(folder, Path(name), check_mode)
+    except RunError as error:
+        return refusal(error.findings)
+    except OSError as error:
+        return refusal([Finding("file-not-written", f"{folder} cannot be written: {error.strerror}")])
+    unread = [kind for kind in layout.KINDS if files[layout.file_of(kind)] == _FORBIDDEN and kind not in _DISPENSABLE]
+    message = f"The user may not read {', '.join(kind.plural for kind in unread)}, so the snapshot lacks them"
+    findings = [Finding("snapshot-incomplete", message, "Bind rbac/day2net-snapshot.yml.")] if unread else []
+    report = Result(Outcome.CONVERGED, findings, changed=changed).as_dict()
+    return {**report, "msg": f"The snapshot is in {folder}"}
+
+
+def _names() -> list[str]:
+    """The index goes last, so that a folder that is half written shows as such."""
+    return [*map(layout.file_of, layout.KINDS), layout.INDEX]
+
+
+def _check_ours(folder: Path) -> None:
+    present = [name for name in _names() if (folder / name).exists()]
+    if present and layout.INDEX not in present:
+        message = f"{folder / present[0]} is there without {layout.INDEX}"
+        raise RunError(Finding("file-not-written", message, "Move it away, or use another day2net_output_dir."))
+
+
+def _write(client: Client, folder: Path, progress: Progress) -> Json:
+    """For each file, the number of its objects, or why there is none."""
+    files: Json = {}
+    redaction = Redaction()
+    for kind in layout.KINDS:
+        progress.remind(f"Reading {kind.plural}")
+        try:
+            lines = _lines(client, kind, redaction)
+        except ApiError as error:
+            if kind == kinds.NODE or not (error.status == 404 or error.is_forbidden):
+                raise
+            files[layout.file_of(kind)] = _FORBIDDEN if error.is_forbidden else layout.NOT_SERVED
+            continue
+        files[layout.file_of(kind)] = len(lines)
+        if lines:
+            with (folder / layout.file_of(kind)).open("w", encoding="utf-8") as file:
+                file.writelines(lines)
+    (folder / layout.INDEX).write_text(json.dumps({"version": layout.VERSION, "files": files}, indent=2) + "\n")
+    return files
+
+
+def _lines(client: Client, kind: ApiKind, redaction: Redaction) -> list[str]:
+    def line(raw: Json) -> str:
+        return json.dumps(redaction.kept(kind, raw), sort_keys=True, separators=(",", ":")) + "\n"
+
+    if kind not in _BY_NAME:
+        return client.list(kind, line, page=_PAGE if kind == kinds.NODE_STATE else 500)
+    raw = client.get(kind, *_BY_NAME[kind])
+    return [line(raw)] if raw else []
+
+
+def _replace(folder: Path, fresh: Path, check_mode: bool) -> bool:
+    """Returns whether any file differs."""
+    differing = [name for name in _names() if not _is_same(folder / name, fresh / name)]
+    if check_mode or not differing:
+        return bool(differing)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / layout.INDEX).touch()  # marks the files as ours, should this be cut short
+    for name in differing:
+        (folder / name).unlink(missing_ok=True)
+        if (fresh / name).exists():
+            shutil.copyfile(fresh / name, folder / name)
+    return True
+
+
+def _is_same(old: Path, new: Path) -> bool:
+    return filecmp.cmp(old, new, shallow=False) if old.exists() and new.exists() else old.exists() == new.exists()

@@ -1,0 +1,53 @@
+"""Reads a snapshot as a cluster is read, and notes what it cannot tell."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from ..._base.findings import Finding
+from ..._base.names import join_names
+from ..._objects import resources as kinds
+from ..._objects.cluster import Cluster
+from ..._objects.resources import ApiKind
+from ..._objects.workloads import VIRTUAL_MACHINE, Search
+from ..._plan.unknowns import infer_namespaces
+from ..reader import ClusterReader
+from .client import SnapshotClient
+
+# Their lack matters to a run that asks for them, whatever its variables are.
+_TELLING = (kinds.NODE, kinds.POD, VIRTUAL_MACHINE, kinds.SRIOV_POLICY, kinds.NETWORK_OPERATOR)
+
+
+class SnapshotReader(ClusterReader):
+    def __init__(self, client: SnapshotClient, required: Collection[ApiKind], expressions: Collection[str]) -> None:
+        super().__init__(client, required, expressions)
+        self._snapshot = client
+
+    def read(self, frr_namespace: str | None) -> Cluster:
+        cluster = super().read(frr_namespace)
+        cluster.is_snapshot = True
+        self._note_unknown()
+        if kinds.NAMESPACE in cluster.unknown_kinds:
+            infer_namespaces(cluster)
+        return cluster
+
+    def read_workloads(self, search: Search) -> None:
+        super().read_workloads(search)
+        self._note_unknown()
+
+    def read_sriov(self) -> None:
+        super().read_sriov()
+        self._note_unknown()
+
+    def _note_unknown(self) -> None:
+        unknown = {kind for kind in self._snapshot.asked if not self._snapshot.folder.has_all(kind)}
+        self.cluster.unknown_kinds |= unknown
+        self.cluster.forbidden_kinds |= unknown
+
+    def caveats(self) -> list[Finding]:
+        lacking = sorted(kind.name for kind in self.cluster.unknown_kinds if kind in (*self._required, *_TELLING))
+        message = f"The snapshot lacks all or some of these, so nothing is concluded from that: {', '.join(lacking)}"
+        findings = [Finding("snapshot-incomplete", message)] if lacking else []
+        if unseen := [name for name in self.cluster.nodes if self.cluster.is_unseen(name)]:
+            findings.append(Finding("snapshot-incomplete", f"The snapshot has no state of {join_names(unseen)}"))
+        return [*self._snapshot.folder.findings.values(), *findings]

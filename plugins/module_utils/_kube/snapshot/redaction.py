@@ -1,0 +1,97 @@
+"""What a snapshot keeps of an object: all that a run reads, no secret, and nothing that changes by itself."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
+from ..._base.masking import MASK, SECRET_KEYS, censored, masked, secrets_in
+from ..._objects import resources as kinds
+from ..._objects.attachments import loaded
+from ..._objects.cluster import MANAGED_KINDS
+from ..._objects.resources import OUR_PREFIX, ApiKind
+from ..._objects.workloads import VIRTUAL_MACHINE
+
+_METADATA = ("name", "namespace", "uid", "generation", "labels", "creationTimestamp", "deletionTimestamp")
+_TIMES = ("lastHeartbeatTime", "lastHearbeatTime", "lastSuccessfulUpdateTime")  # nmstate's older spelling too
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+# Anyone may have put anything into the other annotations of a pod, a node or a namespace.
+_READ_ANNOTATIONS = (
+    OUR_PREFIX,
+    "k8s.ovn.org/",
+    "k8s.v1.cni.cncf.io/",
+    "v1.multus-cni.io/",
+    "kubevirt.io/domain",
+    "kubernetes.io/config.mirror",
+    "openshift.io/node-selector",
+    "scheduler.alpha.kubernetes.io/node-selector",
+)
+# Of these kinds nothing else is kept: they have environments, cloud-init data and the like.
+_PATHS: dict[ApiKind, tuple[str, ...]] = {
+    kinds.POD: ("spec.nodeName", "spec.hostNetwork", "status.phase"),
+    VIRTUAL_MACHINE: ("spec.template.spec.networks", "spec.template.spec.domain.devices.autoattachPodInterface"),
+    kinds.NODE: ("spec.taints", "spec.unschedulable", "status.conditions", "status.addresses", "status.capacity"),
+    kinds.NETWORK_CONFIG: ("spec", "status.clusterNetworkMTU"),
+    kinds.CONFIG_MAP: ("data.net_cidr", "data.svc_cidr", "data.mtu"),
+    kinds.DAEMON_SET: (),
+}
+_ROUTING_LINE = re.compile(r"router bgp | +network ")
+
+
+class Redaction:
+    """Give it the specs first: it remembers their secrets, to take them out of the errors that quote them."""
+
+    def __init__(self) -> None:
+        self._secrets: set[str] = set()
+
+    def kept(self, kind: ApiKind, raw: Json) -> Json:
+        self._secrets |= secrets_in(raw.get("spec")) if kind in MANAGED_KINDS else set()
+        body = _picked(raw, _PATHS[kind]) if kind in _PATHS else unknown_keys(raw, ("metadata",))
+        if running := dig(body, "status", "runningConfig"):
+            lines = [line + "\n" for line in running.splitlines() if _ROUTING_LINE.match(line)]
+            body["status"] = {**body["status"], "runningConfig": "".join(lines)}
+        head = {"apiVersion": kind.api_version, "kind": kind.name, "metadata": _metadata(kind, raw["metadata"])}
+        return dict(self._cleaned({**body, **head}))
+
+    def _cleaned(self, value: Any, key: str = "") -> Any:
+        if key in SECRET_KEYS:
+            return MASK
+        if isinstance(value, dict):
+            return {name: self._cleaned(item, name) for name, item in value.items() if name not in _TIMES}
+        if isinstance(value, list):
+            return [self._cleaned(item) for item in value]
+        if not isinstance(value, str):
+            return value
+        if key == "message" or key.endswith("Result"):
+            return censored(value, self._secrets)
+        # A CNI configuration, or an annotation, is JSON within a text.
+        inner = loaded(value) if value.lstrip().startswith(("{", "[")) else None
+        return json.dumps(masked(inner)) if secrets_in(inner) else value
+
+
+def _picked(raw: Json, paths: tuple[str, ...]) -> Json:
+    picked: Json = {}
+    for path in paths:
+        *outer, last = path.split(".")
+        if (value := dig(raw, *outer, last)) is not None:
+            holder = picked
+            for key in outer:
+                holder = holder.setdefault(key, {})
+            holder[last] = value
+    return picked
+
+
+def _metadata(kind: ApiKind, metadata: Json) -> Json:
+    annotations = unknown_keys(metadata.get("annotations") or {}, (_LAST_APPLIED,))
+    if kind not in MANAGED_KINDS:
+        annotations = {key: value for key, value in annotations.items() if key.startswith(_READ_ANNOTATIONS)}
+    managers: list[Json] = [
+        {"manager": entry.get("manager"), "operation": entry.get("operation"), "fieldsV1": {"f:spec": {}}}
+        for entry in dicts_at(metadata, "managedFields")
+        if kind in MANAGED_KINDS and "f:spec" in entry.get("fieldsV1", {})
+    ]
+    owners = [{"kind": owner.get("kind")} for owner in dicts_at(metadata, "ownerReferences")]
+    kept = {key: metadata.get(key) for key in _METADATA}
+    return without_empty({**kept, "annotations": annotations, "managedFields": managers, "ownerReferences": owners})

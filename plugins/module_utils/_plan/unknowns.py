@@ -1,0 +1,87 @@
+"""What a snapshot lacks is unknown, not absent: no finding and no write may rest on it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from .._base.documents import dig
+from .._base.findings import Finding
+from .._base.masking import masked
+from .._objects import frr
+from .._objects import resources as kinds
+from .._objects.cluster import Cluster
+from .._objects.cudns import is_primary
+from .._objects.network import Network
+from .._objects.passwords import secret_prefix
+from .._objects.resources import NAMESPACE_NAME_LABEL, PRIMARY_NETWORK_LABEL, Resource
+from .._objects.workloads import VIRTUAL_MACHINE
+
+_FRR_NAMESPACE = "openshift-frr-k8s"
+# The findings that say, or follow from, that an object of the kind is not there or may not be read.
+_RESTING_ON = {
+    kinds.NODE: ("node-departed", "unknown-node", "selector-matches-nothing"),
+    kinds.NAMESPACE: ("network-has-no-namespace",),
+    kinds.SESSION: ("bgp-session-down",),
+    kinds.PEERING: ("routes-not-advertised", "underlay-missing"),
+    kinds.VTEP: ("underlay-missing",),
+    kinds.ATTACHMENT: ("definition-not-generated", "workloads-not-checked"),
+    kinds.POD: ("workloads-not-checked",),
+    VIRTUAL_MACHINE: ("workloads-not-checked",),
+    kinds.SRIOV_POLICY: ("sriov-not-checked",),
+    kinds.SRIOV_NODE_STATE: ("sriov-not-checked",),
+}
+
+
+def is_founded(finding: Finding, cluster: Cluster) -> bool:
+    if not cluster.unknown_kinds:
+        return True
+    rests_on_unknown = any(finding.code in _RESTING_ON.get(kind, ()) for kind in cluster.unknown_kinds)
+    return not (rests_on_unknown or cluster.is_unseen(finding.node))
+
+
+def infer_namespaces(cluster: Cluster) -> None:
+    """A must-gather has no tenant's namespace, but it has the attachments that OVN-Kubernetes has put there."""
+    found = cluster.objects[kinds.NAMESPACE]
+    for attachment in cluster.all(kinds.ATTACHMENT):
+        cudn = cluster.objects[kinds.CUDN].get(attachment.name)
+        if cudn and attachment.has_owner and attachment.namespace not in found:
+            primary = {PRIMARY_NETWORK_LABEL: ""} if is_primary(cudn.spec.get("network")) else {}
+            selected_by = dig(cudn.spec, "namespaceSelector", "matchLabels") or {}
+            cluster.take(_namespace(attachment.namespace, {**primary, **selected_by}))
+    homes = (peering.namespace for peering in cluster.all(kinds.PEERING))
+    cluster.frr_namespace = cluster.frr_namespace or next(homes, _FRR_NAMESPACE)
+    found.setdefault(cluster.frr_namespace, _namespace(cluster.frr_namespace, {}))
+
+
+def _namespace(name: str, labels: dict[str, str]) -> Resource:
+    return Resource(kinds.NAMESPACE, name, labels={**labels, NAMESPACE_NAME_LABEL: name})
+
+
+def assume_unknown(networks: list[Network], cluster: Cluster) -> None:
+    """Takes what cannot be seen to be as the variables say: objects of unknown kinds, and every secret."""
+    if not cluster.is_snapshot:
+        return
+    named = {name for peering in cluster.all(kinds.PEERING) for name in frr.secret_names(peering.spec)}
+    for network in networks:
+        _assume_secrets(network, named, cluster)
+        for resource in network.resources:
+            if resource.kind != kinds.SECRET:
+                resource.spec = masked(resource.spec)
+            if _is_unknown(resource, cluster):
+                is_namespace = resource.kind == kinds.NAMESPACE
+                cluster.take(_namespace(resource.name, resource.labels) if is_namespace else replace(resource))
+                cluster.assumed.add(resource.path)
+
+
+def _is_unknown(resource: Resource, cluster: Cluster) -> bool:
+    kind = kinds.NETWORK_OPERATOR if resource.kind == kinds.ADDITIONAL_NETWORK else resource.kind
+    return kind in cluster.unknown_kinds and cluster.stored(resource) is None
+
+
+def _assume_secrets(network: Network, named: set[str], cluster: Cluster) -> None:
+    """A password's Secret is there if a configuration names it."""
+    wanted = {secret.name: secret for secret in network.of_kind(kinds.SECRET)}
+    for name in named:
+        if name.startswith(secret_prefix(network)):
+            unneeded = Resource(kinds.SECRET, name, namespace=cluster.frr_namespace, labels=network.labels)
+            cluster.take(replace(wanted.get(name, unneeded)))
