@@ -28,6 +28,7 @@ from .cluster import (
     shared_variables,
     vlan_variables,
 )
+from .gather import as_must_gather
 from .measure import BenchError, Cost, measure
 
 _REPEATS = 3
@@ -130,7 +131,19 @@ def huge(lab: Lab) -> Iterator[Row]:
     for work, few, many in zip(("First apply", "Rerun"), _ours(lab, 10, 50), _ours(lab, 10, 500)):
         yield Row(f"{work}, 10 tenants on 500 nodes", "CPU s, against 50 nodes", many.cpu, few.cpu, 10)
         yield Row(f"{work}, 10 tenants on 500 nodes", "MB", many.megabytes, None, 300)
+    yield from _snapshots(lab)
     yield from _long_wait(lab, node_names(500))
+
+
+def _snapshots(lab: Lab) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        ours, gathered = Path(folder, "ours"), Path(folder, "gathered")
+        measure(lab, "day2net.cluster.snapshot", {"day2net_output_dir": str(ours)})
+        as_must_gather(ours, gathered)
+        for form, path in (("snapshot", ours), ("must-gather", gathered)):
+            cost = measure(lab, "day2net.cluster.verify", our_variables(10, snapshot=str(path)))
+            work = f"verify, on a {form} of 10 tenants on 500 nodes"
+            yield Row(work, f"MB (in {cost.cpu:.0f} CPU s)", cost.megabytes, None, 400)
 
 
 def _long_wait(lab: Lab, nodes: list[str]) -> Iterator[Row]:
