@@ -1,0 +1,3 @@
+---
+day2net_connection:
+  kubeconfig: "{{ inventory_dir }}/kubeconfigs/{{ inventory_hostname }}"

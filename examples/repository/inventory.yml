@@ -1,0 +1,6 @@
+---
+# One host for each cluster. Nothing connects to these names.
+clusters:
+  hosts:
+    east:
+    west:
