@@ -1,64 +1,60 @@
-"""The collection as users get it: installed by ansible-galaxy, with the checkout on no search path."""
+"""The walk-through, on the collection as users get it: installed by ansible-galaxy, far from the checkout."""
 
 import shutil
 import tarfile
 
 import pytest
-from playbook import CHECKOUT, run_command, run_playbook
+from manual import Reader, administrator
+from playbook import CHECKOUT, run_command
 
-WORKERS = ("wk-1",)
+from lab import kube
+
+WORKERS = ("wk-1", "wk-2")
 pytestmark = pytest.mark.lab(workers=WORKERS)
 
 
 @pytest.fixture
-def elsewhere(tmp_path):
-    """An environment in which only tmp_path/collections can supply this collection."""
-    (tmp_path / "collections").mkdir()
-    return {"ANSIBLE_COLLECTIONS_PATH": tmp_path / "collections", "PYTHONPATH": None}
+def walk_through(lab, tmp_path):
+    """Follows the page as a user with an empty home folder, and no rights but those that the page gives."""
+    home = tmp_path / "home"
+    home.mkdir()
+    new_user = {"HOME": home, **dict.fromkeys(["ANSIBLE_HOME", "ANSIBLE_COLLECTIONS_PATH", "PYTHONPATH", "KUBECONFIG"])}
+    lab.revoke("list", "nodes")  # which also has the next reset put the roles and their binding back
+    lab.client.delete(kube.CLUSTER_ROLE_BINDING, "day2net")
+
+    def follow(source, **credentials):
+        env = {**new_user, **administrator(lab), "SOURCE": source, **credentials}
+        Reader(home, env).follow((CHECKOUT / "docs" / "walkthrough.md").read_text())
+
+        assert "<h1>Network report" in (home / "ticket.html").read_text()  # its template is shipped, and found
+        for node in WORKERS:
+            assert lab.interfaces(node)["ens5.110"]["controller"] == "amber"
+            assert list(lab.sessions(node).values()) == ["Established"]
+            assert "203.0.113.0/24" not in [route["destination"] for route in lab.routes(node)]
+
+    return follow
 
 
-def install(source, tmp_path, elsewhere):
-    # Offline, the dependency on kubernetes.core has to be met by the copy in the ansible package.
-    run_command("ansible-galaxy", "collection", "install", "--offline", source, cwd=tmp_path, env=elsewhere)
-    return tmp_path / "collections" / "ansible_collections" / "day2net" / "cluster"
-
-
-def assert_example_converges(lab, installed, tmp_path, env):
-    example = installed / "examples" / "vrf-lite.yml"
-    report = tmp_path / "report.html"
-    arguments = ("-e", f"@{example}", "-e", f"day2net_report_file={report}")
-    run = run_playbook("day2net.cluster.apply", *arguments, workdir=tmp_path, env=env)
-    assert run.result["ready"]
-    assert "<h1>Network report: Ready</h1>" in report.read_text()  # its template is shipped, and found
-    for node in WORKERS:
-        assert lab.interfaces(node)["ens5.110"]["controller"] == "amber"
-        assert list(lab.sessions(node).values()) == ["Established"]
-
-
-def test_from_the_tarball_with_a_kubeconfig(lab, tmp_path, elsewhere):
+def test_from_the_tarball_with_a_kubeconfig(lab, tmp_path, walk_through):
     run_command("ansible-galaxy", "collection", "build", "--output-path", tmp_path, cwd=CHECKOUT)
     (tarball,) = tmp_path.glob("day2net-cluster-*.tar.gz")
     with tarfile.open(tarball) as archive:
         packed = {name.split("/")[0] for name in archive.getnames()}
-    assert packed >= {"LICENSE", "README.md", "docs", "rbac", "requirements.txt"}
+    assert packed >= {"LICENSE", "README.md", "docs", "examples", "rbac", "requirements.txt"}
     assert not {name for name in packed if name.startswith(".") or name in ("tests", "tools", "molecule")}
 
-    installed = install(tarball, tmp_path, elsewhere)
-    assert_example_converges(lab, installed, tmp_path, {**elsewhere, "KUBECONFIG": lab.kubeconfig})
+    walk_through(tarball, KUBECONFIG=lab.kubeconfig)
 
 
-def test_from_git_with_only_k8s_auth_variables(lab, tmp_path, elsewhere):
-    installed = install(f"git+file://{commit_work_tree(tmp_path / 'repository')}", tmp_path, elsewhere)
-    credentials = {
-        # As on an automation controller: no KUBECONFIG, and a home folder with no .kube in it.
-        "KUBECONFIG": None,
-        "HOME": tmp_path,
-        "K8S_AUTH_HOST": lab.server.url,
-        "K8S_AUTH_API_KEY": lab.server.token_for("operator"),
-        "K8S_AUTH_SSL_CA_CERT": lab.server.ca_file,
-        "K8S_AUTH_VERIFY_SSL": "True",
-    }
-    assert_example_converges(lab, installed, tmp_path, {**elsewhere, **credentials})
+def test_from_git_with_only_k8s_auth_variables(lab, tmp_path, walk_through):
+    # As on an automation controller: no KUBECONFIG, and no kubeconfig in the home folder.
+    walk_through(
+        f"git+file://{commit_work_tree(tmp_path / 'repository')}",
+        K8S_AUTH_HOST=lab.server.url,
+        K8S_AUTH_API_KEY=lab.server.token_for("operator"),
+        K8S_AUTH_SSL_CA_CERT=lab.server.ca_file,
+        K8S_AUTH_VERIFY_SSL="True",
+    )
 
 
 def commit_work_tree(repository):
