@@ -26,7 +26,8 @@ class DrainHook(BatchHook):
 
     def __init__(self, context: Context, impact: Impact, owner: str, drain_of: Callable[[str], Drain]) -> None:
         self._context = context
-        self._impact = impact
+        # What the checks worked out for each node is large, and only a drain has a use for it later.
+        self._impact = impact if impact.drains else Impact(impact.plan, impact.cluster)
         self._owner = owner
         self._drain_of = drain_of
 
