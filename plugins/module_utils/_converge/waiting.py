@@ -195,6 +195,7 @@ def _awaited(blockers: list[Blocker]) -> str:
     nodes: dict[str, list[str]] = {}
     for blocker in blockers:
         nodes.setdefault(blocker.awaited, []).extend(filter(None, [blocker.finding.node]))
-    parts = [f"{awaited} on {join_names(names, 4)}" if names else awaited for awaited, names in nodes.items()]
-    more = f"; and {len(parts) - _AWAITED_SHOWN} more" if len(parts) > _AWAITED_SHOWN else ""
-    return "; ".join(parts[:_AWAITED_SHOWN]) + more
+    shown = list(nodes.items())[:_AWAITED_SHOWN]
+    parts = [f"{awaited} on {join_names(names, 4)}" if names else awaited for awaited, names in shown]
+    more = f"; and {len(nodes) - len(shown)} more" if len(nodes) > len(shown) else ""
+    return "; ".join(parts) + more

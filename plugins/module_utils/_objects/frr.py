@@ -65,9 +65,15 @@ def settings(spec: Json) -> dict[Setting, Any]:
     for router in dicts_at(spec, "bgp", "routers"):
         found.update({Setting(vrf_of(router), "", key): router[key] for key in ("asn", "id") if router.get(key)})
     for router, neighbor in neighbors(spec):
-        vrf, peer = vrf_of(router), peer_of(neighbor)
-        found.update({Setting(vrf, peer, key): value for key, value in neighbor_settings(neighbor).items()})
+        values = neighbor_settings(neighbor)
+        found.update(zip(_named(vrf_of(router), peer_of(neighbor), tuple(values)), values.values()))
     return found
+
+
+@lru_cache(maxsize=1024)
+def _named(vrf: str, peer: str, fields: tuple[str, ...]) -> tuple[Setting, ...]:
+    """Every node's copy has the same neighbors."""
+    return tuple(Setting(vrf, peer, field) for field in fields)
 
 
 def neighbor_settings(neighbor: Json) -> Json:
