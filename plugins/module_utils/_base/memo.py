@@ -1,14 +1,21 @@
-"""Reads a document once, however many checks ask for it."""
+"""Reading a document once, however many checks ask for it, and holding a value once."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from functools import lru_cache
+from typing import Any, AnyStr, Generic, TypeVar
 
 Reading = TypeVar("Reading")
 
 # Of the documents as text. With its reading, a document takes about fifteen times that.
-MOST_CHARACTERS = 1_500_000
+MOST_CHARACTERS = 1_000_000
+
+
+@lru_cache(maxsize=4096)
+def held_once(text: AnyStr) -> AnyStr:
+    """Like sys.intern, which takes no bytes, and which ansible-core wraps in a slow function."""
+    return text
 
 
 class Memo(Generic[Reading]):

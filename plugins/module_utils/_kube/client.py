@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlencode
 
 from .._base.documents import Json, dicts_at, dig
 from .._base.findings import Finding, RunError
+from .._base.memo import held_once
 from .._base.progress import Progress
 from .._objects.resources import FIELD_MANAGER, POD, ApiKind
 
@@ -236,7 +236,7 @@ class Client:
 
 def _with_shared_keys(pairs: list[tuple[str, Any]]) -> Json:
     """The items of one list share their keys. Thousands of single answers would each bring their own."""
-    return {sys.intern(key): value for key, value in pairs}
+    return {held_once(key): value for key, value in pairs}
 
 
 def _message(response: Response) -> str:

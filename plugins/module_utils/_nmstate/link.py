@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import marshal
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from .._base.addresses import Address, parsed_subnet
 from .._base.documents import Json
+from .._base.memo import held_once
 from .ip import IpSettings
 from .lldp import SwitchPort
 
@@ -47,18 +47,13 @@ class PackedEntry(NamedTuple):
     def of(cls, entry: Json) -> PackedEntry:
         if "ethtool" not in entry:
             return cls(marshal.dumps(entry), b"")
-        return cls(marshal.dumps({**entry, "ethtool": None}), _held_once(marshal.dumps(entry["ethtool"])))
+        return cls(marshal.dumps({**entry, "ethtool": None}), held_once(marshal.dumps(entry["ethtool"])))
 
     def unpacked(self) -> Json:
         entry: Json = marshal.loads(self.rest)
         if self.ethtool:
             entry["ethtool"] = marshal.loads(self.ethtool)
         return entry
-
-
-@lru_cache(maxsize=256)
-def _held_once(packed: bytes) -> bytes:
-    return packed
 
 
 @dataclass

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import marshal
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +10,7 @@ from typing import Any
 
 from .._base.addresses import FAMILIES
 from .._base.documents import Json, dicts_at, number
-from .._base.memo import Memo
+from .._base.memo import Memo, held_once
 from .ip import read_ip
 from .link import Link, PackedEntry, Selector
 from .links.registry import defines, type_named, types_in, with_usual_sections
@@ -49,12 +48,12 @@ class NetState:
         """A node's report, less its interfaces."""
         return marshal.loads(self.packed) if self.packed else {}
 
-    @cached_property
+    @property
     def selecting(self) -> list[Link]:
         """The entries that pick their NIC by something else than its name."""
         return [link for link in self.interfaces.values() if link.selector]
 
-    @cached_property
+    @property
     def mentioned(self) -> set[str]:
         names = {name for link in self.links() for name in (link.name, link.parent, *(link.ports or ())) if name}
         return names | {route.interface for route in self.routes}
@@ -203,9 +202,9 @@ def _read_aliases(entry: Json) -> tuple[str, ...]:
 def _read_settings(entry: Json) -> Link:
     controller, mac = entry.get("controller"), entry.get("mac-address")
     link = Link(
-        name=sys.intern(str(entry.get("name", ""))),
-        type=sys.intern(str(entry.get("type") or "")),
-        state=sys.intern(str(entry.get("state") or "up")),
+        name=held_once(str(entry.get("name", ""))),
+        type=held_once(str(entry.get("type") or "")),
+        state=held_once(str(entry.get("state") or "up")),
         controller=None if controller is None else str(controller),
         mtu=number(entry.get("mtu")),
         min_mtu=number(entry.get("min-mtu")),
