@@ -15,7 +15,7 @@ endif
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup demo test lint format types unit integration molecule test-guest guest-image nmstatectl capture-nmstate bench generate build lock run clean
+.PHONY: help setup demo test lint sanity style format types unit integration molecule test-guest guest-image nmstatectl capture-nmstate bench generate build lock run clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-15s %s\n", $$1, $$2}' Makefile
@@ -39,9 +39,14 @@ $(READY): requirements-dev.lock $(OVERLAY)
 demo: $(READY) ## Onboard a tenant on a throwaway local cluster
 	@$(DEV) python -m tools.demo
 
-test: lint types unit integration molecule ## Run every check
+test: style types unit integration molecule ## Run every check but sanity, which takes minutes
 
-lint: $(READY) ## ruff, radon, ansible-lint, and the lints of the changelog and the plugin docs
+lint: style sanity ## Both of the next two
+
+sanity: $(READY) ## ansible-test sanity on what is shipped; takes ARGS='--test pylint'
+	$(DEV) python tools/sanity.py $(ARGS)
+
+style: $(READY) ## ruff, radon, ansible-lint, and the lints of the changelog and the plugin docs
 	$(DEV) ruff check .
 	$(DEV) ruff format --check .
 	$(DEV) python tools/complexity.py

@@ -1,7 +1,7 @@
 ---
 namespace: day2net
 name: cluster
-version: 0.1.0
+version: 1.0.0
 readme: README.md
 description: Node and tenant networks on OpenShift and OVN-Kubernetes, checked first and verified on every node
 authors:
@@ -17,8 +17,8 @@ tags:
   - vrf
 dependencies:
   kubernetes.core: ">=5.2.0,<7.0.0"
-# Galaxy requires this key. Set it when the collection has a public home.
-repository: https://example.invalid/day2net/cluster
+# Empty until the collection has a public home. An upload to Galaxy needs it.
+repository: ""
 build_ignore:
   - ".*"
   - "*.tar.gz"
