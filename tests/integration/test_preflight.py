@@ -64,3 +64,7 @@ def test_case_20_two_bfd_profiles_for_one_neighbor(lab, net):
 @pytest.mark.lab(workers=["wk-1"], flavour="upstream", without=[kube.NNCP, kube.NNCE, kube.NNS, kube.RA], frr=False)
 def test_a_crd_that_is_not_served_is_a_missing_operator(net):
     net.refuses("operator-missing", amber(), naming=["nmstate"])
+
+
+def test_a_probe_without_its_rights_is_refused_before_the_first_write(net):
+    net.refuses("missing-permission", amber(), probe=True, naming=["pods/exec", "day2net-node-access.yml"])

@@ -114,6 +114,7 @@ class Rounds:
         else:
             planning.dry_run(plan)
             planning.require(drains.check())
+            planning.require(self._prober.missing_rights() if self._prober and plan.writes() else [])
         if options.approved:  # only now, for a dry run can show that an edit is none
             planning.require(check_approved(plan, options.approved, cluster.uid))
         if options.reverts:

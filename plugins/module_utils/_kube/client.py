@@ -123,9 +123,9 @@ class Client:
         query = {"dryRun": "All"} if dry_run else {}
         self._request("POST", POD, f"{pod}/eviction", query, eviction, "application/json")
 
-    def review(self, kind: ApiKind) -> Json:
+    def review(self, kind: ApiKind, **fields: Json) -> Json:
         """A question in the form of a POST. As a dry run, an audit log shows that it stored nothing."""
-        body = {"apiVersion": kind.api_version, "kind": kind.name}
+        body = {"apiVersion": kind.api_version, "kind": kind.name, **fields}
         return self._request("POST", kind, kind.path(), {"dryRun": "All"}, body, "application/json")
 
     def stream(self, url: str, seconds: float) -> Stream:

@@ -13,7 +13,7 @@ from .._base.documents import Json, dicts_at, dig
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._objects.network import object_name
-from .._objects.resources import ACCESS_LABEL, NAMESPACE, POD
+from .._objects.resources import ACCESS_LABEL, NAMESPACE, POD, ApiKind
 from .client import ApiError, Client, Stream
 
 # A pod that a killed run leaves behind ends by itself, and the next run sweeps it up.
@@ -37,6 +37,8 @@ _NAMESPACE_METADATA = {
 }
 _STDIN, _STDOUT, _STDERR, _STATUS = range(4)
 _FRAME_BYTES = 32768
+_ACCESS_REVIEW = ApiKind("SelfSubjectAccessReview", "authorization.k8s.io/v1", "selfsubjectaccessreviews")
+_RIGHTS = (("create", "pods"), ("patch", "pods"), ("get", "pods/exec"))
 _BIND_ROLE = "Apply rbac/day2net-node-access.yml, and bind its roles to the user."
 
 
@@ -63,6 +65,17 @@ class NodePods:
 
     def _name(self, node: str) -> str:
         return object_name("day2net", node, unique_to=(self._run_id, node))
+
+    def missing_rights(self) -> list[Finding]:
+        """Asked for, since an exec has no dry run."""
+        lacking = [f"{verb} {resource}" for verb, resource in _RIGHTS if not self._may(verb, resource)]
+        message = f"To reach nodes, the user must be allowed to {', '.join(lacking)} in {self._namespace}"
+        return [Finding("missing-permission", message, _BIND_ROLE)] if lacking else []
+
+    def _may(self, verb: str, resource: str) -> bool:
+        plural, _slash, part = resource.partition("/")
+        asked = {"verb": verb, "resource": plural, "subresource": part, "namespace": self._namespace}
+        return bool(dig(self._client.review(_ACCESS_REVIEW, spec={"resourceAttributes": asked}), "status", "allowed"))
 
     def prepare(self) -> None:
         if self._is_prepared:

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 from collections.abc import Callable, Sequence
 
+from .._base.findings import Finding
 from .node_pods import Outcome, access_failure
 
 _SSH_FAILED = 255
@@ -15,6 +16,10 @@ class NodeSsh:
     def __init__(self, address_of: Callable[[str], str], arguments: Sequence[str]) -> None:
         self._address_of = address_of
         self._arguments = arguments
+
+    def missing_rights(self) -> list[Finding]:
+        """SSH takes none on the cluster."""
+        return []
 
     def prepare(self) -> None:
         """Nothing is set up for SSH."""

@@ -46,6 +46,9 @@ class Prober:
     def _address_of(self, name: str) -> str:
         return next(iter(self._cluster().nodes[name].addresses), name)
 
+    def missing_rights(self) -> list[Finding]:
+        return self._access.missing_rights()
+
     def close(self) -> None:
         self._access.close()
 
