@@ -22,7 +22,6 @@ _CLUSTER_FACT = "__day2net_cluster"  # where the roles register cluster_info
 
 class ClusterAction(ActionBase):
     module: str
-    shows_warnings = True
     ignores_snapshot = False
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
@@ -37,8 +36,11 @@ class ClusterAction(ActionBase):
         except RunError as error:
             return refusal(error.findings)
         result = self._run_module(connection, _stated(self.prepared(params, task_vars)), task_vars)
-        warn(self, result["findings"] if self.shows_warnings and "findings" in result else [])
+        warn(self, result["findings"] if self.shows_warnings(params) and "findings" in result else [])
         return self.finish(result, params, task_vars)
+
+    def shows_warnings(self, params: Json) -> bool:
+        return True
 
     def prepared(self, params: Json, task_vars: Json) -> Json:
         return params

@@ -55,7 +55,9 @@ def test_the_playbooks_with_no_credentials(lab, net, driver, tmp_path):
     assert_same_plan(lab, driver, folder, vrf_lite=[amber()], state="absent", **QUICK)
 
     mark = lab.server.audit.mark()
-    verified = run("verify", snapshot=folder).result
+    printed = run("verify", snapshot=folder)
+    verified = printed.result
+    assert "[fails-at-boot]" in printed.output
     assert (verified["ready"], "{{ 6 * 7 }}" in json.dumps(verified["findings"])) == (True, True)
     refused = run("prepare", kubeconfig=lab.kubeconfig, fails=True, snapshot=folder).result
     assert [each["code"] for each in refused["findings"]] == ["snapshot-unusable"]
