@@ -246,3 +246,10 @@ def test_a_render_keeps_addresses_across_layouts_and_members_whose_kind_is_not_l
     assert addresses(bundled)["wk-2"] == addresses(first)["wk-2"]
     assert addresses(product.manifests({"host_networks": [storage()]}, nodes, bundled)) == addresses(bundled)
     assert product.manifests({"vrf_lite": [], **PER_NODE}, nodes, bundled) == bundled
+
+
+def test_the_summary_of_a_move_names_only_what_changes():
+    site = Site()
+    site.changes(**everything())
+    summary = site.plans(host_networks=[backup(), storage(1400), trunk()], **PER_NODE)["summary"]
+    assert ("adds" in summary, "removes" in summary, "mtu 1500 -> 1400" in summary) == (False, False, True)

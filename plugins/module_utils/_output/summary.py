@@ -16,7 +16,7 @@ from .._plan.changes import Change, Plan
 from .._plan.impact import Impact
 from .._plan.scoping import reach_of
 from .plan import effect_lines
-from .wording import describe
+from .wording import Handover, describe
 
 NOTHING = "Nothing changes."
 
@@ -78,14 +78,15 @@ def _changes(plan: Plan) -> list[str]:
     by_network: dict[tuple[str, str, str], list[Change]] = {}
     for change in plan.writes():
         by_network.setdefault(change.network.identity, []).append(change)
-    return [line for changes in by_network.values() for line in _network_lines(changes)]
+    handover = Handover(plan)
+    return [line for changes in by_network.values() for line in _network_lines(changes, handover)]
 
 
-def _network_lines(changes: list[Change]) -> list[str]:
+def _network_lines(changes: list[Change], handover: Handover) -> list[str]:
     """What is said alike of several nodes is said once."""
     reached: dict[str, set[str]] = {}
     for change in changes:
-        for line in describe(change):
+        for line in describe(change, handover):
             reached.setdefault(line, set()).update([change.resource.node] if change.resource.node else change.nodes)
     groups: dict[frozenset[str], list[str]] = {}
     for line, nodes in reached.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,10 +19,10 @@ from .._objects import frr
 from .._objects import resources as kinds
 from .._objects.attachments import config_of
 from .._objects.compare import without_marker
-from .._objects.resources import Resource
+from .._objects.resources import ApiKind, Resource
 from .._objects.route_tables import without_tables
 from .._objects.supplements import communities_in, originates
-from .._plan.changes import RETRY, Change
+from .._plan.changes import RETRY, Change, Plan
 
 Things = dict[str, dict[str, str]]  # each thing's settings, by its name
 
@@ -35,10 +36,43 @@ _NAMES = {
 }
 
 
-def describe(change: Change) -> list[str]:
+class Handover:
+    """What one object of a plan gives up and another takes on, as in an adoption, neither goes nor comes."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._going: dict[tuple[ApiKind, str], Things] = defaultdict(dict)  # by kind and node
+        self._coming: dict[tuple[ApiKind, str], Things] = defaultdict(dict)
+        changes = [change for change in plan.writes() if change.resource.kind in (kinds.POLICY, kinds.PEERING)]
+        if all(change.wanted for change in changes) or not any(change.wanted for change in changes):
+            return
+        for change in changes:
+            side, things = self._coming if change.wanted else self._going, _things(change.resource)
+            for place in _places(change):
+                side[place].update(things)
+
+    def before_and_after(self, change: Change) -> tuple[Things, Things]:
+        before, after = _things(change.stored), _things(change.wanted)
+        if change.wanted is None:
+            return before, _common(before, [self._coming.get(place, {}) for place in _places(change)], before)
+        going = [self._going.get(place, {}) for place in _places(change)]
+        return {**_common(after, going, going[0]), **before}, after
+
+
+def _places(change: Change) -> list[tuple[ApiKind, str]]:
+    """A peer is told by its address alone, so only its own network can take it on."""
+    if change.resource.kind != kinds.POLICY:
+        return [(change.resource.kind, change.network.name)]
+    return [(kinds.POLICY, node) for node in change.nodes or [change.resource.node]]
+
+
+def _common(names: Things, everywhere: list[Things], source: Things) -> Things:
+    return {name: source[name] for name in names if all(name in things for things in everywhere)}
+
+
+def describe(change: Change, handover: Handover) -> list[str]:
     if change.action == RETRY:
         return ["applies the same again"]
-    before, after = _things(change.stored), _things(change.wanted)
+    before, after = handover.before_and_after(change)
     lines = [f"removes {name}" for name in before if name not in after]
     for name, settings in after.items():
         if name not in before:

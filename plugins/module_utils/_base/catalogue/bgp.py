@@ -51,7 +51,8 @@ CODES = {
     "bgp-session-down": Code(
         ACCEPTABLE,
         "A BGP session is not Established.",
-        "Check the VLAN, addresses, ASNs and password on the peer, which must accept the node's connection.",
+        "Check the VLAN, addresses, ASNs and password on the peer, which must accept the node's connection. "
+        "For a new node with no uplink, run heal.",
     ),
     "bfd-down": Code(WARNING, "BGP is up, but BFD is not.", "Switch BFD on at the peer."),
 }

@@ -46,7 +46,9 @@ CODES = {
         "Entries that use a capture are neither checked beforehand nor removed.",
         "Name the interfaces instead.",
     ),
-    "node-state-differs": Code(ERROR, "A node does not have what its policy says.", "Run apply to repair it."),
+    "node-state-differs": Code(
+        ERROR, "A node does not have what its policy says.", "Run apply, which repairs the networks in its variables."
+    ),
     "setting-not-verified": Code(
         WARNING,
         "A policy states something that a node's state does not show, so its drift would go unseen.",
