@@ -14,6 +14,13 @@ from ..plugin_utils._html_report import html_report
 from ..plugin_utils._outcome import combine
 from ..plugin_utils._variables import plain, read_variables
 
+_OPTIONS = {
+    "runs": {"type": "list", "elements": "dict"},
+    "registered": {"type": "list", "elements": "str"},
+    "set_stats": {"type": "bool", "default": False},
+}
+_SOURCES = ("runs", "registered")
+
 
 class ActionModule(ActionBase):
     _requires_connection = False
@@ -21,8 +28,8 @@ class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         task_vars = task_vars or {}
         super().run(tmp, task_vars)
-        _, arguments = self.validate_argument_spec({"runs": {"type": "list", "elements": "dict", "required": True}})
-        runs = plain(arguments["runs"])
+        _, arguments = self.validate_argument_spec(_OPTIONS, required_one_of=[_SOURCES], mutually_exclusive=[_SOURCES])
+        runs = plain(arguments["runs"] or [task_vars.get(name, {}) for name in arguments["registered"] or ()])
         outcome, host = combine(runs), task_vars["inventory_hostname"]
         try:
             paths = read_variables(task_vars, self._templar.template, ["result_file", "report_file"])
@@ -41,7 +48,10 @@ class ActionModule(ActionBase):
             self._display.display(f"[{host}]\n{text}")
         is_fleet = len(task_vars.get("ansible_play_hosts_all", [])) > 1
         stats = {"day2net_results": {host: outcome}} if is_fleet else {"day2net_result": outcome}
-        return {"changed": False, "outcome": outcome, "stats": stats, "is_fleet": is_fleet}
+        result = {"changed": False, "outcome": outcome, "is_fleet": is_fleet}
+        if arguments["set_stats"]:
+            return {**result, "ansible_stats": {"data": stats, "per_host": False, "aggregate": is_fleet}}
+        return {**result, "stats": stats}
 
 
 def _for_the_reader(outcome: Json, check_mode: bool) -> str:

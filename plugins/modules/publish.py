@@ -18,7 +18,16 @@ options:
     description: The registered results of this collection's modules, in the order in which they ran.
     type: list
     elements: dict
-    required: true
+  registered:
+    description: >-
+      In the place of O(runs), the names under which they are registered, of which any may be unset. This spares Ansible
+      the templating of large results.
+    type: list
+    elements: str
+  set_stats:
+    description: Hand the result to the job's caller as M(ansible.builtin.set_stats) does, and return no C(stats).
+    type: bool
+    default: false
 attributes:
   check_mode:
     description: Can run in check mode.
@@ -44,7 +53,7 @@ outcome:
 stats:
   description: The data for M(ansible.builtin.set_stats).
   type: dict
-  returned: success
+  returned: unless O(set_stats=true)
 is_fleet:
   description: Whether the play has several hosts.
   type: bool

@@ -21,4 +21,4 @@
     - name: Publish
       ansible.builtin.import_tasks: publish.yml
       vars:
-        __day2net_runs: ["{{ __day2net_change }}", "{{ __day2net_health | default({}) }}"]
+        __day2net_runs: [__day2net_change, __day2net_health]

@@ -1,17 +1,13 @@
 ---
-- name: Write the result
+- name: Write the result, and hand it to the job's caller
   day2net.cluster.publish:
-    runs: "{{ __day2net_runs }}"
+    registered: "{{ __day2net_runs }}"
+    set_stats: true
   register: __day2net_published
 
 - name: Set day2net_result
   ansible.builtin.set_fact:
     day2net_result: "{{ __day2net_published.outcome }}"
-
-- name: Hand the result to the job's caller
-  ansible.builtin.set_stats:
-    data: "{{ __day2net_published.stats }}"
-    aggregate: "{{ __day2net_published.is_fleet }}"
 
 - name: Fail on any error
   ansible.builtin.fail:

@@ -75,8 +75,8 @@
     rolespec_validate: false
   vars:
     __day2net_runs:
-      - "{{ __day2net_check }}"
-      - "{{ __day2net_start }}"
-      - "{{ __day2net_drain }}"
-      - "{{ __day2net_convert }}"
-      - "{{ __day2net_finish }}"
+      - __day2net_check
+      - __day2net_start
+      - __day2net_drain
+      - __day2net_convert
+      - __day2net_finish

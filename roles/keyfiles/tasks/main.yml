@@ -23,4 +23,4 @@
         tasks_from: publish
         rolespec_validate: false
       vars:
-        __day2net_runs: ["{{ __day2net_change }}", "{{ __day2net_health | default({}) }}"]
+        __day2net_runs: [__day2net_change, __day2net_health]

@@ -11,4 +11,4 @@
     tasks_from: publish
     rolespec_validate: false
   vars:
-    __day2net_runs: ["{{ __day2net_change }}"]
+    __day2net_runs: [__day2net_change]
