@@ -10,7 +10,7 @@ from .._kube.client import ApiError
 from .._kube.writer import is_busy
 from .._nmstate.state import read_desired
 from .._objects.compare import is_current, same_spec, with_marker
-from .._objects.resources import ENACTMENT, POLICY, Resource, desired_of
+from .._objects.resources import ENACTMENT, NODE_STATE, POLICY, Resource, desired_of
 from .._objects.route_tables import with_tables
 from .._objects.status import Phase
 from .._plan import failures
@@ -68,11 +68,19 @@ class Rollout:
         queued = [Blocker("other policies to be applied", Finding("policy-not-attempted", "It had no turn"))]
         while not waiter.halted:
             if self._slots.take(policy.node):
-                try:
-                    return (yield from self._apply_now(policy))
-                finally:
-                    self._slots.release(policy.node)
+                return (yield from self._in_slot(self._apply_now(policy), policy.node))
             yield queued
+
+    def _in_slot(self, task: Task, node: str) -> Task:
+        """Gives the slot back once the handlers are done, so that one report of a node can show many policies."""
+        try:
+            while (blockers := next(task, None)) and not all(map(_awaits_report, blockers)):
+                yield blockers
+        finally:
+            self._slots.release(node)
+        if blockers:
+            yield blockers
+            yield from task
 
     def _apply_now(self, policy: Resource) -> Task:
         context, waiter = self._context, self._context.waiter
@@ -235,6 +243,10 @@ class Rollout:
         context = self._context
         context.writer.delete(policy, context.cluster)
         yield from context.waiter.require(lambda: leftover_blockers(policy, self._nodes, context.cluster))
+
+
+def _awaits_report(blocker: Blocker) -> bool:
+    return bool(blocker.reads) and blocker.reads[0].kind == NODE_STATE
 
 
 def _failure(blockers: list[Blocker]) -> RunError:

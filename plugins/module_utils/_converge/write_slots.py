@@ -1,4 +1,4 @@
-"""Caps the policies that are written and not yet seen on their nodes, for every handler works through each."""
+"""Caps the policies that are written and not yet applied by their nodes, for every handler works through each."""
 
 from __future__ import annotations
 
