@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from functools import partial
 from typing import TypeVar
 
 from .._base.documents import Json, dig
@@ -169,7 +168,12 @@ class ClusterReader:
             return []
 
     def _read_objects(self, kind: ApiKind) -> None:
-        self.cluster.take_all(kind, self._list(kind, partial(_resource, kind)))
+        def take(raw: Json) -> Resource:
+            resource = _resource(kind, raw)
+            self.cluster.take(resource)  # at once, or both readings of a large kind would be held in full
+            return resource
+
+        self.cluster.take_all(kind, self._list(kind, take))
 
     def _refresh_objects(self, kind: ApiKind, keys: set[str]) -> None:
         if "" in keys or len(keys) > _FEW:
