@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from .._base.documents import Json, dicts_at, dig
@@ -44,6 +45,8 @@ RECORD_ANNOTATIONS = (NODES_ANNOTATION, ORIGINAL_ANNOTATION, DROPPED_ANNOTATION)
 # In the names of policies that are no objects, after the name of the object that stands for them.
 MEMBER_MARK = "#"
 ADMISSION_MARK = "@"
+
+_CONDITION_KEYS = {"type", "status", "reason", "message", "observedGeneration"}
 
 
 class ApiKind(NamedTuple):
@@ -125,7 +128,7 @@ class Resource:
             namespace=metadata.get("namespace", ""),
             labels=metadata.get("labels") or {},
             annotations=metadata.get("annotations") or {},
-            status=raw.get("status") or {},
+            status=_with_shared_conditions(raw.get("status") or {}),
             generation=metadata.get("generation", 0),
             uid=metadata.get("uid", ""),
             version=metadata.get("resourceVersion", ""),
@@ -190,6 +193,20 @@ class Resource:
 def our_keys(keys: Mapping[str, str]) -> dict[str, str]:
     """Of labels or annotations."""
     return {key: value for key, value in keys.items() if key.startswith(OUR_PREFIX)}
+
+
+def _with_shared_conditions(status: Json) -> Json:
+    """Less their times, thousands of policies have the same few."""
+    conditions = dicts_at(status, "conditions")
+    if not conditions:
+        return status
+    parts = (tuple(part for part in condition.items() if part[0] in _CONDITION_KEYS) for condition in conditions)
+    return {**status, "conditions": list(map(_condition_of, parts))}
+
+
+@lru_cache(maxsize=256)
+def _condition_of(parts: tuple[tuple[str, object], ...]) -> Json:
+    return dict(parts)
 
 
 def has_labels(labels: Mapping[str, str], wanted: Mapping[str, str] | None) -> bool:
