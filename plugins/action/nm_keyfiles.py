@@ -13,7 +13,9 @@ class ActionModule(ActionBase):
         task_vars = task_vars or {}
         super().run(tmp, task_vars)
         try:
-            _, params = read_arguments(self, {**MODULES["nm_keyfiles"], "keyfiles": VARIABLES["keyfiles"]}, task_vars)
+            _connection, params = read_arguments(
+                self, {**MODULES["nm_keyfiles"], "keyfiles": VARIABLES["keyfiles"]}, task_vars
+            )
         except RunError as error:
             return refusal(error.findings)
         listed = params.pop("keyfiles")

@@ -28,7 +28,9 @@ class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         task_vars = task_vars or {}
         super().run(tmp, task_vars)
-        _, arguments = self.validate_argument_spec(_OPTIONS, required_one_of=[_SOURCES], mutually_exclusive=[_SOURCES])
+        _validation, arguments = self.validate_argument_spec(
+            _OPTIONS, required_one_of=[_SOURCES], mutually_exclusive=[_SOURCES]
+        )
         runs = plain(arguments["runs"] or [task_vars.get(name, {}) for name in arguments["registered"] or ()])
         outcome, host = combine(runs), task_vars["inventory_hostname"]
         try:

@@ -25,7 +25,7 @@ class ActionModule(ActionBase):
         task_vars = task_vars or {}
         super().run(tmp, task_vars)
         try:
-            _, params = read_arguments(self, MODULES["render"], task_vars)
+            _connection, params = read_arguments(self, MODULES["render"], task_vars)
             folder = for_host(params["output_dir"], task_vars, is_folder=True)
             earlier = _earlier_files(folder)
             files, findings = _new_files(params, earlier)

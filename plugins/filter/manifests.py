@@ -61,7 +61,7 @@ def manifests(variables: Any, nodes: Any = None, previous: Any = None) -> list[J
     relevant = {name: value for name, value in given.items() if name in options or name not in VARIABLES}
     try:
         params = read_options({**relevant, **({} if nodes is None else {"nodes": plain(nodes)})}, options)
-        files, _ = render(params, plain(previous or []))
+        files, _warnings = render(params, plain(previous or []))
     except RunError as error:
         raise AnsibleFilterError(summarise_errors(merge(error.findings))) from None
     return [manifest for listed in files.values() for manifest in listed]

@@ -31,3 +31,12 @@ def test_a_batch_writes_no_more_than_the_cap_before_it_looks(monkeypatch, cap):
     site._serve = counting
     site.changes(host_networks=THREE_NETWORKS, batch=["100%"])
     assert (max(unseen), sum(unseen), mtus(site, "ens5.9")) == (cap, 12, [1500] * 4)
+
+
+def test_a_node_whose_report_lags_holds_no_slot(monkeypatch):
+    monkeypatch.setattr(write_slots, "MOST_IN_FLIGHT", 1)
+    site = zoned_site()
+    publish = site._publish
+    site._publish = lambda name: name == "wk-1" or publish(name)
+    site.fails("node-state-differs", host_networks=[storage()], batch=["100%"], naming=["wk-1"])
+    assert mtus(site) == [1500] * 4

@@ -16,13 +16,14 @@ class UnloggedModule(AnsibleModule):
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         # These are private to Ansible. Under other names they would run as they are, and log the credentials.
-        if missing := [name for name in _OVERRIDDEN if not hasattr(AnsibleModule, name)]:
+        missing = [name for name in _OVERRIDDEN if not hasattr(AnsibleModule, name)]
+        if missing and hasattr(AnsibleModule, "exit_json"):  # ansible-test imports modules over a class with no method
             message = (
                 f"This ansible-core has no AnsibleModule.{missing[0]}, so the module cannot keep secrets out of logs. "
                 "Nothing was done. Use a newer day2net.cluster, or an older ansible-core."
             )
             sys.stdout.write(json.dumps({"failed": True, "msg": message}) + "\n")
-            sys.exit(1)
+            raise SystemExit(1)
         super().__init__(*arguments, **settings)
 
     def _log_invocation(self) -> None:

@@ -141,7 +141,7 @@ def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding
 
 
 def _check_round_trip(request: Request, cluster: Cluster) -> Iterator[Finding]:
-    networks, _ = compile_networks(request, cluster)
+    networks, _findings = compile_networks(request, cluster)
     for change in make_plan(networks, cluster, adopt=True, prune=False).writes():
         if change.stored and identity_of(change.stored)[0] == request.owner:
             yield Finding("not-exported", f"An apply would {change.action} {change.resource.title}")

@@ -70,7 +70,7 @@ class Planning:
         goal.narrow(plan, cluster)
         if goal.scope != cluster.scope:
             cluster.scope = goal.scope
-            self.networks, _ = goal.compile(cluster)  # a plan has left its notes in their objects
+            self.networks, _findings = goal.compile(cluster)  # a plan has left its notes in their objects
             plan = goal.plan(self.networks, cluster)
         if refuses_bfd_switch(self._context, plan):
             cluster.merges_unset_bfd = False

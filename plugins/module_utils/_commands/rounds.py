@@ -79,7 +79,7 @@ class Rounds:
 
     def _converge_in_rounds(self) -> None:
         context = self._context
-        for _ in range(_ROUNDS):
+        for _round in range(_ROUNDS):
             plan, hooks = self._plan()
             if self._options.check_mode:
                 return

@@ -26,7 +26,7 @@ class Batch:
     @property
     def nodes(self) -> list[str]:
         names: list[str] = []
-        for first, *_ in self.queues:
+        for first, *_later in self.queues:
             names += [first.resource.node] if first.resource.node else first.nodes
         return names
 

@@ -37,7 +37,7 @@ class Rollouts:
 
     def apply(self, queue: list[Change]) -> Task:
         """Stage by stage. Uplinks do not depend on each other; host networks may."""
-        for _, group in itertools.groupby(sorted(queue, key=_stage_order), key=_stage_order):
+        for _stage, group in itertools.groupby(sorted(queue, key=_stage_order), key=_stage_order):
             changes = list(group)
             yield from (self._side_by_side if changes[0].network.has_uplinks else self._in_turn)(changes)
 

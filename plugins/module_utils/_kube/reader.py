@@ -68,7 +68,7 @@ class ClusterReader:
             fields = f"{_LIVE_PODS},spec.nodeName={node}" if node else _LIVE_PODS
             found.update(self._list_workloads(kinds.POD, read_pod, namespace, fields, search.is_required))
         running = {(pod.namespace, pod.vm) for pod in found}
-        for namespace, _ in _widest({(namespace, "") for namespace in search.vm_namespaces}):
+        for namespace, _node in _widest({(namespace, "") for namespace in search.vm_namespaces}):
             machines = self._list_workloads(VIRTUAL_MACHINE, read_vm, namespace)
             found.update(machine for machine in machines if (machine.namespace, machine.vm) not in running)
         self.cluster.workloads = {}
@@ -180,7 +180,7 @@ class ClusterReader:
             self._read_objects(kind)
             return
         for key in keys:
-            namespace, _, name = key.rpartition("/")
+            namespace, _slash, name = key.rpartition("/")
             if raw := self._client.get(kind, name, namespace):
                 self.cluster.take(_resource(kind, raw))
             else:
@@ -228,7 +228,7 @@ class ClusterReader:
     def _read_sessions(self) -> None:
         listed = self._list(kinds.SESSION, _session)
         # Where a restarted daemon has left two records, the newer wins.
-        self.cluster.sessions = {session: state for _, session, state in sorted(listed)}
+        self.cluster.sessions = {session: state for _created, session, state in sorted(listed)}
 
 
 def _resource(kind: ApiKind, raw: Json) -> Resource:

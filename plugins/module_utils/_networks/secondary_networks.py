@@ -156,7 +156,7 @@ def _default_mtu(spec: SecondaryNetwork, nodes: list[Node], context: BuildContex
     if spec.localnet and (made := read_secondary(cluster.objects[CUDN].get(spec.name), cluster)):
         return made.mtu
     ports = filter(None, (context.bridge_uplinks[node.name].narrowest(spec.anchor) for node in nodes))
-    underneath = min((mtu for mtu, _ in ports), default=0)
+    underneath = min((mtu for mtu, _port in ports), default=0)
     stored = (cluster.objects[ATTACHMENT].get(f"{name}/{spec.name}") for name in spec.namespaces)
     earlier = filter(None, (read_secondary(definition, cluster) for definition in stored))
     return max([underneath, *(each.mtu for each in earlier if each.anchor.name == spec.bridge)]) or None

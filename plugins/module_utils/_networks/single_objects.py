@@ -127,7 +127,9 @@ class FrrConfigurations(SingleObjects):
     named_object = PEERING
 
     def validate(self, path: str, spec: GivenObject) -> Iterator[Finding]:
-        yield from _check_vrf_names(f"{path}.spec", {frr.vrf_of(router) for router, _ in frr.neighbors(spec.spec)})
+        yield from _check_vrf_names(
+            f"{path}.spec", {frr.vrf_of(router) for router, _neighbor in frr.neighbors(spec.spec)}
+        )
         yield from check_prefixes(spec.name, spec.spec)
 
     def resource(self, network: Network, given: GivenObject, context: BuildContext) -> Resource:

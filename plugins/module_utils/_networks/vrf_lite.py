@@ -157,7 +157,7 @@ def _is_vrf_lite(export: Export, cudn: Resource) -> bool:
 
 def _has_link_and_peer(export: Export, vrf: str) -> bool:
     controllers = (entry.get("controller") for part in export.slices for entry in part.interfaces)
-    routers = (router for peering in export.candidates(PEERING) for router, _ in frr.neighbors(peering.spec))
+    routers = (router for peering in export.candidates(PEERING) for router, _neighbor in frr.neighbors(peering.spec))
     return vrf in controllers and vrf in map(frr.vrf_of, routers)
 
 

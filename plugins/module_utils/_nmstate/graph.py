@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -53,11 +53,11 @@ class LinkGraph:
 
 
 def _walk(start: Iterable[str], neighbors: Callable[[str], list[str]]) -> list[str]:
-    found = list(dict.fromkeys(start))
-    seen = set(found)
-    for name in found:
-        for neighbor in neighbors(name):
-            if neighbor not in seen:
-                seen.add(neighbor)
-                found.append(neighbor)
-    return found
+    found = dict.fromkeys(start)
+    pending = deque(found)
+    while pending:
+        for neighbor in neighbors(pending.popleft()):
+            if neighbor not in found:
+                found[neighbor] = None
+                pending.append(neighbor)
+    return list(found)

@@ -114,8 +114,10 @@ def _going(document: Json) -> dict[LinkId, Json]:
 
 def _earlier_link(key: LinkId, earlier: list[tuple[dict[LinkId, Json], dict[LinkId, Json]]]) -> _EarlierLink:
     claiming = [(claimed[key], original) for claimed, original in earlier if key in claimed]
-    stated = [path for entry, _ in claiming for path in ([_WHOLE] if is_absent(entry) else link_settings(entry))]
-    originals = [original[key] for _, original in claiming if key in original]
+    stated = [
+        path for entry, _original in claiming for path in ([_WHOLE] if is_absent(entry) else link_settings(entry))
+    ]
+    originals = [original[key] for _entry, original in claiming if key in original]
     return _EarlierLink(bool(claiming), stated, originals)
 
 

@@ -62,7 +62,7 @@ class RouteIndex:
 
     def naming(self, destination: str) -> list[Route]:
         """With those that name none, and so match any."""
-        return [route for name in {destination, ""} for route in self._by_destination.get(name, ())]
+        return [route for name in dict.fromkeys((destination, "")) for route in self._by_destination.get(name, ())]
 
     def covered_by(self, route: Route) -> list[Route]:
         candidates = self._by_destination.get(route.destination, ()) if route.destination else self._routes

@@ -258,9 +258,9 @@ def main(command: str) -> int:
     elif command == "restore":
         guard.roll_back("it was restored at the console", reboot=False)
     else:
-        sys.exit("usage: guard.py boot|watch|restore")
+        raise SystemExit("usage: guard.py boot|watch|restore")
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main("".join(sys.argv[1:])))
+    raise SystemExit(main("".join(sys.argv[1:])))

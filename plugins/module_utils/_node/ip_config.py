@@ -61,7 +61,7 @@ def read_ip_config(section: Mapping[str, str], family: str, default_method: str)
         ignored.append("dns")
     return IpConfig(
         method=as_string(section.get("method", default_method)),
-        addresses=[address for address, _ in addresses],
+        addresses=[address for address, _via in addresses],
         gateway=_gateway(section, addresses, family),
         routes=routes,
         dns=[server for server in servers if server],
@@ -93,7 +93,7 @@ def _routes(section: Mapping[str, str], family: str, ignored: list[str]) -> list
 
 def _gateway(section: Mapping[str, str], addresses: list[tuple[str, str]], family: str) -> str:
     """The key of that name wins over the first gateway that follows an address."""
-    inline = next((gateway for _, gateway in addresses if gateway), "")
+    inline = next((gateway for _ip, gateway in addresses if gateway), "")
     stated = as_string(section.get("gateway", inline))
     gateway = canonical_ip(stated, family) or stated
     return "" if gateway in _UNSPECIFIED else gateway
@@ -112,7 +112,7 @@ def _numbered(section: Mapping[str, str], singular: str, plural: str) -> Iterato
     pattern = re.compile(f"({singular}|{plural})(0|[1-9][0-9]{{0,9}})?")
     matches = (found for found in map(pattern.fullmatch, section) if found)
     ranked = sorted((int(found[2] or -1), found[1] == plural, found[0]) for found in matches)
-    return (key for number, _, key in ranked if number < 2**31)
+    return (key for number, _rank, key in ranked if number < 2**31)
 
 
 def _with_prefix(found: re.Match[str], family: str, ipv6_default: int) -> str:

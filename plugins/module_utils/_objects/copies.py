@@ -71,7 +71,7 @@ def is_up_to_date(copy: Resource, source: Resource, sent: Iterable[Prefix], own_
     families = {(prefix.vrf, ":" in prefix.cidr) for prefix in sent}
     copied, given = _Terms.of(copy.spec), _source_terms(source.spec)
     served = {(vrf, peer) for vrf, peer in given.neighbors if (vrf, _is_ipv6(peer)) in families}
-    if any(peer not in own_addresses for _, peer in served - copied.neighbors.keys()):
+    if any(peer not in own_addresses for _vrf, peer in served - copied.neighbors.keys()):
         return False
     if any(given.neighbors.get(key) != policy for key, policy in copied.neighbors.items()):
         return False

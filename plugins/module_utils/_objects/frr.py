@@ -54,7 +54,7 @@ def vrf_of(router: Json) -> str:
 
 
 def secret_names(spec: Json) -> set[str]:
-    return {name for _, neighbor in neighbors(spec) if (name := dig(neighbor, SECRET_FIELD, "name"))}
+    return {name for _router, neighbor in neighbors(spec) if (name := dig(neighbor, SECRET_FIELD, "name"))}
 
 
 def settings(spec: Json) -> dict[Setting, Any]:

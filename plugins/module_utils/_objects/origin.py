@@ -8,5 +8,5 @@ from .resources import Resource
 
 def is_compiled(resource: Resource) -> bool:
     """Whether a policy or an FRRConfiguration was built from variables. One given as it is has its network's name."""
-    _, kind, network = identity_of(resource)
+    _owner, kind, network = identity_of(resource)
     return bool(kind) and network != label_value(resource.name)

@@ -43,7 +43,7 @@ class SriovOperator:
     def functions(self, node: Node, nic: Link) -> set[str]:
         """The kernel's names of the NIC's virtual functions."""
         reported = [function.get("name") for function in dicts_at(self._cards(node).get(nic.name), "Vfs")]
-        return {name for _, name in nic.function_names} | set(filter(None, reported))
+        return {name for _index, name in nic.function_names} | set(filter(None, reported))
 
     def _cards(self, node: Node) -> dict[str, Json]:
         state = self._states.get(node.name)

@@ -27,7 +27,9 @@ def lacks_prefixes(resource: Resource) -> bool:
 
 
 def communities_in(spec: Json) -> list[str]:
-    tags = (tag for _, neighbor in frr.neighbors(spec) for tag in dicts_at(neighbor, "toAdvertise", "withCommunity"))
+    tags = (
+        tag for _holder, neighbor in frr.neighbors(spec) for tag in dicts_at(neighbor, "toAdvertise", "withCommunity")
+    )
     return sorted({str(tag.get("community")) for tag in tags})
 
 

@@ -166,7 +166,9 @@ def _switch_port(link: Link) -> str:
 
 
 def _peers_by_node(plan: Plan, cluster: Cluster) -> dict[str, list[Json]]:
-    prefixes = {cudn.name: [str(subnet) for subnet, _ in subnets_of(cudn)] for cudn in plan.outcome(CUDN, cluster)}
+    prefixes = {
+        cudn.name: [str(subnet) for subnet, _length in subnets_of(cudn)] for cudn in plan.outcome(CUDN, cluster)
+    }
     peers: dict[str, list[Json]] = defaultdict(list)
     for change in plan.of_kind(PEERING):
         peering = change.wanted

@@ -46,7 +46,7 @@ def _unowned(kind: ApiKind, plan: Plan, cluster: Cluster) -> list[Resource]:
 
 
 def _is_hand_made(resource: Resource) -> bool:
-    owner, _, _ = identity_of(resource)
+    owner = identity_of(resource)[0]
     return not owner and GENERATED_BY_LABEL not in resource.labels
 
 

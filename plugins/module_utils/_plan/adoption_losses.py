@@ -165,7 +165,7 @@ class _Adoption:
             (f"to the peers of {peering.title}",): True
             for peering in self._staying_peerings
             if selects(spec.get("frrConfigurationSelector"), peering.labels)
-            and any(frr.vrf_of(router) == vrf for router, _ in frr.neighbors(peering.spec))
+            and any(frr.vrf_of(router) == vrf for router, _neighbor in frr.neighbors(peering.spec))
         }
 
 
@@ -193,6 +193,8 @@ def _policy_statements(policies: list[Resource], current: NetState) -> list[Stat
 
 def _is_without_uplink(peerings: list[Resource], vrfs: set[str], state: NetState) -> bool:
     """Such a node has no session to lose, and keeps a peering only so that OVN-Kubernetes accepts the network."""
-    ours = [each for each in peerings if any(frr.vrf_of(router) in vrfs for router, _ in frr.neighbors(each.spec))]
+    ours = [
+        each for each in peerings if any(frr.vrf_of(router) in vrfs for router, _neighbor in frr.neighbors(each.spec))
+    ]
     links = [name for name in state.interfaces if state.vrf_of(name) in vrfs and not name.startswith(OVN_PORT_PREFIX)]
     return bool(ours) and not links and all(NO_UPLINK_LABEL in each.labels for each in ours)

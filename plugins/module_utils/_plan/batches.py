@@ -28,7 +28,7 @@ def split(
         if not rest:
             break
         count = max(1, int(float(size[:-1]) * len(items) / 100)) if isinstance(size, str) else size or len(rest)
-        _, alike = next(itertools.groupby(rest[:count], group_of))
+        _group, alike = next(itertools.groupby(rest[:count], group_of))
         batches.append(list(alike))
         rest = rest[len(batches[-1]) :]
     return batches
@@ -107,7 +107,7 @@ def node_batches(
 
     awaited = sorted((name for name in queues if any(change.nodes for change in queues[name])), key=urgency)
     # A node that may fail again shares no batch with one that an earlier run did not reach.
-    batches = [batch for _, names in itertools.groupby(awaited, tier) for batch in split(list(names), sizes, zone)]
+    batches = [batch for _tier, names in itertools.groupby(awaited, tier) for batch in split(list(names), sizes, zone)]
     # Policies of nodes that are away touch nothing, so they must not use up the first, careful batch.
     away = [name for name in queues if name not in awaited]
     return [{name: queues[name] for name in batch} for batch in [*batches, away] if batch]

@@ -72,7 +72,7 @@ def _plan_rotation(plan: Plan, secret: Change, cluster: Cluster) -> None:
     for peering in secret.network.of_kind(PEERING):
         users = {
             frr.peer_of(neighbor)
-            for _, neighbor in frr.neighbors(peering.spec)
+            for _router, neighbor in frr.neighbors(peering.spec)
             if neighbor.get(frr.SECRET_FIELD) == {"name": secret.resource.name}
         }
         sessions = [session for session in expected_sessions([peering], cluster) if session.peer in users]
@@ -95,8 +95,10 @@ def _withdraw_originator(change: Change) -> None:
 def _check_graceful_restart(change: Change) -> Iterator[Finding]:
     if change.action != UPDATE or not change.stored:
         return
-    before = {frr.peer_of(neighbor): bool(neighbor.get(_GRACEFUL)) for _, neighbor in frr.neighbors(change.stored.spec)}
-    for _, neighbor in frr.neighbors(change.resource.spec):
+    before = {
+        frr.peer_of(neighbor): bool(neighbor.get(_GRACEFUL)) for _router, neighbor in frr.neighbors(change.stored.spec)
+    }
+    for _router, neighbor in frr.neighbors(change.resource.spec):
         peer, wanted = frr.peer_of(neighbor), bool(neighbor.get(_GRACEFUL))
         if before.get(peer, wanted) != wanted:
             message = f"Graceful restart changes for peer {peer} of {change.network.name} when its session next starts"

@@ -22,7 +22,7 @@ def turns(changes: list[Change]) -> list[list[Change]]:
             return id(change)
         return (change.resource.bundle, change.wanted is None and not change.network.has_uplinks)
 
-    return [list(turn) for _, turn in itertools.groupby(changes, turn_of)]
+    return [list(turn) for _key, turn in itertools.groupby(changes, turn_of)]
 
 
 def bundle_change(member: Change, plan: Plan, cluster: Cluster) -> Change:

@@ -84,7 +84,7 @@ def _copy_problem(sources: _Peerings, copies: _Peerings, prefixes: dict[str, set
 
 def _prefix_problem(cudn: Resource, node: Node, sent: set[Prefix]) -> str:
     is_layer3 = dig(cudn.spec, "network", "topology") == "Layer3"
-    subnets = node.tenant_subnets.get(cudn.name) if is_layer3 else [str(subnet) for subnet, _ in subnets_of(cudn)]
+    subnets = node.tenant_subnets.get(cudn.name) if is_layer3 else [str(subnet) for subnet, _length in subnets_of(cudn)]
     if is_layer3 and not subnets:
         return "the node has no subnet of the network"
     due = set(map(frr.canonical_prefix, _due_prefixes(cudn, node, list(subnets or ()))))

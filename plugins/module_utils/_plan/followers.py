@@ -24,7 +24,7 @@ def followers_of(changes: list[Change], later: list[Change], plan: Plan, cluster
     if not leading:
         return []
     uplinks = _stored_uplinks(later, plan)
-    nodes = {node for _, node in _meetings(leading, list(filter(_is_edit, uplinks)), cluster)}
+    nodes = {node for _leader, node in _meetings(leading, list(filter(_is_edit, uplinks)), cluster)}
     networks = {edit.network.identity for edit in filter(_is_edit, uplinks) if edit.resource.node in nodes}
     own = [change for change in uplinks if change.network.identity in networks]
     return [change for change in own if change.resource.node in nodes or not _is_edit(change)]
@@ -51,7 +51,7 @@ def with_followers(work: list[Change], followers: list[Change], plan: Plan, clus
     """The followers go right after the last change that they meet, which then leaves their sessions to them."""
     if not followers:
         return work
-    met = {id(change) for change, _ in _meetings(work, followers, cluster)}
+    met = {id(change) for change, _node in _meetings(work, followers, cluster)}
     ending = ending_sessions(plan, cluster) | _sessions_of_leavers(followers, cluster)
     _spare_sessions([change for change in work if id(change) in met], followers, ending)
     end = max((place + 1 for place, change in enumerate(work) if id(change) in met), default=0)

@@ -85,7 +85,7 @@ def _requests_for_labels(writes: list[Change], after: _Reach) -> int:
     """A handler works through every policy when its node's labels change."""
     patches = {(change.resource.node, change.resource.is_admission) for change in writes if change.resource.gate}
     own = Counter(node for nodes in after.values() for node in nodes) if patches else Counter[str]()
-    return sum(own[node] * _TO_APPLY + (len(after) - own[node]) * _TO_PASS_OVER for node, _ in patches)
+    return sum(own[node] * _TO_APPLY + (len(after) - own[node]) * _TO_PASS_OVER for node, _is_admission in patches)
 
 
 def _reach(plan: Plan, cluster: Cluster, object_of: Callable[[Resource], Hashable]) -> _Reach:

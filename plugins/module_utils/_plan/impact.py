@@ -109,8 +109,8 @@ class Impact:
         """Empty unless the plan reaches an attachment."""
         reached = {(_scope(each.attachment), each.node) for each in self.cuts}
         reached |= {(_scope(each.attachment), each.node) for each in self.breaks}
-        if len({node for _, node in reached}) > _FEW_NODES:
-            reached = {(namespace, "") for namespace, _ in reached}
+        if len({node for _namespace, node in reached}) > _FEW_NODES:
+            reached = {(namespace, "") for namespace, _node in reached}
         everywhere = {_scope(attachment) for attachment in (*self.withdrawn, *self.stranded)}
         places = reached | {(namespace, "") for namespace in everywhere}
         return Search(frozenset(places), frozenset(everywhere), is_required=bool(self.withdrawn))
@@ -124,7 +124,7 @@ class Impact:
     def at_stake(self) -> dict[str, set[Attachment]]:
         """By node, those that are cut or interrupted there."""
         found: dict[str, set[Attachment]] = defaultdict(set)
-        for node, attachment, _ in (*self.cuts, *self.breaks):
+        for node, attachment, _cause in (*self.cuts, *self.breaks):
             found[node].add(attachment)
         return dict(found)
 

@@ -70,13 +70,13 @@ class _OtherPolicies:
         self._stored: dict[tuple[object, str], list[Resource]] = defaultdict(list)  # by network and node
         for policy in cluster.all(POLICY):
             self._stored[identity_of(policy), policy.node].append(policy)
-        self._behind = {gate: policy.name for policy, _ in staying if (gate := gate_of(policy))}
+        self._behind = {gate: policy.name for policy, _in_place in staying if (gate := gate_of(policy))}
 
     def successor(self, change: Change) -> Resource | None:
         """What the change leaves of its network on the node, which may go on in a policy of another name."""
         if change.wanted or change.network.has_uplinks:
             return change.wanted
-        on_node = (policy for policy, _ in self._on_node[change.resource.node])
+        on_node = (policy for policy, _in_place in self._on_node[change.resource.node])
         return next((policy for policy in on_node if identity_of(policy) == change.network.identity), None)
 
     def twins(self, change: Change) -> list[Resource]:

@@ -103,7 +103,7 @@ def offers(text: str) -> set[Offer]:
     """`show bgp l2vpn evpn route detail type <type> json`. Its nesting differs between FRR versions."""
     return {
         Offer(
-            number(str(path.get("vni") or dig(path, "pmsi", "label") or "").split("/")[0]),
+            number(str(path.get("vni") or dig(path, "pmsi", "label") or "").partition("/")[0]),
             frozenset(re.findall(r"RT:(\S+)", dig(path, "extendedCommunity", "string") or "")),
         )
         for path in _paths(loaded(text))

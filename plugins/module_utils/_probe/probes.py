@@ -122,7 +122,7 @@ def _judge_path(path: Path, answers: Answers, run: Run) -> Problems:
 def _largest_size(path: Path, run: Run) -> int | None:
     """A search by several sizes a round, because each round waits for the pings that are lost."""
     passes, fails = None, path.mtu + 1
-    sizes = sorted(size for size in {_SMALL_PACKET, 1500, 1501, path.mtu} if size <= path.mtu)
+    sizes = sorted({size for size in (_SMALL_PACKET, 1500, 1501, path.mtu) if size <= path.mtu})
     while sizes:
         answers = run([_ping(path, size) for size in sizes])
         passes = max((size for size in sizes if answers[_ping(path, size)][0] == 0), default=passes)

@@ -134,8 +134,8 @@ def _reachable(network: Network, cluster: Cluster, among: Collection[str] | None
 def _add_peers(
     targets: dict[str, Targets], network: Network, peering: Resource, cluster: Cluster, nodes: list[str]
 ) -> None:
-    receives = {frr.peer_of(neighbor): "toReceive" in neighbor for _, neighbor in frr.neighbors(peering.spec)}
-    subnets = tuple(str(subnet) for cudn in network.of_kind(CUDN) for subnet, _ in subnets_of(cudn))
+    receives = {frr.peer_of(neighbor): "toReceive" in neighbor for _router, neighbor in frr.neighbors(peering.spec)}
+    subnets = tuple(str(subnet) for cudn in network.of_kind(CUDN) for subnet, _length in subnets_of(cudn))
     for session in expected_sessions([peering], cluster):
         if session.node in nodes:
             targets[session.node].peers.add(Peer(session.vrf, session.peer, receives[session.peer], subnets))

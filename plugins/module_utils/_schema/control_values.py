@@ -21,13 +21,13 @@ def node_selection(value: Any) -> list[str] | dict[str, str]:
         return labels(value)
     words = [word for item in (value if isinstance(value, list) else [value]) for word in _words(item)]
     pairs = [word.partition("=") for word in words]
-    if not any(sign for _, sign, _ in pairs):
+    if not any(sign for _key, sign, _text in pairs):
         return list(dict.fromkeys(dns_name(word.lower()) for word in words))
-    if not all(sign for _, sign, _ in pairs):
+    if not all(sign for _key, sign, _text in pairs):
         raise BadValueError("it mixes names and labels", "Give node names, or a mapping of labels.")
-    if len({key for key, _, _ in pairs}) < len(set(pairs)):
+    if len({key for key, _sign, _text in pairs}) < len(set(pairs)):
         raise BadValueError("it gives one label two values", "A node must have all the labels. Give names instead.")
-    return labels({key: text for key, _, text in pairs})
+    return labels({key: text for key, _sign, text in pairs})
 
 
 def node_limit(value: Any) -> list[str] | dict[str, str]:

@@ -245,8 +245,9 @@ def argument_spec(options: Mapping[str, Option]) -> Json:
             entry["choices"] = list(option.choices)
         if option.options:
             entry["options"] = argument_spec(option.options)
-        if "password" in name:
-            entry["no_log"] = False  # Ansible's masking would reach into names and codes, so ours is used
+        # Ansible's masking would reach into names and codes, so ours is used. A partition key is no secret.
+        if "password" in name or name == "pkey":
+            entry["no_log"] = False
         spec[name] = entry
     return spec
 

@@ -68,8 +68,12 @@ _SPEC = {
 }
 
 
-def check_shapes(value: Any, shape: Any = _SPEC, path: str = "") -> Iterator[Finding]:
+def check_shapes(spec: Any) -> Iterator[Finding]:
     """Each message starts with the path within the spec."""
+    return _check(spec, _SPEC, "")
+
+
+def _check(value: Any, shape: Any, path: str) -> Iterator[Finding]:
     if value is None or (is_capture(value) and path.startswith(".desiredState.")):
         return
     if shape == _NUMBER and not isinstance(value, int):
@@ -79,10 +83,10 @@ def check_shapes(value: Any, shape: Any = _SPEC, path: str = "") -> Iterator[Fin
         yield Finding("invalid-value", f"{path}: {_form(value)} is given where {_form(shape)} is expected")
     elif isinstance(shape, list):
         for index, item in enumerate(value):
-            yield from check_shapes(item, shape[0], f"{path}[{index}]")
+            yield from _check(item, shape[0], f"{path}[{index}]")
     elif isinstance(shape, dict):
         for key in filter(shape.__contains__, value):
-            yield from check_shapes(value[key], shape[key], f"{path}.{key}")
+            yield from _check(value[key], shape[key], f"{path}.{key}")
 
 
 def is_capture(value: Any) -> bool:

@@ -47,7 +47,7 @@ class Pauses:
         return [*self._lookup.permitted(NODE_HEALTH_CHECK), *self._lookup.permitted(MACHINE_HEALTH_CHECK)]
 
     def _covering(self, member: Member) -> list[Resource]:
-        namespace, _, name = member.machine.partition("/")
+        namespace, _slash, name = member.machine.partition("/")
         machines = self._lookup.permitted(MACHINE, namespace, f"metadata.name={name}") if name else []
         labels = machines[0].labels if machines else None
         return [check for check in self._checks() if covers(check, member, labels)]

@@ -63,7 +63,7 @@ class SnapshotClient(Client):
 
 def _is_asked_for(raw: Json, namespace: str, selector: str, fields: str) -> bool:
     """A first reading selects only by one label, or by a pod's node."""
-    key, _, value = selector.partition("=")
+    key, _sign, value = selector.partition("=")
     node = fields.partition("spec.nodeName=")[2]
     return (
         namespace in ("", raw["metadata"].get("namespace"))

@@ -53,7 +53,7 @@ def load_yaml(path: Path) -> Any:
 def _check_size(document: Any, size: int) -> None:
     """Aliases can make a few lines stand for more than fits in memory."""
     pending = [document]
-    for _ in range(10 * size):
+    for _step in range(10 * size):
         if not pending:
             return
         value = pending.pop()

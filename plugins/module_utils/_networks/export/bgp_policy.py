@@ -61,9 +61,9 @@ def _router_id(export: Export, neighbors: list[Neighbor]) -> str | None:
 def _communities(export: Export, cudn: Resource, neighbors: list[Neighbor]) -> list[str]:
     """Those that every peer gets on the tenant's own prefixes."""
     tags = {tag for peering in export.candidates(PEERING) for tag in _tags(peering, cudn)}
-    versions = {subnet.version for subnet, _ in subnets_of(cudn)}
+    versions = {subnet.version for subnet, _length in subnets_of(cudn)}
     peers = {neighbor.address for neighbor in neighbors if neighbor.versions & versions}
-    return sorted({community for _, community in tags if all((peer, community) in tags for peer in peers)})
+    return sorted({community for _peer, community in tags if all((peer, community) in tags for peer in peers)})
 
 
 def _tags(peering: Resource, cudn: Resource) -> Iterator[tuple[str, str]]:
@@ -76,4 +76,4 @@ def _tags(peering: Resource, cudn: Resource) -> Iterator[tuple[str, str]]:
 
 def _is_own(prefix: str, cudn: Resource) -> bool:
     parsed = parsed_subnet(prefix)
-    return parsed is not None and any(parsed.network_address in subnet for subnet, _ in subnets_of(cudn))
+    return parsed is not None and any(parsed.network_address in subnet for subnet, _length in subnets_of(cudn))

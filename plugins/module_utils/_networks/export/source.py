@@ -56,7 +56,7 @@ class Export:
                     self.note(resource, "the whole object")
 
     def _is_candidate(self, resource: Resource) -> bool:
-        owner, kind, _ = identity_of(resource)
+        owner, kind, _name = identity_of(resource)
         return owner in ("", self._owner) and kind not in self._given_kinds and not self._is_generated(resource)
 
     def _is_generated(self, resource: Resource) -> bool:

@@ -92,7 +92,7 @@ def check_fallbacks(path: str, uplinks: Sequence[Uplink]) -> Iterator[Finding]:
 def check_shared_peers(path: str, uplinks: Sequence[Uplink]) -> Iterator[Finding]:
     for peers in peers_by_selector(uplinks).values():
         passwords = {(peer.address, peer.password) for peer in peers}
-        for address in repeated(address for address, _ in passwords):
+        for address in repeated(address for address, _password in passwords):
             yield Finding("duplicate-name", f"{path}: {address} is given with two passwords for the same nodes")
 
 

@@ -104,7 +104,7 @@ class UplinkPolicies:
         network, nodes = self._network, self._context.cluster.nodes
         network.nodes = sorted(self._taken, key=natural)
         for node in sorted(self._interfaces, key=natural):
-            interfaces = [entry for _, entry in sorted(self._interfaces[node].items())]
+            interfaces = [entry for _name, entry in sorted(self._interfaces[node].items())]
             state = desired_state(interfaces, self._routes[node])
             network.resources.append(node_policy(network, rank, nodes[node], state))
         network.resources += [self._shared_policy(key, uplinks, rank) for key, uplinks in self._shared.items()]

@@ -42,5 +42,5 @@ def trunk(ids: Collection[int]) -> Json:
 
 def _runs(ids: Collection[int]) -> list[tuple[int, int]]:
     grouped = itertools.groupby(enumerate(sorted(ids)), key=lambda pair: pair[1] - pair[0])
-    runs = ([vlan for _, vlan in group] for _, group in grouped)
+    runs = ([vlan for _place, vlan in group] for _offset, group in grouped)
     return [(run[0], run[-1]) for run in runs]

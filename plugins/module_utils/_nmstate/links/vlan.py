@@ -80,7 +80,7 @@ class Vlan(LinkType):
                 entry["mtu"] = mtu
 
     def _inherited_mtu(self, entry: Json, draft: Draft) -> int | None:
-        for _ in draft.entries:  # bounded, in case VLANs name each other
+        for _step in draft.entries:  # bounded, in case VLANs name each other
             if "mtu" in entry or self.section not in entry:
                 break
             parent = entry[self.section]["base-iface"]

@@ -36,7 +36,7 @@ def _becomes_source(change: Change, advertisement: Resource) -> bool:
 
 
 def _harm(change: Change, advertisement: Resource, vrfs: set[str]) -> str:
-    routed = {_vrf_name(frr.vrf_of(router)) for router, _ in frr.neighbors(change.resource.spec)}
+    routed = {_vrf_name(frr.vrf_of(router)) for router, _neighbor in frr.neighbors(change.resource.spec)}
     if vrfs and vrfs.isdisjoint(routed):
         return "OVN-Kubernetes would then reject that advertisement, for the peering has no router in its VRF"
     # A configuration that is given as it is may well be written for such an advertisement.

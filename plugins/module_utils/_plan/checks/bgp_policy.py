@@ -39,7 +39,7 @@ def _check_unnumbered(change: Change, cluster: Cluster) -> Iterator[Finding]:
         yield Finding("unnumbered-not-supported", message)
     is_new = _has_only_unnumbered_ipv6(wanted) and not (change.stored and _has_only_unnumbered_ipv6(change.stored))
     for cudn in change.network.of_kind(CUDN):
-        for subnet, _ in subnets_of(cudn):
+        for subnet, _length in subnets_of(cudn):
             if is_new and subnet.version == 6:
                 yield Finding("unnumbered-ipv4-only", f"Only an unnumbered peer would carry {subnet} of {name}")
 
@@ -47,9 +47,9 @@ def _check_unnumbered(change: Change, cluster: Cluster) -> Iterator[Finding]:
 def _interfaces(peering: Resource | None) -> set[str]:
     if peering is None:
         return set()
-    return {neighbor["interface"] for _, neighbor in frr.neighbors(peering.spec) if neighbor.get("interface")}
+    return {neighbor["interface"] for _router, neighbor in frr.neighbors(peering.spec) if neighbor.get("interface")}
 
 
 def _has_only_unnumbered_ipv6(peering: Resource) -> bool:
-    addresses = (neighbor.get("address", "") for _, neighbor in frr.neighbors(peering.spec))
+    addresses = (neighbor.get("address", "") for _router, neighbor in frr.neighbors(peering.spec))
     return bool(_interfaces(peering)) and not any(":" in address for address in addresses)

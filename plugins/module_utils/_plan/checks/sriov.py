@@ -28,7 +28,7 @@ def _involves_functions(node: PlannedNode, policy: NodePolicy, impact: Impact) -
         return True
     felt = {effect.link for effect in impact.effects_of(node, policy) if effect.is_felt}
     return any(
-        nic.name in felt or not policy.state.mentioned.isdisjoint(name for _, name in nic.function_names)
+        nic.name in felt or not policy.state.mentioned.isdisjoint(name for _index, name in nic.function_names)
         for nic in node.current.interfaces.values()
         if nic.functions
     )

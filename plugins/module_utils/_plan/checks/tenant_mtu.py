@@ -146,8 +146,6 @@ def _carrier(node: str, link: Link, before: NetState, after: NetState) -> Carrie
 def effective_mtu(link: Link, state: NetState) -> int:
     """A new VLAN takes its parent's, and any VLAN is lowered with its parent."""
     chain = [link]
-    for each in chain:
-        parent = state.interfaces.get(each.parent or "")
-        if parent and parent not in chain:
-            chain.append(parent)
+    while (parent := state.interfaces.get(chain[-1].parent or "")) and parent not in chain:
+        chain.append(parent)
     return min(filter(None, (each.mtu for each in chain)), default=DEFAULT_MTU)

@@ -63,7 +63,7 @@ def _check_families(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
     """The network would be admitted, get no attachment, and be immutable."""
     if not (cluster.ip_versions and is_primary(cudn.spec.get("network"))):
         return
-    for subnet, _ in subnets_of(cudn):
+    for subnet, _length in subnets_of(cudn):
         if subnet.version not in cluster.ip_versions:
             message = f"Network {cudn.name}: {subnet} is IPv{subnet.version}, which the cluster network does not have"
             yield Finding("ip-family-missing", message)
@@ -129,7 +129,7 @@ def _check_overlap(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
     if not is_primary(cudn.spec.get("network")):
         return
     nodes = [Range("the machine network", address) for node in cluster.nodes.values() for address in node.addresses]
-    for subnet, _ in subnets_of(cudn):
+    for subnet, _length in subnets_of(cudn):
         for clash in _overlaps(subnet, cluster.ranges + nodes):
             yield Finding("subnet-overlap", f"Network {cudn.name}: {subnet} overlaps {clash.purpose}, {clash.cidr}")
 

@@ -69,7 +69,7 @@ def _check_against_vtep(cudn: Resource, vtep: Resource | None, plan: Plan, clust
     # A VTEP that this run does not set up has to be good already.
     if not plan.of_kind(VTEP):
         yield from (blocker.finding for blocker in vtep_blockers(vtep.name, cluster))
-    yield from _check_overlap(f"Network {cudn.name}", [str(subnet) for subnet, _ in subnets_of(cudn)], vtep)
+    yield from _check_overlap(f"Network {cudn.name}", [str(subnet) for subnet, _length in subnets_of(cudn)], vtep)
 
 
 def _check_vtep_unused(change: Change, cudns: list[Resource], cluster: Cluster) -> Iterator[Finding]:
