@@ -30,7 +30,7 @@ from .._plan.checks.secondary_links import secondary_faults
 from .._plan.health import assess
 from .._plan.impact import Impact
 from .._plan.planner import make_plan
-from .._plan.unknowns import assume_unknown, is_founded
+from .._plan.unknowns import assume_unknown, is_of_concern
 from .._probe.prober import Prober
 from .._schema.schema import read_options
 from .options import MODULES
@@ -70,17 +70,13 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
         findings += _probe_once(Prober(probe_options(params), client, progress, lambda: cluster), plan)
     if params["next_boot"]:
         findings += check_next_boot(plan, cluster)
-    findings = [finding for finding in findings if _is_of_concern(finding, cluster)] + reader.caveats()
+    findings = [finding for finding in findings if is_of_concern(finding, cluster)] + reader.caveats()
     result = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks, excused=health.excused)
     return {
         **result.as_dict(),
         "cluster_id": cluster.uid,
         **({"layouts": layouts(plan, cluster)} if params["layouts"] else {}),
     }
-
-
-def _is_of_concern(finding: Finding, cluster: Cluster) -> bool:
-    return is_founded(finding, cluster) and not (finding.node and cluster.is_left_out(finding.node))
 
 
 def _look_at_passwords(reader: ClusterReader, networks: list[Network]) -> list[Finding]:

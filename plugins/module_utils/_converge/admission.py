@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from .._base.findings import Finding, RunError
-from .._objects.compare import without_marker
+from .._objects.compare import plain_spec
 from .._objects.gates import OPEN
 from .._objects.resources import POLICY, Resource, our_keys
-from .._objects.route_tables import without_tables
 from .._plan.blockers import Blocker
 from .._plan.changes import KEEP, Change
 from .context import Context
@@ -67,6 +66,6 @@ class Admissions:
         stored = self._context.cluster.objects[POLICY].get(name)
         if stored is None:
             raise RunError(Finding("object-differs", f"Policy {name} is missing", node=change.resource.node))
-        spec = without_marker(without_tables(stored).spec)
+        spec = plain_spec(stored)
         wanted = Resource(POLICY, name, spec, labels=our_keys(stored.labels), annotations=our_keys(stored.annotations))
         return Change(change.network, KEEP, wanted, stored, nodes=change.nodes)

@@ -13,7 +13,7 @@ from .._base.documents import Json, dig, frozen, unknown_keys
 from .._nmstate.merging import merged
 from .._nmstate.sections.registry import LISTED_SECTIONS
 from .compare import same_spec
-from .network import HOST_BUNDLE_RANK, UPLINK_RANK, identity_of, object_name
+from .network import HOST_BUNDLE_RANK, UPLINK_RANK, identity_of, object_name, rank_of
 from .records import UNREADABLE, read_record, record_text
 from .resources import (
     KIND_LABEL,
@@ -50,7 +50,7 @@ def as_member(policy: Resource, role: Role) -> Resource:
 
 
 def role_of(member: Resource) -> Role:
-    return UPLINK_ROLE if member.name.startswith(f"day2net-{UPLINK_RANK}-") else HOST_ROLE
+    return UPLINK_ROLE if rank_of(member) == UPLINK_RANK else HOST_ROLE
 
 
 def is_bundle(resource: Resource) -> bool:

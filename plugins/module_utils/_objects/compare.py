@@ -46,6 +46,11 @@ def with_marker(policy: Resource, generation: int, oldest_nmstate: tuple[int, ..
     return replace(policy, spec=spec)
 
 
+def plain_spec(policy: Resource) -> Json:
+    """Less what a write adds: the retry marker, and how a tenant's routes name their table."""
+    return without_marker(without_tables(policy).spec)
+
+
 def without_marker(spec: Json) -> Json:
     """`spec` itself if it has none."""
     if not _marked_parts(spec):

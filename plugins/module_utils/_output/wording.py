@@ -18,9 +18,8 @@ from .._nmstate.state import read_desired
 from .._objects import frr
 from .._objects import resources as kinds
 from .._objects.attachments import config_of
-from .._objects.compare import without_marker
+from .._objects.compare import plain_spec
 from .._objects.resources import ApiKind, Resource
-from .._objects.route_tables import without_tables
 from .._objects.supplements import communities_in, originates
 from .._plan.changes import RETRY, Change, Plan
 
@@ -105,7 +104,7 @@ def _things(resource: Resource | None) -> Things:
     if resource is None:
         return {}
     if resource.kind == kinds.POLICY:
-        return _of_policy(without_marker(without_tables(resource).spec).get("desiredState") or {})
+        return _of_policy(plain_spec(resource).get("desiredState") or {})
     if resource.kind == kinds.PEERING:
         return _of_peering(resource)
     if resource.kind in (kinds.ATTACHMENT, kinds.ADDITIONAL_NETWORK):

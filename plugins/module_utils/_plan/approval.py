@@ -11,9 +11,8 @@ from .._base.documents import Json, unknown_keys
 from .._base.findings import Finding
 from .._base.masking import masked, secrets_in
 from .._base.names import digest, join_names
-from .._objects.compare import without_marker
+from .._objects.compare import plain_spec
 from .._objects.resources import POLICY, RECORD_ANNOTATIONS, Resource
-from .._objects.route_tables import without_tables
 from .._objects.supplements import communities_in, originates, tagging
 from .changes import Change, Plan
 from .policy_readiness import subject
@@ -35,7 +34,7 @@ def _content(resource: Resource, salt: str) -> str:
     """Less what the cluster fills in as the run goes: table numbers, a node's subnets, and our records."""
     spec = resource.spec
     if resource.kind == POLICY:
-        spec = without_marker(without_tables(resource).spec)
+        spec = plain_spec(resource)
     elif originates(resource):
         spec = tagging(spec, communities_in(spec), [])
     secrets = [_stretched(secret, salt) for secret in sorted(secrets_in(spec))]

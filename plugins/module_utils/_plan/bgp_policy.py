@@ -21,19 +21,19 @@ _GRACEFUL = "enableGracefulRestart"
 
 def kinds_with_passwords(networks: list[Network], cluster: Cluster) -> set[str]:
     """The kinds of network whose Secrets are worth a request. A removal also looks for what a killed run left."""
-    named = _secret_names(cluster.all(PEERING))
+    named = secret_names(cluster.all(PEERING))
     return {
         network.kind
         for network in networks
-        if network.of_kind(SECRET) or (network.has_uplinks and (network.absent or _own_secrets(network, named)))
+        if network.of_kind(SECRET) or (network.has_uplinks and (network.absent or own_secrets(network, named)))
     }
 
 
-def _own_secrets(network: Network, names: Iterable[str]) -> set[str]:
+def own_secrets(network: Network, names: Iterable[str]) -> set[str]:
     return {name for name in names if name.startswith(secret_prefix(network))}
 
 
-def _secret_names(peerings: Iterable[Resource]) -> set[str]:
+def secret_names(peerings: Iterable[Resource]) -> set[str]:
     return {name for peering in peerings for name in frr.secret_names(peering.spec)}
 
 
@@ -53,13 +53,13 @@ def plan_bgp_policy(plan: Plan, cluster: Cluster) -> None:
 def _drop_secrets(plan: Plan, cluster: Cluster) -> None:
     """One that any configuration still names stays: without it, frr-k8s would take no change on those nodes."""
     sources = [peering for peering in plan.outcome(PEERING, cluster) if GENERATED_BY_LABEL not in peering.labels]
-    needed = _secret_names(sources)
+    needed = secret_names(sources)
     for network in plan.networks:
         for secret in cluster.all(SECRET):
             if identity_of(secret) == network.identity and secret.name not in needed:
                 plan.changes.append(Change(network, DELETE, None, secret))
         if SECRET in cluster.forbidden_kinds:
-            named = _own_secrets(network, _secret_names(cluster.all(PEERING)))
+            named = own_secrets(network, secret_names(cluster.all(PEERING)))
             plan.findings += map(_left_behind, sorted(named - needed))
 
 
@@ -140,6 +140,6 @@ def fill_prefixes(changes: list[Change], cluster: Cluster) -> None:
 
 def release_blockers(secrets: list[Change], cluster: Cluster) -> list[Blocker]:
     """OVN's copies name a Secret a little longer than their sources do."""
-    held = {change.resource.name for change in secrets} & _secret_names(cluster.all(PEERING))
+    held = {change.resource.name for change in secrets} & secret_names(cluster.all(PEERING))
     findings = (Finding("deletion-pending", f"An FRRConfiguration still names Secret {name}") for name in sorted(held))
     return [Blocker("OVN's copies to drop a password", finding, (Read(PEERING),)) for finding in findings]

@@ -19,7 +19,7 @@ from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .policy_readiness import policy_status, subject, vrf_blockers
 from .readiness import object_blockers
 from .sessions import served_sessions, session_blockers
-from .unknowns import is_founded
+from .unknowns import is_of_concern
 
 _DIFFERENCE = {CREATE: "is missing", UPDATE: "differs from the variables", DELETE: "is yet to be removed"}
 _NOT_ATTEMPTED = "policy-not-attempted"
@@ -77,8 +77,7 @@ def _held_by_network(plan: Plan) -> dict[tuple[str, str, str], list[Change]]:
 
 
 def _in_scope(blockers: list[Blocker], cluster: Cluster) -> list[Blocker]:
-    founded = [each for each in blockers if is_founded(each.finding, cluster)]
-    return [each for each in founded if not (each.finding.node and cluster.is_left_out(each.finding.node))]
+    return [blocker for blocker in blockers if is_of_concern(blocker.finding, cluster)]
 
 
 def _note_left_out(nodes: dict[str, Json], held: list[Change], cluster: Cluster) -> bool:

@@ -15,12 +15,12 @@ from .._nmstate.original import joined
 from .._nmstate.undo import Undone, undo, without_removals
 from .._nmstate.undo_links import Edit
 from .._objects.cluster import Cluster
-from .._objects.compare import is_current, without_marker
+from .._objects.compare import is_current, plain_spec
 from .._objects.gates import gate_of
 from .._objects.network import identity_of
 from .._objects.records import original_on, originals_annotation, read_originals
 from .._objects.resources import POLICY, Resource, desired_of, our_keys
-from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables, without_tables
+from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables
 from .._objects.status import Enactment, Phase
 from . import failures
 from .admissions import selected_nodes
@@ -220,12 +220,12 @@ def _undone_by_node(
 
 
 def _declared(stored: Resource) -> Json:
-    return without_marker(without_tables(stored).spec).get("desiredState") or {}
+    return plain_spec(stored).get("desiredState") or {}
 
 
 def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone]) -> Resource:
     state = next(iter(undone.values())).state
-    spec = without_marker(without_tables(stored).spec)
+    spec = plain_spec(stored)
     base = change.wanted or replace(
         stored, spec=spec, labels=change.network.labels, annotations=our_keys(stored.annotations)
     )

@@ -6,9 +6,8 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from .._objects.cluster import Cluster
-from .._objects.compare import same_spec, without_marker
+from .._objects.compare import plain_spec, same_spec
 from .._objects.resources import PEERING, Resource
-from .._objects.route_tables import without_tables
 from .._objects.status import Session
 from .changes import KEEP, RETRY, Change, Plan
 from .followers import ending_sessions
@@ -71,7 +70,7 @@ def _nodes_ahead(changes: list[Change], fresh: list[Change], cluster: Cluster) -
 
 def _shape(policy: Resource | None) -> str:
     """What one network's policies have in common from node to node."""
-    return repr(_without_addresses(without_marker(without_tables(policy).spec).get("desiredState"))) if policy else ""
+    return repr(_without_addresses(plain_spec(policy).get("desiredState"))) if policy else ""
 
 
 def _without_addresses(value: Any) -> Any:

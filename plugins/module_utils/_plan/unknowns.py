@@ -7,14 +7,13 @@ from dataclasses import replace
 from .._base.documents import dig
 from .._base.findings import Finding
 from .._base.masking import masked
-from .._objects import frr
 from .._objects import resources as kinds
 from .._objects.cluster import Cluster
 from .._objects.cudns import is_primary
 from .._objects.network import Network
-from .._objects.passwords import secret_prefix
 from .._objects.resources import NAMESPACE_NAME_LABEL, PRIMARY_NETWORK_LABEL, Resource
 from .._objects.workloads import VIRTUAL_MACHINE
+from .bgp_policy import own_secrets, secret_names
 
 _FRR_NAMESPACE = "openshift-frr-k8s"
 # The findings that say, or follow from, that an object of the kind is not there or may not be read.
@@ -39,6 +38,10 @@ def is_founded(finding: Finding, cluster: Cluster) -> bool:
     return not (rests_on_unknown or cluster.is_unseen(finding.node))
 
 
+def is_of_concern(finding: Finding, cluster: Cluster) -> bool:
+    return is_founded(finding, cluster) and not (finding.node and cluster.is_left_out(finding.node))
+
+
 def infer_namespaces(cluster: Cluster) -> None:
     """A must-gather has no tenant's namespace, but it has the attachments that OVN-Kubernetes has put there."""
     found = cluster.objects[kinds.NAMESPACE]
@@ -61,7 +64,7 @@ def assume_unknown(networks: list[Network], cluster: Cluster) -> None:
     """Takes what cannot be seen to be as the variables say: objects of unknown kinds, and every secret."""
     if not cluster.is_snapshot:
         return
-    named = {name for peering in cluster.all(kinds.PEERING) for name in frr.secret_names(peering.spec)}
+    named = secret_names(cluster.all(kinds.PEERING))
     for network in networks:
         _assume_secrets(network, named, cluster)
         for resource in network.resources:
@@ -81,7 +84,6 @@ def _is_unknown(resource: Resource, cluster: Cluster) -> bool:
 def _assume_secrets(network: Network, named: set[str], cluster: Cluster) -> None:
     """A password's Secret is there if a configuration names it."""
     wanted = {secret.name: secret for secret in network.of_kind(kinds.SECRET)}
-    for name in named:
-        if name.startswith(secret_prefix(network)):
-            unneeded = Resource(kinds.SECRET, name, namespace=cluster.frr_namespace, labels=network.labels)
-            cluster.take(replace(wanted.get(name, unneeded)))
+    for name in own_secrets(network, named):
+        unneeded = Resource(kinds.SECRET, name, namespace=cluster.frr_namespace, labels=network.labels)
+        cluster.take(replace(wanted.get(name, unneeded)))
