@@ -1,6 +1,7 @@
 """What the collection returns, writes and renders, against the golden files. See tests/golden/README.md."""
 
 import pytest
+import rollouts
 from ansible.errors import AnsibleFilterError
 
 from golden import product, situations
@@ -78,6 +79,16 @@ def test_writes(step, module):
 def test_a_rerun_writes_nothing(step, module):
     run = writes(module, v.STEPS[step][0][module], Cluster(step))
     assert (run["log"], run["result"]["changed"], run["result"]["ready"]) == ([], False, True)
+
+
+@pytest.mark.parametrize("story", [*rollouts.SUCCEEDING, *rollouts.FAILING])
+def test_rollout(story):
+    site, options = story()
+    site.log.clear()
+    result = site.run(**{"batch": [1], **options})
+    assert (result["failed"], result["changed"]) == (story in rollouts.FAILING, True), result["msg"]
+    ending = {"ready": result["ready"], "findings": [[each["code"], *each["nodes"]] for each in result["findings"]]}
+    assert_golden(f"rollouts/{story.__name__.replace('_', '-')}", {"log": site.log, **ending})
 
 
 @pytest.mark.parametrize("version", ["2.2.30", "2.2.45", "2.2.60"])

@@ -1,4 +1,4 @@
-"""Today's code on a node and a rendered folder as the first release left them. See tests/upgrade/README.md."""
+"""Today's code on a node and a rendered folder as each release left them. See tests/upgrade/README.md."""
 
 import json
 
@@ -7,19 +7,23 @@ import yaml
 from fake_node import MACS, FakeNode, link
 
 from golden import product
-from upgrade.trees import read_tree, stored, write_tree
+from upgrade.trees import VERSIONS, read_tree, stored, write_tree
 
-NODE = stored("node")
 RENDERED = stored("rendered")
-BOND = NODE["bond"]
+BOND = stored("node")["bond"]
 
 
-def node_at(stage, root):
+@pytest.fixture(params=VERSIONS)
+def stages(request):
+    return stored("node", request.param)
+
+
+def node_at(stages, stage, root):
     """The stored files, under a kernel that has booted from them."""
     node = FakeNode(root)
     for path in read_tree(root):
         (root / path).unlink()
-    write_tree(root, NODE[stage])
+    write_tree(root, stages[stage])
     node.boots = 10
     ports = {name: link(name, master=BOND["name"]) if name in BOND["ports"] else link(name) for name in MACS}
     bond = link(BOND["name"], "bond", data={"mode": BOND["mode"]})
@@ -31,62 +35,62 @@ def network_files(tree):
     return {path: entry for path, entry in tree.items() if path.startswith(("etc/NetworkManager/", "etc/ovnk/"))}
 
 
-def assert_original(node):
-    assert network_files(read_tree(node.root)) == network_files(NODE["original"])
+def assert_original(node, stages):
+    assert network_files(read_tree(node.root)) == network_files(stages["original"])
 
 
-def test_a_rerun_on_a_converted_node_changes_nothing(tmp_path):
-    node = node_at("converted", tmp_path)
+def test_a_rerun_on_a_converted_node_changes_nothing(stages, tmp_path):
+    node = node_at(stages, "converted", tmp_path)
     plan, status = node.step("plan", BOND), node.step("status")
     assert (plan["findings"], plan["paths"], plan["problems"]) == ([], [], [])
     assert (status["guard"], status["guard_installed"]) == (None, False)
-    assert read_tree(tmp_path) == NODE["converted"]
+    assert read_tree(tmp_path) == stages["converted"]
 
 
 @pytest.mark.parametrize("first", [None, {**BOND, "ports": ["eno1", "eno3"]}], ids=["at once", "after an edit"])
-def test_absent_restores_the_original_files(tmp_path, first):
-    node = node_at("converted", tmp_path)
+def test_absent_restores_the_original_files(stages, tmp_path, first):
+    node = node_at(stages, "converted", tmp_path)
     if first:
         node.convert(first)
     node.convert({**BOND, "state": "absent"})
-    assert_original(node)
+    assert_original(node, stages)
     assert node.uplink == "eno1"
     left = read_tree(tmp_path)
     assert [path for path in left if path.startswith("var/lib/day2net/saved/")] == []
-    backups = {path: entry for path, entry in NODE["converted"].items() if "/backups/" in path}
+    backups = {path: entry for path, entry in stages["converted"].items() if "/backups/" in path}
     assert backups
     assert backups.items() <= left.items()
 
 
-def test_a_trial_is_read_and_confirmed(tmp_path):
-    node = node_at("on trial", tmp_path)
+def test_a_trial_is_read_and_confirmed(stages, tmp_path):
+    node = node_at(stages, "on trial", tmp_path)
     status = node.step("status")
     assert (status["guard"]["phase"], status["guard"]["trial"]) == ("swapped", status["boot_id"])
     assert (status["guard"]["has_expectation"], status["problems"]) == (True, [])
     assert node.step("confirm")["confirmed"]
-    assert network_files(read_tree(tmp_path)) == network_files(NODE["converted"])
+    assert network_files(read_tree(tmp_path)) == network_files(stages["converted"])
     assert (node.step("plan", BOND)["paths"], node.guard.is_installed()) == ([], False)
 
 
-def test_a_trial_is_held_to_what_it_expected(tmp_path):
-    node = node_at("on trial", tmp_path)
+def test_a_trial_is_held_to_what_it_expected(stages, tmp_path):
+    node = node_at(stages, "on trial", tmp_path)
     node.links["br-ex"]["addr_info"][0]["local"] = "192.0.2.22"
     assert "192.0.2.21" in " ".join(node.step("status")["problems"])
 
 
-def test_a_trial_is_rolled_back(tmp_path):
-    node = node_at("on trial", tmp_path)
+def test_a_trial_is_rolled_back(stages, tmp_path):
+    node = node_at(stages, "on trial", tmp_path)
     assert node.step("roll_back", reason="it failed its proof", reboot=False)["findings"] == []
-    assert_original(node)
+    assert_original(node, stages)
 
 
-def test_a_rollback_by_the_guard_on_the_node_is_read_and_dismissed(tmp_path):
+def test_a_rollback_by_the_guard_on_the_node_is_read_and_dismissed(stages, tmp_path):
     """The node runs the copy of the guard that it was given, whatever the controller has by now."""
-    node, old = node_at("on trial", tmp_path), {"__name__": "old_guard"}
+    node, old = node_at(stages, "on trial", tmp_path), {"__name__": "old_guard"}
     exec(compile((tmp_path / "var/lib/day2net/guard/guard.py").read_text(), "guard.py", "exec"), old)
     node.guard = old["Guard"](str(tmp_path), lambda command: 0)
     node.boot()
-    assert_original(node)
+    assert_original(node, stages)
     guard = node.step("status")["guard"]
     assert (guard["phase"], guard["reason"]) == ("rolled-back", "the node restarted before the change was finished")
     node.step("dismiss")
@@ -108,11 +112,13 @@ def addresses(folder):
     }
 
 
-def test_a_rendered_folder_stays_byte_for_byte(tmp_path):
-    write_tree(tmp_path, RENDERED["files"])
-    result = product.render_folder(tmp_path, RENDERED["variables"])
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_rendered_folder_stays_byte_for_byte(tmp_path, version):
+    rendered = stored("rendered", version)
+    write_tree(tmp_path, rendered["files"])
+    result = product.render_folder(tmp_path, rendered["variables"])
     assert (result.get("failed", False), result["changed"]) == (False, False), result["msg"]
-    assert read_tree(tmp_path) == RENDERED["files"]
+    assert read_tree(tmp_path) == rendered["files"]
 
 
 def test_a_rendered_folder_keeps_its_addresses_when_its_routes_get_a_table(tmp_path):

@@ -87,13 +87,19 @@ def node(workdir):
     return {**stages, "converted": read_tree(machine.root)}
 
 
-def main(folder):
+def save(folder, captures):
+    """Each capture returns the contents of its files, by name."""
     folder.mkdir(exist_ok=True)
-    for capture in (node, rendered, cluster):
+    for capture in captures:
         with tempfile.TemporaryDirectory() as workdir:
-            stored = capture(Path(workdir))
-        (folder / f"{capture.__name__}.json").write_text(json.dumps(stored, indent=1) + "\n")
+            files = capture(Path(workdir))
+        for name, stored in files.items():
+            (folder / f"{name}.json").write_text(json.dumps(stored, indent=1) + "\n")
+
+
+def by_its_name(capture):
+    return lambda workdir: {capture.__name__: capture(workdir)}
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    save(Path(sys.argv[1]), map(by_its_name, (node, rendered, cluster)))

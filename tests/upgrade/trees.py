@@ -4,11 +4,11 @@ import json
 import os
 from pathlib import Path
 
-FORMAT_1 = Path(__file__).parent / "format-1"
+VERSIONS = (1, 2)
 
 
-def stored(name):
-    return json.loads((FORMAT_1 / f"{name}.json").read_text())
+def stored(name, version=1):
+    return json.loads((Path(__file__).parent / f"format-{version}" / f"{name}.json").read_text())
 
 
 def read_tree(root):
