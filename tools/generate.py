@@ -27,26 +27,31 @@ class Role(NamedTuple):
     entry_points: tuple[str, ...] = ("main",)
 
 
-def _read_by(module: str, without: tuple[str, ...] = ("revision",)) -> tuple[str, ...]:
+def _read_by(module: str, without: tuple[str, ...] = ("revision", "remove")) -> tuple[str, ...]:
     shared = ("result_file",) if module == "render" else ("connection", "result_file", "report_file")
     return tuple(
         name for name in (*options.MODULES[module], *shared) if name in options.VARIABLES and name not in without
     )
 
 
+_TAKING_AWAY = ("prune", "remove", "forget")
+
 ROLES = {
     "apply": Role("Check, converge and verify the networks in the day2net_* variables", _read_by("network")),
-    "remove": Role("Take the networks in the day2net_* variables off the nodes and the cluster", _read_by("network")),
+    "remove": Role(
+        "Take the networks that day2net_remove names off the nodes and the cluster",
+        _read_by("network", without=("revision",)),
+    ),
     "verify": Role(
         "Compare the day2net_* variables, the objects and the nodes, and fail on drift", _read_by("network_info")
     ),
     "rollback": Role(
         "Return the networks to an earlier revision, and remove those that came after it",
-        _read_by("network", without=(*NETWORKS, *SINGLE_OBJECTS, "prune", "adopt", "layout", "snapshot")),
+        _read_by("network", without=(*NETWORKS, *SINGLE_OBJECTS, *_TAKING_AWAY, "adopt", "layout", "snapshot")),
     ),
     "heal": Role(
         "Give new, replaced and drifted nodes their networks, with no edit and no removal",
-        _read_by("network", without=("revision", "prune", "adopt", "drain", "on_failure", "layout", "snapshot")),
+        _read_by("network", without=("revision", *_TAKING_AWAY, "adopt", "drain", "on_failure", "layout", "snapshot")),
     ),
     "history": Role("List the revisions", _read_by("history_info", without=("report_file",))),
     "export": Role("Write what a cluster has as network.yml", _read_by("export")),

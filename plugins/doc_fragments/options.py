@@ -1572,6 +1572,13 @@ options:
       of departed nodes.
     type: bool
     default: false
+  remove:
+    description: 'For remove, the networks to remove: names, or all for every network that the variables
+      name. Needed where the variables name more than one.'
+    type: raw
+  forget:
+    description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no network.'
+    type: raw
   partial:
     description: The lists are not complete, so other networks are neither reported nor pruned.
     type: bool
@@ -1841,6 +1848,13 @@ options:
       of departed nodes.
     type: bool
     default: false
+  remove:
+    description: 'For remove, the networks to remove: names, or all for every network that the variables
+      name. Needed where the variables name more than one.'
+    type: raw
+  forget:
+    description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no network.'
+    type: raw
   partial:
     description: The lists are not complete, so other networks are neither reported nor pruned.
     type: bool
@@ -2128,6 +2142,9 @@ options:
       of departed nodes.
     type: bool
     default: false
+  forget:
+    description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no network.'
+    type: raw
   layout:
     description: With per_node, each node has one policy for its host networks and one for its uplinks,
       and not one a network.

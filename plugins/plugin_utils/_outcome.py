@@ -24,10 +24,15 @@ def combine(runs: list[Json]) -> Json:
         "failed": result.failed,
         "msg": str(next(iter(failures), last).get("msg", "Nothing ran")),
         "findings": _distinct_findings(ran),
-        "networks": last.get("networks", []),
+        "networks": _last_networks(ran),
         **_changes(ran),
         **{key: run[key] for run in ran for key in _PASSED_ON if key in run},
     }
+
+
+def _last_networks(runs: list[Json]) -> list[Json]:
+    """After a removal by name, the confirmation finds no network left to report on."""
+    return next((list(run["networks"]) for run in reversed(runs) if run.get("networks")), [])
 
 
 def _has_failed(run: Json) -> bool:

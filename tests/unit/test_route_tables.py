@@ -92,7 +92,7 @@ def test_a_given_route_must_name_its_table_as_the_nodes_nmstate_needs(version, v
     state = {"interfaces": [nic("ens5", controller=vrf)], "routes": {"config": [route]}}
     policy = Resource(POLICY, "p", {"desiredState": state})
     networks = [Network(NNCPS.label, "p", "default", resources=[policy], handling=NNCPS.handling)]
-    found = list(check_policies(make_plan(networks, cluster, adopt=False, prune=False), cluster))
+    found = list(check_policies(make_plan(networks, cluster, adopt=False), cluster))
     assert [each.code for each in found] == ([code] if code else [])
     assert all(fix in each.fix for each in found)
 

@@ -41,7 +41,7 @@ class Goal:
         return compile_networks(self.request, cluster)
 
     def plan(self, networks: list[Network], cluster: Cluster) -> Plan:
-        return make_plan(networks, cluster, self.request.adopt, self.request.prune, self.is_healing)
+        return make_plan(networks, cluster, self.request.adopt, self.request.forgotten(cluster), self.is_healing)
 
     def narrow(self, plan: Plan, cluster: Cluster) -> None:
         """May leave further nodes out of `scope`, after which the plan is made again."""
@@ -107,7 +107,7 @@ class Revert(Goal):
         return earlier_networks(self._way_back, self.request.owner, cluster), []
 
     def plan(self, networks: list[Network], cluster: Cluster) -> Plan:
-        return make_plan(networks, cluster, adopt=False, prune=False)
+        return make_plan(networks, cluster, adopt=False)
 
     def narrow(self, plan: Plan, cluster: Cluster) -> None:
         """Neither a node that the run never changed, nor one that it has cut off, keeps the others from going back."""

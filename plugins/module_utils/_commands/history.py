@@ -37,7 +37,7 @@ def goal_of(options: RunOptions, store: HistoryStore, progress: Progress) -> Goa
         source = rules.last_green(store.read())
         progress.say(f"Healing by revision {source.number}")
         request = _request_from(source, request, progress)
-    return Healing(replace(request, prune=False, adopt=False, layout=None), scope)
+    return Healing(replace(request, prune=False, forget=(), adopt=False, layout=None), scope)
 
 
 def _request_from(revision: Revision, given: Request, progress: Progress) -> Request:

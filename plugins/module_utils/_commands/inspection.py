@@ -16,7 +16,7 @@ from .._networks import preflight as checks
 from .._networks.compiler import check_input, compile_networks
 from .._networks.export.exporter import export_variables
 from .._networks.inventory import every_network, unexplained_sessions
-from .._networks.registry import KINDS
+from .._networks.registry import EVERY_API
 from .._networks.request import Request
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of
@@ -37,8 +37,6 @@ from .options import MODULES
 from .settings import probe_options, request_of, scope_of
 from .sources import Source, reader_of
 
-_EVERY_API = {api for kind in KINDS for api in kind.needs}
-
 
 def inspect(params: Json, source: Source, progress: Progress) -> Json:
     """One look, with no wait."""
@@ -48,20 +46,20 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
         return refusal(findings)
     try:
         client = source.open(progress, BRIEF_PATIENCE)
-        reader = reader_of(client, request.apis_to_read() or _EVERY_API, request.match_expressions())
+        reader = reader_of(client, request.apis_to_read() or EVERY_API, request.match_expressions())
         cluster = reader.read(params["frr_namespace"])
     except RunError as error:
         return refusal([*findings, *error.findings])
     cluster.scope = scope_of(params)
     findings += [*checks.platform(request, cluster), *check_scope(cluster.scope, cluster.nodes)]
-    if request.definitions or params["only"]:
+    if not request.is_empty or params["only"]:
         networks, compiled = compile_networks(request, cluster)
         findings += _look_at_passwords(reader, networks)
         assume_unknown(networks, cluster)
-        plan = make_plan(networks, cluster, adopt=False, prune=params["prune"])
+        plan = make_plan(networks, cluster, adopt=False, forgotten=request.forgotten(cluster))
         findings += compiled
     else:
-        plan = make_plan(every_network(cluster), cluster, adopt=False, prune=False)
+        plan = make_plan(every_network(cluster), cluster, adopt=False)
         findings += unexplained_sessions(cluster)
     health = assess(plan, cluster, params["accept"], secondary_faults(plan, cluster))
     findings += plan.findings + health.findings
@@ -106,7 +104,7 @@ def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
 
 def export(params: Json, source: Source, progress: Progress) -> Json:
     try:
-        reader = reader_of(source.open(progress, BRIEF_PATIENCE), _EVERY_API)
+        reader = reader_of(source.open(progress, BRIEF_PATIENCE), EVERY_API)
         cluster = reader.read(params["frr_namespace"])
     except RunError as error:
         return refusal(error.findings)
@@ -138,7 +136,7 @@ def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding
 
 def _check_round_trip(request: Request, cluster: Cluster) -> Iterator[Finding]:
     networks, _findings = compile_networks(request, cluster)
-    for change in make_plan(networks, cluster, adopt=True, prune=False).writes():
+    for change in make_plan(networks, cluster, adopt=True).writes():
         if change.stored and identity_of(change.stored)[0] == request.owner:
             yield Finding("not-exported", f"An apply would {change.action} {change.resource.title}")
 

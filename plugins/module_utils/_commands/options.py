@@ -156,6 +156,19 @@ _FLEET = {
         default=False,
         is_risky=True,
     ),
+    "remove": Option(
+        "raw",
+        "For remove, the networks to remove: names, or all for every network that the variables name. "
+        "Needed where the variables name more than one.",
+        parse=control_values.names_or_all,
+        is_risky=True,
+    ),
+    "forget": Option(
+        "raw",
+        "Deleted nodes whose addresses are to be freed: names, or all. It removes no network.",
+        parse=control_values.names_or_all,
+        is_risky=True,
+    ),
     "partial": Option(
         "bool", "The lists are not complete, so other networks are neither reported nor pruned.", default=False
     ),
@@ -286,6 +299,7 @@ MODULES: dict[str, dict[str, Option]] = {
         "batch_by": RUN["batch_by"],
         "output_dir": replace(_OUTPUT_DIR, required=True),
         "prune": _FLEET["prune"],
+        "forget": _FLEET["forget"],
         "layout": LAYOUT,
         **SCOPE,
         **ROLE_INPUT,

@@ -17,6 +17,7 @@ from .._kube.client import Client
 from .._kube.drain import Drain
 from .._kube.lease import StalePlanError
 from .._networks.misspellings import check_misspellings
+from .._networks.removal import check_unknown_names
 from .._networks.way_back import irreversible
 from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.gates import without_gates
@@ -109,6 +110,7 @@ class Rounds:
         planning.require(self._deadline.check("the plan's first write") if plan.writes() else [])
         if not context.writer.changed:  # or what this run has removed would look misspelt
             context.findings += check_misspellings(plan, cluster)
+            context.findings += check_unknown_names(self._goal.request, plan.networks, cluster)
         if cluster.is_snapshot:
             planning.require([])  # there is no server to try the writes on
         else:

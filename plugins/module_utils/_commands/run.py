@@ -41,7 +41,7 @@ _SUPERSEDED_BY_REVERT = ("node-left-changed", "node-left-as-before", "policy-not
 
 def run(options: RunOptions, source: Source, progress: Progress, run_tasks: RunTasks) -> Json:
     findings = list(check_input(options.request))
-    if options.mode == "apply" and not options.request.definitions:
+    if options.mode == "apply" and options.request.is_empty:
         findings.append(Finding("nothing-given", "No network was given, so there is nothing to do"))
     if any(finding.blocks(options.accept) for finding in findings):
         return refusal(findings)

@@ -10,10 +10,12 @@ from .._base.findings import RunError, invalid
 from .._converge.options import RolloutOptions
 from .._converge.site_tasks import AFTER, BEFORE
 from .._networks.registry import KINDS, SINGLE_OBJECTS
+from .._networks.removal import check_unnamed_removal, only_named
 from .._networks.request import Request
 from .._objects.bundles import PER_NETWORK
 from .._objects.scope import Scope
 from .._probe.options import ProbeOptions
+from .._schema.control_values import ALL
 from .._schema.node_options import STATE
 from .._schema.schema import read_options
 
@@ -52,8 +54,10 @@ def run_options(params: Json, check_mode: bool, diff: bool) -> RunOptions:
         raise RunError(invalid("revision", "only rollback takes it", "Run the playbook rollback, or leave it out."))
     if params.get("state") == "absent" and mode != "apply":
         raise RunError(invalid("state", f"{mode} cannot take absent", "Leave it out."))
+    request = request_of(params)
+    _check_removal(params, request)
     return RunOptions(
-        request=replace(request_of(params), definitions=()) if mode == "rollback" else request_of(params),
+        request=replace(request, definitions=()) if mode == "rollback" else request,
         rollout=rollout_options(params),
         probe=probe_options(params) if params.get("probe") else None,
         namespace=params["namespace"],
@@ -69,6 +73,16 @@ def run_options(params: Json, check_mode: bool, diff: bool) -> RunOptions:
         check_mode=check_mode,
         diff=diff,
     )
+
+
+def _check_removal(params: Json, request: Request) -> None:
+    """A task that lists its networks has named them. The variables of a whole inventory have not."""
+    is_removing, names = params.get("state") == "absent", params.get("remove")
+    if names and not is_removing:
+        raise RunError(invalid("remove", "only the playbook remove takes it", "Run that playbook, or leave it out."))
+    needs_names = is_removing and params.get("from_variables") and "remove" in params and not names
+    if needs_names and (problems := list(check_unnamed_removal(request.definitions))):
+        raise RunError(*problems)
 
 
 def hook_files(params: Json) -> dict[str, str]:
@@ -95,8 +109,14 @@ def request_of(params: Json) -> Request:
     removing = params.get("state") == "absent"
     variables = params.get("only") or params
     defined = [kind for kind in KINDS if kind.variable in variables and params.get(kind.variable) is not None]
+    definitions = [kind.read(params[kind.variable], removing) for kind in defined]
+    names = tuple(name for name in params.get("remove") or () if removing and name != ALL)
+    if names:
+        definitions = [only_named(definition, names) for definition in definitions]
     return Request(
-        definitions=tuple(kind.read(params[kind.variable], removing) for kind in defined),
+        definitions=tuple(definitions),
+        remove=names,
+        forget=tuple(params.get("forget") or ()),
         owner=params.get("owner", ""),
         accept=params["accept"],
         prune=params.get("prune", False),

@@ -16,6 +16,7 @@ from .context import BuildContext
 from .inventory import owned_networks
 from .layout import lay_out
 from .registry import HANDLINGS, KINDS
+from .removal import check_forget, check_removal_names, others_to_forget, stored_to_remove
 from .request import Request
 
 
@@ -55,8 +56,9 @@ def compile_networks(request: Request, cluster: Cluster) -> tuple[list[Network],
         for entry in definition.entries
     }
     pruned, findings = _orphans(request, named, cluster)
+    pruned += stored_to_remove(request, named, cluster)
     named |= {network.identity for network in pruned}
-    context = BuildContext(cluster, request.prune, named, HANDLINGS, request.adopt)
+    context = BuildContext(cluster, request.forgotten(cluster), named, HANDLINGS, request.adopt)
     for kind in KINDS:
         kind.start(context)
     for definition in request.definitions:
@@ -64,7 +66,9 @@ def compile_networks(request: Request, cluster: Cluster) -> tuple[list[Network],
     for kind in KINDS:
         kind.finish(context)
     lay_out(context.networks, request.layout, cluster)
-    return context.networks + pruned, findings
+    networks = context.networks + pruned
+    findings += [*check_removal_names(request, networks, cluster), *check_forget(request, cluster)]
+    return networks + others_to_forget(request, named, cluster), findings
 
 
 def _build(definition: Definition[Any], owner: str, context: BuildContext) -> Iterator[Finding]:

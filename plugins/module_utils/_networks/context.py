@@ -38,7 +38,7 @@ class BuildContext:
     def __init__(
         self,
         cluster: Cluster,
-        prune: bool,
+        forgotten: Collection[str],
         named: Collection[tuple[str, str, str]],
         handlings: Mapping[str, Handling],
         adopt: bool,
@@ -46,7 +46,7 @@ class BuildContext:
         self._handlings = handlings  # by a kind's label
         self._adopt = adopt
         self.cluster = cluster
-        self.book = AddressBook(cluster, prune)
+        self.book = AddressBook(cluster, forgotten)
         # Stored policies speak for the networks that this run's variables do not name.
         # A namesake of another owner has the same policies, so it is adopted or refused, and lies under nothing.
         names = {identity[1:] for identity in named}

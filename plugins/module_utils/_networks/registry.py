@@ -20,6 +20,7 @@ KINDS: tuple[NetworkKind[Any], ...] = (
 )
 
 HANDLINGS = {kind.label: kind.handling for kind in KINDS}
+EVERY_API = frozenset(api for kind in KINDS for api in kind.needs)
 
 # The options, by variable.
 NETWORKS = {kind.variable: kind.option for kind in KINDS if kind.option and not kind.handling.is_given}

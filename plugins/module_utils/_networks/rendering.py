@@ -103,11 +103,12 @@ def render_networks(
     cluster = site.as_cluster()
     networks, compiled = compile_networks(request, cluster)
     findings += [finding for finding in compiled if finding.code not in _NEEDS_A_CLUSTER]
-    networks = [network for network in networks if not network.absent]
+    networks = [network for network in networks if not (network.absent or network.only_on)]
+    forgotten = request.forgotten(cluster)
     for network in networks:
         findings += _place_routes(network, site.nmstate_version, cluster)
-        if not request.prune:
-            network.resources += _policies_of_departed_nodes(network, cluster)
+        departed = _policies_of_departed_nodes(network, cluster)
+        network.resources += [policy for policy in departed if policy.node not in forgotten]
         findings += [*_check_network(network), *_check_bgp_policy(network)]
     staying = _unlisted_members(request, cluster)
     findings += _check_dropped(networks, [*_of_kind(POLICY, site.kept), *staying], cluster)

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._objects.bundles import PER_NETWORK
-from .._objects.resources import ApiKind
+from .._objects.cluster import Cluster
+from .._objects.resources import POLICY, ApiKind
+from .._schema.control_values import ALL
 from .base import Definition, NetworkKind
+from .registry import EVERY_API
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,26 @@ class Request:
     adopt: bool = False
     layout: str | None = PER_NETWORK  # with none, each network keeps its own
     keeping: frozenset[tuple[str, ...]] | None = None  # by kind and name. If given, the owner's other networks go.
+    remove: tuple[str, ...] = ()  # networks to remove by name, whether or not the variables describe them
+    forget: tuple[str, ...] = ()  # deleted nodes whose addresses are freed, or ALL
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.definitions or self.remove or self.forget)
+
+    def forgotten(self, cluster: Cluster) -> frozenset[str]:
+        """Returns the deleted nodes whose policies are to go."""
+        departed = {policy.node for policy in cluster.all(POLICY) if policy.node} - cluster.nodes.keys()
+        if self.prune or ALL in self.forget:
+            return frozenset(departed)
+        return frozenset(departed.intersection(self.forget))
 
     def kinds_to_build(self) -> list[NetworkKind[Any]]:
         return [definition.kind for definition in self.definitions if definition.specs()]
 
     def apis_to_read(self) -> set[ApiKind]:
+        if self.remove or self.forget:
+            return set(EVERY_API)  # a name does not tell the network's kind
         return {api for definition in self.definitions for api in definition.kind.apis_to_read(definition)}
 
     def match_expressions(self) -> set[str]:

@@ -61,6 +61,7 @@ class Network:
     facts: Json = field(default_factory=dict)  # added to its entry in the result
     handling: Handling = field(default_factory=Handling)  # its kind's
     admitted: dict[str, set[str]] = field(default_factory=dict)  # by gate, where not every selected node is to have it
+    only_on: frozenset[str] = frozenset()  # if any are given, the run touches only the objects of these nodes
 
     def stage_of(self, kind: ApiKind) -> Stage:
         return self.handling.stage_of(kind)

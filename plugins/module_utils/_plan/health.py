@@ -62,7 +62,8 @@ def assess(
         if is_well and not is_whole:
             health.excused.add((network.kind, network.name))
 
-        health.networks.append(_network_entry(network, nodes, is_well and is_whole))
+        if not network.only_on:
+            health.networks.append(_network_entry(network, nodes, is_well and is_whole))
         health.findings.extend(_bfd_findings(sessions, cluster))
         health.findings.extend(blocker.finding for blocker in blockers)
     health.findings.extend(_held_findings(plan, cluster))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
@@ -21,7 +21,9 @@ from .scoping import hold_for_scope
 from .stuck_copies import plan_stuck_copies
 
 
-def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: bool, healing: bool = False) -> Plan:
+def make_plan(
+    networks: list[Network], cluster: Cluster, adopt: bool, forgotten: Collection[str] = (), healing: bool = False
+) -> Plan:
     plan = Plan(networks)
     stored_by_network = cluster.by_network()
     for network in networks:
@@ -37,7 +39,7 @@ def make_plan(networks: list[Network], cluster: Cluster, adopt: bool, prune: boo
     _hold_back(plan, cluster, healing)
     plan_peering(plan, cluster)
     plan_bgp_policy(plan, cluster)
-    plan_policies(plan, cluster, prune)
+    plan_policies(plan, cluster, forgotten)
     plan_stuck_copies(plan, cluster)
     _hold_back(plan, cluster, healing)  # again, for the steps between add writes of their own
     return plan
@@ -50,6 +52,8 @@ def _hold_back(plan: Plan, cluster: Cluster, healing: bool) -> None:
 
 
 def _dropped(network: Network, stored: list[Resource]) -> list[Resource]:
+    if network.only_on:
+        return [resource for resource in stored if resource.node in network.only_on]
     wanted = {resource.path for resource in network.resources}
     return [resource for resource in stored if resource.path not in wanted]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import reduce
 
@@ -33,12 +33,12 @@ from .policy_readiness import DRIFT, current_enactment, policy_blockers, reach_b
 from .shared_policies import node_slice, plan_departures
 
 
-def plan_policies(plan: Plan, cluster: Cluster, prune: bool) -> None:
+def plan_policies(plan: Plan, cluster: Cluster, forgotten: Collection[str]) -> None:
     plan_departures(plan, cluster)
     keep_records(plan, cluster)
     changes = plan.of_kind(POLICY)
     others = _OtherPolicies(changes, cluster)
-    left_alone = {id(change) for change in changes if not _plan_policy(change, plan, cluster, others, prune)}
+    left_alone = {id(change) for change in changes if not _plan_policy(change, plan, cluster, others, forgotten)}
     plan.changes = [change for change in plan.changes if id(change) not in left_alone]
     for change in plan.of_kind(POLICY):
         if change.action != KEEP:
@@ -99,14 +99,16 @@ class _OtherPolicies:
         return list(found.values())
 
 
-def _plan_policy(change: Change, plan: Plan, cluster: Cluster, others: _OtherPolicies, prune: bool) -> bool:
+def _plan_policy(
+    change: Change, plan: Plan, cluster: Cluster, others: _OtherPolicies, forgotten: Collection[str]
+) -> bool:
     """Completes the change. False if the policy is to be left as it is."""
     policy = change.resource
     targets = _targets(change, cluster)
     if policy.node and change.action == KEEP and cluster.is_left_out(policy.node):
         return False
     if policy.node and not targets:
-        return _plan_for_departed_node(change, plan, prune)
+        return _plan_for_departed_node(change, plan, forgotten)
 
     change.nodes = _awaited(change, targets, cluster)
     unreachable = [node for node in targets if not cluster.nodes[node].is_reachable]
@@ -137,8 +139,8 @@ def _awaited(change: Change, targets: list[str], cluster: Cluster) -> list[str]:
     return [node for node in reachable if not cluster.is_left_out(node)]
 
 
-def _plan_for_departed_node(change: Change, plan: Plan, prune: bool) -> bool:
-    if prune or change.network.absent:
+def _plan_for_departed_node(change: Change, plan: Plan, forgotten: Collection[str]) -> bool:
+    if change.resource.node in forgotten or change.network.absent:
         return True
     message = f"Network {change.network.name} keeps the policy and addresses of a node that is gone"
     plan.findings.append(Finding("node-departed", message, node=change.resource.node))

@@ -9,6 +9,7 @@ from .._base.documents import Json, dicts_at
 from .schema import BadValueError, as_text
 from .values import dns_name, labels
 
+ALL = "all"
 APPROVAL_FIX = "Give day2net_result, or the result file, of a run in check mode."
 
 _APPROVED_KEYS = ("kind", "name", "nodes", "digests")
@@ -19,7 +20,7 @@ def node_selection(value: Any) -> list[str] | dict[str, str]:
     value = _from_text(value) if isinstance(value, str) else value
     if isinstance(value, dict):
         return labels(value)
-    words = [word for item in (value if isinstance(value, list) else [value]) for word in _words(item)]
+    words = _listed_words(value)
     pairs = [word.partition("=") for word in words]
     if not any(sign for _key, sign, _text in pairs):
         return list(dict.fromkeys(dns_name(word.lower()) for word in words))
@@ -35,6 +36,21 @@ def node_limit(value: Any) -> list[str] | dict[str, str]:
     if not (selection := node_selection(value)):
         raise BadValueError("it is empty", "Name a node, or leave it out for all nodes.")
     return selection
+
+
+def names_or_all(value: Any) -> list[str]:
+    value = _from_text(value) if isinstance(value, str) else value
+    names = list(dict.fromkeys(word.lower() for word in _listed_words(value)))
+    if not names:
+        raise BadValueError("it is empty", f"Give names, or {ALL}.")
+    if ALL in names and len(names) > 1:
+        raise BadValueError(f"it has names beside {ALL}", f"Give either names or {ALL}.")
+    return names
+
+
+def _listed_words(value: Any) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [word for item in items for word in _words(item)]
 
 
 def _words(item: Any) -> list[str]:

@@ -40,6 +40,10 @@ argument_specs:
         type: raw
         description: Remove this owner's networks that a defined list does not name, and free the
           addresses of departed nodes.
+      day2net_forget:
+        type: raw
+        description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no
+          network.'
       day2net_before_batch:
         type: raw
         description: For the roles, a task file to run before each batch, with day2net_current_batch.

@@ -2,8 +2,8 @@
 # Made by `make generate`; edit the source in plugins/module_utils instead.
 argument_specs:
   main:
-    short_description: Take the networks in the day2net_* variables off the nodes and the cluster
-    description: Take the networks in the day2net_* variables off the nodes and the cluster.
+    short_description: Take the networks that day2net_remove names off the nodes and the cluster
+    description: Take the networks that day2net_remove names off the nodes and the cluster.
     options:
       day2net_host_networks:
         type: raw
@@ -40,6 +40,14 @@ argument_specs:
         type: raw
         description: Remove this owner's networks that a defined list does not name, and free the
           addresses of departed nodes.
+      day2net_remove:
+        type: raw
+        description: 'For remove, the networks to remove: names, or all for every network that the
+          variables name. Needed where the variables name more than one.'
+      day2net_forget:
+        type: raw
+        description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no
+          network.'
       day2net_before_batch:
         type: raw
         description: For the roles, a task file to run before each batch, with day2net_current_batch.

@@ -55,6 +55,10 @@ argument_specs:
         type: raw
         description: Remove this owner's networks that a defined list does not name, and free the
           addresses of departed nodes.
+      day2net_forget:
+        type: raw
+        description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no
+          network.'
       day2net_layout:
         type: raw
         description: With per_node, each node has one policy for its host networks and one for its

@@ -16,8 +16,8 @@ def test_a_tenant_on_a_bond_that_is_then_reconfigured(site, tmp_path):
     (tenant,) = example("vrf-lite")["vrf_lite"]
     tenant["uplinks"][0].update(interface="bond1", routes=[AMBER.static_route])
 
-    def run(playbook, bond):
-        options = {"host_networks": [{"name": "trunk", "bonds": [bond]}], "vrf_lite": [tenant], **PATIENT}
+    def run(playbook, bond, **more):
+        options = {"host_networks": [{"name": "trunk", "bonds": [bond]}], "vrf_lite": [tenant], **PATIENT, **more}
         variables = {f"day2net_{name}": value for name, value in options.items()}
         environment = {"KUBECONFIG": site.lab.kubeconfig}
         return run_playbook(f"day2net.cluster.{playbook}", workdir=tmp_path, variables=variables, env=environment)
@@ -43,7 +43,7 @@ def test_a_tenant_on_a_bond_that_is_then_reconfigured(site, tmp_path):
     second = converge(edited)
     assert (second.details("bond1")["mode"], second.links["bond1"]["mtu"]) == ("balance-xor", JUMBO)
 
-    run("remove", edited)
+    run("remove", edited, remove="all")
     site.settle()
     assert Kernel(site).outline() == as_it_was
     assert site.lab.client.items(kube.NNCP) == []

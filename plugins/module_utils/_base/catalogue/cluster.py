@@ -63,7 +63,7 @@ CODES = {
     "network-not-in-variables": Code(
         WARNING,
         "This owner made a network that the variables do not name.",
-        "Add it to the variables, or remove it with day2net_prune: true.",
+        "Add it to the variables, or run remove with its name in day2net_remove.",
     ),
     "prune-everything": Code(
         ACCEPTABLE, "An empty variable would prune every network of its kind.", "Check that the variables were loaded."

@@ -17,9 +17,14 @@ CODES = {
     "variables-file-not-read": Code(
         ERROR, "A file was given to -e without the @, so Ansible did not read it.", "Write it as -e @network.yml."
     ),
+    "removal-not-named": Code(
+        ERROR,
+        "The variables name several networks, and remove was not told which of them to remove.",
+        "Name them, as in -e day2net_remove=NAME. To remove every one, give -e day2net_remove=all.",
+    ),
     "nothing-to-remove": Code(
         WARNING,
-        "A network to remove is not on the cluster, and one of a like name is.",
+        "A network to remove is not on the cluster.",
         "Correct the name, unless the network is gone already.",
     ),
     "manifests-kept": Code(
@@ -42,7 +47,9 @@ CODES = {
         ERROR, "A Layer3 subnet cannot give each node a share.", "Use a larger subnet or a longer host_prefix."
     ),
     "pool-exhausted": Code(
-        ERROR, "A pool has no address left.", "Widen the pool, or free the addresses of departed nodes by a prune."
+        ERROR,
+        "A pool has no address left.",
+        "Widen the pool, or free the addresses of deleted nodes with day2net_forget.",
     ),
     "node-has-no-address": Code(
         ERROR, "A selected node has no fixed address and there is no pool.", "List it under nodes, or add a pool."

@@ -15,7 +15,7 @@ CODES = {
     "node-departed": Code(
         WARNING,
         "A node is gone, and its policy keeps its addresses for a replacement of the same name.",
-        "If it will not return, run with day2net_prune: true.",
+        "If the node will not return, run apply with its name in day2net_forget.",
     ),
     "unknown-node": Code(WARNING, "A fixed address is for a node that is not selected.", "Check the node's name."),
     "hostname-label-unusable": Code(

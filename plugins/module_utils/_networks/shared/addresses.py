@@ -5,7 +5,7 @@ from __future__ import annotations
 import ipaddress
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -128,14 +128,14 @@ def _addresses_near(node: Node, interface: str, vrf: str) -> Iterator[Ip]:
 class AddressBook:
     """Who holds which address in each VRF, and what this run has promised."""
 
-    def __init__(self, cluster: Cluster, prune: bool) -> None:
+    def __init__(self, cluster: Cluster, forgotten: Collection[str]) -> None:
         self._cluster = cluster
         self._holders: dict[tuple[str, Ip], set[str]] = defaultdict(set)
         # By network and node, then by interface.
         self._recorded: dict[tuple[tuple[str, str, str], str], dict[str, list[Ip]]] = defaultdict(dict)
         self._promised: dict[tuple[str, Ip], tuple[str, str]] = {}
-        self._prune = prune
-        self._departed: dict[tuple[str, Ip, str], tuple[str, str, str]] = {}
+        self._forgotten = forgotten
+        self._freed: dict[tuple[str, Ip, str], tuple[str, str, str]] = {}
         for policy in cluster.all(POLICY):
             self._read_policy(policy)
         for node in cluster.nodes.values():
@@ -162,8 +162,8 @@ class AddressBook:
             vrf = getattr(links.get(name), "controller", None) or ""
             self._add_holders(vrf, [address], nodes)
             self._recorded[identity_of(policy), policy.node].setdefault(name, []).append(address)
-            if policy.node not in self._cluster.nodes:
-                self._departed[vrf, address, policy.node] = identity_of(policy)
+            if policy.node in self._forgotten:
+                self._freed[vrf, address, policy.node] = identity_of(policy)
 
     def allocate(self, network: Network, vrf: str, requests: list[AddressRequest]) -> list[Finding]:
         """Fill in each request. What is fixed comes first, then what nodes already hold, then the pools."""
@@ -180,7 +180,7 @@ class AddressBook:
         return sorted(
             holder
             for holder in self._holders.get((vrf, address), ())
-            if holder != node and not (self._prune and self._departed.get((vrf, address, holder)) == network.identity)
+            if holder != node and self._freed.get((vrf, address, holder)) != network.identity
         )
 
     def _grant(self, vrf: str, request: AddressRequest, node: str, address: Ip) -> None:
@@ -202,7 +202,7 @@ class AddressBook:
                 yield Finding(
                     "address-in-use",
                     f"{where}: {address}, for {request.interface}, is held by {others[0]}",
-                    "Use another address, or free this one in an earlier run (by a prune, if its node is gone).",
+                    "Use another address, or free this one in an earlier run (by day2net_forget, if its node is gone).",
                     node,
                 )
             else:
