@@ -52,6 +52,7 @@ def home(certificates, tmp_path, monkeypatch):
         monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1")
         monkeypatch.setenv("KUBERNETES_SERVICE_PORT", str(server.server_port))
         monkeypatch.delenv("KUBECONFIG")
+        monkeypatch.setenv("HOME", str(tmp_path))
         yield server
     Configuration.set_default(None)
 
@@ -63,6 +64,12 @@ def saved(tmp_path):
         return str(tmp_path / "kubeconfig")
 
     return save
+
+
+@pytest.fixture
+def home_file(tmp_path):
+    (tmp_path / ".kube").mkdir()
+    return tmp_path / ".kube" / "config"
 
 
 def run(module="cluster_info", given=None, **connection):
@@ -78,6 +85,43 @@ def test_kubeconfig_is_preferred_to_the_pod(home, far, saved, monkeypatch):
     monkeypatch.setenv("KUBECONFIG", saved(far.kubeconfig("far-token")))
     assert not run()["failed"]
     assert (home.requests, far.tokens) == ([], {"far-token"})
+
+
+def test_the_kubeconfig_in_the_home_folder_is_preferred_to_the_pod(home, far, home_file):
+    home_file.write_text(json.dumps(far.kubeconfig("far-token")))
+    assert not run()["failed"]
+    assert not run(context="amber")["failed"]
+    assert not run(host=far.url)["failed"]
+    assert (home.requests, far.tokens) == ([], {"far-token"})
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [None, {"current-context": ""}, {"contexts": [{"name": "amber", "context": {"namespace": "apps"}}]}],
+    ids=["empty", "no current context", "only a namespace"],
+)
+def test_a_home_file_that_selects_no_server_leaves_the_pod(home, far, home_file, edit):
+    home_file.write_text(json.dumps({**far.kubeconfig("far-token"), **edit}) if edit else "")
+    assert not run()["failed"]
+    assert (home.tokens, far.requests) == ({"pod-token"}, [])
+
+
+@pytest.mark.parametrize("text", ["clusters: [", "current-context: gone", "- a list"])
+def test_a_broken_home_file_does_not_fall_back_on_the_pod(home, home_file, text):
+    home_file.write_text(text)
+    assert [finding["code"] for finding in run()["findings"]] == ["api-unreachable"]
+    assert home.requests == []
+
+
+def test_the_first_current_context_in_a_list_of_files_counts(home, far, tmp_path, monkeypatch):
+    second = json.dumps(home.kubeconfig("home-token", "blue", "other")).replace('"failed"', '"second"')
+    (tmp_path / "first").write_text(json.dumps(far.kubeconfig("far-token")))
+    (tmp_path / "second").write_text(second)
+    monkeypatch.setenv("KUBECONFIG", ":".join(str(tmp_path / name) for name in ("missing", "first", "second")))
+    assert not run()["failed"]
+    assert (home.requests, far.tokens) == ([], {"far-token"})
+    assert not run(context="blue")["failed"]
+    assert home.tokens == {"home-token"}
 
 
 def test_a_missing_kubeconfig_does_not_fall_back_on_the_pod(home, tmp_path, monkeypatch):

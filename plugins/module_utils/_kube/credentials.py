@@ -1,6 +1,6 @@
 """Which cluster is meant, and which credential may go to it.
 
-Left alone, kubernetes.core prefers a pod's own cluster to KUBECONFIG, and lays a host over any credential it finds.
+Left alone, kubernetes.core prefers a pod's own cluster to a kubeconfig, and lays a host over any credential it finds.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.masking import shown_url
 from .._schema.schema import is_blank, unknown_option
+from .kubeconfig import with_kubeconfig
 
 CONNECTION_OPTIONS = [name for option, spec in AUTH_ARG_SPEC.items() for name in (option, *spec.get("aliases", ()))]
 
@@ -98,9 +99,7 @@ def _injected(environment: Mapping[str, str]) -> Json:
 def settle(given: Any, environment: Mapping[str, str]) -> Json:
     """Options that leave kubernetes.core no choice of cluster or credential."""
     stated, injected = read_connection(given), _injected(environment)
-    options = {**injected, **stated}
-    if "kubeconfig" not in options and environment.get("KUBECONFIG", "").strip():
-        options["kubeconfig"] = environment["KUBECONFIG"].strip()
+    options = with_kubeconfig({**injected, **stated}, environment)
     if "host" not in options:
         return options
     if "host" in injected:
