@@ -24,6 +24,7 @@ BUDGET = refusal(429, SPENT, details={"causes": [{"message": CAUSE}]})
 TWO_BUDGETS = refusal(500, "This pod has more than one PodDisruptionBudget, which eviction does not support.")
 EVACUATION = refusal(429, HOOK + 'Eviction triggered evacuation of VMI "shop/db"')
 UNMOVABLE = refusal(429, HOOK + "VMI db is configured with an eviction strategy but is not live-migratable")
+THROTTLED = Response(429, b"Too many requests, please try again later.\n", "1")
 CLOSING = refusal(403, "unable to create new content in namespace shop because it is being terminated")
 FORBIDDEN = refusal(403, 'pods "web" is forbidden: User "ops" cannot create resource "pods/eviction"')
 
@@ -53,6 +54,7 @@ class Server:
     def __init__(self, *pods, **answers):
         self.pods, self.answers = {entry["metadata"]["name"]: entry for entry in pods}, answers
         self.time, self.events, self.asked = 0.0, [], []
+        self.next_answers = {"dry": [], "real": []}  # given first, whatever the pod
         self.progress = Progress(now=lambda: self.time, sleep=self.sleep)
 
     def drain(self, force=False, stop_vms=False):
@@ -78,6 +80,8 @@ class Server:
         name = json.loads(body)["metadata"]["name"]
         assert json.loads(body)["deleteOptions"] == {"preconditions": {"uid": self.pods[name]["metadata"]["uid"]}}
         answer = self.answers.get(name, GRANTED)
+        if scripted := self.next_answers["dry" if "dryRun" in query else "real"]:
+            answer = scripted.pop(0)
         if "dryRun" not in query:
             self.asked.append((self.time, name))
             if answer.status in (201, 404):
@@ -194,6 +198,35 @@ def test_a_vm_that_can_no_longer_migrate_is_not_shut_down():
     server = Server(vm(), db=EVACUATION)
     server.at(10, db=GRANTED)
     assert server.failure() == [("drain-failed", "wk-1 still has VM shop/db: an eviction would now shut it down")]
+
+
+@pytest.mark.parametrize("unclear", [BUDGET, TWO_BUDGETS, CLOSING, UNMOVABLE, refusal(409, "conflict")])
+def test_a_vm_is_evicted_only_after_a_dry_run_that_says_it_migrates(unclear):
+    server = Server(vm(), db=GRANTED)
+    server.next_answers["dry"] = [unclear] * 3
+    assert server.failure() == [("drain-failed", "wk-1 still has VM shop/db: an eviction would now shut it down")]
+    assert server.asked == []
+
+
+def test_a_throttled_dry_run_is_asked_again():
+    server = Server(vm(), db=GRANTED)
+    server.next_answers["dry"] = [THROTTLED] * 3
+    assert [finding.code for finding in server.drain().check()] == ["vm-would-shut-down"]
+
+
+def test_dry_runs_that_stay_throttled_cost_no_vm():
+    server = Server(vm(), db=GRANTED)
+    server.next_answers["dry"] = [THROTTLED] * 1000
+    assert ([code for code, _ in server.failure()], server.asked) == (["api-unreachable"], [])
+
+
+@pytest.mark.parametrize("transient", [THROTTLED, refusal(503, "unavailable")])
+def test_a_vms_eviction_is_not_repeated_on_the_word_of_an_earlier_dry_run(transient):
+    server = Server(vm(), db=EVACUATION)
+    server.next_answers["real"] = [transient]
+    server.at(0.1, db=GRANTED)
+    assert server.failure() == [("drain-failed", "wk-1 still has VM shop/db: an eviction would now shut it down")]
+    assert list(server.pods) == ["db"]
 
 
 @pytest.mark.parametrize("repeated", [EVACUATION, BUDGET])

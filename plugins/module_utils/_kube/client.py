@@ -20,6 +20,7 @@ BRIEF_PATIENCE = 60  # seconds, for a module that has no option patience
 # An unknown field in a server-side apply is a 500 too, so a 500 is judged by its text.
 _PASSING_STATUSES = (429, 502, 503, 504)
 _PASSING_TEXTS = ("failed calling webhook", "etcdserver", "context deadline", "context canceled", "try again")
+_EVICTION_DENIALS = ("disruption budget", "admission webhook")
 _STARTUP_SECONDS = 30  # a starting API server answers 403 until it has loaded the roles
 _LONGEST_PAUSE = 5.0
 _LIST_ATTEMPTS = 3
@@ -87,6 +88,11 @@ class ApiError(RunError):
     @property
     def is_forbidden(self) -> bool:
         return self.finding.code == "missing-permission"
+
+    @property
+    def is_eviction_denied(self) -> bool:
+        """Whether a budget or a webhook has answered. A server that throttles says 429 too, and has asked neither."""
+        return self.status == 429 and any(text in self.message for text in _EVICTION_DENIALS)
 
 
 class Client:
@@ -217,7 +223,7 @@ class Client:
 
     def _allowance(self, error: ApiError, request: tuple[str, ApiKind]) -> float:
         """For how long this error is worth another try."""
-        if error.status == 429 and request == ("POST", POD):
+        if error.is_eviction_denied and request == ("POST", POD):
             return 0  # an eviction's answer: the drain goes on with the other pods
         if error.status == 0 or _is_passing(error.status, error.message):
             return self._patience

@@ -80,19 +80,31 @@ class Drain:
         """Returns what keeps the pod, should it stay."""
         if pod.is_terminating:
             return _STILL_ENDING
-        # A VM can lose the ability to migrate at any time.
-        if pod.vm and not self._stop_vms and self._evict(pod, dry_run=True).verdict is Verdict.EVICTED:
-            return "an eviction would now shut it down"
-        answer = self._evict(pod)
+        answer = self._migrate(pod) if pod.vm and not self._stop_vms else self._evict(pod)
         self.evicted |= answer.verdict in (Verdict.EVICTED, Verdict.MIGRATES)
         return answer.reason or _STILL_ENDING
 
-    def _evict(self, pod: Pod, dry_run: bool = False) -> Answer:
-        self._progress.watch()
+    def _migrate(self, pod: Pod) -> Answer:
+        """Evicts a VM only straight after a dry run that says it migrates. It can lose that ability at any time."""
+        foreseen = self._evict(pod, dry_run=True)
+        if foreseen.verdict is Verdict.EVICTED:
+            return Answer(Verdict.NOT_NOW, "an eviction would now shut it down")
+        if foreseen.verdict is not Verdict.MIGRATES:
+            return foreseen
         try:
-            self._client.evict(pod.eviction(), dry_run)
+            return self._evict(pod, retries=False)
         except ApiError as error:
-            if error.status != 429 and error.finding.code != "write-rejected":
+            if error.finding.code != "api-unreachable":
+                raise
+            return Answer(Verdict.NOT_NOW, error.message.rstrip("."))  # the next attempt gets a dry run of its own
+
+    def _evict(self, pod: Pod, dry_run: bool = False, retries: bool = True) -> Answer:
+        self._progress.watch()
+        client = self._client if retries else self._client.with_patience(0)
+        try:
+            client.evict(pod.eviction(), dry_run)
+        except ApiError as error:
+            if not error.is_eviction_denied and error.finding.code != "write-rejected":
                 raise  # no answer about this pod: the server is away, or the user may not ask
             return rules.read_refusal(error.status, error.message)
         return Answer(Verdict.EVICTED)
