@@ -1,6 +1,7 @@
 """bond_primary among OpenShift's operators: the control plane, pools, health checks and VMs."""
 
 import contextlib
+import socket
 
 import pytest
 from bond_site import bond_site
@@ -189,3 +190,13 @@ def test_a_single_control_plane_is_not_drained_and_a_killed_run_resumes_while_it
     assert site.run("cp-1", patience=300) == []
     assert (site.reboots(), site.checks.pauses(), site.checks.remedied) == ({"cp-1": 1}, {}, set())
     assert "shop/web-0" in site.pods_at_reboot["cp-1"]
+
+
+@one_worker
+@pytest.mark.parametrize("node", ["wk-1", "cp-1"], ids=["drained", "only rebooted"])
+def test_the_node_of_the_runs_own_pod_is_refused(cluster, monkeypatch, node):
+    site = cluster()
+    site.pods.add("aap", "job", [node])
+    monkeypatch.setattr(socket, "gethostname", lambda: "job-0")
+    refused = site.run(node, accept=["pod-would-be-lost"])
+    assert (set(codes(refused)), site.writes, site.cordoned()) == ({"run-would-end-itself"}, [], [])

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import socket
 
 import pytest
 from faults import Killed, Line, at_write, kill
@@ -101,3 +102,12 @@ def test_killed_after_every_write_it_gets_there_and_leaves_no_cordon(lab, pods):
             lab.client.patch(kube.LEASE, "day2net", {"spec": {"renewTime": "2020-01-01T00:00:00.000000Z"}}, "day2net")
     assert (result["ready"], kills > 5, cordoned(lab)) == (True, True, [])
     assert (modes(lab), riders) == (["active-backup"] * 2, {"wk-1": [], "wk-2": []})
+
+
+def test_the_node_of_the_runs_own_pod_is_refused_and_can_be_skipped(lab, hosts, pods, monkeypatch):
+    lab.grant_drain()
+    pods.add("aap", "job", ["wk-2"])
+    monkeypatch.setattr(socket, "gethostname", lambda: "job-0")
+    hosts.refuses("run-would-end-itself", AFTER, drain=True, naming=["aap/job-0", "wk-2"])
+    hosts.succeeds(AFTER, drain=True, skip=["wk-2"])
+    assert ("aap/job-0" in pods.on("wk-2"), cordoned(lab), modes(lab)[0]) == (True, [], "active-backup")

@@ -1,11 +1,13 @@
 """The drain through the real client, on a scripted server whose clock only pauses move."""
 
 import json
+import socket
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._kube import own_pod
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Client, Response
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.drain import Drain
 
@@ -269,3 +271,40 @@ def test_no_answer_is_not_taken_for_a_pod_that_may_leave(answer, code):
     with pytest.raises(RunError) as raised:
         Server(vm(), db=answer).drain().check()
     assert [finding.code for finding in raised.value.findings] == [code]
+
+
+def with_spec(entry, **spec):
+    return {**entry, "spec": {**entry["spec"], **spec}}
+
+
+@pytest.mark.parametrize(
+    ("hostname", "own"),
+    [
+        ("automation-job-7", pod("automation-job-7", owner="")),
+        ("heal-x1", pod("heal-x1", owner="Job")),
+        ("j" * 62, pod("j" * 62 + "-x1", owner="Job")),
+        ("runner", with_spec(pod("job-x1", owner="Job"), hostname="runner")),
+        ("wk-1", with_spec(pod("job-x1", owner="Job", uid="0c7e-41"), hostNetwork=True)),
+    ],
+    ids=["AAP", "Job", "long name", "own host name", "host network"],
+)
+def test_the_runs_own_pod_is_refused_whatever_is_accepted(monkeypatch, tmp_path, hostname, own):
+    monkeypatch.setattr(socket, "gethostname", lambda: hostname)
+    mounts = tmp_path / "mountinfo"
+    mounts.write_text("812 790 8:4 /var/lib/kubelet/pods/0c7e-41/etc-hosts /etc/hosts rw,relatime - xfs /dev/sda4 rw\n")
+    monkeypatch.setattr(own_pod, "_MOUNTS", mounts)
+    server = Server(pod("a"), own)
+    (found,) = server.drain().check()
+    assert (found.code, found.blocks([found.code])) == ("run-would-end-itself", True)
+    assert own["metadata"]["name"] in found.message
+    assert (server.failure(force=True, stop_vms=True), server.asked) == ([(found.code, found.message)], [])
+
+
+@pytest.mark.parametrize(
+    "given",
+    [pod("db", node="wk-2"), pod("db", owner="DaemonSet"), with_spec(pod("db"), hostNetwork=True), vm("db")],
+    ids=["elsewhere", "not evicted", "only a namesake", "in a VM that migrates"],
+)
+def test_a_run_that_outlives_the_drain_is_not_refused(monkeypatch, given):
+    monkeypatch.setattr(socket, "gethostname", lambda: "db")
+    assert Server(given, db=EVACUATION).drain().check() == []

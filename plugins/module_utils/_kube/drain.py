@@ -11,6 +11,7 @@ from .._objects.resources import POD
 from . import drain_rules as rules
 from .client import ApiError, Client
 from .drain_rules import Answer, Pod, Verdict
+from .own_pod import check_own_pod, own_pods
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 5.0
@@ -32,7 +33,7 @@ class Drain:
         self._node = node
         self._patience = patience
         self._stop_vms = stop_vms
-        self._allowed = {"pod-would-be-lost": force, "vm-would-shut-down": stop_vms}
+        self._allowed = {"pod-would-be-lost": force, "vm-would-shut-down": stop_vms, "run-would-end-itself": False}
         self._attempts: dict[str, set[str]] = defaultdict(set)  # the migrations seen of each VM
         self.evicted = False  # also true after a run that failed halfway
 
@@ -70,9 +71,10 @@ class Drain:
 
     def _foresee(self, pods: list[Pod]) -> list[Finding]:
         migrating = self._migrations(pods)
-        findings: list[Finding] = []
+        own = own_pods(pods)
+        findings = check_own_pod(own)
         for pod in pods:
-            if not pod.is_terminating:
+            if not (pod.is_terminating or pod in own):
                 findings += rules.foresee(pod, self._evict(pod, dry_run=True), pod.vm in migrating)
         return findings
 

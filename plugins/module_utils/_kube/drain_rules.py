@@ -15,6 +15,7 @@ from .._objects.workloads import belongs_to_node
 LAUNCHER_SELECTOR = "kubevirt.io=virt-launcher"
 # KubeVirt starts a failed migration again for ever, so only a VM's first ones are progress.
 MIGRATION_ATTEMPTS = 3
+_LONGEST_HOSTNAME = 63
 # Where OpenShift's control plane has guard pods, and their budgets.
 GUARDED_NAMESPACES = (
     "openshift-etcd",
@@ -35,6 +36,7 @@ class Pod:
     belongs_to_node: bool
     comes_back: bool
     vm: str  # namespace/name of the VM that it runs, if any
+    hostname: str
 
     @classmethod
     def read(cls, raw: Json) -> Pod:
@@ -50,6 +52,7 @@ class Pod:
             belongs_to_node=belongs_to_node(metadata),
             comes_back=bool(owners) or _is_guard(metadata),
             vm="" if _has_vm_ended(raw) else _vm_of(metadata, owners),
+            hostname=_hostname_of(raw),
         )
 
     @property
@@ -61,8 +64,12 @@ class Pod:
         return f"VM {self.vm}" if self.vm else f"pod {self.key}"
 
     @property
+    def has_ended(self) -> bool:
+        return self.phase in ("Succeeded", "Failed")
+
+    @property
     def must_leave(self) -> bool:
-        return not self.belongs_to_node and self.phase not in ("Succeeded", "Failed")
+        return not (self.belongs_to_node or self.has_ended)
 
     def eviction(self) -> Json:
         """The uid spares a StatefulSet's new pod, which has the same name on another node."""
@@ -72,6 +79,14 @@ class Pod:
             "metadata": {"name": self.name, "namespace": self.namespace},
             "deleteOptions": {"preconditions": {"uid": self.uid}},
         }
+
+
+def _hostname_of(raw: Json) -> str:
+    """The host name that the kubelet gives the pod's containers. Empty where that is the node's."""
+    if dig(raw, "spec", "hostNetwork"):
+        return ""
+    name = str(dig(raw, "spec", "hostname") or raw["metadata"]["name"])
+    return name[:_LONGEST_HOSTNAME].rstrip("-.")
 
 
 def _is_guard(metadata: Json) -> bool:

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
-from .code import ACCEPTABLE, Code
+from .code import ACCEPTABLE, ERROR, Code
 
 CODES = {
+    "run-would-end-itself": Code(
+        ERROR,
+        "The run is in a pod on the node that it would drain or reboot, so it would die with the node cordoned.",
+        "Run from outside the cluster or from a pod on another node, or leave this node out: with day2net_skip, "
+        "or for bond_primary with --limit.",
+    ),
     "vm-would-shut-down": Code(
         ACCEPTABLE,
         "The drain would shut a VM down, for it has no eviction strategy that moves it.",

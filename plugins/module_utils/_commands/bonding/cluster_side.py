@@ -10,6 +10,8 @@ from ..._base.findings import Finding, RunError
 from ..._base.progress import Progress
 from ..._kube.client import Client
 from ..._kube.drain import Drain
+from ..._kube.drain_rules import Pod
+from ..._kube.own_pod import check_own_pod
 from ..._objects import resources as kinds
 from ..._objects.resources import CORDON_ANNOTATION, HOOK_ANNOTATION, Resource
 from . import cluster_checks as checks
@@ -65,10 +67,14 @@ class ClusterSide:
             *checks.check_attachments(member.node, definitions, change.bond, change.joining),
             *checks.check_machine_configs(self._machine_configs(member), change.paths),
             *self.pauses.pause(member, dry_run=True),
+            *check_own_pod(self._pods()),  # the reboot also ends those that no drain evicts
         ]
         if control_plane.needs_drain(member, members):
             self._patch({}, dry_run=True)
         return findings
+
+    def _pods(self) -> list[Pod]:
+        return self._client.list(kinds.POD, Pod.read, fields=f"spec.nodeName={self.name}")
 
     def _topology(self, member: Member) -> str:
         found = self._lookup.permitted(kinds.INFRASTRUCTURE) if member.is_voter else []
