@@ -376,6 +376,20 @@ def test_case_47_a_secondary_network_stays_while_it_is_used(mapped, change):
     mapped.allows(**change, accept=[IN_USE])
 
 
+@pytest.mark.parametrize(
+    ("code", "change"),
+    [(IN_USE, without("cudn", "vlan120")), (IN_USE, localnet(namespace="other")), (CUTS, without("nncp", "links"))],
+    ids=["removed", "moved", "unmapped"],
+)
+def test_a_running_vm_needs_a_network_that_only_its_template_names(mapped, code, change):
+    mapped.add_vm("vms", "ledger")
+    mapped.allows(**change)
+    networks = [{"pod": {}}, {"multus": {"networkName": "vlan120"}}]
+    mapped.edit(VM, "ledger", {"spec": {"template": {"spec": {"networks": networks}}}})
+    mapped.refuses(code, **change, naming=["VM vms/ledger (at its next start)"])
+    mapped.allows(**change, accept=[code])
+
+
 def test_a_role_that_cannot_list_vms_goes_on_with_a_warning(mapped):
     mapped.refusals["GET", VM] = FORBIDDEN
     mapped.warns("workloads-not-checked", **without("cudn", "vlan120"), naming=["virtualmachines"])

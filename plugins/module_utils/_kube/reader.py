@@ -16,7 +16,7 @@ from .._objects.nodes import Node
 from .._objects.passwords import BASIC_AUTH, read_secret
 from .._objects.resources import ApiKind, Resource
 from .._objects.status import POLICY_LABEL, Enactment, Session, SessionState
-from .._objects.workloads import VIRTUAL_MACHINE, Search, Workload, read_pod, read_vm
+from .._objects.workloads import VIRTUAL_MACHINE, Search, Workload, not_shown_by_pods, read_pod, read_vm
 from .._plan.blockers import Read
 from . import platform
 from .client import ApiError, Client
@@ -67,12 +67,11 @@ class ClusterReader:
         for namespace, node in _widest(search.places):
             fields = f"{_LIVE_PODS},spec.nodeName={node}" if node else _LIVE_PODS
             found.update(self._list_workloads(kinds.POD, read_pod, namespace, fields, search.is_required))
-        running = {(pod.namespace, pod.vm) for pod in found}
+        templates: list[Workload] = []
         for namespace, _node in _widest({(namespace, "") for namespace in search.vm_namespaces}):
-            machines = self._list_workloads(VIRTUAL_MACHINE, read_vm, namespace)
-            found.update(machine for machine in machines if (machine.namespace, machine.vm) not in running)
+            templates += self._list_workloads(VIRTUAL_MACHINE, read_vm, namespace)
         self.cluster.workloads = {}
-        for workload in found:
+        for workload in (*found, *not_shown_by_pods(templates, found)):
             self.cluster.workloads.setdefault(workload.node, []).append(workload)
 
     def _list_workloads(

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .._base.documents import Json, dicts_at, dig
@@ -19,15 +20,18 @@ _MOST_NAMED = 100
 
 class Workload(NamedTuple):
     namespace: str
-    pod: str  # empty for a stopped VM
+    pod: str  # empty for a VM's template
     vm: str
-    node: str  # empty for a stopped VM, and for a pod that is not scheduled yet
+    node: str  # empty for a VM's template, and for a pod that is not scheduled yet
     attachments: frozenset[str]  # those that it names
     has_primary_network: bool = True
     stays_in_drain: bool = False
+    is_next_start: bool = False  # the template of a VM that runs
 
     @property
     def title(self) -> str:
+        if self.is_next_start:
+            return f"VM {self.namespace}/{self.vm} (at its next start)"
         if not self.pod:
             return f"stopped VM {self.namespace}/{self.vm}"
         what = f"VM {self.namespace}/{self.vm} (pod {self.pod})" if self.vm else f"pod {self.namespace}/{self.pod}"
@@ -63,7 +67,7 @@ def read_pod(raw: Json) -> Workload | None:
 
 
 def read_vm(raw: Json) -> Workload:
-    """As it is while stopped. One that runs is known by its pod."""
+    """By its template, which each start copies."""
     namespace, template = raw["metadata"]["namespace"], dig(raw, "spec", "template", "spec")
     networks = dicts_at(template, "networks")
     names = filter(None, (dig(network, "multus", "networkName") for network in networks))
@@ -71,6 +75,19 @@ def read_vm(raw: Json) -> Workload:
     has_primary = gets_default or any("pod" in network for network in networks)
     attachments = frozenset(qualified(name, namespace) for name in names)
     return Workload(namespace, "", raw["metadata"]["name"], "", attachments, has_primary)
+
+
+def not_shown_by_pods(templates: Iterable[Workload], pods: Iterable[Workload]) -> Iterator[Workload]:
+    """Each stopped VM, and of a running one the attachments that only its template names so far."""
+    attached: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for pod in pods:
+        attached[pod.namespace, pod.vm].update(pod.attachments)
+    for template in templates:
+        running = attached.get((template.namespace, template.vm))
+        if running is None:
+            yield template
+        elif pending := template.attachments - running:
+            yield template._replace(attachments=pending, has_primary_network=False, is_next_start=True)
 
 
 def titles(workloads: Iterable[Workload]) -> str:
