@@ -226,3 +226,12 @@ def test_killed_after_any_write_the_next_run_finishes(story):
         assert (failed, state) == expected[:2], f"after write {writes}"
         assert history[max(history)] == expected[2][max(expected[2])], f"after write {writes}"
     assert writes > 2
+
+
+def test_a_revert_does_not_restore_the_stamp_of_nmstates_webhook(site):
+    stamp = "nmstate.io/webhook-mutating-timestamp"
+    site.edit(kube.NNCP, "day2net", {"metadata": {"annotations": {stamp: "1"}}})
+    site.log.clear()
+    site.fails("hook-failed", **wanted(1400), **REVERT, **failing_after("wk-1").options)
+    assert mtus(site) == [1500] * 4
+    assert stamp not in str(site.log)

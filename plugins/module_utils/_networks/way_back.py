@@ -24,6 +24,8 @@ from .._plan.changes import DELETE, RETRY, Change, Plan
 from .registry import HANDLINGS
 
 _KINDS = {kind.name: kind for kind in (*MANAGED_KINDS, ADDITIONAL_NETWORK, SECRET)}  # a namespace is never deleted
+# nmstate's webhook sets it anew at each write, so an earlier value is nothing to restore.
+_WRITE_STAMP = "nmstate.io/webhook-mutating-timestamp"
 
 
 def note_way_back(noted: list[Json], plan: Plan, cluster: Cluster) -> list[Json]:
@@ -97,10 +99,14 @@ def _earlier_resources(stored: list[Resource], entries: list[Json]) -> list[Reso
         **{(entry["kind"], entry["namespace"], entry["name"]): entry["before"] for entry in entries},
     }
     return [
-        Resource(_KINDS[kind], name, namespace=namespace, **content)
+        _unstamped(Resource(_KINDS[kind], name, namespace=namespace, **content))
         for (kind, namespace, name), content in contents.items()
         if content
     ]
+
+
+def _unstamped(resource: Resource) -> Resource:
+    return replace(resource, annotations=unknown_keys(resource.annotations, (_WRITE_STAMP,)))
 
 
 def irreversible(plan: Plan) -> Iterator[Finding]:

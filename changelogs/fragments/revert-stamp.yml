@@ -1,0 +1,3 @@
+---
+bugfixes:
+  - A revert no longer writes a policy only to restore the timestamp that nmstate's webhook puts on it.
