@@ -149,7 +149,7 @@ ROUTED = {**bridged(ipv4=NFS), "routes": [{**ROUTE, "interface": "br-vm"}]}
         (bridged(vlans=[7]), bridged(vlans=[7, 8]), "1.52.0", [RIDERS]),
         (bridged(vlans=[7]), bridged(vlans=[8]), "1.54.0", [CUTS]),
         (ROUTED, bridged(ipv4=NFS), "1.52.0", []),
-        (ROUTED, bridged(ipv4=NFS), None, [RIDERS]),
+        (ROUTED, bridged(ipv4=NFS), None, [CUTS]),
         (ROUTED, bridged(ipv4=NFS), "1.48.10", [CUTS]),
     ],
 )

@@ -311,11 +311,13 @@ def test_a_bridge_keeps_its_vms_through(bridged, edited):
     assert findings(bridged.run(check_mode=True, **nncp(edited)), CUTS) == []
 
 
-@pytest.mark.parametrize(("version", "is_cut"), [("2.2.39", True), ("2.2.40", False)])
-def test_an_old_nmstate_reactivates_a_bridge_to_remove_a_route(version, is_cut):
+@pytest.mark.parametrize(
+    ("version", "manager", "is_cut"), [("2.2.39", "1.52.0", True), ("2.2.40", "1.52.0", False), ("2.2.40", None, True)]
+)
+def test_an_old_nmstate_reactivates_a_bridge_to_remove_a_route(version, manager, is_cut):
     site, addressed = Site(), bridge("ens5", ipv4=nm_address("10.9.0.5"))
     site.changes(**nncp(addressed, routes={"config": [nm_route("10.8.0.0/16", "10.9.0.1", "br-dmz")]}))
-    site.edit(kube.NNS, "wk-1", {"status": {"handlerNmstateVersion": version}})
+    site.edit(kube.NNS, "wk-1", {"status": {"handlerNmstateVersion": version, "hostNetworkManagerVersion": manager}})
     site.add_attachment("vms/dmz", "cnv-bridge", bridge="br-dmz")
     site.add_vm("vms", "ledger", "dmz")
     assert bool(findings(site.run(check_mode=True, **nncp(addressed)), CUTS)) == is_cut

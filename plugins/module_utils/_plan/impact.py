@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .._base.documents import Json, dig
 from .._nmstate.outcome import outcome_of
-from .._nmstate.reactivation import REACTIVATED, Effect, effects_on
+from .._nmstate.reactivation import Effect, effects_on
 from .._nmstate.state import NetState
 from .._objects import frr
 from .._objects.anchors import Anchor, Attachment, from_cudn, from_definition, stored_attachments
@@ -212,9 +212,9 @@ class Impact:
         name = node.node.name
         after = WorkloadGraph(node.node, self.outcomes[name], self._peers[name])
         effects = [effect for each in self._effects[name].values() for effect in each]
-        before, bounced = self._before(node), {each.link: each.cause for each in effects if each.kind == REACTIVATED}
+        before = self._before(node)
         for anchor, attachments in self._by_anchor.items():
-            if cause := before.loss(anchor, after, bounced):
+            if cause := before.loss(anchor, after, effects):
                 yield from (Cut(name, attachment, cause) for attachment in attachments)
 
     def _function_cuts_on(self, node: PlannedNode) -> Iterator[Cut]:

@@ -2,24 +2,28 @@
 
 graph = WorkloadGraph(node, node.state)
 graph.riding_on(["ens5"], stored_attachments(cluster))      # who feels a break of ens5
-graph.loss(anchor, WorkloadGraph(node, state_after), {})    # why it is cut off for good, if it is
+graph.loss(anchor, WorkloadGraph(node, state_after), [])    # why it is cut off for good, if it is
 cluster.users(attachment, node.name)                        # its pods and VMs, once they are read
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 
 from .._nmstate.graph import LinkGraph
 from .._nmstate.link import Link
-from .._nmstate.links.linux_bridge import passes_vlan
+from .._nmstate.links.linux_bridge import filters_own_vlans, passes_vlan
 from .._nmstate.links.registry import type_named
+from .._nmstate.reactivation import MAY_BE_REACTIVATED, REACTIVATED, Effect
 from .._nmstate.route import MAIN_TABLE
 from .._nmstate.state import NetState
 from .._objects.anchors import Anchor, Attachment, Hold
 from .._objects.nodes import Node
+from .._schema.bonds import UNFIT_FOR_BRIDGES
 
 _ROUTED = (Hold.VRF, Hold.VTEP)  # any way out will do, whatever its VLAN
+_BRIDGED = (Hold.VETH, Hold.OVS_PORT, Hold.LOCALNET)
+_PORT_SETTINGS = "port"  # stated under the bridge, but kept in the profiles of its ports
 _DEFAULT_ROUTES = ("0.0.0.0/0", "::/0")
 
 
@@ -61,7 +65,7 @@ class WorkloadGraph:
             return ""
         return "" if self._state.vrf_of(link.name) else link.controller or ""
 
-    def loss(self, anchor: Anchor, after: WorkloadGraph, reactivated: Mapping[str, str]) -> str:
+    def loss(self, anchor: Anchor, after: WorkloadGraph, effects: Iterable[Effect]) -> str:
         """Why what is attached here now has no link in `after`. Empty if it has, or if it gets it back by itself."""
         link, successor = self.link_of(anchor), after.link_of(anchor)
         if link is None:
@@ -70,9 +74,13 @@ class WorkloadGraph:
             return remapping
         if successor is None:
             return f"{link.name} goes"
-        if anchor.hold == Hold.VETH and link.name in reactivated:
-            return f"a change of {reactivated[link.name]} reactivates {link.name}, which drops its pods' ports"
-        return self._harm_to_link(anchor, link, successor, after) or self._harm_below(anchor, link.name, after)
+        if anchor.hold == Hold.VETH and (reactivation := _reactivation_of(link.name, effects)):
+            return f"{reactivation}, which drops its pods' ports"
+        return (
+            self._harm_to_link(anchor, link, successor, after)
+            or self._harm_below(anchor, link.name, after)
+            or self._new_obstacle(anchor, after)
+        )
 
     def _remapping(self, localnet: str, after: WorkloadGraph) -> str:
         old, new = (graph._state.bridge_mappings.get(localnet) for graph in (self, after))
@@ -96,6 +104,23 @@ class WorkloadGraph:
             return f"{name} leaves VLAN {min(_tags(old))}"
         return ""
 
+    def _new_obstacle(self, anchor: Anchor, after: WorkloadGraph) -> str:
+        """Why a link that stays on the path stops carrying the traffic. A fault that is there already is no loss."""
+        known = self._obstacles(anchor)
+        new = [cause for name, cause in after._obstacles(anchor).items() if name not in known]
+        return new[0] if new else ""
+
+    def _obstacles(self, anchor: Anchor) -> dict[str, str]:
+        """The links on the path that are up and lose its frames, each with the cause."""
+        obstacles = {}
+        for link in self._links_on_path(anchor):
+            if anchor.hold in _BRIDGED and link.mode in UNFIT_FOR_BRIDGES:
+                obstacles[link.name] = f"{link.name} gets the mode {link.mode}, which loses bridged traffic"
+            parent = self._state.find(link.parent) if link.vlan_id and link.parent else None
+            if parent and filters_own_vlans(parent.entry):
+                obstacles[link.name] = f"{parent.name} starts to filter out the frames of {link.name}"
+        return obstacles
+
     def _links_on_path(self, anchor: Anchor) -> list[Link]:
         return list(filter(None, map(self._state.find, self.path(anchor))))
 
@@ -117,6 +142,18 @@ class WorkloadGraph:
     def _default_link(self) -> str:
         defaults = (route for route in self._state.routes if route.destination in _DEFAULT_ROUTES)
         return next((route.interface for route in defaults if (route.table or MAIN_TABLE) == MAIN_TABLE), "")
+
+
+def _reactivation_of(bridge: str, effects: Iterable[Effect]) -> str:
+    """Why the bridge is reactivated. A possible reactivation counts too, because the ports would not come back."""
+    for effect in effects:
+        if effect.link != bridge or effect.cause == _PORT_SETTINGS:
+            continue
+        if effect.kind == REACTIVATED:
+            return f"a change of {effect.cause} reactivates {bridge}"
+        if effect.kind == MAY_BE_REACTIVATED:
+            return f"a change of {effect.cause} may reactivate {bridge}"
+    return ""
 
 
 def _has_nic(links: list[Link]) -> bool:

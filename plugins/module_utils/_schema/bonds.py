@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 MODES = ("balance-rr", "active-backup", "balance-xor", "broadcast", "802.3ad", "balance-tlb", "balance-alb")
 LACP = "802.3ad"
 DEFAULT_MIIMON = 100
+# They send a VM's frames by several ports, or under the bond's own MAC.
+UNFIT_FOR_BRIDGES = ("balance-rr", "balance-tlb", "balance-alb")
 
 _ADAPTIVE = ("balance-tlb", "balance-alb")
 _ARP_MODES = tuple(mode for mode in MODES if mode not in (LACP, *_ADAPTIVE))

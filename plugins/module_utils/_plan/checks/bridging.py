@@ -9,10 +9,8 @@ from ..._nmstate.links.linux_bridge import filters_own_vlans, ports_given_a_trun
 from ..._nmstate.links.ovs import PATCH_PORTS, rejects_patch_ports
 from ..._nmstate.links.registry import type_named
 from ..._nmstate.planned import PlannedState
+from ..._schema.bonds import UNFIT_FOR_BRIDGES
 from .planned_node import NodePolicy, PlannedNode
-
-# They send a VM's frames by several ports, or under the bond's own MAC.
-_UNFIT_FOR_VMS = ("balance-rr", "balance-tlb", "balance-alb")
 
 
 def check_bridging(link: Link, planned: PlannedState) -> Iterator[Problem]:
@@ -38,7 +36,7 @@ def _check_bridged(port: Link, bridge: Link, planned: PlannedState) -> Iterator[
     for lower in filter(None, map(planned.links.get, planned.graph.downward([port.name]))):
         if not type_named(lower.type).can_be_bridged:
             yield Problem("port-cannot-be-bridged", f"{lower.name} is {lower.type}, and cannot be under {bridge.name}")
-        if lower.mode in _UNFIT_FOR_VMS:
+        if lower.mode in UNFIT_FOR_BRIDGES:
             problem = f"{lower.name} is in mode {lower.mode}, which is not supported for VMs behind {bridge.name}"
             yield Problem("bond-mode-under-bridge", problem)
 
