@@ -23,6 +23,7 @@ from .._objects.workloads import Search, Workload
 from .changes import KEEP, Change, Plan
 from .checks.planned_node import NodePolicy, PlannedNode, planned_nodes
 from .functions import loss_of_functions, nic_edits
+from .session_loss import SessionLoss
 from .workload_graph import WorkloadGraph
 
 _FEW_NODES = 10  # up to this many are asked for their pods one by one
@@ -34,6 +35,7 @@ class Cut(NamedTuple):
     node: str
     attachment: Attachment
     cause: str
+    is_by_peering: bool = False  # it comes on all nodes at once, so no drain avoids it
 
 
 class Break(NamedTuple):
@@ -63,6 +65,10 @@ class Impact:
 
     @cached_property
     def cuts(self) -> list[Cut]:
+        return [*self._link_cuts, *self._peering_cuts()]
+
+    @cached_property
+    def _link_cuts(self) -> list[Cut]:
         return [
             cut
             for node in self._changed_nodes.values()
@@ -71,7 +77,7 @@ class Impact:
 
     @cached_property
     def breaks(self) -> list[Break]:
-        cut = {(each.node, each.attachment) for each in self.cuts}
+        cut = {(each.node, each.attachment) for each in self._link_cuts}
         found = [each for node in self._changed_nodes.values() for each in self._breaks_on(node)]
         return [each for each in found if (each.node, each.attachment) not in cut]
 
@@ -79,7 +85,7 @@ class Impact:
     def stranded(self) -> set[Attachment]:
         """Those that are cut, and that no node will serve. A stopped VM cannot start anywhere."""
         written = {attachment.key: attachment for attachment in self.written}
-        cut = {each.attachment for each in self.cuts}
+        cut = {each.attachment for each in self._link_cuts}
         return {attachment for attachment in cut if not self.is_served(written.get(attachment.key, attachment))}
 
     @property
@@ -124,7 +130,9 @@ class Impact:
     def at_stake(self) -> dict[str, set[Attachment]]:
         """By node, those that are cut or interrupted there."""
         found: dict[str, set[Attachment]] = defaultdict(set)
-        for node, attachment, _cause in (*self.cuts, *self.breaks):
+        for cut in self._link_cuts:
+            found[cut.node].add(cut.attachment)
+        for node, attachment, _change in self.breaks:
             found[node].add(attachment)
         return dict(found)
 
@@ -216,6 +224,18 @@ class Impact:
         for anchor, attachments in self._by_anchor.items():
             if cause := before.loss(anchor, after, effects):
                 yield from (Cut(name, attachment, cause) for attachment in attachments)
+
+    def _peering_cuts(self) -> Iterator[Cut]:
+        """Less those that have a finding already: a lost link, or routes that the plan withdraws."""
+        loss = SessionLoss(self.plan, self.cluster)
+        unlinked = {(cut.node, cut.attachment) for cut in self._link_cuts}
+        without_routes = {name for _owner, _kind, name in self.plan.withdrawals}
+        for node in loss.nodes:
+            for anchor, attachments in self._by_anchor.items():
+                cause = loss.cause(node, anchor, self._peers[node])
+                for attachment in attachments if cause else ():
+                    if (node, attachment) not in unlinked and attachment.name not in without_routes:
+                        yield Cut(node, attachment, cause, is_by_peering=True)
 
     def _function_cuts_on(self, node: PlannedNode) -> Iterator[Cut]:
         for claim in self.sriov.claims(node.node) if self._by_resource else ():

@@ -14,6 +14,9 @@ from ..impact import Cut, Impact
 from ..pacing import riders_message
 
 _UNSEEN = {ATTACHMENT: "attached pods and VMs", POD: "pods and VMs", VIRTUAL_MACHINE: "stopped VMs"}
+_PEERING_FIX = (
+    "Change one peer at a time, or add the new peer in an earlier run. With one peer, use a maintenance window."
+)
 
 
 def check_workloads(impact: Impact) -> Iterator[Finding]:
@@ -43,7 +46,8 @@ def _check_cuts(impact: Impact) -> Iterator[Finding]:
     for (name, cause), cuts in by_cause.items():
         if victims := _victims(cuts, impact):
             message = f"Network {name}: {cause}, which cuts off {titles(victims)}"
-            yield from (Finding("cuts-workloads", message, node=node) for node in {each.node for each in victims})
+            fix = _PEERING_FIX if cuts[0].is_by_peering else ""
+            yield from (Finding("cuts-workloads", message, fix, node) for node in {each.node for each in victims})
         elif keys := [cut.attachment.key for cut in cuts if _is_left_unusable(cut, impact)]:
             message = f"No node will serve {join_names(keys)}: {cause}"
             yield from (Finding("attachment-loses-link", message, node=cut.node) for cut in cuts)
@@ -62,6 +66,8 @@ def _victims(cuts: list[Cut], impact: Impact) -> set[Workload]:
 
 
 def _moves_away(workload: Workload, cut: Cut, impact: Impact) -> bool:
+    if cut.is_by_peering:
+        return False
     if not impact.drains or workload.stays_in_drain or cut.node in impact.paced_by_handler:
         return False
     return cut.attachment not in impact.stranded
