@@ -6,8 +6,12 @@ metadata:
   name: day2net-heal
 rules:
   - apiGroups: [""]
-    resources: [nodes, pods, namespaces]
+    resources: [nodes, pods]
     verbs: [get, list]
+  # With create and patch, here and below, heal puts back an object that was deleted.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, create, patch]
   - apiGroups: [""]
     resources: [configmaps]
     resourceNames: [ovn-config]
@@ -32,11 +36,14 @@ rules:
     resources: [nodenetworkstates]
     verbs: [get, list, patch] # a label asks for a new report after a failure
   - apiGroups: [k8s.ovn.org]
-    resources: [clusteruserdefinednetworks, userdefinednetworks, routeadvertisements, vteps]
+    resources: [clusteruserdefinednetworks, routeadvertisements, vteps]
+    verbs: [get, list, create, patch]
+  - apiGroups: [k8s.ovn.org]
+    resources: [userdefinednetworks]
     verbs: [get, list]
   - apiGroups: [k8s.cni.cncf.io]
     resources: [network-attachment-definitions]
-    verbs: [get, list]
+    verbs: [get, list, create, patch]
   - apiGroups: [kubevirt.io]
     resources: [virtualmachines]
     verbs: [list]
@@ -45,7 +52,7 @@ rules:
     verbs: [list]
   - apiGroups: [frrk8s.metallb.io]
     resources: [frrconfigurations]
-    verbs: [get, list, create, patch] # some peerings are a node's own
+    verbs: [get, list, create, patch]
   - apiGroups: [frrk8s.metallb.io]
     resources: [bgpsessionstates, frrnodestates]
     verbs: [get, list]
@@ -69,7 +76,7 @@ rules:
     resources: [frrconfigurations, bgpsessionstates, frrnodestates]
     verbs: [watch]
 ---
-# Lets heal and history read the revisions. Bind it with a RoleBinding in day2net_namespace alone, and
+# Lets heal, history and verify read the revisions. Bind it with a RoleBinding in day2net_namespace alone, and
 # for peers with a password in the frr-k8s namespace too.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -283,7 +283,9 @@ TENANTS = {
     "prune everything": applied(network(vrf_lite=[]), partial=False, prune=True),
     "departed node": applied(network(s.edit(kube.NODE, "wk-2", None), vrf_lite=[v.AMBER])),
     "missing secret": tenant(uplink=_peers("192.0.2.1", password_secret="none")),
-    "unreadable secret": tenant(s.forbid("GET", kube.SECRET), uplink=_peers("192.0.2.1", password_secret="leaf")),
+    "unreadable secret": tenant(
+        s.forbid("GET", kube.SECRET, s.FRR), uplink=_peers("192.0.2.1", password_secret="leaf")
+    ),
     "another peering": tenant(s.foreign(kube.FRR_CONFIG, v.frr_configuration(vrf="amber", asn=65000), s.FRR)),
     "against OVN's copies": applied(Case("frr_configuration", v.frr_configuration("x", "amber", 65000), ())),
     "peer on no link": Case("frr_configuration", v.frr_configuration(address="10.9.9.9"), ()),

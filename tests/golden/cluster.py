@@ -77,7 +77,7 @@ class Cluster:
         self.objects = _load(start)
         self.log = []  # progress lines, writes and waits, in their order
         self.dry_runs = []
-        self.refusals = {}  # by method and kind: the status and the message
+        self.refusals = {}  # by method, kind and perhaps namespace: the status and the message
         self.failures = {}  # by node: its handler's error
         self.half_changed = set()  # failing nodes that are not rolled back
         self._end = end or start
@@ -133,8 +133,9 @@ class Cluster:
             return Response(201, json.dumps({"status": {"userInfo": {"username": "operator"}}}).encode())
         core, group, namespace, plural, name = _PATH.fullmatch(parts.path).groups("")
         kind, query = _BY_PLURAL.get((core or group, plural)), parse_qs(parts.query)
-        status, answer = self.refusals.get((method, kind), (404, "not found"))
-        if kind in self.objects and (method, kind) not in self.refusals:
+        refusal = self.refusals.get((method, kind)) or self.refusals.get((method, kind, namespace))
+        status, answer = refusal or (404, "not found")
+        if kind in self.objects and not refusal:
             found = self._serve(method, kind, (namespace, name), query, headers, body and json.loads(body))
             if found is not None:
                 return Response(200, json.dumps(found).encode())

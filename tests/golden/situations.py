@@ -34,8 +34,9 @@ def refuse(method, kind, status, message):
     return lambda cluster: cluster.refusals.update({(method, kind): (status, message)})
 
 
-def forbid(method, kind):
-    return refuse(method, kind, 403, f'{kind.plural} is forbidden: User "planner" cannot {method.lower()} them')
+def forbid(method, kind, *namespace):
+    message = f'{kind.plural} is forbidden: User "planner" cannot {method.lower()} them'
+    return lambda cluster: cluster.refusals.update({(method, kind, *namespace): (403, message)})
 
 
 def node_state(patch, node="wk-1"):

@@ -67,9 +67,9 @@ def finding(result, code):
 
 
 def written(events):
-    """Verb, resource and name of each write, less the run's own Lease."""
+    """Verb, resource and name of each write, less the run's own Lease and revision."""
     writes = [(event["verb"], event["objectRef"]["resource"], event["objectRef"].get("name")) for event in events]
-    return [write for write in writes if write[1] != "leases"]
+    return [write for write in writes if write[1] != "leases" and not str(write[2]).startswith("day2net-revision-")]
 
 
 class Outcomes:

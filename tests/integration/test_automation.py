@@ -81,7 +81,6 @@ def test_the_cronjobs_command_heals_a_new_node_and_verify_and_export_agree(lab, 
     *_, cronjob = documents = list(yaml.safe_load_all((EXAMPLES / "healing/cronjob.yml").read_text()))
     lab.client.apply(kube.NAMESPACE, documents[0])
     lab.client.request("POST", "/apis/batch/v1/namespaces/day2net/cronjobs?dryRun=All&fieldValidation=Strict", cronjob)
-    lab.grant_history()
     assert not driver.network(vrf_lite=yaml.safe_load(EXAMPLE.read_text())["day2net_vrf_lite"])["failed"]
     lab.add_node("wk-2")
 
@@ -105,6 +104,13 @@ def test_the_cronjobs_command_heals_a_new_node_and_verify_and_export_agree(lab, 
     command = cronjob["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]["command"]
     with granted(lab, "day2net-heal.yml") as healer:
         run_command(*command, cwd=tmp_path, env={"KUBECONFIG": healer})
+    lab.client.delete(kube.RA, "day2net-amber")
+    assert "RouteAdvertisements of amber is missing" in read_only("day2net.cluster.verify", fails=True).output
+    assert not driver.network_info()["ready"]
+    with granted(lab, "day2net-heal.yml") as healer:
+        run_command(*command, cwd=tmp_path, env={"KUBECONFIG": healer})
+    lab.settle()
+    assert all(neighbor.advertised for neighbor in lab.frr.routers["wk-2"]["amber"].neighbors.values())
     assert lab.interfaces("wk-2")["ens5.110"]["controller"] == "amber"
 
     read_only("day2net.cluster.export", variables={"day2net_output_dir": str(tmp_path)})

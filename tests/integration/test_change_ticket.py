@@ -65,7 +65,6 @@ def test_plan_approve_limit_revert_retry_roll_back_and_heal(lab, hosts, tmp_path
         for node in nodes:
             lab.add_node(node, labels={ZONE: zone}, settle=False)
     lab.settle()
-    lab.grant_history()
     hosts.changes(*storage(1500))
     ticket = Ticket(lab, tmp_path)
     addresses = ticket.addresses()

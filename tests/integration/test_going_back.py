@@ -20,7 +20,6 @@ def failing_on(stage, node):
 
 
 def test_a_tenants_edit_is_reverted_and_then_rolled_back(lab):
-    lab.grant_history()
     succeeds(lab, routed())
     before = state_of(lab)
     result = Line(lab).run(EDITED, **failing_on("Host networks", "wk-2"))
@@ -49,7 +48,6 @@ def test_a_new_tenant_is_taken_off_again(lab, net):
 
 
 def test_a_new_tenant_is_advertised_once_there_is_no_limit_and_heal_serves_a_new_node(lab, net):
-    lab.grant_history()
     assert not net.succeeds(amber(), limit="wk-1")["ready"]
     assert (net.having("ens5.110"), net.names(kube.RA)) == (["wk-1"], [])
     net.leaves_alone(amber(), limit="wk-1")
@@ -61,7 +59,6 @@ def test_a_new_tenant_is_advertised_once_there_is_no_limit_and_heal_serves_a_new
 
 @pytest.mark.lab(workers=["wk-1"])
 def test_one_rollback_that_is_killed_after_every_write_gets_there(lab):
-    lab.grant_history()
     succeeds(lab, routed())
     before = state_of(lab)
     succeeds(lab, EDITED)

@@ -53,7 +53,7 @@ def test_check_mode_plans_a_new_tenant_and_writes_nothing(lab, net):
     assert net.writes == []
     plan = json.dumps(result["diff"])
     assert [text for text in ("amber-apps", "ens5.110", "192.0.2.12", "RouteAdvertisements") if text not in plan] == []
-    assert lab.client.get(kube.NAMESPACE, "day2net") is None
+    assert lab.client.get(kube.LEASE, "day2net", "day2net") is None
 
 
 @two_workers

@@ -46,7 +46,6 @@ def test_from_the_first_run_to_removal(lab, tenants, reader, add_stopped_vm):
     trunk["extra_state"] = {"ovn": {"bridge-mappings": [{"localnet": "datacenter", "bridge": "br-lab"}]}}
     variables["secondary_networks"].append(LOCALNET)
 
-    lab.grant_history()
     assert tenants.converges(**variables)["findings"] == []
     order = list(dict.fromkeys(resource for _, resource, name in written(tenants.writes) if name != "day2net"))
     assert order == [kind.plural for kind in (kube.SECRET, kube.NNCP, kube.NAMESPACE, kube.CUDN, kube.NAD)]

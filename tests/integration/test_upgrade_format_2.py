@@ -49,7 +49,6 @@ def failing_hook(hook, batch):
 
 @pytest.mark.lab(workers=["wk-1", "wk-2"], nmstate=CLUSTER["nmstate"])
 def test_apply_touches_no_node_and_revert_and_rollback_read_the_revisions(lab, driver):
-    lab.grant_history()
     lab.grant_labels()
     restore(lab, CLUSTER["objects"], CLUSTER["node_labels"])
     before, attempts = state_of(lab), lab.attempts()

@@ -69,7 +69,6 @@ def serve(args: argparse.Namespace) -> None:
     with Path(LOCK).open("a") as lock, socket.socket(socket.AF_UNIX) as listener:
         fcntl.flock(lock, fcntl.LOCK_EX)
         with lab:
-            lab.grant_history()
             for name, source in (("kubeconfig", lab.kubeconfig), ("admin.kubeconfig", lab.admin_kubeconfig)):
                 Path(name).touch(mode=0o600)
                 Path(name).write_bytes(source.read_bytes())

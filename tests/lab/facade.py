@@ -130,6 +130,7 @@ class Lab:
             self.add_node("cp-1", role="control-plane", settle=False)
             for name in workers:
                 self.add_node(name, settle=False)
+        self.grant_history()
         self.settle()
 
     def _serve(self, kinds: Iterable[Kind]) -> None:

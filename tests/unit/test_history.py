@@ -5,9 +5,9 @@ import gzip
 import json
 
 import pytest
-from hosts import nm_vlan, policy
+from hosts import network, nm_vlan, policy
 from scenario import finding
-from steering import make_sick, mtus, outcomes, states, storage, wanted, zoned_site
+from steering import POOL, WORKERS, make_sick, mtus, outcomes, states, storage, wanted, zoned_site
 
 from lab import kube
 
@@ -154,10 +154,30 @@ def test_a_revision_of_version_1_is_read(site):
 
 
 @pytest.mark.parametrize("method", ["GET", "PATCH"])
-def test_a_user_without_the_right_to_the_history_is_only_warned(site, method):
+def test_an_edit_that_cannot_be_recorded_is_refused_and_a_rerun_is_not(site, method):
     site.refusals[method, kube.SECRET] = (403, 'secrets is forbidden: User "old" cannot use resource "secrets"')
-    result = site.converges(**wanted(1400))
-    assert (finding(result, "history-not-kept")["severity"], "revision" in result) == ("warning", False)
+    site.refuses("history-not-kept", **wanted(1400))
+    site.leaves_alone(**wanted())
+    site.allows(**wanted(1400), accept=["missing-permission"])
+
+
+def test_an_edit_that_changes_no_object_is_recorded_for_heal(site):
+    edited = network("storage", vlans=[{**storage()["vlans"][0], "ipv4": {**POOL, "exclude": ["10.7.0.14"]}}])
+    assert not site.succeeds(host_networks=[edited])["changed"]
+    site.leaves_alone(host_networks=[edited])
+    site.add_node("wk-5")
+    site.succeeds(mode="heal")
+    assert site.addresses("ens5.7", "wk-5") == ["10.7.0.15/24"]
+
+
+@pytest.mark.parametrize("layout", ["per_network", "per_node"])
+def test_heal_gives_no_node_the_settings_from_before_an_unrecorded_edit(site, layout):
+    """Release 1.0.0 made such edits."""
+    site.changes(**wanted(1400), layout=layout)
+    site.edit(kube.SECRET, kube.name_of(secret(site, 2)), None)
+    site.add_node("wk-5")
+    site.fails("record-outdated", mode="heal", naming=["storage", "wk-5"])
+    assert site.having("ens5.7") == WORKERS
 
 
 def test_heal_serves_new_and_drifted_nodes_past_a_sick_one(site):

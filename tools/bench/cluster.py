@@ -54,7 +54,6 @@ def node_names(count: int) -> list[str]:
 
 def furnish(lab: Lab, nodes: int, timing: Timing) -> None:
     lab.reset(workers=[], timing=timing)
-    lab.grant_history()
     for index, name in enumerate(node_names(nodes), 1):
         lab.add_node(name, sim=LargeNode(name, index, lab.world.fabric), settle=False)
     settle(lab)

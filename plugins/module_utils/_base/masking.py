@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Collection
 from typing import Any
@@ -41,6 +42,7 @@ def shown_url(url: str) -> str:
 MASK = "********"
 SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
 _AFTER_SECRET_KEY = re.compile(rf"\b({'|'.join(SECRET_KEYS)})(['\"]?[\s:=]+).+", re.DOTALL)
+_KEY_AND_SECRET = re.compile(rf"""\b((?:{"|".join(SECRET_KEYS)})[\\'"]*[:=] *)("(\\.|[^"])*"|'(''|[^'])*'|\S+)""")
 
 
 def cut_at_secret(text: str) -> str:
@@ -61,6 +63,13 @@ def secrets_in(value: Any) -> set[str]:
         own = {str(item) for key, item in value.items() if key in SECRET_KEYS and item}
         return own | secrets_in(list(value.values()))
     return {secret for item in value for secret in secrets_in(item)} if isinstance(value, list) else set()
+
+
+def without_quoted_secrets(text: str, specs: Any) -> str:
+    """For an operator's error, which can quote one of `specs` as JSON, YAML or Go would. Call it before cutting."""
+    secrets = secrets_in(specs)
+    escaped = {json.dumps(secret, ensure_ascii=flag)[1:-1] for secret in secrets for flag in (True, False)}
+    return censored(_KEY_AND_SECRET.sub(rf"\1{MASK}", without_secrets(text, secrets | escaped)), ())
 
 
 def without_secrets(text: str, secrets: Collection[str]) -> str:

@@ -8,7 +8,7 @@ from .._base.documents import Json
 from .._base.findings import Finding
 from .._networks import preflight
 from .._networks.compiler import compile_networks
-from .._networks.history import History, check_restorable
+from .._networks.history import History, check_restorable, settled_networks
 from .._networks.request import Request
 from .._networks.way_back import earlier_networks
 from .._objects.cluster import Cluster
@@ -17,6 +17,7 @@ from .._objects.revisions import Revision
 from .._objects.scope import Scope
 from .._plan.changes import RETRY, Plan
 from .._plan.checks.scope import check_scope, check_spared
+from .._plan.healing import check_record_is_current
 from .._plan.health import assess
 from .._plan.planner import make_plan
 from .._plan.scoping import reach_of
@@ -41,7 +42,7 @@ class Goal:
         return compile_networks(self.request, cluster)
 
     def plan(self, networks: list[Network], cluster: Cluster) -> Plan:
-        return make_plan(networks, cluster, self.request.adopt, self.request.forgotten(cluster), self.is_healing)
+        return make_plan(networks, cluster, self.request.adopt, self.request.forgotten(cluster))
 
     def narrow(self, plan: Plan, cluster: Cluster) -> None:
         """May leave further nodes out of `scope`, after which the plan is made again."""
@@ -68,10 +69,29 @@ class Rollback(Goal):
 class Healing(Goal):
     is_healing = True
 
+    def __init__(self, request: Request, scope: Scope, history: History, is_by_record: bool) -> None:
+        super().__init__(request, scope)
+        self._history = history
+        self._is_by_record = is_by_record
+
+    def plan(self, networks: list[Network], cluster: Cluster) -> Plan:
+        if self._history:
+            settled = {(self.request.owner, *name) for name in settled_networks(self.request, self._history)}
+        else:
+            settled = set(cluster.by_network())  # with no record, a network that was begun stands for a whole one
+        return make_plan(networks, cluster, adopt=False, healing=settled)
+
+    def check_plan(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+        yield from super().check_plan(plan, cluster)
+        if self._is_by_record:
+            yield from check_record_is_current(plan)
+
     def narrow(self, plan: Plan, cluster: Cluster) -> None:
         """A node that no write can mend is not waited for. One at work is, unless others need the run."""
         busy = plan.writes() or [change for change in plan.changes if change.unfinished]
         served = {node for change in busy for node in change.nodes}
+        reached = {node for change in plan.writes() for node in reach_of(change, cluster)}
+        served |= {node.name for node in cluster.nodes.values() if node.name in reached and node.is_reachable}
         accept = list(self.request.accept)
         faults = [*plan.findings, *assess(plan, cluster, accept).findings]
         sick = [each for each in faults if each.blocks(accept) and each.node in cluster.nodes.keys() - served]

@@ -10,7 +10,7 @@ from .._base.findings import RunError, refusal
 from .._base.masking import secrets_in
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
-from .._kube.client import BRIEF_PATIENCE, Client, Transport
+from .._kube.client import BRIEF_PATIENCE, ApiError, Client, Transport
 from .._kube.history import HistoryStore
 from .._networks import history as rules
 from .._networks.compiler import check_input
@@ -33,11 +33,31 @@ def goal_of(options: RunOptions, store: HistoryStore, progress: Progress) -> Goa
         return Rollback(replace(_request_from(target, request, progress), keeping=keeping), scope, target, history)
     if options.mode != "heal":
         return Goal(request, scope)
-    if not any(definition.given for definition in request.definitions):
-        source = rules.last_green(store.read())
+    is_by_record = not any(definition.given for definition in request.definitions)
+    history = store.read() if is_by_record else readable_history(store)
+    if is_by_record:
+        source = rules.last_green(history)
         progress.say(f"Healing by revision {source.number}")
         request = _request_from(source, request, progress)
-    return Healing(replace(request, prune=False, forget=(), adopt=False, layout=None), scope)
+    return Healing(replace(request, prune=False, forget=(), adopt=False, layout=None), scope, history, is_by_record)
+
+
+def readable_history(store: HistoryStore) -> list[Revision]:
+    """Empty for a user who may not read the revisions."""
+    try:
+        return store.read()
+    except ApiError as error:
+        if error.is_forbidden:
+            return []
+        raise
+
+
+def recorded_request(store: HistoryStore, given: Request, progress: Progress) -> Request | None:
+    """Returns what the owner's last run set out for, if the record can be read."""
+    latest = rules.latest_standing(readable_history(store))
+    if latest is None or latest.outcome == DAMAGED:
+        return None
+    return replace(_request_from(latest, given, progress), layout=None)
 
 
 def _request_from(revision: Revision, given: Request, progress: Progress) -> Request:

@@ -8,14 +8,16 @@ from dataclasses import replace
 from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError, refusal
 from .._base.masking import MASK, masked
+from .._base.names import join_names
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
-from .._kube.client import BRIEF_PATIENCE
+from .._kube.client import BRIEF_PATIENCE, Client
+from .._kube.history import HistoryStore
 from .._kube.reader import ClusterReader
 from .._networks import preflight as checks
 from .._networks.compiler import check_input, compile_networks
 from .._networks.export.exporter import export_variables
-from .._networks.inventory import every_network, unexplained_sessions
+from .._networks.inventory import every_network, missing_companions, owned_networks, unexplained_sessions
 from .._networks.registry import EVERY_API
 from .._networks.request import Request
 from .._objects.cluster import Cluster
@@ -33,6 +35,7 @@ from .._plan.planner import make_plan
 from .._plan.unknowns import assume_unknown, is_of_concern
 from .._probe.prober import Prober
 from .._schema.schema import read_options
+from .history import recorded_request
 from .options import MODULES
 from .settings import probe_options, request_of, scope_of
 from .sources import Source, reader_of
@@ -48,20 +51,28 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
         client = source.open(progress, BRIEF_PATIENCE)
         reader = reader_of(client, request.apis_to_read() or EVERY_API, request.match_expressions())
         cluster = reader.read(params["frr_namespace"])
+        has_variables = not request.is_empty or params["only"]
+        records = [] if has_variables else _records(request, cluster, client, params["namespace"], progress)
+        if expressions := {each for record in records for each in record.match_expressions()}:
+            reader = reader_of(client, EVERY_API, expressions)
+            cluster = reader.read(params["frr_namespace"])
     except RunError as error:
         return refusal([*findings, *error.findings])
     cluster.scope = scope_of(params)
     findings += [*checks.platform(request, cluster), *check_scope(cluster.scope, cluster.nodes)]
-    if not request.is_empty or params["only"]:
-        networks, compiled = compile_networks(request, cluster)
-        findings += _look_at_passwords(reader, networks)
-        assume_unknown(networks, cluster)
-        plan = make_plan(networks, cluster, adopt=False, forgotten=request.forgotten(cluster))
-        findings += compiled
-    else:
-        plan = make_plan(every_network(cluster), cluster, adopt=False)
-        findings += unexplained_sessions(cluster)
-    health = assess(plan, cluster, params["accept"], secondary_faults(plan, cluster))
+    networks, compiled = _compile_all([request] if has_variables else records, cluster)
+    findings += [*_look_at_passwords(reader, networks), *compiled]
+    assume_unknown(networks, cluster)
+    if not has_variables:
+        described = {network.identity for network in networks}
+        as_stored = [each for each in every_network(cluster) if not each.owner or each.identity not in described]
+        networks += as_stored
+        findings += [*unexplained_sessions(cluster), *_check_unrecorded(as_stored)]
+    plan = make_plan(networks, cluster, adopt=False, forgotten=request.forgotten(cluster))
+    faults = secondary_faults(plan, cluster)
+    if not has_variables:
+        faults = {**faults, **missing_companions(as_stored, cluster)}
+    health = assess(plan, cluster, params["accept"], faults)
     findings += plan.findings + health.findings
     findings += checks.check_fit(Impact(plan, cluster), is_verifying=True)
     if params["probe"]:
@@ -75,6 +86,32 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
         "cluster_id": cluster.uid,
         **({"layouts": layouts(plan, cluster)} if params["layouts"] else {}),
     }
+
+
+def _records(given: Request, cluster: Cluster, client: Client, namespace: str, progress: Progress) -> list[Request]:
+    """Returns what each owner's last run set out for, as far as that can be read."""
+    records = []
+    for owner in sorted({given.owner, *(network.owner for network in owned_networks(cluster))}):
+        store = HistoryStore(client.with_patience(BRIEF_PATIENCE), namespace, owner)
+        records.append(recorded_request(store, replace(given, owner=owner), progress))
+    return [record for record in records if record]
+
+
+def _compile_all(requests: list[Request], cluster: Cluster) -> tuple[list[Network], list[Finding]]:
+    networks: list[Network] = []
+    findings: list[Finding] = []
+    for request in requests:
+        compiled, found = compile_networks(request, cluster)
+        networks += compiled
+        findings += found
+    return networks, findings
+
+
+def _check_unrecorded(as_stored: list[Network]) -> Iterator[Finding]:
+    if names := [network.name for network in as_stored if network.owner]:
+        yield Finding(
+            "history-not-read", f"No record was read of {join_names(names)}, so only what is stored is judged"
+        )
 
 
 def _look_at_passwords(reader: ClusterReader, networks: list[Network]) -> list[Finding]:

@@ -11,7 +11,8 @@ from .._base.findings import Finding, RunError
 from .._converge.context import Context
 from .._kube.client import ApiError
 from .._kube.history import HistoryStore
-from .._networks.history import outcome_of, outdated
+from .._kube.lease import StalePlanError
+from .._networks.history import latest_standing, outcome_of, outdated
 from .._networks.way_back import note_way_back
 from .._objects.revisions import DAMAGED, FAILED, GREEN, PARTIAL, REVERTED, RUNNING, Revision
 from .._plan.changes import Plan
@@ -19,7 +20,7 @@ from .goals import Goal
 
 
 class Recorder:
-    """A history that cannot be kept only warns: roles that were bound before there was one must go on working."""
+    """heal and rollback go by the history, so a run that cannot be recorded writes nothing."""
 
     def __init__(self, store: HistoryStore, context: Context, goal: Goal, keeps_way_back: bool) -> None:
         self._store = store
@@ -48,6 +49,26 @@ class Recorder:
     def _read(self) -> None:
         self._history = self._store.read()
 
+    def check(self) -> list[Finding]:
+        """Proves by a dry run that a revision can be stored."""
+        number = self._next_number()
+        self._attempt(lambda: self._try_saving(Revision(number)))
+        return self._problems()
+
+    def _try_saving(self, revision: Revision) -> None:
+        try:
+            self._store.save(revision, dry_run=True)
+        except ApiError as error:
+            if error.status != 404:  # the Lease makes the namespace
+                raise
+
+    def _next_number(self) -> int:
+        history = self.history()
+        return history[-1].number + 1 if history else 1
+
+    def _problems(self) -> list[Finding]:
+        return [Finding("history-not-kept", f"The run cannot be recorded: {self._problem}")] if self._problem else []
+
     def expect(self, plan: Plan, summary: str) -> None:
         """Before a plan is carried out. If it is the first to write, it is the one that is recorded."""
         self._plan, self._is_noted = plan, False
@@ -67,16 +88,18 @@ class Recorder:
         if self._keeps_way_back:
             self.way_back = note_way_back(self.way_back, self._plan, self._context.cluster)
         self._save(replace(self._revision, way_back=self.way_back))
+        if self._problem:
+            raise RunError(*self._problems())
 
     def _begin(self, plan: Plan) -> Revision:
-        history, wanted = self.history(), self._outcome(plan)
+        wanted = self._outcome(plan)
         killed = self._unfinished(wanted)
         if killed and killed.outcome == RUNNING:
             self.way_back = killed.way_back
             return killed
         return replace(
             wanted,
-            number=history[-1].number + 1 if history else 1,
+            number=self._next_number(),
             time=datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
             user="" if self._problem else self._store.user(),
             summary=self._summary,
@@ -117,13 +140,15 @@ class Recorder:
     def close(self, outcome: str) -> None:
         try:
             self._close(outcome)
+        except StalePlanError:
+            self._context.progress.say("Another run was at work, and its revision stands")
         except RunError as error:
             self._problem = str(error)
-        if self._problem and self._revision:
-            self._context.findings.append(Finding("history-not-kept", f"The run has no revision: {self._problem}"))
+        if self._revision:
+            self._context.findings += self._problems()
 
     def _close(self, outcome: str) -> None:
-        self._revision = self._revision or self._seen_through(outcome)
+        self._revision = self._revision or self._seen_through(outcome) or self._edit_without_writes(outcome)
         if self._revision is None:
             return
         if outcome in (GREEN, REVERTED):
@@ -142,6 +167,16 @@ class Recorder:
             return None
         last = self._unfinished(self._outcome(self._plan))
         return last if last and (outcome == GREEN or last.outcome == RUNNING) else None
+
+    def _edit_without_writes(self, outcome: str) -> Revision | None:
+        """An edit that changes no object, such as a wider pool, still changes what heal gives a new node."""
+        if outcome not in (GREEN, PARTIAL) or self._plan is None:
+            return None
+        latest = latest_standing(self.history())
+        if latest is None or latest.outcome == DAMAGED or latest.describes_the_same(self._outcome(self._plan)):
+            return None
+        self._context.writer.hold_lease()
+        return self._begin(self._plan)
 
     def _save(self, revision: Revision) -> None:
         self._revision = saved = replace(revision, open_batch=self.open_batch())

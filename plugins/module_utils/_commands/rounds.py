@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .._base.deadline import Deadline
 from .._base.documents import Json
-from .._base.findings import RunError
+from .._base.findings import Finding, RunError
 from .._converge.context import Context
 from .._converge.converge import converge, foresee_batches
 from .._converge.draining import DrainHook
@@ -115,6 +115,7 @@ class Rounds:
             planning.require([])  # there is no server to try the writes on
         else:
             planning.dry_run(plan)
+            planning.require(self._check_history() if plan.writes() else [])
             planning.require(drains.check())
             planning.require(self._prober.missing_rights() if self._prober and plan.writes() else [])
         if options.approved:  # only now, for a dry run can show that an edit is none
@@ -125,6 +126,13 @@ class Rounds:
         self.last_plan, self.writes_planned = plan, bool(plan.writes())
         self._show(impact)
         return plan, self._hooks(drains)
+
+    def _check_history(self) -> list[Finding]:
+        options = self._options
+        only_plans = options.check_mode and "missing-permission" in options.accept
+        if only_plans or self._goal.is_healing or self._goal.is_revert:
+            return []
+        return self._recorder.check()
 
     def _drain_of(self, node: str) -> Drain:
         accept = self._options.accept

@@ -22,9 +22,9 @@ class HistoryStore:
         listed = self._client.list(SECRET, read_revision, self._namespace, f"{HISTORY_LABEL}={self._owner}")
         return sorted(map(with_variables_read, listed), key=lambda revision: revision.number)
 
-    def save(self, revision: Revision) -> None:
+    def save(self, revision: Revision, dry_run: bool = False) -> None:
         secret = to_secret(revision, self._owner, self._namespace)
-        self._client.apply(SECRET, secret.path, secret.manifest())
+        self._client.apply(SECRET, secret.path, secret.manifest(), dry_run)
 
     def delete(self, revision: Revision) -> None:
         self._client.delete(SECRET, secret_name(self._owner, revision.number), self._namespace)

@@ -55,6 +55,7 @@ class NetworkKind(Generic[Spec]):
     option: Option | None = None  # None if another kind declares the variable
     needs: tuple[ApiKind, ...] = ()  # the APIs that it cannot do without
     named_object: ApiKind | None = None  # the object that bears the network's own name
+    companions: tuple[ApiKind, ...] = ()  # each network of the kind has at least one object of each
     handling = Handling()
     exports_the_rest = False  # it is exported last, from what the other kinds leave of the policies
 

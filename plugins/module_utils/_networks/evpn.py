@@ -101,6 +101,7 @@ class Evpn(NetworkKind[EvpnTenant]):
     )
     needs = (*CUDN_APIS, PEERING, ADVERTISEMENT, VTEP)
     named_object = CUDN
+    companions = (CUDN, ADVERTISEMENT)
     handling = Handling(awaits_transport=True)
 
     def entries(self, given: Json, removing: bool) -> Iterator[Entry[EvpnTenant]]:

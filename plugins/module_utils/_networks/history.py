@@ -68,6 +68,26 @@ def last_green(history: History) -> Revision:
     return _newest_green(history, "No run has ended green on every node")
 
 
+def latest_standing(history: History) -> Revision | None:
+    """Returns what the last run that was not reverted set out for."""
+    return next((each for each in reversed(history) if each.outcome != REVERTED), None)
+
+
+def settled_networks(request: Request, history: History) -> set[tuple[str, str]]:
+    """Returns the request's networks that a green run made as they are described, and that no run has edited since."""
+    standing = [each for each in history if each.outcome != REVERTED]
+    green = [place for place, each in enumerate(standing) if each.outcome == GREEN]
+    if not green:
+        return set()
+    recorded = [_entries(revision) for revision in standing[green[-1] :]]
+    return {
+        (definition.kind.label, label_value(entry.name))
+        for definition in request.definitions
+        for entry in definition.entries
+        if all(entries.get((definition.kind.label, label_value(entry.name))) == entry.spec for entries in recorded)
+    }
+
+
 def numbered(history: History, revision_number: int) -> Revision:
     for revision in history:
         if revision.number == revision_number:
@@ -108,8 +128,8 @@ def damage_of(revision: Revision) -> Finding:
 
 def check_restorable(target: Revision, history: History, cluster: Cluster, owner: str) -> Iterator[Finding]:
     stored = _stored(owner, cluster)
-    described = _described(target)
-    edited = {name for each in history if each.number > target.number for name in _described(each)}
+    described = _entries(target)
+    edited = {name for each in history if each.number > target.number for name in _entries(each)}
     for kind, name in target.networks:
         if (kind, name) in described and (kind, name) not in stored:
             yield Finding("not-put-back", f"{name} was deleted, and comes back as a new network, with new addresses")
@@ -121,9 +141,10 @@ def _stored(owner: str, cluster: Cluster) -> set[tuple[str, str]]:
     return {(kind, name) for each, kind, name in cluster.by_network() if each == owner}
 
 
-def _described(revision: Revision) -> set[tuple[str, str]]:
+def _entries(revision: Revision) -> dict[tuple[str, str], object]:
+    """Returns each network's spec, by its kind and name."""
     return {
-        (kind.label, label_value(entry.name))
+        (kind.label, label_value(entry.name)): entry.spec
         for kind in KINDS
         if kind.variable in revision.variables
         for entry in kind.entries(revision.variables[kind.variable], removing=False)

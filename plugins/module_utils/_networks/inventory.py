@@ -40,6 +40,19 @@ def every_network(cluster: Cluster) -> list[Network]:
     ]
 
 
+def missing_companions(networks: list[Network], cluster: Cluster) -> dict[tuple[str, str, str], list[Finding]]:
+    """Returns what stored networks lack of the objects that every network of their kind has."""
+    companions = {kind.label: kind.companions for kind in KINDS}
+    unseen = cluster.unknown_kinds | cluster.forbidden_kinds
+    missing: dict[tuple[str, str, str], list[Finding]] = {}
+    for network in networks:
+        for api in companions.get(network.kind, ()):
+            if not (network.of_kind(api) or api in unseen):
+                finding = Finding("object-differs", f"The {api.name} of {network.name} is missing")
+                missing.setdefault(network.identity, []).append(finding)
+    return missing
+
+
 def unexplained_sessions(cluster: Cluster) -> Iterator[Finding]:
     """Sessions that are down and that no FRRConfiguration's neighbors account for, as from raw configuration."""
     configured = {

@@ -11,7 +11,7 @@ from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.cudns import is_primary, namespaces_of
 from .._objects.network import UPLINK_RANK, Handling, Network
-from .._objects.resources import CUDN, PEERING, POLICY, Resource
+from .._objects.resources import ADVERTISEMENT, CUDN, PEERING, POLICY, Resource
 from .._objects.stages import UPLINKS
 from .._schema import bgp_values
 from .._schema import values as parsers
@@ -74,6 +74,7 @@ class VrfLite(NetworkKind[VrfTenant]):
     option = Option("dict", "Tenant networks, each in a VRF with its own uplinks.", many=True, options=_KEYS)
     needs = UPLINK_APIS
     named_object = CUDN
+    companions = (CUDN, POLICY, PEERING, ADVERTISEMENT)
     handling = Handling({POLICY: UPLINKS})
 
     def parse(self, values: Json) -> VrfTenant:

@@ -1,21 +1,33 @@
-"""What `heal` keeps out of a plan: all but a node's own missing objects, and new attempts at what is stored."""
+"""What `heal` keeps out of a plan: all but missing objects, and new attempts at what is stored."""
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterator
+
+from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.resources import ADVERTISEMENT, POLICY
 from .._objects.supplements import is_supplement, originates
-from .changes import CREATE, KEEP, RETRY, Change, Plan
+from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
+
+Identity = tuple[str, str, str]
 
 
-def hold_for_healing(plan: Plan, cluster: Cluster) -> None:
+def hold_for_healing(plan: Plan, cluster: Cluster, settled: Collection[Identity]) -> None:
+    """A `settled` network has once been whole as it is described, so whatever it lacks was deleted."""
     stored = cluster.by_network()
+    edited = {change.network.identity for change in (*plan.changes, *plan.held) if _edits_shared_object(change)}
 
     def heals(change: Change) -> bool:
         if change.action != CREATE:
             return change.action in (KEEP, RETRY)
-        own = stored.get(change.network.identity)
-        if not own or change.stored:
+        if change.stored:
+            return False
+        identity = change.network.identity
+        if identity in settled and identity not in edited:
+            return True
+        own = stored.get(identity)
+        if not own:
             return False
         if change.resource.is_admission:
             return change.resource.object_key in cluster.objects[POLICY]
@@ -24,3 +36,18 @@ def hold_for_healing(plan: Plan, cluster: Cluster) -> None:
         return bool(change.resource.node) or is_supplement(change.resource)
 
     plan.hold([change for change in plan.changes if not heals(change)])
+
+
+def _edits_shared_object(change: Change) -> bool:
+    return change.action in (UPDATE, DELETE) and not change.resource.node
+
+
+def check_record_is_current(plan: Plan) -> Iterator[Finding]:
+    """Refuses a node the policy of a network that every other node runs differently."""
+    differing = {change.network.identity for change in plan.held if change.resource.kind == POLICY and change.stored}
+    policies = plan.of_kind(POLICY)
+    agreeing = {change.network.identity for change in policies if change.stored}
+    for change in policies:
+        if change.action == CREATE and change.network.identity in differing - agreeing:
+            message = f"No node runs {change.network.name} as the last green revision describes it"
+            yield Finding("record-outdated", message, node=change.resource.node)

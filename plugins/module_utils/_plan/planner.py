@@ -14,7 +14,7 @@ from .adoption import plan_adoption
 from .bgp_policy import plan_bgp_policy
 from .bundling import namesakes
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
-from .healing import hold_for_healing
+from .healing import Identity, hold_for_healing
 from .peering_plan import plan_peering
 from .policy_plan import plan_policies
 from .scoping import hold_for_scope
@@ -22,8 +22,13 @@ from .stuck_copies import plan_stuck_copies
 
 
 def make_plan(
-    networks: list[Network], cluster: Cluster, adopt: bool, forgotten: Collection[str] = (), healing: bool = False
+    networks: list[Network],
+    cluster: Cluster,
+    adopt: bool,
+    forgotten: Collection[str] = (),
+    healing: Collection[Identity] | None = None,
 ) -> Plan:
+    """`healing` is given for heal alone: the networks whose every missing object it may put back."""
     plan = Plan(networks)
     stored_by_network = cluster.by_network()
     for network in networks:
@@ -45,10 +50,10 @@ def make_plan(
     return plan
 
 
-def _hold_back(plan: Plan, cluster: Cluster, healing: bool) -> None:
+def _hold_back(plan: Plan, cluster: Cluster, healing: Collection[Identity] | None) -> None:
     hold_for_scope(plan, cluster)
-    if healing:
-        hold_for_healing(plan, cluster)
+    if healing is not None:
+        hold_for_healing(plan, cluster, healing)
 
 
 def _dropped(network: Network, stored: list[Resource]) -> list[Resource]:

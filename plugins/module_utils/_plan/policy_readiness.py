@@ -7,6 +7,7 @@ from itertools import filterfalse
 
 from .._base.documents import dig, number
 from .._base.findings import Finding
+from .._base.masking import without_quoted_secrets
 from .._nmstate.compare import comparison
 from .._nmstate.link import Difference
 from .._nmstate.naming import resolved
@@ -158,7 +159,7 @@ def _enactment_blocker(policy: Resource, node: str, enactment: Enactment | None,
 def _diagnose(policy: Resource, node: str, phase: Phase, error: str, cluster: Cluster) -> tuple[Finding, Persistence]:
     name = _capital(subject(policy))
     if phase == Phase.FAILED:
-        message = f"{name} failed: {failures.error_summary(error)}"
+        message = f"{name} failed: {handler_error(policy, error, cluster)}"
         return Finding(failures.code_of(error), message, node=node), Persistence.PERMANENT
     # A handler that waits learns of another's failure only at its next look.
     if phase == Phase.ABORTED or (phase == Phase.PENDING and _has_failed(policy, cluster)):
@@ -171,6 +172,12 @@ def _diagnose(policy: Resource, node: str, phase: Phase, error: str, cluster: Cl
         message = f"No handler has taken up {subject(policy)}"
         return Finding("no-handler-on-node", message, node=node), Persistence.TRANSIENT
     return Finding("policy-not-applied", f"{name} is {phase.value}", node=node), Persistence.TRANSIENT
+
+
+def handler_error(policy: Resource, error: str, cluster: Cluster) -> str:
+    """The handler can quote the whole object, which for a bundle holds other networks' secrets too."""
+    specs = [other.spec for other in cluster.all(POLICY) if other.object_key == policy.object_key]
+    return failures.error_summary(without_quoted_secrets(error, specs))
 
 
 def _has_failed(policy: Resource, cluster: Cluster) -> bool:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .._base.findings import Finding
+from .._base.masking import without_quoted_secrets
 from .._nmstate.link import Link
 from .._nmstate.state import OVN_PORT_PREFIX, NetState
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.origin import is_compiled
-from .._objects.resources import FRR_STATE, NO_UPLINK_LABEL, NODE, SESSION, Resource
+from .._objects.resources import FRR_STATE, NO_UPLINK_LABEL, NODE, PEERING, SESSION, Resource
 from .._objects.status import Session
 from .blockers import Blocker, Persistence, Read
 from .policy_readiness import reach_blockers
@@ -91,4 +92,8 @@ def frr_blockers(node: str, cluster: Cluster) -> list[Blocker]:
 def _frr_failure(node: str, cluster: Cluster) -> str:
     state = cluster.objects[FRR_STATE].get(node)
     results = [state.status.get(key) for key in ("lastConversionResult", "lastReloadResult")] if state else []
-    return next((" ".join(result.split())[:300] for result in results if result and result != "success"), "")
+    failure = next((result for result in results if result and result != "success"), "")
+    if not failure:
+        return ""
+    shown = without_quoted_secrets(failure, [peering.spec for peering in cluster.all(PEERING)])
+    return " ".join(shown.split())[:300]

@@ -43,8 +43,18 @@ CODES = {
         ERROR, "A revision's Secret cannot be read.", "Name another revision, or delete that Secret."
     ),
     "history-not-kept": Code(
-        WARNING,
-        "The run is not recorded, so rollback and heal do not know of it.",
+        ERROR,
+        "The run cannot be recorded, so heal would give new nodes the settings from before it.",
         "Bind the role day2net-history in day2net_namespace.",
+    ),
+    "history-not-read": Code(
+        WARNING,
+        "verify has no variables and no record, so it cannot see that a whole network or a node's policy is missing.",
+        "Give verify the variables, or bind the role day2net-heal-secrets in day2net_namespace.",
+    ),
+    "record-outdated": Code(
+        ERROR,
+        "No node runs the network as the last successful revision has it, so heal does not give that to another node.",
+        "Run apply with the present variables, which records them.",
     ),
 }

@@ -15,9 +15,8 @@ from ..._objects.origin import is_compiled
 from ..._objects.resources import CUDN, POLICY, Resource, desired_of
 from ..._objects.route_tables import numbered_routes
 from ..._objects.status import Phase
-from .. import failures
 from ..changes import RETRY, Change, Plan
-from ..policy_readiness import DRIFT, current_enactment, policy_blockers, subject, vrf_blockers
+from ..policy_readiness import DRIFT, current_enactment, handler_error, policy_blockers, subject, vrf_blockers
 from .link_settings import check_mtu
 from .link_use import check_presence
 from .planned_node import NodePolicy, PlannedNode, planned_nodes
@@ -45,8 +44,9 @@ def check_next_boot(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 
 def _error_on(policy: Resource, node: str, cluster: Cluster) -> str:
     enactment = current_enactment(policy, node, cluster)
-    is_failed = enactment and enactment.phase == Phase.FAILED
-    return (failures.error_summary(enactment.message) or "no reason is given") if enactment and is_failed else ""
+    if enactment is None or enactment.phase != Phase.FAILED:
+        return ""
+    return handler_error(policy, enactment.message, cluster) or "no reason is given"
 
 
 def _check_failed(policy: Resource, nodes: list[str], cluster: Cluster) -> Iterator[Finding]:
