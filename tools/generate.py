@@ -147,7 +147,8 @@ def _rows(source: Mapping[str, Option], prefix: str) -> Iterator[str]:
         kind = " or ".join(option.choices) or ("list of " * option.many + option.type)
         default = "required" if option.required else _default(option)
         bounds = f" From {option.bounds[0]} to {option.bounds[1]}." if option.bounds else ""
-        yield f"| `{prefix}{name}` | {kind} | {default} | {option.description}{bounds} |"
+        blank = " Never blank." if option.absence and not option.required else ""
+        yield f"| `{prefix}{name}` | {kind} | {default} | {option.description}{bounds}{blank} |"
         if name not in ADDRESSES:
             yield from _rows(option.options, f"{prefix}{name}{'[]' * option.many}.")
 
@@ -173,8 +174,8 @@ def variables_page() -> str:
         (
             f"<!-- {NOTICE} -->\n# Variables\n\nEvery playbook accepts every variable. "
             "The modules take the same options without the prefix `day2net_`.\n"
-            "Numbers and booleans may be text, a single value may stand for a list, and a blank means unset; "
-            "see [Input](running.md#input).\n"
+            "Numbers and booleans may be text, a single value may stand for a list, and a blank means unset, "
+            "except where a row says [never blank](running.md#blank-values).\n"
         ),
         _table("Run variables", plain, options.VARIABLE_PREFIX),
         _table("ipv4 and ipv6", ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),
@@ -204,7 +205,8 @@ def _schema(option: Option) -> dict[str, Any]:
     """As lenient as the reader: a template or a survey's text can stand anywhere, and one value for a list."""
     types = {"int": ["integer"], "bool": ["boolean"], "dict": ["object"], "str": []}.get(option.type, ["integer"])
     lone = ["integer", "boolean"] if option.shorthand else ["integer"] if option.parse and option.type == "str" else []
-    item: dict[str, Any] = {"type": sorted({*types, *lone, "string", "null"})}
+    null = [] if option.absence else ["null"]
+    item: dict[str, Any] = {"type": sorted({*types, *lone, *null, "string"})}
     if option.choices:
         item["examples"] = list(option.choices)
     if option.bounds:

@@ -59,8 +59,10 @@ def manifests(variables: Any, nodes: Any = None, previous: Any = None) -> list[J
     options = {name: option for name, option in MODULES["render"].items() if name != "output_dir"}
     given = {str(name).removeprefix(VARIABLE_PREFIX): value for name, value in given.items()}
     relevant = {name: value for name, value in given.items() if name in options or name not in VARIABLES}
+    if nodes is not None:
+        relevant["nodes"] = plain(nodes)
     try:
-        params = read_options({**relevant, **({} if nodes is None else {"nodes": plain(nodes)})}, options)
+        params = read_options(relevant, options, is_typed=True)
         files, _warnings = render(params, plain(previous or []))
     except RunError as error:
         raise AnsibleFilterError(summarise_errors(merge(error.findings))) from None

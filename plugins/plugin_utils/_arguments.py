@@ -8,18 +8,21 @@ from typing import Any
 from ..module_utils._base.codes import WARNING
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError, describe
+from ..module_utils._commands.options import VARIABLES
 from ..module_utils._commands.sources import needs_a_cluster
 from ..module_utils._kube.credentials import CONNECTION_OPTIONS, read_connection
 from ..module_utils._networks.registry import NETWORKS, SINGLE_OBJECTS
 from ..module_utils._schema.node_options import ROLE_INPUT
-from ..module_utils._schema.schema import Option, Reader, is_blank, unknown_option
+from ..module_utils._schema.schema import Option, Reader, ambiguous_blank, is_blank, read_options, unknown_option
 from ._named_files import find_hooks, find_snapshot, with_approval_read
 from ._variables import check_names, check_unread_files, plain, read_variables
+
+_NAMING_A_CLUSTER = ("host", "kubeconfig", "context")
 
 
 def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) -> tuple[Json, Json]:
     """kubernetes.core's connection options, and the rest."""
-    reader, given = Reader(), plain(action._task.args)
+    reader, given = Reader(is_typed=True), plain(action._task.args)
     if reader.mapping({"from_variables": given.get("from_variables")}, ROLE_INPUT)["from_variables"]:
         if unread := check_unread_files(task_vars):
             raise RunError(*unread)
@@ -32,7 +35,7 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
             variables["only"] = [*NETWORKS, *SINGLE_OBJECTS]
         given = {**_connection(variables.pop("connection", {}), reader), **variables, **given}
     connection = {key: given.pop(key) for key in CONNECTION_OPTIONS if key in given}
-    reader.problems += _problems_with(connection)
+    reader.problems += [*_blank_clusters(connection), *_problems_with(connection)]
     clean = reader.mapping(with_approval_read(given, task_vars), options)
     if reader.problems:
         raise RunError(*reader.problems)
@@ -42,13 +45,20 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
 
 def refuse_snapshot(action: Any, job: str, task_vars: Json) -> None:
     """For a module that cannot read one. Whoever has named a snapshot expects no cluster to be reached."""
-    if not is_blank(read_variables(task_vars, action._templar.template, ["snapshot"]).get("snapshot")):
+    given = read_variables(task_vars, action._templar.template, ["snapshot"])
+    if read_options(given, {"snapshot": VARIABLES["snapshot"]}, is_typed=True)["snapshot"]:
         raise needs_a_cluster(job)
 
 
 def _is_left_out(name: str, only: Any) -> bool:
     """A list that is meant for another role may not be fit to evaluate here."""
     return name in SINGLE_OBJECTS and isinstance(only, list) and bool(only) and name not in only
+
+
+def _blank_clusters(connection: Json) -> list[Finding]:
+    """A name that came out empty must not send the run to whichever cluster the environment has."""
+    blank = [key for key in _NAMING_A_CLUSTER if key in connection and is_blank(connection[key])]
+    return [ambiguous_blank(f"The connection option {key}", f"the {key} of the environment") for key in blank]
 
 
 def _problems_with(connection: Json) -> tuple[Finding, ...]:
@@ -61,6 +71,9 @@ def _problems_with(connection: Json) -> tuple[Finding, ...]:
 
 
 def _connection(given: Any, reader: Reader) -> Json:
+    if is_blank(given):
+        reader.problems.append(ambiguous_blank("day2net_connection", VARIABLES["connection"].absence))
+        return {}
     if not isinstance(given, dict):
         reader.problems.append(Finding("invalid-value", "day2net_connection is not a mapping of options"))
         return {}

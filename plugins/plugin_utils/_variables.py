@@ -50,18 +50,30 @@ def _without_values(message: str) -> str:
 
 
 def read_variables(task_vars: Mapping[str, Any], template: Callable[[Any], Any], names: Collection[str]) -> Json:
-    """The variables among `names` that are set, without their prefix."""
+    """The variables among `names` that are set, without their prefix. An ambiguous blank is kept, to be refused."""
     values: Json = {}
     for name in names:
         variable = VARIABLE_PREFIX + name
         if name not in VARIABLES or variable not in task_vars:
             continue
         try:
-            value = plain(template(task_vars[variable]))
+            # In a mapping, so that Ansible drops a variable that is omit.
+            found = _without_omitted(plain(template({name: task_vars[variable]})), task_vars.get("omit"))
         except AnsibleError as error:
             # Ansible's message can quote the whole value.
             reason = "a template in it failed" if name == "connection" else _without_values(str(error))
             raise RunError(Finding("invalid-value", f"{variable} cannot be evaluated: {reason}")) from None
-        if not is_blank(value):
-            values[name] = value
+        if VARIABLES[name].absence or not is_blank(found.get(name)):
+            values |= found
     return values
+
+
+def _without_omitted(value: Any, placeholder: str | None) -> Any:
+    """Before 2.19, ansible-core leaves a placeholder for omit everywhere but in a task's own arguments."""
+    if not isinstance(placeholder, str):
+        return value
+    if isinstance(value, dict):
+        return {key: _without_omitted(item, placeholder) for key, item in value.items() if item != placeholder}
+    if isinstance(value, list):
+        return [_without_omitted(item, placeholder) for item in value if item != placeholder]
+    return value

@@ -19,6 +19,7 @@ SCOPE = {
         "Marks every object. A run changes and prunes only its owner's objects.",
         default="default",
         parse=values.label_value,
+        absence="the owner named default",
     ),
     "accept": ACCEPT,
     "frr_namespace": Option("str", "Where frr-k8s runs. Detected by default.", parse=values.dns_label),
@@ -26,7 +27,9 @@ SCOPE = {
 
 _SNAPSHOT = {
     "snapshot": Option(
-        "str", "A folder to read in place of the cluster: from the playbook snapshot, must-gather or oc adm inspect."
+        "str",
+        "A folder to read in place of the cluster: from the playbook snapshot, must-gather or oc adm inspect.",
+        absence="the live cluster",
     ),
 }
 
@@ -42,6 +45,7 @@ _WINDOW = {
         "str",
         "A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local time with no offset.",
         parse=values.moment,
+        absence="no deadline",
     ),
 }
 
@@ -50,13 +54,27 @@ _NODES = {
         "raw",
         "Only these nodes: names, or a mapping of labels. The others are neither written for nor awaited.",
         parse=control_values.node_limit,
+        absence="every node",
     ),
-    "skip": Option("raw", "Not these nodes: names, or a mapping of labels.", parse=control_values.node_selection),
+    "skip": Option(
+        "raw",
+        "Not these nodes: names, or a mapping of labels.",
+        parse=control_values.node_selection,
+        absence="that no node is skipped",
+    ),
 }
 
 _HOOKS = {
-    "before_batch": Option("str", "For the roles, a task file to run before each batch, with day2net_current_batch."),
-    "after_batch": Option("str", "For the roles, a task file to run after each batch. If it fails, the batch fails."),
+    "before_batch": Option(
+        "str",
+        "For the roles, a task file to run before each batch, with day2net_current_batch.",
+        absence="no tasks before a batch",
+    ),
+    "after_batch": Option(
+        "str",
+        "For the roles, a task file to run after each batch. If it fails, the batch fails.",
+        absence="no tasks after a batch",
+    ),
 }
 
 RUN = {
@@ -84,7 +102,10 @@ RUN = {
         bounds=(0, 3600),
     ),
     "batch_by": Option(
-        "str", "A node label, such as the zone. No batch holds two of its values.", parse=values.label_key
+        "str",
+        "A node label, such as the zone. No batch holds two of its values.",
+        parse=values.label_key,
+        absence="that a batch may hold any nodes",
     ),
     **_WINDOW,
     **_NODES,
@@ -105,6 +126,7 @@ RUN = {
         "The result of a run in check mode, or the path of its file. A write that is not in it is refused.",
         parse=control_values.approved_plan,
         is_unlimited=True,
+        absence="that no approval is needed",
     ),
     **_SNAPSHOT,
 }
@@ -121,6 +143,7 @@ _MODE = {
         "int",
         "For rollback. By default the last one that ended green and differs from what is there.",
         bounds=(1, 10**9),
+        absence="the previous successful revision",
     ),
     "stepwise": Option(
         "bool", "For the roles. The task ends at each hook, and the module resume goes on from there.", default=False
@@ -162,6 +185,7 @@ _FLEET = {
         "Needed where the variables name more than one.",
         parse=control_values.names_or_all,
         is_risky=True,
+        absence="the one network that the variables name",
     ),
     "forget": Option(
         "raw",
@@ -200,7 +224,9 @@ PRIMARY_BOND = {
             "state": replace(STATE, description="With absent, the node returns to its saved profiles."),
         },
     ),
-    "node_name": Option("str", "The host's Node. The inventory name by default.", parse=values.dns_name),
+    "node_name": Option(
+        "str", "The host's Node. The inventory name by default.", parse=values.dns_name, absence="the inventory name"
+    ),
     "allow_reboot": Option("bool", "Your consent to reboot the node.", default=False, is_risky=True),
     "confirm_timeout": Option(
         "int",
@@ -243,7 +269,9 @@ MODULES: dict[str, dict[str, Option]] = {
     "network": {
         **NETWORKS,
         **SINGLE_OBJECTS,
-        "only": Option("str", "Act on these options alone.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS)),
+        "only": Option(
+            "str", "Act on these options alone.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS), absence="every list"
+        ),
         **_FLEET,
         **_MODE,
         **_HOOKS,
@@ -257,7 +285,9 @@ MODULES: dict[str, dict[str, Option]] = {
     "network_info": {
         **NETWORKS,
         **SINGLE_OBJECTS,
-        "only": Option("str", "Look at these lists alone.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS)),
+        "only": Option(
+            "str", "Look at these lists alone.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS), absence="every list"
+        ),
         **_FLEET,
         **SCOPE,
         **ROLE_INPUT,
@@ -323,7 +353,11 @@ PLAY = {
         default="capabilities",
         choices=("capabilities", "role"),
     ),
-    "connection": Option("dict", "kubernetes.core's connection options, such as kubeconfig or api_key. Never logged."),
+    "connection": Option(
+        "dict",
+        "kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.",
+        absence="the cluster of the environment",
+    ),
     "report_file": Option("str", "Where to write the HTML report. A CSV for the fabric team goes beside it."),
     "nodes": replace(MODULES["render"]["nodes"], required=False),
     "nmstate_version": _NMSTATE_VERSION,

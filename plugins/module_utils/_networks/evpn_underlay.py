@@ -62,7 +62,10 @@ UNDERLAY_KEYS = {
         options={
             **UPLINK_KEYS,
             "interface": Option(
-                "str", "A NIC or a bond. Without it, peers use the node network.", parse=parsers.interface_name
+                "str",
+                "A NIC or a bond. Without it, peers use the node network.",
+                parse=parsers.interface_name,
+                absence="the node network",
             ),
         },
     ),

@@ -43,7 +43,11 @@ _KEYS = {
     "vrf": Option("str", "The VRF's name inside the pod.", required=True, parse=parsers.interface_name),
     "table": Option("int", "Its routing table. The lowest free one by default.", bounds=(1, 2**32 - 1)),
     "cni": Option(
-        "dict", "The CNI plugin that makes the interface, as that plugin defines it.", required=True, parse=specs.spec
+        "dict",
+        "The CNI plugin that makes the interface, as that plugin defines it.",
+        required=True,
+        parse=specs.spec,
+        inner_absences=specs.CNI_ABSENCES,
     ),
     "managed_by": Option(
         "str",
@@ -51,7 +55,9 @@ _KEYS = {
         default="day2net",
         choices=("day2net", "network_operator"),
     ),
-    "node_selector": Option("dict", "The nodes that must all have the plugin's master.", parse=parsers.labels),
+    "node_selector": Option(
+        "dict", "The nodes that must all have the plugin's master.", parse=parsers.labels, absence="every node"
+    ),
     "resource_name": Option("str", "The device plugin's resource, for SR-IOV."),
     "device_type": Option("str", "That resource's type. Only netdevice can join a VRF.", default="netdevice"),
 }

@@ -56,21 +56,25 @@ _KEYS = {
     ),
     "localnet": Option("str", "The bridge mapping that it is on. Give this or bridge.", parse=_localnet_name),
     "bridge": Option("str", "The Linux bridge that it is on.", parse=parsers.interface_name),
-    "vlan": Option("int", "Its VLAN id. Untagged by default.", bounds=(1, 4094)),
+    "vlan": Option("int", "Its VLAN id. Untagged by default.", bounds=(1, 4094), absence="untagged"),
     "mtu": Option("int", "The workloads' MTU. That of the link underneath by default.", bounds=(576, 65535)),
     "subnets": Option(
         "str",
         "Localnet only. Addresses to hand out, one subnet for each IP family. With none, that is left to the site.",
         many=True,
         parse=parsers.cidr,
+        absence="that no addresses are handed out",
     ),
     "exclude_subnets": Option(
         "str",
         "Addresses or CIDRs of subnets never handed out, such as the router's.",
         many=True,
         parse=parsers.host_or_cidr,
+        absence="that any address may be handed out",
     ),
-    "node_selector": Option("dict", "The nodes that must all have the mapping or bridge.", parse=parsers.labels),
+    "node_selector": Option(
+        "dict", "The nodes that must all have the mapping or bridge.", parse=parsers.labels, absence="every node"
+    ),
     "bridge_marker": Option(
         "bool", "Bridge only. Schedule VMs where KubeVirt's bridge-marker has seen the bridge. True by default."
     ),

@@ -30,7 +30,13 @@ def _option(kind: str, name: Option, **more: Option) -> Option:
     entry = {
         "name": name,
         "state": STATE,
-        "spec": Option("dict", f"The spec of the {kind}, as upstream defines it.", required=True, parse=specs.spec),
+        "spec": Option(
+            "dict",
+            f"The spec of the {kind}, as upstream defines it.",
+            required=True,
+            parse=specs.spec,
+            inner_absences=specs.SPEC_ABSENCES,
+        ),
         "labels": Option("dict", "Labels to set on the object.", parse=parsers.labels),
         "annotations": Option("dict", "Annotations to set on the object.", parse=parsers.annotation_map),
         "kind": Option("str", "Checked, where the entry is a whole manifest.", choices=(kind,)),

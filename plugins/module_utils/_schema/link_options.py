@@ -5,7 +5,9 @@ from __future__ import annotations
 from . import values
 from .schema import Option
 
-NODE_SELECTOR = Option("dict", "Labels that a node must have. All nodes by default.", parse=values.labels)
+NODE_SELECTOR = Option(
+    "dict", "Labels that a node must have. All nodes by default.", parse=values.labels, absence="every node"
+)
 MTU = Option("int", "The MTU in bytes.", bounds=(68, 65535))
 _ADDRESSING = {
     "subnet": Option("str", "The link's subnet. Needed unless the address is dynamic.", parse=values.cidr),
@@ -15,7 +17,13 @@ _ADDRESSING = {
     "nodes": Option(
         "dict", "Fixed addresses by node name. With no pool, every node must be listed.", parse=values.node_addresses
     ),
-    "exclude": Option("str", "Addresses, ranges or CIDRs never handed out.", many=True, parse=values.address_range),
+    "exclude": Option(
+        "str",
+        "Addresses, ranges or CIDRs never handed out.",
+        many=True,
+        parse=values.address_range,
+        absence="that any address of the pool may be handed out",
+    ),
     "dhcp": Option("bool", "Get the address by DHCP.", default=False),
     "auto_gateway": Option("bool", "Take the default route that comes with a dynamic address.", default=False),
     "auto_routes": Option("bool", "Take any routes that come with a dynamic address. Unless set, a new link does."),
@@ -34,7 +42,7 @@ ADDRESSES = {
 }
 ROUTE = {
     "to": Option("str", "The destination subnet.", required=True, parse=values.cidr),
-    "via": Option("str", "The next hop. Without it the route is on-link.", parse=values.ip),
+    "via": Option("str", "The next hop. Without it the route is on-link.", parse=values.ip, absence="an on-link route"),
     "metric": Option("int", "The route's metric.", bounds=(1, 2**32 - 1)),
 }
 MATCH = Option(

@@ -36,7 +36,7 @@ KEYFILES = Option(
 
 NM_KEYFILES = {
     "files": KEYFILES,
-    "root": Option("str", "The root of the file system to change.", default="/"),
+    "root": Option("str", "The root of the file system to change.", default="/", absence="the node's own file system"),
     "accept": ACCEPT,
     **ROLE_INPUT,
 }

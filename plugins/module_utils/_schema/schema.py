@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ansible.module_utils.common.validation import check_type_bool
 
-from .._base.documents import Json
+from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError
 from .._base.masking import cut_at_secret
 from .limits import MAX_DEPTH, MAX_ITEMS, excess
@@ -53,6 +53,9 @@ class Option:
     reshape: Callable[[Json], Json] | None = None  # applied to a mapping before its keys are read
     is_risky: bool = False  # it takes something away or gives consent, so no misspelling is pointed to it
     is_unlimited: bool = False  # the collection's own output, which can outgrow the limits on input
+    # What leaving it out means, if that is too much to read into an empty cell or template. A blank is then refused.
+    absence: str = ""
+    inner_absences: Mapping[str, str] = field(default_factory=dict)  # the same, by dotted path in a free-form value
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
@@ -126,11 +129,44 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
-class Reader:
-    """Collects every problem, so that all are reported at once. What it returns reads the same a second time."""
+def _has_only_blanks(value: Any) -> bool:
+    """Whether a list, or its text, is blank in every entry. An empty list is not: it says "none"."""
+    entries = value.split(",") if isinstance(value, str) else value
+    if isinstance(entries, list):
+        return bool(entries) and all(map(is_blank, entries))
+    return is_blank(value)
 
-    def __init__(self) -> None:
+
+def ambiguous_blank(path: str, absence: str) -> Finding:
+    fix = f"Give a value, or leave it out, which means {absence}."
+    return Finding("invalid-value", f"{path} is blank, which is ambiguous", fix)
+
+
+def _is_unset(value: Any, option: Option) -> bool:
+    may_be_list = option.many or option.type == "raw"
+    return _has_only_blanks(value) if may_be_list and not option.required else is_blank(value)
+
+
+def _ambiguous_blanks(value: Any, option: Option, path: str) -> Iterator[Finding]:
+    if option.absence and not option.required and _is_unset(value, option):
+        yield ambiguous_blank(path, option.absence)
+    for inner_path, absence in option.inner_absences.items():
+        *parents, key = inner_path.split(".")
+        holder = dig(value, *parents)
+        if isinstance(holder, dict) and key in holder and _has_only_blanks(holder[key]):
+            yield ambiguous_blank(f"{path}.{inner_path}", absence)
+
+
+class Reader:
+    """Collects every problem, so that all are reported at once.
+
+    What it returns has None for each key that was left out, as have a module's parameters and a stored revision.
+    Those read the same a second time. Only in input that `is_typed` by a user can a blank be told from a missing key.
+    """
+
+    def __init__(self, is_typed: bool = False) -> None:
         self.problems: list[Finding] = []
+        self._is_typed = is_typed
 
     def mapping(self, given: Json, options: Mapping[str, Option], path: str = "", removing: bool = False) -> Json:
         prefix = f"{path}." if path else ""
@@ -147,7 +183,12 @@ class Reader:
         return clean
 
     def _key(self, given: Json, key: str, option: Option, path: str, removing: bool) -> Any:
-        value = option.default if is_blank(given.get(key)) else given[key]
+        is_ignored = removing and "." in path  # an entry is removed by its name, whatever else it says
+        may_be_ambiguous = self._is_typed and key in given and not is_ignored
+        if may_be_ambiguous and (blanks := list(_ambiguous_blanks(given[key], option, path))):
+            self.problems += blanks
+            return None
+        value = option.default if _is_unset(given.get(key), option) else given[key]
         if option.required and value in (None, []) and (key in _IDENTIFYING or not removing):
             self.problems.append(Finding("invalid-value", f"{path} is missing", option.description))
         return None if value is None else self._option(value, option, path, removing)
@@ -252,8 +293,8 @@ def argument_spec(options: Mapping[str, Option]) -> Json:
     return spec
 
 
-def read_options(given: Json, options: Mapping[str, Option]) -> Json:
-    reader = Reader()
+def read_options(given: Json, options: Mapping[str, Option], is_typed: bool = False) -> Json:
+    reader = Reader(is_typed)
     clean = reader.mapping(given, options)
     if reader.problems:
         raise RunError(*reader.problems)

@@ -37,6 +37,23 @@ _LISTS = re.compile(
 )
 _CAPITALISED = re.compile(r"^\.network\.(topology|\w+\.role)$")
 
+# What upstream takes a missing key for, where that is too much to read into a blank.
+SPEC_ABSENCES = {
+    "nodeSelector": "every node",
+    "nodeSelector.matchLabels": "any labels",
+    "nodeSelector.matchExpressions": "any labels",
+    "namespaceSelector.matchLabels": "any labels",
+    "namespaceSelector.matchExpressions": "any labels",
+    "network.localnet.vlan": "untagged",
+    "network.localnet.subnets": "that no addresses are handed out",
+}
+CNI_ABSENCES = {
+    "master": "the interface of the node's default route",
+    "vlan": "untagged",
+    "vlanId": "untagged",
+    "vlanID": "untagged",
+}
+
 
 def spec(value: Any) -> Json:
     problems: list[Finding] = []

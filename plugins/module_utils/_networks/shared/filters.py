@@ -23,6 +23,7 @@ RECEIVE = Option(
         "ge": Option("int", "Accept the prefixes inside it that are at least this long.", bounds=(0, 128)),
         "le": Option("int", "Accept the prefixes inside it that are at most this long.", bounds=(0, 128)),
     },
+    absence="every route",
 )
 
 

@@ -37,10 +37,16 @@ PEER_KEYS = {
     ),
     "bfd": Option("dict", "True for BFD with FRR's timers, or the timers.", options=_BFD_KEYS, shorthand="enabled"),
     "password": Option(
-        "str", "The session's password, from Ansible Vault. It is kept in a Secret.", parse=bgp_values.password
+        "str",
+        "The session's password, from Ansible Vault. It is kept in a Secret.",
+        parse=bgp_values.password,
+        absence="no password",
     ),
     "password_secret": Option(
-        "str", "A kubernetes.io/basic-auth Secret in the frr-k8s namespace.", parse=parsers.secret_name
+        "str",
+        "A kubernetes.io/basic-auth Secret in the frr-k8s namespace.",
+        parse=parsers.secret_name,
+        absence="no Secret with a password",
     ),
     "hold_time": Option(
         "int", "Seconds, as 9 or 9s. Three keepalives by default.", parse=parsers.seconds, bounds=(0, 65535)

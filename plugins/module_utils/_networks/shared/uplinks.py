@@ -25,7 +25,12 @@ UPLINK_KEYS = {
         default=False,
     ),
     "interface": Option("str", "A NIC or a bond.", required=True, parse=parsers.interface_name),
-    "vlan": Option("int", "A VLAN id. Without it the interface itself is the uplink.", bounds=(1, 4094)),
+    "vlan": Option(
+        "int",
+        "A VLAN id. Without it the interface itself is the uplink.",
+        bounds=(1, 4094),
+        absence="untagged, on the whole interface",
+    ),
     "name": VLAN_NAME,
     "mtu": MTU,
     **ADDRESSES,

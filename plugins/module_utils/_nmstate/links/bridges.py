@@ -43,16 +43,21 @@ _KEYS = {
         choices=("ovs", "linux"),
         parse=_bridge_type,
     ),
-    "ports": Option("str", "The NIC, bond or VLAN under it.", many=True, parse=parsers.interface_name),
+    "ports": Option(
+        "str", "The NIC, bond or VLAN under it.", many=True, parse=parsers.interface_name, absence="no ports"
+    ),
     "vlans": Option(
         "raw",
         "The VLANs that a Linux bridge's ports carry, as ids and ranges (200-210). Every VLAN by default.",
         many=True,
         parse=_vlan_range,
+        absence="every VLAN",
     ),
-    "native_vlan": Option("int", "The VLAN of untagged frames on that trunk.", bounds=(1, LAST_VLAN)),
+    "native_vlan": Option(
+        "int", "The VLAN of untagged frames on that trunk.", bounds=(1, LAST_VLAN), absence="no native VLAN"
+    ),
     "access_vlan": Option(
-        "int", "In the place of a trunk: the one VLAN of its ports, untagged.", bounds=(1, LAST_VLAN)
+        "int", "In the place of a trunk: the one VLAN of its ports, untagged.", bounds=(1, LAST_VLAN), absence="a trunk"
     ),
     "vlan_filtering": Option("bool", "Whether a Linux bridge keeps VLANs apart. It does by default."),
     "stp": Option("bool", "Run the spanning tree protocol.", default=False),

@@ -28,7 +28,13 @@ _KEYS = {
         required=True,
         bounds=(1, FIRST_OVN_TABLE - 1),
     ),
-    "ports": Option("str", "The links in it, which keep their addresses.", many=True, parse=parsers.interface_name),
+    "ports": Option(
+        "str",
+        "The links in it, which keep their addresses.",
+        many=True,
+        parse=parsers.interface_name,
+        absence="no ports",
+    ),
 }
 
 

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 # In an absent rule these match only a rule without the key. nmstate has no such value for `iif` or `priority`.
 _UNSET: Json = {"ip-from": "", "ip-to": "", "fwmark": 0}
 _KEYS = {
-    "from": Option("str", "The source address or subnet.", parse=parsers.host_or_cidr),
-    "to": Option("str", "The destination address or subnet.", parse=parsers.host_or_cidr),
+    "from": Option("str", "The source address or subnet.", parse=parsers.host_or_cidr, absence="any source"),
+    "to": Option("str", "The destination address or subnet.", parse=parsers.host_or_cidr, absence="any destination"),
     "table": Option("int", "The table to look in. The main one is 254.", required=True, bounds=(1, 2**32 - 1)),
     "priority": Option("int", "Lower ones are tried first. From 30000 up by default.", bounds=(0, 2**32 - 1)),
 }

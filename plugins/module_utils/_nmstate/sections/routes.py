@@ -32,7 +32,10 @@ _KEYS = {
         "str", "The interface that it leaves by. Needed unless it has a type.", parse=parsers.interface_name
     ),
     "table": Option(
-        "int", "The routing table. The main one by default, or that of a VRF of this network.", bounds=(1, 2**32 - 1)
+        "int",
+        "The routing table. The main one by default, or that of a VRF of this network.",
+        bounds=(1, 2**32 - 1),
+        absence="the main table, or that of the interface's VRF",
     ),
     "type": Option("str", "For a route that drops traffic.", choices=("blackhole", "unreachable", "prohibit")),
 }
