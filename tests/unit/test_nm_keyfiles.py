@@ -18,8 +18,8 @@ STORAGE = {
 }
 
 
-def apply(node, *files, check_mode=False):
-    params = read_options({"files": list(files), "root": str(node.root)}, NM_KEYFILES)
+def apply(node, *files, check_mode=False, accept=()):
+    params = read_options({"files": list(files), "root": str(node.root), "accept": list(accept)}, NM_KEYFILES)
     return apply_keyfiles(read_request(params), check_mode, node.run)
 
 
@@ -48,6 +48,20 @@ def test_check_apply_again_and_remove(node):
     removed = apply(node, {"name": STORAGE["name"], "state": "absent"})
     assert (node.files(), node.guard.is_installed()) == (original, False)
     assert "hunter2" in node.guard.path(f"{removed['backup']}/system-connections/storage.nmconnection").read_text()
+
+
+@pytest.mark.parametrize("is_removed", [True, False])
+def test_the_profile_under_br_ex_is_not_changed_without_consent(node, is_removed):
+    original = node.files()
+    ((name, (text, _mode)),) = original.items()
+    edit = {"state": "absent"} if is_removed else {"content": f"{text}\n[user]\nsite.rack=a\n"}
+    refused = apply(node, {"name": name, **edit})
+    assert [(each["code"], each["severity"]) for each in refused["findings"]] == [("no-rollback-guard", "error")]
+    assert node.files() == original
+
+    assert apply(node, {"name": name, **edit}, accept=["no-rollback-guard"])["changed"]
+    again = apply(node, {"name": name, **edit})
+    assert (again["failed"], again["changed"]) == (False, False)
 
 
 def test_case_22_each_silent_fault_is_named_at_once(tmp_path):

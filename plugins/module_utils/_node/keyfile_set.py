@@ -35,7 +35,10 @@ def _apply(request: KeyfilesRequest, check_mode: bool, run: Command) -> dict[str
     facts = gather_facts(request.root, run)
     desired, findings = _desired_files(request.files, facts)
     changes = {path: file for path, file in desired.items() if _differs(path, file, facts)}
-    findings += [*_check_against_node(desired, changes, facts), *check_readback(changes, run)]
+    findings += [*_check_against_node(desired, facts), *check_readback(changes, run)]
+    if not any(finding.blocks(request.accept) for finding in findings):
+        # Consent is asked only for files that could be written, so that it is never given to faulty ones.
+        findings += _check_primary_path(changes, facts)
 
     details = {"diff": diffs(changes, facts), "paths": list(changes)}
     result = Result(Outcome.CONVERGED, findings, request.accept)
@@ -125,14 +128,16 @@ def _text(entry: KeyfileEntry, path: str, facts: HostFacts) -> str:
     return render(keyfile)
 
 
-def _check_against_node(desired: Changes, changes: Changes, facts: HostFacts) -> Iterator[Finding]:
-    new = [Profile(path, parse(file.content.decode())) for path, file in desired.items() if file]
+def _profiles_in(files: Changes) -> list[Profile]:
+    return [Profile(path, parse(file.content.decode())) for path, file in files.items() if file]
+
+
+def _check_against_node(desired: Changes, facts: HostFacts) -> Iterator[Finding]:
+    new = _profiles_in(desired)
     kept = [profile for profile in facts.profiles if profile.path not in desired]
     planned = replace(facts, profiles=kept + new)
     for profile in new:
         yield from _check_profile(profile, planned)
-    changing = [profile for profile in [*saved_profiles(facts), *new] if profile.path in changes]
-    yield from _check_primary_path(changing, facts)
 
 
 def _check_profile(profile: Profile, planned: HostFacts) -> Iterator[Finding]:
@@ -150,12 +155,13 @@ def _is_made(controller: str, planned: HostFacts) -> bool:
     return has_profile or controller in planned.links
 
 
-def _check_primary_path(changing: list[Profile], facts: HostFacts) -> Iterator[Finding]:
+def _check_primary_path(changes: Changes, facts: HostFacts) -> Iterator[Finding]:
     if not facts.uplink:
         return
     carrier = facts.carrier_of_uplink()
     links = [facts.links[facts.uplink], carrier, *facts.ports_of(carrier.name)]
-    for profile in changing:
+    replaced = [profile for profile in saved_profiles(facts) if profile.path in changes]
+    for profile in [*replaced, *_profiles_in(changes)]:
         if any(fits(profile, link, facts) for link in links):
             yield Finding("no-rollback-guard", f"{profile.path} configures the path under br-ex")
 

@@ -103,6 +103,8 @@ CODES = {
     "no-such-nic": Code(ACCEPTABLE, "A keyfile is for a NIC that the node lacks.", "Correct the name or the MAC."),
     "no-such-controller": Code(ACCEPTABLE, "A port's controller has no profile and no device.", "Add its keyfile."),
     "no-rollback-guard": Code(
-        WARNING, "A mistake in this keyfile would cut the node off at its next boot.", "Prefer bond_primary."
+        ACCEPTABLE,
+        "A mistake in this keyfile would cut the node off at its next boot, and nothing would restore the old one.",
+        "Use the playbook bond_primary, or have console access to the node ready.",
     ),
 }
