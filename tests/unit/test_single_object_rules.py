@@ -1,7 +1,7 @@
 """Refusals and warnings of the modules nncp and cudn."""
 
 from hosts import nm_address, nm_bond, nm_nic, nm_vlan, policy
-from scenario import finding, findings
+from scenario import WORKER, finding, findings
 from tables import Site
 
 from golden import situations as s
@@ -20,6 +20,29 @@ def test_a_node_that_leaves_the_selector_keeps_its_settings():
     result = site.converges(**nncp("jumbo", nm_nic("ens7", mtu=9000), selector=ONE_NODE))
     assert finding(result, "node-left-selector")["nodes"] == ["wk-2"]
     assert [site.link("ens7", node)["mtu"] for node in ("cp-1", "wk-1", "wk-2")] == [1500, 9000, 9000]
+
+
+def site_whose_node_lost_its_label():
+    site = Site(workers=["wk-1", "wk-2"])
+    site.changes(**nncp("links", nm_vlan("ens5", 40), nm_nic("ens7", mtu=9000)))
+    site.edit(kube.NODE, "wk-2", {"metadata": {"labels": dict.fromkeys(WORKER)}})
+    return site
+
+
+def test_removing_a_policy_reaches_a_node_that_lost_its_label():
+    site = site_whose_node_lost_its_label()
+    site.converges(module="nncp", name="links", state="absent")
+    assert (site.having("ens5.40"), site.objects[kube.NNCP]) == ([], {})
+    assert site.link("ens7", "wk-2")["mtu"] == site.link("ens7", "wk-1")["mtu"]
+
+
+def test_a_removal_that_failed_on_such_a_node_is_finished_by_the_next_run():
+    site = site_whose_node_lost_its_label()
+    site.failures["wk-2"] = "InvalidArgument: no"
+    site.fails("policy-failed", module="nncp", name="links", state="absent")
+    site.failures.clear()
+    site.converges(module="nncp", name="links", state="absent")
+    assert (site.having("ens5.40"), site.objects[kube.NNCP]) == ([], {})
 
 
 def test_a_static_address_needs_a_policy_of_one_node():

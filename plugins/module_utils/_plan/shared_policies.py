@@ -21,8 +21,10 @@ def plan_departures(plan: Plan, cluster: Cluster) -> None:
     for change in filter(_is_shared, changes):
         selected = selected_nodes(change, cluster)
         left = [name for name in reached_nodes(change.stored, cluster) if name not in selected]
-        if change.network.handling.is_given:
+        if change.network.handling.is_given and change.wanted:
             plan.findings += _warn_of_leaving(change, left)
+        elif change.network.handling.is_given:
+            plan.changes += _hand_over(_clean_departed(change, left, cluster), by_name)
         else:
             plan.changes += _clean_by_node(change, left, by_name, cluster)
         # The record is brought up to date only along with another write: a node that joins is no change.
@@ -36,10 +38,18 @@ def _is_shared(change: Change) -> bool:
 
 
 def _warn_of_leaving(change: Change, left: list[str]) -> list[Finding]:
-    if change.wanted is None:
-        return []
     message = f"Policy {change.resource.name} no longer selects a node, which keeps its settings"
     return [Finding("node-left-selector", message, node=name) for name in left]
+
+
+def _clean_departed(change: Change, left: list[str], cluster: Cluster) -> list[Change]:
+    """A removal for each node that the policy's own removal no longer reaches."""
+    stored = change.stored
+    if stored is None:
+        return []
+    originals = read_originals(stored)
+    departed = [name for name in left if name not in cluster.targets(stored)]
+    return [node_slice(change, stored, name, original_on(name, originals), cluster) for name in departed]
 
 
 def _clean_by_node(change: Change, left: list[str], planned: dict[str, Change], cluster: Cluster) -> list[Change]:
