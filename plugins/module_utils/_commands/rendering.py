@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from .._base.documents import Json
-from .._base.findings import Finding
+from .._base.findings import Finding, RunError
+from .._networks.new_manifests import check_new_manifests
 from .._networks.rendering import Site, is_unlisted, render_networks
 from .._networks.sync_waves import Batching
 from .settings import request_of
@@ -21,4 +22,9 @@ def render(
 ) -> tuple[dict[str, list[Json]], list[Finding]]:
     site = Site(params["nodes"], params["nmstate_version"], params["frr_namespace"], list(earlier), kept)
     batching = Batching(params["batch"], params["batch_by"]) if params["wave_per_batch"] else None
-    return render_networks(request_of(params), site, batching)
+    request = request_of(params)
+    files, findings = render_networks(request, site, batching)
+    findings += check_new_manifests([manifest for listed in files.values() for manifest in listed], site.earlier)
+    if any(finding.blocks(request.accept) for finding in findings):
+        raise RunError(*findings)
+    return files, findings

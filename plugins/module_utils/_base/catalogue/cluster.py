@@ -56,6 +56,11 @@ CODES = {
         "Change it in Git, by render; or stop the tool from tracking it.",
     ),
     "cannot-be-rendered": Code(ERROR, "A setting needs a cluster.", "Write it out in full, or use apply."),
+    "secret-in-manifests": Code(
+        ACCEPTABLE,
+        "render would write a new password or key into its files, in clear.",
+        "Name a Secret in its place, or set that object up with the playbook apply. Otherwise encrypt the files.",
+    ),
     "not-exported": Code(WARNING, "The variables cannot express something.", "Keep its manifest, or do without it."),
     "file-not-written": Code(ERROR, "An output file cannot be written.", "Check the path and its permissions."),
     "object-being-deleted": Code(ERROR, "An object of that name is being deleted.", "Let it go, then run again."),

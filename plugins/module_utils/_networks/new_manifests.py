@@ -1,0 +1,31 @@
+"""What a render may not add to its files unasked. What the earlier files already hold is never refused."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from .._base.documents import Json, dig
+from .._base.findings import Finding
+from .._base.masking import secrets_in
+
+_FRR_SECRET = re.compile(r"\b(?:password|key-string|authentication-key) +(\S.*)")
+
+
+def check_new_manifests(manifests: Sequence[Json], earlier: Sequence[Json]) -> Iterator[Finding]:
+    yield from _check_secrets(manifests, earlier)
+
+
+def _check_secrets(manifests: Sequence[Json], earlier: Sequence[Json]) -> Iterator[Finding]:
+    """The files are meant for Git, which keeps a secret for good."""
+    published = {secret for manifest in earlier for secret in _credentials(manifest)}
+    for manifest in manifests:
+        if _credentials(manifest) - published:
+            title = f"{manifest['kind']} {dig(manifest, 'metadata', 'name')}"
+            yield Finding("secret-in-manifests", f"{title} holds a password or key, which would be written in clear")
+
+
+def _credentials(manifest: Json) -> set[str]:
+    """Output masks raw FRR configuration as a whole, but only its passwords are secret."""
+    raw = str(dig(manifest, "spec", "raw", "rawConfig") or "")
+    return (secrets_in(manifest) - {raw}) | set(_FRR_SECRET.findall(raw))
