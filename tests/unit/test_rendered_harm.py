@@ -33,3 +33,12 @@ def test_a_secret_is_not_rendered_into_the_folder_unasked(tmp_path):
 def test_raw_frr_configuration_is_a_secret_only_with_a_password(tmp_path, raw, is_refused):
     given = {"frr_configurations": [{"name": "raw", "spec": {"raw": {"rawConfig": raw}}}], "nodes": variables.NODES}
     assert product.render_folder(tmp_path, given)["failed"] == is_refused
+
+
+def test_a_new_localnet_that_can_hand_out_its_routers_address_is_not_rendered(tmp_path):
+    code = "localnet-excludes-nothing"
+    prod = {"name": "prod", "namespaces": ["vms"], "localnet": "physnet", "vlan": 100, "subnets": ["10.0.0.0/24"]}
+    given = {"secondary_networks": [prod], "nodes": variables.NODES}
+    assert finding(product.render_folder(tmp_path, given), code)["severity"] == "error"
+    assert product.render_folder(tmp_path, {**given, "accept": [code]})["changed"]
+    assert not product.render_folder(tmp_path, given)["failed"]

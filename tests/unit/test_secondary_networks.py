@@ -171,10 +171,16 @@ def test_the_objects(applied):
 
 
 def test_a_localnet_that_hands_out_addresses(site):
-    site.warns("localnet-excludes-nothing", **on([ovs()], prod(subnets="10.0.0.0/24")), naming=["10.0.0.0/24"])
+    site.refuses("localnet-excludes-nothing", **on([ovs()], prod(subnets="10.0.0.0/24")), naming=["10.0.0.0/24"])
     assert site.converges(**on([ovs()], prod(subnets="10.0.0.0/24", exclude_subnets="10.0.0.1")))["findings"] == []
     block = site.localnet()
     assert (block["ipam"]["lifecycle"], block["excludeSubnets"]) == ("Persistent", ["10.0.0.1/32"])
+
+
+def test_a_localnet_that_excludes_nothing_needs_consent_only_once(site):
+    code, whole = "localnet-excludes-nothing", prod(subnets="10.0.0.0/24")
+    site.changes(**on([ovs()], whole), accept=[code])
+    site.allows(**on([ovs()], {**whole, "namespaces": ["vms-a", "more"]}), sparing=[code])
 
 
 def test_a_namespace_that_a_tenant_has_too_gets_its_label():

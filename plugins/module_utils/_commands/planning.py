@@ -10,11 +10,12 @@ from .._converge.peering_stage import refuses_bfd_switch
 from .._networks import preflight as checks
 from .._objects.cluster import Cluster
 from .._objects.network import Network
-from .._objects.resources import POLICY
+from .._objects.resources import CUDN, POLICY
 from .._plan.bgp_policy import kinds_with_passwords
-from .._plan.changes import Plan
+from .._plan.changes import CREATE, Plan
 from .._plan.checks.batching import check_batching
 from .._plan.checks.scope import within_scope
+from .._plan.checks.secondary_objects import check_exclusions
 from .._plan.checks.sriov import needs_sriov
 from .._plan.impact import Impact
 from .._plan.policy_readiness import reach_blockers
@@ -49,6 +50,8 @@ class Planning:
         self.findings += within_scope([*findings, *plan.findings, *checks.preflight(impact)], plan, cluster)
         self.findings += goal.check_plan(plan, cluster)
         self.findings += check_batching(plan, cluster, self._options.rollout.batch_by)
+        if not (goal.is_healing or goal.is_revert):  # these only restore what was agreed to before
+            self.findings += check_exclusions(each.resource for each in plan.of_kind(CUDN) if each.action == CREATE)
         return impact
 
     def require(self, findings: Iterable[Finding]) -> None:

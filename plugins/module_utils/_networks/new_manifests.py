@@ -8,12 +8,20 @@ from collections.abc import Iterator, Sequence
 from .._base.documents import Json, dig
 from .._base.findings import Finding
 from .._base.masking import secrets_in
+from .._objects.resources import CUDN, Resource
+from .._plan.checks.secondary_objects import check_exclusions
 
 _FRR_SECRET = re.compile(r"\b(?:password|key-string|authentication-key) +(\S.*)")
 
 
 def check_new_manifests(manifests: Sequence[Json], earlier: Sequence[Json]) -> Iterator[Finding]:
     yield from _check_secrets(manifests, earlier)
+    known = {cudn.name for cudn in _cudns(earlier)}
+    yield from check_exclusions(cudn for cudn in _cudns(manifests) if cudn.name not in known)
+
+
+def _cudns(manifests: Sequence[Json]) -> list[Resource]:
+    return [Resource.read(CUDN, manifest) for manifest in manifests if manifest.get("kind") == CUDN.name]
 
 
 def _check_secrets(manifests: Sequence[Json], earlier: Sequence[Json]) -> Iterator[Finding]:

@@ -56,7 +56,7 @@ CODES = {
         "Use a namespace of your own.",
     ),
     "localnet-excludes-nothing": Code(
-        WARNING,
+        ACCEPTABLE,
         "OVN-Kubernetes reserves no gateway on a localnet, so a pod can get the router's address.",
         "List the router and the other hosts in exclude_subnets before the network is made.",
     ),

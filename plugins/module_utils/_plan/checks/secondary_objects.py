@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..._base.findings import Finding
 from ..._objects.cluster import Cluster
 from ..._objects.cudns import namespaces_of, topology_block
-from ..._objects.resources import ATTACHMENT, CUDN, NAMESPACE
+from ..._objects.resources import ATTACHMENT, CUDN, NAMESPACE, Resource
 from ..._objects.secondary import is_placed, read_secondary
 from ..changes import DELETE, KEEP, Change, Plan
 
@@ -18,7 +18,6 @@ def check_secondary_objects(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             yield from _check_stays_a_localnet(change)
         elif change.action != KEEP and is_placed(change.resource):
             yield from _check_namespaces(change, plan, cluster)
-            yield from _warn_of_gateway(change)
     for change in plan.of_kind(ATTACHMENT):
         if change.wanted and is_placed(change.wanted):
             yield from _warn_of_edit(change, cluster)
@@ -41,11 +40,13 @@ def _check_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Iterator[
             yield Finding("namespace-has-network", message, "Remove that one first, or use another name.")
 
 
-def _warn_of_gateway(change: Change) -> Iterator[Finding]:
-    """Once, since it cannot be added later."""
-    block = topology_block(change.resource.spec.get("network"))
-    if change.stored is None and block.get("subnets") and not block.get("excludeSubnets"):
-        message = f"Network {change.resource.name} can hand out any address of {', '.join(block['subnets'])}"
+def check_exclusions(new_cudns: Iterable[Resource]) -> Iterator[Finding]:
+    """Only for a network that is being made, because an exclusion cannot be added later."""
+    for cudn in filter(is_placed, new_cudns):
+        block = topology_block(cudn.spec.get("network"))
+        if not block.get("subnets") or block.get("excludeSubnets"):
+            continue
+        message = f"Network {cudn.name} can hand out any address of {', '.join(block['subnets'])}, the router's too"
         yield Finding("localnet-excludes-nothing", message)
 
 
