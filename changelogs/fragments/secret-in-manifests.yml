@@ -1,5 +1,5 @@
 ---
-security_fixes:
+breaking_changes:
   - >-
-    ``render`` and the filter ``manifests`` no longer write an inline password or key into their output unasked. A
-    secret that the earlier output lacks is refused. To write it all the same, accept ``secret-in-manifests``.
+    ``render`` no longer writes an inline password or key into its folder unasked. A secret that the folder does not
+    hold yet is refused. To write it all the same, accept ``secret-in-manifests``.

@@ -41,7 +41,7 @@ class ActionModule(ActionBase):
 def _new_files(params: Json, earlier: dict[str, list[Json]]) -> tuple[dict[str, str | None], list[Finding]]:
     """The text of each file to write, and None for each to remove."""
     kept = unlisted_files(params, earlier)
-    manifests, findings = render(params, _documents(earlier, earlier), _documents(earlier, kept))
+    manifests, findings = render(params, _documents(earlier, earlier), _documents(earlier, kept), writes_files=True)
     findings += [Finding("manifests-kept", f"No variable lists the kind of {name}, so it stays") for name in kept]
     texts = {f"{name}.yml": _HEADER + as_manifests(documents) for name, documents in manifests.items()}
     names = sorted({*texts, *kept}, key=lambda name: name.removesuffix(".yml"))

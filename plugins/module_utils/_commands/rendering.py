@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
-from .._networks.new_manifests import check_new_manifests
+from .._networks.new_manifests import check_new_localnets, check_new_secrets
 from .._networks.rendering import Site, is_unlisted, render_networks
 from .._networks.sync_waves import Batching
 from .settings import request_of
@@ -18,13 +18,16 @@ def unlisted_files(params: Json, files: Mapping[str, list[Json]]) -> list[str]:
 
 
 def render(
-    params: Json, earlier: Iterable[Json], kept: Sequence[Json] = ()
+    params: Json, earlier: Iterable[Json], kept: Sequence[Json] = (), writes_files: bool = False
 ) -> tuple[dict[str, list[Json]], list[Finding]]:
     site = Site(params["nodes"], params["nmstate_version"], params["frr_namespace"], list(earlier), kept)
     batching = Batching(params["batch"], params["batch_by"]) if params["wave_per_batch"] else None
     request = request_of(params)
     files, findings = render_networks(request, site, batching)
-    findings += check_new_manifests([manifest for listed in files.values() for manifest in listed], site.earlier)
+    manifests = [manifest for listed in files.values() for manifest in listed]
+    findings += check_new_localnets(manifests, site.earlier)
+    if writes_files:
+        findings += check_new_secrets(manifests, site.earlier)
     if any(finding.blocks(request.accept) for finding in findings):
         raise RunError(*findings)
     return files, findings

@@ -14,8 +14,7 @@ from .._plan.checks.secondary_objects import check_exclusions
 _FRR_SECRET = re.compile(r"\b(?:password|key-string|authentication-key) +(\S.*)")
 
 
-def check_new_manifests(manifests: Sequence[Json], earlier: Sequence[Json]) -> Iterator[Finding]:
-    yield from _check_secrets(manifests, earlier)
+def check_new_localnets(manifests: Sequence[Json], earlier: Sequence[Json]) -> Iterator[Finding]:
     known = {cudn.name for cudn in _cudns(earlier)}
     yield from check_exclusions(cudn for cudn in _cudns(manifests) if cudn.name not in known)
 
@@ -24,7 +23,7 @@ def _cudns(manifests: Sequence[Json]) -> list[Resource]:
     return [Resource.read(CUDN, manifest) for manifest in manifests if manifest.get("kind") == CUDN.name]
 
 
-def _check_secrets(manifests: Sequence[Json], earlier: Sequence[Json]) -> Iterator[Finding]:
+def check_new_secrets(manifests: Sequence[Json], earlier: Sequence[Json]) -> Iterator[Finding]:
     """The files are meant for Git, which keeps a secret for good."""
     published = {secret for manifest in earlier for secret in _credentials(manifest)}
     for manifest in manifests:
