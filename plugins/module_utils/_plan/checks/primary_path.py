@@ -10,6 +10,7 @@ from ..._base.findings import Finding
 from ..._nmstate.compare import would_change
 from ..._nmstate.ip import DISABLED
 from ..._nmstate.link import Link
+from ..._nmstate.reactivation import INTERRUPTED, STAYS_UP, effects_on
 from ..._nmstate.route import MAIN_TABLE, Route
 from ..._nmstate.statements import link_statements, unkept
 from .planned_node import NodePolicy, PlannedNode
@@ -22,6 +23,7 @@ _JUDGED_APART = ("copy-mac-from", "allow-extra-patch-ports", "ports")
 
 def check_primary_path(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
     touched = [name for link in policy.state.links() for name in _touched_by_link(link, node)]
+    touched += _disturbed_by_controllers(node, policy)
     touched += [name for route in policy.state.routes for name in _touched_by_route(route, node)]
     for name in dict.fromkeys(touched):
         message = f"{policy.title} would change {name}, which carries the node's own address"
@@ -67,11 +69,29 @@ def _touched_by_link(link: Link, node: PlannedNode) -> list[str]:
 
 
 def _touched_from_outside(link: Link, node: PlannedNode) -> list[str]:
-    """A macvlan in passthru mode takes every frame of its parent."""
+    """Only what joins or leaves is changed. A macvlan in passthru mode takes every frame of its parent."""
+    before = node.current.counterpart(link) or Link(link.name)
+    states_ports = link.ports is not None or link.absent
+    moving = set(link.ports or ()) ^ set(before.ports or ()) if states_ports else set()
     is_passthru = any(dig(section, "mode") == "passthru" for section in link.entry.values())
     taken = link.parent if is_passthru else None
-    joined = None if node.has_customised_bridge else link.controller
-    return [name for name in (*(link.ports or ()), taken, joined) if name and name in node.primary_path]
+    is_joining = link.controller != before.controller and not node.has_customised_bridge
+    joined = link.controller if is_joining else None
+    return [name for name in (*sorted(moving), taken, joined) if name and name in node.primary_path]
+
+
+def _disturbed_by_controllers(node: PlannedNode, policy: NodePolicy) -> list[str]:
+    """The links of the path that are also ports of something beside it, and go down with that or for its sake."""
+    links = filter(None, map(node.current.interfaces.get, node.primary_path))
+    ports = [link for link in links if link.controller and link.controller not in node.primary_path]
+    if not ports:
+        return []
+    (effects,) = effects_on(node.current, [policy.state], node.earlier)
+    broken = {effect.link for effect in effects if effect.kind not in (STAYS_UP, INTERRUPTED)}
+    stated = {link.name for link in policy.state.links()}
+    return [
+        port.name for port in ports if port.controller in broken or (port.name in broken and port.controller in stated)
+    ]
 
 
 def _strands(link: Link, current: Link, node: PlannedNode) -> bool:
