@@ -61,7 +61,7 @@ def merge(current: Config, desired: Json, version: str = NEWEST) -> Config:
     for entry in wanted:
         _merge_link(config, entry)
     for entry in bridges:
-        _merge_ovs(config, entry)
+        _merge_ovs(config, entry, wanted, bridges)
     _attach_ports(config, wanted)
     check_infiniband_ports(config.links)
     _subdue_ports(config, wanted)
@@ -83,24 +83,38 @@ def merge(current: Config, desired: Json, version: str = NEWEST) -> Config:
     return config
 
 
-def _merge_ovs(config: Config, entry: Json) -> None:
+def _merge_ovs(config: Config, entry: Json, wanted: list[Json], bridges: list[Json]) -> None:
     name = entry["name"]
     before = members(config.ovs_bridges[name]) if name in config.ovs_bridges else []
+    if entry.get("state") == "absent" or _listed_ports(entry) is not None:
+        before += [port for port, link in config.links.items() if link.get("controller") == name]
     if entry.get("state") == "absent":
         config.ovs_bridges.pop(name, None)
     else:
         merge_ovs_bridge(config.ovs_bridges.setdefault(name, {}), entry.get("bridge", {}))
     after = members(config.ovs_bridges[name]) if name in config.ovs_bridges else []
     for port in config.links.keys() & set(before) - set(after):
-        config.links[port].pop("controller", None)
-        if config.links[port]["type"] == "ovs-interface":
-            del config.links[port]
+        is_moved = any(port in (_listed_ports(other) or ()) for other in bridges)
+        if config.links[port]["state"] != "ignore" and not is_moved:
+            _detach_from_ovs(config, port, name, wanted)
     for port in after:
         # A name that nothing has becomes an internal port.
         link = config.links.setdefault(port, new_link(port, "ovs-interface"))
         link.update(controller=name, state="up")
         if link["type"] != "ovs-interface":
             _drop_addresses(link)
+
+
+def _detach_from_ovs(config: Config, port: str, bridge: str, wanted: list[Json]) -> None:
+    """An internal port cannot live without a bridge: it is deleted, with what is stacked on it."""
+    config.links[port].pop("controller", None)
+    stated = next((entry for entry in wanted if entry["name"] == port), None)
+    if config.links[port]["type"] != "ovs-interface" or (stated and stated.get("controller")):
+        return
+    if stated and stated.get("state", "up") == "up":
+        message = f"Interface {port} cannot live without controller, but it is detached from original controller"
+        raise NmstateError(f"{message} {bridge}, cannot apply desired `state:up`")
+    _remove(config, port)
 
 
 def _drop_addresses(link: Json) -> None:
@@ -135,9 +149,13 @@ def _remove(config: Config, name: str) -> None:
         link.update(ipv4={"enabled": True, "address": [{"ip": "127.0.0.1", "prefix-length": 8}]}, mtu=65536)
         return
     config.links.pop(link.get("veth", {}).get("peer"), None)
-    for port in config.ports(name):
-        if config.links[port]["state"] != "ignore":
-            _release(config, port)
+    if link["type"] == "ovs-interface":  # the ports under its name are those of a bridge of that name
+        for bridge in config.ovs_bridges.values():
+            bridge["port"] = [port for port in bridge["port"] if port["name"] != name]
+    else:
+        for port in config.ports(name):
+            if config.links[port]["state"] != "ignore":
+                _release(config, port)
     del config.links[name]
     for child in [other for other in config.links.values() if parent_of(other) == name]:
         _remove(config, child["name"])

@@ -10,6 +10,11 @@ CODES = {
     "interface-has-address": Code(
         ACCEPTABLE, "An interface would lose an address that someone else gave it.", "Use another interface."
     ),
+    "internal-port-deleted": Code(
+        ACCEPTABLE,
+        "An OVS bridge goes or no longer lists an internal port, so nmstate would delete that port and its addresses.",
+        "List the port among the bridge's ports. To delete it, give it as an ovs-interface with state: absent.",
+    ),
     "vlan-in-use": Code(ERROR, "One VLAN id is used twice on one parent.", "Use another VLAN id."),
     "mtu-out-of-range": Code(ERROR, "An MTU does not fit the device, its parent or its ports.", "Align the MTUs."),
     "too-many-vfs": Code(

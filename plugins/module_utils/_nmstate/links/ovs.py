@@ -69,7 +69,10 @@ class OvsBridge(Bridge):
         return {"allow-extra-patch-ports": True, "port": own}
 
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
-        yield from super().validate(path, values)
+        ports = list(values["ports"] or ())
+        if values["name"] in ports:
+            ports.remove(values["name"])  # its internal port, which has the same name
+        yield from super().validate(path, {**values, "ports": ports})
         for key, fix in _LINUX_ONLY.items():
             if values[key] not in (None, []):
                 yield invalid(f"{path}.{key}", f"{values['name']} is an OVS bridge, which has no such setting", fix)

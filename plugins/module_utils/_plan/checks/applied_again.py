@@ -6,11 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..._base.findings import Finding
+from ..._nmstate.internal_ports import orphaned_ports
+from ..._nmstate.state import read_desired
 from ..._objects.cluster import Cluster
 from ..._objects.network import identity_of
-from ..._objects.resources import MEMBERS_ANNOTATION, POLICY, Resource
+from ..._objects.resources import MEMBERS_ANNOTATION, POLICY, Resource, desired_of
 from ..changes import KEEP, Change, Plan
 from ..policy_readiness import DRIFT, policy_blockers, subject
+from .internal_ports import deletion_of
 
 
 def check_applied_again(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
@@ -18,8 +21,11 @@ def check_applied_again(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     changes = plan.of_kind(POLICY)
     planned = {change.resource.name for change in changes}
     writes = [change for change in changes if change.action != KEEP]
+    written = {change.resource.name for change in writes}
     for node, policies in _applied_again(writes, cluster).items():
         for policy in policies.values():
+            if policy.name not in written:
+                yield from _check_internal_ports(policy, node, cluster)
             if policy.name not in planned:
                 yield from _check_drift(policy, node, cluster)
     for name in dict.fromkeys(change.resource.bundle for change in writes):
@@ -43,6 +49,14 @@ def _check_drift(policy: Resource, node: str, cluster: Cluster) -> Iterator[Find
         if blocker.finding.code in DRIFT:
             message = f"The node would apply {subject(policy)} again too, and differs from it"
             yield Finding("applies-others-again", message, node=node, detail=blocker.finding.detail)
+
+
+def _check_internal_ports(policy: Resource, node: str, cluster: Cluster) -> Iterator[Finding]:
+    """One that someone has added to a bridge is no drift, and is deleted all the same."""
+    current = cluster.nodes[node].state if node in cluster.nodes else None
+    for port in orphaned_ports(read_desired(desired_of(policy)), current) if current else ():
+        problem = deletion_of(port)
+        yield Finding(problem.code, f"The node would apply {subject(policy)} again too: {problem.text}", node=node)
 
 
 def _check_record(members: list[Resource]) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..._base.addresses import Address
 from ..._nmstate.link import Link, Problem
@@ -155,12 +156,19 @@ def check_removal(node: PlannedNode, policy: NodePolicy, link: Link) -> Iterator
         return
     dependents = (
         [upper.name for upper in node.planned.links.values() if upper.parent == link.name]
-        or [other.title for other in node.policies if link.name in needs_of(other.final)]
+        or [other.title for other in node.policies if _is_needed(link, other.final, node.planned)]
         or list(_uplinks_on(link, node, policy))
     )
     for dependent in dependents:
         problem = f"{link.name} cannot go while {dependent} rides on it"
         yield Problem(_IN_USE, problem, f"Remove or move {dependent} first.")
+
+
+def _is_needed(link: Link, state: NetState, planned: PlannedState) -> bool:
+    """A mapping needs an OVS bridge, and not the internal port of the same name."""
+    if type_named(link.type).is_internal_port and link.name in planned.links:
+        state = replace(state, bridge_mappings={})
+    return link.name in needs_of(state)
 
 
 def _uplinks_on(link: Link, node: PlannedNode, policy: NodePolicy) -> Iterator[str]:

@@ -9,6 +9,8 @@ from functools import cached_property
 
 from ..._base.addresses import Address
 from ..._base.documents import Json
+from ..._nmstate.internal_ports import orphaned_ports, with_absent
+from ..._nmstate.link import Link
 from ..._nmstate.naming import resolved_together
 from ..._nmstate.planned import PlannedState
 from ..._nmstate.state import NetState, read_desired
@@ -26,6 +28,7 @@ class NodePolicy:
     change: Change | None  # None for one that this run leaves alone
     state: NetState
     final: NetState  # what it will say in the end, once its removals are forgotten
+    orphaned_ports: tuple[Link, ...] = ()  # nmstate deletes these unasked, so `state` has them as absent
 
     @classmethod
     def read(cls, resource: Resource, change: Change | None) -> NodePolicy:
@@ -98,10 +101,11 @@ def planned_nodes(plan: Plan, cluster: Cluster) -> Iterator[PlannedNode]:
 def _on_node(policies: list[NodePolicy], current: NetState) -> list[NodePolicy]:
     states = resolved_together([policy.state for policy in policies], current)
     finals = resolved_together([policy.final for policy in policies], current)
-    return [
-        NodePolicy(policy.resource, policy.change, state, final)
-        for policy, state, final in zip(policies, states, finals)
-    ]
+    on_node = []
+    for policy, state, final in zip(policies, states, finals):
+        orphaned = orphaned_ports(state, current) if policy.is_written else []
+        on_node.append(NodePolicy(policy.resource, policy.change, with_absent(state, orphaned), final, tuple(orphaned)))
+    return on_node
 
 
 def _planned_policies(changes: list[Change]) -> tuple[dict[str, list[NodePolicy]], dict[str, list[NetState]]]:

@@ -15,6 +15,7 @@ from ..changes import KEEP, Plan
 from .addressing import AddressCheck
 from .bridging import check_bridging, check_mappings
 from .conflicts import check_conflicts, check_name_order
+from .internal_ports import check_internal_ports
 from .link_settings import check_mtu, check_switch
 from .link_use import check_free, check_openshift_name, check_presence, check_removal
 from .ovn_plumbing import check_ovn_plumbing
@@ -59,6 +60,7 @@ def _check_policy(node: PlannedNode, policy: NodePolicy, fellows: _Fellows, clus
 
 def _problems(node: PlannedNode, policy: NodePolicy, fellows: _Fellows) -> Iterator[Problem]:
     yield from check_presence(node, policy)
+    yield from check_internal_ports(node, policy)
     yield from check_routes(node, policy)
     yield from check_bridge_routes(node, policy)
     yield from check_own_traffic(node, policy, fellows.targets)
