@@ -1,6 +1,6 @@
 ---
 - name: Move each node's primary NIC into a bond, one node at a time
-  hosts: "{{ day2net_node_hosts | mandatory('Set day2net_node_hosts to the nodes to change; it has no default.') }}"
+  hosts: "{{ lookup('day2net.cluster.play_hosts', 'day2net_node_hosts') }}"
   serial: 1
   any_errors_fatal: true
   connection: "{{ 'day2net.cluster.node' if day2net_node_access | default('') | trim | lower == 'api' else 'ssh' }}"

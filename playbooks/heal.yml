@@ -1,6 +1,6 @@
 ---
 - name: Heal new, replaced and drifted nodes
-  hosts: "{{ day2net_clusters | default('localhost', true) }}"
+  hosts: "{{ lookup('day2net.cluster.play_hosts', 'day2net_clusters') }}"
   connection: local
   gather_facts: false
   vars:

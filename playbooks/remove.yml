@@ -1,6 +1,6 @@
 ---
 - name: Take the networks off the nodes and the cluster
-  hosts: "{{ day2net_clusters | default('localhost', true) }}"
+  hosts: "{{ lookup('day2net.cluster.play_hosts', 'day2net_clusters') }}"
   connection: local
   gather_facts: false
   vars:

@@ -1,6 +1,6 @@
 ---
 - name: Return the networks to an earlier revision
-  hosts: "{{ day2net_clusters | default('localhost', true) }}"
+  hosts: "{{ lookup('day2net.cluster.play_hosts', 'day2net_clusters') }}"
   connection: local
   gather_facts: false
   vars:

@@ -245,7 +245,8 @@ def plugins_page() -> str:
     sections = [
         f"<!-- {NOTICE} -->\n# Plugins\n\n{intro} Options with keys of their own are in [Variables](variables.md).\n"
     ]
-    for kind, folder in (("module", "modules"), ("filter", "filter"), ("connection", "connection")):
+    for folder in ("modules", "filter", "lookup", "connection"):
+        kind = folder.removesuffix("s")
         for path in sorted((ROOT / "plugins" / folder).glob("*.py")):
             doc = yaml.safe_load(path.read_text().split('DOCUMENTATION = r"""')[1].split('"""')[0])
             own = {name: option["description"] for name, option in doc.get("options", {}).items()}
