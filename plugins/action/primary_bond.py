@@ -47,7 +47,7 @@ class ActionModule(ActionBase):
         procedure = Procedure(bond_options(params), host, NodeAccess(self, task_vars), cluster, progress)
         turn = Turn(cluster, scope_of(params), hook_files(params))
         try:
-            if params["stage"] == "check" and turn.is_left_out():
+            if params["stage"] == "check" and turn.is_left_out(params["accept"]):
                 return _left_out(params["primary_bond"], cluster.name)
             answer = self._take_stage(procedure, turn, params, task_vars)
         except RunError as error:

@@ -95,7 +95,20 @@ def test_what_names_no_nodes(typed):
         node_limit(typed)
 
 
-def test_labels_to_skip_that_no_node_has_are_named():
+def test_labels_to_skip_that_no_node_has_refuse_a_write_and_only_that():
+    site, code, options = zoned_site(), "skip-matches-nothing", {**wanted(), "skip": {ZONE: "c"}}
+    assert f"{ZONE}=c" in str(site.refuses(code, **options))
+    site.changes(**options, accept=[code])
+    site.warns(code, **options)
+    assert site.run("network_info", **options)["ready"]
+    site.add_node("wk-9")
+    site.refuses(code, mode="heal", skip={ZONE: "c"})
+
+
+def test_labels_that_no_node_has_are_no_limit():
+    assert "it leaves no node" in str(zoned_site().refuses("invalid-value", **wanted(), limit={ZONE: "c"}))
+
+
+def test_labels_to_skip_that_a_node_has_pass():
     site = zoned_site()
-    site.warns("skip-matches-nothing", **wanted(), skip={ZONE: "c"}, naming=[f"{ZONE}=c"])
     site.allows(**wanted(), skip={ZONE: "a"}, sparing=["skip-matches-nothing"])

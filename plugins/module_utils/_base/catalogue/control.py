@@ -6,7 +6,9 @@ from .code import ACCEPTABLE, ERROR, WARNING, Code
 
 CODES = {
     "skip-matches-nothing": Code(
-        WARNING, "No node has the labels in day2net_skip, so none is spared.", "Check their spelling."
+        ACCEPTABLE,
+        "No node has the labels in day2net_skip, so a write would spare none. With nothing to write it only warns.",
+        "Check the labels' spelling, or label the nodes to skip.",
     ),
     "reaches-skipped-nodes": Code(
         ACCEPTABLE,

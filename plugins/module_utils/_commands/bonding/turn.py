@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from ..._base.documents import Json
 from ..._base.findings import Finding, RunError
 from ..._converge.site_tasks import AFTER, BEFORE
 from ..._objects.scope import Scope
-from ..._plan.checks.scope import check_scope
+from ..._plan.checks.scope import check_scope, check_skipped_labels
 from .cluster_side import ClusterSide
 
 STAGE = "Primary bond"
@@ -20,12 +20,13 @@ class Turn:
         self._scope = scope
         self._files = files
 
-    def is_left_out(self) -> bool:
+    def is_left_out(self, accept: Collection[str]) -> bool:
         """By the cluster alone, for a node that is skipped may not answer."""
         if self._scope.is_whole:
             return False
         nodes = {member.node.name: member.node for member in self._cluster.members()}
-        if problems := list(check_scope(self._scope, nodes)):
+        findings = [*check_scope(self._scope, nodes), *check_skipped_labels(self._scope, nodes)]
+        if problems := [finding for finding in findings if finding.blocks(accept)]:
             raise RunError(*problems)
         return self._scope.leaves_out(self._cluster.name, self._cluster.member().node.labels)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from ..._base.findings import Finding, invalid
 from ..._objects.cluster import Cluster
@@ -18,13 +19,18 @@ from ..unknowns import is_founded
 def check_scope(scope: Scope, nodes: Mapping[str, Node]) -> Iterator[Finding]:
     unknown = [*_check_names("limit", scope.limit, nodes), *_check_names("skip", scope.skip, nodes)]
     yield from unknown
-    if isinstance(scope.skip, Mapping) and not any(has_labels(node.labels, scope.skip) for node in nodes.values()):
-        # Only a warning: a standing label for nodes under repair is often on none.
-        labels = ", ".join(f"{key}={value}" for key, value in scope.skip.items())
-        yield Finding("skip-matches-nothing", f"skip: no node has the labels {labels}")
+    # Only a warning until there is a write: a standing label for nodes under repair is often on none.
+    yield from (replace(finding, predates_run=True) for finding in check_skipped_labels(scope, nodes))
     leaves_none = all(scope.leaves_out(name, node.labels) for name, node in nodes.items())
     if not unknown and scope.limit is not None and leaves_none:
         yield invalid("limit", "it leaves no node", "Give names or labels that nodes have, and that skip does not.")
+
+
+def check_skipped_labels(scope: Scope, nodes: Mapping[str, Node]) -> Iterator[Finding]:
+    """Refuse a write when no node has the labels in `skip`, since a misspelt label would spare no node."""
+    if isinstance(scope.skip, Mapping) and not any(has_labels(node.labels, scope.skip) for node in nodes.values()):
+        labels = ", ".join(f"{key}={value}" for key, value in scope.skip.items())
+        yield Finding("skip-matches-nothing", f"skip: no node has the labels {labels}")
 
 
 def _check_names(option: str, selection: Selection | None, known: Collection[str]) -> Iterator[Finding]:
@@ -40,6 +46,8 @@ def _check_names(option: str, selection: Selection | None, known: Collection[str
 
 def check_spared(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     """A node that is not Ready has nothing to lose, so that one sick node blocks no edit."""
+    if plan.writes():
+        yield from check_skipped_labels(cluster.scope, cluster.nodes)
     spared = {name for name in cluster.left_out() if cluster.nodes[name].ready and not cluster.is_unseen(name)}
     for change in filter(_changes_what_nodes_have, plan.writes() if spared else []):
         message = f"A write of a {change.resource.kind.name} of {change.network.name} cannot leave a node out"
