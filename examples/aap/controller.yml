@@ -48,18 +48,17 @@ controller_templates:
     <<: *common
   - name: day2net remove
     playbook: playbooks/remove.yml
-    # remove takes every network that it is given, so it must not see the others.
-    inventory: day2net bare
+    inventory: day2net
     <<: *common
     survey_enabled: true
     survey_spec:
       name: What to remove
-      description: Names are enough.
+      description: No other network is touched.
       spec:
-        - variable: day2net_vrf_lite
-          question_name: Tenants, as YAML
-          question_description: "For example: [{name: amber}]"
-          type: textarea
+        - variable: day2net_remove
+          question_name: Networks to remove
+          question_description: "Names, such as: amber, teal. The word all means every network of the inventory."
+          type: text
           required: true
 
 controller_workflows:
@@ -68,17 +67,17 @@ controller_workflows:
     survey_enabled: true
     survey_spec:
       name: This change
-      description: A blank answer means the default.
+      description: An answer replaces the inventory's value. A blank answer keeps it.
+      # No defaults, and no day2net_ names: either would override the inventory. playbooks/survey.yml copies the answers.
       spec:
-        - {variable: day2net_batch, question_name: Nodes at once, type: text, default: "1, 25%", required: false}
-        - {variable: day2net_limit, question_name: Only these nodes, type: text, default: "", required: false}
-        - {variable: day2net_skip, question_name: Not these nodes, type: text, default: "", required: false}
-        - {variable: day2net_accept, question_name: Finding codes to accept, type: text, default: "", required: false}
-        - variable: day2net_probe
+        - {variable: survey_batch, question_name: Nodes at once, type: text, required: false}
+        - {variable: survey_limit, question_name: Only these nodes, type: text, required: false}
+        - {variable: survey_skip, question_name: Not these nodes, type: text, required: false}
+        - {variable: survey_accept, question_name: Finding codes to accept, type: text, required: false}
+        - variable: survey_probe
           question_name: Probe on the wire
           type: multiplechoice
           choices: ["false", "true"]
-          default: "false"
           required: false
     simplified_workflow_nodes:
       - {identifier: plan, unified_job_template: day2net plan, success_nodes: [approve]}

@@ -17,11 +17,15 @@ CONTROLLER = yaml.safe_load((EXAMPLES / "aap/controller.yml").read_text())
 pytestmark = pytest.mark.lab(workers=["wk-1"])
 
 
+def untouched_survey():
+    """The extra variables that AAP makes of the workflow's survey when nothing is typed."""
+    questions = CONTROLLER["controller_workflows"][0]["survey_spec"]["spec"]
+    return {question["variable"]: question.get("default", "") for question in questions}
+
+
 def test_ansible_runner_with_a_bearer_token_and_a_survey(lab, tmp_path):
     shutil.copytree(EXAMPLES / "aap", tmp_path / "project")
-    survey = {
-        each["variable"]: each["default"] for each in CONTROLLER["controller_workflows"][0]["survey_spec"]["spec"]
-    }
+    survey = untouched_survey()
     tenants = yaml.safe_dump(yaml.safe_load(EXAMPLE.read_text())["day2net_vrf_lite"])
     injected = {
         "K8S_AUTH_HOST": lab.server.url,
@@ -40,6 +44,31 @@ def test_ansible_runner_with_a_bearer_token_and_a_survey(lab, tmp_path):
     assert (result["changed"], result["ready"]) == (True, True)
     assert lab.interfaces("wk-1")["ens5.110"]["controller"] == "amber"
     assert injected["K8S_AUTH_API_KEY"] not in done.stdout
+
+
+def test_only_an_answer_overrides_the_inventory_and_removal_takes_what_is_named(lab, tmp_path):
+    lab.add_node("wk-2")
+    inventory = tmp_path / "inventory.yml"
+    variables = {**yaml.safe_load(EXAMPLE.read_text()), "day2net_skip": ["wk-2"]}
+    inventory.write_text(json.dumps({"all": {"hosts": {"localhost": variables}}}))
+
+    def job(name, answers, *arguments):
+        playbook, env = EXAMPLES / f"aap/playbooks/{name}.yml", {"KUBECONFIG": lab.kubeconfig}
+        return run_playbook(playbook, "-i", inventory, *arguments, workdir=tmp_path, variables=answers, env=env).result
+
+    def states(result):
+        return {name: node["state"] for name, node in result["networks"][0]["nodes"].items()}
+
+    answered = {**untouched_survey(), "survey_skip": "wk-1"}
+    plan = job("apply", answered, "--check")
+    assert states(plan) == {"wk-1": "skipped", "wk-2": "pending"}
+    assert states(job("apply", untouched_survey(), "--check")) == {"wk-1": "pending", "wk-2": "skipped"}
+    assert states(job("apply_approved", {**answered, "day2net_result": plan})) == {"wk-1": "skipped", "wk-2": "ready"}
+
+    (removal,) = [each for each in CONTROLLER["controller_templates"] if each["name"] == "day2net remove"]
+    (question,) = removal["survey_spec"]["spec"]
+    job("remove", {question["variable"]: "amber", "day2net_skip": []})
+    assert "ens5.110" not in lab.interfaces("wk-2")
 
 
 def test_the_workflows_last_job_is_bound_to_the_plan_of_its_first(lab, driver, tmp_path):

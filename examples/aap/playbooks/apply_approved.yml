@@ -1,4 +1,7 @@
 ---
+- name: Take the survey's answers
+  ansible.builtin.import_playbook: survey.yml
+
 - name: Run apply, bound to the plan that the workflow's first job has left
   ansible.builtin.import_playbook: day2net.cluster.apply
   vars:
