@@ -15,6 +15,7 @@ from clusters import UPLINK, tenant
 HOST = "host_networks: {name: a, %s}"
 TENANT = "vrf_lite: {name: a, namespaces: a, subnets: 10.0.0.0/16, asn: 1, uplinks: {interface: ens5, %s}}"
 SECONDARY = "secondary_networks: {name: a, namespaces: a, localnet: dc, %s}"
+NETWORK = "evpn: {vtep: a, networks: {name: a, namespaces: a, subnets: 10.0.0.0/24, %s}}"
 POD_VRF = "pod_vrfs: {name: a, namespace: a, vrf: red, cni: {type: macvlan, %s}}"
 RUN_KEYS = "owner only remove revision approved deadline before_batch after_batch snapshot limit skip batch_by"
 AMBIGUOUS = [
@@ -34,6 +35,7 @@ AMBIGUOUS = [
         for key in ("ports", "vlans", "native_vlan", "access_vlan")
     ),
     *(f"evpn: {{vtep: a, uplinks: {{{key}: BLANK}}}}" for key in ("interface", "vlan", "node_selector")),
+    *(NETWORK % f"{key}: BLANK" for key in ("l3_vni", "fabric_ranges")),
     *(POD_VRF % f"{key}: BLANK" for key in ("master", "vlan")),
     "nncps: {name: a, spec: {desiredState: {}, nodeSelector: BLANK}}",
     "cudns: {name: a, spec: {namespaceSelector: {matchLabels: BLANK}}}",

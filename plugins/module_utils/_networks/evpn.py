@@ -48,11 +48,17 @@ _KEYS = {
     "name": Option("str", "The network's name.", required=True, parse=parsers.dns_label),
     "topology": replace(TENANT_KEYS["topology"], default="Layer2"),
     "l2_vni": Option("int", "The fabric's VNI for the subnet. Layer2 needs it.", bounds=_VNI),
-    "l3_vni": Option("int", "The fabric's VNI for the VPC. Layer3 needs it.", bounds=_VNI),
+    "l3_vni": Option(
+        "int", "The fabric's VNI for the VPC. Layer3 needs it.", bounds=_VNI, absence="no routing in the fabric"
+    ),
     "l2_route_target": Option("str", "Overrides the formula for l2_vni.", parse=parsers.route_target),
     "l3_route_target": Option("str", "Overrides the formula for l3_vni.", parse=parsers.route_target),
     "fabric_ranges": Option(
-        "str", "Ranges that the fabric hands out, and the overlay never does.", many=True, parse=parsers.address_range
+        "str",
+        "Ranges that the fabric hands out, and the overlay never does.",
+        many=True,
+        parse=parsers.address_range,
+        absence="that the overlay may hand out any address",
     ),
     "fabric_gateway_mac": Option("str", "The fabric's gateway MAC, checked against the overlay's.", parse=parsers.mac),
     "persistent": Option("bool", "Layer2 only. A VM keeps its address through restarts and migration.", default=True),
