@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from .._base.findings import Finding, RunError
 from .._converge.context import Context
@@ -19,6 +19,7 @@ from .._plan.checks.secondary_objects import check_exclusions
 from .._plan.checks.sriov import needs_sriov
 from .._plan.impact import Impact
 from .._plan.policy_readiness import reach_blockers
+from .._plan.resolver_proof import check_resolver_proof
 from .._plan.unknowns import assume_unknown
 from .goals import Goal
 from .settings import RunOptions
@@ -50,8 +51,7 @@ class Planning:
         self.findings += within_scope([*findings, *plan.findings, *checks.preflight(impact)], plan, cluster)
         self.findings += goal.check_plan(plan, cluster)
         self.findings += check_batching(plan, cluster, self._options.rollout.batch_by)
-        if not (goal.is_healing or goal.is_revert):  # these only restore what was agreed to before
-            self.findings += check_exclusions(each.resource for each in plan.of_kind(CUDN) if each.action == CREATE)
+        self.findings += self._check_consent(plan, cluster)
         return impact
 
     def require(self, findings: Iterable[Finding]) -> None:
@@ -66,6 +66,14 @@ class Planning:
             # The real write would be refused too, and perhaps only after others had gone through.
             raise RunError(*refusals)
         self.require(refusals)
+
+    def _check_consent(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+        """Doubts that only the operator can settle. What restores an earlier state is not asked about again."""
+        if self.goal.is_revert:
+            return
+        yield from check_resolver_proof(plan.of_kind(POLICY), cluster, self.goal.is_healing)
+        if not self.goal.is_healing:
+            yield from check_exclusions(change.resource for change in plan.of_kind(CUDN) if change.action == CREATE)
 
     def _make_plan(self, cluster: Cluster) -> Plan:
         goal = self.goal

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from .._base.addresses import canonical_ip
-from .._base.documents import Json, dicts_at, dig
+from .._base.documents import Json, dicts_at, dig, number
 
 POLICY_LABEL = "nmstate.io/policy"
 
@@ -29,6 +29,7 @@ class Enactment(NamedTuple):
     message: str
     heartbeat: str
     rendered: Json | None  # the desired state with captures filled in; kept only where there are captures
+    failed_attempts: int = 0  # at this generation; a success does not clear the count
 
     @classmethod
     def read(cls, raw: Json) -> Enactment:
@@ -43,6 +44,7 @@ class Enactment(NamedTuple):
             message=dig(true, "Failing", "message") or "",
             heartbeat=max((condition.get("lastHeartbeatTime") or "" for condition in conditions), default=""),
             rendered=status.get("desiredState") if status.get("capturedStates") else None,
+            failed_attempts=number(dig(status, "retryCount", str(status.get("policyGeneration")))) or 0,
         )
 
     @property

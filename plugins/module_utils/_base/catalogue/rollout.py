@@ -54,6 +54,11 @@ CODES = {
     "dns-probe-failed": Code(
         ERROR, "Names stopped resolving on a node after the change.", "Correct the resolvers, then run again."
     ),
+    "resolvers-not-proven": Code(
+        ACCEPTABLE,
+        "New resolvers are in use only where an attempt has failed, so no DNS probe has shown that they work.",
+        "Correct the resolvers, or check with dig on that node that they answer.",
+    ),
     "rollout-slot-leaked": Code(
         ACCEPTABLE,
         "Nodes wait for a rollout slot that nobody holds. A one-node policy is recreated as a retry; "
