@@ -10,6 +10,7 @@ from .._converge.converge import converge, foresee_batches
 from .._converge.draining import DrainHook
 from .._converge.hooks import BatchHook
 from .._converge.node_stage import await_changed_nodes
+from .._converge.resolvers import ResolverHook
 from .._converge.sessions import SessionHook
 from .._converge.site_tasks import AfterBatchHook, BeforeBatchHook, RunTasks, SiteTasks
 from .._converge.window import DeadlineHook, PauseHook
@@ -142,9 +143,11 @@ class Rounds:
     def _hooks(self, drains: DrainHook) -> list[BatchHook]:
         context = self._context
         probes = [ProbeHook(context, self._prober)] if self._prober else []
+        is_restoring = self._goal.is_healing or self._goal.is_revert
         return [
             DeadlineHook(self._deadline),
             BeforeBatchHook(self._tasks),
+            *([] if is_restoring else [ResolverHook(context, self._options.accept)]),
             SessionHook(context),
             *probes,
             *([] if self._goal.is_healing else [drains]),
