@@ -19,10 +19,10 @@ _LISTS = {4: "ip", 6: "ipv6"}
 _AFTER_TAGS = 1000
 _HEADER = "!\n"  # frr-reload refuses an empty file
 _WANTED = "/run/frr/wanted.conf"
-# As on OpenShift, bgpd does not listen.
+# Only daemons that frr-k8s runs. As on OpenShift, bgpd does not listen.
 START = """
 install -d -o frr -g frr /run/frr
-for daemon in mgmtd zebra 'bgpd -p 0'; do /usr/lib/frr/$daemon -d -P 0 </dev/null >/dev/null 2>&1; done
+for daemon in mgmtd zebra staticd 'bgpd -p 0'; do /usr/lib/frr/$daemon -d -P 0 </dev/null >/dev/null 2>&1; done
 """
 # The switch's too: FRR 10.3's zebra crashes when the link of an unnumbered peer is deleted.
 STOP = """

@@ -40,14 +40,19 @@ def after_boot(guest: Guest, number: int) -> None:
     lines = [f"echo 1 >/sys/class/net/{nic}/device/../remove" for nic in site.NICS if nic != site.PRIMARY]
     lines.append("ovs-vsctl set open_vswitch . external-ids:ovn-bridge-mappings=physnet:br-ex")  # as OVN does
     guest.run("\n".join(["set -e", *lines]))
-    leaf = wire_switch.Leaf(guest)
-    leaf.power_on()
-    leaf.plug_in()
+    wire_switch.Leaf(guest).power_on()
 
 
 def wipe(guest: Guest, nics: Sequence[str] = wire_switch.NICS) -> None:
-    """Take away whatever nmstate and OVN have made, without the help of either."""
+    """Take away whatever nmstate, OVN and the last test have made, and build the switch anew.
+
+    Every network namespace goes with its processes, so no test needs to clean up what it adds to the switch.
+    """
     guest.run(f"""set -e
+        namespaces=$(ip netns list | cut -d' ' -f1)
+        for name in $namespaces; do
+          for pid in $(ip netns pids $name); do kill -KILL $pid || [ ! -e /proc/$pid ]; done
+        done
         for file in {site.KEYFILES}/*; do
           [ "$file" = {_INSTALLED} ] || profiles="$profiles filename $file"
         done
@@ -59,5 +64,5 @@ def wipe(guest: Guest, nics: Sequence[str] = wire_switch.NICS) -> None:
             *) ip link delete "${{link##*/}}" || [ ! -e "$link" ] ;;
           esac
         done
-        for name in /run/netns/pod*; do [ ! -e "$name" ] || ip netns delete "${{name##*/}}"; done""")
-    wire_switch.Leaf(guest).plug_in(nics)
+        for name in $namespaces; do ip netns delete $name; done""")
+    wire_switch.Leaf(guest).power_on(nics)

@@ -38,7 +38,6 @@ class Tenant(NamedTuple):
 
 
 NICS, _PORTS = ("ens5", "ens6", "ens7", "ens8"), ("swp5", "swp6", "swp7", "swp8")
-_DHCP_PID = "/run/switch-dhcp.pid"
 ASN, NODE_ASN, JUMBO = 64513, 64512, 9000
 TENANTS = {
     "amber": Tenant(110, "192.0.2", "198.19.110", "198.19.111"),  # as in examples/vrf-lite.yml
@@ -179,12 +178,9 @@ class Leaf:
     def __init__(self, guest: Guest) -> None:
         self._guest = guest
 
-    def power_on(self) -> None:
-        self._guest.run(f"set -e\n{_devices()}")
-
-    def plug_in(self, nics: Sequence[str] = NICS) -> None:
-        """Give the node new NICs with these names, and put the switch's ports as they are at first."""
-        lines = [f"[ ! -e {_DHCP_PID} ] || {{ kill $(cat {_DHCP_PID}); rm {_DHCP_PID}; }}"]
+    def power_on(self, nics: Sequence[str] = NICS) -> None:
+        """Build the switch and its servers, and cable it to new NICs of the node with these names."""
+        lines = [_devices()]
         for nic, port in zip(nics, _PORTS, strict=True):
             lines.append(f"ip link add {nic} up type veth peer name {port} mtu {JUMBO} netns switch")
         ports = ["link set swp5 up", "link set swp6 up", f"address add {UNDERLAY}.1/24 dev swp6"]
@@ -195,7 +191,7 @@ class Leaf:
 
     def serve_dhcp(self, port: str, link: str) -> None:
         """Lease .100 of the subnet whose first three bytes are `link`."""
-        options = f"--conf-file=/dev/null --port=0 --no-ping --leasefile-ro --pid-file={_DHCP_PID} --interface={port}"
+        options = f"--conf-file=/dev/null --port=0 --no-ping --leasefile-ro --pid-file --interface={port}"
         self._guest.run(f"""set -e
             ip -n switch address replace {link}.1/24 dev {port}
             ip netns exec switch dnsmasq {options} --dhcp-range={link}.100,{link}.100""")
@@ -212,7 +208,7 @@ vtysh -N switch -f /run/frr/switch/wanted.conf
 """)
 
     def add_policy_peers(self, password: str) -> None:
-        """Two more VRFs: coral peers unnumbered, and slate over IPv6 alone, with a password. Once in a boot."""
+        """Two more VRFs: coral peers unnumbered, and slate over IPv6 alone, with a password."""
         self._guest.run(f"set -e\n{_policy_devices()}")
         self.configure(*_policy_routers(password))
 

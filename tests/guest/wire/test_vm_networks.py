@@ -15,7 +15,7 @@ from .operating import PATIENT, SECONDS, Kernel, example
 
 
 class Segment(NamedTuple):
-    """A VLAN, with a VM's namespace on the node and a host's behind the switch. `reset` wipes those named pod*."""
+    """A VLAN, with a VM's namespace on the node and a host's behind the switch."""
 
     network: str
     vlan: int
@@ -40,24 +40,15 @@ LOG, PID = "/run/steady-ping.log", "/run/steady-ping.pid"
 @pytest.fixture
 def hosts(site):
     site.reset()
-    try:
-        for each in SEGMENTS:
-            link = f"po1.{each.vlan}"
-            site.guest.run(f"""set -e
-                ip netns add {each.vm}
-                ip netns add {each.host}
-                ip -n switch link add {link} link po1 type vlan id {each.vlan}
-                ip -n switch link set {link} netns {each.host}
-                ip -n {each.host} address add {each.host_address}/24 dev {link}
-                ip -n {each.host} link set {link} up""")
-        yield
-    finally:
-        # The port channel outlives a reset, and a namespace takes its links along only some time after it has gone.
-        lines = [f"[ ! -e {PID} ] || kill $(cat {PID})"]
-        for each in SEGMENTS:
-            lines += [f"ip -n {namespace} link delete po1.{each.vlan}" for namespace in (each.host, "switch")]
-            lines += [f"ip netns delete {namespace}" for namespace in (each.host, each.vm)]
-        site.guest.run("\n".join([*lines, f"rm -f {PID} {LOG}"]))
+    for each in SEGMENTS:
+        link = f"po1.{each.vlan}"
+        site.guest.run(f"""set -e
+            ip netns add {each.vm}
+            ip netns add {each.host}
+            ip -n switch link add {link} link po1 type vlan id {each.vlan}
+            ip -n switch link set {link} netns {each.host}
+            ip -n {each.host} address add {each.host_address}/24 dev {link}
+            ip -n {each.host} link set {link} up""")
 
 
 def call_plugin(site, verb, segment):
