@@ -1576,6 +1576,11 @@ options:
     description: 'For remove, the networks to remove: names, or all for every network that the variables
       name. Needed where the variables name more than one.'
     type: raw
+  move_routes:
+    description: Move to FRR the tenants' static routes that release 1.0.0 put into policies. Needed
+      once, after the upgrade.
+    type: bool
+    default: false
   forget:
     description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no network.'
     type: raw
@@ -1852,6 +1857,11 @@ options:
     description: 'For remove, the networks to remove: names, or all for every network that the variables
       name. Needed where the variables name more than one.'
     type: raw
+  move_routes:
+    description: Move to FRR the tenants' static routes that release 1.0.0 put into policies. Needed
+      once, after the upgrade.
+    type: bool
+    default: false
   forget:
     description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no network.'
     type: raw
@@ -2116,8 +2126,8 @@ options:
     description: For render, each node's labels by its name. Required, unless the entry is being removed.
     type: dict
   nmstate_version:
-    description: For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static routes
-      depend on it.
+    description: For render, the nodes' handlerNmstateVersion, such as 2.2.55. Routes in policies
+      are checked against it.
     type: str
   wave_per_batch:
     description: For render, give each batch of nodes a sync wave of its own.
@@ -2145,6 +2155,11 @@ options:
   forget:
     description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no network.'
     type: raw
+  move_routes:
+    description: Move to FRR the tenants' static routes that release 1.0.0 put into policies. Needed
+      once, after the upgrade.
+    type: bool
+    default: false
   layout:
     description: With per_node, each node has one policy for its host networks and one for its uplinks,
       and not one a network.

@@ -245,7 +245,6 @@ LINKS = {
     "bond under tenants": applied(network(host_networks=[v.STORAGE]), state="absent"),
     "tenant's VRF": applied(nncp({"name": "amber", "type": "vrf", "vrf": {"port": ["ens11"], "route-table-id": 7}})),
     "OVN's port and tables": nncp(nic("ovn-k8s-mp0"), {"name": "red", "type": "vrf", "vrf": {"route-table-id": 1005}}),
-    "route by number": tenant(s.nmstate("2.2.45"), uplink={"routes": v.AMBER["uplinks"][0]["routes"]}),
     **{
         f"route with {name} on nmstate {version}": applied(_in_amber(s.nmstate(version), **keys))
         for version in ("2.2.30", "2.2.45", "2.2.60")
@@ -333,9 +332,8 @@ VARIANTS = {
     ),
     "long-parent": host(_LONG_PARENT, node_selector={"rack": "a"}, vlans=[{"parent": "enp175s0f1np1", "id": 1234}]),
     "dynamic-addresses": host(shared=True, ethernets=_ens5(**_DYNAMIC)),
-    "numbered-route": applied(
+    "on-link-route": applied(
         tenant(s.nmstate("2.2.45"), uplink={"interface": "bond1", "routes": [{"to": "172.21.0.0/16"}]}),
-        accept=["route-table-may-go-stale"],
     ),
     "peers-on-the-node-network": evpn(
         uplinks=[_peers("10.250.0.1")], vtep={**v.EVPN["vtep"], "name": "a-long-vtep-name"}

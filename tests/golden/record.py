@@ -17,6 +17,7 @@ _KINDS = (
     *(kube.NNCP, kube.NNCE, kube.NNS, kube.CUDN, kube.UDN, kube.RA, kube.VTEP, kube.NAD),
     *(kube.FRR_CONFIG, kube.FRR_STATE, kube.BGP_SESSION),
 )
+_CLUSTER_ID = "165faf80-1deb-465d-9fe2-a1f7a6ba5202"  # results and digests depend on it
 
 
 def slim(kind, item):
@@ -28,10 +29,17 @@ def slim(kind, item):
     return {"apiVersion": kind.api_version, "kind": kind.kind, **item}
 
 
+def is_revision(item):
+    """Each test starts with no history."""
+    return kube.name_of(item).startswith("day2net-revision-")
+
+
 def save(lab, name):
     lab.settle()
-    lines = [json.dumps(slim(kind, item), sort_keys=True) for kind in _KINDS for item in lab.client.items(kind)]
-    (RECORDINGS / f"{name}.jsonl").write_text("\n".join(lines) + "\n")
+    items = [slim(kind, item) for kind in _KINDS for item in lab.client.items(kind) if not is_revision(item)]
+    text = "".join(json.dumps(item, sort_keys=True) + "\n" for item in items)
+    uid = lab.client.get(kube.NAMESPACE, "kube-system")["metadata"]["uid"]
+    (RECORDINGS / f"{name}.jsonl").write_text(text.replace(uid, _CLUSTER_ID))
 
 
 def main():

@@ -201,7 +201,6 @@ DRIFT = {
     "sections": [
         routes("10.201.0.0/16", None),
         routes("10.202.0.0/16", {"table-id": 254}),
-        routes("172.20.0.0/16", {"table-id": 254}, "wk-2"),
         node_state({"ovn": None, "dns-resolver": {"config": {"server": []}, "running": {"server": ["10.9.9.9"]}}}),
     ],
     "handlers": [

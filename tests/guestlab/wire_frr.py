@@ -1,15 +1,18 @@
-"""The frr-k8s stand-in, driving the guest's FRR. The configuration's text is the lab's own."""
+"""The frr-k8s stand-in, driving the guest's FRR. The text for BGP is the lab's own; users' raw text is loaded as it is."""
 
 from __future__ import annotations
 
 import json
+import re
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from lab.advertisements import GENERATED
 from lab.frr import Frr
 from lab.frr_merge import Neighbor, Router
-from lab.kube import Json
+from lab.frr_static import raw_text
+from lab.kube import Json, labels_of
 from lab.ovn import Network
 from lab.world import World
 
@@ -18,6 +21,7 @@ from .guest import Guest
 _LISTS = {4: "ip", 6: "ipv6"}
 _AFTER_TAGS = 1000
 _HEADER = "!\n"  # frr-reload refuses an empty file
+_STATIC_ROUTE = re.compile(r" ip(v6)? route ")
 _WANTED = "/run/frr/wanted.conf"
 # Only daemons that frr-k8s runs. As on OpenShift, bgpd does not listen.
 START = """
@@ -39,19 +43,29 @@ class WireFrr(Frr):
         super().__init__(world)
         self.networks: Callable[[], list[Network]] = list
         self.loaded = ""
+        self._running = ""  # FRR's own words; asked for only where static routes are at stake
         self._states: dict[tuple[str, str], str] = {}
 
     def _load(self, node: str, configs: list[Json]) -> None:
-        has_evpn = any("raw" in config["spec"] for config in configs)
+        generated = [config for config in configs if GENERATED in labels_of(config)]
+        has_evpn = any("raw" in config["spec"] for config in generated)
         networks = [network for network in self.networks() if network.evpn and has_evpn]
         text = "".join(f"{line}\n" for line in render(node, self.routers[node], networks))
+        text += raw_text([config for config in configs if config not in generated])
         if text != self.loaded:
+            before = self._running
             # frr-k8s always runs frr-reload, which is very slow under emulation. Only taking lines away needs it.
             only_adds = not Counter(self.loaded.splitlines()) - Counter(text.splitlines())
             load = "vtysh -f" if only_adds else "/usr/lib/frr/frr-reload.py --reload --stdout"
             self.guest.run(f"printf %s {shlex.quote(_HEADER + text)} >{_WANTED} && {load} {_WANTED}")
             self.loaded = text
+            self._running = (
+                self.guest.run("vtysh -c 'show running-config'") if _STATIC_ROUTE.search(text + before) else ""
+            )
             self.look()
+
+    def _vrf_blocks(self, node: str) -> list[str]:
+        return "".join(re.findall(r"^vrf .*?^exit-vrf\n", self._running, re.MULTILINE | re.DOTALL)).splitlines()
 
     def look(self) -> bool:
         """Ask bgpd for its sessions. Returns whether they have changed."""

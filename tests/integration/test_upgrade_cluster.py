@@ -115,16 +115,15 @@ def test_routes_in_the_main_table_are_moved_and_nothing_else_is_touched(lab, dri
     result = driver.network_info(**EVERYTHING)
     # One of teal's peers is reached by such a route.
     errors = {each["code"] for each in result["findings"] if each["severity"] == "error"}
-    assert errors == {"route-not-in-vrf-table", "bgp-session-down"}
+    assert errors == {"route-not-in-vrf-table", "bgp-session-down", "object-differs"}
     assert {node for each in findings(result, "route-not-in-vrf-table") for node in each["nodes"]} == {"wk-1", "wk-2"}
 
-    accept = []
-    if nmstate == NEEDS_A_NUMBER:
-        accept = ["route-table-may-go-stale"]
-        tenants.refuses(*accept, **VARIABLES["network"])
-    writes = run(lab, driver, "network", **VARIABLES["network"], accept=accept)
-    mended = sorted(name.rpartition("-")[0] for _, _, name in writes)
-    assert mended == sorted(f"day2net-70-{vrf}-{node}" for (node, _), vrf in STATIC_ROUTES.items())
-    assert tables(lab) == vrf_tables(lab)
+    writes = run(lab, driver, "network", **VARIABLES["network"])
+    mended = {name.rpartition("-")[0] for _, _, name in writes}
+    policies = {f"day2net-70-{vrf}-{node}" for (node, _), vrf in STATIC_ROUTES.items()}
+    assert mended == policies | {f"day2net-{vrf}-routes-{node}" for (node, _), vrf in STATIC_ROUTES.items()}
+    assert tables(lab) == {key: [] for key in STATIC_ROUTES}
+    held = {(node, route.destination): route.vrf for node in NODES for route in lab.frr.static_routes[node]}
+    assert held == STATIC_ROUTES
     assert_addresses_kept(lab)
     assert_green_and_left_alone(lab, driver)

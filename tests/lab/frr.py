@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from . import kube
 from .frr_merge import MergeError, Neighbor, Router, merge, reload_error, running_config
+from .frr_static import StaticRoute, static_routes, vrf_blocks
 from .kube import BGP_SESSION, FRR_CONFIG, FRR_STATE, HOSTNAME, Json, labels_of, name_of, namespace_of, selects
 from .ovn import Network
 from .world import World, is_ready
@@ -55,6 +56,7 @@ class Frr:
     def __init__(self, world: World) -> None:
         self.world, self._namespace = world, world.settings.frr_namespace
         self.routers: dict[str, dict[str, Router]] = defaultdict(dict)  # what runs, by node and VRF
+        self.static_routes: dict[str, list[StaticRoute]] = defaultdict(list)  # what runs, by node
         self.merges_unset_bfd = False  # True from frr-k8s 0.0.23 and OpenShift 4.23
         self._reload_errors: dict[str, str] = {}
         self._configs = world.stores[FRR_CONFIG]
@@ -116,6 +118,7 @@ class Frr:
     def collect(self, node: str) -> None:
         """Do the garbage collector's work for a Node that is gone."""
         self.routers.pop(node, None)
+        self.static_routes.pop(node, None)
         for name, _ in self._sessions.pop(node, {}).values():
             self.world.client.delete(BGP_SESSION, name, self._namespace)
         if self._node_states.pop(node, None):
@@ -143,10 +146,11 @@ class Frr:
             refusal = refusal or reload_error(routers)
             if not refusal:
                 self.routers[name] = routers
+                self.static_routes[name] = static_routes(own)
                 self._load(name, own)
         except MergeError as error:
             result = f"failed: {error}"  # The old configuration keeps running.
-        text = running_config(name, self.routers[name])
+        text = running_config(name, self.routers[name], self._vrf_blocks(name))
         reloaded = refusal or "success"
         status = {"lastConversionResult": result, "lastReloadResult": reloaded, "runningConfig": text}
         if name not in self._node_states:
@@ -158,6 +162,9 @@ class Frr:
 
     def _load(self, node: str, configs: list[Json]) -> None:
         """Hand `self.routers[node]` to the node's FRR. A simulated node has none."""
+
+    def _vrf_blocks(self, node: str) -> list[str]:
+        return vrf_blocks(self.static_routes[node])
 
     def sessions(self, node: str) -> dict[tuple[str, str], str]:
         """The true state of a node's sessions, by VRF and peer."""
@@ -171,10 +178,11 @@ class Frr:
         peer, settings = self.world.fabric.peer(address), neighbor.settings
         multihop = settings["ebgp-multihop settings"] or settings["asns"] in (router.asn, "internal")
         sim = self.world.sims[node]
+        static = [(route.destination, route.interface) for route in self.static_routes[node] if route.vrf == vrf]
         vlan = (
             _link_local_path(sim.interfaces(), address, vrf)
             if neighbor.unnumbered
-            else sim.path_to(address, vrf, multihop)
+            else sim.path_to(address, vrf, multihop, static)
         )
         if vlan is None or peer.dead or node in peer.dead_for or peer.vlan not in (None, vlan):
             return "Active"

@@ -169,8 +169,8 @@ def _add(router: Router, vrf: str, address: str, new: Neighbor) -> None:
     old.communities |= new.communities
 
 
-def running_config(node: str, routers: dict[str, Router]) -> str:
-    lines = ["Building configuration...", "", "Current configuration:", "!", f"hostname {node}", "!"]
+def running_config(node: str, routers: dict[str, Router], vrfs: list[str]) -> str:
+    lines = ["Building configuration...", "", "Current configuration:", "!", f"hostname {node}", "!", *vrfs]
     for vrf, router in sorted(routers.items()):
         lines.append(f"router bgp {router.asn}" + (f" vrf {vrf}" if vrf else ""))
         if router.id:

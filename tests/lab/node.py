@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import ipaddress
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from .fabric import Fabric
@@ -240,8 +240,11 @@ class SimNode:
             "ovn": {"bridge-mappings": mappings},
         }
 
-    def path_to(self, peer: str, vrf: str, multihop: bool) -> int | None:
-        """The VLAN (0 if untagged) over which this node reaches a peer from a VRF, if it does."""
+    def path_to(self, peer: str, vrf: str, multihop: bool, static: Sequence[tuple[str, str]] = ()) -> int | None:
+        """The VLAN (0 if untagged) over which this node reaches a peer from a VRF, if it does.
+
+        `static` are FRR's routes in that VRF, each as a destination and an interface.
+        """
         target, shown = ipaddress.ip_address(peer), self.interfaces()
         table = shown.get(vrf, {}).get("vrf", {}).get("route-table-id", 254)
         routed = {
@@ -249,6 +252,7 @@ class SimNode:
             for route in (_with_interface(self.routes()) if multihop else [])
             if target in ipaddress.ip_network(route["destination"]) and route["table-id"] == table
         }
+        routed |= {name for destination, name in static if multihop and target in ipaddress.ip_network(destination)}
         for name, link in shown.items():
             controller = link.get("controller", "")
             if (controller if shown.get(controller, {}).get("type") == "vrf" else "") != vrf:

@@ -91,14 +91,6 @@ def test_rollout(story):
     assert_golden(f"rollouts/{story.__name__.replace('_', '-')}", {"log": site.log, **ending})
 
 
-@pytest.mark.parametrize("version", ["2.2.30", "2.2.45", "2.2.60"])
-def test_a_stray_route_by_nmstate_version(version):
-    stray = situations.routes("172.20.0.0/16", {"table-id": 254})
-    cluster = cluster_with("applied", situations.nmstate(version), stray)
-    options = {"vrf_lite": [v.AMBER], "partial": True, "accept": ["route-table-may-go-stale"]}
-    assert_golden(f"writes/stray-route-{version}", writes("network", options, cluster))
-
-
 @pytest.mark.parametrize("name", VARIANTS)
 def test_the_plan_of_a_variant(name):
     case = VARIANTS[name]
@@ -204,9 +196,7 @@ def test_manifests():
 
 def test_what_is_not_rendered():
     messages = []
-    numbered = {"vrf_lite": [v.AMBER], "nmstate_version": "2.2.45"}
     for variables in (
-        numbered,
         {"host_networks": [v.changed(v.RDMA, bonds=None)]},
         {"pod_vrfs": [v.MEDIA]},
         {"vrf_lit": []},

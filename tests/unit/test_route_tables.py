@@ -5,18 +5,16 @@ from ansible_collections.day2net.cluster.plugins.module_utils._commands.renderin
 from ansible_collections.day2net.cluster.plugins.module_utils._networks.single_objects import NNCPS
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.restore import earlier_state
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_desired
-from ansible_collections.day2net.cluster.plugins.module_utils._objects.compare import same_spec
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.network import Network
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY, Resource
-from ansible_collections.day2net.cluster.plugins.module_utils._objects.route_tables import plain_routes, with_tables
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.route_tables import plain_routes
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.checks.policies import check_policies
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.planner import make_plan
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
-from clusters import cluster_of, compiled, nic, tenant
+from clusters import cluster_of, nic
 
 HOP = {"destination": "203.0.113.0/24", "next-hop-address": "192.0.2.1", "next-hop-interface": "ens5.110"}
 SWEEP = {**HOP, "state": "absent"}
-ROUTED = tenant({"routes": [{"to": "203.0.113.0/24", "via": "192.0.2.1"}]})
 MISPLACED, STALE = "route-not-in-vrf-table", "route-table-may-go-stale"
 NAMINGS = [
     ("2.2.38", {}),
@@ -37,20 +35,6 @@ def cluster_on(version, *interfaces, routes=()):
     cluster = cluster_of("wk-1")
     cluster.nodes["wk-1"].take_state({"status": {"currentState": state, "handlerNmstateVersion": version}})
     return cluster
-
-
-def routes_of(spec):
-    return spec["desiredState"]["routes"]["config"]
-
-
-@pytest.mark.parametrize(("version", "keys"), NAMINGS)
-def test_a_tenants_route_is_named_for_its_node_and_still_equals_the_variables(version, keys):
-    cluster = cluster_on(version)
-    (plain,) = compiled(cluster, vrf_lite=[ROUTED])[0][0].of_kind(POLICY)
-    placed = with_tables(plain, cluster.nodes)
-    assert routes_of(placed.spec) == [SWEEP, {**HOP, **keys}]
-    assert with_tables(placed, cluster.nodes) == placed
-    assert same_spec(plain, placed)
 
 
 @pytest.mark.parametrize(("version", "keys"), NAMINGS)
@@ -79,7 +63,7 @@ def test_another_table_than_the_vrfs_is_not_overlooked(keys):
         ("2.2.55", "amber", {"table-id": 254}, MISPLACED, "vrf-name: amber"),
         ("2.2.55", "amber", {"table-id": 1011}, MISPLACED, "vrf-name: amber"),
         ("2.2.55", "amber", {"vrf-name": "own"}, MISPLACED, "vrf-name: amber"),
-        ("2.2.55", "amber", {"vrf-name": "amber"}, None, ""),
+        ("2.2.55", "amber", {"vrf-name": "amber"}, STALE, ""),
         ("2.2.39", "own", {}, MISPLACED, "table-id: 100"),
         ("2.2.39", "own", {"table-id": 100}, None, ""),
         ("2.2.55", "own", {"table-id": 100}, None, ""),
@@ -97,26 +81,40 @@ def test_a_given_route_must_name_its_table_as_the_nodes_nmstate_needs(version, v
     assert all(fix in each.fix for each in found)
 
 
-def rendered(**more):
-    given = {"vrf_lite": [ROUTED], "nodes": {"wk-1": {}}, "output_dir": "out", **more}
-    files, found = render(read_options(given, MODULES["render"]), [])
-    (policy,) = [each for each in files["vrf-lite-amber"] if each["kind"] == POLICY.name]
-    return routes_of(policy["spec"]), [each.code for each in found]
+@pytest.mark.parametrize("keys", [{"table-id": 1011}, {"vrf-name": "amber"}])
+def test_a_given_route_with_no_interface_is_refused_in_a_tenants_table_too(keys):
+    cluster = cluster_on("2.2.55")
+    route = {"destination": "203.0.113.0/24", "route-type": "blackhole", **keys}
+    policy = Resource(POLICY, "p", {"desiredState": {"routes": {"config": [route]}}})
+    networks = [Network(NNCPS.label, "p", "default", resources=[policy], handling=NNCPS.handling)]
+    assert STALE in [each.code for each in check_policies(make_plan(networks, cluster, adopt=False), cluster)]
+
+
+def rendered(keys, earlier=(), **more):
+    state = {"interfaces": [nic("ens5.110", controller="amber")], "routes": {"config": [{**HOP, **keys}]}}
+    given = {"nncps": [{"name": "p", "spec": {"desiredState": state}}], "nodes": {"wk-1": {}}, "output_dir": "out"}
+    files, _found = render(read_options({**given, **more}, MODULES["render"]), earlier)
+    return [manifest for manifests in files.values() for manifest in manifests]
 
 
 @pytest.mark.parametrize(
-    ("version", "routes", "codes"),
+    ("keys", "version", "code"),
     [
-        (None, [HOP], ["route-table-unknown"]),
-        ("2.2.38", [SWEEP, HOP], []),
-        ("nmstatectl 2.2.55", [SWEEP, {**HOP, "vrf-name": "amber"}], []),
+        ({}, None, MISPLACED),
+        ({}, "2.2.39", MISPLACED),
+        ({"table-id": 1011}, "2.2.45", STALE),
+        ({"vrf-name": "amber"}, "2.2.55", STALE),
+        ({"table-id": 100}, "new", "invalid-value"),
     ],
 )
-def test_a_render_goes_by_the_version_that_it_is_told(version, routes, codes):
-    assert rendered(nmstate_version=version) == (routes, codes)
+def test_a_render_refuses_a_given_route_that_would_not_stay_in_its_vrf(keys, version, code):
+    with pytest.raises(RunError) as refusal:
+        rendered(keys, nmstate_version=version)
+    assert [each.code for each in refusal.value.findings] == [code]
 
 
-@pytest.mark.parametrize(("version", "problem"), [("2.2.45", "each node's table number"), ("new", "not a version")])
-def test_a_render_refuses_what_it_cannot_get_right(version, problem):
-    with pytest.raises(RunError, match=problem):
-        rendered(nmstate_version=version)
+def test_a_render_allows_a_given_route_that_holds_or_was_rendered_before():
+    assert rendered({}, nmstate_version="2.2.38")
+    assert rendered({"table-id": 100})
+    accepted = rendered({"vrf-name": "amber"}, accept=[STALE])
+    assert rendered({"vrf-name": "amber"}, earlier=accepted) == accepted

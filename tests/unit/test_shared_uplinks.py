@@ -1,6 +1,5 @@
 """The rules of a shared uplink. tests/integration/test_layouts.py rolls one out."""
 
-import pytest
 from scenario import WORKER, amber, uplink
 from tables import Site
 
@@ -18,13 +17,11 @@ def test_a_static_address_is_refused():
     Site().refuses("invalid-value", vrf_lite=[amber(uplink(shared=True))], naming=["uplinks[0]", "static address"])
 
 
-@pytest.mark.parametrize("versions", [("2.2.48", "2.2.48"), ("2.2.38", "2.2.62")])
-def test_a_route_is_refused_where_nodes_would_name_its_table_differently(versions):
+def test_a_route_is_allowed_whatever_nmstate_the_nodes_have():
     site = Site(workers=["wk-1", "wk-2"])
-    for name, version in zip(site.machines.keys() - {"cp-1"}, versions):
+    for name, version in (("wk-1", "2.2.48"), ("wk-2", "2.2.62")):
         site.edit(kube.NNS, name, {"status": {"handlerNmstateVersion": version}})
-    site.refuses("invalid-value", **tenant(), naming=["uplinks[0].routes", "2.2.55"])
-    site.allows(**tenant(routes=None))
+    site.allows(**tenant())
 
 
 def test_each_node_is_checked_before_it_is_labelled():
@@ -48,10 +45,12 @@ def test_a_label_is_refused_while_it_would_undo_a_setting_made_by_hand():
     site.refuses("applies-others-again", **tenant(), naming=["policy jumbo"])
 
 
-def test_a_render_names_the_table_and_the_label(tmp_path):
-    options = {**tenant(), "nodes": {"wk-1": WORKER}, "nmstate_version": "2.2.62"}
-    (policy,) = [each for each in product.manifests(options) if each["kind"] == kube.NNCP.kind]
-    assert policy["spec"]["desiredState"]["routes"]["config"][-1]["vrf-name"] == "amber"
+def test_a_render_names_the_label_and_gives_the_routes_to_every_node_that_may_get_it(tmp_path):
+    options = {**tenant(), "nodes": {"wk-1": WORKER}}
+    manifests = product.manifests(options)
+    (policy,) = [each for each in manifests if each["kind"] == kube.NNCP.kind]
+    (routes,) = [each["spec"] for each in manifests if "raw" in each.get("spec", {})]
+    assert routes["nodeSelector"] == {"matchLabels": WORKER}
     (gate,) = policy["spec"]["nodeSelector"].keys() - WORKER.keys()
     (found,) = product.render_folder(tmp_path, options)["findings"]
     assert (found["code"], gate in found["message"]) == ("nodes-not-labelled", True)

@@ -119,9 +119,10 @@ def test_a_rendered_folder_stays_byte_for_byte(tmp_path, version):
     result = product.render_folder(tmp_path, rendered["variables"])
     assert (result.get("failed", False), result["changed"]) == (False, False), result["msg"]
     assert read_tree(tmp_path) == rendered["files"]
+    assert "static-routes-not-moved" in [each["code"] for each in result["findings"]]
 
 
-def test_a_rendered_folder_keeps_its_addresses_when_its_routes_get_a_table(tmp_path):
+def test_a_rendered_folder_keeps_its_addresses_when_its_routes_leave_the_main_table(tmp_path):
     old, fresh = tmp_path / "old", tmp_path / "fresh"
     write_tree(old, RENDERED["files"])
     before = addresses(old)
@@ -129,4 +130,21 @@ def test_a_rendered_folder_keeps_its_addresses_when_its_routes_get_a_table(tmp_p
         assert product.render_folder(folder, {**RENDERED["variables"], "nmstate_version": "2.2.55"})["changed"]
     assert addresses(old) == before
     assert addresses(fresh)["wk-1", "bond1.110"] != before["wk-1", "bond1.110"]
-    assert "vrf-name: amber" in (old / "vrf-lite-amber.yml").read_text()
+    assert "ip route 172.20.0.0/16 192.0.2.1 bond1.110" in (old / "vrf-lite-amber.yml").read_text()
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_moved_routes_stay_absent_in_the_rendered_policies(tmp_path, version):
+    rendered = stored("rendered", version)
+    write_tree(tmp_path, rendered["files"])
+    assert product.render_folder(tmp_path, {**rendered["variables"], "move_routes": True})["changed"]
+    specs = [item.get("spec", {}) for items in documents(tmp_path).values() for item in items]
+    # A deleted node's policy stays as it is, and selects nothing.
+    specs = [spec for spec in specs if any(node in json.dumps(spec) for node in rendered["variables"]["nodes"])]
+    routes = [route for spec in specs for route in spec.get("desiredState", {}).get("routes", {}).get("config", [])]
+    assert [route.get("state") for route in routes if route["destination"] == "172.20.0.0/16"] == ["absent"] * 2
+    assert len([spec for spec in specs if "172.20.0.0/16" in spec.get("raw", {}).get("rawConfig", "")]) == 2
+
+    again = product.render_folder(tmp_path, rendered["variables"])
+    assert not again["changed"]
+    assert "static-routes-not-moved" not in [each["code"] for each in again["findings"]]

@@ -43,6 +43,12 @@ MASK = "********"
 SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "rawConfig")
 _AFTER_SECRET_KEY = re.compile(rf"\b({'|'.join(SECRET_KEYS)})(['\"]?[\s:=]+).+", re.DOTALL)
 _KEY_AND_SECRET = re.compile(rf"""\b((?:{"|".join(SECRET_KEYS)})[\\'"]*[:=] *)("(\\.|[^"])*"|'(''|[^'])*'|\S+)""")
+_ONLY_ROUTES = re.compile(r"vrf \S+\n(?: ! metric \d+\n| ip(?:v6)? route \S+(?: \S+){1,3}\n)+exit-vrf\n")
+
+
+def is_secret(key: object, value: Any) -> bool:
+    """FRR's raw configuration may hold a password, unless it is nothing but the static routes of a VRF."""
+    return key in SECRET_KEYS and not (key == "rawConfig" and _ONLY_ROUTES.fullmatch(str(value)))
 
 
 def cut_at_secret(text: str) -> str:
@@ -55,12 +61,12 @@ def masked(value: Any) -> Any:
         return [masked(item) for item in value]
     if not isinstance(value, dict):
         return value
-    return {key: MASK if key in SECRET_KEYS else masked(item) for key, item in value.items()}
+    return {key: MASK if is_secret(key, item) else masked(item) for key, item in value.items()}
 
 
 def secrets_in(value: Any) -> set[str]:
     if isinstance(value, dict):
-        own = {str(item) for key, item in value.items() if key in SECRET_KEYS and item}
+        own = {str(item) for key, item in value.items() if is_secret(key, item) and item}
         return own | secrets_in(list(value.values()))
     return {secret for item in value for secret in secrets_in(item)} if isinstance(value, list) else set()
 

@@ -187,6 +187,11 @@ _FLEET = {
         is_risky=True,
         absence="the one network that the variables name",
     ),
+    "move_routes": Option(
+        "bool",
+        "Move to FRR the tenants' static routes that release 1.0.0 put into policies. Needed once, after the upgrade.",
+        default=False,
+    ),
     "forget": Option(
         "raw",
         "Deleted nodes whose addresses are to be freed: names, or all. It removes no network.",
@@ -255,7 +260,7 @@ _STAGE = {
 _LAYOUTS = Option("bool", "Also return each node's links and peers, from which the report is drawn.", default=False)
 _OUTPUT_DIR = Option("str", "The folder that render, export and snapshot write to.")
 _NMSTATE_VERSION = Option(
-    "str", "For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static routes depend on it."
+    "str", "For render, the nodes' handlerNmstateVersion, such as 2.2.55. Routes in policies are checked against it."
 )
 _WAVE_PER_BATCH = Option("bool", "For render, give each batch of nodes a sync wave of its own.", default=False)
 
@@ -330,6 +335,7 @@ MODULES: dict[str, dict[str, Option]] = {
         "output_dir": replace(_OUTPUT_DIR, required=True),
         "prune": _FLEET["prune"],
         "forget": _FLEET["forget"],
+        "move_routes": _FLEET["move_routes"],
         "layout": LAYOUT,
         **SCOPE,
         **ROLE_INPUT,

@@ -122,6 +122,7 @@ def request_of(params: Json) -> Request:
         prune=params.get("prune", False),
         partial=removing or params.get("partial", False),
         adopt=params.get("adopt", False),
+        move_routes=params.get("move_routes", False),
         layout=params.get("layout", PER_NETWORK),
     )
 

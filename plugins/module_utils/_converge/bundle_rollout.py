@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from .._objects.bundles import pack
 from .._objects.resources import Resource
-from .._objects.route_tables import with_tables
 from .._plan.blockers import Blocker
 from .._plan.changes import Change
 from .._plan.policy_readiness import policy_blockers
@@ -93,7 +92,7 @@ class BundleRollout(Rollout):
         self._sent = set(ready)
         members = {name: self._as_kept(member) for name, member in self._stored_members().items()}
         members.update({name: replace(member, is_set_aside=False) for name, member in ready.items()})
-        return pack([with_tables(member, self._context.cluster.nodes) for member in members.values()], self._model)
+        return pack(list(members.values()), self._model)
 
     def _as_kept(self, member: Resource) -> Resource:
         is_set_aside = member.is_set_aside or member.name in self._retired or self._lacks_vrf(member)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from .._objects.cluster import Cluster
 from .._objects.resources import CUDN, GENERATED_BY_LABEL
-from .._objects.stages import Mode, Stage
+from .._objects.stages import STATIC_ROUTES, Mode, Stage
 from .._plan.changes import DELETE, KEEP, Change, Plan
 from .._plan.followers import followers_of
 from .context import Context
@@ -96,6 +96,10 @@ def _await_what_can_be_ready(context: Context, changes: list[Change]) -> list[Ch
     for change in changes:
         if change.resource.kind == CUDN and change.network.handling.awaits_transport:
             later.append(change)
+        elif change.stage == STATIC_ROUTES:
+            # New routes must run before the nodes change. FRR may be failing for a cause that the peering stage fixes.
+            later.append(change)
+            now += [change] if change.action != KEEP else []
         else:
             now.append(change)
     await_objects(context, now)

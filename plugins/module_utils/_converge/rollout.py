@@ -11,7 +11,6 @@ from .._kube.writer import is_busy
 from .._nmstate.state import read_desired
 from .._objects.compare import is_current, same_spec, with_marker
 from .._objects.resources import ENACTMENT, NODE_STATE, POLICY, Resource, desired_of
-from .._objects.route_tables import with_tables
 from .._objects.status import Phase
 from .._plan import failures
 from .._plan.blockers import Blocker, Persistence, Read
@@ -224,8 +223,6 @@ class Rollout:
 
     def _send(self, policy: Resource, again: bool) -> None:
         cluster = self._context.cluster
-        # The VRF may have appeared, or have got another table, since the plan was made.
-        policy = with_tables(policy, cluster.nodes)
         stored = cluster.stored(policy)
         if stored and same_spec(policy, stored):
             versions = [cluster.nodes[name].nmstate_version for name in self._nodes if name in cluster.nodes]

@@ -15,6 +15,7 @@ from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.nodes import Node
 from .._objects.passwords import BASIC_AUTH, read_secret
 from .._objects.resources import ApiKind, Resource
+from .._objects.static_routes import RUNNING_ROUTES, read_routes
 from .._objects.status import POLICY_LABEL, Enactment, Session, SessionState
 from .._objects.workloads import VIRTUAL_MACHINE, Search, Workload, not_shown_by_pods, read_pod, read_vm
 from .._plan.blockers import Read
@@ -234,6 +235,7 @@ def _resource(kind: ApiKind, raw: Json) -> Resource:
     resource = Resource.read(kind, raw)
     if running := resource.status.pop("runningConfig", None):
         resource.status[frr.RUNNING_PREFIXES] = frr.running_prefixes(running)
+        resource.status[RUNNING_ROUTES] = read_routes(running)
     return resource
 
 

@@ -58,7 +58,7 @@ def compile_networks(request: Request, cluster: Cluster) -> tuple[list[Network],
     pruned, findings = _orphans(request, named, cluster)
     pruned += stored_to_remove(request, named, cluster)
     named |= {network.identity for network in pruned}
-    context = BuildContext(cluster, request.forgotten(cluster), named, HANDLINGS, request.adopt)
+    context = BuildContext(cluster, request.forgotten(cluster), named, HANDLINGS, request.adopt, request.move_routes)
     for kind in KINDS:
         kind.start(context)
     for definition in request.definitions:

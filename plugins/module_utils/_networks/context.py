@@ -42,9 +42,11 @@ class BuildContext:
         named: Collection[tuple[str, str, str]],
         handlings: Mapping[str, Handling],
         adopt: bool,
+        move_routes: bool,
     ) -> None:
         self._handlings = handlings  # by a kind's label
         self._adopt = adopt
+        self.move_routes = move_routes
         self.cluster = cluster
         self.book = AddressBook(cluster, forgotten)
         # Stored policies speak for the networks that this run's variables do not name.

@@ -11,7 +11,6 @@ from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError
 from .._base.names import natural
 from .._nmstate.links.bond import option_problems
-from .._nmstate.route import Naming, naming_for
 from .._nmstate.state import read_desired
 from .._objects.bundles import BUNDLE, pack, role_of
 from .._objects.cluster import Cluster
@@ -24,18 +23,21 @@ from .._objects.resources import (
     HOSTNAME_LABEL,
     KIND_LABEL,
     NAMESPACE,
+    PEERING,
     POLICY,
     SECRET,
     ApiKind,
     Resource,
     desired_of,
 )
-from .._objects.route_tables import with_tables
 from .._objects.secondary import is_placed
+from .._objects.static_routes import holds_routes
 from .._objects.supplements import lacks_prefixes
+from .._plan.static_routes import check_moved
 from .._schema import bonds
 from .base import Definition
 from .compiler import check_input, compile_networks
+from .rendered_routes import check_given_routes, with_earlier_routes_removed
 from .request import Request
 from .sync_waves import Batching, Waves
 
@@ -64,6 +66,7 @@ class Site:
         for name in sorted(self.nodes, key=natural):
             cluster.nodes[name] = Node(name, {HOSTNAME_LABEL: name, **self.nodes[name]}, nmstate_version=version)
         cluster.take_all(POLICY, _of_kind(POLICY, self.earlier))
+        cluster.take_all(PEERING, filter(holds_routes, _of_kind(PEERING, self.earlier)))
         # A localnet's MTU is immutable, so it must not follow its link.
         cluster.objects[CUDN] = {cudn.name: cudn for cudn in _of_kind(CUDN, self.earlier) if is_placed(cudn)}
         return cluster
@@ -106,10 +109,11 @@ def render_networks(
     networks = [network for network in networks if not (network.absent or network.only_on)]
     forgotten = request.forgotten(cluster)
     for network in networks:
-        findings += _place_routes(network, site.nmstate_version, cluster)
-        departed = _policies_of_departed_nodes(network, cluster)
-        network.resources += [policy for policy in departed if policy.node not in forgotten]
-        findings += [*_check_network(network), *_check_bgp_policy(network)]
+        network.resources = [with_earlier_routes_removed(resource, cluster) for resource in network.resources]
+        departed = _objects_of_departed_nodes(network, cluster)
+        network.resources += [resource for resource in departed if resource.node not in forgotten]
+        findings += [*_check_network(network), *_check_bgp_policy(network), *check_moved(network, cluster)]
+    findings += check_given_routes(networks, read_version(site.nmstate_version), cluster)
     staying = _unlisted_members(request, cluster)
     findings += _check_dropped(networks, [*_of_kind(POLICY, site.kept), *staying], cluster)
     waves = Waves(networks, cluster, batching)
@@ -132,32 +136,13 @@ def _check_site(request: Request, site: Site) -> Iterator[Finding]:
         yield Finding("invalid-value", message, "Give three numbers, such as 2.2.55.")
 
 
-def _policies_of_departed_nodes(network: Network, cluster: Cluster) -> list[Resource]:
-    """They are the record of those nodes' addresses."""
+def _objects_of_departed_nodes(network: Network, cluster: Cluster) -> list[Resource]:
+    """Their policies are the record of their addresses, and a node that returns needs its static routes too."""
     return [
-        policy
-        for policy in cluster.all(POLICY)
-        if identity_of(policy) == network.identity and policy.node and policy.node not in cluster.nodes
+        resource
+        for resource in (*cluster.all(POLICY), *cluster.all(PEERING))
+        if identity_of(resource) == network.identity and resource.node and resource.node not in cluster.nodes
     ]
-
-
-def _place_routes(network: Network, nmstate_version: str | None, cluster: Cluster) -> list[Finding]:
-    placed = [
-        with_tables(resource, cluster.nodes) if resource.kind == POLICY else resource for resource in network.resources
-    ]
-    if placed == network.resources and not any(map(_has_shared_routes, network.of_kind(POLICY))):
-        return []
-    if not nmstate_version:
-        return [Finding("route-table-unknown", f"The static routes of {network.name} name no table")]
-    if naming_for(read_version(nmstate_version)) == Naming.NUMBER:
-        message = f"With nmstate {nmstate_version}, the static routes of {network.name} need each node's table number"
-        return [Finding("cannot-be-rendered", message, "Use the playbook apply, or have the peers send these routes.")]
-    network.resources = placed
-    return []
-
-
-def _has_shared_routes(policy: Resource) -> bool:
-    return bool(gate_of(policy)) and "routes" in desired_of(policy)
 
 
 def _check_network(network: Network) -> Iterator[Finding]:

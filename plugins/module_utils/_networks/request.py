@@ -22,6 +22,7 @@ class Request:
     prune: bool
     partial: bool  # the lists are not complete, so no stored network is an orphan
     adopt: bool = False
+    move_routes: bool = False  # hand FRR the static routes that an earlier release put into policies
     layout: str | None = PER_NETWORK  # with none, each network keeps its own
     keeping: frozenset[tuple[str, ...]] | None = None  # by kind and name. If given, the owner's other networks go.
     remove: tuple[str, ...] = ()  # networks to remove by name, whether or not the variables describe them

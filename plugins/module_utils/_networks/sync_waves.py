@@ -9,6 +9,8 @@ from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.resources import POLICY, Resource
+from .._objects.stages import STATIC_ROUTES
+from .._objects.static_routes import holds_routes
 from .._plan.batches import node_batches
 from .._plan.changes import CREATE, Change, Plan
 from .._plan.checks.batching import check_batching
@@ -33,7 +35,7 @@ class Waves:
         return check_batching(self._plan, self._cluster, self._batching.label if self._batching else None)
 
     def of(self, network: Network, resource: Resource) -> int:
-        stage = network.stage_of(resource.kind).sync_wave
+        stage = (STATIC_ROUTES if holds_routes(resource) else network.stage_of(resource.kind)).sync_wave
         if self._batching is None:
             return stage
         batch = self._batches.get((stage, resource.node), 0) if resource.kind == POLICY else 0

@@ -8,7 +8,7 @@ from dataclasses import replace
 from .._base.documents import Json, dig, unknown_keys
 from .._base.findings import Finding
 from .._objects.cluster import MANAGED_KINDS, Cluster
-from .._objects.compare import plain_spec
+from .._objects.compare import without_marker
 from .._objects.gates import gate_of
 from .._objects.network import Network, identity_of
 from .._objects.resources import (
@@ -65,7 +65,7 @@ def _entry(change: Change, cluster: Cluster) -> Json:
 
 
 def _as_wanted(stored: Resource) -> Json:
-    spec = plain_spec(stored) if stored.kind == POLICY else stored.spec
+    spec = without_marker(stored.spec) if stored.kind == POLICY else stored.spec
     return {"spec": spec, "labels": stored.labels, "annotations": unknown_keys(stored.annotations, RECORD_ANNOTATIONS)}
 
 

@@ -13,8 +13,6 @@ from .._base.documents import Json, number
 
 MAIN_TABLE = 254
 FIRST_OVN_TABLE = 1000
-# Stands in a plan for a VRF that the node does not have yet. The write waits for the VRF.
-TABLE_TO_COME = "the table that the VRF gets on this node"
 
 
 class Route(NamedTuple):
@@ -110,8 +108,8 @@ def naming_for(nmstate_version: tuple[int, ...]) -> Naming:
 
 
 def table_keys(vrf: str, table: int | None, nmstate_version: tuple[int, ...]) -> Json:
-    """`table` is the VRF's on that node, if the node has it yet."""
+    """`table` is the VRF's on that node."""
     naming = naming_for(nmstate_version)
     if naming == Naming.NUMBER:
-        return {"table-id": table or TABLE_TO_COME}
+        return {"table-id": table}
     return {"vrf-name": vrf} if naming == Naming.NAME else {}

@@ -47,7 +47,7 @@ def with_marker(policy: Resource, generation: int, oldest_nmstate: tuple[int, ..
 
 
 def plain_spec(policy: Resource) -> Json:
-    """Less what a write adds: the retry marker, and how a tenant's routes name their table."""
+    """Less the retry marker, and less the table that an earlier release named in a tenant's routes."""
     return without_marker(without_tables(policy).spec)
 
 

@@ -19,6 +19,7 @@ from .resources import (
     NODE_ANNOTATION,
     OWNER_LABEL,
     POLICY,
+    ROUTES_OF_LABEL,
     ApiKind,
     Resource,
 )
@@ -89,7 +90,8 @@ class Network:
 
 def identity_of(resource: Resource) -> tuple[str, str, str]:
     labels = resource.labels
-    return (labels.get(OWNER_LABEL, ""), labels.get(KIND_LABEL, ""), labels.get(NETWORK_LABEL, ""))
+    name = labels.get(NETWORK_LABEL) or labels.get(ROUTES_OF_LABEL, "")
+    return (labels.get(OWNER_LABEL, ""), labels.get(KIND_LABEL, ""), name)
 
 
 def label_value(name: str) -> str:
@@ -103,13 +105,17 @@ def object_name(*words: str, unique_to: tuple[str, ...]) -> str:
     return f"{readable[: _LABEL_LIMIT - len(suffix) - 1].strip('-')}-{suffix}"
 
 
+def node_policy_name(kind: str, network: str, rank: int, node: str) -> str:
+    return object_name("day2net", str(rank), network, node, unique_to=(kind, network, node))
+
+
 def node_policy(network: Network, rank: int, node: Node, state: Json) -> Resource:
     # Apart from the spec, so that an address that someone edits there shows as drift and not as the record.
     links = read_desired(state).links()
     record = {link.name: [str(address.ip) for address in link.addresses] for link in links if link.addresses}
     return Resource(
         POLICY,
-        object_name("day2net", str(rank), network.name, node.name, unique_to=(network.kind, network.name, node.name)),
+        node_policy_name(network.kind, network.name, rank, node.name),
         {"nodeSelector": {HOSTNAME_LABEL: node.hostname}, "desiredState": state},
         labels=network.labels,
         annotations={NODE_ANNOTATION: node.name, ADDRESSES_ANNOTATION: json.dumps(record, sort_keys=True)},

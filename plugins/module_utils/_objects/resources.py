@@ -24,6 +24,7 @@ NETWORK_LABEL = "day2net.cluster/network"
 ACCESS_LABEL = "day2net.cluster/node-access"
 NO_UPLINK_LABEL = "day2net.cluster/no-uplink"
 SUPPLEMENT_LABEL = "day2net.cluster/supplement"
+ROUTES_OF_LABEL = "day2net.cluster/routes-of"  # in place of NETWORK_LABEL, on a tenant's static routes
 NODE_ANNOTATION = "day2net.cluster/node"
 CORDON_ANNOTATION = "day2net.cluster/cordoned"
 DRAIN_ANNOTATION = "day2net.cluster/drained-by"

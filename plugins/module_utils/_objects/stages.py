@@ -24,6 +24,8 @@ class Stage(NamedTuple):
     drops_first: bool = False  # what a network that stays has dropped goes in the backward pass too
 
 
+# First, because the sessions that a batch waits for may need them. FRR keeps a route whose link is yet to come.
+STATIC_ROUTES = Stage("Static routes", Mode.OBJECTS, 1)
 # Host networks are added and removed in one stage, so that a link can move from one to another.
 HOST_NETWORKS = Stage("Host networks", Mode.NODE_BATCHES, 1)
 UNDERLAYS = Stage("Underlay", Mode.NODE_BATCHES, 1, "Removing the underlay")
@@ -39,6 +41,7 @@ ADVERTISEMENTS = Stage("Peering", Mode.PEERING, 7, "Withdrawing routes")
 ATTACHMENTS = Stage("Pod VRFs", Mode.OBJECTS, 8, "Removing pod VRFs", drops_first=True)
 
 STAGES = (
+    STATIC_ROUTES,
     HOST_NETWORKS,
     UNDERLAYS,
     VTEPS,

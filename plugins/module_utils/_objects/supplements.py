@@ -10,6 +10,7 @@ from .resources import PEERING, SUPPLEMENT_LABEL, Resource
 
 COMMUNITIES = "communities"
 ROUTER_ID = "router-id"
+STATIC_ROUTES = "routes"  # repeats no peer; see static_routes.py
 
 
 def is_supplement(resource: Resource) -> bool:

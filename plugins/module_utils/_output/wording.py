@@ -20,6 +20,7 @@ from .._objects import resources as kinds
 from .._objects.attachments import config_of
 from .._objects.compare import plain_spec
 from .._objects.resources import ApiKind, Resource
+from .._objects.static_routes import VrfRoute, holds_routes, routes_in
 from .._objects.supplements import communities_in, originates
 from .._plan.changes import RETRY, Change, Plan
 
@@ -159,7 +160,14 @@ def _addressing(link: Link) -> Json:
     return values
 
 
+def _of_static_route(route: VrfRoute) -> tuple[str, dict[str, str]]:
+    via = f" via {route.via}" if route.via else ""
+    return f"static route to {route.destination}{via}", _flat({"interface": route.interface, "metric": route.metric})
+
+
 def _of_peering(peering: Resource) -> Things:
+    if holds_routes(peering):
+        return dict(map(_of_static_route, routes_in(peering)))
     if originates(peering):
         return {"communities": _flat({"as": communities_in(peering.spec)})}
     spec = frr.without_defaults(peering.spec)

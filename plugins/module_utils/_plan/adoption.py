@@ -28,6 +28,7 @@ from .._objects.resources import (
 from .._objects.stages import STAGES
 from .adoption_losses import check_losses
 from .changes import DELETE, Change, Plan
+from .static_routes import with_held_routes
 
 
 def plan_adoption(plan: Plan, cluster: Cluster) -> None:
@@ -68,7 +69,7 @@ def _policy_replacement(policy: Resource, by_node: dict[str, list[Change]], clus
     old = _Declared.by(policy)
     networks: list[Network] = []
     for name in cluster.targets(policy):
-        ours = [_Declared.by(change.resource) for change in by_node[name]]
+        ours = [_Declared.by(with_held_routes(change, name, cluster)) for change in by_node[name]]
         if not (cluster.nodes[name].is_reachable and old.is_within(ours)):
             return None
         networks += _taking_over(old, ours, by_node[name])

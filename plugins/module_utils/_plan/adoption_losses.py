@@ -37,6 +37,7 @@ from .._objects.resources import (
     selects,
 )
 from .._objects.route_tables import plain_routes
+from .._objects.static_routes import VrfRoute, routes_by_node
 from .changes import KEEP, Change, Plan
 
 # They say where and how fast an object applies, which is compared by effect or not at all.
@@ -118,9 +119,16 @@ class _Adoption:
 
     def _of_policy(self, old: Resource) -> Iterator[_Comparison]:
         for node in self._cluster.targets(old):
+            held = [route.entry() for route in self._static_routes.get(node, ())]
             policies = [old, *self._wanted_on(POLICY, node)]
+            if held:
+                policies.append(Resource(POLICY, "", {"desiredState": {"routes": {"config": held}}}))
             theirs, *ours = _policy_statements(policies, self._cluster.nodes[node].state or NetState())
             yield _Comparison(theirs, ours, node)
+
+    @cached_property
+    def _static_routes(self) -> dict[str, list[VrfRoute]]:
+        return routes_by_node(self._wanted(PEERING), self._cluster)
 
     def _of_peering(self, old: Resource) -> Iterator[_Comparison]:
         vrfs = set(map(frr.vrf_of, dicts_at(old.spec, "bgp", "routers")))

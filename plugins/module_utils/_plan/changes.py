@@ -10,7 +10,8 @@ from .._nmstate.reactivation import Effect
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.resources import NODE, ApiKind, Resource
-from .._objects.stages import ADVERTISEMENTS, STAGES, USUAL_STAGES, Stage
+from .._objects.stages import ADVERTISEMENTS, STAGES, STATIC_ROUTES, USUAL_STAGES, Stage
+from .._objects.static_routes import holds_routes
 from .._objects.status import Session
 from .._objects.supplements import originates
 
@@ -65,6 +66,8 @@ class Change:
     def stage(self) -> Stage:
         if originates(self.resource):
             return ADVERTISEMENTS
+        if self.wanted and holds_routes(self.wanted):
+            return STATIC_ROUTES  # old ones go with the peering, once no node has their uplink
         return self.network.stage_of(self.resource.kind)
 
 

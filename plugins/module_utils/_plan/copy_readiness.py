@@ -14,6 +14,7 @@ from .._objects.network import Network
 from .._objects.nodes import Node
 from .._objects.resources import ADVERTISEMENT, CUDN, FRR_STATE, NO_UPLINK_LABEL, NODE, PEERING, Resource
 from .blockers import Blocker, Read
+from .route_readiness import reports_running_config
 from .sessions import frr_blockers
 
 _Peerings = dict[str, Resource]  # of one node, by the name of the source
@@ -36,7 +37,7 @@ def copy_blockers(network: Network, advertisement: Resource, cluster: Cluster) -
             continue
         if _is_served(network, node, own_sources.values()):
             blockers += _node_blockers(cudn, node, own_sources, own_copies, cluster)
-    if not _reports_running_config(cluster):
+    if not reports_running_config(cluster):
         message = f"With no FRRNodeState to read, it is not verified that the nodes run the routes of {cudn.name}"
         blockers.append(Blocker("FRRNodeState", Finding("routes-not-verified", message)))
     return blockers
@@ -45,10 +46,6 @@ def copy_blockers(network: Network, advertisement: Resource, cluster: Cluster) -
 def _is_served(network: Network, node: Node, sources: Iterable[Resource]) -> bool:
     has_peers = any(NO_UPLINK_LABEL not in source.labels for source in sources)
     return has_peers and (node.is_reachable if network.has_uplinks else node.ready)
-
-
-def _reports_running_config(cluster: Cluster) -> bool:
-    return FRR_STATE not in cluster.missing_kinds | cluster.forbidden_kinds
 
 
 def _node_blockers(
@@ -102,7 +99,7 @@ def _due_prefixes(cudn: Resource, node: Node, subnets: list[str]) -> list[str]:
 
 
 def _not_running(sent: set[Prefix], node: Node, cluster: Cluster) -> list[str]:
-    if not _reports_running_config(cluster):
+    if not reports_running_config(cluster):
         return []
     state = cluster.objects[FRR_STATE].get(node.name)
     running = state.status.get(frr.RUNNING_PREFIXES, {}) if state else {}

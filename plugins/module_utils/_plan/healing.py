@@ -1,4 +1,4 @@
-"""What `heal` keeps out of a plan: all but missing objects, and new attempts at what is stored."""
+"""What `heal` keeps out of a plan: all but missing objects, new attempts, and the move of misplaced static routes."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from .._objects.cluster import Cluster
 from .._objects.resources import ADVERTISEMENT, POLICY
 from .._objects.supplements import is_supplement, originates
 from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
+from .static_routes import moves_routes
 
 Identity = tuple[str, str, str]
 
@@ -20,7 +21,7 @@ def hold_for_healing(plan: Plan, cluster: Cluster, settled: Collection[Identity]
 
     def heals(change: Change) -> bool:
         if change.action != CREATE:
-            return change.action in (KEEP, RETRY)
+            return change.action in (KEEP, RETRY) or moves_routes(change)
         if change.stored:
             return False
         identity = change.network.identity

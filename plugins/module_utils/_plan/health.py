@@ -16,9 +16,10 @@ from .._objects.resources import NAMESPACE, PEERING, POLICY, Resource, desired_o
 from .._objects.status import Session
 from .blockers import Blocker, Persistence
 from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
-from .policy_readiness import policy_status, subject, vrf_blockers
+from .policy_readiness import DRIFT, policy_status, subject, vrf_blockers
 from .readiness import object_blockers
 from .sessions import served_sessions, session_blockers
+from .static_routes import moves_routes
 from .unknowns import is_of_concern
 
 _DIFFERENCE = {CREATE: "is missing", UPDATE: "differs from the variables", DELETE: "is yet to be removed"}
@@ -106,11 +107,17 @@ def _sessions_in_place(network: Network, changes: list[Change], cluster: Cluster
 
 def _blockers(change: Change, cluster: Cluster) -> list[Blocker]:
     if change.action not in (KEEP, RETRY):
-        return [_pending_write(change)]
+        return [_pending_write(change), *_misplaced_routes(change, cluster)]
     if change.resource.kind == POLICY and change.stored:
         missing_vrfs = vrf_blockers(read_desired(desired_of(change.wanted)), change.nodes, cluster)
         return missing_vrfs + policy_status(change.stored, change.nodes, cluster)
     return object_blockers(change, cluster)
+
+
+def _misplaced_routes(change: Change, cluster: Cluster) -> list[Blocker]:
+    """Why a policy is to be written although its variables are the same."""
+    blockers = policy_status(change.stored, change.nodes, cluster) if change.stored and moves_routes(change) else []
+    return [blocker for blocker in blockers if blocker.finding.code in DRIFT]
 
 
 def _pending_write(change: Change) -> Blocker:

@@ -10,6 +10,7 @@ from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.copies import generated_copies
 from .._objects.resources import ADVERTISEMENT, PEERING, Resource, selects
+from .._objects.static_routes import holds_routes
 from .._objects.status import Session
 from .changes import KEEP, UPDATE, Change, Plan
 from .sessions import expected_sessions
@@ -17,11 +18,16 @@ from .sessions import expected_sessions
 
 def plan_peering(plan: Plan, cluster: Cluster) -> None:
     by_network: dict[tuple[str, str, str], list[Change]] = defaultdict(list)
-    for change in plan.of_kind(PEERING):
+    for change in bgp_changes(plan):
         by_network[change.network.identity].append(change)
     for changes in by_network.values():
         if not changes[0].network.absent and any(change.action != KEEP for change in changes):
             _plan_edit(plan, changes, cluster)
+
+
+def bgp_changes(plan: Plan) -> list[Change]:
+    """Returns the changes of FRRConfigurations, less those for static routes, which conflict with nothing."""
+    return [change for change in plan.of_kind(PEERING) if not holds_routes(change.resource)]
 
 
 def clashes(wanted: Resource, other: Resource, cluster: Cluster) -> tuple[list[frr.Setting], list[str]]:
@@ -36,7 +42,7 @@ def clashes(wanted: Resource, other: Resource, cluster: Cluster) -> tuple[list[f
 
 def bfd_switch(plan: Plan, cluster: Cluster) -> Resource | None:
     """A write that sets a BFD profile against none. Only the webhook can tell whether this frr-k8s merges those."""
-    written = [change.wanted for change in plan.of_kind(PEERING) if change.wanted and change.action != KEEP]
+    written = [change.wanted for change in bgp_changes(plan) if change.wanted and change.action != KEEP]
     if not written:
         return None
     stored = [(peering, _bfd_profiles(peering)) for peering in cluster.all(PEERING)]

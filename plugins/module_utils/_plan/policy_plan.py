@@ -20,7 +20,7 @@ from .._objects.gates import gate_of
 from .._objects.network import identity_of
 from .._objects.records import original_on, originals_annotation, read_originals
 from .._objects.resources import POLICY, Resource, desired_of, our_keys
-from .._objects.route_tables import has_outdated_numbers, is_tenant_policy, with_sweeps, with_tables
+from .._objects.route_tables import is_tenant_policy, with_sweeps
 from .._objects.status import Enactment, Phase
 from . import failures
 from .admissions import selected_nodes
@@ -31,6 +31,7 @@ from .originals import keep_records
 from .pacing import add_pacing
 from .policy_readiness import DRIFT, current_enactment, policy_blockers, reach_blockers
 from .shared_policies import node_slice, plan_departures
+from .static_routes import plan_static_routes, removal_of_copies
 
 
 def plan_policies(plan: Plan, cluster: Cluster, forgotten: Collection[str]) -> None:
@@ -42,15 +43,15 @@ def plan_policies(plan: Plan, cluster: Cluster, forgotten: Collection[str]) -> N
     plan.changes = [change for change in plan.changes if id(change) not in left_alone]
     for change in plan.of_kind(POLICY):
         if change.action != KEEP:
-            _place_routes(change, cluster)
+            _remove_stray_routes(change, cluster)
     spare_deleted_links(plan)
     add_pacing(plan, cluster)
+    plan_static_routes(plan, cluster)
 
 
-def _place_routes(change: Change, cluster: Cluster) -> None:
+def _remove_stray_routes(change: Change, cluster: Cluster) -> None:
     if is_tenant_policy(change.resource):
-        change.wanted = change.wanted and with_tables(change.wanted, cluster.nodes)
-        change.removal = change.removal and with_tables(change.removal, cluster.nodes)
+        change.removal = removal_of_copies(change, cluster) or change.removal
     elif change.wanted:
         states = [state for name in change.nodes if (state := cluster.nodes[name].state)]
         change.removal = with_sweeps(change.removal or change.wanted, states) or change.removal
@@ -244,7 +245,7 @@ def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Clu
     if any(failures.is_malformed(enactment.message) for enactment in ended):
         return False
     has_drifted = any(blocker.finding.code in DRIFT for blocker in blockers)
-    return bool(ended) or has_drifted or has_outdated_numbers(stored, cluster.nodes)
+    return bool(ended) or has_drifted
 
 
 def _ended_enactments(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> list[Enactment]:

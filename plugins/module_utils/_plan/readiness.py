@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
-from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, CUDN, VTEP, ApiKind, Resource
+from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, CUDN, PEERING, VTEP, ApiKind, Resource
 from .advertisement_readiness import advertisement_blockers
 from .blockers import Blocker, Read
 from .changes import Change
 from .network_readiness import definition_blockers, network_blockers, vtep_blockers
+from .route_readiness import dropped_route_blockers, route_blockers
 
 
 class Readiness(NamedTuple):
@@ -23,6 +24,7 @@ class Readiness(NamedTuple):
 READINESS: Mapping[ApiKind, Readiness] = {
     CUDN: Readiness(network_blockers),
     VTEP: Readiness(lambda change, cluster: vtep_blockers(change.resource.name, cluster)),
+    PEERING: Readiness(route_blockers),
     ADVERTISEMENT: Readiness(advertisement_blockers),
     ADDITIONAL_NETWORK: Readiness(definition_blockers, may_be_late=True),  # the operator resyncs every three minutes
 }
@@ -36,7 +38,7 @@ def object_blockers(change: Change, cluster: Cluster) -> list[Blocker]:
 def deletion_blockers(deleted: Resource, cluster: Cluster) -> list[Blocker]:
     stored = cluster.stored(deleted)
     if stored is None:
-        return []
+        return dropped_route_blockers(deleted, cluster)
     reason = stored.condition("NetworkCreated").get("message") or "a finalizer holds it"
     finding = Finding("deletion-pending", f"{deleted.title} has not gone: {reason}")
     return [Blocker(f"{deleted.title} to go", finding, (Read(deleted.kind, deleted.key),))]

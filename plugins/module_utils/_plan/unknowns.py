@@ -22,6 +22,7 @@ _RESTING_ON = {
     kinds.NAMESPACE: ("network-has-no-namespace",),
     kinds.SESSION: ("bgp-session-down",),
     kinds.PEERING: ("routes-not-advertised", "underlay-missing"),
+    kinds.FRR_STATE: ("static-routes-not-checked",),
     kinds.VTEP: ("underlay-missing",),
     kinds.ATTACHMENT: ("definition-not-generated", "workloads-not-checked"),
     kinds.POD: ("workloads-not-checked",),

@@ -12,6 +12,7 @@ from .._nmstate.graph import LinkGraph
 from .._nmstate.link import Link
 from .._nmstate.links.registry import type_named
 from .._nmstate.naming import resolved
+from .._nmstate.route import Route
 from .._nmstate.state import NetState, read_desired
 from .._objects import frr
 from .._objects.cluster import Cluster
@@ -19,6 +20,7 @@ from .._objects.cudns import subnets_of
 from .._objects.network import Network
 from .._objects.resources import ADVERTISEMENT, CUDN, PEERING, POLICY, Resource, desired_of
 from .._objects.stages import UPLINKS
+from .._objects.static_routes import routes_by_node
 from .._objects.status import Session
 from .._plan.changes import Change, Plan
 from .._plan.sessions import expected_sessions
@@ -58,6 +60,7 @@ def link_targets(plan: Plan, changes: Iterable[Change], cluster: Cluster) -> dic
     """For policies that have reached their nodes: bonds, paths, and the routing that is in place already."""
     targets: dict[str, Targets] = defaultdict(Targets)
     sessions = _sessions_by_node(plan, cluster)
+    routes = routes_by_node(plan.outcome(PEERING, cluster), cluster)
     for change in changes:
         if not change.wanted or change.resource.kind != POLICY:
             continue
@@ -65,7 +68,8 @@ def link_targets(plan: Plan, changes: Iterable[Change], cluster: Cluster) -> dic
         for name in change.nodes:
             node = cluster.nodes.get(name)
             if node and node.state:
-                _add_links(targets[name], resolved(desired, node.state), node.state, sessions[name])
+                known = [*node.state.routes, *(route.hop for route in routes.get(name, ()))]
+                _add_links(targets[name], resolved(desired, node.state), node.state, sessions[name], known)
     return targets
 
 
@@ -77,13 +81,15 @@ def _sessions_by_node(plan: Plan, cluster: Cluster) -> dict[str, list[Session]]:
     return sessions
 
 
-def _add_links(targets: Targets, desired: NetState, current: NetState, sessions: list[Session]) -> None:
+def _add_links(
+    targets: Targets, desired: NetState, current: NetState, sessions: list[Session], routes: list[Route]
+) -> None:
     declared = [link.name for link in desired.links() if not link.absent]
     # What rides on a bond that changed is as much at stake as the bond.
     for name in LinkGraph(current).stacked_on(declared):
         link = current.interfaces[name]
         targets.bonds.update(_bonds(link, current))
-        targets.paths.update(_paths(link, current, sessions))
+        targets.paths.update(_paths(link, current, sessions, routes))
 
 
 def _bonds(link: Link, current: NetState) -> list[str]:
@@ -92,12 +98,12 @@ def _bonds(link: Link, current: NetState) -> list[str]:
     return [bond.name for bond in (link, parent) if bond and type_named(bond.type).aggregates_ports]
 
 
-def _paths(link: Link, current: NetState, sessions: list[Session]) -> list[Path]:
+def _paths(link: Link, current: NetState, sessions: list[Session], routes: list[Route]) -> list[Path]:
     """To the gateways and BGP peers that are on the link."""
     if not link.mtu:
         return []
     vrf = current.vrf_of(link.name)
-    gateways = {route.via for route in current.routes if route.interface == link.name and route.via}
+    gateways = {route.via for route in routes if route.interface == link.name and route.via}
     peers = {session.peer for session in sessions if session.vrf == vrf}
     return [Path(link.name, neighbor, link.mtu) for neighbor in gateways | peers if link.reaches(neighbor)]
 

@@ -32,6 +32,10 @@ argument_specs:
         type: raw
         description: FRRConfiguration objects, applied under one plan. An entry may also be a whole
           manifest.
+      day2net_move_routes:
+        type: raw
+        description: Move to FRR the tenants' static routes that release 1.0.0 put into policies.
+          Needed once, after the upgrade.
       day2net_before_batch:
         type: raw
         description: For the roles, a task file to run before each batch, with day2net_current_batch.

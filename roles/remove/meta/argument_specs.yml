@@ -44,6 +44,10 @@ argument_specs:
         type: raw
         description: 'For remove, the networks to remove: names, or all for every network that the
           variables name. Needed where the variables name more than one.'
+      day2net_move_routes:
+        type: raw
+        description: Move to FRR the tenants' static routes that release 1.0.0 put into policies.
+          Needed once, after the upgrade.
       day2net_forget:
         type: raw
         description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no

@@ -37,8 +37,8 @@ argument_specs:
         description: For render, each node's labels by its name.
       day2net_nmstate_version:
         type: raw
-        description: For render, the nodes' handlerNmstateVersion, such as 2.2.55. A tenant's static
-          routes depend on it.
+        description: For render, the nodes' handlerNmstateVersion, such as 2.2.55. Routes in policies
+          are checked against it.
       day2net_wave_per_batch:
         type: raw
         description: For render, give each batch of nodes a sync wave of its own.
@@ -59,6 +59,10 @@ argument_specs:
         type: raw
         description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no
           network.'
+      day2net_move_routes:
+        type: raw
+        description: Move to FRR the tenants' static routes that release 1.0.0 put into policies.
+          Needed once, after the upgrade.
       day2net_layout:
         type: raw
         description: With per_node, each node has one policy for its host networks and one for its

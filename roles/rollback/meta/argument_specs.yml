@@ -6,6 +6,10 @@ argument_specs:
       it
     description: Return the networks to an earlier revision, and remove those that came after it.
     options:
+      day2net_move_routes:
+        type: raw
+        description: Move to FRR the tenants' static routes that release 1.0.0 put into policies.
+          Needed once, after the upgrade.
       day2net_revision:
         type: raw
         description: For rollback. By default the last one that ended green and differs from what

@@ -40,6 +40,10 @@ argument_specs:
         type: raw
         description: Remove this owner's networks that a defined list does not name, and free the
           addresses of departed nodes.
+      day2net_move_routes:
+        type: raw
+        description: Move to FRR the tenants' static routes that release 1.0.0 put into policies.
+          Needed once, after the upgrade.
       day2net_forget:
         type: raw
         description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no

@@ -1,13 +1,10 @@
 """Two tenants with one subnet and a static route each, across reboots that give each the other's table."""
 
-import pytest
-
 from guestlab import nmstate
-from guestlab.site import NODE
 from guestlab.wire_switch import TENANTS
 from lab import kube
 
-from .operating import PODS, SECONDS, Kernel, reaches, routed, start_pod
+from .operating import PODS, SECONDS, Kernel, example, reaches, routed, start_pod
 
 BOTH = routed("amber", "teal")
 OTHER = {"amber": "teal", "teal": "amber"}
@@ -41,34 +38,70 @@ def assert_apart(site):
             assert not site.answers(f"pods-{vrf}", address, seconds=2), (vrf, address)
 
 
-def errors(result):
-    return {each["code"] for each in result["findings"] if each["severity"] == "error"}
-
-
-@pytest.mark.skipif(nmstate.OLDER not in nmstate.VERSIONS, reason="it needs both versions of nmstate")
-def test_static_routes_end_in_their_own_tables_on_each_version(site, operator):
-    site.reset(nmstate.OLDER, routing=True)
-    operator.converge(BOTH, accept=["route-table-may-go-stale"])
-    assert holders(site) == AT_HOME
-
-    # The policy holds a number, so the handler's own apply mends nothing. That is never green, and a run mends it.
+def without_handler_then_with_it(site):
+    """NetworkManager brings the uplinks back by itself. The handler starts later, and may lose its race."""
     reboot_into_each_others_tables(site)
+    assert holders(site) == AT_HOME
     site.start_handler()
-    assert holders(site) == SWAPPED
-    assert "route-not-in-vrf-table" in errors(operator.driver.network_info(**BOTH))
-    operator.converge(BOTH)
     assert holders(site) == AT_HOME
 
-    with site.lab.node(NODE) as node:
-        node.nmstate = nmstate.NEWEST
+
+def test_the_example_keeps_its_static_route_through_a_reboot_that_swaps_the_tables(site, operator):
+    """On the older nmstate, where a policy could only name a number."""
+    site.reset(nmstate.VERSIONS[-1], routing=True)
+    (amber,) = example("vrf-lite")["vrf_lite"]
+    amber["uplinks"][0].update(interface="bond1", routes=[TENANTS["amber"].static_route])
+    variables = {**BOTH, "vrf_lite": [amber, BOTH["vrf_lite"][1]]}
+    operator.converge(variables)
+    assert holders(site) == AT_HOME
+
+    without_handler_then_with_it(site)
+    assert not operator.apply(variables)["changed"]
+    assert_apart(site)
+
+    on_link = {"to": "198.19.200.0/24"}
+    backup = {**on_link, "via": TENANTS["amber"].gateway, "metric": 500}
+    amber["uplinks"][0]["routes"] = [on_link, backup]
+    operator.converge(variables)
+    kernel = Kernel(site)
+    assert holders(site) == {"amber": [], "teal": ["teal"]}
+    (installed,) = [route for route in kernel.routes if route["dst"] == on_link["to"]]
+    assert (int(installed["table"]), installed.get("gateway")) == (kernel.details("amber")["table"], None)
+
+
+def put_routes_into_the_policies(site):
+    """As release 1.0.0 wrote them."""
+    client = site.lab.client
+    for item in client.items(kube.FRR_CONFIG):
+        if "raw" in item["spec"]:
+            client.delete(kube.FRR_CONFIG, kube.name_of(item), kube.namespace_of(item))
     site.settle()
-    operator.converge(BOTH)
-    assert holders(site) == AT_HOME
+    for item in client.items(kube.NNCP):
+        state = item["spec"]["desiredState"]
+        if vrf := state["interfaces"][0].get("controller"):
+            route = TENANTS[vrf].static_route
+            link = state["interfaces"][0]["name"]
+            hop = {"destination": route["to"], "next-hop-address": route["via"], "next-hop-interface": link}
+            state["routes"] = {"config": [{**hop, "state": "absent"}, {**hop, "vrf-name": vrf}]}
+            metadata = {key: item["metadata"][key] for key in ("labels", "annotations")}
+            client.apply(
+                kube.NNCP, kube.NNCP.new(kube.name_of(item), "", metadata, spec=item["spec"]), manager="day2net"
+            )
+    site.settle()
 
-    # nmstate saves a number for vrf-name too, which is stale until the handler starts. No run is needed.
+
+def test_routes_of_an_earlier_release_are_swapped_by_a_reboot_until_they_are_moved(site, operator):
+    site.reset(routing=True)
+    operator.apply(BOTH)
+    put_routes_into_the_policies(site)
+    assert not operator.apply(BOTH)["changed"]
+
+    # nmstate saves a number for vrf-name too.
     reboot_into_each_others_tables(site)
     assert holders(site) == SWAPPED
     site.start_handler()
+
+    operator.converge(BOTH, move_routes=True)
     assert holders(site) == AT_HOME
-    assert not operator.apply(BOTH)["changed"]
+    without_handler_then_with_it(site)
     assert_apart(site)

@@ -48,18 +48,28 @@ CODES = {
     "route-not-in-vrf-table": Code(
         ERROR,
         "A route on a VRF port is in another table than the VRF's, or would land there.",
-        "Run apply. In a policy of your own, write vrf-name from nmstate 2.2.55, the node's table-id from 2.2.39, "
-        "and no table before that.",
+        "Run apply. For a policy of your own, give the route to an uplink in day2net_vrf_lite, or name the table: "
+        "vrf-name from nmstate 2.2.55, the node's table-id from 2.2.39, and no table before that.",
     ),
     "route-table-may-go-stale": Code(
         ACCEPTABLE,
-        "On nmstate 2.2.39 to 2.2.54 a tenant's route needs a table number, which a reboot can give to another tenant.",
-        "Update nmstate to 2.2.55, or have the peers send the route. Otherwise run apply after every reboot.",
+        "A policy's route in a tenant's VRF is saved with a table number, which a reboot can give to another tenant.",
+        "Give the route to an uplink in day2net_vrf_lite, or have the peers send it.",
     ),
-    "route-table-unknown": Code(
+    "static-routes-not-moved": Code(
         WARNING,
-        "Rendered routes of a tenant name no table. From nmstate 2.2.39 they land in the node's main table.",
-        "Set day2net_nmstate_version. From nmstate 2.2.39, a route with no table lands in the node's main table.",
+        "A tenant's static routes are still in the policies of an earlier release, where a reboot can misplace them.",
+        "Run apply, or render, once with day2net_move_routes: true. Each of the nodes then applies its policy again.",
+    ),
+    "static-route-differs": Code(
+        ERROR,
+        "A node's FRR lacks a static route of a tenant, or still has one that was dropped.",
+        "Read the node's FRRNodeState, and the log of the reloader container in its frr-k8s pod.",
+    ),
+    "static-routes-not-checked": Code(
+        ACCEPTABLE,
+        "FRRNodeStates cannot be read, so nothing would show that the nodes run a tenant's new static routes.",
+        "Let the user list frrnodestates.",
     ),
     "policy-conflict": Code(
         ACCEPTABLE,

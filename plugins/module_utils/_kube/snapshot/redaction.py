@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
-from ..._base.masking import MASK, SECRET_KEYS, censored, masked, secrets_in
+from ..._base.masking import MASK, censored, is_secret, masked, secrets_in
 from ..._objects import resources as kinds
 from ..._objects.attachments import loaded
 from ..._objects.cluster import MANAGED_KINDS
@@ -37,7 +37,7 @@ _PATHS: dict[ApiKind, tuple[str, ...]] = {
     kinds.CONFIG_MAP: ("data.net_cidr", "data.svc_cidr", "data.mtu"),
     kinds.DAEMON_SET: (),
 }
-_ROUTING_LINE = re.compile(r"router bgp | +network ")
+_ROUTING_LINE = re.compile(r"router bgp | +network |vrf | +ip(v6)? route ")
 
 
 class Redaction:
@@ -56,7 +56,7 @@ class Redaction:
         return dict(self._cleaned({**body, **head}))
 
     def _cleaned(self, value: Any, key: str = "") -> Any:
-        if key in SECRET_KEYS:
+        if is_secret(key, value):
             return MASK
         if isinstance(value, dict):
             return {name: self._cleaned(item, name) for name, item in value.items() if name not in _TIMES}

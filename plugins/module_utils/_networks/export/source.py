@@ -22,6 +22,7 @@ from ..._objects.resources import (
     ApiKind,
     Resource,
 )
+from ..._objects.static_routes import holds_routes, routes_by_node
 from .slices import slices_of
 
 _KINDS = (POLICY, CUDN, UDN, PEERING, ADVERTISEMENT, VTEP, ATTACHMENT, ADDITIONAL_NETWORK)
@@ -37,6 +38,9 @@ class Export:
         policies = [policy for policy in self.candidates(POLICY) if not _has_capture(policy)]
         self.slices = [part for policy in policies for part in slices_of(policy, cluster)]
         self._expressed = {part.policy.path for part in self.slices}
+        routed = list(filter(holds_routes, self.candidates(PEERING)))
+        self.static_routes = routes_by_node(routed, cluster)
+        self._expressed.update(configuration.path for configuration in routed)
 
     def candidates(self, kind: ApiKind) -> list[Resource]:
         """Ours, and those that no owner has."""

@@ -16,7 +16,7 @@ from ..._nmstate.state import read_link
 from ..._objects.origin import is_compiled
 from .peers import Neighbor
 from .selectors import alike, only_for, policy_hint, selectors_for
-from .slices import NodeSlice, addressing, current_link
+from .slices import NodeSlice, addressing, current_link, route_values
 from .source import Export
 
 _LINK_KEYS = ("name", "type", "state", VLAN.section, "controller", "mtu", *FAMILIES)
@@ -68,7 +68,15 @@ def _take_link(export: Export, part: NodeSlice, entry: Json, peered: set[str]) -
             export.note(part.policy, f"{key} of {link.name}")
     for section, keys in unexpressed.items():
         export.note(part.policy, f"{section} of {link.name} ({', '.join(keys)})")
-    return without_empty({**values, **addresses, "routes": part.take_routes(link.name, link.controller or "")})
+    return without_empty({**values, **addresses, "routes": _take_routes(export, part, link)})
+
+
+def _take_routes(export: Export, part: NodeSlice, link: Link) -> list[Json]:
+    """Those that FRR holds, and those in the policy."""
+    on_node = export.static_routes.get(part.node, ())
+    held = [route for route in on_node if (route.vrf, route.interface) == (link.controller, link.name)]
+    routes = [route_values(route.entry()) for route in dict.fromkeys(held)]
+    return routes + [route for route in part.take_routes(link.name, link.controller or "") if route not in routes]
 
 
 def _naming_keys(link: Link) -> Json:

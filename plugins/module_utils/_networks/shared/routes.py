@@ -24,7 +24,6 @@ class StaticRoute:
         return cls(values["to"], values["via"], values["metric"], interface)
 
     def entry(self) -> Json:
-        """No table is named. A tenant's routes get theirs node by node, in _objects/route_tables.py."""
         entry: Json = {"destination": self.to, "next-hop-interface": self.interface}
         if self.via is not None:
             entry["next-hop-address"] = self.via

@@ -7,12 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..._base.documents import Json, without_empty
-from ..._base.findings import Finding, invalid
+from ..._base.findings import Finding
 from ..._base.names import natural
 from ..._nmstate.links.bond import BOND
 from ..._nmstate.links.ethernet import ETHERNET
 from ..._nmstate.links.vlan import vlan_entry
-from ..._nmstate.route import Naming, naming_for
 from ..._objects.gates import OPEN, gate_for
 from ..._objects.network import Network, node_policy, object_name
 from ..._objects.nodes import Node
@@ -22,6 +21,7 @@ from .addresses import Requests, flattened, ip_sections, requests_for
 from .policies import check_selector, desired_state
 from .routes import StaticRoute, next_hops
 from .uplinks import Uplink, peer_addresses
+from .vrf_routes import policy_with_routes
 
 
 class UplinkPolicies:
@@ -32,7 +32,8 @@ class UplinkPolicies:
         self._vrf = vrf
         self._context = context
         self._interfaces: dict[str, dict[str, Json]] = defaultdict(dict)  # by node, then name
-        self._routes: dict[str, list[StaticRoute]] = defaultdict(list)  # by node
+        self._uplinks: dict[str, list[Uplink]] = defaultdict(list)  # by node, those that are not shared
+        self._all_routes: list[StaticRoute] = []
         self._taken: dict[str, set[str]] = defaultdict(set)  # by node, the names of its links
         self._shared: dict[str, list[Uplink]] = defaultdict(list)  # by selector
 
@@ -42,7 +43,8 @@ class UplinkPolicies:
 
     def add_uplinks(self, path: str, uplinks: Sequence[Uplink]) -> Iterator[Finding]:
         cluster = self._context.cluster
-        reserved = peer_addresses(uplinks) | next_hops(route for uplink in uplinks for route in uplink.routes)
+        self._all_routes += _routes_of(uplinks)
+        reserved = peer_addresses(uplinks) | next_hops(self._all_routes)
         linked = {f"{path}[{index}]": uplink for index, uplink in enumerate(uplinks) if uplink.interface}
         selected = {where: cluster.matching(uplink.node_selector) for where, uplink in linked.items()}
         requests = {
@@ -54,12 +56,11 @@ class UplinkPolicies:
             yield from check_selector(f"{where}.node_selector", uplink.node_selector, cluster)
             yield from self._take(where, uplink, selected[where])
             if uplink.shared:
-                yield from self._check_shared_routes(where, uplink, selected[where])
                 self._shared[json.dumps(uplink.node_selector, sort_keys=True)].append(uplink)
                 continue
             for node in selected[where]:
                 self.add_interface(node, self._entry(uplink, requests[where], cluster.nodes[node]))
-                self._routes[node] += uplink.routes
+                self._uplinks[node].append(uplink)
 
     def _take(self, path: str, uplink: Uplink, nodes: list[str]) -> Iterator[Finding]:
         for node in nodes:
@@ -67,13 +68,6 @@ class UplinkPolicies:
                 code = "vlan-in-use" if uplink.vlan else "interface-in-use"
                 yield Finding(code, f"{path}: an earlier uplink already uses {uplink.name}", node=node)
             self._taken[node].add(uplink.name)
-
-    def _check_shared_routes(self, path: str, uplink: Uplink, nodes: list[str]) -> Iterator[Finding]:
-        versions = filter(None, (self._context.cluster.nodes[node].nmstate_version for node in nodes))
-        namings = set(map(naming_for, versions))
-        if self._vrf and uplink.routes and (Naming.NUMBER in namings or len(namings) > 1):
-            problem = "before nmstate 2.2.55, a tenant's static route needs its table's number, which differs by node"
-            yield invalid(f"{path}.routes", problem, "Have the peers send these routes, or remove shared.")
 
     def _entry(self, uplink: Uplink, requests: Requests, node: Node) -> Json:
         entry = self._link_entry(uplink, node)
@@ -105,18 +99,34 @@ class UplinkPolicies:
         network.nodes = sorted(self._taken, key=natural)
         for node in sorted(self._interfaces, key=natural):
             interfaces = [entry for _name, entry in sorted(self._interfaces[node].items())]
-            state = desired_state(interfaces, self._routes[node])
-            network.resources.append(node_policy(network, rank, nodes[node], state))
-        network.resources += [self._shared_policy(key, uplinks, rank) for key, uplinks in self._shared.items()]
+            state = self._desired_state(interfaces, self._uplinks[node])
+            self._add(node_policy(network, rank, nodes[node], state), self._uplinks[node])
+        for key, uplinks in self._shared.items():
+            self._add(self._shared_policy(key, uplinks, rank), uplinks)
+
+    def _desired_state(self, interfaces: list[Json], uplinks: list[Uplink]) -> Json:
+        """FRR holds the routes of a tenant. Those of the default VRF are safe in the policy."""
+        return desired_state(interfaces, [] if self._vrf else _routes_of(uplinks))
+
+    def _add(self, policy: Resource, uplinks: list[Uplink]) -> None:
+        network = self._network
+        if self._vrf:
+            network.resources += policy_with_routes(network, policy, uplinks, self._all_routes, self._context)
+        else:
+            network.resources.append(policy)
 
     def _shared_policy(self, key: str, uplinks: list[Uplink], rank: int) -> Resource:
         network, cluster, selector = self._network, self._context.cluster, uplinks[0].node_selector
         selected = [cluster.nodes[name] for name in cluster.matching(selector)]
         sample = max(selected, key=lambda node: node.state is not None, default=Node(""))
         interfaces = [self._entry(uplink, {}, sample) for uplink in sorted(uplinks, key=lambda uplink: uplink.name)]
-        state = desired_state(interfaces, [route for uplink in uplinks for route in uplink.routes])
+        state = self._desired_state(interfaces, uplinks)
         name = object_name("day2net", str(rank), network.name, unique_to=(network.kind, network.name, key))
         if self._vrf:
             selector = {**selector, gate_for(network.name, name): OPEN}
         spec = {**without_empty({"nodeSelector": selector}), "maxUnavailable": 1, "desiredState": state}
         return Resource(POLICY, name, spec, labels=network.labels)
+
+
+def _routes_of(uplinks: Sequence[Uplink]) -> list[StaticRoute]:
+    return [route for uplink in uplinks for route in uplink.routes]

@@ -13,12 +13,12 @@ from ..._objects.cluster import Cluster
 from ..._objects.resources import ADVERTISEMENT, GENERATED_BY_LABEL, PEERING, Resource
 from ..._objects.status import Session
 from ..changes import KEEP, Change, Plan
-from ..peering_plan import clashes
+from ..peering_plan import bgp_changes, clashes
 from ..sessions import links_in
 
 
 def check_peering(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    changes = plan.of_kind(PEERING)
+    changes = bgp_changes(plan)
     others = _unplanned(plan, cluster) + [change.wanted for change in changes if change.wanted]
     for change in changes:
         if change.wanted:

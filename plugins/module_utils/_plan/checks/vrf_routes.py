@@ -6,28 +6,41 @@ from collections.abc import Iterator
 
 from ..._nmstate.link import Problem
 from ..._nmstate.route import FIRST_OVN_TABLE, Naming, Route, naming_for
-from ..._objects.route_tables import is_tenant_policy, numbered_routes
+from ..._nmstate.state import read_desired
+from ..._objects.resources import desired_of
+from ..._objects.route_tables import is_tenant_policy
 from .planned_node import NodePolicy, PlannedNode
 
 _MISPLACED = "route-not-in-vrf-table"
+_USE_FRR = "Give the route to an uplink in day2net_vrf_lite, where it holds through a reboot."
 
 
 def check_vrf_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
-    problems = [] if is_tenant_policy(policy.resource) else list(_check_given_routes(node, policy))
-    yield from problems
-    if not problems and naming_for(node.node.nmstate_version) == Naming.NUMBER:
-        yield from _check_new_numbers(node, policy)
+    if is_tenant_policy(policy.resource):
+        return  # FRR holds its routes, or they stay as an earlier release wrote them
+    misplaced = list(_check_given_routes(node, policy))
+    yield from misplaced or _check_new_numbers(node, policy)
 
 
 def _check_new_numbers(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
-    earlier = numbered_routes(policy.change.stored if policy.change else None)
-    for route in numbered_routes(policy.resource):
-        if route not in earlier and node.planned.vrf_of(route.get("next-hop-interface", "")):
+    """NetworkManager saves a number for vrf-name too."""
+    earlier = read_desired(desired_of(policy.change.stored if policy.change else None)).routes
+    for route in policy.state.routes:
+        if not route.absent and route not in earlier and (vrf := _ovn_vrf_named(route, node, policy)):
             problem = (
-                f"with {_nmstate(node)}, the route to {route.get('destination')} needs the number of its VRF's "
-                "table. From a reboot until the next apply, that number may be another tenant's"
+                f"{route} is saved with the number of the table of VRF {vrf}, which a reboot can give to another VRF"
             )
             yield Problem("route-table-may-go-stale", problem)
+
+
+def _ovn_vrf_named(route: Route, node: PlannedNode, policy: NodePolicy) -> str:
+    """Returns the VRF of OVN's whose table the route names, by name or by number."""
+    if not (route.vrf or route.table):
+        return ""
+    numbered = (link.name for link in node.current.interfaces.values() if link.table == route.table)
+    vrf = route.vrf or node.planned.vrf_of(route.interface) or next(numbered, "")
+    is_to_come = _table_of(node, policy, vrf) is None
+    return vrf if is_to_come or node.current.has_ovn_vrf(vrf) else ""
 
 
 def _check_given_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
@@ -60,10 +73,10 @@ def _fix(vrf: str, table: int | None, naming: Naming) -> str:
     if table and table < FIRST_OVN_TABLE:
         return f"Write table-id: {table}."
     if naming == Naming.NAME:
-        return f"Write vrf-name: {vrf}, and no table-id."
+        return f"{_USE_FRR} Otherwise write vrf-name: {vrf}, and no table-id."
     if naming == Naming.NUMBER:
         number = table or "the VRF's route-table-id"
-        return f"Write table-id: {number}, in a policy for this node alone. day2net_vrf_lite keeps that up to date."
+        return f"{_USE_FRR} Otherwise write table-id: {number}, in a policy for this node alone."
     return "Write neither table-id nor vrf-name: on this nmstate the route then follows the VRF."
 
 

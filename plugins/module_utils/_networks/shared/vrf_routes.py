@@ -1,0 +1,111 @@
+"""The FRRConfigurations that hold a tenant's static routes: one for each uplink of each policy."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..._base.documents import Json, without_empty
+from ..._nmstate.route import read_route
+from ..._objects.bundles import UPLINK_ROLE, as_member
+from ..._objects.cluster import Cluster
+from ..._objects.compare import same_spec
+from ..._objects.gates import without_gates
+from ..._objects.network import UPLINK_RANK, Network, identity_of, label_value, node_policy_name, object_name
+from ..._objects.resources import (
+    KIND_LABEL,
+    NODE_ANNOTATION,
+    OWNER_LABEL,
+    PEERING,
+    ROUTES_OF_LABEL,
+    SUPPLEMENT_LABEL,
+    Resource,
+)
+from ..._objects.route_tables import are_routes_in_place, route_entries, with_routes
+from ..._objects.static_routes import VrfRoute, raw_config
+from ..._objects.supplements import STATIC_ROUTES
+from ..context import BuildContext
+from .routes import StaticRoute
+from .uplinks import Uplink
+
+_IPV6_DEFAULT_METRIC = 1024
+
+
+def policy_with_routes(
+    network: Network,
+    policy: Resource,
+    uplinks: Sequence[Uplink],
+    all_routes: Sequence[StaticRoute],
+    context: BuildContext,
+) -> list[Resource]:
+    """Returns a tenant's policy, which states no route, and the configurations for the routes of its uplinks.
+
+    Earlier releases put the routes into the policy. Taking them out makes the node apply it again, which an upgrade
+    must not cause unasked. So they stay there until they are edited, are in a wrong table, or are asked to move.
+    """
+    cluster = context.cluster
+    routes = [route for uplink in uplinks for route in uplink.routes]
+    configurations = [
+        _configuration(network, policy, uplink, all_routes, cluster.frr_namespace)
+        for uplink in uplinks
+        if uplink.routes
+    ]
+    stored = stored_in_any_layout(policy, cluster)
+    is_moving = context.move_routes or any(map(cluster.stored, configurations))
+    if stored is None or is_moving or not routes:
+        return [policy, *configurations]
+    as_before = with_routes(policy, [route.entry() for route in routes])
+    nodes = [cluster.nodes[name] for name in cluster.admitted(stored)]
+    if same_spec(as_before, stored) and are_routes_in_place(stored, nodes):
+        return [with_routes(policy, route_entries(stored))]
+    return [policy, *configurations]
+
+
+def stored_in_any_layout(policy: Resource, cluster: Cluster) -> Resource | None:
+    """Returns the stored form of a tenant's policy, whose name depends on whether it is in a bundle."""
+    if not policy.node:
+        return cluster.stored(policy)
+    _owner, kind, network = identity_of(policy)
+    apart = replace(policy, name=node_policy_name(kind, network, UPLINK_RANK, policy.node))
+    return cluster.stored(apart) or cluster.stored(as_member(policy, UPLINK_ROLE))
+
+
+def _configuration(
+    network: Network, policy: Resource, uplink: Uplink, all_routes: Sequence[StaticRoute], namespace: str
+) -> Resource:
+    routes = [_vrf_route(network.name, route, all_routes) for route in uplink.routes]
+    selector = without_gates(policy.spec.get("nodeSelector") or {})
+    spec: Json = {"raw": {"rawConfig": raw_config(network.name, routes)}}
+    if selector:
+        spec["nodeSelector"] = {"matchLabels": selector}
+    # Another link or subnet makes another object, so that the old routes serve each node until its batch.
+    subnets = sorted(str(addressing.subnet) for addressing in uplink.families.values())
+    place = policy.node or json.dumps(selector, sort_keys=True)
+    unique_to = (network.kind, network.name, place, uplink.name, *subnets)
+    name = object_name("day2net", network.name, STATIC_ROUTES, policy.node, unique_to=unique_to)
+    annotations = without_empty({NODE_ANNOTATION: policy.node or None})
+    return Resource(PEERING, name, spec, namespace, _labels(network), annotations)
+
+
+def _labels(network: Network) -> dict[str, str]:
+    """Without the network's own label. Its advertisement selects by that, and rejects an object with no router."""
+    return {
+        OWNER_LABEL: network.owner,
+        KIND_LABEL: network.kind,
+        ROUTES_OF_LABEL: label_value(network.name),
+        SUPPLEMENT_LABEL: STATIC_ROUTES,
+    }
+
+
+def _vrf_route(vrf: str, route: StaticRoute, all_routes: Sequence[StaticRoute]) -> VrfRoute:
+    """FRR has a distance in place of a metric. Counting from 1 keeps the order, and keeps BGP's 20 behind."""
+    hop = read_route(route.entry())
+    rivals = {_metric(other) for other in all_routes if other.to == route.to}
+    distance = 1 + sorted(rivals).index(_metric(route))
+    return VrfRoute(vrf, hop.destination, hop.via, hop.interface, distance, route.metric)
+
+
+def _metric(route: StaticRoute) -> int:
+    """With the kernel's default."""
+    return route.metric or (_IPV6_DEFAULT_METRIC if ":" in route.to else 0)

@@ -1,0 +1,104 @@
+"""What a tenant's static routes add to a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from .._base.findings import Finding
+from .._objects.cluster import Cluster
+from .._objects.compare import same_spec
+from .._objects.network import Network, identity_of
+from .._objects.resources import PEERING, POLICY, Resource
+from .._objects.route_tables import is_tenant_policy, route_entries, stated_routes, with_routes, without_copies
+from .._objects.static_routes import VrfRoute, holds_routes, routes_by_node
+from .changes import DELETE, KEEP, UPDATE, Change, Plan
+from .route_readiness import reports_running_config
+
+
+def plan_static_routes(plan: Plan, cluster: Cluster) -> None:
+    """Runs once the policies are planned."""
+    _keep_routes_in_use(plan, cluster)
+    writes = [change for change in _route_changes(plan) if change.action != KEEP]
+    plan.findings += _check_writes(writes, cluster)
+    for network in plan.networks:
+        plan.findings += check_moved(network, cluster)
+
+
+def moves_routes(change: Change) -> bool:
+    """Whether all that a write does to a policy is to hand its static routes over to FRR."""
+    wanted, stored = change.wanted, change.stored
+    if change.action != UPDATE or not wanted or not stored or not is_tenant_policy(stored):
+        return False
+    return bool(stated_routes(stored)) and same_spec(wanted, with_routes(stored, []))
+
+
+def removal_of_copies(change: Change, cluster: Cluster) -> Resource | None:
+    """Returns the policy that takes FRR's routes out of NetworkManager's profiles, if a node has them there too.
+
+    An adopted policy leaves such copies, and each is saved with the number of a table.
+    """
+    if not change.wanted:
+        return None
+    copied = []
+    for node, routes in _held_routes(change, cluster).items():
+        state = cluster.nodes[node].state
+        if state and node in change.nodes:
+            copied += [route.entry() for route in routes if state.static_route_index.covered_by(route.hop)]
+    return without_copies(change.removal or change.wanted, copied) if copied else None
+
+
+def with_held_routes(change: Change, node: str, cluster: Cluster) -> Resource:
+    """Returns the change's policy as if it also stated the routes that its network gives this node through FRR."""
+    held = [route.entry() for route in _held_routes(change, cluster).get(node, ())]
+    return with_routes(change.resource, route_entries(change.resource) + held)
+
+
+def _held_routes(change: Change, cluster: Cluster) -> dict[str, list[VrfRoute]]:
+    beside = [each for each in change.network.of_kind(PEERING) if each.node == change.resource.node]
+    return routes_by_node(beside, cluster)
+
+
+def check_moved(network: Network, cluster: Cluster) -> Iterator[Finding]:
+    for policy in network.of_kind(POLICY):
+        if is_tenant_policy(policy) and stated_routes(policy) and cluster.targets(policy):
+            message = (
+                f"The static routes of {network.name} are in its policies, as an earlier release wrote them. "
+                "A reboot or an update of nmstate can put them into another table"
+            )
+            yield Finding("static-routes-not-moved", message, node=policy.node)
+
+
+def _route_changes(plan: Plan) -> list[Change]:
+    return [change for change in plan.of_kind(PEERING) if holds_routes(change.resource)]
+
+
+def _keep_routes_in_use(plan: Plan, cluster: Cluster) -> None:
+    """A node whose policy this run leaves as it is keeps its old uplink, and so needs the routes of that uplink."""
+    dropped = [change for change in _route_changes(plan) if change.action == DELETE and not change.network.absent]
+    if not dropped:
+        return
+    planned = {change.resource.name for change in plan.of_kind(POLICY)}
+    left_alone = {(identity_of(each), each.node) for each in cluster.all(POLICY) if each.name not in planned}
+    in_use = {
+        change.resource.path
+        for change in dropped
+        if change.resource.node and (change.network.identity, change.resource.node) in left_alone
+    }
+    plan.changes = [change for change in plan.changes if change.resource.path not in in_use]
+    plan.hold([change for change in dropped if _serves_left_out_nodes(change, cluster)])
+
+
+def _serves_left_out_nodes(change: Change, cluster: Cluster) -> bool:
+    return not change.resource.node and any(map(cluster.is_left_out, cluster.targets(change.resource)))
+
+
+def _check_writes(writes: Iterable[Change], cluster: Cluster) -> Iterator[Finding]:
+    for change in writes:
+        name = change.network.name
+        if change.wanted and not reports_running_config(cluster):
+            message = f"With no FRRNodeState to read, nothing would show that the nodes run the static routes of {name}"
+            yield Finding("static-routes-not-checked", message)
+        if change.action == UPDATE:
+            message = f"The static routes of {name} change on all its nodes at once"
+            for node in cluster.targets(change.resource):
+                yield Finding("peering-changes-at-once", message, node=node)
