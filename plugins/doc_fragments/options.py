@@ -2130,9 +2130,10 @@ options:
       are checked against it.
     type: str
   wave_per_batch:
-    description: For render, give each batch of nodes a sync wave of its own.
+    description: For render, give each batch of nodes a sync wave of its own. Without, all change
+      at once.
     type: bool
-    default: false
+    default: true
   batch:
     description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
     type: list

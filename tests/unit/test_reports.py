@@ -117,7 +117,7 @@ def test_manifests_are_in_waves_and_do_not_depend_on_the_order_of_nodes():
     assert [each["kind"][:7] for each in rendered] == ["Namespa", "Cluster", "NodeNet", "NodeNet", "FRRConf", "RouteAd"]
     waves = [int(each["metadata"]["annotations"]["argocd.argoproj.io/sync-wave"]) for each in rendered]
     assert waves == sorted(waves)
-    assert len(set(waves)) == 5
+    assert len(set(waves)) == 6
 
 
 def test_what_needs_a_cluster_is_not_rendered():

@@ -22,8 +22,8 @@ def waves(**variables):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({"batch": [1], "batch_by": ZONE}, {1: "wk-1 wk-2 wk-3 wk-4"}),
-        ({"wave_per_batch": True}, {10001: "wk-1", 10002: "wk-2", 10003: "wk-3", 10004: "wk-4"}),
+        ({"wave_per_batch": False, "batch": [1], "batch_by": ZONE}, {1: "wk-1 wk-2 wk-3 wk-4"}),
+        ({}, {10001: "wk-1", 10002: "wk-2", 10003: "wk-3", 10004: "wk-4"}),
         ({"wave_per_batch": "yes", "batch": "1, 100%"}, {10001: "wk-1", 10002: "wk-2 wk-3 wk-4"}),
         ({"wave_per_batch": True, "batch": "100%", "batch_by": ZONE}, {10001: "wk-2 wk-4", 10002: "wk-1 wk-3"}),
     ],

@@ -116,10 +116,26 @@ def addresses(folder):
 def test_a_rendered_folder_stays_byte_for_byte(tmp_path, version):
     rendered = stored("rendered", version)
     write_tree(tmp_path, rendered["files"])
-    result = product.render_folder(tmp_path, rendered["variables"])
+    result = product.render_folder(tmp_path, {"wave_per_batch": False, **rendered["variables"]})
     assert (result.get("failed", False), result["changed"]) == (False, False), result["msg"]
     assert read_tree(tmp_path) == rendered["files"]
     assert "static-routes-not-moved" in [each["code"] for each in result["findings"]]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_default_waves_change_nothing_else_in_a_rendered_folder(tmp_path, version):
+    def without_waves():
+        items = [item for listed in documents(tmp_path).values() for item in listed if "metadata" in item]
+        waves = [item["metadata"]["annotations"].pop("argocd.argoproj.io/sync-wave") for item in items]
+        return sorted(items, key=lambda item: (item["kind"], item["metadata"]["name"])), waves
+
+    rendered = stored("rendered", version)
+    write_tree(tmp_path, rendered["files"])
+    before, _waves = without_waves()
+    product.render_folder(tmp_path, rendered["variables"])
+    after, waves = without_waves()
+    assert after == before
+    assert min(map(int, waves)) >= 10_000
 
 
 def test_a_rendered_folder_keeps_its_addresses_when_its_routes_leave_the_main_table(tmp_path):

@@ -262,7 +262,9 @@ _OUTPUT_DIR = Option("str", "The folder that render, export and snapshot write t
 _NMSTATE_VERSION = Option(
     "str", "For render, the nodes' handlerNmstateVersion, such as 2.2.55. Routes in policies are checked against it."
 )
-_WAVE_PER_BATCH = Option("bool", "For render, give each batch of nodes a sync wave of its own.", default=False)
+_WAVE_PER_BATCH = Option(
+    "bool", "For render, give each batch of nodes a sync wave of its own. Without, all change at once.", default=True
+)
 
 MODULES: dict[str, dict[str, Option]] = {
     "prepare": {

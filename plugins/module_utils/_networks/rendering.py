@@ -39,9 +39,8 @@ from .base import Definition
 from .compiler import check_input, compile_networks
 from .rendered_routes import check_given_routes, with_earlier_routes_removed
 from .request import Request
-from .sync_waves import Batching, Waves
+from .sync_waves import WAVE_ANNOTATION, Batching, Waves
 
-_WAVE = "argocd.argoproj.io/sync-wave"
 # A file that is renamed or dropped must not take a tenant's workloads with it.
 _NEVER_PRUNED = {
     "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
@@ -115,8 +114,9 @@ def render_networks(
         findings += [*_check_network(network), *_check_bgp_policy(network), *check_moved(network, cluster)]
     findings += check_given_routes(networks, read_version(site.nmstate_version), cluster)
     staying = _unlisted_members(request, cluster)
-    findings += _check_dropped(networks, [*_of_kind(POLICY, site.kept), *staying], cluster)
-    waves = Waves(networks, cluster, batching)
+    kept = [*_of_kind(POLICY, site.kept), *staying]
+    findings += _check_dropped(networks, kept, cluster)
+    waves = Waves(networks, kept, cluster, batching)
     findings += waves.check()
     _stop_if_blocked(findings, request)
     files = {**_files(networks, site.kept, waves), **_bundle_files(networks, staying, waves)}
@@ -193,7 +193,7 @@ def _files(networks: list[Network], kept: Sequence[Json], waves: Waves) -> dict[
         objects = [each for each in network.resources if each.path not in seen and not each.bundle]
         own = [_with_wave(each, waves.of(network, each)) for each in objects]
         seen.update(resource.path for resource in own)
-        own.sort(key=lambda resource: (int(resource.annotations[_WAVE]), natural(resource.key)))
+        own.sort(key=lambda resource: (int(resource.annotations[WAVE_ANNOTATION]), natural(resource.key)))
         if own or not network.resources:
             files[f"{network.kind}-{network.name}"] = [resource.manifest() for resource in own]
     return files
@@ -207,11 +207,11 @@ def _bundle_files(networks: list[Network], staying: list[Resource], waves: Waves
     files: dict[str, list[Json]] = defaultdict(list)
     for name in sorted(bundles, key=natural):
         first = bundles[name][0]
-        bundle = _with_wave(pack(bundles[name], first), int(first.annotations.get(_WAVE, 0)))
+        bundle = _with_wave(pack(bundles[name], first), int(first.annotations.get(WAVE_ANNOTATION, 0)))
         files[f"{BUNDLE}-{role_of(first).name}"].append(bundle.manifest())
     return files
 
 
 def _with_wave(resource: Resource, wave: int) -> Resource:
     kept = _NEVER_PRUNED if resource.kind in (NAMESPACE, CUDN) else {}
-    return replace(resource, annotations={**resource.annotations, **kept, _WAVE: str(wave)})
+    return replace(resource, annotations={**resource.annotations, **kept, WAVE_ANNOTATION: str(wave)})

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from .._base.documents import number
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.network import Network
@@ -15,6 +16,7 @@ from .._plan.batches import node_batches
 from .._plan.changes import CREATE, Change, Plan
 from .._plan.checks.batching import check_batching
 
+WAVE_ANNOTATION = "argocd.argoproj.io/sync-wave"
 _WAVES_A_STAGE = 10_000  # more than a cluster has nodes
 
 
@@ -25,7 +27,11 @@ class Batching:
 
 
 class Waves:
-    def __init__(self, networks: list[Network], cluster: Cluster, batching: Batching | None) -> None:
+    def __init__(
+        self, networks: list[Network], kept: Sequence[Resource], cluster: Cluster, batching: Batching | None
+    ) -> None:
+        """`kept` are the earlier policies that stay as they are. Their nodes keep their places in the batches."""
+        self._kept = kept
         self._cluster = cluster
         self._batching = batching
         self._plan = Plan(networks, list(_creations(networks, cluster)) if batching else [])
@@ -38,8 +44,14 @@ class Waves:
         stage = (STATIC_ROUTES if holds_routes(resource) else network.stage_of(resource.kind)).sync_wave
         if self._batching is None:
             return stage
-        batch = self._batches.get((stage, resource.node), 0) if resource.kind == POLICY else 0
+        batch = self._batch_of(stage, resource.node) if resource.kind == POLICY and resource.node else 0
         return stage * _WAVES_A_STAGE + batch
+
+    def _batch_of(self, stage: int, node: str) -> int:
+        """A deleted node's policy never becomes Available, so it goes last, where no other node waits for it."""
+        if (stage, node) in self._batches:
+            return self._batches[stage, node]
+        return max((place for (wave, _node), place in self._batches.items() if wave == stage), default=0)
 
     def _number_batches(self, batching: Batching) -> dict[tuple[int, str], int]:
         """By a stage's wave and a node."""
@@ -47,12 +59,21 @@ class Waves:
         for change in self._plan.changes:
             if change.resource.node and change.nodes:
                 by_stage.setdefault(change.stage.sync_wave, []).append(change)
+        for policy in self._kept:
+            changes = by_stage.get(_stage_of(policy))
+            if changes and policy.node:
+                changes.append(replace(changes[0], wanted=policy, nodes=self._cluster.targets(policy)))
         return {
-            (stage, node): number
+            (stage, node): place
             for stage, changes in by_stage.items()
-            for number, batch in enumerate(node_batches(changes, batching.sizes, self._cluster, (), batching.label), 1)
+            for place, batch in enumerate(node_batches(changes, batching.sizes, self._cluster, (), batching.label), 1)
             for node in batch
         }
+
+
+def _stage_of(rendered: Resource) -> int:
+    wave = number(rendered.annotations.get(WAVE_ANNOTATION)) or 0
+    return wave // _WAVES_A_STAGE or wave
 
 
 def _creations(networks: list[Network], cluster: Cluster) -> Iterator[Change]:

@@ -41,7 +41,8 @@ argument_specs:
           are checked against it.
       day2net_wave_per_batch:
         type: raw
-        description: For render, give each batch of nodes a sync wave of its own.
+        description: For render, give each batch of nodes a sync wave of its own. Without, all change
+          at once.
       day2net_batch:
         type: raw
         description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
