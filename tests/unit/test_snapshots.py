@@ -18,7 +18,7 @@ from golden import variables as v
 from lab import kube
 
 SITE = v.APPLIED["network"]
-INCOMPLETE, UNREADABLE = "snapshot-incomplete", "snapshot-file-unreadable"
+INCOMPLETE, UNREADABLE, UNSEEN = "snapshot-incomplete", "snapshot-file-unreadable", "not-in-snapshot"
 _UNUSED = re.compile("pods|daemonsets|configmaps|servicecidrs")  # by verify on OpenShift
 
 
@@ -37,6 +37,15 @@ def take(site, folder, **options):
 
 def codes(result):
     return {each["code"] for each in result["findings"]}
+
+
+def writes(result):
+    return [(each["action"], each["kind"], each["name"], each["nodes"]) for each in result["plan"]]
+
+
+def other_errors(result):
+    """Those that do not merely say that the snapshot lacks something."""
+    return [each for each in result["findings"] if each["severity"] == "error" and each["code"] != UNSEEN]
 
 
 def all_text(folder):
@@ -158,25 +167,65 @@ def test_a_folder_that_is_no_snapshot(tmp_path):
 def test_a_sound_must_gather_has_no_finding_about_what_it_lacks(tmp_path, variables):
     site = Site.applied()
     live, seen = site.run("network_info", **variables), offline(gather(site, tmp_path), **variables)
-    assert [each for each in seen["findings"] if each["code"] != INCOMPLETE] == live["findings"]
+    assert [each for each in seen["findings"] if each["code"] not in (INCOMPLETE, UNSEEN)] == live["findings"]
     assert all(kind in finding(seen, INCOMPLETE)["message"] for kind in ("BGPSessionState", "VTEP", "Namespace"))
-    assert seen["ready"]
+    assert not seen["ready"]
+    assert ["VTEP" in each["message"] for each in findings(seen, UNSEEN)] == ([True] if variables else [])
+    ready = {each["kind"]: each["ready"] for each in seen["networks"]}
+    assert (ready["host-network"], ready["vrf-lite"]) == (True, False)
 
 
-def test_a_must_gather_plans_nothing_and_exports_the_same(tmp_path):
+def test_what_a_must_gather_shows_in_full_is_ready(tmp_path):
+    folder = gather(Site.applied(), tmp_path)
+    assert offline(folder, host_networks=SITE["host_networks"], pod_vrfs=SITE["pod_vrfs"])["ready"]
+
+
+NEW = {
+    "localnet": {"secondary_networks": [{"name": "prod", "namespaces": ["vms"], "localnet": "physnet", "vlan": 7}]},
+    "pod VRF": {"pod_vrfs": [{"name": "red", "namespace": "apps", "vrf": "red", "cni": {"type": "dummy"}}]},
+    "tenant": {"vrf_lite": [amber()]},
+    "host network": wanted(),
+}
+
+
+@pytest.mark.parametrize("name", NEW)
+def test_a_bare_clusters_must_gather_plans_a_first_network_as_the_cluster_does(tmp_path, name):
+    site, options = Site(), {**NEW[name], "accept": ["localnet-not-mapped", "localnet-on-primary-path"]}
+    folder = gather(site, tmp_path)
+    planned, verified = offline(folder, "network", True, **options), offline(folder, **options)
+    assert writes(planned) == writes(site.plans(**options)) != []
+    assert (planned["ready"], verified["ready"]) == (False, False)
+    assert ("object-differs" if name == "host network" else UNSEEN) in codes(verified)
+
+
+def test_with_no_variables_a_kind_that_is_lacking_is_not_ready(tmp_path):
+    result = offline(gather(Site(), tmp_path))
+    assert (result["ready"], other_errors(result)) == (False, [])
+
+
+def test_nodes_alone_show_nothing(tmp_path):
+    folder = gather(Site.applied(), tmp_path, [kube.NODE])
+    for result in (offline(folder), offline(folder, **wanted()), offline(folder, "network", True, **wanted())):
+        assert not result["ready"]
+        assert "[not-in-snapshot] The snapshot has no state of" in result["msg"]
+    assert finding(offline(folder, "export"), UNSEEN)["severity"] == "warning"
+
+
+def test_a_must_gather_plans_only_what_it_never_has_and_exports_the_same(tmp_path):
     site = Site.applied()
     folder = gather(site, tmp_path)
-    assert offline(folder, "network", True, **SITE)["plan"] == []
+    plan = offline(folder, "network", True, **SITE)["plan"]
+    assert [(each["action"], each["kind"]) for each in plan] == [("create", "VTEP")]
     assert offline(folder, "export")["variables"]["vrf_lite"] == site.run("export")["variables"]["vrf_lite"]
 
 
 @pytest.mark.parametrize("lacking", [kind for kind in GATHERED if kind != kube.NODE], ids=lambda kind: kind.kind)
 @pytest.mark.parametrize("variables", [{}, SITE], ids=["whole", "variables"])
-def test_no_error_and_no_write_follows_from_a_kind_that_is_lacking(tmp_path, lacking, variables):
+def test_no_error_and_no_edit_follows_from_a_kind_that_is_lacking(tmp_path, lacking, variables):
     folder = gather(Site.applied(), tmp_path, [kind for kind in GATHERED if kind != lacking])
     result = offline(folder, "network" if variables else "network_info", True, **variables)
-    assert [each for each in result["findings"] if each["severity"] == "error"] == []
-    assert result.get("plan", []) == []
+    assert (other_errors(result), result["ready"]) == ([], False)
+    assert {each["action"] for each in result.get("plan", [])} <= {"create"}
 
 
 def test_a_failed_policy_a_late_vrf_and_a_missing_mapping(tmp_path):
@@ -201,7 +250,7 @@ def test_a_failed_policy_a_late_vrf_and_a_missing_mapping(tmp_path):
         ("policy-failed", ["wk-2"]),  # the late VRF's doing
         ("localnet-not-mapped", []),
     ]
-    assert codes(result) - {code for code, _ in errors} <= {INCOMPLETE, "setting-not-verified"}
+    assert codes(result) - {code for code, _ in errors} <= {INCOMPLETE, "setting-not-verified", "history-not-read"}
     assert "the port is down" in findings(result, "policy-failed")[0]["message"]
 
 
@@ -245,7 +294,7 @@ def test_any_file_may_be_cut_anywhere(tmp_path):
             path.write_text(whole[: rng.randrange(len(whole))].rstrip("\n}"))
             result = offline(folder, **SITE)
             assert path.name in finding(result, UNREADABLE)["message"]
-            assert [each for each in result["findings"] if each["severity"] == "error"] == [], path
+            assert other_errors(result) == [], path
             path.write_text(whole)
 
 

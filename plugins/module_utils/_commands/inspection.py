@@ -32,7 +32,7 @@ from .._plan.checks.secondary_links import secondary_faults
 from .._plan.health import assess
 from .._plan.impact import Impact
 from .._plan.planner import make_plan
-from .._plan.unknowns import assume_unknown, is_of_concern
+from .._plan.unknowns import assume_unknown, is_of_concern, unknown_networks
 from .._probe.prober import Prober
 from .._schema.schema import read_options
 from .history import recorded_request
@@ -80,7 +80,8 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
     if params["next_boot"]:
         findings += check_next_boot(plan, cluster)
     findings = [finding for finding in findings if is_of_concern(finding, cluster)] + reader.caveats()
-    result = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks, excused=health.excused)
+    excused = health.excused if has_variables else health.excused | unknown_networks(cluster)
+    result = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks, excused=excused)
     return {
         **result.as_dict(),
         "cluster_id": cluster.uid,
@@ -147,7 +148,8 @@ def export(params: Json, source: Source, progress: Progress) -> Json:
         return refusal(error.findings)
     exported, findings = export_variables(cluster, params["owner"])
     variables = masked(exported)
-    findings += _check_export(variables, params["owner"], cluster) + reader.caveats()
+    findings += _check_export(variables, params["owner"], cluster)
+    findings += [replace(caveat, predates_run=True) for caveat in reader.caveats()]  # an export needs no node's state
     report = Result(Outcome.PLANNED, findings).as_dict()
     owner = {"owner": params["owner"]} if params["owner"] != MODULES["network"]["owner"].default else {}
     return {**report, "msg": "The cluster was read", "variables": {**owner, **variables}}

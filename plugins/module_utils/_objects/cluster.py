@@ -67,7 +67,6 @@ class Cluster:
     scope: Scope = field(default_factory=Scope)
     is_snapshot: bool = False
     unknown_kinds: set[ApiKind] = field(default_factory=set)  # a snapshot may lack objects of these
-    assumed: set[str] = field(default_factory=set)  # the paths of those that are taken to be as wanted
 
     @property
     def pod_mtu(self) -> int | None:

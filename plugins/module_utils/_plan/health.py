@@ -20,7 +20,7 @@ from .policy_readiness import DRIFT, policy_status, subject, vrf_blockers
 from .readiness import object_blockers
 from .sessions import served_sessions, session_blockers
 from .static_routes import moves_routes
-from .unknowns import is_of_concern
+from .unknowns import is_founded, is_of_concern, is_unknown
 
 _DIFFERENCE = {CREATE: "is missing", UPDATE: "differs from the variables", DELETE: "is yet to be removed"}
 _NOT_ATTEMPTED = "policy-not-attempted"
@@ -48,6 +48,7 @@ def assess(
         blockers = [blocker for change in own for blocker in _blockers(change, cluster)]
         blockers += session_blockers(sessions, cluster)
         blockers += [Blocker(fault.message, fault) for fault in (faults or {}).get(network.identity, ())]
+        is_seen = _is_seen(blockers, cluster)
         blockers = _in_scope(blockers, cluster)
 
         nodes = _blank_nodes(network, own, stored.get(network.identity, []), cluster)
@@ -58,7 +59,7 @@ def assess(
         for session in sessions:
             _note_session(nodes, session, cluster)
 
-        is_whole = _note_left_out(nodes, held[network.identity], cluster)
+        is_whole = _note_left_out(nodes, held[network.identity], cluster) and is_seen
         is_well = _is_ready(blockers, accept)
         if is_well and not is_whole:
             health.excused.add((network.kind, network.name))
@@ -76,6 +77,11 @@ def _held_by_network(plan: Plan) -> dict[tuple[str, str, str], list[Change]]:
     for change in plan.held:
         held[change.network.identity].append(change)
     return held
+
+
+def _is_seen(blockers: list[Blocker], cluster: Cluster) -> bool:
+    """False where a snapshot cannot tell whether something blocks the network, as with BGP sessions."""
+    return all(is_founded(blocker.finding, cluster) for blocker in blockers if blocker.finding.blocks(()))
 
 
 def _in_scope(blockers: list[Blocker], cluster: Cluster) -> list[Blocker]:
@@ -106,6 +112,8 @@ def _sessions_in_place(network: Network, changes: list[Change], cluster: Cluster
 
 
 def _blockers(change: Change, cluster: Cluster) -> list[Blocker]:
+    if change.action == CREATE and is_unknown(change.resource, cluster):
+        return [_unknown_object(change.resource)]
     if change.action not in (KEEP, RETRY):
         return [_pending_write(change), *_misplaced_routes(change, cluster)]
     if change.resource.kind == POLICY and change.stored:
@@ -118,6 +126,11 @@ def _misplaced_routes(change: Change, cluster: Cluster) -> list[Blocker]:
     """Why a policy is to be written although its variables are the same."""
     blockers = policy_status(change.stored, change.nodes, cluster) if change.stored and moves_routes(change) else []
     return [blocker for blocker in blockers if blocker.finding.code in DRIFT]
+
+
+def _unknown_object(resource: Resource) -> Blocker:
+    title = subject(resource) if resource.kind == POLICY else resource.title
+    return Blocker(title, Finding("not-in-snapshot", f"The snapshot does not show {title}", node=resource.node))
 
 
 def _pending_write(change: Change) -> Blocker:

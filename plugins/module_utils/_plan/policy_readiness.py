@@ -108,7 +108,7 @@ def policy_status(
         if enactment and enactment.phase == Phase.AVAILABLE:
             rendered = read_desired(enactment.rendered) if enactment.rendered else desired
             blockers += _state_blockers(policy, name, rendered, cluster)
-        elif enactment is None and (ENACTMENT in cluster.unknown_kinds or policy.path in cluster.assumed):
+        elif enactment is None and ENACTMENT in cluster.unknown_kinds:
             blockers += _state_blockers(policy, name, desired, cluster)
         else:
             blockers.append(_enactment_blocker(policy, name, enactment, cluster))

@@ -32,7 +32,7 @@ READINESS: Mapping[ApiKind, Readiness] = {
 
 def object_blockers(change: Change, cluster: Cluster) -> list[Blocker]:
     readiness = READINESS.get(change.resource.kind)
-    return readiness.blockers(change, cluster) if readiness and change.resource.path not in cluster.assumed else []
+    return readiness.blockers(change, cluster) if readiness else []
 
 
 def deletion_blockers(deleted: Resource, cluster: Cluster) -> list[Blocker]:

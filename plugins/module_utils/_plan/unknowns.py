@@ -1,4 +1,4 @@
-"""What a snapshot lacks is unknown, not absent: no finding and no write may rest on it."""
+"""What a snapshot lacks is unknown, not absent: no finding may rest on it, and nothing that needs it is ready."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from .._objects.workloads import VIRTUAL_MACHINE
 from .bgp_policy import own_secrets, secret_names
 
 _FRR_NAMESPACE = "openshift-frr-k8s"
+_NETWORK_KINDS = (kinds.POLICY, kinds.CUDN, kinds.PEERING, kinds.ADVERTISEMENT)
 # The findings that say, or follow from, that an object of the kind is not there or may not be read.
 _RESTING_ON = {
     kinds.NODE: ("node-departed", "unknown-node", "selector-matches-nothing"),
@@ -62,22 +63,27 @@ def _namespace(name: str, labels: dict[str, str]) -> Resource:
 
 
 def assume_unknown(networks: list[Network], cluster: Cluster) -> None:
-    """Takes what cannot be seen to be as the variables say: objects of unknown kinds, and every secret."""
+    """Take secrets to be as the variables say. No object is assumed: one that is not seen is planned as new."""
     if not cluster.is_snapshot:
         return
     named = secret_names(cluster.all(kinds.PEERING))
+    inhabited = {attachment.namespace for attachment in cluster.all(kinds.ATTACHMENT)}  # so these exist
     for network in networks:
         _assume_secrets(network, named, cluster)
         for resource in network.resources:
             if resource.kind != kinds.SECRET:
                 resource.spec = masked(resource.spec)
-            if _is_unknown(resource, cluster):
-                is_namespace = resource.kind == kinds.NAMESPACE
-                cluster.take(_namespace(resource.name, resource.labels) if is_namespace else replace(resource))
-                cluster.assumed.add(resource.path)
+            if resource.kind == kinds.NAMESPACE and resource.name in inhabited and is_unknown(resource, cluster):
+                cluster.take(_namespace(resource.name, resource.labels))
 
 
-def _is_unknown(resource: Resource, cluster: Cluster) -> bool:
+def unknown_networks(cluster: Cluster) -> set[tuple[str, str]]:
+    """Return an entry, by kind and with no name, for each kind of which a snapshot may hide whole networks."""
+    return {(kind.name, "") for kind in _NETWORK_KINDS if kind in cluster.unknown_kinds}
+
+
+def is_unknown(resource: Resource, cluster: Cluster) -> bool:
+    """Whether the object may exist although the snapshot does not have it."""
     kind = kinds.NETWORK_OPERATOR if resource.kind == kinds.ADDITIONAL_NETWORK else resource.kind
     return kind in cluster.unknown_kinds and cluster.stored(resource) is None
 

@@ -15,8 +15,13 @@ CODES = {
     ),
     "snapshot-incomplete": Code(
         WARNING,
-        "A snapshot lacks a kind, or some of it. What depends on that is not verified.",
+        "A snapshot lacks a kind, or some of it. What depends on that is not ready, and is planned as new.",
         "Add the kind with oc adm inspect, or use the playbook snapshot.",
+    ),
+    "not-in-snapshot": Code(
+        ERROR,
+        "A snapshot lacks an object that a network needs, or every node's state. It may or may not be on the cluster.",
+        "Add its kind with oc adm inspect, use the playbook snapshot, or run against the cluster.",
     ),
     "fails-at-boot": Code(
         WARNING,

@@ -11,13 +11,14 @@ from typing import TypeVar
 
 from ..._base.documents import Json, dicts_at, dig
 from ..._base.findings import Finding, RunError
-from ..._objects.resources import NODE, ApiKind
+from ..._objects.resources import ENACTMENT, NODE, NODE_STATE, POLICY, ApiKind
 from . import layout
 from .documents import UnreadableError, load_yaml, objects_in
 
 Item = TypeVar("Item")
 
 _MISSHAPEN = (AttributeError, KeyError, TypeError, ValueError)
+_WITH_NODE_STATES = (POLICY, ENACTMENT)
 
 
 class Folder:
@@ -48,7 +49,14 @@ class Folder:
             return False
         if self._index:
             return isinstance(self._index.get(layout.file_of(kind)), int)
+        if kind in _WITH_NODE_STATES and self._has_no_policies():
+            return True
         return bool(self._files[kind]) and kind not in layout.GATHERED_IN_PART
+
+    def _has_no_policies(self) -> bool:
+        """must-gather writes nothing for an empty kind. One script collects these three, and node states show it ran."""
+        has_traces = any(self._files[kind] or kind in self._damaged for kind in _WITH_NODE_STATES)
+        return bool(self._files[NODE_STATE]) and not has_traces
 
     def read(self, kind: ApiKind, reduce: Callable[[Json], Item]) -> list[Item]:
         """One file or line at a time, each object once."""

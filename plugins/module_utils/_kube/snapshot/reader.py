@@ -49,5 +49,7 @@ class SnapshotReader(ClusterReader):
         message = f"The snapshot lacks all or some of these, so nothing is concluded from that: {', '.join(lacking)}"
         findings = [Finding("snapshot-incomplete", message)] if lacking else []
         if unseen := [name for name in self.cluster.nodes if self.cluster.is_unseen(name)]:
-            findings.append(Finding("snapshot-incomplete", f"The snapshot has no state of {join_names(unseen)}"))
+            shows_nothing = kinds.NODE_STATE in self._required and len(unseen) == len(self.cluster.nodes)
+            code = "not-in-snapshot" if shows_nothing else "snapshot-incomplete"
+            findings.append(Finding(code, f"The snapshot has no state of {join_names(unseen)}"))
         return [*self._snapshot.folder.findings.values(), *findings]
