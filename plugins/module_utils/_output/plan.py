@@ -11,6 +11,7 @@ from .._nmstate import reactivation
 from .._objects import frr
 from .._objects.compare import without_marker
 from .._objects.gates import OPEN
+from .._objects.hidden_cni import with_config_masked
 from .._objects.resources import DROPPED_ANNOTATION, ORIGINAL_ANNOTATION, OUR_PREFIX, PEERING, POLICY, Resource
 from .._plan.approval import digests_of
 from .._plan.changes import Change, Plan
@@ -110,7 +111,7 @@ def _shown(resource: Resource | None, reference: Resource) -> str:
     ours = replace(
         resource,
         name=resource.bundle or resource.name,
-        spec=masked(frr.without_defaults(spec) if resource.kind == PEERING else spec),
+        spec=masked(frr.without_defaults(spec) if resource.kind == PEERING else with_config_masked(spec)),
         labels={key: value for key, value in resource.labels.items() if key in reference.labels},
         annotations={key: value for key, value in resource.annotations.items() if key in _ours(reference.annotations)},
     )

@@ -52,10 +52,7 @@ def assess(
         blockers = _in_scope(blockers, cluster)
 
         nodes = _blank_nodes(network, own, stored.get(network.identity, []), cluster)
-        for change in own:
-            _note_change(nodes, change)
-        for blocker in blockers:
-            _note_blocker(nodes, blocker, accept)
+        _note_states(nodes, own, blockers, accept)
         for session in sessions:
             _note_session(nodes, session, cluster)
 
@@ -173,6 +170,13 @@ def _state_without_policy(network: Network, changes: list[Change]) -> str:
 
 def _blank_node(state: str) -> Json:
     return {"state": state, "policy": None, "addresses": {}, "sessions": {}}
+
+
+def _note_states(nodes: dict[str, Json], changes: list[Change], blockers: list[Blocker], accept: list[str]) -> None:
+    for change in changes:
+        _note_change(nodes, change)
+    for blocker in blockers:
+        _note_blocker(nodes, blocker, accept)
 
 
 def _note_change(nodes: dict[str, Json], change: Change) -> None:

@@ -8,8 +8,10 @@ from .._base.documents import dig
 from .._base.findings import Finding
 from .._base.masking import masked
 from .._objects import resources as kinds
+from .._objects.attachments import attachment_key
 from .._objects.cluster import Cluster
 from .._objects.cudns import is_primary
+from .._objects.hidden_cni import with_values_restored
 from .._objects.network import Network
 from .._objects.resources import NAMESPACE_NAME_LABEL, PRIMARY_NETWORK_LABEL, Resource
 from .._objects.workloads import VIRTUAL_MACHINE
@@ -73,6 +75,8 @@ def assume_unknown(networks: list[Network], cluster: Cluster) -> None:
         for resource in network.resources:
             if resource.kind != kinds.SECRET:
                 resource.spec = masked(resource.spec)
+            if resource.kind in (kinds.ATTACHMENT, kinds.ADDITIONAL_NETWORK):
+                _restore_config(resource, cluster)
             if resource.kind == kinds.NAMESPACE and resource.name in inhabited and is_unknown(resource, cluster):
                 cluster.take(_namespace(resource.name, resource.labels))
 
@@ -86,6 +90,13 @@ def is_unknown(resource: Resource, cluster: Cluster) -> bool:
     """Whether the object may exist although the snapshot does not have it."""
     kind = kinds.NETWORK_OPERATOR if resource.kind == kinds.ADDITIONAL_NETWORK else resource.kind
     return kind in cluster.unknown_kinds and cluster.stored(resource) is None
+
+
+def _restore_config(wanted: Resource, cluster: Cluster) -> None:
+    """Also in the definition that the network operator has generated from an entry."""
+    for stored in (cluster.stored(wanted), cluster.objects[kinds.ATTACHMENT].get(attachment_key(wanted))):
+        if stored:
+            cluster.take(with_values_restored(stored, wanted))
 
 
 def _assume_secrets(network: Network, named: set[str], cluster: Cluster) -> None:

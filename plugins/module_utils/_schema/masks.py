@@ -20,6 +20,8 @@ def check_masks(path: str, value: Any, holder: str = "") -> Iterator[Finding]:
         return
     holder = str(value.get("name") or value.get("address") or holder)
     for key, item in value.items():
-        if key in SECRET_KEYS and str(item).strip() in _MASKS:
+        is_masked_secret = key in SECRET_KEYS and str(item).strip() in _MASKS
+        is_hidden_by_snapshot = ".cni" in path and isinstance(item, str) and item.startswith(MASK)
+        if is_masked_secret or is_hidden_by_snapshot:
             yield Finding("value-is-a-mask", f"{path}.{key}, of {holder}, is a mask and not the secret")
         yield from check_masks(f"{path}.{key}", item, holder)

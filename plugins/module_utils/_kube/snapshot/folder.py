@@ -54,7 +54,7 @@ class Folder:
         return bool(self._files[kind]) and kind not in layout.GATHERED_IN_PART
 
     def _has_no_policies(self) -> bool:
-        """must-gather writes nothing for an empty kind. One script collects these three, and node states show it ran."""
+        """must-gather writes nothing for an empty kind. Node states show that the script for these kinds ran."""
         has_traces = any(self._files[kind] or kind in self._damaged for kind in _WITH_NODE_STATES)
         return bool(self._files[NODE_STATE]) and not has_traces
 

@@ -7,15 +7,17 @@ import re
 from typing import Any
 
 from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
-from ..._base.masking import MASK, censored, is_secret, masked, secrets_in
+from ..._base.masking import MASK, censored, is_secret, secrets_in
 from ..._objects import resources as kinds
 from ..._objects.attachments import loaded
 from ..._objects.cluster import MANAGED_KINDS
+from ..._objects.hidden_cni import hidden_config
 from ..._objects.resources import OUR_PREFIX, ApiKind
 from ..._objects.workloads import VIRTUAL_MACHINE
 
 _METADATA = ("name", "namespace", "uid", "generation", "labels", "creationTimestamp", "deletionTimestamp")
 _TIMES = ("lastHeartbeatTime", "lastHearbeatTime", "lastSuccessfulUpdateTime")  # nmstate's older spelling too
+_POD_CNI_ARGUMENTS = "cni-args"  # in a pod's request for a network. No run reads them.
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 # Anyone may have put anything into the other annotations of a pod, a node or a namespace.
 _READ_ANNOTATIONS = (
@@ -55,20 +57,26 @@ class Redaction:
         head = {"apiVersion": kind.api_version, "kind": kind.name, "metadata": _metadata(kind, raw["metadata"])}
         return dict(self._cleaned({**body, **head}))
 
-    def _cleaned(self, value: Any, key: str = "") -> Any:
-        if is_secret(key, value):
+    def _cleaned(self, value: Any, key: str = "", outer_key: str = "") -> Any:
+        if is_secret(key, value) or key == _POD_CNI_ARGUMENTS:
             return MASK
         if isinstance(value, dict):
-            return {name: self._cleaned(item, name) for name, item in value.items() if name not in _TIMES}
+            return {name: self._cleaned(item, name, key) for name, item in value.items() if name not in _TIMES}
         if isinstance(value, list):
             return [self._cleaned(item) for item in value]
         if not isinstance(value, str):
             return value
+        return self._cleaned_text(value, key, outer_key)
+
+    def _cleaned_text(self, value: str, key: str, outer_key: str) -> str:
         if key == "message" or key.endswith("Result"):
             return censored(value, self._secrets)
-        # A CNI configuration, or an annotation, is JSON within a text.
+        if key == "rawCNIConfig" or (outer_key, key) == ("spec", "config"):
+            return hidden_config(value)
+        # An annotation can be JSON within a text, such as a tool's copy of the whole object.
         inner = loaded(value) if value.lstrip().startswith(("{", "[")) else None
-        return json.dumps(masked(inner)) if secrets_in(inner) else value
+        cleaned = self._cleaned(inner)
+        return value if cleaned == inner else json.dumps(cleaned)
 
 
 def _picked(raw: Json, paths: tuple[str, ...]) -> Json:
