@@ -47,31 +47,28 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
     findings = list(check_input(request))
     if any(finding.blocks(params["accept"]) for finding in findings):
         return refusal(findings)
+    has_variables = not request.is_empty or params["only"]
     try:
         client = source.open(progress, BRIEF_PATIENCE)
-        reader = reader_of(client, request.apis_to_read() or EVERY_API, request.match_expressions())
-        cluster = reader.read(params["frr_namespace"])
-        has_variables = not request.is_empty or params["only"]
-        records = [] if has_variables else _records(request, cluster, client, params["namespace"], progress)
-        if expressions := {each for record in records for each in record.match_expressions()}:
-            reader = reader_of(client, EVERY_API, expressions)
-            cluster = reader.read(params["frr_namespace"])
+        reader, requests = _read(request, has_variables, params, client, progress)
     except RunError as error:
         return refusal([*findings, *error.findings])
+    cluster = reader.cluster
     cluster.scope = scope_of(params)
     findings += [*checks.platform(request, cluster), *check_scope(cluster.scope, cluster.nodes)]
-    networks, compiled = _compile_all([request] if has_variables else records, cluster)
+    networks, compiled = _compile_all(requests, cluster)
     findings += [*_look_at_passwords(reader, networks), *compiled]
     assume_unknown(networks, cluster)
     if not has_variables:
-        described = {network.identity for network in networks}
-        as_stored = [each for each in every_network(cluster) if not each.owner or each.identity not in described]
+        as_stored = _undescribed(networks, cluster)
         networks += as_stored
         findings += [*unexplained_sessions(cluster), *_check_unrecorded(as_stored)]
     plan = make_plan(networks, cluster, adopt=False, forgotten=request.forgotten(cluster))
     faults = secondary_faults(plan, cluster)
+    unknown: set[tuple[str, str]] = set()
     if not has_variables:
         faults = {**faults, **missing_companions(as_stored, cluster)}
+        unknown = unknown_networks(cluster)
     health = assess(plan, cluster, params["accept"], faults)
     findings += plan.findings + health.findings
     findings += checks.check_fit(Impact(plan, cluster), is_verifying=True)
@@ -80,13 +77,33 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
     if params["next_boot"]:
         findings += check_next_boot(plan, cluster)
     findings = [finding for finding in findings if is_of_concern(finding, cluster)] + reader.caveats()
-    excused = health.excused if has_variables else health.excused | unknown_networks(cluster)
+    excused = health.excused | unknown
     result = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks, excused=excused)
     return {
         **result.as_dict(),
         "cluster_id": cluster.uid,
         **({"layouts": layouts(plan, cluster)} if params["layouts"] else {}),
     }
+
+
+def _read(
+    request: Request, has_variables: bool, params: Json, client: Client, progress: Progress
+) -> tuple[ClusterReader, list[Request]]:
+    """Read the cluster, and return what to hold it against: the variables, or else each owner's record."""
+    reader = reader_of(client, request.apis_to_read() or EVERY_API, request.match_expressions())
+    cluster = reader.read(params["frr_namespace"])
+    if has_variables:
+        return reader, [request]
+    records = _records(request, cluster, client, params["namespace"], progress)
+    if expressions := {each for record in records for each in record.match_expressions()}:
+        reader = reader_of(client, EVERY_API, expressions)
+        reader.read(params["frr_namespace"])
+    return reader, records
+
+
+def _undescribed(networks: list[Network], cluster: Cluster) -> list[Network]:
+    described = {network.identity for network in networks}
+    return [each for each in every_network(cluster) if not each.owner or each.identity not in described]
 
 
 def _records(given: Request, cluster: Cluster, client: Client, namespace: str, progress: Progress) -> list[Request]:
