@@ -23,6 +23,7 @@ _KINDS = [SRIOV_POLICY, SRIOV_STATE, VM, *(value for value in vars(kube).values(
 _BY_NAME = {(kind.api_version, kind.kind): kind for kind in _KINDS}
 _BY_PLURAL = {(kind.api_version, kind.plural): kind for kind in _KINDS}
 _PATH = re.compile(r"/(?:api/(v1)|apis/([^/]+/[^/]+))(?:/namespaces/([^/]+))?/([^/]+)(?:/([^/]+))?")
+_INDEX = re.compile(r"/(?:api/(v1)|apis/([^/]+/[^/]+))/?")
 _GENERATED_BY = "k8s.ovn.org/route-advertisements"
 _APPLIED_BY_US = [{"manager": "day2net", "operation": "Apply", "fieldsV1": {"f:spec": {}}}]
 _REVISION = "Secret day2net/day2net-revision-"
@@ -131,6 +132,9 @@ class Cluster:
             return Response(404, b"no schema is published")
         if parts.path.endswith("/selfsubjectreviews"):
             return Response(201, json.dumps({"status": {"userInfo": {"username": "operator"}}}).encode())
+        if index := _INDEX.fullmatch(parts.path):
+            served = [{"name": kind.plural} for kind in self.objects if kind.api_version == (index[1] or index[2])]
+            return Response(200 if served else 404, json.dumps({"resources": served}).encode())
         core, group, namespace, plural, name = _PATH.fullmatch(parts.path).groups("")
         kind, query = _BY_PLURAL.get((core or group, plural)), parse_qs(parts.query)
         refusal = self.refusals.get((method, kind)) or self.refusals.get((method, kind, namespace))

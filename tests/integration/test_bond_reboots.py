@@ -139,11 +139,12 @@ def test_a_check_that_may_not_be_paused_is_refused_and_would_indeed_act(cluster,
 
 
 @pytest.mark.lab(workers=[])
-def test_the_first_releases_role_warns_and_goes_on_unless_node_health_checks_are_installed(cluster, lab):
+def test_the_first_releases_role_is_refused_until_what_it_cannot_read_is_accepted(cluster, lab):
     site = cluster(THREE_VOTERS)
     site.checks.add_machine("cp-1", "master")
     edit_role(lab, lambda rules: rules[:FIRST_RELEASES_RULES], ("list", "policy", "poddisruptionbudgets"))
-    assert [finding.code for finding in site.run() if finding.blocks([])] == ["health-check-not-paused"]
+    unread = ["reboot-not-checked"]
+    assert [finding.code for finding in site.run() if finding.blocks(unread)] == ["health-check-not-paused"]
     definition = lab.client.get(kube.CRD, kube.NODE_HEALTH_CHECK.crd)
 
     def serve(is_served):
@@ -153,7 +154,8 @@ def test_the_first_releases_role_warns_and_goes_on_unless_node_health_checks_are
 
     serve(False)
     try:
-        assert codes(site.run("cp-1")) == ["reboot-not-checked"] * 4
+        assert (codes(site.run("cp-1")), site.writes) == (unread * 4, [])
+        assert codes(site.run("cp-1", accept=unread)) == unread * 4
     finally:
         serve(True)
     assert_converted_unharmed(site, ["cp-1"])

@@ -244,4 +244,4 @@ def test_balance_slb_has_two_spellings(site, option):
 def test_a_capture_may_have_the_name_of_a_key(site, name):
     run = nncp(nm_nic(f"{{{{ capture.{name}.interfaces.0.name }}}}"))
     run["nncps"][0]["spec"]["capture"] = {name: 'interfaces.description == "storage uplink"'}
-    site.allows(**run)
+    site.allows(**run, accept=["capture-not-checked"])

@@ -257,7 +257,7 @@ def test_the_entry_that_keeps_the_daemon_running_stays_while_it_is_needed():
 
 
 def test_without_openshift_the_daemon_cannot_be_seen():
-    Site(upstream).warns("dhcp-daemon-not-checked", pod_vrfs=[red(cni=DHCP)])
+    Site(upstream).refuses("dhcp-daemon-not-checked", pod_vrfs=[red(cni=DHCP)])
 
 
 # Prefixes

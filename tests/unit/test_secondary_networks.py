@@ -279,7 +279,8 @@ def test_the_smallest_node_sets_the_mtu(site):
 @pytest.mark.parametrize("entry", [dmz(), prod()], ids=["bridge", "localnet"])
 def test_nodes_that_do_not_report(site, entry):
     del site.objects[kube.NNS]
-    result = site.allows(secondary_networks=[entry])
+    site.refuses("secondary-not-checked", secondary_networks=[entry])
+    result = site.allows(secondary_networks=[entry], accept=["secondary-not-checked"])
     assert {each["code"] for each in result["findings"]} == {"secondary-not-checked", "secondary-mtu-assumed"}
 
 

@@ -106,16 +106,23 @@ def test_a_fight_that_is_there_already_stops_no_rerun_and_no_other_edit():
     site.warns(FIGHT, **nic(vfs=4, mtu=9000, lldp=True))
 
 
-def test_a_role_without_the_new_right_warns_and_goes_by_the_policies():
+def test_a_role_without_the_new_right_is_refused_and_still_goes_by_the_policies():
     site = Site(operator(), s.forbid("GET", SRIOV_STATE))
-    site.warns(UNREAD, **nic(mtu=9000), naming=["sriovnetworknodestates"])
+    site.refuses(UNREAD, **nic(mtu=9000), naming=["sriovnetworknodestates"])
     site.refuses(FIGHT, **nic(vfs=8))
 
 
 def test_a_role_with_neither_right_hears_of_it_only_where_there_are_functions():
     site = Site(s.forbid("GET", SRIOV_POLICY), s.forbid("GET", SRIOV_STATE))
     site.allows(**nic(mtu=9000), sparing=[UNREAD])
-    assert findings(site.changes(**nic(vfs=8)), UNREAD)
+    site.refuses(UNREAD, **nic(vfs=8))
+    assert findings(site.changes(**nic(vfs=8), accept=[UNREAD]), UNREAD)
+    site.leaves_alone(**nic(vfs=8))
+
+
+def test_a_cluster_without_the_operator_needs_neither_right():
+    site = Site(s.forbid("GET", SRIOV_POLICY), s.forbid("GET", SRIOV_STATE), s.without(SRIOV_POLICY, SRIOV_STATE))
+    site.allows(**nic(vfs=8), sparing=[UNREAD])
 
 
 def with_trainer(site):

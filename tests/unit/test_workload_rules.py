@@ -392,9 +392,9 @@ def test_a_running_vm_needs_a_network_that_only_its_template_names(mapped, code,
     mapped.allows(**change, accept=[code])
 
 
-def test_a_role_that_cannot_list_vms_goes_on_with_a_warning(mapped):
+def test_a_role_that_cannot_list_vms_is_refused(mapped):
     mapped.refusals["GET", VM] = FORBIDDEN
-    mapped.warns("workloads-not-checked", **without("cudn", "vlan120"), naming=["virtualmachines"])
+    mapped.refuses("workloads-not-checked", **without("cudn", "vlan120"), naming=["virtualmachines"])
 
 
 def test_a_cluster_without_kubevirt(mapped):
@@ -403,9 +403,9 @@ def test_a_cluster_without_kubevirt(mapped):
 
 
 @pytest.mark.parametrize("kind", [kube.POD, kube.NAD], ids=lambda kind: kind.plural)
-def test_a_role_that_cannot_see_pods_or_attachments_is_warned(mapped, kind):
+def test_a_role_that_cannot_see_pods_or_attachments_is_refused(mapped, kind):
     mapped.refusals["GET", kind] = FORBIDDEN
-    mapped.warns("workloads-not-checked", **without("nncp", "links"), naming=[kind.plural])
+    mapped.refuses("workloads-not-checked", **without("nncp", "links"), naming=[kind.plural])
 
 
 def test_case_29_a_localnet_that_no_node_maps(site):
@@ -429,4 +429,6 @@ def test_case_29_a_localnet_that_some_nodes_map(site):
 
 def test_a_localnet_where_no_node_reports_mappings(site):
     site.edit(kube.NNS, "", {"status": {"currentState": {"ovn": None}}})
+    site.refuses("localnet-not-checked", **localnet())
+    store(site, {**localnet(), "accept": ["localnet-not-checked"]})
     site.warns("localnet-not-checked", **localnet())

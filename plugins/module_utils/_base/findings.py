@@ -32,16 +32,24 @@ class Finding:
     detail: str = ""
     is_fatal: bool = False  # it stopped the run, so accepting it cannot make it a warning
     predates_run: bool = False  # the fault is there already and no write adds to it, so it only warns
+    # Of a check that could not be made: the paths of the objects whose write it guards. Until a plan is known to
+    # write one of them, the finding only warns.
+    guards: frozenset[str] | None = None
 
     def as_verified(self) -> Finding:
         """verify fails on a fault however old it is."""
         return replace(self, predates_run=False)
 
+    def guarding(self, paths: Iterable[str]) -> Finding:
+        """For a caller that knows the objects which an unmade check was for. Any other finding stays as it is."""
+        return self if self.guards is None else replace(self, guards=frozenset(paths))
+
     def is_accepted(self, accept: Collection[str]) -> bool:
         return self.code in accept and CODES[self.code].level == ACCEPTABLE and not self.is_fatal
 
     def blocks(self, accept: Collection[str]) -> bool:
-        return CODES[self.code].level != WARNING and not (self.predates_run or self.is_accepted(accept))
+        only_warns = CODES[self.code].level == WARNING or self.predates_run or self.guards is not None
+        return not (only_warns or self.is_accepted(accept))
 
 
 class RunError(Exception):
@@ -62,7 +70,7 @@ def merge(findings: Iterable[Finding], accept: Collection[str] = ()) -> list[dic
 
 
 def _merge_cause(same: list[Finding], accept: Collection[str]) -> dict[str, Any]:
-    first = min(same, key=lambda finding: finding.predates_run)
+    first = max(same, key=lambda finding: finding.blocks(()))
     blocks = first.blocks(accept)
     fix = first.fix or CODES[first.code].fix
     if first.is_fatal and first.code in accept:
@@ -112,6 +120,11 @@ def refusal(findings: Iterable[Finding]) -> dict[str, Any]:
         "findings": merged,
         "networks": [],
     }
+
+
+def unchecked(code: str, message: str, guards: Iterable[str] = (), node: str = "") -> Finding:
+    """A check that could not be made. `guards` has the paths of the objects whose write it could have refused."""
+    return Finding(code, message, node=node, guards=frozenset(guards))
 
 
 def invalid(path: str, problem: str, fix: str = "") -> Finding:

@@ -20,6 +20,7 @@ from .._plan.checks.sriov import needs_sriov
 from .._plan.impact import Impact
 from .._plan.policy_readiness import reach_blockers
 from .._plan.resolver_proof import check_resolver_proof
+from .._plan.unchecked import refuse_unchecked_writes
 from .._plan.unknowns import assume_unknown
 from .goals import Goal
 from .settings import RunOptions
@@ -48,7 +49,8 @@ class Planning:
         plan = self._make_plan(cluster)
         impact = Impact(plan, cluster, self._options.drain and not goal.is_healing)
         self._read_for_checks(impact)
-        self.findings += within_scope([*findings, *plan.findings, *checks.preflight(impact)], plan, cluster)
+        found = within_scope([*findings, *plan.findings, *checks.preflight(impact)], plan, cluster)
+        self.findings += self._refuse_unchecked(found, plan, cluster)
         self.findings += goal.check_plan(plan, cluster)
         self.findings += check_batching(plan, cluster, self._options.rollout.batch_by)
         self.findings += self._check_consent(plan, cluster)
@@ -74,6 +76,11 @@ class Planning:
         yield from check_resolver_proof(plan.of_kind(POLICY), cluster, self.goal.is_healing)
         if not self.goal.is_healing:
             yield from check_exclusions(change.resource for change in plan.of_kind(CUDN) if change.action == CREATE)
+
+    def _refuse_unchecked(self, findings: list[Finding], plan: Plan, cluster: Cluster) -> list[Finding]:
+        only_restores = self.goal.is_healing or self.goal.is_revert
+        is_read_only = self._options.check_mode and "missing-permission" in self._options.accept
+        return refuse_unchecked_writes(findings, plan, cluster, only_restores, is_read_only)
 
     def _make_plan(self, cluster: Cluster) -> Plan:
         goal = self.goal

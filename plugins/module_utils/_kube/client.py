@@ -112,6 +112,11 @@ class Client:
     def get(self, kind: ApiKind, name: str, namespace: str = "") -> Json | None:
         return self._unless_missing("GET", kind, kind.path(name, namespace), {})
 
+    def serves(self, kind: ApiKind) -> bool:
+        """RBAC refuses a kind whether it exists or not, but every user may read the API's index."""
+        index = self.get(kind._replace(plural=""), "")
+        return any(entry.get("name") == kind.plural for entry in dicts_at(index, "resources"))
+
     def schema(self, kind: ApiKind) -> Json | None:
         """From the OpenAPI document, which takes no right to CustomResourceDefinitions."""
         document = ApiKind("OpenAPI document", "v3", "openapi")

@@ -87,7 +87,7 @@ class ClusterReader:
             return list(filter(None, self._client.list(kind, read, namespace=namespace, fields=fields, page=200)))
         except ApiError as error:
             if error.is_forbidden and not is_required:
-                self.cluster.forbidden_kinds.add(kind)
+                self._do_without(kind)
             elif error.status != 404:  # no KubeVirt
                 raise
             return []
@@ -164,8 +164,13 @@ class ClusterReader:
             elif kind in self._required:
                 self._forbidden.append(error.finding)
             else:
-                self.cluster.forbidden_kinds.add(kind)
+                self._do_without(kind)
             return []
+
+    def _do_without(self, kind: ApiKind) -> None:
+        """Notes a kind that the user may not list. Nothing is unseen if the cluster does not have that kind."""
+        is_served = kind in self.cluster.forbidden_kinds or self._client.serves(kind)
+        (self.cluster.forbidden_kinds if is_served else self.cluster.missing_kinds).add(kind)
 
     def _read_objects(self, kind: ApiKind) -> None:
         def take(raw: Json) -> Resource:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .._base.documents import Json, dicts_at, unknown_keys, without_empty
-from .._base.findings import Finding, invalid
+from .._base.findings import Finding, invalid, unchecked
 from .._objects.attachments import VRF_PLUGIN, attachment_key, config_of
 from .._objects.cluster import Cluster
 from .._objects.network import Network
@@ -136,7 +136,8 @@ class PodVrfs(NetworkKind[PodVrf]):
         if spec.master:
             has_master = _nodes_with(spec.master, spec.node_selector, context)
             network.nodes = [node for node, has_it in has_master.items() if has_it]
-            yield from _check_master(path, spec, has_master, exists=cluster.stored(attachment) is not None)
+            for finding in _check_master(path, spec, has_master, exists=cluster.stored(attachment) is not None):
+                yield finding.guarding([attachment.path])
 
     def preflight(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         yield from check_attachments(plan, cluster)
@@ -207,7 +208,7 @@ def _check_master(path: str, spec: PodVrf, has_master: dict[str, bool], exists: 
     """A pod on a node without the master fails only when it starts."""
     if not has_master:
         message = f"{path}: no node reports its state, so {spec.master} could not be looked for"
-        yield Finding("master-not-checked", message)
+        yield unchecked("master-not-checked", message)
     is_needed_here = spec.node_selector or not any(has_master.values())
     # A pod that runs has taken a host device out of its node's sight.
     may_be_taken = spec.takes_device and exists

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .._base.documents import Json, dig
-from .._base.findings import Finding
+from .._base.findings import Finding, unchecked
 from .._base.names import NAME_LIMIT
 from .._nmstate.state import read_desired
 from .._objects import frr
@@ -97,8 +97,6 @@ class Nncps(SingleObjects):
             yield Finding("invalid-value", f"{path}.spec.desiredState is missing", fix)
         controllers = {link.controller for link in read_desired(state).links() if link.controller}
         yield from _check_vrf_names(f"{path}.spec", controllers)
-        if spec.spec.get("capture"):
-            yield Finding("capture-not-checked", f"{spec.name}: entries that use a capture are not checked beforehand")
 
     def build(self, network: Network, path: str, spec: GivenObject, context: BuildContext) -> Iterator[Finding]:
         policy = self.resource(network, spec, context)
@@ -106,6 +104,9 @@ class Nncps(SingleObjects):
         network.resources.append(policy)
         network.nodes = context.cluster.targets(policy)
         yield from _check_targets(policy, network.nodes)
+        if spec.spec.get("capture"):
+            message = f"{spec.name}: entries that use a capture are not checked beforehand"
+            yield unchecked("capture-not-checked", message, [policy.path])
 
     def finish(self, context: BuildContext) -> None:
         put_off(context.built(self.label), context.networks, context.cluster)

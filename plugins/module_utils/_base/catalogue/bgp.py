@@ -22,8 +22,8 @@ CODES = {
         "Create it in the frr-k8s namespace, of type kubernetes.io/basic-auth, with the key password.",
     ),
     "secret-not-checked": Code(
-        WARNING,
-        "The user may not read a BGP password secret.",
+        ACCEPTABLE,
+        "The user may not read a BGP password secret. Only a warning where no node newly needs it.",
         "Bind the ClusterRole day2net-bgp-secrets in the frr-k8s namespace.",
     ),
     "frr-config-failed": Code(ERROR, "frr-k8s could not load a node's configuration.", "Mend what it reports."),

@@ -54,13 +54,17 @@ CODES = {
         "Set managed_by: network_operator, or run a DHCP daemon of your own.",
     ),
     "dhcp-daemon-not-checked": Code(
-        WARNING, "Without OpenShift, nothing shows whether the DHCP daemon runs.", "Check that it does, on each node."
+        ACCEPTABLE,
+        "Without OpenShift, nothing shows whether the DHCP daemon runs. Only a warning where DHCP is not new.",
+        "Check that it does, on each node.",
     ),
     "master-missing-on-some-nodes": Code(
         WARNING, "Pods that use the attachment cannot start on some nodes.", "Keep them off those nodes."
     ),
     "master-not-checked": Code(
-        WARNING, "No node reports its interfaces.", "Install kubernetes-nmstate, or check by hand."
+        ACCEPTABLE,
+        "No node reports its interfaces. Only a warning in a run that does not write the attachment.",
+        "Install kubernetes-nmstate, or check by hand.",
     ),
     "definition-is-generated": Code(
         ERROR, "An operator generates that definition.", "Use another name, or remove its source in an earlier run."

@@ -68,7 +68,7 @@ CODES = {
         "Run bond_primary for this node again, which resumes them once the node is back.",
     ),
     "reboot-not-checked": Code(
-        WARNING,
+        ACCEPTABLE,
         "Something that bears on the reboot could not be read.",
         "Apply this release's rbac/day2net-bond-primary.yml.",
     ),

@@ -31,7 +31,7 @@ CODES = {
         "Lower or delete the SriovNetworkNodePolicy first.",
     ),
     "sriov-not-checked": Code(
-        WARNING,
+        ACCEPTABLE,
         "The SR-IOV operator's objects could not be listed, so a change may fight it unseen.",
         "Apply this release's rbac/day2net.yml.",
     ),
@@ -47,8 +47,8 @@ CODES = {
         WARNING, "By LLDP, a switch port takes smaller frames than the MTU needs.", "Raise the switch port's MTU."
     ),
     "capture-not-checked": Code(
-        WARNING,
-        "Entries that use a capture are neither checked beforehand nor removed.",
+        ACCEPTABLE,
+        "Entries that use a capture are neither checked beforehand nor removed. Only a warning on a rerun.",
         "Name the interfaces instead.",
     ),
     "node-state-differs": Code(

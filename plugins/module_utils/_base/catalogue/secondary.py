@@ -36,9 +36,9 @@ CODES = {
         "Give the network an mtu.",
     ),
     "secondary-not-checked": Code(
-        WARNING,
-        "Some nodes are not Ready, or do not report their links or mappings, so a secondary network is not verified.",
-        "Run kubernetes-nmstate 0.83 or later on them, and verify once they are Ready.",
+        ACCEPTABLE,
+        "Some nodes are not Ready, or do not report their links or mappings. Only a warning on a rerun.",
+        "Wait until they are Ready with kubernetes-nmstate 0.83 or later, or name them in day2net_skip.",
     ),
     "secondary-edit-needs-restart": Code(
         WARNING,

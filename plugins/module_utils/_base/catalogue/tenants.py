@@ -35,8 +35,8 @@ CODES = {
         "Start no pod on the network until then.",
     ),
     "network-setting-not-checked": Code(
-        WARNING,
-        "The user may not read a network's attachments, which alone show that its addresses are reserved.",
+        ACCEPTABLE,
+        "The user may not read the attachments that show a network's reserved addresses. Only a warning on a rerun.",
         "Let the user get and list NetworkAttachmentDefinitions.",
     ),
     "network-has-no-namespace": Code(

@@ -31,8 +31,8 @@ CODES = {
         "Remove the attachment, or give it another link.",
     ),
     "workloads-not-checked": Code(
-        WARNING,
-        "Some workloads could not be listed, so a change may harm them unseen.",
+        ACCEPTABLE,
+        "Some workloads could not be listed. Only a warning where no write could cut one off.",
         "Apply this release's rbac/day2net.yml.",
     ),
     "localnet-not-mapped": Code(
@@ -46,8 +46,8 @@ CODES = {
         "Add the bridge mapping there, or keep the workloads off those nodes.",
     ),
     "localnet-not-checked": Code(
-        WARNING,
-        "No node reports its bridge mappings.",
+        ACCEPTABLE,
+        "No node reports its bridge mappings. Only a warning in a run that does not write the network.",
         "Check them on the nodes, or run kubernetes-nmstate 0.83 or later.",
     ),
     "namespace-held-by-network": Code(

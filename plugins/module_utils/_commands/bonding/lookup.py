@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from ..._base.documents import dicts_at
 from ..._kube.client import ApiError, Client
 from ..._objects.resources import ApiKind, Resource
 
@@ -30,11 +29,6 @@ class Lookup:
         except ApiError as error:
             if not error.is_forbidden:
                 raise
-        if self._is_served(kind):
+        if self._client.serves(kind):
             self.forbidden.add(kind)
         return []
-
-    def _is_served(self, kind: ApiKind) -> bool:
-        """RBAC refuses a kind whether it exists or not, but every user may read the API's index."""
-        index = self._client.get(kind._replace(plural=""), "")
-        return any(entry.get("name") == kind.plural for entry in dicts_at(index, "resources"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._base.documents import dicts_at, dig
-from ..._base.findings import Finding
+from ..._base.findings import Finding, unchecked
 from ..._objects.attachments import config_of
 from ..._objects.cluster import Cluster
 from ..._objects.resources import ADDITIONAL_NETWORK, ATTACHMENT, Resource
@@ -19,7 +19,9 @@ def check_dhcp(plan: Plan, cluster: Cluster, is_verifying: bool = False) -> Iter
     named = [change.wanted for change in plan.of_kind(ATTACHMENT) if change.wanted and _uses_dhcp(change.wanted)]
     if cluster.operator is None:
         for attachment in named:
-            yield Finding("dhcp-daemon-not-checked", f"{attachment.key} needs the CNI's DHCP daemon on each node")
+            message = f"{attachment.key} needs the CNI's DHCP daemon on each node"
+            guarded = [] if _used_dhcp_before(attachment, cluster) else [attachment.path]
+            yield unchecked("dhcp-daemon-not-checked", message, guarded)
     elif not _runs_daemon(plan.outcome(ADDITIONAL_NETWORK, cluster)):
         yield from _check_no_daemon(named, plan, cluster, is_verifying)
 
@@ -31,9 +33,13 @@ def _check_no_daemon(named: list[Resource], plan: Plan, cluster: Cluster, is_ver
             yield Finding(_CODE, message, "Keep an additionalNetworks entry that uses DHCP.")
         return
     for attachment in named:
-        stored = cluster.stored(attachment)
         message = f"{attachment.key} uses DHCP, and no entry of the network operator's makes it run the DHCP daemon"
-        yield Finding(_CODE, message, predates_run=not is_verifying and stored is not None and _uses_dhcp(stored))
+        yield Finding(_CODE, message, predates_run=not is_verifying and _used_dhcp_before(attachment, cluster))
+
+
+def _used_dhcp_before(attachment: Resource, cluster: Cluster) -> bool:
+    stored = cluster.stored(attachment)
+    return stored is not None and _uses_dhcp(stored)
 
 
 def _plain_users(plan: Plan, cluster: Cluster) -> list[Resource]:

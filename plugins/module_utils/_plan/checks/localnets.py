@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterator
 
-from ..._base.findings import Finding
+from ..._base.findings import Finding, unchecked
 from ..._objects.anchors import localnet_of
 from ..._objects.resources import CUDN
 from ..._objects.secondary import is_placed
@@ -21,7 +21,8 @@ def check_localnets(impact: Impact, is_verifying: bool = False) -> Iterator[Find
     for change in impact.plan.of_kind(CUDN):
         if change.wanted and not is_placed(change.wanted) and (localnet := localnet_of(change.wanted)):
             code = _NOT_MAPPED if is_verifying or change.action != KEEP else _SOME
-            yield from check_mapping(change.wanted.name, localnet, impact, code)
+            for finding in check_mapping(change.wanted.name, localnet, impact, code):
+                yield finding.guarding([change.wanted.path])
 
 
 def check_mapping(
@@ -33,7 +34,7 @@ def check_mapping(
     lacking = [node for node, names in mapped.items() if localnet not in names]
     if not mapped:
         message = f"Network {network}: no node reports its bridge mappings, so {localnet} could not be looked for"
-        yield Finding("localnet-not-checked", message)
+        yield unchecked("localnet-not-checked", message)
     elif localnet not in known:
         (nearest,) = difflib.get_close_matches(localnet, sorted(known), n=1, cutoff=0)
         message = f"Network {network}: no node maps {localnet}; the nearest name is {nearest}"

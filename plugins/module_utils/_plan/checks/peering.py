@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..._base.addresses import parsed_subnet
 from ..._base.documents import Json
-from ..._base.findings import Finding
+from ..._base.findings import Finding, unchecked
 from ..._nmstate.link import Link
 from ..._objects import frr
 from ..._objects.cluster import Cluster
@@ -111,6 +111,15 @@ def _check_secrets(peering: Resource, cluster: Cluster) -> Iterator[Finding]:
     for name in sorted(frr.secret_names(peering.spec)):
         fault = cluster.secrets.get(name, "")  # one that the plan makes is not read
         if fault is None:
-            yield Finding("secret-not-checked", f"Secret {cluster.frr_namespace}/{name} could not be read")
+            guarded = [peering.path] if _newly_needs(peering, name, cluster) else []
+            yield unchecked("secret-not-checked", f"Secret {cluster.frr_namespace}/{name} could not be read", guarded)
         elif fault:
             yield Finding("secret-missing", f"Secret {cluster.frr_namespace}/{name} {fault}")
+
+
+def _newly_needs(peering: Resource, secret: str, cluster: Cluster) -> bool:
+    """Whether the configuration brings the Secret's name to a node that it did not bring it to before."""
+    stored = cluster.stored(peering)
+    if stored is None or secret not in frr.secret_names(stored.spec):
+        return True
+    return not set(cluster.targets(peering)) <= set(cluster.targets(stored))

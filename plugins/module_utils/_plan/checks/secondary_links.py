@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from ..._base.findings import Finding
+from ..._base.findings import Finding, unchecked
 from ..._objects.cluster import Cluster
 from ..._objects.network import identity_of
 from ..._objects.nodes import Node
@@ -30,9 +30,9 @@ def check_secondary_links(impact: Impact) -> Iterator[Finding]:
     plan, cluster = impact.plan, impact.cluster
     after, before = _Nodes(impact), _as_they_are(cluster)
     named = _networks([change.wanted for change in plan.changes if change.wanted], cluster)
-    written = {change.network.identity for change in plan.changes if _offers_it_anew(change, cluster)}
+    written = _offered_anew(plan, cluster)
     for identity, network in named.items():
-        faults = list(after.faults(network))
+        faults = [fault.guarding(written.get(identity, ())) for fault in after.faults(network)]
         old = before.known(network) if faults and identity not in written else set()
         yield from (replace(fault, predates_run=(fault.code, fault.node) in old) for fault in faults)
     if impact.changes_nodes:
@@ -54,6 +54,15 @@ def _networks(resources: list[Resource], cluster: Cluster) -> dict[Identity, Sec
     """One definition stands for those in the network's other namespaces."""
     read = ((identity_of(resource), read_secondary(resource, cluster)) for resource in filter(is_placed, resources))
     return {identity: network for identity, network in read if network}
+
+
+def _offered_anew(plan: Plan, cluster: Cluster) -> dict[Identity, list[str]]:
+    """By network, the paths of the objects that offer it anew."""
+    paths: dict[Identity, list[str]] = {}
+    for change in plan.changes:
+        if _offers_it_anew(change, cluster):
+            paths.setdefault(change.network.identity, []).append(change.resource.path)
+    return paths
 
 
 def _offers_it_anew(change: Change, cluster: Cluster) -> bool:
@@ -156,7 +165,7 @@ def _check_reports(network: Secondary, selected: list[Node]) -> Iterator[Finding
     message = f"Network {network.name}: {network.anchor.name} could not be looked for on some nodes"
     for node in in_service(selected, network.placement.node_selector):
         if not _can_tell(node, network):
-            yield Finding("secondary-not-checked", message, node=node.name)
+            yield unchecked("secondary-not-checked", message, node=node.name)
 
 
 def _check_marker(network: Secondary, nodes: list[Node]) -> Iterator[Finding]:

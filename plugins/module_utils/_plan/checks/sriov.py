@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._base.findings import Finding
+from ..._base.findings import Finding, unchecked
 from ..._nmstate.links.ethernet import sriov_of
 from ..._objects.resources import SRIOV_NODE_STATE, SRIOV_POLICY
 from ..._objects.sriov import Claim, SriovOperator
 from ..functions import NicEdit, nic_edits
 from ..impact import Impact
+from ..unchecked import every_write
 from .planned_node import NodePolicy, PlannedNode
 
 _FIGHT = "fights-sriov-operator"
@@ -38,7 +39,7 @@ def check_sriov(impact: Impact) -> Iterator[Finding]:
     """The operator's objects must have been read, if `needs_sriov`."""
     if not needs_sriov(impact):
         return
-    yield from _warn_of_unread(impact)
+    yield from _check_unread(impact)
     for node, policy in impact.writes():
         claims = impact.sriov.claims(node.node)
         for edit in nic_edits(policy.state, node.current):
@@ -85,9 +86,9 @@ def _check_functions_used(
         yield Finding(_FIGHT, message, fix, node.node.name)
 
 
-def _warn_of_unread(impact: Impact) -> Iterator[Finding]:
+def _check_unread(impact: Impact) -> Iterator[Finding]:
     """A server forbids also a kind that it does not have, so something else must speak of SR-IOV."""
     cluster = impact.cluster
     unread = [kind.plural for kind in (SRIOV_POLICY, SRIOV_NODE_STATE) if kind in cluster.forbidden_kinds]
     if unread and (cluster.all(SRIOV_POLICY) or any(_involves_functions(*write, impact) for write in impact.writes())):
-        yield Finding("sriov-not-checked", f"The user may not list {' or '.join(unread)}")
+        yield unchecked("sriov-not-checked", f"The user may not list {' or '.join(unread)}", every_write(impact.plan))

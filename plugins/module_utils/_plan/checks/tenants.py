@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._base.addresses import Subnet, parsed_subnet
 from ..._base.documents import dig
-from ..._base.findings import Finding
+from ..._base.findings import Finding, unchecked
 from ..._nmstate.state import read_desired
 from ..._objects.anchors import Attachment
 from ..._objects.cluster import Cluster, Range
@@ -56,7 +56,7 @@ def check_attachments_readable(plan: Plan, cluster: Cluster) -> Iterator[Finding
     for change in plan.of_kind(CUDN):
         if change.wanted and (fields := preconfigured_fields(change.wanted)):
             message = f"Network {change.wanted.name}: {', '.join(fields)} could not be read back"
-            yield Finding("network-setting-not-checked", message)
+            yield unchecked("network-setting-not-checked", message, [] if change.stored else [change.wanted.path])
 
 
 def _check_families(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..._base.findings import Finding
+from ..._base.findings import Finding, unchecked
 from ..._base.names import join_names
+from ..._nmstate.links.registry import type_named
 from ..._objects.anchors import Attachment
-from ..._objects.resources import ATTACHMENT, POD
+from ..._objects.resources import ATTACHMENT, POD, ApiKind
 from ..._objects.workloads import VIRTUAL_MACHINE, Workload, titles
 from ..impact import Cut, Impact
 from ..pacing import riders_message
+from ..unchecked import every_write
+from .planned_node import NodePolicy, PlannedNode
 
 _UNSEEN = {ATTACHMENT: "attached pods and VMs", POD: "pods and VMs", VIRTUAL_MACHINE: "stopped VMs"}
 _PEERING_FIX = (
@@ -25,7 +28,7 @@ def check_workloads(impact: Impact) -> Iterator[Finding]:
     yield from _check_drains(impact)
     yield from _check_masters(impact)
     yield from _warn_of_breaks(impact)
-    yield from _warn_of_unseen(impact)
+    yield from _check_unseen(impact)
 
 
 def _check_withdrawn(impact: Impact) -> Iterator[Finding]:
@@ -117,9 +120,30 @@ def _warn_of_breaks(impact: Impact) -> Iterator[Finding]:
         yield Finding("change-has-riders", message, node=node, detail=detail)
 
 
-def _warn_of_unseen(impact: Impact) -> Iterator[Finding]:
+def _check_unseen(impact: Impact) -> Iterator[Finding]:
     for kind, unseen in _UNSEEN.items():
         if kind in impact.cluster.forbidden_kinds and (kind != ATTACHMENT or impact.changes_nodes):
-            yield Finding(
-                "workloads-not-checked", f"The user may not list {kind.plural}, so {unseen} were not looked for"
-            )
+            message = f"The user may not list {kind.plural}, so {unseen} were not looked for"
+            guarded = every_write(impact.plan) if _could_harm_unseen(kind, impact) else []
+            yield unchecked("workloads-not-checked", message, guarded)
+
+
+def _could_harm_unseen(kind: ApiKind, impact: Impact) -> bool:
+    """A short break is never refused, but a drain must know whom to move before it."""
+    if kind == ATTACHMENT:
+        return any(_could_cut_an_attachment(node, policy, impact) for node, policy in impact.writes())
+    return bool(impact.withdrawn or impact.cuts or (impact.drains and impact.breaks))
+
+
+def _could_cut_an_attachment(node: PlannedNode, policy: NodePolicy, impact: Impact) -> bool:
+    """Any link or mapping that the node has may hold one. A write that only adds to the node cuts none."""
+    current, after = node.current, impact.outcomes[node.node.name]
+    bridges = [link for link in current.links() if type_named(link.type).is_bridge]
+    bridged = {name for bridge in bridges for name in (bridge.name, *(bridge.ports or ()))}  # their VLANs may change
+    if any(effect.is_felt or effect.link in bridged for effect in impact.effects_of(node, policy)):
+        return True
+    if any(after.bridge_mappings.get(name) != bridge for name, bridge in current.bridge_mappings.items()):
+        return True
+    # An idle NIC feels nothing, yet it can be an attachment's master or device.
+    named = filter(None, map(current.interfaces.get, policy.state.mentioned))
+    return any(link.controller != node.planned.links.get(link.name, link).controller for link in named)
