@@ -1553,10 +1553,10 @@ options:
       - cudns
       - frr_configurations
   layout:
-    description: With per_node, each node has one policy for its host networks and one for its uplinks,
-      and not one a network.
+    description: Moves the run's networks to one policy for each network and node (per_network), or
+      to two for each node (per_node). Unset, networks stay as they are stored and new ones follow
+      them. A first run chooses by size.
     type: str
-    default: per_network
     choices:
       - per_network
       - per_node
@@ -1834,10 +1834,10 @@ options:
       - cudns
       - frr_configurations
   layout:
-    description: With per_node, each node has one policy for its host networks and one for its uplinks,
-      and not one a network.
+    description: Moves the run's networks to one policy for each network and node (per_network), or
+      to two for each node (per_node). Unset, networks stay as they are stored and new ones follow
+      them. A first run chooses by size.
     type: str
-    default: per_network
     choices:
       - per_network
       - per_node
@@ -2162,10 +2162,10 @@ options:
     type: bool
     default: false
   layout:
-    description: With per_node, each node has one policy for its host networks and one for its uplinks,
-      and not one a network.
+    description: Moves the run's networks to one policy for each network and node (per_network), or
+      to two for each node (per_node). Unset, networks stay as they are stored and new ones follow
+      them. A first run chooses by size.
     type: str
-    default: per_network
     choices:
       - per_network
       - per_node

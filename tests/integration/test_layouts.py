@@ -39,7 +39,7 @@ def test_tenants_move_into_bundles_and_out_with_nothing_changed_on_a_node(lab, n
     tenants = amber(uplink(routes=[ROUTE])), teal()
     net.changes(*tenants)
     before = links(lab)
-    for layout, count in ((PER_NODE, 2), ({}, 4)):
+    for layout, count in ((PER_NODE, 2), ({"layout": "per_network"}, 4)):
         result = net.converges(*tenants, **layout)
         assert {link["effect"] for entry in result["plan"] for link in entry.get("links", ())} <= {"stays-up"}
         assert (len(net.names(kube.NNCP)), links(lab)) == (count, before)

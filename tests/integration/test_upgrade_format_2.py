@@ -56,6 +56,7 @@ def test_apply_touches_no_node_and_revert_and_rollback_read_the_revisions(lab, d
         owner = variables.get("owner", "default")
         assert driver.network_info(**variables)["ready"]
         assert_left_alone(lab, driver, **variables)
+        assert_left_alone(lab, driver, **{**variables, "layout": None})
         assert_left_alone(lab, driver, mode="heal", owner=owner)
         assert outcomes(driver, owner=owner) == ["green", "green"]
     assert lab.attempts() == attempts
@@ -74,4 +75,5 @@ def test_apply_touches_no_node_and_revert_and_rollback_read_the_revisions(lab, d
 
     result, _ = run(lab, driver, mode="rollback")
     assert result["ready"], result["msg"]
-    assert_left_alone(lab, driver, **CLUSTER["first"], layout="per_network")
+    # That revision names no layout, so the bundles stay.
+    assert_left_alone(lab, driver, **CLUSTER["first"], layout="per_node")

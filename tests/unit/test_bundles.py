@@ -12,6 +12,7 @@ from golden import product
 from lab import kube
 
 PER_NODE = {"layout": "per_node"}
+PER_NETWORK = {"layout": "per_network"}
 MEMBERS = "day2net.cluster/members"
 LEASED = {"subnet": "10.9.0.0/24", "pool": "10.9.0.10-10.9.0.99"}
 
@@ -61,7 +62,7 @@ def test_each_node_gets_one_policy_in_one_write():
     assert truth(site) == truth(plain)
 
 
-@pytest.mark.parametrize(("first", "second", "count"), [({}, PER_NODE, 4), (PER_NODE, {}, 12)])
+@pytest.mark.parametrize(("first", "second", "count"), [({}, PER_NODE, 4), (PER_NODE, PER_NETWORK, 12)])
 def test_a_change_of_layout_changes_nothing_on_the_nodes(first, second, count):
     site = zoned_site()
     # Addresses that a fresh allocation would give out in another order.
@@ -78,7 +79,7 @@ def test_a_change_of_layout_changes_nothing_on_the_nodes(first, second, count):
     assert len(policies(site)) == count
 
 
-@pytest.mark.parametrize(("first", "second"), [({}, PER_NODE), (PER_NODE, {}), (PER_NODE, PER_NODE)])
+@pytest.mark.parametrize(("first", "second"), [({}, PER_NODE), (PER_NODE, PER_NETWORK), (PER_NODE, PER_NODE)])
 def test_a_removal_gives_back_what_the_node_had_before_the_first_layout(first, second):
     site, plain = Site(), Site()
     for each, layouts in ((site, (first, second)), (plain, ({}, {}))):
@@ -174,7 +175,7 @@ def test_a_record_that_cannot_be_read_is_not_written_over_unasked(record):
     assert truth(site) == before
 
 
-@pytest.mark.parametrize(("theirs", "ours"), [(PER_NODE, PER_NODE), ({}, PER_NODE), (PER_NODE, {})])
+@pytest.mark.parametrize(("theirs", "ours"), [(PER_NODE, PER_NODE), ({}, PER_NODE), (PER_NODE, PER_NETWORK)])
 def test_another_owners_network_is_taken_only_by_adoption(theirs, ours):
     site = Site()
     site.changes(host_networks=[storage()], owner="them", **theirs)
@@ -195,7 +196,7 @@ def test_a_departed_nodes_bundle_goes_with_a_prune():
     assert len(policies(site)) == 1
 
 
-@pytest.mark.parametrize(("first", "second"), [({}, PER_NODE), (PER_NODE, {}), (PER_NODE, PER_NODE)])
+@pytest.mark.parametrize(("first", "second"), [({}, PER_NODE), (PER_NODE, PER_NETWORK), (PER_NODE, PER_NODE)])
 def test_a_revert_goes_back_to_the_earlier_layout(first, second):
     site = zoned_site()
     site.changes(**everything(**first))
@@ -209,7 +210,7 @@ def test_a_revert_goes_back_to_the_earlier_layout(first, second):
 def test_rollback_and_heal_know_the_layout():
     site = zoned_site()
     site.changes(**everything(**PER_NODE))
-    site.changes(host_networks=[backup(), storage(1400), trunk()])
+    site.changes(host_networks=[backup(), storage(1400), trunk()], **PER_NETWORK)
     site.changes(mode="rollback")
     assert (len(policies(site)), mtus(site)) == (4, [1500] * 4)
     site.add_node("wk-5")
@@ -231,7 +232,7 @@ def test_an_export_names_the_layout():
     site.changes(**everything(**PER_NODE))
     exported = site.succeeds(module="export")
     assert (exported["variables"]["layout"], exported["findings"]) == ("per_node", [])
-    site.leaves_alone(**exported["variables"])
+    assert site.plans(**exported["variables"])["plan"] == []
 
 
 def test_a_render_keeps_addresses_across_layouts_and_members_whose_kind_is_not_listed():
@@ -244,7 +245,8 @@ def test_a_render_keeps_addresses_across_layouts_and_members_whose_kind_is_not_l
     nodes = {"wk-1": worker, "wk-2": worker}
     bundled = product.manifests({"host_networks": [storage()], **PER_NODE}, nodes, first)
     assert addresses(bundled)["wk-2"] == addresses(first)["wk-2"]
-    assert addresses(product.manifests({"host_networks": [storage()]}, nodes, bundled)) == addresses(bundled)
+    apart = product.manifests({"host_networks": [storage()], **PER_NETWORK}, nodes, bundled)
+    assert addresses(apart) == addresses(bundled)
     assert product.manifests({"vrf_lite": [], **PER_NODE}, nodes, bundled) == bundled
 
 

@@ -1,13 +1,18 @@
-"""The estimate of the handlers' requests, and its warning."""
+"""The estimate of the handlers' requests, the layout that it chooses, and its warning and refusal."""
 
 import pytest
+from ansible.errors import AnsibleFilterError
 from ansible_collections.day2net.cluster.plugins.module_utils._plan import handler_load
-from scenario import findings
-from steering import storage, wanted, zoned_site
+from scenario import WORKER, findings
+from steering import failing_after, mtus, storage, wanted, zoned_site
+
+from golden import product
+from lab import kube
 
 # Five handlers, of which four are on workers.
 ONE_NODE, SHARED = 30 + 4 * 6, 4 * 30 + 6
 OTHER = storage(name="backup", tag=8)
+OVERLOADED = "handlers-overloaded"
 
 
 @pytest.mark.parametrize(
@@ -48,3 +53,82 @@ def test_the_warning_names_only_layouts_that_are_cheaper(monkeypatch, layout, en
     monkeypatch.setattr(handler_load, "_HEAVY", 1)
     found = zoned_site().warns("handler-load-high", host_networks=[storage(), OTHER], layout=layout)
     assert found["message"].endswith(ending)
+
+
+def vlans(count, mtu=1500, **options):
+    networks = [storage(mtu, f"vlan{tag}", tag) for tag in range(10, 10 + count)]
+    return {"host_networks": networks, **options}
+
+
+def workers(count):
+    return {f"wk-{number}": WORKER for number in range(count)}
+
+
+@pytest.fixture
+def site(monkeypatch):
+    """With its five handlers, 4 policies are heavy and 12 an overload."""
+    monkeypatch.setattr(handler_load, "_HEAVY", 20)
+    monkeypatch.setattr(handler_load, "_OVERLOAD", 60)
+    return zoned_site()
+
+
+@pytest.mark.parametrize(("heavy", "policies"), [(61, 12), (60, 4)])
+def test_a_first_run_takes_per_node_by_the_size_of_the_whole_cluster(monkeypatch, heavy, policies):
+    monkeypatch.setattr(handler_load, "_HEAVY", heavy)
+    site = zoned_site()
+    assert site.plans(**vlans(3))["handler_load"]["policies"] == policies
+    site.succeeds(**vlans(3), limit="wk-1")
+    assert len(site.objects[kube.NNCP]) == policies / 4
+    site.converges(**vlans(3))
+    assert len(site.objects[kube.NNCP]) == policies
+
+
+@pytest.mark.parametrize("scope", [{}, {"limit": "wk-1"}])
+def test_a_plan_that_would_overload_is_refused_until_that_is_accepted(site, scope):
+    site.changes(**vlans(2, layout="per_network"))
+    result = site.refuses(OVERLOADED, **vlans(3), **scope, naming=["12 policies", "216 with day2net_layout: per_node"])
+    assert findings(result, "handler-load-high") == []
+    site.allows(**vlans(3, layout="per_node"), **scope)
+    site.succeeds(**vlans(3), **scope, accept=[OVERLOADED])
+
+
+def test_an_overloaded_cluster_can_be_rerun_edited_in_part_and_relieved(site):
+    site.changes(**vlans(4, layout="per_network"), accept=[OVERLOADED])
+    assert findings(site.leaves_alone(**vlans(4)), OVERLOADED) == []
+    assert site.succeeds(module="network_info", **vlans(4))["ready"]
+    site.refuses(OVERLOADED, **vlans(4, 1400))
+    site.allows(**vlans(4, 1400), limit="wk-1")
+    site.allows(**vlans(1, 1400), partial=True)
+    site.allows(**vlans(1), state="absent")
+    site.allows(**vlans(4, 1400, layout="per_node"))
+    site.allows(**vlans(4, layout="per_node"), limit="wk-1")
+
+
+def test_an_overloaded_cluster_takes_a_new_node_and_heal_is_never_refused(site):
+    site.changes(**vlans(3, layout="per_network"), accept=[OVERLOADED])
+    site.add_node("wk-5")
+    site.allows(**vlans(3))
+    site.add_node("wk-6")
+    site.refuses(OVERLOADED, **vlans(3))
+    site.converges(mode="heal")
+    assert len(site.having("ens5.10")) == 6
+
+
+def test_a_revert_is_never_refused(site):
+    site.changes(**vlans(3, layout="per_network"), accept=[OVERLOADED])
+    removal = {**vlans(3), "state": "absent", "on_failure": "revert", **failing_after("wk-4").options}
+    assert findings(site.fails("hook-failed", **removal, batch=[1]), "run-reverted")
+    assert mtus(site, "ens5.10") == [1500] * 4
+
+
+@pytest.mark.parametrize(("nodes", "policies"), [(50, 500), (120, 120)])
+def test_a_first_render_chooses_by_size(nodes, policies):
+    assert len(product.manifests(vlans(10), workers(nodes))) == policies
+
+
+def test_a_render_that_would_overload_is_refused_once():
+    nodes = workers(500)
+    with pytest.raises(AnsibleFilterError, match=OVERLOADED):
+        product.manifests(vlans(3, layout="per_network"), nodes)
+    accepted = product.manifests(vlans(3, layout="per_network", accept=[OVERLOADED]), nodes)
+    assert product.manifests(vlans(3), nodes, accepted) == accepted

@@ -87,6 +87,8 @@ def our_variables(tenants: int, **settings: Any) -> Json:
         }
         for number in range(1, tenants + 1)
     ]
+    # The peer writes the policies of per_network, so ours must too, at any size.
+    settings = {"layout": "per_network", "accept": ["handlers-overloaded"], **settings}
     return {"day2net_vrf_lite": listed, **{f"day2net_{name}": value for name, value in settings.items()}}
 
 

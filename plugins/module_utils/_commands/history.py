@@ -30,7 +30,9 @@ def goal_of(options: RunOptions, store: HistoryStore, progress: Progress) -> Goa
         target = rules.numbered(history, options.revision) if options.revision else rules.rollback_target(history)
         progress.say(f"Going back to revision {target.number}")
         keeping = frozenset(map(tuple, target.networks))
-        return Rollback(replace(_request_from(target, request, progress), keeping=keeping), scope, target, history)
+        recorded, layout = _request_from(target, request, progress), rules.layout_to_restore(target, history)
+        request = replace(recorded, keeping=keeping, layout=layout, fallback_layout=recorded.layout)
+        return Rollback(request, scope, target, history)
     if options.mode != "heal":
         return Goal(request, scope)
     is_by_record = not any(definition.given for definition in request.definitions)
@@ -39,7 +41,8 @@ def goal_of(options: RunOptions, store: HistoryStore, progress: Progress) -> Goa
         source = rules.last_green(history)
         progress.say(f"Healing by revision {source.number}")
         request = _request_from(source, request, progress)
-    return Healing(replace(request, prune=False, forget=(), adopt=False, layout=None), scope, history, is_by_record)
+    request = replace(request, layout=None, fallback_layout=request.layout)  # heal moves no network
+    return Healing(replace(request, prune=False, forget=(), adopt=False), scope, history, is_by_record)
 
 
 def readable_history(store: HistoryStore) -> list[Revision]:

@@ -17,6 +17,7 @@ from .._plan.checks.batching import check_batching
 from .._plan.checks.scope import within_scope
 from .._plan.checks.secondary_objects import check_exclusions
 from .._plan.checks.sriov import needs_sriov
+from .._plan.handler_load import check_handler_load
 from .._plan.impact import Impact
 from .._plan.policy_readiness import reach_blockers
 from .._plan.resolver_proof import check_resolver_proof
@@ -52,6 +53,8 @@ class Planning:
         found = within_scope([*findings, *plan.findings, *checks.preflight(impact)], plan, cluster)
         self.findings += self._refuse_unchecked(found, plan, cluster)
         self.findings += goal.check_plan(plan, cluster)
+        # heal and a revert only restore what the cluster was already meant to have.
+        self.findings += check_handler_load(plan, cluster, may_refuse=not (goal.is_healing or goal.is_revert))
         self.findings += check_batching(plan, cluster, self._options.rollout.batch_by)
         self.findings += self._check_consent(plan, cluster)
         return impact

@@ -12,7 +12,6 @@ from .._converge.site_tasks import AFTER, BEFORE
 from .._networks.registry import KINDS, SINGLE_OBJECTS
 from .._networks.removal import check_unnamed_removal, only_named
 from .._networks.request import Request
-from .._objects.bundles import PER_NETWORK
 from .._objects.scope import Scope
 from .._probe.options import ProbeOptions
 from .._schema.control_values import ALL
@@ -123,7 +122,7 @@ def request_of(params: Json) -> Request:
         partial=removing or params.get("partial", False),
         adopt=params.get("adopt", False),
         move_routes=params.get("move_routes", False),
-        layout=params.get("layout", PER_NETWORK),
+        layout=params.get("layout"),
     )
 
 

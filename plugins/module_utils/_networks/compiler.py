@@ -65,7 +65,7 @@ def compile_networks(request: Request, cluster: Cluster) -> tuple[list[Network],
         findings += _build(definition, request.owner, context)
     for kind in KINDS:
         kind.finish(context)
-    lay_out(context.networks, request.layout, cluster)
+    lay_out(context.networks, request, cluster)
     networks = context.networks + pruned
     findings += [*check_removal_names(request, networks, cluster), *check_forget(request, cluster)]
     return networks + others_to_forget(request, named, cluster), findings

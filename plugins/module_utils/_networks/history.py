@@ -9,7 +9,7 @@ from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._objects.bundles import PER_NODE
 from .._objects.cluster import Cluster
-from .._objects.network import Network, label_value
+from .._objects.network import Network, identity_of, label_value
 from .._objects.resources import POLICY
 from .._objects.revisions import DAMAGED, GREEN, REVERTED, Revision, damaged
 from .._schema.schema import read_options
@@ -20,13 +20,12 @@ from .request import Request
 History = Sequence[Revision]  # oldest first
 
 _KEPT = 10
-_RECORDED_LAYOUT = replace(LAYOUT, default=None)  # the default is not recorded
 
 
 def with_variables_read(revision: Revision) -> Revision:
     """As a user's are, so that they have today's keys and defaults."""
     try:
-        variables = read_options(revision.variables, {**NETWORKS, **SINGLE_OBJECTS, "layout": _RECORDED_LAYOUT})
+        variables = read_options(revision.variables, {**NETWORKS, **SINGLE_OBJECTS, "layout": LAYOUT})
     except RunError as error:
         return damaged(revision.number, f"its variables have {len(error.findings)} faults")
     return replace(revision, variables={name: value for name, value in variables.items() if value})
@@ -47,15 +46,25 @@ def outcome_of(request: Request, networks: list[Network], cluster: Cluster, hist
     for kind in KINDS:
         if kind.option and (value := kind.recorded(earlier.get(kind.variable), given.get(kind.variable), exists)):
             variables[kind.variable] = value
-    if _layout_after(request, networks, earlier) == PER_NODE:
+    if _layout_after(request, networks, history) == PER_NODE:
         variables["layout"] = PER_NODE
     return Revision(0, variables=variables, networks=[list(name) for name in sorted(names)])
 
 
-def _layout_after(request: Request, networks: list[Network], earlier: Json) -> str | None:
-    """A run that compiles no policy says nothing about it."""
+def _layout_after(request: Request, networks: list[Network], history: History) -> str | None:
+    """A run that names no layout, or compiles no policy, keeps that of the run before it."""
     compiles = any(network.of_kind(POLICY) and not network.handling.is_given for network in networks)
-    return request.layout if compiles else earlier.get("layout")
+    if compiles and request.layout:
+        return request.layout
+    latest = latest_standing(history)
+    return latest.variables.get("layout") if latest else None
+
+
+def layout_to_restore(target: Revision, history: History) -> str | None:
+    """Returns the layout that the target names, if a later run has left it. Otherwise a rollback moves nothing."""
+    layout = target.variables.get("layout")
+    later = [each for each in history if each.number > target.number and each.outcome not in (REVERTED, DAMAGED)]
+    return layout if any(each.variables.get("layout") != layout for each in later) else None
 
 
 def outdated(history: History) -> list[Revision]:
@@ -135,6 +144,14 @@ def check_restorable(target: Revision, history: History, cluster: Cluster, owner
             yield Finding("not-put-back", f"{name} was deleted, and comes back as a new network, with new addresses")
         elif (kind, name) not in described and ((kind, name) in edited or (kind, name) not in stored):
             yield Finding("not-put-back", f"Revision {target.number} has no variables for {name}, which stays as it is")
+    if "layout" not in target.variables and _has_bundles_since(target, history, cluster, owner):
+        message = f"Revision {target.number} names no layout, so the networks that are per_node stay so"
+        yield Finding("not-put-back", message, "To move them, run apply with day2net_layout: per_network.")
+
+
+def _has_bundles_since(target: Revision, history: History, cluster: Cluster, owner: str) -> bool:
+    was_moved = any("layout" in each.variables for each in history if each.number > target.number)
+    return was_moved and any(identity_of(bundle)[0] == owner for bundle in cluster.bundles.values())
 
 
 def _stored(owner: str, cluster: Cluster) -> set[tuple[str, str]]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
 
 from .._base.masking import secrets_in
 from .._nmstate.ordering import needs_of
@@ -12,42 +14,134 @@ from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of, rank_of
 from .._objects.resources import POLICY, Resource, desired_of
 from .._objects.stages import HOST_NETWORKS, UPLINKS
+from .._plan.handler_load import is_heavy
 from .._schema.schema import Option
+from .registry import HANDLINGS
+from .request import Request
 
 LAYOUT = Option(
     "str",
-    "With per_node, each node has one policy for its host networks and one for its uplinks, and not one a network.",
-    default=PER_NETWORK,
+    "Moves the run's networks to one policy for each network and node (per_network), or to two for each node "
+    "(per_node). Unset, networks stay as they are stored and new ones follow them. A first run chooses by size.",
     choices=(PER_NETWORK, PER_NODE),
 )
 
 
-def lay_out(networks: list[Network], layout: str | None, cluster: Cluster) -> None:
-    """With no layout, each network keeps the one that it has."""
-    bundled = {identity_of(policy) for policy in cluster.all(POLICY) if policy.bundle}
-    chosen = [each for each in networks if layout == PER_NODE or (layout is None and each.identity in bundled)]
-    chosen = [network for network in chosen if not network.handling.is_given]
-    apart = _under_shared_policies(networks, cluster) if chosen else set()
-    for network in chosen:
+def lay_out(networks: list[Network], request: Request, cluster: Cluster) -> None:
+    if request.layout == PER_NETWORK:
+        return
+    compiled = [network for network in networks if not network.handling.is_given]
+    unasked = _UnaskedLayout(compiled, request, cluster)
+    policies = _policies_of(compiled)
+    chosen = [policy for policy in policies if (request.layout or unasked.of(policy)) == PER_NODE]
+    if not chosen:
+        return
+    bundled = {policy.name for policy in chosen} & {policy.name for policy in _fit_for_bundles(policies, cluster)}
+    for network in compiled:
         role = UPLINK_ROLE if network.stage_of(POLICY) == UPLINKS else HOST_ROLE
         network.resources = [
-            as_member(resource, role) if _fits_a_bundle(resource) and resource.name not in apart else resource
+            as_member(resource, role) if resource.kind == POLICY and resource.name in bundled else resource
             for resource in network.resources
         ]
 
 
-def _fits_a_bundle(resource: Resource) -> bool:
+def is_all_bundled(owner: str, cluster: Cluster) -> bool:
+    """Whether the owner has bundles, and per_node would move none of its policies."""
+    policies = [policy for policy in _stored_policies(cluster) if identity_of(policy)[0] == owner]
+    return {_layout_of(policy) for policy in _showing_the_choice(policies, cluster)} == {PER_NODE}
+
+
+class _UnaskedLayout:
+    """Where each policy goes in a run that names no layout. The nearest stored policy decides."""
+
+    def __init__(self, networks: list[Network], request: Request, cluster: Cluster) -> None:
+        self._networks = networks
+        self._request = request
+        self._cluster = cluster
+        # Without the owner, so that a network keeps its layout through an adoption.
+        self._names = {network.identity[1:] for network in networks}
+
+    def of(self, policy: Resource) -> str:
+        name = identity_of(policy)[1:]
+        if stored := self._stored_by_node.get((name, policy.node)):
+            return _layout_of(stored)
+        return self._layout_by_network.get(name) or self._layout_of_new_networks
+
+    @cached_property
+    def _stored(self) -> list[Resource]:
+        return [policy for policy in _stored_policies(self._cluster) if self._is_ours(policy)]
+
+    def _is_ours(self, policy: Resource) -> bool:
+        identity = identity_of(policy)
+        return identity[0] == self._request.owner or identity[1:] in self._names
+
+    @cached_property
+    def _stored_by_node(self) -> dict[tuple[tuple[str, ...], str], Resource]:
+        """An interrupted move leaves a network two policies on a node. The newer is where it was going."""
+        oldest_first = sorted(self._stored, key=lambda policy: (policy.created, _layout_of(policy) == PER_NODE))
+        return {(identity_of(policy)[1:], policy.node): policy for policy in oldest_first}
+
+    @cached_property
+    def _evidence(self) -> list[Resource]:
+        return _showing_the_choice(list(self._stored_by_node.values()), self._cluster)
+
+    @cached_property
+    def _layout_by_network(self) -> dict[tuple[str, ...], str]:
+        return {**_layouts_by_network(self._stored), **_layouts_by_network(self._evidence)}
+
+    @cached_property
+    def _layout_of_new_networks(self) -> str:
+        if self._evidence:
+            return PER_NODE if PER_NODE in map(_layout_of, self._evidence) else PER_NETWORK
+        return self._request.fallback_layout or self._layout_by_size()
+
+    def _layout_by_size(self) -> str:
+        policies = [*self._cluster.all(POLICY), *_policies_of(self._networks)]
+        count = len({policy.object_key for policy in policies})
+        return PER_NODE if is_heavy(count, self._cluster) else PER_NETWORK
+
+
+def _layout_of(policy: Resource) -> str:
+    return PER_NODE if policy.bundle else PER_NETWORK
+
+
+def _layouts_by_network(policies: list[Resource]) -> dict[tuple[str, ...], str]:
+    """A network that is bundled on some of its nodes counts as per_node."""
+    layouts: dict[tuple[str, ...], str] = {}
+    for policy in policies:
+        name = identity_of(policy)[1:]
+        if layouts.get(name) != PER_NODE:
+            layouts[name] = _layout_of(policy)
+    return layouts
+
+
+def _policies_of(networks: Iterable[Network]) -> list[Resource]:
+    return [policy for network in networks for policy in network.of_kind(POLICY)]
+
+
+def _stored_policies(cluster: Cluster) -> list[Resource]:
+    """Returns those that were compiled from variables, by any owner."""
+    kinds = {kind for kind, handling in HANDLINGS.items() if not handling.is_given}
+    return [policy for policy in cluster.all(POLICY) if identity_of(policy)[1] in kinds]
+
+
+def _showing_the_choice(stored: list[Resource], cluster: Cluster) -> list[Resource]:
+    """Returns the policies that show which layout was chosen. No move reaches those of a deleted node."""
+    movable = _fit_for_bundles(stored, cluster)
+    return [policy for policy in movable if policy.node in cluster.nodes] or movable
+
+
+def _fit_for_bundles(policies: list[Resource], cluster: Cluster) -> list[Resource]:
     """A bundle's record would show a secret where nothing masks it."""
-    return resource.kind == POLICY and bool(resource.node) and not secrets_in(resource.spec)
+    apart = _under_shared_policies(policies, cluster)
+    return [policy for policy in policies if policy.node and policy.name not in apart and not secrets_in(policy.spec)]
 
 
-def _under_shared_policies(networks: list[Network], cluster: Cluster) -> set[str]:
+def _under_shared_policies(policies: list[Resource], cluster: Cluster) -> set[str]:
     """A bundle may need a shared host network, so what that one needs must come before both."""
-    compiled = [each for each in networks if each.stage_of(POLICY) == HOST_NETWORKS and not each.handling.is_given]
-    policies = [policy for network in compiled for policy in network.of_kind(POLICY)]
     needed: dict[str, set[str]] = defaultdict(set)  # by node
     under = set()
-    for policy in sorted(policies, key=rank_of, reverse=True):
+    for policy in sorted(filter(_is_of_a_host_network, policies), key=rank_of, reverse=True):
         if policy.node and not needed[policy.node]:
             continue
         state = read_desired(desired_of(policy))
@@ -57,3 +151,7 @@ def _under_shared_policies(networks: list[Network], cluster: Cluster) -> set[str
         for node in cluster.targets(policy):
             needed[node] |= needs_of(state)
     return under
+
+
+def _is_of_a_host_network(policy: Resource) -> bool:
+    return HANDLINGS[identity_of(policy)[1]].stage_of(POLICY) == HOST_NETWORKS

@@ -23,7 +23,6 @@ from .._plan.checks.tenant_mtu import check_tenant_mtus
 from .._plan.checks.tenants import check_attachments_readable, check_tenants
 from .._plan.checks.vteps import check_evpn, check_namespace_spans
 from .._plan.checks.workloads import check_workloads
-from .._plan.handler_load import check_handler_load
 from .._plan.impact import Impact
 from .registry import KINDS
 from .request import Request
@@ -63,7 +62,6 @@ def preflight(impact: Impact) -> Iterator[Finding]:
     yield from check_secondary_links(impact)
     yield from check_policies(plan, cluster)
     yield from check_applied_again(plan, cluster)
-    yield from check_handler_load(plan, cluster)
     yield from check_sriov(impact)
     yield from check_peering(plan, cluster)
     yield from check_advertisements(plan, cluster)

@@ -33,6 +33,7 @@ from .._objects.resources import (
 from .._objects.secondary import is_placed
 from .._objects.static_routes import holds_routes
 from .._objects.supplements import lacks_prefixes
+from .._plan.handler_load import check_rendered_load
 from .._plan.static_routes import check_moved
 from .._schema import bonds
 from .base import Definition
@@ -115,7 +116,8 @@ def render_networks(
     findings += check_given_routes(networks, read_version(site.nmstate_version), cluster)
     staying = _unlisted_members(request, cluster)
     kept = [*_of_kind(POLICY, site.kept), *staying]
-    findings += _check_dropped(networks, kept, cluster)
+    policies = [policy for network in networks for policy in network.of_kind(POLICY)] + kept
+    findings += [*_check_dropped(policies, cluster), *check_rendered_load(policies, cluster)]
     waves = Waves(networks, kept, cluster, batching)
     findings += waves.check()
     _stop_if_blocked(findings, request)
@@ -167,8 +169,7 @@ def _check_bgp_policy(network: Network) -> Iterator[Finding]:
         yield Finding("cannot-be-rendered", message, "Use the playbook apply, or a Layer2 network.")
 
 
-def _check_dropped(networks: list[Network], kept: list[Resource], cluster: Cluster) -> Iterator[Finding]:
-    policies = [policy for network in networks for policy in network.of_kind(POLICY)] + kept
+def _check_dropped(policies: list[Resource], cluster: Cluster) -> Iterator[Finding]:
     for node, name in sorted(_links_made(cluster.all(POLICY), cluster) - _links_made(policies, cluster)):
         fix = "Remove it with the playbook apply or remove, or by a policy that marks it absent."
         yield Finding("setting-stays", f"{name} leaves the manifests, and stays on the node", fix, node)

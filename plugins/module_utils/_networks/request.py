@@ -6,7 +6,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from .._objects.bundles import PER_NETWORK
 from .._objects.cluster import Cluster
 from .._objects.resources import POLICY, ApiKind
 from .._schema.control_values import ALL
@@ -23,7 +22,8 @@ class Request:
     partial: bool  # the lists are not complete, so no stored network is an orphan
     adopt: bool = False
     move_routes: bool = False  # hand FRR the static routes that an earlier release put into policies
-    layout: str | None = PER_NETWORK  # with none, each network keeps its own
+    layout: str | None = None  # with none, networks stay as they are stored
+    fallback_layout: str | None = None  # for an owner with no stored policy to follow, in place of a choice by size
     keeping: frozenset[tuple[str, ...]] | None = None  # by kind and name. If given, the owner's other networks go.
     remove: tuple[str, ...] = ()  # networks to remove by name, whether or not the variables describe them
     forget: tuple[str, ...] = ()  # deleted nodes whose addresses are freed, or ALL

@@ -112,6 +112,7 @@ class Resource:
     generation: int = 0
     uid: str = ""
     version: str = ""
+    created: str = ""  # in UTC, so that it sorts
     deleting: bool = False
     has_owner: bool = False
     co_managed: bool = False  # another field manager holds part of the spec
@@ -133,6 +134,7 @@ class Resource:
             generation=metadata.get("generation", 0),
             uid=metadata.get("uid", ""),
             version=metadata.get("resourceVersion", ""),
+            created=str(metadata.get("creationTimestamp") or ""),
             deleting="deletionTimestamp" in metadata,
             has_owner=bool(metadata.get("ownerReferences")),
             co_managed=any(

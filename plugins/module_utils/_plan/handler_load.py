@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from .._base.findings import Finding
@@ -14,12 +15,14 @@ from .._objects.origin import is_compiled
 from .._objects.resources import POLICY, Resource
 from .._objects.route_tables import is_tenant_policy
 from .bundling import turns
-from .changes import CREATE, KEEP, RETRY, Change, Plan
+from .changes import CREATE, KEEP, RETRY, UPDATE, Change, Plan
 
 # Requests of one handler for one generation of a policy, with no conflict and no retry.
 _TO_APPLY = 30
 _TO_PASS_OVER = 6
-_HEAVY = 50_000  # policies times handlers
+# Policies times handlers.
+_HEAVY = 50_000
+_OVERLOAD = 600_000  # a little over what per_node needs on 500 nodes
 
 _Reach = dict[Hashable, set[str]]  # each policy's nodes
 
@@ -110,19 +113,67 @@ def _as_shared(policy: Resource) -> Hashable:
     return identity_of(policy) if is_compiled(policy) else policy.object_key
 
 
-def check_handler_load(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    if not any(change.action == CREATE and not change.resource.is_admission for change in plan.of_kind(POLICY)):
+def _handler_count(cluster: Cluster) -> int:
+    """Where no node reports its state, as in a render, each is taken to have a handler."""
+    return len(_Handlers(cluster).names) or len(cluster.nodes)
+
+
+def is_heavy(policies: int, cluster: Cluster) -> bool:
+    return policies * _handler_count(cluster) >= _HEAVY
+
+
+def _would_overload(before: int, after: int, written: int, cluster: Cluster) -> bool:
+    """Takes counts of policies. An overloaded cluster may still shed policies, and take a new node or a small edit."""
+    handlers = _handler_count(cluster)
+    if after * handlers < _OVERLOAD or after < before:
+        return False
+    return is_heavy(after - before, cluster) or written * handlers >= _OVERLOAD
+
+
+def check_handler_load(plan: Plan, cluster: Cluster, may_refuse: bool) -> Iterator[Finding]:
+    writes = [change for change in plan.of_kind(POLICY) if _gives_a_new_spec(change)]
+    if not writes:
         return
-    handlers = _Handlers(cluster)
-    if len(_reach(plan, cluster, _as_stored)) * len(handlers.names) < _HEAVY:
-        return
-    load = handler_load(plan, cluster)
+    whole = _with_held_nodes(plan, writes)
+    before, after = _count(cluster.all(POLICY)), _count(whole.outcome(POLICY, cluster))
+    written = _count(change.resource for change in writes)
+    if may_refuse and _would_overload(before, after, written, cluster):
+        yield Finding("handlers-overloaded", _describe(whole, cluster))
+    elif is_heavy(after, cluster) and any(change.action == CREATE for change in writes):
+        yield Finding("handler-load-high", _describe(whole, cluster))
+
+
+def check_rendered_load(policies: list[Resource], cluster: Cluster) -> Iterator[Finding]:
+    """`cluster` holds the last render's policies. Only their number is judged, as a GitOps tool paces the writes."""
+    before, after = _count(cluster.all(POLICY)), _count(policies)
+    if _would_overload(before, after, written=0, cluster=cluster):
+        message = f"Each of {len(cluster.nodes):,} nmstate handlers would work through {after:,} policies"
+        yield Finding("handlers-overloaded", message)
+
+
+def _gives_a_new_spec(change: Change) -> bool:
+    return change.action in (CREATE, UPDATE) and not (change.resource.is_admission or _keeps_its_spec(change))
+
+
+def _with_held_nodes(plan: Plan, writes: list[Change]) -> Plan:
+    """A run with a limit begins what later runs must finish, so its networks are judged on all their nodes."""
+    begun = {change.network.identity for change in writes}
+    held = [change for change in plan.held if change.network.identity in begun]
+    return replace(plan, changes=[*plan.changes, *held])
+
+
+def _count(policies: Iterable[Resource]) -> int:
+    return len(set(map(_as_stored, policies)))
+
+
+def _describe(plan: Plan, cluster: Cluster) -> str:
+    handlers, load = _Handlers(cluster), handler_load(plan, cluster)
     message = (
         f"{load.policies:,} policies on {load.handlers:,} nmstate handlers cost the API server about "
-        f"{load.run_requests:,} requests in this run, and {load.upgrade_requests:,} at every upgrade"
+        f"{load.run_requests:,} requests for this change, and {load.upgrade_requests:,} at every upgrade"
     )
     for setting, object_of in (("day2net_layout: per_node", _as_bundled), ("shared on every network", _as_shared)):
         requests = handlers.requests_at_start(_reach(plan, cluster, object_of))
         if requests < load.upgrade_requests:
             message += f"; {requests:,} with {setting}"
-    yield Finding("handler-load-high", message)
+    return message

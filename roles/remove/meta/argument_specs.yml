@@ -34,8 +34,9 @@ argument_specs:
           manifest.
       day2net_layout:
         type: raw
-        description: With per_node, each node has one policy for its host networks and one for its
-          uplinks, and not one a network.
+        description: Moves the run's networks to one policy for each network and node (per_network),
+          or to two for each node (per_node). Unset, networks stay as they are stored and new ones
+          follow them. A first run chooses by size.
       day2net_prune:
         type: raw
         description: Remove this owner's networks that a defined list does not name, and free the

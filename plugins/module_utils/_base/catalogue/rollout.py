@@ -19,6 +19,13 @@ CODES = {
         "Set day2net_layout: per_node, use shared where there is no static address, and keep handlers off nodes that "
         "need none, by the NMState object's nodeSelector.",
     ),
+    "handlers-overloaded": Code(
+        ACCEPTABLE,
+        "Policies times handlers would come to 600,000 or more, which can overload the API server, and the run adds or "
+        "edits many policies.",
+        "Set day2net_layout: per_node, use shared where there is no static address, or keep handlers off nodes that "
+        "need none, by the NMState object's nodeSelector. Spread a large edit over several runs with day2net_limit.",
+    ),
     "applies-others-again": Code(
         ACCEPTABLE,
         "A node applies a whole bundle at each write, and every policy when it gets or loses a shared uplink's label. "

@@ -6,6 +6,7 @@ from ..._base.documents import Json, without_empty
 from ..._base.findings import Finding
 from ..._objects.bundles import PER_NODE
 from ..._objects.cluster import Cluster
+from ..layout import is_all_bundled
 from ..registry import KINDS, NETWORKS
 from .source import Export
 
@@ -16,7 +17,7 @@ def export_variables(cluster: Cluster, owner: str) -> tuple[Json, list[Finding]]
     for kind in sorted(KINDS, key=lambda kind: kind.exports_the_rest):
         if values := kind.export(export):
             variables[kind.variable] = values
-    if any(part.policy.bundle for part in export.slices):
+    if is_all_bundled(owner, cluster):
         variables["layout"] = PER_NODE
     export.note_the_rest()
     return without_empty(variables), export.findings
