@@ -250,7 +250,7 @@ def test_a_dhcp_attachment_that_is_there_warns_a_rerun_and_fails_verify():
 
 def test_the_entry_that_keeps_the_daemon_running_stays_while_it_is_needed():
     site, entry = Site(), red(cni=DHCP, managed_by="network_operator")
-    site.succeeds(pod_vrfs=[entry])
+    site.succeeds(pod_vrfs=[entry], accept=["definition-not-generated"])  # no operator runs here
     site.allows(pod_vrfs=[entry], state="absent")
     site.add_attachment("default/plain", ipam={"type": "dhcp"})
     site.refuses(NO_DAEMON, pod_vrfs=[entry], state="absent", naming=["default/plain"])

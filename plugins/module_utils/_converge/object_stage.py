@@ -14,7 +14,6 @@ from .._plan.namespace_swap import with_both_namespaces
 from .._plan.network_readiness import creation_blockers
 from .._plan.readiness import READINESS, deletion_blockers, object_blockers
 from .context import Context
-from .waiting import Task
 
 
 def announce(context: Context, title: str, changes: list[Change]) -> None:
@@ -37,22 +36,7 @@ def _select_both_namespaces(context: Context, change: Change) -> None:
 
 
 def await_objects(context: Context, changes: list[Change]) -> None:
-    required, optional = [], []
-    for change in changes:
-        readiness = READINESS.get(change.resource.kind)
-        if readiness is None:
-            continue
-        if not readiness.may_be_late:
-            required.append(change)
-        elif change.action != KEEP:
-            optional.append(change)
-    _await(context, required, object_blockers)
-    context.waiter.run(_await_unless_late(context, change) for change in optional)
-
-
-def _await_unless_late(context: Context, change: Change) -> Task:
-    """What is late ends as a warning in the result."""
-    yield from context.waiter.until(lambda: object_blockers(change, context.cluster))
+    _await(context, [change for change in changes if change.resource.kind in READINESS], object_blockers)
 
 
 def delete_objects(context: Context, title: str, changes: list[Change]) -> None:

@@ -23,6 +23,7 @@ _TOLERABLE = (
     "bgp-state-unavailable",
     "routes-not-advertised",
     "routes-not-verified",
+    "definition-not-generated",
 )
 _SHORTEST_PAUSE = 0.2
 _LONGEST_PAUSE = 5.0

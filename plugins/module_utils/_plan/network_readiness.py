@@ -128,5 +128,6 @@ def definition_blockers(change: Change, cluster: Cluster) -> list[Blocker]:
     definition = cluster.objects[ATTACHMENT].get(key)
     if definition and config_of(definition) == config_of(entry):
         return []
+    # The operator may take until its next resync, which comes every three minutes.
     finding = Finding(NOT_GENERATED, f"The network operator has not generated {key} from its entry yet")
-    return [Blocker(f"the network operator to generate {key}", finding, (Read(ATTACHMENT, key),), Persistence.SUSPECT)]
+    return [Blocker(f"the network operator to generate {key}", finding, (Read(ATTACHMENT, key),))]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
@@ -14,25 +13,19 @@ from .changes import Change
 from .network_readiness import definition_blockers, network_blockers, vtep_blockers
 from .route_readiness import dropped_route_blockers, route_blockers
 
-
-class Readiness(NamedTuple):
-    blockers: Callable[[Change, Cluster], list[Blocker]]
-    may_be_late: bool = False  # awaited only after a write, and a run goes on without it
-
-
 # An object of any other kind is ready once it is written. Policies have policy_readiness, node by node.
-READINESS: Mapping[ApiKind, Readiness] = {
-    CUDN: Readiness(network_blockers),
-    VTEP: Readiness(lambda change, cluster: vtep_blockers(change.resource.name, cluster)),
-    PEERING: Readiness(route_blockers),
-    ADVERTISEMENT: Readiness(advertisement_blockers),
-    ADDITIONAL_NETWORK: Readiness(definition_blockers, may_be_late=True),  # the operator resyncs every three minutes
+READINESS: Mapping[ApiKind, Callable[[Change, Cluster], list[Blocker]]] = {
+    CUDN: network_blockers,
+    VTEP: lambda change, cluster: vtep_blockers(change.resource.name, cluster),
+    PEERING: route_blockers,
+    ADVERTISEMENT: advertisement_blockers,
+    ADDITIONAL_NETWORK: definition_blockers,
 }
 
 
 def object_blockers(change: Change, cluster: Cluster) -> list[Blocker]:
-    readiness = READINESS.get(change.resource.kind)
-    return readiness.blockers(change, cluster) if readiness else []
+    blockers_of = READINESS.get(change.resource.kind)
+    return blockers_of(change, cluster) if blockers_of else []
 
 
 def deletion_blockers(deleted: Resource, cluster: Cluster) -> list[Blocker]:

@@ -70,8 +70,8 @@ CODES = {
         ERROR, "An operator generates that definition.", "Use another name, or remove its source in an earlier run."
     ),
     "definition-not-generated": Code(
-        WARNING,
-        "The network operator has not acted on an entry yet.",
+        ACCEPTABLE,
+        "The network operator has not generated an entry's attachment, so no pod can use it as described.",
         "Read the conditions of ClusterOperator network.",
     ),
 }
