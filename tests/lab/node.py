@@ -11,6 +11,7 @@ from .fabric import Fabric
 from .kube import Json
 from .nmstate_bonds import reported_options
 from .nmstate_bridges import report_bridge
+from .nmstate_floating import Floating, after_apply, entries
 from .nmstate_ip import FAMILIES, is_dynamic, report_ip
 from .nmstate_merge import Config, merge, new_link
 from .nmstate_ovs import report_ovs_bridge
@@ -87,6 +88,8 @@ class SimNode:
         self.next_tables: dict[str, int] = {}  # what each VRF gets when it next appears
         self.ovn_vrfs: dict[str, str] = {}  # VRF to management port
         self.switch_ports: dict[str, SwitchPort] = {}  # by NIC
+        self.floating: Floating = {}
+        self._rule_holders: set[str] = set()  # the interfaces in whose profiles nmstate has put rules
         self._last_ifindex = 10 + 3 * (index % 7)
         self.config = Config(dns={"server": [str(MACHINE_NETWORK[2])], "search": []})
         self.config.bridge_mappings["physnet"] = "br-ex"
@@ -98,6 +101,10 @@ class SimNode:
         mac = f"52:54:00:{self.index // 256:02X}:{self.index % 256:02X}:{len(self.config.links):02X}"
         limits = {"mac-address": mac, "min-mtu": 68, "max-mtu": max_mtu}
         self.config.links[name] = new_link(name, "ethernet", driver=driver, **limits)
+
+    def add_floating(self, interface: str, address: str) -> None:
+        """Do what keepalived does: the address is in the kernel, and in no profile."""
+        self.floating.setdefault(interface, []).append(address)
 
     def add_infiniband_port(self, name: str) -> None:
         limits = {"mtu": 2044, "min-mtu": 68, "max-mtu": 4092}
@@ -135,6 +142,7 @@ class SimNode:
         if self._resolves(self.config) and not self._resolves(config):
             self.config.dns = config.dns
             raise NmstateError(DNS_PROBE_FAILED, "ProbeError")
+        self.floating = after_apply(self.floating, self._rule_holders, desired, self.config, config)
         self.config = config
 
     def _resolves(self, config: Config) -> bool:
@@ -159,6 +167,7 @@ class SimNode:
 
     def reboot(self) -> None:
         self.boots += 1
+        self.floating = {}
         for name in list(self.ovn_vrfs):
             self.remove_vrf(name)
 
@@ -172,9 +181,11 @@ class SimNode:
         return self.fabric.lease(self.name, self.index, link.get("vlan", {}).get("id", 0), int(family[-1]))
 
     def _report_ip(self, link: Json, family: str) -> Json:
-        if not link[family]["enabled"] or not self._active(link):
+        floating = entries(self.floating.get(link["name"], []), family)
+        if not (link[family]["enabled"] or floating) or not self._active(link):
             return {"enabled": False}
-        report = report_ip(link[family], family)
+        report = {"address": [], **report_ip(link[family], family), "enabled": True}
+        report["address"] += floating
         if lease := self._lease(link, family):
             life = {"valid-life-time": "3600sec", "preferred-life-time": "3600sec"}
             report["address"].append({"ip": lease[0], "prefix-length": lease[1], **life})

@@ -353,17 +353,3 @@ def test_a_bridge_with_no_section_was_made_only_if_a_record_says_so(is_format_1)
     apply(site, extra({**bridge, "mtu": 1300}))
     remove(site)
     assert site.having("br1") == (["wk-1"] if is_format_1 else [])
-
-
-def test_what_a_policy_made_stays_once_its_record_was_deleted_with_it():
-    site = Site()
-    storage = network(vlans=[{"parent": "ens5", "id": 211}])
-    apply(site, storage)
-    for kind in (kube.NNCP, kube.NNCE):
-        site.objects[kind].clear()
-    apply(site, storage)
-    remove(site)
-    assert (site.having("ens5.211"), site.objects[kube.NNCP]) == (["wk-1"], {})
-
-    site.converges(module="nncp", nncps=[policy("sweep", nm_vlan("ens5", 211, state="absent"))])
-    assert site.having("ens5.211") == []

@@ -30,7 +30,7 @@ def goal_of(options: RunOptions, store: HistoryStore, progress: Progress) -> Goa
         target = rules.numbered(history, options.revision) if options.revision else rules.rollback_target(history)
         progress.say(f"Going back to revision {target.number}")
         keeping = frozenset(map(tuple, target.networks))
-        recorded, layout = _request_from(target, request, progress), rules.layout_to_restore(target, history)
+        recorded, layout = request_from(target, request, progress), rules.layout_to_restore(target, history)
         request = replace(recorded, keeping=keeping, layout=layout, fallback_layout=recorded.layout)
         return Rollback(request, scope, target, history)
     if options.mode != "heal":
@@ -40,7 +40,7 @@ def goal_of(options: RunOptions, store: HistoryStore, progress: Progress) -> Goa
     if is_by_record:
         source = rules.last_green(history)
         progress.say(f"Healing by revision {source.number}")
-        request = _request_from(source, request, progress)
+        request = request_from(source, request, progress)
     request = replace(request, layout=None, fallback_layout=request.layout)  # heal moves no network
     return Healing(replace(request, prune=False, forget=(), adopt=False), scope, history, is_by_record)
 
@@ -60,10 +60,10 @@ def recorded_request(store: HistoryStore, given: Request, progress: Progress) ->
     latest = rules.latest_standing(readable_history(store))
     if latest is None or latest.outcome == DAMAGED:
         return None
-    return replace(_request_from(latest, given, progress), layout=None)
+    return replace(request_from(latest, given, progress), layout=None)
 
 
-def _request_from(revision: Revision, given: Request, progress: Progress) -> Request:
+def request_from(revision: Revision, given: Request, progress: Progress) -> Request:
     """Every list is defined, so that each kind of network is read in full."""
     progress.secrets |= secrets_in(revision.variables)
     request = request_of(

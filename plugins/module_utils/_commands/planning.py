@@ -24,16 +24,18 @@ from .._plan.resolver_proof import check_resolver_proof
 from .._plan.unchecked import refuse_unchecked_writes
 from .._plan.unknowns import assume_unknown
 from .goals import Goal
+from .lost_policies import LostPolicies
 from .settings import RunOptions
 
 
 class Planning:
-    def __init__(self, goal: Goal, options: RunOptions, context: Context) -> None:
+    def __init__(self, goal: Goal, options: RunOptions, context: Context, lost_policies: LostPolicies) -> None:
         self.goal = goal
         self.networks: list[Network] = []
         self.findings: list[Finding] = []  # of the last attempt
         self._options = options
         self._context = context
+        self._lost_policies = lost_policies
 
     def plan(self) -> Impact:
         context, goal = self._context, self.goal
@@ -42,9 +44,7 @@ class Planning:
         cluster.scope = goal.scope
         self.require(goal.check_cluster(cluster))
 
-        self.networks, findings = goal.compile(cluster)
-        if not (self._options.check_mode or goal.is_revert) and self._await_new_handlers():
-            self.networks, findings = goal.compile(cluster)
+        findings = self._compile(cluster)
         context.reader.read_passwords(kinds_with_passwords(self.networks, cluster))
         assume_unknown(self.networks, cluster)
         plan = self._make_plan(cluster)
@@ -58,6 +58,18 @@ class Planning:
         self.findings += check_batching(plan, cluster, self._options.rollout.batch_by)
         self.findings += self._check_consent(plan, cluster)
         return impact
+
+    def _compile(self, cluster: Cluster) -> list[Finding]:
+        goal = self.goal
+        if goal.is_revert:
+            self.networks, findings = goal.compile(cluster)
+            return findings
+        self._lost_policies.find(cluster)
+        self.networks, findings = goal.compile(cluster)
+        has_waited = not self._options.check_mode and self._await_new_handlers()
+        if self._lost_policies.find_uncopied(self.networks, cluster) or has_waited:
+            self.networks, findings = goal.compile(cluster)
+        return findings
 
     def require(self, findings: Iterable[Finding]) -> None:
         """Stops for these, and for any that were found before."""

@@ -17,6 +17,7 @@ from .._networks.way_back import note_way_back
 from .._objects.revisions import DAMAGED, FAILED, GREEN, PARTIAL, REVERTED, RUNNING, Revision
 from .._plan.changes import Plan
 from .goals import Goal
+from .lost_policies import LostPolicies
 
 
 class Recorder:
@@ -35,6 +36,7 @@ class Recorder:
         self._revision: Revision | None = None
         self._is_noted = False
         self.way_back: list[Json] = []
+        self.lost_policies = LostPolicies(goal.request, context, self.history)
 
     @property
     def number(self) -> int | None:
@@ -87,7 +89,8 @@ class Recorder:
             self._revision = self._begin(self._plan)
         if self._keeps_way_back:
             self.way_back = note_way_back(self.way_back, self._plan, self._context.cluster)
-        self._save(replace(self._revision, way_back=self.way_back))
+        policies = self.lost_policies.copies_before(self._plan)
+        self._save(replace(self._revision, way_back=self.way_back, policies=policies))
         if self._problem:
             raise RunError(*self._problems())
 
@@ -153,7 +156,8 @@ class Recorder:
             return
         if outcome in (GREEN, REVERTED):
             self._batch = {}
-        self._save(replace(self._revision, outcome=outcome, way_back=[]))
+        policies = self.lost_policies.copies_after(self._plan if outcome in (GREEN, PARTIAL) else None)
+        self._save(replace(self._revision, outcome=outcome, way_back=[], policies=policies))
         if self._problem:
             return
         self._context.progress.say(f"Revision {self._revision.number} is {outcome}")

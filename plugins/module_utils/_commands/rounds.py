@@ -56,7 +56,7 @@ class Rounds:
         prober: Prober | None,
         run_tasks: RunTasks,
     ) -> None:
-        self.planning = Planning(goal, options, context)
+        self.planning = Planning(goal, options, context, recorder.lost_policies)
         self.shown: Json = {"plan": []}
         self.writes_planned = False
         self.last_plan: Plan | None = None
@@ -122,7 +122,7 @@ class Rounds:
         if options.approved:  # only now, for a dry run can show that an edit is none
             planning.require(check_approved(plan, options.approved, cluster.uid))
         if options.reverts:
-            planning.findings += irreversible(plan)
+            planning.findings += irreversible(plan, cluster)
 
         self.last_plan, self.writes_planned = plan, bool(plan.writes())
         self._show(impact)
@@ -176,7 +176,7 @@ class Rounds:
         batches = foresee_batches(impact.plan, impact.cluster, self._context.options)
         if self._goal.is_healing:
             return summarise(impact, batches, [])
-        lasting = [*lasting, *(finding.message for finding in irreversible(impact.plan))]
+        lasting = [*lasting, *(finding.message for finding in irreversible(impact.plan, impact.cluster))]
         on_failure = "A failure puts back every changed node." if self._options.reverts else "A failure stops the run."
         return summarise(impact, batches, [f"{on_failure} {self._afterwards()}", *dict.fromkeys(lasting)])
 

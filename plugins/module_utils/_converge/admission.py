@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from .._base.findings import Finding, RunError
-from .._objects.compare import plain_spec
+from .._objects.compare import plain_spec, without_marker
 from .._objects.gates import OPEN
 from .._objects.resources import POLICY, Resource, our_keys
 from .._plan.blockers import Blocker
-from .._plan.changes import KEEP, Change
+from .._plan.changes import KEEP, RETRY, Change
+from .._plan.floating import labelling
 from .context import Context
 from .rollout import Rollout
 from .vrf_wait import await_first_vrf, lacks_vrf
@@ -23,11 +24,12 @@ class Admissions:
         self._slots = slots
         self._joining = 0  # nodes that have been labelled and not yet seen with their uplinks
 
-    def dismiss(self, changes: list[Change]) -> None:
+    def dismiss(self, changes: list[Change]) -> Task:
         """`changes` are one node's."""
         cluster = self._context.cluster
         node = cluster.nodes.get(changes[0].resource.node) if changes else None
         if node and (gates := {change.resource.gate for change in changes} & node.labels.keys()):
+            yield from self._protect_floating_addresses(node.name, changes)
             self._context.writer.label(node.name, dict.fromkeys(gates), cluster)
 
     def admit(self, changes: list[Change]) -> Task:
@@ -53,12 +55,27 @@ class Admissions:
         rollouts = [
             Rollout(context, self._on_its_node(change), self._slots, context.progress.now()) for change in changes
         ]
+        yield from self._protect_floating_addresses(node, changes)
         context.writer.label(node, {change.resource.gate: OPEN for change in changes}, context.cluster)
         self._joining += 1
         try:
             yield from context.waiter.together(rollout.settle() for rollout in rollouts)
         finally:
             self._joining -= 1
+
+    def _protect_floating_addresses(self, node: str, changes: list[Change]) -> Task:
+        context = self._context
+        to_rewrite, risks = labelling(node, changes, context.cluster)
+        context.require(risk.finding for risk in risks)
+        for stored in to_rewrite:
+            spec, labels, annotations = (
+                without_marker(stored.spec),
+                our_keys(stored.labels),
+                our_keys(stored.annotations),
+            )
+            wanted = Resource(POLICY, stored.name, spec, labels=labels, annotations=annotations)
+            change = Change(changes[0].network, RETRY, wanted, stored, nodes=[node])
+            yield from Rollout(context, change, self._slots, context.progress.now()).apply_again()
 
     def _on_its_node(self, change: Change) -> Change:
         """The shared policy as it is stored, to be awaited there and tried again if it fails."""

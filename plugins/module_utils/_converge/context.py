@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .._base.findings import Finding
+from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._kube.reader import ClusterReader
 from .._kube.writer import Writer
@@ -29,6 +30,13 @@ class Context:
     @property
     def cluster(self) -> Cluster:
         return self.reader.cluster
+
+    def require(self, findings: Iterable[Finding]) -> None:
+        """Stops the run for those that are not accepted, and notes the others."""
+        found = list(findings)
+        if errors := [finding for finding in found if finding.blocks(self.options.accept)]:
+            raise RunError(*errors)
+        self.findings += found
 
     @property
     def is_fresh(self) -> bool:

@@ -56,11 +56,11 @@ class Rollouts:
         if waiter.halted:
             return  # a node keeps its gate until it is clean, since the gate is the record of it
         # At the next change of a label, the shared policy would bring back what has just gone.
-        self._admissions.dismiss([change for change in leaving if change.removal])
+        yield from self._admissions.dismiss([change for change in leaving if change.removal])
         yield from self._give_way(policies, joining)
         yield from waiter.together([self._admissions.admit(joining), *(rollout.settle() for rollout in rollouts)])
         if not waiter.halted:
-            self._admissions.dismiss(leaving)
+            yield from self._admissions.dismiss(leaving)
 
     def _give_way(self, policies: list[Change], joining: list[Change]) -> Task:
         """A new label has the node apply every policy again, also one that hands its links to the shared policy."""

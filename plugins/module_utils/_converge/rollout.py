@@ -10,11 +10,13 @@ from .._kube.client import ApiError
 from .._kube.writer import is_busy
 from .._nmstate.state import read_desired
 from .._objects.compare import is_current, same_spec, with_marker
+from .._objects.omissions import as_sent
 from .._objects.resources import ENACTMENT, NODE_STATE, POLICY, Resource, desired_of
 from .._objects.status import Phase
 from .._plan import failures
 from .._plan.blockers import Blocker, Persistence, Read
 from .._plan.changes import Change
+from .._plan.floating import protected
 from .._plan.policy_plan import needs_new_generation
 from .._plan.policy_readiness import (
     SLOT_LEAKED,
@@ -56,6 +58,11 @@ class Rollout:
         """Removals are forgotten only once every node has been seen without them."""
         if self._change.wanted and self._proved:
             yield from self._apply(self._change.wanted)
+
+    def apply_again(self) -> Task:
+        """Writes the stored policy under a new generation, which leaves out what a floating address is on."""
+        yield from self._write(self._change.resource, again=True)
+        yield from self.settle()
 
     def delete(self) -> Task:
         if self._change.wanted is None and self._proved and self._context.cluster.stored(self._change.resource):
@@ -224,13 +231,18 @@ class Rollout:
     def _send(self, policy: Resource, again: bool) -> None:
         cluster = self._context.cluster
         stored = cluster.stored(policy)
-        if stored and same_spec(policy, stored):
-            versions = [cluster.nodes[name].nmstate_version for name in self._nodes if name in cluster.nodes]
-            marked = with_marker(policy, stored.generation, min(filter(None, versions), default=()))
+        is_same = stored is not None and same_spec(policy, stored)
+        if stored and is_same and not again:
             # Where only labels differ, the spec is sent as it is stored, so that no node applies it again.
-            policy = (
-                marked if again else Resource(POLICY, policy.name, stored.spec, "", policy.labels, policy.annotations)
+            policy = as_sent(
+                Resource(POLICY, policy.name, stored.spec, "", policy.labels, policy.annotations), stored.omitted
             )
+        else:
+            if stored and is_same:
+                versions = [cluster.nodes[name].nmstate_version for name in self._nodes if name in cluster.nodes]
+                policy = with_marker(policy, stored.generation, min(filter(None, versions), default=()))
+            policy, risks = protected(policy, self._nodes, cluster)
+            self._context.require(risk.finding for risk in risks)
         before = {node: enactment.conditions for node, enactment in cluster.enactments.get(policy.name, {}).items()}
         written = self._context.writer.write(policy, cluster)
         self._conditions_before = before if stored and written.generation != stored.generation else {}

@@ -15,6 +15,7 @@ from .._plan.checks.bgp_policy import check_bgp_policy
 from .._plan.checks.dhcp import check_dhcp
 from .._plan.checks.features import check_features
 from .._plan.checks.localnets import check_localnets
+from .._plan.checks.origins import check_rule_removals
 from .._plan.checks.peering import check_peering
 from .._plan.checks.policies import check_policies
 from .._plan.checks.secondary_links import check_secondary_links
@@ -23,6 +24,7 @@ from .._plan.checks.tenant_mtu import check_tenant_mtus
 from .._plan.checks.tenants import check_attachments_readable, check_tenants
 from .._plan.checks.vteps import check_evpn, check_namespace_spans
 from .._plan.checks.workloads import check_workloads
+from .._plan.floating import check_floating
 from .._plan.impact import Impact
 from .registry import KINDS
 from .request import Request
@@ -62,6 +64,8 @@ def preflight(impact: Impact) -> Iterator[Finding]:
     yield from check_secondary_links(impact)
     yield from check_policies(plan, cluster)
     yield from check_applied_again(plan, cluster)
+    yield from check_floating(plan, cluster)
+    yield from check_rule_removals(plan, cluster)
     yield from check_sriov(impact)
     yield from check_peering(plan, cluster)
     yield from check_advertisements(plan, cluster)

@@ -32,7 +32,9 @@ def note_way_back(noted: list[Json], plan: Plan, cluster: Cluster) -> list[Json]
     """`noted`, and an entry for each further object that the plan writes. Entries are stored in a revision."""
     known = {(entry["kind"], entry["namespace"], entry["name"]) for entry in noted}
     adopted = _adopted(plan)
-    entries = (_entry(change, cluster) for change in _reversible(plan) if change.network.identity not in adopted)
+    changes = [change for change in _reversible(plan) if change.network.identity not in adopted]
+    staying = {change.resource.path for change in _replacing_lost_policies(plan, cluster)}
+    entries = (_entry(change, cluster) for change in changes if change.resource.path not in staying)
     return noted + [entry for entry in entries if (entry["kind"], entry["namespace"], entry["name"]) not in known]
 
 
@@ -49,6 +51,13 @@ def _adopted(plan: Plan) -> dict[tuple[str, str, str], Network]:
         for change in _reversible(plan)
         if change.stored and identity_of(change.stored) != change.network.identity
     }
+
+
+def _replacing_lost_policies(plan: Plan, cluster: Cluster) -> list[Change]:
+    """Deleting such a policy again would take off the node what the lost one had left there."""
+    lost = {(copy.identity, copy.node) for copy in cluster.lost}
+    new = [change for change in plan.of_kind(POLICY) if cluster.stored(change.resource) is None] if lost else []
+    return [change for change in new if any((change.network.identity, node) in lost for node in change.nodes)]
 
 
 def _entry(change: Change, cluster: Cluster) -> Json:
@@ -109,7 +118,10 @@ def _unstamped(resource: Resource) -> Resource:
     return replace(resource, annotations=unknown_keys(resource.annotations, (_WRITE_STAMP,)))
 
 
-def irreversible(plan: Plan) -> Iterator[Finding]:
+def irreversible(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    for change in _replacing_lost_policies(plan, cluster):
+        message = f"A policy of {change.network.name} was deleted by hand, and a revert leaves its nodes changed"
+        yield Finding("not-put-back", message, node=change.resource.node)
     for network in _adopted(plan).values():
         yield Finding("not-put-back", f"{network.name} is adopted, and a revert leaves it as the run does")
     for change in plan.of_kind(CUDN):

@@ -33,6 +33,9 @@ from .settings import (
 from .state import NetState, read_desired, read_link
 
 _WHOLE: Path = ()
+UNDECIDED = (
+    "unknown"  # the `state` of a link that was there when the record began, but that a lost policy may have made
+)
 
 
 class Predecessor(NamedTuple):
@@ -55,6 +58,16 @@ def original_state(wanted: Json, node: NetState, predecessors: Sequence[Predeces
         known = [*_inherited(section, predecessors), *_untouched(section, node, declared)]
         if entries := [entry for entry in known if section.reaches(desired, entry)]:
             put(state, section.path, _unique(entries))
+    return state
+
+
+def undecided_state(declared: Json, node: NetState) -> Json:
+    """The record for a node that has had `declared` already, from a policy whose own record is lost."""
+    state = original_state(declared, node, [])
+    made = read_desired(declared).made()
+    for entry in dicts_at(state, "interfaces"):
+        if entry["name"] in made:
+            entry["state"] = UNDECIDED
     return state
 
 

@@ -25,7 +25,7 @@ def earlier_state(desired: list[NetState], before: NetState, declared: Sequence[
     `declared` are the policies as they were, which tell what a node does not report.
     """
     desired = resolved_together(desired, before)
-    before = _with_unreported(before, declared)
+    before = with_unreported(before, declared)
     entries = (_restored(link, before) for link in _affected(desired, before))
     interfaces = [entry for entry in entries if entry]
     state: Json = {"interfaces": interfaces} if interfaces else {}
@@ -66,7 +66,7 @@ def _static_addresses(section: Json, is_dynamic: bool) -> tuple[Address, ...]:
     return on_subnets if on_subnets or is_dynamic else addresses
 
 
-def _with_unreported(node: NetState, declared: Sequence[Json]) -> NetState:
+def with_unreported(node: NetState, declared: Sequence[Json]) -> NetState:
     report = node.report
     for section in LISTED_SECTIONS:
         if not section.is_reported:

@@ -12,6 +12,8 @@ from .bundles import is_bundle, unpack
 from .gates import OPEN, gate_of, without_gates
 from .network import identity_of
 from .nodes import Node
+from .omissions import as_declared
+from .policy_copies import PolicyCopy
 from .resources import (
     ADDITIONAL_NETWORK,
     ADVERTISEMENT,
@@ -51,6 +53,7 @@ class Cluster:
     objects: dict[ApiKind, dict[str, Resource]] = field(default_factory=lambda: defaultdict(dict))
     bundles: dict[str, Resource] = field(default_factory=dict)  # `objects` has their members in their place
     _member_names: dict[str, list[str]] = field(default_factory=dict)  # by bundle
+    lost: list[PolicyCopy] = field(default_factory=list)  # the run's owner's policies that were deleted by hand
     missing_kinds: set[ApiKind] = field(default_factory=set)
     enactments: dict[str, dict[str, Enactment]] = field(default_factory=dict)  # by policy, then node
     sessions: dict[Session, SessionState] = field(default_factory=dict)
@@ -110,6 +113,8 @@ class Cluster:
 
     def take(self, resource: Resource) -> None:
         """Notes an object as it is now stored."""
+        if resource.kind == POLICY:
+            resource = as_declared(resource)
         if not is_bundle(resource):
             self.objects[resource.kind][resource.key] = resource
             return

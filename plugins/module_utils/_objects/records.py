@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import base64
+import ipaddress
 import json
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from .._base.addresses import Address, parsed_subnet
 from .._base.documents import Json, dicts_at, without_empty
 from .._base.findings import Finding
 from .._nmstate.ip import is_host_address
@@ -122,6 +124,11 @@ def dropped_annotation(stored: Resource | None, wanted: Resource) -> dict[str, s
         if gone := {*noted.get(link.name, ()), *declared} - set(map(str, link.addresses)):
             dropped[link.name] = sorted(gone)
     return {DROPPED_ANNOTATION: _compact(dropped)} if dropped else {}
+
+
+def dropped_addresses(policy: Resource) -> list[Address]:
+    texts = [str(text) for own in _dropped(policy).values() for text in own]
+    return [ipaddress.ip_interface(text) for text in texts if parsed_subnet(text)]
 
 
 def lingering_addresses(policy: Resource, node: NetState) -> Iterator[Difference]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .._base.documents import Json, dicts_at, dig
+from .._nmstate.floating import Part
 
 FIELD_MANAGER = "day2net"
 HOSTNAME_LABEL = "kubernetes.io/hostname"
@@ -38,6 +39,7 @@ PLACEMENT_ANNOTATION = "day2net.cluster/placement"
 SELECTOR_ANNOTATION = "day2net.cluster/selector"
 ORIGINAL_ANNOTATION = "day2net.cluster/original"
 DROPPED_ANNOTATION = "day2net.cluster/dropped-addresses"
+OMITTED_ANNOTATION = "day2net.cluster/omitted"
 MEMBERS_ANNOTATION = "day2net.cluster/members"
 GATE_ANNOTATION = "day2net.cluster/gate"
 # Noted at a write, from the cluster and not from the variables.
@@ -116,6 +118,7 @@ class Resource:
     deleting: bool = False
     has_owner: bool = False
     co_managed: bool = False  # another field manager holds part of the spec
+    omitted: tuple[Part, ...] = ()  # what `spec` has and the handlers are not given, to keep a floating address
     # For a stored member of a bundle.
     is_set_aside: bool = False  # it is in the bundle's record, and not in its spec
     is_edited: bool = False  # the bundle's spec is not what its record says

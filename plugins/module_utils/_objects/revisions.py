@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from .._base.documents import Json, dig, number
 from .network import object_name
+from .policy_copies import is_entry
 from .resources import SECRET, Resource
 
 HISTORY_LABEL = "day2net.cluster/history"
@@ -50,6 +51,7 @@ class Revision:
     restores: int = 0  # for a rollback, the revision that it goes back to
     way_back: list[Json] = field(default_factory=list)  # while it runs, for a revert by the run that takes over
     open_batch: Json = field(default_factory=dict)  # one whose after_batch has not passed
+    policies: list[Json] = field(default_factory=list)  # copies of the policies' records; release 1.0.0 kept none
 
     def describes_the_same(self, other: Revision) -> bool:
         return (self.variables, self.networks) == (other.variables, other.networks)
@@ -64,7 +66,7 @@ def secret_name(owner: str, revision_number: int) -> str:
 
 
 def to_secret(revision: Revision, owner: str, namespace: str) -> Resource:
-    record = {"version": _VERSION, **{key: getattr(revision, key) for key in _FIELDS}}
+    record = {"version": _VERSION, **{key: getattr(revision, key) for key in _FIELDS}, "policies": revision.policies}
     packed = gzip.compress(json.dumps(record, sort_keys=True).encode(), mtime=0)
     content = {"type": _TYPE, "data": {_KEY: base64.b64encode(packed).decode()}}
     labels = {HISTORY_LABEL: owner, NUMBER_LABEL: str(revision.number)}
@@ -84,7 +86,10 @@ def read_revision(raw: Json) -> Revision:
         return damaged(revision_number, f"it lacks {', '.join(wrong)}")
     if not all(map(_is_pair_of_texts, record["networks"])):
         return damaged(revision_number, "its networks are not kinds and names")
-    return Revision(revision_number, **{key: record[key] for key in _FIELDS})
+    policies = record.get("policies", [])
+    if not (isinstance(policies, list) and all(map(is_entry, policies))):
+        return damaged(revision_number, "its policies are not copies of records")
+    return Revision(revision_number, policies=policies, **{key: record[key] for key in _FIELDS})
 
 
 def _is_pair_of_texts(value: object) -> bool:

@@ -13,6 +13,7 @@ from .._networks.registry import KINDS
 from .._objects.resources import PEERING, POD
 from .._objects.workloads import Workload
 from .._plan.changes import Change, Plan
+from .._plan.floating import planned_rewrites, planned_risks
 from .._plan.impact import Impact
 from .._plan.scoping import reach_of
 from .plan import effect_lines
@@ -33,7 +34,7 @@ def summarise(impact: Impact, batches: Sequence[Batch], way_back: Sequence[str])
     sections = {
         "Changes": _changes(plan),
         "Batches": _batches(batches, impact),
-        "Links": effect_lines(plan.writes()) or ["None that a node has is reactivated or goes down."],
+        "Links": _links(impact),
         "Workloads": _workloads(impact),
         "Left out": _left_out(impact),
         "The way back": list(way_back),
@@ -112,6 +113,17 @@ def _batches(batches: Sequence[Batch], impact: Impact) -> list[str]:
     if reached := {name for change in peerings for name in reach_of(change, impact.cluster)}:
         lines.append(f"Peering, at once: {_nodes(reached)}")
     return lines
+
+
+def _links(impact: Impact) -> list[str]:
+    risks = planned_risks(impact.plan, impact.cluster)
+    lines = [f"{risk.interface} on {risk.node} loses {risk.address}, or keeps it for good" for risk in risks]
+    lines += effect_lines(impact.plan.writes())
+    rewrites = [
+        f"{policy.node} first gets {policy.name} again, without the interfaces that have a floating address"
+        for policy in planned_rewrites(impact.plan, impact.cluster)
+    ]
+    return [*(lines or ["None that a node has is reactivated or goes down."]), *rewrites]
 
 
 def _workloads(impact: Impact) -> list[str]:

@@ -7,8 +7,11 @@ from functools import cached_property
 
 from .._base.documents import Json
 from .._nmstate.original import Predecessor, original_state
+from .._nmstate.restore import with_unreported
+from .._nmstate.rule import read_rules
 from .._nmstate.state import NetState
 from .._objects.cluster import Cluster
+from .._objects.policy_copies import PolicyCopy
 from .._objects.records import check_record, dropped_annotation, original_on, originals_annotation, read_originals
 from .._objects.resources import OUR_PREFIX, POLICY, RECORD_ANNOTATIONS, Resource, desired_of
 from .changes import KEEP, Change, Plan
@@ -49,7 +52,11 @@ class _Originals:
         predecessors = [
             Predecessor(desired_of(policy), original_on(node, self._records(policy))) for policy in self._ours[node]
         ]
+        predecessors += [Predecessor(copy.state, copy.original) for copy in self._lost[node]]
         state = self._cluster.nodes[node].state or NetState()
+        if read_rules(desired_of(change.wanted)):
+            # A report has no rules. Those of others' policies are the ones that the node is known to have.
+            state = with_unreported(state, self._foreign[node])
         return original_state(desired_of(change.wanted), state, predecessors)
 
     def _records(self, policy: Resource) -> dict[str, Json]:
@@ -62,8 +69,29 @@ class _Originals:
         """By node. A policy that this run adopts counts, so what it has made becomes ours with it."""
         found: dict[str, list[Resource]] = defaultdict(list)
         for policy in self._cluster.all(POLICY):
-            is_marked = any(key.startswith(OUR_PREFIX) for key in (*policy.labels, *policy.annotations))
-            if is_marked or policy.name in self._planned:
+            if self._is_ours(policy):
                 for node in reached_nodes(policy, self._cluster):
                     found[node].append(policy)
         return found
+
+    @cached_property
+    def _foreign(self) -> dict[str, list[Json]]:
+        """By node, what others' policies declare."""
+        found: dict[str, list[Json]] = defaultdict(list)
+        for policy in self._cluster.all(POLICY):
+            if not self._is_ours(policy):
+                for node in self._cluster.targets(policy):
+                    found[node].append(desired_of(policy))
+        return found
+
+    @cached_property
+    def _lost(self) -> dict[str, list[PolicyCopy]]:
+        """By node."""
+        found: dict[str, list[PolicyCopy]] = defaultdict(list)
+        for copy in self._cluster.lost:
+            found[copy.node].append(copy)
+        return found
+
+    def _is_ours(self, policy: Resource) -> bool:
+        is_marked = any(key.startswith(OUR_PREFIX) for key in (*policy.labels, *policy.annotations))
+        return is_marked or policy.name in self._planned

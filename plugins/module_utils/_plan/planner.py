@@ -14,7 +14,9 @@ from .adoption import plan_adoption
 from .bgp_policy import plan_bgp_policy
 from .bundling import namesakes
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
+from .checks.origins import check_undecided_links
 from .healing import Identity, hold_for_healing
+from .lost_policies import is_done_already, removals_of_lost
 from .peering_plan import plan_peering
 from .policy_plan import plan_policies
 from .scoping import hold_for_scope
@@ -44,10 +46,20 @@ def make_plan(
     _hold_back(plan, cluster, healing)
     plan_peering(plan, cluster)
     plan_bgp_policy(plan, cluster)
-    plan_policies(plan, cluster, forgotten)
+    _plan_policies(plan, cluster, forgotten)
     plan_stuck_copies(plan, cluster)
     _hold_back(plan, cluster, healing)  # again, for the steps between add writes of their own
     return plan
+
+
+def _plan_policies(plan: Plan, cluster: Cluster, forgotten: Collection[str]) -> None:
+    lost = removals_of_lost(plan, cluster)
+    plan.changes += lost
+    changes = plan.of_kind(POLICY)
+    plan_policies(plan, cluster, forgotten)
+    if done := {change.resource.name for change in lost if is_done_already(change, cluster)}:
+        plan.changes = [change for change in plan.changes if change.resource.name not in done]
+    plan.findings += check_undecided_links(changes, plan, cluster)
 
 
 def _hold_back(plan: Plan, cluster: Cluster, healing: Collection[Identity] | None) -> None:

@@ -26,6 +26,25 @@ CODES = {
         "OVN-Kubernetes does not advertise from a node whose hostname label is not its name.",
         "Set the label kubernetes.io/hostname to the node's name.",
     ),
+    "floating-address-at-risk": Code(
+        ACCEPTABLE,
+        "A write would make a node apply an interface that has a /32 or /128 which no policy declares, such as a VIP "
+        "or an egress IP. nmstate then drops the address, or copies it into the interface's profile.",
+        "Move the address to another node first, and leave that node out with day2net_skip until this one is done. "
+        "If the address is meant to be static, declare it.",
+    ),
+    "rule-origin-unknown": Code(
+        ACCEPTABLE,
+        "A route rule would be removed that also works without its network. A node does not report its rules, so "
+        "it may have had this one before.",
+        "If the node needs the rule, declare it in a host network that stays. Accepted, the rule is removed.",
+    ),
+    "interface-origin-unknown": Code(
+        ACCEPTABLE,
+        "A policy was deleted by hand before a revision had a copy of its record, so it is not known whether the "
+        "policy made this interface or the node had it.",
+        "To remove the interface, apply it under extra_state with state: absent. Accepted, it stays on the node.",
+    ),
     "setting-stays": Code(
         WARNING,
         "A dropped setting stays on the node, as its earlier value is not known.",
