@@ -181,7 +181,8 @@ def test_a_password_secret_that_may_not_be_read():
 
 
 def test_a_secret_that_the_nodes_already_use_holds_up_no_edit():
-    site = Site.applied(s.forbid("GET", kube.SECRET))
+    site = Site.applied()
+    site.refusals["GET", kube.SECRET, s.FRR] = (403, 'secrets is forbidden: User "planner" cannot get them')
     teal = copy.deepcopy(v.TEAL)
     teal["uplinks"][0]["peers"][0]["hold_time"] = 12
     assert findings(site.allows(vrf_lite=[teal], accept=["routes-withdrawn"]), "secret-not-checked")
