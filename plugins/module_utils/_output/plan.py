@@ -52,11 +52,12 @@ def _link_entries(change: Change) -> list[Json]:
 
 
 def plan_lines(plan: Plan) -> list[str]:
-    groups: dict[tuple[str, str, str], list[Change]] = {}
+    groups: dict[tuple[str, str, str, bool], list[Change]] = {}
     for change in plan.writes():
-        groups.setdefault((change.network.name, change.request.action, change.request.kind), []).append(change)
+        group = (change.network.name, change.request.action, change.request.kind, bool(change.resource.node))
+        groups.setdefault(group, []).append(change)
     lines = []
-    for (network, action, kind), changes in groups.items():
+    for (network, action, kind, _is_for_a_node), changes in groups.items():
         nodes = [change.resource.node for change in changes if change.resource.node]
         what = f"for {join_names(nodes)}" if nodes else join_names(change.resource.name for change in changes)
         lines.append(f"Plan for {network}: {action} {kind} {what}")

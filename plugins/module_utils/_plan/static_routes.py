@@ -19,7 +19,7 @@ def plan_static_routes(plan: Plan, cluster: Cluster) -> None:
     """Runs once the policies are planned."""
     _keep_routes_in_use(plan, cluster)
     writes = [change for change in _route_changes(plan) if change.action != KEEP]
-    plan.findings += _check_writes(writes, cluster)
+    plan.findings += _check_writes(writes, plan, cluster)
     for network in plan.networks:
         plan.findings += check_moved(network, cluster)
 
@@ -92,13 +92,15 @@ def _serves_left_out_nodes(change: Change, cluster: Cluster) -> bool:
     return not change.resource.node and any(map(cluster.is_left_out, cluster.targets(change.resource)))
 
 
-def _check_writes(writes: Iterable[Change], cluster: Cluster) -> Iterator[Finding]:
+def _check_writes(writes: Iterable[Change], plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """Routes that come or go with an uplink take effect in its batch. Any other change does so at once."""
+    in_batches = {change.network.identity for change in plan.of_kind(POLICY) if change.action != KEEP}
     for change in writes:
         name = change.network.name
         if change.wanted and not reports_running_config(cluster):
             message = f"With no FRRNodeState to read, nothing would show that the nodes run the static routes of {name}"
             yield Finding("static-routes-not-checked", message)
-        if change.action == UPDATE:
+        if change.action == UPDATE or change.network.identity not in in_batches:
             message = f"The static routes of {name} change on all its nodes at once"
             for node in cluster.targets(change.resource):
                 yield Finding("peering-changes-at-once", message, node=node)

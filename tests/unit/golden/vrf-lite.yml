@@ -58,11 +58,27 @@
                 prefix-length: 24
           ipv6:
             enabled: false
-      routes:
-        config:
-          - destination: 10.0.0.0/8
-            next-hop-interface: ens5.110
-            next-hop-address: 192.0.2.1
+- apiVersion: frrk8s.metallb.io/v1beta1
+  kind: FRRConfiguration
+  metadata:
+    name: day2net-amber-routes-wk-1-afd573e4
+    namespace: frr-k8s-system
+    labels:
+      day2net.cluster/owner: default
+      day2net.cluster/kind: vrf-lite
+      day2net.cluster/routes-of: amber
+      day2net.cluster/supplement: routes
+    annotations:
+      day2net.cluster/node: wk-1
+  spec:
+    nodeSelector:
+      matchLabels:
+        kubernetes.io/hostname: wk-1
+    raw:
+      rawConfig: |
+        vrf amber
+         ip route 10.0.0.0/8 192.0.2.1 ens5.110
+        exit-vrf
 - apiVersion: frrk8s.metallb.io/v1beta1
   kind: FRRConfiguration
   metadata:
