@@ -1,7 +1,7 @@
 """Tenants with fewer policies: a bundle for each node, or a shared uplink."""
 
 import pytest
-from scenario import PEER, SHORT, WORKER, amber, finding, one_worker, second_leaf, teal, two_workers, uplink
+from scenario import PEER, SHORT, WORKER, amber, findings, one_worker, second_leaf, teal, two_workers, uplink
 from tenants import UPLINK, evpn
 
 from lab import kube
@@ -89,7 +89,9 @@ def test_a_shared_uplink_reaches_a_node_only_once_it_has_the_vrf(lab, net, drive
     net.fails("vrf-not-yet-on-node", *tenants, patience=SHORT)
     assert (gates(lab), net.having("ens5.111")) == ({"wk-1": 2, "wk-2": 1}, ["wk-1"])
     assert len(writes_of(net, "nodes")) == 2
-    assert finding(driver.run("network_info"), "object-differs")["nodes"] == ["wk-2"]
+    # The failed run's peering and advertisements are missing too, and are no one node's.
+    differing = findings(driver.run("network_info"), "object-differs")
+    assert [each["nodes"] for each in differing if each["nodes"]] == [["wk-2"]]
     lab.release_vrf("wk-2")
     net.converges(*tenants)
     assert (len(net.names(kube.NNCP)), lab.attempts(failed=True)) == (2, {})
