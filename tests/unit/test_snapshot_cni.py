@@ -56,11 +56,11 @@ def test_a_password_leaves_no_digest(tmp_path):
     ids=["same", "listed key", "hidden value", "dropped password", "new key"],
 )
 def test_the_plan_is_that_of_the_cluster(tmp_path, managed_by, edit):
-    site = Site()
-    site.changes(**pod_vrf(managed_by))
+    site, without_operator = Site(), {"accept": ["definition-not-generated"]}
+    site.changes(**pod_vrf(managed_by), **without_operator)
     take(site, tmp_path)
     assert "hunter" not in all_text(tmp_path)
-    options = pod_vrf(managed_by, **edit)
+    options = {**pod_vrf(managed_by, **edit), **without_operator}
     live, seen = site.plans(**options), offline(tmp_path, "network", True, **options)
     assert bool(live["plan"]) == bool(edit)
     assert (seen["plan"], seen["findings"], seen["ready"]) == (live["plan"], live["findings"], live["ready"])
