@@ -83,7 +83,7 @@ def test_a_route_that_frr_does_not_run_is_no_success(lab, net, driver):
     # As if staticd had died: the reload succeeds, and the route is not there.
     lab.settle()
     status = lab.client.get(kube.FRR_STATE, "wk-1")["status"]
-    without = status["runningConfig"].replace(" ip route 198.18.0.0/24 192.0.2.1 ens5.110\n", "")
+    without = status["runningConfig"].replace(" ip route 198.18.0.0/24 192.0.2.1 ens5.110 onlink\n", "")
     lab.client.set_status(kube.FRR_STATE, "wk-1", {**status, "runningConfig": without})
     for variables in ({"vrf_lite": [edited]}, {}):
         assert finding(driver.network_info(**variables), "static-route-differs")["nodes"] == ["wk-1"]

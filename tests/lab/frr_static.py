@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .kube import Json, name_of
 
-_ROUTE = re.compile(r"(ip|ipv6) route (\S+)(?: ([0-9.]+\.\d+|\S*:\S*))? (\S+)(?: (\d+))?")
+_ROUTE = re.compile(r"(ip|ipv6) route (\S+)(?: ([0-9.]+\.\d+|\S*:\S*))? (\S+)(?: (\d+))?(?: onlink)?")
 
 
 class StaticRoute(NamedTuple):
@@ -27,12 +27,12 @@ def raw_text(configs: list[Json]) -> str:
 
 
 def static_routes(configs: list[Json]) -> list[StaticRoute]:
-    """Those in VRFs. A next hop that is given twice keeps its last distance."""
+    """Those in VRFs that can be installed. A next hop that is given twice keeps its last distance."""
     routes, vrf = {}, ""
     for line in map(str.strip, raw_text(configs).splitlines()):
         if line.startswith("vrf ") or line == "exit-vrf":
             vrf = line.partition(" ")[2]
-        elif vrf and (found := _ROUTE.fullmatch(line)):
+        elif vrf and not line.endswith(" 255") and (found := _ROUTE.fullmatch(line)):
             _command, destination, via, interface, distance = found.groups("")
             route = StaticRoute(vrf, str(ipaddress.ip_network(destination)), via, interface, int(distance or 1))
             routes[route._replace(distance=0)] = route
@@ -47,8 +47,7 @@ def vrf_blocks(routes: list[StaticRoute]) -> list[str]:
         for route in (route for route in routes if route.vrf == vrf):
             command = "ipv6 route" if ":" in route.destination else "ip route"
             distance = str(route.distance) if route.distance != 1 else ""
-            lines.append(
-                " ".join(["", *filter(None, (command, route.destination, route.via, route.interface, distance))])
-            )
+            words = (command, route.destination, route.via, route.interface, distance, route.via and "onlink")
+            lines.append(" " + " ".join(filter(None, words)))
         lines += ["exit-vrf", "!"]
     return lines

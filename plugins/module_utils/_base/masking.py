@@ -43,7 +43,7 @@ MASK = "********"
 SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "etcd_password", "rawConfig")
 _AFTER_SECRET_KEY = re.compile(rf"\b({'|'.join(SECRET_KEYS)})(['\"]?[\s:=]+).+", re.DOTALL)
 _KEY_AND_SECRET = re.compile(rf"""\b((?:{"|".join(SECRET_KEYS)})[\\'"]*[:=] *)("(\\.|[^"])*"|'(''|[^'])*'|\S+)""")
-_ONLY_ROUTES = re.compile(r"vrf \S+\n(?: ! metric \d+\n| ip(?:v6)? route \S+(?: \S+){1,3}\n)+exit-vrf\n")
+_ONLY_ROUTES = re.compile(r"vrf \S+\n(?: ! metric \d+\n| ip(?:v6)? route \S+(?: \S+){1,4}\n)+exit-vrf\n")
 
 
 def is_secret(key: object, value: Any) -> bool:

@@ -34,7 +34,7 @@ from .._objects.secondary import is_placed
 from .._objects.static_routes import holds_routes
 from .._objects.supplements import lacks_prefixes
 from .._plan.handler_load import check_rendered_load
-from .._plan.static_routes import check_moved
+from .._plan.static_routes import check_holding, check_moved
 from .._schema import bonds
 from .base import Definition
 from .compiler import check_input, compile_networks
@@ -113,6 +113,8 @@ def render_networks(
         departed = _objects_of_departed_nodes(network, cluster)
         network.resources += [resource for resource in departed if resource.node not in forgotten]
         findings += [*_check_network(network), *_check_bgp_policy(network), *check_moved(network, cluster)]
+        for configuration in network.of_kind(PEERING):
+            findings += check_holding(configuration, cluster.stored(configuration))
     findings += check_given_routes(networks, read_version(site.nmstate_version), cluster)
     staying = _unlisted_members(request, cluster)
     kept = [*_of_kind(POLICY, site.kept), *staying]

@@ -2,6 +2,13 @@
 
 OVN-Kubernetes numbers a VRF's table anew at each boot. NetworkManager saves a route with that number, whatever the
 policy says, and so can put it into another tenant's table. FRR's staticd holds a route by the name of its VRF.
+
+At boot FRR has its configuration before the VRF and the uplink exist. staticd then offers a route once, when the link
+joins the VRF, which is before the link has an address. Two things make that route take effect all the same:
+
+- `onlink`, so that the next hop need not be in a connected subnet yet.
+- For IPv6, which is still switched off on the link then, a second route by an address in the uplink's subnet. Its
+  distance keeps it out of the kernel. staticd watches that address, and FRR tries again when the subnet appears.
 """
 
 from __future__ import annotations
@@ -19,6 +26,8 @@ from .resources import FRR_STATE, PEERING, ROUTES_OF_LABEL, Resource
 RUNNING_ROUTES = "runningRoutes"  # kept of an FRRNodeState's runningConfig
 
 _DEFAULT_DISTANCE = 1
+_NEVER_INSTALLED = 255  # as a distance
+_WATCH = re.compile(rf"^ +ipv6 route (\S+) (\S*:\S*) {_NEVER_INSTALLED}$", re.MULTILINE)
 _VRF_BLOCK = re.compile(r"^vrf (\S+)\n((?:[ !].*\n)*)", re.MULTILINE)
 _ROUTE = re.compile(r"^(?: ! metric (\d+)\n)? +ip(?:v6)? route (\S+) (.+)$", re.MULTILINE)
 
@@ -30,6 +39,7 @@ class VrfRoute(NamedTuple):
     interface: str
     distance: int = _DEFAULT_DISTANCE
     metric: int | None = None  # as the variables give it; FRR does not know it
+    watched: str = ""  # for IPv6, an address that becomes reachable with the uplink
 
     @property
     def hop(self) -> Route:
@@ -38,7 +48,7 @@ class VrfRoute(NamedTuple):
 
     @property
     def as_running(self) -> VrfRoute:
-        return self._replace(metric=None)
+        return self._replace(metric=None, watched="")
 
     def entry(self) -> Json:
         """Returns the route as a policy would state it, with no table."""
@@ -58,8 +68,12 @@ def raw_config(vrf: str, routes: Sequence[VrfRoute]) -> str:
             lines.append(f" ! metric {route.metric}")
         command = "ipv6 route" if ":" in route.destination else "ip route"
         distance = "" if route.distance == _DEFAULT_DISTANCE else str(route.distance)
-        words = (command, route.destination, route.via, route.interface, distance)
+        words = (command, route.destination, route.via, route.interface, distance, "onlink" if route.via else "")
         lines.append(" " + " ".join(filter(None, words)))
+    watches = (
+        f" ipv6 route {route.destination} {route.watched} {_NEVER_INSTALLED}" for route in routes if route.watched
+    )
+    lines += dict.fromkeys(watches)
     return "\n".join([*lines, "exit-vrf", ""])
 
 
@@ -69,14 +83,16 @@ def read_routes(config: str) -> list[VrfRoute]:
 
 
 def _routes_of_block(vrf: str, block: str) -> Iterator[VrfRoute]:
+    watched = dict(_WATCH.findall(block))
     for metric, destination, rest in _ROUTE.findall(block):
-        words = rest.split()
+        words = rest.removesuffix(" onlink").split()
         has_gateway = bool(words) and not words[0].isdigit() and parsed_subnet(words[0]) is not None
         via = canonical_ip(words.pop(0)) if has_gateway else ""
         distance = int(words.pop()) if len(words) == 2 and words[1].isdigit() else _DEFAULT_DISTANCE
-        if len(words) == 1:
+        if len(words) == 1 and not words[0].isdigit():
             prefix = str(parsed_subnet(destination) or destination)
-            yield VrfRoute(vrf, prefix, via, words[0], distance, int(metric) if metric else None)
+            route = VrfRoute(vrf, prefix, via, words[0], distance, watched=watched.get(destination, ""))
+            yield route._replace(metric=int(metric)) if metric else route
 
 
 def holds_routes(resource: Resource) -> bool:
@@ -99,4 +115,4 @@ def routes_by_node(resources: Iterable[Resource], cluster: Cluster) -> dict[str,
 
 def running_routes(node: str, cluster: Cluster) -> list[VrfRoute]:
     state = cluster.objects[FRR_STATE].get(node)
-    return list(state.status.get(RUNNING_ROUTES, ())) if state else []
+    return [route.as_running for route in state.status.get(RUNNING_ROUTES, ())] if state else []

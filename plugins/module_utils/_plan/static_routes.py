@@ -10,7 +10,7 @@ from .._objects.compare import same_spec
 from .._objects.network import Network, identity_of
 from .._objects.resources import PEERING, POLICY, Resource
 from .._objects.route_tables import is_tenant_policy, route_entries, stated_routes, with_routes, without_copies
-from .._objects.static_routes import VrfRoute, holds_routes, routes_by_node
+from .._objects.static_routes import VrfRoute, holds_routes, routes_by_node, routes_in
 from .changes import DELETE, KEEP, UPDATE, Change, Plan
 from .route_readiness import reports_running_config
 
@@ -68,6 +68,14 @@ def check_moved(network: Network, cluster: Cluster) -> Iterator[Finding]:
             yield Finding("static-routes-not-moved", message, node=policy.node)
 
 
+def check_holding(wanted: Resource, stored: Resource | None) -> Iterator[Finding]:
+    """Refuses a new IPv6 route that nothing would make FRR install once its uplink has come up."""
+    for route in routes_in(wanted) if holds_routes(wanted) else ():
+        if ":" in route.destination and not route.watched and route not in routes_in(stored):
+            message = f"{route.vrf}: {route.hop} has no global next hop, and its uplink has no fixed IPv6 subnet"
+            yield Finding("static-route-may-not-hold", message)
+
+
 def _route_changes(plan: Plan) -> list[Change]:
     return [change for change in plan.of_kind(PEERING) if holds_routes(change.resource)]
 
@@ -97,6 +105,8 @@ def _check_writes(writes: Iterable[Change], plan: Plan, cluster: Cluster) -> Ite
     in_batches = {change.network.identity for change in plan.of_kind(POLICY) if change.action != KEEP}
     for change in writes:
         name = change.network.name
+        if change.wanted:
+            yield from check_holding(change.wanted, change.stored)
         if change.wanted and not reports_running_config(cluster):
             message = f"With no FRRNodeState to read, nothing would show that the nodes run the static routes of {name}"
             yield Finding("static-routes-not-checked", message)

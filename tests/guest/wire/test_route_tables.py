@@ -10,6 +10,12 @@ BOTH = routed("amber", "teal")
 OTHER = {"amber": "teal", "teal": "amber"}
 AT_HOME = {vrf: [vrf] for vrf in TENANTS}
 SWAPPED = {vrf: [OTHER[vrf]] for vrf in TENANTS}
+IPV6 = {"subnet": "2001:db8:110::/64", "pool": "2001:db8:110::10-2001:db8:110::20"}
+IPV6_ROUTES = [
+    {"to": "2001:db8:91::/64", "via": "2001:db8:110::1"},
+    {"to": "2001:db8:92::/64", "via": "fe80::1"},
+    {"to": "2001:db8:93::/64"},
+]
 
 
 def holders(site):
@@ -38,6 +44,14 @@ def assert_apart(site):
             assert not site.answers(f"pods-{vrf}", address, seconds=2), (vrf, address)
 
 
+def assert_ipv6_routes_at_home(site):
+    def are_at_home():
+        kernel = Kernel(site)
+        return all(kernel.tables_with(route["to"]) == [kernel.details("amber")["table"]] for route in IPV6_ROUTES)
+
+    kube.until(are_at_home, "FRR to install the IPv6 routes", 30)
+
+
 def without_handler_then_with_it(site):
     """NetworkManager brings the uplinks back by itself. The handler starts later, and may lose its race."""
     reboot_into_each_others_tables(site)
@@ -50,18 +64,21 @@ def test_the_example_keeps_its_static_route_through_a_reboot_that_swaps_the_tabl
     """On the older nmstate, where a policy could only name a number."""
     site.reset(nmstate.VERSIONS[-1], routing=True)
     (amber,) = example("vrf-lite")["vrf_lite"]
-    amber["uplinks"][0].update(interface="bond1", routes=[TENANTS["amber"].static_route])
+    uplink = amber["uplinks"][0]
+    uplink.update(interface="bond1", ipv6=IPV6, routes=[TENANTS["amber"].static_route, *IPV6_ROUTES])
     variables = {**BOTH, "vrf_lite": [amber, BOTH["vrf_lite"][1]]}
     operator.converge(variables)
     assert holders(site) == AT_HOME
+    assert_ipv6_routes_at_home(site)
 
     without_handler_then_with_it(site)
+    assert_ipv6_routes_at_home(site)
     assert not operator.apply(variables)["changed"]
     assert_apart(site)
 
     on_link = {"to": "198.19.200.0/24"}
     backup = {**on_link, "via": TENANTS["amber"].gateway, "metric": 500}
-    amber["uplinks"][0]["routes"] = [on_link, backup]
+    uplink["routes"] = [on_link, backup]
     operator.converge(variables)
     kernel = Kernel(site)
     assert holders(site) == {"amber": [], "teal": ["teal"]}
@@ -103,5 +120,5 @@ def test_routes_of_an_earlier_release_are_swapped_by_a_reboot_until_they_are_mov
 
     operator.converge(BOTH, move_routes=True)
     assert holders(site) == AT_HOME
-    without_handler_then_with_it(site)
+    assert "198.19." not in site.guest.run("cat /etc/NetworkManager/system-connections/*")
     assert_apart(site)

@@ -61,7 +61,7 @@
 - apiVersion: frrk8s.metallb.io/v1beta1
   kind: FRRConfiguration
   metadata:
-    name: day2net-amber-routes-wk-1-afd573e4
+    name: day2net-amber-routes-wk-1-46d607df
     namespace: frr-k8s-system
     labels:
       day2net.cluster/owner: default
@@ -77,7 +77,7 @@
     raw:
       rawConfig: |
         vrf amber
-         ip route 10.0.0.0/8 192.0.2.1 ens5.110
+         ip route 10.0.0.0/8 192.0.2.1 ens5.110 onlink
         exit-vrf
 - apiVersion: frrk8s.metallb.io/v1beta1
   kind: FRRConfiguration

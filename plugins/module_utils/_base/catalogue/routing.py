@@ -66,6 +66,11 @@ CODES = {
         "A node's FRR lacks a static route of a tenant, or still has one that was dropped.",
         "Read the node's FRRNodeState, and the log of the reloader container in its frr-k8s pod.",
     ),
+    "static-route-may-not-hold": Code(
+        ACCEPTABLE,
+        "After a reboot FRR may not install an IPv6 route that has no global next hop, on an uplink with no fixed subnet.",
+        "Give the route a global address as via, or have the peers send it.",
+    ),
     "static-routes-not-checked": Code(
         ACCEPTABLE,
         "FRRNodeStates cannot be read, so nothing would show that the nodes run a tenant's new static routes.",

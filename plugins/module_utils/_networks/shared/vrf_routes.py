@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import ipaddress
 import json
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..._base.addresses import canonical_ip
 from ..._base.documents import Json, without_empty
 from ..._nmstate.route import read_route
 from ..._objects.bundles import UPLINK_ROLE, as_member
@@ -74,15 +76,14 @@ def stored_in_any_layout(policy: Resource, cluster: Cluster) -> Resource | None:
 def _configuration(
     network: Network, policy: Resource, uplink: Uplink, all_routes: Sequence[StaticRoute], namespace: str
 ) -> Resource:
-    routes = [_vrf_route(network.name, route, all_routes) for route in uplink.routes]
+    routes = [_vrf_route(network.name, route, uplink, all_routes) for route in uplink.routes]
     selector = without_gates(policy.spec.get("nodeSelector") or {})
     spec: Json = {"raw": {"rawConfig": raw_config(network.name, routes)}}
     if selector:
         spec["nodeSelector"] = {"matchLabels": selector}
-    # Another link or subnet makes another object, so that the old routes serve each node until its batch.
-    subnets = sorted(str(addressing.subnet) for addressing in uplink.families.values())
+    # Another link makes another object, so that the old routes serve each node until its batch.
     place = policy.node or json.dumps(selector, sort_keys=True)
-    unique_to = (network.kind, network.name, place, uplink.name, *subnets)
+    unique_to = (network.kind, network.name, place, uplink.name)
     name = object_name("day2net", network.name, STATIC_ROUTES, policy.node, unique_to=unique_to)
     annotations = without_empty({NODE_ANNOTATION: policy.node or None})
     return Resource(PEERING, name, spec, namespace, _labels(network), annotations)
@@ -98,12 +99,22 @@ def _labels(network: Network) -> dict[str, str]:
     }
 
 
-def _vrf_route(vrf: str, route: StaticRoute, all_routes: Sequence[StaticRoute]) -> VrfRoute:
+def _vrf_route(vrf: str, route: StaticRoute, uplink: Uplink, all_routes: Sequence[StaticRoute]) -> VrfRoute:
     """FRR has a distance in place of a metric. Counting from 1 keeps the order, and keeps BGP's 20 behind."""
     hop = read_route(route.entry())
     rivals = {_metric(other) for other in all_routes if other.to == route.to}
     distance = 1 + sorted(rivals).index(_metric(route))
-    return VrfRoute(vrf, hop.destination, hop.via, hop.interface, distance, route.metric)
+    return VrfRoute(vrf, hop.destination, hop.via, hop.interface, distance, route.metric, _watched(route, uplink))
+
+
+def _watched(route: StaticRoute, uplink: Uplink) -> str:
+    """Returns a global address on the link of an IPv6 route, if the variables tell of one."""
+    if ":" not in route.to:
+        return ""
+    if route.via and not ipaddress.ip_address(route.via).is_link_local:
+        return canonical_ip(route.via)
+    subnet = uplink.families["ipv6"].subnet
+    return str(subnet.network_address) if subnet else ""
 
 
 def _metric(route: StaticRoute) -> int:
