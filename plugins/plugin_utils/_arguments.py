@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..module_utils._base.codes import WARNING
+from ..module_utils._base.catalogue.code import WARNING
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError, describe
 from ..module_utils._commands.options import VARIABLES

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import jinja2
 
-from ..module_utils._base.codes import ERROR, WARNING
+from ..module_utils._base.catalogue.code import ERROR, WARNING
 from ..module_utils._base.documents import Json
 from ..module_utils._base.names import join_names, natural
 from ._drawing import Drawing, draw

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from ..module_utils._base.codes import ERROR
+from ..module_utils._base.catalogue.code import ERROR
 from ..module_utils._base.documents import Json
 from ..module_utils._base.result import Outcome, Result
 

@@ -1,7 +1,7 @@
 """nmstate leaves a copy of the resolvers in an addressed NIC's profile, and then refuses to switch its IP off."""
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.failures import error_summary
+from ansible_collections.day2net.cluster.plugins.module_utils._readiness.failures import error_summary
 from hosts import NFS, network, nm_nic, nm_vlan
 from tables import Site
 

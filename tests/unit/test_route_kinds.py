@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._plan import failures
+from ansible_collections.day2net.cluster.plugins.module_utils._readiness import failures
 from tables import Site
 
 ADDRESSED = {

@@ -1,5 +1,6 @@
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
+from ansible_collections.day2net.cluster.plugins.module_utils._checks.policies import check_policies
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import MODULES
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.rendering import render
 from ansible_collections.day2net.cluster.plugins.module_utils._networks.single_objects import NNCPS
@@ -8,7 +9,6 @@ from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state imp
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.network import Network
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY, Resource
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.route_tables import plain_routes
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.checks.policies import check_policies
 from ansible_collections.day2net.cluster.plugins.module_utils._plan.planner import make_plan
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 from clusters import cluster_of, nic

@@ -8,7 +8,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._base.progress imp
 from ansible_collections.day2net.cluster.plugins.module_utils._converge.waiting import Waiter
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.watches import Watches
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import ENACTMENT, NODE, NODE_STATE
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.blockers import Blocker, Persistence, Read
+from ansible_collections.day2net.cluster.plugins.module_utils._readiness.blockers import Blocker, Persistence, Read
 
 
 def gap(awaited, node, read):

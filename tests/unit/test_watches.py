@@ -9,7 +9,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._base.progress imp
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Client, Response
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.watches import Watches
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import ENACTMENT, NODE, PEERING, POLICY
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.blockers import Read
+from ansible_collections.day2net.cluster.plugins.module_utils._readiness.blockers import Read
 
 from lab.kube import until
 

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .codes import ACCEPTABLE, CODES, ERROR, WARNING
+from .catalogue.code import ACCEPTABLE, ERROR, WARNING
+from .codes import CODES
 from .names import NAMES_SHOWN, join_names, natural
 
 _FINDINGS_SHOWN = 12

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from .._base.documents import Json
 from .._base.findings import Finding
+from .._checks.health import assess
+from .._checks.scope import check_scope, check_spared
 from .._networks import preflight
 from .._networks.compiler import compile_networks
 from .._networks.history import History, check_restorable, settled_networks
@@ -16,9 +18,7 @@ from .._objects.network import Network
 from .._objects.revisions import Revision
 from .._objects.scope import Scope
 from .._plan.changes import RETRY, Plan
-from .._plan.checks.scope import check_scope, check_spared
 from .._plan.healing import check_record_is_current
-from .._plan.health import assess
 from .._plan.planner import make_plan
 from .._plan.scoping import reach_of
 

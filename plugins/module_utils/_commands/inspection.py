@@ -11,6 +11,12 @@ from .._base.masking import MASK, masked
 from .._base.names import join_names
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
+from .._checks.health import assess
+from .._checks.impact import Impact
+from .._checks.next_boot import check_next_boot
+from .._checks.scope import check_scope
+from .._checks.secondary_links import secondary_faults
+from .._checks.unknowns import assume_unknown, is_of_concern, unknown_networks
 from .._kube.client import BRIEF_PATIENCE, Client
 from .._kube.history import HistoryStore
 from .._kube.reader import ClusterReader
@@ -26,13 +32,7 @@ from .._objects.resources import NAMESPACE, SECRET
 from .._output.layouts import layouts
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import Plan
-from .._plan.checks.next_boot import check_next_boot
-from .._plan.checks.scope import check_scope
-from .._plan.checks.secondary_links import secondary_faults
-from .._plan.health import assess
-from .._plan.impact import Impact
 from .._plan.planner import make_plan
-from .._plan.unknowns import assume_unknown, is_of_concern, unknown_networks
 from .._probe.prober import Prober
 from .._schema.schema import read_options
 from .history import recorded_request

@@ -5,6 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from .._base.findings import Finding, RunError
+from .._checks.batching import check_batching
+from .._checks.impact import Impact
+from .._checks.resolver_proof import check_resolver_proof
+from .._checks.scope import within_scope
+from .._checks.secondary_objects import check_exclusions
+from .._checks.sriov import needs_sriov
+from .._checks.unchecked import refuse_unchecked_writes
+from .._checks.unknowns import assume_unknown
 from .._converge.context import Context
 from .._converge.peering_stage import refuses_bfd_switch
 from .._networks import preflight as checks
@@ -13,16 +21,8 @@ from .._objects.network import Network
 from .._objects.resources import CUDN, POLICY
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import CREATE, Plan
-from .._plan.checks.batching import check_batching
-from .._plan.checks.scope import within_scope
-from .._plan.checks.secondary_objects import check_exclusions
-from .._plan.checks.sriov import needs_sriov
 from .._plan.handler_load import check_handler_load
-from .._plan.impact import Impact
-from .._plan.policy_readiness import reach_blockers
-from .._plan.resolver_proof import check_resolver_proof
-from .._plan.unchecked import refuse_unchecked_writes
-from .._plan.unknowns import assume_unknown
+from .._readiness.policies import reach_blockers
 from .goals import Goal
 from .lost_policies import LostPolicies
 from .settings import RunOptions

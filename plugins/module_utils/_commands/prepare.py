@@ -9,6 +9,7 @@ from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
+from .._checks.features import check_features
 from .._converge.waiting import Waiter
 from .._kube import platform
 from .._kube.client import ApiError, Client, Transport
@@ -17,9 +18,8 @@ from .._kube.watches import Watches
 from .._networks import preflight as checks
 from .._objects.cluster import Cluster
 from .._objects.resources import CUDN, DAEMON_SET, NAMESPACE, NETWORK_OPERATOR, PEERING, VTEP, Resource
-from .._plan.blockers import Blocker
-from .._plan.checks.features import check_features
 from .._plan.preparation import OVN_DAEMONS, WATCHED, Switch, nested, rollout_blockers, switches
+from .._readiness.blockers import Blocker
 from .settings import request_of
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from .._base.deadline import Deadline
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
+from .._checks.impact import Impact
 from .._converge.context import Context
 from .._converge.converge import converge, foresee_batches
 from .._converge.draining import DrainHook
@@ -27,12 +28,11 @@ from .._objects.revisions import GREEN
 from .._output.plan import diffs, plan_entries, plan_lines
 from .._output.summary import NOTHING, summarise
 from .._plan.approval import check_approved
-from .._plan.blockers import Read
 from .._plan.changes import Plan
 from .._plan.handler_load import handler_load
-from .._plan.impact import Impact
 from .._probe.hook import ProbeHook
 from .._probe.prober import Prober
+from .._readiness.blockers import Read
 from .goals import Goal
 from .planning import Planning
 from .recording import Recorder

@@ -9,6 +9,9 @@ from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
+from .._checks.health import assess
+from .._checks.scope import within_scope
+from .._checks.secondary_links import secondary_faults
 from .._converge.context import Context
 from .._converge.failure_check import previous_states
 from .._converge.site_tasks import RunTasks
@@ -21,9 +24,6 @@ from .._networks.compiler import check_input
 from .._objects import revisions
 from .._output.layouts import layouts
 from .._plan.changes import Plan
-from .._plan.checks.scope import within_scope
-from .._plan.checks.secondary_links import secondary_faults
-from .._plan.health import assess
 from .._probe.prober import Prober
 from .goals import Goal, Revert
 from .history import goal_of

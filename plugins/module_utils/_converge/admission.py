@@ -6,9 +6,9 @@ from .._base.findings import Finding, RunError
 from .._objects.compare import plain_spec, without_marker
 from .._objects.gates import OPEN
 from .._objects.resources import POLICY, Resource, our_keys
-from .._plan.blockers import Blocker
 from .._plan.changes import KEEP, RETRY, Change
 from .._plan.floating import labelling
+from .._readiness.blockers import Blocker
 from .context import Context
 from .rollout import Rollout
 from .vrf_wait import await_first_vrf, lacks_vrf

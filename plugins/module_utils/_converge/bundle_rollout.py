@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from .._objects.bundles import pack
 from .._objects.resources import Resource
-from .._plan.blockers import Blocker
 from .._plan.changes import Change
-from .._plan.policy_readiness import policy_blockers
+from .._readiness.blockers import Blocker
+from .._readiness.policies import policy_blockers
 from .context import Context
 from .rollout import Rollout
 from .vrf_wait import await_first_vrf, lacks_vrf

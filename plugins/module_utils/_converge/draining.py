@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from .._base.findings import Finding, RunError
+from .._checks.impact import Impact
 from .._kube.client import ApiError
 from .._kube.drain import Drain
 from .._objects.resources import NODE, NODE_STATE
-from .._plan.blockers import Read
 from .._plan.changes import KEEP, Plan
-from .._plan.impact import Impact
+from .._readiness.blockers import Read
 from .context import Context
 from .hooks import Batch, BatchHook
 

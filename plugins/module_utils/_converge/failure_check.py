@@ -10,8 +10,8 @@ from .._nmstate.compare import differences
 from .._nmstate.restore import earlier_state
 from .._nmstate.state import NetState, read_desired
 from .._objects.resources import HOSTNAME_LABEL, NODE_STATE, desired_of
-from .._plan.blockers import Blocker, Read
 from .._plan.changes import Change
+from .._readiness.blockers import Blocker, Read
 from .context import Context
 
 _FAILED_ON_NODE = ("policy-failed", "dns-probe-failed")

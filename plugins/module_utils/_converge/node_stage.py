@@ -11,11 +11,11 @@ from .._objects.cluster import Cluster
 from .._objects.gates import gate_of
 from .._objects.resources import NODE, NODE_STATE
 from .._plan.batches import in_order, node_batches
-from .._plan.blockers import Read
 from .._plan.changes import KEEP, UPDATE, Change, Plan
 from .._plan.followers import with_followers
-from .._plan.policy_readiness import reach_blockers
 from .._plan.resumption import Resumption, resumption
+from .._readiness.blockers import Read
+from .._readiness.policies import reach_blockers
 from .context import Context
 from .failure_check import examine, remember
 from .hooks import Batch, BatchHook, EarlierWork

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from .._base.names import join_names
 from .._objects.cluster import Cluster
 from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, PEERING
-from .._plan.advertisement_readiness import withdrawal_blockers
-from .._plan.blockers import Blocker, Read
 from .._plan.changes import KEEP, Change
 from .._plan.namespace_swap import with_both_namespaces
-from .._plan.network_readiness import creation_blockers
-from .._plan.readiness import READINESS, deletion_blockers, object_blockers
+from .._readiness.advertisements import withdrawal_blockers
+from .._readiness.blockers import Blocker, Read
+from .._readiness.networks import creation_blockers
+from .._readiness.object_types import READINESS, deletion_blockers, object_blockers
 from .context import Context
 
 
@@ -36,7 +36,11 @@ def _select_both_namespaces(context: Context, change: Change) -> None:
 
 
 def await_objects(context: Context, changes: list[Change]) -> None:
-    _await(context, [change for change in changes if change.resource.kind in READINESS], object_blockers)
+    _await(
+        context,
+        [change for change in changes if change.resource.kind in READINESS],
+        lambda change, cluster: object_blockers(change.subject, cluster),
+    )
 
 
 def delete_objects(context: Context, title: str, changes: list[Change]) -> None:

@@ -8,12 +8,13 @@ from .._objects.resources import ADVERTISEMENT, FRR_STATE, NODE, PEERING, SECRET
 from .._objects.stages import ADVERTISEMENTS, PASSWORDS, PEERINGS
 from .._objects.status import Session
 from .._objects.supplements import lacks_prefixes, originates
-from .._plan.bgp_policy import fill_prefixes, going_with_advertisements, release_blockers, subnet_blockers
-from .._plan.blockers import Blocker, Persistence, Read
+from .._plan.bgp_policy import fill_prefixes, going_with_advertisements
 from .._plan.changes import DELETE, KEEP, Change, Plan
 from .._plan.peering_plan import bfd_switch
-from .._plan.readiness import object_blockers
-from .._plan.sessions import served_sessions
+from .._readiness.bgp_policy import release_blockers, subnet_blockers
+from .._readiness.blockers import Blocker, Persistence, Read
+from .._readiness.object_types import object_blockers
+from .._readiness.sessions import served_sessions
 from .context import Context
 from .object_stage import announce, delete_objects, write_objects
 from .sessions import SessionWatch
@@ -65,7 +66,9 @@ def _await_node_subnets(context: Context, peerings: list[Change]) -> None:
     """Before the advertisement, so that no prefix is ever announced without its communities."""
     if any(change.wanted and lacks_prefixes(change.wanted) for change in peerings):
         context.reader.refresh([Read(NODE)])
-        context.waiter.wait_for(lambda: subnet_blockers(peerings, context.cluster))
+        context.waiter.wait_for(
+            lambda: subnet_blockers([change.subject for change in peerings if change.wanted], context.cluster)
+        )
         fill_prefixes(peerings, context.cluster)
 
 
@@ -73,7 +76,7 @@ def _drop_passwords(context: Context, secrets: list[Change]) -> None:
     """Before the sessions are awaited: once no configuration names a Secret, a later run does not look for it."""
     if dropped := [change for change in secrets if change.action == DELETE]:
         context.reader.refresh([Read(PEERING)])
-        context.waiter.wait_for(lambda: release_blockers(dropped, context.cluster))
+        context.waiter.wait_for(lambda: release_blockers([change.resource.name for change in dropped], context.cluster))
         delete_objects(context, PASSWORDS.removal_title, dropped)
 
 
@@ -110,7 +113,9 @@ def _await_routing(context: Context, watch: SessionWatch, peerings: list[Change]
     wanted = [change for change in advertisements if change.wanted]
     if context.writer.changed and wanted:
         context.reader.refresh([Read(NODE)])  # for the subnets and VTEP addresses that OVN has noted since the plan
-    watch.wait(sessions, lambda: [blocker for change in wanted for blocker in object_blockers(change, context.cluster)])
+    watch.wait(
+        sessions, lambda: [blocker for change in wanted for blocker in object_blockers(change.subject, context.cluster)]
+    )
 
 
 def _sessions_of(peerings: list[Change], cluster: Cluster) -> list[Session]:

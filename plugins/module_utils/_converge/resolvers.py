@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from .._base.findings import RunError
-from .._plan.resolver_proof import ResolverProof, ResolverWrite
+from .._checks.resolver_proof import ResolverProof, ResolverWrite
 from .context import Context
 from .hooks import Batch, BatchHook
 

@@ -13,16 +13,16 @@ from .._objects.compare import is_current, same_spec, with_marker
 from .._objects.omissions import as_sent
 from .._objects.resources import ENACTMENT, NODE_STATE, POLICY, Resource, desired_of
 from .._objects.status import Phase
-from .._plan import failures
-from .._plan.blockers import Blocker, Persistence, Read
 from .._plan.changes import Change
 from .._plan.floating import protected
-from .._plan.policy_plan import needs_new_generation
-from .._plan.policy_readiness import (
+from .._readiness import failures
+from .._readiness.blockers import Blocker, Persistence, Read
+from .._readiness.policies import (
     SLOT_LEAKED,
     current_enactment,
     is_applying,
     leftover_blockers,
+    needs_new_generation,
     policy_blockers,
     subject,
     vrf_blockers,

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from .._base.findings import Finding
 from .._objects.resources import SESSION
 from .._objects.status import Session
-from .._plan.blockers import Blocker, Read
-from .._plan.sessions import session_blockers
+from .._readiness.blockers import Blocker, Read
+from .._readiness.sessions import session_blockers
 from .context import Context
 from .hooks import Batch, BatchHook, EarlierWork
 

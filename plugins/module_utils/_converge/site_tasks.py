@@ -8,8 +8,8 @@ from typing import Protocol
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._objects.resources import NODE, NODE_STATE, POLICY
-from .._plan.blockers import Read
 from .._plan.changes import KEEP, Plan
+from .._readiness.blockers import Read
 from .context import Context
 from .hooks import Batch, BatchHook
 

@@ -7,8 +7,8 @@ from collections.abc import Collection
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
 from .._objects.resources import Resource, desired_of
-from .._plan.blockers import Blocker
-from .._plan.policy_readiness import VRF_MISSING, vrf_blockers
+from .._readiness.blockers import Blocker
+from .._readiness.policies import VRF_MISSING, vrf_blockers
 from .context import Context
 from .waiting import Task
 

@@ -11,7 +11,7 @@ from .._base.progress import Progress
 from .._kube.reader import ClusterReader
 from .._kube.watches import Watches
 from .._objects.resources import ENACTMENT, NODE_STATE
-from .._plan.blockers import Blocker, Persistence, Read
+from .._readiness.blockers import Blocker, Persistence, Read
 
 Task = Generator[list[Blocker], None, None]
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from .._base.deadline import Deadline
 from .._base.findings import Finding, RunError
 from .._objects.resources import ENACTMENT, NODE, NODE_STATE, POLICY, SESSION
-from .._plan.blockers import Blocker, Read
 from .._plan.changes import Change
-from .._plan.policy_readiness import policy_blockers
-from .._plan.sessions import session_blockers
+from .._readiness.blockers import Blocker, Read
+from .._readiness.policies import policy_blockers
+from .._readiness.sessions import session_blockers
 from .context import Context
 from .hooks import Batch, BatchHook
 

@@ -18,7 +18,7 @@ from .._objects.resources import ApiKind, Resource
 from .._objects.static_routes import RUNNING_ROUTES, read_routes
 from .._objects.status import POLICY_LABEL, Enactment, Session, SessionState
 from .._objects.workloads import VIRTUAL_MACHINE, Search, Workload, not_shown_by_pods, read_pod, read_vm
-from .._plan.blockers import Read
+from .._readiness.blockers import Read
 from . import platform
 from .client import ApiError, Client
 

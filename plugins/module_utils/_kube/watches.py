@@ -14,7 +14,7 @@ from .._base.documents import Json, dig
 from .._objects import resources as kinds
 from .._objects.resources import ApiKind
 from .._objects.status import POLICY_LABEL
-from .._plan.blockers import Read
+from .._readiness.blockers import Read
 from .client import ApiError, Client, Feed
 
 # Not policies: every handler writes the status of every one, which would be millions of events.

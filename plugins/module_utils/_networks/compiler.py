@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-from .._base.codes import ACCEPTABLE, CODES
+from .._base.catalogue.code import ACCEPTABLE
+from .._base.codes import CODES
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.network import Network, label_value

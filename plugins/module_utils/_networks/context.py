@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .._base.addresses import Address
+from .._checks.bridge_uplinks import BridgeUplinks
 from .._nmstate.naming import resolved_together
 from .._nmstate.outcome import outcome_of
 from .._nmstate.planned import PlannedState
@@ -24,7 +25,6 @@ from .._objects.resources import (
     Resource,
     desired_of,
 )
-from .._plan.bridge_uplinks import BridgeUplinks
 from .shared.addresses import AddressBook
 
 

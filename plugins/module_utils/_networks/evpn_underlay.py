@@ -10,6 +10,7 @@ from .._base.addresses import Address
 from .._base.documents import Json
 from .._base.findings import Finding, invalid
 from .._base.names import NAME_LIMIT, digest
+from .._checks.vteps import check_vteps
 from .._nmstate.links.dummy import dummy_entry
 from .._nmstate.state import NetState
 from .._objects.cluster import Cluster
@@ -17,7 +18,6 @@ from .._objects.network import UNDERLAY_RANK, Handling, Network, identity_of
 from .._objects.resources import POLICY, VTEP, ApiKind, Resource
 from .._objects.stages import UNDERLAYS
 from .._plan.changes import Plan
-from .._plan.checks.vteps import check_vteps
 from .._schema import values as parsers
 from .._schema.bgp_values import ASN_BOUNDS
 from .._schema.link_options import ADDRESSES

@@ -10,7 +10,7 @@ from .._objects.cluster import Cluster
 from .._objects.network import Handling, Network, identity_of
 from .._objects.resources import ADVERTISEMENT, GENERATED_BY_LABEL, PEERING, VTEP, Resource
 from .._objects.status import Session
-from .._plan.sessions import session_blockers
+from .._readiness.sessions import session_blockers
 from .registry import HANDLINGS, KINDS
 
 # The kind under which an object that no owner has is reported.

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from .._base.documents import Json, dig
 from .._base.findings import Finding
 from .._base.masking import secrets_in
+from .._checks.secondary_objects import check_exclusions
 from .._objects.resources import CUDN, Resource
-from .._plan.checks.secondary_objects import check_exclusions
 
 _FRR_SECRET = re.compile(r"\b(?:password|key-string|authentication-key) +(\S.*)")
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from .._base.documents import Json, dicts_at, unknown_keys, without_empty
 from .._base.findings import Finding, invalid, unchecked
+from .._checks.attachments import check_attachments
 from .._objects.attachments import VRF_PLUGIN, attachment_key, config_of
 from .._objects.cluster import Cluster
 from .._objects.network import Network
@@ -21,7 +22,6 @@ from .._objects.resources import (
     Resource,
 )
 from .._plan.changes import Plan
-from .._plan.checks.attachments import check_attachments
 from .._schema import specs
 from .._schema import values as parsers
 from .._schema.node_options import STATE

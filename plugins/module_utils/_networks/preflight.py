@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._base.findings import Finding
+from .._checks.advertisements import check_advertisements
+from .._checks.applied_again import check_applied_again
+from .._checks.bgp_policy import check_bgp_policy
+from .._checks.dhcp import check_dhcp
+from .._checks.features import check_features
+from .._checks.impact import Impact
+from .._checks.localnets import check_localnets
+from .._checks.origins import check_rule_removals
+from .._checks.peering import check_peering
+from .._checks.policies import check_policies
+from .._checks.secondary_links import check_secondary_links
+from .._checks.sriov import check_sriov
+from .._checks.tenant_mtu import check_tenant_mtus
+from .._checks.tenants import check_attachments_readable, check_tenants
+from .._checks.vteps import check_evpn, check_namespace_spans
+from .._checks.workloads import check_workloads
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.resources import NAMESPACE, PEERING, POLICY, SECRET, Resource
 from .._plan.changes import KEEP, Plan
-from .._plan.checks.advertisements import check_advertisements
-from .._plan.checks.applied_again import check_applied_again
-from .._plan.checks.bgp_policy import check_bgp_policy
-from .._plan.checks.dhcp import check_dhcp
-from .._plan.checks.features import check_features
-from .._plan.checks.localnets import check_localnets
-from .._plan.checks.origins import check_rule_removals
-from .._plan.checks.peering import check_peering
-from .._plan.checks.policies import check_policies
-from .._plan.checks.secondary_links import check_secondary_links
-from .._plan.checks.sriov import check_sriov
-from .._plan.checks.tenant_mtu import check_tenant_mtus
-from .._plan.checks.tenants import check_attachments_readable, check_tenants
-from .._plan.checks.vteps import check_evpn, check_namespace_spans
-from .._plan.checks.workloads import check_workloads
 from .._plan.floating import check_floating
-from .._plan.impact import Impact
 from .registry import KINDS
 from .request import Request
 

@@ -9,16 +9,16 @@ from typing import Any
 from .._base.addresses import DEFAULT_MTU, IPV6_MIN_MTU
 from .._base.documents import Json
 from .._base.findings import Finding, invalid
+from .._checks.bridge_uplinks import in_service
+from .._checks.features import check_features
+from .._checks.secondary_objects import check_secondary_objects
 from .._objects.cluster import Cluster
 from .._objects.network import Handling, Network
 from .._objects.nodes import Node
 from .._objects.resources import ATTACHMENT, CUDN, NAMESPACE, NODE_STATE, PRIMARY_NETWORK_LABEL, ApiKind, Resource
 from .._objects.secondary import read_secondary
 from .._objects.stages import BRIDGE_NETWORKS
-from .._plan.bridge_uplinks import in_service
 from .._plan.changes import Plan
-from .._plan.checks.features import check_features
-from .._plan.checks.secondary_objects import check_secondary_objects
 from .._schema import values as parsers
 from .._schema.node_options import STATE
 from .._schema.schema import BadValueError, Option, as_text, shown

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from .._base.documents import number
 from .._base.findings import Finding
+from .._checks.batching import check_batching
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.resources import POLICY, Resource
@@ -14,7 +15,6 @@ from .._objects.stages import STATIC_ROUTES
 from .._objects.static_routes import holds_routes
 from .._plan.batches import node_batches
 from .._plan.changes import CREATE, Change, Plan
-from .._plan.checks.batching import check_batching
 
 WAVE_ANNOTATION = "argocd.argoproj.io/sync-wave"
 _WAVES_A_STAGE = 10_000  # more than a cluster has nodes

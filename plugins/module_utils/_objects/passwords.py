@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import base64
+from collections.abc import Iterable
 from dataclasses import replace
 
 from .._base.documents import Json, dig, without_empty
 from .._base.names import digest
+from . import frr
 from .network import Network
 from .resources import SECRET, Resource
 
@@ -31,3 +33,11 @@ def spellings(secret: Resource | None) -> set[str]:
     """The password, in each form in which an error could quote it."""
     encoded = dig(secret.spec, "data", "password") if secret else None
     return {encoded, base64.b64decode(encoded).decode(errors="replace")} if encoded else set()
+
+
+def own_secrets(network: Network, names: Iterable[str]) -> set[str]:
+    return {name for name in names if name.startswith(secret_prefix(network))}
+
+
+def secret_names(peerings: Iterable[Resource]) -> set[str]:
+    return {name for peering in peerings for name in frr.secret_names(peering.spec)}

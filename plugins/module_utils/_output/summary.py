@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Collection, Sequence
 
 from .._base.names import join_names
+from .._checks.impact import Impact
 from .._converge.draining import nodes_to_drain
 from .._converge.hooks import Batch
 from .._networks.registry import KINDS
@@ -14,7 +15,6 @@ from .._objects.resources import PEERING, POD
 from .._objects.workloads import Workload
 from .._plan.changes import Change, Plan
 from .._plan.floating import planned_rewrites, planned_risks
-from .._plan.impact import Impact
 from .._plan.scoping import reach_of
 from .plan import effect_lines
 from .wording import Handover, describe

@@ -14,8 +14,8 @@ from .._base.names import digest, join_names
 from .._objects.compare import plain_spec
 from .._objects.resources import POLICY, RECORD_ANNOTATIONS, Resource
 from .._objects.supplements import communities_in, originates, tagging
+from .._readiness.policies import subject
 from .changes import Change, Plan
-from .policy_readiness import subject
 
 _DELETION = "deletion"
 _LENGTH = 20

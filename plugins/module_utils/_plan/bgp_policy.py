@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from .._base.findings import Finding
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of
-from .._objects.passwords import secret_prefix
-from .._objects.resources import ADVERTISEMENT, GENERATED_BY_LABEL, NODE, PEERING, SECRET, Resource
+from .._objects.passwords import own_secrets, secret_names
+from .._objects.resources import ADVERTISEMENT, GENERATED_BY_LABEL, PEERING, SECRET
 from .._objects.status import Session
 from .._objects.supplements import communities_in, lacks_prefixes, originates, tagging
-from .blockers import Blocker, Read
+from .._readiness.sessions import expected_sessions
 from .changes import DELETE, KEEP, UPDATE, Change, Plan
-from .sessions import expected_sessions
 
 _GRACEFUL = "enableGracefulRestart"
 
@@ -27,14 +26,6 @@ def kinds_with_passwords(networks: list[Network], cluster: Cluster) -> set[str]:
         for network in networks
         if network.of_kind(SECRET) or (network.has_uplinks and (network.absent or own_secrets(network, named)))
     }
-
-
-def own_secrets(network: Network, names: Iterable[str]) -> set[str]:
-    return {name for name in names if name.startswith(secret_prefix(network))}
-
-
-def secret_names(peerings: Iterable[Resource]) -> set[str]:
-    return {name for peering in peerings for name in frr.secret_names(peering.spec)}
 
 
 def plan_bgp_policy(plan: Plan, cluster: Cluster) -> None:
@@ -112,21 +103,6 @@ def going_with_advertisements(changes: list[Change], plan: Plan) -> list[Change]
     return originators + [change for change in withdrawn if change.resource.kind == ADVERTISEMENT]
 
 
-def subnet_blockers(changes: list[Change], cluster: Cluster) -> list[Blocker]:
-    return [
-        _no_subnet(change.network.name, node)
-        for change in changes
-        if change.wanted and lacks_prefixes(change.wanted)
-        for node in cluster.targets(change.wanted)
-        if change.network.name not in cluster.nodes[node].tenant_subnets
-    ]
-
-
-def _no_subnet(network: str, node: str) -> Blocker:
-    finding = Finding("node-subnet-missing", f"OVN-Kubernetes has given the node no subnet of {network}", node=node)
-    return Blocker(f"the nodes' subnets of {network}", finding, (Read(NODE, node),))
-
-
 def fill_prefixes(changes: list[Change], cluster: Cluster) -> None:
     """Completes the configurations that were planned before their nodes had subnets."""
     for change in changes:
@@ -136,10 +112,3 @@ def fill_prefixes(changes: list[Change], cluster: Cluster) -> None:
         for node in cluster.targets(wanted):
             share = cluster.nodes[node].tenant_subnets[change.network.name]
             wanted.spec = tagging(wanted.spec, communities_in(wanted.spec), share)
-
-
-def release_blockers(secrets: list[Change], cluster: Cluster) -> list[Blocker]:
-    """OVN's copies name a Secret a little longer than their sources do."""
-    held = {change.resource.name for change in secrets} & secret_names(cluster.all(PEERING))
-    findings = (Finding("deletion-pending", f"An FRRConfiguration still names Secret {name}") for name in sorted(held))
-    return [Blocker("OVN's copies to drop a password", finding, (Read(PEERING),)) for finding in findings]

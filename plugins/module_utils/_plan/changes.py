@@ -14,6 +14,7 @@ from .._objects.stages import ADVERTISEMENTS, STAGES, STATIC_ROUTES, USUAL_STAGE
 from .._objects.static_routes import holds_routes
 from .._objects.status import Session
 from .._objects.supplements import originates
+from .._readiness.blockers import Subject
 
 CREATE = "create"
 UPDATE = "update"
@@ -61,6 +62,10 @@ class Change:
         if resource.is_admission:
             return Request(UPDATE, NODE.name, resource.node)
         return Request(self.action, resource.kind.name, resource.object_key)
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(self.resource, self.network, self.stored)
 
     @property
     def stage(self) -> Stage:

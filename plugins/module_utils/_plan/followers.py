@@ -14,8 +14,8 @@ from .._objects.cluster import Cluster
 from .._objects.resources import CUDN, PEERING, POLICY, desired_of
 from .._objects.stages import HOST_NETWORKS
 from .._objects.status import Session
+from .._readiness.sessions import expected_sessions
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
-from .sessions import expected_sessions
 
 
 def followers_of(changes: list[Change], later: list[Change], plan: Plan, cluster: Cluster) -> list[Change]:

@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 
 from .._base.documents import Json, dicts_at
+from .._base.findings import Finding
 from .._nmstate.compare import comparison
 from .._nmstate.merging import merged
-from .._nmstate.original import joined, undecided_state
+from .._nmstate.original import UNDECIDED, joined, undecided_state
 from .._nmstate.route import read_route
 from .._nmstate.rule import read_rules
 from .._nmstate.state import NetState, read_desired
@@ -24,8 +25,8 @@ from .._objects.policy_copies import Place, PolicyCopy
 from .._objects.records import original_on, originals_annotation, read_originals
 from .._objects.resources import GATE_ANNOTATION, POLICY, Resource, desired_of
 from .._objects.status import Phase
+from .._readiness.policies import current_enactment
 from .changes import DELETE, KEEP, Change, Plan
-from .policy_readiness import current_enactment
 from .scoping import reach_of
 from .shared_policies import reached_nodes
 
@@ -174,3 +175,24 @@ def is_done_already(change: Change, cluster: Cluster) -> bool:
         return False
     has_unreported_routes = any(read_route(entry).type for entry in dicts_at(removal, "routes", "config"))
     return not (has_unreported_routes or read_rules(removal) or comparison(read_desired(removal), state))
+
+
+def check_undecided_links(changes: list[Change], plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """`changes` include those that the plan has dropped, since leaving such a link needs no write."""
+    for change in changes:
+        originals = read_originals(change.stored) if change.action != KEEP else {}
+        for name, original in originals.items():
+            undecided = [link.name for link in read_desired(original).links() if link.state == UNDECIDED]
+            for link in _undeclared(undecided, name, plan, cluster):
+                message = f"{change.network.name} no longer declares {link}, and no record says whether it made it"
+                yield Finding("interface-origin-unknown", message, node=name)
+
+
+def _undeclared(links: list[str], name: str, plan: Plan, cluster: Cluster) -> list[str]:
+    """Return those that the node has, and that no policy will declare."""
+    state = cluster.nodes[name].state if name in cluster.nodes else None
+    if not links or state is None or cluster.is_left_out(name):
+        return []
+    staying = [policy for policy in plan.outcome(POLICY, cluster) if policy.node in ("", name)]
+    declared = [read_desired(desired_of(policy)) for policy in staying if name in cluster.targets(policy)]
+    return [link for link in links if state.find(link) and not any(other.find(link) for other in declared)]

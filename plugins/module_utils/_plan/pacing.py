@@ -15,8 +15,8 @@ from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.resources import PEERING, POLICY, desired_of
 from .._objects.status import Session
+from .._readiness.sessions import expected_sessions, session_blockers
 from .changes import KEEP, UPDATE, Change, Plan
-from .sessions import expected_sessions, session_blockers
 
 _SessionsByNode = dict[tuple[tuple[str, str, str], str], list[Session]]  # by network and node
 

@@ -12,8 +12,8 @@ from .._objects.copies import generated_copies
 from .._objects.resources import ADVERTISEMENT, PEERING, Resource, selects
 from .._objects.static_routes import holds_routes
 from .._objects.status import Session
+from .._readiness.sessions import expected_sessions
 from .changes import KEEP, UPDATE, Change, Plan
-from .sessions import expected_sessions
 
 
 def plan_peering(plan: Plan, cluster: Cluster) -> None:

@@ -14,9 +14,8 @@ from .adoption import plan_adoption
 from .bgp_policy import plan_bgp_policy
 from .bundling import namesakes
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
-from .checks.origins import check_undecided_links
 from .healing import Identity, hold_for_healing
-from .lost_policies import is_done_already, removals_of_lost
+from .lost_policies import check_undecided_links, is_done_already, removals_of_lost
 from .peering_plan import plan_peering
 from .policy_plan import plan_policies
 from .scoping import hold_for_scope

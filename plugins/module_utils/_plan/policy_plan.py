@@ -21,15 +21,12 @@ from .._objects.network import identity_of
 from .._objects.records import original_on, originals_annotation, read_originals
 from .._objects.resources import POLICY, Resource, desired_of, our_keys
 from .._objects.route_tables import is_tenant_policy, with_sweeps
-from .._objects.status import Enactment, Phase
-from . import failures
+from .._readiness.policies import needs_new_generation, policy_blockers, reach_blockers
 from .admissions import selected_nodes
-from .blockers import Blocker, Persistence
 from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .followers import spare_deleted_links
 from .originals import keep_records
 from .pacing import add_pacing
-from .policy_readiness import DRIFT, current_enactment, policy_blockers, reach_blockers
 from .shared_policies import node_slice, plan_departures
 from .static_routes import plan_static_routes, removal_of_copies
 
@@ -235,20 +232,3 @@ def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone])
     record = originals_annotation({node: each.original for node, each in undone.items()}, stored)
     pace = {} if stored.node else {"maxUnavailable": 1}
     return replace(base, spec={**pace, **base.spec, "desiredState": state}, annotations={**base.annotations, **record})
-
-
-def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> bool:
-    """For a policy as a run finds it. What failed earlier gets another chance, for its cause may be mended."""
-    if stored.is_set_aside:
-        return True
-    ended = _ended_enactments(stored, blockers, cluster)
-    if any(failures.is_malformed(enactment.message) for enactment in ended):
-        return False
-    has_drifted = any(blocker.finding.code in DRIFT for blocker in blockers)
-    return bool(ended) or has_drifted
-
-
-def _ended_enactments(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> list[Enactment]:
-    nodes = [blocker.finding.node for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
-    enactments = [current_enactment(stored, node, cluster) for node in nodes]
-    return [enactment for enactment in enactments if enactment and enactment.phase in (Phase.FAILED, Phase.ABORTED)]

@@ -9,7 +9,7 @@ from .._base.documents import Json, dig
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.resources import ADVERTISEMENT, CLUSTER_OPERATOR, DAEMON_SET, NODE, PEERING, VTEP, ApiKind, Resource
-from .blockers import Blocker, Read
+from .._readiness.blockers import Blocker, Read
 
 OVN_DAEMONS = "openshift-ovn-kubernetes/ovnkube-node"
 FRR_DAEMONS = "openshift-frr-k8s/frr-k8s"

@@ -9,9 +9,9 @@ from .._objects.cluster import Cluster
 from .._objects.compare import plain_spec, same_spec
 from .._objects.resources import PEERING, Resource
 from .._objects.status import Session
+from .._readiness.sessions import expected_sessions
 from .changes import KEEP, RETRY, Change, Plan
 from .followers import ending_sessions
-from .sessions import expected_sessions
 
 
 class Resumption(NamedTuple):

@@ -11,8 +11,8 @@ from .._objects.network import Network, identity_of
 from .._objects.resources import PEERING, POLICY, Resource
 from .._objects.route_tables import is_tenant_policy, route_entries, stated_routes, with_routes, without_copies
 from .._objects.static_routes import VrfRoute, holds_routes, routes_by_node, routes_in
+from .._readiness.static_routes import reports_running_config
 from .changes import DELETE, KEEP, UPDATE, Change, Plan
-from .route_readiness import reports_running_config
 
 
 def plan_static_routes(plan: Plan, cluster: Cluster) -> None:

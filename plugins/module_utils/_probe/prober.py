@@ -16,8 +16,8 @@ from .._kube.node_pods import NodePods, access_failure
 from .._kube.node_ssh import NodeSsh
 from .._objects.cluster import Cluster
 from .._objects.status import Session
-from .._plan.blockers import Blocker, Persistence
 from .._plan.changes import Change, Plan
+from .._readiness.blockers import Blocker, Persistence
 from . import runner
 from .options import ProbeOptions
 from .probes import Answers, Command, probe

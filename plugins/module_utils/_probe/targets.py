@@ -23,7 +23,7 @@ from .._objects.stages import UPLINKS
 from .._objects.static_routes import routes_by_node
 from .._objects.status import Session
 from .._plan.changes import Change, Plan
-from .._plan.sessions import expected_sessions
+from .._readiness.sessions import expected_sessions
 
 
 class Path(NamedTuple):

@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator
 from ..._base.documents import dicts_at
 from ..._base.findings import Finding
 from ..._base.names import join_names
+from ..._checks.workload_graph import WorkloadGraph
 from ..._nmstate.link import Link
 from ..._nmstate.state import NetState, read_desired
 from ..._objects.anchors import from_definition
 from ..._objects.nodes import Node
 from ..._objects.resources import Resource, desired_of, has_labels
-from ..._plan.workload_graph import WorkloadGraph
 from .member import Member
 
 

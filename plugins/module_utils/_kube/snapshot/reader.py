@@ -6,11 +6,11 @@ from collections.abc import Collection
 
 from ..._base.findings import Finding
 from ..._base.names import join_names
+from ..._checks.unknowns import infer_namespaces
 from ..._objects import resources as kinds
 from ..._objects.cluster import Cluster
 from ..._objects.resources import ApiKind
 from ..._objects.workloads import VIRTUAL_MACHINE, Search
-from ..._plan.unknowns import infer_namespaces
 from ..reader import ClusterReader
 from .client import SnapshotClient
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
+from ..._checks.workload_graph import WorkloadGraph
 from ..._objects.attachments import config_of
 from ..._objects.cudns import namespaces_of, topology_block
 from ..._objects.network import identity_of
 from ..._objects.nodes import BRIDGE_RESOURCE_PREFIX
 from ..._objects.resources import ATTACHMENT, CUDN, RESOURCE_ANNOTATION, Resource
 from ..._objects.secondary import Secondary, is_placed, read_secondary
-from ..._plan.workload_graph import WorkloadGraph
 from ..shared.secondary import canonical_cidr
 from .source import Export
 

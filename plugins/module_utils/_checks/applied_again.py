@@ -1,0 +1,66 @@
+"""Policies that a write makes a node apply again, although the run does not name them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from .._base.findings import Finding
+from .._nmstate.internal_ports import orphaned_ports
+from .._nmstate.state import read_desired
+from .._objects.cluster import Cluster
+from .._objects.network import identity_of
+from .._objects.resources import MEMBERS_ANNOTATION, POLICY, Resource, desired_of
+from .._plan.changes import KEEP, Change, Plan
+from .._readiness.policies import DRIFT, policy_blockers, subject
+from .internal_ports import deletion_of
+
+
+def check_applied_again(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """What those policies would put back on the node has passed no check."""
+    changes = plan.of_kind(POLICY)
+    planned = {change.resource.name for change in changes}
+    writes = [change for change in changes if change.action != KEEP]
+    written = {change.resource.name for change in writes}
+    for node, policies in _applied_again(writes, cluster).items():
+        for policy in policies.values():
+            if policy.name not in written:
+                yield from _check_internal_ports(policy, node, cluster)
+            if policy.name not in planned:
+                yield from _check_drift(policy, node, cluster)
+    for name in dict.fromkeys(change.resource.bundle for change in writes):
+        yield from _check_record(cluster.members(name))
+
+
+def _applied_again(writes: list[Change], cluster: Cluster) -> dict[str, dict[str, Resource]]:
+    """By node and name: the rest of a bundle, and at a change of the node's labels every policy."""
+    found: dict[str, dict[str, Resource]] = defaultdict(dict)
+    for bundle, node in {(change.resource.bundle, node) for change in writes for node in change.nodes}:
+        found[node].update({member.name: member for member in cluster.members(bundle)})
+    if labelled := {node for change in writes if change.resource.gate for node in change.nodes}:
+        for policy in cluster.all(POLICY):
+            for node in labelled.intersection(cluster.admitted(policy)):
+                found[node][policy.name] = policy
+    return dict(sorted(found.items()))
+
+
+def _check_drift(policy: Resource, node: str, cluster: Cluster) -> Iterator[Finding]:
+    for blocker in policy_blockers(policy, [node], cluster):
+        if blocker.finding.code in DRIFT:
+            message = f"The node would apply {subject(policy)} again too, and differs from it"
+            yield Finding("applies-others-again", message, node=node, detail=blocker.finding.detail)
+
+
+def _check_internal_ports(policy: Resource, node: str, cluster: Cluster) -> Iterator[Finding]:
+    """One that someone has added to a bridge is no drift, and is deleted all the same."""
+    current = cluster.nodes[node].state if node in cluster.nodes else None
+    for port in orphaned_ports(read_desired(desired_of(policy)), current) if current else ():
+        problem = deletion_of(port)
+        yield Finding(problem.code, f"The node would apply {subject(policy)} again too: {problem.text}", node=node)
+
+
+def _check_record(members: list[Resource]) -> Iterator[Finding]:
+    for member in members:
+        if not identity_of(member)[0]:
+            message = f"The annotation {MEMBERS_ANNOTATION} of policy {member.bundle} cannot be read"
+            yield Finding("record-unreadable", message, node=member.node)

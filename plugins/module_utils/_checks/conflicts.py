@@ -1,0 +1,114 @@
+"""Policies against each other on one node. Two that disagree would undo each other at every reboot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from .._base.documents import Json, dicts_at, unknown_keys
+from .._base.findings import Finding
+from .._nmstate.links.registry import defines, type_named
+from .._nmstate.ordering import needs_of
+from .._nmstate.sections.registry import SECTIONS
+from .._nmstate.state import NetState
+from .planned_node import NodePolicy, PlannedNode
+
+_KNOWN_PARTS = {"interfaces", "description", *(section.path[0] for section in SECTIONS)}
+
+
+def check_conflicts(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
+    for other in node.policies:
+        if other is not policy:
+            for name in dict.fromkeys(_contested(policy, other)):
+                yield _conflict(name, policy, other, node.node.name)
+            for what in dict.fromkeys(_contested_sections(policy.final, other.final, node)):
+                yield _section_conflict(what, policy, other, node.node.name)
+    yield from _check_ports(node, policy)
+
+
+def _check_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
+    controllers: dict[str, str] = {}
+    for link in policy.final.links():
+        for port in link.ports or ():
+            if controllers.setdefault(port, link.name) != link.name:
+                message = f"{policy.title}: {port} is a port of both {controllers[port]} and {link.name}"
+                yield Finding("interface-in-use", message, node=node.node.name)
+
+
+def _conflict(name: str, policy: NodePolicy, other: NodePolicy, node: str) -> Finding:
+    if other.change is None:
+        return Finding("policy-conflict", f"{policy.title} and {other.title} both set {name}", node=node)
+    link = policy.final.find(name)
+    first, second = sorted((policy.title, other.title))
+    code = "vlan-in-use" if link and link.vlan_id else "interface-in-use"
+    return Finding(code, f"{first} and {second} both use {name}", node=node)
+
+
+def _contested(policy: NodePolicy, other: NodePolicy) -> Iterator[str]:
+    if any(other.final.find(link.name) for link in policy.final.links()):
+        yield from _contested_entries(policy.final_document, other.final_document)
+    ours, theirs = _claims(policy.final), _claims(other.final)
+    for port, controller in ours.items():
+        if theirs.get(port, controller) == controller:
+            continue
+        if not (_only_routes(port, policy.final, other.final) or _only_routes(port, other.final, policy.final)):
+            yield port
+
+
+def _only_routes(port: str, listing: NetState, addressing: NetState) -> bool:
+    """A VRF's port keeps its addresses, so those may come from another policy."""
+    link = addressing.interfaces.get(port)
+    if link is None or link.controller is not None or any(port in (each.ports or ()) for each in addressing.links()):
+        return False
+    return any(type_named(each.type).routes_its_ports and port in (each.ports or ()) for each in listing.links())
+
+
+def _contested_sections(ours: NetState, theirs: NetState, node: PlannedNode) -> Iterator[str]:
+    for section in SECTIONS:
+        yield from section.conflicts(ours, theirs, node.planned)
+    for key, value in unknown_keys(ours.document, _KNOWN_PARTS).items():
+        if _differ(value, theirs.document.get(key, value)):
+            yield str(key)
+
+
+def _section_conflict(what: str, policy: NodePolicy, other: NodePolicy, node: str) -> Finding:
+    titles = [policy.title, other.title]
+    first, second = sorted(titles) if other.change else titles
+    return Finding("policy-conflict", f"{first} and {second} both set {what}", node=node)
+
+
+def _contested_entries(ours: Json, theirs: Json) -> Iterator[str]:
+    for entry in dicts_at(ours, "interfaces"):
+        for other in dicts_at(theirs, "interfaces"):
+            if entry.get("name") == other.get("name") and (_both_make(entry, other) or _differ(entry, other)):
+                yield str(entry.get("name"))
+
+
+def _both_make(entry: Json, other: Json) -> bool:
+    return defines(entry) and defines(other) and entry.get("type") == other.get("type")
+
+
+def _claims(state: NetState) -> dict[str, str]:
+    """Each interface that is given a controller or an address, which a port cannot have."""
+    links = [link for link in state.links() if not link.absent]
+    claims = {link.name: link.controller or "" for link in links if link.controller or link.has_ip}
+    for link in links:
+        claims.update(dict.fromkeys(link.ports or (), link.name))
+    return claims
+
+
+def _differ(ours: Any, theirs: Any) -> bool:
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        return any(_differ(value, theirs[key]) for key, value in ours.items() if key in theirs and key != "description")
+    return str(ours).lower() != str(theirs).lower()
+
+
+def check_name_order(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
+    """A handler that starts takes its policies by name, so a fresh node meets them in that order."""
+    needed = needs_of(policy.final)
+    later = [other for other in node.policies if other.resource.object_key > policy.resource.object_key]
+    for provider in later:
+        for link in provider.final.links():
+            if link.is_defined and link.name in needed:
+                message = f"{policy.title} needs {link.name} from {provider.title}, whose name sorts after it"
+                yield Finding("depends-on-later-policy", message, node=node.node.name)

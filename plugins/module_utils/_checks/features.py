@@ -1,0 +1,76 @@
+"""Operators, features and modes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._base.documents import Json, dig
+from .._base.findings import Finding
+from .._objects.cluster import Cluster
+from .._objects.resources import ADVERTISEMENT, ATTACHMENT, CUDN, NAMESPACE, PEERING, POLICY, SESSION, VTEP, ApiKind
+
+_PREPARE = "On OpenShift, run the playbook day2net.cluster.prepare."
+_MISSING_API = {
+    POLICY: ("operator-missing", "Install kubernetes-nmstate, and create its NMState object."),
+    ATTACHMENT: ("operator-missing", "Install Multus."),
+    CUDN: (
+        "feature-missing",
+        "Use OpenShift 4.18 or later, or start OVN-Kubernetes with --enable-network-segmentation.",
+    ),
+    PEERING: ("operator-missing", f"Install frr-k8s. {_PREPARE}"),
+    ADVERTISEMENT: ("feature-missing", f"Start OVN-Kubernetes with --enable-route-advertisements. {_PREPARE}"),
+    VTEP: ("feature-missing", f"Use OpenShift 4.22 or later, or start OVN-Kubernetes with EVPN enabled. {_PREPARE}"),
+}
+
+
+def check_features(needs: tuple[ApiKind, ...], cluster: Cluster) -> Iterator[Finding]:
+    missing = _missing_kinds(needs, cluster)
+    served = [kind for kind in needs if kind not in missing]
+    for kind in missing:
+        if kind in _MISSING_API:
+            code, fix = _MISSING_API[kind]
+            yield Finding(code, f"The cluster has no {kind.name}", fix)
+    if PEERING in served:
+        yield from _check_frr(missing, cluster)
+    if cluster.operator is not None:
+        yield from _check_switches(served, cluster.operator)
+    if ADVERTISEMENT in needs:
+        yield from _check_gateway(cluster)
+
+
+def _missing_kinds(needs: tuple[ApiKind, ...], cluster: Cluster) -> list[ApiKind]:
+    """Any kind that nmstate lacks is reported as the lack of its policies."""
+    missing = [kind for kind in needs if kind in cluster.missing_kinds]
+    if any(kind.api_version.startswith("nmstate.io") for kind in missing) and POLICY not in missing:
+        missing.append(POLICY)
+    return missing
+
+
+def _check_frr(missing: list[ApiKind], cluster: Cluster) -> Iterator[Finding]:
+    if SESSION in missing:
+        yield Finding("bgp-state-unavailable", "The cluster has no BGPSessionState")
+    if cluster.frr_namespace not in cluster.objects[NAMESPACE]:
+        fix = f"{_MISSING_API[PEERING][1]} If it runs elsewhere, set day2net_frr_namespace."
+        yield Finding("operator-missing", "The namespace of frr-k8s was not found", fix)
+
+
+def _check_switches(needs: list[ApiKind], operator: Json) -> Iterator[Finding]:
+    """Switching a feature off leaves its CRDs behind."""
+    if PEERING in needs and "FRR" not in (dig(operator, "additionalRoutingCapabilities", "providers") or []):
+        yield Finding("feature-missing", "FRR is not switched on", _MISSING_API[PEERING][1])
+    switch = dig(operator, "defaultNetwork", "ovnKubernetesConfig", "routeAdvertisements")
+    if ADVERTISEMENT in needs and switch != "Enabled":
+        yield Finding("feature-missing", "routeAdvertisements is not Enabled", _MISSING_API[ADVERTISEMENT][1])
+
+
+def _check_gateway(cluster: Cluster) -> Iterator[Finding]:
+    """OVN-Kubernetes accepts the advertisement in any mode, and then carries no traffic."""
+    message = "The network needs local gateway mode, and the cluster is in shared gateway mode"
+    shared = [node.name for node in cluster.nodes.values() if node.gateway_mode == "shared"]
+    yield from (Finding("wrong-gateway-mode", message, node=name) for name in shared)
+    if cluster.operator is not None:
+        gateway = dig(cluster.operator, "defaultNetwork", "ovnKubernetesConfig", "gatewayConfig")
+        if not dig(gateway, "routingViaHost"):
+            yield Finding("wrong-gateway-mode", message)
+        if dig(gateway, "ipForwarding") != "Global":
+            yield Finding("forwarding-restricted", "ipForwarding is Restricted, so an uplink would not forward")

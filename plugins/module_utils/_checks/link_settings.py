@@ -1,0 +1,100 @@
+"""MTUs, and what the switch says of itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._base.addresses import DEFAULT_MTU, IPV6_MIN_MTU
+from .._nmstate.link import Link, Problem
+from .._nmstate.links.registry import type_named
+from .._nmstate.lldp import SwitchPort
+from .._nmstate.planned import PlannedState
+
+_ETHERNET_OVERHEAD = 18  # header and checksum
+
+Faults = Iterator[tuple[str, str]]  # each with its fix
+
+
+def check_mtu(link: Link, planned: PlannedState) -> Iterator[Problem]:
+    if link.mtu is None:
+        return
+    for rule in (_within_nic_limits, _enough_for_ipv6, _within_parent, _same_as_bond, _enough_for_children):
+        for fault, fix in rule(planned.links[link.name], link.mtu, planned):
+            yield Problem("mtu-out-of-range", f"MTU {link.mtu} on {link.name} {fault}", fix)
+
+
+def _within_nic_limits(link: Link, mtu: int, planned: PlannedState) -> Faults:
+    for nic in _nics_given_the_mtu(link, planned):
+        if nic.max_mtu and mtu > nic.max_mtu:
+            yield f"is above the {nic.max_mtu} that {nic.name} allows", f"Use {nic.max_mtu} or less."
+        if nic.min_mtu and mtu < nic.min_mtu:
+            yield f"is below the {nic.min_mtu} that {nic.name} needs", f"Use {nic.min_mtu} or more."
+
+
+def _nics_given_the_mtu(link: Link, planned: PlannedState) -> list[Link]:
+    """A virtual interface's own limits follow from what is under it."""
+    names = [link.name]
+    if type_named(link.type).aggregates_ports:
+        names += [port for port in link.ports or () if not planned.declared_mtu(port)]
+    devices = filter(None, map(planned.current.interfaces.get, names))
+    return [device for device in devices if type_named(device.type).is_nic]
+
+
+def _enough_for_ipv6(link: Link, mtu: int, planned: PlannedState) -> Faults:
+    if mtu < IPV6_MIN_MTU and "ipv6" in link.ip and link.ip["ipv6"].enabled:
+        yield "is too small for IPv6", f"Use {IPV6_MIN_MTU} or more."
+
+
+def _within_parent(link: Link, mtu: int, planned: PlannedState) -> Faults:
+    parent = planned.links.get(link.parent or "")
+    if parent is None:
+        return
+    is_there = planned.current.find(parent.name) is not None
+    limit = parent.mtu
+    if not (limit or is_there or parent.parent):
+        limit = DEFAULT_MTU  # that of a new link with none to inherit
+    if (is_there or parent.is_defined) and limit and mtu > limit:
+        yield f"is above the {limit} of its parent {parent.name}", f"Raise {parent.name} too, or lower {link.name}."
+
+
+def _same_as_bond(link: Link, mtu: int, planned: PlannedState) -> Faults:
+    bond = planned.controller_of(link.name)
+    if bond is None or not type_named(bond.type).aggregates_ports:
+        return
+    bond_mtu = bond.mtu or DEFAULT_MTU
+    if mtu != bond_mtu:
+        yield f"differs from the {bond_mtu} of its bond {bond.name}", "Give bond and ports one MTU."
+
+
+def _enough_for_children(link: Link, mtu: int, planned: PlannedState) -> Faults:
+    for child in planned.children_of(link.name):
+        if planned.is_written(child.name):
+            continue
+        needed = planned.declared_mtu(child.name)
+        if needed and needed > mtu:
+            yield f"is below the {needed} of {child.name}, which rides on it", f"Lower {child.name} in the same run."
+
+
+def check_switch(link: Link, planned: PlannedState) -> Iterator[Problem]:
+    """LLDP is off by default, and not every switch sends these, so silence proves nothing."""
+    for nic in planned.graph.nics_under(link.name):
+        if nic.switch_port:
+            yield from _check_switch_vlan(link, nic.name, nic.switch_port, planned)
+            yield from _check_switch_frame(link, nic.name, nic.switch_port, planned)
+
+
+def _check_switch_vlan(link: Link, nic: str, port: SwitchPort, planned: PlannedState) -> Iterator[Problem]:
+    parent = planned.links.get(link.parent or "")
+    is_outer_tag = parent is None or parent.vlan_id is None
+    if link.vlan_id and is_outer_tag and port.vlans and link.vlan_id not in port.vlans:
+        problem = f"the switch port of {nic} does not list VLAN {link.vlan_id}, for {link.name}"
+        yield Problem("switch-lacks-vlan", problem)
+
+
+def _check_switch_frame(link: Link, nic: str, port: SwitchPort, planned: PlannedState) -> Iterator[Problem]:
+    if nic != link.name and planned.declared_mtu(nic):
+        return  # the NIC's own entry speaks for all above it
+    mtu = link.mtu or 0
+    if mtu > DEFAULT_MTU and port.frame and port.frame < mtu + _ETHERNET_OVERHEAD:
+        problem = f"the switch port of {nic} takes frames of {port.frame}, too small for MTU {mtu}"
+        yield Problem("switch-frame-too-small", problem)

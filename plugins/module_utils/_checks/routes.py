@@ -1,0 +1,96 @@
+"""A policy's routes and resolvers against the node."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections.abc import Iterator
+
+from .._base.addresses import DEFAULT_ROUTES, is_host_address, parsed_subnet
+from .._base.documents import dig
+from .._nmstate.ip import IpSettings
+from .._nmstate.link import Link, Problem
+from .._nmstate.route import MAIN_TABLE, Route
+from .._objects.nodes import PRIMARY_BRIDGE
+from .planned_node import NodePolicy, PlannedNode
+from .routing_tables import PRIMARY_METRIC, contains
+
+_NO_GATEWAY = "gateway-not-on-link"
+
+
+def check_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
+    for route in policy.state.routes:
+        if route.absent:
+            continue
+        if link := node.planned.links.get(route.interface):
+            yield from _check_gateway(route, link)
+        is_in_vrf = route.vrf or node.planned.vrf_of(route.interface)
+        if not is_in_vrf and route.table in (None, MAIN_TABLE) and route.interface not in node.primary_path:
+            yield from _check_main_table(node, route)
+
+
+def check_bridge_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
+    for route in policy.final.routes:
+        if route.absent or route.interface != PRIMARY_BRIDGE or not node.node.has_generated_bridge():
+            continue
+        if not node.current.route_index.covered_by(route):
+            yield Problem("route-on-generated-br-ex", f"{route} would be lost when the node builds br-ex at boot")
+
+
+def check_resolvers(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
+    desired, current = policy.state.resolvers, node.current.resolvers
+    if not current:
+        return
+    is_purged = policy.final.resolvers == () or dig(policy.final_document, "dns-resolver", "config") == {}
+    if is_purged and not any(map(_leases_resolvers, node.planned.links.values())):
+        yield Problem("resolvers-removed", f"every resolver ({', '.join(current)}) would go, and no lease brings any")
+    elif desired and not set(desired) & set(current):
+        yield Problem("resolvers-replaced", f"every resolver ({', '.join(current)}) would be replaced")
+
+
+def _leases_resolvers(link: Link) -> bool:
+    return any(settings.dynamic and dict(settings.switches).get("auto-dns", True) for settings in link.ip.values())
+
+
+def _check_gateway(route: Route, link: Link) -> Iterator[Problem]:
+    destination, via = parsed_subnet(route.destination), parsed_subnet(route.via)
+    if destination is None or (route.via and via is None):
+        yield Problem("invalid-value", f"{route} has an address that cannot be read")
+    elif via and via.version != destination.version:
+        yield Problem(_NO_GATEWAY, f"{route} mixes IP families")
+    elif settings := link.ip.get(f"ipv{destination.version}"):
+        if settings.enabled:
+            yield from _check_next_hop(route, settings)
+        else:
+            problem = f"{route} cannot work: {link.name} has no IPv{destination.version}"
+            yield Problem(_NO_GATEWAY, problem, "Give it an address.")
+
+
+def _check_next_hop(route: Route, settings: IpSettings) -> Iterator[Problem]:
+    if not route.via or not settings.addresses or settings.dynamic:
+        return
+    hop = ipaddress.ip_interface(route.via).ip
+    if not hop.is_link_local and not any(is_host_address(hop, address.network) for address in settings.addresses):
+        subnets = ", ".join(str(address.network) for address in settings.addresses)
+        yield Problem(_NO_GATEWAY, f"{route}: the next hop is no host in {subnets}")
+
+
+def takes_own_route(node: PlannedNode, route: Route) -> bool:
+    """Whether a route of the main table takes the place of the node's default route, or of its own network's."""
+    if route.interface in node.primary_path:
+        return False
+    if route.destination in DEFAULT_ROUTES:
+        return route.metric is not None and route.metric <= PRIMARY_METRIC
+    destination = parsed_subnet(route.destination)
+    return destination is not None and any(contains(own.network, destination) for own in node.machine_addresses)
+
+
+def _check_main_table(node: PlannedNode, route: Route) -> Iterator[Problem]:
+    is_default = route.destination in DEFAULT_ROUTES
+    if not takes_own_route(node, route):
+        if is_default:
+            yield Problem("second-default-route", f"{route} is a second default route")
+    elif is_default:
+        fix = f"Use a metric above {PRIMARY_METRIC}, or narrower routes. To move the primary path, use bond_primary."
+        yield Problem("touches-primary-path", f"{route} would take the place of the node's default route", fix)
+    else:
+        yield Problem("touches-primary-path", f"{route} would divert the node's own network", "Leave that subnet out.")

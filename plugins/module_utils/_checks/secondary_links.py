@@ -1,0 +1,176 @@
+"""Secondary networks from the attachment down to the NIC. Every status stays green on a network that leads nowhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from .._base.findings import Finding, unchecked
+from .._objects.cluster import Cluster
+from .._objects.network import identity_of
+from .._objects.nodes import Node
+from .._objects.resources import ATTACHMENT, CUDN, Resource
+from .._objects.secondary import Secondary, is_placed, read_secondary
+from .._plan.changes import KEEP, Change, Plan
+from .._schema.schema import nearest
+from .bridge_uplinks import NOT_CARRIED, BridgeUplinks, in_service, is_linux_bridge
+from .impact import Impact
+from .localnets import check_mapping
+
+Identity = tuple[str, str, str]
+
+_MISSING = "secondary-bridge-missing"
+_TOO_LARGE = "secondary-mtu-too-large"
+_KUBEVIRT_LABEL = "kubevirt.io/schedulable"
+
+
+def check_secondary_links(impact: Impact) -> Iterator[Finding]:
+    """A fault that the run does not bring about, in a network that it does not write, holds up no write."""
+    plan, cluster = impact.plan, impact.cluster
+    after, before = _Nodes(impact), _as_they_are(cluster)
+    named = _networks([change.wanted for change in plan.changes if change.wanted], cluster)
+    written = _offered_anew(plan, cluster)
+    for identity, network in named.items():
+        faults = [fault.guarding(written.get(identity, ())) for fault in after.faults(network)]
+        old = before.known(network) if faults and identity not in written else set()
+        yield from (replace(fault, predates_run=(fault.code, fault.node) in old) for fault in faults)
+    if impact.changes_nodes:
+        for identity, network in _networks(
+            plan.outcome(CUDN, cluster) + plan.outcome(ATTACHMENT, cluster), cluster
+        ).items():
+            if identity not in named:
+                yield from _harm_to_another(network, impact, before, after)
+
+
+def secondary_faults(plan: Plan, cluster: Cluster) -> dict[Identity, list[Finding]]:
+    """For the verdict: by network, on the nodes as they are."""
+    nodes = _as_they_are(cluster)
+    networks = _networks([change.wanted for change in plan.changes if change.wanted], cluster)
+    return {identity: list(nodes.faults(network)) for identity, network in networks.items()}
+
+
+def _networks(resources: list[Resource], cluster: Cluster) -> dict[Identity, Secondary]:
+    """One definition stands for those in the network's other namespaces."""
+    read = ((identity_of(resource), read_secondary(resource, cluster)) for resource in filter(is_placed, resources))
+    return {identity: network for identity, network in read if network}
+
+
+def _offered_anew(plan: Plan, cluster: Cluster) -> dict[Identity, list[str]]:
+    """By network, the paths of the objects that offer it anew."""
+    paths: dict[Identity, list[str]] = {}
+    for change in plan.changes:
+        if _offers_it_anew(change, cluster):
+            paths.setdefault(change.network.identity, []).append(change.resource.path)
+    return paths
+
+
+def _offers_it_anew(change: Change, cluster: Cluster) -> bool:
+    """An adoption that changes no setting does no harm."""
+    if change.action == KEEP or change.wanted is None or not is_placed(change.wanted):
+        return False
+    old, new = read_secondary(change.stored, cluster), read_secondary(change.wanted, cluster)
+    is_adoption = change.stored is not None and not is_placed(change.stored)
+    return not (is_adoption and old and new and (old.anchor, old.mtu) == (new.anchor, new.mtu))
+
+
+def _as_they_are(cluster: Cluster) -> _Nodes:
+    return _Nodes(Impact(Plan([]), cluster))
+
+
+def _harm_to_another(network: Secondary, impact: Impact, before: _Nodes, after: _Nodes) -> Iterator[Finding]:
+    """To one that the variables do not name. The loss of its link is judged by the workloads on it."""
+    cut = {each.node for each in impact.cuts if each.attachment.name == network.name}
+    faults = [each for each in after.faults(network) if each.code in (_TOO_LARGE, NOT_CARRIED) and each.node not in cut]
+    old = before.known(network) if faults else set()
+    yield from (fault for fault in faults if (fault.code, fault.node) not in old)
+
+
+class _Nodes:
+    """The nodes as a plan leaves them."""
+
+    def __init__(self, impact: Impact) -> None:
+        self._impact = impact
+        self._cluster = impact.cluster
+
+    def known(self, network: Secondary) -> set[tuple[str, str]]:
+        return {(fault.code, fault.node) for fault in self.faults(network)}
+
+    def faults(self, network: Secondary) -> Iterator[Finding]:
+        selector = network.placement.node_selector
+        selected = [self._cluster.nodes[name] for name in self._cluster.matching(selector)]
+        seen = [node for node in selected if _can_tell(node, network)]
+        yield from _check_reports(network, selected)
+        if not seen:
+            return
+        having = [node for node in seen if self._uplinks[node.name].has(network.anchor)]
+        if network.is_localnet:
+            required = [node.name for node in seen] if selector else None
+            yield from check_mapping(network.name, network.anchor.name, self._impact, required=required)
+        else:
+            yield from self._check_bridge(network, seen, {node.name for node in having})
+            yield from _check_marker(network, having)
+        for node in in_service(having, selector):
+            yield from self._check_way_out(network, node.name)
+
+    def _check_bridge(self, network: Secondary, seen: list[Node], having: set[str]) -> Iterator[Finding]:
+        """The plugin would make the bridge, with no uplink, and let the pod start."""
+        subject, bridge = f"Network {network.name}", network.anchor.name
+        lacking = [node for node in seen if node.name not in having]
+        if not having:
+            message = f"{subject}: no node has the Linux bridge {bridge}{self._hint(bridge, seen)}"
+            yield from (
+                Finding(_MISSING, message, node=node.name)
+                for node in in_service(lacking, network.placement.node_selector)
+            )
+        elif network.placement.node_selector:
+            message = f"{subject}: some nodes of its node_selector lack the Linux bridge {bridge}"
+            yield from (Finding(_MISSING, message, node=node.name) for node in lacking)
+        else:
+            message = f"{subject}: some nodes that take pods lack the Linux bridge {bridge}"
+            takers = (node for node in lacking if not node.repels_pods)
+            yield from (Finding("secondary-bridge-missing-on-nodes", message, node=node.name) for node in takers)
+
+    def _hint(self, name: str, nodes: list[Node]) -> str:
+        states = [self._uplinks[node.name].state for node in nodes]
+        if any(name in state.ovs_bridges for state in states):
+            return "; it is an OVS bridge, which takes a localnet"
+        close = nearest(name, {link.name for state in states for link in state.links() if is_linux_bridge(link)})
+        return f"; the nearest name is {close}" if close else ""
+
+    def _check_way_out(self, network: Secondary, node: str) -> Iterator[Finding]:
+        uplinks = self._uplinks[node]
+        if problem := uplinks.problem(network.anchor):
+            yield Finding(problem.code, f"Network {network.name}: {problem.text}", problem.fix, node)
+        mtu, port = uplinks.narrowest(network.anchor) or (network.mtu, "")
+        if mtu < network.mtu:
+            which = "a new network" if network.is_localnet else "the network"
+            fix = f"Raise {port} to {network.mtu}, or give {which} mtu: {mtu}."
+            yield Finding(
+                _TOO_LARGE, f"Network {network.name} has MTU {network.mtu}, above the {mtu} of {port}", fix, node
+            )
+
+    @cached_property
+    def _uplinks(self) -> dict[str, BridgeUplinks]:
+        outcomes, nodes = self._impact.outcomes, self._cluster.nodes.values()
+        return {node.name: BridgeUplinks(node, outcomes.get(node.name, node.state)) for node in nodes if node.state}
+
+
+def _can_tell(node: Node, network: Secondary) -> bool:
+    """Every node has OVN's own mapping, so one that reports none has a handler too old to tell."""
+    return node.ready and node.state is not None and (bool(node.state.bridge_mappings) or not network.is_localnet)
+
+
+def _check_reports(network: Secondary, selected: list[Node]) -> Iterator[Finding]:
+    message = f"Network {network.name}: {network.anchor.name} could not be looked for on some nodes"
+    for node in in_service(selected, network.placement.node_selector):
+        if not _can_tell(node, network):
+            yield unchecked("secondary-not-checked", message, node=node.name)
+
+
+def _check_marker(network: Secondary, nodes: list[Node]) -> Iterator[Finding]:
+    """A bridge that the run is yet to make cannot have been marked."""
+    bridge = network.anchor.name
+    hosts = [node for node in nodes if _KUBEVIRT_LABEL in node.labels and node.state and node.state.find(bridge)]
+    if network.placement.bridge_marker and hosts and not any(bridge in node.marked_bridges for node in hosts):
+        yield Finding("bridge-not-marked", f"Network {network.name}: no node offers {bridge} as a resource")

@@ -1,0 +1,197 @@
+"""Networks and their namespaces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from .._base.addresses import Subnet, parsed_subnet
+from .._base.documents import dig
+from .._base.findings import Finding, unchecked
+from .._nmstate.state import read_desired
+from .._objects.anchors import Attachment
+from .._objects.cluster import Cluster, Range
+from .._objects.cudns import is_primary, namespaces_of, preconfigured_fields, subnets_of
+from .._objects.network import Network
+from .._objects.resources import (
+    ATTACHMENT,
+    CUDN,
+    NAMESPACE,
+    NAMESPACE_NAME_LABEL,
+    POLICY,
+    PRIMARY_NETWORK_LABEL,
+    UDN,
+    Resource,
+    desired_of,
+    selects,
+)
+from .._plan.changes import CREATE, KEEP, Change, Plan
+
+_NODE_SELECTOR_ANNOTATIONS = ("openshift.io/node-selector", "scheduler.alpha.kubernetes.io/node-selector")
+
+
+def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    for change in plan.of_kind(CUDN):
+        if change.wanted:
+            yield from _check_immutable(change.wanted, change.stored)
+            yield from _check_host_subnets(change.wanted, cluster)
+            yield from _check_namespaces(change, plan, cluster)
+            if not (change.network.of_kind(NAMESPACE) or namespaces_of(change.wanted, cluster)):
+                yield Finding("network-has-no-namespace", f"Network {change.wanted.name} selects no namespace")
+            if is_primary(change.wanted.spec.get("network")):
+                yield from _warn_of_stranded_pods(change.network, cluster)
+        if change.action == CREATE:
+            yield from _check_overlap(change.resource, cluster)
+            yield from _check_families(change.resource, cluster)
+    yield from _check_link_subnets(plan, cluster)
+    for cudn, namespace in _departures(plan, cluster):
+        if namespace.deleting and not cluster.users(Attachment(f"{namespace.name}/{cudn.name}", None, is_primary=True)):
+            message = f"Namespace {namespace.name} is terminating, held by its network attachment {cudn.name}"
+            yield Finding("namespace-held-by-network", message)
+
+
+def check_attachments_readable(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    if ATTACHMENT not in cluster.forbidden_kinds:
+        return
+    for change in plan.of_kind(CUDN):
+        if change.wanted and (fields := preconfigured_fields(change.wanted)):
+            message = f"Network {change.wanted.name}: {', '.join(fields)} could not be read back"
+            yield unchecked("network-setting-not-checked", message, [] if change.stored else [change.wanted.path])
+
+
+def _check_families(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
+    """The network would be admitted, get no attachment, and be immutable."""
+    if not (cluster.ip_versions and is_primary(cudn.spec.get("network"))):
+        return
+    for subnet, _length in subnets_of(cudn):
+        if subnet.version not in cluster.ip_versions:
+            message = f"Network {cudn.name}: {subnet} is IPv{subnet.version}, which the cluster network does not have"
+            yield Finding("ip-family-missing", message)
+
+
+def _departures(plan: Plan, cluster: Cluster) -> Iterator[tuple[Resource, Resource]]:
+    """Each primary network with a namespace that the plan takes it away from."""
+    for change in plan.of_kind(CUDN):
+        if change.stored and change.action != KEEP and is_primary(change.stored.spec.get("network")):
+            staying = [namespace.name for namespace in namespaces_of(change.wanted, cluster)] if change.wanted else []
+            leaving = [
+                namespace for namespace in namespaces_of(change.stored, cluster) if namespace.name not in staying
+            ]
+            yield from ((change.stored, namespace) for namespace in leaving)
+
+
+def _check_immutable(wanted: Resource, stored: Resource | None) -> Iterator[Finding]:
+    if stored is not None:
+        for path, before, after in _edits("network", stored.spec.get("network"), wanted.spec.get("network")):
+            message = f"Network {wanted.name}: {path} cannot change from {_brief(before)} to {_brief(after)}"
+            yield Finding("cudn-immutable", message)
+
+
+def _edits(path: str, before: Any, after: Any) -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        keys = ["topology"] if before.get("topology") != after.get("topology") else sorted({*before, *after})
+        for key in keys:
+            yield from _edits(f"{path}.{key}", before.get(key), after.get(key))
+    elif before != after:
+        yield path, before, after
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, dict):
+        return " ".join(f"{key} {_brief(item)}" for key, item in sorted(value.items()))
+    if isinstance(value, list):
+        return ", ".join(map(_brief, value))
+    return "unset" if value is None else str(value)
+
+
+def _check_host_subnets(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
+    if dig(cudn.spec, "network", "topology") != "Layer3":
+        return
+    for version, default in ((4, 24), (6, 64)):
+        subnets = [(subnet, length or default) for subnet, length in subnets_of(cudn) if subnet.version == version]
+        capacity = sum(2 ** max(0, int(length) - subnet.prefixlen) for subnet, length in subnets)
+        if subnets and capacity < len(cluster.nodes):
+            subnet, length = subnets[0]
+            message = f"Network {cudn.name}: {subnet} holds {capacity} /{length} subnets for {len(cluster.nodes)} nodes"
+            yield Finding("too-few-host-subnets", message)
+
+
+def _overlaps(subnet: Subnet, ranges: list[Range]) -> Iterator[Range]:
+    seen = set()
+    for taken in ranges:
+        other = parsed_subnet(taken.cidr)
+        if other and other.version == subnet.version and subnet.overlaps(other) and taken.purpose not in seen:
+            seen.add(taken.purpose)
+            yield taken
+
+
+def _check_overlap(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
+    if not is_primary(cudn.spec.get("network")):
+        return
+    nodes = [Range("the machine network", address) for node in cluster.nodes.values() for address in node.addresses]
+    for subnet, _length in subnets_of(cudn):
+        for clash in _overlaps(subnet, cluster.ranges + nodes):
+            yield Finding("subnet-overlap", f"Network {cudn.name}: {subnet} overlaps {clash.purpose}, {clash.cidr}")
+
+
+def _check_link_subnets(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """Of uplinks. Other links are judged by what they do to the node's own traffic."""
+    subnets = {
+        (change.network.name, address.network)
+        for change in plan.of_kind(POLICY)
+        if change.action != KEEP and change.network.has_uplinks and not change.network.handling.is_given
+        for link in read_desired(desired_of(change.wanted)).links()
+        for address in link.addresses
+    }
+    for name, subnet in sorted(subnets, key=str):
+        for clash in _overlaps(subnet, cluster.ranges):
+            yield Finding(
+                "subnet-overlap", f"{name}: the link's subnet {subnet} overlaps {clash.purpose}, {clash.cidr}"
+            )
+
+
+def _check_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """A namespace joins a primary network only if it was made with the label, and has no other."""
+    cudn = change.resource
+    if not is_primary(cudn.spec.get("network")):
+        return
+    others = [other for other in plan.outcome(CUDN, cluster) if other.name != cudn.name]
+    primaries = [other for other in others if is_primary(other.spec.get("network"))]
+    for namespace in _joining_namespaces(change, cluster):
+        if PRIMARY_NETWORK_LABEL not in namespace.labels:
+            message = f"Namespace {namespace.name} exists without the label {PRIMARY_NETWORK_LABEL}"
+            yield Finding("namespace-not-labelled", message)
+        conflicts = _primary_networks_of(namespace, primaries, cluster) + _namesakes(change, namespace, cluster)
+        for conflict in conflicts:
+            message = f"Namespace {namespace.name} cannot join {cudn.name}: it has {conflict.title}"
+            yield Finding("namespace-has-network", message)
+
+
+def _joining_namespaces(change: Change, cluster: Cluster) -> list[Resource]:
+    new = [namespace for namespace in change.network.of_kind(NAMESPACE) if cluster.stored(namespace) is None]
+    return new + [namespace for namespace in namespaces_of(change.resource, cluster) if not namespace.deleting]
+
+
+def _primary_networks_of(namespace: Resource, cudns: list[Resource], cluster: Cluster) -> list[Resource]:
+    labels = {**namespace.labels, NAMESPACE_NAME_LABEL: namespace.name}
+    selecting = [cudn for cudn in cudns if selects(cudn.spec.get("namespaceSelector"), labels)]
+    return selecting + [udn for udn in cluster.all(UDN) if udn.namespace == namespace.name and is_primary(udn.spec)]
+
+
+def _namesakes(change: Change, namespace: Resource, cluster: Cluster) -> list[Resource]:
+    """Someone's attachment, under the name that OVN-Kubernetes needs for the new network's."""
+    attachment = cluster.objects[ATTACHMENT].get(f"{namespace.name}/{change.resource.name}")
+    if attachment and change.action == CREATE and "cluster_udn_" not in str(attachment.spec.get("config")):
+        return [attachment]
+    return []
+
+
+def _warn_of_stranded_pods(network: Network, cluster: Cluster) -> Iterator[Finding]:
+    stored = [cluster.stored(namespace) or namespace for namespace in network.of_kind(NAMESPACE)]
+    if all(any(namespace.annotations.get(key) for key in _NODE_SELECTOR_ANNOTATIONS) for namespace in stored):
+        return
+    served = set(network.nodes)
+    for node in cluster.nodes.values():
+        if node.name not in served and not node.repels_pods:
+            message = f"Pods of {network.name} can be scheduled where it has no uplink"
+            yield Finding("pods-without-uplink", message, node=node.name)

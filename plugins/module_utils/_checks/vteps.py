@@ -1,0 +1,124 @@
+"""VNIs and VTEPs, against each other and against what the cluster has."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator
+
+from .._base.addresses import parsed_subnet
+from .._base.documents import dig
+from .._base.findings import Finding
+from .._base.names import join_names
+from .._objects.cluster import Cluster
+from .._objects.cudns import subnets_of, vtep_of
+from .._objects.resources import CUDN, NAMESPACE, NAMESPACE_NAME_LABEL, VTEP, Resource, selects
+from .._plan.changes import CREATE, KEEP, Change, Plan
+from .._readiness.networks import vtep_blockers
+
+_VRFS = ("macVRF", "ipVRF")
+
+
+def check_evpn(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    cudns = [cudn for cudn in plan.outcome(CUDN, cluster) if vtep_of(cudn)]
+    vteps = {vtep.name: vtep for vtep in plan.outcome(VTEP, cluster)}
+    for change in plan.of_kind(CUDN):
+        if change.action == CREATE and vtep_of(change.resource):
+            yield from _check_vnis(change.resource, cudns)
+            yield from _check_against_vtep(change.resource, vteps.get(vtep_of(change.resource)), plan, cluster)
+
+
+def check_vteps(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    for change in plan.of_kind(VTEP):
+        if change.action != KEEP:
+            yield from _check_vtep_unused(change, plan.outcome(CUDN, cluster), cluster)
+            yield from _check_other_vteps(change, plan.outcome(VTEP, cluster))
+
+
+def check_namespace_spans(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """Nothing shows whether a release has the fix, so a network that spans namespaces already only warns."""
+    named = {change.resource.name for change in plan.of_kind(CUDN)}
+    new = [change.resource for change in plan.of_kind(NAMESPACE) if change.action == CREATE]
+    for cudn in filter(vtep_of, plan.outcome(CUDN, cluster)):
+        stored = cluster.stored(cudn)
+        before = _selected(stored, cluster.all(NAMESPACE)) if stored else set()
+        after = _selected(cudn, cluster.all(NAMESPACE) + new)
+        is_old = after <= before
+        if len(after) > 1 and (cudn.name in named or not is_old):
+            message = (
+                f"EVPN network {cudn.name} spans the namespaces {join_names(sorted(after))}. Affected OVN-Kubernetes "
+                "releases then fail on a duplicate VID and build no VXLAN device, "
+                "which puts all the other EVPN networks of each node at risk too"
+            )
+            yield Finding("evpn-network-spans-namespaces", message, predates_run=is_old)
+
+
+def _selected(cudn: Resource, namespaces: list[Resource]) -> set[str]:
+    """One that is yet to be made lacks the label that the API server adds."""
+    selector = cudn.spec.get("namespaceSelector")
+    living = [namespace for namespace in namespaces if not namespace.deleting]
+    return {each.name for each in living if selects(selector, {**each.labels, NAMESPACE_NAME_LABEL: each.name})}
+
+
+def _cidrs_of(vtep: Resource | None) -> list[str] | None:
+    return vtep.spec.get("cidrs") if vtep else None
+
+
+def _check_against_vtep(cudn: Resource, vtep: Resource | None, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    if vtep is None:
+        return
+    # A VTEP that this run does not set up has to be good already.
+    if not plan.of_kind(VTEP):
+        yield from (blocker.finding for blocker in vtep_blockers(vtep.name, cluster))
+    yield from _check_overlap(f"Network {cudn.name}", [str(subnet) for subnet, _length in subnets_of(cudn)], vtep)
+
+
+def _check_vtep_unused(change: Change, cudns: list[Resource], cluster: Cluster) -> Iterator[Finding]:
+    """A VTEP cannot be removed or renumbered while it carries a network."""
+    vtep, new_cidrs = change.stored, _cidrs_of(change.wanted)
+    if vtep is None or new_cidrs == _cidrs_of(vtep):
+        return
+    carried = [cudn for cudn in cudns if vtep_of(cudn) == vtep.name]
+    action = "go"
+    if new_cidrs:
+        # A network that this run creates starts on the new subnet.
+        carried = [cudn for cudn in carried if cluster.stored(cudn)]
+        action = "change its subnet"
+    if carried:
+        names = join_names(cudn.name for cudn in carried)
+        yield Finding("underlay-in-use", f"VTEP {vtep.name} cannot {action} while it carries {names}")
+
+
+def _check_other_vteps(change: Change, vteps: Iterable[Resource]) -> Iterator[Finding]:
+    name = change.resource.name
+    for other in vteps:
+        if other.name != name:
+            yield from _check_overlap(f"VTEP {name}", _cidrs_of(change.wanted) or [], other)
+
+
+def _check_vnis(cudn: Resource, cudns: list[Resource]) -> Iterator[Finding]:
+    for other in cudns:
+        if other.name != cudn.name and vtep_of(other) == vtep_of(cudn):
+            yield from _check_vnis_differ(cudn, other)
+
+
+def _check_vnis_differ(cudn: Resource, other: Resource) -> Iterator[Finding]:
+    names = " and ".join(sorted((cudn.name, other.name)))
+    for ours, theirs in itertools.product(_VRFS, _VRFS):
+        vni = dig(cudn.spec, "network", "evpn", ours, "vni")
+        if vni is None or vni != dig(other.spec, "network", "evpn", theirs, "vni"):
+            continue
+        if ours == theirs == "ipVRF":
+            message = (
+                f"{names} would be two subnets of one VPC, L3 VNI {vni}. "
+                "OVN-Kubernetes does not route between CUDNs, so they could not reach each other"
+            )
+            yield Finding("second-subnet-in-vpc", message)
+        else:
+            yield Finding("vni-in-use", f"{names} both use VNI {vni}")
+
+
+def _check_overlap(title: str, subnets: list[str], vtep: Resource) -> Iterator[Finding]:
+    for subnet in filter(None, map(parsed_subnet, subnets)):
+        for taken in filter(None, map(parsed_subnet, vtep.spec.get("cidrs") or [])):
+            if subnet.version == taken.version and subnet.overlaps(taken):
+                yield Finding("subnet-overlap", f"{title}: {subnet} overlaps VTEP {vtep.name}, {taken}")

@@ -1,0 +1,149 @@
+"""The pods and VMs that a plan would cut off, interrupt or leave without their network."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from .._base.findings import Finding, unchecked
+from .._base.names import join_names
+from .._nmstate.links.registry import type_named
+from .._objects.anchors import Attachment
+from .._objects.resources import ATTACHMENT, POD, ApiKind
+from .._objects.workloads import VIRTUAL_MACHINE, Workload, titles
+from .._plan.pacing import riders_message
+from .impact import Cut, Impact
+from .planned_node import NodePolicy, PlannedNode
+from .unchecked import every_write
+
+_UNSEEN = {ATTACHMENT: "attached pods and VMs", POD: "pods and VMs", VIRTUAL_MACHINE: "stopped VMs"}
+_PEERING_FIX = (
+    "Change one peer at a time, or add the new peer in an earlier run. With one peer, use a maintenance window."
+)
+
+
+def check_workloads(impact: Impact) -> Iterator[Finding]:
+    yield from _check_withdrawn(impact)
+    yield from _check_cuts(impact)
+    yield from _check_drains(impact)
+    yield from _check_masters(impact)
+    yield from _warn_of_breaks(impact)
+    yield from _check_unseen(impact)
+
+
+def _check_withdrawn(impact: Impact) -> Iterator[Finding]:
+    for attachment in impact.withdrawn:
+        users = impact.cluster.users(attachment)
+        subject = f"Network {attachment.name} of namespace {attachment.namespace} is used by"
+        if running := [user for user in users if user.pod]:
+            # The network would hang on its finalizer, or the pods could not be torn down.
+            yield Finding("network-still-in-use", f"{subject} {titles(running)}", is_fatal=True)
+        if stopped := [user for user in users if not user.pod]:
+            yield Finding("network-still-in-use", f"{subject} {titles(stopped)}", "Take the network out of those VMs.")
+
+
+def _check_cuts(impact: Impact) -> Iterator[Finding]:
+    by_cause: dict[tuple[str, str], list[Cut]] = defaultdict(list)
+    for cut in impact.cuts:
+        by_cause[cut.attachment.name, cut.cause].append(cut)
+    for (name, cause), cuts in by_cause.items():
+        if victims := _victims(cuts, impact):
+            message = f"Network {name}: {cause}, which cuts off {titles(victims)}"
+            fix = _PEERING_FIX if cuts[0].is_by_peering else ""
+            yield from (Finding("cuts-workloads", message, fix, node) for node in {each.node for each in victims})
+        elif keys := [cut.attachment.key for cut in cuts if _is_left_unusable(cut, impact)]:
+            message = f"No node will serve {join_names(keys)}: {cause}"
+            yield from (Finding("attachment-loses-link", message, node=cut.node) for cut in cuts)
+
+
+def _victims(cuts: list[Cut], impact: Impact) -> set[Workload]:
+    """What has no node yet is cut off only if no node is left for it."""
+    placed = {
+        user
+        for cut in cuts
+        for user in impact.cluster.users(cut.attachment, cut.node)
+        if not _moves_away(user, cut, impact)
+    }
+    stranded = impact.stranded & {cut.attachment for cut in cuts}
+    return placed | {user for attachment in stranded for user in impact.cluster.users(attachment, "")}
+
+
+def _moves_away(workload: Workload, cut: Cut, impact: Impact) -> bool:
+    if cut.is_by_peering:
+        return False
+    if not impact.drains or workload.stays_in_drain or cut.node in impact.paced_by_handler:
+        return False
+    return cut.attachment not in impact.stranded
+
+
+def _check_drains(impact: Impact) -> Iterator[Finding]:
+    for node in filter(impact.riders, impact.paced_by_handler if impact.drains else ()):
+        yield Finding("cannot-drain", "A policy for many nodes breaks the links of workloads", node=node)
+
+
+def _is_left_unusable(cut: Cut, impact: Impact) -> bool:
+    return cut.attachment in impact.stranded and not _taker(cut.attachment, cut.node, impact)
+
+
+def _taker(attachment: Attachment, node: str, impact: Impact) -> str:
+    graph = impact.after(impact.cluster.nodes[node])
+    return graph.taken_by(attachment.anchor) if graph and attachment.anchor else ""
+
+
+def _check_masters(impact: Impact) -> Iterator[Finding]:
+    """A pod fails on such a node only when it starts. Where some run already, they are the finding."""
+    in_use = {cut.attachment.key for cut in impact.cuts if _victims([cut], impact)}
+    for attachment, node in _masters_at_risk(impact):
+        taker = _taker(attachment, node, impact)
+        if taker and attachment.anchor and attachment.key not in in_use:
+            message = f"No pod can start on {attachment.key} where {attachment.anchor.name} is a port of {taker}"
+            yield Finding("attachment-master-taken", message, node=node)
+
+
+def _masters_at_risk(impact: Impact) -> Iterator[tuple[Attachment, str]]:
+    written = {attachment.key: attachment for attachment in impact.written}
+    for cut in impact.cuts:
+        yield written.get(cut.attachment.key, cut.attachment), cut.node
+    for attachment in written.values():
+        if attachment.anchor and attachment.anchor.is_exclusive and not impact.is_served(attachment):
+            yield from ((attachment, node.name) for node in impact.cluster.nodes.values() if not node.repels_pods)
+
+
+def _warn_of_breaks(impact: Impact) -> Iterator[Finding]:
+    """With the message of the plan's own warning, if it has one, so that the two become one finding."""
+    riders: dict[tuple[str, str], set[Workload]] = defaultdict(set)
+    for node, attachment, change in impact.breaks:
+        if users := impact.cluster.users(attachment, node):
+            riders[riders_message(change, node, impact.plan, impact.cluster), node].update(users)
+    for (message, node), workloads in riders.items():
+        detail = titles(workload._replace(node="") for workload in workloads)
+        yield Finding("change-has-riders", message, node=node, detail=detail)
+
+
+def _check_unseen(impact: Impact) -> Iterator[Finding]:
+    for kind, unseen in _UNSEEN.items():
+        if kind in impact.cluster.forbidden_kinds and (kind != ATTACHMENT or impact.changes_nodes):
+            message = f"The user may not list {kind.plural}, so {unseen} were not looked for"
+            guarded = every_write(impact.plan) if _could_harm_unseen(kind, impact) else []
+            yield unchecked("workloads-not-checked", message, guarded)
+
+
+def _could_harm_unseen(kind: ApiKind, impact: Impact) -> bool:
+    """A short break is never refused, but a drain must know whom to move before it."""
+    if kind == ATTACHMENT:
+        return any(_could_cut_an_attachment(node, policy, impact) for node, policy in impact.writes())
+    return bool(impact.withdrawn or impact.cuts or (impact.drains and impact.breaks))
+
+
+def _could_cut_an_attachment(node: PlannedNode, policy: NodePolicy, impact: Impact) -> bool:
+    """Any link or mapping that the node has may hold one. A write that only adds to the node cuts none."""
+    current, after = node.current, impact.outcomes[node.node.name]
+    bridges = [link for link in current.links() if type_named(link.type).is_bridge]
+    bridged = {name for bridge in bridges for name in (bridge.name, *(bridge.ports or ()))}  # their VLANs may change
+    if any(effect.is_felt or effect.link in bridged for effect in impact.effects_of(node, policy)):
+        return True
+    if any(after.bridge_mappings.get(name) != bridge for name, bridge in current.bridge_mappings.items()):
+        return True
+    # An idle NIC feels nothing, yet it can be an attachment's master or device.
+    named = filter(None, map(current.interfaces.get, policy.state.mentioned))
+    return any(link.controller != node.planned.links.get(link.name, link).controller for link in named)

@@ -1,0 +1,132 @@
+"""Whether the operators have taken up a network's own objects: its CUDN, its VTEP, its additionalNetworks entry."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .._base.documents import dig
+from .._base.findings import Finding
+from .._base.names import NAME_LIMIT
+from .._nmstate.link import Link
+from .._nmstate.state import NetState
+from .._objects.attachments import attachment_key, config_of
+from .._objects.cluster import Cluster
+from .._objects.cudns import is_primary, namespaces_of, preconfigured_fields, vtep_of
+from .._objects.resources import ATTACHMENT, CUDN, NODE, VTEP, Resource
+from .blockers import Blocker, Persistence, Read, Subject
+from .policies import vrf_blockers
+
+NOT_GENERATED = "definition-not-generated"
+_FIELD_NAMES = {"reservedSubnets": "reservedSubnets (fabric_ranges)"}
+
+
+def network_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
+    """A tenant's uplinks wait for the VRF node by node. Any other network has nothing else to show it."""
+    name = subject.resource.name
+    if blockers := creation_blockers(name, cluster):
+        return blockers
+    cudn = cluster.objects[CUDN][name]
+    blockers = _setting_blockers(cudn, cluster) + _address_blockers(vtep_of(cudn), cluster, Persistence.SUSPECT)
+    if blockers or subject.network.has_uplinks:
+        return blockers
+    if subject.network.handling.awaits_transport and (blockers := _transport_blockers(cudn)):
+        return blockers
+    if not _has_vrf_on_every_node(cudn, cluster):
+        return []
+    reporting = [node.name for node in cluster.nodes.values() if node.state]
+    return vrf_blockers(NetState({"": Link("", controller=name)}), reporting, cluster)
+
+
+def creation_blockers(name: str, cluster: Cluster) -> list[Blocker]:
+    def blocker(problem: str, persistence: Persistence = Persistence.TRANSIENT) -> list[Blocker]:
+        finding = Finding("network-not-created", f"Network {name} {problem}")
+        return [Blocker(f"network {name}", finding, (Read(CUDN, name),), persistence)]
+
+    cudn = cluster.objects[CUDN].get(name)
+    if cudn is None:
+        return blocker("does not exist", Persistence.SUSPECT)
+    for condition in map(cudn.condition, ("NetworkCreated", "NetworkAllocationSucceeded")):
+        if condition.get("status") == "False":
+            return blocker(f"reports {condition.get('reason')}: {condition.get('message')}", Persistence.SUSPECT)
+    if cudn.condition("NetworkCreated").get("status") != "True":
+        return blocker("has no NetworkCreated condition; is OVN-Kubernetes' cluster manager running?")
+    missing = _unserved_namespaces(cudn, cluster)
+    return blocker(f"has not reached the namespaces {', '.join(missing)}") if missing else []
+
+
+def _unserved_namespaces(cudn: Resource, cluster: Cluster) -> list[str]:
+    """The condition names no generation, but its message lists the namespaces that it has served."""
+    listed = re.search(r"\[([^\]]*)\]\W*$", cudn.condition("NetworkCreated").get("message") or "")
+    if listed is None:
+        return []
+    served = set(re.findall(r"[a-z0-9][-a-z0-9]*", listed[1]))
+    selected = {namespace.name for namespace in namespaces_of(cudn, cluster) if not namespace.deleting}
+    return sorted(selected - served)
+
+
+def _setting_blockers(cudn: Resource, cluster: Cluster) -> list[Blocker]:
+    """Only the generated attachments show what OVN-Kubernetes has taken up."""
+    fields = preconfigured_fields(cudn)
+    if not fields or ATTACHMENT in cluster.forbidden_kinds:
+        return []
+    keys = [f"{namespace.name}/{cudn.name}" for namespace in namespaces_of(cudn, cluster) if not namespace.deleting]
+    return [blocker for key in keys for blocker in _attachment_blockers(cudn.name, key, fields, cluster)]
+
+
+def _attachment_blockers(network: str, key: str, fields: list[str], cluster: Cluster) -> Iterator[Blocker]:
+    attachment, awaited, reads = cluster.objects[ATTACHMENT].get(key), f"attachment {key}", (Read(ATTACHMENT, key),)
+    if attachment is None:
+        yield Blocker(awaited, Finding("network-not-created", f"Network {network} has no attachment {key}"), reads)
+    elif ignored := [field for field in fields if not dig(config_of(attachment), field)]:
+        names = ", ".join(_FIELD_NAMES.get(field, field) for field in ignored)
+        message = f"Network {network}: OVN-Kubernetes ignores {names}, so pods can be given those addresses"
+        yield Blocker(awaited, Finding("network-setting-ignored", message), reads, Persistence.PERMANENT)
+
+
+def _address_blockers(vtep: str, cluster: Cluster, persistence: Persistence) -> list[Blocker]:
+    """A VTEP stays accepted when a node joins, so each node's annotation is the only proof."""
+    bare = [node.name for node in cluster.nodes.values() if vtep and vtep not in node.vteps]
+    bare = [name for name in bare if not cluster.is_left_out(name)]
+    finding = Finding("vtep-address-missing", f"OVN-Kubernetes has found no address in VTEP {vtep} on the node")
+    awaited = f"an address in VTEP {vtep}"
+    return [Blocker(awaited, replace(finding, node=node), (Read(NODE, node),), persistence) for node in bare]
+
+
+def _transport_blockers(cudn: Resource) -> list[Blocker]:
+    transport = cudn.condition("TransportAccepted")
+    if transport.get("status") == "True":
+        return []
+    reason = transport.get("message") or "it has no status"
+    finding = Finding("network-not-created", f"The EVPN transport of {cudn.name} is not accepted: {reason}")
+    return [Blocker(f"the EVPN transport of {cudn.name}", finding, (Read(CUDN, cudn.name),))]
+
+
+def _has_vrf_on_every_node(cudn: Resource, cluster: Cluster) -> bool:
+    """Under the network's own name. With dynamic allocation, a node has it only while a pod there needs it."""
+    has_named_vrf = is_primary(cudn.spec.get("network")) and len(cudn.name) <= NAME_LIMIT and cudn.name != "default"
+    return has_named_vrf and bool(namespaces_of(cudn, cluster)) and not cudn.condition("NodesSelected")
+
+
+def vtep_blockers(name: str, cluster: Cluster) -> list[Blocker]:
+    vtep = cluster.objects[VTEP].get(name)
+    accepted = vtep.condition("Accepted") if vtep else {}
+    if accepted.get("status") == "True":
+        return _address_blockers(name, cluster, Persistence.TRANSIENT)
+    reason = f"{accepted.get('reason')}: {accepted.get('message')}" if accepted else "it has no status"
+    # A node's address reaches OVN some time after the node has it.
+    persistence = Persistence.TRANSIENT if accepted.get("reason") in (None, "AllocationFailed") else Persistence.SUSPECT
+    finding = Finding("vtep-not-accepted", f"VTEP {name} is not accepted: {reason}")
+    return [Blocker(f"VTEP {name}", finding, (Read(VTEP, name),), persistence)]
+
+
+def definition_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
+    entry = subject.resource
+    key = attachment_key(entry)
+    definition = cluster.objects[ATTACHMENT].get(key)
+    if definition and config_of(definition) == config_of(entry):
+        return []
+    # The operator may take until its next resync, which comes every three minutes.
+    finding = Finding(NOT_GENERATED, f"The network operator has not generated {key} from its entry yet")
+    return [Blocker(f"the network operator to generate {key}", finding, (Read(ATTACHMENT, key),))]

@@ -1,0 +1,226 @@
+"""Whether a policy has really reached its nodes. The policy's own conditions are never believed."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from itertools import filterfalse
+
+from .._base.documents import dig, number
+from .._base.findings import Finding
+from .._base.masking import without_quoted_secrets
+from .._nmstate.compare import comparison
+from .._nmstate.link import Difference
+from .._nmstate.naming import resolved
+from .._nmstate.state import NetState, read_desired
+from .._nmstate.stated import NOT_VERIFIED
+from .._objects.cluster import Cluster
+from .._objects.records import lingering_addresses
+from .._objects.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource, desired_of
+from .._objects.status import Enactment, Phase
+from . import failures
+from .blockers import Blocker, Persistence, Read
+
+SLOT_LEAKED = "rollout-slot-leaked"
+VRF_MISSING = "vrf-not-yet-on-node"
+DRIFT = ("node-state-differs", "route-not-in-vrf-table")
+_BUSY = (Phase.APPLYING, Phase.RETRYING)
+
+
+def subject(policy: Resource) -> str:
+    """One-node policies are named after their network, so that one cause on many nodes is one finding."""
+    return f"the policy of {policy.labels.get(NETWORK_LABEL)}" if policy.node else f"policy {policy.name}"
+
+
+def reach_blockers(name: str, cluster: Cluster) -> list[Blocker]:
+    node, reads = cluster.nodes.get(name), (Read(NODE, name), Read(NODE_STATE, name))
+    if node is None or node.is_reachable or cluster.is_left_out(name):
+        return []
+    if not node.ready:
+        return [
+            Blocker("the node to be Ready", Finding("node-not-ready", "A selected node is not Ready", node=name), reads)
+        ]
+    finding = Finding("no-handler-on-node", "A selected node has no NodeNetworkState", node=name)
+    return [Blocker("the nmstate handler", finding, reads, Persistence.SUSPECT)]
+
+
+def vrf_blockers(desired: NetState, nodes: Collection[str], cluster: Cluster) -> list[Blocker]:
+    """Controllers that the policy names, does not make, and a node does not have yet."""
+    outside = _outside_controllers(desired)
+    if not outside:
+        return []
+    blockers = []
+    for name in filterfalse(cluster.is_left_out, nodes):
+        blockers += reach_blockers(name, cluster)
+        node = cluster.nodes.get(name)
+        if node and node.ready and node.state:
+            blockers += [_missing_vrf(vrf, name) for vrf in outside if not _has_controller(node.state, vrf, cluster)]
+    return blockers
+
+
+def _outside_controllers(desired: NetState) -> list[str]:
+    controllers = {link.controller for link in desired.links() if link.controller and not link.absent}
+    return sorted(name for name in controllers if not desired.find(name))
+
+
+def _missing_vrf(vrf: str, node: str) -> Blocker:
+    finding = Finding(VRF_MISSING, f"VRF {vrf} has not appeared in the node's state", node=node)
+    return Blocker(f"VRF {vrf}", finding, (Read(NODE_STATE, node), Read(NODE, node, rarely=True)))
+
+
+def _has_controller(state: NetState, name: str, cluster: Cluster) -> bool:
+    return state.has_ovn_vrf(name) if name in cluster.objects[CUDN] else state.find(name) is not None
+
+
+def current_enactment(policy: Resource, node: str, cluster: Cluster) -> Enactment | None:
+    enactment = cluster.enactments.get(policy.object_key, {}).get(node)
+    return enactment if enactment and enactment.generation == policy.generation else None
+
+
+def is_applying(policy: Resource, cluster: Cluster) -> bool:
+    return any(
+        enactment.phase in _BUSY and node in cluster.nodes and cluster.nodes[node].ready
+        for node, enactment in cluster.enactments.get(policy.object_key, {}).items()
+    )
+
+
+def policy_blockers(
+    policy: Resource, nodes: Collection[str], cluster: Cluster, stale: Collection[str] = ()
+) -> list[Blocker]:
+    """`policy` is the stored one. On `stale` nodes the conditions still date from the generation before."""
+    return [blocker for blocker in policy_status(policy, nodes, cluster, stale) if blocker.finding.code != NOT_VERIFIED]
+
+
+def policy_status(
+    policy: Resource, nodes: Collection[str], cluster: Cluster, stale: Collection[str] = ()
+) -> list[Blocker]:
+    """Its blockers, and a warning for what the nodes cannot show. Nothing waits for that."""
+    desired = read_desired(policy.spec.get("desiredState"))
+    blockers: list[Blocker] = []
+    for name in nodes:
+        if name not in cluster.nodes or not cluster.nodes[name].is_reachable:
+            blockers += reach_blockers(name, cluster)
+            continue
+        if policy.is_set_aside:
+            message = f"{_capital(subject(policy))} is set aside in the node's bundle, for the next run to apply"
+            blockers.append(Blocker(subject(policy), Finding("policy-not-applied", message, node=name)))
+            continue
+        enactment = None if name in stale else current_enactment(policy, name, cluster)
+        if enactment and enactment.phase == Phase.AVAILABLE:
+            rendered = read_desired(enactment.rendered) if enactment.rendered else desired
+            blockers += _state_blockers(policy, name, rendered, cluster)
+        elif enactment is None and ENACTMENT in cluster.unknown_kinds:
+            blockers += _state_blockers(policy, name, desired, cluster)
+        else:
+            blockers.append(_enactment_blocker(policy, name, enactment, cluster))
+    return blockers
+
+
+def _reads(policy: Resource, node: str, first: Read) -> tuple[Read, ...]:
+    background = (Read(ENACTMENT, policy.object_key), Read(POLICY, policy.object_key), Read(NODE, node))
+    return (first, *(read._replace(rarely=True) for read in background))
+
+
+def _state_blockers(policy: Resource, node: str, desired: NetState, cluster: Cluster) -> Iterator[Blocker]:
+    unseen = []
+    current = cluster.nodes[node].state or NetState()
+    for difference in (*comparison(desired, current), *lingering_addresses(policy, current)):
+        if difference.code == NOT_VERIFIED:
+            unseen.append(difference.text)
+        elif not _is_declared_port(difference, node, cluster):
+            message = f"The node does not have what {subject(policy)} says"
+            finding = Finding(difference.code, message, node=node, detail=difference.text)
+            reads = _reads(policy, node, Read(NODE_STATE, node))
+            yield Blocker(f"node state to show {subject(policy)}", finding, reads)
+    if unseen:
+        message = f"Of {subject(policy)}, the node's state does not show: {', '.join(dict.fromkeys(unseen))}"
+        yield Blocker("nothing", Finding(NOT_VERIFIED, message, node=node))
+
+
+def _is_declared_port(difference: Difference, node: str, cluster: Cluster) -> bool:
+    """Whether a port that one policy does not list is attached by another."""
+    current = cluster.nodes[node].state
+    if not difference.surplus_port or current is None:
+        return False
+    policies = [policy for policy in cluster.all(POLICY) if node in cluster.targets(policy)]
+    ports = (resolved(read_desired(desired_of(policy)), current).find(difference.surplus_port) for policy in policies)
+    return any(port and port.controller for port in ports)
+
+
+def _enactment_blocker(policy: Resource, node: str, enactment: Enactment | None, cluster: Cluster) -> Blocker:
+    phase = enactment.phase if enactment else Phase.UNSEEN
+    finding, persistence = _diagnose(policy, node, phase, enactment.message if enactment else "", cluster)
+    # A new generation would restart the nodes that are at work.
+    if persistence != Persistence.TRANSIENT and is_applying(policy, cluster):
+        persistence = Persistence.TRANSIENT
+    awaited = f"{subject(policy)} (generation {policy.generation}, {phase.value})"
+    return Blocker(awaited, finding, _reads(policy, node, Read(ENACTMENT, policy.object_key)), persistence)
+
+
+def _diagnose(policy: Resource, node: str, phase: Phase, error: str, cluster: Cluster) -> tuple[Finding, Persistence]:
+    name = _capital(subject(policy))
+    if phase == Phase.FAILED:
+        message = f"{name} failed: {handler_error(policy, error, cluster)}"
+        return Finding(failures.code_of(error), message, node=node), Persistence.PERMANENT
+    # A handler that waits learns of another's failure only at its next look.
+    if phase == Phase.ABORTED or (phase == Phase.PENDING and _has_failed(policy, cluster)):
+        return Finding("policy-not-attempted", f"{name} was not attempted", node=node), Persistence.SUSPECT
+    if phase == Phase.PENDING and (slots := _slots_counted(policy)) and not is_applying(policy, cluster):
+        noun = "slots" if slots > 1 else "slot"
+        message = f"{name} counts {slots} rollout {noun} as taken while no node is applying it"
+        return Finding(SLOT_LEAKED, message, node=node), Persistence.SUSPECT
+    if node not in cluster.enactments.get(policy.object_key, {}):
+        message = f"No handler has taken up {subject(policy)}"
+        return Finding("no-handler-on-node", message, node=node), Persistence.TRANSIENT
+    return Finding("policy-not-applied", f"{name} is {phase.value}", node=node), Persistence.TRANSIENT
+
+
+def handler_error(policy: Resource, error: str, cluster: Cluster) -> str:
+    """The handler can quote the whole object, which for a bundle holds other networks' secrets too."""
+    specs = [other.spec for other in cluster.all(POLICY) if other.object_key == policy.object_key]
+    return failures.error_summary(without_quoted_secrets(error, specs))
+
+
+def _has_failed(policy: Resource, cluster: Cluster) -> bool:
+    enactments = cluster.enactments.get(policy.object_key, {}).values()
+    return any(
+        enactment.generation == policy.generation and enactment.phase == Phase.FAILED for enactment in enactments
+    )
+
+
+def _slots_counted(policy: Resource) -> int:
+    counted = dig(policy.status, "unavailableNodeCountMap", str(policy.generation))
+    return number(counted) or number(policy.status.get("unavailableNodeCount")) or 0
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def leftover_blockers(policy: Resource, nodes: Collection[str], cluster: Cluster) -> list[Blocker]:
+    """Enactments of a deleted policy. They would pass for those of a new one of the same name."""
+    return [
+        Blocker(
+            f"the enactments of {subject(policy)} to go",
+            Finding("deletion-pending", f"The handler has not removed its enactment of {subject(policy)}", node=node),
+            (Read(ENACTMENT, policy.object_key), Read(NODE, node, rarely=True)),
+        )
+        for node in cluster.enactments.get(policy.object_key, {})
+        if node in nodes and node in cluster.nodes and cluster.nodes[node].ready
+    ]
+
+
+def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> bool:
+    """For a policy as a run finds it. What failed earlier gets another chance, for its cause may be mended."""
+    if stored.is_set_aside:
+        return True
+    ended = _ended_enactments(stored, blockers, cluster)
+    if any(failures.is_malformed(enactment.message) for enactment in ended):
+        return False
+    has_drifted = any(blocker.finding.code in DRIFT for blocker in blockers)
+    return bool(ended) or has_drifted
+
+
+def _ended_enactments(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> list[Enactment]:
+    nodes = [blocker.finding.node for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
+    enactments = [current_enactment(stored, node, cluster) for node in nodes]
+    return [enactment for enactment in enactments if enactment and enactment.phase in (Phase.FAILED, Phase.ABORTED)]

@@ -1,0 +1,99 @@
+"""Which BGP sessions there should be, and whether they are up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .._base.findings import Finding
+from .._base.masking import without_quoted_secrets
+from .._nmstate.link import Link
+from .._nmstate.state import OVN_PORT_PREFIX, NetState
+from .._objects import frr
+from .._objects.cluster import Cluster
+from .._objects.network import Network
+from .._objects.origin import is_compiled
+from .._objects.resources import FRR_STATE, NO_UPLINK_LABEL, NODE, PEERING, SESSION, Resource
+from .._objects.status import Session
+from .blockers import Blocker, Persistence, Read
+from .policies import reach_blockers
+
+
+def expected_sessions(peerings: Iterable[Resource], cluster: Cluster) -> list[Session]:
+    sessions = (
+        Session(node, frr.vrf_of(router), frr.peer_of(neighbor))
+        for peering in peerings
+        if NO_UPLINK_LABEL not in peering.labels
+        for router, neighbor in frr.neighbors(peering.spec)
+        for node in _peering_nodes(peering, frr.vrf_of(router), cluster)
+    )
+    return list(dict.fromkeys(sessions))
+
+
+def _peering_nodes(peering: Resource, vrf: str, cluster: Cluster) -> list[str]:
+    """A configuration given as it is must often select nodes with no uplink, to keep an advertisement accepted."""
+    targets = cluster.targets(peering)
+    if not vrf or is_compiled(peering):
+        return targets
+    return [name for name in targets if links_in(vrf, cluster.nodes[name].state)] or targets
+
+
+def served_sessions(network: Network, peerings: Iterable[Resource], cluster: Cluster) -> list[Session]:
+    return [session for session in expected_sessions(peerings, cluster) if _is_served(network, session.node, cluster)]
+
+
+def _is_served(network: Network, name: str, cluster: Cluster) -> bool:
+    """A node that was skipped has no uplink to peer over."""
+    node = cluster.nodes.get(name)
+    if node is None or cluster.is_left_out(name):
+        return False
+    return node.is_reachable or name not in network.nodes
+
+
+def links_in(vrf: str, state: NetState | None) -> list[Link]:
+    """The addressed interfaces of a VRF, less OVN's own."""
+    links = [link for link in state.interfaces.values() if state.vrf_of(link.name) == vrf] if state else []
+    return [link for link in links if link.addresses and not link.name.startswith(OVN_PORT_PREFIX)]
+
+
+def session_blockers(sessions: Iterable[Session], cluster: Cluster) -> list[Blocker]:
+    if SESSION not in cluster.missing_kinds:
+        return [blocker for session in sessions for blocker in _blockers_of(session, cluster)]
+    if not list(sessions):
+        return []
+    finding = Finding("bgp-state-unavailable", "The cluster has no BGPSessionState")
+    return [Blocker("BGP session state", finding, persistence=Persistence.PERMANENT)]
+
+
+def _blockers_of(session: Session, cluster: Cluster) -> list[Blocker]:
+    node = cluster.nodes.get(session.node)
+    if node is None or cluster.is_left_out(node.name):
+        return []
+    if not node.ready:
+        return reach_blockers(node.name, cluster)
+    if failed := frr_blockers(node.name, cluster):
+        return failed  # the old configuration keeps running, so a session that is up proves nothing
+    state = cluster.sessions.get(session)
+    if state and state.is_up:
+        return []
+    message = f"The {session.title} is not Established"
+    finding = Finding("bgp-session-down", message, node=node.name, detail=state.bgp if state else "no report")
+    reads = (Read(SESSION), Read(FRR_STATE, node.name, rarely=True), Read(NODE, node.name, rarely=True))
+    return [Blocker(f"the {session.title}", finding, reads)]
+
+
+def frr_blockers(node: str, cluster: Cluster) -> list[Blocker]:
+    failure = _frr_failure(node, cluster)
+    if not failure:
+        return []
+    finding = Finding("frr-config-failed", f"frr-k8s reports: {failure}", node=node)
+    return [Blocker("frr-k8s to load its configuration", finding, (Read(FRR_STATE, node),), Persistence.SUSPECT)]
+
+
+def _frr_failure(node: str, cluster: Cluster) -> str:
+    state = cluster.objects[FRR_STATE].get(node)
+    results = [state.status.get(key) for key in ("lastConversionResult", "lastReloadResult")] if state else []
+    failure = next((result for result in results if result and result != "success"), "")
+    if not failure:
+        return ""
+    shown = without_quoted_secrets(failure, [peering.spec for peering in cluster.all(PEERING)])
+    return " ".join(shown.split())[:300]
