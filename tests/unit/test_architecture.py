@@ -12,7 +12,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.links.reg
 PLUGINS = Path(__file__).resolve().parents[2] / "plugins"
 UTILS = PLUGINS / "module_utils"
 LAYERS = [
-    *("_base", "_schema", "_nmstate", "_objects", "_readiness", "_plan", "_checks", "_networks"),
+    *("_base", "_schema", "_nmstate", "_objects", "_layouts", "_readiness", "_plan", "_checks", "_networks"),
     *("_kube", "_converge", "_probe", "_node", "_output", "_commands"),
 ]
 PURE = LAYERS[: LAYERS.index("_kube")]

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from .._base.findings import Finding
+from .._layouts.bundles import bundle_of
+from .._layouts.uplink_labels import changed_label
 from .._nmstate.internal_ports import orphaned_ports
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
@@ -28,16 +30,16 @@ def check_applied_again(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
                 yield from _check_internal_ports(policy, node, cluster)
             if policy.name not in planned:
                 yield from _check_drift(policy, node, cluster)
-    for name in dict.fromkeys(change.resource.bundle for change in writes):
-        yield from _check_record(cluster.members(name))
+    for name in dict.fromkeys(bundle_of(change.resource) for change in writes):
+        yield from _check_record(cluster.parts(name))
 
 
 def _applied_again(writes: list[Change], cluster: Cluster) -> dict[str, dict[str, Resource]]:
     """By node and name: the rest of a bundle, and at a change of the node's labels every policy."""
     found: dict[str, dict[str, Resource]] = defaultdict(dict)
-    for bundle, node in {(change.resource.bundle, node) for change in writes for node in change.nodes}:
-        found[node].update({member.name: member for member in cluster.members(bundle)})
-    if labelled := {node for change in writes if change.resource.gate for node in change.nodes}:
+    for bundle, node in {(bundle_of(change.resource), node) for change in writes for node in change.nodes}:
+        found[node].update({member.name: member for member in cluster.parts(bundle)})
+    if labelled := {node for change in writes if changed_label(change.resource) for node in change.nodes}:
         for policy in cluster.all(POLICY):
             for node in labelled.intersection(cluster.admitted(policy)):
                 found[node][policy.name] = policy
@@ -62,5 +64,5 @@ def _check_internal_ports(policy: Resource, node: str, cluster: Cluster) -> Iter
 def _check_record(members: list[Resource]) -> Iterator[Finding]:
     for member in members:
         if not identity_of(member)[0]:
-            message = f"The annotation {MEMBERS_ANNOTATION} of policy {member.bundle} cannot be read"
+            message = f"The annotation {MEMBERS_ANNOTATION} of policy {bundle_of(member)} cannot be read"
             yield Finding("record-unreadable", message, node=member.node)

@@ -29,7 +29,7 @@ def check_next_boot(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     judged = {change.resource.name for change in plan.of_kind(POLICY)}
     drift: dict[tuple[str, str], list[str]] = defaultdict(list)  # by policy and node
     for policy in cluster.all(POLICY):
-        if policy.is_set_aside:
+        if policy.is_inactive:
             continue
         nodes = [name for name in cluster.admitted(policy) if cluster.nodes[name].is_reachable]
         working = [name for name in nodes if not _error_on(policy, name, cluster)]

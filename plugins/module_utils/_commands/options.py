@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .._networks.layout import LAYOUT
+from .._layouts.choice import LAYOUT
 from .._networks.registry import NETWORKS, SINGLE_OBJECTS
 from .._schema import control_values, values
 from .._schema.link_options import BOND_KEYS

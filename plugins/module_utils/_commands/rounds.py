@@ -22,8 +22,7 @@ from .._networks.misspellings import check_misspellings
 from .._networks.removal import check_unknown_names
 from .._networks.way_back import irreversible
 from .._objects.cluster import MANAGED_KINDS, Cluster
-from .._objects.gates import without_gates
-from .._objects.resources import NODE, POLICY
+from .._objects.resources import NODE, POLICY, without_uplink_labels
 from .._objects.revisions import GREEN
 from .._output.plan import diffs, plan_entries, plan_lines
 from .._output.summary import NOTHING, summarise
@@ -42,7 +41,7 @@ _ROUNDS = 3  # nodes that join during a run are served in another round
 
 
 def _node_labels(cluster: Cluster) -> dict[str, dict[str, str]]:
-    return {node.name: without_gates(node.labels) for node in cluster.nodes.values()}
+    return {node.name: without_uplink_labels(node.labels) for node in cluster.nodes.values()}
 
 
 class Rounds:

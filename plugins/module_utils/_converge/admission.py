@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from .._base.findings import Finding, RunError
+from .._layouts.uplink_labels import SET, changed_label
 from .._objects.compare import plain_spec, without_marker
-from .._objects.gates import OPEN
 from .._objects.resources import POLICY, Resource, our_keys
 from .._plan.changes import KEEP, RETRY, Change
 from .._plan.floating import labelling
@@ -28,7 +28,7 @@ class Admissions:
         """`changes` are one node's."""
         cluster = self._context.cluster
         node = cluster.nodes.get(changes[0].resource.node) if changes else None
-        if node and (gates := {change.resource.gate for change in changes} & node.labels.keys()):
+        if node and (gates := {changed_label(change.resource) for change in changes} & node.labels.keys()):
             yield from self._protect_floating_addresses(node.name, changes)
             self._context.writer.label(node.name, dict.fromkeys(gates), cluster)
 
@@ -56,7 +56,7 @@ class Admissions:
             Rollout(context, self._on_its_node(change), self._slots, context.progress.now()) for change in changes
         ]
         yield from self._protect_floating_addresses(node, changes)
-        context.writer.label(node, {change.resource.gate: OPEN for change in changes}, context.cluster)
+        context.writer.label(node, {changed_label(change.resource): SET for change in changes}, context.cluster)
         self._joining += 1
         try:
             yield from context.waiter.together(rollout.settle() for rollout in rollouts)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 
-from .._objects.bundles import pack
+from .._layouts.bundles import bundle_of, pack
 from .._objects.resources import Resource
 from .._plan.changes import Change
 from .._readiness.blockers import Blocker
@@ -57,7 +57,7 @@ class BundleRollout(Rollout):
 
     def delete(self) -> Task:
         cluster = self._context.cluster
-        bundle = cluster.bundles.get(self._model.bundle)
+        bundle = cluster.holders.get(bundle_of(self._model))
         if not (bundle and self._proved and self._leaving):
             return
         staying = [member for name, member in self._stored_members().items() if name not in self._leaving]
@@ -76,8 +76,8 @@ class BundleRollout(Rollout):
 
     def _stored_members(self) -> dict[str, Resource]:
         cluster = self._context.cluster
-        if self._model.bundle in cluster.bundles:
-            self._members = {member.name: member for member in cluster.members(self._model.bundle)}
+        if bundle_of(self._model) in cluster.holders:
+            self._members = {member.name: member for member in cluster.parts(bundle_of(self._model))}
         return self._members
 
     def _lacks_vrf(self, member: Resource) -> bool:
@@ -91,16 +91,16 @@ class BundleRollout(Rollout):
         ready = {name: member for name, member in self._due.items() if not self._lacks_vrf(member)}
         self._sent = set(ready)
         members = {name: self._as_kept(member) for name, member in self._stored_members().items()}
-        members.update({name: replace(member, is_set_aside=False) for name, member in ready.items()})
+        members.update({name: replace(member, is_inactive=False) for name, member in ready.items()})
         return pack(list(members.values()), self._model)
 
     def _as_kept(self, member: Resource) -> Resource:
-        is_set_aside = member.is_set_aside or member.name in self._retired or self._lacks_vrf(member)
-        return replace(member, is_set_aside=is_set_aside)
+        is_inactive = member.is_inactive or member.name in self._retired or self._lacks_vrf(member)
+        return replace(member, is_inactive=is_inactive)
 
     def _status(self, stored: Resource, stale: Collection[str] = ()) -> list[Blocker]:
         """By the members that this write is for, so that findings name their networks."""
-        active = [member for member in self._stored_members().values() if not member.is_set_aside]
+        active = [member for member in self._stored_members().values() if not member.is_inactive]
         awaited = [member for member in active if member.name in self._sent] or active
         cluster = self._context.cluster
         return [blocker for member in awaited for blocker in policy_blockers(member, self._nodes, cluster, stale)]

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from .._base.findings import RunError
 from .._base.names import join_names
+from .._layouts.bundles import bundle_of
+from .._layouts.uplink_labels import changed_label, is_labelling, selecting_label
 from .._objects.cluster import Cluster
-from .._objects.gates import gate_of
 from .._objects.resources import NODE, NODE_STATE
 from .._plan.batches import in_order, node_batches
 from .._plan.changes import KEEP, UPDATE, Change, Plan
@@ -28,7 +29,7 @@ def arrange(
 ) -> tuple[list[Change], Resumption, Iterator[Batch]]:
     """The stage's work in order, where an earlier run left it, and its batches."""
     work = with_followers(in_order(changes), in_order(followers), plan, cluster)
-    joining = {(change.network.identity, change.resource.node) for change in work if change.resource.is_admission}
+    joining = {(change.network.identity, change.resource.node) for change in work if is_labelling(change.resource)}
     active = [each for each in work if _takes_a_turn(each) or (each.network.identity, each.resource.node) in joining]
     resumed = resumption(changes + followers, active, plan, cluster)
     return work, resumed, _batches(plan, title, active, resumed.leaders, cluster, options)
@@ -36,7 +37,7 @@ def arrange(
 
 def _takes_a_turn(change: Change) -> bool:
     """Deleting a policy changes no node, but a member leaves its bundle by a write, and a node its gate."""
-    return bool(change.wanted or change.removal or change.resource.bundle or change.resource.gate)
+    return bool(change.wanted or change.removal or bundle_of(change.resource) or changed_label(change.resource))
 
 
 def change_nodes(
@@ -85,7 +86,7 @@ def _batches(
 
 def _shared_batches(changes: list[Change]) -> list[dict[str, list[Change]]]:
     """The handler paces a policy for many nodes by itself, so each is one batch. Those that reach none share one."""
-    idle = {change.resource.name: [change] for change in changes if gate_of(change.wanted) and not change.nodes}
+    idle = {change.resource.name: [change] for change in changes if selecting_label(change.wanted) and not change.nodes}
     paced = [{"": [change]} for change in changes if change.resource.name not in idle]
     return [idle, *paced] if idle else paced
 

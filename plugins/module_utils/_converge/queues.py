@@ -5,6 +5,8 @@ from __future__ import annotations
 import itertools
 from collections import defaultdict
 
+from .._layouts.bundles import bundle_of
+from .._layouts.uplink_labels import changed_label, is_labelling
 from .._objects.stages import STAGES
 from .._plan.bundling import turns
 from .._plan.changes import Change
@@ -25,9 +27,9 @@ class Rollouts:
         self._policies: dict[int, Rollout] = {}
         members: dict[str, list[Change]] = defaultdict(list)
         for change in work:
-            if change.resource.bundle:
-                members[change.resource.bundle].append(change)
-            elif not change.resource.is_admission:
+            if bundle_of(change.resource):
+                members[bundle_of(change.resource)].append(change)
+            elif not is_labelling(change.resource):
                 self._policies[id(change)] = Rollout(context, change, slots, now)
         self._bundles = {name: BundleRollout(context, own, slots, now) for name, own in members.items()}
         self._admissions = Admissions(context, slots)
@@ -48,9 +50,9 @@ class Rollouts:
 
     def _side_by_side(self, changes: list[Change]) -> Task:
         waiter = self._context.waiter
-        joining = [change for change in changes if change.resource.is_admission]
-        policies = [change for change in changes if not change.resource.is_admission]
-        leaving = [change for change in policies if change.resource.gate]
+        joining = [change for change in changes if is_labelling(change.resource)]
+        policies = [change for change in changes if not is_labelling(change.resource)]
+        leaving = [change for change in policies if changed_label(change.resource)]
         rollouts = list(map(self._rollout_of, turns(policies)))
         yield from waiter.together(rollout.undo() for rollout in rollouts)
         if waiter.halted:
@@ -67,11 +69,11 @@ class Rollouts:
         networks = {change.network.identity for change in joining}
         going = [change for change in policies if not (change.wanted or change.removal)]
         for turn in turns([change for change in going if change.network.identity in networks]):
-            bundle = self._bundles.get(turn[0].resource.bundle)
+            bundle = self._bundles.get(bundle_of(turn[0].resource))
             yield from bundle.withdraw(turn) if bundle else self._rollout_of(turn).delete()
 
     def _rollout_of(self, turn: list[Change]) -> Rollout:
-        bundle = turn[0].resource.bundle
+        bundle = bundle_of(turn[0].resource)
         return self._bundles[bundle].turn(turn) if bundle else self._policies[id(turn[0])]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from .._base.deadline import Deadline
 from .._base.findings import Finding, RunError
+from .._layouts.uplink_labels import is_labelling
 from .._objects.resources import ENACTMENT, NODE, NODE_STATE, POLICY, SESSION
 from .._plan.changes import Change
 from .._readiness.blockers import Blocker, Read
@@ -49,9 +50,9 @@ class PauseHook(BatchHook):
         cluster = self._context.cluster
         blockers = []
         for change in changes:
-            name = change.resource.object_key if change.resource.is_admission else change.resource.name
+            name = change.resource.object_key if is_labelling(change.resource) else change.resource.name
             stored = cluster.objects[POLICY].get(name)
-            if stored and not (stored.is_set_aside and change.wanted is None):
+            if stored and not (stored.is_inactive and change.wanted is None):
                 blockers += policy_blockers(stored, change.nodes, cluster)
         return blockers
 

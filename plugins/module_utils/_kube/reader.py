@@ -9,6 +9,7 @@ from typing import TypeVar
 from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError
 from .._base.names import natural
+from .._layouts.storage import note_all_stored, note_stored
 from .._objects import frr
 from .._objects import resources as kinds
 from .._objects.cluster import MANAGED_KINDS, Cluster
@@ -175,10 +176,10 @@ class ClusterReader:
     def _read_objects(self, kind: ApiKind) -> None:
         def take(raw: Json) -> Resource:
             resource = _resource(kind, raw)
-            self.cluster.take(resource)  # at once, or both readings of a large kind would be held in full
+            note_stored(resource, self.cluster)  # at once, or both readings of a large kind would be held in full
             return resource
 
-        self.cluster.take_all(kind, self._list(kind, take))
+        note_all_stored(kind, self._list(kind, take), self.cluster)
 
     def _refresh_objects(self, kind: ApiKind, keys: set[str]) -> None:
         if "" in keys or len(keys) > _FEW:
@@ -187,7 +188,7 @@ class ClusterReader:
         for key in keys:
             namespace, _slash, name = key.rpartition("/")
             if raw := self._client.get(kind, name, namespace):
-                self.cluster.take(_resource(kind, raw))
+                note_stored(_resource(kind, raw), self.cluster)
             else:
                 self.cluster.forget(kind, key)
 

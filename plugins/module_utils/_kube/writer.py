@@ -10,10 +10,12 @@ from typing import Any
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
+from .._layouts.bundles import bundle_of
+from .._layouts.storage import note_stored
+from .._layouts.uplink_labels import SET, changed_label, is_labelling
 from .._objects.attachments import entry_patch, read_entries
 from .._objects.cluster import Cluster
 from .._objects.compare import has_labels_and_annotations
-from .._objects.gates import OPEN
 from .._objects.passwords import read_secret, spellings
 from .._objects.resources import (
     ADDITIONAL_NETWORK,
@@ -54,7 +56,7 @@ class Writer:
     def write(self, wanted: Resource, cluster: Cluster) -> Resource:
         self._before_writing()
         stored = self._send(wanted, cluster.stored(wanted), dry_run=False)
-        cluster.take(stored)
+        note_stored(stored, cluster)
         self.changed = True
         return stored
 
@@ -144,18 +146,26 @@ class Writer:
         for change in plan.writes():
             # A network's policies differ in their addresses alone, so one stands for all.
             place = "a node" if change.resource.node else change.resource.path
-            sample = (change.network.identity, change.action, place, bool(change.resource.bundle), change.resource.gate)
+            sample = (
+                change.network.identity,
+                change.action,
+                place,
+                bool(bundle_of(change.resource)),
+                changed_label(change.resource),
+            )
             if sample not in tried:
                 tried.add(sample)
-                request = bundle_change(change, plan, cluster) if change.resource.bundle else change
+                request = bundle_change(change, plan, cluster) if bundle_of(change.resource) else change
                 findings += self._attempt(self._dry_run_change, request, plan)
         return findings + self._attempt(self._lease.dry_run) if plan.writes() else findings
 
     def _dry_run_change(self, change: Change, plan: Plan) -> None:
         resource, manifest = change.resource, change.removal or change.wanted
-        if resource.gate:
-            self._send_labels(resource.node, {resource.gate: OPEN if resource.is_admission else None}, dry_run=True)
-        if resource.is_admission:
+        if changed_label(resource):
+            self._send_labels(
+                resource.node, {changed_label(resource): SET if is_labelling(resource) else None}, dry_run=True
+            )
+        if is_labelling(resource):
             return
         if change.action == DELETE or change.recreate:
             self._remove(resource, dry_run=True)

@@ -9,13 +9,13 @@ from typing import Any
 from .._base.catalogue.code import ACCEPTABLE
 from .._base.codes import CODES
 from .._base.findings import Finding
+from .._layouts.choice import LayoutChoice, lay_out
 from .._objects.cluster import Cluster
 from .._objects.network import Network, label_value
 from .._schema.schema import nearest
 from .base import Definition
 from .context import BuildContext
 from .inventory import owned_networks
-from .layout import lay_out
 from .registry import HANDLINGS, KINDS
 from .removal import check_forget, check_removal_names, others_to_forget, stored_to_remove
 from .request import Request
@@ -66,7 +66,7 @@ def compile_networks(request: Request, cluster: Cluster) -> tuple[list[Network],
         findings += _build(definition, request.owner, context)
     for kind in KINDS:
         kind.finish(context)
-    lay_out(context.networks, request, cluster)
+    lay_out(context.networks, LayoutChoice(request.owner, request.layout, request.fallback_layout), cluster)
     networks = context.networks + pruned
     findings += [*check_removal_names(request, networks, cluster), *check_forget(request, cluster)]
     return networks + others_to_forget(request, named, cluster), findings

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
-from .._objects.bundles import PER_NODE
+from .._layouts.bundles import PER_NODE
+from .._layouts.choice import LAYOUT
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of, label_value
 from .._objects.resources import POLICY
 from .._objects.revisions import DAMAGED, GREEN, REVERTED, Revision, damaged
 from .._schema.schema import read_options
-from .layout import LAYOUT
 from .registry import KINDS, NETWORKS, SINGLE_OBJECTS
 from .request import Request
 
@@ -151,7 +151,7 @@ def check_restorable(target: Revision, history: History, cluster: Cluster, owner
 
 def _has_bundles_since(target: Revision, history: History, cluster: Cluster, owner: str) -> bool:
     was_moved = any("layout" in each.variables for each in history if each.number > target.number)
-    return was_moved and any(identity_of(bundle)[0] == owner for bundle in cluster.bundles.values())
+    return was_moved and any(identity_of(bundle)[0] == owner for bundle in cluster.holders.values())
 
 
 def _stored(owner: str, cluster: Cluster) -> set[tuple[str, str]]:

@@ -10,11 +10,12 @@ from typing import Any
 from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError
 from .._base.names import natural
+from .._layouts.bundles import BUNDLE, bundle_of, pack, role_of
+from .._layouts.storage import note_all_stored
+from .._layouts.uplink_labels import SET, selecting_label
 from .._nmstate.links.bond import option_problems
 from .._nmstate.state import read_desired
-from .._objects.bundles import BUNDLE, pack, role_of
 from .._objects.cluster import Cluster
-from .._objects.gates import OPEN, gate_of
 from .._objects.network import Network, identity_of
 from .._objects.nodes import Node, read_version
 from .._objects.resources import (
@@ -65,8 +66,8 @@ class Site:
         cluster = Cluster(frr_namespace=self.frr_namespace or "openshift-frr-k8s")
         for name in sorted(self.nodes, key=natural):
             cluster.nodes[name] = Node(name, {HOSTNAME_LABEL: name, **self.nodes[name]}, nmstate_version=version)
-        cluster.take_all(POLICY, _of_kind(POLICY, self.earlier))
-        cluster.take_all(PEERING, filter(holds_routes, _of_kind(PEERING, self.earlier)))
+        note_all_stored(POLICY, _of_kind(POLICY, self.earlier), cluster)
+        note_all_stored(PEERING, filter(holds_routes, _of_kind(PEERING, self.earlier)), cluster)
         # A localnet's MTU is immutable, so it must not follow its link.
         cluster.objects[CUDN] = {cudn.name: cudn for cudn in _of_kind(CUDN, self.earlier) if is_placed(cudn)}
         return cluster
@@ -89,7 +90,7 @@ def _listed_kinds(request: Request) -> set[str]:
 def _unlisted_members(request: Request, cluster: Cluster) -> list[Resource]:
     """They stay in their bundles, as a file of their own would stay."""
     listed = _listed_kinds(request)
-    return [policy for policy in cluster.all(POLICY) if policy.bundle and identity_of(policy)[1] not in listed]
+    return [policy for policy in cluster.all(POLICY) if bundle_of(policy) and identity_of(policy)[1] not in listed]
 
 
 def _is_a_list(definition: Definition[Any]) -> bool:
@@ -153,8 +154,8 @@ def _check_network(network: Network) -> Iterator[Finding]:
     for entry in network.of_kind(ADDITIONAL_NETWORK):
         yield Finding("cannot-be-rendered", f"{entry.title} is part of the network operator's own object")
     for policy in network.of_kind(POLICY):
-        if gate := gate_of(policy):
-            yield Finding("nodes-not-labelled", f"A shared uplink of {network.name} waits for the label {gate}={OPEN}")
+        if gate := selecting_label(policy):
+            yield Finding("nodes-not-labelled", f"A shared uplink of {network.name} waits for the label {gate}={SET}")
         for link in read_desired(desired_of(policy)).links():
             if link.mode not in bonds.MODES:
                 continue
@@ -193,7 +194,7 @@ def _files(networks: list[Network], kept: Sequence[Json], waves: Waves) -> dict[
     files: dict[str, list[Json]] = {}
     seen = {namespace.path for namespace in _of_kind(NAMESPACE, kept)}
     for network in networks:
-        objects = [each for each in network.resources if each.path not in seen and not each.bundle]
+        objects = [each for each in network.resources if each.path not in seen and not bundle_of(each)]
         own = [_with_wave(each, waves.of(network, each)) for each in objects]
         seen.update(resource.path for resource in own)
         own.sort(key=lambda resource: (int(resource.annotations[WAVE_ANNOTATION]), natural(resource.key)))
@@ -203,10 +204,10 @@ def _files(networks: list[Network], kept: Sequence[Json], waves: Waves) -> dict[
 
 
 def _bundle_files(networks: list[Network], staying: list[Resource], waves: Waves) -> dict[str, list[Json]]:
-    built = [(network, policy) for network in networks for policy in network.of_kind(POLICY) if policy.bundle]
+    built = [(network, policy) for network in networks for policy in network.of_kind(POLICY) if bundle_of(policy)]
     bundles: dict[str, list[Resource]] = defaultdict(list)
     for member in [*(_with_wave(policy, waves.of(network, policy)) for network, policy in built), *staying]:
-        bundles[member.bundle].append(member)
+        bundles[bundle_of(member)].append(member)
     files: dict[str, list[Json]] = defaultdict(list)
     for name in sorted(bundles, key=natural):
         first = bundles[name][0]

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from .._base.documents import Json, dig, unknown_keys
 from .._base.findings import Finding
+from .._layouts.storage import from_revision
+from .._layouts.uplink_labels import changed_label, is_labelling, nodes_with, selecting_label
 from .._objects.cluster import MANAGED_KINDS, Cluster
 from .._objects.compare import without_marker
-from .._objects.gates import gate_of
 from .._objects.network import Network, identity_of
 from .._objects.resources import (
     ADDITIONAL_NETWORK,
@@ -62,9 +63,9 @@ def _replacing_lost_policies(plan: Plan, cluster: Cluster) -> list[Change]:
 
 def _entry(change: Change, cluster: Cluster) -> Json:
     resource, stored = change.resource, cluster.stored(change.resource)
-    gate = {"label": resource.gate, "node": resource.node, "was_set": not resource.is_admission}
+    gate = {"label": changed_label(resource), "node": resource.node, "was_set": not is_labelling(resource)}
     return {
-        **({"gate": gate} if resource.gate else {}),
+        **({"gate": gate} if changed_label(resource) else {}),
         "network": [change.network.kind, change.network.name],
         "kind": resource.kind.name,
         "namespace": resource.namespace,
@@ -90,7 +91,7 @@ def earlier_networks(noted: list[Json], owner: str, cluster: Cluster) -> list[Ne
         resources = _earlier_resources(stored.get(network.identity, []), own)
         nodes = dict.fromkeys(node for each in resources if each.kind == POLICY for node in cluster.targets(each))
         network.admitted = {
-            gate: _admitted_before(gate, own, cluster) for gate in filter(None, map(gate_of, resources))
+            gate: _admitted_before(gate, own, cluster) for gate in filter(None, map(selecting_label, resources))
         }
         networks.append(replace(network, resources=resources, nodes=list(nodes), absent=not resources))
     return networks
@@ -98,7 +99,7 @@ def earlier_networks(noted: list[Json], owner: str, cluster: Cluster) -> list[Ne
 
 def _admitted_before(gate: str, entries: list[Json], cluster: Cluster) -> set[str]:
     noted = [entry["gate"] for entry in entries if dig(entry, "gate", "label") == gate]
-    states = {**dict.fromkeys(cluster.bearing(gate), True), **{each["node"]: each["was_set"] for each in noted}}
+    states = {**dict.fromkeys(nodes_with(gate, cluster), True), **{each["node"]: each["was_set"] for each in noted}}
     return {node for node, was_set in states.items() if was_set}
 
 
@@ -108,7 +109,7 @@ def _earlier_resources(stored: list[Resource], entries: list[Json]) -> list[Reso
         **{(entry["kind"], entry["namespace"], entry["name"]): entry["before"] for entry in entries},
     }
     return [
-        _unstamped(Resource(_KINDS[kind], name, namespace=namespace, **content))
+        _unstamped(from_revision(Resource(_KINDS[kind], name, namespace=namespace, **content)))
         for (kind, namespace, name), content in contents.items()
         if content
     ]

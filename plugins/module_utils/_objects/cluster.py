@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._base.documents import Json
-from .bundles import is_bundle, unpack
-from .gates import OPEN, gate_of, without_gates
 from .network import identity_of
 from .nodes import Node
-from .omissions import as_declared
+from .origin import is_compiled
 from .policy_copies import PolicyCopy
 from .resources import (
     ADDITIONAL_NETWORK,
@@ -28,6 +26,7 @@ from .resources import (
     Resource,
     has_labels,
     selects,
+    without_uplink_labels,
 )
 from .scope import Scope
 from .status import Enactment, Session, SessionState
@@ -51,8 +50,8 @@ class Range(NamedTuple):
 class Cluster:
     nodes: dict[str, Node] = field(default_factory=dict)
     objects: dict[ApiKind, dict[str, Resource]] = field(default_factory=lambda: defaultdict(dict))
-    bundles: dict[str, Resource] = field(default_factory=dict)  # `objects` has their members in their place
-    _member_names: dict[str, list[str]] = field(default_factory=dict)  # by bundle
+    holders: dict[str, Resource] = field(default_factory=dict)  # objects with several policies; `objects` has those
+    _part_names: dict[str, list[str]] = field(default_factory=dict)  # by holder
     lost: list[PolicyCopy] = field(default_factory=list)  # the run's owner's policies that were deleted by hand
     missing_kinds: set[ApiKind] = field(default_factory=set)
     enactments: dict[str, dict[str, Enactment]] = field(default_factory=dict)  # by policy, then node
@@ -99,35 +98,40 @@ class Cluster:
         return list(self.objects[kind].values())
 
     def stored(self, resource: Resource) -> Resource | None:
-        return (self.bundles if is_bundle(resource) else self.objects[resource.kind]).get(resource.key)
+        if resource.kind == POLICY and resource.key in self.holders:
+            return self.holders[resource.key]
+        return self.objects[resource.kind].get(resource.key)
 
-    def members(self, bundle: str) -> list[Resource]:
-        return [self.objects[POLICY][name] for name in self._member_names.get(bundle, ())]
+    def stored_object(self, policy: Resource) -> Resource | None:
+        """Return the object that the API server has for the policy."""
+        return self.holders.get(policy.object_key) or self.objects[POLICY].get(policy.object_key)
 
-    def take_all(self, kind: ApiKind, resources: Iterable[Resource]) -> None:
+    def parts(self, key: str) -> list[Resource]:
+        """Return the policies that a stored object stands for."""
+        policies = self.objects[POLICY]
+        return [policies[name] for name in self._part_names.get(key, (key,)) if name in policies]
+
+    def clear(self, kind: ApiKind) -> None:
         self.objects[kind] = {}
         if kind == POLICY:
-            self.bundles, self._member_names = {}, {}
-        for resource in resources:
-            self.take(resource)
+            self.holders, self._part_names = {}, {}
 
     def take(self, resource: Resource) -> None:
         """Notes an object as it is now stored."""
-        if resource.kind == POLICY:
-            resource = as_declared(resource)
-        if not is_bundle(resource):
-            self.objects[resource.kind][resource.key] = resource
-            return
-        self.forget(POLICY, resource.name)
-        members = {member.name: member for member in unpack(resource)}
-        self.bundles[resource.name], self._member_names[resource.name] = resource, list(members)
-        self.objects[POLICY].update(members)
+        self.objects[resource.kind][resource.key] = resource
+
+    def take_holder(self, holder: Resource, parts: Sequence[Resource]) -> None:
+        self.forget(POLICY, holder.name)
+        self.holders[holder.name] = holder
+        self._part_names[holder.name] = list(dict.fromkeys(part.name for part in parts))
+        for part in parts:
+            self.take(part)
 
     def forget(self, kind: ApiKind, key: str) -> None:
         self.objects[kind].pop(key, None)
-        if kind == POLICY and key in self.bundles:
-            del self.bundles[key]
-            for name in self._member_names.pop(key):
+        if kind == POLICY and key in self.holders:
+            del self.holders[key]
+            for name in self._part_names.pop(key):
                 del self.objects[POLICY][name]
 
     def by_network(self) -> dict[tuple[str, str, str], list[Resource]]:
@@ -146,18 +150,15 @@ class Cluster:
     def matching(self, labels: dict[str, str] | None) -> list[str]:
         return [node.name for node in self.nodes.values() if has_labels(node.labels, labels)]
 
-    def bearing(self, gate: str) -> list[str]:
-        return self.matching({gate: OPEN})
-
     def admitted(self, policy: Resource) -> list[str]:
-        """The targets whose handlers take the policy up."""
-        return self.matching(policy.spec["nodeSelector"]) if gate_of(policy) else self.targets(policy)
+        """Return the nodes whose handlers take the policy up now."""
+        return self.targets(policy) if policy.node else self.matching(policy.spec.get("nodeSelector"))
 
     def targets(self, resource: Resource) -> list[str]:
-        """The nodes that a policy or an FRRConfiguration is for, whether or not they have its gate yet."""
+        """Return the nodes that a policy or an FRRConfiguration is for, also those that a run has yet to label."""
         if resource.node:
             return [resource.node] if resource.node in self.nodes else []
         selector = resource.spec.get("nodeSelector")
         if resource.kind == POLICY:
-            return self.matching(without_gates(selector or {}) if gate_of(resource) else selector)
+            return self.matching(without_uplink_labels(selector or {}) if is_compiled(resource) else selector)
         return [node.name for node in self.nodes.values() if selects(selector, node.labels)]

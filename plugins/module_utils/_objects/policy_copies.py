@@ -23,7 +23,7 @@ class PolicyCopy(NamedTuple):
     node: str
     shared_name: str  # of a policy for many nodes; empty for the node's own, in whichever layout
     rank: int
-    gate: str
+    label: str  # of a shared uplink
     state: Json  # what it declared
     original: Json  # what the node had before it
 
@@ -46,7 +46,7 @@ def to_entries(copies: Iterable[PolicyCopy]) -> list[Json]:
             "network": list(copy.identity[1:]),
             "shared_name": copy.shared_name,
             "rank": copy.rank,
-            "gate": copy.gate,
+            "gate": copy.label,
             "state": state,
             "original": copy.original,
         }

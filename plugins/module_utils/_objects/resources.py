@@ -19,6 +19,7 @@ GENERATED_BY_LABEL = "k8s.ovn.org/route-advertisements"
 
 # Stored on clusters: every later release must read these.
 OUR_PREFIX = "day2net.cluster/"
+UPLINK_LABEL_PREFIX = "uplink.day2net.cluster/"  # on Nodes
 OWNER_LABEL = "day2net.cluster/owner"
 KIND_LABEL = "day2net.cluster/kind"
 NETWORK_LABEL = "day2net.cluster/network"
@@ -41,13 +42,9 @@ ORIGINAL_ANNOTATION = "day2net.cluster/original"
 DROPPED_ANNOTATION = "day2net.cluster/dropped-addresses"
 OMITTED_ANNOTATION = "day2net.cluster/omitted"
 MEMBERS_ANNOTATION = "day2net.cluster/members"
-GATE_ANNOTATION = "day2net.cluster/gate"
+UPLINK_LABEL_ANNOTATION = "day2net.cluster/gate"
 # Noted at a write, from the cluster and not from the variables.
 RECORD_ANNOTATIONS = (NODES_ANNOTATION, ORIGINAL_ANNOTATION, DROPPED_ANNOTATION)
-
-# In the names of policies that are no objects, after the name of the object that stands for them.
-MEMBER_MARK = "#"
-ADMISSION_MARK = "@"
 
 _CONDITION_KEYS = {"type", "status", "reason", "message", "observedGeneration"}
 
@@ -119,9 +116,10 @@ class Resource:
     has_owner: bool = False
     co_managed: bool = False  # another field manager holds part of the spec
     omitted: tuple[Part, ...] = ()  # what `spec` has and the handlers are not given, to keep a floating address
-    # For a stored member of a bundle.
-    is_set_aside: bool = False  # it is in the bundle's record, and not in its spec
-    is_edited: bool = False  # the bundle's spec is not what its record says
+    # For a policy that is no object of its own. _layouts makes these.
+    stored_in: str = ""  # the object that stands for it
+    is_inactive: bool = False  # it is in that object's record, and not in its spec
+    is_edited: bool = False  # that object's spec is not what its record says
 
     @classmethod
     def read(cls, kind: ApiKind, raw: Json) -> Resource:
@@ -160,23 +158,9 @@ class Resource:
         return f"{self.kind.name} {self.object_key}"
 
     @property
-    def bundle(self) -> str:
-        """For a member, the name of the policy that holds it."""
-        return self.object_key if MEMBER_MARK in self.name else ""
-
-    @property
     def object_key(self) -> str:
         """As the API server knows it."""
-        return self.key.partition(MEMBER_MARK)[0].partition(ADMISSION_MARK)[0]
-
-    @property
-    def is_admission(self) -> bool:
-        return ADMISSION_MARK in self.name
-
-    @property
-    def gate(self) -> str:
-        """The label that the node gets by an admission, or loses by any other policy that names one."""
-        return self.annotations.get(GATE_ANNOTATION, "")
+        return self.stored_in or self.key
 
     @property
     def node(self) -> str:
@@ -199,6 +183,11 @@ class Resource:
 def our_keys(keys: Mapping[str, str]) -> dict[str, str]:
     """Of labels or annotations."""
     return {key: value for key, value in keys.items() if key.startswith(OUR_PREFIX)}
+
+
+def without_uplink_labels(labels: Mapping[str, str]) -> dict[str, str]:
+    """Leave out the labels that a run itself puts on nodes."""
+    return {key: value for key, value in labels.items() if not key.startswith(UPLINK_LABEL_PREFIX)}
 
 
 def _with_shared_conditions(status: Json) -> Json:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from .._base.documents import Json
 from .._base.masking import masked
 from .._base.names import join_names
+from .._layouts.bundles import bundle_of
+from .._layouts.uplink_labels import SET, changed_label, is_labelling
 from .._nmstate import reactivation
 from .._objects import frr
 from .._objects.compare import without_marker
-from .._objects.gates import OPEN
 from .._objects.hidden_cni import with_config_masked
 from .._objects.resources import DROPPED_ANNOTATION, ORIGINAL_ANNOTATION, OUR_PREFIX, PEERING, POLICY, Resource
 from .._plan.approval import digests_of
@@ -90,10 +91,10 @@ def diffs(plan: Plan) -> list[Json]:
 
 def _diff(change: Change) -> Json:
     resource, (action, kind, name) = change.resource, change.request
-    title = f"{kind} {name}, {change.network.name} ({action})" if resource.bundle else f"{kind} {name} ({action})"
+    title = f"{kind} {name}, {change.network.name} ({action})" if bundle_of(resource) else f"{kind} {name} ({action})"
     headers = {"before_header": title, "after_header": title}
-    if resource.is_admission:
-        return {**headers, "before": "", "after": f"metadata:\n  labels:\n    {resource.gate}: '{OPEN}'\n"}
+    if is_labelling(resource):
+        return {**headers, "before": "", "after": f"metadata:\n  labels:\n    {changed_label(resource)}: '{SET}'\n"}
     # The removal policy is the one that shows what leaves the node.
     after = change.removal or change.wanted
     return {**headers, "before": _shown(change.stored, after or resource), "after": _shown(after, after or resource)}
@@ -111,7 +112,7 @@ def _shown(resource: Resource | None, reference: Resource) -> str:
     spec = without_marker(resource.spec) if resource.kind == POLICY else resource.spec
     ours = replace(
         resource,
-        name=resource.bundle or resource.name,
+        name=bundle_of(resource) or resource.name,
         spec=masked(frr.without_defaults(spec) if resource.kind == PEERING else with_config_masked(spec)),
         labels={key: value for key, value in resource.labels.items() if key in reference.labels},
         annotations={key: value for key, value in resource.annotations.items() if key in _ours(reference.annotations)},

@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
 from .._base.names import natural
+from .._layouts.uplink_labels import selecting_label
 from .._nmstate.ordering import depths, needs_of
 from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
-from .._objects.gates import gate_of
 from .._objects.resources import desired_of
 from .changes import KEEP, Change
 
@@ -46,7 +46,7 @@ def in_order(changes: list[Change]) -> list[Change]:
 
     def position(change: Change) -> tuple[object, ...]:
         level = depth.get(change.network.identity, 0)
-        if change.stored is None and gate_of(change.wanted):
+        if change.stored is None and selecting_label(change.wanted):
             return (-1,)  # it reaches no node until that is admitted
         if change.wanted is None:
             return (0, -level, not change.resource.node)

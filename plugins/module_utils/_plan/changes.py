@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .._base.findings import Finding
+from .._layouts.uplink_labels import is_labelling
 from .._nmstate.reactivation import Effect
 from .._objects.cluster import Cluster
 from .._objects.network import Network
@@ -59,7 +60,7 @@ class Change:
     def request(self) -> Request:
         """As the API server sees it."""
         resource = self.resource
-        if resource.is_admission:
+        if is_labelling(resource):
             return Request(UPDATE, NODE.name, resource.node)
         return Request(self.action, resource.kind.name, resource.object_key)
 

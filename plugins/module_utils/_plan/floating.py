@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 from .._base.documents import Json
 from .._base.findings import Finding
+from .._layouts.bundles import bundle_of
+from .._layouts.uplink_labels import changed_label, is_labelling, selecting_label
 from .._nmstate.floating import Floating, Part, at_risk, floating_addresses, protect
 from .._nmstate.naming import resolved_together
 from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.compare import same_spec
-from .._objects.gates import gate_of
 from .._objects.network import UNDERLAY_RANK, identity_of, rank_of
 from .._objects.omissions import as_sent
 from .._objects.records import dropped_addresses
@@ -49,7 +50,7 @@ class _Guard:
 
     def writing(self, policy: Resource) -> tuple[tuple[Part, ...], list[Risk]]:
         """Return what the policy is to leave out, and the addresses that are at risk even so."""
-        if not policy.node or policy.is_admission:
+        if not policy.node or is_labelling(policy):
             return (), self.applying(policy)  # the other nodes of a shared policy need all of it
         protection = protect(desired_of(policy), self._state, self._floating, self._earlier)
         return protection.omitted, self._risks(protection.at_risk)
@@ -86,7 +87,7 @@ def _policies_by_node(nodes: set[str], cluster: Cluster) -> dict[str, list[Resou
     found: dict[str, list[Resource]] = defaultdict(list)
     if not nodes:
         return found
-    for policy in (*cluster.all(POLICY), *cluster.bundles.values()):
+    for policy in (*cluster.all(POLICY), *cluster.holders.values()):
         # This runs at each write, and nearly every policy is some other node's own.
         if (own := policy.node) and own not in nodes:
             continue
@@ -118,11 +119,11 @@ def labelling(node: str, changes: Sequence[Change], cluster: Cluster) -> Labelli
     guard = _guards([node], {node: joining}, cluster).get(node)
     if guard is None:
         return Labelling([], [])
-    gates = {change.resource.gate for change in changes}
+    gates = {changed_label(change.resource) for change in changes}
     owner = changes[0].network.owner
     found = Labelling([], [risk for policy in joining for risk in guard.applying(policy)])
     for policy in _policies_by_node({node}, cluster)[node]:
-        if policy.bundle or gate_of(policy) in gates:
+        if bundle_of(policy) or selecting_label(policy) in gates:
             continue  # its bundle stands for it, or it will not select the node
         risks = guard.applying(as_sent(policy, policy.omitted))
         # Another uplink may be in the middle of its own write.
@@ -145,7 +146,7 @@ def planned_risks(plan: Plan, cluster: Cluster) -> list[Risk]:
         for policy in (*written[name], *_fellow_members(changes[name], cluster)):
             _omitted, own = guard.writing(policy)
             risks.update(own)
-        if relabelling := [change for change in changes[name] if change.resource.gate]:
+        if relabelling := [change for change in changes[name] if changed_label(change.resource)]:
             risks.update(labelling(name, relabelling, cluster).risks)
     return sorted(risks)
 
@@ -154,7 +155,7 @@ def planned_rewrites(plan: Plan, cluster: Cluster) -> list[Resource]:
     """Return the stored policies that are written again before their node's labels change."""
     relabelling: dict[str, list[Change]] = defaultdict(list)
     for change in plan.writes():
-        if change.resource.gate:
+        if changed_label(change.resource):
             relabelling[change.resource.node].append(change)
     return [policy for name, own in relabelling.items() for policy in labelling(name, own, cluster).to_rewrite]
 
@@ -175,9 +176,9 @@ def _sent(change: Change) -> list[Resource]:
 def _fellow_members(changes: list[Change], cluster: Cluster) -> list[Resource]:
     """Return the members that go along, as they are stored, with each write of their bundle."""
     planned = {change.resource.name for change in changes}
-    bundles = {change.resource.bundle for change in changes}
-    members = [member for bundle in bundles for member in cluster.members(bundle)]
-    return [member for member in members if member.name not in planned and not member.is_set_aside]
+    bundles = {bundle_of(change.resource) for change in changes}
+    members = [member for bundle in bundles for member in cluster.parts(bundle)]
+    return [member for member in members if member.name not in planned and not member.is_inactive]
 
 
 def check_floating(plan: Plan, cluster: Cluster) -> Iterator[Finding]:

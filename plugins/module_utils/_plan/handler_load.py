@@ -8,7 +8,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from .._base.findings import Finding
-from .._objects.bundles import HOST_ROLE, UPLINK_ROLE
+from .._layouts.bundles import HOST_ROLE, UPLINK_ROLE
+from .._layouts.handler_count import handler_count, is_heavy
+from .._layouts.uplink_labels import changed_label, is_labelling
 from .._objects.cluster import Cluster
 from .._objects.network import identity_of
 from .._objects.origin import is_compiled
@@ -21,7 +23,6 @@ from .changes import CREATE, KEEP, RETRY, UPDATE, Change, Plan
 _TO_APPLY = 30
 _TO_PASS_OVER = 6
 # Policies times handlers.
-_HEAVY = 50_000
 _OVERLOAD = 600_000  # a little over what per_node needs on 500 nodes
 
 _Reach = dict[Hashable, set[str]]  # each policy's nodes
@@ -50,7 +51,7 @@ class _Handlers:
 def handler_load(plan: Plan, cluster: Cluster) -> HandlerLoad:
     handlers, after = _Handlers(cluster), _reach(plan, cluster, _as_stored)
     writes = [change for change in plan.of_kind(POLICY) if change.action != KEEP]
-    policy_writes = [change for change in writes if not change.resource.is_admission]
+    policy_writes = [change for change in writes if not is_labelling(change.resource)]
     written = sum(
         _generations(turn, after) * handlers.requests_for(cluster.admitted(turn[0].resource))
         for turn in _turns(policy_writes)
@@ -86,7 +87,9 @@ def _keeps_its_spec(change: Change) -> bool:
 
 def _requests_for_labels(writes: list[Change], after: _Reach) -> int:
     """A handler works through every policy when its node's labels change."""
-    patches = {(change.resource.node, change.resource.is_admission) for change in writes if change.resource.gate}
+    patches = {
+        (change.resource.node, is_labelling(change.resource)) for change in writes if changed_label(change.resource)
+    }
     own = Counter(node for nodes in after.values() for node in nodes) if patches else Counter[str]()
     return sum(own[node] * _TO_APPLY + (len(after) - own[node]) * _TO_PASS_OVER for node, _is_admission in patches)
 
@@ -104,7 +107,7 @@ def _as_stored(policy: Resource) -> Hashable:
 
 
 def _as_bundled(policy: Resource) -> Hashable:
-    if policy.is_admission or not (policy.node and is_compiled(policy)):
+    if is_labelling(policy) or not (policy.node and is_compiled(policy)):
         return policy.object_key
     return (identity_of(policy)[0], policy.node, UPLINK_ROLE if is_tenant_policy(policy) else HOST_ROLE)
 
@@ -113,18 +116,9 @@ def _as_shared(policy: Resource) -> Hashable:
     return identity_of(policy) if is_compiled(policy) else policy.object_key
 
 
-def _handler_count(cluster: Cluster) -> int:
-    """Where no node reports its state, as in a render, each is taken to have a handler."""
-    return len(_Handlers(cluster).names) or len(cluster.nodes)
-
-
-def is_heavy(policies: int, cluster: Cluster) -> bool:
-    return policies * _handler_count(cluster) >= _HEAVY
-
-
 def _would_overload(before: int, after: int, written: int, cluster: Cluster) -> bool:
     """Takes counts of policies. An overloaded cluster may still shed policies, and take a new node or a small edit."""
-    handlers = _handler_count(cluster)
+    handlers = handler_count(cluster)
     if after * handlers < _OVERLOAD or after < before:
         return False
     return is_heavy(after - before, cluster) or written * handlers >= _OVERLOAD
@@ -152,7 +146,7 @@ def check_rendered_load(policies: list[Resource], cluster: Cluster) -> Iterator[
 
 
 def _gives_a_new_spec(change: Change) -> bool:
-    return change.action in (CREATE, UPDATE) and not (change.resource.is_admission or _keeps_its_spec(change))
+    return change.action in (CREATE, UPDATE) and not (is_labelling(change.resource) or _keeps_its_spec(change))
 
 
 def _with_held_nodes(plan: Plan, writes: list[Change]) -> Plan:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from .._base.findings import Finding
+from .._layouts.uplink_labels import is_labelling
 from .._objects.cluster import Cluster
 from .._objects.resources import ADVERTISEMENT, POLICY
 from .._objects.supplements import is_supplement, originates
@@ -30,7 +31,7 @@ def hold_for_healing(plan: Plan, cluster: Cluster, settled: Collection[Identity]
         own = stored.get(identity)
         if not own:
             return False
-        if change.resource.is_admission:
+        if is_labelling(change.resource):
             return change.resource.object_key in cluster.objects[POLICY]
         if originates(change.resource):
             return any(resource.kind == ADVERTISEMENT for resource in own)

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from .._base.documents import Json, dicts_at
 from .._base.findings import Finding
+from .._layouts.uplink_labels import changed_label, is_labelling, selecting_label
 from .._nmstate.compare import comparison
 from .._nmstate.merging import merged
 from .._nmstate.original import UNDECIDED, joined, undecided_state
@@ -19,11 +20,10 @@ from .._nmstate.state import NetState, read_desired
 from .._nmstate.undo import without_removals
 from .._objects.cluster import Cluster
 from .._objects.compare import plain_spec
-from .._objects.gates import gate_of
 from .._objects.network import Network, identity_of, node_policy, object_name, rank_of
 from .._objects.policy_copies import Place, PolicyCopy
 from .._objects.records import original_on, originals_annotation, read_originals
-from .._objects.resources import GATE_ANNOTATION, POLICY, Resource, desired_of
+from .._objects.resources import POLICY, UPLINK_LABEL_ANNOTATION, Resource, desired_of
 from .._objects.status import Phase
 from .._readiness.policies import current_enactment
 from .changes import DELETE, KEEP, Change, Plan
@@ -85,7 +85,7 @@ def _has_its_links(state: NetState, policy: Resource) -> bool:
 
 def _copy(policy: Resource, node: str, state: Json, original: Json) -> PolicyCopy:
     shared_name = "" if policy.node else policy.name
-    return PolicyCopy(identity_of(policy), node, shared_name, rank_of(policy), gate_of(policy), state, original)
+    return PolicyCopy(identity_of(policy), node, shared_name, rank_of(policy), selecting_label(policy), state, original)
 
 
 def stored_copies(owner: str, cluster: Cluster) -> Iterator[PolicyCopy]:
@@ -97,7 +97,7 @@ def stored_copies(owner: str, cluster: Cluster) -> Iterator[PolicyCopy]:
 def planned_copies(plan: Plan, cluster: Cluster) -> Iterator[PolicyCopy]:
     """For a run that may be killed after any write."""
     for change in plan.of_kind(POLICY):
-        if change.wanted and change.action != KEEP and not change.wanted.is_admission:
+        if change.wanted and change.action != KEEP and not is_labelling(change.wanted):
             yield from _copies_of(change.wanted, cluster.targets(change.wanted), cluster)
 
 
@@ -162,8 +162,8 @@ def _as_policy(copy: PolicyCopy, network: Network, cluster: Cluster) -> Resource
     policy = node_policy(network, copy.rank, node, copy.state)
     policy.name = object_name("day2net", str(copy.rank), network.name, node.name, unique_to=(_LOST, *copy.place))
     policy.annotations.update(originals_annotation({node.name: copy.original}, policy))
-    if copy.gate in node.labels and copy.gate not in map(gate_of, _selecting(network, node.name, cluster)):
-        policy.annotations[GATE_ANNOTATION] = copy.gate
+    if copy.label in node.labels and copy.label not in map(selecting_label, _selecting(network, node.name, cluster)):
+        policy.annotations[UPLINK_LABEL_ANNOTATION] = copy.label
     return policy
 
 
@@ -171,7 +171,7 @@ def is_done_already(change: Change, cluster: Cluster) -> bool:
     """Whether the node shows that a lost policy has left nothing to take off, as after a killed removal."""
     state = cluster.nodes[change.resource.node].state
     removal = desired_of(change.removal)
-    if state is None or change.removal is None or change.resource.gate:
+    if state is None or change.removal is None or changed_label(change.resource):
         return False
     has_unreported_routes = any(read_route(entry).type for entry in dicts_at(removal, "routes", "config"))
     return not (has_unreported_routes or read_rules(removal) or comparison(read_desired(removal), state))

@@ -6,6 +6,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from .._base.documents import Json
+from .._layouts.uplink_labels import is_labelling
 from .._nmstate.original import Predecessor, original_state
 from .._nmstate.restore import with_unreported
 from .._nmstate.rule import read_rules
@@ -38,7 +39,7 @@ class _Originals:
     def note(self, change: Change) -> None:
         """Puts the records on the wanted policy. A write without them, such as a retry, would delete them."""
         wanted, stored = change.wanted, change.stored
-        if wanted is None or wanted.is_admission:
+        if wanted is None or is_labelling(wanted):
             return
         if change.action == KEEP:
             held = stored.annotations if stored else {}

@@ -9,13 +9,13 @@ from .._objects.cluster import Cluster
 from .._objects.compare import is_current
 from .._objects.network import Network, identity_of
 from .._objects.resources import CUDN, NAMESPACE, POLICY, VTEP, Resource
-from .admissions import plan_admissions
 from .adoption import plan_adoption
 from .bgp_policy import plan_bgp_policy
 from .bundling import namesakes
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
 from .healing import Identity, hold_for_healing
 from .lost_policies import check_undecided_links, is_done_already, removals_of_lost
+from .node_labels import plan_node_labels
 from .peering_plan import plan_peering
 from .policy_plan import plan_policies
 from .scoping import hold_for_scope
@@ -39,7 +39,7 @@ def make_plan(
         changes += [Change(network, DELETE, None, resource) for resource in dropped]
         plan.changes += changes
         plan.findings += [finding for change in changes for finding in _check_ownership(change, adopt)]
-    plan_admissions(plan, cluster)
+    plan_node_labels(plan, cluster)
     if adopt:
         plan_adoption(plan, cluster)
     _hold_back(plan, cluster, healing)

@@ -9,6 +9,7 @@ from functools import reduce
 
 from .._base.documents import Json
 from .._base.findings import Finding
+from .._layouts.uplink_labels import changed_label, selecting_label
 from .._nmstate.compare import NO_LEASE
 from .._nmstate.merging import merged
 from .._nmstate.original import joined
@@ -16,15 +17,14 @@ from .._nmstate.undo import Undone, undo, without_removals
 from .._nmstate.undo_links import Edit
 from .._objects.cluster import Cluster
 from .._objects.compare import is_current, plain_spec
-from .._objects.gates import gate_of
 from .._objects.network import identity_of
 from .._objects.records import original_on, originals_annotation, read_originals
 from .._objects.resources import POLICY, Resource, desired_of, our_keys
 from .._objects.route_tables import is_tenant_policy, with_sweeps
 from .._readiness.policies import needs_new_generation, policy_blockers, reach_blockers
-from .admissions import selected_nodes
 from .changes import DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .followers import spare_deleted_links
+from .node_labels import selected_nodes
 from .originals import keep_records
 from .pacing import add_pacing
 from .shared_policies import node_slice, plan_departures
@@ -68,7 +68,7 @@ class _OtherPolicies:
         self._stored: dict[tuple[object, str], list[Resource]] = defaultdict(list)  # by network and node
         for policy in cluster.all(POLICY):
             self._stored[identity_of(policy), policy.node].append(policy)
-        self._behind = {gate: policy.name for policy, _in_place in staying if (gate := gate_of(policy))}
+        self._behind = {gate: policy.name for policy, _in_place in staying if (gate := selecting_label(policy))}
 
     def successor(self, change: Change) -> Resource | None:
         """What the change leaves of its network on the node, which may go on in a policy of another name."""
@@ -93,7 +93,7 @@ class _OtherPolicies:
             for policy, in_place in self._on_node[node]
             if policy.name != change.resource.name and (in_place or not goes_first)
         }
-        found.pop(self._behind.get(change.resource.gate, ""), None)
+        found.pop(self._behind.get(changed_label(change.resource), ""), None)
         return list(found.values())
 
 
@@ -123,7 +123,7 @@ def _plan_policy(
 def _targets(change: Change, cluster: Cluster) -> list[str]:
     """A node that gets or loses a gate has a change of its own."""
     admitted = cluster.admitted(change.resource)
-    if not gate_of(change.wanted):
+    if not selecting_label(change.wanted):
         return admitted
     selected = set(selected_nodes(change, cluster))
     return [node for node in admitted if node in selected]
@@ -190,7 +190,7 @@ def _plan_by_status(change: Change, cluster: Cluster) -> bool:
     stored = cluster.stored(change.resource)
     if stored is None:
         # A node slice of a shared policy is no object, so there is work only if there is something to undo.
-        return change.action != DELETE or bool(change.removal or change.resource.gate)
+        return change.action != DELETE or bool(change.removal or changed_label(change.resource))
     blockers = policy_blockers(stored, change.nodes, cluster)
     change.unfinished = any(blocker.finding.code != NO_LEASE or change.action == KEEP for blocker in blockers)
     if change.action == KEEP and needs_new_generation(stored, blockers, cluster):

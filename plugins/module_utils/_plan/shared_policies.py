@@ -6,13 +6,13 @@ import json
 
 from .._base.documents import Json
 from .._base.findings import Finding
+from .._layouts.uplink_labels import nodes_with, selecting_label
 from .._objects.cluster import Cluster
-from .._objects.gates import gate_of
 from .._objects.network import node_policy, object_name, rank_of
 from .._objects.records import original_on, originals_annotation, read_originals
-from .._objects.resources import GATE_ANNOTATION, NODES_ANNOTATION, POLICY, Resource, desired_of
-from .admissions import selected_nodes
+from .._objects.resources import NODES_ANNOTATION, POLICY, UPLINK_LABEL_ANNOTATION, Resource, desired_of
 from .changes import DELETE, KEEP, UPDATE, Change, Plan
+from .node_labels import selected_nodes
 
 
 def plan_departures(plan: Plan, cluster: Cluster) -> None:
@@ -28,7 +28,7 @@ def plan_departures(plan: Plan, cluster: Cluster) -> None:
         else:
             plan.changes += _clean_by_node(change, left, by_name, cluster)
         # The record is brought up to date only along with another write: a node that joins is no change.
-        if change.wanted and change.action != KEEP and not gate_of(change.wanted):
+        if change.wanted and change.action != KEEP and not selecting_label(change.wanted):
             change.wanted.annotations = {**change.wanted.annotations, NODES_ANNOTATION: json.dumps(selected)}
 
 
@@ -57,14 +57,14 @@ def _clean_by_node(change: Change, left: list[str], planned: dict[str, Change], 
     if change.stored is None:
         return []
     change.cleaned_by_node = change.wanted is None
-    gate = gate_of(change.stored)
+    gate = selecting_label(change.stored)
     if left and change.action == KEEP and not gate:
         change.action = UPDATE
     originals = read_originals(change.stored) if left else {}
     slices = [node_slice(change, change.stored, name, original_on(name, originals), cluster) for name in left]
     if gate:
         for each in slices:
-            each.resource.annotations[GATE_ANNOTATION] = gate
+            each.resource.annotations[UPLINK_LABEL_ANNOTATION] = gate
     return _hand_over(slices, planned)
 
 
@@ -83,8 +83,8 @@ def reached_nodes(stored: Resource | None, cluster: Cluster) -> list[str]:
         return []
     if stored.node:
         return cluster.targets(stored)
-    if gate := gate_of(stored):
-        return cluster.bearing(gate)
+    if gate := selecting_label(stored):
+        return nodes_with(gate, cluster)
     try:
         recorded = set(json.loads(stored.annotations.get(NODES_ANNOTATION, "[]")))
     except (TypeError, ValueError):

@@ -100,7 +100,7 @@ def policy_status(
         if name not in cluster.nodes or not cluster.nodes[name].is_reachable:
             blockers += reach_blockers(name, cluster)
             continue
-        if policy.is_set_aside:
+        if policy.is_inactive:
             message = f"{_capital(subject(policy))} is set aside in the node's bundle, for the next run to apply"
             blockers.append(Blocker(subject(policy), Finding("policy-not-applied", message, node=name)))
             continue
@@ -211,7 +211,7 @@ def leftover_blockers(policy: Resource, nodes: Collection[str], cluster: Cluster
 
 def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> bool:
     """For a policy as a run finds it. What failed earlier gets another chance, for its cause may be mended."""
-    if stored.is_set_aside:
+    if stored.is_inactive:
         return True
     ended = _ended_enactments(stored, blockers, cluster)
     if any(failures.is_malformed(enactment.message) for enactment in ended):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from ..._base.documents import Json, without_empty
 from ..._base.findings import Finding
-from ..._objects.bundles import PER_NODE
+from ..._layouts.bundles import PER_NODE
+from ..._layouts.choice import is_all_bundled
 from ..._objects.cluster import Cluster
-from ..layout import is_all_bundled
 from ..registry import KINDS, NETWORKS
 from .source import Export
 

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from ..._base.documents import Json, unknown_keys
+from ..._layouts.uplink_labels import selecting_label
 from ..._objects.cluster import Cluster
-from ..._objects.gates import gate_of, without_gates
-from ..._objects.resources import HOSTNAME_LABEL, SELECTOR_ANNOTATION, Resource, desired_of
+from ..._objects.resources import HOSTNAME_LABEL, SELECTOR_ANNOTATION, Resource, desired_of, without_uplink_labels
 
 ANY_NODE = "$node"  # the key of a node's own address while nodes are compared
 _BY_NODE = ("nodes", "mac")
@@ -58,7 +58,7 @@ def selectors_for(
 
 def _fewest_labels(nodes: set[str], cluster: Cluster) -> Json:
     """Of the labels that the nodes have in common, those that it takes to tell them from the rest."""
-    first, *others = [without_gates(cluster.nodes[name].labels) for name in sorted(nodes)] or [{}]
+    first, *others = [without_uplink_labels(cluster.nodes[name].labels) for name in sorted(nodes)] or [{}]
     labels = {key: value for key, value in first.items() if all(other.get(key) == value for other in others)}
     # Roles say the most about intent and a host name the least, so they are given up last and first.
     for key in sorted(labels, key=lambda key: (key.startswith("node-role."), key != HOSTNAME_LABEL, key)):
@@ -85,7 +85,7 @@ def policy_hint(policy: Resource) -> Json | None:
     if policy.node:
         return _recorded_selector(policy)
     selector = policy.spec.get("nodeSelector") or {}
-    return (without_gates(selector) if gate_of(policy) else selector) if desired_of(policy) else None
+    return (without_uplink_labels(selector) if selecting_label(policy) else selector) if desired_of(policy) else None
 
 
 def _recorded_selector(policy: Resource) -> Json | None:

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from ..._base.documents import Json, without_empty
 from ..._base.findings import Finding
 from ..._base.names import natural
+from ..._layouts.uplink_labels import SET, label_for
 from ..._nmstate.links.bond import BOND
 from ..._nmstate.links.ethernet import ETHERNET
 from ..._nmstate.links.vlan import vlan_entry
-from ..._objects.gates import OPEN, gate_for
 from ..._objects.network import Network, node_policy, object_name
 from ..._objects.nodes import Node
 from ..._objects.resources import POLICY, Resource
@@ -123,7 +123,7 @@ class UplinkPolicies:
         state = self._desired_state(interfaces, uplinks)
         name = object_name("day2net", str(rank), network.name, unique_to=(network.kind, network.name, key))
         if self._vrf:
-            selector = {**selector, gate_for(network.name, name): OPEN}
+            selector = {**selector, label_for(network.name, name): SET}
         spec = {**without_empty({"nodeSelector": selector}), "maxUnavailable": 1, "desiredState": state}
         return Resource(POLICY, name, spec, labels=network.labels)
 

@@ -9,11 +9,10 @@ from dataclasses import replace
 
 from ..._base.addresses import canonical_ip
 from ..._base.documents import Json, without_empty
+from ..._layouts.bundles import UPLINK_ROLE, as_member
 from ..._nmstate.route import read_route
-from ..._objects.bundles import UPLINK_ROLE, as_member
 from ..._objects.cluster import Cluster
 from ..._objects.compare import same_spec
-from ..._objects.gates import without_gates
 from ..._objects.network import UPLINK_RANK, Network, identity_of, label_value, node_policy_name, object_name
 from ..._objects.resources import (
     KIND_LABEL,
@@ -23,6 +22,7 @@ from ..._objects.resources import (
     ROUTES_OF_LABEL,
     SUPPLEMENT_LABEL,
     Resource,
+    without_uplink_labels,
 )
 from ..._objects.route_tables import are_routes_in_place, route_entries, with_routes
 from ..._objects.static_routes import VrfRoute, raw_config
@@ -77,7 +77,7 @@ def _configuration(
     network: Network, policy: Resource, uplink: Uplink, all_routes: Sequence[StaticRoute], namespace: str
 ) -> Resource:
     routes = [_vrf_route(network.name, route, uplink, all_routes) for route in uplink.routes]
-    selector = without_gates(policy.spec.get("nodeSelector") or {})
+    selector = without_uplink_labels(policy.spec.get("nodeSelector") or {})
     spec: Json = {"raw": {"rawConfig": raw_config(network.name, routes)}}
     if selector:
         spec["nodeSelector"] = {"matchLabels": selector}

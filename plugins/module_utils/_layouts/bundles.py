@@ -12,12 +12,11 @@ from typing import NamedTuple
 from .._base.documents import Json, dig, frozen, unknown_keys
 from .._nmstate.merging import merged
 from .._nmstate.sections.registry import LISTED_SECTIONS
-from .compare import same_spec
-from .network import HOST_BUNDLE_RANK, UPLINK_RANK, identity_of, object_name, rank_of
-from .records import UNREADABLE, read_record, record_text
-from .resources import (
+from .._objects.compare import same_spec
+from .._objects.network import HOST_BUNDLE_RANK, UPLINK_RANK, identity_of, object_name, rank_of
+from .._objects.records import UNREADABLE, read_record, record_text
+from .._objects.resources import (
     KIND_LABEL,
-    MEMBER_MARK,
     MEMBERS_ANNOTATION,
     NETWORK_LABEL,
     NODE_ANNOTATION,
@@ -31,6 +30,7 @@ from .resources import (
 PER_NETWORK = "per_network"
 PER_NODE = "per_node"
 BUNDLE = "bundle"  # the label of its kind
+_MEMBER_MARK = "#"  # stored in revisions, and hashed into approvals
 
 
 class Role(NamedTuple):
@@ -46,7 +46,13 @@ UPLINK_ROLE = Role("all-uplinks", UPLINK_RANK)
 def as_member(policy: Resource, role: Role) -> Resource:
     owner, kind, network = identity_of(policy)
     bundle = object_name("day2net", str(role.rank), role.name, policy.node, unique_to=(owner, role.name, policy.node))
-    return replace(policy, name=f"{bundle}{MEMBER_MARK}{kind}.{network}")
+    return replace(policy, name=f"{bundle}{_MEMBER_MARK}{kind}.{network}", stored_in=bundle)
+
+
+def bundle_of(policy: Resource) -> str:
+    """Return the name of the bundle that holds the policy, if one does."""
+    bundle, mark, _member = policy.name.partition(_MEMBER_MARK)
+    return bundle if mark else ""
 
 
 def role_of(member: Resource) -> Role:
@@ -64,7 +70,7 @@ def pack(members: Sequence[Resource], model: Resource) -> Resource:
     record = record_text("members", [_entry(member) for member in members])
     return Resource(
         POLICY,
-        model.bundle,
+        bundle_of(model),
         {"nodeSelector": model.spec["nodeSelector"], "desiredState": _state(members)},
         labels=labels,
         annotations={NODE_ANNOTATION: model.node, MEMBERS_ANNOTATION: record},
@@ -73,18 +79,18 @@ def pack(members: Sequence[Resource], model: Resource) -> Resource:
 
 def _entry(member: Resource) -> Json:
     return {
-        "name": member.name.partition(MEMBER_MARK)[2],
+        "name": member.name.partition(_MEMBER_MARK)[2],
         "labels": our_keys(member.labels),
         "annotations": our_keys(member.annotations),
         "spec": member.spec,
-        "set_aside": member.is_set_aside,
+        "set_aside": member.is_inactive,
     }
 
 
 def _state(members: Sequence[Resource]) -> Json:
     state: Json = {"interfaces": []}
     for member in members:
-        if not member.is_set_aside:
+        if not member.is_inactive:
             state = merged(state, unknown_keys(desired_of(member), ("description",)))
     for outer, inner in (section.path for section in LISTED_SECTIONS):
         # Two networks may state one entry, which nmstate can refuse within a document.
@@ -100,7 +106,9 @@ def unpack(bundle: Resource) -> list[Resource]:
         spec = {"nodeSelector": members[0].spec["nodeSelector"], "desiredState": _state(members)}
     except (*UNREADABLE, AttributeError, IndexError):
         annotations = unknown_keys(bundle.annotations, (MEMBERS_ANNOTATION,))
-        return [replace(bundle, name=bundle.name + MEMBER_MARK, labels={}, annotations=annotations)]
+        return [
+            replace(bundle, name=bundle.name + _MEMBER_MARK, stored_in=bundle.name, labels={}, annotations=annotations)
+        ]
     if same_spec(replace(bundle, spec=spec), bundle):
         return members
     return [replace(member, is_edited=True) for member in members]
@@ -109,10 +117,11 @@ def unpack(bundle: Resource) -> list[Resource]:
 def _member(bundle: Resource, entry: Json) -> Resource:
     return replace(
         bundle,
-        name=f"{bundle.name}{MEMBER_MARK}{entry['name']}",
+        name=f"{bundle.name}{_MEMBER_MARK}{entry['name']}",
+        stored_in=bundle.name,
         spec=dict(entry["spec"]),
         # What others put on the bundle, such as a GitOps tool's mark, is on each member.
         labels={**unknown_keys(bundle.labels, our_keys(bundle.labels)), **entry["labels"]},
         annotations={**unknown_keys(bundle.annotations, (MEMBERS_ANNOTATION,)), **entry["annotations"]},
-        is_set_aside=bool(entry["set_aside"]),
+        is_inactive=bool(entry["set_aside"]),
     )

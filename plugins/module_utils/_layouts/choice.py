@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from .._base.masking import secrets_in
 from .._nmstate.ordering import needs_of
 from .._nmstate.state import read_desired
-from .._objects.bundles import HOST_ROLE, PER_NETWORK, PER_NODE, UPLINK_ROLE, as_member
 from .._objects.cluster import Cluster
-from .._objects.network import Network, identity_of, rank_of
+from .._objects.network import UNDERLAY_RANK, Network, identity_of, rank_of
+from .._objects.origin import is_compiled
 from .._objects.resources import POLICY, Resource, desired_of
-from .._objects.stages import HOST_NETWORKS, UPLINKS
-from .._plan.handler_load import is_heavy
+from .._objects.stages import UPLINKS
 from .._schema.schema import Option
-from .registry import HANDLINGS
-from .request import Request
+from .bundles import HOST_ROLE, PER_NETWORK, PER_NODE, UPLINK_ROLE, as_member, bundle_of
+from .handler_count import is_heavy
 
 LAYOUT = Option(
     "str",
@@ -27,13 +27,19 @@ LAYOUT = Option(
 )
 
 
-def lay_out(networks: list[Network], request: Request, cluster: Cluster) -> None:
-    if request.layout == PER_NETWORK:
+class LayoutChoice(NamedTuple):
+    owner: str
+    layout: str | None  # as the variables give it
+    fallback_layout: str | None  # for an owner with no stored policy
+
+
+def lay_out(networks: list[Network], choice: LayoutChoice, cluster: Cluster) -> None:
+    if choice.layout == PER_NETWORK:
         return
     compiled = [network for network in networks if not network.handling.is_given]
-    unasked = _UnaskedLayout(compiled, request, cluster)
+    unasked = _UnaskedLayout(compiled, choice, cluster)
     policies = _policies_of(compiled)
-    chosen = [policy for policy in policies if (request.layout or unasked.of(policy)) == PER_NODE]
+    chosen = [policy for policy in policies if (choice.layout or unasked.of(policy)) == PER_NODE]
     if not chosen:
         return
     bundled = {policy.name for policy in chosen} & {policy.name for policy in _fit_for_bundles(policies, cluster)}
@@ -54,9 +60,9 @@ def is_all_bundled(owner: str, cluster: Cluster) -> bool:
 class _UnaskedLayout:
     """Where each policy goes in a run that names no layout. The nearest stored policy decides."""
 
-    def __init__(self, networks: list[Network], request: Request, cluster: Cluster) -> None:
+    def __init__(self, networks: list[Network], choice: LayoutChoice, cluster: Cluster) -> None:
         self._networks = networks
-        self._request = request
+        self._choice = choice
         self._cluster = cluster
         # Without the owner, so that a network keeps its layout through an adoption.
         self._names = {network.identity[1:] for network in networks}
@@ -73,7 +79,7 @@ class _UnaskedLayout:
 
     def _is_ours(self, policy: Resource) -> bool:
         identity = identity_of(policy)
-        return identity[0] == self._request.owner or identity[1:] in self._names
+        return identity[0] == self._choice.owner or identity[1:] in self._names
 
     @cached_property
     def _stored_by_node(self) -> dict[tuple[tuple[str, ...], str], Resource]:
@@ -93,7 +99,7 @@ class _UnaskedLayout:
     def _layout_of_new_networks(self) -> str:
         if self._evidence:
             return PER_NODE if PER_NODE in map(_layout_of, self._evidence) else PER_NETWORK
-        return self._request.fallback_layout or self._layout_by_size()
+        return self._choice.fallback_layout or self._layout_by_size()
 
     def _layout_by_size(self) -> str:
         policies = [*self._cluster.all(POLICY), *_policies_of(self._networks)]
@@ -102,7 +108,7 @@ class _UnaskedLayout:
 
 
 def _layout_of(policy: Resource) -> str:
-    return PER_NODE if policy.bundle else PER_NETWORK
+    return PER_NODE if bundle_of(policy) else PER_NETWORK
 
 
 def _layouts_by_network(policies: list[Resource]) -> dict[tuple[str, ...], str]:
@@ -121,8 +127,7 @@ def _policies_of(networks: Iterable[Network]) -> list[Resource]:
 
 def _stored_policies(cluster: Cluster) -> list[Resource]:
     """Returns those that were compiled from variables, by any owner."""
-    kinds = {kind for kind, handling in HANDLINGS.items() if not handling.is_given}
-    return [policy for policy in cluster.all(POLICY) if identity_of(policy)[1] in kinds]
+    return list(filter(is_compiled, cluster.all(POLICY)))
 
 
 def _showing_the_choice(stored: list[Resource], cluster: Cluster) -> list[Resource]:
@@ -154,4 +159,4 @@ def _under_shared_policies(policies: list[Resource], cluster: Cluster) -> set[st
 
 
 def _is_of_a_host_network(policy: Resource) -> bool:
-    return HANDLINGS[identity_of(policy)[1]].stage_of(POLICY) == HOST_NETWORKS
+    return rank_of(policy) < UNDERLAY_RANK

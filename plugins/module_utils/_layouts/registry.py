@@ -1,0 +1,52 @@
+"""The ways in which a network's policy is stored. The plan has one policy for each network and node in all of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._objects.cluster import Cluster
+from .._objects.resources import POLICY, Resource
+from . import bundles
+from .uplink_labels import changed_label
+
+
+class Layout:
+    """By itself, a policy that is an object of its own, for one node or shared by many."""
+
+    holds_several = False  # one object stores the policies of several networks
+
+    def stored_form(self, parts: Sequence[Resource], model: Resource) -> Resource:
+        """Return the object that stores `parts`."""
+        return parts[0] if parts else model
+
+    def is_deletion_applied(self, policy: Resource) -> bool:
+        """Whether dropping the policy makes its node apply anything. Deleting an object does not."""
+        return bool(changed_label(policy))
+
+    def reapplies(self, policy: Resource, node: str, cluster: Cluster) -> Sequence[Resource]:
+        """Return the stored policies that the node applies again when `policy` is written."""
+        if not changed_label(policy):
+            return ()
+        # A handler works through every policy when its node's labels change.
+        return [other for other in cluster.all(POLICY) if other.node in ("", node) and node in cluster.admitted(other)]
+
+
+class _Bundle(Layout):
+    holds_several = True
+
+    def stored_form(self, parts: Sequence[Resource], model: Resource) -> Resource:
+        return bundles.pack(parts, model)
+
+    def is_deletion_applied(self, policy: Resource) -> bool:
+        return True
+
+    def reapplies(self, policy: Resource, node: str, cluster: Cluster) -> Sequence[Resource]:
+        return cluster.parts(policy.object_key)
+
+
+_OWN_OBJECT = Layout()
+_BUNDLE = _Bundle()
+
+
+def layout_of(policy: Resource) -> Layout:
+    return _BUNDLE if bundles.bundle_of(policy) else _OWN_OBJECT
