@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ..module_utils._base.documents import Json
 from ..module_utils._base.names import natural
 from ..module_utils._nmstate.links.registry import type_named
-from ..module_utils._output.layouts import reaches
+from ..module_utils._output.topology import reaches
 
 _LINK_COLUMNS = ("node", "network", "interface", "nics", "switch_ports", "vlan", "address")
 _PEER_COLUMNS = ("asn", "peer", "peer_asn", "prefixes")

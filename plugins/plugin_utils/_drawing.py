@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..module_utils._base.documents import Json
 from ..module_utils._nmstate.links.registry import type_named
-from ..module_utils._output.layouts import reaches
+from ..module_utils._output.topology import reaches
 
 _COLUMNS = ("NIC or dummy", "Partition", "Bond", "VLAN", "Bridge", "On the bridge", "Secondary network", "VRF", "Peer")
 _NICS, _PARTITIONS, _BONDS, _VLANS, _BRIDGES, _BRIDGED, _SECONDARY, _VRFS, _PEERS = range(len(_COLUMNS))

@@ -12,7 +12,7 @@ from ansible.errors import AnsibleError
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import RunError, invalid
 from ..module_utils._commands.settings import hook_files
-from ..module_utils._schema.control_values import APPROVAL_FIX
+from ..module_utils._schema.approved_plan import APPROVAL_FIX
 from ..module_utils._schema.schema import is_blank
 from ._files import for_host
 

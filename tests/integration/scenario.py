@@ -1,6 +1,7 @@
 """Variables and assertions that the tests of the module `network` share. They judge by the lab's truth."""
 
 import contextlib
+import re
 import threading
 
 import pytest
@@ -91,6 +92,13 @@ class Outcomes:
         assert not result["changed"]
         assert self.writes == []
         return result
+
+    def only_records(self, *tenants, **options):
+        """Other variables for the same objects. They are noted for heal, once."""
+        result = self.succeeds(*tenants, **options)
+        assert (result["changed"], result["plan"]) == (False, [])
+        assert [write for write in self.writes if not re.search("/leases/|day2net-revision-", str(write))] == []
+        return self.leaves_alone(*tenants, **options)
 
     def converges(self, *tenants, **options):
         """Apply, and prove that a rerun has nothing to do. `self.writes` are those of the first run."""

@@ -40,7 +40,7 @@ def test_an_ipv6_only_tenant_gets_sessions(site):
     site.converges(amber(uplink(ipv4=None, ipv6=POOL6, peers=[PEER6]), subnets=["2001:db8:10::/48"]))
     site.assert_routed(WORKERS, peer=PEER6["address"])
     assert len({site.router(node).id for node in WORKERS}) == 2
-    site.leaves_alone(*exported(site))
+    site.only_records(*exported(site))
 
 
 def test_a_whole_policy_is_applied_exported_edited_and_removed(site):
@@ -62,7 +62,7 @@ def test_a_whole_policy_is_applied_exported_edited_and_removed(site):
     (tenant,) = exported(site)
     assert {key: tenant[key] for key in policy} == policy
     assert PASSWORD not in json.dumps(tenant)
-    site.leaves_alone(tenant)
+    site.only_records(tenant)
 
     assert finding(site.changes({**tenant, "asn": 64500}, accept=["routes-withdrawn"]), "routes-withdrawn")
     assert ["communities" in name for name in names_written(site, "delete")[:3]] == [True, True, False]

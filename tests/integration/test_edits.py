@@ -126,7 +126,7 @@ def test_a_new_id_for_a_named_vlan(lab, net):
 @two_workers
 def test_a_wider_pool_renumbers_nobody(net):
     net.changes(amber())
-    net.leaves_alone(amber(uplink(ipv4={**POOL, "pool": "192.0.2.2-192.0.2.250"})))
+    net.only_records(amber(uplink(ipv4={**POOL, "pool": "192.0.2.2-192.0.2.250"})))
 
 
 @two_workers

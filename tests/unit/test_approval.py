@@ -3,15 +3,20 @@
 import json
 
 import pytest
+import rollouts
 from ansible.parsing.dataloader import DataLoader
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.plugin_utils._named_files import find_hooks, with_approval_read
 from scenario import PEER, amber, uplink
-from steering import mtus, storage, wanted, zoned_site
+from steering import ZONE, Hooks, mtus, storage, wanted, zoned_site
 
 from lab import kube
 
 HOST = {"inventory_hostname": "east"}
+
+
+def batches(result):
+    return [batch["nodes"] for batch in result["schedule"]["batches"] if batch["nodes"]]
 
 
 @pytest.fixture
@@ -45,6 +50,73 @@ def test_a_node_that_has_joined_since_is_not_approved(site, variables):
     approved = site.plans(**variables)
     site.add_node("wk-5")
     site.refuses("plan-not-approved", **variables, approved=approved, naming=["wk-5"])
+
+
+def test_a_policy_that_was_changed_since_is_not_approved(site):
+    approved = site.plans(**wanted(1400))
+    site.changes(**wanted(1300))
+    site.refuses("plan-not-approved", **wanted(1400), approved=approved, naming=["has been changed since"])
+
+
+CAREFUL = {"batch": [2], "pause": 1, "on_failure": "revert"}
+
+
+@pytest.mark.parametrize(
+    ("options", "naming"),
+    [
+        ({"batch": ["100%"]}, "more nodes at once"),
+        ({"batch": [1, 3]}, "more nodes at once"),
+        ({"pause": 0}, "day2net_pause"),
+        ({"on_failure": "stop"}, "day2net_on_failure"),
+        ({"after_batch": None}, "day2net_after_batch"),
+        ({"before_batch": "another.yml"}, "day2net_before_batch"),
+    ],
+    ids=str,
+)
+def test_a_bolder_run_is_refused(site, options, naming):
+    careful = {**wanted(1400), **CAREFUL, **Hooks().options}
+    site.refuses("plan-not-approved", **{**careful, **options}, approved=site.plans(**careful), naming=[naming])
+
+
+def test_approved_probes_cannot_be_dropped(site):
+    approved = site.plans(**wanted(1400))
+    approved["schedule"]["controls"]["probe"] = True
+    site.refuses("plan-not-approved", **wanted(1400), approved=approved, naming=["day2net_probe"])
+
+
+def test_a_more_careful_run_passes(site):
+    approved = site.plans(**wanted(1400), batch=[3])
+    result = site.changes(**wanted(1400), **CAREFUL, **Hooks().options, approved=approved)
+    assert batches(result) == [["wk-1", "wk-2"], ["wk-3"], ["wk-4"]]
+
+
+def test_the_approved_zones_hold_without_batch_by(site):
+    approved = site.plans(**wanted(1400), batch_by=ZONE)
+    assert batches(site.changes(**wanted(1400), approved=approved)) == [["wk-1", "wk-2"], ["wk-3", "wk-4"]]
+
+
+@pytest.mark.parametrize("layout", ["per_network", "per_node"])
+@pytest.mark.parametrize("edit", [wanted(1400), wanted(tag=8), {**wanted(), "state": "absent"}], ids=str)
+def test_an_approved_plan_is_finished_after_a_failure(site, layout, edit):
+    site.succeeds(**wanted(), layout=layout)
+    options = {**edit, "batch": [1, "50%"]}
+    approved = site.plans(**options)
+    site.failures["wk-3"] = "InvalidArgument: no"
+    site.fails("policy-failed", **options, approved=approved)
+    del site.failures["wk-3"]
+    site.converges(**options, approved=approved)
+
+
+@pytest.mark.parametrize("is_approved", [True, False])
+def test_a_drain_can_be_neither_added_nor_dropped(is_approved):
+    site, options = rollouts.drain()
+    approved = site.plans(**{**options, "drain": is_approved})
+    site.refuses("plan-not-approved", **{**options, "drain": not is_approved}, approved=approved, naming=["drain"])
+
+
+def test_no_digest_reads_as_a_number(site):
+    entries = site.plans(**wanted(1400))["plan"]
+    assert all(digest[0].isalpha() for entry in entries for digest in (*entry["digests"], *entry["states"]))
 
 
 def test_a_plan_holds_for_its_own_cluster_alone(site):

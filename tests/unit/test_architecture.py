@@ -12,10 +12,22 @@ from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.links.reg
 PLUGINS = Path(__file__).resolve().parents[2] / "plugins"
 UTILS = PLUGINS / "module_utils"
 LAYERS = [
-    *("_base", "_schema", "_nmstate", "_objects", "_layouts", "_readiness", "_plan", "_checks", "_networks"),
+    *(
+        "_base",
+        "_schema",
+        "_nmstate",
+        "_objects",
+        "_layouts",
+        "_readiness",
+        "_plan",
+        "_checks",
+        "_networks",
+        "_schedule",
+    ),
     *("_kube", "_converge", "_probe", "_node", "_output", "_commands"),
 ]
 PURE = LAYERS[: LAYERS.index("_kube")]
+KEPT_OUT = {"_kube": {"_plan", "_checks", "_schedule"}, "_output": {"_kube", "_converge"}}
 IO_MODULES = {"socket", "subprocess", "shutil", "pathlib", "tempfile", "urllib3", "kubernetes", "ansible_collections"}
 TREES = {path: ast.parse(path.read_text()) for path in sorted(PLUGINS.rglob("*.py"))}
 
@@ -41,7 +53,7 @@ def forbidden_to(layer):
     if layer == "_node":
         return set(LAYERS) - {"_base", "_schema", "_node"}
     later = set(LAYERS[LAYERS.index(layer) + 1 :])
-    return later | (IO_MODULES if layer in PURE else {"_kube"} if layer == "_output" else set())
+    return later | (IO_MODULES if layer in PURE else KEPT_OUT.get(layer, set()))
 
 
 def test_every_file_is_in_a_layer():

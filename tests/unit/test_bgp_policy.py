@@ -219,7 +219,10 @@ def test_a_dry_runs_error_does_not_quote_the_password():
 
 def test_only_a_password_needs_the_right_to_secrets():
     site = Site()
-    site.refusals["GET", kube.SECRET] = (403, 'secrets is forbidden: User "u" cannot list resource "secrets"')
+    site.refusals["GET", kube.SECRET, "openshift-frr-k8s"] = (
+        403,
+        'secrets is forbidden: User "u" cannot list resource "secrets"',
+    )
     site.refuses("missing-permission", vrf_lite=[peered(password=PASSWORD)], naming=["day2net-bgp-passwords"])
     site.allows(vrf_lite=[amber(uplink(), second_leaf())], sparing=["password-not-checked"])
     assert site.plans(vrf_lite=[amber()], state="absent")["findings"] == []

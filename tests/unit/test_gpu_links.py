@@ -252,7 +252,7 @@ def test_the_example_is_applied_exported_and_removed():
 
     exported = site.run("export")["variables"]
     assert "extra_state" not in str(exported)
-    site.leaves_alone(**exported)
+    site.only_records(**exported)
 
     site.succeeds(host_networks=networks, state="absent")
     assert (site.having("ens2f0np0v7"), site.having("ib0.8001"), machine.config.rules) == ([], [], [])

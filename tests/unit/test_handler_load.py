@@ -2,7 +2,8 @@
 
 import pytest
 from ansible.errors import AnsibleFilterError
-from ansible_collections.day2net.cluster.plugins.module_utils._plan import handler_load
+from ansible_collections.day2net.cluster.plugins.module_utils._layouts import handler_count
+from ansible_collections.day2net.cluster.plugins.module_utils._schedule import handler_load
 from scenario import WORKER, findings
 from steering import failing_after, mtus, storage, wanted, zoned_site
 
@@ -34,9 +35,9 @@ def test_the_estimate(options, policies, run, upgrade):
 
 def test_a_run_that_adds_policies_warns_from_the_threshold_on(monkeypatch):
     site = zoned_site()
-    monkeypatch.setattr(handler_load, "_HEAVY", 21)
+    monkeypatch.setattr(handler_count, "_HEAVY", 21)
     assert findings(site.plans(**wanted()), "handler-load-high") == []
-    monkeypatch.setattr(handler_load, "_HEAVY", 20)
+    monkeypatch.setattr(handler_count, "_HEAVY", 20)
     site.warns("handler-load-high", **wanted(), naming=["4 policies on 5 nmstate handlers", "216 at every upgrade"])
     site.changes(**wanted())
     assert findings(site.plans(**wanted(1400)), "handler-load-high") == []
@@ -50,7 +51,7 @@ def test_a_run_that_adds_policies_warns_from_the_threshold_on(monkeypatch):
     ],
 )
 def test_the_warning_names_only_layouts_that_are_cheaper(monkeypatch, layout, ending):
-    monkeypatch.setattr(handler_load, "_HEAVY", 1)
+    monkeypatch.setattr(handler_count, "_HEAVY", 1)
     found = zoned_site().warns("handler-load-high", host_networks=[storage(), OTHER], layout=layout)
     assert found["message"].endswith(ending)
 
@@ -67,14 +68,14 @@ def workers(count):
 @pytest.fixture
 def site(monkeypatch):
     """With its five handlers, 4 policies are heavy and 12 an overload."""
-    monkeypatch.setattr(handler_load, "_HEAVY", 20)
+    monkeypatch.setattr(handler_count, "_HEAVY", 20)
     monkeypatch.setattr(handler_load, "_OVERLOAD", 60)
     return zoned_site()
 
 
 @pytest.mark.parametrize(("heavy", "policies"), [(61, 12), (60, 4)])
 def test_a_first_run_takes_per_node_by_the_size_of_the_whole_cluster(monkeypatch, heavy, policies):
-    monkeypatch.setattr(handler_load, "_HEAVY", heavy)
+    monkeypatch.setattr(handler_count, "_HEAVY", heavy)
     site = zoned_site()
     assert site.plans(**vlans(3))["handler_load"]["policies"] == policies
     site.succeeds(**vlans(3), limit="wk-1")

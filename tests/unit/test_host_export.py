@@ -73,7 +73,7 @@ def test_a_description_is_kept_without_extra_state(links, variable):
 def test_our_own_port_with_a_description_is_exported_with_no_change():
     site = Site()
     site.converges(host_networks=[network(bonds=[bond()], extra_state={"interfaces": [{"name": "ens5", **NOTE}]})])
-    site.leaves_alone(**site.run("export")["variables"])
+    site.only_records(**site.run("export")["variables"])
 
 
 def test_a_description_is_no_template():

@@ -68,7 +68,7 @@ def test_a_section_is_applied_exported_and_dropped(keys, state):
     (exported,) = variables["host_networks"]
     assert keys.items() <= exported.items()
     assert "extra_state" not in exported
-    site.leaves_alone(**variables)
+    site.only_records(**variables)
 
     site.converges(host_networks=[network(**LINK)])
     assert sections_of(site) == found

@@ -4,9 +4,9 @@ from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo impo
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.compare import same_spec, with_marker
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY, Resource
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.status import Enactment, Phase
-from ansible_collections.day2net.cluster.plugins.module_utils._plan.batches import split
 from ansible_collections.day2net.cluster.plugins.module_utils._readiness import failures
 from ansible_collections.day2net.cluster.plugins.module_utils._readiness.policies import policy_blockers
+from ansible_collections.day2net.cluster.plugins.module_utils._schedule.sizes import split
 from clusters import cluster_of, nic
 
 OFF = {"ipv4": {"enabled": False}}

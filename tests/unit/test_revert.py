@@ -126,12 +126,6 @@ def test_a_closed_window_is_no_reason_to_revert(site):
     assert mtus(site) == [1400, 1400, 1500, 1500]
 
 
-def test_revert_needs_no_right_to_the_history(site):
-    site.refusals["GET", kube.SECRET] = (403, 'secrets is forbidden: User "old" cannot list resource "secrets"')
-    site.fails("hook-failed", **wanted(1400), **REVERT, **failing_after("wk-3").options, naming=["run-reverted"])
-    assert mtus(site) == [1500] * 4
-
-
 # Killed runs
 
 

@@ -344,7 +344,7 @@ def test_no_run_is_green_on_a_network_that_has_gone_dead(on_their_links, code, s
     assert site.fails(code, **BY_HAND, host_networks=[{"name": "other", "vlans": [{"parent": "ens8", "id": 7}]}])[
         "changed"
     ]
-    site.leaves_alone(**BY_HAND, accept=[code])
+    site.only_records(**BY_HAND, accept=[code])
 
 
 @pytest.mark.parametrize("link", ["ens5", "br-dmz"])

@@ -37,8 +37,9 @@ def test_its_export_is_a_description_with_nothing_to_write(run):
     assert (planned["failed"], planned["plan"]) == (False, []), planned["msg"]
 
 
-def test_the_approval_holds_for_its_edit_and_for_no_other(run):
-    result = run("network", **EDIT, approved=APPROVAL)
-    assert (result["failed"], result["changed"]) == (False, True), result["msg"]
-    other = {**EDIT, "host_networks": stored("cluster", 2)["first"]["host_networks"]}
-    assert findings(run("network", **other, approved=APPROVAL), "plan-not-approved")
+def test_its_approval_has_no_schedule_and_must_be_given_again(run):
+    (refusal,) = findings(run("network", **EDIT, approved=APPROVAL), "invalid-value")
+    assert refusal["fix"] == "Plan again with this release."
+    planned = run("network", **EDIT)
+    assert {entry["name"] for entry in planned["plan"]} == {entry["name"] for entry in APPROVAL["plan"]}
+    assert not run("network", **EDIT, approved=planned)["failed"]

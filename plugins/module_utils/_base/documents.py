@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
 Json = dict[str, Any]
@@ -45,5 +45,5 @@ def without_empty(values: Json) -> Json:
     return {key: value for key, value in values.items() if value not in (None, "", [], {})}
 
 
-def unknown_keys(entry: Json, known: Collection[str]) -> Json:
+def unknown_keys(entry: Mapping[str, Any], known: Collection[str]) -> Json:
     return {key: value for key, value in entry.items() if key not in known}

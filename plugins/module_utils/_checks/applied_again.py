@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from .._base.findings import Finding
 from .._layouts.bundles import bundle_of
+from .._layouts.registry import layout_of
 from .._layouts.uplink_labels import changed_label
 from .._nmstate.internal_ports import orphaned_ports
 from .._nmstate.state import read_desired
@@ -37,12 +38,15 @@ def check_applied_again(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 def _applied_again(writes: list[Change], cluster: Cluster) -> dict[str, dict[str, Resource]]:
     """By node and name: the rest of a bundle, and at a change of the node's labels every policy."""
     found: dict[str, dict[str, Resource]] = defaultdict(dict)
-    for bundle, node in {(bundle_of(change.resource), node) for change in writes for node in change.nodes}:
-        found[node].update({member.name: member for member in cluster.parts(bundle)})
-    if labelled := {node for change in writes if changed_label(change.resource) for node in change.nodes}:
-        for policy in cluster.all(POLICY):
-            for node in labelled.intersection(cluster.admitted(policy)):
-                found[node][policy.name] = policy
+    asked = set()
+    for change in writes:
+        policy = change.resource
+        for node in change.nodes:
+            # All the members of a bundle have one answer, and so have all the changes of a node's labels.
+            question = (node, bundle_of(policy), bool(changed_label(policy)))
+            if question not in asked:
+                asked.add(question)
+                found[node].update({other.name: other for other in layout_of(policy).reapplies(policy, node, cluster)})
     return dict(sorted(found.items()))
 
 

@@ -11,7 +11,7 @@ from .._base.documents import Json
 from .._base.findings import Finding
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
-from .._objects.network import Network
+from .._objects.network import Identity, Network
 from .._objects.resources import NAMESPACE, PEERING, POLICY, Resource, desired_of
 from .._objects.status import Session
 from .._plan.changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
@@ -33,10 +33,10 @@ class Health(NamedTuple):
 
 
 def assess(
-    plan: Plan, cluster: Cluster, accept: list[str], faults: Mapping[tuple[str, str, str], list[Finding]] | None = None
+    plan: Plan, cluster: Cluster, accept: list[str], faults: Mapping[Identity, list[Finding]] | None = None
 ) -> Health:
     """`faults` are what else is known against each network."""
-    changes: dict[tuple[str, str, str], list[Change]] = defaultdict(list)
+    changes: dict[Identity, list[Change]] = defaultdict(list)
     for change in plan.changes:
         changes[change.network.identity].append(change)
     stored = cluster.by_network()
@@ -69,9 +69,9 @@ def assess(
     return health
 
 
-def _held_by_network(plan: Plan) -> dict[tuple[str, str, str], list[Change]]:
+def _held_by_network(plan: Plan) -> dict[Identity, list[Change]]:
     held = defaultdict(list)
-    for change in plan.held:
+    for change in plan.deferred:
         held[change.network.identity].append(change)
     return held
 
@@ -98,7 +98,7 @@ def _note_left_out(nodes: dict[str, Json], held: list[Change], cluster: Cluster)
 
 def _held_findings(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     """A node that is left out is no news."""
-    for change in plan.held:
+    for change in plan.deferred:
         if not (change.resource.node and cluster.is_left_out(change.resource.node)):
             yield replace(_pending_write(change).finding, code="left-for-later")
 

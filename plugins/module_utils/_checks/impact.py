@@ -20,7 +20,7 @@ from .._objects.nodes import Node
 from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, ATTACHMENT, CUDN, PEERING, POLICY, Resource, selects
 from .._objects.sriov import SriovOperator
 from .._objects.workloads import Search, Workload
-from .._plan.changes import KEEP, Change, Plan
+from .._plan.changes import KEEP, Change, ChangeKey, Plan
 from .functions import loss_of_functions, nic_edits
 from .planned_node import NodePolicy, PlannedNode, planned_nodes
 from .session_loss import SessionLoss
@@ -99,12 +99,16 @@ class Impact:
     def effects_of(self, node: PlannedNode, policy: NodePolicy) -> list[Effect]:
         return self._effects[node.node.name][policy.resource.name]
 
-    def note_effects(self) -> None:
-        """In the plan's changes, to be shown."""
+    @cached_property
+    def effects(self) -> dict[ChangeKey, dict[Effect, list[str]]]:
+        """What each change does to the interfaces that are there, with the nodes on which it does."""
+        found: dict[ChangeKey, dict[Effect, list[str]]] = {}
         for node, policy in self.writes():
+            if policy.change is None:
+                continue
             for effect in self.effects_of(node, policy):
-                if policy.change:
-                    policy.change.effects.setdefault(effect, []).append(node.node.name)
+                found.setdefault(policy.change.key, {}).setdefault(effect, []).append(node.node.name)
+        return found
 
     @cached_property
     def sriov(self) -> SriovOperator:

@@ -84,8 +84,10 @@ def _makes_a_vrf(link: Link) -> bool:
 def _check_drift(drift: dict[tuple[str, str], list[str]], cluster: Cluster) -> Iterator[Finding]:
     """A node that differs from a policy either gets it back, or can no longer take it."""
     policies = cluster.objects[POLICY]
-    changes = [Change(Network("", "", ""), RETRY, policies[name], policies[name], nodes=[node]) for name, node in drift]
-    for node in planned_nodes(Plan([], changes), cluster):
+    changes = [
+        Change(Network("", "", ""), RETRY, policies[name], policies[name], nodes=(node,)) for name, node in drift
+    ]
+    for node in planned_nodes(Plan((), tuple(changes)), cluster):
         name = node.node.name
         for policy in (policy for policy in node.policies if policy.is_written):
             title = f"{_AT_BOOT}, {subject(policy.resource)}"

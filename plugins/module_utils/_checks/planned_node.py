@@ -113,7 +113,7 @@ def _planned_policies(changes: list[Change]) -> tuple[dict[str, list[NodePolicy]
     earlier: dict[str, list[NetState]] = defaultdict(list)
     for change in changes:
         stored = read_desired(desired_of(change.stored))
-        resource = change.removal or change.wanted
+        resource = change.first_write
         written = [NodePolicy.read(resource, change)] if resource else []
         for name in change.nodes:
             policies[name] += written

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from .._base.findings import Finding, unchecked
 from .._objects.cluster import Cluster
-from .._objects.network import identity_of
+from .._objects.network import Identity, identity_of
 from .._objects.nodes import Node
 from .._objects.resources import ATTACHMENT, CUDN, Resource
 from .._objects.secondary import Secondary, is_placed, read_secondary
@@ -17,8 +17,6 @@ from .._schema.schema import nearest
 from .bridge_uplinks import NOT_CARRIED, BridgeUplinks, in_service, is_linux_bridge
 from .impact import Impact
 from .localnets import check_mapping
-
-Identity = tuple[str, str, str]
 
 _MISSING = "secondary-bridge-missing"
 _TOO_LARGE = "secondary-mtu-too-large"
@@ -75,7 +73,7 @@ def _offers_it_anew(change: Change, cluster: Cluster) -> bool:
 
 
 def _as_they_are(cluster: Cluster) -> _Nodes:
-    return _Nodes(Impact(Plan([]), cluster))
+    return _Nodes(Impact(Plan(()), cluster))
 
 
 def _harm_to_another(network: Secondary, impact: Impact, before: _Nodes, after: _Nodes) -> Iterator[Finding]:

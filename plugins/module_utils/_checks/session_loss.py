@@ -13,7 +13,7 @@ from .._objects.cluster import Cluster
 from .._objects.resources import SESSION
 from .._objects.status import Session
 from .._plan.changes import Plan
-from .._plan.followers import ending_sessions
+from .._plan.peering_plan import ending_sessions
 
 
 class SessionLoss:

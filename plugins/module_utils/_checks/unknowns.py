@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .._base.documents import dig
 from .._base.findings import Finding
 from .._base.masking import masked
 from .._objects import resources as kinds
 from .._objects.attachments import attachment_key
 from .._objects.cluster import Cluster
-from .._objects.cudns import is_primary
 from .._objects.hidden_cni import with_values_restored
 from .._objects.network import Network
 from .._objects.passwords import own_secrets, secret_names
-from .._objects.resources import NAMESPACE_NAME_LABEL, PRIMARY_NETWORK_LABEL, Resource
+from .._objects.resources import Resource, stored_namespace
 from .._objects.workloads import VIRTUAL_MACHINE
 
-_FRR_NAMESPACE = "openshift-frr-k8s"
 _NETWORK_KINDS = (kinds.POLICY, kinds.CUDN, kinds.PEERING, kinds.ADVERTISEMENT)
 # The findings that say, or follow from, that an object of the kind is not there or may not be read.
 _RESTING_ON = {
@@ -46,24 +43,6 @@ def is_of_concern(finding: Finding, cluster: Cluster) -> bool:
     return is_founded(finding, cluster) and not (finding.node and cluster.is_left_out(finding.node))
 
 
-def infer_namespaces(cluster: Cluster) -> None:
-    """A must-gather has no tenant's namespace, but it has the attachments that OVN-Kubernetes has put there."""
-    found = cluster.objects[kinds.NAMESPACE]
-    for attachment in cluster.all(kinds.ATTACHMENT):
-        cudn = cluster.objects[kinds.CUDN].get(attachment.name)
-        if cudn and attachment.has_owner and attachment.namespace not in found:
-            primary = {PRIMARY_NETWORK_LABEL: ""} if is_primary(cudn.spec.get("network")) else {}
-            selected_by = dig(cudn.spec, "namespaceSelector", "matchLabels") or {}
-            cluster.take(_namespace(attachment.namespace, {**primary, **selected_by}))
-    homes = (peering.namespace for peering in cluster.all(kinds.PEERING))
-    cluster.frr_namespace = cluster.frr_namespace or next(homes, _FRR_NAMESPACE)
-    found.setdefault(cluster.frr_namespace, _namespace(cluster.frr_namespace, {}))
-
-
-def _namespace(name: str, labels: dict[str, str]) -> Resource:
-    return Resource(kinds.NAMESPACE, name, labels={**labels, NAMESPACE_NAME_LABEL: name})
-
-
 def assume_unknown(networks: list[Network], cluster: Cluster) -> None:
     """Take secrets to be as the variables say. No object is assumed: one that is not seen is planned as new."""
     if not cluster.is_snapshot:
@@ -72,13 +51,16 @@ def assume_unknown(networks: list[Network], cluster: Cluster) -> None:
     inhabited = {attachment.namespace for attachment in cluster.all(kinds.ATTACHMENT)}  # so these exist
     for network in networks:
         _assume_secrets(network, named, cluster)
+        network.resources = list(map(_as_in_a_snapshot, network.resources))
         for resource in network.resources:
-            if resource.kind != kinds.SECRET:
-                resource.spec = masked(resource.spec)
             if resource.kind in (kinds.ATTACHMENT, kinds.ADDITIONAL_NETWORK):
                 _restore_config(resource, cluster)
             if resource.kind == kinds.NAMESPACE and resource.name in inhabited and is_unknown(resource, cluster):
-                cluster.take(_namespace(resource.name, resource.labels))
+                cluster.take(stored_namespace(resource.name, resource.labels))
+
+
+def _as_in_a_snapshot(resource: Resource) -> Resource:
+    return resource if resource.kind == kinds.SECRET else replace(resource, spec=masked(resource.spec))
 
 
 def unknown_networks(cluster: Cluster) -> set[tuple[str, str]]:

@@ -11,7 +11,7 @@ from .._nmstate.links.registry import type_named
 from .._objects.anchors import Attachment
 from .._objects.resources import ATTACHMENT, POD, ApiKind
 from .._objects.workloads import VIRTUAL_MACHINE, Workload, titles
-from .._plan.pacing import riders_message
+from .._plan.dependents import dependents_message
 from .impact import Cut, Impact
 from .planned_node import NodePolicy, PlannedNode
 from .unchecked import every_write
@@ -114,7 +114,7 @@ def _warn_of_breaks(impact: Impact) -> Iterator[Finding]:
     riders: dict[tuple[str, str], set[Workload]] = defaultdict(set)
     for node, attachment, change in impact.breaks:
         if users := impact.cluster.users(attachment, node):
-            riders[riders_message(change, node, impact.plan, impact.cluster), node].update(users)
+            riders[dependents_message(change, node, impact.plan, impact.cluster), node].update(users)
     for (message, node), workloads in riders.items():
         detail = titles(workload._replace(node="") for workload in workloads)
         yield Finding("change-has-riders", message, node=node, detail=detail)

@@ -82,7 +82,7 @@ def execute(
         params = read_options(given, MODULES[name])
         params = as_list(name, params) if f"{name}s" in SINGLE_OBJECTS else params
         options = run_options(params, check_mode, diff) if "approved" in params else None
-        if options and options.hooks and not (run_tasks or check_mode):
+        if options and options.controls.hooks and not (run_tasks or check_mode):
             raise RunError(_HOOKS_NEED_A_ROLE)
         check_snapshot_use(params, check_mode or options is None)
     except RunError as error:

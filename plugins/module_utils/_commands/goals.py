@@ -88,10 +88,7 @@ class Healing(Goal):
 
     def narrow(self, plan: Plan, cluster: Cluster) -> None:
         """A node that no write can mend is not waited for. One at work is, unless others need the run."""
-        busy = plan.writes() or [change for change in plan.changes if change.unfinished]
-        served = {node for change in busy for node in change.nodes}
-        reached = {node for change in plan.writes() for node in reach_of(change, cluster)}
-        served |= {node.name for node in cluster.nodes.values() if node.name in reached and node.is_reachable}
+        served = _nodes_at_work(plan, cluster)
         accept = list(self.request.accept)
         faults = [*plan.findings, *assess(plan, cluster, accept).findings]
         sick = [each for each in faults if each.blocks(accept) and each.node in cluster.nodes.keys() - served]
@@ -111,6 +108,13 @@ class Healing(Goal):
         self.findings += [Finding("node-set-aside", "The node could not be healed", node=node) for node in nodes]
         self.scope = self.scope.without(nodes)
         return True
+
+
+def _nodes_at_work(plan: Plan, cluster: Cluster) -> set[str]:
+    busy = plan.writes() or [change for change in plan.changes if change.unfinished]
+    reached = {node for change in plan.writes() for node in reach_of(change, cluster)}
+    reachable = {node.name for node in cluster.nodes.values() if node.is_reachable}
+    return {node for change in busy for node in change.nodes} | (reached & reachable)
 
 
 class Revert(Goal):
@@ -136,6 +140,6 @@ class Revert(Goal):
         self.scope = self.scope.without((cluster.nodes.keys() - reached) | away)
 
     def check_plan(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-        for change in plan.held:
+        for change in plan.deferred:
             message = f"The node is away, and keeps the change of {change.network.name}"
             yield from (Finding("not-put-back", message, node=name) for name in reach_of(change, cluster))

@@ -29,7 +29,7 @@ from .._networks.request import Request
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of
 from .._objects.resources import NAMESPACE, SECRET
-from .._output.layouts import layouts
+from .._output.topology import layouts
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import Plan
 from .._plan.planner import make_plan
@@ -70,7 +70,7 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
         faults = {**faults, **missing_companions(as_stored, cluster)}
         unknown = unknown_networks(cluster)
     health = assess(plan, cluster, params["accept"], faults)
-    findings += plan.findings + health.findings
+    findings += [*plan.findings, *health.findings]
     findings += checks.check_fit(Impact(plan, cluster), is_verifying=True)
     if params["probe"]:
         findings += _probe_once(Prober(probe_options(params), client, progress, lambda: cluster), plan)
@@ -148,7 +148,7 @@ def _look_at_passwords(reader: ClusterReader, networks: list[Network]) -> list[F
 
 def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
     """What is yet to be applied cannot be probed."""
-    in_place = replace(plan, changes=[change for change in plan.changes if change.stored])
+    in_place = replace(plan, changes=tuple(change for change in plan.changes if change.stored))
     try:
         return prober.look(prober.targets(in_place))
     except RunError as error:

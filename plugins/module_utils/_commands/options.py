@@ -7,6 +7,7 @@ from dataclasses import replace
 from .._layouts.choice import LAYOUT
 from .._networks.registry import NETWORKS, SINGLE_OBJECTS
 from .._schema import control_values, values
+from .._schema.approved_plan import approved_plan
 from .._schema.link_options import BOND_KEYS
 from .._schema.node_options import ACCEPT, KEYFILES, NM_KEYFILES, ROLE_INPUT, STATE
 from .._schema.schema import Option
@@ -124,7 +125,7 @@ RUN = {
     "approved": Option(
         "raw",
         "The result of a run in check mode, or the path of its file. A write that is not in it is refused.",
-        parse=control_values.approved_plan,
+        parse=approved_plan,
         is_unlimited=True,
         absence="that no approval is needed",
     ),

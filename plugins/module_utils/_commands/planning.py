@@ -1,11 +1,12 @@
-"""From a goal to a plan that has passed every check. It reads what the checks need, and writes only dry runs."""
+"""From a goal to a schedule that has passed every check. It reads what the checks need, and writes only dry runs."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from .._base.findings import Finding, RunError
-from .._checks.batching import check_batching
 from .._checks.impact import Impact
 from .._checks.resolver_proof import check_resolver_proof
 from .._checks.scope import within_scope
@@ -14,18 +15,27 @@ from .._checks.sriov import needs_sriov
 from .._checks.unchecked import refuse_unchecked_writes
 from .._checks.unknowns import assume_unknown
 from .._converge.context import Context
-from .._converge.peering_stage import refuses_bfd_switch
+from .._converge.dry_run import dry_run, refuses_bfd_switch
 from .._networks import preflight as checks
 from .._objects.cluster import Cluster
 from .._objects.network import Network
-from .._objects.resources import CUDN, POLICY
+from .._objects.resources import CUDN, POLICY, Resource
 from .._plan.bgp_policy import kinds_with_passwords
-from .._plan.changes import CREATE, Plan
-from .._plan.handler_load import check_handler_load
+from .._plan.changes import CREATE, Change, Plan
 from .._readiness.policies import reach_blockers
+from .._schedule.batches import check_batching
+from .._schedule.builder import build
+from .._schedule.controls import Controls
+from .._schedule.handler_load import check_handler_load
+from .._schedule.steps import Schedule
 from .goals import Goal
 from .lost_policies import LostPolicies
 from .settings import RunOptions
+
+
+class Planned(NamedTuple):
+    schedule: Schedule
+    impact: Impact
 
 
 class Planning:
@@ -37,7 +47,7 @@ class Planning:
         self._context = context
         self._lost_policies = lost_policies
 
-    def plan(self) -> Impact:
+    def plan(self, controls: Controls) -> Planned:
         context, goal = self._context, self.goal
         self.findings = []
         cluster = context.reader.read(self._options.frr_namespace)
@@ -48,16 +58,17 @@ class Planning:
         context.reader.read_passwords(kinds_with_passwords(self.networks, cluster))
         assume_unknown(self.networks, cluster)
         plan = self._make_plan(cluster)
-        impact = Impact(plan, cluster, self._options.drain and not goal.is_healing)
+        impact = Impact(plan, cluster, controls.drains)
         self._read_for_checks(impact)
         found = within_scope([*findings, *plan.findings, *checks.preflight(impact)], plan, cluster)
         self.findings += self._refuse_unchecked(found, plan, cluster)
         self.findings += goal.check_plan(plan, cluster)
+        schedule = build(impact, controls, self._options.approved)
         # heal and a revert only restore what the cluster was already meant to have.
-        self.findings += check_handler_load(plan, cluster, may_refuse=not (goal.is_healing or goal.is_revert))
-        self.findings += check_batching(plan, cluster, self._options.rollout.batch_by)
+        self.findings += check_handler_load(schedule, cluster, may_refuse=not (goal.is_healing or goal.is_revert))
+        self.findings += check_batching(plan, cluster, controls.batch_by)
         self.findings += self._check_consent(plan, cluster)
-        return impact
+        return Planned(schedule, impact)
 
     def _compile(self, cluster: Cluster) -> list[Finding]:
         goal = self.goal
@@ -77,12 +88,19 @@ class Planning:
         if any(finding.blocks(self._options.accept) for finding in self.findings):
             raise RunError
 
-    def dry_run(self, plan: Plan) -> None:
-        refusals = self._context.writer.dry_run(plan, self._context.cluster)
-        if refusals and not self._options.check_mode:
+    def tried(self, planned: Planned) -> Planned:
+        """Dry-run the writes. Return the schedule without the edits that turn out to change nothing."""
+        outcome = dry_run(planned.schedule, self._context)
+        if outcome.refusals and not self._options.check_mode:
             # The real write would be refused too, and perhaps only after others had gone through.
-            raise RunError(*refusals)
-        self.require(refusals)
+            raise RunError(*outcome.refusals)
+        self.require(outcome.refusals)
+        if not outcome.needless:
+            return planned
+        cluster, controls = self._context.cluster, planned.schedule.controls
+        self.networks = _with_stored_specs(self.networks, outcome.needless)
+        impact = Impact(self.goal.plan(self.networks, cluster), cluster, controls.drains)
+        return Planned(build(impact, controls, self._options.approved), impact)
 
     def _check_consent(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         """Doubts that only the operator can settle. What restores an earlier state is not asked about again."""
@@ -103,16 +121,14 @@ class Planning:
         goal.narrow(plan, cluster)
         if goal.scope != cluster.scope:
             cluster.scope = goal.scope
-            self.networks, _findings = goal.compile(cluster)  # a plan has left its notes in their objects
             plan = goal.plan(self.networks, cluster)
-        if refuses_bfd_switch(self._context, plan):
+        if refuses_bfd_switch(plan, self._context):
             cluster.merges_unset_bfd = False
             plan = goal.plan(self.networks, cluster)
         return plan
 
     def _read_for_checks(self, impact: Impact) -> None:
         reader = self._context.reader
-        impact.note_effects()
         if needs_sriov(impact):
             reader.read_sriov()
         reader.read_workloads(impact.search())
@@ -138,3 +154,13 @@ class Planning:
         selected = {name for network in self.networks if network.of_kind(POLICY) for name in network.nodes}
         nodes = [cluster.nodes[name] for name in sorted(selected) if not cluster.is_left_out(name)]
         return [node.name for node in nodes if node.ready and node.state is None]
+
+
+def _with_stored_specs(networks: list[Network], needless: list[Change]) -> list[Network]:
+    """The stored specs have the defaults that the cluster's schema fills in."""
+    specs = {change.stored.path: change.stored.spec for change in needless if change.stored}
+
+    def as_stored(resource: Resource) -> Resource:
+        return replace(resource, spec=specs[resource.path]) if resource.path in specs else resource
+
+    return [replace(network, resources=list(map(as_stored, network.resources))) for network in networks]

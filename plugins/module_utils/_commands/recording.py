@@ -12,7 +12,7 @@ from .._converge.context import Context
 from .._kube.client import ApiError
 from .._kube.history import HistoryStore
 from .._kube.lease import StalePlanError
-from .._networks.history import latest_standing, outcome_of, outdated
+from .._networks.history import latest_standing, outcome_of, outdated, wants_the_same
 from .._networks.way_back import note_way_back
 from .._objects.revisions import DAMAGED, FAILED, GREEN, PARTIAL, REVERTED, RUNNING, Revision
 from .._plan.changes import Plan
@@ -110,7 +110,7 @@ class Recorder:
         )
 
     def _outcome(self, plan: Plan) -> Revision:
-        return outcome_of(self._goal.request, plan.networks, self._context.cluster, self.history())
+        return outcome_of(self._goal.request, list(plan.networks), self._context.cluster, self.history())
 
     def _unfinished(self, wanted: Revision) -> Revision | None:
         """The last revision, if it set out for the same and has not been green."""
@@ -177,7 +177,7 @@ class Recorder:
         if outcome not in (GREEN, PARTIAL) or self._plan is None:
             return None
         latest = latest_standing(self.history())
-        if latest is None or latest.outcome == DAMAGED or latest.describes_the_same(self._outcome(self._plan)):
+        if latest is None or latest.outcome == DAMAGED or wants_the_same(latest, self._outcome(self._plan)):
             return None
         self._context.writer.hold_lease()
         return self._begin(self._plan)

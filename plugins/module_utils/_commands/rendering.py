@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._networks.new_manifests import check_new_localnets, check_new_secrets
-from .._networks.rendering import Site, is_unlisted, render_networks
-from .._networks.sync_waves import Batching
+from .._output.rendering import Site, is_unlisted, render_networks
+from .._schedule.controls import Controls
 from .settings import request_of
 
 
@@ -21,7 +21,7 @@ def render(
     params: Json, earlier: Iterable[Json], kept: Sequence[Json] = (), writes_files: bool = False
 ) -> tuple[dict[str, list[Json]], list[Finding]]:
     site = Site(params["nodes"], params["nmstate_version"], params["frr_namespace"], list(earlier), kept)
-    batching = Batching(params["batch"], params["batch_by"]) if params["wave_per_batch"] else None
+    batching = Controls(params["batch"], params["batch_by"]) if params["wave_per_batch"] else None
     request = request_of(params)
     files, findings = render_networks(request, site, batching)
     manifests = [manifest for listed in files.values() for manifest in listed]

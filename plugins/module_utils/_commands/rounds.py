@@ -1,20 +1,16 @@
-"""Plans a goal and carries the plan out, again if the cluster has moved meanwhile."""
+"""Plans a goal and carries the schedule out, again if the cluster has moved meanwhile."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import partial
+
 from .._base.deadline import Deadline
-from .._base.documents import Json
-from .._base.findings import Finding, RunError
-from .._checks.impact import Impact
+from .._base.findings import RunError
 from .._converge.context import Context
-from .._converge.converge import converge, foresee_batches
-from .._converge.draining import DrainHook
-from .._converge.hooks import BatchHook
-from .._converge.node_stage import await_changed_nodes
-from .._converge.resolvers import ResolverHook
-from .._converge.sessions import SessionHook
-from .._converge.site_tasks import AfterBatchHook, BeforeBatchHook, RunTasks, SiteTasks
-from .._converge.window import DeadlineHook, PauseHook
+from .._converge.draining import Drains
+from .._converge.executor import Executor, await_changed_nodes
+from .._converge.site_tasks import RunTasks, SiteTasks
 from .._kube.client import Client
 from .._kube.drain import Drain
 from .._kube.lease import StalePlanError
@@ -22,26 +18,21 @@ from .._networks.misspellings import check_misspellings
 from .._networks.removal import check_unknown_names
 from .._networks.way_back import irreversible
 from .._objects.cluster import MANAGED_KINDS, Cluster
-from .._objects.resources import NODE, POLICY, without_uplink_labels
-from .._objects.revisions import GREEN
-from .._output.plan import diffs, plan_entries, plan_lines
-from .._output.summary import NOTHING, summarise
-from .._plan.approval import check_approved
+from .._objects.resources import NODE, without_uplink_labels
 from .._plan.changes import Plan
-from .._plan.handler_load import handler_load
-from .._probe.hook import ProbeHook
 from .._probe.prober import Prober
+from .._probe.step import require_probes
 from .._readiness.blockers import Read
+from .._schedule.approval import exceeds
+from .._schedule.controls import AFTER, Controls
+from .._schedule.steps import Schedule
 from .goals import Goal
 from .planning import Planning
 from .recording import Recorder
 from .settings import RunOptions
+from .shown_plan import ShownPlan
 
 _ROUNDS = 3  # nodes that join during a run are served in another round
-
-
-def _node_labels(cluster: Cluster) -> dict[str, dict[str, str]]:
-    return {node.name: without_uplink_labels(node.labels) for node in cluster.nodes.values()}
 
 
 class Rounds:
@@ -56,7 +47,7 @@ class Rounds:
         run_tasks: RunTasks,
     ) -> None:
         self.planning = Planning(goal, options, context, recorder.lost_policies)
-        self.shown: Json = {"plan": []}
+        self.shown = ShownPlan(goal, options, context.progress, recorder.history)
         self.writes_planned = False
         self.last_plan: Plan | None = None
         self._goal = goal
@@ -65,8 +56,8 @@ class Rounds:
         self._client = client
         self._recorder = recorder
         self._prober = prober
-        self._tasks = SiteTasks(context, run_tasks, options.hooks, recorder, goal.is_revert)
-        self._deadline = Deadline(options.rollout.deadline, context.progress.now)
+        self._tasks = SiteTasks(context, run_tasks, recorder, goal.is_revert)
+        self._deadline = Deadline(options.controls.deadline, context.progress.now)
 
     def run(self) -> None:
         while True:
@@ -81,106 +72,72 @@ class Rounds:
     def _converge_in_rounds(self) -> None:
         context = self._context
         for _round in range(_ROUNDS):
-            plan, hooks = self._plan()
+            schedule, drains = self._plan()
             if self._options.check_mode:
                 return
             labels = _node_labels(context.cluster)
+            probe = partial(require_probes, self._prober, context)
             try:
-                self._tasks.catch_up(plan)
-                converge(context, plan, hooks)
+                Executor(schedule, context, self._deadline, drains, self._tasks, probe).run()
             except StalePlanError:
                 context.progress.say("Another run was at work; reading the cluster again")
-                self.shown = {"plan": []}
+                self.shown.forget()
                 self._recorder.forget()
                 continue
             if not context.is_fresh:
                 # What an early stage left may have been changed by someone else since.
-                context.reader.refresh(map(Read, [NODE, *filter(plan.of_kind, MANAGED_KINDS)]))
+                context.reader.refresh(map(Read, [NODE, *filter(schedule.plan.of_kind, MANAGED_KINDS)]))
                 await_changed_nodes(context)
             if labels == _node_labels(context.cluster):
                 return
             context.progress.say("The nodes changed during the run; reading the cluster again")
 
-    def _plan(self) -> tuple[Plan, list[BatchHook]]:
-        planning, options, context = self.planning, self._options, self._context
+    def _plan(self) -> tuple[Schedule, Drains]:
+        planning, context = self.planning, self._context
         self.last_plan = None
-        impact = planning.plan()
-        plan, cluster = impact.plan, impact.cluster
-        drains = DrainHook(context, impact, self._goal.request.owner, self._drain_of)
-        planning.require(self._deadline.check("the plan's first write") if plan.writes() else [])
+        planned = planning.plan(self._controls())
+        cluster = context.cluster
+        planning.require(self._deadline.check("the plan's first write") if planned.schedule.writes else [])
         if not context.writer.changed:  # or what this run has removed would look misspelt
-            context.findings += check_misspellings(plan, cluster)
-            context.findings += check_unknown_names(self._goal.request, plan.networks, cluster)
-        if cluster.is_snapshot:
-            planning.require([])  # there is no server to try the writes on
-        else:
-            planning.dry_run(plan)
-            planning.require(self._check_history() if plan.writes() else [])
-            planning.require(drains.check())
-            planning.require(self._prober.missing_rights() if self._prober and plan.writes() else [])
-        if options.approved:  # only now, for a dry run can show that an edit is none
-            planning.require(check_approved(plan, options.approved, cluster.uid))
-        if options.reverts:
-            planning.findings += irreversible(plan, cluster)
+            context.findings += check_misspellings(planned.schedule.plan, cluster)
+            context.findings += check_unknown_names(self._goal.request, planning.networks, cluster)
+        if not cluster.is_snapshot:  # which has no server to try the writes on
+            planned = planning.tried(planned)
+        schedule, impact = planned
+        drains = Drains(context, impact, self._goal.request.owner, self._drain_of)
+        if schedule.writes and not cluster.is_snapshot:
+            self._require_permissions(schedule, drains)
+        if self._options.approved:
+            planning.require(exceeds(schedule, self._options.approved, cluster.uid))
+        if schedule.controls.reverts:
+            planning.findings += irreversible(schedule.plan, cluster)
 
-        self.last_plan, self.writes_planned = plan, bool(plan.writes())
-        self._show(impact)
-        return plan, self._hooks(drains)
+        self.last_plan, self.writes_planned = schedule.plan, bool(schedule.plan.writes())
+        self.shown.add(schedule, impact, planning.findings)
+        if not (self._goal.is_healing or self._goal.is_revert):
+            self._recorder.expect(schedule.plan, self.shown.summary)
+        return schedule, drains
 
-    def _check_history(self) -> list[Finding]:
-        options = self._options
+    def _controls(self) -> Controls:
+        controls = self._options.controls
+        if AFTER not in controls.hooks or self._goal.is_revert:
+            return controls
+        return replace(controls, open_batch=self._recorder.open_batch())
+
+    def _require_permissions(self, schedule: Schedule, drains: Drains) -> None:
+        options, planning = self._options, self.planning
         only_plans = options.check_mode and "missing-permission" in options.accept
-        if only_plans or self._goal.is_healing or self._goal.is_revert:
-            return []
-        return self._recorder.check()
+        if not (only_plans or self._goal.is_healing or self._goal.is_revert):
+            planning.require(self._recorder.check())
+        planning.require(drains.check(schedule.drained))
+        if self._prober:
+            planning.require(self._prober.missing_rights())
 
     def _drain_of(self, node: str) -> Drain:
         accept = self._options.accept
         force, stop_vms = "pod-would-be-lost" in accept, "vm-would-shut-down" in accept
         return Drain(self._client, self._context.progress, node, self._options.rollout.patience, force, stop_vms)
 
-    def _hooks(self, drains: DrainHook) -> list[BatchHook]:
-        context = self._context
-        probes = [ProbeHook(context, self._prober)] if self._prober else []
-        is_restoring = self._goal.is_healing or self._goal.is_revert
-        return [
-            DeadlineHook(self._deadline),
-            BeforeBatchHook(self._tasks),
-            *([] if is_restoring else [ResolverHook(context, self._options.accept)]),
-            SessionHook(context),
-            *probes,
-            *([] if self._goal.is_healing else [drains]),
-            PauseHook(context, probes),
-            AfterBatchHook(self._tasks),
-        ]
 
-    def _show(self, impact: Impact) -> None:
-        plan, progress = impact.plan, self._context.progress
-        self.shown["plan"] += plan_entries(plan, impact.cluster.uid)
-        if self._options.diff:
-            self.shown.setdefault("diff", []).extend(diffs(plan))
-        lasting = [finding.message for finding in self.planning.findings if finding.code == "not-put-back"]
-        for line in dict.fromkeys([*plan_lines(plan), *lasting]):
-            progress.say(line)
-        if self._goal.is_revert:
-            return
-        if any(change.resource.kind == POLICY for change in plan.writes()):
-            self.shown.setdefault("handler_load", handler_load(plan, impact.cluster)._asdict())
-        if self.shown.get("summary", NOTHING) == NOTHING:
-            self.shown["summary"] = self._summary(impact, lasting) if plan.writes() else NOTHING
-        if not self._goal.is_healing:
-            self._recorder.expect(plan, self.shown["summary"])
-
-    def _summary(self, impact: Impact, lasting: list[str]) -> str:
-        batches = foresee_batches(impact.plan, impact.cluster, self._context.options)
-        if self._goal.is_healing:
-            return summarise(impact, batches, [])
-        lasting = [*lasting, *(finding.message for finding in irreversible(impact.plan, impact.cluster))]
-        on_failure = "A failure puts back every changed node." if self._options.reverts else "A failure stops the run."
-        return summarise(impact, batches, [f"{on_failure} {self._afterwards()}", *dict.fromkeys(lasting)])
-
-    def _afterwards(self) -> str:
-        green = [each.number for each in self._recorder.history() if each.outcome == GREEN]
-        if green:
-            return f"rollback with day2net_revision={green[-1]} returns to the last green run."
-        return "No green revision is known, so going back takes the earlier variables, or remove."
+def _node_labels(cluster: Cluster) -> dict[str, dict[str, str]]:
+    return {node.name: without_uplink_labels(node.labels) for node in cluster.nodes.values()}

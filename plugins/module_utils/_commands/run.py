@@ -22,7 +22,7 @@ from .._kube.watches import Watches
 from .._kube.writer import Writer
 from .._networks.compiler import check_input
 from .._objects import revisions
-from .._output.layouts import layouts
+from .._output.topology import layouts
 from .._plan.changes import Plan
 from .._probe.prober import Prober
 from .goals import Goal, Revert
@@ -58,7 +58,7 @@ def run(options: RunOptions, source: Source, progress: Progress, run_tasks: RunT
     waiter = Waiter(reader, watches, lease.renew, progress, patience, options.accept)
     context = Context(options.rollout, reader, Writer(client, lease, progress), waiter, progress, findings)
     prober = Prober(options.probe, client, progress, lambda: context.cluster) if options.probe else None
-    recorder = Recorder(store, context, goal, options.reverts)
+    recorder = Recorder(store, context, goal, options.controls.reverts)
     context.writer.before_write = recorder.before_write
 
     def rounds_of(goal: Goal, options: RunOptions) -> Rounds:
@@ -119,7 +119,7 @@ class _Run:
 
     def _calls_for_revert(self, result: Result) -> bool:
         codes = {finding.code for finding in self._errors(result)}
-        if not (self._options.reverts and result.failed) or codes & (_CUT_SHORT | _NO_FAULT):
+        if not (self._options.controls.reverts and result.failed) or codes & (_CUT_SHORT | _NO_FAULT):
             return False
         self._recorder.take_over()
         return bool(self._recorder.way_back)
@@ -130,8 +130,10 @@ class _Run:
         context.progress.say("The run has failed; putting back what it changed")
         self._recorder.begin_revert()
         goal = Revert(self._goal.request, context.cluster.left_out(), self._recorder.way_back)
-        rollout = replace(self._options.rollout, order=list(reversed(context.earlier)), pause=0, deadline=None)
-        rounds = self._rounds_of(goal, replace(self._options, rollout=rollout, approved=None, on_failure="stop"))
+        order = list(reversed(context.earlier))
+        controls = replace(self._options.controls, revert_order=order, pause=0, deadline=None, reverts=False)
+        rollout = replace(self._options.rollout, proves_resolvers=False)
+        rounds = self._rounds_of(goal, replace(self._options, controls=controls, rollout=rollout, approved=None))
         try:
             rounds.run()
         except RunError as error:
@@ -160,7 +162,7 @@ class _Run:
         if self._recorder.number:
             report["revision"] = self._recorder.number
         facts = {"cluster_id": context.cluster.uid, "fresh": context.is_fresh, "progress": context.progress.lines}
-        return {**report, **self._rounds.shown, **facts}
+        return {**report, **self._rounds.shown.result, **facts}
 
     def _remaining_plan(self) -> Plan:
         """A run that had nothing to do need not plan twice."""

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from .._base.documents import Json
 from .._base.findings import RunError, invalid
 from .._converge.options import RolloutOptions
-from .._converge.site_tasks import AFTER, BEFORE
 from .._networks.registry import KINDS, SINGLE_OBJECTS
 from .._networks.removal import check_unnamed_removal, only_named
 from .._networks.request import Request
 from .._objects.scope import Scope
 from .._probe.options import ProbeOptions
+from .._schedule.approval import Approval
+from .._schedule.controls import AFTER, BEFORE, Controls
 from .._schema.control_values import ALL
 from .._schema.node_options import STATE
 from .._schema.schema import read_options
@@ -22,6 +23,7 @@ from .._schema.schema import read_options
 @dataclass(frozen=True)
 class RunOptions:
     request: Request
+    controls: Controls
     rollout: RolloutOptions
     probe: ProbeOptions | None  # None if nothing is to be probed
     namespace: str
@@ -29,10 +31,7 @@ class RunOptions:
     scope: Scope
     mode: str  # apply, rollback or heal
     revision: int | None
-    approved: Json | None
-    on_failure: str
-    drain: bool
-    hooks: Collection[str]  # those that are given
+    approved: Approval | None
     layouts: bool
     check_mode: bool
     diff: bool
@@ -40,11 +39,6 @@ class RunOptions:
     @property
     def accept(self) -> Collection[str]:
         return self.request.accept
-
-    @property
-    def reverts(self) -> bool:
-        """heal removes nothing, not even what it has just made."""
-        return self.on_failure == "revert" and self.mode != "heal"
 
 
 def run_options(params: Json, check_mode: bool, diff: bool) -> RunOptions:
@@ -57,6 +51,7 @@ def run_options(params: Json, check_mode: bool, diff: bool) -> RunOptions:
     _check_removal(params, request)
     return RunOptions(
         request=replace(request, definitions=()) if mode == "rollback" else request,
+        controls=controls_of(params),
         rollout=rollout_options(params),
         probe=probe_options(params) if params.get("probe") else None,
         namespace=params["namespace"],
@@ -64,10 +59,7 @@ def run_options(params: Json, check_mode: bool, diff: bool) -> RunOptions:
         scope=scope_of(params),
         mode=mode,
         revision=params.get("revision"),
-        approved=params["approved"],
-        on_failure=params["on_failure"],
-        drain=params["drain"],
-        hooks=list(hook_files(params)),
+        approved=Approval(params["approved"]) if params["approved"] else None,
         layouts=params.get("layouts", False),
         check_mode=check_mode,
         diff=diff,
@@ -126,13 +118,26 @@ def request_of(params: Json) -> Request:
     )
 
 
-def rollout_options(params: Json) -> RolloutOptions:
-    return RolloutOptions(
-        accept=params["accept"],
+def controls_of(params: Json) -> Controls:
+    """heal drains no node and removes nothing, not even what it has just made."""
+    is_healing = params.get("mode") == "heal"
+    return Controls(
         batch=params["batch"],
         batch_by=params["batch_by"],
         pause=params["pause"],
         deadline=params["deadline"],
+        drains=params["drain"] and not is_healing,
+        probes=bool(params.get("probe")),
+        hooks=hook_files(params),
+        reverts=params["on_failure"] == "revert" and not is_healing,
+        cordons_of=None if is_healing else params["owner"],
+    )
+
+
+def rollout_options(params: Json) -> RolloutOptions:
+    return RolloutOptions(
+        accept=params["accept"],
+        proves_resolvers=params.get("mode") != "heal",
         patience=params["patience"],
         retries=params["retries"],
         session_settle=params["session_settle"],

@@ -18,7 +18,8 @@ from typing import NoReturn
 from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
 from .._base.progress import Progress
-from .._converge.site_tasks import AFTER, BEFORE, RunTasks
+from .._converge.site_tasks import RunTasks
+from .._schedule.controls import AFTER, BEFORE
 
 Work = Callable[[Progress, RunTasks], Json]
 Show = Callable[[str], None]

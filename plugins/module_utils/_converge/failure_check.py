@@ -19,7 +19,7 @@ _LONGEST_LOOK = 8.0
 
 
 def _desired_states(changes: list[Change], node: str) -> list[NetState]:
-    return [read_desired(desired_of(change.removal or change.wanted)) for change in changes if node in change.nodes]
+    return [read_desired(desired_of(change.first_write)) for change in changes if node in change.nodes]
 
 
 def remember(context: Context, changes: list[Change]) -> dict[str, NetState]:

@@ -1,80 +1,99 @@
-"""Brings one policy to its nodes: wait for the VRF, write, see it applied, try again where that can help."""
+"""Brings one stored policy to its nodes: wait for the VRF, write, see it applied, and try again where that can help."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Generator
+from dataclasses import replace
 from functools import partial
 
-from .._base.findings import Finding, RunError
-from .._kube.client import ApiError
-from .._kube.writer import is_busy
-from .._nmstate.state import read_desired
-from .._objects.compare import is_current, same_spec, with_marker
-from .._objects.omissions import as_sent
-from .._objects.resources import ENACTMENT, NODE_STATE, POLICY, Resource, desired_of
+from .._base.findings import Finding
+from .._layouts.registry import layout_of
+from .._layouts.requests import PolicyEdit
+from .._objects.compare import is_current, same_spec
+from .._objects.resources import NODE_STATE, Resource
 from .._objects.status import Phase
-from .._plan.changes import Change
-from .._plan.floating import protected
+from .._plan.changes import DELETE
 from .._readiness import failures
-from .._readiness.blockers import Blocker, Persistence, Read
-from .._readiness.policies import (
-    SLOT_LEAKED,
-    current_enactment,
-    is_applying,
-    leftover_blockers,
-    needs_new_generation,
-    policy_blockers,
-    subject,
-    vrf_blockers,
-)
+from .._readiness.blockers import Blocker, Persistence
+from .._readiness.policies import SLOT_LEAKED, needs_new_generation, policy_blockers, subject
+from .._schedule.steps import ApplyPolicy, DropPolicy
 from .context import Context
+from .policy_writes import PolicyWriter, failure_from
+from .vrf_wait import await_first_vrf, lacks_vrf
 from .waiting import Task
 from .write_slots import WriteSlots
 
 _TAMPERED = "object-differs"
-# Heartbeats count whole seconds. Writing no sooner than this after the last one makes the next differ from it.
-_HEARTBEAT_SECONDS = 1.05
+
+
+class Rollouts:
+    """One for each stored policy of the present stage, so that its attempts are counted across its steps."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._slots = WriteSlots()
+        self._stage = ""
+        self._stage_began = 0.0
+        self._by_object: dict[str, Rollout] = {}
+
+    def enter_stage(self, stage: str) -> None:
+        if stage != self._stage:
+            self._stage, self._stage_began, self._by_object = stage, self._context.progress.now(), {}
+
+    def of(self, edit: PolicyEdit) -> Rollout:
+        key = edit.model.object_key
+        if key not in self._by_object:
+            self._by_object[key] = Rollout(self._context, self._slots, self._stage_began)
+        return self._by_object[key]
+
+    def new(self) -> Rollout:
+        return Rollout(self._context, self._slots, self._context.progress.now())
 
 
 class Rollout:
-    def __init__(self, context: Context, change: Change, slots: WriteSlots, last_read: float) -> None:
+    def __init__(self, context: Context, slots: WriteSlots, last_read: float) -> None:
         self._context = context
         self._slots = slots
-        self._change = change
-        self._nodes = change.nodes
-        self._last_read = last_read
+        self._writer = PolicyWriter(context, last_read)
+        self._nodes: tuple[str, ...] = ()
         self._attempts = 0
-        self._conditions_before: dict[str, tuple[Phase, str, str]] = {}
-        self._written_at = 0.0
-        self._proved = True
-        self._last_reset = ""
-        self._reset_at = float("-inf")
+        self._was_seen_everywhere = True
+        self._parts: dict[str, Resource] = {}  # as last stored; a bundle that is made again gets them back
+        self._sent: set[str] = set()  # the edit's policies that the last write has
 
-    def undo(self) -> Task:
-        if self._change.removal:
-            yield from self._apply(self._change.removal)
+    def apply(self, step: ApplyPolicy) -> Task:
+        """A removal stays in the policy until every node has been seen with it."""
+        if not (step.is_removal or self._was_seen_everywhere):
+            return
+        self._nodes, edit = step.nodes, step.edit
+        while True:
+            yield from self._apply_in_turn(edit)
+            edit = replace(edit, written=tuple(part for part in edit.written if part.name not in self._sent))
+            if not edit.written or self._context.waiter.halted:
+                return
 
-    def settle(self) -> Task:
-        """Removals are forgotten only once every node has been seen without them."""
-        if self._change.wanted and self._proved:
-            yield from self._apply(self._change.wanted)
+    def apply_again(self, policy: Resource, nodes: tuple[str, ...]) -> Task:
+        yield from self._writer.write(policy, nodes, again=True)
+        yield from self.apply(ApplyPolicy(PolicyEdit(policy, (policy,)), nodes, write=None))
 
-    def apply_again(self) -> Task:
-        """Writes the stored policy under a new generation, which leaves out what a floating address is on."""
-        yield from self._write(self._change.resource, again=True)
-        yield from self.settle()
+    def drop(self, step: DropPolicy) -> Task:
+        model = step.edit.model
+        stored = self._context.cluster.stored_object(model)
+        if stored is None or not self._was_seen_everywhere:
+            return
+        staying = step.edit.applied_to(self._stored_parts(model))
+        if step.write.request.verb == DELETE:
+            yield from self._writer.delete(stored, step.nodes)
+            self._parts = {}
+        else:
+            yield from self._writer.write(layout_of(model).stored_form(list(staying.values()), model), step.nodes)
 
-    def delete(self) -> Task:
-        if self._change.wanted is None and self._proved and self._context.cluster.stored(self._change.resource):
-            yield from self._delete(self._change.resource)
-
-    def _apply(self, policy: Resource) -> Task:
-        waiter = self._context.waiter
-        yield from self._await_vrfs(policy)
+    def _apply_in_turn(self, edit: PolicyEdit) -> Task:
+        waiter, node = self._context.waiter, edit.model.node
+        yield from await_first_vrf(self._context, edit.written, self._nodes)
         queued = [Blocker("other policies to be applied", Finding("policy-not-attempted", "It had no turn"))]
         while not waiter.halted:
-            if self._slots.take(policy.node):
-                return (yield from self._in_slot(self._apply_now(policy), policy.node))
+            if self._slots.take(node):
+                return (yield from self._in_slot(self._apply_now(edit), node))
             yield queued
 
     def _in_slot(self, task: Task, node: str) -> Task:
@@ -88,178 +107,103 @@ class Rollout:
             yield blockers
             yield from task
 
-    def _apply_now(self, policy: Resource) -> Task:
-        context, waiter = self._context, self._context.waiter
-        policy = self._as_of_now(policy)
+    def _apply_now(self, edit: PolicyEdit) -> Task:
+        context = self._context
+        policy = self._body(edit)
         stored = context.cluster.stored(policy)
         if not (stored and is_current(policy, stored)):
-            yield from self._write(policy)
-        elif needs_new_generation(stored, blockers := self._status(stored), context.cluster):
-            if any(blocker.persistence != Persistence.TRANSIENT for blocker in blockers):
-                self._spend_attempt(blockers)
-            yield from self._write(policy, again=True)
-        while blockers := (yield from waiter.until(partial(self._blockers, policy))):
-            self._last_read = context.progress.now()
-            yield from self._prepare_retry(policy, blockers)
-            policy = self._as_of_now(policy)
-            yield from self._write(policy, again=True)
-        self._last_read = context.progress.now()
+            yield from self._writer.write(policy, self._nodes)
+        elif needs_new_generation(stored, blockers := self._status(edit, stored), context.cluster):
+            if _ended(blockers):
+                self._spend_attempt(policy, _ended(blockers))
+            yield from self._writer.write(policy, self._nodes, again=True)
+        while blockers := (yield from context.waiter.until(partial(self._blockers, edit, policy))):
+            self._writer.note_reading()
+            yield from self._prepare_retry(edit, policy, _ended(blockers))
+            policy = self._body(edit)
+            yield from self._writer.write(policy, self._nodes, again=True)
+        self._writer.note_reading()
         nodes = context.cluster.nodes
-        self._proved = all(nodes[name].is_reachable for name in self._nodes if name in nodes)
+        self._was_seen_everywhere = all(nodes[name].is_reachable for name in self._nodes if name in nodes)
 
-    def _await_vrfs(self, policy: Resource) -> Task:
-        desired, context = read_desired(desired_of(policy)), self._context
-        yield from context.waiter.require(
-            lambda: [] if context.waiter.halted else vrf_blockers(desired, self._nodes, context.cluster)
-        )
+    def _stored_parts(self, model: Resource) -> dict[str, Resource]:
+        if parts := self._context.cluster.parts(model.object_key):
+            self._parts = {part.name: part for part in parts}
+        return self._parts
 
-    def _blockers(self, policy: Resource) -> list[Blocker]:
+    def _body(self, edit: PolicyEdit) -> Resource:
+        """Return the object to write now. In a bundle, one policy whose VRF the node lacks would fail them all."""
+        layout = layout_of(edit.model)
+        if not layout.holds_several:
+            self._sent = {part.name for part in edit.written}
+            return layout.stored_form(edit.written, edit.model)
+        stored = self._stored_parts(edit.model)
+        ready = tuple(part for part in edit.written if not self._lacks_vrf(part))
+        waiting = {name for name, part in stored.items() if self._lacks_vrf(part)}
+        parts = replace(edit, written=ready, inactive=edit.inactive | waiting).applied_to(stored)
+        self._sent = {part.name for part in ready}
+        return layout.stored_form(list(parts.values()), edit.model)
+
+    def _lacks_vrf(self, policy: Resource) -> bool:
+        return lacks_vrf(policy, self._nodes, self._context.cluster)
+
+    def _blockers(self, edit: PolicyEdit, policy: Resource) -> list[Blocker]:
         if not self._nodes:
             return []
         stored = self._context.cluster.stored(policy)
-        if stored is None or not same_spec(policy, stored):
-            message = f"Someone else {'edited' if stored else 'deleted'} {subject(policy)} during the run"
-            return [
-                Blocker(
-                    subject(policy), Finding(_TAMPERED, message, node=policy.node), persistence=Persistence.PERMANENT
-                )
-            ]
-        return self._status(stored, self._stale_nodes(stored))
+        if stored and same_spec(policy, stored):
+            return self._status(edit, stored, self._writer.stale_nodes(stored))
+        message = f"Someone else {'edited' if stored else 'deleted'} {subject(policy)} during the run"
+        finding = Finding(_TAMPERED, message, node=policy.node)
+        return [Blocker(subject(policy), finding, persistence=Persistence.PERMANENT)]
 
-    def _as_of_now(self, policy: Resource) -> Resource:
-        return policy
+    def _status(self, edit: PolicyEdit, stored: Resource, stale: tuple[str, ...] = ()) -> list[Blocker]:
+        """A bundle is judged by the policies that the write is for, so that findings name their networks."""
+        judged = [stored]
+        if layout_of(edit.model).holds_several:
+            active = [part for part in self._stored_parts(edit.model).values() if not part.is_inactive]
+            judged = [part for part in active if part.name in self._sent] or active
+        cluster = self._context.cluster
+        return [blocker for part in judged for blocker in policy_blockers(part, self._nodes, cluster, stale)]
 
-    def _status(self, stored: Resource, stale: Collection[str] = ()) -> list[Blocker]:
-        return policy_blockers(stored, self._nodes, self._context.cluster, stale)
-
-    def _stale_nodes(self, stored: Resource) -> list[str]:
-        """Handler v0.85 takes up a new generation a moment before it clears the old conditions."""
-        if self._context.progress.now() - self._written_at > self._context.waiter.grace:
-            return []
-        for node, conditions in list(self._conditions_before.items()):
-            enactment = current_enactment(stored, node, self._context.cluster)
-            if enactment and enactment.conditions != conditions:
-                del self._conditions_before[node]
-        return list(self._conditions_before)
-
-    def _prepare_retry(self, policy: Resource, blockers: list[Blocker]) -> Task:
+    def _prepare_retry(self, edit: PolicyEdit, policy: Resource, ended: list[Blocker]) -> Task:
         context = self._context
-        ended = [blocker for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
         codes = {blocker.finding.code for blocker in ended}
         if context.waiter.halted or not self._may_try_again(policy, codes):
-            raise _failure(ended)
-        self._spend_attempt(ended)
+            raise failure_from(ended)
+        self._spend_attempt(policy, ended)
         if codes == {SLOT_LEAKED}:
-            yield from self._delete(policy)
+            yield from self._writer.delete(policy, self._nodes)
         backoff = min(10.0 * self._attempts, context.options.patience / 30)
         yield from context.waiter.pause(backoff, Blocker(f"another attempt at {subject(policy)}", ended[0].finding))
-        yield from self._await_vrfs(policy)
+        yield from await_first_vrf(context, edit.written, self._nodes)
 
     def _may_try_again(self, policy: Resource, codes: set[str]) -> bool:
         if "no-handler-on-node" in codes:
             return False
-        if codes == {SLOT_LEAKED} and not self._may_recreate(policy):
+        if codes == {SLOT_LEAKED} and not self._writer.may_recreate(policy):
             return False
         if _TAMPERED in codes:
             return True  # whatever failed was someone else's spec
         enactments = self._context.cluster.enactments.get(policy.name, {}).values()
-        return all(failures.may_pass(enactment.message) for enactment in enactments if enactment.phase == Phase.FAILED)
+        errors = [enactment.message for enactment in enactments if enactment.phase == Phase.FAILED]
+        return all(map(failures.may_pass, errors))
 
-    def _may_recreate(self, policy: Resource) -> bool:
-        """Recreating applies the policy again on all its nodes, which for one node is no more than a retry."""
-        options = self._context.options
-        return options.may_delete and (bool(policy.node) or SLOT_LEAKED in options.accept)
-
-    def _spend_attempt(self, blockers: list[Blocker]) -> None:
-        ended = [blocker for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
-        if self._attempts >= self._context.options.retries:
-            raise _failure(ended)
+    def _spend_attempt(self, policy: Resource, ended: list[Blocker]) -> None:
+        context = self._context
+        if self._attempts >= context.options.retries:
+            raise failure_from(ended)
         self._attempts += 1
         for finding in (blocker.finding for blocker in ended):
             retried = Finding("policy-retried", finding.message, node=finding.node)
-            self._context.findings.append(finding if finding.code == "policy-not-attempted" else retried)
+            context.findings.append(finding if finding.code == "policy-not-attempted" else retried)
         first = ended[0].finding
-        self._context.progress.say(f"{first.node or self._change.network.name}: {first.message}. Trying again.")
+        context.progress.say(f"{first.node or policy.name}: {first.message}. Trying again.")
 
-    def _write(self, policy: Resource, again: bool = False) -> Task:
-        context = self._context
-        if context.cluster.stored(policy) is None:
-            yield from context.waiter.require(lambda: leftover_blockers(policy, self._nodes, context.cluster))
-        elif self._nodes:
-            remaining = self._last_read + _HEARTBEAT_SECONDS - context.progress.now()
-            yield from context.waiter.pause(remaining, self._busy_blocker(policy)._replace(reads=()))
-        stuck = yield from self._send_when_idle(policy, again)
-        if stuck:
-            if not self._may_recreate(policy):
-                raise _failure(stuck)
-            yield from self._delete(policy)
-            self._send(policy, again=False)
 
-    def _send_when_idle(self, policy: Resource, again: bool) -> Generator[list[Blocker], None, list[Blocker]]:
-        def attempt() -> list[Blocker]:
-            try:
-                self._send(policy, again)
-            except ApiError as error:
-                if not is_busy(error):
-                    raise
-                # With no node to wait for, a later run will do.
-                return [self._busy_blocker(policy)] if self._nodes else []
-            return []
-
-        return (yield from self._context.waiter.until(attempt))
-
-    def _busy_blocker(self, policy: Resource) -> Blocker:
-        awaited = f"the earlier rollout of {subject(policy)} to end"
-        reads = (Read(ENACTMENT, policy.name), Read(POLICY, policy.name, rarely=True))
-        if is_applying(policy, self._context.cluster):
-            finding = Finding("policy-not-applied", f"Nodes are still applying {subject(policy)}", node=policy.node)
-            return Blocker(awaited, finding, reads)
-        if self._is_being_passed_over(policy):
-            message = f"The handlers of other nodes keep resetting the status of {subject(policy)}"
-            finding = Finding("policy-not-applied", message, node=policy.node)
-            return Blocker(awaited, finding, (*reads, Read(POLICY, policy.name)))
-        message = f"Edits of {subject(policy)} are refused as in progress while no node is applying it"
-        return Blocker(awaited, Finding(SLOT_LEAKED, message, node=policy.node), reads, Persistence.SUSPECT)
-
-    def _is_being_passed_over(self, policy: Resource) -> bool:
-        """Each handler blanks the status while it looks at a policy, and edits are refused meanwhile."""
-        stored, now = self._context.cluster.stored(policy), self._context.progress.now()
-        if stored and stored.version != self._last_reset and stored.condition("Progressing").get("status") != "True":
-            self._last_reset, self._reset_at = stored.version, now
-        return now - self._reset_at < self._context.waiter.grace
-
-    def _send(self, policy: Resource, again: bool) -> None:
-        cluster = self._context.cluster
-        stored = cluster.stored(policy)
-        is_same = stored is not None and same_spec(policy, stored)
-        if stored and is_same and not again:
-            # Where only labels differ, the spec is sent as it is stored, so that no node applies it again.
-            policy = as_sent(
-                Resource(POLICY, policy.name, stored.spec, "", policy.labels, policy.annotations), stored.omitted
-            )
-        else:
-            if stored and is_same:
-                versions = [cluster.nodes[name].nmstate_version for name in self._nodes if name in cluster.nodes]
-                policy = with_marker(policy, stored.generation, min(filter(None, versions), default=()))
-            policy, risks = protected(policy, self._nodes, cluster)
-            self._context.require(risk.finding for risk in risks)
-        before = {node: enactment.conditions for node, enactment in cluster.enactments.get(policy.name, {}).items()}
-        written = self._context.writer.write(policy, cluster)
-        self._conditions_before = before if stored and written.generation != stored.generation else {}
-        self._written_at = self._context.progress.now()
-
-    def _delete(self, policy: Resource) -> Task:
-        context = self._context
-        context.writer.delete(policy, context.cluster)
-        yield from context.waiter.require(lambda: leftover_blockers(policy, self._nodes, context.cluster))
+def _ended(blockers: list[Blocker]) -> list[Blocker]:
+    return [blocker for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
 
 
 def _awaits_report(blocker: Blocker) -> bool:
     return bool(blocker.reads) and blocker.reads[0].kind == NODE_STATE
-
-
-def _failure(blockers: list[Blocker]) -> RunError:
-    findings = [blocker.finding for blocker in blockers]
-    if all(finding.code == "policy-not-attempted" for finding in findings):
-        findings = [Finding("policy-not-applied", finding.message, node=finding.node) for finding in findings]
-    return RunError(*findings)

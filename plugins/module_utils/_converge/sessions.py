@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from .._base.findings import Finding
 from .._objects.resources import SESSION
@@ -10,7 +10,6 @@ from .._objects.status import Session
 from .._readiness.blockers import Blocker, Read
 from .._readiness.sessions import session_blockers
 from .context import Context
-from .hooks import Batch, BatchHook, EarlierWork
 
 _LONGEST_SETTLE = 135.0  # frr-k8s polls every 120 s
 
@@ -26,7 +25,7 @@ class SessionWatch:
         states = ((session, context.cluster.sessions.get(session)) for session in at_risk if is_awaited(session))
         self._before = {session: state for session, state in states if state and state.is_up}
 
-    def wait(self, sessions: list[Session], also: Callable[[], list[Blocker]] = list) -> None:
+    def wait(self, sessions: Sequence[Session], also: Callable[[], list[Blocker]] = list) -> None:
         context = self._context
         settle = context.options.session_settle
         if settle is None:
@@ -40,30 +39,6 @@ class SessionWatch:
             return [_old_report(session) for session, old in self._before.items() if current.get(session) == old]
 
         context.waiter.wait_for(lambda: also() + session_blockers(sessions, context.cluster) + unconfirmed())
-
-
-class SessionHook(BatchHook):
-    """The sessions that run over a batch's links must be up before the next batch."""
-
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._watch = SessionWatch(context, ())
-
-    def before_going_further(self, earlier: EarlierWork) -> None:
-        if earlier.sessions:
-            self._context.reader.refresh([Read(SESSION)])
-            self._context.waiter.wait_for(lambda: session_blockers(earlier.sessions, self._context.cluster))
-
-    def before(self, batch: Batch) -> None:
-        if batch.sessions:
-            self._context.reader.refresh([Read(SESSION)])
-        at_risk = [session for change in batch.changes if change.disruptive for session in change.sessions]
-        self._watch = SessionWatch(self._context, at_risk)
-
-    def after(self, batch: Batch) -> None:
-        if batch.sessions:
-            self._context.reader.refresh([Read(SESSION)])
-            self._watch.wait(batch.sessions)
 
 
 def _old_report(session: Session) -> Blocker:

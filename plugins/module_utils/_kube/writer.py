@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import uuid
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -10,12 +9,9 @@ from typing import Any
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
-from .._layouts.bundles import bundle_of
 from .._layouts.storage import note_stored
-from .._layouts.uplink_labels import SET, changed_label, is_labelling
 from .._objects.attachments import entry_patch, read_entries
 from .._objects.cluster import Cluster
-from .._objects.compare import has_labels_and_annotations
 from .._objects.passwords import read_secret, spellings
 from .._objects.resources import (
     ADDITIONAL_NETWORK,
@@ -23,21 +19,13 @@ from .._objects.resources import (
     NETWORK_OPERATOR,
     NODE,
     NODE_STATE,
-    PEERING,
     SECRET,
     Resource,
 )
-from .._plan.bundling import bundle_change
-from .._plan.changes import DELETE, KEEP, UPDATE, Change, Plan
 from .client import ApiError, Client
 from .lease import Lease
 
 _CONFLICT_ATTEMPTS = 8
-# What the variables can ask for and an older OVN-Kubernetes or frr-k8s does not know.
-_NEWER_FIELD = re.compile(
-    r"\b(evpn|localnet|transport|reservedSubnets|networkSelectors|dynamicASN|enableGracefulRestart|(?<=\]\.)interface)\b"
-    r".*(not declared|Unsupported value)"
-)
 
 
 def is_busy(error: ApiError) -> bool:
@@ -80,14 +68,15 @@ class Writer:
             cluster.nodes[node].is_cordoned, cluster.nodes[node].drained_by = bool(owner), owner or ""
             self.changed = True
 
-    def label(self, node: str, labels: Mapping[str, str | None], cluster: Cluster) -> None:
-        """None takes a label away."""
+    def label(self, node: str, labels: Mapping[str, str], cluster: Cluster) -> None:
+        """An empty value takes a label away."""
         self._before_writing()
         cluster.nodes[node].labels = self._send_labels(node, labels, dry_run=False)["metadata"]["labels"]
         self.changed = True
 
-    def _send_labels(self, node: str, labels: Mapping[str, str | None], dry_run: bool) -> Json:
-        return self._client.patch(NODE, NODE.path(node), {"metadata": {"labels": labels}}, "merge-patch+json", dry_run)
+    def _send_labels(self, node: str, labels: Mapping[str, str], dry_run: bool) -> Json:
+        body = {"metadata": {"labels": {key: value or None for key, value in labels.items()}}}
+        return self._client.patch(NODE, NODE.path(node), body, "merge-patch+json", dry_run)
 
     def hold_lease(self) -> None:
         self._progress.watch()
@@ -132,73 +121,20 @@ class Writer:
                 return Resource.read(wanted.kind, raw)
         return Resource.read(wanted.kind, self._client.apply(wanted.kind, wanted.path, wanted.manifest(), dry_run))
 
-    def refusal_of(self, wanted: Resource, cluster: Cluster) -> str:
-        try:
-            self._send(wanted, cluster.stored(wanted), dry_run=True)
-        except ApiError as error:
-            return error.message
-        return ""
+    # Dry runs. Each raises ApiError where the real request would.
 
-    def dry_run(self, plan: Plan, cluster: Cluster) -> list[Finding]:
-        """Dry runs, which prove schemas, admission and permissions before anything is written."""
-        findings: list[Finding] = []
-        tried = set()
-        for change in plan.writes():
-            # A network's policies differ in their addresses alone, so one stands for all.
-            place = "a node" if change.resource.node else change.resource.path
-            sample = (
-                change.network.identity,
-                change.action,
-                place,
-                bool(bundle_of(change.resource)),
-                changed_label(change.resource),
-            )
-            if sample not in tried:
-                tried.add(sample)
-                request = bundle_change(change, plan, cluster) if bundle_of(change.resource) else change
-                findings += self._attempt(self._dry_run_change, request, plan)
-        return findings + self._attempt(self._lease.dry_run) if plan.writes() else findings
+    def try_writing(self, wanted: Resource, cluster: Cluster) -> Resource:
+        """Return the object as the server would store it."""
+        return self._send(wanted, cluster.stored(wanted), dry_run=True)
 
-    def _dry_run_change(self, change: Change, plan: Plan) -> None:
-        resource, manifest = change.resource, change.removal or change.wanted
-        if changed_label(resource):
-            self._send_labels(
-                resource.node, {changed_label(resource): SET if is_labelling(resource) else None}, dry_run=True
-            )
-        if is_labelling(resource):
-            return
-        if change.action == DELETE or change.recreate:
-            self._remove(resource, dry_run=True)
-        if manifest is None or _awaits_withdrawal(change, plan):
-            return
-        # A node slice of a shared policy has no uid, for it is no object.
-        stored = change.stored if change.stored and change.stored.uid else None
-        _keep_if_only_defaults_differ(change, manifest, self._send(manifest, stored, dry_run=True))
+    def try_deleting(self, stored: Resource) -> None:
+        self._remove(stored, dry_run=True)
 
-    @staticmethod
-    def _attempt(action: Any, *arguments: Any) -> list[Finding]:
-        try:
-            action(*arguments)
-        except ApiError as error:
-            if newer := _NEWER_FIELD.search(error.message):
-                return [Finding("schema-lacks-field", f"The cluster's schema does not know the field {newer[1]}")]
-            # 404: the namespace is yet to be made.
-            if not is_busy(error) and error.status != 404:
-                return [error.finding]
-        return []
+    def try_labels(self, node: str, labels: Mapping[str, str]) -> None:
+        self._send_labels(node, labels, dry_run=True)
 
-
-def _awaits_withdrawal(change: Change, plan: Plan) -> bool:
-    """The webhook refuses such a peering until OVN's copies are gone."""
-    return change.resource.kind == PEERING and change.network.identity in plan.withdrawals
-
-
-def _keep_if_only_defaults_differ(change: Change, sent: Resource, answer: Resource) -> None:
-    """An edit is none if its whole difference is defaults that this cluster's schema fills in."""
-    stored = change.stored
-    is_plain_edit = change.action == UPDATE and not change.removal and not change.recreate
-    if is_plain_edit and stored and answer.spec == stored.spec and has_labels_and_annotations(stored, sent):
-        sent.spec, change.action = stored.spec, KEEP
+    def try_lease(self) -> None:
+        self._lease.dry_run()
 
 
 def _has_more(stored: Any, wanted: Any) -> bool:

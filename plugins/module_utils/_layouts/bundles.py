@@ -5,7 +5,7 @@ The plan and its checks see only the members. They are packed at each write, and
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from .._base.documents import Json, dig, frozen, unknown_keys
 from .._nmstate.merging import merged
 from .._nmstate.sections.registry import LISTED_SECTIONS
 from .._objects.compare import same_spec
-from .._objects.network import HOST_BUNDLE_RANK, UPLINK_RANK, identity_of, object_name, rank_of
+from .._objects.network import HOST_BUNDLE_RANK, UPLINK_RANK, Identity, Network, identity_of, object_name, rank_of
 from .._objects.records import UNREADABLE, read_record, record_text
 from .._objects.resources import (
     KIND_LABEL,
@@ -125,3 +125,15 @@ def _member(bundle: Resource, entry: Json) -> Resource:
         annotations={**unknown_keys(bundle.annotations, (MEMBERS_ANNOTATION,)), **entry["annotations"]},
         is_inactive=bool(entry["set_aside"]),
     )
+
+
+def namesakes(network: Network, stored: Mapping[Identity, list[Resource]]) -> list[Resource]:
+    """Other owners' policies of this network and its nodes, where a bundle keeps them from having the same name."""
+    theirs = [
+        resource
+        for identity, resources in stored.items()
+        if identity != network.identity and identity[1:] == network.identity[1:]
+        for resource in resources
+    ]
+    ours = {policy.node: policy for policy in network.of_kind(POLICY) if policy.node} if theirs else {}
+    return [policy for policy in theirs if policy.node in ours and (bundle_of(policy) or bundle_of(ours[policy.node]))]

@@ -11,7 +11,7 @@ from .._base.codes import CODES
 from .._base.findings import Finding
 from .._layouts.choice import LayoutChoice, lay_out
 from .._objects.cluster import Cluster
-from .._objects.network import Network, label_value
+from .._objects.network import Identity, Network, label_value
 from .._schema.schema import nearest
 from .base import Definition
 from .context import BuildContext
@@ -83,9 +83,7 @@ def _build(definition: Definition[Any], owner: str, context: BuildContext) -> It
             yield from kind.build(network, entry.path, entry.spec, context)
 
 
-def _orphans(
-    request: Request, named: set[tuple[str, str, str]], cluster: Cluster
-) -> tuple[list[Network], list[Finding]]:
+def _orphans(request: Request, named: set[Identity], cluster: Cluster) -> tuple[list[Network], list[Finding]]:
     """Networks that this owner made and the variables no longer name. Those to prune are returned as absent."""
     if request.partial and request.keeping is None:
         return [], []

@@ -15,7 +15,7 @@ from .._nmstate.outcome import outcome_of
 from .._nmstate.planned import PlannedState
 from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
-from .._objects.network import Handling, Network, identity_of, rank_of
+from .._objects.network import Handling, Identity, Network, identity_of, rank_of
 from .._objects.resources import (
     MATCHES_ANNOTATION,
     NAMESPACE,
@@ -39,7 +39,7 @@ class BuildContext:
         self,
         cluster: Cluster,
         forgotten: Collection[str],
-        named: Collection[tuple[str, str, str]],
+        named: Collection[Identity],
         handlings: Mapping[str, Handling],
         adopt: bool,
         move_routes: bool,

@@ -82,6 +82,11 @@ def latest_standing(history: History) -> Revision | None:
     return next((each for each in reversed(history) if each.outcome != REVERTED), None)
 
 
+def wants_the_same(first: Revision, second: Revision) -> bool:
+    """However the variables are spelt."""
+    return first.networks == second.networks and _entries(first) == _entries(second)
+
+
 def settled_networks(request: Request, history: History) -> set[tuple[str, str]]:
     """Returns the request's networks that a green run made as they are described, and that no run has edited since."""
     standing = [each for each in history if each.outcome != REVERTED]

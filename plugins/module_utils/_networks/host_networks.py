@@ -248,10 +248,10 @@ def _node_policy(
     fit_nics(state, [node.state])
     policy = node_policy(network, _rank(state, providers), node, state)
     if matches:
-        policy.annotations[MATCHES_ANNOTATION] = json.dumps(matches, sort_keys=True)
+        policy = policy.with_annotations({MATCHES_ANNOTATION: json.dumps(matches, sort_keys=True)})
     if context.is_adopted(network):
         # The policy that had the selector is deleted, and an export could only guess a wider or a narrower one.
-        policy.annotations[SELECTOR_ANNOTATION] = json.dumps(spec.node_selector or {}, sort_keys=True)
+        policy = policy.with_annotations({SELECTOR_ANNOTATION: json.dumps(spec.node_selector or {}, sort_keys=True)})
     return policy
 
 

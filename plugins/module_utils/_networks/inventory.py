@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from .._base.findings import Finding
 from .._objects import frr
 from .._objects.cluster import Cluster
-from .._objects.network import Handling, Network, identity_of
+from .._objects.network import Handling, Identity, Network, identity_of
 from .._objects.resources import ADVERTISEMENT, GENERATED_BY_LABEL, PEERING, VTEP, Resource
 from .._objects.status import Session
 from .._readiness.sessions import session_blockers
@@ -27,7 +27,7 @@ def _stored(label: str, name: str, owner: str, resources: list[Resource]) -> Net
 
 def owned_networks(cluster: Cluster) -> list[Network]:
     """Every owner's networks, as they are stored. One whose policies were all deleted by hand is still on its nodes."""
-    lost: dict[tuple[str, str, str], list[Resource]] = {copy.identity: [] for copy in cluster.lost}
+    lost: dict[Identity, list[Resource]] = {copy.identity: [] for copy in cluster.lost}
     by_network = sorted({**lost, **cluster.by_network()}.items())
     return [_stored(label, name, owner, resources) for (owner, label, name), resources in by_network if owner]
 
@@ -41,11 +41,11 @@ def every_network(cluster: Cluster) -> list[Network]:
     ]
 
 
-def missing_companions(networks: list[Network], cluster: Cluster) -> dict[tuple[str, str, str], list[Finding]]:
+def missing_companions(networks: list[Network], cluster: Cluster) -> dict[Identity, list[Finding]]:
     """Returns what stored networks lack of the objects that every network of their kind has."""
     companions = {kind.label: kind.companions for kind in KINDS}
     unseen = cluster.unknown_kinds | cluster.forbidden_kinds
-    missing: dict[tuple[str, str, str], list[Finding]] = {}
+    missing: dict[Identity, list[Finding]] = {}
     for network in networks:
         for api in companions.get(network.kind, ()):
             if not (network.of_kind(api) or api in unseen):

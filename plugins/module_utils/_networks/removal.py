@@ -9,7 +9,7 @@ from typing import Any
 from .._base.findings import Finding, invalid
 from .._base.names import join_names
 from .._objects.cluster import Cluster
-from .._objects.network import Network, label_value
+from .._objects.network import Identity, Network, label_value
 from .._schema.control_values import ALL
 from .._schema.schema import nearest
 from .base import Definition
@@ -41,7 +41,7 @@ def check_unnamed_removal(definitions: Sequence[Definition[Any]]) -> Iterator[Fi
         yield Finding("removal-not-named", f"{message}: {', '.join(names)}")
 
 
-def stored_to_remove(request: Request, described: Collection[tuple[str, str, str]], cluster: Cluster) -> list[Network]:
+def stored_to_remove(request: Request, described: Collection[Identity], cluster: Cluster) -> list[Network]:
     """Returns the owner's networks that day2net_remove names and the variables do not describe, as absent."""
     if not request.remove:
         return []
@@ -86,7 +86,7 @@ def check_forget(request: Request, cluster: Cluster) -> Iterator[Finding]:
             yield invalid("forget", f"{name} is a node of the cluster, and needs its addresses", fix)
 
 
-def others_to_forget(request: Request, handled: Collection[tuple[str, str, str]], cluster: Cluster) -> list[Network]:
+def others_to_forget(request: Request, handled: Collection[Identity], cluster: Cluster) -> list[Network]:
     """Returns the owner's other networks in which a forgotten node has an object. The run touches only those."""
     forgotten = replace(request, prune=False).forgotten(cluster)
     if not forgotten:

@@ -99,8 +99,8 @@ class Nncps(SingleObjects):
         yield from _check_vrf_names(f"{path}.spec", controllers)
 
     def build(self, network: Network, path: str, spec: GivenObject, context: BuildContext) -> Iterator[Finding]:
-        policy = self.resource(network, spec, context)
-        policy.spec = {"maxUnavailable": 1, **policy.spec}
+        given = self.resource(network, spec, context)
+        policy = replace(given, spec={"maxUnavailable": 1, **given.spec})
         network.resources.append(policy)
         network.nodes = context.cluster.targets(policy)
         yield from _check_targets(policy, network.nodes)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._base.documents import Json
-from .network import identity_of
+from .network import Identity, identity_of
 from .nodes import Node
 from .origin import is_compiled
 from .policy_copies import PolicyCopy
@@ -134,8 +134,8 @@ class Cluster:
             for name in self._part_names.pop(key):
                 del self.objects[POLICY][name]
 
-    def by_network(self) -> dict[tuple[str, str, str], list[Resource]]:
-        grouped: dict[tuple[str, str, str], list[Resource]] = defaultdict(list)
+    def by_network(self) -> dict[Identity, list[Resource]]:
+        grouped: dict[Identity, list[Resource]] = defaultdict(list)
         for kind in (*MANAGED_KINDS, ADDITIONAL_NETWORK):
             for resource in self.all(kind):
                 if kind != ATTACHMENT or not (resource.has_owner or _OVN_GENERATED in resource.labels):

@@ -9,7 +9,7 @@ from typing import Any
 
 from .._base.documents import Json, dicts_at
 from . import frr
-from .resources import PEERING, POLICY, Resource, has_labels
+from .resources import PEERING, POLICY, Resource, has_labels, our_keys
 from .route_tables import without_tables
 
 _MARKER = re.compile(r" ?\[day2net attempt \d+\]$")
@@ -49,6 +49,12 @@ def with_marker(policy: Resource, generation: int, oldest_nmstate: tuple[int, ..
 def plain_spec(policy: Resource) -> Json:
     """Less the retry marker, and less the table that an earlier release named in a tenant's routes."""
     return without_marker(without_tables(policy).spec)
+
+
+def as_wanted(stored: Resource) -> Resource:
+    """Return a stored policy of ours as a run would write it."""
+    spec = without_marker(stored.spec)
+    return Resource(POLICY, stored.name, spec, labels=our_keys(stored.labels), annotations=our_keys(stored.annotations))
 
 
 def without_marker(spec: Json) -> Json:

@@ -51,7 +51,8 @@ def _hidden(value: Any) -> Any:
 
 
 def _stand_in(key: str, value: Any) -> Any:
-    if not value or isinstance(value, bool):
+    is_hidden_already = isinstance(value, str) and value.startswith(MASK)
+    if not value or isinstance(value, bool) or is_hidden_already:
         return value
     if _SUGGESTS_A_SECRET.search(key):
         return MASK
@@ -85,6 +86,12 @@ def _restored(stored: Any, wanted: Any, key: str = "") -> Any:
         return paired + stored[len(paired) :]
     is_hidden = isinstance(stored, str) and stored.startswith(MASK)
     return wanted if is_hidden and stored == _stand_in(key, wanted) else stored
+
+
+def with_configs_digested(spec: Json) -> Json:
+    """Return the spec in one form, whether it comes from a cluster or from its snapshot."""
+    configs = {key: loaded(spec[key]) for key in _CONFIG_KEYS if isinstance(spec.get(key), str)}
+    return {**spec, **{key: _hidden(config) for key, config in configs.items()}}
 
 
 def with_config_masked(spec: Json) -> Json:

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .._base.documents import Json
 from .._base.names import digest
@@ -32,6 +33,8 @@ UNDERLAY_RANK = 60
 UPLINK_RANK = 70
 
 _LABEL_LIMIT = 63
+
+Identity = tuple[str, str, str]  # a network's owner, kind and name, as its objects' labels have them
 
 
 @dataclass(frozen=True)
@@ -80,15 +83,15 @@ class Network:
     def labels(self) -> dict[str, str]:
         return {OWNER_LABEL: self.owner, **self.selector}
 
-    @property
-    def identity(self) -> tuple[str, str, str]:
+    @cached_property
+    def identity(self) -> Identity:
         return (self.owner, self.kind, label_value(self.name))
 
     def of_kind(self, kind: ApiKind) -> list[Resource]:
         return [resource for resource in self.resources if resource.kind == kind]
 
 
-def identity_of(resource: Resource) -> tuple[str, str, str]:
+def identity_of(resource: Resource) -> Identity:
     labels = resource.labels
     name = labels.get(NETWORK_LABEL) or labels.get(ROUTES_OF_LABEL, "")
     return (labels.get(OWNER_LABEL, ""), labels.get(KIND_LABEL, ""), name)

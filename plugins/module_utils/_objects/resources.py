@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -98,14 +98,14 @@ MACHINE_CONFIG_POOL = ApiKind("MachineConfigPool", "machineconfiguration.openshi
 NETWORK_CONFIG = ApiKind("Network", "config.openshift.io/v1", "networks")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Resource:
     kind: ApiKind
     name: str
     spec: Json = field(default_factory=dict)
     namespace: str = ""
-    labels: dict[str, str] = field(default_factory=dict)
-    annotations: dict[str, str] = field(default_factory=dict)
+    labels: Mapping[str, str] = field(default_factory=dict)
+    annotations: Mapping[str, str] = field(default_factory=dict)
     # Known for stored objects alone.
     status: Json = field(default_factory=dict)
     generation: int = 0
@@ -167,6 +167,10 @@ class Resource:
         """The node of a one-node policy of ours."""
         return self.annotations.get(NODE_ANNOTATION, "")
 
+    def with_annotations(self, annotations: Mapping[str, str]) -> Resource:
+        """Return the resource with these annotations too."""
+        return replace(self, annotations={**self.annotations, **annotations}) if annotations else self
+
     def condition(self, condition_type: str) -> Json:
         conditions = self.status.get("conditions") or []
         return next((condition for condition in conditions if condition.get("type") == condition_type), {})
@@ -224,3 +228,8 @@ def _holds(expression: Json, labels: Mapping[str, str]) -> bool:
 
 def desired_of(policy: Resource | None) -> Json:
     return (policy.spec.get("desiredState") or {}) if policy else {}
+
+
+def stored_namespace(name: str, labels: Mapping[str, str]) -> Resource:
+    """Return a namespace with the label that the API server gives it."""
+    return Resource(NAMESPACE, name, labels={**labels, NAMESPACE_NAME_LABEL: name})

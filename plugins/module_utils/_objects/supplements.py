@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from .._base.documents import Json, dicts_at
 from . import frr
+from .cluster import Cluster
 from .resources import PEERING, SUPPLEMENT_LABEL, Resource
 
 COMMUNITIES = "communities"
@@ -25,6 +27,16 @@ def originates(resource: Resource) -> bool:
 def lacks_prefixes(resource: Resource) -> bool:
     """OVN gives a node its share of a Layer3 network only once that network exists."""
     return originates(resource) and not _router(resource.spec).get("prefixes")
+
+
+def with_prefixes(resource: Resource, network: str, cluster: Cluster) -> Resource:
+    """Complete a configuration that was compiled before its node had a subnet of the network."""
+    if not lacks_prefixes(resource):
+        return resource
+    for node in cluster.targets(resource):
+        if subnets := cluster.nodes[node].tenant_subnets.get(network):
+            return replace(resource, spec=tagging(resource.spec, communities_in(resource.spec), subnets))
+    return resource
 
 
 def communities_in(spec: Json) -> list[str]:

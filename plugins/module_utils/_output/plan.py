@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from .._base.documents import Json
 from .._base.masking import masked
@@ -13,9 +16,11 @@ from .._nmstate import reactivation
 from .._objects import frr
 from .._objects.compare import without_marker
 from .._objects.hidden_cni import with_config_masked
-from .._objects.resources import DROPPED_ANNOTATION, ORIGINAL_ANNOTATION, OUR_PREFIX, PEERING, POLICY, Resource
-from .._plan.approval import digests_of
-from .._plan.changes import Change, Plan
+from .._objects.resources import DROPPED_ANNOTATION, NODE, ORIGINAL_ANNOTATION, OUR_PREFIX, PEERING, POLICY, Resource
+from .._plan.changes import CREATE, DELETE, RETRY, UPDATE, Change, ChangeKey
+from .._schedule.approval import target_of
+from .._schedule.digests import content_digests, state_digests
+from .._schedule.steps import Schedule, Write
 
 _UNSHOWN = (ORIGINAL_ANNOTATION, DROPPED_ANNOTATION)
 _WORDS = {
@@ -31,46 +36,84 @@ _CAUSES = {
 }
 
 
-def plan_entries(plan: Plan, cluster_uid: str) -> list[Json]:
-    return [
-        {
-            **change.request._asdict(),
+Effects = Mapping[ChangeKey, Mapping[reactivation.Effect, list[str]]]
+
+
+class _Entry(NamedTuple):
+    """A change, and what its writes come to for the object that stores it."""
+
+    change: Change
+    action: str
+    writes: list[Write]
+
+
+def _entries(schedule: Schedule) -> list[_Entry]:
+    """In the order of the changes' first writes."""
+    writes: dict[ChangeKey, list[Write]] = defaultdict(list)
+    for write in schedule.writes:
+        for change in write.changes:
+            writes[change.key].append(write)
+    return [_Entry(change, _action(writes[change.key]), writes[change.key]) for change in schedule.changes]
+
+
+def _action(writes: list[Write]) -> str:
+    verbs = [write.request.verb for write in writes if write.request.kind != NODE] or [UPDATE]
+    if verbs[-1] == DELETE:
+        return DELETE
+    if DELETE in verbs:
+        return "recreate"
+    if verbs[0] == CREATE or set(verbs) == {RETRY}:
+        return verbs[0]
+    return UPDATE
+
+
+def plan_entries(schedule: Schedule, effects: Effects, cluster_uid: str) -> list[Json]:
+    shown = []
+    for change, action, writes in _entries(schedule):
+        kind, name = target_of(change)
+        passing = [write.request.body for write in writes if write.request.kind not in (POLICY, NODE)]
+        entry: Json = {
+            "action": action,
+            "kind": kind,
+            "name": name,
             "network": change.network.name,
-            "nodes": change.nodes,
-            "riders": change.dependents,
-            "digests": digests_of(change, cluster_uid),
-            **({"links": _link_entries(change)} if change.effects else {}),
+            "nodes": list(change.nodes),
+            "riders": list(change.dependents),
+            "digests": content_digests(change, cluster_uid),
+            "states": state_digests(change, passing, cluster_uid),
         }
-        for change in plan.writes()
-    ]
+        if change.key in effects:
+            entry["links"] = _link_entries(effects[change.key])
+        shown.append(entry)
+    return shown
 
 
-def _link_entries(change: Change) -> list[Json]:
+def _link_entries(effects: Mapping[reactivation.Effect, list[str]]) -> list[Json]:
     return [
         {"name": effect.link, "effect": effect.kind, "cause": effect.cause, "nodes": nodes}
-        for effect, nodes in change.effects.items()
+        for effect, nodes in effects.items()
     ]
 
 
-def plan_lines(plan: Plan) -> list[str]:
+def plan_lines(schedule: Schedule, effects: Effects) -> list[str]:
     groups: dict[tuple[str, str, str, bool], list[Change]] = {}
-    for change in plan.writes():
-        group = (change.network.name, change.request.action, change.request.kind, bool(change.resource.node))
-        groups.setdefault(group, []).append(change)
+    for change, action, _writes in _entries(schedule):
+        kind, _name = target_of(change)
+        groups.setdefault((change.network.name, action, kind, bool(change.resource.node)), []).append(change)
     lines = []
     for (network, action, kind, _is_for_a_node), changes in groups.items():
         nodes = [change.resource.node for change in changes if change.resource.node]
         what = f"for {join_names(nodes)}" if nodes else join_names(change.resource.name for change in changes)
         lines.append(f"Plan for {network}: {action} {kind} {what}")
-        lines += [f"Plan for {network}: {line}" for line in effect_lines(changes)]
+        lines += [f"Plan for {network}: {line}" for line in effect_lines(changes, effects)]
     return lines
 
 
-def effect_lines(changes: list[Change]) -> list[str]:
-    """Links that fare alike on the same nodes share a line."""
+def effect_lines(changes: Iterable[Change], effects: Effects) -> list[str]:
+    """Interfaces that fare alike on the same nodes share a line."""
     nodes: dict[reactivation.Effect, set[str]] = {}
     for change in changes:
-        for effect, names in change.effects.items():
+        for effect, names in effects.get(change.key, {}).items():
             nodes.setdefault(effect, set()).update(names)
     links: dict[tuple[str, str, frozenset[str]], list[str]] = {}
     for effect, reached in nodes.items():
@@ -85,18 +128,18 @@ def _cause(kind: str, cause: str) -> str:
     return _CAUSES.get(kind, ", for a change of {cause}").format(cause=cause) if cause else ""
 
 
-def diffs(plan: Plan) -> list[Json]:
-    return list(map(_diff, plan.writes()))
+def diffs(schedule: Schedule) -> list[Json]:
+    return [_diff(entry.change, entry.action) for entry in _entries(schedule)]
 
 
-def _diff(change: Change) -> Json:
-    resource, (action, kind, name) = change.resource, change.request
+def _diff(change: Change, action: str) -> Json:
+    resource, (kind, name) = change.resource, target_of(change)
     title = f"{kind} {name}, {change.network.name} ({action})" if bundle_of(resource) else f"{kind} {name} ({action})"
     headers = {"before_header": title, "after_header": title}
     if is_labelling(resource):
         return {**headers, "before": "", "after": f"metadata:\n  labels:\n    {changed_label(resource)}: '{SET}'\n"}
     # The removal policy is the one that shows what leaves the node.
-    after = change.removal or change.wanted
+    after = change.first_write
     return {**headers, "before": _shown(change.stored, after or resource), "after": _shown(after, after or resource)}
 
 
@@ -121,6 +164,6 @@ def _shown(resource: Resource | None, reference: Resource) -> str:
     return note + str(yaml.safe_dump(ours.manifest()))
 
 
-def _ours(annotations: dict[str, str]) -> list[str]:
+def _ours(annotations: Mapping[str, str]) -> list[str]:
     """Others' annotations can hold a whole earlier spec, passwords and all."""
     return [key for key in annotations if key.startswith(OUR_PREFIX) and key not in _UNSHOWN]

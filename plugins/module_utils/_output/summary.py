@@ -8,14 +8,14 @@ from collections.abc import Collection, Sequence
 
 from .._base.names import join_names
 from .._checks.impact import Impact
-from .._converge.draining import nodes_to_drain
-from .._converge.hooks import Batch
 from .._networks.registry import KINDS
+from .._objects.network import Identity
 from .._objects.resources import PEERING, POD
 from .._objects.workloads import Workload
-from .._plan.changes import Change, Plan
-from .._plan.floating import planned_rewrites, planned_risks
+from .._plan.changes import Change
+from .._plan.floating import planned_risks
 from .._plan.scoping import reach_of
+from .._schedule.steps import Schedule
 from .plan import effect_lines
 from .wording import Handover, describe
 
@@ -28,18 +28,17 @@ _BATCHES_NAMED = 6
 _VARIABLES = {kind.label: kind.variable for kind in KINDS}
 
 
-def summarise(impact: Impact, batches: Sequence[Batch], way_back: Sequence[str]) -> str:
-    """For a plan that writes."""
-    plan = impact.plan
+def summarise(schedule: Schedule, impact: Impact, way_back: Sequence[str]) -> str:
+    """For a schedule that writes."""
     sections = {
-        "Changes": _changes(plan),
-        "Batches": _batches(batches, impact),
-        "Links": _links(impact),
-        "Workloads": _workloads(impact),
+        "Changes": _changes(schedule),
+        "Batches": _batches(schedule, impact),
+        "Links": _links(schedule, impact),
+        "Workloads": _workloads(schedule, impact),
         "Left out": _left_out(impact),
         "The way back": list(way_back),
     }
-    lines = [_headline(plan)]
+    lines = [_headline(schedule)]
     for title, own in _cut({title: own for title, own in sections.items() if own}).items():
         lines += [f"{title}:", *(f"  {line}" for line in own)]
     return "\n".join(map(_one_line, lines))
@@ -68,18 +67,17 @@ def _nodes(names: Collection[str]) -> str:
     return join_names(names, _NODES_NAMED)
 
 
-def _headline(plan: Plan) -> str:
-    writes = plan.writes()
-    networks = _count(len({change.network.identity for change in writes}), "network")
-    nodes = _count(len({node for change in writes for node in change.nodes}), "node")
-    return f"{_count(len(writes), 'write')} for {networks}, which change the links of {nodes}."
+def _headline(schedule: Schedule) -> str:
+    networks = _count(len({change.network.identity for change in schedule.changes}), "network")
+    nodes = _count(len({node for change in schedule.changes for node in change.nodes}), "node")
+    return f"{_count(len(schedule.writes), 'write')} for {networks}, which change the links of {nodes}."
 
 
-def _changes(plan: Plan) -> list[str]:
-    by_network: dict[tuple[str, str, str], list[Change]] = {}
-    for change in plan.writes():
+def _changes(schedule: Schedule) -> list[str]:
+    by_network: dict[Identity, list[Change]] = {}
+    for change in schedule.changes:
         by_network.setdefault(change.network.identity, []).append(change)
-    handover = Handover(plan)
+    handover = Handover(schedule.plan)
     return [line for changes in by_network.values() for line in _network_lines(changes, handover)]
 
 
@@ -100,9 +98,10 @@ def _network_lines(changes: list[Change], handover: Handover) -> list[str]:
     return lines
 
 
-def _batches(batches: Sequence[Batch], impact: Impact) -> list[str]:
+def _batches(schedule: Schedule, impact: Impact) -> list[str]:
     lines = []
-    for title, stage in itertools.groupby(batches, lambda batch: batch.title):
+    of_nodes = [batch for batch in schedule.batches if batch.number]
+    for title, stage in itertools.groupby(of_nodes, lambda batch: batch.stage):
         own = list(stage)
         named = own if len(own) <= _BATCHES_NAMED else own[: _BATCHES_NAMED - 1]
         lines += [f"{title} {number}: {_nodes(batch.nodes)}" for number, batch in enumerate(named, start=1)]
@@ -115,21 +114,22 @@ def _batches(batches: Sequence[Batch], impact: Impact) -> list[str]:
     return lines
 
 
-def _links(impact: Impact) -> list[str]:
+def _links(schedule: Schedule, impact: Impact) -> list[str]:
     risks = planned_risks(impact.plan, impact.cluster)
     lines = [f"{risk.interface} on {risk.node} loses {risk.address}, or keeps it for good" for risk in risks]
-    lines += effect_lines(impact.plan.writes())
+    lines += effect_lines(schedule.changes, impact.effects)
+    rewritten = [write.request.model for write in schedule.writes if not write.changes]
     rewrites = [
         f"{policy.node} first gets {policy.name} again, without the interfaces that have a floating address"
-        for policy in planned_rewrites(impact.plan, impact.cluster)
+        for policy in rewritten
     ]
     return [*(lines or ["None that a node has is reactivated or goes down."]), *rewrites]
 
 
-def _workloads(impact: Impact) -> list[str]:
+def _workloads(schedule: Schedule, impact: Impact) -> list[str]:
     if POD in impact.cluster.forbidden_kinds:
         return ["Not known, since pods could not be listed."]
-    drained = nodes_to_drain(impact)
+    drained = list(filter(impact.riders, schedule.drained))
     lines = [f"Drained first: {_nodes(drained)}"] if drained else []
     lines += [f"{fate}: {_names(workloads)}" for fate, workloads in _fates(impact, drained).items() if workloads]
     if dependents := [each for change in impact.plan.writes() for each in change.dependents]:
@@ -152,6 +152,6 @@ def _names(workloads: Collection[Workload]) -> str:
 
 def _left_out(impact: Impact) -> list[str]:
     nodes = impact.cluster.left_out()
-    held = [change for change in impact.plan.held if change.resource.node not in nodes]
+    held = [change for change in impact.plan.deferred if change.resource.node not in nodes]
     waiting = [f"a {change.resource.kind.name} of {change.network.name}" for change in held]
     return [*([_nodes(nodes)] if nodes else []), *([f"For a later run: {join_names(waiting, 3)}"] if waiting else [])]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from .._base.documents import Json, dicts_at, unknown_keys
@@ -31,14 +32,15 @@ from .changes import DELETE, Change, Plan
 from .static_routes import with_held_routes
 
 
-def plan_adoption(plan: Plan, cluster: Cluster) -> None:
-    _supersede_policies(plan, cluster)
+def plan_adoption(plan: Plan, cluster: Cluster) -> Plan:
+    plan = plan.with_changes(_superseded_policies(plan, cluster))
     tenants = {
         network.name: network for network in plan.networks if network.of_kind(ADVERTISEMENT) and network.of_kind(CUDN)
     }
-    staying = _supersede_advertisements(plan, tenants, cluster)
-    _supersede_peerings(plan, tenants, staying, cluster)
-    plan.findings += check_losses(plan, cluster)
+    advertisements, staying = _superseded_advertisements(plan, tenants, cluster)
+    peerings = _superseded_peerings(plan, tenants, staying, cluster)
+    plan = replace(plan, superseded=(*advertisements, *peerings))
+    return plan.with_findings(check_losses(plan, cluster))
 
 
 def _unowned(kind: ApiKind, plan: Plan, cluster: Cluster) -> list[Resource]:
@@ -51,7 +53,7 @@ def _is_hand_made(resource: Resource) -> bool:
     return not owner and GENERATED_BY_LABEL not in resource.labels
 
 
-def _supersede_policies(plan: Plan, cluster: Cluster) -> None:
+def _superseded_policies(plan: Plan, cluster: Cluster) -> Iterator[Change]:
     by_node: dict[str, list[Change]] = defaultdict(list)
     for change in plan.of_kind(POLICY):
         if change.wanted and not change.network.handling.is_given:
@@ -59,7 +61,7 @@ def _supersede_policies(plan: Plan, cluster: Cluster) -> None:
                 by_node[node].append(change)
     for policy in _unowned(POLICY, plan, cluster):
         if replacement := _policy_replacement(policy, by_node, cluster):
-            plan.changes.append(Change(replacement, DELETE, None, policy, cleaned_by_node=True))
+            yield Change(replacement, DELETE, None, policy, cleaned_by_node=True)
 
 
 def _policy_replacement(policy: Resource, by_node: dict[str, list[Change]], cluster: Cluster) -> Network | None:
@@ -116,15 +118,17 @@ def _taking_over(old: _Declared, ours: list[_Declared], changes: list[Change]) -
     return naming
 
 
-def _supersede_advertisements(plan: Plan, tenants: dict[str, Network], cluster: Cluster) -> list[Resource]:
-    """Returns those that stay."""
-    staying = []
+def _superseded_advertisements(
+    plan: Plan, tenants: dict[str, Network], cluster: Cluster
+) -> tuple[list[Change], list[Resource]]:
+    """Return the deletions, and the advertisements that stay."""
+    deletions, staying = [], []
     for advertisement in _unowned(ADVERTISEMENT, plan, cluster):
         if replacement := _advertisement_replacement(advertisement, tenants, cluster):
-            plan.superseded.append(Change(replacement, DELETE, None, advertisement))
+            deletions.append(Change(replacement, DELETE, None, advertisement))
         else:
             staying.append(advertisement)
-    return staying
+    return deletions, staying
 
 
 def _advertisement_replacement(
@@ -140,15 +144,15 @@ def _advertisement_replacement(
     return tenants[names[0]] if names and set(names) <= set(tenants) else None
 
 
-def _supersede_peerings(
+def _superseded_peerings(
     plan: Plan, tenants: dict[str, Network], advertisements: list[Resource], cluster: Cluster
-) -> None:
+) -> Iterator[Change]:
     """A peering is needed for as long as an advertisement selects it."""
     selectors = [advertisement.spec.get("frrConfigurationSelector") for advertisement in advertisements]
     for peering in _unowned(PEERING, plan, cluster):
         is_needed = any(selects(selector, peering.labels) for selector in selectors)
         if not is_needed and (replacement := _peering_replacement(peering, tenants)):
-            plan.superseded.append(Change(replacement, DELETE, None, peering))
+            yield Change(replacement, DELETE, None, peering)
 
 
 def _peering_replacement(peering: Resource, tenants: dict[str, Network]) -> Network | None:

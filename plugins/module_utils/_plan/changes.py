@@ -1,16 +1,15 @@
-"""The plan: what check mode shows, and what a real run does."""
+"""The plan: how each object differs from what is wanted. The schedule says in which order that is put right."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from .._base.findings import Finding
-from .._layouts.uplink_labels import is_labelling
-from .._nmstate.reactivation import Effect
 from .._objects.cluster import Cluster
-from .._objects.network import Network
-from .._objects.resources import NODE, ApiKind, Resource
+from .._objects.network import Identity, Network
+from .._objects.resources import ApiKind, Resource
 from .._objects.stages import ADVERTISEMENTS, STAGES, STATIC_ROUTES, USUAL_STAGES, Stage
 from .._objects.static_routes import holds_routes
 from .._objects.status import Session
@@ -25,14 +24,10 @@ KEEP = "keep"
 
 _KIND_ORDER = {kind: place for place, kind in enumerate(USUAL_STAGES)}
 
-
-class Request(NamedTuple):
-    action: str
-    kind: str
-    name: str
+ChangeKey = tuple[Identity, ApiKind, str]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Change:
     network: Network
     action: str
@@ -41,12 +36,9 @@ class Change:
     recreate: bool = False  # deleted before it is written
     # For policies alone.
     removal: Resource | None = None  # written first, to take off the nodes what is no longer declared
-    nodes: list[str] = field(default_factory=list)  # where the result is awaited
+    nodes: tuple[str, ...] = ()  # where the result is awaited
     unfinished: bool = False  # an earlier run left these nodes unfinished, so they go first
-    sessions: list[Session] = field(default_factory=list)  # must be up before the next batch
-    disruptive: bool = False  # those sessions may drop
-    dependents: list[str] = field(default_factory=list)  # what depends on the interfaces that change
-    effects: dict[Effect, list[str]] = field(default_factory=dict)  # on links that are there, with the nodes
+    dependents: tuple[str, ...] = ()  # what depends on the interfaces that change
     cleaned_by_node: bool = False  # a shared policy whose nodes are cleaned one by one, by other changes
 
     @property
@@ -57,12 +49,17 @@ class Change:
         return resource
 
     @property
-    def request(self) -> Request:
-        """As the API server sees it."""
+    def key(self) -> ChangeKey:
         resource = self.resource
-        if is_labelling(resource):
-            return Request(UPDATE, NODE.name, resource.node)
-        return Request(self.action, resource.kind.name, resource.object_key)
+        return (self.network.identity, resource.kind, resource.key)
+
+    @property
+    def first_write(self) -> Resource | None:
+        return self.removal or self.wanted
+
+    @property
+    def has_work(self) -> bool:
+        return self.action != KEEP or self.unfinished
 
     @property
     def subject(self) -> Subject:
@@ -77,49 +74,64 @@ class Change:
         return self.network.stage_of(self.resource.kind)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Plan:
-    networks: list[Network]
-    changes: list[Change] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    superseded: list[Change] = field(default_factory=list)  # others' peering and advertisements, once ours are up
-    held: list[Change] = field(default_factory=list)  # needed, but not for this run to write
-    withdrawals: set[tuple[str, str, str]] = field(default_factory=set)  # networks whose peering edit needs one
-    reset_sessions: list[Session] = field(default_factory=list)  # those that a peering edit restarts
+    """Each step of planning returns a new one, which shares the changes that the step leaves alone."""
+
+    networks: tuple[Network, ...]
+    changes: tuple[Change, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    superseded: tuple[Change, ...] = ()  # others' peering and advertisements, once ours are up
+    deferred: tuple[Change, ...] = ()  # needed, but not for this run to write
+    withdrawals: frozenset[Identity] = frozenset()  # networks whose peering edit needs their routes withdrawn
+    reset_sessions: tuple[Session, ...] = ()  # those that a peering edit restarts
+
+    def with_changes(self, changes: Iterable[Change]) -> Plan:
+        """Return the plan with these in the place of those with their keys. Others are added."""
+        given = {change.key: change for change in changes}
+        if not given:
+            return self
+        by_key = {change.key: change for change in self.changes}
+        return replace(self, changes=tuple({**by_key, **given}.values()))
+
+    def with_findings(self, findings: Iterable[Finding]) -> Plan:
+        added = tuple(findings)
+        return replace(self, findings=self.findings + added) if added else self
+
+    def without(self, changes: Iterable[Change]) -> Plan:
+        keys = {change.key for change in changes}
+        if not keys:
+            return self
+        staying = tuple(change for change in self.changes if change.key not in keys)
+        superseded = tuple(change for change in self.superseded if change.key not in keys)
+        return replace(self, changes=staying, superseded=superseded)
+
+    def deferring(self, changes: Iterable[Change]) -> Plan:
+        deferred = tuple(changes)
+        return replace(self.without(deferred), deferred=self.deferred + deferred) if deferred else self
 
     def of_kind(self, kind: ApiKind) -> list[Change]:
-        return [change for change in self.changes if change.resource.kind == kind]
+        return list(self._by_kind.get(kind, ()))
 
-    def hold(self, changes: list[Change]) -> None:
-        taken = set(map(id, changes))
-        self.held += changes
-        self.changes = [change for change in self.changes if id(change) not in taken]
-        self.superseded = [change for change in self.superseded if id(change) not in taken]
+    @cached_property
+    def _by_kind(self) -> dict[ApiKind, list[Change]]:
+        grouped: dict[ApiKind, list[Change]] = {}
+        for change in self.changes:
+            grouped.setdefault(change.resource.kind, []).append(change)
+        return grouped
 
     def outcome(self, kind: ApiKind, cluster: Cluster) -> list[Resource]:
-        """Every object of the kind that the cluster will have."""
+        """Return every object of the kind that the cluster will have."""
         planned = {change.resource.key: change.wanted for change in self.of_kind(kind)}
         return list(filter(None, {**cluster.objects[kind], **planned}.values()))
 
     def by_stage(self) -> dict[Stage, list[Change]]:
-        """Every stage, in order."""
+        """Return every stage, in order."""
         grouped: dict[Stage, list[Change]] = {stage: [] for stage in STAGES}
-        for change in sorted(self.changes, key=_kind_order):
+        for change in sorted(self.changes, key=lambda change: _KIND_ORDER[change.resource.kind]):
             grouped[change.stage].append(change)
         return grouped
 
     def writes(self) -> list[Change]:
-        """In the order of the stages: removals backwards, then the rest."""
-        writes = [change for change in self.changes if change.action != KEEP]
-        return sorted(writes, key=_listed_order) + self.superseded
-
-
-def _kind_order(change: Change) -> int:
-    return _KIND_ORDER[change.resource.kind]
-
-
-def _listed_order(change: Change) -> tuple[int, int]:
-    """Stages of one wave are listed together. The first wave is the turning point, for removals too."""
-    wave = change.stage.sync_wave - STAGES[0].sync_wave
-    direction = -1 if change.network.absent else 1
-    return (direction * wave, direction * _kind_order(change))
+        """Return the changes that need a write, in no particular order."""
+        return [change for change in (*self.changes, *self.superseded) if change.action != KEEP]

@@ -109,7 +109,7 @@ def protected(policy: Resource, nodes: Sequence[str], cluster: Cluster) -> tuple
 class Labelling(NamedTuple):
     """What a change of a node's labels takes, since the node then applies every policy again."""
 
-    to_rewrite: list[Resource]  # stored policies that must first leave an interface out
+    to_rewrite: list[tuple[Resource, list[Risk]]]  # stored policies that must first leave an interface out, and why
     risks: list[Risk]
 
 
@@ -128,8 +128,8 @@ def labelling(node: str, changes: Sequence[Change], cluster: Cluster) -> Labelli
         risks = guard.applying(as_sent(policy, policy.omitted))
         # Another uplink may be in the middle of its own write.
         if risks and policy.node and identity_of(policy)[0] == owner and rank_of(policy) < UNDERLAY_RANK:
+            found.to_rewrite.append((policy, risks))
             _omitted, risks = guard.writing(policy)
-            found.to_rewrite.append(policy)
         found.risks.extend(risks)
     return found
 
@@ -149,15 +149,6 @@ def planned_risks(plan: Plan, cluster: Cluster) -> list[Risk]:
         if relabelling := [change for change in changes[name] if changed_label(change.resource)]:
             risks.update(labelling(name, relabelling, cluster).risks)
     return sorted(risks)
-
-
-def planned_rewrites(plan: Plan, cluster: Cluster) -> list[Resource]:
-    """Return the stored policies that are written again before their node's labels change."""
-    relabelling: dict[str, list[Change]] = defaultdict(list)
-    for change in plan.writes():
-        if changed_label(change.resource):
-            relabelling[change.resource.node].append(change)
-    return [policy for name, own in relabelling.items() for policy in labelling(name, own, cluster).to_rewrite]
 
 
 def _reaches_handlers(change: Change) -> bool:

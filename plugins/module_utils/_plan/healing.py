@@ -7,18 +7,17 @@ from collections.abc import Collection, Iterator
 from .._base.findings import Finding
 from .._layouts.uplink_labels import is_labelling
 from .._objects.cluster import Cluster
+from .._objects.network import Identity
 from .._objects.resources import ADVERTISEMENT, POLICY
 from .._objects.supplements import is_supplement, originates
 from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .static_routes import moves_routes
 
-Identity = tuple[str, str, str]
 
-
-def hold_for_healing(plan: Plan, cluster: Cluster, settled: Collection[Identity]) -> None:
+def defer_for_healing(plan: Plan, cluster: Cluster, settled: Collection[Identity]) -> Plan:
     """A `settled` network has once been whole as it is described, so whatever it lacks was deleted."""
     stored = cluster.by_network()
-    edited = {change.network.identity for change in (*plan.changes, *plan.held) if _edits_shared_object(change)}
+    edited = {change.network.identity for change in (*plan.changes, *plan.deferred) if _edits_shared_object(change)}
 
     def heals(change: Change) -> bool:
         if change.action != CREATE:
@@ -37,7 +36,7 @@ def hold_for_healing(plan: Plan, cluster: Cluster, settled: Collection[Identity]
             return any(resource.kind == ADVERTISEMENT for resource in own)
         return bool(change.resource.node) or is_supplement(change.resource)
 
-    plan.hold([change for change in plan.changes if not heals(change)])
+    return plan.deferring(change for change in plan.changes if not heals(change))
 
 
 def _edits_shared_object(change: Change) -> bool:
@@ -46,7 +45,9 @@ def _edits_shared_object(change: Change) -> bool:
 
 def check_record_is_current(plan: Plan) -> Iterator[Finding]:
     """Refuses a node the policy of a network that every other node runs differently."""
-    differing = {change.network.identity for change in plan.held if change.resource.kind == POLICY and change.stored}
+    differing = {
+        change.network.identity for change in plan.deferred if change.resource.kind == POLICY and change.stored
+    }
     policies = plan.of_kind(POLICY)
     agreeing = {change.network.identity for change in policies if change.stored}
     for change in policies:

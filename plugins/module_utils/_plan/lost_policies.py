@@ -7,10 +7,11 @@ taken off the node.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from .._base.documents import Json, dicts_at
 from .._base.findings import Finding
-from .._layouts.uplink_labels import changed_label, is_labelling, selecting_label
+from .._layouts.uplink_labels import changed_label, is_labelling, removing_label, selecting_label
 from .._nmstate.compare import comparison
 from .._nmstate.merging import merged
 from .._nmstate.original import UNDECIDED, joined, undecided_state
@@ -20,10 +21,10 @@ from .._nmstate.state import NetState, read_desired
 from .._nmstate.undo import without_removals
 from .._objects.cluster import Cluster
 from .._objects.compare import plain_spec
-from .._objects.network import Network, identity_of, node_policy, object_name, rank_of
+from .._objects.network import Identity, Network, identity_of, node_policy, object_name, rank_of
 from .._objects.policy_copies import Place, PolicyCopy
 from .._objects.records import original_on, originals_annotation, read_originals
-from .._objects.resources import POLICY, UPLINK_LABEL_ANNOTATION, Resource, desired_of
+from .._objects.resources import POLICY, Resource, desired_of
 from .._objects.status import Phase
 from .._readiness.policies import current_enactment
 from .changes import DELETE, KEEP, Change, Plan
@@ -125,8 +126,8 @@ def still_lost(lost: Iterable[PolicyCopy], finished: Plan, cluster: Cluster) -> 
     return [copy for copy in lost if not is_dealt_with(copy)]
 
 
-def _deferred(plan: Plan, cluster: Cluster) -> set[tuple[tuple[str, str, str], str]]:
-    policies = [change for change in plan.held if change.resource.kind == POLICY]
+def _deferred(plan: Plan, cluster: Cluster) -> set[tuple[Identity, str]]:
+    policies = [change for change in plan.deferred if change.resource.kind == POLICY]
     return {(change.network.identity, node) for change in policies for node in reach_of(change, cluster)}
 
 
@@ -160,10 +161,11 @@ def _keeps_its_settings(copy: PolicyCopy, network: Network, cluster: Cluster) ->
 def _as_policy(copy: PolicyCopy, network: Network, cluster: Cluster) -> Resource:
     node = cluster.nodes[copy.node]
     policy = node_policy(network, copy.rank, node, copy.state)
-    policy.name = object_name("day2net", str(copy.rank), network.name, node.name, unique_to=(_LOST, *copy.place))
-    policy.annotations.update(originals_annotation({node.name: copy.original}, policy))
-    if copy.label in node.labels and copy.label not in map(selecting_label, _selecting(network, node.name, cluster)):
-        policy.annotations[UPLINK_LABEL_ANNOTATION] = copy.label
+    name = object_name("day2net", str(copy.rank), network.name, node.name, unique_to=(_LOST, *copy.place))
+    policy = replace(policy, name=name).with_annotations(originals_annotation({node.name: copy.original}, policy))
+    needed_labels = map(selecting_label, _selecting(network, node.name, cluster))
+    if copy.label in node.labels and copy.label not in needed_labels:
+        return removing_label(policy, copy.label)
     return policy
 
 

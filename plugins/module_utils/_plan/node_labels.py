@@ -1,44 +1,45 @@
-"""The nodes that are to get a shared uplink's gate."""
+"""The nodes that are to get the label of a shared uplink."""
 
 from __future__ import annotations
 
-from .._layouts.uplink_labels import (
-    changed_label,
-    labelling_policy,
-    nodes_with,
-    removing_label,
-    selecting_label,
-)
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .._layouts.uplink_labels import changed_label, labelling_policy, nodes_with, removing_label, selecting_label
 from .._objects.cluster import Cluster
 from .._objects.resources import POLICY
 from .changes import CREATE, Change, Plan
 
 
-def plan_node_labels(plan: Plan, cluster: Cluster) -> None:
+def plan_node_labels(plan: Plan, cluster: Cluster) -> Plan:
     changes = plan.of_kind(POLICY)
     removals = [change for change in changes if change.wanted is None and changed_label(change.resource)]
+    planned: list[Change] = []
     for change in changes:
-        if not (change.wanted and (gate := selecting_label(change.wanted))):
-            continue
-        selected, admitted = selected_nodes(change, cluster), set(nodes_with(gate, cluster))
-        plan.changes += [
-            Change(change.network, CREATE, labelling_policy(change.wanted, name, cluster.nodes[name].hostname), None)
-            for name in selected
-            if name not in admitted
-        ]
-        for removal in removals:
-            if changed_label(removal.resource) == gate and removal.resource.node in selected:
-                _spare_gate(removal)
+        if label := selecting_label(change.wanted):
+            selected = selected_nodes(change, cluster)
+            planned += _labellings(change, selected, set(nodes_with(label, cluster)), cluster)
+            planned += _keeping_label(removals, label, selected)
+    return plan.with_changes(planned)
 
 
-def _spare_gate(removal: Change) -> None:
-    """An earlier run began to take the node out, and it is selected again."""
-    policy = removal.resource
-    removal.stored = removing_label(policy, "")
+def _labellings(shared: Change, selected: list[str], labelled: set[str], cluster: Cluster) -> Iterator[Change]:
+    for name in selected:
+        if name not in labelled:
+            policy = labelling_policy(shared.resource, name, cluster.nodes[name].hostname)
+            yield Change(shared.network, CREATE, policy, None)
+
+
+def _keeping_label(removals: list[Change], label: str, selected: list[str]) -> Iterator[Change]:
+    """An earlier run began to take these nodes out, and they are selected again."""
+    for removal in removals:
+        policy = removal.resource
+        if changed_label(policy) == label and policy.node in selected:
+            yield replace(removal, stored=removing_label(policy, ""))
 
 
 def selected_nodes(change: Change, cluster: Cluster) -> list[str]:
-    """Those that are to have a policy for many nodes."""
+    """Return the nodes that are to have a policy for many nodes."""
     if change.wanted is None:
         return []
     targets = cluster.targets(change.wanted)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 
 from .._base.documents import Json
@@ -19,13 +20,11 @@ from .changes import KEEP, Change, Plan
 from .shared_policies import reached_nodes
 
 
-def keep_records(plan: Plan, cluster: Cluster) -> None:
+def keep_records(plan: Plan, cluster: Cluster) -> Plan:
     changes = plan.of_kind(POLICY)
     originals = _Originals(changes, cluster)
-    for change in changes:
-        originals.note(change)
-        if change.action != KEEP:
-            plan.findings += check_record(change.stored)
+    findings = [finding for change in changes if change.action != KEEP for finding in check_record(change.stored)]
+    return plan.with_changes(filter(None, map(originals.recorded, changes))).with_findings(findings)
 
 
 class _Originals:
@@ -36,18 +35,18 @@ class _Originals:
         self._cluster = cluster
         self._read: dict[str, dict[str, Json]] = {}
 
-    def note(self, change: Change) -> None:
-        """Puts the records on the wanted policy. A write without them, such as a retry, would delete them."""
+    def recorded(self, change: Change) -> Change | None:
+        """Return the change with its records, if it has any. A write without them, such as a retry, deletes them."""
         wanted, stored = change.wanted, change.stored
         if wanted is None or is_labelling(wanted):
-            return
+            return None
         if change.action == KEEP:
             held = stored.annotations if stored else {}
             records = {key: held[key] for key in RECORD_ANNOTATIONS if key in held}
         else:
             originals = {node: self._original(change, node) for node in self._cluster.targets(wanted)}
             records = {**originals_annotation(originals, wanted), **dropped_annotation(stored, wanted)}
-        wanted.annotations = {**wanted.annotations, **records}
+        return replace(change, wanted=wanted.with_annotations(records)) if records else None
 
     def _original(self, change: Change, node: str) -> Json:
         predecessors = [

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
+from dataclasses import replace
 
 from .._base.findings import Finding
 from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.copies import generated_copies
+from .._objects.network import Identity
 from .._objects.resources import ADVERTISEMENT, PEERING, Resource, selects
 from .._objects.static_routes import holds_routes
 from .._objects.status import Session
@@ -16,13 +18,14 @@ from .._readiness.sessions import expected_sessions
 from .changes import KEEP, UPDATE, Change, Plan
 
 
-def plan_peering(plan: Plan, cluster: Cluster) -> None:
-    by_network: dict[tuple[str, str, str], list[Change]] = defaultdict(list)
+def plan_peering(plan: Plan, cluster: Cluster) -> Plan:
+    by_network: dict[Identity, list[Change]] = defaultdict(list)
     for change in bgp_changes(plan):
         by_network[change.network.identity].append(change)
     for changes in by_network.values():
         if not changes[0].network.absent and any(change.action != KEEP for change in changes):
-            _plan_edit(plan, changes, cluster)
+            plan = _plan_edit(plan, changes, cluster)
+    return plan
 
 
 def bgp_changes(plan: Plan) -> list[Change]:
@@ -63,25 +66,26 @@ def _switches_bfd(ours: dict[frr.Setting, str], theirs: dict[frr.Setting, str]) 
     return any(frr.is_bfd_switch(setting, ours, theirs) for setting in frr.conflicts(ours, theirs))
 
 
-def _plan_edit(plan: Plan, changes: list[Change], cluster: Cluster) -> None:
+def _plan_edit(plan: Plan, changes: list[Change], cluster: Cluster) -> Plan:
     """`changes` are all the configurations of one network."""
     network = changes[0].network
     wanted = [change.wanted for change in changes if change.wanted]
     advertisements = _advertisements_of(wanted, plan)
     contradicted = _contradictions(wanted, _in_force(changes, advertisements, cluster), cluster)
-    plan.reset_sessions += _reset_sessions(wanted, contradicted, cluster)
+    plan = replace(plan, reset_sessions=(*plan.reset_sessions, *_reset_sessions(wanted, contradicted, cluster)))
 
     reached = _reached_nodes(changes, cluster)
     if any(change.stored for change in changes):
         message = f"The peering of {network.name} changes on all its nodes at once"
-        plan.findings += [Finding("peering-changes-at-once", message, node=node) for node in reached]
+        plan = plan.with_findings(Finding("peering-changes-at-once", message, node=node) for node in reached)
     # The webhook does not look at secrets.
     refused = [setting for setting in contradicted if setting.field != frr.SECRET_FIELD]
-    if refused:
-        plan.withdrawals.add(network.identity)
-        _plan_withdrawal(plan, advertisements, refused[0], reached)
-        for change in changes:
-            change.recreate = _is_in_the_way(change.stored, wanted, cluster)
+    if not refused:
+        return plan
+    in_the_way = [change for change in changes if _is_in_the_way(change.stored, wanted, cluster)]
+    plan = plan.with_changes(replace(change, recreate=True) for change in in_the_way)
+    plan = replace(plan, withdrawals=plan.withdrawals | {network.identity})
+    return _plan_withdrawal(plan, advertisements, refused[0], reached)
 
 
 def _advertisements_of(peerings: list[Resource], plan: Plan) -> list[Change]:
@@ -113,14 +117,15 @@ def _reached_nodes(changes: list[Change], cluster: Cluster) -> list[str]:
     return [node for change in changes if change.action != KEEP for node in cluster.targets(change.resource)]
 
 
-def _plan_withdrawal(plan: Plan, advertisements: list[Change], refused: frr.Setting, nodes: list[str]) -> None:
+def _plan_withdrawal(plan: Plan, advertisements: list[Change], refused: frr.Setting, nodes: list[str]) -> Plan:
     """The webhook refuses what contradicts OVN's copies, and they go only with their advertisement."""
-    for change in advertisements:
-        plan.withdrawals.add(change.network.identity)
-        if change.stored:
-            change.action, change.recreate = UPDATE, True
-            message = f"Changing {refused} withdraws the routes of {change.network.name} for a moment"
-            plan.findings += [Finding("routes-withdrawn", message, node=node) for node in nodes]
+    withdrawals = plan.withdrawals | {change.network.identity for change in advertisements}
+    recreated = [replace(change, action=UPDATE, recreate=True) for change in advertisements if change.stored]
+    findings = []
+    for change in recreated:
+        message = f"Changing {refused} withdraws the routes of {change.network.name} for a moment"
+        findings += [Finding("routes-withdrawn", message, node=node) for node in nodes]
+    return replace(plan, withdrawals=withdrawals).with_changes(recreated).with_findings(findings)
 
 
 def _is_in_the_way(stored: Resource | None, wanted: list[Resource], cluster: Cluster) -> bool:
@@ -142,3 +147,11 @@ def _reset_sessions(
 
 def _resets(setting: frr.Setting, session: Session) -> bool:
     return setting.vrf == session.vrf and setting.subject in ("", session.peer)
+
+
+def ending_sessions(plan: Plan, cluster: Cluster) -> set[Session]:
+    """Return those that the plan's peering drops or restarts, which no change of a node can be asked to bring back."""
+    peerings = plan.of_kind(PEERING)
+    before = expected_sessions([change.stored for change in peerings if change.stored], cluster)
+    after = expected_sessions([change.wanted for change in peerings if change.wanted], cluster)
+    return set(before).difference(after).union(plan.reset_sessions)

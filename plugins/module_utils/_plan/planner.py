@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from .._base.findings import Finding
+from .._layouts.bundles import namesakes
 from .._objects.cluster import Cluster
 from .._objects.compare import is_current
-from .._objects.network import Network, identity_of
+from .._objects.network import Identity, Network, identity_of
 from .._objects.resources import CUDN, NAMESPACE, POLICY, VTEP, Resource
+from .._objects.supplements import with_prefixes
 from .adoption import plan_adoption
 from .bgp_policy import plan_bgp_policy
-from .bundling import namesakes
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
-from .healing import Identity, hold_for_healing
+from .healing import defer_for_healing
 from .lost_policies import check_undecided_links, is_done_already, removals_of_lost
 from .node_labels import plan_node_labels
 from .peering_plan import plan_peering
 from .policy_plan import plan_policies
-from .scoping import hold_for_scope
+from .scoping import defer_out_of_scope
+from .shared_policies import plan_departures
 from .stuck_copies import plan_stuck_copies
 
 
@@ -30,41 +32,42 @@ def make_plan(
     healing: Collection[Identity] | None = None,
 ) -> Plan:
     """`healing` is given for heal alone: the networks whose every missing object it may put back."""
-    plan = Plan(networks)
-    stored_by_network = cluster.by_network()
-    for network in networks:
-        changes = [_change(network, resource, cluster.stored(resource)) for resource in network.resources]
-        dropped = _dropped(network, stored_by_network.get(network.identity, [])) + _claimed(network, cluster)
-        dropped += namesakes(network, stored_by_network)
-        changes += [Change(network, DELETE, None, resource) for resource in dropped]
-        plan.changes += changes
-        plan.findings += [finding for change in changes for finding in _check_ownership(change, adopt)]
-    plan_node_labels(plan, cluster)
+    plan = plan_node_labels(_compared(networks, cluster, adopt), cluster)
     if adopt:
-        plan_adoption(plan, cluster)
-    _hold_back(plan, cluster, healing)
-    plan_peering(plan, cluster)
-    plan_bgp_policy(plan, cluster)
-    _plan_policies(plan, cluster, forgotten)
-    plan_stuck_copies(plan, cluster)
-    _hold_back(plan, cluster, healing)  # again, for the steps between add writes of their own
-    return plan
+        plan = plan_adoption(plan, cluster)
+    plan = _defer(plan, cluster, healing)
+    plan = plan_peering(plan, cluster)
+    plan = plan_bgp_policy(plan, cluster)
+    plan = _plan_policies(plan, cluster, forgotten)
+    plan = plan_stuck_copies(plan, cluster)
+    return _defer(plan, cluster, healing)  # again, for the steps between add writes of their own
 
 
-def _plan_policies(plan: Plan, cluster: Cluster, forgotten: Collection[str]) -> None:
+def _compared(networks: list[Network], cluster: Cluster, adopt: bool) -> Plan:
+    stored_by_network = cluster.by_network()
+    changes = []
+    for network in networks:
+        changes += [_change(network, resource, cluster) for resource in network.resources]
+        dropped = _dropped(network, stored_by_network.get(network.identity, []))
+        dropped += [*_claimed(network, cluster), *namesakes(network, stored_by_network)]
+        changes += [Change(network, DELETE, None, resource) for resource in dropped]
+    findings = [finding for change in changes for finding in _check_ownership(change, adopt)]
+    return Plan(tuple(networks), tuple(changes), tuple(findings))
+
+
+def _plan_policies(plan: Plan, cluster: Cluster, forgotten: Collection[str]) -> Plan:
     lost = removals_of_lost(plan, cluster)
-    plan.changes += lost
-    changes = plan.of_kind(POLICY)
-    plan_policies(plan, cluster, forgotten)
-    if done := {change.resource.name for change in lost if is_done_already(change, cluster)}:
-        plan.changes = [change for change in plan.changes if change.resource.name not in done]
-    plan.findings += check_undecided_links(changes, plan, cluster)
+    before = plan_departures(plan.with_changes(lost), cluster)
+    plan = plan_policies(before, cluster, forgotten)
+    if lost_keys := {change.key for change in lost}:
+        planned = [change for change in plan.of_kind(POLICY) if change.key in lost_keys]
+        plan = plan.without(change for change in planned if is_done_already(change, cluster))
+    return plan.with_findings(check_undecided_links(before.of_kind(POLICY), plan, cluster))
 
 
-def _hold_back(plan: Plan, cluster: Cluster, healing: Collection[Identity] | None) -> None:
-    hold_for_scope(plan, cluster)
-    if healing is not None:
-        hold_for_healing(plan, cluster, healing)
+def _defer(plan: Plan, cluster: Cluster, healing: Collection[Identity] | None) -> Plan:
+    plan = defer_out_of_scope(plan, cluster)
+    return plan if healing is None else defer_for_healing(plan, cluster, healing)
 
 
 def _dropped(network: Network, stored: list[Resource]) -> list[Resource]:
@@ -82,7 +85,8 @@ def _claimed(network: Network, cluster: Cluster) -> list[Resource]:
     return [resource for resource in named if identity_of(resource) != network.identity]
 
 
-def _change(network: Network, wanted: Resource, stored: Resource | None) -> Change:
+def _change(network: Network, compiled: Resource, cluster: Cluster) -> Change:
+    wanted, stored = with_prefixes(compiled, network.name, cluster), cluster.stored(compiled)
     if stored is None:
         return Change(network, CREATE, wanted, None)
     # A namespace is never edited: its label cannot be added later, and the rest of it is not ours.

@@ -22,16 +22,16 @@ def _reach(resource: Resource, cluster: Cluster) -> list[str]:
     return cluster.targets(resource) if resource.kind == PEERING else list(cluster.nodes)
 
 
-def hold_for_scope(plan: Plan, cluster: Cluster) -> None:
+def defer_out_of_scope(plan: Plan, cluster: Cluster) -> Plan:
     if cluster.scope.is_whole and not cluster.unknown_kinds:
-        return
+        return plan
     writes = [change for change in plan.changes if change.action != KEEP]
-    plan.hold([change for change in writes if _reaches_only_left_out(change, cluster)])
+    plan = plan.deferring(change for change in writes if _reaches_only_left_out(change, cluster))
     if cluster.scope.limit is not None:
-        plan.hold(_needing_every_node(plan))
+        plan = plan.deferring(_needing_every_node(plan))
     # What an adoption replaces serves every node until all of ours is there.
-    waiting = {change.network.identity for change in plan.held}
-    plan.hold([change for change in plan.superseded if change.network.identity in waiting])
+    waiting = {change.network.identity for change in plan.deferred}
+    return plan.deferring(change for change in plan.superseded if change.network.identity in waiting)
 
 
 def _reaches_only_left_out(change: Change, cluster: Cluster) -> bool:

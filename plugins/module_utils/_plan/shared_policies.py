@@ -3,33 +3,40 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from .._base.documents import Json
 from .._base.findings import Finding
-from .._layouts.uplink_labels import nodes_with, selecting_label
+from .._layouts.uplink_labels import nodes_with, removing_label, selecting_label
 from .._objects.cluster import Cluster
 from .._objects.network import node_policy, object_name, rank_of
 from .._objects.records import original_on, originals_annotation, read_originals
-from .._objects.resources import NODES_ANNOTATION, POLICY, UPLINK_LABEL_ANNOTATION, Resource, desired_of
+from .._objects.resources import NODES_ANNOTATION, POLICY, Resource, desired_of
 from .changes import DELETE, KEEP, UPDATE, Change, Plan
 from .node_labels import selected_nodes
 
 
-def plan_departures(plan: Plan, cluster: Cluster) -> None:
+def plan_departures(plan: Plan, cluster: Cluster) -> Plan:
     changes = plan.of_kind(POLICY)
     by_name = {change.resource.name: change for change in changes}
+    planned: list[Change] = []
+    findings: list[Finding] = []
     for change in filter(_is_shared, changes):
         selected = selected_nodes(change, cluster)
         left = [name for name in reached_nodes(change.stored, cluster) if name not in selected]
-        if change.network.handling.is_given and change.wanted:
-            plan.findings += _warn_of_leaving(change, left)
-        elif change.network.handling.is_given:
-            plan.changes += _hand_over(_clean_departed(change, left, cluster), by_name)
+        shared = change
+        if not change.network.handling.is_given:
+            shared = _with_departures(change, left)
+            planned += _handed_over(_cleaning(change, left, cluster), by_name)
+        elif change.wanted:
+            findings += _warn_of_leaving(change, left)
         else:
-            plan.changes += _clean_by_node(change, left, by_name, cluster)
-        # The record is brought up to date only along with another write: a node that joins is no change.
-        if change.wanted and change.action != KEEP and not selecting_label(change.wanted):
-            change.wanted.annotations = {**change.wanted.annotations, NODES_ANNOTATION: json.dumps(selected)}
+            # The policy's own removal reaches the nodes that it still selects.
+            unselected = [name for name in left if name not in cluster.targets(change.resource)]
+            planned += _handed_over(_cleaning(change, unselected, cluster), by_name)
+        planned.append(_with_nodes_recorded(shared, selected))
+    return plan.with_changes(planned).with_findings(findings)
 
 
 def _is_shared(change: Change) -> bool:
@@ -42,39 +49,40 @@ def _warn_of_leaving(change: Change, left: list[str]) -> list[Finding]:
     return [Finding("node-left-selector", message, node=name) for name in left]
 
 
-def _clean_departed(change: Change, left: list[str], cluster: Cluster) -> list[Change]:
-    """A removal for each node that the policy's own removal no longer reaches."""
+def _with_departures(change: Change, left: list[str]) -> Change:
+    if change.wanted is None:
+        return replace(change, cleaned_by_node=True)
+    if left and change.action == KEEP and not selecting_label(change.stored):
+        return replace(change, action=UPDATE)  # for its record of nodes
+    return change
+
+
+def _with_nodes_recorded(change: Change, selected: list[str]) -> Change:
+    """The record is brought up to date only along with another write: a node that joins is no change."""
+    if change.wanted is None or change.action == KEEP or selecting_label(change.wanted):
+        return change
+    return replace(change, wanted=change.wanted.with_annotations({NODES_ANNOTATION: json.dumps(selected)}))
+
+
+def _cleaning(change: Change, left: list[str], cluster: Cluster) -> Iterator[Change]:
+    """Yield a removal for each node that has left."""
     stored = change.stored
-    if stored is None:
-        return []
+    if stored is None or not left:
+        return
     originals = read_originals(stored)
-    departed = [name for name in left if name not in cluster.targets(stored)]
-    return [node_slice(change, stored, name, original_on(name, originals), cluster) for name in departed]
+    for name in left:
+        removal = node_slice(change, stored, name, original_on(name, originals), cluster)
+        yield replace(removal, stored=removing_label(removal.resource, selecting_label(stored)))
 
 
-def _clean_by_node(change: Change, left: list[str], planned: dict[str, Change], cluster: Cluster) -> list[Change]:
-    """A removal for each node that has left, unless that node is getting a policy of its own."""
-    if change.stored is None:
-        return []
-    change.cleaned_by_node = change.wanted is None
-    gate = selecting_label(change.stored)
-    if left and change.action == KEEP and not gate:
-        change.action = UPDATE
-    originals = read_originals(change.stored) if left else {}
-    slices = [node_slice(change, change.stored, name, original_on(name, originals), cluster) for name in left]
-    if gate:
-        for each in slices:
-            each.resource.annotations[UPLINK_LABEL_ANNOTATION] = gate
-    return _hand_over(slices, planned)
-
-
-def _hand_over(slices: list[Change], planned: dict[str, Change]) -> list[Change]:
-    """Returns those whose node is getting no policy of that name."""
-    for each in slices:
-        own = planned.get(each.resource.name)
-        if own and own.stored is None:
-            own.stored = each.stored  # so that it takes off what it does not take over
-    return [each for each in slices if each.resource.name not in planned]
+def _handed_over(slices: Iterable[Change], planned: dict[str, Change]) -> Iterator[Change]:
+    """A node that is getting a policy of the slice's name takes off by that what it does not take over."""
+    for removal in slices:
+        own = planned.get(removal.resource.name)
+        if own is None:
+            yield removal
+        elif own.stored is None:
+            yield replace(own, stored=removal.stored)
 
 
 def reached_nodes(stored: Resource | None, cluster: Cluster) -> list[str]:
@@ -98,8 +106,7 @@ def node_slice(change: Change, stored: Resource, name: str, original: Json, clus
     policy = node_policy(change.network, rank_of(stored), cluster.nodes[name], desired_of(stored))
     if change.network.has_uplinks:
         # The node may have a policy of its own for other uplinks, or leave several shared ones.
-        policy.name = object_name(
-            "day2net", str(rank_of(stored)), change.network.name, name, unique_to=(stored.name, name)
-        )
-    policy.annotations.update(originals_annotation({name: original}, policy))
-    return Change(change.network, DELETE, None, policy)
+        words = ("day2net", str(rank_of(stored)), change.network.name, name)
+        policy = replace(policy, name=object_name(*words, unique_to=(stored.name, name)))
+    recorded = policy.with_annotations(originals_annotation({name: original}, policy))
+    return Change(change.network, DELETE, None, recorded)

@@ -15,13 +15,12 @@ from .._readiness.static_routes import reports_running_config
 from .changes import DELETE, KEEP, UPDATE, Change, Plan
 
 
-def plan_static_routes(plan: Plan, cluster: Cluster) -> None:
+def plan_static_routes(plan: Plan, cluster: Cluster) -> Plan:
     """Runs once the policies are planned."""
-    _keep_routes_in_use(plan, cluster)
+    plan = _keep_routes_in_use(plan, cluster)
     writes = [change for change in _route_changes(plan) if change.action != KEEP]
-    plan.findings += _check_writes(writes, plan, cluster)
-    for network in plan.networks:
-        plan.findings += check_moved(network, cluster)
+    unmoved = [finding for network in plan.networks for finding in check_moved(network, cluster)]
+    return plan.with_findings([*_check_writes(writes, plan, cluster), *unmoved])
 
 
 def moves_routes(change: Change) -> bool:
@@ -80,20 +79,16 @@ def _route_changes(plan: Plan) -> list[Change]:
     return [change for change in plan.of_kind(PEERING) if holds_routes(change.resource)]
 
 
-def _keep_routes_in_use(plan: Plan, cluster: Cluster) -> None:
+def _keep_routes_in_use(plan: Plan, cluster: Cluster) -> Plan:
     """A node whose policy this run leaves as it is keeps its old uplink, and so needs the routes of that uplink."""
     dropped = [change for change in _route_changes(plan) if change.action == DELETE and not change.network.absent]
     if not dropped:
-        return
+        return plan
     planned = {change.resource.name for change in plan.of_kind(POLICY)}
     left_alone = {(identity_of(each), each.node) for each in cluster.all(POLICY) if each.name not in planned}
-    in_use = {
-        change.resource.path
-        for change in dropped
-        if change.resource.node and (change.network.identity, change.resource.node) in left_alone
-    }
-    plan.changes = [change for change in plan.changes if change.resource.path not in in_use]
-    plan.hold([change for change in dropped if _serves_left_out_nodes(change, cluster)])
+    of_one_node = [change for change in dropped if change.resource.node]
+    in_use = [change for change in of_one_node if (change.network.identity, change.resource.node) in left_alone]
+    return plan.without(in_use).deferring(change for change in dropped if _serves_left_out_nodes(change, cluster))
 
 
 def _serves_left_out_nodes(change: Change, cluster: Cluster) -> bool:

@@ -16,10 +16,12 @@ from .._objects.resources import ADVERTISEMENT, PEERING, Resource
 from .changes import DELETE, Change, Plan
 
 
-def plan_stuck_copies(plan: Plan, cluster: Cluster) -> None:
+def plan_stuck_copies(plan: Plan, cluster: Cluster) -> Plan:
+    deletions = []
     for advertisement in cluster.all(ADVERTISEMENT):
         if network := _network_behind(advertisement, plan):
-            plan.changes += [Change(network, DELETE, None, copy) for copy in _stuck(advertisement, cluster)]
+            deletions += [Change(network, DELETE, None, copy) for copy in _stuck(advertisement, cluster)]
+    return plan.with_changes(deletions)
 
 
 def _network_behind(advertisement: Resource, plan: Plan) -> Network | None:

@@ -53,12 +53,11 @@ class Prober:
         self._access.close()
 
     def targets(
-        self, plan: Plan, changes: list[Change] | None = None, sessions: Sequence[Session] = ()
+        self, plan: Plan, changes: Sequence[Change] | None = None, sessions: Sequence[Session] = ()
     ) -> dict[str, Targets]:
         """Everything, or what a batch's changes bear on. Routing counts for a batch only where it was up before."""
         targets = link_targets(plan, plan.changes if changes is None else changes, self._cluster())
-        routed = [*sessions, *(session for change in changes or () for session in change.sessions)]
-        nodes = None if changes is None else {session.node for session in routed}
+        nodes = None if changes is None else {session.node for session in sessions}
         add_routing(targets, plan, self._cluster(), nodes)
         return {node: on_node for node, on_node in targets.items() if on_node != Targets()}
 

@@ -5,14 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from .._base.documents import Json, dicts_at
 from .schema import BadValueError, as_text
 from .values import dns_name, labels
 
 ALL = "all"
-APPROVAL_FIX = "Give day2net_result, or the result file, of a run in check mode."
-
-_APPROVED_KEYS = ("kind", "name", "nodes", "digests")
 
 
 def node_selection(value: Any) -> list[str] | dict[str, str]:
@@ -67,22 +63,3 @@ def _from_text(text: str) -> Any:
         return yaml.safe_load(text)
     except yaml.YAMLError:
         raise BadValueError("the text is not valid YAML") from None
-
-
-def approved_plan(value: Any) -> Json:
-    """A run's result, less all that an approval does not bind."""
-    if not isinstance(value, dict) or not isinstance(value.get("plan"), list):
-        raise BadValueError("it is not the result of a run", APPROVAL_FIX)
-    if value.get("failed"):
-        raise BadValueError("it is the result of a run that failed", APPROVAL_FIX)
-    entries = [{key: entry.get(key) for key in _APPROVED_KEYS} for entry in dicts_at(value, "plan")]
-    if len(entries) != len(value["plan"]) or not all(map(_is_entry, entries)):
-        raise BadValueError("its plan does not say what each write holds", "Plan again with this release.")
-    return {"plan": entries}
-
-
-def _is_entry(entry: Json) -> bool:
-    lists = [entry["nodes"], entry["digests"]]
-    if not all(isinstance(each, list) for each in lists):
-        return False
-    return all(isinstance(text, str) for text in (entry["kind"], entry["name"], *lists[0], *lists[1]))

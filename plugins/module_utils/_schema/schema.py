@@ -48,6 +48,7 @@ class Option:
     choices: tuple[str, ...] = ()
     bounds: tuple[int, int] | None = None
     parse: Callable[[Any], Any] | None = None  # takes the place of the conversion to `type`
+    tidy: Callable[[list[Any]], list[Any]] | None = None  # gives a list one form, however it was spelt
     options: Mapping[str, Option] = field(default_factory=dict)
     shorthand: str = ""  # the key that a lone value stands for
     reshape: Callable[[Json], Json] | None = None  # applied to a mapping before its keys are read
@@ -219,7 +220,7 @@ class Reader:
         ]
         if option.required and items and not clean and not removing:
             self.problems.append(Finding("invalid-value", f"{path} is empty", option.description))
-        return clean
+        return option.tidy(clean) if option.tidy and None not in clean else clean
 
     def _item(self, value: Any, option: Option, path: str, removing: bool) -> Any:
         try:

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 from ..._base.documents import Json
 from ..._base.findings import Finding, RunError
 from ..._checks.scope import check_scope, check_skipped_labels
-from ..._converge.site_tasks import AFTER, BEFORE
 from ..._objects.scope import Scope
+from ..._schedule.controls import AFTER, BEFORE
 from .cluster_side import ClusterSide
 
 STAGE = "Primary bond"

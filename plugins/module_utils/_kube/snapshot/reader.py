@@ -6,13 +6,13 @@ from collections.abc import Collection
 
 from ..._base.findings import Finding
 from ..._base.names import join_names
-from ..._checks.unknowns import infer_namespaces
 from ..._objects import resources as kinds
 from ..._objects.cluster import Cluster
 from ..._objects.resources import ApiKind
 from ..._objects.workloads import VIRTUAL_MACHINE, Search
 from ..reader import ClusterReader
 from .client import SnapshotClient
+from .namespaces import infer_namespaces
 
 # Their lack matters to a run that asks for them, whatever its variables are.
 _TELLING = (kinds.NODE, kinds.POD, VIRTUAL_MACHINE, kinds.SRIOV_POLICY, kinds.NETWORK_OPERATOR)

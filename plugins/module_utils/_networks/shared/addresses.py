@@ -14,7 +14,7 @@ from ..._base.documents import Json
 from ..._base.findings import Finding
 from ..._nmstate.state import read_desired
 from ..._objects.cluster import Cluster
-from ..._objects.network import Network, identity_of
+from ..._objects.network import Identity, Network, identity_of
 from ..._objects.nodes import Node
 from ..._objects.resources import ADDRESSES_ANNOTATION, POLICY, Resource
 from .addressing import Addressing, Families, range_set
@@ -132,10 +132,10 @@ class AddressBook:
         self._cluster = cluster
         self._holders: dict[tuple[str, Ip], set[str]] = defaultdict(set)
         # By network and node, then by interface.
-        self._recorded: dict[tuple[tuple[str, str, str], str], dict[str, list[Ip]]] = defaultdict(dict)
+        self._recorded: dict[tuple[Identity, str], dict[str, list[Ip]]] = defaultdict(dict)
         self._promised: dict[tuple[str, Ip], tuple[str, str]] = {}
         self._forgotten = forgotten
-        self._freed: dict[tuple[str, Ip, str], tuple[str, str, str]] = {}
+        self._freed: dict[tuple[str, Ip, str], Identity] = {}
         for policy in cluster.all(POLICY):
             self._read_policy(policy)
         for node in cluster.nodes.values():

@@ -13,12 +13,16 @@ from ..._schema import values as parsers
 from ..._schema.link_options import ADDRESSES, MTU
 from ..._schema.schema import BadValueError, Option, as_text, shown
 from .base import LinkType
-from .trunks import EVERY_VLAN, LAST_VLAN
+from .trunks import EVERY_VLAN, LAST_VLAN, ids_in, ranges
 
 
 def _bridge_type(value: Any) -> str:
     """nmstate's own words will do."""
     return as_text(value).lower().removesuffix("-bridge")
+
+
+def _as_runs(given: list[str]) -> list[str]:
+    return list(map(str, ranges(ids_in(given))))
 
 
 def _vlan_range(value: Any) -> str:
@@ -51,6 +55,7 @@ _KEYS = {
         "The VLANs that a Linux bridge's ports carry, as ids and ranges (200-210). Every VLAN by default.",
         many=True,
         parse=_vlan_range,
+        tidy=_as_runs,
         absence="every VLAN",
     ),
     "native_vlan": Option(

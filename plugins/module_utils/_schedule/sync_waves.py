@@ -3,42 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from .._base.documents import number
 from .._base.findings import Finding
-from .._checks.batching import check_batching
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.resources import POLICY, Resource
 from .._objects.stages import STATIC_ROUTES
 from .._objects.static_routes import holds_routes
-from .._plan.batches import node_batches
 from .._plan.changes import CREATE, Change, Plan
+from .batches import check_batching, queues_by_batch
+from .controls import Controls
 
 WAVE_ANNOTATION = "argocd.argoproj.io/sync-wave"
 _WAVES_A_STAGE = 10_000  # more than a cluster has nodes
 
 
-@dataclass(frozen=True)
-class Batching:
-    sizes: Sequence[int | str]
-    label: str | None
-
-
 class Waves:
     def __init__(
-        self, networks: list[Network], kept: Sequence[Resource], cluster: Cluster, batching: Batching | None
+        self, networks: list[Network], kept: Sequence[Resource], cluster: Cluster, batching: Controls | None
     ) -> None:
         """`kept` are the earlier policies that stay as they are. Their nodes keep their places in the batches."""
         self._kept = kept
         self._cluster = cluster
         self._batching = batching
-        self._plan = Plan(networks, list(_creations(networks, cluster)) if batching else [])
+        self._plan = Plan(tuple(networks), tuple(_creations(networks, cluster) if batching else ()))
         self._batches = self._number_batches(batching) if batching else {}
 
     def check(self) -> Iterator[Finding]:
-        return check_batching(self._plan, self._cluster, self._batching.label if self._batching else None)
+        return check_batching(self._plan, self._cluster, self._batching.batch_by if self._batching else None)
 
     def of(self, network: Network, resource: Resource) -> int:
         stage = (STATIC_ROUTES if holds_routes(resource) else network.stage_of(resource.kind)).sync_wave
@@ -53,7 +47,7 @@ class Waves:
             return self._batches[stage, node]
         return max((place for (wave, _node), place in self._batches.items() if wave == stage), default=0)
 
-    def _number_batches(self, batching: Batching) -> dict[tuple[int, str], int]:
+    def _number_batches(self, batching: Controls) -> dict[tuple[int, str], int]:
         """By a stage's wave and a node."""
         by_stage: dict[int, list[Change]] = {}
         for change in self._plan.changes:
@@ -62,13 +56,12 @@ class Waves:
         for policy in self._kept:
             changes = by_stage.get(_stage_of(policy))
             if changes and policy.node:
-                changes.append(replace(changes[0], wanted=policy, nodes=self._cluster.targets(policy)))
-        return {
-            (stage, node): place
-            for stage, changes in by_stage.items()
-            for place, batch in enumerate(node_batches(changes, batching.sizes, self._cluster, (), batching.label), 1)
-            for node in batch
-        }
+                changes.append(replace(changes[0], wanted=policy, nodes=tuple(self._cluster.targets(policy))))
+        places = {}
+        for stage, changes in by_stage.items():
+            for place, queues in enumerate(queues_by_batch(changes, batching, self._cluster), start=1):
+                places.update({(stage, queue[0].resource.node): place for queue in queues})
+        return places
 
 
 def _stage_of(rendered: Resource) -> int:
@@ -80,4 +73,4 @@ def _creations(networks: list[Network], cluster: Cluster) -> Iterator[Change]:
     """As for a first apply, so that a wave does not depend on what an edit touches."""
     for network in networks:
         for policy in network.of_kind(POLICY):
-            yield Change(network, CREATE, policy, None, nodes=cluster.targets(policy))
+            yield Change(network, CREATE, policy, None, nodes=tuple(cluster.targets(policy)))

@@ -6,16 +6,17 @@ from dataclasses import replace
 
 from .._objects.cluster import Cluster
 from .._objects.cudns import is_primary, namespaces_of, vtep_of
-from .._objects.resources import ATTACHMENT, CUDN, NAMESPACE_NAME_LABEL, Resource
-from .changes import Change
+from .._objects.resources import ATTACHMENT, CUDN, NAMESPACE, NAMESPACE_NAME_LABEL, Resource, selects
+from .._plan.changes import CREATE, Change, Plan
 
 
-def with_both_namespaces(change: Change, cluster: Cluster) -> Resource | None:
-    """The network to write first, if none of its attachments would outlast the edit. New namespaces must exist."""
+def with_both_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Resource | None:
+    """Return the network to write first, if none of its attachments would outlast the edit."""
     wanted, stored = change.wanted, change.stored
-    if not (wanted and stored and wanted.kind == CUDN and _may_have_both(stored)):
+    if wanted is None or stored is None or wanted.kind != CUDN or not _may_have_both(stored):
         return None
-    old, new = _selected(stored, cluster), _selected(wanted, cluster)
+    old = _selected(stored, cluster)
+    new = _selected(wanted, cluster) | _selected_among_new(wanted, plan)
     has_lasting = any(f"{name}/{stored.name}" in cluster.objects[ATTACHMENT] for name in old & new)
     if has_lasting or not new or old <= new:
         return None
@@ -30,3 +31,9 @@ def _may_have_both(cudn: Resource) -> bool:
 
 def _selected(cudn: Resource, cluster: Cluster) -> set[str]:
     return {namespace.name for namespace in namespaces_of(cudn, cluster) if not namespace.deleting}
+
+
+def _selected_among_new(cudn: Resource, plan: Plan) -> set[str]:
+    selector = cudn.spec.get("namespaceSelector")
+    new = [change.resource for change in plan.of_kind(NAMESPACE) if change.action == CREATE]
+    return {made.name for made in new if selects(selector, {**made.labels, NAMESPACE_NAME_LABEL: made.name})}

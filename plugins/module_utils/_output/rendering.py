@@ -13,6 +13,10 @@ from .._base.names import natural
 from .._layouts.bundles import BUNDLE, bundle_of, pack, role_of
 from .._layouts.storage import note_all_stored
 from .._layouts.uplink_labels import SET, selecting_label
+from .._networks.base import Definition
+from .._networks.compiler import check_input, compile_networks
+from .._networks.rendered_routes import check_given_routes, with_earlier_routes_removed
+from .._networks.request import Request
 from .._nmstate.links.bond import option_problems
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
@@ -34,14 +38,11 @@ from .._objects.resources import (
 from .._objects.secondary import is_placed
 from .._objects.static_routes import holds_routes
 from .._objects.supplements import lacks_prefixes
-from .._plan.handler_load import check_rendered_load
 from .._plan.static_routes import check_holding, check_moved
+from .._schedule.controls import Controls
+from .._schedule.handler_load import check_rendered_load
+from .._schedule.sync_waves import WAVE_ANNOTATION, Waves
 from .._schema import bonds
-from .base import Definition
-from .compiler import check_input, compile_networks
-from .rendered_routes import check_given_routes, with_earlier_routes_removed
-from .request import Request
-from .sync_waves import WAVE_ANNOTATION, Batching, Waves
 
 # A file that is renamed or dropped must not take a tenant's workloads with it.
 _NEVER_PRUNED = {
@@ -98,7 +99,7 @@ def _is_a_list(definition: Definition[Any]) -> bool:
 
 
 def render_networks(
-    request: Request, site: Site, batching: Batching | None
+    request: Request, site: Site, batching: Controls | None
 ) -> tuple[dict[str, list[Json]], list[Finding]]:
     """The manifests of each network, by a name for its file, and the warnings."""
     findings = [*check_input(request), *_check_site(request, site)]

@@ -1,0 +1,69 @@
+"""What a run's result and progress lines say of its schedules. A run has one for each round."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from .._base.documents import Json
+from .._base.findings import Finding
+from .._base.progress import Progress
+from .._checks.impact import Impact
+from .._networks.history import History
+from .._networks.way_back import irreversible
+from .._objects.resources import POLICY
+from .._objects.revisions import GREEN
+from .._output.plan import diffs, plan_entries, plan_lines
+from .._output.schedule import shown_batches, shown_controls
+from .._output.summary import NOTHING, summarise
+from .._schedule.handler_load import handler_load
+from .._schedule.steps import Schedule
+from .goals import Goal
+from .settings import RunOptions
+
+
+class ShownPlan:
+    def __init__(self, goal: Goal, options: RunOptions, progress: Progress, history: Callable[[], History]) -> None:
+        self._goal = goal
+        self._options = options
+        self._progress = progress
+        self._history = history
+        self.result: Json = {"plan": []}
+
+    @property
+    def summary(self) -> str:
+        return str(self.result.get("summary", NOTHING))
+
+    def forget(self) -> None:
+        self.result = {"plan": []}
+
+    def add(self, schedule: Schedule, impact: Impact, findings: Iterable[Finding]) -> None:
+        result = self.result
+        result["plan"] += plan_entries(schedule, impact.effects, impact.cluster.uid)
+        shown = result.setdefault("schedule", {"controls": shown_controls(schedule.controls), "batches": []})
+        shown["batches"] += shown_batches(schedule)
+        if self._options.diff:
+            result.setdefault("diff", []).extend(diffs(schedule))
+        lasting = [finding.message for finding in findings if finding.code == "not-put-back"]
+        for line in dict.fromkeys([*plan_lines(schedule, impact.effects), *lasting]):
+            self._progress.say(line)
+        if self._goal.is_revert:
+            return
+        if any(change.resource.kind == POLICY for change in schedule.changes):
+            result.setdefault("handler_load", handler_load(schedule, impact.cluster)._asdict())
+        if self.summary == NOTHING and schedule.writes:
+            result["summary"] = summarise(schedule, impact, self._going_back(schedule, impact, lasting))
+        result.setdefault("summary", NOTHING)
+
+    def _going_back(self, schedule: Schedule, impact: Impact, lasting: list[str]) -> list[str]:
+        if self._goal.is_healing:
+            return []
+        irreversibles = [finding.message for finding in irreversible(schedule.plan, impact.cluster)]
+        reverts = schedule.controls.reverts
+        on_failure = "A failure puts back every changed node." if reverts else "A failure stops the run."
+        return [f"{on_failure} {self._afterwards()}", *dict.fromkeys([*lasting, *irreversibles])]
+
+    def _afterwards(self) -> str:
+        green = [revision.number for revision in self._history() if revision.outcome == GREEN]
+        if green:
+            return f"rollback with day2net_revision={green[-1]} returns to the last green run."
+        return "No green revision is known, so going back takes the earlier variables, or remove."

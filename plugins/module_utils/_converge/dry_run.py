@@ -1,0 +1,97 @@
+"""Tries a schedule's writes without making them, which proves schemas, admission and permissions beforehand."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from .._base.findings import Finding
+from .._kube.client import ApiError
+from .._kube.writer import is_busy
+from .._layouts.registry import layout_of
+from .._objects.compare import has_labels_and_annotations
+from .._objects.resources import NODE, Resource
+from .._plan.changes import DELETE, UPDATE, Change, Plan
+from .._plan.peering_plan import bfd_switch
+from .._schedule.steps import Schedule, Write
+from .context import Context
+from .objects import NO_MERGE
+
+# What the variables can ask for and an older OVN-Kubernetes or frr-k8s does not know.
+_NEWER_FIELD = re.compile(
+    r"\b(evpn|localnet|transport|reservedSubnets|networkSelectors|dynamicASN|enableGracefulRestart|(?<=\]\.)interface)\b"
+    r".*(not declared|Unsupported value)"
+)
+
+
+@dataclass
+class DryRun:
+    refusals: list[Finding] = field(default_factory=list)
+    needless: list[Change] = field(default_factory=list)  # edits that differ only by defaults that the server fills in
+
+
+def dry_run(schedule: Schedule, context: Context) -> DryRun:
+    outcome = DryRun()
+    for write in _samples(schedule):
+        outcome.refusals += _refusals(partial(_try, write, context, outcome))
+    if schedule.writes:
+        outcome.refusals += _refusals(context.writer.try_lease)
+    return outcome
+
+
+def _samples(schedule: Schedule) -> Iterator[Write]:
+    """A network's objects for single nodes differ in their addresses alone, so one stands for all."""
+    tried = set()
+    for write in schedule.writes:
+        request, model = write.request, write.request.model
+        place = "a node" if model.node or model.kind == NODE else model.path
+        networks = frozenset(change.network.identity for change in write.changes)
+        sample = (networks, request.verb, request.kind, place, layout_of(model))
+        # frr-k8s would refuse a write that follows a withdrawal, for OVN's copies are still there.
+        if write.changes and sample not in tried and not write.follows_withdrawal:
+            tried.add(sample)
+            yield write
+
+
+def _try(write: Write, context: Context, outcome: DryRun) -> None:
+    request = write.request
+    if request.kind == NODE:
+        context.writer.try_labels(request.name, request.body.labels)
+    elif request.verb == DELETE:
+        context.writer.try_deleting(request.body)
+    else:
+        answer = context.writer.try_writing(request.body, context.cluster)
+        outcome.needless += [change for change in write.changes if _is_needless(change, request.body, answer)]
+
+
+def _is_needless(change: Change, sent: Resource, answer: Resource) -> bool:
+    is_plain_edit = change.action == UPDATE and not change.removal and not change.recreate
+    if not is_plain_edit or sent is not change.wanted or change.stored is None:
+        return False
+    return answer.spec == change.stored.spec and has_labels_and_annotations(change.stored, sent)
+
+
+def _refusals(request: Callable[[], None]) -> list[Finding]:
+    try:
+        request()
+    except ApiError as error:
+        if newer := _NEWER_FIELD.search(error.message):
+            return [Finding("schema-lacks-field", f"The cluster's schema does not know the field {newer[1]}")]
+        # 404: an earlier write is to make the namespace, or the object that this one deletes.
+        if not is_busy(error) and error.status != 404:
+            return [error.finding]
+    return []
+
+
+def refuses_bfd_switch(plan: Plan, context: Context) -> bool:
+    """Ask frr-k8s' webhook. Any other refusal is for the schedule's own dry run to report."""
+    peering = bfd_switch(plan, context.cluster)
+    if peering is None:
+        return False
+    try:
+        context.writer.try_writing(peering, context.cluster)
+    except ApiError as error:
+        return NO_MERGE in error.message
+    return False

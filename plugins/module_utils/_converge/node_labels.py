@@ -1,0 +1,88 @@
+"""Gives a node the labels of shared uplinks, and takes away those of uplinks that it leaves."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._base.findings import Finding, RunError
+from .._layouts.requests import PolicyEdit
+from .._layouts.uplink_labels import SET, changed_label
+from .._objects.compare import as_wanted
+from .._objects.resources import POLICY
+from .._plan.changes import Change
+from .._plan.floating import labelling
+from .._readiness.blockers import Blocker
+from .._schedule.steps import ApplyPolicy, LabelNode
+from .context import Context
+from .rollout import Rollouts
+from .vrf_wait import await_first_vrf, lacks_vrf
+from .waiting import Task
+
+
+class NodeLabels:
+    """A change of a node's labels makes its handler work through every policy, so labels are set together."""
+
+    def __init__(self, context: Context, rollouts: Rollouts) -> None:
+        self._context = context
+        self._rollouts = rollouts
+        self._joining = 0  # nodes that have been labelled and not yet seen with their uplinks
+
+    def change(self, step: LabelNode) -> Task:
+        return self._join(step) if step.joins else self._leave(step)
+
+    def _leave(self, step: LabelNode) -> Task:
+        node = self._context.cluster.nodes.get(step.node)
+        if node and (present := step.write.request.body.labels.keys() & node.labels.keys()):
+            yield from self._protect_floating_addresses(step, step.write.changes)
+            self._context.writer.label(step.node, dict.fromkeys(present, ""), self._context.cluster)
+
+    def _join(self, step: LabelNode) -> Task:
+        """The label of an uplink whose VRF is late follows in a write of its own."""
+        context, waiting = self._context, list(step.write.changes)
+        while waiting and not context.waiter.halted:
+            yield from await_first_vrf(context, [change.resource for change in waiting], waiting[0].nodes)
+            yield from self._await_turn(len(waiting))
+            late = [change for change in waiting if lacks_vrf(change.resource, change.nodes, context.cluster)]
+            ready = [change for change in waiting if change not in late]
+            if ready and not context.waiter.halted:
+                yield from self._join_now(step, ready)
+            waiting = late
+
+    def _await_turn(self, policies: int) -> Task:
+        """Each policy lets one node in at a time, and a handler that waits for that asks again every few seconds."""
+        queued = [Blocker("other nodes to get their uplinks", Finding("policy-not-attempted", "It had no turn"))]
+        while self._joining >= policies and not self._context.waiter.halted:
+            yield queued
+
+    def _join_now(self, step: LabelNode, changes: list[Change]) -> Task:
+        context = self._context
+        if step.node not in context.cluster.nodes:
+            return
+        applied = [self._rollouts.new().apply(self._awaiting(change)) for change in changes]
+        yield from self._protect_floating_addresses(step, changes)
+        context.writer.label(step.node, {changed_label(change.resource): SET for change in changes}, context.cluster)
+        self._joining += 1
+        try:
+            yield from context.waiter.together(applied)
+        finally:
+            self._joining -= 1
+
+    def _awaiting(self, change: Change) -> ApplyPolicy:
+        """Return the step that awaits the shared policy on the change's node, and tries it again if it fails there."""
+        name = change.resource.object_key
+        stored = self._context.cluster.objects[POLICY].get(name)
+        if stored is None:
+            raise RunError(Finding("object-differs", f"Policy {name} is missing", node=change.resource.node))
+        policy = as_wanted(stored)
+        return ApplyPolicy(PolicyEdit(policy, (policy,)), change.nodes, write=None)
+
+    def _protect_floating_addresses(self, step: LabelNode, changes: Sequence[Change]) -> Task:
+        """An address that has moved here since the plan has no rewrite in the schedule, and stops the run."""
+        context = self._context
+        exposed, risks = labelling(step.node, changes, context.cluster)
+        scheduled = {write.request.name for write in step.rewrites}
+        unscheduled = [risk for policy, own in exposed if policy.name not in scheduled for risk in own]
+        context.require(risk.finding for risk in (*risks, *unscheduled))
+        for stored, _risks in exposed:
+            if stored.name in scheduled:
+                yield from self._rollouts.new().apply_again(as_wanted(stored), (step.node,))

@@ -1,0 +1,134 @@
+"""Sends one stored policy to the API server, at a moment at which nmstate's webhook and handlers can take it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._base.findings import Finding, RunError
+from .._kube.client import ApiError
+from .._kube.writer import is_busy
+from .._objects.compare import same_spec, with_marker
+from .._objects.omissions import as_sent
+from .._objects.resources import ENACTMENT, POLICY, Resource
+from .._objects.status import Phase
+from .._plan.floating import protected
+from .._readiness.blockers import Blocker, Persistence, Read
+from .._readiness.policies import SLOT_LEAKED, current_enactment, is_applying, leftover_blockers, subject
+from .context import Context
+from .waiting import Task
+
+# Heartbeats count whole seconds. Writing no sooner than this after the last one makes the next differ from it.
+_HEARTBEAT_SECONDS = 1.05
+
+
+class PolicyWriter:
+    def __init__(self, context: Context, last_read: float) -> None:
+        self._context = context
+        self._last_read = last_read
+        self._conditions_before: dict[str, tuple[Phase, str, str]] = {}
+        self._written_at = 0.0
+        self._last_reset = ""
+        self._reset_at = float("-inf")
+
+    def note_reading(self) -> None:
+        """The policy's enactments have just been read."""
+        self._last_read = self._context.progress.now()
+
+    def write(self, policy: Resource, nodes: Sequence[str], again: bool = False) -> Task:
+        """With `again`, an unchanged spec still gets a new generation."""
+        context = self._context
+        if context.cluster.stored(policy) is None:
+            yield from self._await_enactments_gone(policy, nodes)
+        elif nodes:
+            remaining = self._last_read + _HEARTBEAT_SECONDS - context.progress.now()
+            yield from context.waiter.pause(remaining, self._busy_blocker(policy)._replace(reads=()))
+        stuck = yield from context.waiter.until(lambda: self._send_unless_busy(policy, nodes, again))
+        if stuck:
+            if not self.may_recreate(policy):
+                raise failure_from(stuck)
+            yield from self.delete(policy, nodes)
+            self._send(policy, nodes, again=False)
+
+    def delete(self, policy: Resource, nodes: Sequence[str]) -> Task:
+        self._context.writer.delete(policy, self._context.cluster)
+        yield from self._await_enactments_gone(policy, nodes)
+
+    def may_recreate(self, policy: Resource) -> bool:
+        """Recreating applies the policy again on all its nodes, which for one node is no more than a retry."""
+        options = self._context.options
+        return options.may_delete and (bool(policy.node) or SLOT_LEAKED in options.accept)
+
+    def stale_nodes(self, stored: Resource) -> tuple[str, ...]:
+        """Handler v0.85 takes up a new generation a moment before it clears the old conditions."""
+        context = self._context
+        if context.progress.now() - self._written_at > context.waiter.grace:
+            return ()
+        for node, conditions in list(self._conditions_before.items()):
+            enactment = current_enactment(stored, node, context.cluster)
+            if enactment and enactment.conditions != conditions:
+                del self._conditions_before[node]
+        return tuple(self._conditions_before)
+
+    def _await_enactments_gone(self, policy: Resource, nodes: Sequence[str]) -> Task:
+        context = self._context
+        return context.waiter.require(lambda: leftover_blockers(policy, nodes, context.cluster))
+
+    def _send_unless_busy(self, policy: Resource, nodes: Sequence[str], again: bool) -> list[Blocker]:
+        try:
+            self._send(policy, nodes, again)
+        except ApiError as error:
+            if not is_busy(error):
+                raise
+            return [self._busy_blocker(policy)] if nodes else []  # with no node to wait for, a later run will do
+        return []
+
+    def _send(self, policy: Resource, nodes: Sequence[str], again: bool) -> None:
+        context, cluster = self._context, self._context.cluster
+        stored = cluster.stored(policy)
+        enactments = cluster.enactments.get(policy.name, {})
+        before = {node: enactment.conditions for node, enactment in enactments.items()}
+        written = context.writer.write(self._as_sent(policy, stored, nodes, again), cluster)
+        is_new_generation = stored is not None and written.generation != stored.generation
+        self._conditions_before = before if is_new_generation else {}
+        self._written_at = context.progress.now()
+
+    def _as_sent(self, policy: Resource, stored: Resource | None, nodes: Sequence[str], again: bool) -> Resource:
+        cluster = self._context.cluster
+        if stored and same_spec(policy, stored):
+            if not again:
+                # Only labels or annotations differ. The spec goes as it is stored, so that no node applies it again.
+                unchanged = Resource(POLICY, policy.name, stored.spec, "", policy.labels, policy.annotations)
+                return as_sent(unchanged, stored.omitted)
+            versions = [cluster.nodes[name].nmstate_version for name in nodes if name in cluster.nodes]
+            policy = with_marker(policy, stored.generation, min(filter(None, versions), default=()))
+        sent, risks = protected(policy, nodes, cluster)
+        self._context.require(risk.finding for risk in risks)
+        return sent
+
+    def _busy_blocker(self, policy: Resource) -> Blocker:
+        awaited = f"the earlier rollout of {subject(policy)} to end"
+        reads = (Read(ENACTMENT, policy.name), Read(POLICY, policy.name, rarely=True))
+        if is_applying(policy, self._context.cluster):
+            finding = Finding("policy-not-applied", f"Nodes are still applying {subject(policy)}", node=policy.node)
+            return Blocker(awaited, finding, reads)
+        if self._is_being_passed_over(policy):
+            message = f"The handlers of other nodes keep resetting the status of {subject(policy)}"
+            finding = Finding("policy-not-applied", message, node=policy.node)
+            return Blocker(awaited, finding, (*reads, Read(POLICY, policy.name)))
+        message = f"Edits of {subject(policy)} are refused as in progress while no node is applying it"
+        return Blocker(awaited, Finding(SLOT_LEAKED, message, node=policy.node), reads, Persistence.SUSPECT)
+
+    def _is_being_passed_over(self, policy: Resource) -> bool:
+        """Each handler blanks the status while it looks at a policy, and edits are refused meanwhile."""
+        stored, now = self._context.cluster.stored(policy), self._context.progress.now()
+        if stored and stored.version != self._last_reset and stored.condition("Progressing").get("status") != "True":
+            self._last_reset, self._reset_at = stored.version, now
+        return now - self._reset_at < self._context.waiter.grace
+
+
+def failure_from(blockers: list[Blocker]) -> RunError:
+    """policy-not-attempted is only a warning, so it cannot be the one cause of a failure."""
+    findings = [blocker.finding for blocker in blockers]
+    if all(finding.code == "policy-not-attempted" for finding in findings):
+        findings = [Finding("policy-not-applied", finding.message, node=finding.node) for finding in findings]
+    return RunError(*findings)

@@ -1,0 +1,25 @@
+"""The namespaces that a must-gather lacks."""
+
+from __future__ import annotations
+
+from ..._base.documents import dig
+from ..._objects import resources as kinds
+from ..._objects.cluster import Cluster
+from ..._objects.cudns import is_primary
+from ..._objects.resources import PRIMARY_NETWORK_LABEL, stored_namespace
+
+_FRR_NAMESPACE = "openshift-frr-k8s"
+
+
+def infer_namespaces(cluster: Cluster) -> None:
+    """A must-gather has no tenant's namespace, but it has the attachments that OVN-Kubernetes has put there."""
+    found = cluster.objects[kinds.NAMESPACE]
+    for attachment in cluster.all(kinds.ATTACHMENT):
+        cudn = cluster.objects[kinds.CUDN].get(attachment.name)
+        if cudn and attachment.has_owner and attachment.namespace not in found:
+            primary = {PRIMARY_NETWORK_LABEL: ""} if is_primary(cudn.spec.get("network")) else {}
+            selected_by = dig(cudn.spec, "namespaceSelector", "matchLabels") or {}
+            cluster.take(stored_namespace(attachment.namespace, {**primary, **selected_by}))
+    homes = (peering.namespace for peering in cluster.all(kinds.PEERING))
+    cluster.frr_namespace = cluster.frr_namespace or next(homes, _FRR_NAMESPACE)
+    found.setdefault(cluster.frr_namespace, stored_namespace(cluster.frr_namespace, {}))

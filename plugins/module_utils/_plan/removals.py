@@ -1,0 +1,135 @@
+"""What must come off the nodes because a policy no longer declares it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+from typing import NamedTuple
+
+from .._base.documents import Json
+from .._base.findings import Finding
+from .._layouts.uplink_labels import changed_label, selecting_label
+from .._nmstate.merging import merged
+from .._nmstate.original import joined
+from .._nmstate.undo import Undone, undo, without_removals
+from .._nmstate.undo_links import Edit
+from .._objects.cluster import Cluster
+from .._objects.compare import plain_spec
+from .._objects.network import identity_of
+from .._objects.records import original_on, originals_annotation, read_originals
+from .._objects.resources import POLICY, Resource, desired_of, our_keys
+from .._readiness.policies import policy_blockers
+from .changes import KEEP, Change
+from .shared_policies import node_slice
+
+
+class OtherPolicies:
+    """What else will be declared on each node. What moves from one policy to another is not removed."""
+
+    def __init__(self, changes: list[Change], cluster: Cluster) -> None:
+        planned = {change.resource.name for change in changes}
+        self._on_node: dict[str, list[tuple[Resource, bool]]] = defaultdict(list)
+        staying = [(change.wanted, change.action == KEEP) for change in changes if change.wanted]
+        unplanned = [(policy, True) for policy in cluster.all(POLICY) if policy.name not in planned]
+        for policy, in_place in staying + unplanned:
+            for node in cluster.targets(policy):
+                self._on_node[node].append((policy, in_place))
+        self._stored: dict[tuple[object, str], list[Resource]] = defaultdict(list)  # by network and node
+        for policy in cluster.all(POLICY):
+            self._stored[identity_of(policy), policy.node].append(policy)
+        self._behind = {gate: policy.name for policy, _in_place in staying if (gate := selecting_label(policy))}
+
+    def successor(self, change: Change) -> Resource | None:
+        """What the change leaves of its network on the node, which may go on in a policy of another name."""
+        if change.wanted or change.network.has_uplinks:
+            return change.wanted
+        on_node = (policy for policy, _in_place in self._on_node[change.resource.node])
+        return next((policy for policy in on_node if identity_of(policy) == change.network.identity), None)
+
+    def twins(self, change: Change) -> list[Resource]:
+        """An interrupted move leaves a host network two policies on a node. Whichever goes first clears for both."""
+        if change.wanted or change.network.has_uplinks or not change.resource.node:
+            return []
+        stored = self._stored[change.network.identity, change.resource.node]
+        return [policy for policy in stored if policy.name != change.resource.name]
+
+    def of(self, change: Change, nodes: list[str]) -> list[Json]:
+        """A tenant goes before anything new is written, so it cannot hand over to what is still to come."""
+        goes_first = change.network.absent and change.network.has_uplinks
+        found = {
+            policy.name: desired_of(policy)
+            for node in nodes
+            for policy, in_place in self._on_node[node]
+            if policy.name != change.resource.name and (in_place or not goes_first)
+        }
+        found.pop(self._behind.get(changed_label(change.resource), ""), None)
+        return list(found.values())
+
+
+class Removal(NamedTuple):
+    policy: Resource | None  # written in the policy's place first
+    slices: list[Change]  # or one policy for each node, where nodes had different settings before
+    findings: list[Finding]  # what cannot be undone
+
+
+def plan_removal(
+    change: Change, stored: Resource, targets: list[str], cluster: Cluster, others: OtherPolicies
+) -> Removal:
+    undone = _undone_by_node(change, stored, targets, cluster, others)
+    findings = list(_warn_of_staying(change, undone))
+    final_state = desired_of(others.successor(change))
+    needed = {node: own for node, own in undone.items() if own.state != final_state}
+    if any(own.state != undone[targets[0]].state for own in undone.values()):
+        return Removal(None, [_slice(change, stored, node, own, cluster) for node, own in needed.items()], findings)
+    return Removal(_removal_policy(change, stored, undone) if needed else None, [], findings)
+
+
+def _slice(change: Change, stored: Resource, node: str, undone: Undone, cluster: Cluster) -> Change:
+    part = node_slice(change, stored, node, undone.original, cluster)
+    removal = replace(part.resource, spec={**part.resource.spec, "desiredState": undone.state})
+    return replace(part, removal=removal, nodes=(node,) if node in change.nodes else ())
+
+
+def _undone_by_node(
+    change: Change, stored: Resource, targets: list[str], cluster: Cluster, others: OtherPolicies
+) -> dict[str, Undone]:
+    before = _declared(stored)
+    as_given = change.network.handling.is_given
+    if as_given and not policy_blockers(stored, change.nodes, cluster):
+        before = without_removals(before)  # they are done, and the user's own may be wildcards
+    # A removal already states what its successor does, so it must also note what that replaces.
+    successor = others.successor(change)
+    kept, earlier, noted = others.of(change, targets), [read_originals(stored)], read_originals(successor)
+    for twin in others.twins(change):
+        before = merged(before, _declared(twin))
+        earlier.append(read_originals(twin))
+    undone = {}
+    for node in targets:
+        states = list(filter(None, [cluster.nodes[node].state]))
+        original = reduce(joined, [*(original_on(node, each) for each in earlier), noted.get(node, {})])
+        undone[node] = undo(Edit(before, desired_of(successor), kept, states, original, as_given))
+    return undone
+
+
+def _declared(stored: Resource) -> Json:
+    return plain_spec(stored).get("desiredState") or {}
+
+
+def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone]) -> Resource:
+    state = next(iter(undone.values())).state
+    spec = plain_spec(stored)
+    base = change.wanted or replace(
+        stored, spec=spec, labels=change.network.labels, annotations=our_keys(stored.annotations)
+    )
+    record = originals_annotation({node: each.original for node, each in undone.items()}, stored)
+    pace = {} if stored.node else {"maxUnavailable": 1}
+    return replace(base, spec={**pace, **base.spec, "desiredState": state}, annotations={**base.annotations, **record})
+
+
+def _warn_of_staying(change: Change, undone: dict[str, Undone]) -> Iterator[Finding]:
+    for node in change.nodes:
+        for setting in undone[node].staying:
+            message = f"{change.network.name} no longer declares {setting}, which stays as it is"
+            yield Finding("setting-stays", message, node=node)

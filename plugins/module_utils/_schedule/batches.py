@@ -1,0 +1,89 @@
+"""Which nodes are changed at one time."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection, Iterator
+from typing import NamedTuple, TypeVar
+
+from .._base.findings import Finding, invalid
+from .._base.names import join_names, natural
+from .._objects.cluster import Cluster
+from .._objects.resources import POLICY
+from .._plan.changes import KEEP, Change, Plan
+from .._schema.schema import nearest
+from .approval import Approval
+from .controls import Controls
+from .sizes import split
+
+AnyChange = TypeVar("AnyChange", bound=Change)
+
+
+class _Rank(NamedTuple):
+    """Nodes go in this order."""
+
+    place_in_revert: int
+    tier: tuple[bool, bool]  # nodes that are retried first, then unfinished ones, then the rest
+    approved_batch: int
+    is_control_plane: bool
+    zone: tuple[object, ...]
+    name: object
+
+
+def queues_by_batch(
+    changes: list[AnyChange],
+    controls: Controls,
+    cluster: Cluster,
+    retried_first: Collection[str] = (),
+    approved: Approval | None = None,
+) -> list[list[list[AnyChange]]]:
+    """Return each batch as its nodes' queues. `changes` are of policies for one node each."""
+    queues: dict[str, list[AnyChange]] = {}
+    for change in changes:
+        queues.setdefault(change.resource.node, []).append(change)
+    places = {name: place for place, name in enumerate(controls.revert_order)}
+
+    def rank(name: str) -> _Rank:
+        is_unfinished = any(change.unfinished for change in queues[name])
+        zone = _zone_of(name, controls.batch_by, cluster)
+        return _Rank(
+            place_in_revert=places.get(name, len(places)),
+            tier=(False, False) if places else (name not in retried_first, not is_unfinished),
+            approved_batch=approved.batch_of(queues[name]) if approved else 0,
+            is_control_plane=cluster.nodes[name].is_control_plane,
+            zone=(zone is None, natural(zone or ""), zone or ""),
+            name=natural(name),
+        )
+
+    ranks = {name: rank(name) for name, queue in queues.items() if any(change.nodes for change in queue)}
+    batches: list[list[str]] = []
+    # A node that may fail again shares no batch with one that an earlier run did not reach.
+    for _tier, names in itertools.groupby(sorted(ranks, key=ranks.__getitem__), lambda name: ranks[name].tier):
+        batches += split(list(names), controls.batch, lambda name: (ranks[name].zone, ranks[name].approved_batch))
+    # Policies of unreachable nodes change nothing, so they must not use up the first, careful batch.
+    if unreachable := [name for name in queues if name not in ranks]:
+        batches.append(unreachable)
+    return [[queues[name] for name in batch] for batch in batches]
+
+
+def _zone_of(name: str, label: str | None, cluster: Cluster) -> str | None:
+    node = cluster.nodes.get(name)
+    return node.labels.get(label) if node and label else None
+
+
+def check_batching(plan: Plan, cluster: Cluster, label: str | None) -> Iterator[Finding]:
+    """Whether the plan can be cut into batches along a node label."""
+    writes = [change for change in plan.of_kind(POLICY) if change.action != KEEP and change.nodes]
+    if not (label and writes):
+        return
+    known = {key for node in cluster.nodes.values() for key in node.labels}
+    if label not in known:
+        close = nearest(label, known)
+        fix = f"Did you mean {close}?" if close else "Name a label that the nodes have."
+        yield invalid("batch_by", f"no node has the label {label}", fix)
+    for change in writes:
+        zones = {_zone_of(node, label, cluster) for node in change.nodes}
+        if len(zones) > 1:
+            spanned = join_names(sorted("none" if zone is None else zone for zone in zones))
+            message = f"One policy of {change.network.name} changes nodes with different {label}: {spanned}"
+            yield Finding("policy-spans-batches", message)

@@ -1,0 +1,32 @@
+"""The options that shape a schedule."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from .._base.documents import Json
+
+BEFORE = "before_batch"
+AFTER = "after_batch"
+
+
+@dataclass(frozen=True)
+class Controls:
+    batch: Sequence[int | str]
+    batch_by: str | None = None
+    pause: int = 0
+    deadline: str | None = None
+    drains: bool = False
+    probes: bool = False
+    hooks: Mapping[str, str] = field(default_factory=dict)  # the task file for BEFORE and for AFTER
+    reverts: bool = False  # after a failure
+    revert_order: Sequence[str] = ()  # given for the revert itself: the nodes that go first, in this order
+    cordons_of: str | None = None  # the owner whose cordons the run lifts
+    open_batch: Json = field(default_factory=dict)  # one that an earlier run began, and whose AFTER has not passed
+
+    @property
+    def hook_names(self) -> dict[str, str]:
+        """Without their folders, which differ from one job of an automation controller to the next."""
+        return {hook: posixpath.basename(path) for hook, path in self.hooks.items()}

@@ -1,0 +1,83 @@
+"""Objects that are written or deleted at once, and then awaited."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from .._layouts.requests import ApiRequest
+from .._objects.cluster import Cluster
+from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, PEERING, Resource
+from .._plan.changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
+from .._readiness.advertisements import withdrawal_blockers
+from .._readiness.blockers import Blocker, Read
+from .._readiness.networks import creation_blockers
+from .._readiness.object_types import READINESS, deletion_blockers, object_blockers
+from .namespace_swap import with_both_namespaces
+from .steps import Batch, Step, Wait, Write
+
+
+def writing(title: str, changes: Sequence[Change], plan: Plan, cluster: Cluster) -> Batch:
+    by_object: dict[str, list[Change]] = {}
+    for change in changes:
+        if change.wanted and (change.action != KEEP or change.recreate):
+            by_object.setdefault(change.resource.path, []).append(change)
+    steps: list[Step] = []
+    for same in by_object.values():
+        steps += _namespace_swap(same[-1], plan, cluster)
+        steps.append(write_of(same))
+    return Batch(title, tuple(steps))
+
+
+def write_of(changes: Sequence[Change], follows_withdrawal: bool = False) -> Write:
+    """`changes` all want one object."""
+    change = changes[-1]
+    verb = CREATE if change.recreate or change.stored is None else UPDATE
+    return Write(ApiRequest(verb, change.resource), tuple(changes), follows_withdrawal)
+
+
+def _namespace_swap(change: Change, plan: Plan, cluster: Cluster) -> Iterator[Step]:
+    if network := with_both_namespaces(change, plan, cluster):
+        yield Write(ApiRequest(UPDATE, network), (change,))
+        yield Wait(f"network {network.name} in its old and new namespaces", partial(creation_blockers, network.name))
+
+
+def awaiting(title: str, changes: Sequence[Change]) -> Batch:
+    judged = [change for change in changes if change.resource.kind in READINESS]
+    return Batch(title, (_until_ready(judged),) if judged else ())
+
+
+def _until_ready(changes: Sequence[Change]) -> Wait:
+    reads = _reads([change.resource for change in changes])
+    return Wait("the objects to take effect", partial(readiness_blockers, changes), reads)
+
+
+def readiness_blockers(changes: Sequence[Change], cluster: Cluster) -> list[Blocker]:
+    return [blocker for change in changes for blocker in object_blockers(change.subject, cluster)]
+
+
+def deleting(title: str, changes: Sequence[Change]) -> Batch:
+    stored = [change for change in changes if change.stored]
+    steps: list[Step] = [Write(ApiRequest(DELETE, change.resource), (change,)) for change in stored]
+    # An additionalNetworks entry is no object of its own: it has gone with the write.
+    objects = [change.resource for change in stored if change.resource.kind != ADDITIONAL_NETWORK]
+    if objects:
+        steps.append(Wait("the objects to go", partial(_deletion_blockers, objects), _reads(objects)))
+    # The routes outlive an advertisement for as long as the copies that OVN generated for it.
+    advertisements = [change.resource.name for change in changes if change.resource.kind == ADVERTISEMENT]
+    if advertisements:
+        withdrawn = partial(_withdrawal_blockers, advertisements)
+        steps.append(Wait("the routes to be withdrawn", withdrawn, (Read(PEERING),)))
+    return Batch(title, tuple(steps))
+
+
+def _reads(resources: Sequence[Resource]) -> tuple[Read, ...]:
+    return tuple(Read(resource.kind, resource.key) for resource in resources)
+
+
+def _deletion_blockers(deleted: Sequence[Resource], cluster: Cluster) -> list[Blocker]:
+    return [blocker for resource in deleted for blocker in deletion_blockers(resource, cluster)]
+
+
+def _withdrawal_blockers(advertisements: Sequence[str], cluster: Cluster) -> list[Blocker]:
+    return [blocker for name in advertisements for blocker in withdrawal_blockers(name, cluster)]

@@ -1,0 +1,103 @@
+"""Passwords, FRRConfigurations and advertisements. OVN copies a configuration for each advertisement, so they interlock."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from .._objects.cluster import Cluster
+from .._objects.resources import ADVERTISEMENT, NODE, PEERING, SECRET, ApiKind
+from .._objects.stages import ADVERTISEMENTS, PASSWORDS, PEERINGS
+from .._objects.status import Session
+from .._objects.supplements import lacks_prefixes, originates
+from .._plan.changes import DELETE, KEEP, Change, Plan
+from .._readiness.bgp_policy import release_blockers, subnet_blockers
+from .._readiness.blockers import Read
+from .._readiness.sessions import served_sessions
+from .object_stages import deleting, readiness_blockers, write_of, writing
+from .steps import AwaitSessions, Batch, NoteSessions, Step, Wait
+
+
+def peering_batches(changes: Sequence[Change], plan: Plan, cluster: Cluster) -> Iterator[Batch]:
+    secrets = _of_kind(changes, SECRET)
+    peerings = _of_kind(changes, PEERING)
+    advertisements = _of_kind(changes, ADVERTISEMENT)
+
+    yield Batch(PEERINGS.title, tuple(_preparation(peerings, plan)))
+    yield writing("Storing passwords", secrets, plan, cluster)
+    yield deleting(ADVERTISEMENTS.removal_title, _withdrawn(changes, plan))
+    yield deleting("Replacing peering", list(filter(_is_replaced, peerings)))
+    # New configurations come before old ones go, so that no node is ever without a router.
+    yield from _writing_peerings(peerings, plan, cluster)
+    yield deleting("Removing old peering", list(filter(_is_dropped, peerings)))
+    yield writing("Advertising", advertisements, plan, cluster)
+    yield from _dropping_passwords(secrets)
+    yield _awaiting_routing(peerings, advertisements, cluster)
+
+
+def retiring(plan: Plan) -> Iterator[Batch]:
+    """Delete others' objects that an adoption replaces. Ours must be up first."""
+    yield deleting("Retiring the adopted advertisements", _of_kind(plan.superseded, ADVERTISEMENT))
+    yield deleting("Retiring the adopted peering", _of_kind(plan.superseded, PEERING))
+
+
+def _of_kind(changes: Sequence[Change], kind: ApiKind) -> list[Change]:
+    return [change for change in changes if change.resource.kind == kind]
+
+
+def _preparation(peerings: list[Change], plan: Plan) -> Iterator[Step]:
+    if plan.reset_sessions:
+        yield NoteSessions(plan.reset_sessions)
+    # Before the advertisement, so that no prefix is ever announced without its communities.
+    incomplete = [change.subject for change in peerings if change.wanted and lacks_prefixes(change.wanted)]
+    if incomplete:
+        yield Wait("the nodes' subnets", partial(subnet_blockers, incomplete), (Read(NODE),))
+
+
+def _withdrawn(changes: Sequence[Change], plan: Plan) -> list[Change]:
+    """Return what a withdrawal deletes, in order. The routes would outlive an advertisement that went alone."""
+    affected = [change for change in changes if change.network.identity in plan.withdrawals]
+    originators = [change for change in affected if originates(change.resource)]
+    return originators + _of_kind(affected, ADVERTISEMENT)
+
+
+def _is_replaced(change: Change) -> bool:
+    """What originates a route has gone with its advertisement."""
+    return change.recreate and not originates(change.resource)
+
+
+def _is_dropped(change: Change) -> bool:
+    return change.action == DELETE and not change.recreate
+
+
+def _writing_peerings(peerings: list[Change], plan: Plan, cluster: Cluster) -> Iterator[Batch]:
+    plain = [change for change in peerings if change.network.identity not in plan.withdrawals]
+    yield writing(PEERINGS.title, plain, plan, cluster)
+    for change in peerings:
+        is_written = change.wanted and change.action != KEEP
+        if is_written and change.network.identity in plan.withdrawals:
+            yield Batch(PEERINGS.title, (write_of([change], follows_withdrawal=True),))
+
+
+def _dropping_passwords(secrets: list[Change]) -> Iterator[Batch]:
+    """Before the sessions are awaited: once no configuration names a Secret, a later run does not look for it."""
+    dropped = [change for change in secrets if change.action == DELETE]
+    if not dropped:
+        return
+    released = partial(release_blockers, [change.resource.name for change in dropped])
+    yield Batch(PASSWORDS.removal_title, (Wait("OVN's copies to drop the passwords", released, (Read(PEERING),)),))
+    yield deleting(PASSWORDS.removal_title, dropped)
+
+
+def _awaiting_routing(peerings: list[Change], advertisements: list[Change], cluster: Cluster) -> Batch:
+    sessions: list[Session] = []
+    for change in peerings:
+        if change.wanted:
+            sessions += served_sessions(change.network, [change.wanted], cluster)
+    wanted = [change for change in advertisements if change.wanted]
+    if not (peerings or wanted):
+        return Batch(PEERINGS.title, ())
+    # Nodes are read for the subnets and VTEP addresses that OVN has noted since the plan.
+    reads = (Read(ADVERTISEMENT), Read(NODE)) if wanted else ()
+    accepted = Wait("the advertisements", partial(readiness_blockers, wanted), reads)
+    return Batch(PEERINGS.title, (AwaitSessions(tuple(sessions), accepted),))
