@@ -134,8 +134,8 @@ def test_a_dropped_route_leaves_the_node(lab, net):
     routes = [{"to": to, "via": "192.0.2.1"} for to in ("203.0.113.0/25", "203.0.113.128/25")]
     net.changes(amber(uplink(routes=routes)))
     net.converges(amber(uplink(routes=[{**routes[0], "via": "192.0.2.2"}])))
-    ours = [route for route in lab.routes("wk-2") if route["next-hop-interface"] == "ens5.110"]
-    assert [(route["destination"], route["next-hop-address"]) for route in ours] == [("203.0.113.0/25", "192.0.2.2")]
+    held = [(route.destination, route.via) for route in lab.frr.static_routes["wk-2"]]
+    assert held == [("203.0.113.0/25", "192.0.2.2")]
 
 
 @one_worker

@@ -30,7 +30,7 @@ def walk_through(lab, tmp_path):
         for node in WORKERS:
             assert lab.interfaces(node)["ens5.110"]["controller"] == "amber"
             assert list(lab.sessions(node).values()) == ["Established"]
-            assert "203.0.113.0/24" not in [route["destination"] for route in lab.routes(node)]
+            assert lab.frr.static_routes[node] == []
 
     return follow
 

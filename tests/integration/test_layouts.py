@@ -152,9 +152,10 @@ def test_an_edit_of_a_shared_uplink_and_a_node_that_leaves_it(lab, net):
 
     lab.serve_dhcp("192.0.2.0/24", 110)
     net.converges(tenant(routes=[ROUTE]))
+    assert [route.destination for route in lab.frr.static_routes["wk-1"]] == [ROUTE["to"]]
     net.converges(tenant(mtu=1450))
     assert [lab.interfaces(node)["ens5.110"]["mtu"] for node in net.workers] == [1450, 1450]
-    assert ROUTE["to"] not in str(lab.routes("wk-1"))
+    assert lab.frr.static_routes["wk-1"] == []
     lab.label_node("wk-2", {"rack": "b"})
     net.converges(tenant(mtu=1450))
     assert (net.having("ens5.110"), net.having("ens6.120")) == (["wk-1"], ["wk-1", "wk-2"])
