@@ -1,13 +1,15 @@
 """Small clusters in memory, for the pure core."""
 
+from dataclasses import replace
+
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import MODULES
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.settings import request_of
 from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import check_input, compile_networks
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current
-from ansible_collections.day2net.cluster.plugins.module_utils._objects.cluster import Cluster
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.nodes import Node
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY
+from ansible_collections.day2net.cluster.plugins.module_utils._readiness.object_types.registry import empty_cluster
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 
 UPLINK = {
@@ -34,7 +36,7 @@ def node(name, *interfaces, **labels):
 
 def cluster_of(*nodes):
     made = [node(each) if isinstance(each, str) else each for each in nodes]
-    return Cluster(nodes={each.name: each for each in made}, frr_namespace="frr-k8s-system")
+    return replace(empty_cluster(), nodes={each.name: each for each in made}, frr_namespace="frr-k8s-system")
 
 
 def read(**given):

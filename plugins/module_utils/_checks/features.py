@@ -7,29 +7,17 @@ from collections.abc import Iterator
 from .._base.documents import Json, dig
 from .._base.findings import Finding
 from .._objects.cluster import Cluster
-from .._objects.resources import ADVERTISEMENT, ATTACHMENT, CUDN, NAMESPACE, PEERING, POLICY, SESSION, VTEP, ApiKind
-
-_PREPARE = "On OpenShift, run the playbook day2net.cluster.prepare."
-_MISSING_API = {
-    POLICY: ("operator-missing", "Install kubernetes-nmstate, and create its NMState object."),
-    ATTACHMENT: ("operator-missing", "Install Multus."),
-    CUDN: (
-        "feature-missing",
-        "Use OpenShift 4.18 or later, or start OVN-Kubernetes with --enable-network-segmentation.",
-    ),
-    PEERING: ("operator-missing", f"Install frr-k8s. {_PREPARE}"),
-    ADVERTISEMENT: ("feature-missing", f"Start OVN-Kubernetes with --enable-route-advertisements. {_PREPARE}"),
-    VTEP: ("feature-missing", f"Use OpenShift 4.22 or later, or start OVN-Kubernetes with EVPN enabled. {_PREPARE}"),
-}
+from .._objects.resources import ADVERTISEMENT, NAMESPACE, PEERING, POLICY, SESSION, ApiKind
+from .._readiness.object_types.registry import OBJECT_TYPES
 
 
 def check_features(needs: tuple[ApiKind, ...], cluster: Cluster) -> Iterator[Finding]:
     missing = _missing_kinds(needs, cluster)
     served = [kind for kind in needs if kind not in missing]
     for kind in missing:
-        if kind in _MISSING_API:
-            code, fix = _MISSING_API[kind]
-            yield Finding(code, f"The cluster has no {kind.name}", fix)
+        object_type = OBJECT_TYPES.get(kind)
+        if object_type and object_type.is_custom_resource:
+            yield Finding(object_type.missing_code, f"The cluster has no {kind.name}", object_type.install_hint)
     if PEERING in served:
         yield from _check_frr(missing, cluster)
     if cluster.operator is not None:
@@ -50,17 +38,17 @@ def _check_frr(missing: list[ApiKind], cluster: Cluster) -> Iterator[Finding]:
     if SESSION in missing:
         yield Finding("bgp-state-unavailable", "The cluster has no BGPSessionState")
     if cluster.frr_namespace not in cluster.objects[NAMESPACE]:
-        fix = f"{_MISSING_API[PEERING][1]} If it runs elsewhere, set day2net_frr_namespace."
+        fix = f"{OBJECT_TYPES[PEERING].install_hint} If it runs elsewhere, set day2net_frr_namespace."
         yield Finding("operator-missing", "The namespace of frr-k8s was not found", fix)
 
 
 def _check_switches(needs: list[ApiKind], operator: Json) -> Iterator[Finding]:
     """Switching a feature off leaves its CRDs behind."""
     if PEERING in needs and "FRR" not in (dig(operator, "additionalRoutingCapabilities", "providers") or []):
-        yield Finding("feature-missing", "FRR is not switched on", _MISSING_API[PEERING][1])
+        yield Finding("feature-missing", "FRR is not switched on", OBJECT_TYPES[PEERING].install_hint)
     switch = dig(operator, "defaultNetwork", "ovnKubernetesConfig", "routeAdvertisements")
     if ADVERTISEMENT in needs and switch != "Enabled":
-        yield Finding("feature-missing", "routeAdvertisements is not Enabled", _MISSING_API[ADVERTISEMENT][1])
+        yield Finding("feature-missing", "routeAdvertisements is not Enabled", OBJECT_TYPES[ADVERTISEMENT].install_hint)
 
 
 def _check_gateway(cluster: Cluster) -> Iterator[Finding]:

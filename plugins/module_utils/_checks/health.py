@@ -17,7 +17,7 @@ from .._objects.status import Session
 from .._plan.changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .._plan.static_routes import moves_routes
 from .._readiness.blockers import Blocker, Persistence
-from .._readiness.object_types import object_blockers
+from .._readiness.object_types.registry import object_blockers
 from .._readiness.policies import DRIFT, policy_status, subject, vrf_blockers
 from .._readiness.sessions import served_sessions, session_blockers
 from .unknowns import is_founded, is_of_concern, is_unknown

@@ -13,7 +13,7 @@ from .._objects.cluster import Cluster
 from .._objects.cudns import subnets_of, vtep_of
 from .._objects.resources import CUDN, NAMESPACE, NAMESPACE_NAME_LABEL, VTEP, Resource, selects
 from .._plan.changes import CREATE, KEEP, Change, Plan
-from .._readiness.networks import vtep_blockers
+from .._readiness.object_types.vtep import vtep_blockers
 
 _VRFS = ("macVRF", "ipVRF")
 

@@ -17,12 +17,13 @@ from .._kube.lease import StalePlanError
 from .._networks.misspellings import check_misspellings
 from .._networks.removal import check_unknown_names
 from .._networks.way_back import irreversible
-from .._objects.cluster import MANAGED_KINDS, Cluster
+from .._objects.cluster import Cluster
 from .._objects.resources import NODE, without_uplink_labels
 from .._plan.changes import Plan
 from .._probe.prober import Prober
 from .._probe.step import require_probes
 from .._readiness.blockers import Read
+from .._readiness.object_types.registry import CUSTOM_RESOURCES
 from .._schedule.approval import exceeds
 from .._schedule.controls import AFTER, Controls
 from .._schedule.steps import Schedule
@@ -86,7 +87,7 @@ class Rounds:
                 continue
             if not context.is_fresh:
                 # What an early stage left may have been changed by someone else since.
-                context.reader.refresh(map(Read, [NODE, *filter(schedule.plan.of_kind, MANAGED_KINDS)]))
+                context.reader.refresh(map(Read, [NODE, *filter(schedule.plan.of_kind, CUSTOM_RESOURCES)]))
                 await_changed_nodes(context)
             if labels == _node_labels(context.cluster):
                 return

@@ -12,7 +12,7 @@ from .._base.names import natural
 from .._layouts.storage import note_all_stored, note_stored
 from .._objects import frr
 from .._objects import resources as kinds
-from .._objects.cluster import MANAGED_KINDS, Cluster
+from .._objects.cluster import Cluster
 from .._objects.nodes import Node
 from .._objects.passwords import BASIC_AUTH, read_secret
 from .._objects.resources import ApiKind, Resource
@@ -20,12 +20,13 @@ from .._objects.static_routes import RUNNING_ROUTES, read_routes
 from .._objects.status import POLICY_LABEL, Enactment, Session, SessionState
 from .._objects.workloads import VIRTUAL_MACHINE, Search, Workload, not_shown_by_pods, read_pod, read_vm
 from .._readiness.blockers import Read
+from .._readiness.object_types.registry import CUSTOM_RESOURCES, empty_cluster
 from . import platform
 from .client import ApiError, Client
 
 Item = TypeVar("Item")
 
-_OBJECT_KINDS = (*MANAGED_KINDS, kinds.NAMESPACE, kinds.UDN, kinds.FRR_STATE)
+_OBJECT_KINDS = (*CUSTOM_RESOURCES, kinds.NAMESPACE, kinds.UDN, kinds.FRR_STATE)
 _NODE_STATES_A_PAGE = 50  # they run to 70 KB each
 _FEW = 10  # up to this many are fetched one by one
 _POLICIES_A_SELECTOR = 60
@@ -42,10 +43,10 @@ class ClusterReader:
         self._forbidden: list[Finding] = []
         self._password_selector = ""
         self._may_list_secrets = True
-        self.cluster = Cluster()
+        self.cluster = empty_cluster()
 
     def read(self, frr_namespace: str | None) -> Cluster:
-        self.cluster = cluster = Cluster()
+        self.cluster = cluster = empty_cluster()
         self._read_nodes()
         # Enactments come before node states, so that a state is never older than the success that it must show.
         self._read_enactments()

@@ -15,21 +15,11 @@ from .._objects import resources as kinds
 from .._objects.resources import ApiKind
 from .._objects.status import POLICY_LABEL
 from .._readiness.blockers import Read
+from .._readiness.object_types.registry import OBJECT_TYPES
 from .client import ApiError, Client, Feed
 
-# Not policies: every handler writes the status of every one, which would be millions of events.
-WATCHED_KINDS = (
-    kinds.NODE,
-    kinds.NODE_STATE,
-    kinds.ENACTMENT,
-    kinds.SESSION,
-    kinds.FRR_STATE,
-    kinds.CUDN,
-    kinds.PEERING,
-    kinds.ADVERTISEMENT,
-    kinds.VTEP,
-    kinds.ATTACHMENT,
-)
+_STATUS_KINDS = (kinds.NODE, kinds.NODE_STATE, kinds.ENACTMENT, kinds.SESSION, kinds.FRR_STATE)  # only ever read
+_WRITTEN_KINDS = tuple(kind for kind, object_type in OBJECT_TYPES.items() if object_type.is_watched)
 _GONE = 410
 _NOT_ALLOWED = (403, 404, 405)
 
@@ -37,7 +27,7 @@ _NOT_ALLOWED = (403, 404, 405)
 class Watches:
     """A kind's watch starts when a wait first needs it."""
 
-    def __init__(self, client: Client, watched: Collection[ApiKind] = WATCHED_KINDS) -> None:
+    def __init__(self, client: Client, watched: Collection[ApiKind] = _STATUS_KINDS + _WRITTEN_KINDS) -> None:
         self._watches = {kind: _Watch(client, kind) for kind in watched}
 
     def due(self, reads: Collection[Read]) -> list[Read]:

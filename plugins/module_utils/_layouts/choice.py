@@ -44,7 +44,7 @@ def lay_out(networks: list[Network], choice: LayoutChoice, cluster: Cluster) -> 
         return
     bundled = {policy.name for policy in chosen} & {policy.name for policy in _fit_for_bundles(policies, cluster)}
     for network in compiled:
-        role = UPLINK_ROLE if network.stage_of(POLICY) == UPLINKS else HOST_ROLE
+        role = UPLINK_ROLE if network.handling.stages.get(POLICY) == UPLINKS else HOST_ROLE
         network.resources = [
             as_member(resource, role) if resource.kind == POLICY and resource.name in bundled else resource
             for resource in network.resources

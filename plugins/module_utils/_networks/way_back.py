@@ -9,22 +9,21 @@ from .._base.documents import Json, dig, unknown_keys
 from .._base.findings import Finding
 from .._layouts.storage import from_revision
 from .._layouts.uplink_labels import changed_label, is_labelling, nodes_with, selecting_label
-from .._objects.cluster import MANAGED_KINDS, Cluster
+from .._objects.cluster import Cluster
 from .._objects.compare import without_marker
 from .._objects.network import Network, identity_of
 from .._objects.resources import (
-    ADDITIONAL_NETWORK,
     CUDN,
     GENERATED_BY_LABEL,
     POLICY,
     RECORD_ANNOTATIONS,
-    SECRET,
     Resource,
 )
 from .._plan.changes import DELETE, RETRY, Change, Plan
+from .._readiness.object_types.registry import OBJECT_TYPES
 from .registry import HANDLINGS
 
-_KINDS = {kind.name: kind for kind in (*MANAGED_KINDS, ADDITIONAL_NETWORK, SECRET)}  # a namespace is never deleted
+_KINDS = {kind.name: kind for kind, object_type in OBJECT_TYPES.items() if object_type.is_ever_deleted}
 # nmstate's webhook sets it anew at each write, so an earlier value is nothing to restore.
 _WRITE_STAMP = "nmstate.io/webhook-mutating-timestamp"
 

@@ -13,15 +13,10 @@ from .nodes import Node
 from .origin import is_compiled
 from .policy_copies import PolicyCopy
 from .resources import (
-    ADDITIONAL_NETWORK,
-    ADVERTISEMENT,
     ATTACHMENT,
-    CUDN,
     NAMESPACE,
     NODE_STATE,
-    PEERING,
     POLICY,
-    VTEP,
     ApiKind,
     Resource,
     has_labels,
@@ -35,7 +30,6 @@ from .workloads import Workload
 if TYPE_CHECKING:
     from .anchors import Attachment
 
-MANAGED_KINDS = (POLICY, CUDN, PEERING, ADVERTISEMENT, VTEP, ATTACHMENT)
 # OVN-Kubernetes sets it on the definitions that it generates, beside a copy of their network's labels.
 _OVN_GENERATED = "k8s.ovn.org/user-defined-network"
 _MANAGEMENT_PORT = "ovn-k8s-mp0"
@@ -48,6 +42,7 @@ class Range(NamedTuple):
 
 @dataclass
 class Cluster:
+    network_kinds: tuple[ApiKind, ...]  # the API kinds whose objects show that a network is stored
     nodes: dict[str, Node] = field(default_factory=dict)
     objects: dict[ApiKind, dict[str, Resource]] = field(default_factory=lambda: defaultdict(dict))
     holders: dict[str, Resource] = field(default_factory=dict)  # objects with several policies; `objects` has those
@@ -136,7 +131,7 @@ class Cluster:
 
     def by_network(self) -> dict[Identity, list[Resource]]:
         grouped: dict[Identity, list[Resource]] = defaultdict(list)
-        for kind in (*MANAGED_KINDS, ADDITIONAL_NETWORK):
+        for kind in self.network_kinds:
             for resource in self.all(kind):
                 if kind != ATTACHMENT or not (resource.has_owner or _OVN_GENERATED in resource.labels):
                     grouped[identity_of(resource)].append(resource)

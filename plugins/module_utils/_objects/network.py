@@ -24,7 +24,7 @@ from .resources import (
     ApiKind,
     Resource,
 )
-from .stages import UNDERLAYS, UPLINKS, USUAL_STAGES, Stage
+from .stages import UNDERLAYS, UPLINKS, Stage
 
 # A handler that starts takes its policies by name, so the rank leads the name.
 HOST_RANK = 20
@@ -45,12 +45,9 @@ class Handling:
     is_given: bool = False  # its objects are the user's own specs, not compiled from variables
     awaits_transport: bool = False  # its CUDN is accepted only with its advertisement
 
-    def stage_of(self, kind: ApiKind) -> Stage:
-        return self.stages.get(kind) or USUAL_STAGES[kind]
-
     @property
     def has_uplinks(self) -> bool:
-        return self.stage_of(POLICY) in (UNDERLAYS, UPLINKS)
+        return self.stages.get(POLICY) in (UNDERLAYS, UPLINKS)
 
 
 @dataclass
@@ -66,9 +63,6 @@ class Network:
     handling: Handling = field(default_factory=Handling)  # its kind's
     admitted: dict[str, set[str]] = field(default_factory=dict)  # by gate, where not every selected node is to have it
     only_on: frozenset[str] = frozenset()  # if any are given, the run touches only the objects of these nodes
-
-    def stage_of(self, kind: ApiKind) -> Stage:
-        return self.handling.stage_of(kind)
 
     @property
     def has_uplinks(self) -> bool:

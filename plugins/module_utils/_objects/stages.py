@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
-
-from . import resources as kinds
-from .resources import ApiKind
 
 
 class Mode(Enum):
@@ -55,16 +51,3 @@ STAGES = (
     ADVERTISEMENTS,
     ATTACHMENTS,
 )
-
-# A kind of network names only the objects that it puts elsewhere. Within a stage, objects go in this order.
-USUAL_STAGES: Mapping[ApiKind, Stage] = {
-    kinds.POLICY: HOST_NETWORKS,
-    kinds.VTEP: VTEPS,
-    kinds.NAMESPACE: NAMESPACES,
-    kinds.CUDN: NETWORKS,
-    kinds.SECRET: PASSWORDS,
-    kinds.PEERING: PEERINGS,
-    kinds.ADVERTISEMENT: ADVERTISEMENTS,
-    kinds.ATTACHMENT: ATTACHMENTS,
-    kinds.ADDITIONAL_NETWORK: ATTACHMENTS,
-}

@@ -39,6 +39,7 @@ from .._objects.secondary import is_placed
 from .._objects.static_routes import holds_routes
 from .._objects.supplements import lacks_prefixes
 from .._plan.static_routes import check_holding, check_moved
+from .._readiness.object_types.registry import empty_cluster
 from .._schedule.controls import Controls
 from .._schedule.handler_load import check_rendered_load
 from .._schedule.sync_waves import WAVE_ANNOTATION, Waves
@@ -64,7 +65,8 @@ class Site:
 
     def as_cluster(self) -> Cluster:
         version = read_version(self.nmstate_version)
-        cluster = Cluster(frr_namespace=self.frr_namespace or "openshift-frr-k8s")
+        cluster = empty_cluster()
+        cluster.frr_namespace = self.frr_namespace or "openshift-frr-k8s"
         for name in sorted(self.nodes, key=natural):
             cluster.nodes[name] = Node(name, {HOSTNAME_LABEL: name, **self.nodes[name]}, nmstate_version=version)
         note_all_stored(POLICY, _of_kind(POLICY, self.earlier), cluster)

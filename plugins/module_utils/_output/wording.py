@@ -23,17 +23,12 @@ from .._objects.resources import ApiKind, Resource
 from .._objects.static_routes import VrfRoute, holds_routes, routes_in
 from .._objects.supplements import communities_in, originates
 from .._plan.changes import RETRY, Change, Plan
+from .._readiness.object_types.registry import OBJECT_TYPES
 
 Things = dict[str, dict[str, str]]  # each thing's settings, by its name
 
 _HOST = " address"  # ends the key of a value that is a node's own
 _PEER_WORDS = {"toReceive": "receive", "passwordSecret": "password_secret", "bfdProfile": "bfd"}
-_NAMES = {
-    kinds.CUDN: "the network",
-    kinds.ADVERTISEMENT: "the advertisement of its routes",
-    kinds.SECRET: "a peer's password",
-    kinds.VTEP: "the VTEP",
-}
 
 
 class Handover:
@@ -108,13 +103,14 @@ def _things(resource: Resource | None) -> Things:
         return _of_policy(plain_spec(resource).get("desiredState") or {})
     if resource.kind == kinds.PEERING:
         return _of_peering(resource)
+    noun = OBJECT_TYPES[resource.kind].describe(resource)
     if resource.kind in (kinds.ATTACHMENT, kinds.ADDITIONAL_NETWORK):
-        return {f"attachment {resource.key}": _flat(unknown_keys(config_of(resource), ("cniVersion", "name")))}
+        return {noun: _flat(unknown_keys(config_of(resource), ("cniVersion", "name")))}
     if resource.kind == kinds.CUDN:
         namespaces = {"namespaces": resource.spec.get("namespaceSelector")}
-        return {_NAMES[kinds.CUDN]: {**_flat(resource.spec.get("network")), **_flat(namespaces)}}
+        return {noun: {**_flat(resource.spec.get("network")), **_flat(namespaces)}}
     settings = {} if resource.kind == kinds.ADVERTISEMENT else _flat(resource.spec.get("data") or resource.spec)
-    return {_NAMES.get(resource.kind, f"namespace {resource.name}"): settings}
+    return {noun: settings}
 
 
 def _of_policy(state: Json) -> Things:

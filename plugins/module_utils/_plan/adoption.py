@@ -27,6 +27,7 @@ from .._objects.resources import (
     selects,
 )
 from .._objects.stages import STAGES
+from .._readiness.object_types.registry import stage_of
 from .adoption_losses import check_losses
 from .changes import DELETE, Change, Plan
 from .static_routes import with_held_routes
@@ -75,7 +76,7 @@ def _policy_replacement(policy: Resource, by_node: dict[str, list[Change]], clus
         if not (cluster.nodes[name].is_reachable and old.is_within(ours)):
             return None
         networks += _taking_over(old, ours, by_node[name])
-    return max(networks, key=lambda network: STAGES.index(network.stage_of(POLICY)), default=None)
+    return max(networks, key=lambda network: STAGES.index(stage_of(POLICY, network)), default=None)
 
 
 class _Declared(NamedTuple):

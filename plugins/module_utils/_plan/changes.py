@@ -10,11 +10,12 @@ from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.network import Identity, Network
 from .._objects.resources import ApiKind, Resource
-from .._objects.stages import ADVERTISEMENTS, STAGES, STATIC_ROUTES, USUAL_STAGES, Stage
+from .._objects.stages import ADVERTISEMENTS, STAGES, STATIC_ROUTES, Stage
 from .._objects.static_routes import holds_routes
 from .._objects.status import Session
 from .._objects.supplements import originates
 from .._readiness.blockers import Subject
+from .._readiness.object_types.registry import OBJECT_TYPES, stage_of
 
 CREATE = "create"
 UPDATE = "update"
@@ -22,7 +23,7 @@ DELETE = "delete"
 RETRY = "retry"  # the same spec under a new generation
 KEEP = "keep"
 
-_KIND_ORDER = {kind: place for place, kind in enumerate(USUAL_STAGES)}
+_KIND_ORDER = {kind: place for place, kind in enumerate(OBJECT_TYPES)}
 
 ChangeKey = tuple[Identity, ApiKind, str]
 
@@ -71,7 +72,7 @@ class Change:
             return ADVERTISEMENTS
         if self.wanted and holds_routes(self.wanted):
             return STATIC_ROUTES  # old ones go with the peering, once no node has their uplink
-        return self.network.stage_of(self.resource.kind)
+        return stage_of(self.resource.kind, self.network)
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from .._layouts.bundles import namesakes
 from .._objects.cluster import Cluster
 from .._objects.compare import is_current
 from .._objects.network import Identity, Network, identity_of
-from .._objects.resources import CUDN, NAMESPACE, POLICY, VTEP, Resource
+from .._objects.resources import NAMESPACE, POLICY, Resource
 from .._objects.supplements import with_prefixes
+from .._readiness.object_types.registry import OBJECT_TYPES
 from .adoption import plan_adoption
 from .bgp_policy import plan_bgp_policy
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
@@ -98,7 +99,7 @@ def _check_ownership(change: Change, adopt: bool) -> Iterator[Finding]:
     stored = change.stored
     if stored is None:
         return
-    if stored.deleting and change.wanted and stored.kind in (CUDN, NAMESPACE, POLICY, VTEP):
+    if stored.deleting and change.wanted and OBJECT_TYPES[stored.kind].awaits_finalizers:
         yield Finding("object-being-deleted", f"{stored.title} is being deleted")
     owner, kind, name = identity_of(stored)
     if (

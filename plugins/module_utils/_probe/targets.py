@@ -23,6 +23,7 @@ from .._objects.stages import UPLINKS
 from .._objects.static_routes import routes_by_node
 from .._objects.status import Session
 from .._plan.changes import Change, Plan
+from .._readiness.object_types.registry import stage_of
 from .._readiness.sessions import expected_sessions
 
 
@@ -113,7 +114,7 @@ def add_routing(
 ) -> None:
     """BGP and EVPN, for networks that are advertised. Before that, a node sends nothing and has no VNI."""
     for network, stored in _advertised_objects(plan, cluster):
-        if stored.kind == PEERING and network.stage_of(POLICY) == UPLINKS:
+        if stored.kind == PEERING and stage_of(POLICY, network) == UPLINKS:
             _add_peers(targets, network, stored, cluster, _reachable(network, cluster, nodes))
         elif stored.kind == CUDN and network.handling.awaits_transport:
             _add_segments(targets, stored, _reachable(network, cluster, nodes))

@@ -9,10 +9,10 @@ from .._layouts.requests import ApiRequest
 from .._objects.cluster import Cluster
 from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, PEERING, Resource
 from .._plan.changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
-from .._readiness.advertisements import withdrawal_blockers
 from .._readiness.blockers import Blocker, Read
-from .._readiness.networks import creation_blockers
-from .._readiness.object_types import READINESS, deletion_blockers, object_blockers
+from .._readiness.object_types.advertisement import withdrawal_blockers
+from .._readiness.object_types.cudn import creation_blockers
+from .._readiness.object_types.registry import OBJECT_TYPES, deletion_blockers, object_blockers
 from .namespace_swap import with_both_namespaces
 from .steps import Batch, Step, Wait, Write
 
@@ -43,7 +43,7 @@ def _namespace_swap(change: Change, plan: Plan, cluster: Cluster) -> Iterator[St
 
 
 def awaiting(title: str, changes: Sequence[Change]) -> Batch:
-    judged = [change for change in changes if change.resource.kind in READINESS]
+    judged = [change for change in changes if OBJECT_TYPES[change.resource.kind].blockers]
     return Batch(title, (_until_ready(judged),) if judged else ())
 
 

@@ -13,6 +13,7 @@ from .._objects.resources import POLICY, Resource
 from .._objects.stages import STATIC_ROUTES
 from .._objects.static_routes import holds_routes
 from .._plan.changes import CREATE, Change, Plan
+from .._readiness.object_types.registry import stage_of
 from .batches import check_batching, queues_by_batch
 from .controls import Controls
 
@@ -35,7 +36,7 @@ class Waves:
         return check_batching(self._plan, self._cluster, self._batching.batch_by if self._batching else None)
 
     def of(self, network: Network, resource: Resource) -> int:
-        stage = (STATIC_ROUTES if holds_routes(resource) else network.stage_of(resource.kind)).sync_wave
+        stage = (STATIC_ROUTES if holds_routes(resource) else stage_of(resource.kind, network)).sync_wave
         if self._batching is None:
             return stage
         batch = self._batch_of(stage, resource.node) if resource.kind == POLICY and resource.node else 0

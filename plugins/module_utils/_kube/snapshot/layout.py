@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from ..._objects import resources as kinds
-from ..._objects.cluster import MANAGED_KINDS
 from ..._objects.resources import ApiKind
 from ..._objects.workloads import VIRTUAL_MACHINE
+from ..._readiness.object_types.registry import CUSTOM_RESOURCES
 
 INDEX = "day2net-snapshot.json"
 DISCOVERY = "aggregated-discovery-apis.yaml"
@@ -19,7 +19,7 @@ NOT_SERVED = "not served"
 KINDS = (
     kinds.NODE,
     kinds.NAMESPACE,
-    *MANAGED_KINDS,
+    *CUSTOM_RESOURCES,
     kinds.ENACTMENT,
     kinds.NODE_STATE,
     kinds.UDN,

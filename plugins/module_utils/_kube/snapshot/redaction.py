@@ -10,10 +10,10 @@ from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
 from ..._base.masking import MASK, censored, is_secret, secrets_in
 from ..._objects import resources as kinds
 from ..._objects.attachments import loaded
-from ..._objects.cluster import MANAGED_KINDS
 from ..._objects.hidden_cni import hidden_config
 from ..._objects.resources import OUR_PREFIX, ApiKind
 from ..._objects.workloads import VIRTUAL_MACHINE
+from ..._readiness.object_types.registry import CUSTOM_RESOURCES
 
 _METADATA = ("name", "namespace", "uid", "generation", "labels", "creationTimestamp", "deletionTimestamp")
 _TIMES = ("lastHeartbeatTime", "lastHearbeatTime", "lastSuccessfulUpdateTime")  # nmstate's older spelling too
@@ -49,7 +49,7 @@ class Redaction:
         self._secrets: set[str] = set()
 
     def kept(self, kind: ApiKind, raw: Json) -> Json:
-        self._secrets |= secrets_in(raw.get("spec")) if kind in MANAGED_KINDS else set()
+        self._secrets |= secrets_in(raw.get("spec")) if kind in CUSTOM_RESOURCES else set()
         body = _picked(raw, _PATHS[kind]) if kind in _PATHS else unknown_keys(raw, ("metadata",))
         if running := dig(body, "status", "runningConfig"):
             lines = [line + "\n" for line in running.splitlines() if _ROUTING_LINE.match(line)]
@@ -93,12 +93,12 @@ def _picked(raw: Json, paths: tuple[str, ...]) -> Json:
 
 def _metadata(kind: ApiKind, metadata: Json) -> Json:
     annotations = unknown_keys(metadata.get("annotations") or {}, (_LAST_APPLIED,))
-    if kind not in MANAGED_KINDS:
+    if kind not in CUSTOM_RESOURCES:
         annotations = {key: value for key, value in annotations.items() if key.startswith(_READ_ANNOTATIONS)}
     managers: list[Json] = [
         {"manager": entry.get("manager"), "operation": entry.get("operation"), "fieldsV1": {"f:spec": {}}}
         for entry in dicts_at(metadata, "managedFields")
-        if kind in MANAGED_KINDS and "f:spec" in entry.get("fieldsV1", {})
+        if kind in CUSTOM_RESOURCES and "f:spec" in entry.get("fieldsV1", {})
     ]
     owners = [{"kind": owner.get("kind")} for owner in dicts_at(metadata, "ownerReferences")]
     kept = {key: metadata.get(key) for key in _METADATA}

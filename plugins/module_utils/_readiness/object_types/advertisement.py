@@ -1,16 +1,18 @@
-"""Whether routes are advertised, and whether they are withdrawn."""
+"""The RouteAdvertisements: whether its routes are advertised, and whether they are withdrawn."""
 
 from __future__ import annotations
 
-from .._base.findings import Finding
-from .._objects.cluster import Cluster
-from .._objects.copies import generated_copies
-from .._objects.resources import PEERING
-from .blockers import Blocker, Persistence, Read, Subject
-from .copies import copy_blockers
+from ..._base.findings import Finding
+from ..._objects.cluster import Cluster
+from ..._objects.copies import generated_copies
+from ..._objects.resources import ADVERTISEMENT, PEERING
+from ..._objects.stages import ADVERTISEMENTS
+from ..blockers import Blocker, Persistence, Read, Subject
+from ..copies import copy_blockers
+from .base import RUN_PREPARE, ObjectType
 
 
-def advertisement_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
+def _advertisement_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
     wanted = subject.resource
 
     def blocker(reason: object, persistence: Persistence = Persistence.TRANSIENT) -> list[Blocker]:
@@ -34,3 +36,14 @@ def withdrawal_blockers(advertisement: str, cluster: Cluster) -> list[Blocker]:
         return []
     finding = Finding("deletion-pending", f"The FRRConfigurations that OVN generated for {advertisement} have not gone")
     return [Blocker(f"the routes of {advertisement} to be withdrawn", finding, (Read(PEERING),))]
+
+
+TYPE = ObjectType(
+    api=ADVERTISEMENT,
+    stage=ADVERTISEMENTS,
+    noun="the advertisement of its routes",
+    install_hint=f"Start OVN-Kubernetes with --enable-route-advertisements. {RUN_PREPARE}",
+    missing_code="feature-missing",
+    blockers=_advertisement_blockers,
+    awaits_finalizers=False,
+)

@@ -1,34 +1,35 @@
-"""Whether the operators have taken up a network's own objects: its CUDN, its VTEP, its additionalNetworks entry."""
+"""The ClusterUserDefinedNetwork, and whether OVN-Kubernetes has taken it up."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from .._base.documents import dig
-from .._base.findings import Finding
-from .._base.names import NAME_LIMIT
-from .._nmstate.link import Link
-from .._nmstate.state import NetState
-from .._objects.attachments import attachment_key, config_of
-from .._objects.cluster import Cluster
-from .._objects.cudns import is_primary, namespaces_of, preconfigured_fields, vtep_of
-from .._objects.resources import ATTACHMENT, CUDN, NODE, VTEP, Resource
-from .blockers import Blocker, Persistence, Read, Subject
-from .policies import vrf_blockers
+from ..._base.documents import dig
+from ..._base.findings import Finding
+from ..._base.names import NAME_LIMIT
+from ..._nmstate.link import Link
+from ..._nmstate.state import NetState
+from ..._objects.attachments import config_of
+from ..._objects.cluster import Cluster
+from ..._objects.cudns import is_primary, namespaces_of, preconfigured_fields, vtep_of
+from ..._objects.resources import ATTACHMENT, CUDN, Resource
+from ..._objects.stages import NETWORKS
+from ..blockers import Blocker, Persistence, Read, Subject
+from ..policies import vrf_blockers
+from .base import ObjectType
+from .vtep import address_blockers
 
-NOT_GENERATED = "definition-not-generated"
 _FIELD_NAMES = {"reservedSubnets": "reservedSubnets (fabric_ranges)"}
 
 
-def network_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
+def _network_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
     """A tenant's uplinks wait for the VRF node by node. Any other network has nothing else to show it."""
     name = subject.resource.name
     if blockers := creation_blockers(name, cluster):
         return blockers
     cudn = cluster.objects[CUDN][name]
-    blockers = _setting_blockers(cudn, cluster) + _address_blockers(vtep_of(cudn), cluster, Persistence.SUSPECT)
+    blockers = _setting_blockers(cudn, cluster) + address_blockers(vtep_of(cudn), cluster, Persistence.SUSPECT)
     if blockers or subject.network.has_uplinks:
         return blockers
     if subject.network.handling.awaits_transport and (blockers := _transport_blockers(cudn)):
@@ -85,15 +86,6 @@ def _attachment_blockers(network: str, key: str, fields: list[str], cluster: Clu
         yield Blocker(awaited, Finding("network-setting-ignored", message), reads, Persistence.PERMANENT)
 
 
-def _address_blockers(vtep: str, cluster: Cluster, persistence: Persistence) -> list[Blocker]:
-    """A VTEP stays accepted when a node joins, so each node's annotation is the only proof."""
-    bare = [node.name for node in cluster.nodes.values() if vtep and vtep not in node.vteps]
-    bare = [name for name in bare if not cluster.is_left_out(name)]
-    finding = Finding("vtep-address-missing", f"OVN-Kubernetes has found no address in VTEP {vtep} on the node")
-    awaited = f"an address in VTEP {vtep}"
-    return [Blocker(awaited, replace(finding, node=node), (Read(NODE, node),), persistence) for node in bare]
-
-
 def _transport_blockers(cudn: Resource) -> list[Blocker]:
     transport = cudn.condition("TransportAccepted")
     if transport.get("status") == "True":
@@ -109,24 +101,11 @@ def _has_vrf_on_every_node(cudn: Resource, cluster: Cluster) -> bool:
     return has_named_vrf and bool(namespaces_of(cudn, cluster)) and not cudn.condition("NodesSelected")
 
 
-def vtep_blockers(name: str, cluster: Cluster) -> list[Blocker]:
-    vtep = cluster.objects[VTEP].get(name)
-    accepted = vtep.condition("Accepted") if vtep else {}
-    if accepted.get("status") == "True":
-        return _address_blockers(name, cluster, Persistence.TRANSIENT)
-    reason = f"{accepted.get('reason')}: {accepted.get('message')}" if accepted else "it has no status"
-    # A node's address reaches OVN some time after the node has it.
-    persistence = Persistence.TRANSIENT if accepted.get("reason") in (None, "AllocationFailed") else Persistence.SUSPECT
-    finding = Finding("vtep-not-accepted", f"VTEP {name} is not accepted: {reason}")
-    return [Blocker(f"VTEP {name}", finding, (Read(VTEP, name),), persistence)]
-
-
-def definition_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
-    entry = subject.resource
-    key = attachment_key(entry)
-    definition = cluster.objects[ATTACHMENT].get(key)
-    if definition and config_of(definition) == config_of(entry):
-        return []
-    # The operator may take until its next resync, which comes every three minutes.
-    finding = Finding(NOT_GENERATED, f"The network operator has not generated {key} from its entry yet")
-    return [Blocker(f"the network operator to generate {key}", finding, (Read(ATTACHMENT, key),))]
+TYPE = ObjectType(
+    api=CUDN,
+    stage=NETWORKS,
+    noun="the network",
+    install_hint="Use OpenShift 4.18 or later, or start OVN-Kubernetes with --enable-network-segmentation.",
+    missing_code="feature-missing",
+    blockers=_network_blockers,
+)

@@ -1,0 +1,51 @@
+"""Every API kind that a run writes. A run waits for the same blockers that its result reports."""
+
+from __future__ import annotations
+
+from ..._base.findings import Finding
+from ..._objects.cluster import Cluster
+from ..._objects.network import Network
+from ..._objects.resources import ApiKind, Resource
+from ..._objects.stages import Stage
+from ..blockers import Blocker, Read, Subject
+from ..static_routes import dropped_route_blockers
+from . import additional_network, advertisement, attachment, cudn, namespace, password, peering, policy, vtep
+
+# Within a stage, objects are written in this order.
+_TYPES = (
+    policy.TYPE,
+    vtep.TYPE,
+    namespace.TYPE,
+    cudn.TYPE,
+    password.TYPE,
+    peering.TYPE,
+    advertisement.TYPE,
+    attachment.TYPE,
+    additional_network.TYPE,
+)
+
+OBJECT_TYPES = {object_type.api: object_type for object_type in _TYPES}
+CUSTOM_RESOURCES = tuple(object_type.api for object_type in _TYPES if object_type.is_custom_resource)
+
+
+def empty_cluster() -> Cluster:
+    marking = [object_type.api for object_type in _TYPES if object_type.marks_network]
+    return Cluster(network_kinds=tuple(marking))
+
+
+def stage_of(kind: ApiKind, network: Network) -> Stage:
+    return network.handling.stages.get(kind) or OBJECT_TYPES[kind].stage
+
+
+def object_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
+    blockers_of = OBJECT_TYPES[subject.resource.kind].blockers
+    return blockers_of(subject, cluster) if blockers_of else []
+
+
+def deletion_blockers(deleted: Resource, cluster: Cluster) -> list[Blocker]:
+    stored = cluster.stored(deleted)
+    if stored is None:
+        return dropped_route_blockers(deleted, cluster)
+    reason = stored.condition("NetworkCreated").get("message") or "a finalizer holds it"
+    finding = Finding("deletion-pending", f"{deleted.title} has not gone: {reason}")
+    return [Blocker(f"{deleted.title} to go", finding, (Read(deleted.kind, deleted.key),))]
