@@ -51,7 +51,7 @@ _KEYS = {"name": Option("str", "Its name."), "colour": Option("str", "Its colour
 class Beacons(NetworkKind):
     label = "beacon"
     variable = "beacons"
-    option = Option("list", "Beacons.", options=_KEYS)
+    option = Option("dict", "Beacons.", many=True, options=_KEYS)
     needs = (BEACON,)
 
     def parse(self, values):
@@ -102,7 +102,7 @@ def site(execute, monkeypatch):
 
 
 def test_it_is_applied_verified_and_removed(site):
-    assert "adds beacon north: colour red" in "\n".join(site.plans(beacons=NORTH)["summary"])
+    assert "adds beacon north: colour red" in site.plans(beacons=NORTH)["summary"]
     site.converges(beacons=NORTH)
     assert site.objects[BEACON]["", "north"]["status"] == {"colour": "red"}
     assert site.run("network_info")["ready"]
