@@ -18,6 +18,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema imp
 from ansible_collections.day2net.cluster.plugins.plugin_utils._files import PlainDumper
 
 ROOT = Path(__file__).resolve().parent.parent
+FOR_ROLES = " (used by the roles)"  # ends the short description of such a module
 NOTICE = "Made by `make generate`; edit the source in plugins/module_utils instead."
 
 
@@ -242,23 +243,34 @@ def json_schema() -> str:
 
 def plugins_page() -> str:
     intro = "`ansible-doc -t TYPE day2net.cluster.NAME` has the examples and the results."
-    sections = [
+    public = [
         f"<!-- {NOTICE} -->\n# Plugins\n\n{intro} Options with keys of their own are in [Variables](variables.md).\n"
+    ]
+    internal = [
+        "## Used by the roles\n\nThese modules serve only the roles, and change with them. Call the role instead.\n"
     ]
     for folder in ("modules", "filter", "lookup", "connection"):
         kind = folder.removesuffix("s")
         for path in sorted((ROOT / "plugins" / folder).glob("*.py")):
             doc = yaml.safe_load(path.read_text().split('DOCUMENTATION = r"""')[1].split('"""')[0])
-            own = {name: option["description"] for name, option in doc.get("options", {}).items()}
-            shared = options.MODULES.get(path.stem, {}) if kind == "module" else {}
-            own.update({name: option.description for name, option in shared.items() if name not in options.VARIABLES})
-            text = " ".join([f"{doc['short_description']}.", *doc["description"]])
-            if variables := [f"`{name}`" for name in shared if name in options.VARIABLES]:
-                text += f"\n\nAs the variables of the same names: {', '.join(variables)}."
-            rows = "".join(f"| `{name}` | {description} |\n" for name, description in own.items())
-            table = f"\n| Option | Meaning |\n|---|---|\n{rows}" if rows else ""
-            sections.append(re.sub(r"\b[CEMOV]\(([^)]*)\)", r"`\1`", f"## {path.stem} ({kind})\n\n{text}\n{table}"))
-    return "\n".join(sections)
+            body = plugin_section(path.stem, kind, doc)
+            if doc["short_description"].endswith(FOR_ROLES):
+                internal.append(f"### {body}")
+            else:
+                public.append(f"## {body}")
+    return "\n".join([*public, *internal])
+
+
+def plugin_section(plugin: str, kind: str, doc: dict[str, Any]) -> str:
+    own = {name: option["description"] for name, option in doc.get("options", {}).items()}
+    shared = options.MODULES.get(plugin, {}) if kind == "module" else {}
+    own.update({name: option.description for name, option in shared.items() if name not in options.VARIABLES})
+    text = " ".join([f"{doc['short_description'].removesuffix(FOR_ROLES)}.", *doc["description"]])
+    if variables := [f"`{name}`" for name in shared if name in options.VARIABLES]:
+        text += f"\n\nAs the variables of the same names: {', '.join(variables)}."
+    rows = "".join(f"| `{name}` | {description} |\n" for name, description in own.items())
+    table = f"\n| Option | Meaning |\n|---|---|\n{rows}" if rows else ""
+    return re.sub(r"\b[CEMOV]\(([^)]*)\)", r"`\1`", f"{plugin} ({kind})\n\n{text}\n{table}")
 
 
 def generated_files() -> dict[str, str]:

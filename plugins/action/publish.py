@@ -15,11 +15,9 @@ from ..plugin_utils._outcome import combine
 from ..plugin_utils._variables import plain, read_variables
 
 _OPTIONS = {
-    "runs": {"type": "list", "elements": "dict"},
-    "registered": {"type": "list", "elements": "str"},
+    "registered": {"type": "list", "elements": "str", "required": True},
     "set_stats": {"type": "bool", "default": False},
 }
-_SOURCES = ("runs", "registered")
 
 
 class ActionModule(ActionBase):
@@ -28,10 +26,8 @@ class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         task_vars = task_vars or {}
         super().run(tmp, task_vars)
-        _validation, arguments = self.validate_argument_spec(
-            _OPTIONS, required_one_of=[_SOURCES], mutually_exclusive=[_SOURCES]
-        )
-        runs = plain(arguments["runs"] or [task_vars.get(name, {}) for name in arguments["registered"] or ()])
+        _validation, arguments = self.validate_argument_spec(_OPTIONS)
+        runs = plain([task_vars.get(name, {}) for name in arguments["registered"]])
         outcome, host = combine(runs), task_vars["inventory_hostname"]
         try:
             paths = read_variables(task_vars, self._templar.template, ["result_file", "report_file"])
@@ -53,7 +49,7 @@ class ActionModule(ActionBase):
         result = {"changed": False, "outcome": outcome, "is_fleet": is_fleet}
         if arguments["set_stats"]:
             return {**result, "ansible_stats": {"data": stats, "per_host": False, "aggregate": is_fleet}}
-        return {**result, "stats": stats}
+        return result
 
 
 def _for_the_reader(outcome: Json, check_mode: bool) -> str:

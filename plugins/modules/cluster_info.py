@@ -7,7 +7,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: cluster_info
-short_description: Tell which cluster the credentials reach
+short_description: Tell which cluster the credentials reach (used by the roles)
 version_added: 0.1.0
 description:
   - The roles use it to refuse two inventory hosts that reach one cluster.

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: manager_registration
-short_description: Write the ConfigMap that registers a network manager
+short_description: Write the ConfigMap that registers a network manager (used by the roles)
 version_added: 0.1.0
 description:
   - The role cudn_evpn uses it, so that it registers on the cluster that its other tasks reach.

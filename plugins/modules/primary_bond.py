@@ -7,7 +7,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: primary_bond
-short_description: One stage of moving a node's primary NIC into a bond
+short_description: One stage of moving a node's primary NIC into a bond (used by the roles)
 version_added: 0.1.0
 description:
   - The role C(day2net.cluster.bond_primary) runs the stages in order; use that.

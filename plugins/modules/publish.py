@@ -7,25 +7,23 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: publish
-short_description: Combine the results of a role's tasks, and write the result file
+short_description: Write the result of a role's tasks (used by the roles)
 version_added: 0.1.0
 description:
-  - Runs on the controller. Writes C(day2net_result_file) if that variable is set, also in check mode.
+  - Runs on the controller. Combines the tasks' results, and writes C(day2net_result_file) if that variable is set,
+    also in check mode.
   - Writing the file is not a change.
 author: day2net.cluster contributors (!UNKNOWN)
 options:
-  runs:
-    description: The registered results of this collection's modules, in the order in which they ran.
-    type: list
-    elements: dict
   registered:
     description: >-
-      In the place of O(runs), the names under which they are registered, of which any may be unset. This spares Ansible
-      the templating of large results.
+      The names under which the results of this collection's modules are registered, in the order in which they ran.
+      Any may be unset. Names spare Ansible the templating of large results.
+    required: true
     type: list
     elements: str
   set_stats:
-    description: Hand the result to the job's caller as M(ansible.builtin.set_stats) does, and return no C(stats).
+    description: Hand the result to the job's caller as M(ansible.builtin.set_stats) does.
     type: bool
     default: false
 attributes:
@@ -41,7 +39,7 @@ attributes:
 EXAMPLES = r"""
 - name: Write the result file
   day2net.cluster.publish:
-    runs: ["{{ change }}", "{{ health }}"]
+    registered: [change, health]
   register: published
 """
 
@@ -50,10 +48,6 @@ outcome:
   description: The combined result, as the roles set it in C(day2net_result).
   type: dict
   returned: success
-stats:
-  description: The data for M(ansible.builtin.set_stats).
-  type: dict
-  returned: unless O(set_stats=true)
 is_fleet:
   description: Whether the play has several hosts.
   type: bool

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: resume
-short_description: Go on with a run that has paused for a hook
+short_description: Go on with a run that has paused for a hook (used by the roles)
 version_added: 0.1.0
 description:
   - The roles call it after the tasks of C(day2net_before_batch) or C(day2net_after_batch); use those.

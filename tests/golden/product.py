@@ -36,8 +36,10 @@ def export_folder(folder, result):
 
 def publish_files(folder, *results):
     paths = {"day2net_result_file": str(folder / "result.json"), "day2net_report_file": str(folder / "report.html")}
+    registered = {f"task_{number}": result for number, result in enumerate(results)}
+    arguments = {"registered": list(registered), "set_stats": True}
     with mock.patch.object(publish, "datetime", SimpleNamespace(now=lambda zone: datetime(2027, 3, 1, tzinfo=zone))):
-        _action(publish, {"runs": list(results)}).run(task_vars={**_HOST, **paths})
+        return _action(publish, arguments).run(task_vars={**_HOST, **paths, **registered})
 
 
 def _action(plugin, arguments):
