@@ -38,7 +38,7 @@ class Role(NamedTuple):
     rank: int
 
 
-# One that waits for a VRF must not keep the node from its bonds.
+# Uplinks have a bundle of their own, so that one that waits for its VRF does not delay the node's bonds.
 HOST_ROLE = Role("all-host-networks", HOST_BUNDLE_RANK)
 UPLINK_ROLE = Role("all-uplinks", UPLINK_RANK)
 
@@ -64,7 +64,7 @@ def is_bundle(resource: Resource) -> bool:
 
 
 def pack(members: Sequence[Resource], model: Resource) -> Resource:
-    """`model` is a member, which says what the bundle is called and which node it selects."""
+    """Return the bundle that stores `members`. Its name and its node are those of `model`, any member."""
     members = sorted(members, key=lambda member: member.name)
     labels = {OWNER_LABEL: identity_of(model)[0], KIND_LABEL: BUNDLE, NETWORK_LABEL: role_of(model).name}
     record = record_text("members", [_entry(member) for member in members])
@@ -100,7 +100,7 @@ def _state(members: Sequence[Resource]) -> Json:
 
 
 def unpack(bundle: Resource) -> list[Resource]:
-    """A bundle whose record cannot be read is one member of no owner, like a policy made by hand."""
+    """Return the bundle's members. If its record is unreadable, return one with no owner, like a hand-made policy."""
     try:
         members = [_member(bundle, entry) for entry in read_record(bundle.annotations[MEMBERS_ANNOTATION], "members")]
         spec = {"nodeSelector": members[0].spec["nodeSelector"], "desiredState": _state(members)}
@@ -128,12 +128,13 @@ def _member(bundle: Resource, entry: Json) -> Resource:
 
 
 def namesakes(network: Network, stored: Mapping[Identity, list[Resource]]) -> list[Resource]:
-    """Other owners' policies of this network and its nodes, where a bundle keeps them from having the same name."""
-    theirs = [
-        resource
-        for identity, resources in stored.items()
-        if identity != network.identity and identity[1:] == network.identity[1:]
-        for resource in resources
-    ]
-    ours = {policy.node: policy for policy in network.of_kind(POLICY) if policy.node} if theirs else {}
-    return [policy for policy in theirs if policy.node in ours and (bundle_of(policy) or bundle_of(ours[policy.node]))]
+    """Return other owners' policies for this network and its nodes, where a bundle gives them another name."""
+    theirs = []
+    for identity, resources in stored.items():
+        if identity != network.identity and identity[1:] == network.identity[1:]:
+            theirs += resources
+    if not theirs:
+        return []
+    ours = {policy.node: policy for policy in network.of_kind(POLICY) if policy.node}
+    on_our_nodes = [policy for policy in theirs if policy.node in ours]
+    return [policy for policy in on_our_nodes if bundle_of(policy) or bundle_of(ours[policy.node])]

@@ -9,8 +9,9 @@ _HEAVY = 50_000
 
 
 def handler_count(cluster: Cluster) -> int:
-    """Where no node reports its state, as in a render, each is taken to have a handler."""
-    return sum(1 for node in cluster.nodes.values() if node.state) or len(cluster.nodes)
+    """Return how many nodes have a handler. Where none reports its state, as in a render, all are taken to."""
+    reporting = [node for node in cluster.nodes.values() if node.state]
+    return len(reporting or cluster.nodes)
 
 
 def is_heavy(policies: int, cluster: Cluster) -> bool:

@@ -40,7 +40,7 @@ from .._objects.route_tables import plain_routes
 from .._objects.static_routes import VrfRoute, routes_by_node
 from .changes import KEEP, Change, Plan
 
-# They say where and how fast an object applies, which is compared by effect or not at all.
+# These keys say where and how fast an object applies, which is compared by its effect or not at all.
 _REACH_KEYS = ("nodeSelector", "maxUnavailable", "namespaceSelector", "networkSelectors", "frrConfigurationSelector")
 
 
@@ -53,26 +53,33 @@ class _Comparison(NamedTuple):
 def check_losses(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     adoption = _Adoption(plan, cluster)
     for change in [*plan.changes, *plan.superseded]:
-        if change.stored and _is_adopted(change, change.stored):
-            for old, new, node in adoption.comparisons(change.stored, change.wanted):
-                if lost := unkept(old, new):
-                    message = f"Adopting {change.stored.title} would drop or change: {_named(lost)}"
-                    yield Finding("adoption-loses-settings", message, node=node)
-            yield from _check_namespace_selector(change.stored, change.wanted)
+        stored = change.stored
+        if not stored or not _is_adopted(change, stored):
+            continue
+        for old, new, node in adoption.comparisons(stored, change.wanted):
+            if lost := unkept(old, new):
+                message = f"Adopting {stored.title} would drop or change: {_named(lost)}"
+                yield Finding("adoption-loses-settings", message, node=node)
+        yield from _check_namespace_selector(stored, change.wanted)
 
 
 def _is_adopted(change: Change, stored: Resource) -> bool:
     network = change.network
     if network.handling.is_given and change.wanted:
         return False  # the user wrote this very object's new spec, so what it leaves out is an edit
-    is_taken = bool(network.owner) and not network.absent and identity_of(stored) != network.identity
-    return is_taken and change.action != KEEP and stored.kind != NAMESPACE
+    if change.action == KEEP or stored.kind == NAMESPACE:
+        return False
+    return bool(network.owner) and not network.absent and identity_of(stored) != network.identity
 
 
 def _named(paths: list[Path]) -> str:
-    """With no values, which may be secrets. What lies within something that is lost goes without saying."""
-    outermost = [path for path in paths if not any(path[:length] in paths for length in range(1, len(path)))]
-    return "; ".join(" ".join(path) for path in outermost)
+    """List the outermost paths. Values are omitted, because they may be secrets."""
+    outermost = []
+    for path in paths:
+        parents = (path[:length] for length in range(1, len(path)))
+        if not any(parent in paths for parent in parents):
+            outermost.append(" ".join(path))
+    return "; ".join(outermost)
 
 
 def _check_namespace_selector(old: Resource, new: Resource | None) -> Iterator[Finding]:
@@ -114,15 +121,16 @@ class _Adoption:
             spec = _config_of(spec)
         found = statements_of(spec) if spec else {}
         if resource.kind == CUDN:
-            found.update({(f"namespace {each.name}",): True for each in namespaces_of(resource, self._cluster)})
+            for namespace in namespaces_of(resource, self._cluster):
+                found[f"namespace {namespace.name}",] = True
         return found
 
     def _of_policy(self, old: Resource) -> Iterator[_Comparison]:
         for node in self._cluster.targets(old):
-            held = [route.entry() for route in self._static_routes.get(node, ())]
+            frr_routes = [route.entry() for route in self._static_routes.get(node, ())]
             policies = [old, *self._wanted_on(POLICY, node)]
-            if held:
-                policies.append(Resource(POLICY, "", {"desiredState": {"routes": {"config": held}}}))
+            if frr_routes:
+                policies.append(Resource(POLICY, "", {"desiredState": {"routes": {"config": frr_routes}}}))
             theirs, *ours = _policy_statements(policies, self._cluster.nodes[node].state or NetState())
             yield _Comparison(theirs, ours, node)
 
@@ -134,8 +142,11 @@ class _Adoption:
         vrfs = set(map(frr.vrf_of, dicts_at(old.spec, "bgp", "routers")))
         for node in self._cluster.targets(old):
             ours = self._wanted_on(PEERING, node)
-            if not _is_without_uplink(ours, vrfs, self._cluster.nodes[node].state or NetState()):
-                yield _Comparison(peering_statements(old.spec), [peering_statements(new.spec) for new in ours], node)
+            state = self._cluster.nodes[node].state or NetState()
+            if _is_without_uplink(ours, vrfs, state):
+                continue
+            our_statements = [peering_statements(new.spec) for new in ours]
+            yield _Comparison(peering_statements(old.spec), our_statements, node)
 
     def _of_advertisement(self, old: Resource) -> Iterator[_Comparison]:
         ours = [self._advertised(new, self._cudns) for new in self._wanted(ADVERTISEMENT)]
@@ -143,17 +154,17 @@ class _Adoption:
 
     @cached_property
     def _cudns(self) -> list[Resource]:
-        """With the labels that they will have."""
+        """The CUDNs after the run, with the labels that they will have."""
         stored = self._cluster.objects[CUDN]
         outcome = self._plan.outcome(CUDN, self._cluster)
         return [replace(cudn, labels={**stored.get(cudn.key, cudn).labels, **cudn.labels}) for cudn in outcome]
 
     @cached_property
     def _staying_peerings(self) -> list[Resource]:
-        """Those that this run leaves alone. The others answer for themselves."""
+        """The FRRConfigurations that this run leaves alone. Each of the others has a comparison of its own."""
         planned = {change.resource.path for change in (*self._plan.changes, *self._plan.superseded)}
-        stored = self._cluster.all(PEERING)
-        return [each for each in stored if each.path not in planned and GENERATED_BY_LABEL not in each.labels]
+        sources = [peering for peering in self._cluster.all(PEERING) if GENERATED_BY_LABEL not in peering.labels]
+        return [peering for peering in sources if peering.path not in planned]
 
     def _advertised(self, advertisement: Resource, cudns: list[Resource]) -> Statements:
         spec = advertisement.spec
@@ -168,13 +179,15 @@ class _Adoption:
         return found
 
     def _audience(self, spec: Json, cudn: Resource) -> Statements:
+        """Return a statement for each staying FRRConfiguration whose peers get the network's routes."""
         vrf = "" if dig(cudn.spec, "network", "evpn") else cudn.name
-        return {
-            (f"to the peers of {peering.title}",): True
-            for peering in self._staying_peerings
-            if selects(spec.get("frrConfigurationSelector"), peering.labels)
-            and any(frr.vrf_of(router) == vrf for router, _neighbor in frr.neighbors(peering.spec))
-        }
+        selector = spec.get("frrConfigurationSelector")
+        selected = [peering for peering in self._staying_peerings if selects(selector, peering.labels)]
+        return {(f"to the peers of {peering.title}",): True for peering in selected if vrf in _peered_vrfs(peering)}
+
+
+def _peered_vrfs(peering: Resource) -> set[str]:
+    return {frr.vrf_of(router) for router, _neighbor in frr.neighbors(peering.spec)}
 
 
 def _config_of(spec: Json) -> Json:
@@ -186,11 +199,12 @@ def _config_of(spec: Json) -> Json:
 
 
 def _policy_statements(policies: list[Resource], current: NetState) -> list[Statements]:
-    """How a route is kept in the VRF of its interface is settled at each write, so it is no statement."""
+    """Return each policy's statements. A route's table is not one, because it is looked up again at each write."""
     specs = [without_marker(policy.spec) for policy in policies]
     states = [resolved(read_desired(spec.get("desiredState")), current) for spec in specs]
     vrfs = {name: current.vrf_of(name) for name in current.interfaces}
-    vrfs.update({link.name: link.controller for state in states for link in state.links() if link.controller})
+    for state in states:
+        vrfs.update({link.name: link.controller for link in state.links() if link.controller})
     found = []
     for spec, state in zip(specs, states):
         routes = plain_routes(dicts_at(state.document, "routes", "config"), vrfs)
@@ -200,9 +214,9 @@ def _policy_statements(policies: list[Resource], current: NetState) -> list[Stat
 
 
 def _is_without_uplink(peerings: list[Resource], vrfs: set[str], state: NetState) -> bool:
-    """Such a node has no session to lose, and keeps a peering only so that OVN-Kubernetes accepts the network."""
-    ours = [
-        each for each in peerings if any(frr.vrf_of(router) in vrfs for router, _neighbor in frr.neighbors(each.spec))
-    ]
-    links = [name for name in state.interfaces if state.vrf_of(name) in vrfs and not name.startswith(OVN_PORT_PREFIX)]
-    return bool(ours) and not links and all(NO_UPLINK_LABEL in each.labels for each in ours)
+    """Whether the node has no session to lose. It has a peering only so that OVN-Kubernetes accepts the network."""
+    ours = [peering for peering in peerings if vrfs & _peered_vrfs(peering)]
+    if not ours or any(NO_UPLINK_LABEL not in peering.labels for peering in ours):
+        return False
+    in_vrfs = [name for name in state.interfaces if state.vrf_of(name) in vrfs]
+    return all(name.startswith(OVN_PORT_PREFIX) for name in in_vrfs)

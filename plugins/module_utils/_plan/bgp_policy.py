@@ -10,7 +10,7 @@ from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of
 from .._objects.passwords import own_secrets, secret_names
-from .._objects.resources import GENERATED_BY_LABEL, PEERING, SECRET
+from .._objects.resources import GENERATED_BY_LABEL, PEERING, SECRET, Resource
 from .._objects.status import Session
 from .._objects.supplements import originates
 from .._readiness.sessions import expected_sessions
@@ -20,13 +20,14 @@ _GRACEFUL = "enableGracefulRestart"
 
 
 def kinds_with_passwords(networks: list[Network], cluster: Cluster) -> set[str]:
-    """The kinds of network whose Secrets are worth a request. A removal also looks for what a killed run left."""
+    """Return the kinds of network whose Secrets must be read. A removal also looks for what a killed run left."""
     named = secret_names(cluster.all(PEERING))
-    return {
-        network.kind
-        for network in networks
-        if network.of_kind(SECRET) or (network.has_uplinks and (network.absent or own_secrets(network, named)))
-    }
+    kinds = set()
+    for network in networks:
+        may_have_stored = network.has_uplinks and (network.absent or own_secrets(network, named))
+        if network.of_kind(SECRET) or may_have_stored:
+            kinds.add(network.kind)
+    return kinds
 
 
 def plan_bgp_policy(plan: Plan, cluster: Cluster) -> Plan:
@@ -36,7 +37,8 @@ def plan_bgp_policy(plan: Plan, cluster: Cluster) -> Plan:
     restarted = [session for change in rotated for session in _sessions_using(change, cluster)]
     plan = replace(plan, reset_sessions=(*plan.reset_sessions, *restarted))
 
-    findings, originators = list(map(_restarted, restarted)), []
+    findings = list(map(_warn_of_restart, restarted))
+    originators = []
     for change in plan.of_kind(PEERING):
         if change.network.identity not in plan.withdrawals:
             findings += _check_graceful_restart(change)
@@ -46,12 +48,13 @@ def plan_bgp_policy(plan: Plan, cluster: Cluster) -> Plan:
 
 
 def _drop_secrets(plan: Plan, cluster: Cluster) -> Plan:
-    """One that any configuration still names stays: without it, frr-k8s would take no change on those nodes."""
+    """Delete the Secrets that no FRRConfiguration names. While a named one is missing, frr-k8s takes no change."""
     sources = [peering for peering in plan.outcome(PEERING, cluster) if GENERATED_BY_LABEL not in peering.labels]
     needed = secret_names(sources)
     unneeded = [secret for secret in cluster.all(SECRET) if secret.name not in needed]
     wanted = {change.resource.name for change in plan.of_kind(SECRET)}
-    deletions, findings = [], list[Finding]()
+    deletions = []
+    findings: list[Finding] = []
     for network in plan.networks:
         own = [secret for secret in unneeded if identity_of(secret) == network.identity]
         deletions += [Change(network, DELETE, None, secret) for secret in own if secret.name not in wanted]
@@ -70,7 +73,7 @@ def _is_rotation(secret: Change) -> bool:
 
 
 def _sessions_using(secret: Change, cluster: Cluster) -> Iterator[Session]:
-    """FRR restarts a session whose password changes."""
+    """Yield the sessions that have this password. FRR restarts them when it changes."""
     reference = {"name": secret.resource.name}
     for peering in secret.network.of_kind(PEERING):
         neighbors = [neighbor for _router, neighbor in frr.neighbors(peering.spec)]
@@ -78,7 +81,7 @@ def _sessions_using(secret: Change, cluster: Cluster) -> Iterator[Session]:
         yield from (session for session in expected_sessions([peering], cluster) if session.peer in peers)
 
 
-def _restarted(session: Session) -> Finding:
+def _warn_of_restart(session: Session) -> Finding:
     message = f"A new password restarts the {session.title} on all its nodes at once"
     return Finding("peering-changes-at-once", message, node=session.node)
 
@@ -90,11 +93,14 @@ def _recreated(change: Change) -> Change:
 def _check_graceful_restart(change: Change) -> Iterator[Finding]:
     if change.action != UPDATE or not change.stored:
         return
-    before = {
-        frr.peer_of(neighbor): bool(neighbor.get(_GRACEFUL)) for _router, neighbor in frr.neighbors(change.stored.spec)
-    }
+    before = _graceful_restart_by_peer(change.stored)
     for _router, neighbor in frr.neighbors(change.resource.spec):
-        peer, wanted = frr.peer_of(neighbor), bool(neighbor.get(_GRACEFUL))
-        if before.get(peer, wanted) != wanted:
+        peer = frr.peer_of(neighbor)
+        is_enabled = bool(neighbor.get(_GRACEFUL))
+        if peer in before and before[peer] != is_enabled:
             message = f"Graceful restart changes for peer {peer} of {change.network.name} when its session next starts"
             yield Finding("graceful-restart-pending", message)
+
+
+def _graceful_restart_by_peer(peering: Resource) -> dict[str, bool]:
+    return {frr.peer_of(neighbor): bool(neighbor.get(_GRACEFUL)) for _router, neighbor in frr.neighbors(peering.spec)}

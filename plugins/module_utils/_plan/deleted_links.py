@@ -19,9 +19,10 @@ def spare_deleted_links(plan: Plan) -> Plan:
         if change.stage == HOST_NETWORKS:
             for node in change.nodes:
                 deleted[node].update(_deleted_by(change))
+    uplinks = [change for change in removals if change.network.has_uplinks]
     # A network that is removed goes before any host network.
-    uplinks = [change for change in removals if change.network.has_uplinks and not change.network.absent]
-    return plan.with_changes(_without_releasing(change, deleted) for change in uplinks)
+    edited = [change for change in uplinks if not change.network.absent]
+    return plan.with_changes(_without_releasing(change, deleted) for change in edited)
 
 
 def _deleted_by(change: Change) -> list[str]:

@@ -31,7 +31,7 @@ def note_dependents(plan: Plan, cluster: Cluster) -> Plan:
 
 
 def _dependents_of(change: Change, going: set[str], cluster: Cluster) -> tuple[tuple[str, ...], list[Finding]]:
-    """Return all that depends on the interfaces that change, and a warning for each node on which that may feel it."""
+    """Return all that depends on the changed interfaces, and a warning for each node where it may be interrupted."""
     desired = read_desired(desired_of(change.first_write))
     found: list[str] = []
     warnings = []
@@ -40,24 +40,30 @@ def _dependents_of(change: Change, going: set[str], cluster: Cluster) -> tuple[t
         touched = touched_links(desired, state)
         dependents = _describe(*carried_by(touched, going, state), desired, state)
         found += dependents
-        if dependents and _describe(*carried_by(_felt_links(change, desired, state), going, state), desired, state):
+        if not dependents:
+            continue
+        disrupted = _disrupted_links(change, desired, state)
+        if _describe(*carried_by(disrupted, going, state), desired, state):
             warnings.append(Finding("change-has-riders", _message(change, touched, dependents), node=name))
     return tuple(dict.fromkeys(found)), warnings
 
 
 def tenants_going(plan: Plan) -> set[str]:
-    return {network.name for network in plan.networks if network.absent and network.has_uplinks}
+    """Return the names of the tenants that the plan removes."""
+    removed = [network for network in plan.networks if network.absent]
+    return {network.name for network in removed if network.has_uplinks}
 
 
-def _felt_links(change: Change, desired: NetState, state: NetState) -> list[str]:
+def _disrupted_links(change: Change, desired: NetState, state: NetState) -> list[str]:
     stored = resolved(read_desired(desired_of(change.stored)), state)
     (effects,) = effects_on(state, [resolved(desired, state)], [stored])
     return [effect.link for effect in effects if effect.is_felt]
 
 
 def dependents_message(change: Change, node: str, plan: Plan, cluster: Cluster) -> str:
-    """For a change that workloads ride on, whether or not anything else does."""
-    desired, state = read_desired(desired_of(change.first_write)), cluster.nodes[node].state or NetState()
+    """Return the warning for a change that workloads depend on, whether or not anything else does."""
+    desired = read_desired(desired_of(change.first_write))
+    state = cluster.nodes[node].state or NetState()
     touched = touched_links(desired, state)
     dependents = _describe(*carried_by(touched, tenants_going(plan), state), desired, state)
     return _message(change, touched or ["its links"], dependents or ["workloads"])
@@ -68,7 +74,7 @@ def _message(change: Change, touched: list[str], dependents: list[str]) -> str:
 
 
 def touched_links(desired: NetState, state: NetState) -> list[str]:
-    """The interfaces that are there now, and change."""
+    """Return the existing interfaces that change."""
     touched: list[str] = []
     for link in resolved(desired, state).links():
         current = state.counterpart(link)
@@ -86,7 +92,7 @@ def _moving_ports(desired: Link, current: Link | None) -> set[str]:
 
 
 def carried_by(names: list[str], going: set[str], state: NetState) -> tuple[list[str], set[str]]:
-    """The links from these upward, and the VRFs that they are in and that stay."""
+    """Return these interfaces with all that is stacked on them, and their VRFs other than those in `going`."""
     carried = LinkGraph(state).upward(names)
     return carried, {state.vrf_of(name) for name in carried} - {"", *going}
 
@@ -94,13 +100,15 @@ def carried_by(names: list[str], going: set[str], state: NetState) -> tuple[list
 def _describe(carried: list[str], vrfs: set[str], desired: NetState, state: NetState) -> list[str]:
     links = [state.interfaces[name] for name in carried]
     going = {link.name for link in desired.links() if link.absent}
-    return [
-        *(f"VLAN {link.name}" for link in links if link.parent in carried and link.name not in going),
-        *(f"tenant {vrf}" for vrf in sorted(vrfs)),
-        *(f"{link.functions} SR-IOV functions of {link.name}" for link in _with_ports(links, state) if link.functions),
-    ]
+    stacked = [link for link in links if link.parent in carried]
+    vlans = [f"VLAN {link.name}" for link in stacked if link.name not in going]
+    tenants = [f"tenant {vrf}" for vrf in sorted(vrfs)]
+    with_functions = [link for link in _with_ports(links, state) if link.functions]
+    functions = [f"{link.functions} SR-IOV functions of {link.name}" for link in with_functions]
+    return [*vlans, *tenants, *functions]
 
 
 def _with_ports(links: list[Link], state: NetState) -> list[Link]:
-    ports = [state.interfaces[port] for link in links for port in link.ports or () if port in state.interfaces]
+    port_names = [port for link in links for port in link.ports or ()]
+    ports = [state.interfaces[name] for name in port_names if name in state.interfaces]
     return list({link.name: link for link in [*links, *ports]}.values())

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from .._base.documents import Json
 from .._base.findings import Finding
-from .._layouts.bundles import bundle_of
-from .._layouts.uplink_labels import changed_label, is_labelling, selecting_label
+from .._layouts.registry import layout_of
+from .._layouts.uplink_labels import changed_label, selecting_label
 from .._nmstate.floating import Floating, Part, at_risk, floating_addresses, protect
 from .._nmstate.naming import resolved_together
 from .._nmstate.state import NetState, read_desired
@@ -50,7 +50,7 @@ class _Guard:
 
     def writing(self, policy: Resource) -> tuple[tuple[Part, ...], list[Risk]]:
         """Return what the policy is to leave out, and the addresses that are at risk even so."""
-        if not policy.node or is_labelling(policy):
+        if not layout_of(policy).serves_one_node(policy):
             return (), self.applying(policy)  # the other nodes of a shared policy need all of it
         protection = protect(desired_of(policy), self._state, self._floating, self._earlier)
         return protection.omitted, self._risks(protection.at_risk)
@@ -64,7 +64,8 @@ class _Guard:
 
 def _guards(nodes: Iterable[str], written: dict[str, list[Resource]], cluster: Cluster) -> dict[str, _Guard]:
     """Return a guard for each of the nodes that has a floating address. `written` is by node."""
-    states = {name: state for name in nodes if name in cluster.nodes and (state := cluster.nodes[name].state)}
+    nodes_present = [cluster.nodes[name] for name in nodes if name in cluster.nodes]
+    states = {node.name: node.state for node in nodes_present if node.state}
     suspects = {name for name, state in states.items() if _floating(state, written.get(name, []))}
     stored = _policies_by_node(suspects, cluster)
     guards = {}
@@ -119,15 +120,18 @@ def labelling(node: str, changes: Sequence[Change], cluster: Cluster) -> Labelli
     guard = _guards([node], {node: joining}, cluster).get(node)
     if guard is None:
         return Labelling([], [])
-    gates = {changed_label(change.resource) for change in changes}
+    labels = {changed_label(change.resource) for change in changes}
     owner = changes[0].network.owner
     found = Labelling([], [risk for policy in joining for risk in guard.applying(policy)])
     for policy in _policies_by_node({node}, cluster)[node]:
-        if bundle_of(policy) or selecting_label(policy) in gates:
-            continue  # its bundle stands for it, or it will not select the node
+        if layout_of(policy).holds_several:
+            continue  # its bundle is in the list too
+        if selecting_label(policy) in labels:
+            continue  # it is among `joining`, or it will no longer select the node
         risks = guard.applying(as_sent(policy, policy.omitted))
-        # Another uplink may be in the middle of its own write.
-        if risks and policy.node and identity_of(policy)[0] == owner and rank_of(policy) < UNDERLAY_RANK:
+        is_ours = policy.node and identity_of(policy)[0] == owner
+        # Only a host network is rewritten, because another uplink may be in the middle of its own write.
+        if risks and is_ours and rank_of(policy) < UNDERLAY_RANK:
             found.to_rewrite.append((policy, risks))
             _omitted, risks = guard.writing(policy)
         found.risks.extend(risks)
@@ -140,7 +144,7 @@ def planned_risks(plan: Plan, cluster: Cluster) -> list[Risk]:
     for change in filter(_reaches_handlers, plan.of_kind(POLICY)):
         for name in change.nodes:
             changes[name].append(change)
-    written = {name: [policy for change in own for policy in _sent(change)] for name, own in changes.items()}
+    written = {name: _sent(own) for name, own in changes.items()}
     risks = set()
     for name, guard in _guards(changes, written, cluster).items():
         for policy in (*written[name], *_fellow_members(changes[name], cluster)):
@@ -152,7 +156,7 @@ def planned_risks(plan: Plan, cluster: Cluster) -> list[Risk]:
 
 
 def _reaches_handlers(change: Change) -> bool:
-    """A write that changes only labels or annotations makes no new generation."""
+    """Whether a node applies anything for the change. New labels or annotations alone make no new generation."""
     if change.action == KEEP:
         return False
     if change.action == RETRY or change.removal or not (change.wanted and change.stored):
@@ -160,16 +164,18 @@ def _reaches_handlers(change: Change) -> bool:
     return change.stored.is_edited or change.unfinished or not same_spec(change.wanted, change.stored)
 
 
-def _sent(change: Change) -> list[Resource]:
-    return [policy for policy in (change.removal, change.wanted) if policy]
+def _sent(changes: list[Change]) -> list[Resource]:
+    policies = [policy for change in changes for policy in (change.removal, change.wanted)]
+    return list(filter(None, policies))
 
 
 def _fellow_members(changes: list[Change], cluster: Cluster) -> list[Resource]:
     """Return the members that go along, as they are stored, with each write of their bundle."""
     planned = {change.resource.name for change in changes}
-    bundles = {bundle_of(change.resource) for change in changes}
-    members = [member for bundle in bundles for member in cluster.parts(bundle)]
-    return [member for member in members if member.name not in planned and not member.is_inactive]
+    one_per_object = {change.resource.object_key: change.resource for change in changes}
+    members = [member for policy in one_per_object.values() for member in layout_of(policy).members(policy, cluster)]
+    active = [member for member in members if not member.is_inactive]
+    return [member for member in active if member.name not in planned]
 
 
 def check_floating(plan: Plan, cluster: Cluster) -> Iterator[Finding]:

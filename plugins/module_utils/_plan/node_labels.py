@@ -13,7 +13,7 @@ from .changes import CREATE, Change, Plan
 
 def plan_node_labels(plan: Plan, cluster: Cluster) -> Plan:
     changes = plan.of_kind(POLICY)
-    removals = [change for change in changes if change.wanted is None and changed_label(change.resource)]
+    removals = [change for change in changes if change.wanted is None]
     planned: list[Change] = []
     for change in changes:
         if label := selecting_label(change.wanted):
@@ -31,7 +31,7 @@ def _labellings(shared: Change, selected: list[str], labelled: set[str], cluster
 
 
 def _keeping_label(removals: list[Change], label: str, selected: list[str]) -> Iterator[Change]:
-    """An earlier run began to take these nodes out, and they are selected again."""
+    """Let the nodes that are selected again keep the label, although an earlier run began to remove them."""
     for removal in removals:
         policy = removal.resource
         if changed_label(policy) == label and policy.node in selected:
@@ -44,4 +44,6 @@ def selected_nodes(change: Change, cluster: Cluster) -> list[str]:
         return []
     targets = cluster.targets(change.wanted)
     allowed = change.network.admitted.get(selecting_label(change.wanted))
-    return targets if allowed is None else [name for name in targets if name in allowed]
+    if allowed is None:
+        return targets
+    return [name for name in targets if name in allowed]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from .._base.documents import Json
-from .._layouts.uplink_labels import is_labelling
+from .._layouts.registry import layout_of
 from .._nmstate.original import Predecessor, original_state
 from .._nmstate.restore import with_unreported
 from .._nmstate.rule import read_rules
@@ -23,12 +23,13 @@ from .shared_policies import reached_nodes
 def keep_records(plan: Plan, cluster: Cluster) -> Plan:
     changes = plan.of_kind(POLICY)
     originals = _Originals(changes, cluster)
-    findings = [finding for change in changes if change.action != KEEP for finding in check_record(change.stored)]
+    writes = [change for change in changes if change.action != KEEP]
+    findings = [finding for change in writes for finding in check_record(change.stored)]
     return plan.with_changes(filter(None, map(originals.recorded, changes))).with_findings(findings)
 
 
 class _Originals:
-    """Nothing is read until a policy is to be written."""
+    """Works out what the nodes had before each policy. Nothing is read until a policy is to be written."""
 
     def __init__(self, changes: list[Change], cluster: Cluster) -> None:
         self._planned = {change.resource.name for change in changes}
@@ -38,11 +39,11 @@ class _Originals:
     def recorded(self, change: Change) -> Change | None:
         """Return the change with its records, if it has any. A write without them, such as a retry, deletes them."""
         wanted, stored = change.wanted, change.stored
-        if wanted is None or is_labelling(wanted):
+        if wanted is None or not layout_of(wanted).writes_policy:
             return None
         if change.action == KEEP:
-            held = stored.annotations if stored else {}
-            records = {key: held[key] for key in RECORD_ANNOTATIONS if key in held}
+            annotations = stored.annotations if stored else {}
+            records = {key: annotations[key] for key in RECORD_ANNOTATIONS if key in annotations}
         else:
             originals = {node: self._original(change, node) for node in self._cluster.targets(wanted)}
             records = {**originals_annotation(originals, wanted), **dropped_annotation(stored, wanted)}
@@ -66,7 +67,7 @@ class _Originals:
 
     @cached_property
     def _ours(self) -> dict[str, list[Resource]]:
-        """By node. A policy that this run adopts counts, so what it has made becomes ours with it."""
+        """Our policies, by node. One that this run adopts counts, so that what it has made becomes ours with it."""
         found: dict[str, list[Resource]] = defaultdict(list)
         for policy in self._cluster.all(POLICY):
             if self._is_ours(policy):
@@ -86,7 +87,7 @@ class _Originals:
 
     @cached_property
     def _lost(self) -> dict[str, list[PolicyCopy]]:
-        """By node."""
+        """The records of policies that were deleted by hand, by node."""
         found: dict[str, list[PolicyCopy]] = defaultdict(list)
         for copy in self._cluster.lost:
             found[copy.node].append(copy)

@@ -29,23 +29,29 @@ def plan_peering(plan: Plan, cluster: Cluster) -> Plan:
 
 
 def bgp_changes(plan: Plan) -> list[Change]:
-    """Returns the changes of FRRConfigurations, less those for static routes, which conflict with nothing."""
+    """Return the changes of FRRConfigurations, less those for static routes, which conflict with nothing."""
     return [change for change in plan.of_kind(PEERING) if not holds_routes(change.resource)]
 
 
 def clashes(wanted: Resource, other: Resource, cluster: Cluster) -> tuple[list[frr.Setting], list[str]]:
-    """The settings on which two configurations disagree, and the nodes that get both."""
+    """Return the settings on which two configurations disagree, and the nodes that get both."""
     ours, theirs = frr.settings(wanted.spec), frr.settings(other.spec)
     settings = frr.conflicts(ours, theirs)
     if cluster.merges_unset_bfd:
         settings = [setting for setting in settings if not frr.is_bfd_switch(setting, ours, theirs)]
-    nodes = sorted(set(cluster.targets(wanted)) & set(cluster.targets(other))) if settings else []
+    if not settings:
+        return [], []
+    nodes = sorted(set(cluster.targets(wanted)) & set(cluster.targets(other)))
     return (settings, nodes) if nodes else ([], [])
 
 
 def bfd_switch(plan: Plan, cluster: Cluster) -> Resource | None:
-    """A write that sets a BFD profile against none. Only the webhook can tell whether this frr-k8s merges those."""
-    written = [change.wanted for change in bgp_changes(plan) if change.wanted and change.action != KEEP]
+    """Return a configuration to be written that has a BFD profile where another has none, or the reverse.
+
+    Only the webhook can tell whether this frr-k8s merges the two.
+    """
+    writes = [change for change in bgp_changes(plan) if change.action != KEEP]
+    written = [change.wanted for change in writes if change.wanted]
     if not written:
         return None
     stored = [(peering, _bfd_profiles(peering)) for peering in cluster.all(PEERING)]
@@ -53,9 +59,14 @@ def bfd_switch(plan: Plan, cluster: Cluster) -> Resource | None:
 
 
 def _meets_other_bfd(wanted: Resource, stored: list[tuple[Resource, dict[frr.Setting, str]]], cluster: Cluster) -> bool:
-    ours, nodes = _bfd_profiles(wanted), set(cluster.targets(wanted))
-    others = (other for other, theirs in stored if other.path != wanted.path and _switches_bfd(ours, theirs))
-    return any(nodes.intersection(cluster.targets(other)) for other in others)
+    ours = _bfd_profiles(wanted)
+    nodes = set(cluster.targets(wanted))
+    for other, theirs in stored:
+        if other.path == wanted.path or not _switches_bfd(ours, theirs):
+            continue
+        if nodes.intersection(cluster.targets(other)):
+            return True
+    return False
 
 
 def _bfd_profiles(peering: Resource) -> dict[frr.Setting, str]:
@@ -67,7 +78,7 @@ def _switches_bfd(ours: dict[frr.Setting, str], theirs: dict[frr.Setting, str]) 
 
 
 def _plan_edit(plan: Plan, changes: list[Change], cluster: Cluster) -> Plan:
-    """`changes` are all the configurations of one network."""
+    """Add what the edit restarts, recreates and withdraws. `changes` are all the configurations of one network."""
     network = changes[0].network
     wanted = [change.wanted for change in changes if change.wanted]
     advertisements = _advertisements_of(wanted, plan)
@@ -82,29 +93,33 @@ def _plan_edit(plan: Plan, changes: list[Change], cluster: Cluster) -> Plan:
     refused = [setting for setting in contradicted if setting.field != frr.SECRET_FIELD]
     if not refused:
         return plan
-    in_the_way = [change for change in changes if _is_in_the_way(change.stored, wanted, cluster)]
-    plan = plan.with_changes(replace(change, recreate=True) for change in in_the_way)
+    conflicting = [change for change in changes if _must_go_first(change.stored, wanted, cluster)]
+    plan = plan.with_changes(replace(change, recreate=True) for change in conflicting)
     plan = replace(plan, withdrawals=plan.withdrawals | {network.identity})
     return _plan_withdrawal(plan, advertisements, refused[0], reached)
 
 
 def _advertisements_of(peerings: list[Resource], plan: Plan) -> list[Change]:
-    return [
-        change
-        for change in plan.of_kind(ADVERTISEMENT)
-        if change.wanted
-        and any(selects(change.wanted.spec["frrConfigurationSelector"], peering.labels) for peering in peerings)
-    ]
+    selecting = []
+    for change in plan.of_kind(ADVERTISEMENT):
+        if change.wanted is None:
+            continue
+        spec = change.wanted.spec
+        if any(selects(spec["frrConfigurationSelector"], peering.labels) for peering in peerings):
+            selecting.append(change)
+    return selecting
 
 
 def _in_force(peerings: list[Change], advertisements: list[Change], cluster: Cluster) -> list[Resource]:
-    """OVN's copies repeat the stored neighbors, so the stored sources stand in for copies that are not there yet."""
-    sources = [change.stored for change in peerings if change.stored]
-    return sources + [copy for change in advertisements for copy in generated_copies(change.resource.name, cluster)]
+    """Return the stored and the generated FRRConfigurations. A source stands in for what is not generated yet."""
+    in_force = [change.stored for change in peerings if change.stored]
+    for change in advertisements:
+        in_force += generated_copies(change.resource.name, cluster)
+    return in_force
 
 
 def _contradictions(wanted: list[Resource], in_force: list[Resource], cluster: Cluster) -> dict[frr.Setting, set[str]]:
-    """Each setting that the edit changes, with the nodes on which it does."""
+    """Return each setting that the edit changes, with the nodes on which it does."""
     contradicted: dict[frr.Setting, set[str]] = defaultdict(set)
     for new, old in itertools.product(wanted, in_force):
         settings, nodes = clashes(new, old, cluster)
@@ -114,11 +129,15 @@ def _contradictions(wanted: list[Resource], in_force: list[Resource], cluster: C
 
 
 def _reached_nodes(changes: list[Change], cluster: Cluster) -> list[str]:
-    return [node for change in changes if change.action != KEEP for node in cluster.targets(change.resource)]
+    writes = [change for change in changes if change.action != KEEP]
+    return [node for change in writes for node in cluster.targets(change.resource)]
 
 
 def _plan_withdrawal(plan: Plan, advertisements: list[Change], refused: frr.Setting, nodes: list[str]) -> Plan:
-    """The webhook refuses what contradicts OVN's copies, and they go only with their advertisement."""
+    """Recreate the advertisements.
+
+    The webhook refuses what contradicts a generated FRRConfiguration, and that goes only with its advertisement.
+    """
     withdrawals = plan.withdrawals | {change.network.identity for change in advertisements}
     recreated = [replace(change, action=UPDATE, recreate=True) for change in advertisements if change.stored]
     findings = []
@@ -128,8 +147,8 @@ def _plan_withdrawal(plan: Plan, advertisements: list[Change], refused: frr.Sett
     return replace(plan, withdrawals=withdrawals).with_changes(recreated).with_findings(findings)
 
 
-def _is_in_the_way(stored: Resource | None, wanted: list[Resource], cluster: Cluster) -> bool:
-    """Whether it contradicts another configuration than its own next version, so that it must go first."""
+def _must_go_first(stored: Resource | None, wanted: list[Resource], cluster: Cluster) -> bool:
+    """Whether the stored configuration contradicts a wanted one other than its own next version."""
     if stored is None:
         return False
     return any(clashes(new, stored, cluster)[0] for new in wanted if new.path != stored.path)
@@ -138,11 +157,12 @@ def _is_in_the_way(stored: Resource | None, wanted: list[Resource], cluster: Clu
 def _reset_sessions(
     wanted: list[Resource], contradicted: dict[frr.Setting, set[str]], cluster: Cluster
 ) -> list[Session]:
-    return [
-        session
-        for session in expected_sessions(wanted, cluster)
-        if any(_resets(setting, session) and session.node in nodes for setting, nodes in contradicted.items())
-    ]
+    reset = []
+    for session in expected_sessions(wanted, cluster):
+        changed = [setting for setting, nodes in contradicted.items() if session.node in nodes]
+        if any(_resets(setting, session) for setting in changed):
+            reset.append(session)
+    return reset
 
 
 def _resets(setting: frr.Setting, session: Session) -> bool:
@@ -150,7 +170,7 @@ def _resets(setting: frr.Setting, session: Session) -> bool:
 
 
 def ending_sessions(plan: Plan, cluster: Cluster) -> set[Session]:
-    """Return those that the plan's peering drops or restarts, which no change of a node can be asked to bring back."""
+    """Return the sessions that the plan's peering drops or restarts. No change of a node has to restore them."""
     peerings = plan.of_kind(PEERING)
     before = expected_sessions([change.stored for change in peerings if change.stored], cluster)
     after = expected_sessions([change.wanted for change in peerings if change.wanted], cluster)

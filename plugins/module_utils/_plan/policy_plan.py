@@ -56,7 +56,8 @@ class _PolicyPlanner:
         return OtherPolicies(self._plan.of_kind(POLICY), self._cluster)
 
     def completed(self) -> Plan:
-        completed, left_alone = [], []
+        completed = []
+        left_alone = []
         for change in self._plan.of_kind(POLICY):
             if planned := self._complete(change):
                 completed.append(planned)
@@ -67,8 +68,9 @@ class _PolicyPlanner:
         return plan.with_changes(self._slices).with_findings(self._findings)
 
     def _complete(self, change: Change) -> Change | None:
-        """Return None if the policy is to be left as it is."""
-        cluster, node = self._cluster, change.resource.node
+        """Return the change with its nodes, its removal and its final action. None leaves the policy as it is."""
+        cluster = self._cluster
+        node = change.resource.node
         targets = _targets(change, cluster)
         if node and change.action == KEEP and cluster.is_left_out(node):
             return None
@@ -76,19 +78,26 @@ class _PolicyPlanner:
             return self._for_deleted_node(change)
 
         unreachable = [name for name in targets if not cluster.nodes[name].is_reachable]
-        self._findings += [blocker.finding for name in unreachable for blocker in reach_blockers(name, cluster)]
+        for name in unreachable:
+            self._findings += [blocker.finding for blocker in reach_blockers(name, cluster)]
         if unreachable and node in change.network.nodes:
             return None
 
         change = replace(change, nodes=_awaited(change, targets, cluster))
-        if change.stored and change.action != KEEP and targets and not change.cleaned_by_node:
-            removal = plan_removal(change, change.stored, targets, cluster, self._others)
-            self._findings += removal.findings
-            self._slices += [part if part.nodes else _with_lasting_removal(part, cluster) for part in removal.slices]
-            change = replace(change, removal=removal.policy)
+        if targets:
+            change = self._with_removal(change, targets)
         if unreachable:
             change = _with_lasting_removal(change, cluster)
         return _by_status(change, cluster)
+
+    def _with_removal(self, change: Change, targets: list[str]) -> Change:
+        if change.stored is None or change.action == KEEP or change.cleaned_by_node:
+            return change
+        removal = plan_removal(change, change.stored, targets, self._cluster, self._others)
+        self._findings += removal.findings
+        for part in removal.slices:
+            self._slices.append(part if part.nodes else _with_lasting_removal(part, self._cluster))
+        return replace(change, removal=removal.policy)
 
     def _for_deleted_node(self, change: Change) -> Change | None:
         if change.resource.node in self._forgotten or change.network.absent:
@@ -99,7 +108,7 @@ class _PolicyPlanner:
 
 
 def _targets(change: Change, cluster: Cluster) -> list[str]:
-    """A node that gets or loses the label of a shared uplink has a change of its own."""
+    """Return the policy's nodes, less those that get or lose an uplink label. Each of those has its own change."""
     admitted = cluster.admitted(change.resource)
     if not selecting_label(change.wanted):
         return admitted
@@ -108,7 +117,7 @@ def _targets(change: Change, cluster: Cluster) -> list[str]:
 
 
 def _awaited(change: Change, targets: list[str], cluster: Cluster) -> tuple[str, ...]:
-    """A write for many nodes cannot spare any, so all of them are checked and awaited."""
+    """Return the nodes to check and wait for. A write cannot spare any, so then skipped nodes count too."""
     reachable = [node for node in targets if cluster.nodes[node].is_reachable]
     if change.action != KEEP:
         return tuple(reachable)
@@ -116,7 +125,7 @@ def _awaited(change: Change, targets: list[str], cluster: Cluster) -> tuple[str,
 
 
 def _with_lasting_removal(change: Change, cluster: Cluster) -> Change:
-    """The removal stays on the cluster for the nodes that are unreachable, and a later run forgets it."""
+    """Keep the removal stored until the unreachable nodes have applied it. A later run deletes it."""
     if change.removal is None:
         return change
     is_stored = is_current(change.removal, cluster.stored(change.removal))

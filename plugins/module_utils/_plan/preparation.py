@@ -32,11 +32,13 @@ class Switch(NamedTuple):
 
 
 def switches(needs: Collection[ApiKind], operator: Json) -> list[Switch]:
-    """Those that are not as needed. Nothing is ever switched off."""
+    """Return the switches that are not as needed. Nothing is ever switched off."""
     wanted: list[tuple[tuple[str, ...], Any, str]] = []
     if PEERING in needs:
         path = ("additionalRoutingCapabilities", "providers")
-        wanted.append((path, list(dict.fromkeys([*(dig(operator, *path) or []), "FRR"])), FRR_DAEMONS))
+        providers = dig(operator, *path) or []
+        with_frr = list(dict.fromkeys([*providers, "FRR"]))
+        wanted.append((path, with_frr, FRR_DAEMONS))
     if ADVERTISEMENT in needs:
         wanted.append(((*_OVN, "routeAdvertisements"), "Enabled", OVN_DAEMONS))
         wanted.append(((*_OVN, "gatewayConfig", "routingViaHost"), True, OVN_DAEMONS))
@@ -60,7 +62,10 @@ def _blocker(awaited: str, read: Read, node: str = "") -> Blocker:
 
 
 def rollout_blockers(needs: Collection[ApiKind], cluster: Cluster, generations: dict[str, int]) -> Iterator[Blocker]:
-    """`generations` are those that DaemonSets must move past: just after the patch, all still looks settled."""
+    """Yield what shows that the operator has not finished.
+
+    The DaemonSets must move past `generations`, because just after the patch everything still looks settled.
+    """
     yield from _api_blockers(needs, cluster)
     for key in (OVN_DAEMONS, FRR_DAEMONS):
         if daemons := cluster.objects[DAEMON_SET].get(key):
@@ -94,7 +99,10 @@ def _gateway_blockers(cluster: Cluster) -> Iterator[Blocker]:
 
 def _operator_blockers(cluster: Cluster) -> Iterator[Blocker]:
     operator = cluster.objects[CLUSTER_OPERATOR].get("network")
-    for condition, unsettled in (("Available", "False"), ("Progressing", "True"), ("Degraded", "True")):
-        if operator and operator.condition(condition).get("status") == unsettled:
-            awaited = f"the network operator ({condition}: {operator.condition(condition).get('message', '')[:200]})"
-            yield _blocker(awaited, Read(CLUSTER_OPERATOR, "network"))
+    if operator is None:
+        return
+    for name, unsettled in (("Available", "False"), ("Progressing", "True"), ("Degraded", "True")):
+        condition = operator.condition(name)
+        if condition.get("status") == unsettled:
+            message = condition.get("message", "")[:200]
+            yield _blocker(f"the network operator ({name}: {message})", Read(CLUSTER_OPERATOR, "network"))

@@ -39,32 +39,37 @@ class OtherPolicies:
         self._stored: dict[tuple[object, str], list[Resource]] = defaultdict(list)  # by network and node
         for policy in cluster.all(POLICY):
             self._stored[identity_of(policy), policy.node].append(policy)
-        self._behind = {gate: policy.name for policy, _in_place in staying if (gate := selecting_label(policy))}
+        self._selecting_on = {label: policy.name for policy, _in_place in staying if (label := selecting_label(policy))}
 
     def successor(self, change: Change) -> Resource | None:
-        """What the change leaves of its network on the node, which may go on in a policy of another name."""
+        """Return what the change leaves of its network on the node. That may be a policy of another name."""
         if change.wanted or change.network.has_uplinks:
             return change.wanted
         on_node = (policy for policy, _in_place in self._on_node[change.resource.node])
         return next((policy for policy in on_node if identity_of(policy) == change.network.identity), None)
 
     def twins(self, change: Change) -> list[Resource]:
-        """An interrupted move leaves a host network two policies on a node. Whichever goes first clears for both."""
+        """Return the host network's other policies on the node, which an interrupted change of layout has left.
+
+        Whichever is removed first undoes both.
+        """
         if change.wanted or change.network.has_uplinks or not change.resource.node:
             return []
         stored = self._stored[change.network.identity, change.resource.node]
         return [policy for policy in stored if policy.name != change.resource.name]
 
     def of(self, change: Change, nodes: list[str]) -> list[Json]:
-        """A tenant goes before anything new is written, so it cannot hand over to what is still to come."""
+        """Return the desired states of the other policies on these nodes."""
+        # A tenant is removed before anything new is written, so it cannot hand over to what is still to come.
         goes_first = change.network.absent and change.network.has_uplinks
-        found = {
-            policy.name: desired_of(policy)
-            for node in nodes
-            for policy, in_place in self._on_node[node]
-            if policy.name != change.resource.name and (in_place or not goes_first)
-        }
-        found.pop(self._behind.get(changed_label(change.resource), ""), None)
+        found = {}
+        for node in nodes:
+            for policy, in_place in self._on_node[node]:
+                if in_place or not goes_first:
+                    found[policy.name] = desired_of(policy)
+        found.pop(change.resource.name, None)
+        if shared := self._selecting_on.get(changed_label(change.resource)):
+            found.pop(shared, None)  # the node loses its label
         return list(found.values())
 
 
@@ -82,7 +87,8 @@ def plan_removal(
     final_state = desired_of(others.successor(change))
     needed = {node: own for node, own in undone.items() if own.state != final_state}
     if any(own.state != undone[targets[0]].state for own in undone.values()):
-        return Removal(None, [_slice(change, stored, node, own, cluster) for node, own in needed.items()], findings)
+        slices = [_slice(change, stored, node, own, cluster) for node, own in needed.items()]
+        return Removal(None, slices, findings)
     return Removal(_removal_policy(change, stored, undone) if needed else None, [], findings)
 
 
@@ -99,16 +105,19 @@ def _undone_by_node(
     as_given = change.network.handling.is_given
     if as_given and not policy_blockers(stored, change.nodes, cluster):
         before = without_removals(before)  # they are done, and the user's own may be wildcards
-    # A removal already states what its successor does, so it must also note what that replaces.
     successor = others.successor(change)
-    kept, earlier, noted = others.of(change, targets), [read_originals(stored)], read_originals(successor)
+    kept = others.of(change, targets)
+    earlier = [read_originals(stored)]
+    # A removal already states what its successor does, so it must also note what that replaces.
+    noted = read_originals(successor)
     for twin in others.twins(change):
         before = merged(before, _declared(twin))
         earlier.append(read_originals(twin))
     undone = {}
     for node in targets:
         states = list(filter(None, [cluster.nodes[node].state]))
-        original = reduce(joined, [*(original_on(node, each) for each in earlier), noted.get(node, {})])
+        originals = [original_on(node, record) for record in earlier]
+        original = reduce(joined, [*originals, noted.get(node, {})])
         undone[node] = undo(Edit(before, desired_of(successor), kept, states, original, as_given))
     return undone
 
@@ -123,7 +132,7 @@ def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone])
     base = change.wanted or replace(
         stored, spec=spec, labels=change.network.labels, annotations=our_keys(stored.annotations)
     )
-    record = originals_annotation({node: each.original for node, each in undone.items()}, stored)
+    record = originals_annotation({node: own.original for node, own in undone.items()}, stored)
     pace = {} if stored.node else {"maxUnavailable": 1}
     return replace(base, spec={**pace, **base.spec, "desiredState": state}, annotations={**base.annotations, **record})
 

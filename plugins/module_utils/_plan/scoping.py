@@ -10,10 +10,11 @@ from .shared_policies import reached_nodes
 
 
 def reach_of(change: Change, cluster: Cluster) -> set[str]:
-    """The nodes that a write bears on, before or after it."""
+    """Return the nodes that a write affects, before or after it."""
     if change.resource.node:
         return {change.resource.node}
-    return {name for each in (change.stored, change.wanted) if each for name in _reach(each, cluster)}
+    versions = filter(None, (change.stored, change.wanted))
+    return {name for resource in versions for name in _reach(resource, cluster)}
 
 
 def _reach(resource: Resource, cluster: Cluster) -> list[str]:
@@ -26,7 +27,7 @@ def defer_out_of_scope(plan: Plan, cluster: Cluster) -> Plan:
     if cluster.scope.is_whole and not cluster.unknown_kinds:
         return plan
     writes = [change for change in plan.changes if change.action != KEEP]
-    plan = plan.deferring(change for change in writes if _reaches_only_left_out(change, cluster))
+    plan = plan.deferring(change for change in writes if _reaches_only_skipped_nodes(change, cluster))
     if cluster.scope.limit is not None:
         plan = plan.deferring(_needing_every_node(plan))
     # What an adoption replaces serves every node until all of ours is there.
@@ -34,14 +35,15 @@ def defer_out_of_scope(plan: Plan, cluster: Cluster) -> Plan:
     return plan.deferring(change for change in plan.superseded if change.network.identity in waiting)
 
 
-def _reaches_only_left_out(change: Change, cluster: Cluster) -> bool:
+def _reaches_only_skipped_nodes(change: Change, cluster: Cluster) -> bool:
     reach = reach_of(change, cluster)
     return bool(reach) and all(map(cluster.is_left_out, reach))
 
 
 def _needing_every_node(plan: Plan) -> list[Change]:
-    """New objects that would send traffic or workloads to nodes that do not have their links yet."""
-    new = [change for change in plan.changes if change.action == CREATE and not change.network.handling.is_given]
+    """Return the new objects that would send traffic or workloads to nodes that do not have their interfaces yet."""
+    compiled = [change for change in plan.changes if not change.network.handling.is_given]
+    new = [change for change in compiled if change.action == CREATE]
     unadvertised = {change.network.identity for change in new if change.resource.kind == ADVERTISEMENT}
 
     def waits(change: Change) -> bool:

@@ -40,7 +40,7 @@ def plan_departures(plan: Plan, cluster: Cluster) -> Plan:
 
 
 def _is_shared(change: Change) -> bool:
-    """Less the policies that an adoption replaces."""
+    """Whether the policy is for many nodes, and is not one that an adoption replaces."""
     return not (change.resource.node or change.cleaned_by_node)
 
 
@@ -58,7 +58,7 @@ def _with_departures(change: Change, left: list[str]) -> Change:
 
 
 def _with_nodes_recorded(change: Change, selected: list[str]) -> Change:
-    """The record is brought up to date only along with another write: a node that joins is no change."""
+    """Update the policy's record of nodes, but only along with another write: a node that joins is no change."""
     if change.wanted is None or change.action == KEEP or selecting_label(change.wanted):
         return change
     return replace(change, wanted=change.wanted.with_annotations({NODES_ANNOTATION: json.dumps(selected)}))
@@ -76,7 +76,7 @@ def _cleaning(change: Change, left: list[str], cluster: Cluster) -> Iterator[Cha
 
 
 def _handed_over(slices: Iterable[Change], planned: dict[str, Change]) -> Iterator[Change]:
-    """A node that is getting a policy of the slice's name takes off by that what it does not take over."""
+    """Yield the removals. Where a node is getting a policy of a slice's name, that policy's change does the removal."""
     for removal in slices:
         own = planned.get(removal.resource.name)
         if own is None:
@@ -86,13 +86,16 @@ def _handed_over(slices: Iterable[Change], planned: dict[str, Change]) -> Iterat
 
 
 def reached_nodes(stored: Resource | None, cluster: Cluster) -> list[str]:
-    """The handler deletes a node's enactment once the policy stops matching, so the policy keeps a record."""
+    """Return the nodes that have the policy's settings, including those that it no longer selects.
+
+    The handler deletes a node's enactment once the policy stops matching, so the policy keeps a record.
+    """
     if stored is None:
         return []
     if stored.node:
         return cluster.targets(stored)
-    if gate := selecting_label(stored):
-        return nodes_with(gate, cluster)
+    if label := selecting_label(stored):
+        return nodes_with(label, cluster)
     try:
         recorded = set(json.loads(stored.annotations.get(NODES_ANNOTATION, "[]")))
     except (TypeError, ValueError):
@@ -102,7 +105,7 @@ def reached_nodes(stored: Resource | None, cluster: Cluster) -> list[str]:
 
 
 def node_slice(change: Change, stored: Resource, name: str, original: Json, cluster: Cluster) -> Change:
-    """One node's part of the policy, planned as if it were a stored policy of its own that is being dropped."""
+    """Return the deletion of one node's part of a shared policy, planned as if that were a policy of its own."""
     policy = node_policy(change.network, rank_of(stored), cluster.nodes[name], desired_of(stored))
     if change.network.has_uplinks:
         # The node may have a policy of its own for other uplinks, or leave several shared ones.

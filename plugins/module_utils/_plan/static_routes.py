@@ -16,7 +16,7 @@ from .changes import DELETE, KEEP, UPDATE, Change, Plan
 
 
 def plan_static_routes(plan: Plan, cluster: Cluster) -> Plan:
-    """Runs once the policies are planned."""
+    """Add what the static routes need. The policies must have been planned."""
     plan = _keep_routes_in_use(plan, cluster)
     writes = [change for change in _route_changes(plan) if change.action != KEEP]
     unmoved = [finding for network in plan.networks for finding in check_moved(network, cluster)]
@@ -32,14 +32,14 @@ def moves_routes(change: Change) -> bool:
 
 
 def removal_of_copies(change: Change, cluster: Cluster) -> Resource | None:
-    """Returns the policy that takes FRR's routes out of NetworkManager's profiles, if a node has them there too.
+    """Return the policy that takes FRR's routes out of NetworkManager's profiles, if a node has them there too.
 
     An adopted policy leaves such copies, and each is saved with the number of a table.
     """
     if not change.wanted:
         return None
     copied = []
-    for node, routes in _held_routes(change, cluster).items():
+    for node, routes in _frr_routes(change, cluster).items():
         state = cluster.nodes[node].state
         if state and node in change.nodes:
             copied += [route.entry() for route in routes if state.static_route_index.covered_by(route.hop)]
@@ -47,14 +47,14 @@ def removal_of_copies(change: Change, cluster: Cluster) -> Resource | None:
 
 
 def with_held_routes(change: Change, node: str, cluster: Cluster) -> Resource:
-    """Returns the change's policy as if it also stated the routes that its network gives this node through FRR."""
-    held = [route.entry() for route in _held_routes(change, cluster).get(node, ())]
-    return with_routes(change.resource, route_entries(change.resource) + held)
+    """Return the change's policy as if it also stated the routes that its network gives this node through FRR."""
+    entries = [route.entry() for route in _frr_routes(change, cluster).get(node, ())]
+    return with_routes(change.resource, route_entries(change.resource) + entries)
 
 
-def _held_routes(change: Change, cluster: Cluster) -> dict[str, list[VrfRoute]]:
-    beside = [each for each in change.network.of_kind(PEERING) if each.node == change.resource.node]
-    return routes_by_node(beside, cluster)
+def _frr_routes(change: Change, cluster: Cluster) -> dict[str, list[VrfRoute]]:
+    for_same_node = [peering for peering in change.network.of_kind(PEERING) if peering.node == change.resource.node]
+    return routes_by_node(for_same_node, cluster)
 
 
 def check_moved(network: Network, cluster: Cluster) -> Iterator[Finding]:
@@ -68,8 +68,10 @@ def check_moved(network: Network, cluster: Cluster) -> Iterator[Finding]:
 
 
 def check_holding(wanted: Resource, stored: Resource | None) -> Iterator[Finding]:
-    """Refuses a new IPv6 route that nothing would make FRR install once its uplink has come up."""
-    for route in routes_in(wanted) if holds_routes(wanted) else ():
+    """Refuse a new IPv6 route that nothing would make FRR install once its uplink has come up."""
+    if not holds_routes(wanted):
+        return
+    for route in routes_in(wanted):
         if ":" in route.destination and not route.watched and route not in routes_in(stored):
             message = f"{route.vrf}: {route.hop} has no global next hop, and its uplink has no fixed IPv6 subnet"
             yield Finding("static-route-may-not-hold", message)
@@ -80,23 +82,27 @@ def _route_changes(plan: Plan) -> list[Change]:
 
 
 def _keep_routes_in_use(plan: Plan, cluster: Cluster) -> Plan:
-    """A node whose policy this run leaves as it is keeps its old uplink, and so needs the routes of that uplink."""
-    dropped = [change for change in _route_changes(plan) if change.action == DELETE and not change.network.absent]
+    """Keep the routes of each node whose policy this run leaves alone, because that node keeps its old uplink."""
+    deletions = [change for change in _route_changes(plan) if change.action == DELETE]
+    dropped = [change for change in deletions if not change.network.absent]
     if not dropped:
         return plan
     planned = {change.resource.name for change in plan.of_kind(POLICY)}
-    left_alone = {(identity_of(each), each.node) for each in cluster.all(POLICY) if each.name not in planned}
+    left_alone = {(identity_of(policy), policy.node) for policy in cluster.all(POLICY) if policy.name not in planned}
     of_one_node = [change for change in dropped if change.resource.node]
     in_use = [change for change in of_one_node if (change.network.identity, change.resource.node) in left_alone]
-    return plan.without(in_use).deferring(change for change in dropped if _serves_left_out_nodes(change, cluster))
+    return plan.without(in_use).deferring(change for change in dropped if _serves_skipped_nodes(change, cluster))
 
 
-def _serves_left_out_nodes(change: Change, cluster: Cluster) -> bool:
+def _serves_skipped_nodes(change: Change, cluster: Cluster) -> bool:
     return not change.resource.node and any(map(cluster.is_left_out, cluster.targets(change.resource)))
 
 
 def _check_writes(writes: Iterable[Change], plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """Routes that come or go with an uplink take effect in its batch. Any other change does so at once."""
+    """Yield the findings about writes of static routes.
+
+    Routes that come or go with an uplink take effect in its batch. Any other change takes effect at once.
+    """
     in_batches = {change.network.identity for change in plan.of_kind(POLICY) if change.action != KEEP}
     for change in writes:
         name = change.network.name

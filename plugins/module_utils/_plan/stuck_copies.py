@@ -1,7 +1,7 @@
-"""Copies that OVN-Kubernetes can never remove by itself.
+"""Generated FRRConfigurations that OVN-Kubernetes can never remove by itself.
 
-A node whose labels change keeps the copy of its old source. If that contradicts its new source, frr-k8s takes no
-change on the node and refuses the new copy. OVN deletes only after it has written, so the old one stays for good.
+A node whose labels change keeps the one generated from its old source. If that contradicts its new source, frr-k8s
+takes no change on the node and refuses the new one. OVN deletes only after it has written, so the old one stays.
 """
 
 from __future__ import annotations
@@ -25,12 +25,17 @@ def plan_stuck_copies(plan: Plan, cluster: Cluster) -> Plan:
 
 
 def _network_behind(advertisement: Resource, plan: Plan) -> Network | None:
-    """The one that has the advertisement, or else a source of it. Copies go anyway with their advertisement."""
+    """Return the network that has the advertisement, or else one of its sources.
+
+    Return None if the advertisement is deleted or recreated, which removes all that was generated for it.
+    """
     for change in plan.of_kind(ADVERTISEMENT):
         if change.resource.name == advertisement.name:
             return change.network if change.wanted and not change.recreate else None
-    sources = (change for change in plan.of_kind(PEERING) if change.wanted and is_source(change.wanted, advertisement))
-    return next((change.network for change in sources), None)
+    for change in plan.of_kind(PEERING):
+        if change.wanted and is_source(change.wanted, advertisement):
+            return change.network
+    return None
 
 
 def _stuck(advertisement: Resource, cluster: Cluster) -> Iterator[Resource]:

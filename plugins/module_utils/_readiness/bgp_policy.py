@@ -13,13 +13,16 @@ from .blockers import Blocker, Read, Subject
 
 
 def subnet_blockers(subjects: list[Subject], cluster: Cluster) -> list[Blocker]:
-    return [
-        _no_subnet(subject.network.name, node)
-        for subject in subjects
-        if lacks_prefixes(subject.resource)
-        for node in cluster.targets(subject.resource)
-        if subject.network.name not in cluster.nodes[node].tenant_subnets
-    ]
+    """Return a blocker for each node whose subnet a peering needs, and OVN-Kubernetes has not allocated yet."""
+    blockers = []
+    for subject in subjects:
+        if not lacks_prefixes(subject.resource):
+            continue
+        network = subject.network.name
+        targets = cluster.targets(subject.resource)
+        without_subnet = [node for node in targets if network not in cluster.nodes[node].tenant_subnets]
+        blockers += [_no_subnet(network, node) for node in without_subnet]
+    return blockers
 
 
 def _no_subnet(network: str, node: str) -> Blocker:
@@ -28,7 +31,10 @@ def _no_subnet(network: str, node: str) -> Blocker:
 
 
 def release_blockers(names: Iterable[str], cluster: Cluster) -> list[Blocker]:
-    """OVN's copies name a Secret a little longer than their sources do."""
-    held = set(names) & secret_names(cluster.all(PEERING))
-    findings = (Finding("deletion-pending", f"An FRRConfiguration still names Secret {name}") for name in sorted(held))
-    return [Blocker("OVN's copies to drop a password", finding, (Read(PEERING),)) for finding in findings]
+    """Return a blocker for each Secret in use. Generated FRRConfigurations name one longer than their sources do."""
+    in_use = set(names) & secret_names(cluster.all(PEERING))
+    blockers = []
+    for name in sorted(in_use):
+        finding = Finding("deletion-pending", f"An FRRConfiguration still names Secret {name}")
+        blockers.append(Blocker("OVN's copies to drop a password", finding, (Read(PEERING),)))
+    return blockers

@@ -1,4 +1,8 @@
-"""Whether a tenant's prefixes have reached its nodes. An advertisement is Accepted with no copies, or with old ones."""
+"""Whether a tenant's prefixes have reached its nodes.
+
+OVN-Kubernetes generates an FRRConfiguration for each node and source. It accepts an advertisement even while those are
+missing or out of date.
+"""
 
 from __future__ import annotations
 
@@ -21,35 +25,43 @@ _Peerings = dict[str, Resource]  # of one node, by the name of the source
 
 
 def copy_blockers(network: Network, advertisement: Resource, cluster: Cluster) -> list[Blocker]:
-    """Someone else's advertisement comes with no network, and is judged by its condition alone."""
-    cudn = next(filter(None, map(cluster.stored, network.of_kind(CUDN))), None)
+    """Return what keeps the network's nodes from sending its routes.
+
+    Someone else's advertisement comes with no network, and is judged by its condition alone.
+    """
+    stored_cudns = filter(None, map(cluster.stored, network.of_kind(CUDN)))
+    cudn = next(stored_cudns, None)
     if cudn is None:
         return []
-    sources, copies = sources_by_node(advertisement, cluster), copies_by_node(advertisement.name, cluster)
+    sources = sources_by_node(advertisement, cluster)
+    generated = copies_by_node(advertisement.name, cluster)
     # A node that has joined since the plan is left to the next round.
     planned = set(network.nodes or sources)
-    # With dynamic allocation, a node has a copy only while a pod there needs the network.
+    # With dynamic allocation, a node has a generated FRRConfiguration only while a pod there needs the network.
     is_dynamic = bool(cudn.condition("NodesSelected"))
     blockers = []
     for name, own_sources in sources.items():
-        node, own_copies = cluster.nodes[name], copies.get(name, {})
-        if name not in planned or (is_dynamic and not own_copies) or cluster.is_left_out(name):
+        if name not in planned or cluster.is_left_out(name):
             continue
-        if _is_served(network, node, own_sources.values()):
-            blockers += _node_blockers(cudn, node, own_sources, own_copies, cluster)
+        node = cluster.nodes[name]
+        own_generated = generated.get(name, {})
+        if is_dynamic and not own_generated:
+            continue
+        if _should_advertise(network, node, own_sources.values()):
+            blockers += _node_blockers(cudn, node, own_sources, own_generated, cluster)
     if not reports_running_config(cluster):
         message = f"With no FRRNodeState to read, it is not verified that the nodes run the routes of {cudn.name}"
         blockers.append(Blocker("FRRNodeState", Finding("routes-not-verified", message)))
     return blockers
 
 
-def _is_served(network: Network, node: Node, sources: Iterable[Resource]) -> bool:
+def _should_advertise(network: Network, node: Node, sources: Iterable[Resource]) -> bool:
     has_peers = any(NO_UPLINK_LABEL not in source.labels for source in sources)
     return has_peers and (node.is_reachable if network.has_uplinks else node.ready)
 
 
 def _node_blockers(
-    cudn: Resource, node: Node, sources: _Peerings, copies: _Peerings, cluster: Cluster
+    cudn: Resource, node: Node, sources: _Peerings, generated: _Peerings, cluster: Cluster
 ) -> list[Blocker]:
     def blocker(awaited: str, problem: str, *reads: Read) -> list[Blocker]:
         message = f"The routes of {cudn.name} are not advertised"
@@ -57,45 +69,51 @@ def _node_blockers(
         rarely = (Read(ADVERTISEMENT, rarely=True), Read(PEERING, rarely=True), Read(NODE, node.name, rarely=True))
         return [Blocker(f"{awaited} the routes of {cudn.name}", finding, reads + rarely)]
 
-    prefixes = {name: set(sent_prefixes(copy)) for name, copy in copies.items()}
-    if problem := _copy_problem(sources, copies, prefixes, node):
+    prefixes = {name: set(sent_prefixes(peering)) for name, peering in generated.items()}
+    if problem := _generation_problem(sources, generated, prefixes, node):
         return blocker("OVN-Kubernetes to generate", problem, Read(PEERING))
     sent = {prefix for own in prefixes.values() for prefix in own}
     if problem := _prefix_problem(cudn, node, sent):
         return blocker("OVN-Kubernetes to generate", problem, Read(PEERING), Read(NODE, node.name))
-    if idle := _not_running(sent, node, cluster):
-        problem = f"FRR does not run {', '.join(idle)}"
+    if missing := _not_running(sent, node, cluster):
+        problem = f"FRR does not run {', '.join(missing)}"
         return frr_blockers(node.name, cluster) or blocker("frr-k8s to load", problem, Read(FRR_STATE, node.name))
     return []
 
 
-def _copy_problem(sources: _Peerings, copies: _Peerings, prefixes: dict[str, set[Prefix]], node: Node) -> str:
+def _generation_problem(sources: _Peerings, generated: _Peerings, prefixes: dict[str, set[Prefix]], node: Node) -> str:
     for name, source in sources.items():
-        if name not in copies:
+        if name not in generated:
             return f"OVN-Kubernetes has generated no copy of {name}"
-        if not is_up_to_date(copies[name], source, prefixes[name], node.addresses):
+        if not is_up_to_date(generated[name], source, prefixes[name], node.addresses):
             return f"the copy of {name} is out of date"
-    obsolete = sorted(copies.keys() - sources.keys())
+    obsolete = sorted(generated.keys() - sources.keys())
     return f"the copy of {obsolete[0]} has not gone" if obsolete else ""
 
 
 def _prefix_problem(cudn: Resource, node: Node, sent: set[Prefix]) -> str:
-    is_layer3 = dig(cudn.spec, "network", "topology") == "Layer3"
-    subnets = node.tenant_subnets.get(cudn.name) if is_layer3 else [str(subnet) for subnet, _length in subnets_of(cudn)]
-    if is_layer3 and not subnets:
-        return "the node has no subnet of the network"
-    due = set(map(frr.canonical_prefix, _due_prefixes(cudn, node, list(subnets or ()))))
+    if dig(cudn.spec, "network", "topology") == "Layer3":
+        subnets = list(node.tenant_subnets.get(cudn.name, ()))
+        if not subnets:
+            return "the node has no subnet of the network"
+    else:
+        subnets = [str(subnet) for subnet, _length in subnets_of(cudn)]
+    due = set(map(frr.canonical_prefix, _due_prefixes(cudn, node, subnets)))
     missing = sorted(due - {prefix.cidr for prefix in sent})
     return f"no copy sends {', '.join(missing)}" if missing else ""
 
 
 def _due_prefixes(cudn: Resource, node: Node, subnets: list[str]) -> list[str]:
-    """Over EVPN, a node sends its VTEP's address, and the subnets only from an IP-VRF."""
+    """Return what the node must send. Over EVPN, that is its VTEP's address, and the subnets only from an IP-VRF."""
     evpn = dig(cudn.spec, "network", "evpn")
     if not evpn:
         return subnets
-    vtep = node.vteps.get(evpn.get("vtep"))
-    return ([vtep] if vtep else []) + (subnets if evpn.get("ipVRF") else [])
+    prefixes = []
+    if vtep_address := node.vteps.get(evpn.get("vtep")):
+        prefixes.append(vtep_address)
+    if evpn.get("ipVRF"):
+        prefixes += subnets
+    return prefixes
 
 
 def _not_running(sent: set[Prefix], node: Node, cluster: Cluster) -> list[str]:

@@ -24,7 +24,7 @@ _LONGEST = 500
 
 
 def error_summary(message: str) -> str:
-    """The handler wraps nmstate's error in its whole log."""
+    """Return nmstate's own error, shortened. The handler wraps it in its whole log."""
     errors = [found[0] for found in _NMSTATE_ERROR.finditer(message)]
     text = " ".join((errors[-1] if errors else message).split())
     if _RESOLVER_COPY.search(text):
@@ -41,7 +41,7 @@ def code_of(message: str) -> str:
 
 
 def is_malformed(message: str) -> bool:
-    """Nothing on the node could make this spec work."""
+    """Whether nmstate cannot read the spec, so that no change on the node could make it work."""
     return bool(_MALFORMED.search(message))
 
 

@@ -27,24 +27,28 @@ _BUSY = (Phase.APPLYING, Phase.RETRYING)
 
 
 def subject(policy: Resource) -> str:
-    """One-node policies are named after their network, so that one cause on many nodes is one finding."""
+    """Return what messages call the policy.
+
+    A policy for one node goes by its network, so that one cause on many nodes is one finding.
+    """
     return f"the policy of {policy.labels.get(NETWORK_LABEL)}" if policy.node else f"policy {policy.name}"
 
 
 def reach_blockers(name: str, cluster: Cluster) -> list[Blocker]:
-    node, reads = cluster.nodes.get(name), (Read(NODE, name), Read(NODE_STATE, name))
+    """Return why no policy can reach the node, if none can."""
+    node = cluster.nodes.get(name)
     if node is None or node.is_reachable or cluster.is_left_out(name):
         return []
+    reads = (Read(NODE, name), Read(NODE_STATE, name))
     if not node.ready:
-        return [
-            Blocker("the node to be Ready", Finding("node-not-ready", "A selected node is not Ready", node=name), reads)
-        ]
+        finding = Finding("node-not-ready", "A selected node is not Ready", node=name)
+        return [Blocker("the node to be Ready", finding, reads)]
     finding = Finding("no-handler-on-node", "A selected node has no NodeNetworkState", node=name)
     return [Blocker("the nmstate handler", finding, reads, Persistence.SUSPECT)]
 
 
 def vrf_blockers(desired: NetState, nodes: Collection[str], cluster: Cluster) -> list[Blocker]:
-    """Controllers that the policy names, does not make, and a node does not have yet."""
+    """Return a blocker for each controller that the policy names, does not make, and a node does not have yet."""
     outside = _outside_controllers(desired)
     if not outside:
         return []
@@ -77,23 +81,28 @@ def current_enactment(policy: Resource, node: str, cluster: Cluster) -> Enactmen
 
 
 def is_applying(policy: Resource, cluster: Cluster) -> bool:
-    return any(
-        enactment.phase in _BUSY and node in cluster.nodes and cluster.nodes[node].ready
-        for node, enactment in cluster.enactments.get(policy.object_key, {}).items()
-    )
+    enactments = cluster.enactments.get(policy.object_key, {})
+    return any(_is_ready(node, cluster) for node, enactment in enactments.items() if enactment.phase in _BUSY)
+
+
+def _is_ready(node: str, cluster: Cluster) -> bool:
+    return node in cluster.nodes and cluster.nodes[node].ready
 
 
 def policy_blockers(
     policy: Resource, nodes: Collection[str], cluster: Cluster, stale: Collection[str] = ()
 ) -> list[Blocker]:
-    """`policy` is the stored one. On `stale` nodes the conditions still date from the generation before."""
+    """Return what keeps the stored policy from being in effect.
+
+    On `stale` nodes, the conditions still date from the generation before.
+    """
     return [blocker for blocker in policy_status(policy, nodes, cluster, stale) if blocker.finding.code != NOT_VERIFIED]
 
 
 def policy_status(
     policy: Resource, nodes: Collection[str], cluster: Cluster, stale: Collection[str] = ()
 ) -> list[Blocker]:
-    """Its blockers, and a warning for what the nodes cannot show. Nothing waits for that."""
+    """Return the policy's blockers, and a warning for what the nodes cannot show. Nothing waits for that warning."""
     desired = read_desired(policy.spec.get("desiredState"))
     blockers: list[Blocker] = []
     for name in nodes:
@@ -142,13 +151,18 @@ def _is_declared_port(difference: Difference, node: str, cluster: Cluster) -> bo
     if not difference.surplus_port or current is None:
         return False
     policies = [policy for policy in cluster.all(POLICY) if node in cluster.targets(policy)]
-    ports = (resolved(read_desired(desired_of(policy)), current).find(difference.surplus_port) for policy in policies)
-    return any(port and port.controller for port in ports)
+    for policy in policies:
+        declared = resolved(read_desired(desired_of(policy)), current)
+        port = declared.find(difference.surplus_port)
+        if port and port.controller:
+            return True
+    return False
 
 
 def _enactment_blocker(policy: Resource, node: str, enactment: Enactment | None, cluster: Cluster) -> Blocker:
     phase = enactment.phase if enactment else Phase.UNSEEN
-    finding, persistence = _diagnose(policy, node, phase, enactment.message if enactment else "", cluster)
+    error = enactment.message if enactment else ""
+    finding, persistence = _diagnose(policy, node, phase, error, cluster)
     # A new generation would restart the nodes that are at work.
     if persistence != Persistence.TRANSIENT and is_applying(policy, cluster):
         persistence = Persistence.TRANSIENT
@@ -175,7 +189,7 @@ def _diagnose(policy: Resource, node: str, phase: Phase, error: str, cluster: Cl
 
 
 def handler_error(policy: Resource, error: str, cluster: Cluster) -> str:
-    """The handler can quote the whole object, which for a bundle holds other networks' secrets too."""
+    """Return the error, short and with no secrets. It can quote a whole bundle, with other networks' secrets too."""
     specs = [other.spec for other in cluster.all(POLICY) if other.object_key == policy.object_key]
     return failures.error_summary(without_quoted_secrets(error, specs))
 
@@ -197,20 +211,19 @@ def _capital(text: str) -> str:
 
 
 def leftover_blockers(policy: Resource, nodes: Collection[str], cluster: Cluster) -> list[Blocker]:
-    """Enactments of a deleted policy. They would pass for those of a new one of the same name."""
-    return [
-        Blocker(
-            f"the enactments of {subject(policy)} to go",
-            Finding("deletion-pending", f"The handler has not removed its enactment of {subject(policy)}", node=node),
-            (Read(ENACTMENT, policy.object_key), Read(NODE, node, rarely=True)),
-        )
-        for node in cluster.enactments.get(policy.object_key, {})
-        if node in nodes and node in cluster.nodes and cluster.nodes[node].ready
-    ]
+    """Return the enactments that a deleted policy has left. They would pass for those of a new one of its name."""
+    message = f"The handler has not removed its enactment of {subject(policy)}"
+    blockers = []
+    for node in cluster.enactments.get(policy.object_key, {}):
+        if node in nodes and _is_ready(node, cluster):
+            finding = Finding("deletion-pending", message, node=node)
+            reads = (Read(ENACTMENT, policy.object_key), Read(NODE, node, rarely=True))
+            blockers.append(Blocker(f"the enactments of {subject(policy)} to go", finding, reads))
+    return blockers
 
 
 def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> bool:
-    """For a policy as a run finds it. What failed earlier gets another chance, for its cause may be mended."""
+    """Whether a run must retry a policy that it finds stored. The cause of an earlier failure may have been fixed."""
     if stored.is_inactive:
         return True
     ended = _ended_enactments(stored, blockers, cluster)
@@ -221,6 +234,11 @@ def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Clu
 
 
 def _ended_enactments(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> list[Enactment]:
-    nodes = [blocker.finding.node for blocker in blockers if blocker.persistence != Persistence.TRANSIENT]
-    enactments = [current_enactment(stored, node, cluster) for node in nodes]
-    return [enactment for enactment in enactments if enactment and enactment.phase in (Phase.FAILED, Phase.ABORTED)]
+    ended = []
+    for blocker in blockers:
+        if blocker.persistence == Persistence.TRANSIENT:
+            continue
+        enactment = current_enactment(stored, blocker.finding.node, cluster)
+        if enactment and enactment.phase in (Phase.FAILED, Phase.ABORTED):
+            ended.append(enactment)
+    return ended

@@ -19,22 +19,27 @@ from .policies import reach_blockers
 
 
 def expected_sessions(peerings: Iterable[Resource], cluster: Cluster) -> list[Session]:
-    sessions = (
-        Session(node, frr.vrf_of(router), frr.peer_of(neighbor))
-        for peering in peerings
-        if NO_UPLINK_LABEL not in peering.labels
-        for router, neighbor in frr.neighbors(peering.spec)
-        for node in _peering_nodes(peering, frr.vrf_of(router), cluster)
-    )
+    sessions = []
+    for peering in peerings:
+        if NO_UPLINK_LABEL in peering.labels:
+            continue
+        for router, neighbor in frr.neighbors(peering.spec):
+            vrf = frr.vrf_of(router)
+            peer = frr.peer_of(neighbor)
+            sessions += [Session(node, vrf, peer) for node in _peering_nodes(peering, vrf, cluster)]
     return list(dict.fromkeys(sessions))
 
 
 def _peering_nodes(peering: Resource, vrf: str, cluster: Cluster) -> list[str]:
-    """A configuration given as it is must often select nodes with no uplink, to keep an advertisement accepted."""
+    """Return the nodes that are to have sessions in the VRF.
+
+    A user's own FRRConfiguration must often select nodes with no uplink too, to keep an advertisement accepted.
+    """
     targets = cluster.targets(peering)
     if not vrf or is_compiled(peering):
         return targets
-    return [name for name in targets if links_in(vrf, cluster.nodes[name].state)] or targets
+    with_uplink = [name for name in targets if links_in(vrf, cluster.nodes[name].state)]
+    return with_uplink or targets
 
 
 def served_sessions(network: Network, peerings: Iterable[Resource], cluster: Cluster) -> list[Session]:
@@ -42,7 +47,7 @@ def served_sessions(network: Network, peerings: Iterable[Resource], cluster: Clu
 
 
 def _is_served(network: Network, name: str, cluster: Cluster) -> bool:
-    """A node that was skipped has no uplink to peer over."""
+    """Whether the node can peer. One that was skipped has no uplink to peer over."""
     node = cluster.nodes.get(name)
     if node is None or cluster.is_left_out(name):
         return False
@@ -50,9 +55,12 @@ def _is_served(network: Network, name: str, cluster: Cluster) -> bool:
 
 
 def links_in(vrf: str, state: NetState | None) -> list[Link]:
-    """The addressed interfaces of a VRF, less OVN's own."""
-    links = [link for link in state.interfaces.values() if state.vrf_of(link.name) == vrf] if state else []
-    return [link for link in links if link.addresses and not link.name.startswith(OVN_PORT_PREFIX)]
+    """Return the interfaces of a VRF that have addresses, other than OVN's own."""
+    if state is None:
+        return []
+    in_vrf = [link for link in state.interfaces.values() if state.vrf_of(link.name) == vrf]
+    addressed = [link for link in in_vrf if link.addresses]
+    return [link for link in addressed if not link.name.startswith(OVN_PORT_PREFIX)]
 
 
 def session_blockers(sessions: Iterable[Session], cluster: Cluster) -> list[Blocker]:
@@ -91,9 +99,12 @@ def frr_blockers(node: str, cluster: Cluster) -> list[Blocker]:
 
 def _frr_failure(node: str, cluster: Cluster) -> str:
     state = cluster.objects[FRR_STATE].get(node)
-    results = [state.status.get(key) for key in ("lastConversionResult", "lastReloadResult")] if state else []
-    failure = next((result for result in results if result and result != "success"), "")
-    if not failure:
+    if state is None:
         return ""
-    shown = without_quoted_secrets(failure, [peering.spec for peering in cluster.all(PEERING)])
-    return " ".join(shown.split())[:300]
+    for key in ("lastConversionResult", "lastReloadResult"):
+        result = state.status.get(key)
+        if result and result != "success":
+            specs = [peering.spec for peering in cluster.all(PEERING)]
+            shown = without_quoted_secrets(result, specs)
+            return " ".join(shown.split())[:300]
+    return ""

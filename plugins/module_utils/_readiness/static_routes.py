@@ -19,12 +19,13 @@ def reports_running_config(cluster: Cluster) -> bool:
 def route_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
     if not holds_routes(subject.resource):
         return []
-    missing = _blockers(subject.resource, _is_missing, "does not run", cluster)
-    return missing or (dropped_route_blockers(subject.earlier, cluster) if subject.earlier else [])
+    if missing := _blockers(subject.resource, _is_missing, "does not run", cluster):
+        return missing
+    return dropped_route_blockers(subject.earlier, cluster) if subject.earlier else []
 
 
 def dropped_route_blockers(earlier: Resource, cluster: Cluster) -> list[Blocker]:
-    """For a configuration as it was before an edit or its deletion."""
+    """Return the routes that FRR still runs of a configuration that has been edited or deleted."""
     if not holds_routes(earlier):
         return []
     present = cluster.stored(earlier)
@@ -53,14 +54,17 @@ def _blockers(
 def _awaited_nodes(configuration: Resource, cluster: Cluster) -> list[str]:
     if not reports_running_config(cluster):
         return []
-    targets = cluster.targets(configuration)
-    return [name for name in targets if cluster.nodes[name].is_reachable and not cluster.is_left_out(name)]
+    reachable = [name for name in cluster.targets(configuration) if cluster.nodes[name].is_reachable]
+    return [name for name in reachable if not cluster.is_left_out(name)]
 
 
 def _is_missing(route: VrfRoute, node: str, cluster: Cluster) -> bool:
-    """While an old and a new configuration give one next hop two distances, FRR keeps either."""
-    copies = [each for each in running_routes(node, cluster) if (each.vrf, each.hop) == (route.vrf, route.hop)]
-    return route not in copies and not any(_is_declared(copy, node, cluster) for copy in copies)
+    """Whether FRR lacks the route. While two configurations give one next hop two distances, FRR keeps either."""
+    running = running_routes(node, cluster)
+    same_hop = [other for other in running if (other.vrf, other.hop) == (route.vrf, route.hop)]
+    if route in same_hop:
+        return False
+    return not any(_is_declared(other, node, cluster) for other in same_hop)
 
 
 def _is_left_over(route: VrfRoute, node: str, cluster: Cluster) -> bool:
@@ -68,7 +72,11 @@ def _is_left_over(route: VrfRoute, node: str, cluster: Cluster) -> bool:
 
 
 def _is_declared(route: VrfRoute, node: str, cluster: Cluster) -> bool:
-    """By any stored configuration of the node, whoever made it."""
-    near = (each for each in cluster.all(PEERING) if "raw" in each.spec and each.node in ("", node))
-    stating = (each for each in near if route in [stated.as_running for stated in routes_in(each)])
-    return any(node in cluster.targets(each) for each in stating)
+    """Whether any stored FRRConfiguration of the node states the route, whoever made it."""
+    for peering in cluster.all(PEERING):
+        if "raw" not in peering.spec or peering.node not in ("", node):
+            continue
+        stated_routes = [stated.as_running for stated in routes_in(peering)]
+        if route in stated_routes and node in cluster.targets(peering):
+            return True
+    return False
