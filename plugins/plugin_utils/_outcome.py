@@ -26,6 +26,7 @@ def combine(runs: list[Json]) -> Json:
         "findings": _distinct_findings(ran),
         "networks": _last_networks(ran),
         **_changes(ran),
+        **_schedule(ran),
         **{key: run[key] for run in ran for key in _PASSED_ON if key in run},
     }
 
@@ -52,3 +53,12 @@ def _changes(runs: list[Json]) -> Json:
         "plan": [entry for run in runs for entry in run.get("plan", [])],
         "previous_state": {node: spec for run in runs for node, spec in run.get("previous_state", {}).items()},
     }
+
+
+def _schedule(runs: list[Json]) -> Json:
+    """The tasks of one role have the same controls."""
+    schedules = [run["schedule"] for run in runs if "schedule" in run]
+    if not schedules:
+        return {}
+    batches = [batch for schedule in schedules for batch in schedule["batches"]]
+    return {"schedule": {**schedules[0], "batches": batches}}
