@@ -8,6 +8,7 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import RunError
+from ..module_utils._schema.approved_plan import with_approval_text
 from ..plugin_utils._csv_report import csv_report
 from ..plugin_utils._files import for_host, write
 from ..plugin_utils._html_report import html_report
@@ -45,11 +46,16 @@ class ActionModule(ActionBase):
         if text := _for_the_reader(outcome, self._task.check_mode):
             self._display.display(f"[{host}]\n{text}")
         is_fleet = len(task_vars.get("ansible_play_hosts_all", [])) > 1
-        stats = {"day2net_results": {host: outcome}} if is_fleet else {"day2net_result": outcome}
         result = {"changed": False, "outcome": outcome, "is_fleet": is_fleet}
         if arguments["set_stats"]:
-            return {**result, "ansible_stats": {"data": stats, "per_host": False, "aggregate": is_fleet}}
+            return {**result, "ansible_stats": _stats(outcome, host, is_fleet)}
         return result
+
+
+def _stats(outcome: Json, host: str, is_fleet: bool) -> Json:
+    """Not named day2net_result: later jobs of a workflow get these as extra variables, which would hide that fact."""
+    data = {"day2net_results": {host: with_approval_text(outcome)}}
+    return {"data": data, "per_host": False, "aggregate": is_fleet}
 
 
 def _for_the_reader(outcome: Json, check_mode: bool) -> str:

@@ -9,6 +9,7 @@ import yaml
 from playbook import CHECKOUT, EXAMPLE, run_command, run_playbook
 from rights import granted
 
+from golden import product
 from lab import kube
 from lab.facade import Lab
 
@@ -40,7 +41,7 @@ def test_ansible_runner_with_a_bearer_token_and_a_survey(lab, tmp_path):
     done = run_command("ansible-runner", "run", tmp_path, "-p", playbook, "--json", cwd=tmp_path)
 
     events = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
-    result = events[-1]["event_data"]["artifact_data"]["day2net_result"]
+    result = events[-1]["event_data"]["artifact_data"]["day2net_results"]["localhost"]
     assert (result["changed"], result["ready"]) == (True, True)
     assert lab.interfaces("wk-1")["ens5.110"]["controller"] == "amber"
     assert injected["K8S_AUTH_API_KEY"] not in done.stdout
@@ -63,7 +64,11 @@ def test_only_an_answer_overrides_the_inventory_and_removal_takes_what_is_named(
     plan = job("apply", answered, "--check")
     assert states(plan) == {"wk-1": "skipped", "wk-2": "pending"}
     assert states(job("apply", untouched_survey(), "--check")) == {"wk-1": "pending", "wk-2": "skipped"}
-    assert states(job("apply_approved", {**answered, "day2net_result": plan})) == {"wk-1": "skipped", "wk-2": "ready"}
+    artifacts = {"day2net_results": {"localhost": plan}}
+    assert states(job("apply_approved", {**answered, **artifacts})) == {
+        "wk-1": "skipped",
+        "wk-2": "ready",
+    }
 
     (removal,) = [each for each in CONTROLLER["controller_templates"] if each["name"] == "day2net remove"]
     (question,) = removal["survey_spec"]["spec"]
@@ -73,7 +78,9 @@ def test_only_an_answer_overrides_the_inventory_and_removal_takes_what_is_named(
 
 def test_the_workflows_last_job_is_bound_to_the_plan_of_its_first(lab, driver, tmp_path):
     tenants = yaml.safe_load(EXAMPLE.read_text())["day2net_vrf_lite"]
-    artifacts = {"day2net_result": driver.network(vrf_lite=tenants, check_mode=True)}
+    artifacts = product.publish_files(tmp_path, driver.network(vrf_lite=tenants, check_mode=True))["ansible_stats"][
+        "data"
+    ]
     job = EXAMPLES / "aap/playbooks/apply_approved.yml"
     given = {"workdir": tmp_path, "env": {"KUBECONFIG": lab.kubeconfig}}
 

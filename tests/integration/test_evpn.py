@@ -210,5 +210,5 @@ def test_the_role_registers_creates_and_deletes(lab, tenants, tmp_path):
         GATEWAY_MAC,
         tenants.vtep_addresses(),
     )
-    assert "day2net_result" in run.output.partition("CUSTOM STATS")[2]
+    assert "day2net_results" in run.output.partition("CUSTOM STATS")[2]
     assert (tenants.names(kube.CUDN), tenants.names(kube.VTEP)) == ([], ["fabric"])

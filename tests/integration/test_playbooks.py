@@ -121,15 +121,21 @@ def test_the_result_is_a_fact_and_a_statistic_and_is_ignored_on_input(lab, play,
 
     assert "the fact says ready=True" in run.output
     statistics = json.loads(re.search(r"RUN: (\{.*\})", run.output)[1])
-    assert statistics["day2net_result"] == run.result
+    assert list(statistics) == ["day2net_results"]
+    assert statistics["day2net_results"]["localhost"].items() >= run.result.items()
     assert (run.result["changed"], run.result["ready"]) == (False, True)
 
 
 @one_worker
-def test_a_result_handed_on_by_a_workflow_is_ignored(play):
+def test_a_result_handed_on_by_a_workflow_is_ignored_and_hides_no_fact(play, tmp_path):
+    show = {"ansible.builtin.debug": {"msg": "the fact says ready={{ day2net_result.ready }}"}}
+    wrapper = tmp_path / "wrapper.yml"
+    plays = [{"import_playbook": APPLY}, {"hosts": "localhost", "gather_facts": False, "tasks": [show]}]
+    wrapper.write_text(json.dumps(plays))
     # An automation controller passes one job's statistics to the next as extra variables, which outrank facts.
     stale = {"changed": False, "ready": True, "findings": []}
-    run = play(APPLY, "--check", variables={"day2net_result": stale})
+    run = play(wrapper, "--check", variables={"day2net_results": {"localhost": stale}})
+    assert "the fact says ready=False" in run.output
     assert (run.result["changed"], run.result["ready"]) == (True, False)
 
 

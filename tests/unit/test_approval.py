@@ -4,12 +4,15 @@ import json
 
 import pytest
 import rollouts
+import yaml
 from ansible.parsing.dataloader import DataLoader
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.plugin_utils._named_files import find_hooks, with_approval_read
+from ansible_collections.day2net.cluster.plugins.plugin_utils._variables import plain
 from scenario import PEER, amber, uplink
 from steering import ZONE, Hooks, mtus, storage, wanted, zoned_site
 
+from golden import product
 from lab import kube
 
 HOST = {"inventory_hostname": "east"}
@@ -119,6 +122,35 @@ def test_no_digest_reads_as_a_number(site):
     assert all(digest[0].isalpha() for entry in entries for digest in (*entry["digests"], *entry["states"]))
 
 
+class AwxDumper(yaml.SafeDumper):
+    """Writes an artifact for the next job as AWX does: each string quoted, and tagged as unsafe."""
+
+    def represent_text(self, text):
+        return self.represent_scalar("!unsafe", text, style="'")
+
+
+AwxDumper.add_representer(str, AwxDumper.represent_text)
+
+
+def test_the_result_file_of_a_role_is_an_approval(site, tmp_path):
+    product.publish_files(tmp_path, site.plans(**wanted(1400), batch=[1]), {"skipped": True})
+    approved = json.loads((tmp_path / "result.json").read_text())
+    site.refuses("plan-not-approved", **wanted(1400), approved=approved, batch=["100%"])
+    site.converges(**wanted(1400), approved=approved, batch=[1])
+
+
+@pytest.mark.parametrize("name", ["100", "no", "null"])
+def test_an_approval_survives_as_the_artifact_of_a_job(site, tmp_path, name):
+    site.add_node(name)
+    variables = wanted(name=name, tag=8)
+    artifacts = product.publish_files(tmp_path, site.plans(**variables))["ansible_stats"]["data"]
+    extra_vars = DataLoader().load(yaml.dump(artifacts, Dumper=AwxDumper))
+    assert list(extra_vars) == ["day2net_results"]
+    approved = plain(extra_vars["day2net_results"]["localhost"])
+    site.refuses("plan-not-approved", **wanted(name=name, tag=9), approved=approved)
+    site.converges(**variables, approved=approved)
+
+
 def test_a_plan_holds_for_its_own_cluster_alone(site):
     site.add_namespace("kube-system")
     approved = site.plans(**wanted(1400))
@@ -136,7 +168,10 @@ def test_a_password_is_bound_and_not_shown(site):
     site.refuses("plan-not-approved", **tenant("other-s3cret"), approved=approved)
 
 
-@pytest.mark.parametrize("approved", [True, {}, {"plan": [], "failed": True}, {"plan": [{"kind": "x", "name": "y"}]}])
+@pytest.mark.parametrize(
+    "approved",
+    [True, {}, {"plan": [], "failed": True}, {"plan": [], "approval": "{"}, {"plan": [{"kind": "x", "name": "y"}]}],
+)
 def test_what_is_no_plan_approves_nothing(site, approved):
     site.refuses("invalid-value", **wanted(1400), approved=approved, naming=["approved"])
 
