@@ -11,7 +11,7 @@ tests/integration/{scenario,hosts,tenants}.py, where `Outcomes` has more asserti
 
 | To arrange                          | Use                                                                   |
 |-------------------------------------|-----------------------------------------------------------------------|
-| Nodes, and the state they report    | `add_node`, `edit_node`, `with site.node(name) as machine`            |
+| Nodes, and the state they report    | `add_node`, `remove_node`, `edit_node`, `with site.node(name)`        |
 | A node that fails every policy      | `failures[name] = message`                                            |
 | Someone else's policy               | `by_hand`                                                             |
 | Namespaces, pods and other objects  | `add_namespace`, `add_pod`, `add`, `edit`                             |
@@ -55,6 +55,7 @@ class Site(Cluster, Outcomes):
     def __init__(self, *arrangements, workers=("wk-1",)):
         super().__init__("bare")
         self.writes, self.machines, self.fabric = [], {}, Fabric()
+        self._removed_nodes = 0
         self._model = self.objects[kube.NODE]["", "wk-2"]
         for kind in (kube.NODE, kube.NNS, kube.FRR_STATE, kube.SECRET):
             self.objects[kind].clear()
@@ -78,7 +79,8 @@ class Site(Cluster, Outcomes):
         return self
 
     def add_node(self, name, role="worker", labels=None, nics=FREE_NICS):
-        machine = self.machines[name] = SimNode(name, len(self.machines), self.fabric, nics)
+        index = len(self.machines) + self._removed_nodes
+        machine = self.machines[name] = SimNode(name, index, self.fabric, nics)
         model = json.dumps(self._model["metadata"]["annotations"]).replace("10.250.0.12", machine.address)
         role_label = f"node-role.kubernetes.io/{role}"
         taints = [{"key": role_label, "effect": "NoSchedule"}] if role == "control-plane" else []
@@ -86,6 +88,13 @@ class Site(Cluster, Outcomes):
         all_labels = {kube.HOSTNAME: name, "kubernetes.io/os": "linux", role_label: "", **(labels or {})}
         self.add(kube.NODE, name, "", all_labels, json.loads(model), spec={"taints": taints}, status=status)
         self._publish(name)
+
+    def remove_node(self, name):
+        """Deletes the Node and what it owns. Its policies stay."""
+        del self.machines[name], self.objects[kube.NODE]["", name], self.objects[kube.NNS]["", name]
+        for key in [key for key in self.objects[kube.NNCE] if key[1].startswith(f"{name}.")]:
+            del self.objects[kube.NNCE][key]
+        self._removed_nodes += 1
 
     @contextlib.contextmanager
     def node(self, name):
