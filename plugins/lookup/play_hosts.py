@@ -9,8 +9,8 @@ name: play_hosts
 short_description: Give a play its host pattern, and fail if that selects no host
 version_added: 1.1.0
 description:
-  - Ansible skips a play that has no hosts, and exits with 0. The playbooks take their C(hosts) from this lookup, so that
-    a misspelt pattern, or a C(--limit) that leaves no host, fails instead.
+  - Ansible skips a play that has no hosts, and exits with 0. The playbooks take their C(hosts) from this lookup, so
+    that a misspelt pattern, or a C(--limit) that leaves no host, fails instead.
 author: day2net.cluster contributors (!UNKNOWN)
 options:
   _terms:

@@ -1,4 +1,4 @@
-"""The frr-k8s stand-in, driving the guest's FRR. The text for BGP is the lab's own; users' raw text is loaded as it is."""
+"""The frr-k8s stand-in, driving the guest's FRR. The text for BGP is the lab's own; users' raw text is loaded as is."""
 
 from __future__ import annotations
 

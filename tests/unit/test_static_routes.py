@@ -86,7 +86,8 @@ def test_an_ipv6_route_with_no_address_to_watch_is_refused():
 def test_only_routes_out_of_a_link_of_a_vrf_are_read_from_what_frr_prints():
     config = (
         "ip route 10.1.0.0/16 192.0.2.1 ens5\n!\nvrf amber\n vni 5\n ip route 10.2.0.0/16 192.0.2.1\n"
-        " ip route 10.3.0.0/16 ens5 2\n ipv6 route 2001:db8:9::/64 fe80::1 ens5 onlink\n ip route 10.5.0.0/16 192.0.2.1 255\nexit-vrf\n!\n"
+        " ip route 10.3.0.0/16 ens5 2\n ipv6 route 2001:db8:9::/64 fe80::1 ens5 onlink\n"
+        " ip route 10.5.0.0/16 192.0.2.1 255\nexit-vrf\n!\n"
         "router bgp 1 vrf teal\n ip route 10.4.0.0/16 ens6\n"
     )
     assert read_routes(config) == [

@@ -68,7 +68,7 @@ CODES = {
     ),
     "static-route-may-not-hold": Code(
         ACCEPTABLE,
-        "After a reboot FRR may not install an IPv6 route that has no global next hop, on an uplink with no fixed subnet.",
+        "After a reboot FRR may not install an IPv6 route with no global next hop, on an uplink with no fixed subnet.",
         "Give the route a global address as via, or have the peers send it.",
     ),
     "static-routes-not-checked": Code(
