@@ -1,6 +1,7 @@
 """A playbook that would run on no host fails. No cluster is needed."""
 
 import pytest
+import yaml
 from playbook import CHECKOUT, run_playbook
 
 PLAYBOOKS = sorted(path.stem for path in (CHECKOUT / "playbooks").glob("*.yml"))
@@ -23,6 +24,13 @@ def said(run):
 
 
 @pytest.mark.parametrize("playbook", PLAYBOOKS)
+def test_every_play_takes_its_hosts_from_the_lookup(playbook):
+    plays = yaml.safe_load((CHECKOUT / "playbooks" / f"{playbook}.yml").read_text())
+    variable = "day2net_node_hosts" if playbook == "bond_primary" else "day2net_clusters"
+    assert {play["hosts"] for play in plays} == {"{{ lookup('day2net.cluster.play_hosts', '" + variable + "') }}"}
+
+
+@pytest.mark.parametrize("playbook", ["apply", "bond_primary"])
 def test_a_limit_that_leaves_no_host(play, playbook):
     assert "--limit east leaves no host" in said(play(playbook, "-l", "east", day2net_node_hosts="workers"))
 
