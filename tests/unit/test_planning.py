@@ -81,7 +81,7 @@ def test_a_retry_changes_the_spec_and_leaves_no_difference(version, on_top, own_
     ],
 )
 def test_only_passing_errors_are_tried_again(message, again):
-    assert failures.may_pass(message) == again
+    assert failures.is_transient(message) == again
 
 
 def test_a_node_that_still_waits_behind_a_failure_is_not_attempted_and_its_slot_has_not_leaked():

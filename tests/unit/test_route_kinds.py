@@ -59,5 +59,5 @@ def test_what_nmstate_cannot_parse_is_not_tried_again_and_its_cause_is_shown():
     errors = [step["error"] for step in steps if "is not valid NetworkState" in (step["error"] or "")]
     assert len(errors) >= 3
     for error in errors:
-        assert not failures.may_pass(error)
+        assert not failures.is_transient(error)
         assert failures.error_summary(f"a long log\n{error}").startswith(" ".join(error.split())[:200])

@@ -23,7 +23,7 @@ class Context:
     writer: Writer
     waiter: Waiter
     progress: Progress
-    findings: list[Finding] = field(default_factory=list)  # warnings that arise on the way
+    findings: list[Finding] = field(default_factory=list)  # warnings that arise during the run
     # For each node that has been reached: its state before, and the changes made since.
     earlier: dict[str, tuple[NetState, list[Change]]] = field(default_factory=dict)
 
@@ -32,7 +32,7 @@ class Context:
         return self.reader.cluster
 
     def require(self, findings: Iterable[Finding]) -> None:
-        """Stops the run for those that are not accepted, and notes the others."""
+        """Stop the run for the findings that are not accepted, and note the others."""
         found = list(findings)
         if errors := [finding for finding in found if finding.blocks(self.options.accept)]:
             raise RunError(*errors)
@@ -40,5 +40,5 @@ class Context:
 
     @property
     def is_fresh(self) -> bool:
-        """Nothing was written or awaited, so the first reading of the cluster still holds."""
+        """Whether nothing was written or awaited, so that the first reading of the cluster still holds."""
         return not (self.writer.changed or self.waiter.has_waited)

@@ -22,7 +22,7 @@ class Drains:
         self._drain_of = drain_of
 
     def check(self, nodes: Iterable[str]) -> list[Finding]:
-        """By dry runs, before the first write, as the workloads are placed now."""
+        """Return what would stop a drain of these nodes as the workloads are placed now. It makes only dry runs."""
         occupied = list(filter(self._impact.riders, dict.fromkeys(nodes)))
         try:
             for node in occupied[:1]:
@@ -54,7 +54,7 @@ class Drains:
         context.reader.refresh(Read(NODE_STATE, node) for node in nodes)
 
     def uncordon(self, names: Iterable[str]) -> None:
-        """A cordon that someone else has set stays."""
+        """Uncordon the nodes that this owner has cordoned. A cordon that someone else has set stays."""
         cluster = self._context.cluster
         for name in names:
             if name in cluster.nodes and cluster.nodes[name].drained_by == self._owner:

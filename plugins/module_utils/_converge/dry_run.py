@@ -1,4 +1,4 @@
-"""Tries a schedule's writes without making them, which proves schemas, admission and permissions beforehand."""
+"""Sends a schedule's writes as dry runs, so that schemas, webhooks and RBAC permissions refuse them beforehand."""
 
 from __future__ import annotations
 
@@ -42,15 +42,18 @@ def dry_run(schedule: Schedule, context: Context) -> DryRun:
 
 
 def _samples(schedule: Schedule) -> Iterator[Write]:
-    """A network's objects for single nodes differ in their addresses alone, so one stands for all."""
+    """Yield the writes to try. A network's objects for single nodes differ only in addresses, so one stands for all."""
     tried = set()
     for write in schedule.writes:
-        request, model = write.request, write.request.model
+        # frr-k8s would refuse a write that follows a withdrawal, because the generated configurations are still there.
+        if write.follows_withdrawal or not write.changes:
+            continue
+        request = write.request
+        model = request.model
         place = "a node" if model.node or model.kind == NODE else model.path
         networks = frozenset(change.network.identity for change in write.changes)
         sample = (networks, request.verb, request.kind, place, layout_of(model))
-        # frr-k8s would refuse a write that follows a withdrawal, for OVN's copies are still there.
-        if write.changes and sample not in tried and not write.follows_withdrawal:
+        if sample not in tried:
             tried.add(sample)
             yield write
 
@@ -86,7 +89,7 @@ def _refusals(request: Callable[[], None]) -> list[Finding]:
 
 
 def refuses_bfd_switch(plan: Plan, context: Context) -> bool:
-    """Ask frr-k8s' webhook. Any other refusal is for the schedule's own dry run to report."""
+    """Whether frr-k8s' webhook refuses to switch BFD in place. The schedule's dry run reports any other refusal."""
     peering = bfd_switch(plan, context.cluster)
     if peering is None:
         return False

@@ -18,7 +18,7 @@ from .._schedule import steps
 from .._schedule.steps import Batch, Schedule, Step
 from .context import Context
 from .draining import Drains
-from .failure_check import examine, remember
+from .failure_check import check_failed_nodes, note_states
 from .node_labels import NodeLabels
 from .objects import write_object
 from .rollout import Rollouts
@@ -84,17 +84,16 @@ class Executor:
 
     @_do.register(steps.Parallel)
     def _in_parallel(self, step: steps.Parallel, batch: Batch) -> None:
-        """Also looks at what a failure has left on the nodes, and at resolvers that only a handler's retry applied."""
+        """Run the queues, then check the resolvers. After a failure, report what it has left on the nodes."""
         context = self._context
         writes = [change for change in batch.changes if change.action != KEEP]
-        resolvers = list(
-            ResolverProof(context.cluster).writes_at_risk(writes if context.options.proves_resolvers else ())
-        )
-        before = remember(context, writes)
+        to_prove = writes if context.options.proves_resolvers else []
+        resolvers = list(ResolverProof(context.cluster).writes_at_risk(to_prove))
+        before = note_states(context, writes)
         try:
             context.waiter.run(map(self._queue, step.queues))
         except RunError as error:
-            raise RunError(*error.findings, *examine(context, writes, before, error.findings)) from None
+            raise RunError(*error.findings, *check_failed_nodes(context, writes, before, error.findings)) from None
         context.require(ResolverProof(context.cluster).check(resolvers))
 
     @_do.register(steps.NoteSessions)
@@ -144,7 +143,7 @@ class Executor:
         context.waiter.run([context.waiter.pause(step.seconds, Blocker("the pause to end", unfinished))])
 
     def _queue(self, queue: tuple[Step, ...]) -> Task:
-        """After a failure in any queue, the others finish the step that they are in, and begin none."""
+        """Run one queue. After a failure in any, the others finish the step that they are in, and begin none."""
         for step in queue:
             if self._context.waiter.halted:
                 return
@@ -174,7 +173,10 @@ class Executor:
 
 
 def await_changed_nodes(context: Context) -> None:
-    """A node goes NotReady well after the change that cut it off, and that change must then reach no other."""
+    """Wait until every changed node is reachable.
+
+    A node goes NotReady well after the change that cut it off, and that change must then reach no other.
+    """
     context.waiter.wait_for(
         lambda: [blocker for name in context.earlier for blocker in reach_blockers(name, context.cluster)]
     )

@@ -1,4 +1,4 @@
-"""After a failure, what state each node is really in. A handler's word that it rolled back is not taken."""
+"""What state each node is really in after a failure. A handler's report that it rolled back is not trusted."""
 
 from __future__ import annotations
 
@@ -15,42 +15,45 @@ from .._readiness.blockers import Blocker, Read
 from .context import Context
 
 _FAILED_ON_NODE = ("policy-failed", "dns-probe-failed")
-_LONGEST_LOOK = 8.0
+_LONGEST_WAIT = 8.0  # seconds, for a new report
 
 
 def _desired_states(changes: list[Change], node: str) -> list[NetState]:
     return [read_desired(desired_of(change.first_write)) for change in changes if node in change.nodes]
 
 
-def remember(context: Context, changes: list[Change]) -> dict[str, NetState]:
-    """Notes each node's state before a batch changes it."""
-    nodes = context.cluster.nodes
-    names = dict.fromkeys(name for change in changes for name in change.nodes if name in nodes)
-    before = {name: state for name in names if (state := nodes[name].state)}
-    touched = {name: context.earlier.setdefault(name, (state, []))[1] for name, state in before.items()}
+def note_states(context: Context, changes: list[Change]) -> dict[str, NetState]:
+    """Return each node's state before a batch changes it, and add the changes to `context.earlier`."""
+    before = {}
     for change in changes:
-        for name in touched.keys() & change.nodes:
-            touched[name].append(change)
+        for name in change.nodes:
+            node = context.cluster.nodes.get(name)
+            if node is None or not node.state:
+                continue
+            before[name] = node.state
+            _first_state, made = context.earlier.setdefault(name, (node.state, []))
+            made.append(change)
     return before
 
 
 def previous_states(context: Context) -> dict[str, object]:
-    """For each node that the run reached, a policy spec that brings back what it had."""
-    return {
-        name: {
+    """Return, for each node that the run reached, a policy spec that restores what it had."""
+    specs: dict[str, object] = {}
+    for name, (state, changes) in context.earlier.items():
+        if name not in context.cluster.nodes:
+            continue
+        stored = [desired_of(change.stored) for change in changes]
+        specs[name] = {
             "nodeSelector": {HOSTNAME_LABEL: context.cluster.nodes[name].hostname},
-            "desiredState": earlier_state(
-                _desired_states(changes, name), state, [desired_of(each.stored) for each in changes]
-            ),
+            "desiredState": earlier_state(_desired_states(changes, name), state, stored),
         }
-        for name, (state, changes) in context.earlier.items()
-        if name in context.cluster.nodes
-    }
+    return specs
 
 
-def examine(
+def check_failed_nodes(
     context: Context, changes: list[Change], before: dict[str, NetState], errors: Iterable[Finding]
 ) -> list[Finding]:
+    """Return a finding for each node on which a policy failed: it is as it was before, or it is not."""
     failed = sorted({error.node for error in errors if error.code in _FAILED_ON_NODE} & set(before))
     if not failed:
         return []
@@ -58,17 +61,21 @@ def examine(
 
     def changed(name: str) -> list[str]:
         node = context.cluster.nodes.get(name)
-        return [difference.text for difference in differences(earlier[name], node.state)] if node and node.state else []
+        if node is None or not node.state:
+            return []
+        return [difference.text for difference in differences(earlier[name], node.state)]
 
     # The handler polls once a minute, and gives no sign of a poll that finds nothing new.
-    deadline = context.progress.now() + min(_LONGEST_LOOK, context.waiter.grace / 3)
+    deadline = context.progress.now() + min(_LONGEST_WAIT, context.waiter.grace / 3)
 
     def unseen() -> list[Blocker]:
-        waiting = [name for name in failed if not changed(name)] if context.progress.now() < deadline else []
+        if context.progress.now() >= deadline:
+            return []
+        waiting = [name for name in failed if not changed(name)]
         finding = Finding("node-left-as-before", "")
         return [Blocker(f"a new report from {name}", finding, (Read(NODE_STATE, name),)) for name in waiting]
 
-    with contextlib.suppress(RunError):  # the failure itself matters more than this look
+    with contextlib.suppress(RunError):  # the failure itself matters more than this check
         for name in failed:
             context.writer.ask_for_node_state(name)
     try:
@@ -81,7 +88,6 @@ def examine(
 
 def _verdict(node: str, changed: list[str]) -> Finding:
     if changed:
-        return Finding(
-            "node-left-changed", "Read again, the node is not as it was", node=node, detail=", ".join(changed)
-        )
+        detail = ", ".join(changed)
+        return Finding("node-left-changed", "Read again, the node is not as it was", node=node, detail=detail)
     return Finding("node-left-as-before", "Read again, the node reports what it had before the change", node=node)

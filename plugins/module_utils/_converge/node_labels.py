@@ -37,8 +37,9 @@ class NodeLabels:
             self._context.writer.label(step.node, dict.fromkeys(present, ""), self._context.cluster)
 
     def _join(self, step: LabelNode) -> Task:
-        """The label of an uplink whose VRF is late follows in a write of its own."""
-        context, waiting = self._context, list(step.write.changes)
+        """Label the node as its VRFs appear. The label of an uplink whose VRF is late follows in a write of its own."""
+        context = self._context
+        waiting = list(step.write.changes)
         while waiting and not context.waiter.halted:
             yield from await_first_vrf(context, [change.resource for change in waiting], waiting[0].nodes)
             yield from self._await_turn(len(waiting))
@@ -49,7 +50,10 @@ class NodeLabels:
             waiting = late
 
     def _await_turn(self, policies: int) -> Task:
-        """Each policy lets one node in at a time, and a handler that waits for that asks again every few seconds."""
+        """Wait until fewer nodes are joining than there are policies.
+
+        Each policy is applied by one node at a time, and a handler that waits for that asks again every few seconds.
+        """
         queued = [Blocker("other nodes to get their uplinks", Finding("policy-not-attempted", "It had no turn"))]
         while self._joining >= policies and not self._context.waiter.halted:
             yield queued
@@ -77,12 +81,17 @@ class NodeLabels:
         return ApplyPolicy(PolicyEdit(policy, (policy,)), change.nodes, write=None)
 
     def _protect_floating_addresses(self, step: LabelNode, changes: Sequence[Change]) -> Task:
-        """An address that has moved here since the plan has no rewrite in the schedule, and stops the run."""
+        """Rewrite the policies that would drop a floating address when the node's labels change.
+
+        An address that has moved here since the plan has no rewrite in the schedule, and stops the run.
+        """
         context = self._context
         exposed, risks = labelling(step.node, changes, context.cluster)
         scheduled = {write.request.name for write in step.rewrites}
-        unscheduled = [risk for policy, own in exposed if policy.name not in scheduled for risk in own]
-        context.require(risk.finding for risk in (*risks, *unscheduled))
+        for policy, own_risks in exposed:
+            if policy.name not in scheduled:
+                risks += own_risks
+        context.require(risk.finding for risk in risks)
         for stored, _risks in exposed:
             if stored.name in scheduled:
                 yield from self._rollouts.new().apply_again(as_wanted(stored), (step.node,))

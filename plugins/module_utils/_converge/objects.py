@@ -20,13 +20,13 @@ def write_object(context: Context, step: Write) -> None:
     # A node gets its subnet only once the network exists, which may be later than the plan.
     body = with_prefixes(step.request.body, step.changes[0].network.name, context.cluster)
     if step.follows_withdrawal:
-        context.waiter.wait_for(lambda: _write_if_admitted(context, body))
+        context.waiter.wait_for(lambda: _write_unless_refused(context, body))
     else:
         context.writer.write(body, context.cluster)
 
 
-def _write_if_admitted(context: Context, peering: Resource) -> list[Blocker]:
-    """The webhook's cache can hold the deleted copies a little longer than the API server does."""
+def _write_unless_refused(context: Context, peering: Resource) -> list[Blocker]:
+    """Write the peering, or return a blocker. The webhook's cache keeps deleted configurations a little longer."""
     try:
         context.writer.write(peering, context.cluster)
     except ApiError as error:

@@ -31,11 +31,11 @@ class PolicyWriter:
         self._reset_at = float("-inf")
 
     def note_reading(self) -> None:
-        """The policy's enactments have just been read."""
+        """Note that the policy's enactments have just been read."""
         self._last_read = self._context.progress.now()
 
     def write(self, policy: Resource, nodes: Sequence[str], again: bool = False) -> Task:
-        """With `again`, an unchanged spec still gets a new generation."""
+        """Write the policy once the webhook accepts it. With `again`, an unchanged spec still gets a new generation."""
         context = self._context
         if context.cluster.stored(policy) is None:
             yield from self._await_enactments_gone(policy, nodes)
@@ -54,12 +54,12 @@ class PolicyWriter:
         yield from self._await_enactments_gone(policy, nodes)
 
     def may_recreate(self, policy: Resource) -> bool:
-        """Recreating applies the policy again on all its nodes, which for one node is no more than a retry."""
+        """Whether the policy may be deleted and created again. All its nodes then apply it again."""
         options = self._context.options
         return options.may_delete and (bool(policy.node) or SLOT_LEAKED in options.accept)
 
     def stale_nodes(self, stored: Resource) -> tuple[str, ...]:
-        """Handler v0.85 takes up a new generation a moment before it clears the old conditions."""
+        """Return the nodes that still show the last generation's conditions. Handler v0.85 clears them late."""
         context = self._context
         if context.progress.now() - self._written_at > context.waiter.grace:
             return ()
@@ -83,7 +83,8 @@ class PolicyWriter:
         return []
 
     def _send(self, policy: Resource, nodes: Sequence[str], again: bool) -> None:
-        context, cluster = self._context, self._context.cluster
+        context = self._context
+        cluster = context.cluster
         stored = cluster.stored(policy)
         enactments = cluster.enactments.get(policy.name, {})
         before = {node: enactment.conditions for node, enactment in enactments.items()}
@@ -111,23 +112,25 @@ class PolicyWriter:
         if is_applying(policy, self._context.cluster):
             finding = Finding("policy-not-applied", f"Nodes are still applying {subject(policy)}", node=policy.node)
             return Blocker(awaited, finding, reads)
-        if self._is_being_passed_over(policy):
+        if self._is_status_being_reset(policy):
             message = f"The handlers of other nodes keep resetting the status of {subject(policy)}"
             finding = Finding("policy-not-applied", message, node=policy.node)
             return Blocker(awaited, finding, (*reads, Read(POLICY, policy.name)))
         message = f"Edits of {subject(policy)} are refused as in progress while no node is applying it"
         return Blocker(awaited, Finding(SLOT_LEAKED, message, node=policy.node), reads, Persistence.SUSPECT)
 
-    def _is_being_passed_over(self, policy: Resource) -> bool:
-        """Each handler blanks the status while it looks at a policy, and edits are refused meanwhile."""
-        stored, now = self._context.cluster.stored(policy), self._context.progress.now()
+    def _is_status_being_reset(self, policy: Resource) -> bool:
+        """Whether a handler has lately blanked the status, as each does on reading a policy. Edits then fail."""
+        stored = self._context.cluster.stored(policy)
+        now = self._context.progress.now()
         if stored and stored.version != self._last_reset and stored.condition("Progressing").get("status") != "True":
-            self._last_reset, self._reset_at = stored.version, now
+            self._last_reset = stored.version
+            self._reset_at = now
         return now - self._reset_at < self._context.waiter.grace
 
 
 def failure_from(blockers: list[Blocker]) -> RunError:
-    """policy-not-attempted is only a warning, so it cannot be the one cause of a failure."""
+    """Return the error for the blockers. policy-not-attempted is only a warning, so it cannot be the only cause."""
     findings = [blocker.finding for blocker in blockers]
     if all(finding.code == "policy-not-attempted" for finding in findings):
         findings = [Finding("policy-not-applied", finding.message, node=finding.node) for finding in findings]

@@ -26,7 +26,7 @@ _TAMPERED = "object-differs"
 
 
 class Rollouts:
-    """One for each stored policy of the present stage, so that its attempts are counted across its steps."""
+    """Keeps one Rollout for each stored policy of the present stage, so that attempts are counted across its steps."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -37,7 +37,9 @@ class Rollouts:
 
     def enter_stage(self, stage: str) -> None:
         if stage != self._stage:
-            self._stage, self._stage_began, self._by_object = stage, self._context.progress.now(), {}
+            self._stage = stage
+            self._stage_began = self._context.progress.now()
+            self._by_object = {}
 
     def of(self, edit: PolicyEdit) -> Rollout:
         key = edit.model.object_key
@@ -61,13 +63,15 @@ class Rollout:
         self._sent: set[str] = set()  # the edit's policies that the last write has
 
     def apply(self, step: ApplyPolicy) -> Task:
-        """A removal stays in the policy until every node has been seen with it."""
+        """Write the edit and wait for its nodes. A removal stays in the policy until every node has applied it."""
         if not (step.is_removal or self._was_seen_everywhere):
             return
-        self._nodes, edit = step.nodes, step.edit
+        self._nodes = step.nodes
+        edit = step.edit
         while True:
             yield from self._apply_in_turn(edit)
-            edit = replace(edit, written=tuple(part for part in edit.written if part.name not in self._sent))
+            unsent = tuple(part for part in edit.written if part.name not in self._sent)
+            edit = replace(edit, written=unsent)
             if not edit.written or self._context.waiter.halted:
                 return
 
@@ -88,7 +92,8 @@ class Rollout:
             yield from self._writer.write(layout_of(model).stored_form(list(staying.values()), model), step.nodes)
 
     def _apply_in_turn(self, edit: PolicyEdit) -> Task:
-        waiter, node = self._context.waiter, edit.model.node
+        waiter = self._context.waiter
+        node = edit.model.node
         yield from await_first_vrf(self._context, edit.written, self._nodes)
         queued = [Blocker("other policies to be applied", Finding("policy-not-attempted", "It had no turn"))]
         while not waiter.halted:
@@ -97,7 +102,7 @@ class Rollout:
             yield queued
 
     def _in_slot(self, task: Task, node: str) -> Task:
-        """Gives the slot back once the handlers are done, so that one report of a node can show many policies."""
+        """Run the task, and release its slot once the handlers are done. One report can then show many policies."""
         try:
             while (blockers := next(task, None)) and not all(map(_awaits_report, blockers)):
                 yield blockers
@@ -158,11 +163,12 @@ class Rollout:
         return [Blocker(subject(policy), finding, persistence=Persistence.PERMANENT)]
 
     def _status(self, edit: PolicyEdit, stored: Resource, stale: tuple[str, ...] = ()) -> list[Blocker]:
-        """A bundle is judged by the policies that the write is for, so that findings name their networks."""
+        """Return the blockers. A bundle is judged by the written members, so that findings name their networks."""
         judged = [stored]
         if layout_of(edit.model).holds_several:
             active = [part for part in self._stored_parts(edit.model).values() if not part.is_inactive]
-            judged = [part for part in active if part.name in self._sent] or active
+            sent = [part for part in active if part.name in self._sent]
+            judged = sent or active
         cluster = self._context.cluster
         return [blocker for part in judged for blocker in policy_blockers(part, self._nodes, cluster, stale)]
 
@@ -187,7 +193,7 @@ class Rollout:
             return True  # whatever failed was someone else's spec
         enactments = self._context.cluster.enactments.get(policy.name, {}).values()
         errors = [enactment.message for enactment in enactments if enactment.phase == Phase.FAILED]
-        return all(map(failures.may_pass, errors))
+        return all(map(failures.is_transient, errors))
 
     def _spend_attempt(self, policy: Resource, ended: list[Blocker]) -> None:
         context = self._context

@@ -15,15 +15,14 @@ _LONGEST_SETTLE = 135.0  # frr-k8s polls every 120 s
 
 
 class SessionWatch:
-    """Make it before the change. frr-k8s rewrites a session's record only when it sees another state."""
+    """Create one before the change. frr-k8s rewrites a session's report only when it sees another state."""
 
     def __init__(self, context: Context, at_risk: Iterable[Session]) -> None:
-        def is_awaited(session: Session) -> bool:
-            return not context.cluster.is_left_out(session.node)
-
         self._context = context
-        states = ((session, context.cluster.sessions.get(session)) for session in at_risk if is_awaited(session))
-        self._before = {session: state for session, state in states if state and state.is_up}
+        cluster = context.cluster
+        reported = {session: cluster.sessions[session] for session in at_risk if session in cluster.sessions}
+        up = {session: state for session, state in reported.items() if state.is_up}
+        self._before = {session: state for session, state in up.items() if not cluster.is_left_out(session.node)}
 
     def wait(self, sessions: Sequence[Session], also: Callable[[], list[Blocker]] = list) -> None:
         context = self._context

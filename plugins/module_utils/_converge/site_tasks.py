@@ -47,5 +47,5 @@ class SiteTasks:
         message = f'{hook} failed for batch {batch["number"]} of "{batch["stage"]}", at the task: {task}'
         if not self._reverting:
             raise RunError(*(Finding("hook-failed", message, node=node) for node in batch["nodes"]))
-        # What fails on the change would otherwise keep it on the other nodes.
+        # A hook that fails because of the change must not stop its revert on the other nodes.
         self._context.findings += [Finding("hook-failed-in-revert", message, node=node) for node in batch["nodes"]]

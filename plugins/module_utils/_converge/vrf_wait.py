@@ -14,7 +14,7 @@ from .waiting import Task
 
 
 def await_first_vrf(context: Context, policies: Collection[Resource], nodes: Collection[str]) -> Task:
-    """And a little longer for the rest, since each write costs the handlers dearly."""
+    """Wait for the first policy's VRF, then a little longer for the rest, because each write is costly to handlers."""
     states = [read_desired(desired_of(policy)) for policy in policies]
     first_seen = float("inf")
 
@@ -24,7 +24,9 @@ def await_first_vrf(context: Context, policies: Collection[Resource], nodes: Col
         if not all(waiting):
             first_seen = min(first_seen, context.progress.now())
         is_overdue = context.progress.now() - first_seen >= context.waiter.grace / 3
-        return [] if is_overdue or context.waiter.halted else [blocker for own in waiting for blocker in own]
+        if is_overdue or context.waiter.halted:
+            return []
+        return [blocker for own in waiting for blocker in own]
 
     yield from context.waiter.require(blockers)
 

@@ -55,7 +55,7 @@ class Waiter:
         self.has_waited = False
 
     def until(self, test: Callable[[], list[Blocker]]) -> Generator[list[Blocker], None, list[Blocker]]:
-        """Ends with nothing when every blocker has cleared, or with the blockers as soon as one is permanent."""
+        """Wait until `test` finds no blocker. Return the blockers as soon as one is permanent, and else nothing."""
         suspect_since: dict[tuple[str, str], float] = {}
         while blockers := [blocker for blocker in test() if not self._tolerates(blocker.finding)]:
             now = self._progress.now()
@@ -84,7 +84,8 @@ class Waiter:
         return finding.code in _TOLERABLE and not finding.blocks(self._accept)
 
     def together(self, tasks: Iterable[Task]) -> Task:
-        running, errors = list(tasks), list[Finding]()
+        running = list(tasks)
+        errors: list[Finding] = []
         while True:
             running, blockers = self._advance(running, errors)
             if not running:
@@ -94,16 +95,20 @@ class Waiter:
             raise RunError(*errors)
 
     def run(self, tasks: Iterable[Task]) -> None:
-        """Runs the tasks side by side, for as long as any of them makes progress."""
-        running, errors = list(tasks), list[Finding]()
+        """Run the tasks side by side, for as long as any of them makes progress."""
+        running = list(tasks)
+        errors: list[Finding] = []
         tracker = _ProgressTracker(self._progress.now)
-        self.halted, told, started = False, "", self._progress.now()
+        self.halted = False
+        told = ""
+        started = self._progress.now()
         self._watches.forget()
         while True:
             running, blockers = self._advance(running, errors)
             if not running:
                 break
-            idle, awaited = tracker.idle_for(blockers), _awaited(blockers)
+            idle = tracker.idle_for(blockers)
+            awaited = _awaited(blockers)
             if idle >= self._patience and (stalled := _stalled(blockers)):
                 self._progress.say(f"No progress for {self._patience:g} s: {awaited}")
                 raise RunError(*errors, *stalled)
@@ -112,15 +117,16 @@ class Waiter:
                 told = awaited
             reads = _reads(blockers, thorough=tracker.is_stalled())  # asked now, as a long pause is no stall
             least = _least_pause(self._progress.now() - started, len(_stalled(blockers)))
-            self._sleep(least, max(least, min(idle / 10, _LONGEST_PAUSE)), reads, awaited)
+            most = max(least, min(idle / 10, _LONGEST_PAUSE))
+            self._sleep(least, most, reads, awaited)
             if _suspects(blockers) or idle >= _WATCHED_PATIENCE * self._patience:
-                self._watches.forget()  # a watch can die silently, so none is the ground for giving up
+                self._watches.forget()  # a watch can die silently, so read again before giving up
             self._reader.refresh(self._watches.due(reads))
         if errors:
             raise RunError(*errors)
 
     def _sleep(self, least: float, most: float, reads: set[Read], awaited: str) -> None:
-        """In slices, so that neither the Lease nor the progress lines lapse, and news ends it."""
+        """Sleep in slices, so that the Lease and the progress lines are kept up. After `least`, news ends it."""
         self.has_waited = True
         slices = math.ceil(most / _SHORTEST_PAUSE)
         for done in range(1, slices + 1):
@@ -149,20 +155,27 @@ def _suspects(blockers: list[Blocker]) -> list[tuple[str, str]]:
 
 
 def _stalled(blockers: list[Blocker]) -> list[Finding]:
-    """A pause of ours, which has nothing to read, is no stall."""
+    """Return the findings of a stall. The run's own pauses, which have nothing to read, are none."""
     return [blocker.finding for blocker in blockers if blocker.reads]
 
 
 def _least_pause(waited: float, blockers: int) -> float:
-    """Pausing a tenth of the time waited so far loses at most a tenth. The more there is to read, the more seldom."""
-    return max(_SHORTEST_PAUSE, min(max(waited / 10, 1.0), blockers / _BLOCKERS_A_SECOND, _LONGEST_BULK_PAUSE))
+    """Return the shortest pause before reading again. It grows with the number of blockers to read."""
+    affordable = max(waited / 10, 1.0)  # it adds at most a tenth to the wait
+    by_volume = blockers / _BLOCKERS_A_SECOND
+    return max(_SHORTEST_PAUSE, min(affordable, by_volume, _LONGEST_BULK_PAUSE))
 
 
 def _reads(blockers: list[Blocker], thorough: bool) -> set[Read]:
-    reads = {read for blocker in blockers for read in blocker.reads if thorough or not read.rarely}
-    # A node's state is large, and changes again with each policy that its handler has yet to apply.
-    busy = {blocker.finding.node for blocker in blockers if blocker.reads and blocker.reads[0].kind == ENACTMENT}
-    return reads if thorough else reads - {Read(NODE_STATE, node) for node in busy}
+    reads = {read for blocker in blockers for read in blocker.reads}
+    if thorough:
+        return reads
+    frequent = {read for read in reads if not read.rarely}
+    for blocker in blockers:
+        # A node's state is large, and changes again with each policy that its handler has yet to apply.
+        if blocker.reads and blocker.reads[0].kind == ENACTMENT:
+            frequent.discard(Read(NODE_STATE, blocker.finding.node))
+    return frequent
 
 
 class _ProgressTracker:
@@ -184,7 +197,7 @@ class _ProgressTracker:
         return self._now() - self._last_progress
 
     def is_stalled(self) -> bool:
-        """True now and then during a stall, ever more seldom."""
+        """Whether it is time for a thorough read. That is so now and then during a stall, ever more seldom."""
         idle = self._now() - self._last_progress
         if min(idle, self._now() - self._last_thorough) < min(max(1.0, idle / 4), 15.0):
             return False

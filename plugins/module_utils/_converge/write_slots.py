@@ -13,7 +13,7 @@ class WriteSlots:
         self._taken = 0
 
     def take(self, node: str) -> bool:
-        """A node applies one policy at a time, so the second half is kept for nodes that have none."""
+        """Take a slot if one is free. A node applies one policy at a time, so half are kept for nodes with none."""
         if self._taken >= (MOST_IN_FLIGHT // 2 if self._by_node[node] else MOST_IN_FLIGHT):
             return False
         self._taken += 1

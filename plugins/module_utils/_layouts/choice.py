@@ -34,21 +34,23 @@ class LayoutChoice(NamedTuple):
 
 
 def lay_out(networks: list[Network], choice: LayoutChoice, cluster: Cluster) -> None:
+    """Turn the policies that are to be stored per node into members of their node's bundles."""
     if choice.layout == PER_NETWORK:
         return
     compiled = [network for network in networks if not network.handling.is_given]
-    unasked = _UnaskedLayout(compiled, choice, cluster)
     policies = _policies_of(compiled)
-    chosen = [policy for policy in policies if (choice.layout or unasked.of(policy)) == PER_NODE]
+    default = _DefaultLayout(compiled, choice, cluster)
+    chosen = {policy.name for policy in policies if (choice.layout or default.of(policy)) == PER_NODE}
     if not chosen:
         return
-    bundled = {policy.name for policy in chosen} & {policy.name for policy in _fit_for_bundles(policies, cluster)}
+    bundled = chosen.intersection(policy.name for policy in _fit_for_bundles(policies, cluster))
     for network in compiled:
         role = UPLINK_ROLE if network.handling.stages.get(POLICY) == UPLINKS else HOST_ROLE
-        network.resources = [
-            as_member(resource, role) if resource.kind == POLICY and resource.name in bundled else resource
-            for resource in network.resources
-        ]
+        resources = []
+        for resource in network.resources:
+            is_member = resource.kind == POLICY and resource.name in bundled
+            resources.append(as_member(resource, role) if is_member else resource)
+        network.resources = resources
 
 
 def is_all_bundled(owner: str, cluster: Cluster) -> bool:
@@ -57,7 +59,7 @@ def is_all_bundled(owner: str, cluster: Cluster) -> bool:
     return {_layout_of(policy) for policy in _showing_the_choice(policies, cluster)} == {PER_NODE}
 
 
-class _UnaskedLayout:
+class _DefaultLayout:
     """Where each policy goes in a run that names no layout. The nearest stored policy decides."""
 
     def __init__(self, networks: list[Network], choice: LayoutChoice, cluster: Cluster) -> None:
@@ -83,7 +85,7 @@ class _UnaskedLayout:
 
     @cached_property
     def _stored_by_node(self) -> dict[tuple[tuple[str, ...], str], Resource]:
-        """An interrupted move leaves a network two policies on a node. The newer is where it was going."""
+        """The newest policy of each network and node. An interrupted move leaves two, and the newer is its goal."""
         oldest_first = sorted(self._stored, key=lambda policy: (policy.created, _layout_of(policy) == PER_NODE))
         return {(identity_of(policy)[1:], policy.node): policy for policy in oldest_first}
 
@@ -112,7 +114,7 @@ def _layout_of(policy: Resource) -> str:
 
 
 def _layouts_by_network(policies: list[Resource]) -> dict[tuple[str, ...], str]:
-    """A network that is bundled on some of its nodes counts as per_node."""
+    """Return each network's layout. One that is bundled on some of its nodes counts as per_node."""
     layouts: dict[tuple[str, ...], str] = {}
     for policy in policies:
         name = identity_of(policy)[1:]
@@ -126,24 +128,31 @@ def _policies_of(networks: Iterable[Network]) -> list[Resource]:
 
 
 def _stored_policies(cluster: Cluster) -> list[Resource]:
-    """Returns those that were compiled from variables, by any owner."""
+    """Return the policies that were compiled from variables, by any owner."""
     return list(filter(is_compiled, cluster.all(POLICY)))
 
 
 def _showing_the_choice(stored: list[Resource], cluster: Cluster) -> list[Resource]:
-    """Returns the policies that show which layout was chosen. No move reaches those of a deleted node."""
+    """Return the policies that show which layout was chosen. No move reaches those of a deleted node."""
     movable = _fit_for_bundles(stored, cluster)
-    return [policy for policy in movable if policy.node in cluster.nodes] or movable
+    on_present_nodes = [policy for policy in movable if policy.node in cluster.nodes]
+    return on_present_nodes or movable
 
 
 def _fit_for_bundles(policies: list[Resource], cluster: Cluster) -> list[Resource]:
-    """A bundle's record would show a secret where nothing masks it."""
-    apart = _under_shared_policies(policies, cluster)
-    return [policy for policy in policies if policy.node and policy.name not in apart and not secrets_in(policy.spec)]
+    """Return the policies that may go into a bundle."""
+    needed_first = _under_shared_policies(policies, cluster)
+    for_one_node = [policy for policy in policies if policy.node]
+    movable = [policy for policy in for_one_node if policy.name not in needed_first]
+    # A bundle's record would show a secret where nothing masks it.
+    return [policy for policy in movable if not secrets_in(policy.spec)]
 
 
 def _under_shared_policies(policies: list[Resource], cluster: Cluster) -> set[str]:
-    """A bundle may need a shared host network, so what that one needs must come before both."""
+    """Return the names of the shared host networks' policies, and of all that they depend on.
+
+    A bundle may depend on a shared host network, so whatever that one depends on must be applied before both.
+    """
     needed: dict[str, set[str]] = defaultdict(set)  # by node
     under = set()
     for policy in sorted(filter(_is_of_a_host_network, policies), key=rank_of, reverse=True):

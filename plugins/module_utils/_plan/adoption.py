@@ -30,14 +30,13 @@ from .._objects.stages import STAGES
 from .._readiness.object_types.registry import stage_of
 from .adoption_losses import check_losses
 from .changes import DELETE, Change, Plan
-from .static_routes import with_held_routes
+from .static_routes import with_frr_routes
 
 
 def plan_adoption(plan: Plan, cluster: Cluster) -> Plan:
     plan = plan.with_changes(_superseded_policies(plan, cluster))
-    tenants = {
-        network.name: network for network in plan.networks if network.of_kind(ADVERTISEMENT) and network.of_kind(CUDN)
-    }
+    advertised = [network for network in plan.networks if network.of_kind(ADVERTISEMENT)]
+    tenants = {network.name: network for network in advertised if network.of_kind(CUDN)}
     advertisements, staying = _superseded_advertisements(plan, tenants, cluster)
     peerings = _superseded_peerings(plan, tenants, staying, cluster)
     plan = replace(plan, superseded=(*advertisements, *peerings))
@@ -46,7 +45,8 @@ def plan_adoption(plan: Plan, cluster: Cluster) -> Plan:
 
 def _unowned(kind: ApiKind, plan: Plan, cluster: Cluster) -> list[Resource]:
     planned = {change.resource.path for change in plan.of_kind(kind)}
-    return [stored for stored in cluster.all(kind) if _is_hand_made(stored) and stored.path not in planned]
+    hand_made = filter(_is_hand_made, cluster.all(kind))
+    return [stored for stored in hand_made if stored.path not in planned]
 
 
 def _is_hand_made(resource: Resource) -> bool:
@@ -66,13 +66,13 @@ def _superseded_policies(plan: Plan, cluster: Cluster) -> Iterator[Change]:
 
 
 def _policy_replacement(policy: Resource, by_node: dict[str, list[Change]], cluster: Cluster) -> Network | None:
-    """The last network to be applied, if on each node this run declares all that the policy does."""
+    """Return the last network to be applied, if on each node this run declares all that the policy does."""
     if policy.spec.get("capture"):
         return None
     old = _Declared.by(policy)
     networks: list[Network] = []
     for name in cluster.targets(policy):
-        ours = [_Declared.by(with_held_routes(change, name, cluster)) for change in by_node[name]]
+        ours = [_Declared.by(with_frr_routes(change, name, cluster)) for change in by_node[name]]
         if not (cluster.nodes[name].is_reachable and old.is_within(ours)):
             return None
         networks += _taking_over(old, ours, by_node[name])
@@ -106,12 +106,19 @@ class _Declared(NamedTuple):
 
 def _parts(key: str, sections: Json) -> Sequence[object]:
     """Entries that add up may be kept by several networks. Anything else is kept whole, however it is spelt."""
-    listed = [entry for each in LISTED_SECTIONS if each.path[0] == key for entry in dicts_at(sections, *each.path)]
-    return listed or [statements_of(sections[key])]
+    """Split a section into what must be kept.
+
+    The entries of a list may be kept by several networks. Anything else must be kept whole, however it is spelt.
+    """
+    entries = []
+    for section in LISTED_SECTIONS:
+        if section.path[0] == key:
+            entries += dicts_at(sections, *section.path)
+    return entries or [statements_of(sections[key])]
 
 
 def _taking_over(old: _Declared, ours: list[_Declared], changes: list[Change]) -> list[Network]:
-    """The networks that name its links. Routes and other sections with no link to go by may be in any."""
+    """Return the networks that name the old policy's interfaces, or all if it has only routes and other sections."""
     names = [link.name for link in old.state.links()]
     naming = [change.network for change, declared in zip(changes, ours) if any(map(declared.state.find, names))]
     if not naming and (old.state.routes or old.sections):
@@ -135,7 +142,7 @@ def _superseded_advertisements(
 def _advertisement_replacement(
     advertisement: Resource, tenants: dict[str, Network], cluster: Cluster
 ) -> Network | None:
-    """The first of its networks, if it advertises only tenants of this run, each in its own VRF."""
+    """Return the first of its networks, if it advertises only tenants of this run, each in its own VRF."""
     if advertisement.spec.get("targetVRF") != "auto":
         return None
     selectors = dicts_at(advertisement.spec, "networkSelectors")
@@ -148,7 +155,7 @@ def _advertisement_replacement(
 def _superseded_peerings(
     plan: Plan, tenants: dict[str, Network], advertisements: list[Resource], cluster: Cluster
 ) -> Iterator[Change]:
-    """A peering is needed for as long as an advertisement selects it."""
+    """Yield a deletion for each peering that is replaced, unless one of `advertisements` still selects it."""
     selectors = [advertisement.spec.get("frrConfigurationSelector") for advertisement in advertisements]
     for peering in _unowned(PEERING, plan, cluster):
         is_needed = any(selects(selector, peering.labels) for selector in selectors)
@@ -157,7 +164,7 @@ def _superseded_peerings(
 
 
 def _peering_replacement(peering: Resource, tenants: dict[str, Network]) -> Network | None:
-    """The first of its tenants, if this run's tenants have all its neighbors."""
+    """Return the first of its tenants, if this run's tenants have all its neighbors."""
     vrfs = [frr.vrf_of(router) for router in dicts_at(peering.spec, "bgp", "routers")]
     if not vrfs or not set(vrfs) <= set(tenants) or _does_more_than_peer(peering):
         return None
@@ -166,8 +173,10 @@ def _peering_replacement(peering: Resource, tenants: dict[str, Network]) -> Netw
 
 
 def _does_more_than_peer(peering: Resource) -> bool:
+    if "raw" in peering.spec:
+        return True
     routers = dicts_at(peering.spec, "bgp", "routers")
-    return "raw" in peering.spec or any(router.get("prefixes") or router.get("imports") for router in routers)
+    return any(router.get("prefixes") or router.get("imports") for router in routers)
 
 
 def _neighbors(peerings: list[Resource]) -> set[tuple[str, str]]:

@@ -46,7 +46,7 @@ def removal_of_copies(change: Change, cluster: Cluster) -> Resource | None:
     return without_copies(change.removal or change.wanted, copied) if copied else None
 
 
-def with_held_routes(change: Change, node: str, cluster: Cluster) -> Resource:
+def with_frr_routes(change: Change, node: str, cluster: Cluster) -> Resource:
     """Return the change's policy as if it also stated the routes that its network gives this node through FRR."""
     entries = [route.entry() for route in _frr_routes(change, cluster).get(node, ())]
     return with_routes(change.resource, route_entries(change.resource) + entries)

@@ -45,7 +45,7 @@ def is_malformed(message: str) -> bool:
     return bool(_MALFORMED.search(message))
 
 
-def may_pass(message: str) -> bool:
+def is_transient(message: str) -> bool:
     """Whether to try again at once. A failed probe means that the change cut the node off, so never."""
     if _MISSING_CONTROLLER.search(message):
         return True

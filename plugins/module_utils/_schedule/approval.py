@@ -37,7 +37,7 @@ def target_of(change: Change) -> tuple[str, str]:
 
 class Approval:
     def __init__(self, result: Json) -> None:
-        """`result` is that of a run in check mode, as the option `approved` has read it."""
+        """Read the result of a run in check mode, as the option `approved` has parsed it."""
         self.controls: Json = result["schedule"]["controls"]
         self.drained: set[str] = set()
         self._objects: dict[tuple[str, str, str], _Approved] = {}
@@ -62,7 +62,8 @@ class Approval:
     def batch_of(self, changes: Iterable[Change]) -> int:
         """Return the place of the batch in which one node's changes were approved. -1 if they only need awaiting."""
         places = [self._batches.get(_key_of(change)) for change in changes]
-        return min((place for place in places if place is not None), default=-1)
+        approved = [place for place in places if place is not None]
+        return min(approved, default=-1)
 
     def of(self, change: Change) -> _Approved | None:
         return self._objects.get(_key_of(change))
@@ -107,9 +108,13 @@ def _check_change(change: Change, approval: Approval, cluster_uid: str) -> Itera
 
 
 def _check_batches(schedule: Schedule, approved: Approval) -> Iterator[Finding]:
-    """Percentages count from the approved nodes, so that finishing a plan is judged as its first run was."""
-    sizes, allowed = schedule.controls.batch, approved.controls["batch"]
-    stages = {batch.stage for batch in schedule.batches if any(change.resource.node for change in batch.changes)}
+    """Refuse larger batches. Percentages count from the approved nodes, so that a rerun is judged as the first run."""
+    sizes = schedule.controls.batch
+    allowed = approved.controls["batch"]
+    stages = set()
+    for batch in schedule.batches:
+        if any(change.resource.node for change in batch.changes):
+            stages.add(batch.stage)
     if any(is_bolder(sizes, allowed, approved.node_count(stage)) for stage in stages):
         message = (
             f"The run would change more nodes at once than was approved: {_listed(sizes)} against {_listed(allowed)}"
@@ -127,13 +132,13 @@ def _check_drains(schedule: Schedule, approved: Approval) -> Iterator[Finding]:
             yield Finding(_NOT_APPROVED, "The run would drain a node that the approved plan does not", node=node)
     changed = {node for change in schedule.changes for node in change.nodes}
     if not schedule.controls.drains and (undrained := changed & approved.drained):
-        yield _lacking(
-            f"The approved plan drains {join_names(undrained)}, and this run does not", "day2net_drain", "true"
-        )
+        message = f"The approved plan drains {join_names(undrained)}, and this run does not"
+        yield _lacking(message, "day2net_drain", "true")
 
 
 def _check_safeguards(schedule: Schedule, approval: Approval) -> Iterator[Finding]:
-    controls, approved = schedule.controls, approval.controls
+    controls = schedule.controls
+    approved = approval.controls
     if approved["probe"] and not controls.probes:
         yield _lacking("The approved plan probes the nodes, and this run does not", "day2net_probe", "true")
     if approved["pause"] > controls.pause:
@@ -142,9 +147,8 @@ def _check_safeguards(schedule: Schedule, approval: Approval) -> Iterator[Findin
         )
         yield _lacking(message, "day2net_pause", approved["pause"])
     if approved["on_failure"] == "revert" and not controls.reverts:
-        yield _lacking(
-            "The approved plan reverts after a failure, and this run does not", "day2net_on_failure", "revert"
-        )
+        message = "The approved plan reverts after a failure, and this run does not"
+        yield _lacking(message, "day2net_on_failure", "revert")
     for hook, tasks in approved["hooks"].items():
         if controls.hook_names.get(hook) != tasks:
             yield _lacking(f"The approved plan runs {tasks} as {hook}, and this run does not", f"day2net_{hook}", tasks)

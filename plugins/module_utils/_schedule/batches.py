@@ -45,20 +45,26 @@ def queues_by_batch(
 
     def rank(name: str) -> _Rank:
         is_unfinished = any(change.unfinished for change in queues[name])
+        tier = (False, False) if places else (name not in retried_first, not is_unfinished)
         zone = _zone_of(name, controls.batch_by, cluster)
+        zone_name = zone or ""
         return _Rank(
             place_in_revert=places.get(name, len(places)),
-            tier=(False, False) if places else (name not in retried_first, not is_unfinished),
+            tier=tier,
             approved_batch=approved.batch_of(queues[name]) if approved else 0,
             is_control_plane=cluster.nodes[name].is_control_plane,
-            zone=(zone is None, natural(zone or ""), zone or ""),
+            zone=(zone is None, natural(zone_name), zone_name),
             name=natural(name),
         )
 
-    ranks = {name: rank(name) for name, queue in queues.items() if any(change.nodes for change in queue)}
+    ranks = {}
+    for name, queue in queues.items():
+        if any(change.nodes for change in queue):
+            ranks[name] = rank(name)
+    in_order = sorted(ranks, key=ranks.__getitem__)
     batches: list[list[str]] = []
     # A node that may fail again shares no batch with one that an earlier run did not reach.
-    for _tier, names in itertools.groupby(sorted(ranks, key=ranks.__getitem__), lambda name: ranks[name].tier):
+    for _tier, names in itertools.groupby(in_order, lambda name: ranks[name].tier):
         batches += split(list(names), controls.batch, lambda name: (ranks[name].zone, ranks[name].approved_batch))
     # Policies of unreachable nodes change nothing, so they must not use up the first, careful batch.
     if unreachable := [name for name in queues if name not in ranks]:
@@ -72,7 +78,7 @@ def _zone_of(name: str, label: str | None, cluster: Cluster) -> str | None:
 
 
 def check_batching(plan: Plan, cluster: Cluster, label: str | None) -> Iterator[Finding]:
-    """Whether the plan can be cut into batches along a node label."""
+    """Yield what keeps the plan from being cut into batches along a node label."""
     writes = [change for change in plan.of_kind(POLICY) if change.action != KEEP and change.nodes]
     if not (label and writes):
         return

@@ -28,5 +28,5 @@ class Controls:
 
     @property
     def hook_names(self) -> dict[str, str]:
-        """Without their folders, which differ from one job of an automation controller to the next."""
+        """The hooks' file names. Their folders differ from one job of an automation controller to the next."""
         return {hook: posixpath.basename(path) for hook, path in self.hooks.items()}

@@ -46,7 +46,7 @@ def _deletes(change: Change) -> bool:
 
 
 def _digest(change: Change, text: str, cluster_uid: str) -> str:
-    """The letter keeps YAML from reading it as a number."""
+    """Return a digest that starts with a letter, which keeps YAML from reading it as a number."""
     return "d" + digest(cluster_uid, change.resource.path, text, length=_LENGTH)
 
 
@@ -58,7 +58,7 @@ def _content(resource: Resource, salt: str) -> str:
 
 
 def _state(resource: Resource | None) -> str:
-    """Only what a snapshot shows too, so that a plan made on one can be approved for its cluster."""
+    """Return the spec as a snapshot shows it too, so that a plan made on one can be approved for its cluster."""
     if resource is None:
         return _ABSENT
     return json.dumps(with_configs_digested(masked(_as_planned(resource))), sort_keys=True, default=str)
@@ -75,5 +75,5 @@ def _as_planned(resource: Resource) -> Json:
 
 @lru_cache(maxsize=256)
 def _stretched(secret: str, salt: str) -> str:
-    """A plan goes into tickets, where a plain hash would let anyone try passwords quickly."""
+    """Return a slow hash. A plan goes into tickets, where a plain hash would let anyone try passwords quickly."""
     return hashlib.pbkdf2_hmac("sha256", secret.encode(), f"day2net {salt}".encode(), _STRETCHING_ROUNDS).hex()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .._base.findings import Finding
 from .._layouts.bundles import HOST_ROLE, UPLINK_ROLE
 from .._layouts.handler_count import handler_count, is_heavy
-from .._layouts.uplink_labels import is_labelling
+from .._layouts.registry import layout_of
 from .._objects.cluster import Cluster
 from .._objects.network import identity_of
 from .._objects.origin import is_compiled
@@ -40,7 +40,7 @@ class _Handlers:
         self.names = {name for name, node in cluster.nodes.items() if node.state}
 
     def requests_for(self, nodes: Iterable[str]) -> int:
-        """For one generation of a policy with these nodes."""
+        """Return the requests of all handlers for one generation of a policy with these nodes."""
         applying = len(self.names.intersection(nodes))
         return applying * _TO_APPLY + (len(self.names) - applying) * _TO_PASS_OVER
 
@@ -53,7 +53,8 @@ def handler_load(schedule: Schedule, cluster: Cluster) -> HandlerLoad:
 
 
 def _load(writes: list[Write], plan: Plan, cluster: Cluster) -> HandlerLoad:
-    handlers, after = _Handlers(cluster), _reach(plan, cluster, _as_stored)
+    handlers = _Handlers(cluster)
+    after = _reach(plan, cluster, _as_stored)
     policies_on = Counter(node for nodes in after.values() for node in nodes)
     requests = 0
     for write in writes:
@@ -70,13 +71,14 @@ def _load(writes: list[Write], plan: Plan, cluster: Cluster) -> HandlerLoad:
 
 
 def _keeps_its_spec(change: Change) -> bool:
-    """A write of labels alone makes no generation."""
-    wanted, stored = change.wanted, change.stored
-    return bool(wanted and stored and wanted.spec == stored.spec and change.action != RETRY)
+    """Whether only labels or annotations change, which makes no new generation."""
+    if change.action == RETRY or change.wanted is None or change.stored is None:
+        return False
+    return change.wanted.spec == change.stored.spec
 
 
 def _reach(plan: Plan, cluster: Cluster, object_of: Callable[[Resource], Hashable]) -> _Reach:
-    """After the run, with the policies for which `object_of` gives the same counted as one."""
+    """Return each object's nodes after the run. Policies for which `object_of` gives the same count as one object."""
     reach: _Reach = defaultdict(set)
     for policy in plan.outcome(POLICY, cluster):
         reach[object_of(policy)].update(cluster.targets(policy))
@@ -88,7 +90,7 @@ def _as_stored(policy: Resource) -> Hashable:
 
 
 def _as_bundled(policy: Resource) -> Hashable:
-    if is_labelling(policy) or not (policy.node and is_compiled(policy)):
+    if not (layout_of(policy).serves_one_node(policy) and is_compiled(policy)):
         return policy.object_key
     return (identity_of(policy)[0], policy.node, UPLINK_ROLE if is_tenant_policy(policy) else HOST_ROLE)
 
@@ -98,7 +100,10 @@ def _as_shared(policy: Resource) -> Hashable:
 
 
 def _would_overload(before: int, after: int, written: int, cluster: Cluster) -> bool:
-    """Takes counts of policies. An overloaded cluster may still shed policies, and take a new node or a small edit."""
+    """Whether these counts of policies overload the handlers.
+
+    An overloaded cluster may still shed policies, and take a new node or a small edit.
+    """
     handlers = handler_count(cluster)
     if after * handlers < _OVERLOAD or after < before:
         return False
@@ -110,8 +115,9 @@ def check_handler_load(schedule: Schedule, cluster: Cluster, may_refuse: bool) -
     writes = [change for change in plan.of_kind(POLICY) if _gives_a_new_spec(change)]
     if not writes:
         return
-    whole = _with_held_nodes(plan, writes)
-    before, after = _count(cluster.all(POLICY)), _count(whole.outcome(POLICY, cluster))
+    whole = _with_deferred_nodes(plan, writes)
+    before = _count(cluster.all(POLICY))
+    after = _count(whole.outcome(POLICY, cluster))
     written = _count(change.resource for change in writes)
     if may_refuse and _would_overload(before, after, written, cluster):
         yield Finding("handlers-overloaded", _describe(schedule, whole, cluster))
@@ -120,22 +126,25 @@ def check_handler_load(schedule: Schedule, cluster: Cluster, may_refuse: bool) -
 
 
 def check_rendered_load(policies: list[Resource], cluster: Cluster) -> Iterator[Finding]:
-    """`cluster` holds the last render's policies. Only their number is judged, as a GitOps tool paces the writes."""
-    before, after = _count(cluster.all(POLICY)), _count(policies)
+    """Refuse a render with too many policies. `cluster` holds the last render's, and a GitOps tool paces the writes."""
+    before = _count(cluster.all(POLICY))
+    after = _count(policies)
     if _would_overload(before, after, written=0, cluster=cluster):
         message = f"Each of {len(cluster.nodes):,} nmstate handlers would work through {after:,} policies"
         yield Finding("handlers-overloaded", message)
 
 
 def _gives_a_new_spec(change: Change) -> bool:
-    return change.action in (CREATE, UPDATE) and not (is_labelling(change.resource) or _keeps_its_spec(change))
+    if change.action not in (CREATE, UPDATE):
+        return False
+    return layout_of(change.resource).writes_policy and not _keeps_its_spec(change)
 
 
-def _with_held_nodes(plan: Plan, writes: list[Change]) -> Plan:
-    """A run with a limit begins what later runs must finish, so its networks are judged on all their nodes."""
+def _with_deferred_nodes(plan: Plan, writes: list[Change]) -> Plan:
+    """Return the plan with the written networks on all their nodes. Later runs must finish what a limit begins."""
     begun = {change.network.identity for change in writes}
-    held = [change for change in plan.deferred if change.network.identity in begun]
-    return replace(plan, changes=(*plan.changes, *held))
+    deferred = [change for change in plan.deferred if change.network.identity in begun]
+    return replace(plan, changes=(*plan.changes, *deferred))
 
 
 def _count(policies: Iterable[Resource]) -> int:
@@ -143,7 +152,8 @@ def _count(policies: Iterable[Resource]) -> int:
 
 
 def _describe(schedule: Schedule, plan: Plan, cluster: Cluster) -> str:
-    handlers, load = _Handlers(cluster), _load(schedule.writes, plan, cluster)
+    handlers = _Handlers(cluster)
+    load = _load(schedule.writes, plan, cluster)
     message = (
         f"{load.policies:,} policies on {load.handlers:,} nmstate handlers cost the API server about "
         f"{load.run_requests:,} requests in this run, and {load.upgrade_requests:,} at every upgrade"

@@ -30,7 +30,7 @@ def writing(title: str, changes: Sequence[Change], plan: Plan, cluster: Cluster)
 
 
 def write_of(changes: Sequence[Change], follows_withdrawal: bool = False) -> Write:
-    """`changes` all want one object."""
+    """Return the write of one object, which all of `changes` want."""
     change = changes[-1]
     verb = CREATE if change.recreate or change.stored is None else UPDATE
     return Write(ApiRequest(verb, change.resource), tuple(changes), follows_withdrawal)
@@ -63,7 +63,7 @@ def deleting(title: str, changes: Sequence[Change]) -> Batch:
     objects = [change.resource for change in stored if change.resource.kind != ADDITIONAL_NETWORK]
     if objects:
         steps.append(Wait("the objects to go", partial(_deletion_blockers, objects), _reads(objects)))
-    # The routes outlive an advertisement for as long as the copies that OVN generated for it.
+    # The routes outlive an advertisement for as long as the FRRConfigurations that OVN generated for it.
     advertisements = [change.resource.name for change in changes if change.resource.kind == ADVERTISEMENT]
     if advertisements:
         withdrawn = partial(_withdrawal_blockers, advertisements)

@@ -1,4 +1,4 @@
-"""Passwords, FRRConfigurations and advertisements. OVN copies a configuration for each advertisement, so they interlock."""
+"""Passwords, FRRConfigurations and advertisements. OVN generates more from the last two, so their order matters."""
 
 from __future__ import annotations
 
@@ -49,7 +49,8 @@ def _preparation(peerings: list[Change], plan: Plan) -> Iterator[Step]:
     if plan.reset_sessions:
         yield NoteSessions(plan.reset_sessions)
     # Before the advertisement, so that no prefix is ever announced without its communities.
-    incomplete = [change.subject for change in peerings if change.wanted and lacks_prefixes(change.wanted)]
+    wanted = [change for change in peerings if change.wanted]
+    incomplete = [change.subject for change in wanted if lacks_prefixes(change.resource)]
     if incomplete:
         yield Wait("the nodes' subnets", partial(subnet_blockers, incomplete), (Read(NODE),))
 
@@ -62,7 +63,7 @@ def _withdrawn(changes: Sequence[Change], plan: Plan) -> list[Change]:
 
 
 def _is_replaced(change: Change) -> bool:
-    """What originates a route has gone with its advertisement."""
+    """Whether it is deleted here to be created again. What originates a route has gone with its advertisement."""
     return change.recreate and not originates(change.resource)
 
 
@@ -80,7 +81,7 @@ def _writing_peerings(peerings: list[Change], plan: Plan, cluster: Cluster) -> I
 
 
 def _dropping_passwords(secrets: list[Change]) -> Iterator[Batch]:
-    """Before the sessions are awaited: once no configuration names a Secret, a later run does not look for it."""
+    """Delete unused Secrets. This precedes the wait for sessions, because a later run would not look for them."""
     dropped = [change for change in secrets if change.action == DELETE]
     if not dropped:
         return

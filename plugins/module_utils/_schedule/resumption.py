@@ -23,11 +23,11 @@ class Resumption(NamedTuple):
 
 
 def resume(changes: list[NodeChange], work: list[NodeChange], plan: Plan, cluster: Cluster) -> Resumption:
-    """`changes` are all the policies of a stage."""
+    """Return the stage's work, and which nodes go first. `changes` are all the policies of the stage."""
     fresh = [change for change in work if not _is_begun(change)]
     sessions = _watched_sessions(changes, fresh, plan, cluster)
-    hurt = {session.node for session in sessions if not _is_up(session, cluster)}
-    untouched = _nodes_of(fresh) - hurt
+    unhealthy = {session.node for session in sessions if not _is_up(session, cluster)}
+    untouched = _nodes_of(fresh) - unhealthy
     retried_first = _nodes_of(work) - untouched
 
     # A node may have several changes, and its batch waits only after the last.
@@ -77,7 +77,7 @@ def _nodes_ahead(changes: list[NodeChange], fresh: list[NodeChange], cluster: Cl
 
     # An earlier try may have gone by another name, and is then being removed.
     busy = {change.network.identity for change in fresh}
-    related = [change for change in changes if change.network.identity in busy or change.network.absent]
+    related = [change for change in changes if change.network.absent or change.network.identity in busy]
     return _nodes_of(list(filter(is_ahead, related)))
 
 
@@ -97,9 +97,9 @@ def _without_addresses(value: Any) -> Any:
 def _watched_sessions(
     changes: list[NodeChange], fresh: list[NodeChange], plan: Plan, cluster: Cluster
 ) -> list[Session]:
-    """Return, for the nodes that are ahead, the like of the sessions that the fresh changes will wait for.
+    """Return the sessions that the nodes that are ahead should have to the peers that the fresh changes wait for.
 
-    The links of those nodes cannot tell: what a session ran over may be the very thing that is gone.
+    The interfaces of those nodes cannot tell: what a session ran over may be the very thing that is gone.
     """
     awaited = [session for change in fresh for session in change.sessions]
     ahead = _nodes_ahead(changes, fresh, cluster) if awaited else set()

@@ -54,11 +54,11 @@ class _Waits:
             is_disruptive = True
         elif is_in_edited_network:
             sessions = self._over_declared_links(change)
-        paced = NodeChange(**vars(change), sessions=tuple(sessions), is_disruptive=is_disruptive)
+        node_change = NodeChange(**vars(change), sessions=tuple(sessions), is_disruptive=is_disruptive)
         # An edit that took one node's sessions down must not go on to the next node in the next run.
         if is_in_edited_network and session_blockers(sessions, self._cluster):
-            return replace(paced, unfinished=True)
-        return paced
+            return replace(node_change, unfinished=True)
+        return node_change
 
     def _up_over_changed_links(self, change: Change) -> list[Session]:
         desired = read_desired(desired_of(change.first_write))
@@ -68,7 +68,7 @@ class _Waits:
         return [session for session in sessions if self._cluster.sessions[session].is_up]
 
     def _over_declared_links(self, change: Change) -> list[Session]:
-        """A node that has the edit already is judged by all that the policy declares."""
+        """Return the sessions over all that the policy declares, for a node that has the edit already."""
         desired = read_desired(desired_of(change.wanted))
         sessions = []
         for node in filter(self._by_node.get, change.nodes):

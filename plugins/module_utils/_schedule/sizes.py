@@ -18,7 +18,7 @@ def counts(sizes: Sizes, total: int) -> Iterator[int]:
 
 
 def split(items: Sequence[str], sizes: Sizes, group_of: Callable[[str], object] = lambda item: None) -> list[list[str]]:
-    """A batch ends early where the group changes."""
+    """Cut the items into batches of these sizes. A batch ends early where the group changes."""
     batches: list[list[str]] = []
     rest = list(items)
     for count in counts(sizes, len(items)):

@@ -25,7 +25,7 @@ class Waves:
     def __init__(
         self, networks: list[Network], kept: Sequence[Resource], cluster: Cluster, batching: Controls | None
     ) -> None:
-        """`kept` are the earlier policies that stay as they are. Their nodes keep their places in the batches."""
+        """Number the batches. `kept` are earlier policies that stay as they are, and keep their nodes' places."""
         self._kept = kept
         self._cluster = cluster
         self._batching = batching
@@ -43,13 +43,13 @@ class Waves:
         return stage * _WAVES_A_STAGE + batch
 
     def _batch_of(self, stage: int, node: str) -> int:
-        """A deleted node's policy never becomes Available, so it goes last, where no other node waits for it."""
+        """Return the node's batch. A deleted node's policy never becomes Available, so it goes in the last."""
         if (stage, node) in self._batches:
             return self._batches[stage, node]
         return max((place for (wave, _node), place in self._batches.items() if wave == stage), default=0)
 
     def _number_batches(self, batching: Controls) -> dict[tuple[int, str], int]:
-        """By a stage's wave and a node."""
+        """Return each node's batch, by a stage's wave and the node."""
         by_stage: dict[int, list[Change]] = {}
         for change in self._plan.changes:
             if change.resource.node and change.nodes:
@@ -71,7 +71,7 @@ def _stage_of(rendered: Resource) -> int:
 
 
 def _creations(networks: list[Network], cluster: Cluster) -> Iterator[Change]:
-    """As for a first apply, so that a wave does not depend on what an edit touches."""
+    """Yield the changes of a first apply, so that a wave does not depend on what an edit touches."""
     for network in networks:
         for policy in network.of_kind(POLICY):
             yield Change(network, CREATE, policy, None, nodes=tuple(cluster.targets(policy)))
