@@ -33,7 +33,6 @@ def html_report(outcome: Json, layouts: Json, host: str, time: datetime) -> str:
     findings = outcome["findings"]
     severities = Counter(finding["severity"] for finding in findings)
     networks = [network for network in outcome["networks"] if network["nodes"]]
-    writes = Counter((entry["network"], entry["action"], entry["kind"]) for entry in outcome["plan"])
     return _template().render(
         host=host,
         time=time.strftime("%Y-%m-%d %H:%M:%S %Z"),
@@ -47,8 +46,20 @@ def html_report(outcome: Json, layouts: Json, host: str, time: datetime) -> str:
         networks=[network["name"] for network in networks],
         grid=_grid(networks),
         drawings=_drawings(layouts, findings),
-        plan=[(*write, count) for write, count in writes.items()],
+        plan=_plan_rows(outcome["plan"]),
     )
+
+
+def _plan_rows(plan: list[Json]) -> list[tuple[str, str, str, int]]:
+    """Count each object once. The plan lists a bundle once for each network that it holds."""
+    networks_by_object: dict[tuple[str, str, str], list[str]] = {}
+    for entry in plan:
+        networks = networks_by_object.setdefault((entry["action"], entry["kind"], entry["name"]), [])
+        networks.append(entry["network"])
+    counts: Counter[tuple[str, str, str]] = Counter()
+    for (action, kind, _name), networks in networks_by_object.items():
+        counts[join_names(networks), action, kind] += 1
+    return [(*row, count) for row, count in counts.items()]
 
 
 def _template() -> jinja2.Template:

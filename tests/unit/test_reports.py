@@ -63,7 +63,7 @@ def report_with(text, node_count):
     network = {"name": text, "nodes": {node: {"state": text} for node in nodes}}
     link = {**dict.fromkeys(("name", "type", "network", "mode", "mtu", "vrf"), text), "below": [], "addresses": []}
     peer = dict.fromkeys(("address", "vrf", "asn", "state"), text)
-    plan = [dict.fromkeys(("network", "action", "kind"), text)]
+    plan = [dict.fromkeys(("network", "action", "kind", "name"), text)]
     result = {"failed": True, "ready": False, "findings": [finding], "networks": [network], "plan": plan}
     result |= dict.fromkeys(("summary", "cluster_id", "revision"), text)
     return html_report(result, {node: {"links": [link], "peers": [peer]} for node in nodes}, text, TIME)
@@ -129,3 +129,11 @@ def test_the_summary_heads_the_report_under_its_time_cluster_and_revision():
     page = html_report({**outcome(), "summary": "2 writes.", "cluster_id": "c0ffee", "revision": 7}, {}, "east", TIME)
     assert "2027-03-01 06:00:00 UTC. Cluster c0ffee. Revision 7." in page
     assert page.index("<pre>2 writes.</pre>") < page.index("<h2>Findings")
+
+
+def test_a_bundle_counts_once_in_the_plan():
+    write = {"action": "create", "kind": "Policy"}
+    plan = [{**write, "name": bundle, "network": network} for bundle in ("wk-1", "wk-2") for network in ("a", "b")]
+    page = html_report({**outcome(), "plan": plan}, {}, "east", TIME)
+    assert page.count("<td>create</td>") == 1
+    assert "<td>a, b</td><td>create</td><td>Policy</td><td>2</td>" in page
