@@ -61,12 +61,31 @@ networks:
   elements: dict
   returned: always
 plan:
-  description: The planned writes, each with C(action), C(kind), C(name), C(network), C(nodes), C(riders),
-    and the C(digests) by which an approval binds its content.
-    One that edits links which a node has also has C(links), with whether each stays up or is reactivated.
+  description:
+    - Each object that the run writes, once for each of its networks, with C(action), C(kind), C(name), C(network),
+      C(nodes) and C(riders), the interfaces and networks that depend on it.
+    - C(action) is what happens to the object on the API server, one of V(create), V(update), V(delete), V(recreate)
+      (deleted and created again) and V(retry) (written unchanged, so that its nodes apply it again).
+    - An approval binds the content by C(digests), and by C(states) the states in which the object may be found.
+    - An entry that edits interfaces which a node has also has C(links), with whether each stays up or is reactivated.
   type: list
   elements: dict
   returned: once the cluster has been read
+schedule:
+  description: The order of the run. Check mode returns the schedule that the real run follows.
+  type: dict
+  returned: once the plan has passed its checks
+  contains:
+    controls:
+      description: The run's C(batch), C(batch_by), C(drain), C(probe), C(hooks), C(pause) and C(on_failure).
+      type: dict
+    batches:
+      description:
+        - Each batch with its C(stage), C(nodes) and C(steps). Empty if the run has nothing to do.
+        - A write has its verb in C(step), and C(kind), C(name) and C(networks). The other steps are V(wait), V(drain),
+          V(uncordon), V(probe), V(pause), V(before_batch) and V(after_batch).
+      type: list
+      elements: dict
 summary:
   description: The plan as text for a ticket, in at most 40 lines.
   type: str

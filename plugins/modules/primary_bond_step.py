@@ -7,7 +7,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: primary_bond_step
-short_description: The node's side of the role bond_primary
+short_description: The node's side of the role bond_primary (used by the roles)
 version_added: 0.1.0
 description:
   - Private to M(day2net.cluster.primary_bond). Its options and results may change in any release.
