@@ -18,8 +18,8 @@ from lab import kube
 from lab.nmstate_schema import BOND_MODES
 from lab.node import FREE_NICS
 
-# The last four have each found a fault after a failed attempt.
-SEEDS = sorted({*range(int(os.environ.get("HOST_SEEDS", "3"))), 11, 37, 48, 66})
+# Each of the fixed seeds has found a fault.
+SEEDS = sorted({*range(int(os.environ.get("HOST_SEEDS", "3"))), 11, 37, 48, 66, 170, 291})
 NODES = ("wk-1", "wk-2")
 MTUS = (1500, 4000, 9000)
 SELECTED = {"storage": "yes"}

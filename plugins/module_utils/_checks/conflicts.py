@@ -24,6 +24,7 @@ def check_conflicts(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
             for what in dict.fromkeys(_contested_sections(policy.final, other.final, node)):
                 yield _section_conflict(what, policy, other, node.node.name)
     yield from _check_ports(node, policy)
+    yield from _check_restored_ports(node, policy)
 
 
 def _check_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
@@ -33,6 +34,22 @@ def _check_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
             if controllers.setdefault(port, link.name) != link.name:
                 message = f"{policy.title}: {port} is a port of both {controllers[port]} and {link.name}"
                 yield Finding("interface-in-use", message, node=node.node.name)
+
+
+def _check_restored_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
+    """A dropped bond or bridge that the node had before gets its ports back, so they must be free."""
+    for link in policy.state.links():
+        if policy.final.find(link.name):
+            continue
+        for port in link.ports or ():
+            controller = node.declared_controllers.get(port, link.name)
+            if controller != link.name:
+                message = (
+                    f"{policy.title}: {link.name} is no longer declared, so it gets back its port {port}, "
+                    f"which is also a port of {controller}"
+                )
+                fix = f"Keep {link.name} in the variables without {port}, or take {port} out of {controller}."
+                yield Finding("interface-in-use", message, fix, node.node.name)
 
 
 def _conflict(name: str, policy: NodePolicy, other: NodePolicy, node: str) -> Finding:

@@ -72,6 +72,19 @@ class PlannedNode:
         )
 
     @cached_property
+    def declared_controllers(self) -> dict[str, str]:
+        """By port, the controller that the node's policies give it in the end."""
+        controllers: dict[str, str] = {}
+        for policy in self.policies:
+            for link in policy.final.links():
+                if link.absent:
+                    continue
+                controllers.update(dict.fromkeys(link.ports or (), link.name))
+                if link.controller:
+                    controllers[link.name] = link.controller
+        return controllers
+
+    @cached_property
     def primary_path(self) -> list[str]:
         return self.node.primary_path()
 

@@ -13,6 +13,7 @@ from .._base.findings import Finding
 from .._layouts.uplink_labels import changed_label, selecting_label
 from .._nmstate.merging import merged
 from .._nmstate.original import joined
+from .._nmstate.settings import entries_by_link
 from .._nmstate.undo import Undone, undo, without_removals
 from .._nmstate.undo_links import Edit
 from .._objects.cluster import Cluster
@@ -87,15 +88,33 @@ def plan_removal(
     final_state = desired_of(others.successor(change))
     needed = {node: own for node, own in undone.items() if own.state != final_state}
     if any(own.state != undone[targets[0]].state for own in undone.values()):
-        slices = [_slice(change, stored, node, own, cluster) for node, own in needed.items()]
+        slices = [_slice(change, stored, node, cluster, others, own) for node, own in needed.items()]
         return Removal(None, slices, findings)
     return Removal(_removal_policy(change, stored, undone) if needed else None, [], findings)
 
 
-def _slice(change: Change, stored: Resource, node: str, undone: Undone, cluster: Cluster) -> Change:
+def _slice(
+    change: Change, stored: Resource, node: str, cluster: Cluster, others: OtherPolicies, undone: Undone
+) -> Change:
     part = node_slice(change, stored, node, undone.original, cluster)
+    if unfinished := cluster.stored(part.resource):
+        # The new slice overwrites the one that a failed run has left, so it must undo that one too.
+        stored = _with_unfinished_slice(stored, unfinished, node, undone.original)
+        undone = _undone_by_node(change, stored, [node], cluster, others)[node]
+        part = node_slice(change, stored, node, undone.original, cluster)
     removal = replace(part.resource, spec={**part.resource.spec, "desiredState": undone.state})
     return replace(part, removal=removal, nodes=(node,) if node in change.nodes else ())
+
+
+def _with_unfinished_slice(shared: Resource, unfinished: Resource, node: str, original: Json) -> Resource:
+    """Return the shared policy with all that either of the two may have given the node."""
+    older, newer = _declared(shared), _declared(unfinished)
+    # Entries are taken whole, since a bond's options depend on its mode. A deletion may not have happened.
+    links = {**entries_by_link(newer), **entries_by_link(older), **entries_by_link(without_removals(newer))}
+    state = {**merged(older, newer), "interfaces": list(links.values())}
+    original = joined(original_on(node, read_originals(unfinished)), original)
+    policy = replace(shared, spec={**shared.spec, "desiredState": state})
+    return policy.with_annotations(originals_annotation({node: original}, policy))
 
 
 def _undone_by_node(
