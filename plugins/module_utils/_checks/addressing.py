@@ -1,4 +1,4 @@
-"""A policy's addresses against the node and its fellows."""
+"""Checks a policy's addresses against its node and the other nodes."""
 
 from __future__ import annotations
 

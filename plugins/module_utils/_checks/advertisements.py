@@ -25,7 +25,9 @@ def check_advertisements(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             continue
         vrfs = _target_vrfs(advertisement, plan.outcome(CUDN, cluster))
         for change in plan.of_kind(PEERING):
-            if _becomes_source(change, advertisement) and (harm := _harm(change, advertisement, vrfs)):
+            if not _becomes_source(change, advertisement):
+                continue
+            if harm := _harm(change, advertisement, vrfs):
                 message = f"{advertisement.title} would select the peering of {change.network.name}, and {harm}"
                 yield Finding("peering-selected-by-other", message)
 
@@ -46,15 +48,18 @@ def _harm(change: Change, advertisement: Resource, vrfs: set[str]) -> str:
 
 
 def _target_vrfs(advertisement: Resource, cudns: list[Resource]) -> set[str]:
-    """A source needs a router in one of them. An EVPN network takes the underlay's, in the default VRF."""
+    """Return the VRFs of which a source needs a router in one. An EVPN network uses the underlay's default VRF."""
     target = advertisement.spec.get("targetVRF") or ""
     networks = [cudn for cudn in cudns if advertises(advertisement, cudn)]
-    underlay = {"" for cudn in networks if dig(cudn.spec, "network", "evpn")}
+    vrfs = set()
+    if any(dig(cudn.spec, "network", "evpn") for cudn in networks):
+        vrfs.add("")
     if target != "auto":
-        return {_vrf_name(target)} | underlay
+        return vrfs | {_vrf_name(target)}
     selectors = dicts_at(advertisement.spec, "networkSelectors")
-    default = {"" for selector in selectors if selector.get("networkSelectionType") == "DefaultNetwork"}
-    return set(map(_vrf_of_network, networks)) | default | underlay
+    if any(selector.get("networkSelectionType") == "DefaultNetwork" for selector in selectors):
+        vrfs.add("")
+    return vrfs.union(map(_vrf_of_network, networks))
 
 
 def _vrf_of_network(cudn: Resource) -> str:

@@ -39,7 +39,7 @@ def check_attachments(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _remaining(plan: Plan, leaving: set[str], cluster: Cluster) -> list[Resource]:
-    """The attachments that there will be. An entry stands for the definition that is generated from it."""
+    """Return the attachments after the run. An entry stands for the definition that is generated from it."""
     outcome = plan.outcome(ATTACHMENT, cluster) + plan.outcome(ADDITIONAL_NETWORK, cluster)
     by_key = {attachment_key(attachment): attachment for attachment in outcome}
     return [attachment for key, attachment in by_key.items() if key not in leaving]
@@ -61,7 +61,7 @@ def _vrfs(attachment: Resource) -> list[Json]:
 
 
 def _check_tables(wanted: Resource, attachments: list[Resource]) -> Iterator[Finding]:
-    """A pod can use all the attachments of its namespace, and the plugin finds a clash only when it starts."""
+    """Yield clashes within the namespace. A pod can use all its attachments, and the plugin finds a clash too late."""
     key = attachment_key(wanted)
     for other in attachments:
         other_key = attachment_key(other)
@@ -73,8 +73,9 @@ def _check_tables(wanted: Resource, attachments: list[Resource]) -> Iterator[Fin
 
 
 def _table_conflict(ours: Json, theirs: Json) -> str:
-    """A VRF has one table, and a table one VRF."""
-    our_table, their_table = ours.get("table") or _AUTOMATIC, theirs.get("table") or _AUTOMATIC
+    """Describe how two plugins conflict, if they do. A VRF has one table, and a table one VRF."""
+    our_table = ours.get("table") or _AUTOMATIC
+    their_table = theirs.get("table") or _AUTOMATIC
     is_same_vrf = ours.get("vrfname") == theirs.get("vrfname")
     if is_same_vrf and our_table != their_table:
         return f"VRF {ours['vrfname']} two tables, {_both(our_table, their_table)}"

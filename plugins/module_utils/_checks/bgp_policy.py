@@ -32,15 +32,22 @@ def _is_tenant_source(change: Change) -> bool:
 
 
 def _check_unnumbered(change: Change, cluster: Cluster) -> Iterator[Finding]:
-    """No schema shows what OVN copies. The release that first kept `interface` also brought the VTEP."""
-    name, wanted = change.network.name, change.resource
+    """Yield what an unnumbered peer cannot do here.
+
+    No schema shows whether OVN-Kubernetes passes `interface` on. The release that first did also brought the VTEP.
+    """
+    name = change.network.name
+    wanted = change.resource
     if _interfaces(wanted) - _interfaces(change.stored) and VTEP in cluster.missing_kinds:
         message = f"{name} has an unnumbered peer, and a cluster with no VTEP API is taken to be too old for one"
         yield Finding("unnumbered-not-supported", message)
-    is_new = _has_only_unnumbered_ipv6(wanted) and not (change.stored and _has_only_unnumbered_ipv6(change.stored))
+    if not _has_only_unnumbered_ipv6(wanted):
+        return
+    if change.stored and _has_only_unnumbered_ipv6(change.stored):
+        return
     for cudn in change.network.of_kind(CUDN):
         for subnet, _length in subnets_of(cudn):
-            if is_new and subnet.version == 6:
+            if subnet.version == 6:
                 yield Finding("unnumbered-ipv4-only", f"Only an unnumbered peer would carry {subnet} of {name}")
 
 

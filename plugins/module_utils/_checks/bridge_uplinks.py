@@ -33,7 +33,7 @@ class BridgeUplinks:
         return link is not None and is_linux_bridge(link)
 
     def narrowest(self, anchor: Anchor) -> tuple[int, str] | None:
-        """The MTU and name of the smallest port that carries it. A bridge's own MTU limits nothing that it forwards."""
+        """Return the MTU and name of the smallest port that carries it. A bridge's own MTU limits no forwarding."""
         bridge = self._graph.link_of(anchor)
         ports = self._carrying(bridge, anchor) if bridge else []
         return min(((effective_mtu(port, self.state), port.name) for port in ports), default=None)
@@ -66,18 +66,20 @@ class BridgeUplinks:
         if port.vlan_id:
             problem = f"{port.name} under {bridge.name} is a VLAN itself, so frames of VLAN {vlan} would get two tags"
             return Problem(NOT_CARRIED, problem, f"Leave vlan out, or put the bridge on {port.parent}.")
-        if taker := self._vlan_devices.get((port.name, vlan)):
+        if device := self._vlan_devices.get((port.name, vlan)):
             # The kernel hands a tagged frame to a VLAN device before a bridge sees it.
-            problem = f"{taker} takes the frames of VLAN {vlan} from {port.name} before {bridge.name} gets them"
-            return Problem(NOT_CARRIED, problem, f"Remove {taker}, or use another VLAN.")
+            problem = f"{device} takes the frames of VLAN {vlan} from {port.name} before {bridge.name} gets them"
+            return Problem(NOT_CARRIED, problem, f"Remove {device}, or use another VLAN.")
         return None
 
     def _carrying(self, bridge: Link, anchor: Anchor) -> list[Link]:
-        return [port for port in self._uplinks(bridge) if passes_vlan(bridge, port.name, anchor.vlan or _UNTAGGED)]
+        vlan = anchor.vlan or _UNTAGGED
+        return [port for port in self._uplinks(bridge) if passes_vlan(bridge, port.name, vlan)]
 
     def _uplinks(self, bridge: Link) -> list[Link]:
         links = LinkGraph(self._working)
-        ports = filter(None, map(self._working.interfaces.get, type_named(bridge.type).lower(bridge, self.state)))
+        port_names = type_named(bridge.type).lower(bridge, self.state)
+        ports = filter(None, map(self._working.interfaces.get, port_names))
         return [port for port in ports if links.nics_under(port.name)]
 
     @cached_property
@@ -90,8 +92,11 @@ class BridgeUplinks:
 
 
 def in_service(nodes: list[Node], selector: dict[str, str]) -> list[Node]:
-    """With no selector, tainted nodes count only where there are no others: then they are set aside for the VMs."""
-    return nodes if selector else [node for node in nodes if not node.repels_pods] or nodes
+    """Return the nodes that take workloads. If all are tainted, they are taken to be reserved for the VMs."""
+    if selector:
+        return nodes
+    untainted = [node for node in nodes if not node.repels_pods]
+    return untainted or nodes
 
 
 def is_linux_bridge(link: Link) -> bool:
@@ -100,7 +105,7 @@ def is_linux_bridge(link: Link) -> bool:
 
 
 def _is_down(link: Link) -> bool:
-    """A VLAN's parent needs no profile, and may be reported as down for the lack of one."""
+    """Whether a port or controller is down. A VLAN's parent needs no profile, and is reported down without one."""
     return link.state == "down" and bool(link.controller or link.ports)
 
 

@@ -14,7 +14,7 @@ from .planned_node import NodePolicy, PlannedNode
 
 
 def check_bridging(link: Link, planned: PlannedState) -> Iterator[Problem]:
-    """Either end of a pair may be the one that is written."""
+    """Check the interface as a controller and as a port, because either end may be the one that is written."""
     own = planned.links[link.name]
     for port in filter(None, map(planned.links.get, own.ports or ())):
         yield from _check_port(port, own, planned)
@@ -43,9 +43,12 @@ def _check_bridged(port: Link, bridge: Link, planned: PlannedState) -> Iterator[
 
 def _check_filtering(link: Link, planned: PlannedState) -> Iterator[Problem]:
     if link.vlan_id and link.parent:
-        vlans, bridges = [link], [state.interfaces.get(link.parent) for state in planned.declared]
+        vlans = [link]
+        bridges = [state.interfaces.get(link.parent) for state in planned.declared]
     elif link.ports and type_named(link.type).is_bridge:
-        vlans, bridges = [vlan for vlan in planned.links.values() if vlan.parent == link.name and vlan.vlan_id], [link]
+        children = [child for child in planned.links.values() if child.parent == link.name]
+        vlans = [child for child in children if child.vlan_id]
+        bridges = [link]
     else:
         return
     for bridge in filter(None, bridges):
@@ -73,9 +76,9 @@ def check_mappings(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
 
 
 def _takes_mappings(name: str, node: PlannedNode) -> bool:
-    """An OVS bridge may share its name with an interface, so each is looked at."""
-    states = (node.current, *node.planned.declared)
-    return any(type_named(link.type).takes_mappings for state in states for link in state.links() if link.name == name)
+    """Whether anything of that name takes mappings. An OVS bridge may share its name with an interface."""
+    links = [link for state in (node.current, *node.planned.declared) for link in state.links()]
+    return any(type_named(link.type).takes_mappings for link in links if link.name == name)
 
 
 def _check_patch_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:

@@ -15,8 +15,12 @@ _CODE = "dhcp-daemon-missing"
 
 
 def check_dhcp(plan: Plan, cluster: Cluster, is_verifying: bool = False) -> Iterator[Finding]:
-    """OpenShift runs the daemon only while one of the network operator's own entries uses DHCP."""
-    named = [change.wanted for change in plan.of_kind(ATTACHMENT) if change.wanted and _uses_dhcp(change.wanted)]
+    """Yield the attachments that would lack the daemon.
+
+    OpenShift runs it only while one of the network operator's own entries uses DHCP.
+    """
+    wanted = [change.wanted for change in plan.of_kind(ATTACHMENT) if change.wanted]
+    named = list(filter(_uses_dhcp, wanted))
     if cluster.operator is None:
         for attachment in named:
             message = f"{attachment.key} needs the CNI's DHCP daemon on each node"
@@ -43,7 +47,7 @@ def _used_dhcp_before(attachment: Resource, cluster: Cluster) -> bool:
 
 
 def _plain_users(plan: Plan, cluster: Cluster) -> list[Resource]:
-    """A generated definition goes with its entry."""
+    """Return the definitions that use DHCP, less the generated ones, which go with their entries."""
     generated = {entry.name for entry in cluster.all(ADDITIONAL_NETWORK)}
     users = filter(_uses_dhcp, plan.outcome(ATTACHMENT, cluster))
     return [user for user in users if not (user.has_owner and user.name in generated)]
@@ -52,7 +56,8 @@ def _plain_users(plan: Plan, cluster: Cluster) -> list[Resource]:
 def _ipam_types(attachment: Resource) -> list[object]:
     config = config_of(attachment)
     plugins = dicts_at(config, "plugins") or [config]
-    return [dig(plugin, "ipam", "type") for plugin in plugins if dig(plugin, "ipam") is not None]
+    with_ipam = [plugin for plugin in plugins if dig(plugin, "ipam") is not None]
+    return [dig(plugin, "ipam", "type") for plugin in with_ipam]
 
 
 def _uses_dhcp(attachment: Resource) -> bool:

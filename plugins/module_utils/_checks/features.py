@@ -27,7 +27,7 @@ def check_features(needs: tuple[ApiKind, ...], cluster: Cluster) -> Iterator[Fin
 
 
 def _missing_kinds(needs: tuple[ApiKind, ...], cluster: Cluster) -> list[ApiKind]:
-    """Any kind that nmstate lacks is reported as the lack of its policies."""
+    """Return the needed kinds that the cluster lacks. Any of nmstate's is reported as the lack of its policies."""
     missing = [kind for kind in needs if kind in cluster.missing_kinds]
     if any(kind.api_version.startswith("nmstate.io") for kind in missing) and POLICY not in missing:
         missing.append(POLICY)
@@ -43,7 +43,7 @@ def _check_frr(missing: list[ApiKind], cluster: Cluster) -> Iterator[Finding]:
 
 
 def _check_switches(needs: list[ApiKind], operator: Json) -> Iterator[Finding]:
-    """Switching a feature off leaves its CRDs behind."""
+    """Yield the features that are switched off. Their CRDs prove nothing, because they stay behind."""
     if PEERING in needs and "FRR" not in (dig(operator, "additionalRoutingCapabilities", "providers") or []):
         yield Finding("feature-missing", "FRR is not switched on", OBJECT_TYPES[PEERING].install_hint)
     switch = dig(operator, "defaultNetwork", "ovnKubernetesConfig", "routeAdvertisements")
@@ -52,7 +52,7 @@ def _check_switches(needs: list[ApiKind], operator: Json) -> Iterator[Finding]:
 
 
 def _check_gateway(cluster: Cluster) -> Iterator[Finding]:
-    """OVN-Kubernetes accepts the advertisement in any mode, and then carries no traffic."""
+    """Yield what is wrong with the gateway. OVN-Kubernetes accepts an advertisement in any mode, but drops traffic."""
     message = "The network needs local gateway mode, and the cluster is in shared gateway mode"
     shared = [node.name for node in cluster.nodes.values() if node.gateway_mode == "shared"]
     yield from (Finding("wrong-gateway-mode", message, node=name) for name in shared)

@@ -22,34 +22,40 @@ class NicEdit(NamedTuple):
 
     @property
     def new_count(self) -> int | None:
-        """None unless it changes."""
+        """The new number of functions, or None if it stays."""
         count = number(self.sriov.get("total-vfs"))
         return None if count == self.nic.functions else count
 
 
 def nic_edits(desired: NetState, node: NetState) -> Iterator[NicEdit]:
-    """Only those that the operator could mind."""
+    """Yield the edits of NICs that could matter to the SR-IOV operator."""
     bond_mtus = _mtus_from_bonds(desired)
     for name in dict.fromkeys([*desired.interfaces, *bond_mtus]):
-        nic, link = node.interfaces.get(name), desired.interfaces.get(name) or Link(name)
-        if nic and type_named(nic.type).is_nic and link.state in ("up", "down"):
-            mtu = link.mtu or bond_mtus.get(name)
-            edit = NicEdit(nic, sriov_of(link), None if mtu == nic.mtu else mtu, link.state == "down")
-            if edit.sriov or edit.mtu or edit.goes_down:
-                yield edit
+        nic = node.interfaces.get(name)
+        link = desired.interfaces.get(name) or Link(name)
+        if not (nic and type_named(nic.type).is_nic and link.state in ("up", "down")):
+            continue
+        mtu = link.mtu or bond_mtus.get(name)
+        new_mtu = None if mtu == nic.mtu else mtu
+        edit = NicEdit(nic, sriov_of(link), new_mtu, goes_down=link.state == "down")
+        if edit.sriov or edit.mtu or edit.goes_down:
+            yield edit
 
 
 def _mtus_from_bonds(desired: NetState) -> dict[str, int | None]:
-    bonds = (link for link in desired.links() if type_named(link.type).aggregates_ports)
-    return {port: bond.mtu for bond in bonds for port in bond.ports or ()}
+    mtus: dict[str, int | None] = {}
+    for link in desired.links():
+        if type_named(link.type).aggregates_ports:
+            mtus.update(dict.fromkeys(link.ports or (), link.mtu))
+    return mtus
 
 
 def loss_of_functions(claim: Claim, edits: list[NicEdit], effects: list[Effect]) -> str:
-    """Why the claim's functions are destroyed, if they are. A pod does not get a new one."""
+    """Return why the claim's functions are destroyed, if they are. A pod does not get a new one."""
     if any(edit.nic.name == claim.nic and edit.new_count is not None for edit in edits):
         return f"a new count destroys the virtual functions of {claim.nic}"
     for effect in effects:
-        # They go with a profile that has made them.
+        # Functions go with the profile that has made them.
         if effect.link == claim.nic and claim.is_external and effect.kind in (REACTIVATED, GOES_DOWN):
             cause = f"a change of {effect.cause} reactivates {claim.nic}" if effect.cause else f"{claim.nic} goes down"
             return f"{cause}, which destroys its virtual functions"

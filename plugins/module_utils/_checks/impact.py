@@ -39,7 +39,7 @@ class Cut(NamedTuple):
 
 
 class Break(NamedTuple):
-    """Their traffic may stop for a moment."""
+    """The traffic of the attachment's workloads on the node may stop for a moment."""
 
     node: str
     attachment: Attachment
@@ -54,14 +54,14 @@ class Impact:
 
     @cached_property
     def withdrawn(self) -> list[Attachment]:
-        """Those that the plan deletes, or takes out of their namespace."""
+        """The attachments that the plan deletes, or takes out of their namespace."""
         staying = {attachment.key for attachment in self.written}
-        stored = [each for change in self._attachment_changes for each in self._made_by(change.stored)]
+        stored = [attachment for change in self._attachment_changes for attachment in self._made_by(change.stored)]
         return [attachment for attachment in stored if attachment.key not in staying]
 
     @cached_property
     def written(self) -> list[Attachment]:
-        return [each for change in self._attachment_changes for each in self._made_by(change.wanted)]
+        return [attachment for change in self._attachment_changes for attachment in self._made_by(change.wanted)]
 
     @cached_property
     def cuts(self) -> list[Cut]:
@@ -69,31 +69,33 @@ class Impact:
 
     @cached_property
     def _link_cuts(self) -> list[Cut]:
-        return [
-            cut
-            for node in self._changed_nodes.values()
-            for cut in (*self._cuts_on(node), *self._function_cuts_on(node))
-        ]
+        cuts: list[Cut] = []
+        for node in self._changed_nodes.values():
+            cuts += self._cuts_on(node)
+            cuts += self._function_cuts_on(node)
+        return cuts
 
     @cached_property
     def breaks(self) -> list[Break]:
-        cut = {(each.node, each.attachment) for each in self._link_cuts}
-        found = [each for node in self._changed_nodes.values() for each in self._breaks_on(node)]
-        return [each for each in found if (each.node, each.attachment) not in cut]
+        already_cut = {(cut.node, cut.attachment) for cut in self._link_cuts}
+        breaks: list[Break] = []
+        for node in self._changed_nodes.values():
+            breaks += self._breaks_on(node)
+        return [found for found in breaks if (found.node, found.attachment) not in already_cut]
 
     @cached_property
     def stranded(self) -> set[Attachment]:
-        """Those that are cut, and that no node will serve. A stopped VM cannot start anywhere."""
+        """The attachments that are cut, and that no node will serve. A stopped VM cannot start anywhere."""
         written = {attachment.key: attachment for attachment in self.written}
-        cut = {each.attachment for each in self._link_cuts}
-        return {attachment for attachment in cut if not self.is_served(written.get(attachment.key, attachment))}
+        lost = {cut.attachment for cut in self._link_cuts}
+        return {attachment for attachment in lost if not self.is_served(written.get(attachment.key, attachment))}
 
     @property
     def changes_nodes(self) -> bool:
         return any(change.action != KEEP for change in self.plan.of_kind(POLICY))
 
     def writes(self) -> Iterator[tuple[PlannedNode, NodePolicy]]:
-        """Each policy that is written, on each of its nodes."""
+        """Yield each policy that is written, on each of its nodes."""
         return ((node, policy) for node in self._changed_nodes.values() for policy in _written(node))
 
     def effects_of(self, node: PlannedNode, policy: NodePolicy) -> list[Effect]:
@@ -112,13 +114,13 @@ class Impact:
 
     @cached_property
     def sriov(self) -> SriovOperator:
-        """Its objects must have been read by then. `cuts` and `breaks` ask it."""
+        """The SR-IOV operator. Its objects must have been read before this, `cuts` or `breaks` is used."""
         return SriovOperator(self.cluster)
 
     def search(self) -> Search:
-        """Empty unless the plan reaches an attachment."""
-        reached = {(_scope(each.attachment), each.node) for each in self.cuts}
-        reached |= {(_scope(each.attachment), each.node) for each in self.breaks}
+        """Return where to look for workloads. That is nowhere unless the plan affects an attachment."""
+        reached = {(_scope(cut.attachment), cut.node) for cut in self.cuts}
+        reached |= {(_scope(attachment), node) for node, attachment, _change in self.breaks}
         if len({node for _namespace, node in reached}) > _FEW_NODES:
             reached = {(namespace, "") for namespace, _node in reached}
         everywhere = {_scope(attachment) for attachment in (*self.withdrawn, *self.stranded)}
@@ -131,8 +133,8 @@ class Impact:
         return {node.node.name for node, policy in self.writes() if not policy.resource.node}
 
     @cached_property
-    def at_stake(self) -> dict[str, set[Attachment]]:
-        """By node, those that are cut or interrupted there."""
+    def affected_attachments(self) -> dict[str, set[Attachment]]:
+        """By node, the attachments that are cut or interrupted there."""
         found: dict[str, set[Attachment]] = defaultdict(set)
         for cut in self._link_cuts:
             found[cut.node].add(cut.attachment)
@@ -140,27 +142,30 @@ class Impact:
             found[node].add(attachment)
         return dict(found)
 
-    def riders(self, node: str) -> set[Workload]:
-        return {user for attachment in self.at_stake.get(node, ()) for user in self.cluster.users(attachment, node)}
+    def affected_workloads(self, node: str) -> set[Workload]:
+        attachments = self.affected_attachments.get(node, ())
+        return {user for attachment in attachments for user in self.cluster.users(attachment, node)}
 
     def search_on(self, nodes: Iterable[str]) -> Search:
-        places = {(_scope(attachment), node) for node in nodes for attachment in self.at_stake[node]}
+        places = {(_scope(attachment), node) for node in nodes for attachment in self.affected_attachments[node]}
         return Search(frozenset(places), is_required=True)
 
     def after(self, node: Node) -> WorkloadGraph | None:
-        """None for a node that does not report."""
+        """Return the node's graph after the run, or None for a node that does not report."""
         state = self.outcomes.get(node.name, node.state)
         return WorkloadGraph(node, state, self._peers[node.name]) if state else None
 
     def is_served(self, attachment: Attachment) -> bool:
         """Whether a workload that starts after the run has a node to go to."""
-        anchor = attachment.anchor
+        if attachment.anchor is None:
+            return True
         nodes = [node for node in self.cluster.nodes.values() if not node.repels_pods]
-        return anchor is None or any(graph.serves(anchor) for graph in filter(None, map(self.after, nodes)))
+        graphs = filter(None, map(self.after, nodes))
+        return any(graph.serves(attachment.anchor) for graph in graphs)
 
     @cached_property
     def outcomes(self) -> dict[str, NetState]:
-        """For each node that the plan changes."""
+        """The state after the run of each node that the plan changes."""
         return {name: outcome_of(node.planned) for name, node in self._changed_nodes.items()}
 
     @cached_property
@@ -172,8 +177,9 @@ class Impact:
         """By node, then by policy."""
         found = {}
         for name, node in self._changed_nodes.items():
-            effects = effects_on(node.current, [policy.state for policy in _written(node)], node.earlier)
-            found[name] = {policy.resource.name: each for policy, each in zip(_written(node), effects)}
+            policies = _written(node)
+            effects = effects_on(node.current, [policy.state for policy in policies], node.earlier)
+            found[name] = {policy.resource.name: own for policy, own in zip(policies, effects)}
         return found
 
     @cached_property
@@ -187,11 +193,12 @@ class Impact:
     @cached_property
     def _attachment_changes(self) -> list[Change]:
         kinds = (CUDN, ATTACHMENT, ADDITIONAL_NETWORK)
-        return [change for change in self.plan.changes if change.action != KEEP and change.resource.kind in kinds]
+        writes = [change for change in self.plan.changes if change.action != KEEP]
+        return [change for change in writes if change.resource.kind in kinds]
 
     @cached_property
     def _by_anchor(self) -> dict[Anchor, list[Attachment]]:
-        """As stored, since a running pod ignores an edit."""
+        """The attachments that stay, as they are stored, because a running pod ignores an edit."""
         grouped: dict[Anchor, list[Attachment]] = defaultdict(list)
         leaving = {attachment.key for attachment in self.withdrawn}
         for attachment in stored_attachments(self.cluster):
@@ -201,7 +208,7 @@ class Impact:
 
     @cached_property
     def _peers(self) -> dict[str, set[str]]:
-        """In the EVPN fabric, now or after the plan, for an uplink that moves takes its peers along."""
+        """Each node's peers in the EVPN fabric, now or after the run. An uplink that moves takes its peers along."""
         peers: dict[str, set[str]] = defaultdict(set)
         selectors = _fabric_selectors(self.cluster)
         for peering in (*self.cluster.all(PEERING), *self.plan.outcome(PEERING, self.cluster)):
@@ -223,43 +230,51 @@ class Impact:
             return
         name = node.node.name
         after = WorkloadGraph(node.node, self.outcomes[name], self._peers[name])
-        effects = [effect for each in self._effects[name].values() for effect in each]
+        effects = [effect for own in self._effects[name].values() for effect in own]
         before = self._before(node)
         for anchor, attachments in self._by_anchor.items():
             if cause := before.loss(anchor, after, effects):
                 yield from (Cut(name, attachment, cause) for attachment in attachments)
 
     def _peering_cuts(self) -> Iterator[Cut]:
-        """Less those that have a finding already: a lost link, or routes that the plan withdraws."""
+        """Yield the cuts by lost sessions, less those with a finding already: a lost interface, or withdrawn routes."""
         loss = SessionLoss(self.plan, self.cluster)
         unlinked = {(cut.node, cut.attachment) for cut in self._link_cuts}
         without_routes = {name for _owner, _kind, name in self.plan.withdrawals}
         for node in loss.nodes:
             for anchor, attachments in self._by_anchor.items():
                 cause = loss.cause(node, anchor, self._peers[node])
-                for attachment in attachments if cause else ():
+                if not cause:
+                    continue
+                for attachment in attachments:
                     if (node, attachment) not in unlinked and attachment.name not in without_routes:
                         yield Cut(node, attachment, cause, is_by_peering=True)
 
     def _function_cuts_on(self, node: PlannedNode) -> Iterator[Cut]:
-        for claim in self.sriov.claims(node.node) if self._by_resource else ():
+        if not self._by_resource:
+            return
+        for claim in self.sriov.claims(node.node):
+            attachments = self._by_resource.get(claim.resource, ())
             for policy in _written(node):
                 edits = list(nic_edits(policy.state, node.current))
                 if cause := loss_of_functions(claim, edits, self.effects_of(node, policy)):
-                    yield from (Cut(node.node.name, each, cause) for each in self._by_resource.get(claim.resource, ()))
+                    yield from (Cut(node.node.name, attachment, cause) for attachment in attachments)
 
     def _breaks_on(self, node: PlannedNode) -> Iterator[Break]:
         attachments = [attachment for group in self._by_anchor.values() for attachment in group]
         if not (attachments or self._by_resource):
             return
-        before, claims = self._before(node), self.sriov.claims(node.node)
+        before = self._before(node)
+        claims = self.sriov.claims(node.node)
         for policy in _written(node):
-            felt = [effect.link for effect in self.effects_of(node, policy) if effect.is_felt]
-            if policy.change and felt:
-                riders = before.riding_on(felt, attachments)
-                for claim in (claim for claim in claims if claim.nic in felt):
-                    riders += self._by_resource.get(claim.resource, ())
-                yield from (Break(node.node.name, attachment, policy.change) for attachment in riders)
+            disrupted = [effect.link for effect in self.effects_of(node, policy) if effect.is_felt]
+            if not (policy.change and disrupted):
+                continue
+            dependents = before.depending_on(disrupted, attachments)
+            for claim in claims:
+                if claim.nic in disrupted:
+                    dependents += self._by_resource.get(claim.resource, ())
+            yield from (Break(node.node.name, attachment, policy.change) for attachment in dependents)
 
 
 def _written(node: PlannedNode) -> list[NodePolicy]:
@@ -267,18 +282,19 @@ def _written(node: PlannedNode) -> list[NodePolicy]:
 
 
 def _scope(attachment: Attachment) -> str:
-    """A pod can name an attachment of another namespace."""
+    """Return the namespace to search, or "" for all: a pod can name a secondary attachment of another namespace."""
     return attachment.namespace if attachment.is_primary else ""
 
 
 def _fabric_selectors(cluster: Cluster) -> list[Json | None]:
-    """Those of the peerings that EVPN networks are advertised over."""
+    """Return the selectors of the peerings that EVPN networks are advertised over."""
     networks = [cudn for cudn in cluster.all(CUDN) if dig(cudn.spec, "network", "evpn")]
-    return [
-        advertisement.spec.get("frrConfigurationSelector")
-        for advertisement in cluster.all(ADVERTISEMENT)
-        if any(advertises(advertisement, cudn) for cudn in networks)
-    ]
+    selectors = []
+    for advertisement in cluster.all(ADVERTISEMENT):
+        is_for_evpn = any(advertises(advertisement, cudn) for cudn in networks)
+        if is_for_evpn:
+            selectors.append(advertisement.spec.get("frrConfigurationSelector"))
+    return selectors
 
 
 def _underlay_peers(peering: Resource) -> set[str]:

@@ -24,9 +24,8 @@ def check_internal_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Prob
 def deletion_of(port: Link) -> Problem:
     addresses = ", ".join(str(address) for address in port.addresses if not address.is_link_local)
     loss = f" with {addresses}" if addresses else ""
-    return Problem(
-        "internal-port-deleted", f"the internal port {port.name} of {port.controller} would be deleted{loss}"
-    )
+    problem = f"the internal port {port.name} of {port.controller} would be deleted{loss}"
+    return Problem("internal-port-deleted", problem)
 
 
 def _is_wanted_up(port: Link, state: NetState) -> bool:
@@ -35,8 +34,9 @@ def _is_wanted_up(port: Link, state: NetState) -> bool:
 
 
 def _was_made_by(policy: Resource, port: Link, node: PlannedNode) -> bool:
-    """nmstate makes an internal port of any listed name that the node does not have."""
+    """Whether the policy made the port. nmstate makes one of any listed name that the node does not have."""
     if port.name not in read_desired(desired_of(policy)).ports:
         return False
-    had = read_desired(original_on(node.node.name, read_originals(policy))).interfaces.get(port.name)
-    return had is None or "state" not in had.entry
+    original = read_desired(original_on(node.node.name, read_originals(policy)))
+    before = original.interfaces.get(port.name)
+    return before is None or "state" not in before.entry

@@ -32,10 +32,11 @@ def _within_nic_limits(link: Link, mtu: int, planned: PlannedState) -> Faults:
 
 
 def _nics_given_the_mtu(link: Link, planned: PlannedState) -> list[Link]:
-    """A virtual interface's own limits follow from what is under it."""
+    """Return the NICs that get the interface's MTU. A virtual interface's own limits follow from theirs."""
     names = [link.name]
     if type_named(link.type).aggregates_ports:
-        names += [port for port in link.ports or () if not planned.declared_mtu(port)]
+        ports = link.ports or ()
+        names += [port for port in ports if not planned.declared_mtu(port)]
     devices = filter(None, map(planned.current.interfaces.get, names))
     return [device for device in devices if type_named(device.type).is_nic]
 
@@ -76,7 +77,7 @@ def _enough_for_children(link: Link, mtu: int, planned: PlannedState) -> Faults:
 
 
 def check_switch(link: Link, planned: PlannedState) -> Iterator[Problem]:
-    """LLDP is off by default, and not every switch sends these, so silence proves nothing."""
+    """Yield what contradicts the switch's LLDP. It is optional and often incomplete, so silence proves nothing."""
     for nic in planned.graph.nics_under(link.name):
         if nic.switch_port:
             yield from _check_switch_vlan(link, nic.name, nic.switch_port, planned)

@@ -33,12 +33,14 @@ def check_presence(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
 
 
 def _needed_by(name: str, state: NetState) -> str:
-    user = next((link for link in state.links() if name in (link.parent, *(link.ports or ()))), None)
-    return f", which {user.name} needs," if user else ""
+    for link in state.links():
+        if name == link.parent or name in (link.ports or ()):
+            return f", which {link.name} needs,"
+    return ""
 
 
 def _required(state: NetState) -> set[str]:
-    """A controller is waited for."""
+    """Return the interfaces that must be there already. A controller need not be, because it is waited for."""
     controllers = {link.controller for link in state.links()}
     return needs_of(state) - controllers - {""}
 
@@ -48,11 +50,12 @@ def _made(planned: PlannedState) -> set[str]:
 
 
 def _may_be_new_function(name: str, planned: PlannedState) -> bool:
-    """nmstate makes SR-IOV functions first, and only the node knows what the kernel will call them."""
-    raised = [link for state in planned.managed for link in state.links() if _gains_functions(link, planned.current)]
-    if name.startswith(FUNCTION_PREFIX):
-        return any(name == function_name(nic.name, index) for nic in raised for index in range(nic.functions))
-    return bool(raised)
+    """Whether the name may be a new SR-IOV function's. nmstate makes those first, and the kernel names them."""
+    links = [link for state in planned.managed for link in state.links()]
+    raised = [link for link in links if _gains_functions(link, planned.current)]
+    if not name.startswith(FUNCTION_PREFIX):
+        return bool(raised)
+    return name in {function_name(nic.name, index) for nic in raised for index in range(nic.functions)}
 
 
 def _gains_functions(nic: Link, current: NetState) -> bool:
@@ -61,20 +64,22 @@ def _gains_functions(nic: Link, current: NetState) -> bool:
 
 
 def _suggestion(name: str, node: PlannedNode) -> str:
-    candidates = [link.name for link in node.current.links() if _is_cable(link) and link.name not in node.primary_path]
+    names = [link.name for link in node.current.links() if _is_nic_or_bond(link)]
+    candidates = [other for other in names if other not in node.primary_path]
     close = difflib.get_close_matches(name, candidates, n=1)
     return f"Correct the name (the nearest is {close[0]}), or narrow the selector." if close else ""
 
 
-def _is_cable(link: Link) -> bool:
+def _is_nic_or_bond(link: Link) -> bool:
     link_type = type_named(link.type)
     return link_type.is_nic or link_type.aggregates_ports
 
 
 def check_openshift_name(link: Link, planned: PlannedState) -> Iterator[Problem]:
-    """One that is there and managed has been made to work."""
+    """Refuse a name that OpenShift leaves unmanaged, unless the interface is there and someone has made it managed."""
     current = planned.current.counterpart(link)
-    if link.is_defined and _UNMANAGED_ON_OPENSHIFT.fullmatch(link.name) and (not current or current.state == "ignore"):
+    is_managed = current is not None and current.state != "ignore"
+    if link.is_defined and _UNMANAGED_ON_OPENSHIFT.fullmatch(link.name) and not is_managed:
         yield Problem("name-left-unmanaged", f"OpenShift keeps NetworkManager away from an interface named {link.name}")
 
 
@@ -134,8 +139,10 @@ def _check_joining(current: Link, controller: str, planned: PlannedState) -> Ite
 
 
 def _attaches(state: NetState, port: Link) -> bool:
+    if state.find(port.controller or ""):
+        return True
     declared = state.find(port.name)
-    return bool(state.find(port.controller or "") or (declared and declared.controller))
+    return bool(declared and declared.controller)
 
 
 def _check_address_loss(current: Link, at_risk: list[Address], planned: PlannedState) -> Iterator[Problem]:
@@ -148,31 +155,35 @@ def _check_address_loss(current: Link, at_risk: list[Address], planned: PlannedS
 
 
 def _keeps_addresses(link: Link) -> bool:
-    return any(settings.dynamic or (settings.enabled and settings.addresses is None) for settings in link.ip.values())
+    for settings in link.ip.values():
+        leaves_them_alone = settings.enabled and settings.addresses is None
+        if settings.dynamic or leaves_them_alone:
+            return True
+    return False
 
 
 def check_removal(node: PlannedNode, policy: NodePolicy, link: Link) -> Iterator[Problem]:
     if outlives_profile(node.current.counterpart(link) or link):
         return
-    dependents = (
-        [upper.name for upper in node.planned.links.values() if upper.parent == link.name]
-        or [other.title for other in node.policies if _is_needed(link, other.final, node.planned)]
-        or list(_uplinks_on(link, node, policy))
-    )
+    dependents = [upper.name for upper in node.planned.links.values() if upper.parent == link.name]
+    if not dependents:
+        dependents = [other.title for other in node.policies if _is_needed(link, other.final, node.planned)]
+    if not dependents:
+        dependents = list(_uplinks_on(link, node, policy))
     for dependent in dependents:
         problem = f"{link.name} cannot go while {dependent} rides on it"
         yield Problem(_IN_USE, problem, f"Remove or move {dependent} first.")
 
 
 def _is_needed(link: Link, state: NetState, planned: PlannedState) -> bool:
-    """A mapping needs an OVS bridge, and not the internal port of the same name."""
+    """Whether the state needs the interface. A mapping needs an OVS bridge, not the internal port of its name."""
     if type_named(link.type).is_internal_port and link.name in planned.links:
         state = replace(state, bridge_mappings={})
     return link.name in needs_of(state)
 
 
 def _uplinks_on(link: Link, node: PlannedNode, policy: NodePolicy) -> Iterator[str]:
-    """Uplinks move in a later stage, so one that is only moving would be cut off until then."""
+    """Yield the uplinks on the interface. They move in a later stage, so even one that moves would be cut off."""
     if policy.change and policy.change.network.has_uplinks:
         return
     going = _networks_going(node)
@@ -183,6 +194,10 @@ def _uplinks_on(link: Link, node: PlannedNode, policy: NodePolicy) -> Iterator[s
 
 
 def _networks_going(node: PlannedNode) -> set[str]:
-    """Those that are removed, or that no longer select this node."""
-    changes = (policy.change for policy in node.policies if policy.change)
-    return {change.network.name for change in changes if change.network.absent or change.wanted is None}
+    """Return the networks that are removed, or that no longer select this node."""
+    going = set()
+    for policy in node.policies:
+        change = policy.change
+        if change and (change.network.absent or change.wanted is None):
+            going.add(change.network.name)
+    return going

@@ -17,7 +17,7 @@ _SOME = "localnet-missing-on-nodes"
 
 
 def check_localnets(impact: Impact, is_verifying: bool = False) -> Iterator[Finding]:
-    """Given ones. A run only warns of a network that it does not write."""
+    """Check the localnet CUDNs that the user wrote. A run only warns of a network that it does not write."""
     for change in impact.plan.of_kind(CUDN):
         if change.wanted and not is_placed(change.wanted) and (localnet := localnet_of(change.wanted)):
             code = _NOT_MAPPED if is_verifying or change.action != KEEP else _SOME
@@ -28,7 +28,7 @@ def check_localnets(impact: Impact, is_verifying: bool = False) -> Iterator[Find
 def check_mapping(
     network: str, localnet: str, impact: Impact, code_if_nowhere: str = _NOT_MAPPED, required: list[str] | None = None
 ) -> Iterator[Finding]:
-    """Each node of `required` must have the mapping. With none, some node must."""
+    """Yield the nodes that lack the mapping. Each node of `required` must have it. With none, some node must."""
     mapped = _mapped_names(impact)
     known = {name for names in mapped.values() for name in names}
     lacking = [node for node, names in mapped.items() if localnet not in names]
@@ -44,13 +44,12 @@ def check_mapping(
         yield from (Finding(_NOT_MAPPED, message, node=node) for node in lacking if node in required)
     else:
         message = f"Network {network}: some nodes that take pods do not map {localnet}"
-        yield from (
-            Finding(_SOME, message, node=node) for node in lacking if not impact.cluster.nodes[node].repels_pods
-        )
+        untainted = [node for node in lacking if not impact.cluster.nodes[node].repels_pods]
+        yield from (Finding(_SOME, message, node=node) for node in untainted)
 
 
 def _mapped_names(impact: Impact) -> dict[str, set[str]]:
-    """Every node has OVN's own mapping, so one that reports none has a handler too old to tell."""
+    """Return each node's localnet names. All have OVN's own, so a node with none has a handler too old to tell."""
     mapped = {}
     for name, node in impact.cluster.nodes.items():
         if node.state and node.state.bridge_mappings:

@@ -1,7 +1,7 @@
 """One node's graph, from its NICs up through bonds, VLANs, bridges, mappings and VRFs to attachments.
 
 graph = WorkloadGraph(node, node.state)
-graph.riding_on(["ens5"], stored_attachments(cluster))      # who feels a break of ens5
+graph.depending_on(["ens5"], stored_attachments(cluster))   # what a break of ens5 interrupts
 graph.loss(anchor, WorkloadGraph(node, state_after), [])    # why it is cut off for good, if it is
 cluster.users(attachment, node.name)                        # its pods and VMs, once they are read
 """
@@ -50,7 +50,7 @@ class WorkloadGraph:
             return []
         return list(dict.fromkeys([link.name, *self._links.downward(self._ways_out(anchor, link))]))
 
-    def riding_on(self, names: Iterable[str], attachments: Iterable[Attachment]) -> list[Attachment]:
+    def depending_on(self, names: Iterable[str], attachments: Iterable[Attachment]) -> list[Attachment]:
         wanted = set(names)
         return [each for each in attachments if each.anchor and not wanted.isdisjoint(self.path(each.anchor))]
 

@@ -77,7 +77,7 @@ def _moves_away(workload: Workload, cut: Cut, impact: Impact) -> bool:
 
 
 def _check_drains(impact: Impact) -> Iterator[Finding]:
-    for node in filter(impact.riders, impact.paced_by_handler if impact.drains else ()):
+    for node in filter(impact.affected_workloads, impact.paced_by_handler if impact.drains else ()):
         yield Finding("cannot-drain", "A policy for many nodes breaks the links of workloads", node=node)
 
 
@@ -111,11 +111,11 @@ def _masters_at_risk(impact: Impact) -> Iterator[tuple[Attachment, str]]:
 
 def _warn_of_breaks(impact: Impact) -> Iterator[Finding]:
     """With the message of the plan's own warning, if it has one, so that the two become one finding."""
-    riders: dict[tuple[str, str], set[Workload]] = defaultdict(set)
+    dependents: dict[tuple[str, str], set[Workload]] = defaultdict(set)
     for node, attachment, change in impact.breaks:
         if users := impact.cluster.users(attachment, node):
-            riders[dependents_message(change, node, impact.plan, impact.cluster), node].update(users)
-    for (message, node), workloads in riders.items():
+            dependents[dependents_message(change, node, impact.plan, impact.cluster), node].update(users)
+    for (message, node), workloads in dependents.items():
         detail = titles(workload._replace(node="") for workload in workloads)
         yield Finding("change-has-riders", message, node=node, detail=detail)
 

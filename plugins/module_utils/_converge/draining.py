@@ -23,7 +23,7 @@ class Drains:
 
     def check(self, nodes: Iterable[str]) -> list[Finding]:
         """Return what would stop a drain of these nodes as the workloads are placed now. It makes only dry runs."""
-        occupied = list(filter(self._impact.riders, dict.fromkeys(nodes)))
+        occupied = list(filter(self._impact.affected_workloads, dict.fromkeys(nodes)))
         try:
             for node in occupied[:1]:
                 self._context.writer.cordon(node, self._owner, self._context.cluster, dry_run=True)
@@ -48,7 +48,7 @@ class Drains:
         context = self._context
         context.writer.hold_lease()
         context.reader.read_workloads(self._impact.search_on(nodes))  # earlier drains have moved them
-        for node in filter(self._impact.riders, nodes):
+        for node in filter(self._impact.affected_workloads, nodes):
             context.progress.say(f"Draining {node}")
             context.writer.changed |= self._drain_of(node).run()
         context.reader.refresh(Read(NODE_STATE, node) for node in nodes)

@@ -129,7 +129,7 @@ def _links(schedule: Schedule, impact: Impact) -> list[str]:
 def _workloads(schedule: Schedule, impact: Impact) -> list[str]:
     if POD in impact.cluster.forbidden_kinds:
         return ["Not known, since pods could not be listed."]
-    drained = list(filter(impact.riders, schedule.drained))
+    drained = list(filter(impact.affected_workloads, schedule.drained))
     lines = [f"Drained first: {_nodes(drained)}"] if drained else []
     lines += [f"{fate}: {_names(workloads)}" for fate, workloads in _fates(impact, drained).items() if workloads]
     if dependents := [each for change in impact.plan.writes() for each in change.dependents]:
@@ -141,7 +141,7 @@ def _workloads(schedule: Schedule, impact: Impact) -> list[str]:
 
 def _fates(impact: Impact, drained: Collection[str]) -> dict[str, set[Workload]]:
     cut = {user for each in impact.cuts for user in impact.cluster.users(each.attachment, each.node)}
-    affected = {user for node in impact.at_stake for user in impact.riders(node)}
+    affected = {user for node in impact.affected_attachments for user in impact.affected_workloads(node)}
     moved = {user for user in affected if user.node in drained and not user.stays_in_drain}
     return {"Moved": moved, "Cut off": cut - moved, "Interrupted": affected - cut - moved}
 
