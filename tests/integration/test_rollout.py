@@ -182,7 +182,7 @@ def test_case_21_a_dead_peer_fails_the_run_by_name(lab, net):
         result = net.fails("bgp-session-down", amber(), naming=["192.0.2.1", "amber", "Active"], patience=SHORT)
         assert finding(result, "bgp-session-down")["nodes"] == WORKERS
     assert net.writes == []
-    assert findings(net.leaves_alone(amber(), accept=["bgp-session-down"], patience=SHORT), "bgp-session-down")
+    assert findings(net.only_records(amber(), accept=["bgp-session-down"], patience=SHORT), "bgp-session-down")
 
 
 @pytest.mark.lab(timing=Timing(session_poll=0.6))
