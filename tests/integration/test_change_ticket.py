@@ -69,7 +69,8 @@ def test_plan_approve_limit_revert_retry_roll_back_and_heal(lab, hosts, tmp_path
     ticket = Ticket(lab, tmp_path)
     addresses = ticket.addresses()
 
-    plan = ticket.play("apply", "--check", day2net_host_networks=storage(1400), day2net_batch_by=ZONE)
+    whole_zones = {"day2net_batch": ["100%"], "day2net_batch_by": ZONE}
+    plan = ticket.play("apply", "--check", day2net_host_networks=storage(1400), **whole_zones)
     assert f"vlans {LINK}: mtu 1500 -> 1400" in plan.result["summary"]
     assert plan.result["summary"] in plan.output
     assert ticket.writes == []
