@@ -1,4 +1,4 @@
-"""How the work of an edit grows with a network. It is counted in lines run, which no load can change."""
+"""How the work of a run grows with its networks. It is counted in lines run, which no load can change."""
 
 import sys
 
@@ -15,9 +15,8 @@ def trunk(tags):
     return [network(bonds=[bond()], vlans=vlans, routes=routes)]
 
 
-def lines_to_drop_one_of(count):
-    site, lines = Site(), 0
-    site.changes(host_networks=trunk(range(100, 100 + count)))
+def lines_run(action):
+    lines = 0
 
     def trace(frame, event, _):
         nonlocal lines
@@ -27,12 +26,31 @@ def lines_to_drop_one_of(count):
     earlier = sys.gettrace()
     sys.settrace(trace)
     try:
-        site.changes(host_networks=trunk(range(101, 100 + count)))
+        action()
     finally:
         sys.settrace(earlier)
     return lines
 
 
+def lines_to_drop_one_of(count):
+    site = Site()
+    site.changes(host_networks=trunk(range(100, 100 + count)))
+    return lines_run(lambda: site.changes(host_networks=trunk(range(101, 100 + count))))
+
+
 def test_each_further_vlan_costs_an_edit_the_same():
     few, more, most = map(lines_to_drop_one_of, (5, 25, 45))
     assert most - more <= 1.002 * (more - few)
+
+
+def lines_to_plan(count):
+    (whole,) = trunk(range(100, 100 + count - 1))
+    networks = [network(bonds=whole["bonds"])]
+    for vlan, route in zip(whole["vlans"], whole["routes"], strict=True):
+        networks.append(network(f"vlan{vlan['id']}", vlans=[vlan], routes=[route]))
+    site = Site()
+    return lines_run(lambda: site.plans(host_networks=networks))
+
+
+def test_ten_times_the_networks_cost_a_plan_at_most_ten_times_as_much():
+    assert lines_to_plan(60) <= 10 * lines_to_plan(6)

@@ -116,6 +116,15 @@ def vlan_variables(count: int, edited_mtu: int) -> Json:
     return {"day2net_host_networks": [network]}
 
 
+def host_network_variables(count: int) -> Json:
+    """The first network is a bond. Each of the others is a VLAN on it, with an address and a route."""
+    (trunk,) = vlan_variables(count - 1, 1500)["day2net_host_networks"]
+    networks = [{"name": "trunk", "node_selector": WORKER, "bonds": trunk["bonds"]}]
+    for vlan, route in zip(trunk["vlans"], trunk["routes"]):
+        networks.append({"name": f"vlan{vlan['id']}", "node_selector": WORKER, "vlans": [vlan], "routes": [route]})
+    return {"day2net_host_networks": networks}
+
+
 def peer_variables(tenants: int, nodes: int) -> Json:
     listed = [
         {"name": f"tenant{number}", "subnet": f"10.{4 * number}.0.0/14", "vlan": 100 + number, "link": _link(number)}

@@ -21,6 +21,7 @@ from .cluster import (
     PEER,
     Json,
     furnish,
+    host_network_variables,
     node_names,
     our_variables,
     peer_variables,
@@ -107,6 +108,12 @@ def _vlan_edit(lab: Lab, count: int) -> Cost:
     return cost
 
 
+def networks(lab: Lab) -> Iterator[Row]:
+    furnish(lab, 10, _QUICK)
+    few, many = (measure(lab, OURS, host_network_variables(count), "--check") for count in (10, 100))
+    yield Row("Plan for 100 host networks on 10 nodes", "CPU s, against 10 networks", many.cpu, few.cpu, 12)
+
+
 def layouts(lab: Lab) -> Iterator[Row]:
     """By the plan's estimate. The peer writes the policies of per_network."""
     furnish(lab, 500, _QUICK)
@@ -174,4 +181,4 @@ def _long_wait(lab: Lab, nodes: list[str]) -> Iterator[Row]:
     yield Row(f"10 minutes' wait on 1 node of {len(nodes)}", "reads, less the Lease's", reads[0], None, 0)
 
 
-GROUPS = {group.__name__: group for group in (small, green, vlans, large, layouts, huge)}
+GROUPS = {group.__name__: group for group in (small, green, vlans, networks, large, layouts, huge)}

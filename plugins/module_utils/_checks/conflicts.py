@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from .._base.documents import Json, dicts_at, unknown_keys
@@ -14,17 +15,68 @@ from .._nmstate.state import NetState
 from .planned_node import NodePolicy, PlannedNode
 
 _KNOWN_PARTS = {"interfaces", "description", *(section.path[0] for section in SECTIONS)}
+_INDEXED_PARTS = {"interfaces", "description", "routes", "ovn"}  # any other part is one subject as a whole
+_ANY_ROUTE = ("route", "")  # an absent route with no destination
+
+Subject = tuple[str, str]  # a sort of thing, and its name
 
 
-def check_conflicts(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
-    for other in node.policies:
-        if other is not policy:
+class Conflicts:
+    """One node's policies, indexed by what they state, so that each is compared only with those that it can affect."""
+
+    def __init__(self, node: PlannedNode) -> None:
+        self._node = node
+        self._positions: dict[Subject, list[int]] = defaultdict(list)
+        for position, policy in enumerate(node.policies):
+            for subject in _subjects(policy.final):
+                self._positions[subject].append(position)
+
+    def check(self, policy: NodePolicy) -> Iterator[Finding]:
+        node = self._node
+        for other in self._overlapping(policy):
+            if other is policy:
+                continue
             for name in dict.fromkeys(_contested(policy, other)):
                 yield _conflict(name, policy, other, node.node.name)
             for what in dict.fromkeys(_contested_sections(policy.final, other.final, node)):
                 yield _section_conflict(what, policy, other, node.node.name)
-    yield from _check_ports(node, policy)
-    yield from _check_restored_ports(node, policy)
+        yield from _check_ports(node, policy)
+        yield from _check_restored_ports(node, policy)
+        yield from self._check_name_order(policy)
+
+    def _overlapping(self, policy: NodePolicy) -> list[NodePolicy]:
+        subjects = _subjects(policy.final)
+        if _ANY_ROUTE in subjects:
+            return self._node.policies
+        return self._stating({*subjects, _ANY_ROUTE})
+
+    def _stating(self, subjects: Iterable[Subject]) -> list[NodePolicy]:
+        positions: set[int] = set()
+        for subject in subjects:
+            positions.update(self._positions.get(subject, ()))
+        return [self._node.policies[position] for position in sorted(positions)]
+
+    def _check_name_order(self, policy: NodePolicy) -> Iterator[Finding]:
+        """A handler that starts takes its policies by name, so a fresh node meets them in that order."""
+        needed = needs_of(policy.final)
+        for provider in self._stating(("link", name) for name in needed):
+            if provider.resource.object_key <= policy.resource.object_key:
+                continue
+            for link in provider.final.links():
+                if link.is_defined and link.name in needed:
+                    message = f"{policy.title} needs {link.name} from {provider.title}, whose name sorts after it"
+                    yield Finding("depends-on-later-policy", message, node=self._node.node.name)
+
+
+def _subjects(state: NetState) -> set[Subject]:
+    """Return what a state speaks of. Two states can disagree only about a subject that both have."""
+    subjects = {("part", part) for part in unknown_keys(state.document, _INDEXED_PARTS)}
+    subjects.update(("route", route.destination) for route in state.routes)
+    subjects.update(("localnet", name) for name in state.bridge_mappings)
+    for link in state.links():
+        subjects.add(("link", link.name))
+        subjects.update(("link", port) for port in link.ports or ())
+    return subjects
 
 
 def _check_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
@@ -118,14 +170,3 @@ def _differ(ours: Any, theirs: Any) -> bool:
     if isinstance(ours, dict) and isinstance(theirs, dict):
         return any(_differ(value, theirs[key]) for key, value in ours.items() if key in theirs and key != "description")
     return str(ours).lower() != str(theirs).lower()
-
-
-def check_name_order(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
-    """A handler that starts takes its policies by name, so a fresh node meets them in that order."""
-    needed = needs_of(policy.final)
-    later = [other for other in node.policies if other.resource.object_key > policy.resource.object_key]
-    for provider in later:
-        for link in provider.final.links():
-            if link.is_defined and link.name in needed:
-                message = f"{policy.title} needs {link.name} from {provider.title}, whose name sorts after it"
-                yield Finding("depends-on-later-policy", message, node=node.node.name)

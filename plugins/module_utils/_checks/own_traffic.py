@@ -55,103 +55,150 @@ class ClusterTargets:
         return self._overlapping[subnet]
 
 
-def check_own_traffic(node: PlannedNode, policy: NodePolicy, targets: ClusterTargets) -> Iterator[Problem]:
-    traffic = _Traffic(node, policy, targets)
-    taken: dict[str, list[str]] = {}
-    for cause, name in traffic.diversions():
-        taken.setdefault(cause, []).append(name)
-    for cause, names in taken.items():
-        problem = f"{cause} would divert the node's traffic to {join_names(list(dict.fromkeys(names)))}"
-        yield Problem("diverts-node-traffic", problem)
-    for way in traffic.added:
-        if way.is_leased and way.table == MAIN_TABLE and way.cause not in taken:
-            fix = "Set auto-gateway: false (auto_gateway in the variables)."
-            yield Problem("second-default-route", f"{way.cause} is a second default route", fix)
+class OwnTraffic:
+    """How one node's traffic is routed, now and with all its policies. The checks of those policies share it."""
 
-
-class _Traffic:
-    def __init__(self, node: PlannedNode, policy: NodePolicy, targets: ClusterTargets) -> None:
-        self._node = node
-        self._policy = policy
+    def __init__(self, node: PlannedNode, targets: ClusterTargets) -> None:
+        self.node = node
+        self.tables = RoutingTables(node, [target.subnet for target in targets.ranges])
         self._targets = targets
-        self._tables = RoutingTables(node, [target.subnet for target in targets.ranges])
-        self.added = self._tables.added_by(policy.final)
 
-    def diversions(self) -> Iterator[tuple[str, str]]:
-        """Each as its cause, and where the traffic was bound for."""
-        ways = [way for way in self.added if way.table == MAIN_TABLE and not self._is_refused_anyway(way)]
+    def check(self, policy: NodePolicy) -> Iterator[Problem]:
+        diversions = _Diversions(self, policy)
+        taken: dict[str, list[str]] = {}
+        for cause, name in diversions.all():
+            taken.setdefault(cause, []).append(name)
+        for cause, names in taken.items():
+            problem = f"{cause} would divert the node's traffic to {join_names(list(dict.fromkeys(names)))}"
+            yield Problem("diverts-node-traffic", problem)
+        for way in diversions.added:
+            if way.is_leased and way.table == MAIN_TABLE and way.cause not in taken:
+                fix = "Set auto-gateway: false (auto_gateway in the variables)."
+                yield Problem("second-default-route", f"{way.cause} is a second default route", fix)
+
+    @cached_property
+    def declared(self) -> list[Way]:
+        """What the node's policies add, and the stated routes that it has."""
+        ways = []
+        for policy in self.node.policies:
+            ways += self.tables.added_by(policy.final)
+        return ways + [way for way in self.tables.current if way.route]
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """A node reports no rules, so they are known from its policies alone."""
+        rules: list[Rule] = []
+        for policy in self.node.policies:
+            rules += read_rules(policy.final_document)
+        return [rule for rule in rules if not rule.absent]
+
+    @cached_property
+    def catching_rules(self) -> list[Rule]:
+        """The rules that send some of the node's own traffic elsewhere than to the main table."""
+        return list(filter(self._catches_own_traffic, self.rules))
+
+    def _catches_own_traffic(self, rule: Rule) -> bool:
+        if rule.outcome == MAIN_TABLE or rule.rank >= _MAIN_RULE or rule.fwmark:
+            return False
+        if rule.iif not in ("", "lo", *self.node.primary_path):
+            return False
+        own = filter(None, map(parsed_subnet, self.node.node.addresses))
+        return rule.source is None or any(common_part(rule.source, address) for address in own)
+
+    @cached_property
+    def _own_targets(self) -> list[Target]:
+        node = self.node
+        gateways = [route.via for route in node.current.routes if route.interface in node.primary_path]
+        targets = []
+        for role, addresses in (("gateway", gateways), ("resolver", node.current.resolvers or ())):
+            for address in dict.fromkeys(addresses):
+                host = parsed_subnet(address)
+                if host and _is_routed(host):
+                    targets.append(Target(f"its {role} {address}", host))
+        return targets
+
+    def parts(self, subnet: Subnet) -> Iterator[Target]:
+        """Yield as much of each target as lies in the subnet."""
+        for name, whole in (*self._own_targets, *self._targets.overlapping(subnet)):
+            if part := common_part(whole, subnet):
+                yield Target(name, part)
+
+    def displaced(self, way: Way, part: Subnet) -> Way | None:
+        """Return the way that the traffic takes now, if it is another, and none that this run's policies gave."""
+        now = self.tables.best(part)
+        if now is None or now.hop == way.hop != ("", ""):
+            return None
+        is_ours = now.interface not in self.node.primary_path and self.node.planned.was_ours(now.interface)
+        return None if is_ours else now
+
+    def wins(self, way: Way, part: Subnet) -> bool:
+        now = self.displaced(way, part)
+        return now is not None and way.beats(now)
+
+    def taking_from_default(self, ways: list[Way], world: Subnet) -> list[Way]:
+        in_main = [way for way in ways if way.table == MAIN_TABLE]
+        near = [way for way in in_main if common_part(way.subnet, world)]
+        return [way for way in near if self.wins(way, _EVERYTHING[world.version])]
+
+    @cached_property
+    def replacing_default(self) -> dict[Subnet, set[Subnet]]:
+        """For each IP family's world, the subnets that together replace its default route. Usually there are none."""
+        return {world: self._replacing_default(world) for world in _THE_WORLD.values()}
+
+    def _replacing_default(self, world: Subnet) -> set[Subnet]:
+        routes = [way for way in self.tables.current if way.route]
+        before = {way.subnet for way in self.taking_from_default(routes, world)}
+        after = {way.subnet for way in self.taking_from_default(self.declared, world)}
+        # Where most of the world has been taken already, one more narrow route is not to blame.
+        blamed = after - before if _is_most_of(world, before) else after
+        return after if _is_most_of(world, blamed) else set()
+
+
+class _Diversions:
+    """What one policy takes of the node's traffic."""
+
+    def __init__(self, traffic: OwnTraffic, policy: NodePolicy) -> None:
+        self._traffic = traffic
+        self._node = traffic.node
+        self._tables = traffic.tables
+        self._policy = policy
+        self.added = traffic.tables.added_by(policy.final)
+
+    def all(self) -> Iterator[tuple[str, str]]:
+        """Yield the cause of each diversion, and where the traffic was bound for."""
+        in_main = [way for way in self.added if way.table == MAIN_TABLE]
+        ways = [way for way in in_main if not self._is_refused_anyway(way)]
         for way in ways:
-            yield from ((way.cause, name) for name in self._taken_in_main(way))
+            for name, part in self._traffic.parts(way.subnet):
+                if self._traffic.wins(way, part):
+                    yield way.cause, name
         yield from self._taken_together(ways)
         yield from self._taken_by_removal()
-        for rule in self._rules:
-            if self._catches_own_traffic(rule):
-                yield from ((str(rule), name) for name in self._taken_by_rule(rule))
+        for rule in self._traffic.catching_rules:
+            for name in self._taken_by_rule(rule):
+                yield str(rule), name
 
     def _is_refused_anyway(self, way: Way) -> bool:
         if way.route:
             return takes_own_route(self._node, way.route)
         return not way.is_leased and any(common_part(way.subnet, own.network) for own in self._node.machine_addresses)
 
-    @cached_property
-    def _own_targets(self) -> list[Target]:
-        node = self._node
-        gateways = [route.via for route in node.current.routes if route.interface in node.primary_path]
-        named = (*(("gateway", via) for via in gateways), *(("resolver", ip) for ip in node.current.resolvers or ()))
-        hosts = ((f"its {role} {address}", parsed_subnet(address)) for role, address in dict.fromkeys(named))
-        return [Target(name, host) for name, host in hosts if host and _is_routed(host)]
-
-    def _parts(self, subnet: Subnet) -> Iterator[Target]:
-        """As much of each target as lies in the subnet."""
-        for name, whole in (*self._own_targets, *self._targets.overlapping(subnet)):
-            if part := common_part(whole, subnet):
-                yield Target(name, part)
-
-    def _displaced(self, way: Way, part: Subnet) -> Way | None:
-        """The way that the traffic takes now, if it is another, and none that this run's policies gave."""
-        now = self._tables.best(part)
-        if now is None or now.hop == way.hop != ("", ""):
-            return None
-        is_ours = now.interface not in self._node.primary_path and self._node.planned.was_ours(now.interface)
-        return None if is_ours else now
-
-    def _wins(self, way: Way, part: Subnet) -> bool:
-        now = self._displaced(way, part)
-        return now is not None and way.beats(now)
-
-    def _taken_in_main(self, way: Way) -> list[str]:
-        return [name for name, part in self._parts(way.subnet) if self._wins(way, part)]
-
     def _taken_together(self, ways: list[Way]) -> Iterator[tuple[str, str]]:
         """Narrower routes, of however many policies, can add up to a default route."""
         for world in _THE_WORLD.values():
-            ours = self._taking_from_default(ways, world)
-            if ours and (causes := self._completing(ours, world)):
+            causes = []
+            for way in self._traffic.taking_from_default(ways, world):
+                replacing = self._traffic.replacing_default[world]
+                if replacing and not _has_wider(replacing, way.subnet):
+                    causes.append(way.cause)
+            if causes:
                 yield join_names(causes), _DEFAULT
-
-    def _completing(self, ours: list[Way], world: Subnet) -> list[str]:
-        """Where most of the world has been taken already, one more narrow route is not to blame."""
-        before = [way.subnet for way in self._taking_from_default(self._tables.current, world) if way.route]
-        after = {way.subnet for way in self._taking_from_default(self._declared, world)}
-        if not _is_most_of(world, after.difference(before) if _is_most_of(world, before) else after):
-            return []
-        return [way.cause for way in ours if not any(contains(other, way.subnet) for other in after - {way.subnet})]
-
-    def _taking_from_default(self, ways: list[Way], world: Subnet) -> list[Way]:
-        near = [way for way in ways if way.table == MAIN_TABLE and common_part(way.subnet, world)]
-        return [way for way in near if self._wins(way, _EVERYTHING[world.version])]
-
-    @cached_property
-    def _declared(self) -> list[Way]:
-        """What the node's policies add, and the stated routes that it has."""
-        added = [way for policy in self._node.policies for way in self._tables.added_by(policy.final)]
-        return added + [way for way in self._tables.current if way.route]
 
     def _taken_by_removal(self) -> Iterator[tuple[str, str]]:
         if not any(route.absent for route in self._policy.final.routes):
             return
         for way in filter(self._is_removed, self._tables.current):
-            for name, part in self._parts(way.subnet):
+            for name, part in self._traffic.parts(way.subnet):
                 now = self._tables.best(part)
                 if now and (now.subnet, now.interface) in ((way.subnet, way.interface), (way.subnet, "")):
                     yield f"the removal of {way.cause}", name
@@ -159,22 +206,12 @@ class _Traffic:
     def _is_removed(self, way: Way) -> bool:
         if way.route is None or way.table != MAIN_TABLE:
             return False
-        routes = (route for state in (self._policy.final, *self._node.earlier) for route in state.routes)
-        naming = [route for route in routes if route.covers(way.route) and route.table in (None, MAIN_TABLE)]
+        naming = []
+        for state in (self._policy.final, *self._node.earlier):
+            for route in state.routes:
+                if route.covers(way.route) and route.table in (None, MAIN_TABLE):
+                    naming.append(route)
         return bool(naming) and all(route.absent for route in naming)
-
-    @cached_property
-    def _rules(self) -> list[Rule]:
-        """A node reports none, so they are known from its policies alone."""
-        return [rule for policy in self._node.policies for rule in read_rules(policy.final_document) if not rule.absent]
-
-    def _catches_own_traffic(self, rule: Rule) -> bool:
-        if rule.outcome == MAIN_TABLE or rule.rank >= _MAIN_RULE or rule.fwmark:
-            return False
-        if rule.iif not in ("", "lo", *self._node.primary_path):
-            return False
-        own = filter(None, map(parsed_subnet, self._node.node.addresses))
-        return rule.source is None or any(common_part(rule.source, address) for address in own)
 
     def _taken_by_rule(self, rule: Rule) -> Iterator[str]:
         """A rule comes before the main table, so any route of its table wins, however wide."""
@@ -183,22 +220,23 @@ class _Traffic:
             if caught is None or rule.version not in (None, caught.version):
                 continue
             for name, part in self._parts_and_default(caught):
-                if self._displaced(way, part) and not self._is_sent_to_main(part, rule):
+                if self._traffic.displaced(way, part) and not self._is_sent_to_main(part, rule):
                     yield name
 
     def _parts_and_default(self, subnet: Subnet) -> Iterator[Target]:
-        yield from self._parts(subnet)
+        yield from self._traffic.parts(subnet)
         if _is_most_of(_THE_WORLD[subnet.version], [subnet]):
             yield Target(_DEFAULT, subnet)
 
     def _ways_of(self, rule: Rule) -> list[Way]:
-        """Where the rule leads, as far as this write brings that about."""
+        """Return where the rule leads, as far as this write brings that about."""
         is_new = self._is_new(rule)
         if rule.action:
             return [Way(subnet, None, "", "", 0) for subnet in _EVERYTHING.values() if is_new]
         shortest = -1 if rule.suppressed is None else rule.suppressed
-        ways = self._declared if is_new else self.added
-        return [way for way in ways if way.table == rule.table and way.subnet.prefixlen > shortest]
+        ways = self._traffic.declared if is_new else self.added
+        in_table = [way for way in ways if way.table == rule.table]
+        return [way for way in in_table if way.subnet.prefixlen > shortest]
 
     def _is_new(self, rule: Rule) -> bool:
         is_stated = rule in read_rules(self._policy.final_document)
@@ -206,11 +244,17 @@ class _Traffic:
 
     def _is_sent_to_main(self, part: Subnet, later: Rule) -> bool:
         now = self._tables.best(part)
-        for rule in self._rules:
-            is_first = rule.outcome == MAIN_TABLE and rule.rank < later.rank and not (rule.fwmark or rule.iif)
+        for rule in self._traffic.rules:
+            if rule.fwmark or rule.iif:
+                continue
+            is_first = rule.outcome == MAIN_TABLE and rule.rank < later.rank
             if is_first and rule.source in (None, later.source) and _leads_to(rule, part, now):
                 return True
         return False
+
+
+def _has_wider(subnets: set[Subnet], subnet: Subnet) -> bool:
+    return any(contains(other, subnet) for other in subnets - {subnet})
 
 
 def _is_routed(host: Subnet) -> bool:

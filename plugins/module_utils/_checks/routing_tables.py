@@ -51,6 +51,7 @@ class RoutingTables:
     def __init__(self, node: PlannedNode, ovn_subnets: list[Subnet]) -> None:
         self._node = node
         self._ovn_subnets = ovn_subnets
+        self._best: dict[Subnet, Way | None] = {}
 
     @cached_property
     def current(self) -> list[Way]:
@@ -67,12 +68,18 @@ class RoutingTables:
 
     def best(self, subnet: Subnet) -> Way | None:
         """How the main table leads to the subnet now."""
-        ways = [way for way in self.current if way.table == MAIN_TABLE and contains(way.subnet, subnet)]
-        return max(ways, key=lambda way: (way.subnet.prefixlen, -way.metric), default=None)
+        if subnet not in self._best:
+            in_main = [way for way in self.current if way.table == MAIN_TABLE]
+            ways = [way for way in in_main if contains(way.subnet, subnet)]
+            self._best[subnet] = max(ways, key=lambda way: (way.subnet.prefixlen, -way.metric), default=None)
+        return self._best[subnet]
 
     def added_by(self, state: NetState) -> list[Way]:
         """Less what the node has already."""
-        ways = [way for link in state.interfaces.values() if link.state == "up" for way in self._link_ways(link)]
+        ways: list[Way] = []
+        for link in state.interfaces.values():
+            if link.state == "up":
+                ways += self._link_ways(link)
         for route in state.routes:
             table = route.table or self._table_of(route.vrf or self._node.planned.vrf_of(route.interface))
             if not (route.absent or self._has(route, table)):

@@ -53,10 +53,11 @@ def original_state(wanted: Json, node: NetState, predecessors: Sequence[Predeces
     links = (_original_link(entry, node, _earlier_link(key, earlier)) for key, entry in claims(wanted).items())
     state = without_empty({"interfaces": list(filter(None, links))})
     _add_plain_settings(wanted, node, predecessors, state)
-    desired, declared = read_desired(wanted), [read_desired(each.document) for each in predecessors]
+    desired = read_desired(wanted)
     for section in LISTED_SECTIONS:
-        known = [*_inherited(section, predecessors), *_untouched(section, node, declared)]
-        if entries := [entry for entry in known if section.reaches(desired, entry)]:
+        inherited = [entry for entry in _inherited(section, predecessors) if section.reaches(desired, entry)]
+        reported = [entry for entry in section.reported(node) if section.reaches(desired, entry)]
+        if entries := inherited + _untouched(section, reported, predecessors):
             put(state, section.path, _unique(entries))
     return state
 
@@ -83,8 +84,14 @@ def _inherited(section: Section, predecessors: Sequence[Predecessor]) -> list[Js
     return [entry for each in predecessors for entry in dicts_at(each.original, *section.path)]
 
 
-def _untouched(section: Section, node: NetState, declared: list[NetState]) -> list[Json]:
-    return [entry for entry in section.reported(node) if not any(section.reaches(each, entry) for each in declared)]
+def _untouched(section: Section, entries: list[Json], predecessors: Sequence[Predecessor]) -> list[Json]:
+    """Return the entries that no predecessor has stated or affected."""
+    for predecessor in predecessors:
+        if not entries:
+            break
+        declared = read_desired(predecessor.document)
+        entries = [entry for entry in entries if not section.reaches(declared, entry)]
+    return entries
 
 
 def joined(first: Json, second: Json) -> Json:

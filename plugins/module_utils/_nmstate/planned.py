@@ -94,10 +94,23 @@ class PlannedState:
         return [*filter(None, [link.parent]), *stated, *(port.name for port in self.ports_of(link.name))]
 
     def is_written(self, name: str) -> bool:
-        return any(state.find(name) for state in self.written)
+        return name in self._written_names
 
     def was_ours(self, name: str) -> bool:
-        return any(state.find(name) for state in self.earlier)
+        return name in self._earlier_names
+
+    @cached_property
+    def made(self) -> set[str]:
+        """The interfaces that this run's policies make."""
+        return {name for state in self.managed for name in state.made()}
+
+    @cached_property
+    def _written_names(self) -> set[str]:
+        return {link.name for state in self.written for link in state.links()}
+
+    @cached_property
+    def _earlier_names(self) -> set[str]:
+        return {link.name for state in self.earlier for link in state.links()}
 
     def declared_mtu(self, name: str) -> int | None:
         links = (state.interfaces.get(name) for state in self.declared)
