@@ -2,8 +2,16 @@
 
 import sys
 
+import pytest
+from ansible_collections.day2net.cluster.plugins.module_utils._base import memo
 from hosts import bond, network
 from tables import Site
+
+
+@pytest.fixture(autouse=True)
+def roomy_memo(monkeypatch):
+    """A memo that earlier tests have nearly filled would be emptied in the middle of one count."""
+    monkeypatch.setattr(memo, "MOST_CHARACTERS", sys.maxsize)
 
 
 def trunk(tags):
