@@ -11,7 +11,8 @@ from .._base.documents import Json
 from .._base.masking import masked
 from .._base.names import join_names
 from .._layouts.bundles import bundle_of
-from .._layouts.uplink_labels import SET, changed_label, is_labelling
+from .._layouts.registry import layout_of
+from .._layouts.uplink_labels import SET, changed_label
 from .._nmstate import reactivation
 from .._objects import frr
 from .._objects.compare import without_marker
@@ -133,10 +134,13 @@ def diffs(schedule: Schedule) -> list[Json]:
 
 
 def _diff(change: Change, action: str) -> Json:
-    resource, (kind, name) = change.resource, target_of(change)
-    title = f"{kind} {name}, {change.network.name} ({action})" if bundle_of(resource) else f"{kind} {name} ({action})"
+    resource = change.resource
+    layout = layout_of(resource)
+    kind, name = target_of(change)
+    network = f", {change.network.name}" if layout.holds_several else ""
+    title = f"{kind} {name}{network} ({action})"
     headers = {"before_header": title, "after_header": title}
-    if is_labelling(resource):
+    if not layout.writes_policy:
         return {**headers, "before": "", "after": f"metadata:\n  labels:\n    {changed_label(resource)}: '{SET}'\n"}
     # The removal policy is the one that shows what leaves the node.
     after = change.first_write

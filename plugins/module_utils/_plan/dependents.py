@@ -109,6 +109,8 @@ def _describe(carried: list[str], vrfs: set[str], desired: NetState, state: NetS
 
 
 def _with_ports(links: list[Link], state: NetState) -> list[Link]:
-    port_names = [port for link in links for port in link.ports or ()]
+    port_names: list[str] = []
+    for link in links:
+        port_names += link.ports or ()
     ports = [state.interfaces[name] for name in port_names if name in state.interfaces]
     return list({link.name: link for link in [*links, *ports]}.values())

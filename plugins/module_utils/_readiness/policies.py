@@ -62,7 +62,8 @@ def vrf_blockers(desired: NetState, nodes: Collection[str], cluster: Cluster) ->
 
 
 def _outside_controllers(desired: NetState) -> list[str]:
-    controllers = {link.controller for link in desired.links() if link.controller and not link.absent}
+    present = [link for link in desired.links() if not link.absent]
+    controllers = {link.controller for link in present if link.controller}
     return sorted(name for name in controllers if not desired.find(name))
 
 

@@ -75,9 +75,10 @@ def _nodes_ahead(changes: list[NodeChange], fresh: list[NodeChange], cluster: Cl
             return False
         return _shape(change.stored) not in healthy_shapes.get(change.network.identity, ())
 
-    # An earlier try may have gone by another name, and is then being removed.
     busy = {change.network.identity for change in fresh}
-    related = [change for change in changes if change.network.absent or change.network.identity in busy]
+    related = [change for change in changes if change.network.identity in busy]
+    # An earlier try may have gone by another name, and is then being removed.
+    related += [change for change in changes if change.network.absent]
     return _nodes_of(list(filter(is_ahead, related)))
 
 

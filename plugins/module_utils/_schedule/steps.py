@@ -24,7 +24,7 @@ class Write:
 
     request: ApiRequest
     changes: tuple[Change, ...]  # several for a bundle, for a node's labels, or for a namespace of two networks
-    follows_withdrawal: bool = False  # frr-k8s refuses it until OVN's copies have gone
+    follows_withdrawal: bool = False  # frr-k8s refuses it until OVN's generated FRRConfigurations have gone
     makes_nodes_apply: bool = False  # it gives a policy a new generation
 
 
@@ -176,7 +176,8 @@ class Schedule:
 
     @property
     def drained(self) -> list[str]:
-        drains = [step for batch in self.batches for step in batch.steps if isinstance(step, Drain)]
+        steps = [step for batch in self.batches for step in batch.steps]
+        drains = [step for step in steps if isinstance(step, Drain)]
         return [node for drain in drains for node in drain.nodes]
 
 
