@@ -162,14 +162,12 @@ def _keeps_addresses(link: Link) -> bool:
     return False
 
 
-def check_removal(node: PlannedNode, policy: NodePolicy, link: Link) -> Iterator[Problem]:
+def check_removal(node: PlannedNode, link: Link) -> Iterator[Problem]:
     if outlives_profile(node.current.counterpart(link) or link):
         return
     dependents = [upper.name for upper in node.planned.links.values() if upper.parent == link.name]
     if not dependents:
         dependents = [other.title for other in node.policies if _is_needed(link, other.final, node.planned)]
-    if not dependents:
-        dependents = list(_uplinks_on(link, node, policy))
     for dependent in dependents:
         problem = f"{link.name} cannot go while {dependent} rides on it"
         yield Problem(_IN_USE, problem, f"Remove or move {dependent} first.")
@@ -180,24 +178,3 @@ def _is_needed(link: Link, state: NetState, planned: PlannedState) -> bool:
     if type_named(link.type).is_internal_port and link.name in planned.links:
         state = replace(state, bridge_mappings={})
     return link.name in needs_of(state)
-
-
-def _uplinks_on(link: Link, node: PlannedNode, policy: NodePolicy) -> Iterator[str]:
-    """Yield the uplinks on the interface. They move in a later stage, so even one that moves would be cut off."""
-    if policy.change and policy.change.network.has_uplinks:
-        return
-    going = _networks_going(node)
-    for upper in node.current.interfaces.values():
-        vrf = node.current.vrf_of(upper.name)
-        if upper.parent == link.name and vrf and vrf not in going and not policy.state.find(upper.name):
-            yield f"{upper.name} of tenant {vrf}"
-
-
-def _networks_going(node: PlannedNode) -> set[str]:
-    """Return the networks that are removed, or that no longer select this node."""
-    going = set()
-    for policy in node.policies:
-        change = policy.change
-        if change and (change.network.absent or change.wanted is None):
-            going.add(change.network.name)
-    return going

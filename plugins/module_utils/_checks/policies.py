@@ -81,7 +81,7 @@ def _problems(node: PlannedNode, policy: NodePolicy, traffic: OwnTraffic, facts:
     planned = node.planned
     for link in policy.state.links():
         if link.absent:
-            yield from check_removal(node, policy, link)
+            yield from check_removal(node, link)
             continue
         if facts.is_openshift:
             yield from check_openshift_name(link, planned)

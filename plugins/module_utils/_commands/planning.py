@@ -27,6 +27,7 @@ from .._schedule.batches import check_batching
 from .._schedule.builder import build
 from .._schedule.controls import Controls
 from .._schedule.handler_load import check_handler_load
+from .._schedule.rehearsal import Rehearsal
 from .._schedule.steps import Schedule
 from .goals import Goal
 from .lost_policies import LostPolicies
@@ -66,6 +67,7 @@ class Planning:
         schedule = build(impact, controls, self._options.approved)
         # heal and a revert only restore what the cluster was already meant to have.
         self.findings += check_handler_load(schedule, cluster, may_refuse=not (goal.is_healing or goal.is_revert))
+        self.findings += self._rehearse(schedule, cluster)
         self.findings += check_batching(plan, cluster, controls.batch_by)
         self.findings += self._check_consent(plan, cluster)
         return Planned(schedule, impact)
@@ -101,6 +103,13 @@ class Planning:
         self.networks = _with_stored_specs(self.networks, outcome.needless)
         impact = Impact(self.goal.plan(self.networks, cluster), cluster, controls.drains)
         return Planned(build(impact, controls, self._options.approved), impact)
+
+    def _rehearse(self, schedule: Schedule, cluster: Cluster) -> Iterator[Finding]:
+        """A revert cannot be made in two runs, and the nodes that it is for may have lost their network already."""
+        rehearsal = Rehearsal(schedule, cluster)
+        yield from rehearsal.check_parents()
+        if not self.goal.is_revert:
+            yield from rehearsal.check_outages()
 
     def _check_consent(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         """Doubts that only the operator can settle. What restores an earlier state is not asked about again."""

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from .._layouts.uplink_labels import is_labelling
 from .._nmstate.graph import LinkGraph
 from .._nmstate.ordering import needs_of
 from .._nmstate.state import NetState, read_desired
@@ -14,6 +16,7 @@ from .._objects.resources import CUDN, desired_of
 from .._objects.status import Session
 from .._plan.changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
 from .._plan.peering_plan import ending_sessions
+from .footprints import Footprint, outdates_shared_policy
 from .session_waits import NodeChange
 
 
@@ -27,12 +30,31 @@ def dependent_uplinks(
     parents = _of_busy_networks(changes)
     if not parents:
         return []
-    uplinks = _stored_uplinks(later, plan)
+    uplinks = _of_existing_tenants(later, plan)
     edits = list(filter(_is_edit, uplinks))
     nodes = {node for _parent, node in _meetings(parents, edits, cluster)}
-    networks = {edit.network.identity for edit in edits if edit.resource.node in nodes}
+    networks = {edit.network.identity for edit in edits if not nodes.isdisjoint(edit.nodes)}
     of_those = [change for change in uplinks if change.network.identity in networks]
-    return [change for change in of_those if change.resource.node in nodes or not _is_edit(change)]
+    along = [change for change in of_those if _comes_along(change, nodes)]
+    return _without_labelling(along, changes) if along and outdates_shared_policy(changes) else along
+
+
+def _without_labelling(uplinks: list[NodeChange], changes: list[NodeChange]) -> list[NodeChange]:
+    """The labels must wait for their own stage, and so does the rest of their tenants unless that loses its parent."""
+    sent = Footprint.of(change.first_write for change in changes if change.action != KEEP)
+    joining = {uplink.network.identity for uplink in uplinks if is_labelling(uplink.resource)}
+
+    def can_wait(uplink: NodeChange) -> bool:
+        return uplink.network.identity in joining and not sent.undermines(Footprint.of([uplink.stored]))
+
+    return [uplink for uplink in uplinks if not can_wait(uplink)]
+
+
+def _comes_along(change: NodeChange, nodes: set[str]) -> bool:
+    """A new policy on one of the nodes takes the place of one that goes, as when the layout changes."""
+    if not change.resource.node or change.resource.node in nodes:
+        return True
+    return change.stored is not None and not _is_edit(change)
 
 
 def _of_busy_networks(changes: list[NodeChange]) -> list[NodeChange]:
@@ -45,31 +67,32 @@ def _is_edit(change: Change) -> bool:
     return change.action in (UPDATE, DELETE)
 
 
-def _stored_uplinks(changes: list[NodeChange], plan: Plan) -> list[NodeChange]:
+def _of_existing_tenants(changes: list[NodeChange], plan: Plan) -> list[NodeChange]:
     """Leave out those whose VRF is yet to come."""
     new = {change.network.identity for change in plan.of_kind(CUDN) if change.action == CREATE}
-    uplinks = [change for change in changes if change.network.has_uplinks and change.stored]
+    uplinks = [change for change in changes if change.network.has_uplinks]
     return [change for change in uplinks if change.network.identity not in new]
 
 
-def with_dependent_uplinks(
+def leaving_sessions_to_uplinks(
     work: list[NodeChange], uplinks: list[NodeChange], plan: Plan, cluster: Cluster
 ) -> list[NodeChange]:
-    """Put the uplinks right after the last change of their parents, which leaves the uplinks' sessions to them."""
+    """Return the ordered work, in which no parent waits for a session that ends or that a later batch restores."""
+    uplinks = [uplink for uplink in uplinks if uplink.has_work]
     if not uplinks:
         return work
-    parents = {change.key for change, _node in _meetings(work, uplinks, cluster)}
-    ending = ending_sessions(plan, cluster) | _sessions_of_leavers(uplinks, cluster)
-    awaited_later = {session for uplink in uplinks for session in uplink.sessions}
-    ordered, end = [], 0
-    for change in work:
-        if change.key not in parents:
-            ordered.append(change)
-            continue
-        # A policy for many nodes is a batch of its own, so the uplinks come only after its wait.
-        ordered.append(_without_sessions(change, ending if change.resource.node else ending | awaited_later))
-        end = len(ordered)
-    return [*ordered[:end], *uplinks, *ordered[end:]]
+    hosts = [change for change in work if not change.network.has_uplinks]
+    parents = {change.key for change, _node in _meetings(hosts, uplinks, cluster)}
+    spared = ending_sessions(plan, cluster) | _sessions_of_leavers(uplinks, cluster)
+    relieved: list[NodeChange] = []
+    # A policy for many nodes is a batch of its own, and parts the others' batches.
+    for _shared, group in itertools.groupby(
+        reversed(work), lambda change: None if change.resource.node else change.key
+    ):
+        together = list(group)
+        relieved += [_without_sessions(change, spared) if change.key in parents else change for change in together]
+        spared.update(session for change in together if change.network.has_uplinks for session in change.sessions)
+    return relieved[::-1]
 
 
 def _without_sessions(change: NodeChange, spared: set[Session]) -> NodeChange:

@@ -20,7 +20,7 @@ from .._readiness.sessions import session_blockers
 from .approval import Approval
 from .batches import queues_by_batch
 from .controls import AFTER, BEFORE, Controls
-from .dependent_uplinks import with_dependent_uplinks
+from .dependent_uplinks import leaving_sessions_to_uplinks
 from .ordering import in_order
 from .queues import StageWrites, StoredPolicies
 from .resumption import resume
@@ -56,7 +56,7 @@ class NodeStages:
     def batches(self, title: str, changes: list[NodeChange], uplinks: list[NodeChange]) -> Iterator[Batch]:
         """`uplinks` belong to later stages, and go with `changes` node by node."""
         plan, cluster = self._impact.plan, self._cluster
-        work = with_dependent_uplinks(in_order(changes), in_order(uplinks), plan, cluster)
+        work = leaving_sessions_to_uplinks(in_order(changes + uplinks), uplinks, plan, cluster)
         if not work:
             return
         resumed = resume(changes + uplinks, _needing_a_batch(work), plan, cluster)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from .._layouts.bundles import bundle_of
 from .._layouts.requests import ApiRequest, PolicyEdit, label_request
 from .._layouts.uplink_labels import changed_label, is_labelling, label_to_remove
 from .._objects.cluster import Cluster
@@ -15,6 +17,8 @@ from .._objects.stages import STAGES
 from .._plan.changes import CREATE, DELETE, RETRY, UPDATE, Change
 from .._plan.floating import labelling
 from .._readiness.policies import needs_new_generation, policy_blockers
+from .footprints import Footprint, outdates_shared_policy
+from .handovers import Handovers
 from .steps import ApplyPolicy, DropPolicy, LabelNode, Step, Write, side_by_side
 
 Turn = list[Change]  # changes that reach a node in one write
@@ -123,6 +127,12 @@ class StageWrites:
             if not is_labelling(change.resource):
                 by_object.setdefault(change.resource.object_key, []).append(change)
         self._objects = {key: _ObjectWork.of(changes) for key, changes in by_object.items()}
+        self._to_change = {change.resource.name for change in work if change.action in (UPDATE, DELETE)}
+        self._has_bundles = any(bundle_of(change.resource) for change in work)
+        self._sent: dict[str, Footprint] = defaultdict(Footprint)  # by node, in this stage so far
+        self._handovers = Handovers(work)
+        self._defers_labels = any(map(_changes_a_label, work)) and outdates_shared_policy(work)
+        self._deferred: list[Step] = []
 
     def steps_of(self, queue: Sequence[Change]) -> list[Step]:
         """Stage by stage. Uplinks do not depend on each other, but host networks may."""
@@ -133,12 +143,20 @@ class StageWrites:
         return steps
 
     def final_drops(self) -> list[Step]:
-        return side_by_side(map(self._drop, self._objects.values()))
+        if not self._deferred:
+            return side_by_side(map(self._drop, self._objects.values()))
+        hosts = [work for work in self._objects.values() if work.leaving and not work.leaving[0].network.has_uplinks]
+        return [
+            *side_by_side(map(self._drop, hosts)),
+            *side_by_side([self._deferred]),
+            *side_by_side(map(self._drop, self._objects.values())),
+        ]
 
     def _host_networks(self, changes: list[Change]) -> Iterator[Step]:
         for turn in _host_turns(changes):
             yield from self._removal(turn)
             yield from self._final_form(turn)
+            self._handovers.note(turn)
 
     def _uplinks(self, changes: list[Change]) -> Iterator[Step]:
         joining = [change for change in changes if is_labelling(change.resource)]
@@ -147,6 +165,8 @@ class StageWrites:
         leaving = [change for change in policies if label_to_remove(change.resource)]
         turns = _uplink_turns(policies)
 
+        if (joining or leaving) and not self._defers_labels:
+            yield from self._retire(self._handovers.completed(changes[0].resource.node))
         yield from side_by_side(map(self._removal, turns))
         # At the next change of a label, the shared policy would bring back what has just gone.
         yield from self._unlabel([change for change in leaving if change.removal])
@@ -159,8 +179,25 @@ class StageWrites:
 
     def _apply(self, turn: Turn, policies: Sequence[Resource | None], is_removal: bool = False) -> Step:
         work = self._work_on(turn)
-        edit = PolicyEdit(work.model, tuple(filter(None, policies)), frozenset(work.inactive))
+        written = tuple(filter(None, policies))
+        self._to_change.difference_update(policy.name for policy in written)
+        for node in turn[0].nodes if self._has_bundles else ():
+            self._sent[node].add(written)
+        edit = PolicyEdit(work.model, written, frozenset(work.inactive | self._displaced(work)))
         return ApplyPolicy(edit, turn[0].nodes, self._stored.write(edit, turn), is_removal)
+
+    def _displaced(self, work: _ObjectWork) -> set[str]:
+        """Return the members that a bundle must leave out until their turn: the node can no longer take them."""
+        if not bundle_of(work.model):
+            return set()
+        parts = self._stored.parts(work.model)
+        waiting = {name: Footprint.of([parts[name]]) for name in self._to_change.intersection(parts)}
+        sent = self._sent[work.model.node]
+        displaced: set[str] = set()
+        while more := {name for name in waiting.keys() - displaced if sent.displaces(waiting[name])}:
+            displaced |= more
+            sent = Footprint(deletes={link for name in more for link in waiting[name].declares})
+        return displaced
 
     def _removal(self, turn: Turn) -> Iterator[Step]:
         if any(change.removal for change in turn):
@@ -179,7 +216,11 @@ class StageWrites:
         """A new label makes the node apply every policy again, also one that hands its links to the shared policy."""
         networks = {change.network.identity for change in joining}
         deleted = [change for change in policies if not (change.wanted or change.removal)]
-        for turn in _uplink_turns([change for change in deleted if change.network.identity in networks]):
+        yield from self._retire([change for change in deleted if change.network.identity in networks])
+
+    def _retire(self, deleted: list[Change]) -> Iterator[Step]:
+        """Put the policies out of force now, rather than at the end of the stage."""
+        for turn in _uplink_turns(deleted):
             work = self._work_on(turn)
             work.inactive.update(change.resource.name for change in turn)
             if self._stored.parts(work.model).keys() - work.inactive:
@@ -201,7 +242,9 @@ class StageWrites:
     def _unlabel(self, changes: list[Change]) -> Iterator[Step]:
         labels = dict.fromkeys(label_to_remove(change.resource) for change in changes)
         present = [label for label in labels if self._stored.remove_label(changes[0].resource.node, label)]
-        if present:
+        if present and self._defers_labels:
+            self._deferred.append(self._relabelling(changes, present, joins=False))
+        elif present:
             yield self._relabelling(changes, present, joins=False)
 
     def _relabelling(self, changes: list[Change], labels: list[str], joins: bool) -> LabelNode:
@@ -209,6 +252,10 @@ class StageWrites:
         exposed = labelling(node, changes, self._cluster).to_rewrite
         rewrites = [Write(ApiRequest(RETRY, policy), (), makes_nodes_apply=True) for policy, _risks in exposed]
         return LabelNode(node, Write(label_request(node, labels, joins), tuple(changes)), tuple(rewrites), joins)
+
+
+def _changes_a_label(change: Change) -> bool:
+    return bool(changed_label(change.resource))
 
 
 def _stage_order(change: Change) -> int:
@@ -222,7 +269,19 @@ def _uplink_turns(changes: list[Change]) -> list[Turn]:
     return list(turns.values())
 
 
-def _host_turns(changes: list[Change]) -> list[Turn]:
-    """Neighbours in one bundle are written together, and the order is kept. Removals go apart from the rest."""
-    groups = itertools.groupby(changes, key=lambda change: (change.resource.object_key, change.wanted is None))
-    return [list(turn) for _key, turn in groups]
+def _host_turns(changes: list[Change]) -> Iterator[Turn]:
+    """Neighbours in one bundle are written together, and the order is kept. Removals go apart if they can."""
+    for _key, group in itertools.groupby(changes, key=lambda change: change.resource.object_key):
+        neighbours = list(group)
+        turns = [list(turn) for _goes, turn in itertools.groupby(neighbours, key=lambda change: change.wanted is None)]
+        yield from turns if len(turns) == 1 or _can_go_apart(turns) else [neighbours]
+
+
+def _can_go_apart(turns: list[Turn]) -> bool:
+    """Each write restates the members whose turn is yet to come, as they are stored."""
+    sent = Footprint()
+    for turn in turns:
+        if sent.displaces(Footprint.of(change.stored for change in turn)):
+            return False
+        sent.add(change.first_write for change in turn)
+    return True

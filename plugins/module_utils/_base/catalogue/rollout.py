@@ -13,6 +13,18 @@ CODES = {
         "A policy for many nodes is paced by the handler, which knows nothing of day2net_batch_by.",
         "Give each value of the label a network or policy of its own, or do without shared.",
     ),
+    "outage-exceeds-batch": Code(
+        ACCEPTABLE,
+        "One policy takes away the interface under a network, another restores the network, and one of them is shared. "
+        "A shared policy reaches all its nodes before the next write, so more nodes than a batch would be cut off.",
+        "Make the change in two runs. In the first, also set shared: false on the shared networks and uplinks that "
+        "change. In the second, set shared: true again. With policies of your own, put both changes in one.",
+    ),
+    "parent-not-there": Code(
+        ACCEPTABLE,
+        "In every order, a node would be sent a policy that needs an interface which is yet to come or already gone.",
+        "Make the change in two runs: add the new interfaces first, then move the networks and remove the old ones.",
+    ),
     "handler-load-high": Code(
         WARNING,
         "The run adds policies, and policies times handlers come to 50,000 or more. Every handler works through each.",
