@@ -11,3 +11,4 @@ bugfixes:
     a bond and moved a VLAN onto it failed with "parent not found".
   - A node that moves to a shared uplink which the same run edits gets its label in the batch in which it loses its old
     uplink. The run failed between the two, and left the node without an uplink.
+  - A bridge keeps its VLAN port when the bond under that VLAN is replaced. Every node's bridge lost the port.

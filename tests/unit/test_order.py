@@ -130,3 +130,28 @@ def test_a_node_joins_a_shared_uplink_that_the_same_run_edits():
     site.edit(kube.NODE, "wk-3", {"metadata": {"labels": {"rack": "a"}}})
     site.converges(**racks(111), accept=["selector-matches-nothing"])
     assert (site.having("ens5.111"), site.having("ens6.110")) == (WORKERS, [])
+
+
+def lane(parent):
+    return network("lane", vlans=[{"name": "lane", "parent": parent, "id": 200}])
+
+
+VMS = network("vms", bridges=[{"name": "br-vms", "type": "linux", "ports": ["lane"]}])
+
+
+@LAYOUTS
+def test_a_bridge_keeps_a_port_that_is_deleted_with_its_parent_and_made_again(layout):
+    site = having(trunk(), lane("bond1"), VMS, layout=layout)
+    wanted = variables(trunk("bond2"), lane("bond2"), VMS)
+    site.reaches(wanted)
+    site.leaves_alone(**wanted)
+
+
+def test_an_uplink_goes_node_by_node_with_a_vlan_that_is_made_again():
+    site = having(trunk(), lane("bond1"), tenant("lane"))
+    site.reaches(variables(trunk("bond2"), lane("bond2"), tenant("lane")))
+
+
+def test_a_bridge_that_the_run_does_not_name_is_not_robbed_of_its_port():
+    site = having(trunk(), lane("bond1"), VMS)
+    site.refuses("interface-in-use", naming=["bond1", "vms"], host_networks=[trunk("bond2"), lane("bond2")])

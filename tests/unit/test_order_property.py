@@ -78,7 +78,7 @@ class Design:
         """Give a parent to each network that has lost its own."""
         trunks = [name for name in TRUNKS if name in self.networks]
         parents = [*trunks * 4, *self._free_nics()]
-        for name, network in self.networks.items():
+        for network in self.networks.values():
             if network["on"] not in parents:
                 network["on"] = self.rng.choice(parents)
         if "lane" not in self.networks:

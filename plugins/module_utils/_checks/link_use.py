@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .._base.addresses import Address
+from .._nmstate.graph import LinkGraph
 from .._nmstate.link import Link, Problem
 from .._nmstate.links.ethernet import FUNCTION_PREFIX, function_name
 from .._nmstate.links.registry import is_same_type, outlives_profile, type_named
@@ -168,9 +169,21 @@ def check_removal(node: PlannedNode, link: Link) -> Iterator[Problem]:
     dependents = [upper.name for upper in node.planned.links.values() if upper.parent == link.name]
     if not dependents:
         dependents = [other.title for other in node.policies if _is_needed(link, other.final, node.planned)]
+    if not dependents:
+        dependents = _not_applied_again(link, node)
     for dependent in dependents:
         problem = f"{link.name} cannot go while {dependent} rides on it"
         yield Problem(_IN_USE, problem, f"Remove or move {dependent} first.")
+
+
+def _not_applied_again(link: Link, node: PlannedNode) -> list[str]:
+    """Return the policies on a VLAN that goes with the interface. Only a write gives them the VLAN that replaces it."""
+    uppers = LinkGraph(node.current).stacked_on([link.name])[1:]
+    if not uppers:
+        return []
+    written = {policy.resource.object_key for policy in node.policies if policy.is_written}
+    left = [policy for policy in node.policies if policy.resource.object_key not in written]
+    return [policy.title for policy in left if not needs_of(policy.final).isdisjoint(uppers)]
 
 
 def _is_needed(link: Link, state: NetState, planned: PlannedState) -> bool:

@@ -19,6 +19,7 @@ from .deleted_links import spare_deleted_links
 from .dependents import note_dependents
 from .node_labels import selected_nodes
 from .originals import keep_records
+from .remade_links import retry_over_remade_links
 from .removals import OtherPolicies, plan_removal
 from .static_routes import plan_static_routes, removal_of_copies
 
@@ -29,6 +30,7 @@ def plan_policies(plan: Plan, cluster: Cluster, forgotten: Collection[str]) -> P
     writes = [change for change in plan.of_kind(POLICY) if change.action != KEEP]
     plan = plan.with_changes(_with_stray_routes_removed(change, cluster) for change in writes)
     plan = spare_deleted_links(plan)
+    plan = retry_over_remade_links(plan, cluster)
     plan = note_dependents(plan, cluster)
     return plan_static_routes(plan, cluster)
 

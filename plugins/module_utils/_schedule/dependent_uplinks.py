@@ -14,7 +14,7 @@ from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.resources import CUDN, desired_of
 from .._objects.status import Session
-from .._plan.changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
+from .._plan.changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .._plan.peering_plan import ending_sessions
 from .footprints import Footprint, outdates_shared_policy
 from .session_waits import NodeChange
@@ -64,7 +64,8 @@ def _of_busy_networks(changes: list[NodeChange]) -> list[NodeChange]:
 
 
 def _is_edit(change: Change) -> bool:
-    return change.action in (UPDATE, DELETE)
+    """A policy that is in place is retried because the run makes its parent anew."""
+    return change.action in (UPDATE, DELETE) or (change.action == RETRY and not change.unfinished)
 
 
 def _of_existing_tenants(changes: list[NodeChange], plan: Plan) -> list[NodeChange]:

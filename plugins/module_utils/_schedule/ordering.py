@@ -49,10 +49,10 @@ class _Group:
     def frees(self) -> set[str]:
         return self.stored.holds - self.sent.holds
 
-    @property
-    def takes_away(self) -> set[str]:
-        """What no longer carries the networks on it afterwards."""
-        return self.sent.deletes | (self.sent.bonds - self.stored.bonds)
+    def interrupts(self, deleted: set[str]) -> set[str]:
+        """Return what stops carrying the networks on it, given all that the stage deletes."""
+        remade = set() if deleted.isdisjoint(self.stored.needs) else self.stored.declares
+        return self.sent.deletes | (self.sent.bonds - self.stored.bonds) | remade
 
 
 def _is_idle(change: NodeChange) -> bool:
@@ -112,7 +112,8 @@ def _edges(groups: list[_Group]) -> Iterator[Edge]:
     # A port or a tag is freed before another policy takes it.
     yield from _between_networks(groups, [g.frees for g in groups], [g.sent.holds | g.sent.needs for g in groups])
     # A network moves off an interface before that is deleted or bonded.
-    yield from _between_networks(groups, [g.stored.needs for g in groups], [g.takes_away for g in groups])
+    deleted = {name for group in groups for name in group.sent.deletes}
+    yield from _between_networks(groups, [g.stored.needs for g in groups], [g.interrupts(deleted) for g in groups])
     # A tenant is without its uplink from the removal of one policy to the write of the next, so those stay together.
     per_node = {place for place, group in enumerate(groups) if group.has_uplinks and not group.is_shared}
     yield from ((second, first) for first, second in own if first in per_node and second in per_node)
