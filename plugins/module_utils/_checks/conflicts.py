@@ -8,6 +8,7 @@ from typing import Any
 
 from .._base.documents import Json, dicts_at, unknown_keys
 from .._base.findings import Finding
+from .._nmstate.link import Link
 from .._nmstate.links.registry import defines, type_named
 from .._nmstate.ordering import needs_of
 from .._nmstate.sections.registry import SECTIONS
@@ -125,11 +126,20 @@ def _contested(policy: NodePolicy, other: NodePolicy) -> Iterator[str]:
 
 
 def _only_routes(port: str, listing: NetState, addressing: NetState) -> bool:
-    """A VRF's port keeps its addresses, so those may come from another policy."""
+    """Whether one policy only puts the port in a VRF. Such a port keeps its addresses, which another may give."""
     link = addressing.interfaces.get(port)
-    if link is None or link.controller is not None or any(port in (each.ports or ()) for each in addressing.links()):
+    if link is None or link.controller is not None or _controllers_listing(port, addressing):
         return False
-    return any(type_named(each.type).routes_its_ports and port in (each.ports or ()) for each in listing.links())
+    controllers = _controllers_listing(port, listing)
+    return any(type_named(controller.type).routes_its_ports for controller in controllers)
+
+
+def _controllers_listing(port: str, state: NetState) -> list[Link]:
+    controllers = []
+    for link in state.links():
+        if port in (link.ports or ()):
+            controllers.append(link)
+    return controllers
 
 
 def _contested_sections(ours: NetState, theirs: NetState, node: PlannedNode) -> Iterator[str]:
@@ -158,9 +168,12 @@ def _both_make(entry: Json, other: Json) -> bool:
 
 
 def _claims(state: NetState) -> dict[str, str]:
-    """Each interface that is given a controller or an address, which a port cannot have."""
+    """Return the controller of each interface that gets one, and "" for each that gets only an address."""
     links = [link for link in state.links() if not link.absent]
-    claims = {link.name: link.controller or "" for link in links if link.controller or link.has_ip}
+    claims = {}
+    for link in links:
+        if link.controller or link.has_ip:
+            claims[link.name] = link.controller or ""
     for link in links:
         claims.update(dict.fromkeys(link.ports or (), link.name))
     return claims
@@ -168,5 +181,6 @@ def _claims(state: NetState) -> dict[str, str]:
 
 def _differ(ours: Any, theirs: Any) -> bool:
     if isinstance(ours, dict) and isinstance(theirs, dict):
-        return any(_differ(value, theirs[key]) for key, value in ours.items() if key in theirs and key != "description")
+        common_keys = (ours.keys() & theirs.keys()) - {"description"}
+        return any(_differ(ours[key], theirs[key]) for key in common_keys)
     return str(ours).lower() != str(theirs).lower()

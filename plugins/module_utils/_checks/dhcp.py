@@ -50,7 +50,12 @@ def _plain_users(plan: Plan, cluster: Cluster) -> list[Resource]:
     """Return the definitions that use DHCP, less the generated ones, which go with their entries."""
     generated = {entry.name for entry in cluster.all(ADDITIONAL_NETWORK)}
     users = filter(_uses_dhcp, plan.outcome(ATTACHMENT, cluster))
-    return [user for user in users if not (user.has_owner and user.name in generated)]
+    plain = []
+    for user in users:
+        is_generated = user.has_owner and user.name in generated
+        if not is_generated:
+            plain.append(user)
+    return plain
 
 
 def _ipam_types(attachment: Resource) -> list[object]:

@@ -25,7 +25,7 @@ _AT_BOOT = "At the next reboot or upgrade"
 
 
 def check_next_boot(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """For every policy, whoever made it. A fault that the plan's own health shows already is no forecast."""
+    """Check every policy, whoever made it. A fault that the plan's own health shows already is not repeated."""
     judged = {change.resource.name for change in plan.of_kind(POLICY)}
     drift: dict[tuple[str, str], list[str]] = defaultdict(list)  # by policy and node
     for policy in cluster.all(POLICY):
@@ -65,7 +65,9 @@ def _check_race(policy: Resource, nodes: list[str], cluster: Cluster) -> Iterato
 def _race_of(policy: Resource, cluster: Cluster) -> str:
     """Any uplink can lose the race. For one of ours that is harmless, and the next apply or heal tries it again."""
     state, cudns = read_desired(desired_of(policy)), cluster.objects[CUDN]
-    vrfs = sorted(cudns.keys() & {link.controller or "" for link in state.links() if not link.absent})
+    present = [link for link in state.links() if not link.absent]
+    controllers = {link.controller or "" for link in present}
+    vrfs = sorted(cudns.keys() & controllers)
     if own := sorted(cudns.keys() & {link.name for link in state.links() if _makes_a_vrf(link)}):
         return f"will make VRF {own[0]} before OVN-Kubernetes does, which then deletes or refuses it"
     if on_demand := [vrf for vrf in vrfs if cudns[vrf].condition("NodesSelected")]:

@@ -32,7 +32,12 @@ def _dropped_rules(change: Change) -> list[Rule]:
     ours = [removal for removal in removals if removal not in asked_for]
     declared = [rule for rule in read_rules(desired_of(change.stored)) if not rule.absent]
     staying = [rule for rule in read_rules(desired_of(change.removal)) if not rule.absent]
-    return [rule for rule in declared if rule not in staying and any(removal.removes(rule) for removal in ours)]
+    going = [rule for rule in declared if rule not in staying]
+    dropped = []
+    for rule in going:
+        if any(removal.removes(rule) for removal in ours):
+            dropped.append(rule)
+    return dropped
 
 
 class _Given:
@@ -52,12 +57,14 @@ class _Given:
         links = filter(None, map(self._state.interfaces.get, self._declared.interfaces))
         had = {address for link in self._original.links() for address in link.addresses}
         addressed = [link for link in links if self._declared.interfaces[link.name].has_ip]
-        networks = [address.network for link in addressed for address in link.addresses if address not in had]
+        addresses = [address for link in addressed for address in link.addresses]
+        networks = [address.network for address in addresses if address not in had]
         return any(subnet[0] in network and subnet.prefixlen >= network.prefixlen for network in networks)
 
     def has_all_routes_of(self, table: int) -> bool:
-        routes = [route for route in self._state.routes if (route.table or MAIN_TABLE) == table]
-        for route in routes:
+        for route in self._state.routes:
+            if (route.table or MAIN_TABLE) != table:
+                continue
             is_declared = any(ours.covers(route) for ours in self._declared.routes)
             was_there = any(theirs.covers(route) for theirs in self._original.routes)
             if was_there or not (is_declared or self.has_link(route.interface)):

@@ -38,7 +38,8 @@ def _devices(state: NetState, current: NetState) -> Iterator[str]:
         # A bridge may list the patch ports that it has.
         before = current.counterpart(link) or Link(link.name)
         taken = sorted(set(link.ports or ()).difference(before.ports or ()))
-        yield from (name for name in (link.name, link.controller, *taken) if name and _is_ovns(name, current))
+        touched = filter(None, (link.name, link.controller, *taken))
+        yield from (name for name in touched if _is_ovns(name, current))
 
 
 def _is_ovns(name: str, current: NetState) -> bool:

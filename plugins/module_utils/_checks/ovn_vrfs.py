@@ -35,7 +35,8 @@ def _is_tenant_vrf(link: Link, cluster: Cluster) -> bool:
 
 
 def _own_ports(vrf: Link) -> list[str]:
-    return [port for port in vrf.ports or () if not port.startswith(OVN_PORT_PREFIX)]
+    ports = vrf.ports or ()
+    return [port for port in ports if not port.startswith(OVN_PORT_PREFIX)]
 
 
 def _harm(desired: Link, state: NetState) -> str:

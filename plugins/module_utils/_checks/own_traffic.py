@@ -269,7 +269,7 @@ def _leads_to(rule: Rule, part: Subnet, way: Way | None) -> bool:
 
 
 def _is_most_of(world: Subnet, subnets: Iterable[Subnet]) -> bool:
-    """Half of it, or more."""
+    """Whether the subnets cover half of the world, or more."""
     parts: list[Any] = [part for subnet in subnets if (part := common_part(subnet, world))]
     covered: int = sum(part.num_addresses for part in ipaddress.collapse_addresses(parts))
     return 2 * covered >= world.num_addresses

@@ -29,14 +29,11 @@ def check_peering(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _unplanned(plan: Plan, cluster: Cluster) -> list[Resource]:
-    """The stored configurations that are neither in the plan nor generated for an advertisement in it."""
+    """Return the stored configurations that are neither in the plan nor generated for an advertisement in it."""
     planned = {change.resource.path for change in plan.of_kind(PEERING)}
     advertisements = {change.resource.name for change in plan.of_kind(ADVERTISEMENT)}
-    return [
-        peering
-        for peering in cluster.all(PEERING)
-        if peering.path not in planned and peering.labels.get(GENERATED_BY_LABEL) not in advertisements
-    ]
+    unplanned = [peering for peering in cluster.all(PEERING) if peering.path not in planned]
+    return [peering for peering in unplanned if peering.labels.get(GENERATED_BY_LABEL) not in advertisements]
 
 
 def _check_configuration(change: Change, others: list[Resource], cluster: Cluster) -> Iterator[Finding]:
@@ -89,7 +86,7 @@ def _is_single_hop(router: Json, neighbor: Json) -> bool:
 
 
 def _off_link(session: Session, version: int, cluster: Cluster) -> str:
-    """What the node has instead of a link to the peer. Empty if it has one, or no address to judge by."""
+    """Return what the node has instead of a link to the peer. Empty if it has one, or no address to judge by."""
     links = links_in(session.vrf, cluster.nodes[session.node].state)
     reported = cluster.sessions.get(session)
     if any(link.reaches(session.peer) for link in links) or (reported and reported.is_up):
@@ -99,7 +96,9 @@ def _off_link(session: Session, version: int, cluster: Cluster) -> str:
 
 
 def _subnets(links: list[Link], version: int) -> str:
-    return ", ".join(str(address.network) for link in links for address in link.addresses if address.version == version)
+    addresses = [address for link in links for address in link.addresses]
+    subnets = [str(address.network) for address in addresses if address.version == version]
+    return ", ".join(subnets)
 
 
 def _shown(value: object) -> str:

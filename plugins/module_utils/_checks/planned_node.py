@@ -63,13 +63,10 @@ class PlannedNode:
 
     @cached_property
     def planned(self) -> PlannedState:
-        return PlannedState(
-            self.current,
-            declared=[policy.state for policy in self.policies],
-            managed=[policy.state for policy in self.policies if policy.change],
-            written=[policy.state for policy in self.policies if policy.is_written],
-            earlier=self.earlier,
-        )
+        declared = [policy.state for policy in self.policies]
+        managed = [policy.state for policy in self.policies if policy.change]
+        written = [policy.state for policy in self.policies if policy.is_written]
+        return PlannedState(self.current, declared, managed, written, self.earlier)
 
     @cached_property
     def declared_controllers(self) -> dict[str, str]:
@@ -98,9 +95,10 @@ class PlannedNode:
 
 
 def planned_nodes(plan: Plan, cluster: Cluster) -> Iterator[PlannedNode]:
-    """Each node on which the plan changes a policy."""
+    """Yield each node on which the plan changes a policy."""
     changes = plan.of_kind(POLICY)
-    touched = {name for change in changes if change.action != KEEP for name in change.nodes}
+    writes = [change for change in changes if change.action != KEEP]
+    touched = {name for change in writes for name in change.nodes}
     if not touched:
         return
     others = _other_policies(changes, touched, cluster)

@@ -69,29 +69,36 @@ def _touched_by_link(link: Link, node: PlannedNode) -> list[str]:
 
 
 def _touched_from_outside(link: Link, node: PlannedNode) -> list[str]:
-    """Only what joins or leaves is changed. A macvlan in passthru mode takes every frame of its parent."""
+    """Return the primary path's links that join or leave the link. A passthru macvlan takes all of its parent."""
     before = node.current.counterpart(link) or Link(link.name)
     states_ports = link.ports is not None or link.absent
-    moving = set(link.ports or ()) ^ set(before.ports or ()) if states_ports else set()
+    new_ports = set(link.ports or ())
+    old_ports = set(before.ports or ())
+    moving = new_ports ^ old_ports if states_ports else set()
     is_passthru = any(dig(section, "mode") == "passthru" for section in link.entry.values())
     taken = link.parent if is_passthru else None
     is_joining = link.controller != before.controller and not node.has_customised_bridge
     joined = link.controller if is_joining else None
-    return [name for name in (*sorted(moving), taken, joined) if name and name in node.primary_path]
+    touched = filter(None, (*sorted(moving), taken, joined))
+    return [name for name in touched if name in node.primary_path]
 
 
 def _disturbed_by_controllers(node: PlannedNode, policy: NodePolicy) -> list[str]:
-    """The links of the path that are also ports of something beside it, and go down with that or for its sake."""
+    """Return the primary path's links that go down because they are also ports of a link outside the path."""
     links = filter(None, map(node.current.interfaces.get, node.primary_path))
-    ports = [link for link in links if link.controller and link.controller not in node.primary_path]
+    attached = [link for link in links if link.controller]
+    ports = [link for link in attached if link.controller not in node.primary_path]
     if not ports:
         return []
     (effects,) = effects_on(node.current, [policy.state], node.earlier)
     broken = {effect.link for effect in effects if effect.kind not in (STAYS_UP, INTERRUPTED)}
     stated = {link.name for link in policy.state.links()}
-    return [
-        port.name for port in ports if port.controller in broken or (port.name in broken and port.controller in stated)
-    ]
+    disturbed = []
+    for port in ports:
+        breaks_for_controller = port.name in broken and port.controller in stated
+        if port.controller in broken or breaks_for_controller:
+            disturbed.append(port.name)
+    return disturbed
 
 
 def _strands(link: Link, current: Link, node: PlannedNode) -> bool:

@@ -57,15 +57,19 @@ class ResolverProof:
                 yield Finding("resolvers-not-proven", message, node=node)
 
     def _nodes_without_proof(self, resolvers: frozenset[str]) -> list[str]:
-        """The nodes that have these resolvers after a failed attempt. Empty if another node relies on them."""
+        """Return the nodes that have these resolvers after a failed attempt. Empty if another node relies on them."""
         holders = [node for node in sorted(self._setbacks) if self._running_on(node) == resolvers]
+        if not holders:
+            return []
         others = (self._running_on(node) for node in self._cluster.nodes if node not in self._setbacks)
-        is_proven = bool(holders) and any(running and running <= resolvers for running in others)
+        is_proven = any(running and running <= resolvers for running in others)
         return [] if is_proven else holders
 
     def _running_on(self, name: str) -> frozenset[str]:
         node = self._cluster.nodes.get(name)
-        return frozenset(node.state.resolvers or ()) if node and node.state else frozenset()
+        if node is None or not node.state:
+            return frozenset()
+        return frozenset(node.state.resolvers or ())
 
     @cached_property
     def _setbacks(self) -> dict[str, list[Enactment]]:

@@ -67,7 +67,7 @@ class RoutingTables:
         return ways
 
     def best(self, subnet: Subnet) -> Way | None:
-        """How the main table leads to the subnet now."""
+        """Return the entry by which the main table leads to the subnet now."""
         if subnet not in self._best:
             in_main = [way for way in self.current if way.table == MAIN_TABLE]
             ways = [way for way in in_main if contains(way.subnet, subnet)]
@@ -75,7 +75,7 @@ class RoutingTables:
         return self._best[subnet]
 
     def added_by(self, state: NetState) -> list[Way]:
-        """Less what the node has already."""
+        """Return the entries that the state adds, less those that the node has already."""
         ways: list[Way] = []
         for link in state.interfaces.values():
             if link.state == "up":
@@ -98,7 +98,7 @@ class RoutingTables:
         return link.table if link else None
 
     def _metric(self, interface: str) -> int:
-        """Of a route that states none. One that discards has no device to take it from, so the worst is assumed."""
+        """Return the metric of a route that states none. A discarding route has no device, so the worst is assumed."""
         if not interface:
             return 0
         return PRIMARY_METRIC if interface in self._node.primary_path else _AUTOMATIC_METRIC
@@ -141,7 +141,7 @@ def _lease_ways(link: Link, before: Link, family: str) -> Iterator[Way]:
 
 
 def _leased_default(section: Json) -> tuple[int, int] | None:
-    """The table and the metric of the default route that the section asks for."""
+    """Return the table and the metric of the default route that the section asks for."""
     is_dynamic = truth(section.get("dhcp")) or truth(section.get("autoconf"))
     if not is_dynamic or not all(truth(section.get(key, True)) for key in ("enabled", "auto-gateway", "auto-routes")):
         return None

@@ -45,10 +45,11 @@ def _check_names(option: str, selection: Selection | None, known: Collection[str
 
 
 def check_spared(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """A node that is not Ready has nothing to lose, so that one sick node blocks no edit."""
+    """A node that is not Ready has nothing to lose, so that one unhealthy node blocks no edit."""
     if plan.writes():
         yield from check_skipped_labels(cluster.scope, cluster.nodes)
-    spared = {name for name in cluster.left_out() if cluster.nodes[name].ready and not cluster.is_unseen(name)}
+    ready = [name for name in cluster.left_out() if cluster.nodes[name].ready]
+    spared = {name for name in ready if not cluster.is_unseen(name)}
     for change in filter(_changes_what_nodes_have, plan.writes() if spared else []):
         message = f"A write of a {change.resource.kind.name} of {change.network.name} cannot leave a node out"
         for name in sorted(spared & reach_of(change, cluster)):
@@ -60,11 +61,12 @@ def _changes_what_nodes_have(change: Change) -> bool:
 
 
 def within_scope(findings: Iterable[Finding], plan: Plan, cluster: Cluster) -> list[Finding]:
-    """Less those about nodes that are left out, unless a write reaches them all the same."""
+    """Return the findings less those about skipped nodes, unless a write reaches such a node all the same."""
     unconcerned = set(cluster.left_out())
     for change in filter(_changes_what_nodes_have, plan.writes() if unconcerned else []):
         unconcerned -= {name for name in reach_of(change, cluster) if _is_up(name, cluster)}
-    return [finding for finding in findings if finding.node not in unconcerned and is_founded(finding, cluster)]
+    in_scope = [finding for finding in findings if finding.node not in unconcerned]
+    return [finding for finding in in_scope if is_founded(finding, cluster)]
 
 
 def _is_up(name: str, cluster: Cluster) -> bool:

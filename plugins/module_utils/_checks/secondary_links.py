@@ -34,28 +34,27 @@ def check_secondary_links(impact: Impact) -> Iterator[Finding]:
         old = before.known(network) if faults and identity not in written else set()
         yield from (replace(fault, predates_run=(fault.code, fault.node) in old) for fault in faults)
     if impact.changes_nodes:
-        for identity, network in _networks(
-            plan.outcome(CUDN, cluster) + plan.outcome(ATTACHMENT, cluster), cluster
-        ).items():
+        definitions = plan.outcome(CUDN, cluster) + plan.outcome(ATTACHMENT, cluster)
+        for identity, network in _networks(definitions, cluster).items():
             if identity not in named:
                 yield from _harm_to_another(network, impact, before, after)
 
 
 def secondary_faults(plan: Plan, cluster: Cluster) -> dict[Identity, list[Finding]]:
-    """For the verdict: by network, on the nodes as they are."""
+    """Return each network's faults on the nodes as they are, for the verdict."""
     nodes = _as_they_are(cluster)
     networks = _networks([change.wanted for change in plan.changes if change.wanted], cluster)
     return {identity: list(nodes.faults(network)) for identity, network in networks.items()}
 
 
 def _networks(resources: list[Resource], cluster: Cluster) -> dict[Identity, Secondary]:
-    """One definition stands for those in the network's other namespaces."""
+    """Return one definition for each network. It stands for those in the network's other namespaces."""
     read = ((identity_of(resource), read_secondary(resource, cluster)) for resource in filter(is_placed, resources))
     return {identity: network for identity, network in read if network}
 
 
 def _offered_anew(plan: Plan, cluster: Cluster) -> dict[Identity, list[str]]:
-    """By network, the paths of the objects that offer it anew."""
+    """Return, by network, the paths of the objects that offer the network anew."""
     paths: dict[Identity, list[str]] = {}
     for change in plan.changes:
         if _offers_it_anew(change, cluster):
@@ -69,7 +68,9 @@ def _offers_it_anew(change: Change, cluster: Cluster) -> bool:
         return False
     old, new = read_secondary(change.stored, cluster), read_secondary(change.wanted, cluster)
     is_adoption = change.stored is not None and not is_placed(change.stored)
-    return not (is_adoption and old and new and (old.anchor, old.mtu) == (new.anchor, new.mtu))
+    if not (is_adoption and old and new):
+        return True
+    return (old.anchor, old.mtu) != (new.anchor, new.mtu)
 
 
 def _as_they_are(cluster: Cluster) -> _Nodes:
@@ -77,9 +78,10 @@ def _as_they_are(cluster: Cluster) -> _Nodes:
 
 
 def _harm_to_another(network: Secondary, impact: Impact, before: _Nodes, after: _Nodes) -> Iterator[Finding]:
-    """To one that the variables do not name. The loss of its link is judged by the workloads on it."""
-    cut = {each.node for each in impact.cuts if each.attachment.name == network.name}
-    faults = [each for each in after.faults(network) if each.code in (_TOO_LARGE, NOT_CARRIED) and each.node not in cut]
+    """Check a network that the variables do not name. The loss of its link is judged by the workloads on it."""
+    cut_off = {cut.node for cut in impact.cuts if cut.attachment.name == network.name}
+    on_linked_nodes = [fault for fault in after.faults(network) if fault.node not in cut_off]
+    faults = [fault for fault in on_linked_nodes if fault.code in (_TOO_LARGE, NOT_CARRIED)]
     old = before.known(network) if faults else set()
     yield from (fault for fault in faults if (fault.code, fault.node) not in old)
 
@@ -117,10 +119,8 @@ class _Nodes:
         lacking = [node for node in seen if node.name not in having]
         if not having:
             message = f"{subject}: no node has the Linux bridge {bridge}{self._hint(bridge, seen)}"
-            yield from (
-                Finding(_MISSING, message, node=node.name)
-                for node in in_service(lacking, network.placement.node_selector)
-            )
+            for node in in_service(lacking, network.placement.node_selector):
+                yield Finding(_MISSING, message, node=node.name)
         elif network.placement.node_selector:
             message = f"{subject}: some nodes of its node_selector lack the Linux bridge {bridge}"
             yield from (Finding(_MISSING, message, node=node.name) for node in lacking)
@@ -133,7 +133,9 @@ class _Nodes:
         states = [self._uplinks[node.name].state for node in nodes]
         if any(name in state.ovs_bridges for state in states):
             return "; it is an OVS bridge, which takes a localnet"
-        close = nearest(name, {link.name for state in states for link in state.links() if is_linux_bridge(link)})
+        links = [link for state in states for link in state.links()]
+        bridges = {link.name for link in links if is_linux_bridge(link)}
+        close = nearest(name, bridges)
         return f"; the nearest name is {close}" if close else ""
 
     def _check_way_out(self, network: Secondary, node: str) -> Iterator[Finding]:
@@ -144,9 +146,8 @@ class _Nodes:
         if mtu < network.mtu:
             which = "a new network" if network.is_localnet else "the network"
             fix = f"Raise {port} to {network.mtu}, or give {which} mtu: {mtu}."
-            yield Finding(
-                _TOO_LARGE, f"Network {network.name} has MTU {network.mtu}, above the {mtu} of {port}", fix, node
-            )
+            message = f"Network {network.name} has MTU {network.mtu}, above the {mtu} of {port}"
+            yield Finding(_TOO_LARGE, message, fix, node)
 
     @cached_property
     def _uplinks(self) -> dict[str, BridgeUplinks]:
@@ -156,7 +157,9 @@ class _Nodes:
 
 def _can_tell(node: Node, network: Secondary) -> bool:
     """Every node has OVN's own mapping, so one that reports none has a handler too old to tell."""
-    return node.ready and node.state is not None and (bool(node.state.bridge_mappings) or not network.is_localnet)
+    if not node.ready or node.state is None:
+        return False
+    return bool(node.state.bridge_mappings) or not network.is_localnet
 
 
 def _check_reports(network: Secondary, selected: list[Node]) -> Iterator[Finding]:
@@ -169,6 +172,10 @@ def _check_reports(network: Secondary, selected: list[Node]) -> Iterator[Finding
 def _check_marker(network: Secondary, nodes: list[Node]) -> Iterator[Finding]:
     """A bridge that the run is yet to make cannot have been marked."""
     bridge = network.anchor.name
-    hosts = [node for node in nodes if _KUBEVIRT_LABEL in node.labels and node.state and node.state.find(bridge)]
+    hosts = []
+    for node in nodes:
+        has_bridge = node.state and node.state.find(bridge)
+        if has_bridge and _KUBEVIRT_LABEL in node.labels:
+            hosts.append(node)
     if network.placement.bridge_marker and hosts and not any(bridge in node.marked_bridges for node in hosts):
         yield Finding("bridge-not-marked", f"Network {network.name}: no node offers {bridge} as a resource")

@@ -31,8 +31,10 @@ def _check_stays_a_localnet(change: Change) -> Iterator[Finding]:
 def _check_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     name = change.resource.name
     served = {namespace.name for namespace in namespaces_of(change.stored, cluster)} if change.stored else set()
-    taken = {*cluster.objects[ATTACHMENT], *(each.resource.key for each in plan.of_kind(ATTACHMENT))}
-    for namespace in sorted({each.name for each in change.network.of_kind(NAMESPACE)} - served):
+    planned = {attachment.resource.key for attachment in plan.of_kind(ATTACHMENT)}
+    taken = {*cluster.objects[ATTACHMENT], *planned}
+    selected = {namespace.name for namespace in change.network.of_kind(NAMESPACE)}
+    for namespace in sorted(selected - served):
         if namespace == "default" or namespace.startswith("openshift-"):
             yield Finding("localnet-in-system-namespace", f"Network {name} selects the namespace {namespace}")
         if f"{namespace}/{name}" in taken:
@@ -41,7 +43,7 @@ def _check_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Iterator[
 
 
 def check_exclusions(new_cudns: Iterable[Resource]) -> Iterator[Finding]:
-    """Only for a network that is being made, because an exclusion cannot be added later."""
+    """Check only the networks that are being created, because an exclusion cannot be added later."""
     for cudn in filter(is_placed, new_cudns):
         block = topology_block(cudn.spec.get("network"))
         if not block.get("subnets") or block.get("excludeSubnets"):

@@ -19,7 +19,8 @@ from .._plan.peering_plan import ending_sessions
 class SessionLoss:
     def __init__(self, plan: Plan, cluster: Cluster) -> None:
         ending = ending_sessions(plan, cluster)
-        established = {session for session, state in cluster.sessions.items() if state.is_up} if ending else set()
+        reported = cluster.sessions if ending else {}
+        established = {session for session, state in reported.items() if state.is_up}
         # A session that is down carries nothing. Where the cluster cannot tell, any may be up.
         is_reported = SESSION not in cluster.missing_kinds | cluster.unknown_kinds
         self._ending = _by_node(ending & established if is_reported else ending)

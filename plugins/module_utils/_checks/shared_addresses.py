@@ -20,8 +20,9 @@ class SharedAddresses:
 
     @cached_property
     def _uses(self) -> Counter[tuple[str, str | None, Ip]]:
-        wanted = [change.wanted for change in self._plan.of_kind(POLICY) if change.wanted and change.wanted.node]
-        links = (link for policy in wanted for link in read_desired(desired_of(policy)).links())
+        wanted = filter(None, (change.wanted for change in self._plan.of_kind(POLICY)))
+        for_one_node = [policy for policy in wanted if policy.node]
+        links = (link for policy in for_one_node for link in read_desired(desired_of(policy)).links())
         return Counter((link.name, link.controller, address.ip) for link in links for address in link.addresses)
 
     def check(self, node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:

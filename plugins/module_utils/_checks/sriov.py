@@ -28,11 +28,13 @@ def _involves_functions(node: PlannedNode, policy: NodePolicy, impact: Impact) -
     if any(edit.sriov or edit.nic.functions for edit in nic_edits(policy.state, node.current)):
         return True
     felt = {effect.link for effect in impact.effects_of(node, policy) if effect.is_felt}
-    return any(
-        nic.name in felt or not policy.state.mentioned.isdisjoint(name for _index, name in nic.function_names)
-        for nic in node.current.interfaces.values()
-        if nic.functions
-    )
+    for nic in node.current.interfaces.values():
+        if not nic.functions:
+            continue
+        function_names = [name for _index, name in nic.function_names]
+        if nic.name in felt or not policy.state.mentioned.isdisjoint(function_names):
+            return True
+    return False
 
 
 def check_sriov(impact: Impact) -> Iterator[Finding]:

@@ -65,7 +65,7 @@ def _check_network(cudn: Resource, impact: Impact) -> Iterator[Finding]:
 
 
 def _states(node: str, impact: Impact) -> tuple[NetState, NetState]:
-    """Now and after the plan. Both are empty for a node that does not report."""
+    """Return the node's state now and after the plan. Both are empty for a node that does not report."""
     current = impact.cluster.nodes[node].state or NetState()
     return current, impact.outcomes.get(node, current)
 
@@ -79,7 +79,7 @@ def _vrf_links(vrf: str, impact: Impact) -> Iterator[Carrier]:
 
 
 def _underlay_links(cudn: Resource, impact: Impact) -> Iterator[Carrier]:
-    """Those that were declared with the network's peering, and any other that has one of its peers on link."""
+    """Yield the links declared with the network's peering, and any other that has one of its peers on link."""
     sources = _sources(cudn, impact)
     declared = _declared_links(sources, impact)
     for node, peers in _peers_by_node(sources, impact).items():
@@ -91,10 +91,15 @@ def _underlay_links(cudn: Resource, impact: Impact) -> Iterator[Carrier]:
 
 def _sources(cudn: Resource, impact: Impact) -> list[Resource]:
     plan, cluster = impact.plan, impact.cluster
-    advertisements = [each for each in plan.outcome(ADVERTISEMENT, cluster) if advertises(each, cudn)]
+    advertisements = [resource for resource in plan.outcome(ADVERTISEMENT, cluster) if advertises(resource, cudn)]
     selectors = [advertisement.spec.get("frrConfigurationSelector") for advertisement in advertisements]
-    sources = [peering for peering in plan.outcome(PEERING, cluster) if GENERATED_BY_LABEL not in peering.labels]
-    return [source for source in sources if any(selects(selector, source.labels) for selector in selectors)]
+    sources = []
+    for peering in plan.outcome(PEERING, cluster):
+        if GENERATED_BY_LABEL in peering.labels:
+            continue
+        if any(selects(selector, peering.labels) for selector in selectors):
+            sources.append(peering)
+    return sources
 
 
 def _peers_by_node(sources: list[Resource], impact: Impact) -> dict[str, set[str]]:
@@ -108,14 +113,14 @@ def _peers_by_node(sources: list[Resource], impact: Impact) -> dict[str, set[str
 
 def _declared_links(sources: list[Resource], impact: Impact) -> set[tuple[str, str]]:
     underlays = {identity for identity in map(identity_of, sources) if all(identity)}
-    return {
-        (node, link.name)
-        for policy in impact.plan.outcome(POLICY, impact.cluster)
-        if identity_of(policy) in underlays
-        for link in read_desired(desired_of(policy)).links()
-        if not (link.absent or _holds_the_vtep(link))
-        for node in impact.cluster.targets(policy)
-    }
+    declared: set[tuple[str, str]] = set()
+    for policy in impact.plan.outcome(POLICY, impact.cluster):
+        if identity_of(policy) not in underlays:
+            continue
+        for link in read_desired(desired_of(policy)).links():
+            if not (link.absent or _holds_the_vtep(link)):
+                declared.update((node, link.name) for node in impact.cluster.targets(policy))
+    return declared
 
 
 def _holds_the_vtep(link: Link) -> bool:
@@ -124,8 +129,10 @@ def _holds_the_vtep(link: Link) -> bool:
 
 def _reaches(link: Link, peers: set[str]) -> bool:
     """An unnumbered peer is known by its link's name."""
+    if link.name in peers:
+        return True
     hosts = [host.network_address for host in map(parsed_subnet, peers) if host]
-    return link.name in peers or any(host in address.network for address in link.addresses for host in hosts)
+    return any(host in address.network for address in link.addresses for host in hosts)
 
 
 def _carrier(node: str, link: Link, before: NetState, after: NetState) -> Carrier:
@@ -139,4 +146,4 @@ def effective_mtu(link: Link, state: NetState) -> int:
     chain = [link]
     while (parent := state.interfaces.get(chain[-1].parent or "")) and parent not in chain:
         chain.append(parent)
-    return min(filter(None, (each.mtu for each in chain)), default=DEFAULT_MTU)
+    return min(filter(None, (member.mtu for member in chain)), default=DEFAULT_MTU)

@@ -70,7 +70,7 @@ def _check_families(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _departures(plan: Plan, cluster: Cluster) -> Iterator[tuple[Resource, Resource]]:
-    """Each primary network with a namespace that the plan takes it away from."""
+    """Yield each primary network with a namespace that the plan removes from it."""
     for change in plan.of_kind(CUDN):
         if change.stored and change.action != KEEP and is_primary(change.stored.spec.get("network")):
             staying = [namespace.name for namespace in namespaces_of(change.wanted, cluster)] if change.wanted else []
@@ -108,7 +108,8 @@ def _check_host_subnets(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
     if dig(cudn.spec, "network", "topology") != "Layer3":
         return
     for version, default in ((4, 24), (6, 64)):
-        subnets = [(subnet, length or default) for subnet, length in subnets_of(cudn) if subnet.version == version]
+        of_family = [(subnet, length) for subnet, length in subnets_of(cudn) if subnet.version == version]
+        subnets = [(subnet, length or default) for subnet, length in of_family]
         capacity = sum(2 ** max(0, int(length) - subnet.prefixlen) for subnet, length in subnets)
         if subnets and capacity < len(cluster.nodes):
             subnet, length = subnets[0]
@@ -135,19 +136,18 @@ def _check_overlap(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _check_link_subnets(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """Of uplinks. Other links are judged by what they do to the node's own traffic."""
-    subnets = {
-        (change.network.name, address.network)
-        for change in plan.of_kind(POLICY)
-        if change.action != KEEP and change.network.has_uplinks and not change.network.handling.is_given
-        for link in read_desired(desired_of(change.wanted)).links()
-        for address in link.addresses
-    }
+    """Check the subnets of uplinks. Other links are judged by what they do to the node's own traffic."""
+    subnets: set[tuple[str, Subnet]] = set()
+    for change in plan.of_kind(POLICY):
+        network = change.network
+        if change.action == KEEP or not network.has_uplinks or network.handling.is_given:
+            continue
+        for link in read_desired(desired_of(change.wanted)).links():
+            subnets.update((network.name, address.network) for address in link.addresses)
     for name, subnet in sorted(subnets, key=str):
         for clash in _overlaps(subnet, cluster.ranges):
-            yield Finding(
-                "subnet-overlap", f"{name}: the link's subnet {subnet} overlaps {clash.purpose}, {clash.cidr}"
-            )
+            message = f"{name}: the link's subnet {subnet} overlaps {clash.purpose}, {clash.cidr}"
+            yield Finding("subnet-overlap", message)
 
 
 def _check_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
@@ -175,11 +175,12 @@ def _joining_namespaces(change: Change, cluster: Cluster) -> list[Resource]:
 def _primary_networks_of(namespace: Resource, cudns: list[Resource], cluster: Cluster) -> list[Resource]:
     labels = {**namespace.labels, NAMESPACE_NAME_LABEL: namespace.name}
     selecting = [cudn for cudn in cudns if selects(cudn.spec.get("namespaceSelector"), labels)]
-    return selecting + [udn for udn in cluster.all(UDN) if udn.namespace == namespace.name and is_primary(udn.spec)]
+    udns = [udn for udn in cluster.all(UDN) if udn.namespace == namespace.name]
+    return selecting + [udn for udn in udns if is_primary(udn.spec)]
 
 
 def _namesakes(change: Change, namespace: Resource, cluster: Cluster) -> list[Resource]:
-    """Someone's attachment, under the name that OVN-Kubernetes needs for the new network's."""
+    """Return someone else's attachment, if it has the name that OVN-Kubernetes needs for the new network's."""
     attachment = cluster.objects[ATTACHMENT].get(f"{namespace.name}/{change.resource.name}")
     if attachment and change.action == CREATE and "cluster_udn_" not in str(attachment.spec.get("config")):
         return [attachment]

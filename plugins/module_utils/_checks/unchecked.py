@@ -33,7 +33,8 @@ def refuse_unchecked_writes(
     """
     writes = plan.writes()
     written = {change.resource.path for change in writes}
-    new = set() if only_restores else {change.resource.path for change in writes if _brings_new_spec(change)}
+    new_specs = [] if only_restores else filter(_brings_new_spec, writes)
+    new = {change.resource.path for change in new_specs}
 
     def refuses(finding: Finding) -> bool:
         if not finding.guards or _real_run_may_see_more(finding, cluster, is_read_only):
@@ -44,7 +45,7 @@ def refuse_unchecked_writes(
 
 
 def every_write(plan: Plan) -> list[str]:
-    """The paths that a check of the whole plan guards."""
+    """Return the paths that a check of the whole plan guards."""
     return [change.resource.path for change in plan.writes()]
 
 

@@ -57,7 +57,10 @@ def _check_given_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Probl
 
 def _table_of(node: PlannedNode, policy: NodePolicy, vrf: str) -> int | None:
     devices = (policy.state.find(vrf), node.planned.links.get(vrf))
-    return next((device.table for device in devices if device and device.table), None)
+    for device in devices:
+        if device and device.table:
+            return device.table
+    return None
 
 
 def _fault(route: Route, vrf: str, table: int | None, naming: Naming) -> str:

@@ -53,10 +53,15 @@ def check_namespace_spans(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _selected(cudn: Resource, namespaces: list[Resource]) -> set[str]:
-    """One that is yet to be made lacks the label that the API server adds."""
+    """A namespace that is yet to be made lacks the label that the API server adds."""
     selector = cudn.spec.get("namespaceSelector")
     living = [namespace for namespace in namespaces if not namespace.deleting]
-    return {each.name for each in living if selects(selector, {**each.labels, NAMESPACE_NAME_LABEL: each.name})}
+    selected = set()
+    for namespace in living:
+        labels = {**namespace.labels, NAMESPACE_NAME_LABEL: namespace.name}
+        if selects(selector, labels):
+            selected.add(namespace.name)
+    return selected
 
 
 def _cidrs_of(vtep: Resource | None) -> list[str] | None:

@@ -36,7 +36,7 @@ class WorkloadGraph:
         self._links = LinkGraph(state)
 
     def link_of(self, anchor: Anchor) -> Link | None:
-        """What the attachment holds on to here."""
+        """Return the interface that the attachment uses on this node."""
         if anchor.hold == Hold.LOCALNET:
             return self._state.ovs_bridges.get(self._state.bridge_mappings.get(anchor.name) or "")
         if anchor.hold == Hold.VTEP:
@@ -44,7 +44,7 @@ class WorkloadGraph:
         return self._state.find(anchor.name or self._default_link())
 
     def path(self, anchor: Anchor) -> list[str]:
-        """The links that its traffic crosses, from the top down."""
+        """Return the links that the attachment's traffic crosses, from the top down."""
         link = self.link_of(anchor)
         if link is None:
             return []
@@ -52,21 +52,25 @@ class WorkloadGraph:
 
     def depending_on(self, names: Iterable[str], attachments: Iterable[Attachment]) -> list[Attachment]:
         wanted = set(names)
-        return [each for each in attachments if each.anchor and not wanted.isdisjoint(self.path(each.anchor))]
+        dependents = []
+        for attachment in attachments:
+            if attachment.anchor and wanted.intersection(self.path(attachment.anchor)):
+                dependents.append(attachment)
+        return dependents
 
     def serves(self, anchor: Anchor) -> bool:
         """Whether a workload that starts here gets a link that leaves the node."""
         return _has_nic(self._links_on_path(anchor)) and not self.taken_by(anchor)
 
     def taken_by(self, anchor: Anchor) -> str:
-        """The bond or bridge that has the link as a port, where the attachment needs it for itself."""
+        """Return the bond or bridge that has the link as a port, where the attachment needs the link for itself."""
         link = self.link_of(anchor)
         if link is None or not anchor.is_exclusive or type_named(link.type).is_internal_port:
             return ""
         return "" if self._state.vrf_of(link.name) else link.controller or ""
 
     def loss(self, anchor: Anchor, after: WorkloadGraph, effects: Iterable[Effect]) -> str:
-        """Why what is attached here now has no link in `after`. Empty if it has, or if it gets it back by itself."""
+        """Return why the attached workloads have no link in `after`. Empty if they keep it, or get it back unaided."""
         link, successor = self.link_of(anchor), after.link_of(anchor)
         if link is None:
             return ""
@@ -105,13 +109,13 @@ class WorkloadGraph:
         return ""
 
     def _new_obstacle(self, anchor: Anchor, after: WorkloadGraph) -> str:
-        """Why a link that stays on the path stops carrying the traffic. A fault that is there already is no loss."""
+        """Return why a link that stays on the path stops carrying the traffic. An existing fault is no loss."""
         known = self._obstacles(anchor)
         new = [cause for name, cause in after._obstacles(anchor).items() if name not in known]
         return new[0] if new else ""
 
     def _obstacles(self, anchor: Anchor) -> dict[str, str]:
-        """The links on the path that are up and lose its frames, each with the cause."""
+        """Return the links on the path that are up and lose the attachment's frames, each with the cause."""
         obstacles = {}
         for link in self._links_on_path(anchor):
             if anchor.hold in _BRIDGED and link.mode in UNFIT_FOR_BRIDGES:
@@ -128,24 +132,33 @@ class WorkloadGraph:
         if anchor.hold == Hold.VTEP:
             return [link.name, *self._fabric_links()]
         lower = type_named(link.type).lower(link, self._state)
-        return [name for name in lower if not anchor.vlan or passes_vlan(link, name, anchor.vlan)]
+        if not anchor.vlan:
+            return list(lower)
+        return [name for name in lower if passes_vlan(link, name, anchor.vlan)]
 
     def _fabric_links(self) -> list[str]:
         links = [link for link in self._state.interfaces.values() if not self._state.vrf_of(link.name)]
         return [link.name for link in links if any(map(link.reaches, self._peers))]
 
     def _vtep_link(self, vtep: str) -> str:
-        """By the node's report, since OVN follows an address that a plan changes."""
-        ip, links = self._node.vteps.get(vtep), (self._node.state or self._state).interfaces.values()
-        return next((link.name for link in links if any(str(address.ip) == ip for address in link.addresses)), "")
+        """Return the VTEP's interface by the node's report, since OVN follows an address that a plan changes."""
+        ip = self._node.vteps.get(vtep)
+        reported = self._node.state or self._state
+        for link in reported.interfaces.values():
+            if any(str(address.ip) == ip for address in link.addresses):
+                return link.name
+        return ""
 
     def _default_link(self) -> str:
-        defaults = (route for route in self._state.routes if route.destination in _DEFAULT_ROUTES)
-        return next((route.interface for route in defaults if (route.table or MAIN_TABLE) == MAIN_TABLE), "")
+        for route in self._state.routes:
+            table = route.table or MAIN_TABLE
+            if route.destination in _DEFAULT_ROUTES and table == MAIN_TABLE:
+                return route.interface
+        return ""
 
 
 def _reactivation_of(bridge: str, effects: Iterable[Effect]) -> str:
-    """Why the bridge is reactivated. A possible reactivation counts too, because the ports would not come back."""
+    """Return why the bridge is, or may be, reactivated. Its pods' ports would not come back."""
     for effect in effects:
         if effect.link != bridge or effect.cause == _PORT_SETTINGS:
             continue

@@ -50,20 +50,19 @@ def _check_cuts(impact: Impact) -> Iterator[Finding]:
         if victims := _victims(cuts, impact):
             message = f"Network {name}: {cause}, which cuts off {titles(victims)}"
             fix = _PEERING_FIX if cuts[0].is_by_peering else ""
-            yield from (Finding("cuts-workloads", message, fix, node) for node in {each.node for each in victims})
+            for node in {victim.node for victim in victims}:
+                yield Finding("cuts-workloads", message, fix, node)
         elif keys := [cut.attachment.key for cut in cuts if _is_left_unusable(cut, impact)]:
             message = f"No node will serve {join_names(keys)}: {cause}"
             yield from (Finding("attachment-loses-link", message, node=cut.node) for cut in cuts)
 
 
 def _victims(cuts: list[Cut], impact: Impact) -> set[Workload]:
-    """What has no node yet is cut off only if no node is left for it."""
-    placed = {
-        user
-        for cut in cuts
-        for user in impact.cluster.users(cut.attachment, cut.node)
-        if not _moves_away(user, cut, impact)
-    }
+    """Return the workloads that are cut off. One with no node yet counts only if no node is left for it."""
+    placed: set[Workload] = set()
+    for cut in cuts:
+        users = impact.cluster.users(cut.attachment, cut.node)
+        placed.update(user for user in users if not _moves_away(user, cut, impact))
     stranded = impact.stranded & {cut.attachment for cut in cuts}
     return placed | {user for attachment in stranded for user in impact.cluster.users(attachment, "")}
 
@@ -110,7 +109,7 @@ def _masters_at_risk(impact: Impact) -> Iterator[tuple[Attachment, str]]:
 
 
 def _warn_of_breaks(impact: Impact) -> Iterator[Finding]:
-    """With the message of the plan's own warning, if it has one, so that the two become one finding."""
+    """Warn of short breaks with the message of the plan's own warning, so that the two become one finding."""
     dependents: dict[tuple[str, str], set[Workload]] = defaultdict(set)
     for node, attachment, change in impact.breaks:
         if users := impact.cluster.users(attachment, node):
@@ -132,14 +131,18 @@ def _could_harm_unseen(kind: ApiKind, impact: Impact) -> bool:
     """A short break is never refused, but a drain must know whom to move before it."""
     if kind == ATTACHMENT:
         return any(_could_cut_an_attachment(node, policy, impact) for node, policy in impact.writes())
-    return bool(impact.withdrawn or impact.cuts or (impact.drains and impact.breaks))
+    if impact.withdrawn or impact.cuts:
+        return True
+    return impact.drains and bool(impact.breaks)
 
 
 def _could_cut_an_attachment(node: PlannedNode, policy: NodePolicy, impact: Impact) -> bool:
     """Any link or mapping that the node has may hold one. A write that only adds to the node cuts none."""
     current, after = node.current, impact.outcomes[node.node.name]
     bridges = [link for link in current.links() if type_named(link.type).is_bridge]
-    bridged = {name for bridge in bridges for name in (bridge.name, *(bridge.ports or ()))}  # their VLANs may change
+    bridged = {bridge.name for bridge in bridges}  # their VLANs may change, and so may those of their ports
+    for bridge in bridges:
+        bridged.update(bridge.ports or ())
     if any(effect.is_felt or effect.link in bridged for effect in impact.effects_of(node, policy)):
         return True
     if any(after.bridge_mappings.get(name) != bridge for name, bridge in current.bridge_mappings.items()):
