@@ -1590,7 +1590,7 @@ options:
     default: false
   mode:
     description: rollback takes the networks from a revision. heal only gives nodes what they lack,
-      by the last green revision if no network is given.
+      by the record if no network is given.
     type: str
     default: apply
     choices:
@@ -1598,7 +1598,7 @@ options:
       - rollback
       - heal
   revision:
-    description: For rollback. By default the last one that ended green and differs from what is there.
+    description: For rollback, the revision to go back to. By default only the last change is undone.
       From 1 to 1000000000.
     type: int
   stepwise:
@@ -1662,6 +1662,10 @@ options:
     description: Seconds without progress before a wait fails. From 1 to 86400.
     type: int
     default: 900
+  reason:
+    description: Why the run is made, such as a ticket's number. The revision and the report show
+      it.
+    type: str
   retries:
     description: New attempts for each failed policy in one run. From 0 to 100.
     type: int
@@ -1707,7 +1711,7 @@ options:
       - stop
       - revert
   approved:
-    description: The result of a run in check mode, or the path of its file. A write that is not in
+    description: The result of a run in check mode, or the path of its file. A run that goes beyond
       it is refused.
     type: raw
   snapshot:
@@ -1968,6 +1972,9 @@ options:
       write.
     type: str
     default: day2net
+  revision:
+    description: For history, show only this revision, with its diff. From 1 to 1000000000.
+    type: int
   from_variables:
     description: Take the options that the task leaves out from the host's day2net_* variables.
     type: bool
@@ -2397,6 +2404,10 @@ options:
     description: Seconds without progress before a wait fails. From 1 to 86400.
     type: int
     default: 900
+  reason:
+    description: Why the run is made, such as a ticket's number. The revision and the report show
+      it.
+    type: str
   retries:
     description: New attempts for each failed policy in one run. From 0 to 100.
     type: int
@@ -2442,7 +2453,7 @@ options:
       - stop
       - revert
   approved:
-    description: The result of a run in check mode, or the path of its file. A write that is not in
+    description: The result of a run in check mode, or the path of its file. A run that goes beyond
       it is refused.
     type: raw
   snapshot:
@@ -2529,6 +2540,10 @@ options:
     description: Seconds without progress before a wait fails. From 1 to 86400.
     type: int
     default: 900
+  reason:
+    description: Why the run is made, such as a ticket's number. The revision and the report show
+      it.
+    type: str
   retries:
     description: New attempts for each failed policy in one run. From 0 to 100.
     type: int
@@ -2574,7 +2589,7 @@ options:
       - stop
       - revert
   approved:
-    description: The result of a run in check mode, or the path of its file. A write that is not in
+    description: The result of a run in check mode, or the path of its file. A run that goes beyond
       it is refused.
     type: raw
   snapshot:
@@ -2663,6 +2678,10 @@ options:
     description: Seconds without progress before a wait fails. From 1 to 86400.
     type: int
     default: 900
+  reason:
+    description: Why the run is made, such as a ticket's number. The revision and the report show
+      it.
+    type: str
   retries:
     description: New attempts for each failed policy in one run. From 0 to 100.
     type: int
@@ -2708,7 +2727,7 @@ options:
       - stop
       - revert
   approved:
-    description: The result of a run in check mode, or the path of its file. A write that is not in
+    description: The result of a run in check mode, or the path of its file. A run that goes beyond
       it is refused.
     type: raw
   snapshot:

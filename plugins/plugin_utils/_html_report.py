@@ -38,6 +38,7 @@ def html_report(outcome: Json, layouts: Json, host: str, time: datetime) -> str:
         time=time.strftime("%Y-%m-%d %H:%M:%S %Z"),
         cluster=outcome.get("cluster_id"),
         revision=outcome.get("revision"),
+        reason=outcome.get("reason"),
         summary=outcome.get("summary"),
         verdict=_verdict(outcome),
         errors=severities[ERROR],

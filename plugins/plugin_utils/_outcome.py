@@ -8,7 +8,7 @@ from ..module_utils._base.catalogue.code import ERROR
 from ..module_utils._base.documents import Json
 from ..module_utils._base.result import Outcome, Result
 
-_PASSED_ON = ("summary", "handler_load", "revision", "revisions", "cluster_id")
+_PASSED_ON = ("summary", "handler_load", "revision", "reason", "revisions", "cluster_id")
 
 
 def combine(runs: list[Json]) -> Json:

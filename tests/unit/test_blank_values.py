@@ -6,7 +6,7 @@ from ansible.errors import AnsibleFilterError
 from ansible_collections.day2net.cluster.plugins.filter.manifests import manifests
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import MODULES, VARIABLES
-from ansible_collections.day2net.cluster.plugins.module_utils._networks.history import with_variables_read
+from ansible_collections.day2net.cluster.plugins.module_utils._networks.wanted import with_variables_read
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.revisions import GREEN, Revision
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 from ansible_collections.day2net.cluster.plugins.plugin_utils._variables import read_variables

@@ -31,22 +31,45 @@ def packed(record):
     return {"revision.json.gz": base64.b64encode(gzip.compress(json.dumps(record).encode())).decode()}
 
 
-def test_only_a_run_that_writes_leaves_a_revision(site):
+def test_only_a_change_of_what_is_wanted_adds_a_revision(site):
     assert "revision" not in site.leaves_alone(**wanted())
     site.plans(**wanted(1400))
     assert site.succeeds(**wanted(1400), limit="wk-1")["revision"] == 2
+    assert outcomes(site) == {1: "green", 2: "partial"}
     site.failures["wk-3"] = "InvalidArgument: no"
     site.fails("policy-failed", **wanted(1400), batch=[1])
+    assert outcomes(site) == {1: "green", 2: "failed"}
     site.failures.clear()
     site.changes(**wanted(1400))
-    assert outcomes(site) == {1: "green", 2: "partial", 3: "failed", 4: "green"}
+    site.add_node("wk-5")
+    site.changes(**wanted(1400))
+    assert outcomes(site) == {1: "green", 2: "green"}
     assert outcomes(site, owner="another") == {}
+
+
+def test_history_reads_as_an_audit_log(site):
+    site.succeeds(host_networks=[storage(1400), BACKUP], skip=["wk-4"], reason="CHG-7: smaller\n frames")
     listed = site.succeeds(module="history_info")
-    assert (listed["revisions"][1]["user"], len(listed["msg"].splitlines())) == ("operator", 4)
-    assert "mtu 1500 -> 1400" in listed["revisions"][1]["summary"]
+    entry = listed["revisions"][1]
+    assert (entry["user"], entry["networks"]) == ("operator", ["backup", "storage"])
+    assert listed["msg"].splitlines()[2:] == [
+        f"  2  {entry['time']}  operator  partial, done on 3 of 4 nodes",
+        "     Reason: CHG-7: smaller frames",
+        "     backup: added",
+        "     storage: vlans[0].mtu 1500 -> 1400",
+    ]
 
 
-def test_ten_are_kept_and_the_last_green_one(site):
+def test_history_shows_the_diff_of_one_revision(site):
+    site.changes(**wanted(1400))
+    site.changes(**wanted(1300))
+    (entry,) = site.succeeds(module="history_info", revision=2)["revisions"]
+    changed = [" ".join(line.split()) for line in entry["diff"].splitlines() if line[0] in "+-"]
+    assert changed == ["--- revision 1", "+++ revision 2", "- mtu: 1500", "+ mtu: 1400"]
+    site.fails("revision-missing", module="history_info", revision=4)
+
+
+def test_ten_are_kept_and_the_one_that_heal_goes_by(site):
     for step in range(11):
         site.succeeds(**wanted(1400 + step), limit="wk-1")
     assert list(outcomes(site)) == [1, *range(3, 13)]
@@ -61,6 +84,7 @@ def test_a_secret_among_the_variables_is_in_no_output(site):
 
     results = [site.changes(**with_password("first-s3cret")), site.changes(**with_password("other-s3cret", mtu=1400))]
     results += [site.changes(mode="rollback"), site.run(mode="heal"), site.run(module="history_info")]
+    results += [site.succeeds(module="history_info", revision=number) for number in (2, 3, 4)]
     assert "s3cret" not in json.dumps([results, [line for line in site.log if isinstance(line, str)]])
     assert "first-s3cret" in json.dumps(site.objects[kube.NNCP]["", "login"]["spec"])
 
@@ -75,7 +99,7 @@ def test_rollback_undoes_edits_removes_what_came_after_and_stays_there(site):
     assert mtus(site, "ens5.8") == [1500] * 4
 
 
-def test_rollback_after_an_unfinished_change_goes_to_the_last_green_run(site):
+def test_rollback_after_an_unfinished_change_goes_to_what_has_worked(site):
     site.changes(**wanted(1400))
     site.succeeds(**wanted(1300), limit="wk-1")
     site.converges(mode="rollback")
@@ -100,9 +124,8 @@ def test_rollback_spares_other_owners_and_what_is_older_than_the_history():
     assert [mtus(site, link) for link in ("ens5.7", "ens5.8", "ens5.9")] == [[1500] * 4] * 3
 
 
-def test_a_deleted_network_is_named_before_it_comes_back(site):
+def test_rollback_brings_a_deleted_network_back(site):
     site.changes(**wanted(), state="absent")
-    assert "storage was deleted" in site.plans(mode="rollback")["summary"]
     site.converges(mode="rollback")
     assert mtus(site) == [1500] * 4
 
@@ -117,7 +140,7 @@ def test_rollback_meets_the_guards_of_any_run(site):
 
 
 def test_a_missing_revision_is_named(site):
-    site.refuses("revision-missing", mode="rollback", naming=["No green revision before 1"])
+    site.refuses("revision-missing", mode="rollback", naming=["No revision before 1"])
     site.refuses("revision-missing", mode="rollback", revision=5, naming=["no revision 5", "kept are: 1"])
     site.refuses("revision-missing", mode="heal", owner="another")
     site.refuses("invalid-value", **wanted(), revision=1, naming=["only rollback"])
@@ -130,6 +153,7 @@ def test_a_missing_revision_is_named(site):
         {"revision.json.gz": "bm90IGd6aXA="},
         packed([]),
         packed({"version": 2}),
+        packed({"version": 3}),
         packed({"version": 1, "variables": "s3cret"}),
     ],
 )
@@ -176,7 +200,7 @@ def test_heal_gives_no_node_the_settings_from_before_an_unrecorded_edit(site, la
     site.changes(**wanted(1400), layout=layout)
     site.edit(kube.SECRET, kube.name_of(secret(site, 2)), None)
     site.add_node("wk-5")
-    site.fails("record-outdated", mode="heal", naming=["storage", "wk-5"])
+    site.fails("node-not-healed", mode="heal", naming=["storage", "wk-5"])
     assert site.having("ens5.7") == WORKERS
 
 
@@ -200,7 +224,7 @@ def test_heal_goes_on_after_a_node_that_fails_and_then_fails_itself(site):
     assert "wk-6" in site.having("ens5.7")
 
 
-def test_heal_goes_by_the_last_whole_run_and_leaves_a_change_that_is_under_way(site):
+def test_heal_goes_by_what_is_established_and_leaves_a_change_that_is_under_way(site):
     site.succeeds(**wanted(1400), limit="wk-1")
     site.add_node("wk-5")
     site.succeeds(mode="heal")

@@ -47,3 +47,12 @@ def without_empty(values: Json) -> Json:
 
 def unknown_keys(entry: Mapping[str, Any], known: Collection[str]) -> Json:
     return {key: value for key, value in entry.items() if key not in known}
+
+
+def has_form(value: Any, form: Any) -> bool:
+    """`form` is a type, a list of its items' form, or a mapping of the keys that the value must have to their forms."""
+    if isinstance(form, dict):
+        return isinstance(value, dict) and all(has_form(value.get(key), own) for key, own in form.items())
+    if isinstance(form, list):
+        return isinstance(value, list) and all(has_form(item, form[0]) for item in value)
+    return isinstance(value, form)

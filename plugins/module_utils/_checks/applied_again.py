@@ -9,13 +9,15 @@ from .._base.findings import Finding
 from .._layouts.bundles import bundle_of
 from .._layouts.registry import layout_of
 from .._layouts.uplink_labels import changed_label
+from .._nmstate.compare import differences
 from .._nmstate.internal_ports import orphaned_ports
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import identity_of
 from .._objects.resources import MEMBERS_ANNOTATION, POLICY, Resource, desired_of
+from .._objects.status import Phase
 from .._plan.changes import KEEP, Change, Plan
-from .._readiness.policies import DRIFT, policy_blockers, subject
+from .._readiness.policies import DRIFT, current_enactment, policy_blockers, subject, vrf_blockers
 from .internal_ports import deletion_of
 
 
@@ -51,10 +53,18 @@ def _applied_again(writes: list[Change], cluster: Cluster) -> dict[str, dict[str
 
 
 def _check_drift(policy: Resource, node: str, cluster: Cluster) -> Iterator[Finding]:
-    for blocker in policy_blockers(policy, [node], cluster):
-        if blocker.finding.code in DRIFT:
-            message = f"The node would apply {subject(policy)} again too, and differs from it"
-            yield Finding("applies-others-again", message, node=node, detail=blocker.finding.detail)
+    """The node may have drifted, or it may never have got the policy because an edit failed there."""
+    current = cluster.nodes[node].state if node in cluster.nodes else None
+    if current is None or policy.is_inactive:
+        return
+    blockers = policy_blockers(policy, [node], cluster)
+    details = [blocker.finding.detail for blocker in blockers if blocker.finding.code in DRIFT]
+    if blockers and not details and not vrf_blockers(read_desired(desired_of(policy)), [node], cluster):
+        enactment = current_enactment(policy, node, cluster)
+        if enactment is None or enactment.phase != Phase.AVAILABLE:
+            details = [difference.text for difference in differences(read_desired(desired_of(policy)), current)]
+    message = f"The node would apply {subject(policy)} again too, and differs from it"
+    yield from (Finding("applies-others-again", message, node=node, detail=detail) for detail in details)
 
 
 def _check_internal_ports(policy: Resource, node: str, cluster: Cluster) -> Iterator[Finding]:

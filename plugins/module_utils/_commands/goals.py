@@ -1,24 +1,28 @@
-"""What a run works toward: the variables, a revision, the healing of nodes, or the state before a failure."""
+"""What a run works toward: the variables, an earlier revision, the healing of nodes, or the state before a failure."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from .._base.documents import Json
 from .._base.findings import Finding
-from .._checks.health import assess
 from .._checks.scope import check_scope, check_spared
+from .._checks.status import status
 from .._networks import preflight
 from .._networks.compiler import compile_networks
-from .._networks.history import History, check_restorable, settled_networks
+from .._networks.earlier_addresses import check_addresses
+from .._networks.record import Record, Restoration
 from .._networks.request import Request
+from .._networks.wanted import specs_in, specs_of
 from .._networks.way_back import earlier_networks
 from .._objects.cluster import Cluster
-from .._objects.network import Network
+from .._objects.network import Network, identity_of
+from .._objects.resources import CUDN
 from .._objects.revisions import Revision
 from .._objects.scope import Scope
-from .._plan.changes import RETRY, Plan
-from .._plan.healing import check_record_is_current
+from .._plan.changes import CREATE, RETRY, Plan
+from .._plan.healing import HealingRules, check_served
 from .._plan.planner import make_plan
 from .._plan.scoping import reach_of
 
@@ -28,12 +32,14 @@ class Goal:
 
     is_healing = False
     is_revert = False
-    restores = 0  # the revision that it goes back to
 
     def __init__(self, request: Request, scope: Scope) -> None:
         self.request = request
         self.scope = scope
         self.findings: list[Finding] = []  # they outlast a plan
+
+    def match_expressions(self) -> set[str]:
+        return self.request.match_expressions()
 
     def check_cluster(self, cluster: Cluster) -> list[Finding]:
         return [*preflight.platform(self.request, cluster), *check_scope(cluster.scope, cluster.nodes)]
@@ -53,50 +59,92 @@ class Goal:
     def goes_on_after(self, errors: Sequence[Finding], changed_nodes: Iterable[str]) -> bool:
         return False
 
+    def check_result(self, remaining: Plan, cluster: Cluster) -> Iterator[Finding]:
+        """Yield what fails the run although its own work is done."""
+        yield from ()
+
+    def as_recorded(self, revision: Revision) -> Revision:
+        """Return a new revision as this goal stores it."""
+        return revision
+
 
 class Rollback(Goal):
-    def __init__(self, request: Request, scope: Scope, target: Revision, history: History) -> None:
+    def __init__(self, request: Request, scope: Scope, restoration: Restoration) -> None:
         super().__init__(request, scope)
-        self.restores = target.number
-        self._target = target
-        self._history = history
+        self._restoration = restoration
+
+    def as_recorded(self, revision: Revision) -> Revision:
+        proofs = {**revision.proofs, **self._restoration.proofs}
+        return replace(revision, restores=self._restoration.target, proofs=proofs)
 
     def check_plan(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         yield from super().check_plan(plan, cluster)
-        yield from check_restorable(self._target, self._history, cluster, self.request.owner)
+        restoration = self._restoration
+        changing = {change.network.identity for change in plan.writes()}
+        for network in plan.networks:
+            if network.identity in changing:
+                yield from check_addresses(network, restoration.addresses.get(network.kind_and_name), cluster)
+        for change in plan.of_kind(CUDN):
+            if change.action == CREATE:
+                message = f"{change.network.name} was deleted, and comes back as a new network, with new addresses"
+                yield Finding("not-put-back", message)
+        for _kind, name in sorted(restoration.undescribed):
+            yield Finding(
+                "not-put-back", f"Revision {restoration.target} has no variables for {name}, which stays as it is"
+            )
+        if restoration.keeps_bundles and any(
+            identity_of(own)[0] == self.request.owner for own in cluster.holders.values()
+        ):
+            message = f"Revision {restoration.target} names no layout, so the networks that are per_node stay so"
+            yield Finding("not-put-back", message, "To move them, run apply with day2net_layout: per_network.")
 
 
 class Healing(Goal):
     is_healing = True
 
-    def __init__(self, request: Request, scope: Scope, history: History, is_by_record: bool) -> None:
+    def __init__(self, request: Request, scope: Scope, record: Record, under_way: Request | None) -> None:
+        """`under_way` has the networks whose newest form is not established."""
         super().__init__(request, scope)
-        self._history = history
-        self._is_by_record = is_by_record
+        self._operators_scope = scope
+        self._record = record
+        self._under_way = under_way
+        self._rules = HealingRules((), (), {})
+
+    def match_expressions(self) -> set[str]:
+        of_edits = self._under_way.match_expressions() if self._under_way else set()
+        return super().match_expressions() | of_edits
+
+    def compile(self, cluster: Cluster) -> tuple[list[Network], list[Finding]]:
+        self._rules = self._rules_for(cluster)
+        return super().compile(cluster)
+
+    def _rules_for(self, cluster: Cluster) -> HealingRules:
+        if not self._record.is_usable:
+            return HealingRules(None, (), {})
+        owner, given = self.request.owner, specs_of(self.request)
+        working = self._record.established_specs()
+        newest = specs_in(self._record.wanted().variables)
+        established = {name for name, spec in given.items() if spec is not None and working.get(name) == spec}
+        unfinished = {name for name, spec in given.items() if newest.get(name) == spec} - established
+        edits, _findings = compile_networks(self._under_way, cluster) if self._under_way else ([], [])
+        return HealingRules(
+            established={(owner, *name) for name in established},
+            unfinished={(owner, *name) for name in unfinished | self._record.being_removed},
+            selected={network.identity: set(network.nodes) for network in edits},
+        )
 
     def plan(self, networks: list[Network], cluster: Cluster) -> Plan:
-        if self._history:
-            settled = {(self.request.owner, *name) for name in settled_networks(self.request, self._history)}
-        else:
-            settled = set(cluster.by_network())  # with no record, a network that was begun stands for a whole one
-        return make_plan(networks, cluster, adopt=False, healing=settled)
-
-    def check_plan(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-        yield from super().check_plan(plan, cluster)
-        if self._is_by_record:
-            yield from check_record_is_current(plan)
+        return make_plan(networks, cluster, adopt=False, healing=self._rules)
 
     def narrow(self, plan: Plan, cluster: Cluster) -> None:
-        """A node that no write can mend is not waited for. One at work is, unless others need the run."""
-        served = _nodes_at_work(plan, cluster)
-        accept = list(self.request.accept)
-        faults = [*plan.findings, *assess(plan, cluster, accept).findings]
-        sick = [each for each in faults if each.blocks(accept) and each.node in cluster.nodes.keys() - served]
-        self.findings += [
-            Finding("node-set-aside", f"{each.message} ({each.code})", node=each.node, detail=each.detail)
-            for each in sick
-        ]
-        self.scope = self.scope.without([each.node for each in sick])
+        """A node that no write can fix is not waited for. One at work is, unless others need the run."""
+        idle = cluster.nodes.keys() - _nodes_at_work(plan, cluster)
+        findings = status(plan, cluster, self.request.accept).findings
+        faults = [fault for fault in findings if fault.node in idle and fault.blocks(self.request.accept)]
+        for fault in faults:
+            message = f"{fault.message} ({fault.code})"
+            self.findings.append(Finding("node-set-aside", message, node=fault.node, detail=fault.detail))
+        self.scope = self.scope.without([fault.node for fault in faults])
 
     def goes_on_after(self, errors: Sequence[Finding], changed_nodes: Iterable[str]) -> bool:
         """Not after a fault that is no one node's, nor once a write may have cut a node off."""
@@ -108,6 +156,9 @@ class Healing(Goal):
         self.findings += [Finding("node-set-aside", "The node could not be healed", node=node) for node in nodes]
         self.scope = self.scope.without(nodes)
         return True
+
+    def check_result(self, remaining: Plan, cluster: Cluster) -> Iterator[Finding]:
+        return check_served(remaining, cluster, self._rules, self._operators_scope)
 
 
 def _nodes_at_work(plan: Plan, cluster: Cluster) -> set[str]:
@@ -135,11 +186,12 @@ class Revert(Goal):
 
     def narrow(self, plan: Plan, cluster: Cluster) -> None:
         """Neither a node that the run never changed, nor one that it has cut off, keeps the others from going back."""
-        reached = {name for change in plan.writes() if change.action != RETRY for name in reach_of(change, cluster)}
-        away = {name for name, node in cluster.nodes.items() if not node.is_reachable}
-        self.scope = self.scope.without((cluster.nodes.keys() - reached) | away)
+        edits = [change for change in plan.writes() if change.action != RETRY]
+        reached = {name for change in edits for name in reach_of(change, cluster)}
+        unreachable = {name for name, node in cluster.nodes.items() if not node.is_reachable}
+        self.scope = self.scope.without((cluster.nodes.keys() - reached) | unreachable)
 
     def check_plan(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         for change in plan.deferred:
-            message = f"The node is away, and keeps the change of {change.network.name}"
+            message = f"The node is unreachable or left out, and keeps the change of {change.network.name}"
             yield from (Finding("not-put-back", message, node=name) for name in reach_of(change, cluster))

@@ -1,100 +1,88 @@
-"""The module history_info, and the goals that rollback and heal take from the history."""
+"""The module history_info: an owner's revisions as an audit log."""
 
 from __future__ import annotations
 
+import difflib
 from collections.abc import Callable
 from dataclasses import replace
 
 from .._base.documents import Json
 from .._base.findings import RunError, refusal
-from .._base.masking import secrets_in
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
-from .._kube.client import BRIEF_PATIENCE, ApiError, Client, Transport
+from .._kube.client import BRIEF_PATIENCE, Client, Transport
 from .._kube.history import HistoryStore
-from .._networks import history as rules
-from .._networks.compiler import check_input
-from .._networks.registry import NETWORKS, SINGLE_OBJECTS
-from .._networks.request import Request
-from .._objects.revisions import DAMAGED, Revision
-from .goals import Goal, Healing, Rollback
-from .settings import RunOptions, request_of
+from .._networks.record import Record, damage_of
+from .._networks.wanted import as_typed
+from .._objects.revisions import DAMAGED, REVERTED, RUNNING, Revision
 
-_NO_NETWORKS: Json = {name: [] for name, option in {**NETWORKS, **SINGLE_OBJECTS}.items() if option.many}
-
-
-def goal_of(options: RunOptions, store: HistoryStore, progress: Progress) -> Goal:
-    request, scope = options.request, options.scope
-    if options.mode == "rollback":
-        history = store.read()
-        target = rules.numbered(history, options.revision) if options.revision else rules.rollback_target(history)
-        progress.say(f"Going back to revision {target.number}")
-        keeping = frozenset(map(tuple, target.networks))
-        recorded, layout = request_from(target, request, progress), rules.layout_to_restore(target, history)
-        request = replace(recorded, keeping=keeping, layout=layout, fallback_layout=recorded.layout)
-        return Rollback(request, scope, target, history)
-    if options.mode != "heal":
-        return Goal(request, scope)
-    is_by_record = not any(definition.given for definition in request.definitions)
-    history = store.read() if is_by_record else readable_history(store)
-    if is_by_record:
-        source = rules.last_green(history)
-        progress.say(f"Healing by revision {source.number}")
-        request = request_from(source, request, progress)
-    request = replace(request, layout=None, fallback_layout=request.layout)  # heal moves no network
-    return Healing(replace(request, prune=False, forget=(), adopt=False), scope, history, is_by_record)
-
-
-def readable_history(store: HistoryStore) -> list[Revision]:
-    """Empty for a user who may not read the revisions."""
-    try:
-        return store.read()
-    except ApiError as error:
-        if error.is_forbidden:
-            return []
-        raise
-
-
-def recorded_request(store: HistoryStore, given: Request, progress: Progress) -> Request | None:
-    """Returns what the owner's last run set out for, if the record can be read."""
-    latest = rules.latest_standing(readable_history(store))
-    if latest is None or latest.outcome == DAMAGED:
-        return None
-    return replace(request_from(latest, given, progress), layout=None)
-
-
-def request_from(revision: Revision, given: Request, progress: Progress) -> Request:
-    """Every list is defined, so that each kind of network is read in full."""
-    progress.secrets |= secrets_in(revision.variables)
-    request = request_of(
-        {**_NO_NETWORKS, **revision.variables, "owner": given.owner, "accept": given.accept, "partial": True}
-    )
-    if problems := [finding for finding in check_input(request) if finding.blocks(given.accept)]:
-        raise RunError(*(replace(each, message=f"Revision {revision.number}: {each.message}") for each in problems))
-    return request
+_CHANGES_SHOWN = 8
 
 
 def list_revisions(params: Json, connect: Callable[[], Transport], progress: Progress) -> Json:
     try:
         client = Client(connect(), progress, BRIEF_PATIENCE)
-        history = HistoryStore(client, params["namespace"], params["owner"]).read()
+        record = HistoryStore(client, params["namespace"], params["owner"]).read()
+        if record.refusal:
+            raise RunError(record.refusal)
+        chosen = record.numbered(params["revision"]) if params["revision"] else None
     except RunError as error:
         return refusal(error.findings)
     # It only warns here, so that the others can still be looked up.
-    findings = [replace(rules.damage_of(each), predates_run=True) for each in history if each.outcome == DAMAGED]
-    return {
-        **Result(Outcome.PLANNED, findings).as_dict(),
-        "msg": "\n".join(map(_row, history)) or "No revision is recorded",
-        "revisions": list(map(_entry, history)),
-    }
+    unreadable = [revision for revision in record.revisions if revision.outcome == DAMAGED]
+    findings = [replace(damage_of(revision), predates_run=True) for revision in unreadable]
+    if chosen:
+        diff = _diff(chosen, record)
+        lines, entries = [*_lines(chosen, most=None), "", diff], [{**_entry(chosen), "diff": diff}]
+    else:
+        lines = [line for revision in record.revisions for line in _lines(revision, _CHANGES_SHOWN)]
+        entries = list(map(_entry, record.revisions))
+    message = "\n".join(lines).rstrip() or "No revision is recorded"
+    return {**Result(Outcome.PLANNED, findings).as_dict(), "msg": message, "revisions": entries}
 
 
 def _entry(revision: Revision) -> Json:
-    shown = {key: getattr(revision, key) for key in ("number", "time", "user", "outcome", "summary")}
-    return {**shown, "restores": revision.restores or None}
+    plain = ("number", "time", "user", "reason", "outcome", "summary", "nodes_ready", "nodes_total")
+    return {
+        **{key: getattr(revision, key) for key in plain},
+        "restores": revision.restores or None,
+        "networks": _names(revision),
+        "changes": list(revision.changes),
+    }
 
 
-def _row(revision: Revision) -> str:
-    headline = revision.summary.partition("\n")[0]
-    restores = f"Back to {revision.restores}. " if revision.restores else ""
-    return f"{revision.number:>4}  {revision.time:20}  {revision.outcome:8}  {revision.user}  {restores}{headline}"
+def _names(revision: Revision) -> list[str]:
+    return sorted(name for _kind, name in revision.changed)
+
+
+def _lines(revision: Revision, most: int | None) -> list[str]:
+    head = [f"{revision.number:>3}", revision.time, revision.user, _ending(revision)]
+    lines = ["  ".join(filter(None, head))]
+    if revision.reason:
+        lines.append(f"Reason: {' '.join(revision.reason.split())}")
+    if revision.restores:
+        lines.append(f"Rollback to revision {revision.restores}")
+    lines += revision.changes[:most]
+    if most and len(revision.changes) > most:
+        lines.append(f"{len(revision.changes) - most} more changes; give day2net_revision={revision.number} for all")
+    return [lines[0], *(f"     {line}" for line in lines[1:])]
+
+
+def _ending(revision: Revision) -> str:
+    if not revision.nodes_total or revision.outcome in (RUNNING, REVERTED):
+        return revision.outcome
+    return f"{revision.outcome}, done on {revision.nodes_ready} of {revision.nodes_total} nodes"
+
+
+def _diff(revision: Revision, record: Record) -> str:
+    """Return the variables against those of the revision before, or whole if that one is not kept."""
+    earlier = next((own for own in record.before(revision) if own.outcome != DAMAGED), Revision(0))
+    headers = [f"revision {own.number}" if own.number else "nothing" for own in (earlier, revision)]
+    return "\n".join(difflib.unified_diff(_as_yaml(earlier), _as_yaml(revision), headers[0], headers[1], lineterm=""))
+
+
+def _as_yaml(revision: Revision) -> list[str]:
+    import yaml
+
+    variables = {f"day2net_{name}": value for name, value in as_typed(revision.variables).items()}
+    return str(yaml.safe_dump(variables)).splitlines() if variables else []

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError, refusal
-from .._base.masking import MASK, masked
+from .._base.masking import MASK, masked, secrets_in
 from .._base.names import join_names
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
-from .._checks.health import assess
 from .._checks.impact import Impact
 from .._checks.next_boot import check_next_boot
 from .._checks.scope import check_scope
 from .._checks.secondary_links import secondary_faults
+from .._checks.status import status
 from .._checks.unknowns import assume_unknown, is_of_concern, unknown_networks
 from .._kube.client import BRIEF_PATIENCE, Client
 from .._kube.history import HistoryStore
@@ -35,8 +35,8 @@ from .._plan.changes import Plan
 from .._plan.planner import make_plan
 from .._probe.prober import Prober
 from .._schema.schema import read_options
-from .history import recorded_request
 from .options import MODULES
+from .recorded_goals import wanted_request
 from .settings import probe_options, request_of, scope_of
 from .sources import Source, reader_of
 
@@ -69,16 +69,16 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
     if not has_variables:
         faults = {**faults, **missing_companions(as_stored, cluster)}
         unknown = unknown_networks(cluster)
-    health = assess(plan, cluster, params["accept"], faults)
-    findings += [*plan.findings, *health.findings]
+    seen = status(plan, cluster, params["accept"], faults)
+    findings += seen.findings
     findings += checks.check_fit(Impact(plan, cluster), is_verifying=True)
     if params["probe"]:
         findings += _probe_once(Prober(probe_options(params), client, progress, lambda: cluster), plan)
     if params["next_boot"]:
         findings += check_next_boot(plan, cluster)
     findings = [finding for finding in findings if is_of_concern(finding, cluster)] + reader.caveats()
-    excused = health.excused | unknown
-    result = Result(Outcome.PLANNED, findings, params["accept"], networks=health.networks, excused=excused)
+    excused = seen.excused | unknown
+    result = Result(Outcome.PLANNED, findings, params["accept"], networks=seen.entries, excused=excused)
     return {
         **result.as_dict(),
         "cluster_id": cluster.uid,
@@ -110,9 +110,11 @@ def _records(given: Request, cluster: Cluster, client: Client, namespace: str, p
     """Returns what each owner's last run set out for, as far as that can be read."""
     records = []
     for owner in sorted({given.owner, *(network.owner for network in owned_networks(cluster))}):
-        store = HistoryStore(client.with_patience(BRIEF_PATIENCE), namespace, owner)
-        records.append(recorded_request(store, replace(given, owner=owner), progress))
-    return [record for record in records if record]
+        record = HistoryStore(client.with_patience(BRIEF_PATIENCE), namespace, owner).read()
+        if record.is_usable:
+            progress.secrets |= secrets_in(record.wanted().variables)
+            records.append(wanted_request(record, replace(given, owner=owner)))
+    return records
 
 
 def _compile_all(requests: list[Request], cluster: Cluster) -> tuple[list[Network], list[Finding]]:

@@ -2,54 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Collection
 
 from .._base.documents import Json
 from .._base.findings import RunError
 from .._converge.context import Context
 from .._networks.compiler import compile_networks
-from .._networks.history import History, last_green, settled_networks
+from .._networks.record import Record
 from .._networks.request import Request
+from .._networks.wanted import specs_in
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._objects.policy_copies import PolicyCopy, from_entries, to_entries
 from .._objects.resources import POLICY
-from .._objects.revisions import DAMAGED
+from .._objects.revisions import Name
 from .._plan.changes import Plan
 from .._plan.lost_policies import find_lost, find_uncopied, planned_copies, still_lost, stored_copies, stored_places
-from .history import request_from
+from .recorded_goals import request_from
 
 
 class LostPolicies:
-    def __init__(self, request: Request, context: Context, history: Callable[[], History]) -> None:
+    def __init__(self, request: Request, context: Context, record: Record) -> None:
         self._request = request
         self._context = context
-        self._history = history
+        self._record = record
         self._lost: list[PolicyCopy] = []
 
     def find(self, cluster: Cluster) -> None:
         """Notes them in `cluster`. Once the run has written, what is missing may be what it has deleted itself."""
         if not self._context.writer.changed:
-            readable = [revision for revision in self._history() if revision.outcome != DAMAGED]
-            entries = readable[-1].policies if readable else []
+            entries = self._record.latest.policies if self._record.latest else []
             self._lost = from_entries(entries, self._request.owner, stored_places(cluster))
         self._lost = cluster.lost = find_lost(self._lost, cluster)
 
     def find_uncopied(self, networks: list[Network], cluster: Cluster) -> bool:
-        """Adds those that have no copy, and returns whether there are any. It compiles the last green revision."""
+        """Adds those that have no copy, and returns whether there are any. It compiles what the record wants."""
         if self._context.writer.changed:
             return False
-        history = self._history()
         try:
-            green = last_green(history)
-            if not _may_lack_a_policy(networks, green.networks, self._request.owner, cluster):
+            wanted = self._record.wanted()
+            if not _may_lack_a_policy(networks, wanted.networks, self._request.owner, cluster):
                 return False
-            request = request_from(green, self._request, self._context.progress)
+            request = request_from(self._record.established(), self._request, wanted.number)
         except RunError:
             return False  # nothing usable is recorded
         if not set(request.match_expressions()) <= set(self._request.match_expressions()):
             return False  # the nodes were not read for them
-        settled = settled_networks(request, history)
+        settled = specs_in(wanted.variables).keys() - set(self._record.unestablished())
         recorded, _findings = compile_networks(request, cluster)
         uncopied = find_uncopied([network for network in recorded if network.identity[1:] in settled], cluster)
         self._lost = cluster.lost = [*self._lost, *uncopied]
@@ -69,7 +68,7 @@ class LostPolicies:
         return to_entries([*lost, *stored_copies(self._request.owner, cluster)])
 
 
-def _may_lack_a_policy(networks: list[Network], recorded: list[list[str]], owner: str, cluster: Cluster) -> bool:
+def _may_lack_a_policy(networks: list[Network], recorded: Collection[Name], owner: str, cluster: Cluster) -> bool:
     """Spares the usual run a second compilation."""
     identities = {(owner, kind, name) for kind, name in recorded}
     if not identities <= cluster.by_network().keys():

@@ -88,6 +88,7 @@ RUN = {
     "patience": Option(
         "int", "Seconds without progress before a wait fails.", default=900, parse=values.seconds, bounds=(1, 86400)
     ),
+    "reason": Option("str", "Why the run is made, such as a ticket's number. The revision and the report show it."),
     "retries": Option("int", "New attempts for each failed policy in one run.", default=2, bounds=(0, 100)),
     "adopt": Option(
         "bool",
@@ -124,7 +125,7 @@ RUN = {
     ),
     "approved": Option(
         "raw",
-        "The result of a run in check mode, or the path of its file. A write that is not in it is refused.",
+        "The result of a run in check mode, or the path of its file. A run that goes beyond it is refused.",
         parse=approved_plan,
         is_unlimited=True,
         absence="that no approval is needed",
@@ -136,15 +137,15 @@ _MODE = {
     "mode": Option(
         "str",
         "rollback takes the networks from a revision. "
-        "heal only gives nodes what they lack, by the last green revision if no network is given.",
+        "heal only gives nodes what they lack, by the record if no network is given.",
         default="apply",
         choices=("apply", "rollback", "heal"),
     ),
     "revision": Option(
         "int",
-        "For rollback. By default the last one that ended green and differs from what is there.",
+        "For rollback, the revision to go back to. By default only the last change is undone.",
         bounds=(1, 10**9),
-        absence="the previous successful revision",
+        absence="that the last change is undone",
     ),
     "stepwise": Option(
         "bool", "For the roles. The task ends at each hook, and the module resume goes on from there.", default=False
@@ -311,7 +312,12 @@ MODULES: dict[str, dict[str, Option]] = {
     },
     "cluster_info": {**_SNAPSHOT, **ROLE_INPUT},
     "snapshot": {"output_dir": replace(_OUTPUT_DIR, required=True), **ROLE_INPUT},
-    "history_info": {"owner": SCOPE["owner"], "namespace": RUN["namespace"], **ROLE_INPUT},
+    "history_info": {
+        "owner": SCOPE["owner"],
+        "namespace": RUN["namespace"],
+        "revision": Option("int", "For history, show only this revision, with its diff.", bounds=(1, 10**9)),
+        **ROLE_INPUT,
+    },
     "resume": {
         "run": Option("str", "What the paused task returned as paused.run.", required=True),
         "failed_task": Option("str", "The name of the hook's task that failed. Without it, the hook has passed."),

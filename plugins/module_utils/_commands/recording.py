@@ -1,198 +1,201 @@
-"""Keeps a run's revision: begun at its first write, and closed with its outcome."""
+"""Keeps the record in step with a run: what it wants before its first write, and how far it came at its end."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import contextlib
 from dataclasses import replace
 from datetime import datetime, timezone
 
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
+from .._checks.status import Status
 from .._converge.context import Context
 from .._kube.client import ApiError
 from .._kube.history import HistoryStore
-from .._kube.lease import StalePlanError
-from .._networks.history import latest_standing, outcome_of, outdated, wants_the_same
+from .._networks.record import Record
 from .._networks.way_back import note_way_back
-from .._objects.revisions import DAMAGED, FAILED, GREEN, PARTIAL, REVERTED, RUNNING, Revision
+from .._objects.revisions import FAILED, GREEN, PARTIAL, REVERTED, RUNNING, Name, Proof, Revision
 from .._plan.changes import Plan
 from .goals import Goal
 from .lost_policies import LostPolicies
 
 
 class Recorder:
-    """heal and rollback go by the history, so a run that cannot be recorded writes nothing."""
+    """heal and rollback go by the record, so a run that cannot be recorded writes nothing."""
 
-    def __init__(self, store: HistoryStore, context: Context, goal: Goal, keeps_way_back: bool) -> None:
+    def __init__(self, store: HistoryStore, record: Record, context: Context, goal: Goal, reason: str) -> None:
+        self.record = record
+        self.lost_policies = LostPolicies(goal.request, context, record)
+        self.way_back: list[Json] = []  # what a revert restores
+        self.is_way_back_whole = True  # it reaches back to before every unfinished run of the change
         self._store = store
         self._context = context
         self._goal = goal
-        self._keeps_way_back = keeps_way_back
-        self._history: list[Revision] | None = None
-        self._problem = ""
+        self._reason = reason
         self._plan: Plan | None = None
         self._summary = ""
-        self._batch: Json | None = None  # once this run knows better than the history
-        self._revision: Revision | None = None
-        self._is_noted = False
-        self.way_back: list[Json] = []
-        self.lost_policies = LostPolicies(goal.request, context, self.history)
+        self._is_plan_noted = False
+        self._revision: Revision | None = None  # once this run has stored it
+        self._carries_change = False  # the revision's own change is this run's work, so its outcome is this run's
+        self._open_batch = record.latest.open_batch if record.latest else {}
 
     @property
     def number(self) -> int | None:
-        return self._revision.number if self._revision and not self._problem else None
-
-    def history(self) -> list[Revision]:
-        if self._history is None:
-            self._history = []
-            self._attempt(self._read)
-        return self._history
-
-    def _read(self) -> None:
-        self._history = self._store.read()
+        return self._revision.number if self._revision else None
 
     def check(self) -> list[Finding]:
-        """Proves by a dry run that a revision can be stored."""
-        number = self._next_number()
-        self._attempt(lambda: self._try_saving(Revision(number)))
-        return self._problems()
-
-    def _try_saving(self, revision: Revision) -> None:
+        """Prove by a dry run that a revision can be stored."""
+        if self.record.refusal:
+            return [_not_kept(self.record.refusal.message)]
         try:
-            self._store.save(revision, dry_run=True)
+            self._store.save(Revision(self.record.next_number), dry_run=True)
         except ApiError as error:
             if error.status != 404:  # the Lease makes the namespace
-                raise
-
-    def _next_number(self) -> int:
-        history = self.history()
-        return history[-1].number + 1 if history else 1
-
-    def _problems(self) -> list[Finding]:
-        return [Finding("history-not-kept", f"The run cannot be recorded: {self._problem}")] if self._problem else []
+                return [_refusal_of(error)]
+        return []
 
     def expect(self, plan: Plan, summary: str) -> None:
-        """Before a plan is carried out. If it is the first to write, it is the one that is recorded."""
-        self._plan, self._is_noted = plan, False
-        if self._revision is None:
-            self._summary = summary
-
-    def forget(self) -> None:
-        """Another run was at work."""
-        self._history, self._batch = None, None
+        """Before a plan is carried out."""
+        self._plan, self._is_plan_noted = plan, False
+        self._summary = self._summary or (summary if plan.writes() else "")
 
     def before_write(self) -> None:
-        if self._is_noted or self._plan is None or not self._plan.writes():
+        plan = self._plan
+        if self._is_plan_noted or plan is None or not plan.writes():
             return
-        self._is_noted = True
-        if self._revision is None:
-            self._revision = self._begin(self._plan)
-        if self._keeps_way_back:
-            self.way_back = note_way_back(self.way_back, self._plan, self._context.cluster)
-        policies = self.lost_policies.copies_before(self._plan)
-        self._save(replace(self._revision, way_back=self.way_back, policies=policies))
-        if self._problem:
-            raise RunError(*self._problems())
+        self._is_plan_noted = True
+        revision = self._revision or self._take_up(self._wanted(plan), plan)
+        self.way_back = note_way_back(self.way_back, plan, self._context.cluster)
+        if self._carries_change:
+            revision = replace(revision, outcome=RUNNING, way_back=self.way_back if self.is_way_back_whole else None)
+        self._save(replace(revision, policies=self.lost_policies.copies_before(plan)))
 
-    def _begin(self, plan: Plan) -> Revision:
-        wanted = self._outcome(plan)
-        killed = self._unfinished(wanted)
-        if killed and killed.outcome == RUNNING:
-            self.way_back = killed.way_back
-            return killed
-        return replace(
-            wanted,
-            number=self._next_number(),
-            time=datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
-            user="" if self._problem else self._store.user(),
-            summary=self._summary,
-            restores=self._goal.restores,
-        )
+    def _wanted(self, plan: Plan) -> Revision:
+        return self.record.after(self._goal.request, plan.networks, self._context.cluster)
 
-    def _outcome(self, plan: Plan) -> Revision:
-        return outcome_of(self._goal.request, list(plan.networks), self._context.cluster, self.history())
+    def _take_up(self, wanted: Revision, plan: Plan) -> Revision:
+        """Return the revision that the run works on: a new one, or the latest if the run wants nothing new."""
+        if wanted is not self.record.latest:
+            self._carries_change = True
+            time = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+            signed = replace(wanted, time=time, user=self._store.user(), reason=self._reason, summary=self._summary)
+            return self._goal.as_recorded(signed)
+        self._carries_change = wanted.outcome != GREEN and self._covers(wanted, plan)
+        if self._carries_change:
+            self.way_back, self.is_way_back_whole = wanted.way_back or [], wanted.way_back is not None
+        return wanted
 
-    def _unfinished(self, wanted: Revision) -> Revision | None:
-        """The last revision, if it set out for the same and has not been green."""
-        last = next(reversed(self.history()), None)
-        return last if last and last.outcome not in (GREEN, DAMAGED) and last.describes_the_same(wanted) else None
+    def _covers(self, revision: Revision, plan: Plan) -> bool:
+        """Whether the plan has every network that the revision changed, unless it has gone already."""
+        owner, stored = self._goal.request.owner, self._context.cluster.by_network()
+        present = {name for name in revision.changed if name in revision.networks or (owner, *name) in stored}
+        return present <= {network.kind_and_name for network in plan.networks}
 
     def take_over(self) -> None:
-        """For a run that fails before it has written: what a killed run changed is its to put back."""
-        killed = self._unfinished(self._outcome(self._plan)) if self._plan and not self._revision else None
-        if killed and killed.outcome == RUNNING:
-            self._revision, self.way_back = killed, killed.way_back
+        """For a run that has failed before its first write: what earlier runs of its change did is its to revert."""
+        if self._revision or self._plan is None:
+            return
+        wanted = self._wanted(self._plan)
+        if wanted is self.record.latest and wanted.outcome in (RUNNING, FAILED) and self._covers(wanted, self._plan):
+            self._revision = self._take_up(wanted, self._plan)
 
     def begin_revert(self) -> None:
-        """Its writes are no part of the way back."""
-        self._is_noted = True
+        """Its writes are no part of what a revert restores."""
+        self._is_plan_noted = True
 
     def open_batch(self) -> Json:
-        if self._batch is not None:
-            return self._batch
-        last = next(reversed(self.history()), None)
-        return last.open_batch if last and last.outcome in (RUNNING, FAILED) else {}
+        return self._open_batch
 
     def note_batch(self, batch: Json) -> None:
-        was_open, self._batch = self.open_batch(), batch
+        was_open, self._open_batch = self._open_batch, batch
         if self._revision:
             self._save(self._revision)
-        elif was_open and not batch and self.history():
-            self._attempt(lambda: self._store.save(replace(self.history()[-1], open_batch={})))
+        elif was_open and not batch and self.record.latest:
+            with contextlib.suppress(ApiError):  # heal may not write it, and then only runs the hook once more
+                self._store.save(replace(self.record.latest, open_batch={}))
 
-    def close(self, outcome: str) -> None:
-        try:
-            self._close(outcome)
-        except StalePlanError:
-            self._context.progress.say("Another run was at work, and its revision stands")
-        except RunError as error:
-            self._problem = str(error)
-        if self._revision:
-            self._context.findings += self._problems()
-
-    def _close(self, outcome: str) -> None:
-        self._revision = self._revision or self._seen_through(outcome) or self._edit_without_writes(outcome)
-        if self._revision is None:
+    def close(self, outcome: str, remaining: Plan, final: Status) -> None:
+        """`remaining` is what is left to do, and `final` what the cluster is like at the end."""
+        revision = self._revision or self._for_run_without_writes(outcome, remaining)
+        if revision is None:
             return
+        has_succeeded = outcome in (GREEN, PARTIAL)
+        if has_succeeded:
+            revision = replace(revision, proofs=self._proofs(revision, remaining, final))
+        if self._carries_change:
+            revision = _ended(revision, outcome, final)
         if outcome in (GREEN, REVERTED):
-            self._batch = {}
-        policies = self.lost_policies.copies_after(self._plan if outcome in (GREEN, PARTIAL) else None)
-        self._save(replace(self._revision, outcome=outcome, way_back=[], policies=policies))
-        if self._problem:
-            return
-        self._context.progress.say(f"Revision {self._revision.number} is {outcome}")
-        earlier = [each for each in self.history() if each.number != self._revision.number]
-        for revision in outdated([*earlier, self._revision]):
-            self._store.delete(revision)
-
-    def _seen_through(self, outcome: str) -> Revision | None:
-        """The revision of a run that was killed after its last write, or that failed for an outside cause."""
-        if outcome not in (GREEN, PARTIAL) or self._plan is None or not self.history():
-            return None
-        last = self._unfinished(self._outcome(self._plan))
-        return last if last and (outcome == GREEN or last.outcome == RUNNING) else None
-
-    def _edit_without_writes(self, outcome: str) -> Revision | None:
-        """An edit that changes no object, such as a wider pool, still changes what heal gives a new node."""
-        if outcome not in (GREEN, PARTIAL) or self._plan is None:
-            return None
-        latest = latest_standing(self.history())
-        if latest is None or latest.outcome == DAMAGED or wants_the_same(latest, self._outcome(self._plan)):
-            return None
+            self._open_batch = {}
         self._context.writer.hold_lease()
-        return self._begin(self._plan)
+        self._save(replace(revision, policies=self.lost_policies.copies_after(self._plan if has_succeeded else None)))
+        if self._carries_change:
+            self._context.progress.say(f"Revision {revision.number} is {revision.outcome}")
+        for outdated in self.record.including(revision).outdated():
+            self._store.delete(outdated)
+
+    def _for_run_without_writes(self, outcome: str, remaining: Plan) -> Revision | None:
+        """Return the revision to store, if a successful run that wrote nothing has news for the record.
+
+        An edit that changes no object, such as a wider pool, still changes what heal gives a new node. And a run may
+        find the work of one that was killed done.
+        """
+        latest = self.record.latest
+        if outcome not in (GREEN, PARTIAL) or self._plan is None or latest is None:
+            return None
+        wanted = self._wanted(self._plan)
+        if wanted is latest:
+            ends_it = latest.outcome not in (GREEN, outcome) and self._covers(latest, self._plan)
+            unestablished = set(self.record.unestablished()) if self.record.is_usable else set()
+            if not (ends_it or unestablished & self._established_by(remaining)):
+                return None
+        return self._take_up(wanted, self._plan)
+
+    def _established_by(self, remaining: Plan) -> set[Name]:
+        names = {network.kind_and_name for network in remaining.networks if not (network.absent or network.only_on)}
+        if self._goal.scope.limit is None:
+            return names
+        return names - {change.network.kind_and_name for change in remaining.deferred}
+
+    def _proofs(self, revision: Revision, remaining: Plan, final: Status) -> dict[Name, Proof]:
+        proofs, established = dict(revision.proofs), self._established_by(remaining)
+        for shown in final.networks:
+            name = shown.network.kind_and_name
+            if not shown.network.absent:
+                earlier = proofs.get(name, Proof(frozenset(), is_established=False))
+                nodes = earlier.nodes.intersection(shown.nodes) | shown.ready_nodes
+                proofs[name] = Proof(nodes, earlier.is_established or name in established)
+        return proofs
 
     def _save(self, revision: Revision) -> None:
-        self._revision = saved = replace(revision, open_batch=self.open_batch())
-        self._attempt(lambda: self._store.save(saved))
-
-    def _attempt(self, request: Callable[[], None]) -> None:
-        if self._problem:
-            return
+        revision = replace(revision, open_batch=self._open_batch)
         try:
-            request()
+            self._store.save(revision)
         except ApiError as error:
-            if error.finding.code not in ("missing-permission", "write-rejected"):
-                raise
-            # The server's refusal of a write can quote the Secret.
-            self._problem = error.finding.message if error.is_forbidden else f"the server answers {error.status}"
+            raise RunError(_refusal_of(error)) from None
+        self._revision = revision
+
+
+def _ended(revision: Revision, outcome: str, final: Status) -> Revision:
+    changed = [shown for shown in final.networks if shown.network.kind_and_name in revision.changed]
+    nodes = {name for shown in changed for name in shown.present_nodes}
+    unfinished = {name for shown in changed for name in shown.present_nodes - shown.ready_nodes}
+    if outcome == FAILED:
+        return replace(revision, outcome=FAILED, nodes_ready=len(nodes - unfinished), nodes_total=len(nodes))
+    if outcome == REVERTED:
+        # What an earlier run did successfully stays, and so does the revision.
+        return replace(revision, outcome=PARTIAL if revision.has_succeeded else REVERTED, way_back=[])
+    ready = len(nodes - unfinished)
+    return replace(
+        revision, outcome=outcome, has_succeeded=True, way_back=[], nodes_ready=ready, nodes_total=len(nodes)
+    )
+
+
+def _refusal_of(error: ApiError) -> Finding:
+    """The server's refusal of a write can quote the Secret."""
+    if error.finding.code not in ("missing-permission", "write-rejected"):
+        return error.finding
+    return _not_kept(error.finding.message if error.is_forbidden else f"the server answers {error.status}")
+
+
+def _not_kept(problem: str) -> Finding:
+    return Finding("history-not-kept", f"The run cannot be recorded: {problem}")

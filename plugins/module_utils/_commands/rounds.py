@@ -13,7 +13,6 @@ from .._converge.executor import Executor, await_changed_nodes
 from .._converge.site_tasks import RunTasks, SiteTasks
 from .._kube.client import Client
 from .._kube.drain import Drain
-from .._kube.lease import StalePlanError
 from .._networks.misspellings import check_misspellings
 from .._networks.removal import check_unknown_names
 from .._networks.way_back import irreversible
@@ -48,7 +47,7 @@ class Rounds:
         run_tasks: RunTasks,
     ) -> None:
         self.planning = Planning(goal, options, context, recorder.lost_policies)
-        self.shown = ShownPlan(goal, options, context.progress, recorder.history)
+        self.shown = ShownPlan(goal, options, context.progress, recorder.record)
         self.writes_planned = False
         self.last_plan: Plan | None = None
         self._goal = goal
@@ -78,13 +77,7 @@ class Rounds:
                 return
             labels = _node_labels(context.cluster)
             probe = partial(require_probes, self._prober, context)
-            try:
-                Executor(schedule, context, self._deadline, drains, self._tasks, probe).run()
-            except StalePlanError:
-                context.progress.say("Another run was at work; reading the cluster again")
-                self.shown.forget()
-                self._recorder.forget()
-                continue
+            Executor(schedule, context, self._deadline, drains, self._tasks, probe).run()
             if not context.is_fresh:
                 # What an early stage left may have been changed by someone else since.
                 context.reader.refresh(map(Read, [NODE, *filter(schedule.plan.of_kind, CUSTOM_RESOURCES)]))

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
-from .._checks.health import assess
-from .._checks.scope import within_scope
 from .._checks.secondary_links import secondary_faults
+from .._checks.status import Status, Verdict, status
 from .._converge.context import Context
 from .._converge.failure_check import previous_states
 from .._converge.site_tasks import RunTasks
 from .._converge.waiting import Waiter
+from .._kube.client import Client
 from .._kube.history import HistoryStore
-from .._kube.lease import Lease
+from .._kube.lease import Lease, StalePlanError
 from .._kube.watches import Watches
 from .._kube.writer import Writer
 from .._networks.compiler import check_input
@@ -26,7 +27,7 @@ from .._output.topology import layouts
 from .._plan.changes import Plan
 from .._probe.prober import Prober
 from .goals import Goal, Revert
-from .history import goal_of
+from .recorded_goals import goal_of
 from .recording import Recorder
 from .rounds import Rounds
 from .settings import RunOptions
@@ -49,16 +50,35 @@ def run(options: RunOptions, source: Source, progress: Progress, run_tasks: RunT
     try:
         client = source.open(progress, patience)
         lease = Lease(client, progress, options.namespace, patience)
-        store = HistoryStore(client.with_patience(patience), options.namespace, options.request.owner)
-        goal = goal_of(options, store, progress)
     except RunError as error:
         return refusal([*findings, *error.findings])
-    reader = reader_of(client, goal.request.apis_to_read(), goal.request.match_expressions())
+    try:
+        try:
+            return _attempt(options, client, lease, progress, run_tasks, findings)
+        except StalePlanError:
+            # The Lease is ours now, so the record and the cluster stay as the second attempt reads them.
+            progress.say("Another run was at work; reading the cluster again")
+            return _attempt(options, client, lease, progress, run_tasks, findings)
+    finally:
+        lease.release()
+
+
+def _attempt(
+    options: RunOptions, client: Client, lease: Lease, progress: Progress, run_tasks: RunTasks, findings: list[Finding]
+) -> Json:
+    patience = options.rollout.patience
+    store = HistoryStore(client.with_patience(patience), options.namespace, options.request.owner)
+    try:
+        record = store.read()
+        goal = goal_of(options, record, progress)
+    except RunError as error:
+        return refusal([*findings, *error.findings])
+    reader = reader_of(client, goal.request.apis_to_read(), goal.match_expressions())
     watches = Watches(client)
     waiter = Waiter(reader, watches, lease.renew, progress, patience, options.accept)
-    context = Context(options.rollout, reader, Writer(client, lease, progress), waiter, progress, findings)
+    context = Context(options.rollout, reader, Writer(client, lease, progress), waiter, progress, list(findings))
     prober = Prober(options.probe, client, progress, lambda: context.cluster) if options.probe else None
-    recorder = Recorder(store, context, goal, options.controls.reverts)
+    recorder = Recorder(store, record, context, goal, options.reason)
     context.writer.before_write = recorder.before_write
 
     def rounds_of(goal: Goal, options: RunOptions) -> Rounds:
@@ -68,9 +88,14 @@ def run(options: RunOptions, source: Source, progress: Progress, run_tasks: RunT
         return _Run(goal, options, context, recorder, prober, rounds_of).execute()
     finally:
         watches.close()
-        lease.release()
         if prober:
             prober.close()
+
+
+class _Judgement(NamedTuple):
+    remaining: Plan
+    status: Status
+    result: Result
 
 
 class _Run:
@@ -98,16 +123,24 @@ class _Run:
             self._rounds.run()
         except RunError as error:
             causes = error.findings
-        plan, result = self._judge(causes)
+        judged = self._judge(causes)
         if self._options.check_mode:
-            return self._report(plan, result)
-        if self._calls_for_revert(result):
-            plan, result = self._judge(self._revert(result))
-        known = len(self._context.findings)
-        if not _CUT_SHORT.intersection(cause.code for cause in result.causes):
-            self._recorder.close(self._outcome(result))
-        later = [*self._context.findings[known:], *self._cordons_left()]
-        return self._report(plan, replace(result, findings=[*result.findings, *later]))
+            return self._report(judged.remaining, judged.result)
+        if self._calls_for_revert(judged.result):
+            judged = self._judge(self._revert(judged.result))
+        result = judged.result
+        later = [*self._record(judged), *self._cordons_left()]
+        return self._report(judged.remaining, replace(result, findings=[*result.findings, *later]))
+
+    def _record(self, judged: _Judgement) -> Sequence[Finding]:
+        """Return why the outcome could not be stored."""
+        if _CUT_SHORT.intersection(cause.code for cause in judged.result.causes):
+            return ()
+        try:
+            self._recorder.close(self._outcome(judged.result), judged.remaining, judged.status)
+        except RunError as error:
+            return error.findings
+        return ()
 
     def _outcome(self, result: Result) -> str:
         if result.failed:
@@ -122,7 +155,7 @@ class _Run:
         if not (self._options.controls.reverts and result.failed) or codes & (_CUT_SHORT | _NO_FAULT):
             return False
         self._recorder.take_over()
-        return bool(self._recorder.way_back)
+        return bool(self._recorder.way_back) or not self._recorder.is_way_back_whole
 
     def _revert(self, failure: Result) -> tuple[Finding, ...]:
         """Returns the causes of the run's failure, with those of the revert's own if it fails too."""
@@ -142,6 +175,9 @@ class _Run:
         finally:
             context.cluster.scope = self._goal.scope
         staying = [finding for finding in rounds.planning.findings if finding.code == "not-put-back"]
+        if not self._recorder.is_way_back_whole:
+            message = "An earlier run of this change did not note what it replaced, so its nodes keep the change"
+            staying.append(Finding("not-put-back", message, "Run the playbook rollback."))
         self._is_reverted = not staying
         context.findings += staying
         context.findings.append(
@@ -159,6 +195,8 @@ class _Run:
             report["layouts"] = layouts(plan, context.cluster)
         if report["failed"] and context.earlier and not self._is_reverted:
             report["previous_state"] = previous_states(context)
+        if self._options.reason:
+            report["reason"] = self._options.reason
         if self._recorder.number:
             report["revision"] = self._recorder.number
         facts = {"cluster_id": context.cluster.uid, "fresh": context.is_fresh, "progress": context.progress.lines}
@@ -171,24 +209,25 @@ class _Run:
             return rounds.last_plan
         return self._goal.plan(rounds.planning.networks, self._context.cluster)
 
-    def _judge(self, causes: tuple[Finding, ...] | None) -> tuple[Plan, Result]:
+    def _judge(self, causes: tuple[Finding, ...] | None) -> _Judgement:
         """`causes` is None unless the run stopped early."""
         context, accept, check_mode = self._context, self._options.accept, self._options.check_mode
         plan, writes_planned = self._remaining_plan(), self._rounds.writes_planned
         faults = {} if check_mode and writes_planned else secondary_faults(plan, context.cluster)
-        health = assess(plan, context.cluster, list(accept), faults)
+        final = status(plan, context.cluster, accept, faults)
         findings = [*self._goal.findings, *self._rounds.planning.findings, *context.findings, *context.reader.caveats()]
         findings += self._prober.accepted if self._prober else []
-        changed = context.writer.changed
-        result = Result(Outcome.CONVERGED, findings, accept, changed, health.networks, excused=health.excused)
+        result = Result(
+            Outcome.CONVERGED, findings, accept, context.writer.changed, final.entries, excused=final.excused
+        )
         if causes is not None:
-            return plan, replace(result, outcome=Outcome.ABORTED, causes=causes)
+            return _Judgement(plan, final, replace(result, outcome=Outcome.ABORTED, causes=causes))
 
-        seen = within_scope(plan.findings, plan, context.cluster) + health.findings
-        result = replace(result, has_work_left=any(finding.blocks(accept) for finding in seen))
-        if not check_mode:
-            return plan, replace(result, findings=findings + seen)
-        if writes_planned:
-            # What the plan would mend is no finding.
-            seen = [finding for finding in seen if not finding.blocks(accept)]
-        return plan, replace(result, outcome=Outcome.PLANNED, findings=findings + seen, changed=writes_planned)
+        findings += self._goal.check_result(plan, context.cluster)
+        seen = list(final.findings)
+        if check_mode and writes_planned:
+            seen = [finding for finding in seen if not finding.blocks(accept)]  # what the plan would fix is no finding
+        result = replace(result, findings=findings + seen, has_work_left=final.verdict == Verdict.DEGRADED)
+        if check_mode:
+            result = replace(result, outcome=Outcome.PLANNED, changed=writes_planned)
+        return _Judgement(plan, final, result)

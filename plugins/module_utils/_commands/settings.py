@@ -31,6 +31,7 @@ class RunOptions:
     scope: Scope
     mode: str  # apply, rollback or heal
     revision: int | None
+    reason: str
     approved: Approval | None
     layouts: bool
     check_mode: bool
@@ -59,6 +60,7 @@ def run_options(params: Json, check_mode: bool, diff: bool) -> RunOptions:
         scope=scope_of(params),
         mode=mode,
         revision=params.get("revision"),
+        reason=params["reason"] or "",
         approved=Approval(params["approved"]) if params["approved"] else None,
         layouts=params.get("layouts", False),
         check_mode=check_mode,

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from .._base.documents import Json
 from .._base.findings import Finding
 from .._base.progress import Progress
 from .._checks.impact import Impact
-from .._networks.history import History
+from .._networks.record import Record
 from .._networks.way_back import irreversible
 from .._objects.resources import POLICY
-from .._objects.revisions import GREEN
 from .._output.plan import diffs, plan_entries, plan_lines
 from .._output.schedule import shown_batches, shown_controls
 from .._output.summary import NOTHING, summarise
@@ -22,19 +21,16 @@ from .settings import RunOptions
 
 
 class ShownPlan:
-    def __init__(self, goal: Goal, options: RunOptions, progress: Progress, history: Callable[[], History]) -> None:
+    def __init__(self, goal: Goal, options: RunOptions, progress: Progress, record: Record) -> None:
         self._goal = goal
         self._options = options
         self._progress = progress
-        self._history = history
+        self._record = record
         self.result: Json = {"plan": []}
 
     @property
     def summary(self) -> str:
         return str(self.result.get("summary", NOTHING))
-
-    def forget(self) -> None:
-        self.result = {"plan": []}
 
     def add(self, schedule: Schedule, impact: Impact, findings: Iterable[Finding]) -> None:
         result = self.result
@@ -63,7 +59,7 @@ class ShownPlan:
         return [f"{on_failure} {self._afterwards()}", *dict.fromkeys([*lasting, *irreversibles])]
 
     def _afterwards(self) -> str:
-        green = [revision.number for revision in self._history() if revision.outcome == GREEN]
-        if green:
-            return f"rollback with day2net_revision={green[-1]} returns to the last green run."
-        return "No green revision is known, so going back takes the earlier variables, or remove."
+        successful = [revision.number for revision in self._record.revisions if revision.has_succeeded]
+        if successful:
+            return f"rollback with day2net_revision={successful[-1]} returns to the last successful revision."
+        return "No successful revision is known, so going back takes the earlier variables, or remove."

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from .._base.documents import dig
-from .._networks.history import with_variables_read
+from .._networks.record import Record
+from .._networks.wanted import with_variables_read
 from .._objects.resources import SECRET, ApiKind
 from .._objects.revisions import HISTORY_LABEL, Revision, read_revision, secret_name, to_secret
 from .client import ApiError, Client
@@ -18,9 +19,15 @@ class HistoryStore:
         self._namespace = namespace
         self._owner = owner
 
-    def read(self) -> list[Revision]:
-        listed = self._client.list(SECRET, read_revision, self._namespace, f"{HISTORY_LABEL}={self._owner}")
-        return sorted(map(with_variables_read, listed), key=lambda revision: revision.number)
+    def read(self) -> Record:
+        """A user who may not read the revisions gets an empty record that says so."""
+        try:
+            listed = self._client.list(SECRET, read_revision, self._namespace, f"{HISTORY_LABEL}={self._owner}")
+        except ApiError as error:
+            if not error.is_forbidden:
+                raise
+            return Record(refusal=error.finding)
+        return Record(map(with_variables_read, listed))
 
     def save(self, revision: Revision, dry_run: bool = False) -> None:
         secret = to_secret(revision, self._owner, self._namespace)

@@ -149,6 +149,17 @@ class NetworkKind(Generic[Spec]):
         by_name = {self.name_of(values): values for values in (*(earlier or ()), *(given or ()))}
         return [values for name, values in by_name.items() if exists(self.label, name)]
 
+    def restored(self, current: Any, earlier: Any, is_restored: Callable[[str, str], bool]) -> Any:
+        """The variable `current`, with the restored networks as `earlier` has them. Either may be None."""
+        by_name: dict[str, Json | None] = {}
+        for values in current or ():
+            name = self.name_of(values)
+            by_name[name] = None if is_restored(self.label, name) else values
+        for values in earlier or ():
+            if is_restored(self.label, self.name_of(values)):
+                by_name[self.name_of(values)] = values
+        return list(filter(None, by_name.values()))
+
     # From objects back to the variable
 
     def export(self, export: Export) -> Json | list[Json] | None:

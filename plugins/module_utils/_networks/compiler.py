@@ -60,6 +60,7 @@ def compile_networks(request: Request, cluster: Cluster) -> tuple[list[Network],
     pruned += stored_to_remove(request, named, cluster)
     named |= {network.identity for network in pruned}
     context = BuildContext(cluster, request.forgotten(cluster), named, HANDLINGS, request.adopt, request.move_routes)
+    context.book.earlier = request.earlier_addresses
     for kind in KINDS:
         kind.start(context)
     for definition in request.definitions:
@@ -85,15 +86,15 @@ def _build(definition: Definition[Any], owner: str, context: BuildContext) -> It
 
 def _orphans(request: Request, named: set[Identity], cluster: Cluster) -> tuple[list[Network], list[Finding]]:
     """Networks that this owner made and the variables no longer name. Those to prune are returned as absent."""
-    if request.partial and request.keeping is None:
+    if request.partial and not request.dropping:
         return [], []
     unnamed = [
         network
         for network in owned_networks(cluster)
         if network.owner == request.owner and network.identity not in named
     ]
-    if request.keeping is not None:
-        later = [network for network in unnamed if network.identity[1:] not in request.keeping]
+    if request.dropping:
+        later = [network for network in unnamed if network.kind_and_name in request.dropping]
         return [replace(network, absent=True, resources=[]) for network in later], []
     pruned: list[Network] = []
     findings: list[Finding] = []

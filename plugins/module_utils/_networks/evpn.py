@@ -184,6 +184,17 @@ class Evpn(NetworkKind[EvpnTenant]):
         stays = exists(UNDERLAY.label, UNDERLAY.name_of(underlay)) if is_managed(underlay) else bool(networks)
         return {**underlay, "networks": networks} if stays else None
 
+    def restored(self, current: Any, earlier: Any, is_restored: Callable[[str, str], bool]) -> Any:
+        listed = [evpn["networks"] if evpn else None for evpn in (current, earlier)]
+        networks = super().restored(listed[0], listed[1], is_restored)
+        if any(is_restored(UNDERLAY.label, UNDERLAY.name_of(evpn)) for evpn in (current, earlier) if evpn):
+            return {**earlier, "networks": networks} if earlier else None
+        if not (earlier and any(is_restored(self.label, self.name_of(values)) for values in listed[1] or ())):
+            return {**current, "networks": networks} if current else None
+        # What the networks take from beside their list goes back with them.
+        underlay = current if current and is_managed(current) else earlier
+        return {**underlay, **{key: earlier[key] for key in ("fabric_asn", "peering_labels")}, "networks": networks}
+
     def export(self, export: Export) -> Json | None:
         return export_evpn(export, UNDERLAY.label)
 

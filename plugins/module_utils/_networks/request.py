@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from .._objects.cluster import Cluster
 from .._objects.resources import POLICY, ApiKind
+from .._objects.revisions import Addresses, Name
 from .._schema.control_values import ALL
 from .base import Definition, NetworkKind
 from .registry import EVERY_API
@@ -24,7 +25,8 @@ class Request:
     move_routes: bool = False  # hand FRR the static routes that an earlier release put into policies
     layout: str | None = None  # with none, networks stay as they are stored
     fallback_layout: str | None = None  # for an owner with no stored policy to follow, in place of a choice by size
-    keeping: frozenset[tuple[str, ...]] | None = None  # by kind and name. If given, the owner's other networks go.
+    dropping: frozenset[Name] = frozenset()  # networks that the record says are to go
+    earlier_addresses: Mapping[Name, Addresses] = field(default_factory=dict)  # for a rollback
     remove: tuple[str, ...] = ()  # networks to remove by name, whether or not the variables describe them
     forget: tuple[str, ...] = ()  # deleted nodes whose addresses are freed, or ALL
 

@@ -81,6 +81,10 @@ class Network:
     def identity(self) -> Identity:
         return (self.owner, self.kind, label_value(self.name))
 
+    @property
+    def kind_and_name(self) -> tuple[str, str]:
+        return self.identity[1:]
+
     def of_kind(self, kind: ApiKind) -> list[Resource]:
         return [resource for resource in self.resources if resource.kind == kind]
 

@@ -1,56 +1,134 @@
-"""What `heal` keeps out of a plan: all but missing objects, new attempts, and the move of misplaced static routes."""
+"""What `heal` may write: missing objects and new attempts, of networks that are known to work as they are described."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from .._base.findings import Finding
 from .._layouts.uplink_labels import is_labelling
+from .._nmstate.compare import differences
+from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
-from .._objects.network import Identity
-from .._objects.resources import ADVERTISEMENT, POLICY
+from .._objects.compare import same_spec
+from .._objects.network import Identity, Network, identity_of
+from .._objects.resources import ADVERTISEMENT, POLICY, Resource, desired_of, has_labels
+from .._objects.route_tables import with_routes
+from .._objects.scope import Scope
+from .._objects.status import Phase
 from .._objects.supplements import is_supplement, originates
+from .._readiness.policies import current_enactment, policy_blockers
 from .changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
 from .static_routes import moves_routes
 
 
-def defer_for_healing(plan: Plan, cluster: Cluster, settled: Collection[Identity]) -> Plan:
-    """A `settled` network has once been whole as it is described, so whatever it lacks was deleted."""
-    stored = cluster.by_network()
-    edited = {change.network.identity for change in (*plan.changes, *plan.deferred) if _edits_shared_object(change)}
+class HealingRules(NamedTuple):
+    # They have been whole as they are described, so what they lack was deleted. None if there is no record.
+    established: Collection[Identity] | None
+    unfinished: Collection[Identity]  # the record says that they have not, or that they are being removed
+    selected: Mapping[Identity, Collection[str]]  # where an edit is under way, the nodes that it selects
 
-    def heals(change: Change) -> bool:
-        if change.action != CREATE:
-            return change.action in (KEEP, RETRY) or moves_routes(change)
-        if change.stored:
-            return False
-        identity = change.network.identity
-        if identity in settled and identity not in edited:
+
+def defer_for_healing(plan: Plan, cluster: Cluster, rules: HealingRules) -> Plan:
+    judge = _Judge(plan, cluster, rules)
+    return plan.deferring(change for change in plan.changes if not judge.heals(change))
+
+
+class _Judge:
+    def __init__(self, plan: Plan, cluster: Cluster, rules: HealingRules) -> None:
+        self._cluster = cluster
+        self._rules = rules
+        self._stored = cluster.by_network()
+        self._established = rules.established or ()
+        # With no record, a network that was begun stands for a whole one.
+        self._whole = self._stored if rules.established is None else rules.established
+        edits = [change for change in (*plan.changes, *plan.deferred) if change.action in (UPDATE, DELETE)]
+        self._edited = {(change.network.identity, change.resource.node) for change in edits}  # "" for shared objects
+        self._runs_somewhere: dict[Identity, bool] = {}
+
+    def heals(self, change: Change) -> bool:
+        if change.action == KEEP or moves_routes(change):
             return True
-        own = stored.get(identity)
-        if not own:
+        identity = change.network.identity
+        if change.action not in (CREATE, RETRY) or identity in self._rules.unfinished:
             return False
-        if is_labelling(change.resource):
-            return change.resource.object_key in cluster.objects[POLICY]
-        if originates(change.resource):
-            return any(resource.kind == ADVERTISEMENT for resource in own)
-        return bool(change.resource.node) or is_supplement(change.resource)
+        if change.action == RETRY:
+            return identity in self._established or self._is_run_by_a_node(change.network)
+        if change.stored or not self._may_be_handed_out(change):
+            return False
+        if identity in self._whole and (identity, "") not in self._edited:
+            return True
+        return self._belongs_to_a_node(change)
 
-    return plan.deferring(change for change in plan.changes if not heals(change))
+    def _may_be_handed_out(self, change: Change) -> bool:
+        identity, node = change.network.identity, change.resource.node
+        if node and ((identity, node) in self._edited or node not in self._rules.selected.get(identity, (node,))):
+            return False
+        stored = [resource for resource in self._stored.get(identity, ()) if resource.kind == POLICY]
+        if any(map(self._cluster.targets, stored)):
+            return self._is_run_by_a_node(change.network)
+        return identity in self._whole
+
+    def _is_run_by_a_node(self, network: Network) -> bool:
+        if network.identity not in self._runs_somewhere:
+            self._runs_somewhere[network.identity] = any(map(self._was_applied, network.of_kind(POLICY)))
+        return self._runs_somewhere[network.identity]
+
+    def _was_applied(self, policy: Resource) -> bool:
+        """A node that has lost the race for its VRF since still shows that an established policy is the present one."""
+        stored = self._cluster.stored(policy)
+        if stored is None or not (same_spec(policy, stored) or same_spec(policy, with_routes(stored, []))):
+            return False
+        if identity_of(policy) in self._established:
+            return True
+        enactments = [current_enactment(stored, node, self._cluster) for node in self._cluster.targets(stored)]
+        return not stored.is_inactive and any(own and own.phase == Phase.AVAILABLE for own in enactments)
+
+    def _belongs_to_a_node(self, change: Change) -> bool:
+        """These are safe to make while an edit of the network's shared objects is yet to come."""
+        resource = change.resource
+        if is_labelling(resource):
+            return resource.object_key in self._cluster.objects[POLICY]
+        if originates(resource):
+            return any(stored.kind == ADVERTISEMENT for stored in self._stored.get(change.network.identity, ()))
+        return bool(resource.node) or is_supplement(resource)
 
 
-def _edits_shared_object(change: Change) -> bool:
-    return change.action in (UPDATE, DELETE) and not change.resource.node
+def check_served(plan: Plan, cluster: Cluster, rules: HealingRules, scope: Scope) -> Iterator[Finding]:
+    """Name each node in the operator's `scope` that is left without a network which it should have."""
+    stored = cluster.by_network()
+    coming = {(change.network.identity, node) for change in plan.writes() for node in change.nodes}
+    for network in plan.networks:
+        identity = network.identity
+        is_begun = identity in stored or identity in (rules.established or ()) or identity in rules.unfinished
+        if network.absent or not is_begun:
+            continue
+        present = _policies_by_node(stored.get(identity, ()), cluster)
+        for name, wanted in _policies_by_node(network.resources, cluster).items():
+            is_selected = name in rules.selected.get(identity, (name,))
+            if not is_selected or scope.leaves_out(name, cluster.nodes[name].labels) or (identity, name) in coming:
+                continue
+            if not _has_network(name, wanted, present[name], cluster):
+                yield Finding("node-not-healed", f"The node does not have {network.name}", node=name)
 
 
-def check_record_is_current(plan: Plan) -> Iterator[Finding]:
-    """Refuses a node the policy of a network that every other node runs differently."""
-    differing = {
-        change.network.identity for change in plan.deferred if change.resource.kind == POLICY and change.stored
-    }
-    policies = plan.of_kind(POLICY)
-    agreeing = {change.network.identity for change in policies if change.stored}
-    for change in policies:
-        if change.action == CREATE and change.network.identity in differing - agreeing:
-            message = f"No node runs {change.network.name} as the last green revision describes it"
-            yield Finding("record-outdated", message, node=change.resource.node)
+def _policies_by_node(resources: Iterable[Resource], cluster: Cluster) -> dict[str, list[Resource]]:
+    by_node: dict[str, list[Resource]] = defaultdict(list)
+    for policy in resources:
+        for node in cluster.targets(policy) if policy.kind == POLICY else ():
+            by_node[node].append(policy)
+    return by_node
+
+
+def _has_network(name: str, wanted: list[Resource], stored: Iterable[Resource], cluster: Cluster) -> bool:
+    """In the form that heal would give it, or in the one that an unfinished edit has left there."""
+    node = cluster.nodes[name]
+    policies = [policy for policy in stored if policy.node or has_labels(node.labels, policy.spec.get("nodeSelector"))]
+    if not policies:
+        return False
+    if node.state is None or not node.is_reachable:
+        return True  # its handler applies them when it returns
+    if not any(policy_blockers(policy, [name], cluster) for policy in policies):
+        return True
+    return not any(differences(read_desired(desired_of(policy)), node.state) for policy in wanted)

@@ -8,14 +8,14 @@ from .._base.findings import Finding
 from .._layouts.bundles import namesakes
 from .._objects.cluster import Cluster
 from .._objects.compare import is_current
-from .._objects.network import Identity, Network, identity_of
+from .._objects.network import Network, identity_of
 from .._objects.resources import NAMESPACE, POLICY, Resource
 from .._objects.supplements import with_prefixes
 from .._readiness.object_types.registry import OBJECT_TYPES
 from .adoption import plan_adoption
 from .bgp_policy import plan_bgp_policy
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
-from .healing import defer_for_healing
+from .healing import HealingRules, defer_for_healing
 from .lost_policies import check_undecided_links, is_done_already, removals_of_lost
 from .node_labels import plan_node_labels
 from .peering_plan import plan_peering
@@ -30,9 +30,8 @@ def make_plan(
     cluster: Cluster,
     adopt: bool,
     forgotten: Collection[str] = (),
-    healing: Collection[Identity] | None = None,
+    healing: HealingRules | None = None,
 ) -> Plan:
-    """`healing` is given for heal alone: the networks whose every missing object it may put back."""
     plan = plan_node_labels(_compared(networks, cluster, adopt), cluster)
     if adopt:
         plan = plan_adoption(plan, cluster)
@@ -66,7 +65,7 @@ def _plan_policies(plan: Plan, cluster: Cluster, forgotten: Collection[str]) -> 
     return plan.with_findings(check_undecided_links(before.of_kind(POLICY), plan, cluster))
 
 
-def _defer(plan: Plan, cluster: Cluster, healing: Collection[Identity] | None) -> Plan:
+def _defer(plan: Plan, cluster: Cluster, healing: HealingRules | None) -> Plan:
     plan = defer_out_of_scope(plan, cluster)
     return plan if healing is None else defer_for_healing(plan, cluster, healing)
 

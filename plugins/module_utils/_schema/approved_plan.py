@@ -5,13 +5,12 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from .._base.documents import Json
+from .._base.documents import Json, has_form
 from .schema import BadValueError
 
 APPROVAL_FIX = "Give day2net_result, or the result file, of a run in check mode."
 _AS_TEXT = "approval"
 
-# A list has items of one form, and a mapping has at least these keys.
 _BOUND: Json = {
     "plan": [{"kind": str, "name": str, "network": str, "nodes": [str], "digests": [str], "states": [str]}],
     "schedule": {
@@ -40,7 +39,7 @@ def approved_plan(value: Any) -> Json:
         raise BadValueError("it is the result of a run that failed", APPROVAL_FIX)
     if _AS_TEXT in value:
         value = _from_text(value[_AS_TEXT])
-    if not _has_form(value, _BOUND):
+    if not has_form(value, _BOUND):
         raise BadValueError("it has no schedule that this release can read", "Plan again with this release.")
     return _bound_part(value)
 
@@ -54,11 +53,3 @@ def _from_text(text: Any) -> Any:
         return json.loads(text)
     except (TypeError, ValueError):
         raise BadValueError(f"its key {_AS_TEXT} is not JSON text", APPROVAL_FIX) from None
-
-
-def _has_form(value: Any, form: Any) -> bool:
-    if isinstance(form, dict):
-        return isinstance(value, dict) and all(_has_form(value.get(key), own) for key, own in form.items())
-    if isinstance(form, list):
-        return isinstance(value, list) and all(_has_form(item, form[0]) for item in value)
-    return isinstance(value, form)

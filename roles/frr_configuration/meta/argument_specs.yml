@@ -25,6 +25,10 @@ argument_specs:
       day2net_patience:
         type: raw
         description: Seconds without progress before a wait fails.
+      day2net_reason:
+        type: raw
+        description: Why the run is made, such as a ticket's number. The revision and the report show
+          it.
       day2net_retries:
         type: raw
         description: New attempts for each failed policy in one run.
@@ -62,8 +66,8 @@ argument_specs:
         description: With revert, a run that fails puts back every node that it changed, last first.
       day2net_approved:
         type: raw
-        description: The result of a run in check mode, or the path of its file. A write that is not
-          in it is refused.
+        description: The result of a run in check mode, or the path of its file. A run that goes beyond
+          it is refused.
       day2net_snapshot:
         type: raw
         description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather

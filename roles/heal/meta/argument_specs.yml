@@ -74,6 +74,10 @@ argument_specs:
       day2net_patience:
         type: raw
         description: Seconds without progress before a wait fails.
+      day2net_reason:
+        type: raw
+        description: Why the run is made, such as a ticket's number. The revision and the report show
+          it.
       day2net_retries:
         type: raw
         description: New attempts for each failed policy in one run.
@@ -100,8 +104,8 @@ argument_specs:
         description: 'Not these nodes: names, or a mapping of labels.'
       day2net_approved:
         type: raw
-        description: The result of a run in check mode, or the path of its file. A write that is not
-          in it is refused.
+        description: The result of a run in check mode, or the path of its file. A run that goes beyond
+          it is refused.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

@@ -12,6 +12,10 @@ argument_specs:
         type: raw
         description: Holds the Lease, the revisions and the pods that reach nodes. Created at the
           first write.
+      day2net_revision:
+        type: raw
+        description: For rollback, the revision to go back to. By default only the last change is
+          undone.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

@@ -12,8 +12,8 @@ argument_specs:
           Needed once, after the upgrade.
       day2net_revision:
         type: raw
-        description: For rollback. By default the last one that ended green and differs from what
-          is there.
+        description: For rollback, the revision to go back to. By default only the last change is
+          undone.
       day2net_before_batch:
         type: raw
         description: For the roles, a task file to run before each batch, with day2net_current_batch.
@@ -52,6 +52,10 @@ argument_specs:
       day2net_patience:
         type: raw
         description: Seconds without progress before a wait fails.
+      day2net_reason:
+        type: raw
+        description: Why the run is made, such as a ticket's number. The revision and the report show
+          it.
       day2net_retries:
         type: raw
         description: New attempts for each failed policy in one run.
@@ -85,8 +89,8 @@ argument_specs:
         description: With revert, a run that fails puts back every node that it changed, last first.
       day2net_approved:
         type: raw
-        description: The result of a run in check mode, or the path of its file. A write that is not
-          in it is refused.
+        description: The result of a run in check mode, or the path of its file. A run that goes beyond
+          it is refused.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.

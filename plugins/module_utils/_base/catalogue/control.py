@@ -21,7 +21,9 @@ CODES = {
         "Run apply with no day2net_limit.",
     ),
     "plan-not-approved": Code(
-        ERROR, "A write is not in day2net_approved, or has another content.", "Plan again, and approve the new plan."
+        ERROR,
+        "The run goes beyond day2net_approved, or drops one of its safeguards.",
+        "Plan again, and approve the new plan.",
     ),
     "hook-failed": Code(
         ERROR, "A task of day2net_before_batch or day2net_after_batch failed.", "Read that task's output."
@@ -54,9 +56,10 @@ CODES = {
         "verify has no variables and no record, so it cannot see that a whole network or a node's policy is missing.",
         "Give verify the variables, or bind the role day2net-heal-secrets in day2net_namespace.",
     ),
-    "record-outdated": Code(
+    "node-not-healed": Code(
         ERROR,
-        "No node runs the network as the last successful revision has it, so heal does not give that to another node.",
-        "Run apply with the present variables, which records them.",
+        "heal leaves a node without a network. Either the node has a fault, or no other node shows that the network works "
+        "as it is recorded.",
+        "Fix what the other findings say of the node. If a change is unfinished, finish it with apply, or run rollback.",
     ),
 }

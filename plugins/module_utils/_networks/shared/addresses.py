@@ -5,7 +5,7 @@ from __future__ import annotations
 import ipaddress
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +17,7 @@ from ..._objects.cluster import Cluster
 from ..._objects.network import Identity, Network, identity_of
 from ..._objects.nodes import Node
 from ..._objects.resources import ADDRESSES_ANNOTATION, POLICY, Resource
+from ..._objects.revisions import Addresses, Name
 from .addressing import Addressing, Families, range_set
 
 
@@ -107,7 +108,7 @@ def ip_sections(families: Families, requests: Requests, node: str) -> Json:
     return sections
 
 
-def _record_of(policy: Resource) -> list[tuple[str, Ip]]:
+def address_record(policy: Resource) -> list[tuple[str, Ip]]:
     try:
         record = json.loads(policy.annotations[ADDRESSES_ANNOTATION])
         return [(name, ipaddress.ip_address(text)) for name, texts in record.items() for text in texts]
@@ -135,6 +136,7 @@ class AddressBook:
         self._recorded: dict[tuple[Identity, str], dict[str, list[Ip]]] = defaultdict(dict)
         self._promised: dict[tuple[str, Ip], tuple[str, str]] = {}
         self._forgotten = forgotten
+        self.earlier: Mapping[Name, Addresses] = {}  # for a rollback, those that nodes are to get back
         self._freed: dict[tuple[str, Ip, str], Identity] = {}
         for policy in cluster.all(POLICY):
             self._read_policy(policy)
@@ -158,7 +160,7 @@ class AddressBook:
         links = read_desired(policy.spec.get("desiredState")).interfaces
         for link in links.values():
             self._add_holders(link.controller or "", (address.ip for address in link.addresses), nodes)
-        for name, address in _record_of(policy):
+        for name, address in address_record(policy):
             vrf = getattr(links.get(name), "controller", None) or ""
             self._add_holders(vrf, [address], nodes)
             self._recorded[identity_of(policy), policy.node].setdefault(name, []).append(address)
@@ -166,8 +168,10 @@ class AddressBook:
                 self._freed[vrf, address, policy.node] = identity_of(policy)
 
     def allocate(self, network: Network, vrf: str, requests: list[AddressRequest]) -> list[Finding]:
-        """Fill in each request. What is fixed comes first, then what nodes already hold, then the pools."""
+        """Fill in each request. What is fixed comes first, then what nodes had or have, then the pools."""
         findings = [finding for request in requests for finding in self._grant_fixed(network, vrf, request)]
+        for request in requests:
+            self._grant_earlier(network, vrf, request)
         for same_interface in (True, False):
             for request in requests:
                 findings += self._grant_current(network, vrf, request, same_interface)
@@ -207,6 +211,17 @@ class AddressBook:
                 )
             else:
                 self._grant(vrf, request, node, address)
+
+    def _grant_earlier(self, network: Network, vrf: str, request: AddressRequest) -> None:
+        earlier = self.earlier.get(network.kind_and_name)
+        if not (earlier and request.pool):
+            return
+        for node in request.waiting():
+            for address in map(ipaddress.ip_address, earlier.get(node, {}).get(request.interface, ())):
+                is_free = (vrf, address) not in self._promised and not self._other_holders(network, vrf, address, node)
+                if is_free and request.allows(address):
+                    self._grant(vrf, request, node, address)
+                    break
 
     def _grant_current(
         self, network: Network, vrf: str, request: AddressRequest, same_interface: bool

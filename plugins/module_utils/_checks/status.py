@@ -1,0 +1,258 @@
+"""One look at how far a cluster is from the plan. apply, verify and heal all judge by it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from functools import cached_property
+
+from .._base.documents import Json
+from .._base.findings import Finding
+from .._nmstate.state import read_desired
+from .._objects.cluster import Cluster
+from .._objects.network import Identity, Network
+from .._objects.resources import NAMESPACE, PEERING, POLICY, Resource, desired_of
+from .._objects.status import Session
+from .._plan.changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
+from .._plan.static_routes import moves_routes
+from .._readiness.blockers import Blocker, Persistence
+from .._readiness.object_types.registry import object_blockers
+from .._readiness.policies import DRIFT, policy_status, subject, vrf_blockers
+from .._readiness.sessions import served_sessions, session_blockers
+from .scope import within_scope
+from .unknowns import is_founded, is_of_concern, is_unknown
+
+_DIFFERENCE = {
+    CREATE: "is missing",
+    UPDATE: "differs from the variables",
+    DELETE: "is yet to be removed",
+    RETRY: "is yet to be applied again",
+}
+_NOT_ATTEMPTED = "policy-not-attempted"
+_READY = "ready"
+_DEPARTED = "departed"
+
+
+class Verdict(Enum):
+    HEALTHY = "all of it was seen as it is described"
+    DEGRADED = "some of it was seen otherwise"
+    UNKNOWN = "nothing was seen wrong, but part of it was left out or could not be read"
+
+
+@dataclass
+class NodeStatus:
+    state: str
+    policy: str | None = None
+    addresses: dict[str, list[str]] = field(default_factory=dict)  # by interface
+    sessions: dict[str, str | None] = field(default_factory=dict)  # BGP's state, by peer
+
+
+@dataclass(frozen=True)
+class NetworkStatus:
+    network: Network
+    verdict: Verdict
+    nodes: Mapping[str, NodeStatus]
+
+    @property
+    def ready_nodes(self) -> frozenset[str]:
+        return frozenset(name for name, node in self.nodes.items() if node.state == _READY)
+
+    @property
+    def present_nodes(self) -> frozenset[str]:
+        return frozenset(name for name, node in self.nodes.items() if node.state != _DEPARTED)
+
+    def entry(self) -> Json:
+        """Return its form in the result."""
+        return {
+            "name": self.network.name,
+            "kind": self.network.kind,
+            "state": "absent" if self.network.absent else "present",
+            "ready": self.verdict == Verdict.HEALTHY,
+            "nodes": {name: dict(vars(node)) for name, node in self.nodes.items()},
+            **self.network.facts,
+        }
+
+
+@dataclass(frozen=True)
+class Status:
+    verdict: Verdict
+    networks: tuple[NetworkStatus, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def entries(self) -> list[Json]:
+        return [network.entry() for network in self.networks]
+
+    @property
+    def excused(self) -> set[tuple[str, str]]:
+        """The networks, by kind and name, that are not ready only for what was left out."""
+        unknown = [shown.network for shown in self.networks if shown.verdict == Verdict.UNKNOWN]
+        return {(network.kind, network.name) for network in unknown}
+
+
+def status(
+    plan: Plan, cluster: Cluster, accept: Collection[str], faults: Mapping[Identity, list[Finding]] | None = None
+) -> Status:
+    """`faults` are what else is known against each network."""
+    changes, deferred, stored = _by_network(plan.changes), _by_network(plan.deferred), cluster.by_network()
+    networks, findings = [], within_scope(plan.findings, plan, cluster)
+    for network in plan.networks:
+        identity = network.identity
+        look = _Look(network, changes[identity], cluster, accept)
+        look.note_faults((faults or {}).get(identity, ()))
+        shown = look.status(stored.get(identity, []), deferred[identity])
+        if not network.only_on:
+            networks.append(shown)
+        findings += look.findings()
+    findings += _deferred_findings(plan, cluster)
+    return Status(_verdict(networks, findings, accept), tuple(networks), tuple(findings))
+
+
+def _verdict(networks: list[NetworkStatus], findings: list[Finding], accept: Collection[str]) -> Verdict:
+    verdicts = {network.verdict for network in networks}
+    if Verdict.DEGRADED in verdicts or any(finding.blocks(accept) for finding in findings):
+        return Verdict.DEGRADED
+    return Verdict.UNKNOWN if Verdict.UNKNOWN in verdicts else Verdict.HEALTHY
+
+
+def _by_network(changes: Iterable[Change]) -> dict[Identity, list[Change]]:
+    grouped = defaultdict(list)
+    for change in changes:
+        grouped[change.network.identity].append(change)
+    return grouped
+
+
+class _Look:
+    """At one network."""
+
+    def __init__(self, network: Network, changes: list[Change], cluster: Cluster, accept: Collection[str]) -> None:
+        self._network = network
+        self._changes = changes
+        self._cluster = cluster
+        self._accept = accept
+        peerings = [change.resource for change in changes if change.resource.kind == PEERING and change.action == KEEP]
+        self._sessions = served_sessions(network, peerings, cluster)
+        self._all_blockers = [blocker for change in changes for blocker in _blockers(change, cluster)]
+        self._all_blockers += session_blockers(self._sessions, cluster)
+
+    def note_faults(self, faults: Iterable[Finding]) -> None:
+        self._all_blockers += [Blocker(fault.message, fault) for fault in faults]
+
+    @cached_property
+    def _blockers(self) -> list[Blocker]:
+        return [blocker for blocker in self._all_blockers if is_of_concern(blocker.finding, self._cluster)]
+
+    def findings(self) -> list[Finding]:
+        return [*_bfd_findings(self._sessions, self._cluster), *(blocker.finding for blocker in self._blockers)]
+
+    def status(self, stored: list[Resource], deferred: list[Change]) -> NetworkStatus:
+        nodes = self._nodes(stored)
+        for change in deferred:
+            if change.resource.node:
+                nodes.setdefault(change.resource.node, NodeStatus("")).state = "pending"
+        left_out = [name for name in nodes if name in self._cluster.nodes and self._cluster.is_left_out(name)]
+        for name in left_out:
+            nodes[name].state = "skipped"
+        return NetworkStatus(self._network, self._verdict(is_whole=not (deferred or left_out)), nodes)
+
+    def _verdict(self, is_whole: bool) -> Verdict:
+        findings = [blocker.finding for blocker in self._blockers]
+        if any(finding.blocks(self._accept) or finding.code == _NOT_ATTEMPTED for finding in findings):
+            return Verdict.DEGRADED
+        # A snapshot cannot always tell whether something blocks the network, as with BGP sessions.
+        errors = [blocker.finding for blocker in self._all_blockers if blocker.finding.blocks(())]
+        is_seen = all(is_founded(error, self._cluster) for error in errors)
+        return Verdict.HEALTHY if is_whole and is_seen else Verdict.UNKNOWN
+
+    def _nodes(self, stored: list[Resource]) -> dict[str, NodeStatus]:
+        """Return the nodes that the network selects, and the deleted ones that still have a policy."""
+        state = self._state_without_policy()
+        nodes = {name: NodeStatus(state) for name in self._network.nodes}
+        deleted = {resource.node for resource in stored if resource.node} - self._cluster.nodes.keys()
+        nodes.update({name: NodeStatus(_DEPARTED) for name in sorted(deleted)})
+        for change in self._changes:
+            _note_change(nodes, change)
+        for blocker in self._blockers:
+            if blocker.finding.node in nodes:
+                _note_blocker(nodes[blocker.finding.node], blocker, self._accept)
+        for session in self._sessions:
+            reported = self._cluster.sessions.get(session)
+            node = nodes.setdefault(session.node, NodeStatus(_READY))
+            node.sessions[session.peer] = reported.bgp if reported else None
+        return nodes
+
+    def _state_without_policy(self) -> str:
+        if self._network.of_kind(POLICY):
+            return "skipped"
+        return _READY if all(change.action == KEEP for change in self._changes) else "pending"
+
+
+def _note_change(nodes: dict[str, NodeStatus], change: Change) -> None:
+    if change.resource.kind == NAMESPACE or not change.nodes:
+        return
+    addresses = _addresses(change.wanted)
+    for name in change.nodes:
+        node = nodes.setdefault(name, NodeStatus(_READY))
+        is_written = change.action in (KEEP, RETRY) and node.state != "pending"
+        node.state = _READY if is_written else "pending"
+        if change.wanted or not node.policy:
+            node.policy, node.addresses = change.resource.object_key, addresses
+
+
+def _addresses(policy: Resource | None) -> dict[str, list[str]]:
+    links = read_desired(desired_of(policy)).links()
+    return {link.name: [str(address) for address in link.addresses] for link in links if not link.absent}
+
+
+def _note_blocker(node: NodeStatus, blocker: Blocker, accept: Collection[str]) -> None:
+    if blocker.finding.code == _NOT_ATTEMPTED:
+        node.state = "not-attempted"
+    elif blocker.persistence == Persistence.PERMANENT:
+        node.state = "failed"
+    elif node.state == _READY and blocker.finding.blocks(accept):
+        node.state = "not-ready"
+
+
+def _deferred_findings(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    """A node that is left out is no news."""
+    for change in plan.deferred:
+        if not (change.resource.node and cluster.is_left_out(change.resource.node)):
+            yield replace(_pending_write(change).finding, code="left-for-later")
+
+
+def _blockers(change: Change, cluster: Cluster) -> list[Blocker]:
+    if change.action == CREATE and is_unknown(change.resource, cluster):
+        return [_unknown_object(change.resource)]
+    if change.action not in (KEEP, RETRY):
+        return [_pending_write(change), *_misplaced_routes(change, cluster)]
+    if change.resource.kind == POLICY and change.stored:
+        missing_vrfs = vrf_blockers(read_desired(desired_of(change.wanted)), change.nodes, cluster)
+        return missing_vrfs + policy_status(change.stored, change.nodes, cluster)
+    return object_blockers(change.subject, cluster)
+
+
+def _misplaced_routes(change: Change, cluster: Cluster) -> list[Blocker]:
+    """Why a policy is to be written although its variables are the same."""
+    blockers = policy_status(change.stored, change.nodes, cluster) if change.stored and moves_routes(change) else []
+    return [blocker for blocker in blockers if blocker.finding.code in DRIFT]
+
+
+def _unknown_object(resource: Resource) -> Blocker:
+    title = subject(resource) if resource.kind == POLICY else resource.title
+    return Blocker(title, Finding("not-in-snapshot", f"The snapshot does not show {title}", node=resource.node))
+
+
+def _pending_write(change: Change) -> Blocker:
+    resource = change.resource
+    title = subject(resource) if resource.kind == POLICY else resource.title
+    message = f"{title[0].upper()}{title[1:]} {_DIFFERENCE[change.action]}"
+    return Blocker(title, Finding("object-differs", message, node=resource.node))
+
+
+def _bfd_findings(sessions: list[Session], cluster: Cluster) -> Iterator[Finding]:
+    for session in sessions:
+        state = cluster.sessions.get(session)
+        if state and state.is_up and state.bfd not in ("", "N/A", "Up"):
+            yield Finding("bfd-down", f"BFD is {state.bfd} on the {session.title}", node=session.node)

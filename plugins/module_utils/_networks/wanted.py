@@ -1,0 +1,154 @@
+"""The variables that a revision holds: reading them, merging them, and saying how two sets of them differ."""
+
+from __future__ import annotations
+
+import itertools
+import json
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from .._base.documents import Json, unknown_keys, without_empty
+from .._base.findings import RunError
+from .._base.masking import is_secret, masked
+from .._layouts.bundles import PER_NETWORK
+from .._layouts.choice import LAYOUT
+from .._objects.hidden_cni import with_config_masked
+from .._objects.network import label_value
+from .._objects.revisions import Name, Revision, damaged
+from .._schema.schema import read_options
+from .base import Entry, NetworkKind
+from .registry import KINDS, NETWORKS, SINGLE_OBJECTS
+from .request import Request
+
+Specs = dict[Name, object]
+
+
+def with_variables_read(revision: Revision) -> Revision:
+    """Read them as a user's are, so that they have today's keys and defaults."""
+    try:
+        variables = read_options(revision.variables, {**NETWORKS, **SINGLE_OBJECTS, "layout": LAYOUT})
+    except RunError as error:
+        return damaged(revision.number, f"its variables have {len(error.findings)} faults")
+    return replace(revision, variables={name: value for name, value in variables.items() if value})
+
+
+def _entries(variables: Json) -> dict[Name, Entry[Any]]:
+    entries = {}
+    for kind in KINDS:
+        if kind.variable in variables:
+            for entry in kind.entries(variables[kind.variable], removing=False):
+                entries[kind.label, label_value(entry.name)] = entry
+    return entries
+
+
+def specs_in(variables: Json) -> Specs:
+    """Return what each network is to be. Two spellings of one network have equal specs."""
+    return {name: entry.spec for name, entry in _entries(variables).items()}
+
+
+def specs_of(request: Request) -> Specs:
+    specs: Specs = {}
+    for definition in request.definitions:
+        specs.update({(definition.kind.label, label_value(entry.name)): entry.spec for entry in definition.entries})
+    return specs
+
+
+def layout_in(variables: Json) -> str:
+    """Release 1.0.0 recorded only per_node."""
+    return str(variables.get("layout", PER_NETWORK))
+
+
+def merged_variables(earlier: Json, request: Request, staying: Collection[Name]) -> Json:
+    """Return the request's networks over the earlier ones, since a run may name only a part."""
+    given = {each.kind.variable: each.given for each in request.definitions if not each.removing}
+
+    def merged(kind: NetworkKind[Any]) -> Any:
+        return kind.recorded(earlier.get(kind.variable), given.get(kind.variable), partial(_is_among, staying))
+
+    return _variables(merged)
+
+
+def restored_variables(current: Json, earlier: Json, names: Collection[Name]) -> Json:
+    """Return `current` with these networks as `earlier` has them, or without them if it has none."""
+
+    def restored(kind: NetworkKind[Any]) -> Any:
+        return kind.restored(current.get(kind.variable), earlier.get(kind.variable), partial(_is_among, names))
+
+    return {**without_empty({"layout": current.get("layout")}), **_variables(restored)}
+
+
+def _variables(value_of: Callable[[NetworkKind[Any]], Any]) -> Json:
+    return without_empty({kind.variable: value_of(kind) for kind in KINDS if kind.option})
+
+
+def _is_among(names: Collection[Name], kind: str, name: str) -> bool:
+    return (kind, label_value(name)) in names
+
+
+def changed_networks(before: Revision, after: Revision) -> frozenset[Name]:
+    """A network that is only described for the first time counts too, because nothing says that it stays the same."""
+    old, new = specs_in(before.variables), specs_in(after.variables)
+    edited = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
+    return frozenset(edited | (before.networks ^ after.networks))
+
+
+def describe_changes(before: Revision, after: Revision) -> list[str]:
+    """Return a line for each setting that differs. No line shows a secret."""
+    old, new = _entries(before.variables), _entries(after.variables)
+    lines = []
+    for name in sorted(changed_networks(before, after)):
+        title = name[1]
+        if name not in after.networks:
+            lines.append(f"{title}: removed")
+        elif name not in before.networks:
+            lines.append(f"{title}: added")
+        elif name in old and name in new:
+            edits = list(_edits("", _own_values(old[name]), _own_values(new[name])))
+            lines += [f"{title}: {edit}" for edit in edits or ["edited"]]
+        else:
+            lines.append(f"{title}: first recorded")
+    if before.number and layout_in(before.variables) != layout_in(after.variables):
+        lines.append(f"layout: {layout_in(before.variables)} -> {layout_in(after.variables)}")
+    return lines
+
+
+def _own_values(entry: Entry[Any]) -> Json:
+    """The entries of EVPN's networks and of their underlay each hold the other."""
+    return unknown_keys(entry.values, ("evpn", "networks"))
+
+
+def _edits(path: str, old: Any, new: Any) -> Iterator[str]:
+    if old == new:
+        return
+    key = path.rpartition(".")[2]
+    if is_secret(key, old) or is_secret(key, new):
+        yield f"{path} changed"
+    elif isinstance(old, dict) and isinstance(new, dict):
+        for name in dict.fromkeys([*old, *new]):
+            yield from _edits(f"{path}.{name}".lstrip("."), old.get(name), new.get(name))
+    elif _are_entries(old) and _are_entries(new):
+        for place, (first, second) in enumerate(itertools.zip_longest(old, new)):
+            yield from _edits(f"{path}[{place}]", first, second)
+    else:
+        yield f"{path} {_shown(old)} -> {_shown(new)}"
+
+
+def _are_entries(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def _shown(value: Any) -> str:
+    if value is None:
+        return "unset"
+    return value if isinstance(value, str) else json.dumps(as_typed(value))
+
+
+def as_typed(value: Any) -> Any:
+    """Return variables for people to read: without the keys that are not set, and without secrets."""
+    if isinstance(value, list):
+        return list(map(as_typed, value))
+    if not isinstance(value, dict):
+        return value
+    return masked({key: as_typed(item) for key, item in with_config_masked(value).items() if item is not None})
