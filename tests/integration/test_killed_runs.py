@@ -31,11 +31,12 @@ def undisturbed(running_lab):
         if story not in known:
             running_lab.reset(workers=workers)
             lines = [Line(running_lab) for _ in steps]
-            known[story] = []
+            told = []
             for line, variables in zip(lines, steps):
                 result = line.run(variables)
                 assert result["ready"], result["msg"]
-                known[story].append((line.writes, state_of(running_lab)))
+                told.append((line.writes, state_of(running_lab)))
+            known[story] = told
         return known[story]
 
     return tell

@@ -63,3 +63,9 @@ def test_a_master_on_some_nodes():
     cni = {**MACVLAN, "master": "ens9"}
     site.warns("master-missing-on-some-nodes", pod_vrfs=[red(cni=cni)], nodes=["wk-1"])
     assert site.plans(pod_vrfs=[red(cni=cni, node_selector={"fast": "yes"})])["findings"] == []
+
+
+def test_where_every_node_is_tainted_the_master_is_looked_for_on_all():
+    site = Site(workers=())
+    site.refuses("interface-missing", pod_vrfs=[red(cni={**MACVLAN, "master": "ens9"})], naming=["ens9"])
+    assert site.plans(pod_vrfs=[red()])["findings"] == []

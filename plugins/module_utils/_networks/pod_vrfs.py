@@ -196,11 +196,14 @@ def _check_resource(path: str, spec: PodVrf, cluster: Cluster) -> Iterator[Findi
 
 def _nodes_with(master: str, selector: dict[str, str] | None, context: BuildContext) -> dict[str, bool]:
     """For each node that reports and could run the pod, whether it has the link or gets it in this run."""
+    nodes = [context.cluster.nodes[name] for name in context.cluster.matching(selector)]
+    untainted = [node for node in nodes if not node.repels_pods]
+    if untainted and not selector:  # where all are tainted, the pod must tolerate some taint
+        nodes = untainted
     found = {}
-    for name in context.cluster.matching(selector):
-        node = context.cluster.nodes[name]
-        if node.state and (selector or not node.repels_pods):
-            found[name] = bool(node.state.find(master)) or master in context.providers[name]
+    for node in nodes:
+        if node.state:
+            found[node.name] = bool(node.state.find(master)) or master in context.providers[node.name]
     return found
 
 
