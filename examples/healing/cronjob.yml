@@ -1,6 +1,6 @@
 ---
 # Runs heal inside the cluster, so that a new or replaced node gets its uplinks with no one present.
-# It goes by the last green revision, and so needs no variables.
+# It goes by the stored revisions, and so needs no variables.
 #   kubectl apply -f rbac/day2net-heal.yml -f examples/healing/cronjob.yml
 apiVersion: v1
 kind: Namespace
