@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .._base.findings import Finding
 from .._layouts.bundles import bundle_of
@@ -22,7 +22,7 @@ from .internal_ports import deletion_of
 
 
 def check_applied_again(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """What those policies would put back on the node has passed no check."""
+    """Yield what such policies would change on a node, because that has passed no other check."""
     changes = plan.of_kind(POLICY)
     planned = {change.resource.name for change in changes}
     writes = [change for change in changes if change.action != KEEP]
@@ -33,12 +33,13 @@ def check_applied_again(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
                 yield from _check_internal_ports(policy, node, cluster)
             if policy.name not in planned:
                 yield from _check_drift(policy, node, cluster)
-    for name in dict.fromkeys(bundle_of(change.resource) for change in writes):
-        yield from _check_record(cluster.parts(name))
+    one_per_object = {change.resource.object_key: change.resource for change in writes}
+    for policy in one_per_object.values():
+        yield from _check_record(layout_of(policy).members(policy, cluster))
 
 
 def _applied_again(writes: list[Change], cluster: Cluster) -> dict[str, dict[str, Resource]]:
-    """By node and name: the rest of a bundle, and at a change of the node's labels every policy."""
+    """Return the policies by node and name: the rest of a bundle, or all of them when the node's labels change."""
     found: dict[str, dict[str, Resource]] = defaultdict(dict)
     asked = set()
     for change in writes:
@@ -46,9 +47,11 @@ def _applied_again(writes: list[Change], cluster: Cluster) -> dict[str, dict[str
         for node in change.nodes:
             # All the members of a bundle have one answer, and so have all the changes of a node's labels.
             question = (node, bundle_of(policy), bool(changed_label(policy)))
-            if question not in asked:
-                asked.add(question)
-                found[node].update({other.name: other for other in layout_of(policy).reapplies(policy, node, cluster)})
+            if question in asked:
+                continue
+            asked.add(question)
+            reapplied = layout_of(policy).reapplies(policy, node, cluster)
+            found[node].update({other.name: other for other in reapplied})
     return dict(sorted(found.items()))
 
 
@@ -68,14 +71,16 @@ def _check_drift(policy: Resource, node: str, cluster: Cluster) -> Iterator[Find
 
 
 def _check_internal_ports(policy: Resource, node: str, cluster: Cluster) -> Iterator[Finding]:
-    """One that someone has added to a bridge is no drift, and is deleted all the same."""
+    """Yield the internal ports that would be deleted. One that someone has added to a bridge is no drift."""
     current = cluster.nodes[node].state if node in cluster.nodes else None
-    for port in orphaned_ports(read_desired(desired_of(policy)), current) if current else ():
+    if current is None:
+        return
+    for port in orphaned_ports(read_desired(desired_of(policy)), current):
         problem = deletion_of(port)
         yield Finding(problem.code, f"The node would apply {subject(policy)} again too: {problem.text}", node=node)
 
 
-def _check_record(members: list[Resource]) -> Iterator[Finding]:
+def _check_record(members: Iterable[Resource]) -> Iterator[Finding]:
     for member in members:
         if not identity_of(member)[0]:
             message = f"The annotation {MEMBERS_ANNOTATION} of policy {bundle_of(member)} cannot be read"

@@ -117,7 +117,8 @@ def _conflict(name: str, policy: NodePolicy, other: NodePolicy, node: str) -> Fi
 def _contested(policy: NodePolicy, other: NodePolicy) -> Iterator[str]:
     if any(other.final.find(link.name) for link in policy.final.links()):
         yield from _contested_entries(policy.final_document, other.final_document)
-    ours, theirs = _claims(policy.final), _claims(other.final)
+    ours = _claims(policy.final)
+    theirs = _claims(other.final)
     for port, controller in ours.items():
         if theirs.get(port, controller) == controller:
             continue
@@ -135,11 +136,7 @@ def _only_routes(port: str, listing: NetState, addressing: NetState) -> bool:
 
 
 def _controllers_listing(port: str, state: NetState) -> list[Link]:
-    controllers = []
-    for link in state.links():
-        if port in (link.ports or ()):
-            controllers.append(link)
-    return controllers
+    return [link for link in state.links() if port in (link.ports or ())]
 
 
 def _contested_sections(ours: NetState, theirs: NetState, node: PlannedNode) -> Iterator[str]:
