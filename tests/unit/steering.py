@@ -1,5 +1,9 @@
 """What the tests of the operator's controls share."""
 
+import base64
+import gzip
+import json
+
 from hosts import network
 from tables import Site
 
@@ -37,6 +41,20 @@ def states(result):
 
 def outcomes(site, **options):
     return {each["number"]: each["outcome"] for each in site.succeeds(module="history_info", **options)["revisions"]}
+
+
+def packed(record):
+    return {"revision.json.gz": base64.b64encode(gzip.compress(json.dumps(record).encode())).decode()}
+
+
+def as_release_1_stored_it(site):
+    """Rewrites each revision in version 1, which names no layout but per_node."""
+    keys = ("time", "user", "outcome", "summary", "variables", "networks", "restores", "way_back", "open_batch")
+    for secret in site.objects[kube.SECRET].values():
+        record = json.loads(gzip.decompress(base64.b64decode(secret["data"]["revision.json.gz"])))
+        if record["variables"].get("layout") == "per_network":
+            del record["variables"]["layout"]
+        secret["data"] = packed({"version": 1, **{key: record[key] for key in keys}})
 
 
 def make_sick(site, name):

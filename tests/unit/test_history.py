@@ -1,13 +1,23 @@
 """Revisions, `rollback` and `heal`."""
 
-import base64
-import gzip
 import json
 
 import pytest
 from hosts import network, nm_vlan, policy
 from scenario import finding
-from steering import POOL, WORKERS, make_sick, mtus, outcomes, states, storage, wanted, zoned_site
+from steering import (
+    POOL,
+    WORKERS,
+    as_release_1_stored_it,
+    make_sick,
+    mtus,
+    outcomes,
+    packed,
+    states,
+    storage,
+    wanted,
+    zoned_site,
+)
 
 from lab import kube
 
@@ -25,10 +35,6 @@ def secret(site, number):
     secrets = site.objects[kube.SECRET].values()
     (found,) = [each for each in secrets if kube.labels_of(each)["day2net.cluster/revision"] == str(number)]
     return found
-
-
-def packed(record):
-    return {"revision.json.gz": base64.b64encode(gzip.compress(json.dumps(record).encode())).decode()}
 
 
 def test_only_a_change_of_what_is_wanted_adds_a_revision(site):
@@ -175,6 +181,19 @@ def test_a_revision_of_version_1_is_read(site):
     secret(site, 1)["data"] = packed(record)
     site.converges(mode="rollback", revision=1)
     assert mtus(site) == [1200] * 4
+
+
+def test_heal_rollback_and_history_go_by_revisions_of_version_1(site):
+    site.changes(host_networks=[storage(1400), BACKUP])
+    site.succeeds(host_networks=[storage(1400), storage(1300, "backup", 8)], skip=["wk-4"])
+    as_release_1_stored_it(site)
+    listed = site.succeeds(module="history_info")["revisions"]
+    assert [each["networks"] for each in listed] == [["storage"], ["backup", "storage"], ["backup"]]
+    site.add_node("wk-5")
+    site.succeeds(mode="heal")
+    assert [site.link(name, "wk-5")["mtu"] for name in ("ens5.7", "ens5.8")] == [1400, 1300]
+    site.converges(mode="rollback")
+    assert (mtus(site), mtus(site, "ens5.8")) == ([1400] * 4, [1500] * 4)
 
 
 @pytest.mark.parametrize("method", ["GET", "PATCH"])

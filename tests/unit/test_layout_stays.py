@@ -1,14 +1,14 @@
 """A run that names no layout moves nothing. tests/unit/test_handler_load.py has the choice by size."""
 
 import itertools
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from faults import Killed
 from hosts import network
 from rollouts import three, trunk
 from scenario import WORKER, finding
-from steering import storage
+from steering import as_release_1_stored_it, storage
 from tables import Site
 
 from golden import product
@@ -37,8 +37,8 @@ class DatedSite(Site):
     def _store(self, kind, key, item):
         if item and kind == kube.NNCP:
             self._created += 1
-            time = datetime(2027, 1, 1) + timedelta(minutes=self._created)
-            item["metadata"].setdefault("creationTimestamp", f"{time.isoformat()}Z")
+            time = datetime(2027, 1, 1, tzinfo=timezone.utc) + timedelta(minutes=self._created)
+            item["metadata"].setdefault("creationTimestamp", f"{time:%Y-%m-%dT%H:%M:%SZ}")
         super()._store(kind, key, item)
 
     def kill_after(self, writes, **options):
@@ -165,8 +165,16 @@ def test_a_policy_that_fits_no_bundle_does_not_count_as_a_layout():
     assert len([name for name in names(site) if "trunk" in name]) == 3
 
 
+def test_a_rollback_undoes_a_move_to_bundles():
+    site = having(None)
+    site.changes(**three(1400), layout=PER_NODE)
+    site.converges(mode="rollback")
+    assert (bundles(site), site.link("ens5.7")["mtu"]) == (set(), 1500)
+
+
 def test_a_rollback_to_a_revision_that_names_no_layout_keeps_the_bundles():
     site = having(None)
+    as_release_1_stored_it(site)
     site.changes(**three(1400), layout=PER_NODE)
     result = site.converges(mode="rollback")
     assert (names(site), site.link("ens5.7")["mtu"]) == (bundles(site), 1500)

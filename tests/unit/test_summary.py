@@ -26,7 +26,10 @@ def test_an_edit_in_full():
         "Left out:",
         "  wk-4",
         "The way back:",
-        "  A failure puts back every changed node. rollback with day2net_revision=1 returns to the last successful revision.",
+        (
+            "  A failure puts back every changed node. "
+            "rollback with day2net_revision=1 returns to the last successful revision."
+        ),
     ]
 
 

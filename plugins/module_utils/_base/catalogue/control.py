@@ -58,8 +58,8 @@ CODES = {
     ),
     "node-not-healed": Code(
         ERROR,
-        "heal leaves a node without a network. Either the node has a fault, or no other node shows that the network works "
-        "as it is recorded.",
-        "Fix what the other findings say of the node. If a change is unfinished, finish it with apply, or run rollback.",
+        "heal leaves a node without a network. Either the node has a fault, or no other node shows that the network "
+        "works as it is recorded.",
+        "Fix what the other findings say of the node. Finish an unfinished change with apply, or run rollback.",
     ),
 }
