@@ -55,6 +55,7 @@ class Record:
         self.revisions = _migrated(sorted(revisions, key=lambda revision: revision.number))
         self.refusal = refusal
         self._standing = [revision for revision in self.revisions if revision.outcome != REVERTED]
+        self._known_specs: dict[int, Specs] = {}
 
     @property
     def latest(self) -> Revision | None:
@@ -154,34 +155,25 @@ class Record:
         if change.restores:
             is_moved = any(_is_moved(earlier, change) for earlier in self.before(change)[:1])
             layout = latest.variables.get("layout") if is_moved else None
-            addresses = self._addresses_at(change.restores)
+            addresses = self._addresses_at(change.restores, latest.variables)
             removed = change.changed - latest.networks
             return Restoration(change.restores, latest.variables, change.changed, removed, layout, addresses, {})
-        target = self._last_working(change)
-        described = specs_in(target.variables).keys()
-        restorable = {name for name in change.changed if name in described or name not in target.networks}
-        variables = restored_variables(latest.variables, target.variables, restorable)
-        return self._restoring(target, variables, change.changed, [latest])
+        return self._undoing(change, latest)
 
     def _to_whole(self, target: Revision) -> Restoration:
         later = [revision for revision in self._standing if revision.number > target.number]
         names = target.networks.union(self.being_removed, *(revision.networks for revision in later))
-        return self._restoring(target, target.variables, names, [own for own in later if own.outcome != DAMAGED])
-
-    def _restoring(
-        self, target: Revision, variables: Json, names: frozenset[Name], later: list[Revision]
-    ) -> Restoration:
-        is_moved = any(_is_moved(target, revision) for revision in later)
+        is_moved = any(_is_moved(target, revision) for revision in later if revision.outcome != DAMAGED)
         changed_since = {name for revision in later for name in revision.changed}
         return Restoration(
             target=target.number,
-            variables=variables,
+            variables=target.variables,
             networks=names,
             removed=names - target.networks,
             layout=target.variables.get("layout") if is_moved else None,
-            addresses=self._addresses_at(target.number),
+            addresses=self._addresses_at(target.number, target.variables),
             proofs={name: proof for name, proof in target.proofs.items() if name in names},
-            undescribed=(names & target.networks & changed_since).difference(specs_in(target.variables)),
+            undescribed=(target.networks & changed_since).difference(self._specs(target)),
             keeps_bundles=is_moved and "layout" not in target.variables,
         )
 
@@ -192,21 +184,68 @@ class Record:
                 return revision
         return latest
 
-    def _last_working(self, change: Revision) -> Revision:
-        for revision in self.before(change):
-            described = specs_in(_readable(revision).variables).keys() & change.changed
-            differs = changed_networks(revision, change) & change.changed or _is_moved(revision, change)
-            if differs and described <= revision.proofs.keys():
-                return revision
-        message = f"No revision before {change.number} has its networks in a form that has worked"
-        raise RunError(Finding("revision-missing", message))
+    def _last_working(self, change: Revision) -> dict[Name, Revision]:
+        """Return, for each network that the change touched, the revision that it goes back to."""
+        earlier = self.before(change)
+        if not earlier:
+            raise RunError(Finding("revision-missing", f"No revision before {change.number} is recorded"))
+        edited = changed_networks(_readable(earlier[0]), change)
+        sources = dict.fromkeys(change.changed, earlier[0])  # for those that only moved to another layout
+        for name in sorted(change.changed & edited):
+            source = next((revision for revision in earlier if self._can_return_to(name, revision)), None)
+            if source is None:
+                message = f"No revision before {change.number} has {name[1]} in a form that has worked"
+                raise RunError(Finding("revision-missing", message))
+            sources[name] = source
+        return sources
 
-    def _addresses_at(self, revision_number: int) -> dict[Name, Addresses]:
-        """The first later revision that changed a network has noted the addresses that it replaced."""
+    def _can_return_to(self, name: Name, revision: Revision) -> bool:
+        return name in revision.proofs or name not in self._specs(_readable(revision))
+
+    def _undoing(self, change: Revision, latest: Revision) -> Restoration:
+        """Each network goes back on its own, so one that had failed takes no other back further with it."""
+        sources = self._last_working(change)
+        previous = self.before(change)[0]
+        variables, networks, proofs = latest.variables, set(latest.networks), {}
+        for source in {source.number: source for source in sources.values()}.values():
+            names = {name for name in sources if sources[name] is source}
+            undescribed = (names & source.networks).difference(self._specs(source))
+            variables = restored_variables(variables, source.variables, names - undescribed)
+            networks = (networks - names) | (names & source.networks)
+            proofs.update({name: source.proofs[name] for name in names & source.proofs.keys()})
+        is_moved = _is_moved(previous, latest)
+        target = max((source.number for source in sources.values()), default=previous.number)
+        present = change.changed & networks
+        return Restoration(
+            target=target,
+            variables=variables,
+            networks=change.changed,
+            removed=change.changed - present,
+            layout=previous.variables.get("layout") if is_moved else None,
+            addresses=self._addresses_at(target, variables),
+            proofs=proofs,
+            undescribed=frozenset(name for name in present if name not in self._specs(sources[name])),
+            keeps_bundles=is_moved and "layout" not in previous.variables,
+        )
+
+    def _specs(self, revision: Revision) -> Specs:
+        if revision.number not in self._known_specs:
+            self._known_specs[revision.number] = specs_in(revision.variables)
+        return self._known_specs[revision.number]
+
+    def _addresses_at(self, revision_number: int, variables: Json) -> dict[Name, Addresses]:
+        """Return each network's addresses from when it last had these variables, up to that revision.
+
+        The first later revision that changed the network has noted the addresses that it replaced.
+        """
         addresses: dict[Name, Addresses] = {}
-        for revision in reversed(self._standing):
-            if revision.number > revision_number:
-                addresses.update(revision.addresses_before)
+        earlier = [revision for revision in reversed(self._standing) if revision.number <= revision_number]
+        for name, spec in specs_in(variables).items():
+            same = (revision.number for revision in earlier if self._specs(revision).get(name) == spec)
+            since = next(same, revision_number)
+            for revision in self._standing:
+                if revision.number > since and name in revision.addresses_before:
+                    addresses.setdefault(name, revision.addresses_before[name])
         return addresses
 
     def outdated(self) -> list[Revision]:
@@ -216,7 +255,11 @@ class Record:
             wanted = self.wanted()
             earlier = [self._last_established(name, wanted) for name in self.unestablished()]
             needed.update(revision.number for revision in (wanted, *earlier) if revision)
-            needed.add(self.restoration(None).target)
+            change = self._last_change(wanted)
+            if change.restores:
+                needed.add(change.restores)
+            else:
+                needed.update(source.number for source in self._last_working(change).values())
         return [revision for revision in self.revisions[:-_KEPT] if revision.number not in needed]
 
     def including(self, revision: Revision) -> Record:
