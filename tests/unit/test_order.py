@@ -1,6 +1,7 @@
 """A policy's parent is there when the policy is sent, and at most a batch of nodes is without a network."""
 
 import pytest
+from ansible_collections.day2net.cluster.plugins.module_utils._schedule.precedence import Precedence
 from hosts import bond, network
 from scenario import PEER, POOL, WORKER, WORKERS, amber, finding, uplink
 from schedules import scheduled_writes
@@ -155,3 +156,10 @@ def test_an_uplink_goes_node_by_node_with_a_vlan_that_is_made_again():
 def test_a_bridge_that_the_run_does_not_name_is_not_robbed_of_its_port():
     site = having(trunk(), lane("bond1"), VMS)
     site.refuses("interface-in-use", naming=["bond1", "vms"], host_networks=[trunk("bond2"), lane("bond2")])
+
+
+def test_the_rehearsal_refuses_an_order_that_sends_a_vlan_before_its_bond(monkeypatch):
+    site = having(storage("ens5"), layout="per_network")
+    ordered = Precedence.ordered
+    monkeypatch.setattr(Precedence, "ordered", lambda *arguments: ordered(*arguments)[::-1])
+    site.refuses("parent-not-there", **variables(storage("bond1"), trunk()), naming=["storage", "bond1"])
