@@ -27,7 +27,7 @@ def check_presence(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
     for name, selector in unmatched.items():
         fix = "Correct the address, or give each node a policy of its own."
         yield Problem("interface-missing", f"no NIC of the node has {selector}, which {name} asks for", fix)
-    for name in sorted(_required(policy.state) - _made(node.planned) - unmatched.keys()):
+    for name in sorted(_required(policy.state) - node.planned.made - unmatched.keys()):
         if not node.current.find(name) and not _may_be_new_function(name, node.planned):
             problem = f"{name}{_needed_by(name, policy.state)} is not on the node"
             yield Problem("interface-missing", problem, _suggestion(name, node))
@@ -44,10 +44,6 @@ def _required(state: NetState) -> set[str]:
     """Return the interfaces that must be there already. A controller need not be, because it is waited for."""
     controllers = {link.controller for link in state.links()}
     return needs_of(state) - controllers - {""}
-
-
-def _made(planned: PlannedState) -> set[str]:
-    return {name for state in planned.managed for name in state.made()}
 
 
 def _may_be_new_function(name: str, planned: PlannedState) -> bool:
