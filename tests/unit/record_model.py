@@ -59,6 +59,8 @@ class Model:
             self.revisions.append(
                 Revision(wanted, layout, old.worked & same, old.established & same, restores, changed)
             )
+            self.newest.worked |= {name for name, source in restores.items() if name in source.worked}
+            self.newest.established |= {name for name, source in restores.items() if name in source.established}
             self.last_number += 1
             old.addresses = addresses
 
@@ -87,12 +89,14 @@ class Model:
         moved = dict.fromkeys(NETWORKS, earlier[-1]) if newest.layout != earlier[-1].layout else {}
         return {**moved, **{name: _last(earlier, name, "worked") for name in edited}}
 
-    def healed(self, node, name, running):
+    def healed(self, node, name, running, stored):
         """The links that heal may give the node: the established ones, if they are still wanted there and in use."""
         links = self.links(_last(self.revisions, name, "established").wanted[name], node)
         in_use = {running[other, name] for other in self.zones} - {NOTHING}
+        # Where every policy is the established one and all have failed, nothing speaks for another form.
+        is_only_form = all(stored[other, name] <= {links, NOTHING} for other in self.zones)
         is_wanted = self.links(self.newest.wanted[name], node)
-        return links if is_wanted and (links in in_use or not in_use) else NOTHING
+        return links if is_wanted and (links in in_use or not in_use or is_only_form) else NOTHING
 
 
 def _last(revisions, name, proof):

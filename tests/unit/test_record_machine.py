@@ -195,7 +195,7 @@ class Operator(RuleBasedStateMachine):
     def _check_heal(self, run, result, before):
         scope = self._scope(run)
         cells = [(node, name) for node in scope for name in NETWORKS]
-        offered = {cell: self.model.healed(*cell, before.running) for cell in cells}
+        offered = {cell: self.model.healed(*cell, before.running, before.stored) for cell in cells}
         offered = {cell: links for cell, links in offered.items() if links}
         self._check_links(before, {cell: {before.running[cell], links} for cell, links in offered.items()}, "heal")
         if result is None:

@@ -52,3 +52,13 @@ def test_the_revision_that_each_network_goes_back_to_is_kept(site):
     assert 1 in outcomes(site)
     site.converges(mode="rollback")
     assert (mtus(site), mtus(site, "ens5.8")) == ([1409] * 4, [1500] * 4)
+
+
+@pytest.mark.parametrize("layout", ["per_network", "per_node"])
+def test_heal_hands_out_no_rollback_that_has_reached_no_node(site, layout):
+    site.changes(host_networks=[storage(1400), backup()], layout=layout)
+    site.changes(**wanted(1300))
+    fail(site, mode="rollback")
+    site.add_node("wk-5")
+    site.fails("node-not-healed", mode="heal", naming=["storage", "wk-1", "wk-5"])
+    assert (mtus(site), "wk-5" in site.having("ens5.7")) == ([1300] * 4, False)

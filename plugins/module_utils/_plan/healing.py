@@ -45,6 +45,9 @@ class _Judge:
         self._whole = self._stored if rules.established is None else rules.established
         edits = [change for change in (*plan.changes, *plan.deferred) if change.action in (UPDATE, DELETE)]
         self._edited = {(change.network.identity, change.resource.node) for change in edits}  # "" for shared objects
+        # Where nodes have two forms of a network, even the established one must be seen to work on some node.
+        of_policies = [change for change in edits if change.resource.kind == POLICY and not moves_routes(change)]
+        self._undisputed = set(self._established) - {change.network.identity for change in of_policies}
         self._runs_somewhere: dict[Identity, bool] = {}
 
     def heals(self, change: Change) -> bool:
@@ -54,7 +57,7 @@ class _Judge:
         if change.action not in (CREATE, RETRY) or identity in self._rules.unfinished:
             return False
         if change.action == RETRY:
-            return identity in self._established or self._is_run_by_a_node(change.network)
+            return identity in self._undisputed or self._is_run_by_a_node(change.network)
         if change.stored or not self._may_be_handed_out(change):
             return False
         if identity in self._whole and (identity, "") not in self._edited:
@@ -80,7 +83,7 @@ class _Judge:
         stored = self._cluster.stored(policy)
         if stored is None or not (same_spec(policy, stored) or same_spec(policy, with_routes(stored, []))):
             return False
-        if identity_of(policy) in self._established:
+        if identity_of(policy) in self._undisputed:
             return True
         enactments = [current_enactment(stored, node, self._cluster) for node in self._cluster.targets(stored)]
         return not stored.is_inactive and any(own and own.phase == Phase.AVAILABLE for own in enactments)
