@@ -116,12 +116,14 @@ class Rollout:
         context = self._context
         policy = self._body(edit)
         stored = context.cluster.stored(policy)
-        if not (stored and is_current(policy, stored)):
+        if not (stored and same_spec(policy, stored)):
             yield from self._writer.write(policy, self._nodes)
         elif needs_new_generation(stored, blockers := self._status(edit, stored), context.cluster):
             if _ended(blockers):
                 self._spend_attempt(policy, _ended(blockers))
             yield from self._writer.write(policy, self._nodes, again=True)
+        elif not is_current(policy, stored):
+            yield from self._writer.write(policy, self._nodes)  # only labels or annotations, which no node applies
         while blockers := (yield from context.waiter.until(partial(self._blockers, edit, policy))):
             self._writer.note_reading()
             yield from self._prepare_retry(edit, policy, _ended(blockers))
