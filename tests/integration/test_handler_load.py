@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from faults import Line
 from hosts import network, vlan
 from scenario import amber, teal, uplink
 
@@ -44,14 +45,16 @@ def test_the_estimate_for_bundles(lab, hosts):
         assert estimate * 5 / 6 <= len(lab.server.audit.since(mark, "handler")) <= estimate
 
 
-def test_the_estimate_for_shared_uplinks(lab, net):
+def test_the_estimate_for_shared_uplinks(lab):
     """Each worker passes over both policies when they are made, and applies both when it gets their labels."""
     lab.grant_labels()
     peers = [{"unnumbered": True, "asn": 64513}]
     tenants = [make(uplink(shared=True, vlan=tag, ipv4=None, peers=peers)) for make, tag in ((amber, 110), (teal, 111))]
     with Bystanders(lab):
         mark = lab.server.audit.mark()
-        load = net.changes(*tenants)["handler_load"]
+        # Handlers that lag behind the writes find the label already, and so have less to pass over.
+        in_step = Line(lab, after_write=lambda count: lab.settle(horizon=0))
+        load = in_step.run({"vrf_lite": tenants})["handler_load"]
         lab.settle()
         assert sum(lab.attempts().values()) == 6
         estimate = load["run_requests"] - 6 * OWN_REQUESTS
