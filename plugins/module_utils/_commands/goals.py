@@ -131,6 +131,7 @@ class Healing(Goal):
             established={(owner, *name) for name in established},
             unfinished={(owner, *name) for name in unfinished | self._record.being_removed},
             selected={network.identity: set(network.nodes) for network in edits},
+            edits=edits,
         )
 
     def plan(self, networks: list[Network], cluster: Cluster) -> Plan:

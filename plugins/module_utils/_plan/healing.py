@@ -28,6 +28,7 @@ class HealingRules(NamedTuple):
     established: Collection[Identity] | None
     unfinished: Collection[Identity]  # the record says that they have not, or that they are being removed
     selected: Mapping[Identity, Collection[str]]  # where an edit is under way, the nodes that it selects
+    edits: Collection[Network] = ()  # those networks, as they are wanted now
 
 
 def defer_for_healing(plan: Plan, cluster: Cluster, rules: HealingRules) -> Plan:
@@ -108,11 +109,13 @@ def check_served(plan: Plan, cluster: Cluster, rules: HealingRules, scope: Scope
         if network.absent or not is_begun:
             continue
         present = _policies_by_node(stored.get(identity, ()), cluster)
-        for name, wanted in _policies_by_node(network.resources, cluster).items():
-            is_selected = name in rules.selected.get(identity, (name,))
-            if not is_selected or scope.leaves_out(name, cluster.nodes[name].labels) or (identity, name) in coming:
+        wanted = _policies_by_node(network.resources, cluster)
+        # An edit that is under way may select fewer nodes, or more.
+        newest = next((edit for edit in rules.edits if edit.identity == identity), network)
+        for name in _policies_by_node(newest.resources, cluster):
+            if scope.leaves_out(name, cluster.nodes[name].labels) or (identity, name) in coming:
                 continue
-            if not _has_network(name, wanted, present[name], cluster):
+            if not _has_network(name, wanted[name], present[name], cluster):
                 yield Finding("node-not-healed", f"The node does not have {network.name}", node=name)
 
 
@@ -134,4 +137,4 @@ def _has_network(name: str, wanted: list[Resource], stored: Iterable[Resource], 
         return True  # its handler applies them when it returns
     if not any(policy_blockers(policy, [name], cluster) for policy in policies):
         return True
-    return not any(differences(read_desired(desired_of(policy)), node.state) for policy in wanted)
+    return bool(wanted) and not any(differences(read_desired(desired_of(policy)), node.state) for policy in wanted)
