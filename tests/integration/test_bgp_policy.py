@@ -32,6 +32,10 @@ def exported(site):
     return result["variables"]["vrf_lite"]
 
 
+def password_secrets(site):
+    return [name for name in site.names(kube.SECRET) if not name.startswith("day2net-revision-")]
+
+
 def names_written(site, verb):
     return [name for done, _, name in written(site.writes) if done == verb]
 
@@ -72,7 +76,7 @@ def test_a_whole_policy_is_applied_exported_edited_and_removed(site):
     deleted = names_written(site, "delete")
     assert ["communities" in name for name in deleted[:2]] == [True, True]
     assert deleted[2] == "day2net-amber"
-    assert site.names(kube.SECRET) == []
+    assert password_secrets(site) == []
     site.assert_nothing_left()
 
 
@@ -86,14 +90,14 @@ def test_a_password_is_rotated_and_dropped(site):
     peer.password = "the-next-one"
     site.lab.world.host_changed("wk-1")
     site.lab.world.host_changed("wk-2")
-    site.leaves_alone(signed("the-next-one"))
+    site.only_records(signed("the-next-one"))
     assert not site.driver.network_info(vrf_lite=[signed(PASSWORD)])["ready"]
 
     peer.password = ""
     assert finding(
         site.converges(amber(uplink(peers=[{**PEER, "graceful_restart": True}]))), "graceful-restart-pending"
     )
-    assert site.names(kube.SECRET) == []
+    assert password_secrets(site) == []
 
 
 def test_a_vaulted_password_shows_nowhere(lab, tmp_path):

@@ -8,6 +8,7 @@ from manual import Reader, administrator
 from playbook import CHECKOUT, run_command
 
 from lab import kube
+from lab.installer import finish_namespace
 
 WORKERS = ("wk-1", "wk-2")
 pytestmark = pytest.mark.lab(workers=WORKERS)
@@ -21,6 +22,9 @@ def walk_through(lab, tmp_path):
     new_user = {"HOME": home, **dict.fromkeys(["ANSIBLE_HOME", "ANSIBLE_COLLECTIONS_PATH", "PYTHONPATH", "KUBECONFIG"])}
     lab.revoke("list", "nodes")  # which also has the next reset put the roles and their binding back
     lab.client.delete(kube.CLUSTER_ROLE_BINDING, "day2net")
+    lab.client.delete(kube.ROLE_BINDING, "day2net-history", "day2net")
+    lab.client.delete(kube.NAMESPACE, "day2net")
+    finish_namespace(lab.client, "day2net")
 
     def follow(source, **credentials):
         env = {**new_user, **administrator(lab), "SOURCE": source, **credentials}
