@@ -166,6 +166,7 @@ def test_a_probe_through_the_api_sees_a_pulled_cable(node):
     reference = {"apiGroup": RBAC, "kind": "ClusterRole", "name": "day2net"}
     everyday = kube.CLUSTER_ROLE_BINDING.new("day2net", roleRef=reference, subjects=[USER])
     lab.client.apply(kube.CLUSTER_ROLE_BINDING, everyday)
+    lab.grant_history()
     bond = {"name": "bond0", "mode": "active-backup", "ports": ["ens5", "ens6"]}
     networks = [{"name": "storage", "node_selector": {kube.HOSTNAME: site.NODE}, "bonds": [bond]}]
     applied = driver.network(host_networks=networks)

@@ -135,7 +135,6 @@ def test_stored_routes_stay_in_the_policy_until_they_are_asked_to_move(lab, net,
 @one_worker
 @on("2.2.54")
 def test_heal_moves_a_stored_route_that_a_reboot_gave_to_another_tenant(lab, net, driver, version):
-    lab.grant_history()
     net.changes(ROUTED, teal())
     as_release_1_left_it(lab, {"table-id": table(lab)})
     swap_tables(lab)
@@ -149,7 +148,6 @@ def test_heal_moves_a_stored_route_that_a_reboot_gave_to_another_tenant(lab, net
 
 @one_worker
 def test_a_reverted_move_puts_the_route_back_into_the_vrfs_table(lab, net):
-    lab.grant_history()
     net.changes(ROUTED)
     as_release_1_left_it(lab, {"vrf-name": "amber"})
     failing = {"after_batch": "check.yml", "run_tasks": lambda hook, batch: None if batch["reverting"] else "Ping"}
