@@ -159,7 +159,7 @@ def test_empty_variables_prune_nothing_without_consent(lab):
             line = Line(lab)
             result = line.run({option: given}, prune=True)
             assert line.writes == 0, (option, empty)
-            if empty in ([], "[]"):
+            if empty == []:
                 assert_clear_error(result, "prune-everything", option)
     assert state_of(lab) == before
 

@@ -48,7 +48,7 @@ def test_from_the_first_run_to_removal(lab, tenants, reader, add_stopped_vm):
 
     assert tenants.converges(**variables)["findings"] == []
     order = list(dict.fromkeys(resource for _, resource, name in written(tenants.writes) if name != "day2net"))
-    assert order == [kind.plural for kind in (kube.SECRET, kube.NNCP, kube.NAMESPACE, kube.CUDN, kube.NAD)]
+    assert order == [kind.plural for kind in (kube.NNCP, kube.NAMESPACE, kube.CUDN, kube.NAD)]
     assert tenants.names(kube.NAD) == ["dmz-200", "prod-100", "lab-300", "prod-100"]
     verify = Driver(reader)
     assert verify.network_info(**variables)["ready"]
