@@ -5,7 +5,7 @@ import copy
 import pytest
 from ansible_collections.day2net.cluster.plugins.filter.manifests import manifests
 from driver import Driver
-from scenario import WORKER, WORKERS, amber, finding, one_worker, two_workers
+from scenario import WORKER, WORKERS, amber, finding, one_worker, two_workers, written
 from tenants import example
 
 from lab import kube
@@ -176,7 +176,7 @@ def test_an_export_of_our_own_cluster_applies_with_no_change(lab, driver, variab
     assert exported["findings"] == []
     mark = lab.server.audit.mark()
     assert not applied(driver, **exported["variables"])["changed"]
-    assert lab.server.audit.writes_since(mark) == []
+    assert written(lab.server.audit.writes_since(mark)) == []
 
 
 def test_rendered_manifests_pass_a_strict_dry_run_and_are_what_apply_writes(lab, driver):
