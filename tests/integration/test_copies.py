@@ -19,7 +19,7 @@ def test_an_accepted_advertisement_is_not_enough(lab, net):
 
     lab.advertisements.held = False
     lab.loop.later(0.5, lab.advertisements.resync)
-    net.leaves_alone(amber())
+    net.only_records(amber())
     assert lab.frr.routers["wk-1"]["amber"].prefixes
 
     lab.frr.fail_reloads("wk-1", "line 12: % Unknown command")
