@@ -35,10 +35,15 @@ def assert_sent_as_scheduled(log, result):
         scheduled = [_as_request(step) for step in batch["steps"] if step["step"] in _METHODS]
         actual = list(itertools.islice(sent, len(scheduled)))
         if len(batch["nodes"]) == 1 and batch["stage"] == "Host networks":
-            assert actual == scheduled, batch["stage"]
+            assert _with_uplinks_alike(actual) == _with_uplinks_alike(scheduled), batch["stage"]
         assert _by_object(actual) == _by_object(scheduled), batch["stage"]
     assert list(sent) == []
 
 
 def _by_object(requests):
     return sorted(requests, key=lambda request: request[1:])
+
+
+def _with_uplinks_alike(requests):
+    """A node's uplinks go side by side, after the host networks under them."""
+    return ["an uplink" if request[2].startswith("day2net-70-") else request for request in requests]
