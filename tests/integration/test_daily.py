@@ -105,9 +105,14 @@ def test_with_no_variables_every_fault_is_explained_whoever_made_it(lab, reader)
     assert "ens9" in finding(result, "policy-failed")["message"]
 
 
+def routes_but_the_tenants(lab, node):
+    """An adoption hands that one over to FRR."""
+    return [route for route in lab.routes(node) if route["destination"] != "203.0.113.0/24"]
+
+
 def test_a_hand_made_cluster_is_exported_and_adopted_with_no_change_on_any_node(lab, net, driver, reader):
     hand_made(lab)
-    before = {node: (lab.interfaces(node), lab.routes(node)) for node in WORKERS}
+    before = {node: (lab.interfaces(node), routes_but_the_tenants(lab, node)) for node in WORKERS}
     uid = lab.client.get(kube.CUDN, "red")["metadata"]["uid"]
     exported = Driver(reader).run("export")
     variables = exported["variables"]
@@ -123,10 +128,12 @@ def test_a_hand_made_cluster_is_exported_and_adopted_with_no_change_on_any_node(
     assert finding(refused, loss)["message"].endswith(": VRF red neighbor 192.0.2.1 enableGracefulRestart")
     applied(driver, **variables, adopt=True)
     lab.settle()
-    routers = [router for each in lab.client.items(kube.FRR_CONFIG) for router in each["spec"]["bgp"]["routers"]]
+    peerings = [each["spec"]["bgp"] for each in lab.client.items(kube.FRR_CONFIG) if "bgp" in each["spec"]]
+    routers = [router for peering in peerings for router in peering["routers"]]
     peers = [peer for router in routers for peer in router.get("neighbors", []) if peer["address"] == "192.0.2.1"]
     assert {peer.get("enableGracefulRestart") for peer in peers} == {True}
-    assert {node: (lab.interfaces(node), lab.routes(node)) for node in WORKERS} == before
+    assert {node: (lab.interfaces(node), routes_but_the_tenants(lab, node)) for node in WORKERS} == before
+    assert all("203.0.113.0/24" in str(lab.frr.static_routes[node]) for node in WORKERS)
     assert lab.client.get(kube.CUDN, "red")["metadata"]["uid"] == uid
     assert all(
         name.startswith("day2net-") for kind in (kube.NNCP, kube.FRR_CONFIG, kube.RA) for name in net.names(kind)

@@ -36,6 +36,11 @@ def defer_for_healing(plan: Plan, cluster: Cluster, rules: HealingRules) -> Plan
     return plan.deferring(change for change in plan.changes if not judge.heals(change))
 
 
+def _is_edit(change: Change) -> bool:
+    """Handing static routes over to FRR changes nothing in what the node has."""
+    return change.action in (UPDATE, DELETE) and not moves_routes(change)
+
+
 class _Judge:
     def __init__(self, plan: Plan, cluster: Cluster, rules: HealingRules) -> None:
         self._cluster = cluster
@@ -44,10 +49,10 @@ class _Judge:
         self._established = rules.established or ()
         # With no record, a network that was begun stands for a whole one.
         self._whole = self._stored if rules.established is None else rules.established
-        edits = [change for change in (*plan.changes, *plan.deferred) if change.action in (UPDATE, DELETE)]
+        edits = [change for change in (*plan.changes, *plan.deferred) if _is_edit(change)]
         self._edited = {(change.network.identity, change.resource.node) for change in edits}  # "" for shared objects
         # Where nodes have two forms of a network, even the established one must be seen to work on some node.
-        of_policies = [change for change in edits if change.resource.kind == POLICY and not moves_routes(change)]
+        of_policies = [change for change in edits if change.resource.kind == POLICY]
         self._undisputed = set(self._established) - {change.network.identity for change in of_policies}
         self._runs_somewhere: dict[Identity, bool] = {}
 
