@@ -42,6 +42,8 @@ class BadLine(Line):
         self._skipped += max(seconds - 0.05, 0)
 
     def send(self, method, url, headers, body):
+        if threading.current_thread().name == "lease":  # it goes by the real clock, and so would upset the seed
+            return self.forward(method, url, headers, body)
         assert self._now() >= self._not_before, "Retry-After was ignored"
         if self._next:
             return self._next.pop()

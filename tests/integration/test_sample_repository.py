@@ -1,30 +1,15 @@
 """examples/repository, copied and used as its README says, on two clusters."""
 
-import contextlib
 import shutil
 
 import pytest
 from manual import Reader
 from playbook import CHECKOUT, run_command
 
-from lab import kube
 from lab.facade import Lab
 
 PASSWORD = "sample-leaf-password"
 OWN_SETTINGS = {"ANSIBLE_CONFIG": None}  # so that the repository's ansible.cfg counts
-
-
-@contextlib.contextmanager
-def with_a_password(lab, leaf):
-    """The leaf wants the Vault's password, and the user may keep it."""
-    lab.peer(leaf, password=PASSWORD)
-    name, namespace = "day2net-bgp-passwords", lab.world.settings.frr_namespace
-    rights = {"roleRef": {"kind": "ClusterRole", "name": name}, "subjects": [{"kind": "User", "name": "operator"}]}
-    lab.client.apply(kube.ROLE_BINDING, kube.ROLE_BINDING.new(name, namespace, **rights))
-    try:
-        yield
-    finally:
-        lab.client.delete(kube.ROLE_BINDING, name, namespace)
 
 
 def edit(path, old, new):
@@ -36,11 +21,9 @@ def edit(path, old, new):
 def test_two_clusters_are_applied_and_pull_requests_are_checked_with_no_credentials(lab, tmp_path):
     repository = shutil.copytree(CHECKOUT / "examples" / "repository", tmp_path / "repository")
     (repository / "kubeconfigs").mkdir()
-    with (
-        Lab(tmp_path / "west", watch_cache=False, workers=["wk-1"]) as west,
-        with_a_password(lab, "192.0.2.1"),
-        with_a_password(west, "198.51.100.1"),
-    ):
+    with Lab(tmp_path / "west", watch_cache=False, workers=["wk-1"]) as west:
+        lab.peer("192.0.2.1", password=PASSWORD)
+        west.peer("198.51.100.1", password=PASSWORD)
         shutil.copy(lab.kubeconfig, repository / "kubeconfigs" / "east")
         shutil.copy(west.kubeconfig, repository / "kubeconfigs" / "west")
         Reader(repository, OWN_SETTINGS).follow((repository / "README.md").read_text())
