@@ -8,7 +8,6 @@ from manual import Reader, administrator
 from playbook import CHECKOUT, run_command
 
 from lab import kube
-from lab.installer import finish_namespace
 
 WORKERS = ("wk-1", "wk-2")
 pytestmark = pytest.mark.lab(workers=WORKERS)
@@ -24,7 +23,7 @@ def walk_through(lab, tmp_path):
     lab.client.delete(kube.CLUSTER_ROLE_BINDING, "day2net")
     lab.client.delete(kube.ROLE_BINDING, "day2net-history", "day2net")
     lab.client.delete(kube.NAMESPACE, "day2net")
-    finish_namespace(lab.client, "day2net")
+    kube.until(lambda: not lab.client.get(kube.NAMESPACE, "day2net"), "the namespace to go")
 
     def follow(source, **credentials):
         env = {**new_user, **administrator(lab), "SOURCE": source, **credentials}
