@@ -16,6 +16,9 @@ breaking_changes:
   - >-
     Revisions are written in version 2, which release 1.0.0 calls damaged. Upgrade the image of a scheduled ``heal`` together
     with the collection that people run.
+  - >-
+    ``heal`` is refused if it may not read the revisions, even when it is given variables. Bind the role
+    ``day2net-heal-secrets`` in ``day2net_namespace``.
 bugfixes:
   - >-
     ``heal`` reads the revisions again after it has waited for the Lease. It no longer carries out a failed edit with its

@@ -141,3 +141,13 @@ def test_a_revert_also_undoes_the_earlier_failed_run_of_its_edit(layout):
     site.fails("policy-failed", **wanted(1400), batch=[1], on_failure="revert", **takes_the_old_policy.options)
     assert (mtus(site), outcomes(site)) == ([1500] * 4, {1: "green", 2: "reverted"})
     site.leaves_alone(**wanted())
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_heal_with_variables_is_refused_if_it_may_not_read_the_record(layout):
+    site = zoned_site()
+    site.changes(**wanted(), layout=layout)
+    site.succeeds(**wanted(), state="absent", limit="wk-1")
+    site.refusals["GET", kube.SECRET] = (403, 'secrets is forbidden: User "old" cannot use resource "secrets"')
+    site.refuses("missing-permission", mode="heal", **wanted())
+    assert site.having("ens5.7") == WORKERS[1:]

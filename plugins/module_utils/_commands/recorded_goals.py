@@ -46,6 +46,8 @@ def _rollback(options: RunOptions, record: Record, progress: Progress) -> Goal:
 
 
 def _healing(options: RunOptions, record: Record, progress: Progress) -> Goal:
+    if record.refusal:  # without the record, a removal that is under way looks like a missing policy
+        raise RunError(record.refusal)
     given = options.request
     if any(definition.given for definition in given.definitions):
         # heal moves no network to another layout.
