@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from .._base.findings import Finding, RunError
+from .._checks.attachment_names import check_new_names, refused_new_names
 from .._checks.impact import Impact
 from .._checks.resolver_proof import check_resolver_proof
 from .._checks.scope import within_scope
@@ -118,6 +119,7 @@ class Planning:
         yield from check_resolver_proof(plan.of_kind(POLICY), cluster, self.goal.is_healing)
         if not self.goal.is_healing:
             yield from check_exclusions(change.resource for change in plan.of_kind(CUDN) if change.action == CREATE)
+            yield from check_new_names(plan, cluster)
 
     def _refuse_unchecked(self, findings: list[Finding], plan: Plan, cluster: Cluster) -> list[Finding]:
         only_restores = self.goal.is_healing or self.goal.is_revert
@@ -141,7 +143,7 @@ class Planning:
         if needs_sriov(impact):
             reader.read_sriov()
         reader.read_workloads(impact.search())
-        if checks.needs_ranges(impact.plan):
+        if checks.needs_ranges(impact.plan) or refused_new_names(impact.plan):  # they tell whether it is OpenShift
             reader.read_ranges()
         reader.read_secrets(checks.secrets_to_find(impact.plan))
 

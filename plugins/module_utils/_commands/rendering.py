@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
+from .._checks.attachment_names import check_rendered_names
 from .._networks.new_manifests import check_new_localnets, check_new_secrets
 from .._output.rendering import Site, is_unlisted, render_networks
 from .._schedule.controls import Controls
@@ -26,6 +27,7 @@ def render(
     files, findings = render_networks(request, site, batching)
     manifests = [manifest for listed in files.values() for manifest in listed]
     findings += check_new_localnets(manifests, site.earlier)
+    findings += check_rendered_names(manifests)
     if writes_files:
         findings += check_new_secrets(manifests, site.earlier)
     if any(finding.blocks(request.accept) for finding in findings):

@@ -50,6 +50,11 @@ CODES = {
         "VMs ask for a bridge that no node offers as a resource, so they cannot be scheduled.",
         "Give bridge-marker three minutes for a new bridge. Where it does not run, set bridge_marker: false.",
     ),
+    "name-refused-by-openshift": Code(
+        ACCEPTABLE,
+        "OpenShift refuses an attachment whose name has a dot or starts with 0. In a render, only a warning.",
+        "Give the network another name, such as vlan-100.",
+    ),
     "localnet-in-system-namespace": Code(
         ACCEPTABLE,
         "OpenShift does not support a localnet network in default or in an openshift- namespace.",
