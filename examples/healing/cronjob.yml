@@ -41,6 +41,9 @@ spec:
   jobTemplate:
     spec:
       backoffLimit: 0
+      # Forbid skips every run while a Job is unfinished, and only this ends one whose pod never starts.
+      # Keep it well above day2net_patience, which is 900 by default. The next run finishes what it cuts short.
+      activeDeadlineSeconds: 7200
       template:
         spec:
           serviceAccountName: day2net-heal

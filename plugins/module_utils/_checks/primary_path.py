@@ -19,6 +19,11 @@ from .planned_node import NodePolicy, PlannedNode
 _UNDERSTOOD = {"name", "type", "state", "description", "lldp", "mtu", "controller", "mac-address", "ipv4", "ipv6"}
 # The last part of what a report does not repeat, or of what has a rule of its own here.
 _JUDGED_APART = ("copy-mac-from", "allow-extra-patch-ports", "ports")
+# bond_primary, which the code's own fix names, refuses these nodes.
+_FIX_IF_CUSTOMISED = (
+    "Use a spare NIC or a new VLAN. A policy may change this br-ex if the node keeps its address and a cable: "
+    'see docs/own-path.md, "A customised br-ex".'
+)
 
 
 def check_primary_path(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
@@ -29,7 +34,8 @@ def check_primary_path(node: PlannedNode, policy: NodePolicy) -> Iterator[Findin
         message = f"{policy.title} would change {name}, which carries the node's own address"
         if not policy.resource.spec.get("nodeSelector"):
             message += "; with no node selector it also reaches the control plane"
-        yield Finding("touches-primary-path", message, node=node.node.name, detail=_trail(node))
+        fix = _FIX_IF_CUSTOMISED if node.has_customised_bridge else ""
+        yield Finding("touches-primary-path", message, fix, node.node.name, _trail(node))
 
 
 def check_customised_bridge(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:

@@ -167,9 +167,12 @@ def _default_mtu(spec: SecondaryNetwork, nodes: list[Node], context: BuildContex
 
 
 def _check_localnet(path: str, spec: SecondaryNetwork) -> Iterator[Finding]:
-    for key, value in (("bridge_marker", spec.bridge_marker), ("mac_spoof_check", spec.mac_spoof_check)):
-        if value is not None:
-            yield invalid(f"{path}.{key}", "only a bridge network has it", "Remove it.")
+    if spec.bridge_marker is not None:
+        yield invalid(f"{path}.bridge_marker", "only a bridge network has it", "Remove it.")
+    if spec.mac_spoof_check is not None:
+        problem = "only a bridge network has it, because OVN always checks the MAC on a localnet"
+        fix = "Remove it. A VM that sends from other MACs needs a bridge network."
+        yield invalid(f"{path}.mac_spoof_check", problem, fix)
     versions = [ipaddress.ip_network(subnet).version for subnet in spec.subnets]
     if len(set(versions)) < len(versions):
         yield invalid(f"{path}.subnets", "two subnets are of one IP family", "Give one for each family.")

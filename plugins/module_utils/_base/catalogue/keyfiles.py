@@ -21,7 +21,9 @@ CODES = {
         ERROR, "Changing the file would degrade the node.", "Take the file out of the MachineConfig first."
     ),
     "br-ex-managed-by-nmstate": Code(
-        ERROR, "Keyfiles do not decide this node's br-ex.", "Change the file under /etc/nmstate/openshift instead."
+        ERROR,
+        "Keyfiles do not decide this node's br-ex.",
+        'Change it with a policy, as docs/own-path.md, "A customised br-ex", describes.',
     ),
     "persistent-br-ex-profile": Code(
         ERROR, "A profile for br-ex is saved under /etc.", "Move it out of the folder: each boot builds br-ex afresh."

@@ -1,0 +1,13 @@
+---
+bugfixes:
+  - >-
+    On a node with a customised ``br-ex``, ``br-ex-managed-by-nmstate`` and ``touches-primary-path`` now advise a policy.
+    They advised an edit under ``/etc/nmstate/openshift``, which does nothing or rebuilds the bridge with no rollback, and
+    ``bond_primary``, which refuses such a node.
+  - >-
+    The refusal of ``mac_spoof_check`` on a localnet says that a VM which sends from other MACs needs a bridge network.
+  - >-
+    The example CronJob sets ``activeDeadlineSeconds``, so that a pod which never starts no longer stops all healing.
+    If you applied the earlier one, apply ``examples/healing/cronjob.yml`` again.
+  - >-
+    The manual no longer says that the tarball passes ``galaxy-importer`` as it is. It needs ``repository`` in ``galaxy.yml``.
