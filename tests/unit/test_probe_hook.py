@@ -22,6 +22,7 @@ def failing(monkeypatch):
         return [Finding("bond-port-down", "No carrier", node=node) for node in targets if node in nodes]
 
     monkeypatch.setattr(Prober, "look", look)
+    monkeypatch.setattr(Prober, "reach", lambda _, nodes: [])
     return nodes
 
 

@@ -125,7 +125,10 @@ class Rounds:
             planning.require(self._recorder.check())
         planning.require(drains.check(schedule.drained))
         if self._prober:
-            planning.require(self._prober.missing_rights())
+            lacking = self._prober.missing_rights()
+            planning.require(lacking)
+            if schedule.accessed and not lacking:
+                planning.require(self._prober.dry_run(schedule.accessed[0]))
 
     def _drain_of(self, node: str) -> Drain:
         accept = self._options.accept

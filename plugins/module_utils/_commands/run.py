@@ -36,7 +36,7 @@ from .sources import Source, reader_of
 # The run can no longer write, so it is left as a killed one is.
 _CUT_SHORT = {"api-unreachable", "credentials-rejected", "run-in-progress", "run-cancelled"}
 # Nothing speaks against the change.
-_NO_FAULT = {"deadline-reached", "plan-not-approved"}
+_NO_FAULT = {"deadline-reached", "node-access-unavailable", "plan-not-approved"}
 _SUPERSEDED_BY_REVERT = ("node-left-changed", "node-left-as-before", "policy-not-attempted")
 
 
@@ -164,7 +164,9 @@ class _Run:
         self._recorder.begin_revert()
         goal = Revert(self._goal.request, context.cluster.left_out(), self._recorder.way_back)
         order = list(reversed(context.earlier))
-        controls = replace(self._options.controls, revert_order=order, pause=0, deadline=None, reverts=False)
+        controls = replace(
+            self._options.controls, revert_order=order, pause=0, deadline=None, reverts=False, checks_access=False
+        )
         rollout = replace(self._options.rollout, proves_resolvers=False)
         rounds = self._rounds_of(goal, replace(self._options, controls=controls, rollout=rollout, approved=None))
         try:

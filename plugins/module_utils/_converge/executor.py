@@ -28,7 +28,7 @@ from .waiting import Task
 
 
 class Probes(Protocol):
-    def __call__(self, step: steps.Probe, plan: Plan) -> None: ...
+    def __call__(self, step: steps.Probe | steps.CheckAccess, plan: Plan) -> None: ...
 
 
 class Executor:
@@ -123,8 +123,9 @@ class Executor:
     def _uncordon(self, step: steps.Uncordon, batch: Batch) -> None:
         self._drains.uncordon(step.nodes)
 
+    @_do.register(steps.CheckAccess)
     @_do.register(steps.Probe)
-    def _run_probes(self, step: steps.Probe, batch: Batch) -> None:
+    def _run_probes(self, step: steps.Probe | steps.CheckAccess, batch: Batch) -> None:
         self._probe(step, self._schedule.plan)
 
     @_do.register(steps.Hook)

@@ -77,18 +77,38 @@ class NodePods:
         asked = {"verb": verb, "resource": plural, "subresource": part, "namespace": self._namespace}
         return bool(dig(self._client.review(_ACCESS_REVIEW, spec={"resourceAttributes": asked}), "status", "allowed"))
 
+    def dry_run(self, node: str) -> None:
+        """Raise what admission has against the pod. An access review asks only about RBAC permissions."""
+        if self._nodes:
+            return  # a real one has been tried
+        has_namespace = self._has_namespace()
+        if not has_namespace:
+            self._write_namespace(dry_run=True)
+        try:
+            self._write_pod(node, dry_run=True)
+        except ApiError as error:
+            is_fixed_by_prepare = error.status == 404 or "violates PodSecurity" in error.message
+            if has_namespace or not is_fixed_by_prepare:
+                raise
+
+    def _has_namespace(self) -> bool:
+        """Whether the namespace exists, and admits privileged pods on any node."""
+        stored = self._client.get(NAMESPACE, self._namespace)
+        parts = _NAMESPACE_METADATA.items()
+        return all(
+            dig(stored, "metadata", part, key) == value for part, wanted in parts for key, value in wanted.items()
+        )
+
+    def _write_namespace(self, dry_run: bool = False) -> None:
+        metadata = {"name": self._namespace, **_NAMESPACE_METADATA}
+        manifest = {"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}
+        self._client.apply(NAMESPACE, NAMESPACE.path(self._namespace), manifest, dry_run)
+
     def prepare(self) -> None:
         if self._is_prepared:
             return
-        stored = self._client.get(NAMESPACE, self._namespace)
-        parts = _NAMESPACE_METADATA.items()
-        if any(dig(stored, "metadata", part, key) != value for part, wanted in parts for key, value in wanted.items()):
-            manifest = {
-                "apiVersion": "v1",
-                "kind": "Namespace",
-                "metadata": {"name": self._namespace, **_NAMESPACE_METADATA},
-            }
-            self._client.apply(NAMESPACE, NAMESPACE.path(self._namespace), manifest)
+        if not self._has_namespace():
+            self._write_namespace()
         for pod in self._client.list(POD, dict, namespace=self._namespace, selector=ACCESS_LABEL):
             if _has_ended(pod):
                 self._delete(pod["metadata"]["name"])
@@ -136,6 +156,9 @@ class NodePods:
 
     def _create(self, node: str) -> Json:
         self._nodes.add(node)
+        return self._write_pod(node)
+
+    def _write_pod(self, node: str, dry_run: bool = False) -> Json:
         container = {
             "name": "node",
             "image": self._image,
@@ -159,7 +182,7 @@ class NodePods:
         metadata = {"name": self._name(node), "namespace": self._namespace, "labels": {ACCESS_LABEL: "true"}}
         manifest = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
         try:
-            return self._client.apply(POD, POD.path(self._name(node), self._namespace), manifest)
+            return self._client.apply(POD, POD.path(self._name(node), self._namespace), manifest, dry_run)
         except ApiError as error:
             if error.is_forbidden:
                 raise RunError(Finding("missing-permission", error.finding.message, _BIND_ROLE)) from None

@@ -21,6 +21,9 @@ class NodeSsh:
         """SSH takes none on the cluster."""
         return []
 
+    def dry_run(self, node: str) -> None:
+        """SSH has none."""
+
     def prepare(self) -> None:
         """Nothing is set up for SSH."""
 

@@ -49,6 +49,8 @@ def _step_entries(step: Step) -> Iterator[Json]:
         yield {"step": "drain", "nodes": list(step.nodes)}
     elif isinstance(step, steps.Uncordon):
         yield {"step": "uncordon", "nodes": list(step.nodes)}
+    elif isinstance(step, steps.CheckAccess):
+        yield {"step": "check_access", "nodes": list(step.nodes)}
     elif isinstance(step, steps.Probe):
         yield {"step": "probe"}
     elif isinstance(step, steps.Hook):

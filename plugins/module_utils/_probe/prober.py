@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -26,6 +26,7 @@ from .targets import Targets, add_routing, link_targets
 _NODES_AT_ONCE = 16
 _LONGEST_GRACE = 120  # slow LACP takes up to 90 s, and a reload of FRR has taken as long
 _LONGEST_POD_START = 180
+_ACCESS_FAULTS = ("node-access-failed", "missing-permission", "write-rejected")
 
 
 class Prober:
@@ -49,6 +50,14 @@ class Prober:
     def missing_rights(self) -> list[Finding]:
         return self._access.missing_rights()
 
+    def dry_run(self, node: str) -> list[Finding]:
+        """Return why the API server would refuse the node's pod."""
+        try:
+            self._access.dry_run(node)
+        except RunError as error:
+            return [_as_unavailable(finding) for finding in error.findings]
+        return []
+
     def close(self) -> None:
         self._access.close()
 
@@ -70,18 +79,44 @@ class Prober:
 
     def test(self, targets: dict[str, Targets]) -> Callable[[], list[Blocker]]:
         """A readiness test that probes again only the nodes that have not passed. LACP and BGP take a moment."""
-        left, deadline = dict(targets), self._progress.now() + self._grace
+        return self._until_passed(targets, lambda nodes: self.look({node: targets[node] for node in nodes}))
+
+    def access_test(self, nodes: Sequence[str]) -> Callable[[], list[Blocker]]:
+        """A readiness test that runs a command on each node, in the way that the probes will."""
+        return self._until_passed(nodes, self.reach)
+
+    def reach(self, nodes: Sequence[str]) -> list[Finding]:
+        if not nodes:
+            return []
+        try:
+            self._access.prepare()
+        except RunError as error:
+            return [_as_unavailable(finding, node) for finding in error.findings for node in nodes]
+        with ThreadPoolExecutor(_NODES_AT_ONCE) as pool:
+            return [finding for found in pool.map(self._reach_node, nodes) for finding in found]
+
+    def _until_passed(
+        self, nodes: Iterable[str], look: Callable[[Sequence[str]], list[Finding]]
+    ) -> Callable[[], list[Blocker]]:
+        left, deadline = list(nodes), self._progress.now() + self._grace
 
         def blockers() -> list[Blocker]:
-            findings = self.look(left)
+            findings = look(left)
             blocking = [finding for finding in findings if finding.blocks(self._accept)]
             for node in set(left) - {finding.node for finding in blocking}:
                 self.accepted += [finding for finding in findings if finding.node == node]
-                del left[node]
+                left.remove(node)
             persistence = Persistence.TRANSIENT if self._progress.now() < deadline else Persistence.PERMANENT
             return [Blocker(f"the probe for {finding.code}", finding, persistence=persistence) for finding in blocking]
 
         return blockers
+
+    def _reach_node(self, node: str) -> list[Finding]:
+        try:
+            self._run(node, [])
+        except RunError as error:
+            return [_as_unavailable(finding, node) for finding in error.findings]
+        return []
 
     def _probe_node(self, node: str, targets: Targets) -> list[Finding]:
         try:
@@ -94,3 +129,14 @@ class Prober:
         if done.status:
             raise access_failure(node, " ".join(done.stderr.decode(errors="replace").split())[-300:])
         return {command: (status, output) for command, (status, output) in zip(commands, json.loads(done.stdout))}
+
+
+def _as_unavailable(finding: Finding, node: str = "") -> Finding:
+    """Give a fault of access the code that says it came before the change. An API outage keeps its own."""
+    if finding.code not in _ACCESS_FAULTS:
+        return replace(finding, node=node)
+    cause = finding.detail or finding.message
+    message = "The probes cannot run a command on the node, even before the change"
+    if not node:
+        return Finding("node-access-unavailable", f"The pod that the probes need would be refused: {cause}")
+    return Finding("node-access-unavailable", message, finding.fix, node, cause)

@@ -9,6 +9,7 @@ from .._objects.cluster import Cluster
 from .._objects.resources import CUDN, GENERATED_BY_LABEL, POLICY
 from .._objects.stages import STATIC_ROUTES, Mode, Stage
 from .._plan.changes import DELETE, KEEP, Change, Plan
+from .access_checks import with_access_checks
 from .approval import Approval
 from .controls import AFTER, Controls
 from .dependent_uplinks import dependent_uplinks
@@ -32,6 +33,8 @@ def build(impact: Impact, controls: Controls, approved: Approval | None = None) 
         *_backward_pass(backwards, nodes),
         *_forward_pass(forwards, nodes, plan, cluster),
     ]
+    if controls.probes and controls.checks_access:
+        batches = list(with_access_checks(batches, plan, cluster))
     batches.append(_closing(batches, controls, cluster))
     return Schedule(plan, controls, tuple(batch for batch in batches if batch.steps))
 

@@ -20,6 +20,7 @@ class Controls:
     deadline: str | None = None
     drains: bool = False
     probes: bool = False
+    checks_access: bool = True  # before the probes need it; nothing of the kind may hold up a revert
     hooks: Mapping[str, str] = field(default_factory=dict)  # the task file for BEFORE and for AFTER
     reverts: bool = False  # after a failure
     revert_order: Sequence[str] = ()  # given for the revert itself: the nodes that go first, in this order

@@ -90,6 +90,13 @@ class Uncordon:
 
 
 @dataclass(frozen=True)
+class CheckAccess:
+    """Run one command on nodes that may be probed later, before anything changes on them."""
+
+    nodes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Probe:
     changes: tuple[Change, ...] | None = None  # None for every network of the plan
     sessions: tuple[Session, ...] = ()
@@ -128,6 +135,7 @@ Step = Union[
     AwaitSessions,
     Drain,
     Uncordon,
+    CheckAccess,
     Probe,
     Hook,
     NoteHookDue,
@@ -179,6 +187,12 @@ class Schedule:
         steps = [step for batch in self.batches for step in batch.steps]
         drains = [step for step in steps if isinstance(step, Drain)]
         return [node for drain in drains for node in drain.nodes]
+
+    @property
+    def accessed(self) -> list[str]:
+        steps = [step for batch in self.batches for step in batch.steps]
+        checks = [step for step in steps if isinstance(step, CheckAccess)]
+        return [node for check in checks for node in check.nodes]
 
 
 def flattened(steps: Iterable[Step]) -> Iterator[Step]:

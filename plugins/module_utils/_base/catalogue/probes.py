@@ -8,6 +8,11 @@ CODES = {
     "node-access-failed": Code(
         ERROR, "A node could not be reached to run a command.", "Check day2net_node_image and the kubelet, or SSH."
     ),
+    "node-access-unavailable": Code(
+        ACCEPTABLE,
+        "Node access fails before a change, so the probes could not judge that change. Nothing is reverted.",
+        "Check day2net_node_image, the kubelet and the roles of rbac/day2net-node-access.yml, or SSH.",
+    ),
     "probe-failed": Code(
         ACCEPTABLE, "A probe's command failed, so it proved nothing.", "Run that command on the node."
     ),
