@@ -19,7 +19,8 @@ class ActionModule(ClusterAction):
         if "variables" not in result or not params["output_dir"]:
             return result
         variables = {VARIABLE_PREFIX + name: value for name, value in result["variables"].items()}
-        notes = "".join(f"# Not expressed: {' '.join(finding['message'].split())}\n" for finding in result["findings"])
+        about_cluster = [finding for finding in result["findings"] if finding["code"] != "server-not-verified"]
+        notes = "".join(f"# Not expressed: {' '.join(finding['message'].split())}\n" for finding in about_cluster)
         files: dict[str, str | None] = {"network.yml": f"{_HEADER}{notes}---\n{as_variables(variables)}"}
         try:
             diff = update_folder(

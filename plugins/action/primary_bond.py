@@ -45,6 +45,7 @@ class ActionModule(ActionBase):
             return censored_report(refusal(error.findings), progress.secrets)
         cluster = ClusterSide(client, params["node_name"] or host)
         procedure = Procedure(bond_options(params), host, NodeAccess(self, task_vars), cluster, progress)
+        procedure.findings += progress.warnings
         turn = Turn(cluster, scope_of(params), hook_files(params))
         try:
             if params["stage"] == "check" and turn.is_left_out(params["accept"]):

@@ -46,7 +46,7 @@ from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.connection import ConnectionBase
 from ansible.utils.display import Display
 
-from ..module_utils._base.findings import RunError, refusal
+from ..module_utils._base.findings import RunError, describe, merge, refusal
 from ..module_utils._base.masking import censored_report
 from ..module_utils._base.progress import Progress
 from ..module_utils._commands.options import VARIABLES
@@ -81,6 +81,8 @@ class Connection(ConnectionBase):
             if self._pods is None:
                 options = read_connection(plain(self.get_option("cluster") or {}))
                 client = Client(connect(progress, **options), progress, _API_PATIENCE)
+                for warning in merge(progress.warnings):
+                    Display().warning(describe(warning))
                 namespace, image = self._setting("namespace", "namespace"), self._setting("image", "node_image")
                 self._pods = NodePods(client, progress, namespace, image, _POD_PATIENCE)
             self._connect()

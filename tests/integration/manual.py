@@ -31,10 +31,13 @@ ansible-galaxy() { command ansible-galaxy "$@" --offline; }
 """
 
 
+def kubectl() -> Path:
+    return binaries.environment("kubectl", ("kubernetes-client 1.34.*",)) / "bin" / "kubectl"
+
+
 def administrator(lab) -> dict[str, Path]:
     """The environment in which a page's kubectl reaches this lab."""
-    kubectl = binaries.environment("kubectl", ("kubernetes-client 1.34.*",)) / "bin" / "kubectl"
-    return {"KUBECTL": kubectl, "ADMIN_KUBECONFIG": lab.admin_kubeconfig}
+    return {"KUBECTL": kubectl(), "ADMIN_KUBECONFIG": lab.admin_kubeconfig}
 
 
 class Reader:

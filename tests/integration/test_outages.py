@@ -9,6 +9,7 @@ from collections import Counter
 from functools import partial
 
 import pytest
+from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Response
 from faults import WORKERS, Line, assert_clear_error, assert_settled, at_write, routed, state_of, succeeds
 
@@ -128,12 +129,23 @@ def test_a_webhook_that_stays_down_is_named_and_the_next_run_finishes(lab, route
 @seeded
 def test_a_credential_that_expires_is_named_and_the_next_run_finishes(lab, routed_state, seed):
     class Expiring(Line):
+        """The server rejects the credential once after the first write, and for good from a later one."""
+
+        has_stumbled, skipped_seconds = False, 0
+
         def send(self, method, url, headers, body):
-            expired = {"authorization": "Bearer expired"} if self.writes >= moment else {}
+            is_stumble = self.writes and not self.has_stumbled and "/leases/" not in url
+            self.has_stumbled = self.has_stumbled or is_stumble
+            if self.writes >= moment:
+                self.skipped_seconds += 5
+            expired = {"authorization": "Bearer expired"} if is_stumble or self.writes >= moment else {}
             return self.forward(method, url, {**headers, **expired}, body)
 
-    moment = random.Random(seed).randint(1, 8)
-    result = Expiring(lab).run(routed(), patience=15)
+    moment = random.Random(seed).randint(2, 8)
+    line = Expiring(lab)
+    line.driver.progress = lambda: Progress(print, now=lambda: time.monotonic() + line.skipped_seconds)
+    result = line.run(routed(), patience=15)
+    assert line.writes >= moment
     assert_clear_error(result, "credentials-rejected", "expired")
     assert result["changed"]
 

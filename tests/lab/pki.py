@@ -25,7 +25,7 @@ _SIGNS_CERTIFICATES = x509.KeyUsage(
 )
 
 
-def write(folder: Path) -> None:
+def write(folder: Path, is_client: bool = False) -> None:
     """Write ca.crt, tls.crt and tls.key, and sa.key for signing service account tokens."""
     ca_key, tls_key, sa_key = (ec.generate_private_key(ec.SECP256R1()) for _ in range(3))
     ca = (
@@ -34,10 +34,11 @@ def write(folder: Path) -> None:
         .add_extension(_SIGNS_CERTIFICATES, critical=True)
     )
     names = [x509.IPAddress(ipaddress.ip_address("127.0.0.1")), x509.DNSName("localhost")]
+    usage = ExtendedKeyUsageOID.CLIENT_AUTH if is_client else ExtendedKeyUsageOID.SERVER_AUTH
     tls = (
         _certificate("127.0.0.1", tls_key, ca_key)
         .add_extension(x509.SubjectAlternativeName(names), critical=False)
-        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([usage]), critical=False)
     )
     pem = serialization.Encoding.PEM
     for name, builder in (("ca.crt", ca), ("tls.crt", tls)):

@@ -54,7 +54,7 @@ def test_a_restarting_server_may_forbid_for_a_moment():
     ("answer", "code"),
     [
         (status(403, FORBIDDEN), "missing-permission"),
-        (status(401, "Unauthorized"), "credentials-rejected"),
+        (status(403, FORBIDDEN.replace("ops", "system:anonymous")), "credentials-rejected"),
         (status(500, "field not declared in schema"), "write-rejected"),
         (Response(200, b"<html>"), "api-unreachable"),
     ],
@@ -78,3 +78,42 @@ def test_the_time_to_start_counts_from_the_end_of_a_long_outage():
     script = Script(*[ConnectionError("refused")] * 14, status(403, FORBIDDEN), page("a"))
     assert script.nodes() == ["a"]
     assert script.time > 45
+
+
+def test_a_401_is_retried_for_a_minute_once_any_request_has_passed():
+    script = Script(page("a"), *[status(401, "Unauthorized")] * 14, page("b"))
+    script.nodes()
+    assert script.client.with_patience(100).list(NODE, str) == ["b"]
+    assert script.time > 50
+
+
+def test_a_credential_that_stays_rejected_is_waited_for_once():
+    script = Script(page("a"), status(401, "Unauthorized"))
+    script.nodes()
+    for _ in range(3):
+        with pytest.raises(ApiError, match="wrong or have expired"):
+            script.nodes()
+        assert 60 <= script.time < 66
+
+
+@pytest.mark.parametrize("patience", [0, 2])
+def test_a_brief_try_that_meets_a_401_leaves_the_minute_to_the_others(patience):
+    script = Script(page("a"), *[status(401)] * 10, page("b"))
+    script.nodes()
+    with pytest.raises(ApiError):
+        script.client.with_patience(patience).list(NODE, str)
+    assert script.nodes() == ["b"]
+
+
+def test_a_401_to_the_first_request_gets_a_few_tries():
+    assert Script(status(401), status(401), page("a")).nodes() == ["a"]
+    script = Script(status(401))
+    with pytest.raises(ApiError, match="wrong or have expired"):
+        script.nodes()
+    assert script.time < 5
+
+
+def test_a_server_that_has_never_answered_is_reported_at_once():
+    script = Script(ConnectionError("refused"), ConnectionError("refused"), page("a"))
+    script.nodes()
+    assert script.progress.lines == ["Waiting for the API server: refused"]

@@ -1,7 +1,6 @@
 """Which cluster is reached, with which credential, and what errors show of it."""
 
 import json
-import tempfile
 
 import pytest
 from ansible.module_utils.basic import AnsibleModule
@@ -13,7 +12,6 @@ from ansible_collections.day2net.cluster.plugins.module_utils._commands import e
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
 from clusters import UPLINK, tenant
 from decoys import serving
-from kubernetes.client import Configuration
 from kubernetes.config import incluster_config
 
 from lab import pki
@@ -30,16 +28,10 @@ def certificates(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(autouse=True)
-def _own_discovery_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-
-
 @pytest.fixture
 def far(certificates):
     with serving(certificates) as server:
         yield server
-    Configuration.set_default(None)
 
 
 @pytest.fixture
@@ -54,7 +46,6 @@ def home(certificates, tmp_path, monkeypatch):
         monkeypatch.delenv("KUBECONFIG")
         monkeypatch.setenv("HOME", str(tmp_path))
         yield server
-    Configuration.set_default(None)
 
 
 @pytest.fixture
@@ -162,7 +153,7 @@ def test_a_host_beside_a_kubeconfig_is_the_one_written_to(home, far):
 
 
 def test_a_connection_inherits_nothing_from_the_last(home, far):
-    connect(kubeconfig=home.kubeconfig("home-token"))
+    assert not run(kubeconfig=home.kubeconfig("home-token"))["failed"]
     assert not run(host=far.url, api_key="far-token", ca_cert=far.ca)["failed"]
     assert (home.tokens, far.tokens) == ({"home-token"}, {"far-token"})
 

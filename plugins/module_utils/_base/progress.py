@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 
+from .findings import Finding
 from .masking import censored
 
 # The environment by which the action plugin reaches a module that runs on the controller.
@@ -30,6 +31,7 @@ class Progress:
         self.now = now
         self.watch = watch
         self.secrets: set[str] = set()
+        self.warnings: list[Finding] = []  # about the connection, for whichever result the run ends with
         self._show = show
         self._sleep = sleep
         self._last_line = now()

@@ -13,7 +13,7 @@ from functools import partial
 from ansible.module_utils.basic import missing_required_lib
 
 from .._base.documents import Json
-from .._base.findings import Finding, RunError, refusal
+from .._base.findings import Finding, RunError, merge, refusal
 from .._base.masking import censored, censored_report, secrets_in
 from .._base.progress import CONTROLLER_DIRECTORY, PLAYBOOK_PROCESS, PROGRESS_FILE, WATCHED_PROCESS, Progress
 from .._converge.site_tasks import RunTasks
@@ -94,6 +94,8 @@ def execute(
     else:
         report = _dispatch(name, params, source, progress, check_mode)
     report = censored_report(report, progress.secrets)
+    if progress.warnings:
+        report = {**report, "findings": [*report.get("findings", ()), *merge(progress.warnings)]}
     if params.get("query") and not report["failed"]:
         return _answer(params["query"], report)
     return report

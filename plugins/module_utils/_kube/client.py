@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlencode
 
@@ -22,6 +23,10 @@ _PASSING_STATUSES = (429, 502, 503, 504)
 _PASSING_TEXTS = ("failed calling webhook", "etcdserver", "context deadline", "context canceled", "try again")
 _EVICTION_DENIALS = ("disruption budget", "admission webhook")
 _STARTUP_SECONDS = 30  # a starting API server answers 403 until it has loaded the roles
+# A server answers 401 whenever an authenticator fails, as OpenShift's does while its OAuth API server restarts.
+_UNPROVEN_CREDENTIAL_SECONDS = 3
+_PROVEN_CREDENTIAL_SECONDS = 60
+_FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 5.0
 _LIST_ATTEMPTS = 3
 _METADATA_ONLY = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
@@ -54,8 +59,12 @@ class Feed(Protocol):
         """May be called while another thread waits for a line."""
 
 
+class UnauthorizedError(Exception):
+    """A stream's handshake was answered with 401, so its command has not started."""
+
+
 class Transport(Protocol):
-    """Each raises ConnectionError where no answer comes."""
+    """Each raises ConnectionError where no answer comes. After a 401, the next call has the credential fetched anew."""
 
     def __call__(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response: ...
 
@@ -67,6 +76,8 @@ class Transport(Protocol):
 def failure_of(status: int, message: str, action: str) -> Finding:
     if status == 401:
         return Finding("credentials-rejected", f"The credentials are wrong or have expired: {message}")
+    if status == 403 and 'User "system:anonymous"' in message:
+        return Finding("credentials-rejected", f"The server was given no credential: {message}")
     if status == 403 and " cannot " in message and "User " in message:
         return Finding("missing-permission", message.split("forbidden: ", 1)[-1])
     if status == 0 or _is_passing(status, message):
@@ -95,6 +106,21 @@ class ApiError(RunError):
         return self.status == 429 and any(text in self.message for text in _EVICTION_DENIALS)
 
 
+@dataclass
+class _Standing:
+    """What all clients of one connection have learnt about the credential."""
+
+    longest_patience: float
+    has_passed: bool = False
+    is_given_up: bool = False  # the run is ending, and its last requests should not each wait again
+
+    @property
+    def seconds_to_retry(self) -> float:
+        if self.is_given_up:
+            return 0
+        return _PROVEN_CREDENTIAL_SECONDS if self.has_passed else _UNPROVEN_CREDENTIAL_SECONDS
+
+
 class Client:
     def __init__(self, transport: Transport, progress: Progress, patience: float) -> None:
         self._transport = transport
@@ -102,12 +128,16 @@ class Client:
         self._patience = patience
         self._permitted: set[tuple[str, ApiKind]] = set()
         self._last_outage = float("-inf")
+        self._standing = _Standing(patience)
         self.before_retry: Callable[[], None] = lambda: None  # may end the run
         self.listed_at: dict[ApiKind, str] = {}  # the resourceVersion of each kind's last list
 
     def with_patience(self, patience: float) -> Client:
         """Another client of the same server. With 0, it tries each request once."""
-        return Client(self._transport, self._progress, patience)
+        other = Client(self._transport, self._progress, patience)
+        other._standing = self._standing
+        self._standing.longest_patience = max(self._standing.longest_patience, patience)
+        return other
 
     def get(self, kind: ApiKind, name: str, namespace: str = "") -> Json | None:
         return self._unless_missing("GET", kind, kind.path(name, namespace), {})
@@ -140,7 +170,13 @@ class Client:
         return self._request("POST", kind, kind.path(), {"dryRun": "All"}, body, "application/json")
 
     def stream(self, url: str, seconds: float) -> Stream:
-        return self._transport.stream(url, seconds)
+        started, pause = self._progress.now(), _FIRST_PAUSE
+        while True:
+            try:
+                return self._transport.stream(url, seconds)
+            except UnauthorizedError as refusal:
+                error = ApiError(401, str(refusal), "exec into a pod")
+            pause = self._pause_or_raise(error, ("GET", POD), started, pause)
 
     def watch(self, kind: ApiKind, version: str) -> Feed:
         """Tried once."""
@@ -201,23 +237,36 @@ class Client:
         url = f"{path}?{urlencode(query)}" if query else path
         headers = {"Accept": "application/json", **({"Content-Type": form} if form else {})}
         payload = None if body is None else json.dumps(body).encode()
-        started, pause = self._progress.now(), 0.25
+        started, pause = self._progress.now(), _FIRST_PAUSE
         while True:
             response = self._send(method, url, headers, payload)
             if 200 <= response.status < 300:
                 self._permitted.add((method, kind))
+                self._standing.has_passed, self._standing.is_given_up = True, False
                 return self._parse(response, path, is_kept=method == "PATCH")
             verb = {"GET": "read", "PATCH": "write", "POST": "create", "DELETE": "delete"}[method]
             error = ApiError(response.status, _message(response), f"{verb} {path[path.index(kind.plural) :]}")
-            # A server that has just come back gets its time to start, however long it was away.
-            since = started if response.status == 0 else max(started, self._last_outage)
-            if self._progress.now() - since >= self._allowance(error, (method, kind)):
-                raise error
-            self._progress.remind(f"Waiting for the API server: {error.message}")
             asked = float(response.retry_after) if response.retry_after.isdecimal() else 0.0
-            self._progress.sleep(min(max(pause, asked), self._patience))
-            self.before_retry()
-            pause = min(pause * 2, _LONGEST_PAUSE)
+            pause = self._pause_or_raise(error, (method, kind), started, pause, asked)
+
+    def _pause_or_raise(
+        self, error: ApiError, request: tuple[str, ApiKind], started: float, pause: float, asked: float = 0.0
+    ) -> float:
+        """Wait before another try, if the error is worth one. Return the length of the next pause."""
+        # A server that has just come back gets its time to start, however long it was away.
+        since = started if error.status == 0 else max(started, self._last_outage)
+        if self._progress.now() - since >= self._allowance(error, request):
+            has_waited_fully = self._patience >= min(self._standing.longest_patience, _PROVEN_CREDENTIAL_SECONDS)
+            if error.status == 401 and has_waited_fully:
+                self._standing.is_given_up = True
+            raise error
+        # A wrong address looks like an outage, so the user should see it at once.
+        is_first_contact = error.status == 0 and pause == _FIRST_PAUSE and not self._standing.has_passed
+        tell = self._progress.say if is_first_contact else self._progress.remind
+        tell(f"Waiting for the API server: {error.message}")
+        self._progress.sleep(min(max(pause, asked), self._patience))
+        self.before_retry()
+        return min(pause * 2, _LONGEST_PAUSE)
 
     def _send(self, method: str, url: str, headers: dict[str, str], payload: bytes | None) -> Response:
         try:
@@ -233,7 +282,9 @@ class Client:
         if error.status == 0 or _is_passing(error.status, error.message):
             return self._patience
         after_outage = self._progress.now() - self._last_outage < _STARTUP_SECONDS
-        if (error.is_forbidden and request in self._permitted) or (after_outage and error.status in (401, 403, 404)):
+        if error.status == 401:
+            return min(max(self._standing.seconds_to_retry, _STARTUP_SECONDS if after_outage else 0), self._patience)
+        if (error.is_forbidden and request in self._permitted) or (after_outage and error.status in (403, 404)):
             return min(_STARTUP_SECONDS, self._patience) if error.status != 404 else min(5, self._patience)
         return 0
 

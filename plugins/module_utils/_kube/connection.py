@@ -1,11 +1,13 @@
-"""Requests over the connection pool that kubernetes.core sets up."""
+"""Requests, watches and exec, over the sockets of one dialer and with one login."""
 
 from __future__ import annotations
 
 import contextlib
 import os
 import socket
+import threading
 from collections.abc import Collection, Iterator
+from http import HTTPStatus
 from typing import Any
 
 from ansible_collections.kubernetes.core.plugins.module_utils.k8s.core import AnsibleK8SModule
@@ -15,13 +17,17 @@ from .._base.findings import Finding, RunError
 from .._base.masking import censored, shown_url
 from .._base.progress import Progress
 from .._base.unlogged import UnloggedModule
-from .client import Feed, Response, Stream, Transport, failure_of
+from .client import Feed, Response, Stream, Transport, UnauthorizedError
 from .credentials import connection_spec, secrets_of, settle
+from .dialer import DialError
+from .login import Login
+from .proxies import DEFAULT_PORTS, authority, port_of
 
-_CONNECT_SECONDS = 10
 _READ_SECONDS = 90
 _CREDENTIALS_SECONDS = 1  # the client library renews a token minutes before it expires
 _CLOSE_OPCODE = 8
+_IDLE_CONNECTIONS = 16
+_USER_AGENT = "day2net.cluster"
 
 
 def new_module(argument_spec: Json) -> Any:
@@ -30,53 +36,78 @@ def new_module(argument_spec: Json) -> Any:
 
 
 def connect(progress: Progress | None = None, **options: Any) -> Transport:
-    """Requests bypass the generated client, whose models cost several times the JSON's own parsing.
+    """Nothing is sent yet. The client library only loads the credential, as its versions differ on proxies and trust.
 
-    `progress` learns the credentials, to mask them, and is told the server before the first write.
+    `progress` learns the credentials, to mask them, and the warnings. It is told the server before the first write.
     """
-    # Imported late: they take most of a second, and an action that ships its module has no use for them.
-    from ansible_collections.kubernetes.core.plugins.module_utils.k8s.client import get_api_client
-    from kubernetes.client import Configuration
-
     progress = progress or Progress()
     progress.secrets |= secrets_of(options, os.environ)
     settled = settle(options, os.environ)
-    Configuration.set_default(None)  # or this connection would start from the last one's server and credential
-    try:
-        api = get_api_client(**settled).client.client
-    except Exception as error:  # noqa: BLE001 (the libraries raise every kind, and their text can hold a credential)
-        raise RunError(_diagnose(error, progress.secrets)) from None
-    # Whenever it hands out a kubeconfig's token, the client puts that kubeconfig's server back in the place of `host`.
-    return _Connection(api, settled.get("host", api.configuration.host).rstrip("/"), progress)
+    with _as_run_error(progress):
+        login = Login(settled, os.environ)
+    progress.secrets |= login.dialer.proxy.secrets if login.dialer.proxy else set()
+    progress.warnings += login.warnings()
+    return _Connection(login, progress)
 
 
 class _Connection:
-    def __init__(self, api: Any, server: str, progress: Progress) -> None:
-        self._api = api
-        self._server = server
+    def __init__(self, login: Login, progress: Progress) -> None:
+        self._login = login
+        self._dialer = login.dialer
+        server = login.dialer.server
+        self._origin = f"{server.scheme}://{authority(server.hostname or '', port_of(server))}"
         self._progress = progress
         self._has_answered = False
         self._is_announced = False
+        self._is_rejected = False
+        self._lock = threading.Lock()  # the Lease is renewed by a thread
+        self._pool = self._new_pool()
         self._headers: dict[str, str] = {}
         self._ask_again_at = float("-inf")
+        self._credentials()
+
+    def _new_pool(self) -> Any:
+        import urllib3
+
+        server, dial = self._dialer.server, self._dial
+
+        class Dialed(urllib3.connection.HTTPConnection):
+            default_port = DEFAULT_PORTS[server.scheme]  # type: ignore[misc]
+
+            def connect(self) -> None:
+                self.sock = dial()
+
+        pool: Any = urllib3.HTTPConnectionPool(server.hostname or "", port_of(server), maxsize=_IDLE_CONNECTIONS)
+        pool.ConnectionCls = Dialed
+        return pool
+
+    def _dial(self, needs_tunnel: bool = False) -> Any:
+        stream = self._dialer.open(self._login.tls, needs_tunnel)
+        stream.settimeout(_READ_SECONDS)
+        return stream
 
     def _credentials(self) -> dict[str, str]:
         """Asked for again and again, because an exec plugin's token is renewed here. Asking is costly."""
-        if self._progress.now() >= self._ask_again_at:
-            self._headers = self._current_credentials()
-            self._ask_again_at = self._progress.now() + _CREDENTIALS_SECONDS
-        return self._headers
+        with self._lock:
+            if self._is_rejected:
+                self._renew_login()
+            if self._progress.now() >= self._ask_again_at:
+                with _as_run_error(self._progress):
+                    self._headers = self._login.headers()
+                self._progress.secrets |= {value.split()[-1] for value in self._headers.values()}
+                self._ask_again_at = self._progress.now() + _CREDENTIALS_SECONDS
+            return self._headers
 
-    def _current_credentials(self) -> dict[str, str]:
-        settings = self._api.configuration.auth_settings().values()
-        headers = {setting["key"]: setting["value"].strip() for setting in settings if setting["value"]}
-        self._progress.secrets |= {value.split()[-1] for value in headers.values()}
-        return headers
+    def _renew_login(self) -> None:
+        self._login = self._login.renewed()
+        self._is_rejected, self._ask_again_at = False, float("-inf")
+        if self._login.client_cert:  # an open connection keeps the certificate that it began with
+            self._pool = self._new_pool()
 
     def _announce(self) -> None:
         if not self._is_announced:
             self._is_announced = True
-            self._progress.say(f"The cluster is {shown_url(self._server)}")
+            self._progress.say(f"The cluster is {shown_url(self._login.url)}")
 
     def __call__(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response:
         if method != "GET":
@@ -88,39 +119,56 @@ class _Connection:
         return _OpenResponse(self._request("GET", url, headers, preload_content=False))
 
     def _request(self, method: str, url: str, headers: dict[str, str], **options: Any) -> Any:
-        import urllib3
+        from urllib3.exceptions import HTTPError
+        from urllib3.response import HTTPHeaderDict  # type: ignore[attr-defined]  # urllib3 1 has it only here
 
+        target, proxy = self._dialer.server.path + url, self._dialer.forwarding_proxy
+        if proxy:
+            target, headers = self._origin + target, {**proxy.headers, **headers}
+        sent = HTTPHeaderDict({"User-Agent": _USER_AGENT})
+        sent.update({**self._credentials(), **headers})
+        sent.extend(self._login.impersonation())
         try:
-            response = self._api.rest_client.pool_manager.request(
+            response = self._pool.urlopen(
                 method,
-                self._server + url,
-                headers={**self._api.default_headers, **self._credentials(), **headers},
+                target,
+                headers=sent,
                 retries=False,
-                timeout=urllib3.Timeout(connect=_CONNECT_SECONDS, read=_READ_SECONDS),
+                redirect=False,
+                assert_same_host=False,
+                timeout=_READ_SECONDS,
                 **options,
             )
-        except urllib3.exceptions.HTTPError as error:
-            if "CERTIFICATE_VERIFY_FAILED" in str(error) and not self._has_answered:
-                fix = "Give the cluster's certificate authority, in the kubeconfig or as ca_cert."
-                raise RunError(
-                    Finding("api-unreachable", f"The server is not trusted: {_reason(error)}", fix)
-                ) from None
+        except DialError as error:
+            raise self._unreachable(error) from None
+        except HTTPError as error:
             raise ConnectionError(_reason(error)) from error
         self._has_answered = True
+        self._is_rejected |= response.status == HTTPStatus.UNAUTHORIZED
         return response
 
-    def stream(self, url: str, seconds: float) -> Stream:
-        from kubernetes.stream.ws_client import create_websocket
-        from websocket import setdefaulttimeout
+    def _unreachable(self, error: DialError) -> Exception:
+        """Settings that have worked are not at fault, so their errors are waited out like any outage."""
+        return RunError(error.finding) if error.finding and not self._has_answered else ConnectionError(str(error))
 
-        if any(name.lower().startswith("impersonate-") for name in self._api.default_headers):
-            raise ConnectionError("the client library cannot impersonate a user over a websocket")
+    def stream(self, url: str, seconds: float) -> Stream:
+        from websocket import WebSocket
+
         self._announce()
-        headers = {**self._credentials(), "sec-websocket-protocol": "v4.channel.k8s.io"}
-        setdefaulttimeout(_READ_SECONDS)  # the only way to limit the handshake
-        with _as_connection_error():
-            websocket = create_websocket(self._api.configuration, "ws" + self._server[4:] + url, headers)
-            websocket.settimeout(seconds)
+        headers = [*self._credentials().items(), *self._login.impersonation(), ("User-Agent", _USER_AGENT)]
+        headers.append(("Sec-WebSocket-Protocol", "v4.channel.k8s.io"))
+        address = "ws" + self._origin.removeprefix("http") + self._dialer.server.path + url
+        websocket: Any = WebSocket()
+        try:
+            with _as_connection_error():
+                lines = [f"{name}: {value}" for name, value in headers]
+                websocket.connect(address, header=lines, socket=self._dial(needs_tunnel=True), redirect_limit=0)
+                websocket.settimeout(seconds)
+        except DialError as error:
+            raise self._unreachable(error) from None
+        except UnauthorizedError:
+            self._is_rejected = True
+            raise
         return _Websocket(websocket)
 
 
@@ -166,33 +214,27 @@ def _as_connection_error() -> Iterator[None]:
     try:
         yield
     except (OSError, WebSocketException) as error:
+        if getattr(error, "status_code", None) == HTTPStatus.UNAUTHORIZED:
+            raise UnauthorizedError("Unauthorized") from None
         # A refused handshake's text goes on with the response's headers, and then its body.
         first, *rest = str(error).split(" -+-+- ")
         raise ConnectionError(f"{first} {rest[-1] if rest else ''}".strip()[:300]) from error
 
 
-def _diagnose(error: Exception, secrets: set[str]) -> Finding:
-    if getattr(error, "status", None) in (401, 403):
-        return failure_of(401, "the API server refused discovery", "connect")
-    return Finding(
-        "api-unreachable",
-        f"Cannot connect to the cluster: {_unquoted_reason(error) or _reason(error, secrets)}",
-        "Set KUBECONFIG, the K8S_AUTH_* variables or day2net_connection, and check that the API server is up. "
-        "A host needs its own api_key and ca_cert.",
-    )
-
-
-def _unquoted_reason(error: Exception) -> str:
-    """For the errors that quote what they stumble on, in pieces or with escapes that no mask would match."""
-    from urllib3.exceptions import LocationValueError
-
-    if type(error).__module__.startswith("yaml"):
-        return "the kubeconfig is not valid YAML"
-    if isinstance(error, LocationValueError):
-        return "the address of the server or the proxy is not a valid URL"
-    if isinstance(error, UnicodeEncodeError) or "Invalid header" in str(error):
-        return "a credential holds a line break, or another character that HTTP does not allow"
-    return ""
+@contextlib.contextmanager
+def _as_run_error(progress: Progress) -> Iterator[None]:
+    try:
+        yield
+    except RunError:
+        raise
+    except Exception as error:  # noqa: BLE001 (the libraries raise every kind, and their text can hold a credential)
+        # YAML's errors quote what they stumble on, in pieces that no mask would match.
+        is_yaml = type(error).__module__.startswith("yaml")
+        reason = "the kubeconfig is not valid YAML" if is_yaml else _reason(error, progress.secrets)
+        fix = (
+            "Set KUBECONFIG, the K8S_AUTH_* variables or day2net_connection. A host needs its own api_key and ca_cert."
+        )
+        raise RunError(Finding("api-unreachable", f"Cannot connect to the cluster: {reason}", fix)) from None
 
 
 def _reason(error: Exception, secrets: Collection[str] = ()) -> str:

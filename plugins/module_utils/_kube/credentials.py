@@ -1,6 +1,7 @@
 """Which cluster is meant, and which credential may go to it.
 
-Left alone, kubernetes.core prefers a pod's own cluster to a kubeconfig, and lays a host over any credential it finds.
+The options are kubernetes.core's, but not its choices:
+it prefers a pod's own cluster to a kubeconfig, and lays a host over any credential it finds.
 """
 
 from __future__ import annotations
@@ -16,13 +17,12 @@ from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.masking import shown_url
 from .._schema.schema import is_blank, unknown_option
-from .kubeconfig import with_kubeconfig
+from .kubeconfig import selected_context, with_kubeconfig
 
 CONNECTION_OPTIONS = [name for option, spec in AUTH_ARG_SPEC.items() for name in (option, *spec.get("aliases", ()))]
 
 _CREDENTIALS = ("api_key", "password", "client_cert", "client_key")
-_FROM_ENVIRONMENT = ("host", "kubeconfig", "context", "username", "proxy", *_CREDENTIALS)
-# With a host and one of these, kubernetes.core loads nothing else.
+# With a host and one of these, nothing else is loaded.
 _COMPLETE = ({"api_key"}, {"username", "password"}, {"client_cert", "client_key"})
 _NAMES_INSIDE_A_POD = ("https://kubernetes.default.svc", "https://kubernetes.default.svc.cluster.local")
 _SECRET_KEYS = (
@@ -74,8 +74,7 @@ def _trimmed(value: Any) -> Any:
 
 
 def secrets_of(given: Json, environment: Mapping[str, str]) -> set[str]:
-    proxy_headers = {key: environment.get(f"K8S_AUTH_PROXY_HEADERS_{key.upper()}") for key in _SECRET_KEYS}
-    return _secrets_in([_trimmed(given), _injected(environment), proxy_headers])
+    return _secrets_in([_trimmed(given), _injected(environment)])
 
 
 def _secrets_in(value: Any) -> set[str]:
@@ -88,16 +87,31 @@ def _secrets_in(value: Any) -> set[str]:
 
 
 def _injected(environment: Mapping[str, str]) -> Json:
-    found = {}
-    for option in _FROM_ENVIRONMENT:
-        for name in (*AUTH_ARG_SPEC[option].get("aliases", ()), option):
-            if value := environment.get(f"K8S_AUTH_{name.upper()}", "").strip():
-                found[option] = value
+    found = _variables(AUTH_ARG_SPEC, "K8S_AUTH_", environment)
+    if headers := _variables(AUTH_ARG_SPEC["proxy_headers"]["options"], "K8S_AUTH_PROXY_HEADERS_", environment):
+        found["proxy_headers"] = headers
     return found
 
 
+def _variables(spec: Json, prefix: str, environment: Mapping[str, str]) -> Json:
+    """The options that the environment sets, converted as kubernetes.core does it."""
+    found: Json = {}
+    for option, traits in spec.items():
+        for name in (*traits.get("aliases", ()), option):
+            text = environment.get(prefix + name.upper(), "").strip()
+            if text and traits.get("type") != "dict":
+                found[option] = _converted(text, traits.get("type"))
+    return found
+
+
+def _converted(text: str, kind: str | None) -> Any:
+    if kind == "bool":
+        return text.lower() not in ("0", "false", "no")
+    return [item for item in text.split(",") if item] if kind == "list" else text
+
+
 def settle(given: Any, environment: Mapping[str, str]) -> Json:
-    """Options that leave kubernetes.core no choice of cluster or credential."""
+    """Options that leave no choice of cluster or credential."""
     stated, injected = read_connection(given), _injected(environment)
     options = with_kubeconfig({**injected, **stated}, environment)
     if "host" not in options:
@@ -114,19 +128,23 @@ def settle(given: Any, environment: Mapping[str, str]) -> Json:
     return {**options, "kubeconfig": bare, "context": "host"}
 
 
+def is_complete(options: Json) -> bool:
+    return "host" in options and any(names <= options.keys() for names in _COMPLETE)
+
+
 def _may_go_to_host(options: Json, beside_host: Json) -> bool:
     """A credential goes only to the host that it was given with, or to its own server."""
-    if any(names <= options.keys() for names in _COMPLETE) or _names_kubeconfig(beside_host):
+    if is_complete(options) or _names_kubeconfig(beside_host):
         return True
-    return _address(options["host"]) in _own_servers(options)
+    return normal_address(options["host"]) in _own_servers(options)
 
 
 def _refuse_two_clusters(stated: Json, injected: Json, options: Json) -> None:
-    """kubernetes.core would mix the two, option by option."""
-    theirs = _address(injected["host"])
+    """The two would be mixed, option by option."""
+    theirs = normal_address(injected["host"])
     if "host" in stated:
         borrows = any(name in injected and name not in stated for name in _CREDENTIALS)
-        differs = borrows and _address(stated["host"]) != theirs
+        differs = borrows and normal_address(stated["host"]) != theirs
     else:
         differs = _names_kubeconfig(stated) and theirs not in _own_servers(options)
     if differs:
@@ -138,25 +156,31 @@ def _names_kubeconfig(options: Json) -> bool:
     return "kubeconfig" in options or "context" in options
 
 
-def _address(url: str) -> str:
+def normal_address(url: str) -> str:
     return url.lower().rstrip("/").removesuffix(":443")
 
 
 def _own_servers(options: Json) -> list[str]:
-    """The addresses of the cluster whose credential kubernetes.core would load."""
+    """The addresses of the cluster whose credential would be loaded."""
+    try:
+        own = normal_address(load_configuration(options).host)
+    except Exception:  # noqa: BLE001 (whatever is wrong with it, it has no credential to give)
+        return []
+    return [own] if _names_kubeconfig(options) else [own, *_NAMES_INSIDE_A_POD]
+
+
+def load_configuration(options: Json) -> Any:
+    """Load the kubeconfig, or without one the pod's token. The client library's global default is left alone."""
+    # Imported late: it takes most of a second, and an action that ships its module has no use for it.
     from kubernetes import client, config
 
     loaded, kubeconfig = client.Configuration(), options.get("kubeconfig")
-    if not _names_kubeconfig(options):
+    if not kubeconfig:
         try:
             config.load_incluster_config(loaded)
-        except config.ConfigException:
-            pass  # not in a pod
-        else:
-            return [_address(loaded.host), *_NAMES_INSIDE_A_POD]
+        except config.ConfigException as error:
+            raise ValueError(f"no kubeconfig names a cluster, and no pod's token is usable: {error}") from None
+        return loaded
     load = config.load_kube_config_from_dict if isinstance(kubeconfig, dict) else config.load_kube_config
-    try:
-        load(kubeconfig, options.get("context"), loaded, persist_config=False)
-    except Exception:  # noqa: BLE001 (whatever is wrong with it, it has no credential to give)
-        return []
-    return [_address(loaded.host)]
+    load(kubeconfig, selected_context(options), loaded, persist_config=options.get("persist_config", False))
+    return loaded

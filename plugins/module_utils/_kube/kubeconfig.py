@@ -12,17 +12,37 @@ _HOME_FILE = "~/.kube/config"
 
 
 def with_kubeconfig(options: Json, environment: Mapping[str, str]) -> Json:
-    """Add the kubeconfig and context that client-go would choose. With neither, a pod's mounted token is used."""
+    """Add the kubeconfig that client-go would choose. With none, a pod's mounted token is used."""
     kubeconfig = options.get("kubeconfig") or environment.get("KUBECONFIG", "").strip()
     if not kubeconfig:
         home_file = os.path.expanduser(_HOME_FILE)
         if "context" not in options and _selects_no_server(home_file):
             return options
         kubeconfig = home_file
-    chosen = {**options, "kubeconfig": kubeconfig}
-    if "context" not in options and (context := _first_current_context(kubeconfig)):
-        chosen["context"] = context
-    return chosen
+    return {**options, "kubeconfig": kubeconfig}
+
+
+def selected_context(options: Json) -> str | None:
+    """In a list of files, client-go takes the first current-context, and the Python library the last."""
+    stated = [document.get("current-context") for document in _documents(options.get("kubeconfig"))]
+    return options.get("context") or next(filter(None, stated), None)
+
+
+def selected_cluster(options: Json) -> Json:
+    """The context's cluster, with the keys that older client libraries drop. In a list of files, the first counts."""
+    documents = _documents(options.get("kubeconfig"))
+
+    def first(section: str, name: Any) -> Json | None:
+        return next(filter(None, (_named(document, section, name) for document in documents)), None)
+
+    context = first("contexts", selected_context(options))
+    return dig(first("clusters", dig(context, "context", "cluster")), "cluster") or {}
+
+
+def _documents(kubeconfig: Any) -> list[Json]:
+    if not isinstance(kubeconfig, str):
+        return [kubeconfig] if isinstance(kubeconfig, dict) else []
+    return [_read(os.path.expanduser(path)) or {} for path in kubeconfig.split(os.pathsep) if path]
 
 
 def _selects_no_server(path: str) -> bool:
@@ -36,17 +56,6 @@ def _selects_no_server(path: str) -> bool:
     if context is None:
         return False
     return not dig(context, "context", "cluster")
-
-
-def _first_current_context(kubeconfig: Any) -> str | None:
-    """In a list of files, client-go takes the first current-context, and the Python library the last."""
-    if not isinstance(kubeconfig, str) or os.pathsep not in kubeconfig:
-        return None
-    for path in filter(None, kubeconfig.split(os.pathsep)):
-        document = _read(os.path.expanduser(path)) or {}
-        if document.get("current-context"):
-            return str(document["current-context"])
-    return None
 
 
 def _named(document: Json, section: str, name: Any) -> Json | None:

@@ -11,6 +11,12 @@ CODES = {
     "credentials-rejected": Code(
         ERROR, "The API server does not accept the credentials.", "Renew the token or log in, then run again."
     ),
+    "server-not-verified": Code(
+        WARNING,
+        "The API server's certificate is not checked, so anyone on the path can read the credential.",
+        "Use https, give the cluster's certificate authority, and leave verification on. "
+        "In AAP, fill in the credential's Certificate Authority data and tick Verify SSL.",
+    ),
     "missing-permission": Code(
         ACCEPTABLE,
         "The user may not do what the run needs. Accepted, check mode goes on without its dry runs.",
