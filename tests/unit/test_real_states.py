@@ -1,5 +1,7 @@
 """Every report that a real handler wrote, through verify, export and a plan."""
 
+from __future__ import annotations
+
 import re
 from typing import NamedTuple
 
