@@ -784,6 +784,10 @@ options:
         description: 'Set on the tenant''s own prefixes: A:B, large:A:B:C, or a name such as no-export.'
         type: list
         elements: str
+      connected_check:
+        description: FRR's check that an IPv4 eBGP peer is connected, which FRR 10 can get wrong.
+          Unset, it is off in new and edited FRRConfigurations.
+        type: bool
       uplinks:
         description: The links out of the VRF. Several for two leaves, or one a rack. Required, unless
           the entry is being removed.
@@ -1051,6 +1055,10 @@ options:
         type: list
         elements: str
         default: []
+      connected_check:
+        description: FRR's check that an IPv4 eBGP peer is connected, which FRR 10 can get wrong.
+          Unset, it is off in new and edited FRRConfigurations.
+        type: bool
       uplinks:
         description: The underlay's links and peers, in the default VRF.
         type: list

@@ -1,4 +1,8 @@
-"""The frr-k8s stand-in, driving the guest's FRR. The text for BGP is the lab's own; users' raw text is loaded as is."""
+"""The frr-k8s stand-in, driving the guest's FRR.
+
+FRR gets the statements of frr-k8s' templates, in their order, then the raw text of users and that of OVN-Kubernetes.
+BFD, logging and the hostname are left out. Add nothing that helps a session up: a real node would not have it.
+"""
 
 from __future__ import annotations
 
@@ -20,13 +24,15 @@ from .guest import Guest
 
 _LISTS = {4: "ip", 6: "ipv6"}
 _AFTER_TAGS = 1000
-_HEADER = "!\n"  # frr-reload refuses an empty file
+_HEADER = "ip nht resolve-via-default\nipv6 nht resolve-via-default\n"
 _STATIC_ROUTE = re.compile(r" ip(v6)? route ")
 _WANTED = "/run/frr/wanted.conf"
-# Only daemons that frr-k8s runs. As on OpenShift, bgpd does not listen.
+# With the options that frr-k8s gives them. bgpd does not listen.
 START = """
 install -d -o frr -g frr /run/frr
-for daemon in mgmtd zebra staticd 'bgpd -p 0'; do /usr/lib/frr/$daemon -d -P 0 </dev/null >/dev/null 2>&1; done
+for daemon in mgmtd 'zebra -K 120 -s 90000000' staticd 'bgpd -p 0'; do
+  /usr/lib/frr/$daemon -d -A 127.0.0.1 --limit-fds 100000 </dev/null >/dev/null 2>&1
+done
 """
 # The switch's too: FRR 10.3's zebra crashes when the link of an unnumbered peer is deleted.
 STOP = """
@@ -47,11 +53,7 @@ class WireFrr(Frr):
         self._states: dict[tuple[str, str], str] = {}
 
     def _load(self, node: str, configs: list[Json]) -> None:
-        generated = [config for config in configs if GENERATED in labels_of(config)]
-        has_evpn = any("raw" in config["spec"] for config in generated)
-        networks = [network for network in self.networks() if network.evpn and has_evpn]
-        text = "".join(f"{line}\n" for line in render(node, self.routers[node], networks))
-        text += raw_text([config for config in configs if config not in generated])
+        text = configuration(self.routers[node], configs, self.networks())
         if text != self.loaded:
             before = self._running
             # frr-k8s always runs frr-reload, which is very slow under emulation. Only taking lines away needs it.
@@ -84,55 +86,73 @@ class WireFrr(Frr):
         return {key: self._states.get(key, "Idle") for key in wanted}
 
 
-def render(node: str, routers: dict[str, Router], evpn: list[Network]) -> Iterator[str]:
-    """Without BFD."""
+def configuration(routers: dict[str, Router], configs: list[Json], networks: list[Network]) -> str:
+    generated = [config for config in configs if GENERATED in labels_of(config)]
+    advertised = {router.get("vrf", "") for config in generated for router in config["spec"]["bgp"]["routers"]}
+    evpn = [network for network in networks if network.evpn and "l2vpn evpn" in raw_text(generated)]
+    of_users = raw_text([config for config in configs if config not in generated])
+    return _text(_of_frr_k8s(routers)) + of_users + _text(_of_ovn(routers, advertised, evpn))
+
+
+def _text(lines: Iterator[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _of_frr_k8s(routers: dict[str, Router]) -> Iterator[str]:
+    """No `exit` ends a router, so raw text begins inside the last one."""
     for vrf, router in sorted(routers.items()):
         for address, neighbor in router.neighbors.items():
             yield from _filter(f"{address}-{vrf}-in", neighbor.received)
             yield from _tags(f"{address}-{vrf}-out", neighbor.communities)
             yield from _filter(f"{address}-{vrf}-out", neighbor.advertised)
-        yield from _router(router.asn, vrf)
+    for vrf, router in sorted(routers.items()):
+        yield _router(router.asn, vrf)
+        yield from (" no bgp ebgp-requires-policy", " no bgp network import-check", " no bgp default ipv4-unicast")
+        yield " bgp graceful-restart preserve-fw-state"
         if router.id:
             yield f" bgp router-id {router.id}"
         for address, neighbor in router.neighbors.items():
-            yield from (f" neighbor {address} {statement}" for statement in _session(neighbor))
+            yield from (f" neighbor {address} {statement}" for statement in _session(address, neighbor, router))
         for version in _LISTS:
-            yield from _family(version, vrf, router)
-        if evpn and not vrf:
-            yield from _mac_vrfs(router, evpn)
-        yield "exit"
-    for network in evpn:
-        if "ipVRF" in network.evpn:
-            yield from _ip_vrf(routers[""].asn, network, node)
+            yield from _family(version, list(_unicast(version, vrf, router)))
 
 
 def _version(text: str) -> int:
     return 6 if ":" in text else 4
 
 
-def _session(neighbor: Neighbor) -> Iterator[str]:
-    yield f"{'interface ' if neighbor.unnumbered else ''}remote-as {neighbor.settings['asns']}"
-    yield "timers connect 3"
-    if not neighbor.unnumbered:
-        # FRR 10.3 now and then files the subnet of NetworkManager's noprefixroute address as not connected.
-        yield "disable-connected-check"
-    if neighbor.settings["passwords"]:
-        yield f"password {neighbor.settings['passwords']}"
-    if neighbor.graceful_restart:
-        yield "graceful-restart"
+def _session(address: str, neighbor: Neighbor, router: Router) -> Iterator[str]:
+    settings = neighbor.settings
+    is_multihop = settings["ebgp-multihop settings"]
+    is_internal = settings["asns"] in (router.asn, "internal")
+    timers = f"{settings['keepalive times']} {settings['hold times']}"
+    statements = {
+        f"{'interface ' if neighbor.unnumbered else ''}remote-as {settings['asns']}": True,
+        "ebgp-multihop": is_multihop,
+        f"timers {timers}": timers != "60 180",
+        f"password {settings['passwords']}": settings["passwords"],
+        "graceful-restart": neighbor.graceful_restart,
+        "disable-connected-check": _version(address) == 6 and not is_multihop and not is_internal,
+    }
+    yield from (statement for statement, is_present in statements.items() if is_present)
 
 
-def _family(version: int, vrf: str, router: Router) -> Iterator[str]:
-    peers = [name for name, peer in router.neighbors.items() if peer.unnumbered or _version(name) == version]
-    if not peers:
-        return
-    yield f" address-family ipv{version} unicast"
-    yield from (f"  network {prefix}" for prefix in sorted(router.prefixes) if _version(prefix) == version)
-    for address in peers:
-        yield f"  neighbor {address} activate"
-        yield f"  neighbor {address} allowas-in origin"  # as OVN does, for nodes that share an AS
-        yield from (f"  neighbor {address} route-map {address}-{vrf}-{way} {way}" for way in ("in", "out"))
-    yield " exit-address-family"
+def _peers(version: int, router: Router) -> list[str]:
+    return [name for name, peer in router.neighbors.items() if peer.unnumbered or _version(name) == version]
+
+
+def _unicast(version: int, vrf: str, router: Router) -> Iterator[str]:
+    for address in _peers(version, router):
+        yield f"neighbor {address} activate"
+        yield from (f"neighbor {address} route-map {address}-{vrf}-{way} {way}" for way in ("in", "out"))
+    yield from (f"network {prefix}" for prefix in sorted(router.prefixes) if _version(prefix) == version)
+
+
+def _family(version: int, statements: list[str]) -> Iterator[str]:
+    if statements:
+        yield f" address-family ipv{version} unicast"
+        yield from (f"  {statement}" for statement in statements)
+        yield " exit-address-family"
 
 
 def _filter(name: str, permitted: set[str]) -> Iterator[str]:
@@ -156,9 +176,23 @@ def _tags(name: str, communities: set[tuple[str, str]]) -> Iterator[str]:
         yield from (f" set {kind} {community.removeprefix('large:')} additive", " on-match next", "exit")
 
 
-def _router(asn: int, vrf: str) -> Iterator[str]:
-    yield f"router bgp {asn}" + (f" vrf {vrf}" if vrf else "")
-    yield from (" no bgp ebgp-requires-policy", " no bgp default ipv4-unicast", " no bgp network import-check")
+def _router(asn: int, vrf: str) -> str:
+    return f"router bgp {asn}" + (f" vrf {vrf}" if vrf else "")
+
+
+def _of_ovn(routers: dict[str, Router], advertised: set[str], evpn: list[Network]) -> Iterator[str]:
+    """`advertised` is the VRFs that have a router in a generated configuration."""
+    for vrf in sorted(vrf for vrf in advertised if routers[vrf].neighbors):
+        router = routers[vrf]
+        yield _router(router.asn, vrf)
+        for version in _LISTS:
+            yield from _family(version, [f"neighbor {peer} allowas-in origin" for peer in _peers(version, router)])
+        if evpn and not vrf:
+            yield from _mac_vrfs(router, evpn)
+        yield "exit"
+    for network in evpn:
+        if "ipVRF" in network.evpn:
+            yield from _ip_vrf(routers[""].asn, network)
 
 
 def _targets(section: Json, indent: str) -> list[str]:
@@ -176,9 +210,8 @@ def _mac_vrfs(router: Router, networks: list[Network]) -> Iterator[str]:
     yield " exit-address-family"
 
 
-def _ip_vrf(asn: int, network: Network, node: str) -> Iterator[str]:
+def _ip_vrf(asn: int, network: Network) -> Iterator[str]:
     section = network.evpn["ipVRF"]
-    yield from (f"vrf {network.vrf}", f" vni {section['vni']}", "exit-vrf", *_router(asn, network.vrf))
-    yield from (" address-family ipv4 unicast", *(f"  network {each}" for each in network.prefixes(node)))
-    yield from (" exit-address-family", " address-family l2vpn evpn", "  advertise ipv4 unicast")
+    yield from (f"vrf {network.vrf}", f" vni {section['vni']}", "exit-vrf", _router(asn, network.vrf))
+    yield from (" address-family l2vpn evpn", "  advertise ipv4 unicast")
     yield from (*_targets(section, "  "), " exit-address-family", "exit")

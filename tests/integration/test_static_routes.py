@@ -35,7 +35,7 @@ def swap_tables(lab, **options):
 
 
 def configurations(lab):
-    return [item for item in lab.client.items(kube.FRR_CONFIG) if "raw" in item["spec"]]
+    return [item for item in lab.client.items(kube.FRR_CONFIG) if "bgp" not in item["spec"]]
 
 
 def as_release_1_left_it(lab, keys):

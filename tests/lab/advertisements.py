@@ -250,5 +250,7 @@ def _copy(ra: Json, source: Json, node: str, networks: dict[str, Network], under
     spec = {"nodeSelector": {"matchLabels": {HOSTNAME: node}}, "bgp": {"routers": routers, **profiles}}
     if underlay:
         spec["raw"] = _raw_evpn(networks)
+    elif "raw" in source.get("spec", {}):
+        spec["raw"] = source["spec"]["raw"]
     name = f"ovnk-generated-{hashlib.sha256(origin.encode()).hexdigest()[:10]}"
     return kube.FRR_CONFIG.new(name, namespace_of(source), metadata, spec=spec)

@@ -49,7 +49,7 @@ def test_a_render_names_the_label_and_gives_the_routes_to_every_node_that_may_ge
     options = {**tenant(), "nodes": {"wk-1": WORKER}}
     manifests = product.manifests(options)
     (policy,) = [each for each in manifests if each["kind"] == kube.NNCP.kind]
-    (routes,) = [each["spec"] for each in manifests if "raw" in each.get("spec", {})]
+    (routes,) = [each["spec"] for each in manifests if each.get("spec", {}).keys() & {"raw", "bgp"} == {"raw"}]
     assert routes["nodeSelector"] == {"matchLabels": WORKER}
     (gate,) = policy["spec"]["nodeSelector"].keys() - WORKER.keys()
     (found,) = product.render_folder(tmp_path, options)["findings"]

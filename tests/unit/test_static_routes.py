@@ -24,7 +24,7 @@ def of_kind(manifests, kind):
 
 
 def with_routes(manifests):
-    return [each for each in of_kind(manifests, kube.FRR_CONFIG) if "raw" in each["spec"]]
+    return [each for each in of_kind(manifests, kube.FRR_CONFIG) if "bgp" not in each["spec"]]
 
 
 def route_lines(manifests):
@@ -40,7 +40,11 @@ def test_a_render_names_the_vrf_and_no_table_whatever_the_nmstate(version, layou
     assert "routes" not in policy["spec"]["desiredState"]
     assert routes["spec"] == {
         "nodeSelector": {"matchLabels": {kube.HOSTNAME: "wk-1"}},
-        "raw": {"rawConfig": "vrf amber\n ip route 203.0.113.0/24 192.0.2.1 ens5.110 onlink\nexit-vrf\n"},
+        "raw": {
+            # Without its first line, FRR refuses this after frr-k8s' own text.
+            "rawConfig": "ip nht resolve-via-default\n"
+            "vrf amber\n ip route 203.0.113.0/24 192.0.2.1 ens5.110 onlink\nexit-vrf\n"
+        },
     }
     waves = [int(each["metadata"]["annotations"]["argocd.argoproj.io/sync-wave"]) for each in (routes, policy)]
     assert waves[0] < waves[1]

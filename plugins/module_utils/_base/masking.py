@@ -43,12 +43,17 @@ MASK = "********"
 SECRET_KEYS = ("password", "private-key-password", "psk", "mka-cak", "etcd_password", "rawConfig")
 _AFTER_SECRET_KEY = re.compile(rf"\b({'|'.join(SECRET_KEYS)})(['\"]?[\s:=]+).+", re.DOTALL)
 _KEY_AND_SECRET = re.compile(rf"""\b((?:{"|".join(SECRET_KEYS)})[\\'"]*[:=] *)("(\\.|[^"])*"|'(''|[^'])*'|\S+)""")
-_ONLY_ROUTES = re.compile(r"vrf \S+\n(?: ! metric \d+\n| ip(?:v6)? route \S+(?: \S+){1,4}\n)+exit-vrf\n")
+_ONLY_ROUTES = re.compile(
+    r"ip nht resolve-via-default\nvrf \S+\n(?: ! metric \d+\n| ip(?:v6)? route \S+(?: \S+){1,4}\n)+exit-vrf\n"
+)
+_ONLY_CONNECTED_CHECK = re.compile(r"router bgp \d+(?: vrf \S+)?\n bgp disable-ebgp-connected-route-check\nexit\n")
 
 
 def is_secret(key: object, value: Any) -> bool:
-    """FRR's raw configuration may hold a password, unless it is nothing but the static routes of a VRF."""
-    return key in SECRET_KEYS and not (key == "rawConfig" and _ONLY_ROUTES.fullmatch(str(value)))
+    """FRR's raw configuration may hold a password, unless it is nothing but what the collection itself writes."""
+    if key == "rawConfig":
+        return not any(harmless.fullmatch(str(value)) for harmless in (_ONLY_ROUTES, _ONLY_CONNECTED_CHECK))
+    return key in SECRET_KEYS
 
 
 def cut_at_secret(text: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._base.addresses import parsed_subnet
-from .._base.documents import Json
 from .._base.findings import Finding, unchecked
 from .._nmstate.link import Link
 from .._objects import frr
@@ -72,17 +71,12 @@ def _check_peers_on_link(peering: Resource, cluster: Cluster) -> Iterator[Findin
     for router, neighbor in frr.neighbors(peering.spec):
         vrf, peer = frr.vrf_of(router), frr.peer_of(neighbor)
         address = parsed_subnet(peer)
-        if address is None or address.is_link_local or not _is_single_hop(router, neighbor):
+        if address is None or address.is_link_local or not frr.is_single_hop_ebgp(router, neighbor):
             continue
         for name in cluster.targets(peering):
             if detail := _off_link(Session(name, vrf, peer), address.version, cluster):
                 message = f"{peering.name}: peer {peer} is on no link of VRF {vrf or 'default'}"
                 yield Finding("ebgp-peer-not-on-link", message, node=name, detail=detail)
-
-
-def _is_single_hop(router: Json, neighbor: Json) -> bool:
-    is_internal = neighbor.get("dynamicASN") == "internal" or neighbor.get("asn") == router.get("asn")
-    return not (is_internal or neighbor.get("ebgpMultiHop"))
 
 
 def _off_link(session: Session, version: int, cluster: Cluster) -> str:

@@ -28,6 +28,7 @@ from .context import BuildContext
 from .shared.addresses import AddressRequest
 from .shared.addressing import Families, check_addressing, parse_families
 from .shared.apis import UPLINK_APIS
+from .shared.connected_check import CONNECTED_CHECK, set_connected_check
 from .shared.passwords import with_secrets
 from .shared.peering import check_fallbacks, check_shared_peers, peerings, peers_by_selector
 from .shared.peers import check_peers, version_of
@@ -55,6 +56,7 @@ UNDERLAY_KEYS = {
         default=[],
         parse=parsers.host_or_cidr,
     ),
+    "connected_check": CONNECTED_CHECK,
     "uplinks": Option(
         "dict",
         "The underlay's links and peers, in the default VRF.",
@@ -79,6 +81,7 @@ class Underlay:
     families: Families  # of the VTEP addresses
     asn: int | None
     remote_vteps: tuple[str, ...]
+    connected_check: bool | None
     uplinks: tuple[Uplink, ...]
 
 
@@ -106,6 +109,7 @@ class EvpnUnderlay(NetworkKind[Underlay]):
             families=parse_families(values["vtep"]),
             asn=values["asn"],
             remote_vteps=tuple(values["remote_vteps"]),
+            connected_check=values["connected_check"],
             uplinks=tuple(map(Uplink.parse, values["uplinks"] or ())),
         )
 
@@ -159,6 +163,7 @@ class EvpnUnderlay(NetworkKind[Underlay]):
         receive = list(map(_host_routes_in, spec.remote_vteps))
         uplinks, secrets = with_secrets(network, spec.uplinks, cluster.frr_namespace)
         network.resources += secrets + peerings(network, uplinks, {"asn": spec.asn}, receive, cluster.frr_namespace)
+        yield from set_connected_check(network, spec.connected_check, cluster)
 
     def can_prune(self, definition: Definition[Underlay]) -> bool:
         return False

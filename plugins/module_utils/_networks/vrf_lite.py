@@ -25,6 +25,7 @@ from .export.source import Export
 from .export.tenants import advertisements_of, tenant_values
 from .export.uplinks import take_uplinks
 from .shared.apis import UPLINK_APIS
+from .shared.connected_check import CONNECTED_CHECK, set_connected_check
 from .shared.filters import RECEIVE, check_receive, parse_receive, selectors_of
 from .shared.passwords import with_secrets
 from .shared.peering import advertisement, check_fallbacks, check_shared_peers, peerings, peers_by_selector
@@ -48,6 +49,7 @@ _KEYS = {
         many=True,
         parse=bgp_values.community,
     ),
+    "connected_check": CONNECTED_CHECK,
     "uplinks": Option(
         "dict",
         "The links out of the VRF. Several for two leaves, or one a rack.",
@@ -65,6 +67,7 @@ class VrfTenant:
     router_id: str | None
     receive: tuple[Json, ...]
     communities: tuple[str, ...]
+    connected_check: bool | None
     uplinks: tuple[Uplink, ...]
 
 
@@ -84,6 +87,7 @@ class VrfLite(NetworkKind[VrfTenant]):
             router_id=values["router_id"],
             receive=parse_receive(values["receive"]),
             communities=tuple(sorted(set(values["communities"] or ()))),
+            connected_check=values["connected_check"],
             uplinks=tuple(map(Uplink.parse, values["uplinks"])),
         )
 
@@ -107,6 +111,7 @@ class VrfLite(NetworkKind[VrfTenant]):
         policies.finish(UPLINK_RANK)
 
         network.resources += _peering_objects(network, spec, context.cluster)
+        yield from set_connected_check(network, spec.connected_check, context.cluster)
         network.resources.append(advertisement(network, network.selector))
 
     def export(self, export: Export) -> list[Json]:

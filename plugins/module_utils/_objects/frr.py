@@ -53,6 +53,11 @@ def vrf_of(router: Json) -> str:
     return "" if router.get("vrf") in (None, "default") else str(router["vrf"])
 
 
+def is_single_hop_ebgp(router: Json, neighbor: Json) -> bool:
+    is_internal = neighbor.get("dynamicASN") == "internal" or neighbor.get("asn") == router.get("asn")
+    return not (is_internal or neighbor.get("ebgpMultiHop"))
+
+
 def secret_names(spec: Json) -> set[str]:
     return {name for _router, neighbor in neighbors(spec) if (name := dig(neighbor, SECRET_FIELD, "name"))}
 

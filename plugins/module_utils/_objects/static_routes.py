@@ -25,6 +25,9 @@ from .resources import FRR_STATE, PEERING, ROUTES_OF_LABEL, Resource
 
 RUNNING_ROUTES = "runningRoutes"  # kept of an FRRNodeState's runningConfig
 
+# frr-k8s appends raw text inside its last `router bgp`, where vtysh reads `vrf` as `vrf-policy` and refuses the whole
+# file. With no router, `exit` would end the configuration. So a top-level line that frr-k8s has already is repeated.
+_LEAVE_ROUTER = "ip nht resolve-via-default"
 _DEFAULT_DISTANCE = 1
 _NEVER_INSTALLED = 255  # as a distance
 _WATCH = re.compile(rf"^ +ipv6 route (\S+) (\S*:\S*) {_NEVER_INSTALLED}$", re.MULTILINE)
@@ -62,7 +65,7 @@ class VrfRoute(NamedTuple):
 
 def raw_config(vrf: str, routes: Sequence[VrfRoute]) -> str:
     """Spelt as FRR prints it. frr-reload compares text, and would otherwise remove and add a route at each reload."""
-    lines = [f"vrf {vrf}"]
+    lines = [_LEAVE_ROUTER, f"vrf {vrf}"]
     for route in routes:
         if route.metric is not None:
             lines.append(f" ! metric {route.metric}")

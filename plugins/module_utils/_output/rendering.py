@@ -36,7 +36,6 @@ from .._objects.resources import (
     desired_of,
 )
 from .._objects.secondary import is_placed
-from .._objects.static_routes import holds_routes
 from .._objects.supplements import lacks_prefixes
 from .._plan.static_routes import check_holding, check_moved
 from .._readiness.object_types.registry import empty_cluster
@@ -70,7 +69,7 @@ class Site:
         for name in sorted(self.nodes, key=natural):
             cluster.nodes[name] = Node(name, {HOSTNAME_LABEL: name, **self.nodes[name]}, nmstate_version=version)
         note_all_stored(POLICY, _of_kind(POLICY, self.earlier), cluster)
-        note_all_stored(PEERING, filter(holds_routes, _of_kind(PEERING, self.earlier)), cluster)
+        note_all_stored(PEERING, _of_kind(PEERING, self.earlier), cluster)
         # A localnet's MTU is immutable, so it must not follow its link.
         cluster.objects[CUDN] = {cudn.name: cudn for cudn in _of_kind(CUDN, self.earlier) if is_placed(cudn)}
         return cluster

@@ -19,6 +19,7 @@ from .._objects import frr
 from .._objects import resources as kinds
 from .._objects.attachments import config_of
 from .._objects.compare import plain_spec
+from .._objects.connected_check import checked_peers, has_other_raw_config
 from .._objects.resources import ApiKind, Resource
 from .._objects.static_routes import VrfRoute, holds_routes, routes_in
 from .._objects.supplements import communities_in, originates
@@ -167,11 +168,17 @@ def _of_peering(peering: Resource) -> Things:
     if originates(peering):
         return {"communities": _flat({"as": communities_in(peering.spec)})}
     spec = frr.without_defaults(peering.spec)
+    unchecked = []
+    if "raw" in spec and not has_other_raw_config(spec):
+        unchecked = checked_peers(spec)
+        spec = unknown_keys(spec, ("raw",))
     things: Things = {}
     for router, neighbor in frr.neighbors(spec):
         own = unknown_keys(neighbor, ("address", "interface", "disableMP"))
         settings = {_PEER_WORDS.get(key, key): value for key, value in own.items()}
         settings |= {"local asn": router.get("asn"), "router_id" + _HOST: router.get("id")}
+        if neighbor.get("address") in unchecked:
+            settings["connected_check"] = False
         things[f"peer {frr.peer_of(neighbor)}"] = _flat(settings)
     other = _flat({"bfd": dig(spec, "bgp", "bfdProfiles"), **unknown_keys(spec, ("bgp", "nodeSelector"))})
     return {**things, "peering": other} if other else things

@@ -90,7 +90,7 @@ def put_routes_into_the_policies(site):
     """As release 1.0.0 wrote them."""
     client = site.lab.client
     for item in client.items(kube.FRR_CONFIG):
-        if "raw" in item["spec"]:
+        if "bgp" not in item["spec"]:
             client.delete(kube.FRR_CONFIG, kube.name_of(item), kube.namespace_of(item))
     site.settle()
     for item in client.items(kube.NNCP):

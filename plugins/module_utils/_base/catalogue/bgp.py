@@ -52,7 +52,12 @@ CODES = {
         ACCEPTABLE,
         "A BGP session is not Established.",
         "Check the VLAN, addresses, ASNs and password on the peer, which must accept the node's connection. "
-        "For a new node with no uplink, run heal.",
+        "For a new node with no uplink, run heal. If connected-check-on is reported too, follow its fix first.",
+    ),
+    "connected-check-on": Code(
+        WARNING,
+        "FRR 10 can take an uplink's subnet for a kernel route, and with its connected check on never dials the peer.",
+        "Set connected_check: false on the tenant or in day2net_evpn, and run apply or render. No session restarts.",
     ),
     "bfd-down": Code(WARNING, "BGP is up, but BFD is not.", "Switch BFD on at the peer."),
 }

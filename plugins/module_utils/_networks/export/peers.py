@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..._base.documents import Json, dicts_at, dig, unknown_keys, without_empty
 from ..._objects import frr
+from ..._objects.connected_check import has_other_raw_config
 from ..._objects.resources import CUDN, NO_UPLINK_LABEL, Resource
 from ..._objects.supplements import is_supplement
 from ..shared.peers import BFD_FIELDS, version_of
@@ -56,7 +57,7 @@ def _note_other_parts(export: Export, source: Resource, vrf: str) -> None:
     vrfs = set(map(frr.vrf_of, dicts_at(source.spec, "bgp", "routers")))
     for other in sorted(vrfs - {vrf, *export.cluster.objects[CUDN]}):
         export.note(source, f"its router in VRF {other or 'default'}")
-    if "raw" in source.spec:
+    if has_other_raw_config(source.spec):
         export.note(source, "raw")
 
 
