@@ -19,7 +19,8 @@ from .guest import BOOT_SECONDS, Guest
 from .wire_node import WireNode
 
 # The pause lets changes that come together reach FRR in one reload, which takes seconds under emulation.
-_TIMING = Timing(react=0.2, apply=0.5, retry_pause=1)
+# So does a poll, and a test asks for one with `refresh`.
+_TIMING = Timing(react=0.2, apply=0.5, retry_pause=1, node_state_poll=3600)
 _POLL_SECONDS, _HURRIED_POLL_SECONDS = 20, 2
 
 
@@ -75,26 +76,25 @@ class Wire:
         with self.lab.loop.lock:
             self.lab.frr.look()
             self.lab.world.host_changed(site.NODE)
+            self.lab.handlers.reports.ask(site.NODE)
 
     def reboot(self, tables: dict[str, int]) -> None:
         """The VRFs return with these tables, and the handler waits for `start_handler`. Only with `routing`."""
-        self.lab.set_ready(site.NODE, False)
+        self.lab.power_off(site.NODE)
         with self.lab.loop.lock:
             next_boot = self.guest.machine.boots + 1
             self.guest.run("sync; systemctl --no-block reboot")
             wire_guest.after_boot(self.guest, next_boot)
             self._start_routing()
             self.node.reboot()
-            self.node.next_tables, self.node.faults.handler = dict(tables), False
+            self.node.next_tables = dict(tables)
             self.lab.frr.loaded = ""
             self.lab.frr.look()
             self.lab.set_ready(site.NODE, True)
         self.settle()
 
     def start_handler(self) -> None:
-        with self.lab.loop.lock:
-            self.node.faults.handler = True
-            self.lab.handlers.start(site.NODE)
+        self.lab.start_handler(site.NODE)
         self.settle()
 
     def settle(self) -> None:

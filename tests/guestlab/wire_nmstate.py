@@ -10,6 +10,7 @@ from pathlib import Path
 
 from lab.kube import Json
 from lab.nmstate_schema import NmstateError
+from lab.node import ProbeError
 
 from . import nmstate, site
 from .guest import Guest
@@ -22,7 +23,6 @@ _TIMERS = ("gc-timer", "hello-timer")
 _STANDS_FOR = {"ens": "ethernet", "ovn-k8s-": "ovs-interface", "ovl2-": "ovs-interface"}
 _HIDDEN = (site.MANAGEMENT, "ovs-system")
 _PROBE_SECONDS = 30  # the real handler waits for two minutes
-_PROBE_FAILED = "rolling back desired state configuration: failed runnig probes after network changes: ping timed out"
 
 
 def programs(versions: Sequence[str]) -> dict[str, Path]:
@@ -50,7 +50,7 @@ class Nmstate:
             fi
             printf %s "$log" | tee -a /var/log/nmstate.log""").partition("\n")
         if outcome == "cut-off":
-            raise NmstateError(_PROBE_FAILED, "ProbeError")
+            raise ProbeError("ping")
         if outcome == "refused":
             kind, _, message = log.splitlines()[-1].removeprefix("NmstateError: ").partition(": ")
             raise NmstateError(message, kind)

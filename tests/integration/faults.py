@@ -13,6 +13,8 @@ from lab.advertisements import GENERATED
 WORKERS = ["wk-1", "wk-2"]
 BOND = {"name": "bond1", "mode": "active-backup", "ports": ["ens7", "ens8"]}
 STORAGE = {"parent": "bond1", "id": 400, "ipv4": {"subnet": "10.40.0.0/24", "pool": "10.40.0.10-10.40.0.20"}}
+# A dry run, the run's Lease and revision, and a request for a report.
+_NO_CHANGE = re.compile(r"dryRun|/namespaces/day2net|/nodenetworkstates/")
 
 
 def routed(vlan=110, storage=(STORAGE,), peers=(PEER,)):
@@ -49,7 +51,7 @@ class Line:
             if self._is_dead:
                 raise Killed
         response = self.send(method, url, headers, body)
-        if method != "GET" and "dryRun" not in url and "/namespaces/day2net" not in url and response.status < 300:
+        if method != "GET" and not _NO_CHANGE.search(url) and response.status < 300:
             self.writes += 1
             with self._stall:
                 try:

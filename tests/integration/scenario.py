@@ -23,10 +23,12 @@ SHORT = 3
 # One batch, since each batch costs seconds. Tests of pacing pass batch=None, which is the default.
 QUICK = {"patience": 20, "session_settle": 1, "batch": ["100%"]}
 
+RELEASED = [name for name in HANDLERS if name != "main"]
+
 one_worker = pytest.mark.lab(workers=["wk-1"])
 two_workers = pytest.mark.lab(workers=["wk-1", "wk-2"])
 every_handler = pytest.mark.parametrize(
-    "handler", [pytest.param(name, marks=pytest.mark.lab(handler=name)) for name in HANDLERS]
+    "handler", [pytest.param(name, marks=pytest.mark.lab(handler=name)) for name in RELEASED]
 )
 
 
@@ -68,9 +70,10 @@ def finding(result, code):
 
 
 def written(events):
-    """Verb, resource and name of each write, less the run's own Lease and revision."""
+    """Verb, resource and name of each write, less the run's own Lease and revision, and its requests for a report."""
     writes = [(event["verb"], event["objectRef"]["resource"], event["objectRef"].get("name")) for event in events]
-    return [write for write in writes if write[1] != "leases" and not str(write[2]).startswith("day2net-revision-")]
+    lasting = [write for write in writes if write[1] not in (kube.LEASE.plural, kube.NNS.plural)]
+    return [write for write in lasting if not str(write[2]).startswith("day2net-revision-")]
 
 
 class Outcomes:

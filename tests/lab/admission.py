@@ -87,11 +87,12 @@ def _stamp(policy: Json) -> Json:
 
 
 class Webhooks:
-    """Serves kubernetes-nmstate's timestamp and frr-k8s' merge check. Both fail closed."""
+    """Serves kubernetes-nmstate's timestamp and frr-k8s' merge check. They fail closed, unless `ignored`."""
 
     def __init__(self, loop: Loop, frr_refusal: Callable[[Json], str]) -> None:
         self.up = up = threading.Event()  # clear it, and every call fails as when their pods are gone
         up.set()
+        self.ignored: set[str] = set()  # the paths of those whose failure lets a write through
         self.others: dict[str, Callable[[Json], Json]] = {}  # by path; each answers a whole request
 
         def answer(url: str, request: Json) -> Json:
@@ -103,18 +104,21 @@ class Webhooks:
             refusal = frr_refusal(obj)
             return {"allowed": not refusal, **({"status": {"code": 403, "message": refusal}} if refusal else {})}
 
+        def is_ignored(url: str) -> bool:
+            return url.partition("?")[0] in self.ignored
+
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
             disable_nagle_algorithm = True
 
             def do_POST(self) -> None:
                 review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                if not up.is_set():
+                if not (up.is_set() or is_ignored(self.path)):
                     self.send_error(503)
                     return
                 request = review.pop("request")
                 response = review["response"] = {"uid": request["uid"], "allowed": False}
-                loop.guarded(lambda: response.update(answer(self.path, request)))
+                loop.guarded(lambda: response.update(answer(self.path, request) if up.is_set() else {"allowed": True}))
                 body = json.dumps(review).encode()
                 self.send_response(200)
                 self.send_header("Content-Type", "application/json")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from urllib.parse import urlencode
 
 from .facade import Lab
+from .handler_status import is_progressing, selector_of
 from .kube import NNCE, NNCP, NODE, POD, Client, Json, Kind, labels_of, name_of, selects
 from .loop import Task
 
@@ -48,7 +49,7 @@ class Bystanders:
                 self._enqueue(name_of(node), new or old or {})
 
     def _enqueue(self, node: str, policy: Json) -> None:
-        if selects({"matchLabels": _selector(policy)}, labels_of(self._lab.world.node(node) or {})):
+        if selects(selector_of(policy), labels_of(self._lab.world.node(node) or {})):
             return
         if node not in self._queues:
             self._queues[node] = []
@@ -62,28 +63,19 @@ class Bystanders:
         del self._queues[node]
 
     def _pass_over(self, node: str, name: str) -> Task:
-        policy, handlers = self._policies.get(name), self._lab.handlers
-        if policy and not _is_progressing(policy):
-            self._policies.note(self._client.set_status(NNCP, name, handlers.blank_status_of(policy)))
+        policy, statuses = self._policies.get(name), self._lab.handlers.statuses
+        if policy and not is_progressing(policy):
+            self._policies.note(self._client.set_status(NNCP, name, statuses.blank_status_of(policy)))
         self._client.delete(NNCE, f"{node}.{name}")
         if not policy:
             return
         self._list(NNCE, {"nmstate.io/policy": name})
-        self._list(NODE, _selector(policy))
+        self._list(NODE, selector_of(policy)["matchLabels"])
         self._list(POD, {"component": "kubernetes-nmstate-handler"})
         yield self.seconds
         if policy := self._policies.get(name):
-            self._policies.note(self._client.set_status(NNCP, name, handlers.status_of(policy)))
+            self._policies.note(self._client.set_status(NNCP, name, statuses.status_of(policy)))
 
     def _list(self, kind: Kind, labels: dict[str, str]) -> None:
         selector = ",".join(f"{key}={value}" for key, value in labels.items())
         self._client.request("GET", f"{kind.path()}?{urlencode({'labelSelector': selector})}")
-
-
-def _selector(policy: Json) -> dict[str, str]:
-    return dict(policy["spec"].get("nodeSelector") or {})
-
-
-def _is_progressing(policy: Json) -> bool:
-    conditions = policy.get("status", {}).get("conditions", [])
-    return any((each["type"], each["status"]) == ("Progressing", "True") for each in conditions)

@@ -108,6 +108,8 @@ class Lab:
                 self.webhooks.up.set()
                 self._installer.wipe(settings)
             self._used = True
+            if not self._external:
+                self.webhooks.ignored = set() if settings.handler == "v0.84" else {"/nmstate"}
             self._installer.set_crds(missing)
             self._installer.set_evpn_schema(settings.evpn_schema)
             self._installer.furnish(settings)
@@ -209,12 +211,42 @@ class Lab:
         self.settle()
 
     def set_ready(self, name: str, ready: bool) -> None:
+        """Only the Node's condition changes. Its handler lives on, unlike after `power_off`."""
         with self.loop.lock:
             self._own_nodes[name] = ready
             condition = {"type": "Ready", "status": "True" if ready else "Unknown", "lastHeartbeatTime": now()}
             addresses = [{"type": "InternalIP", "address": self.world.sims[name].address}]
             status = {"status": {"conditions": [condition], "addresses": addresses}}
             self._stores[kube.NODE].note(self.client.patch(kube.NODE, name, status, subresource="status"))
+
+    def power_off(self, name: str) -> None:
+        with self.loop.lock:
+            self.handlers.stop(name)
+            self.set_ready(name, False)
+
+    def power_on(self, name: str) -> None:
+        self.set_ready(name, True)
+        self.start_handler(name)
+
+    def kill_handler(self, name: str) -> None:
+        """The node stays Ready, and keeps its last report."""
+        with self.loop.lock:
+            self.handlers.stop(name)
+            self._set_handler_ready(name, False)
+
+    def start_handler(self, name: str) -> None:
+        with self.loop.lock:
+            self.handlers.start(name)
+            self._set_handler_ready(name, True)
+
+    def _set_handler_ready(self, name: str, ready: bool) -> None:
+        status = {"status": {"conditions": [{"type": "Ready", "status": str(ready)}]}}
+        self.client.patch(kube.POD, f"nmstate-handler-{name}", status, self.world.settings.nmstate_namespace, "status")
+
+    def poll(self, name: str) -> None:
+        """Let the minute pass after which a handler looks at its node."""
+        with self.loop.lock:
+            self.handlers.reports.ask(name)
 
     def label_node(self, name: str, labels: dict[str, str | None]) -> None:
         self.client.patch(kube.NODE, name, {"metadata": {"labels": labels}})
@@ -234,13 +266,13 @@ class Lab:
 
     def reboot(self, name: str, *, vrf_first: bool = True, tables: dict[str, int] | None = None) -> None:
         """The VRFs come back with `tables`, or new ones. Without `vrf_first`, the handler starts before they do."""
-        with self.node(name) as sim:
+        with self._unseen(name) as sim:
+            self.handlers.stop(name)
             sim.reboot()
             sim.next_tables = dict(tables or {})
             sim.faults.vrf_held = not vrf_first
         self.settle()
-        with self.loop.lock:
-            self.handlers.start(name)
+        self.start_handler(name)
         self.settle()
         self.release_vrf(name)
         self.settle()
@@ -254,7 +286,13 @@ class Lab:
 
     @contextlib.contextmanager
     def node(self, name: str) -> Iterator[SimNode]:
-        """A node's true state, to read or to edit by hand. The stand-ins wait meanwhile."""
+        """A node's true state, to read or to edit by hand. The stand-ins wait meanwhile, and then a poll comes."""
+        with self._unseen(name) as sim:
+            yield sim
+            self.poll(name)
+
+    @contextlib.contextmanager
+    def _unseen(self, name: str) -> Iterator[SimNode]:
         with self.loop.lock:
             yield self.world.sims[name]
             self.world.host_changed(name)
@@ -296,15 +334,15 @@ class Lab:
     # Faults
 
     def delay_vrf(self, name: str, seconds: float) -> None:
-        with self.node(name) as sim:
+        with self._unseen(name) as sim:
             sim.faults.vrf_delay = seconds
 
     def hold_vrf(self, name: str, *only: str) -> None:
-        with self.node(name) as sim:
+        with self._unseen(name) as sim:
             sim.faults.vrf_held, sim.faults.held_vrfs = not only, set(only)
 
     def release_vrf(self, name: str) -> None:
-        with self.node(name) as sim:
+        with self._unseen(name) as sim:
             sim.faults.vrf_held, sim.faults.held_vrfs = False, set()
 
     def fail(
@@ -315,12 +353,18 @@ class Lab:
         `leaves` is a desired state that each failed attempt leaves on the node.
         """
         budget = 1 if self.world.settings.handler == "v0.84" else 5
-        with self.node(name) as sim:
+        with self._unseen(name) as sim:
             sim.faults.failures.append(Failure(message, budget if once else None, policy, leaves))
 
     def mend(self, name: str) -> None:
-        with self.node(name) as sim:
+        with self._unseen(name) as sim:
             sim.faults.failures.clear()
+            sim.faults.failing_probe = ""
+
+    def fail_probe(self, name: str, probe: str = "ping") -> None:
+        """Each attempt on the node is in place for `Timing.probe`, and is then rolled back."""
+        with self._unseen(name) as sim:
+            sim.faults.failing_probe = probe
 
     def kill_resolver(self, address: str) -> None:
         """A policy that leaves a node only dead resolvers fails its DNS probe, and the rollback keeps them."""
@@ -329,12 +373,12 @@ class Lab:
                 sim.faults.dead_resolvers.add(address)
 
     def slow(self, name: str, seconds: float) -> None:
-        with self.node(name) as sim:
+        with self._unseen(name) as sim:
             sim.faults.apply_seconds = seconds
 
     def leak_slot(self, name: str) -> None:
         """The next policy to reach this node finds a slot taken that nobody holds."""
-        with self.node(name) as sim:
+        with self._unseen(name) as sim:
             sim.faults.leak_slot = True
 
     def revoke(self, verb: str, resource: str) -> None:

@@ -18,6 +18,10 @@ Listener = Callable[[Json | None, Json | None], None]
 Task = Iterator[float]
 
 
+class Background(float):
+    """A task's pause that does not keep the lab from settling, as it may recur for ever."""
+
+
 class Loop:
     """Runs timed callbacks one at a time. Other threads hold `lock` to touch a stand-in's state."""
 
@@ -26,6 +30,7 @@ class Loop:
         self.crashes: list[str] = []
         self._wake = threading.Condition()
         self._timers: list[tuple[float, int, Callable[[], object]]] = []
+        self._background: set[int] = set()  # timers, by their number
         self._order = itertools.count()
         self._scheduled: set[Hashable] = set()
         self._stopped = False
@@ -43,10 +48,17 @@ class Loop:
             if not self._stopped:
                 self.crashes.append(traceback.format_exc())
 
-    def later(self, delay: float, work: Callable[[], object]) -> None:
+    def later(self, delay: float, work: Callable[[], object], *, background: bool = False) -> None:
         with self._wake:
-            heapq.heappush(self._timers, (time.monotonic() + delay, next(self._order), work))
+            number = next(self._order)
+            if background:
+                self._background.add(number)
+            heapq.heappush(self._timers, (time.monotonic() + delay, number, work))
             self._wake.notify()
+
+    def stay_busy(self, seconds: float) -> None:
+        """Do not settle before the background work that is due by then has run."""
+        self.later(seconds + 0.001, lambda: None)
 
     def once(self, key: Hashable, delay: float, work: Callable[[], object]) -> None:
         """Like `later`, unless work with this key is already waiting."""
@@ -64,19 +76,21 @@ class Loop:
 
         def step() -> None:
             if (delay := next(task, None)) is not None:
-                self.later(delay, step)
+                self.later(delay, step, background=isinstance(delay, Background))
 
         self.later(0, step)
 
     def idle(self, horizon: float) -> bool:
-        """Whether nothing is due within `horizon` seconds."""
+        """Whether only background work is due within `horizon` seconds."""
         with self.lock, self._wake:
-            return not self._timers or self._timers[0][0] > time.monotonic() + horizon
+            end = time.monotonic() + horizon
+            return all(due > end or number in self._background for due, number, _ in self._timers)
 
     def clear(self) -> None:
         with self.lock, self._wake:
             self._timers.clear()
             self._scheduled.clear()
+            self._background.clear()
 
     def stop(self) -> None:
         with self._wake:
@@ -92,12 +106,18 @@ class Loop:
                 if self._stopped:
                     return
             with self.lock:
-                with self._wake:
-                    work = heapq.heappop(self._timers)[2] if self._due() else None
-                if work:
+                if work := self._take_due():
                     self.guarded(work)
             # Python's locks are not fair: without this a busy loop starves the test's thread.
             time.sleep(0)
+
+    def _take_due(self) -> Callable[[], object] | None:
+        with self._wake:
+            if not self._due():
+                return None
+            _, number, work = heapq.heappop(self._timers)
+            self._background.discard(number)
+            return work
 
     def _due(self) -> bool:
         return bool(self._timers) and self._timers[0][0] <= time.monotonic()

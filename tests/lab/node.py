@@ -7,6 +7,8 @@ import ipaddress
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import yaml
+
 from .fabric import Fabric
 from .kube import Json
 from .nmstate_bonds import reported_options
@@ -22,11 +24,23 @@ from .nmstate_types import finish_report
 PRIMARY_NIC = "ens3"
 FREE_NICS = ("ens5", "ens6", "ens7", "ens8")
 MACHINE_NETWORK = ipaddress.ip_network("10.250.0.0/22")
-PROBE_FAILED = "rolling back desired state configuration: failed runnig probes after network changes: ping timed out"
-DNS_PROBE_FAILED = (
-    "rolling back desired state configuration: failed runnig probes after network changes: "
-    "failed runnig probe 'dns' with after network reconfiguration: timed out waiting for the condition"
-)
+
+
+class ProbeError(NmstateError):
+    """nmstate has made the change, and the handler has rolled it back."""
+
+    def __init__(self, probe: str) -> None:
+        super().__init__(probe, "ProbeError")
+        self.probe = probe
+
+
+def probe_failure(probe: str, state: Json) -> str:
+    """The handler's error, with its spelling."""
+    return (
+        "rolling back desired state configuration: failed runnig probes after network changes: "
+        f"failed runnig probe '{probe}' with after network reconfiguration -> currentState: "
+        f"{yaml.safe_dump(state)}: context deadline exceeded"
+    )
 
 
 @dataclass
@@ -63,6 +77,7 @@ class Faults:
     held_vrfs: set[str] = field(default_factory=set)  # these alone
     apply_seconds: float | None = None
     leak_slot: bool = False
+    failing_probe: str = ""
     failures: list[Failure] = field(default_factory=list)
     dead_resolvers: set[str] = field(default_factory=set)
 
@@ -137,13 +152,31 @@ class SimNode:
         config = merge(self.config, desired, self.nmstate)
         uplink = config.links[PRIMARY_NIC]
         if uplink.get("controller") != self.config.links[PRIMARY_NIC].get("controller") or uplink["state"] != "up":
-            raise NmstateError(PROBE_FAILED, "ProbeError")
+            raise ProbeError("ping")
         # The probe is used only if it passes beforehand, so a second attempt goes through.
         if self._resolves(self.config) and not self._resolves(config):
             self.config.dns = config.dns
-            raise NmstateError(DNS_PROBE_FAILED, "ProbeError")
+            raise ProbeError("dns")
         self.floating = after_apply(self.floating, self._rule_holders, desired, self.config, config)
         self.config = config
+
+    def as_if_applied(self, desired: Json) -> SimNode:
+        twin = copy.copy(self)
+        twin.config = merge(self.config, desired, self.nmstate)
+        return twin
+
+    def take_failure(self, policy: str) -> str:
+        """Return the error that a test has arranged for this attempt, if any."""
+        arranged = (each for each in self.faults.failures if each.attempts != 0 and each.policy in policy)
+        failure = next(arranged, None)
+        if failure is None:
+            return ""
+        if failure.attempts:
+            failure.attempts -= 1
+            failure.policy = policy  # the handler works on its other policies between the attempts
+        if failure.leaves:
+            self.apply(failure.leaves)
+        return failure.message
 
     def _resolves(self, config: Config) -> bool:
         servers = set(config.dns.get("server") or [])

@@ -20,7 +20,7 @@ WATCHED = (
     *(kube.VTEP, kube.NETWORK_OPERATOR),
 )
 FLAVOURS = ("openshift", "upstream")
-HANDLERS = ("v0.84", "v0.85", "v0.86")
+HANDLERS = ("v0.84", "v0.85", "v0.86", "main")
 CLUSTER_NETWORKS = (("10.128.0.0/14", 23), ("fd01::/48", 64))
 SERVICE_NETWORKS = ("172.30.0.0/16", "fd02::/112")
 
@@ -31,10 +31,15 @@ class Timing:
 
     react: float = 0.02  # until a controller sees a change
     apply: float = 0.03  # one attempt of a policy
-    retry_pause: float = 0.01  # doubles with each attempt
+    retry_pause: float = 0.01  # doubles with each attempt, and with each look at a policy that has no free slot
+    pending_look: float = 0.2  # between such looks on v0.84
+    blank: float = 0.005  # for which an enactment has no conditions
+    probe: float = 0.12  # until a probe gives up
+    probe_look: float = 0.05  # between the tries of the probe for the node's readiness
+    bystander_lag: float = 0.1  # until the last handler of another node comes to a policy
     stale: float = 0.1  # how long v0.85 shows old conditions under the new generation
-    node_state: float = 0.05
-    node_state_poll: float = 60  # as on a real cluster, so that only a forced refresh shows what a failure left
+    node_state: float = 0.05  # a look at the node
+    node_state_poll: float = 60  # not scaled, so that no run gets by on a poll. A test has `Lab.poll`.
     vrf: float = 0.05
     session_poll: float = 0.05
     operator_lag: float = 0.4  # how long the network operator looks settled after a switch
@@ -46,6 +51,7 @@ class Timing:
 class Settings:
     flavour: str = "openshift"
     handler: str = "v0.86"
+    order_seed: int = 0  # of the order in which handlers take their policies
     nmstate: str = NEWEST  # the version of nmstate in the handlers
     gateway: str = "local"
     forwarding: str = "Global"
