@@ -289,3 +289,16 @@ def test_a_host_address_of_our_own_can_be_replaced():
     for address in ("198.51.100.1", "198.51.100.2"):
         site.changes(module="nncp", nncps=[policy("edge", nm_vlan("ens5", 40, ipv4=nm_address(address, 32)))])
     assert site.addresses("ens5.40") == ["198.51.100.2/32"]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_host_address_of_our_own_is_still_known_as_ours_while_its_removal_is_under_way(layout):
+    site = Site()
+    state = {"interfaces": [nm_vlan("ens5", 40, ipv4=nm_address("198.51.100.1", 32))]}
+    networks = {"host_networks": [network(extra_state=state)], "layout": layout}
+    site.changes(**networks)
+    site.failures["wk-1"] = "InvalidArgument: not now"
+    site.fails("policy-failed", **networks, state="absent")
+    del site.failures["wk-1"]
+    site.converges(**networks, state="absent")
+    assert site.having("ens5.40") == []

@@ -19,7 +19,7 @@ from .._nmstate.undo_links import Edit
 from .._objects.cluster import Cluster
 from .._objects.compare import plain_spec
 from .._objects.network import identity_of
-from .._objects.records import original_on, originals_annotation, read_originals
+from .._objects.records import dropped_annotation, original_on, originals_annotation, read_originals
 from .._objects.resources import POLICY, Resource, desired_of, our_keys
 from .._readiness.policies import policy_blockers
 from .changes import KEEP, Change
@@ -153,7 +153,8 @@ def _removal_policy(change: Change, stored: Resource, undone: dict[str, Undone])
     )
     record = originals_annotation({node: own.original for node, own in undone.items()}, stored)
     pace = {} if stored.node else {"maxUnavailable": 1}
-    return replace(base, spec={**pace, **base.spec, "desiredState": state}, annotations={**base.annotations, **record})
+    removal = replace(base, spec={**pace, **base.spec, "desiredState": state})
+    return removal.with_annotations({**record, **dropped_annotation(stored, removal)})
 
 
 def _warn_of_staying(change: Change, undone: dict[str, Undone]) -> Iterator[Finding]:
