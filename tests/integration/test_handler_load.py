@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from ansible_collections.day2net.cluster.plugins.module_utils._schedule import handler_costs
 from faults import Line
 from hosts import network, vlan
 from scenario import amber, teal, uplink
@@ -11,6 +12,13 @@ from lab import kube
 from lab.bystanders import Bystanders
 
 OWN_REQUESTS = 30  # of the handler that applies a policy, which the lab does not make in full
+
+
+@pytest.fixture(autouse=True)
+def no_conflicts(monkeypatch):
+    """The stand-ins take turns. tests/unit/test_handler_load.py holds the rest against real handlers' figures."""
+    for name in ("_MOST_AT_A_MEETING", "_TO_AWAIT_A_TURN"):
+        monkeypatch.setattr(handler_costs, name, 0)
 
 
 def vlans(*tags, mtu=1500):
@@ -80,6 +88,6 @@ def test_a_status_that_stays_blank_is_got_past(lab, hosts):
     hosts.changes(*vlans(7))
     lab.settle()
     policy = hosts.policy_of("wk-1")
-    lab.client.set_status(kube.NNCP, kube.name_of(policy), lab.handlers.blank_status_of(policy))
+    lab.client.set_status(kube.NNCP, kube.name_of(policy), lab.handlers.statuses.blank_status_of(policy))
     hosts.changes(*vlans(7, mtu=1400), patience=6)
     assert hosts.policy_of("wk-1")["metadata"]["uid"] != policy["metadata"]["uid"]

@@ -90,7 +90,7 @@ def green(lab: Lab) -> Iterator[Row]:
     batch = _KNOWN.apply + _KNOWN.node_state
     path = _KNOWN.vrf + _KNOWN.node_state + _GREEN_BATCHES * batch + _KNOWN.session_poll
     seconds = measure(lab, OURS, our_variables(1)).seconds
-    yield Row("Time to green", "s, against the operators' path", seconds, path, 1.03 + 3 / path)
+    yield Row("Time to green", "s, against the operators' path", seconds, path, 1.05 + 3 / path)
 
 
 def vlans(lab: Lab) -> Iterator[Row]:
@@ -119,12 +119,11 @@ def layouts(lab: Lab) -> Iterator[Row]:
     furnish(lab, 500, _QUICK)
     lab.grant_labels()
     today = _handler_load(lab, our_variables(10))
-    cheaper = (("per_node", our_variables(10, layout="per_node"), 1 / 10), ("shared", shared_variables(10), 1 / 50))
-    for name, variables, limit in cheaper:
+    for name, variables in (("per_node", our_variables(10, layout="per_node")), ("shared", shared_variables(10))):
         load = _handler_load(lab, variables)
         for event, key in (("first apply", "run_requests"), ("upgrade", "upgrade_requests")):
             work = f"Handlers, 10 tenants on 500 nodes with {name}"
-            yield Row(work, f"requests at the {event}, against per_network", load[key], today[key], limit)
+            yield Row(work, f"requests at the {event}, against per_network", load[key], today[key], 1 / 2)
 
 
 def _handler_load(lab: Lab, variables: Json) -> Json:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,35 +17,18 @@ from .._objects.origin import is_compiled
 from .._objects.resources import NODE, POLICY, Resource
 from .._objects.route_tables import is_tenant_policy
 from .._plan.changes import CREATE, DELETE, RETRY, UPDATE, Change, Plan
+from .handler_costs import Handlers, Reach
 from .steps import Schedule, Write
 
-# Requests of one handler for one generation of a policy, with no conflict and no retry.
-_TO_APPLY = 30
-_TO_PASS_OVER = 6
 # Policies times handlers.
 _OVERLOAD = 600_000  # a little over what per_node needs on 500 nodes
-
-_Reach = dict[Hashable, set[str]]  # each policy's nodes
 
 
 class HandlerLoad(NamedTuple):
     handlers: int
     policies: int  # after the run, of any owner
     run_requests: int
-    upgrade_requests: int  # when every handler restarts
-
-
-class _Handlers:
-    def __init__(self, cluster: Cluster) -> None:
-        self.names = {name for name, node in cluster.nodes.items() if node.state}
-
-    def requests_for(self, nodes: Iterable[str]) -> int:
-        """Return the requests of all handlers for one generation of a policy with these nodes."""
-        applying = len(self.names.intersection(nodes))
-        return applying * _TO_APPLY + (len(self.names) - applying) * _TO_PASS_OVER
-
-    def requests_at_start(self, reach: _Reach) -> int:
-        return sum(map(self.requests_for, reach.values()))
+    upgrade_requests: int  # if all handlers restart at once
 
 
 def handler_load(schedule: Schedule, cluster: Cluster) -> HandlerLoad:
@@ -53,21 +36,25 @@ def handler_load(schedule: Schedule, cluster: Cluster) -> HandlerLoad:
 
 
 def _load(writes: list[Write], plan: Plan, cluster: Cluster) -> HandlerLoad:
-    handlers = _Handlers(cluster)
+    handlers = _handlers(cluster)
     after = _reach(plan, cluster, _as_stored)
-    policies_on = Counter(node for nodes in after.values() for node in nodes)
+    policies_on = Counter(node for policy in after for node in policy.nodes)
     requests = 0
+    generations = []
     for write in writes:
         request = write.request
         if request.kind == NODE:
-            # A handler works through every policy when its node's labels change.
-            own = policies_on[request.name]
-            requests += own * _TO_APPLY + (len(after) - own) * _TO_PASS_OVER
+            requests += handlers.at_label(policies_on[request.name], len(after))
         elif request.kind == POLICY and request.verb == DELETE:
             requests += len(handlers.names)
         elif write.makes_nodes_apply:
-            requests += handlers.requests_for(cluster.admitted(request.model))
-    return HandlerLoad(len(handlers.names), len(after), requests, handlers.requests_at_start(after))
+            generations.append(Reach.of(request.model, cluster.admitted(request.model)))
+    requests += handlers.at_writes(generations)
+    return HandlerLoad(len(handlers.names), len(after), requests, handlers.at_start(after))
+
+
+def _handlers(cluster: Cluster) -> Handlers:
+    return Handlers(name for name, node in cluster.nodes.items() if node.state)
 
 
 def _keeps_its_spec(change: Change) -> bool:
@@ -77,12 +64,13 @@ def _keeps_its_spec(change: Change) -> bool:
     return change.wanted.spec == change.stored.spec
 
 
-def _reach(plan: Plan, cluster: Cluster, object_of: Callable[[Resource], Hashable]) -> _Reach:
+def _reach(plan: Plan, cluster: Cluster, object_of: Callable[[Resource], Hashable]) -> list[Reach]:
     """Return each object's nodes after the run. Policies for which `object_of` gives the same count as one object."""
-    reach: _Reach = defaultdict(set)
+    reach: dict[Hashable, Reach] = {}
     for policy in plan.outcome(POLICY, cluster):
-        reach[object_of(policy)].update(cluster.targets(policy))
-    return dict(reach)
+        empty = Reach(set()) if policy.node else Reach.of(policy, ())
+        reach.setdefault(object_of(policy), empty).nodes.update(cluster.targets(policy))
+    return list(reach.values())
 
 
 def _as_stored(policy: Resource) -> Hashable:
@@ -152,14 +140,14 @@ def _count(policies: Iterable[Resource]) -> int:
 
 
 def _describe(schedule: Schedule, plan: Plan, cluster: Cluster) -> str:
-    handlers = _Handlers(cluster)
+    handlers = _handlers(cluster)
     load = _load(schedule.writes, plan, cluster)
     message = (
         f"{load.policies:,} policies on {load.handlers:,} nmstate handlers cost the API server about "
-        f"{load.run_requests:,} requests in this run, and {load.upgrade_requests:,} at every upgrade"
+        f"{load.run_requests:,} requests in this run, and up to {load.upgrade_requests:,} at every upgrade"
     )
     for setting, object_of in (("day2net_layout: per_node", _as_bundled), ("shared on every network", _as_shared)):
-        requests = handlers.requests_at_start(_reach(plan, cluster, object_of))
+        requests = handlers.at_start(_reach(plan, cluster, object_of))
         if requests < load.upgrade_requests:
             message += f"; {requests:,} with {setting}"
     return message
