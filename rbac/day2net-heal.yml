@@ -1,5 +1,5 @@
 ---
-# What heal needs. It can delete nothing. Bind it with a ClusterRoleBinding.
+# What heal needs. It can delete nothing but a policy. Bind it with a ClusterRoleBinding.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -28,13 +28,13 @@ rules:
     verbs: [get, create, patch]
   - apiGroups: [nmstate.io]
     resources: [nodenetworkconfigurationpolicies]
-    verbs: [get, list, create, patch]
+    verbs: [get, list, create, patch, delete] # only a policy that is made anew loses a leaked slot
   - apiGroups: [nmstate.io]
     resources: [nodenetworkconfigurationenactments]
     verbs: [get, list]
   - apiGroups: [nmstate.io]
     resources: [nodenetworkstates]
-    verbs: [get, list, patch] # a label asks for a new report after a failure
+    verbs: [get, list, patch] # a label asks for a new report
   - apiGroups: [k8s.ovn.org]
     resources: [clusteruserdefinednetworks, routeadvertisements, vteps]
     verbs: [get, list, create, patch]

@@ -8,6 +8,9 @@ rules:
   - apiGroups: [""]
     resources: [nodes, namespaces]
     verbs: [get, list]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list] # only its pod shows that a node's nmstate handler is dead
   - apiGroups: [nmstate.io]
     resources: [nodenetworkconfigurationpolicies, nodenetworkconfigurationenactments, nodenetworkstates]
     verbs: [get, list]

@@ -33,7 +33,7 @@ rules:
     verbs: [get, list]
   - apiGroups: [nmstate.io]
     resources: [nodenetworkstates]
-    verbs: [get, list, patch] # a label asks for a new report after a failure
+    verbs: [get, list, patch] # a label asks for a new report
   - apiGroups: [k8s.ovn.org]
     resources: [clusteruserdefinednetworks, routeadvertisements, vteps]
     verbs: [get, list, create, patch, delete]

@@ -83,6 +83,7 @@ class Cluster:
         self.half_changed = set()  # failing nodes that are not rolled back
         self._end = end or start
         self._unanswered = {}
+        self._relabelled = set()
         self._time = 0.0
 
     # For arranging a case
@@ -123,6 +124,8 @@ class Cluster:
             self.log.append(_WAITS)
         if self._unanswered:
             self._answer(_load(self._end))
+        while self._relabelled:
+            self._apply_again(self._relabelled.pop())
 
     # The transport
 
@@ -180,9 +183,11 @@ class Cluster:
     def _store(self, kind, key, item):
         if item and kind == kube.NAMESPACE:
             item = merged(item, {"metadata": {"labels": {"kubernetes.io/metadata.name": key[1]}}})
-        self.objects[kind].pop(key, None)
+        stored = self.objects[kind].pop(key, None)
         if item:
             self.objects[kind][key] = item
+        if kind == kube.NODE and item and labels_of(item) != labels_of(stored):
+            self._relabelled.add(key[1])
         if kind not in (kube.LEASE, kube.NNS):
             self._unanswered[kind, key] = item
 
@@ -212,6 +217,14 @@ class Cluster:
         self._generate(
             kube.FRR_CONFIG, end, lambda item: ("", labels_of(item).get(_GENERATED_BY)) in self.objects[kube.RA]
         )
+
+    def _apply_again(self, node):
+        """A handler takes every policy up again when its node's labels change."""
+        labels = labels_of(self.objects[kube.NODE]["", node])
+        for (_, name), policy in self.objects[kube.NNCP].items():
+            enacted = self.objects[kube.NNCE].pop(("", f"{node}.{name}"), None)
+            if enacted and kube.selects({"matchLabels": policy["spec"].get("nodeSelector")}, labels):
+                self.report(policy, node, "Failing" if node in self.failures else "Available")
 
     def _generate(self, kind, end, has_source):
         ours = {key: item for key, item in self.objects[kind].items() if _is_ours(item)}

@@ -54,10 +54,11 @@ def nm_route(destination, via, interface):
     return {"destination": destination, "next-hop-address": via, "next-hop-interface": interface}
 
 
-def by_hand(lab, entry):
+def by_hand(lab, entry, settle=True):
     """Someone else's policy, with the handlers' answer to it."""
     lab.client.apply(kube.NNCP, kube.NNCP.new(entry["name"], spec=entry["spec"]))
-    lab.settle()
+    if settle:
+        lab.settle()
 
 
 def destinations(lab, node="wk-1"):

@@ -5,6 +5,7 @@ from scenario import one_worker
 
 from lab import kube
 from lab.admission import TIMESTAMP
+from lab.handler_reports import FORCE_REFRESH
 from lab.kube import ApiError, name_of, until
 from lab.ovn import PRIMARY_LABEL
 from lab.world import Timing
@@ -90,6 +91,85 @@ def test_every_write_is_stamped_and_edits_are_refused_during_a_rollout(lab):
         policy(lab, mtu=9000)
 
 
+def reported(lab, name):
+    lab.settle()
+    links = lab.client.get(kube.NNS, "wk-1")["status"]["currentState"]["interfaces"]
+    return next((link for link in links if link["name"] == name), None)
+
+
+@one_worker
+def test_a_handler_reports_only_on_request_or_after_a_success_and_does_not_acknowledge(lab):
+    def ask(value):
+        lab.client.patch(kube.NNS, "wk-1", {"metadata": {"labels": {FORCE_REFRESH: value}}})
+        asked = lab.client.get(kube.NNS, "wk-1")["metadata"]["resourceVersion"]
+        lab.settle()
+        return lab.client.get(kube.NNS, "wk-1")["metadata"]["resourceVersion"] != asked
+
+    network(lab)
+    assert reported(lab, "amber") is None
+    ask("1")
+    assert reported(lab, "amber")
+    assert not ask("2")
+    policy(lab, mtu=9000)
+    assert reported(lab, "ens5")["mtu"] == 9000
+
+
+@pytest.mark.lab(workers=["wk-1"], timing=Timing(node_state_poll=0.3))
+def test_a_poll_shows_what_nobody_has_asked_for(lab):
+    network(lab)
+    until(lambda: reported(lab, "amber"), "the poll", timeout=10)
+
+
+@one_worker
+def test_a_handler_takes_its_policies_by_name_after_a_label_and_in_another_order_at_a_start(lab):
+    def order_after(event):
+        start = len(lab.handlers.history)
+        event()
+        lab.settle()
+        return [name for _, name, state in lab.handlers.history[start:] if state == "done"]
+
+    for name in "abcd":
+        spec = {"nodeSelector": {kube.HOSTNAME: "wk-1"}, "desiredState": {"interfaces": []}}
+        lab.client.apply(kube.NNCP, kube.NNCP.new(name, spec=spec))
+    lab.settle()
+    assert order_after(lambda: lab.label_node("wk-1", {"rack": "a"})) == list("abcd")
+    at_start = order_after(lambda: lab.start_handler("wk-1"))
+    assert at_start != sorted(at_start) == list("abcd")
+    assert order_after(lambda: [lab.set_ready("wk-1", ready) for ready in (False, True)]) == []
+
+
+@one_worker
+def test_a_live_handler_applies_on_a_node_that_is_not_ready_and_finishes_when_it_is(lab):
+    lab.set_ready("wk-1", False)
+    policy(lab, mtu=9000)
+    assert "Progressing" in enactment(lab)
+    assert lab.interfaces("wk-1")["ens5"]["mtu"] == 9000
+    lab.set_ready("wk-1", True)
+    assert "Available" in enactment(lab)
+
+
+@one_worker
+@pytest.mark.parametrize(
+    ("attempts", "state"),
+    [
+        pytest.param(count, state, marks=pytest.mark.lab(handler=handler), id=handler)
+        for handler, count, state in (
+            ("v0.84", 3, "failed"),
+            ("v0.85", 5, "pending"),
+            ("v0.86", 5, "failed"),
+            ("main", 10, "failed"),
+        )
+    ],
+)
+def test_a_failed_policy_after_a_label_and_a_restart(lab, attempts, state):
+    policy(lab, controller="amber")
+    lab.settle()
+    lab.label_node("wk-1", {"rack": "a"})
+    lab.start_handler("wk-1")
+    lab.settle()
+    assert (lab.attempts(), lab.handlers.history[-1][2]) == ({"wk-1": attempts}, state)
+
+
 def test_a_misspelt_key_fails_on_one_node_and_aborts_the_rest(lab):
     policy(lab, WORKERS, mut=9000)
     assert "unknown field `mut`" in enactment(lab)["Failing"]
@@ -98,7 +178,7 @@ def test_a_misspelt_key_fails_on_one_node_and_aborts_the_rest(lab):
 
 
 def test_a_policy_is_available_without_its_unready_nodes_and_outlives_its_deletion(lab):
-    lab.set_ready("wk-3", False)
+    lab.power_off("wk-3")
     policy(lab, WORKERS, mtu=9000)
     lab.settle()
     assert true_conditions(lab.client.get(kube.NNCP, "uplink")) == {"Available": "2/3 nodes successfully configured"}
@@ -156,18 +236,18 @@ def test_an_advertisement_needs_every_node_and_its_copies_block_edits(lab):
 
 @one_worker
 def test_a_session_needs_an_address_in_the_vrf_and_the_right_vlan(lab):
-    def reported():
+    def sessions():
         lab.settle()
         return [session["status"]["bgpStatus"] for session in lab.client.items(kube.BGP_SESSION)]
 
     network(lab)
     peering(lab, {kube.HOSTNAME: "wk-1"})
     policy(lab, ipv4=ADDRESS)
-    assert reported() == ["Active"]
+    assert sessions() == ["Active"]
     policy(lab, ipv4=ADDRESS, controller="amber")
-    assert reported() == ["Established"]
+    assert sessions() == ["Established"]
     lab.peer("192.0.2.1", vlan=110)
-    assert reported() == ["Active"]
+    assert sessions() == ["Active"]
 
 
 @one_worker

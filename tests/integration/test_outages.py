@@ -116,6 +116,7 @@ def test_a_webhook_that_is_down_for_a_moment_is_waited_for(lab, routed_state, se
     assert state_of(lab) == routed_state
 
 
+@pytest.mark.lab(handler="v0.84")
 def test_a_webhook_that_stays_down_is_named_and_the_next_run_finishes(lab, routed_state):
     result = Line(lab, at_write(3, lab.webhooks.up.clear)).run(routed(), patience=5)
     assert_clear_error(result, "api-unreachable", "webhook", "nmstate.io")

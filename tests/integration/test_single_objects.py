@@ -132,7 +132,7 @@ def test_case_03_a_slot_that_nobody_holds(lab, nncp):
 
 @two_workers
 def test_case_04_available_with_nodes_left_out(lab, nncp):
-    lab.set_ready("wk-2", False)
+    lab.power_off("wk-2")
     lab.add_node("wk-3", handler=False)
     result = nncp.refuses("node-not-ready", JUMBO, naming=["wk-2", "wk-3"])
     assert finding(result, "no-handler-on-node")["nodes"] == ["wk-3"]

@@ -21,7 +21,10 @@ from .world import World, is_ready
 _ATTEMPTS = 5
 _NMSTATECTL_FAILED = "failed to execute nmstatectl apply --no-commit --timeout 480: 'exit status 1'"
 # The enactments whose slot and count of failures a handler resets as it starts.
-_RESET_AT_START = {"v0.86": {"applying", "retrying"}, "main": {"new", "pending", "applying", "retrying", "failed", "aborted"}}
+_RESET_AT_START = {
+    "v0.86": {"applying", "retrying"},
+    "main": {"new", "pending", "applying", "retrying", "failed", "aborted"},
+}
 
 
 def _rendered(policy: Json) -> Json:

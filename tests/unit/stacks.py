@@ -5,6 +5,7 @@ Nothing here imports the collection: whether a node has a network is judged from
 
 import copy
 import json
+import random
 
 from scenario import QUICK, WORKERS
 from schedules import assert_sent_as_scheduled
@@ -55,12 +56,14 @@ class Operated(Site):
         return [key[1] for key, node in self.objects[kube.NODE].items() if kube.selects(selector, kube.labels_of(node))]
 
     def _answer(self, end):
-        """A node whose labels change applies all its policies again, by name."""
+        """A node whose labels change applies all its policies again. It takes them in no fixed order."""
         written, self._unanswered = self._unanswered, {}
         relabelled = [name for name in self.machines if self._node_labels[name] != self._uplink_labels(name)]
         self._node_labels = {name: self._uplink_labels(name) for name in self.machines}
         names = {key[1] for kind, key in written if kind == kube.NNCP}
-        for name in sorted(names | {key[1] for key in self.objects[kube.NNCP]}):
+        in_order = sorted(names | {key[1] for key in self.objects[kube.NNCP]})
+        random.Random(self._time).shuffle(in_order)
+        for name in in_order:
             nodes = list(self.machines) if name in names else relabelled
             policy = self.objects[kube.NNCP].get(("", name))
             selected = self._nodes_of({"matchLabels": policy["spec"]["nodeSelector"]}) if policy and nodes else ()

@@ -50,7 +50,7 @@ def tables(node):
         ([bond(), bond(name="bond2")], "overbooked"),
         ([bond(), {"name": "ens5", "ipv4": ADDRESS}], "cannot have IP enabled"),
         ([bond(), {"name": "ens7", "controller": "bond1"}], "conflicts with a port list"),
-        ([bond(ports=["ens3"])], "rolling back"),
+        ([bond(ports=["ens3"])], "ProbeError: ping"),
         ([{"name": "red", "type": "vrf", "vrf": {"port": []}}], "Route table ID"),
     ],
 )

@@ -6,7 +6,7 @@ from scenario import findings
 from tables import Site
 
 from lab import kube
-from lab.node import DNS_PROBE_FAILED
+from lab.node import probe_failure
 
 DOUBT, DEAD = "resolvers-not-proven", "198.51.100.35"
 
@@ -17,7 +17,7 @@ def resolvers(*servers):
 
 def site_whose_first_node_failed(keeps_the_resolver):
     site = Site(workers=["wk-1", "wk-2"])
-    site.failures["wk-1"] = DNS_PROBE_FAILED
+    site.failures["wk-1"] = probe_failure("dns", {})
     site.fails("dns-probe-failed", **resolvers(DEAD))
     del site.failures["wk-1"]
     if keeps_the_resolver:

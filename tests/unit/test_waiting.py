@@ -17,6 +17,7 @@ def gap(awaited, node, read):
 
 class Wait:
     def __init__(self, gaps_at, watches=None):
+        self.asked = []
         self.last_read, watches = 0.0, watches or Watches(None, ())
         self.time, self.reads, self.renewals, self.lines = 0.0, Counter(), [0.0], [0.0]
         progress = Progress(lambda line: self.lines.append(self.time), now=lambda: self.time, sleep=self.sleep)
@@ -25,6 +26,9 @@ class Wait:
 
     def sleep(self, seconds):
         self.time += seconds
+
+    def ask_for_report(self, node, token):
+        self.asked.append((self.time, node))
 
     def refresh(self, reads):
         self.last_read = self.time if reads else self.last_read
@@ -42,6 +46,9 @@ class SilentWatches:
         due = reads - self._unchanged
         self._unchanged.update(due)
         return due
+
+    def overlook(self, kind, key, label):
+        pass
 
     def have_news(self, reads):
         return False
@@ -62,8 +69,36 @@ def test_a_large_rollout_that_moves_is_read_seldom_and_stays_audible():
     assert wait.time <= 1020
     assert wait.reads[ENACTMENT] < 100
     assert wait.reads[NODE_STATE] == wait.reads[NODE] == 0
+    assert wait.asked == []
     assert longest_interval(wait.renewals) <= 1
     assert longest_interval(wait.lines) <= 30
+
+
+def vrf(node):
+    return gap("VRF", node, Read(NODE_STATE, node))._replace(needs_asking=True)
+
+
+def test_a_report_that_no_handler_would_give_by_itself_is_asked_for_at_once_and_then_ever_more_seldom():
+    times = [time for time, _ in Wait(lambda time: [vrf("wk-1")] * (time < 600)).asked]
+    assert times[0] == 0
+    assert longest_interval([time for time in times if time < 10]) < 2
+    assert longest_interval(times) <= 35
+    assert len(times) < 60
+
+
+def test_a_handler_that_has_just_succeeded_gets_time_to_report_by_itself():
+    def waiting_for(seconds):
+        return Wait(lambda time: [gap("lease", "wk-1", Read(NODE_STATE, "wk-1"))] * (time < seconds))
+
+    assert waiting_for(8).asked == []
+    assert len(waiting_for(15).asked) == 1
+
+
+def test_many_nodes_are_asked_in_turn():
+    nodes = [f"wk-{number}" for number in range(500)]
+    asked = Wait(lambda time: list(map(vrf, nodes)) if time < 30 else []).asked
+    assert {node for _, node in asked[:500]} == set(nodes)
+    assert len(asked) <= 100 + 30 * 20
 
 
 def test_a_stall_has_the_background_read_too_and_loses_at_most_a_tenth():

@@ -64,6 +64,15 @@ def server():
     server.watches.close()
 
 
+def test_the_runs_own_write_of_a_label_is_no_news_but_what_comes_before_or_after_is(server):
+    server.watches.overlook(NODE, "wk-1", ("ask", "2"))
+    news = []
+    for value in ("1", "2", "2"):
+        server.tell(name="wk-1", labels={"ask": value})
+        news.append(server.watches.due([ONE]))
+    assert news == [[ONE], [], [ONE]]
+
+
 def test_only_what_has_changed_is_read_again(server):
     server.tell("BOOKMARK")
     assert (server.watches.have_news([ONE, TWO, ALL]), server.watches.due([ONE, TWO, ALL])) == (False, [])

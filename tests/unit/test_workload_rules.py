@@ -52,10 +52,11 @@ def store(site, options):
 
 
 def lists_of(site, plural, **options):
-    urls, serve = [], site._list
-    site._list = lambda kind, namespace, query: urls.append((kind.plural, namespace)) or serve(kind, namespace, query)
+    """The namespaces that are listed. The handlers' pods, which are picked by a label, do not count."""
+    lists, serve = [], site._list
+    site._list = lambda *request: lists.append(request) or serve(*request)
     site.run(check_mode=True, **options)
-    return [namespace for listed, namespace in urls if listed == plural]
+    return [namespace for kind, namespace, query in lists if kind.plural == plural and "labelSelector" not in query]
 
 
 def errors_with_drain(site, **options):

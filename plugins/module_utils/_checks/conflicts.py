@@ -43,7 +43,7 @@ class Conflicts:
                 yield _section_conflict(what, policy, other, node.node.name)
         yield from _check_ports(node, policy)
         yield from _check_restored_ports(node, policy)
-        yield from self._check_name_order(policy)
+        yield from self._check_providers(policy)
 
     def _overlapping(self, policy: NodePolicy) -> list[NodePolicy]:
         subjects = _subjects(policy.final)
@@ -57,15 +57,17 @@ class Conflicts:
             positions.update(self._positions.get(subject, ()))
         return [self._node.policies[position] for position in sorted(positions)]
 
-    def _check_name_order(self, policy: NodePolicy) -> Iterator[Finding]:
-        """A handler that starts takes its policies by name, so a fresh node meets them in that order."""
+    def _check_providers(self, policy: NodePolicy) -> Iterator[Finding]:
+        """A handler that starts takes its policies in no fixed order. Only their author can make two of them one."""
+        if not (policy.change and policy.change.network.handling.is_given):
+            return
         needed = needs_of(policy.final)
         for provider in self._stating(("link", name) for name in needed):
-            if provider.resource.object_key <= policy.resource.object_key:
+            if provider is policy:
                 continue
             for link in provider.final.links():
                 if link.is_defined and link.name in needed:
-                    message = f"{policy.title} needs {link.name} from {provider.title}, whose name sorts after it"
+                    message = f"{policy.title} needs {link.name} from {provider.title}, which a new node may get later"
                     yield Finding("depends-on-later-policy", message, node=self._node.node.name)
 
 

@@ -28,13 +28,14 @@ from .._networks.registry import EVERY_API
 from .._networks.request import Request
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of
-from .._objects.resources import NAMESPACE, SECRET
+from .._objects.resources import NAMESPACE, POLICY, SECRET
 from .._output.topology import layouts
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import Plan
 from .._plan.planner import make_plan
 from .._probe.prober import Prober
 from .._schema.schema import read_options
+from .busy_nodes import await_busy_nodes
 from .options import MODULES
 from .recorded_goals import wanted_request
 from .settings import probe_options, request_of, scope_of
@@ -63,6 +64,9 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
         as_stored = _undescribed(networks, cluster)
         networks += as_stored
         findings += [*unexplained_sessions(cluster), *_check_unrecorded(as_stored)]
+    if not cluster.is_snapshot:
+        await_busy_nodes(networks, reader, progress)
+        findings += _check_handlers_seen(reader, networks)
     plan = make_plan(networks, cluster, adopt=False, forgotten=request.forgotten(cluster))
     faults = secondary_faults(plan, cluster)
     unknown: set[tuple[str, str]] = set()
@@ -99,6 +103,11 @@ def _read(
         reader = reader_of(client, EVERY_API, expressions)
         reader.read(params["frr_namespace"])
     return reader, records
+
+
+def _check_handlers_seen(reader: ClusterReader, networks: list[Network]) -> Iterator[Finding]:
+    if not reader.sees_handlers and any(network.of_kind(POLICY) for network in networks):
+        yield Finding("handlers-not-checked", "Whether the nodes' nmstate handlers are running could not be read")
 
 
 def _undescribed(networks: list[Network], cluster: Cluster) -> list[Network]:

@@ -23,6 +23,7 @@ from .._objects.network import Network
 from .._objects.resources import CUDN, POLICY, Resource
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import CREATE, Change, Plan
+from .._readiness.blockers import Blocker, Persistence
 from .._readiness.policies import reach_blockers
 from .._schedule.batches import check_batching
 from .._schedule.builder import build
@@ -148,23 +149,26 @@ class Planning:
         reader.read_secrets(checks.secrets_to_find(impact.plan))
 
     def _await_new_handlers(self) -> bool:
-        """A node that has just joined is Ready a little before its handler first reports."""
+        """A node that has just joined or rebooted is Ready a little before its handler reports."""
         context = self._context
         silent = self._silent_nodes(context.cluster)
         if not silent or "no-handler-on-node" in self._options.accept:
             return False
+
+        def for_a_while() -> list[Blocker]:
+            blockers = [blocker for name in silent for blocker in reach_blockers(name, context.cluster)]
+            return [blocker._replace(persistence=Persistence.SUSPECT) for blocker in blockers]
+
         try:
-            context.waiter.wait_for(
-                lambda: [blocker for name in silent for blocker in reach_blockers(name, context.cluster)]
-            )
+            context.waiter.wait_for(for_a_while)
         except RunError:
-            context.progress.say("A node still has no NodeNetworkState")  # the plan reports it with all else
+            context.progress.say("A node still has no nmstate handler")  # the plan reports it with all else
         return True
 
     def _silent_nodes(self, cluster: Cluster) -> list[str]:
         selected = {name for network in self.networks if network.of_kind(POLICY) for name in network.nodes}
         nodes = [cluster.nodes[name] for name in sorted(selected) if not cluster.is_left_out(name)]
-        return [node.name for node in nodes if node.ready and node.state is None]
+        return [node.name for node in nodes if node.ready and not node.is_reachable]
 
 
 def _with_stored_specs(networks: list[Network], needless: list[Change]) -> list[Network]:

@@ -143,7 +143,6 @@ def rollout_options(params: Json) -> RolloutOptions:
         patience=params["patience"],
         retries=params["retries"],
         session_settle=params["session_settle"],
-        may_delete=params.get("mode") != "heal",
     )
 
 

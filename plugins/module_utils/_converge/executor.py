@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial, singledispatchmethod
+from itertools import zip_longest
 from typing import Protocol
 
 from .._base.deadline import Deadline
@@ -24,6 +25,7 @@ from .objects import write_object
 from .rollout import Rollouts
 from .sessions import SessionWatch
 from .site_tasks import SiteTasks
+from .vrf_wait import lacks_vrf
 from .waiting import Task
 
 
@@ -46,14 +48,22 @@ class Executor:
         self._sessions = SessionWatch(context, ())
 
     def run(self) -> None:
-        for batch in self._schedule.batches:
+        batches = self._schedule.batches
+        for batch, following in zip_longest(batches, batches[1:]):
             self._rollouts.enter_stage(batch.stage)
             if batch.number:
                 self._open_node_batch(batch)
             else:
                 self._announce(batch)
+            self._context.waiter.reports.ask_ahead(self._nodes_without_vrf(following) if batch.number else ())
             for step in batch.steps:
                 self._do(step, batch)
+
+    def _nodes_without_vrf(self, batch: Batch | None) -> list[str]:
+        cluster = self._context.cluster
+        changes = [change for change in batch.changes if change.wanted] if batch else []
+        waiting = [change for change in changes if lacks_vrf(change.resource, change.nodes, cluster)]
+        return list(dict.fromkeys(node for change in waiting for node in change.nodes))
 
     def _announce(self, batch: Batch) -> None:
         writes = [step for step in batch.steps if isinstance(step, steps.Write)]
@@ -167,7 +177,8 @@ class Executor:
         context = self._context
         if not context.is_fresh:
             context.reader.refresh(step.reads)
-        yield from context.waiter.require(partial(self._blockers_of, step))
+        wait = context.waiter.require if step.is_binding else context.waiter.until
+        yield from wait(partial(self._blockers_of, step))
 
     def _blockers_of(self, step: steps.Wait) -> list[Blocker]:
         return step.condition(self._context.cluster)

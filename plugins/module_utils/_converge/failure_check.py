@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from .._base.findings import Finding, RunError
 from .._nmstate.compare import differences
@@ -65,25 +64,29 @@ def check_failed_nodes(
             return []
         return [difference.text for difference in differences(earlier[name], node.state)]
 
-    # The handler polls once a minute, and gives no sign of a poll that finds nothing new.
+    try:
+        _await_new_reports(context, failed, changed)
+    except RunError:
+        return []  # the failure itself matters more than this check
+    return [_verdict(name, changed(name)) for name in failed]
+
+
+def _await_new_reports(context: Context, nodes: list[str], changed: Callable[[str], list[str]]) -> None:
+    """The stored report may be from the middle of an attempt. A look that finds nothing new gives no sign."""
+    context.reader.refresh(Read(NODE_STATE, name) for name in nodes)
+    when_asked = {name: changed(name) for name in nodes}
+    for name in nodes:
+        context.waiter.reports.ask(name)
     deadline = context.progress.now() + min(_LONGEST_WAIT, context.waiter.grace / 3)
 
     def unseen() -> list[Blocker]:
         if context.progress.now() >= deadline:
             return []
-        waiting = [name for name in failed if not changed(name)]
+        waiting = [name for name in nodes if changed(name) == when_asked[name]]
         finding = Finding("node-left-as-before", "")
         return [Blocker(f"a new report from {name}", finding, (Read(NODE_STATE, name),)) for name in waiting]
 
-    with contextlib.suppress(RunError):  # the failure itself matters more than this check
-        for name in failed:
-            context.writer.ask_for_node_state(name)
-    try:
-        context.reader.refresh(Read(NODE_STATE, name) for name in failed)
-        context.waiter.wait_for(unseen)
-    except RunError:
-        return []
-    return [_verdict(name, changed(name)) for name in failed]
+    context.waiter.wait_for(unseen)
 
 
 def _verdict(node: str, changed: list[str]) -> Finding:

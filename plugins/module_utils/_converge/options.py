@@ -12,5 +12,4 @@ class RolloutOptions:
     patience: float
     retries: int
     session_settle: float | None
-    may_delete: bool = True  # a policy, to make it again
     proves_resolvers: bool = True  # not where they have worked before, as in heal or a revert

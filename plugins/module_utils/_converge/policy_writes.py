@@ -13,12 +13,19 @@ from .._objects.resources import ENACTMENT, POLICY, Resource
 from .._objects.status import Phase
 from .._plan.floating import protected
 from .._readiness.blockers import Blocker, Persistence, Read
-from .._readiness.policies import SLOT_LEAKED, current_enactment, is_applying, leftover_blockers, subject
+from .._readiness.policies import (
+    SLOT_LEAKED,
+    current_enactment,
+    is_applying,
+    is_between_nodes,
+    leftover_blockers,
+    subject,
+)
 from .context import Context
 from .waiting import Task
 
 # Heartbeats count whole seconds. Writing no sooner than this after the last one makes the next differ from it.
-_HEARTBEAT_SECONDS = 1.05
+HEARTBEAT_SECONDS = 1.05
 
 
 class PolicyWriter:
@@ -40,23 +47,35 @@ class PolicyWriter:
         if context.cluster.stored(policy) is None:
             yield from self._await_enactments_gone(policy, nodes)
         elif nodes:
-            remaining = self._last_read + _HEARTBEAT_SECONDS - context.progress.now()
+            remaining = self._last_read + HEARTBEAT_SECONDS - context.progress.now()
             yield from context.waiter.pause(remaining, self._busy_blocker(policy)._replace(reads=()))
         stuck = yield from context.waiter.until(lambda: self._send_unless_busy(policy, nodes, again))
         if stuck:
             if not self.may_recreate(policy):
                 raise failure_from(stuck)
-            yield from self.delete(policy, nodes)
+            yield from self.delete_to_recreate(policy, nodes)
             self._send(policy, nodes, again=False)
 
     def delete(self, policy: Resource, nodes: Sequence[str]) -> Task:
         self._context.writer.delete(policy, self._context.cluster)
         yield from self._await_enactments_gone(policy, nodes)
 
+    def delete_to_recreate(self, policy: Resource, nodes: Sequence[str]) -> Task:
+        """Only this frees a leaked slot, because nmstate refuses edits while a node waits for one."""
+        try:
+            yield from self.delete(policy, nodes)
+        except ApiError as error:
+            if not error.is_forbidden:
+                raise
+            message = (
+                f"Nodes wait for a slot of {subject(policy)} that nobody holds, and this user may not make it anew"
+            )
+            fix = "Run apply, or bind the roles of this release, which may delete a policy."
+            raise RunError(Finding(SLOT_LEAKED, message, fix, node=policy.node, is_fatal=True)) from None
+
     def may_recreate(self, policy: Resource) -> bool:
         """Whether the policy may be deleted and created again. All its nodes then apply it again."""
-        options = self._context.options
-        return options.may_delete and (bool(policy.node) or SLOT_LEAKED in options.accept)
+        return bool(policy.node) or SLOT_LEAKED in self._context.options.accept
 
     def stale_nodes(self, stored: Resource) -> tuple[str, ...]:
         """Return the nodes that still show the last generation's conditions. Handler v0.85 clears them late."""
@@ -109,7 +128,8 @@ class PolicyWriter:
     def _busy_blocker(self, policy: Resource) -> Blocker:
         awaited = f"the earlier rollout of {subject(policy)} to end"
         reads = (Read(ENACTMENT, policy.name), Read(POLICY, policy.name, rarely=True))
-        if is_applying(policy, self._context.cluster):
+        cluster = self._context.cluster
+        if is_applying(policy, cluster) or is_between_nodes(cluster.stored(policy) or policy, cluster):
             finding = Finding("policy-not-applied", f"Nodes are still applying {subject(policy)}", node=policy.node)
             return Blocker(awaited, finding, reads)
         if self._is_status_being_reset(policy):

@@ -26,23 +26,22 @@ _TAMPERED = "object-differs"
 
 
 class Rollouts:
-    """Keeps one Rollout for each stored policy of the present stage, so that attempts are counted across its steps."""
+    """Keeps one Rollout for each stage and stored policy, so that attempts are counted across its steps."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
         self._slots = WriteSlots()
         self._stage = ""
         self._stage_began = 0.0
-        self._by_object: dict[str, Rollout] = {}
+        self._by_object: dict[tuple[str, str], Rollout] = {}
 
     def enter_stage(self, stage: str) -> None:
         if stage != self._stage:
             self._stage = stage
             self._stage_began = self._context.progress.now()
-            self._by_object = {}
 
     def of(self, edit: PolicyEdit) -> Rollout:
-        key = edit.model.object_key
+        key = (self._stage, edit.model.object_key)
         if key not in self._by_object:
             self._by_object[key] = Rollout(self._context, self._slots, self._stage_began)
         return self._by_object[key]
@@ -181,7 +180,7 @@ class Rollout:
             raise failure_from(ended)
         self._spend_attempt(policy, ended)
         if codes == {SLOT_LEAKED}:
-            yield from self._writer.delete(policy, self._nodes)
+            yield from self._writer.delete_to_recreate(policy, self._nodes)
         backoff = min(10.0 * self._attempts, context.options.patience / 30)
         yield from context.waiter.pause(backoff, Blocker(f"another attempt at {subject(policy)}", ended[0].finding))
         yield from await_first_vrf(context, edit.written, self._nodes)
@@ -214,4 +213,4 @@ def _ended(blockers: list[Blocker]) -> list[Blocker]:
 
 
 def _awaits_report(blocker: Blocker) -> bool:
-    return bool(blocker.reads) and blocker.reads[0].kind == NODE_STATE
+    return blocker.awaits(NODE_STATE)

@@ -10,8 +10,9 @@ from .._base.names import join_names
 from .._base.progress import Progress
 from .._kube.reader import ClusterReader
 from .._kube.watches import Watches
-from .._objects.resources import ENACTMENT, NODE_STATE
+from .._objects.resources import ENACTMENT, NODE_STATE, POD
 from .._readiness.blockers import Blocker, Persistence, Read
+from .reports import Reports
 
 Task = Generator[list[Blocker], None, None]
 
@@ -53,6 +54,7 @@ class Waiter:
         self.grace = min(30.0, patience / 3)  # how long an operator gets to correct a bad report
         self.halted = False  # a task has failed: the others finish what they began, and begin nothing
         self.has_waited = False
+        self.reports = Reports(reader, watches, progress.now, self.grace)
 
     def until(self, test: Callable[[], list[Blocker]]) -> Generator[list[Blocker], None, list[Blocker]]:
         """Wait until `test` finds no blocker. Return the blockers as soon as one is permanent, and else nothing."""
@@ -103,6 +105,7 @@ class Waiter:
         told = ""
         started = self._progress.now()
         self._watches.forget()
+        self.reports.start_wait()
         while True:
             running, blockers = self._advance(running, errors)
             if not running:
@@ -118,8 +121,12 @@ class Waiter:
             reads = _reads(blockers, thorough=tracker.is_stalled())  # asked now, as a long pause is no stall
             least = _least_pause(self._progress.now() - started, len(_stalled(blockers)))
             most = max(least, min(idle / 10, _LONGEST_PAUSE))
+            is_giving_up = idle >= _WATCHED_PATIENCE * self._patience
+            if (is_giving_up or tracker.has_just_been_idle_for(self.grace / 2)) and _await_a_handler(blockers):
+                reads.add(Read(POD))
+            self.reports.ask_for(blockers)
             self._sleep(least, most, reads, awaited)
-            if _suspects(blockers) or idle >= _WATCHED_PATIENCE * self._patience:
+            if _suspects(blockers) or is_giving_up:
                 self._watches.forget()  # a watch can die silently, so read again before giving up
             self._reader.refresh(self._watches.due(reads))
         if errors:
@@ -154,6 +161,10 @@ def _suspects(blockers: list[Blocker]) -> list[tuple[str, str]]:
     return [blocker.token for blocker in blockers if blocker.persistence == Persistence.SUSPECT]
 
 
+def _await_a_handler(blockers: list[Blocker]) -> bool:
+    return any(blocker.awaits(ENACTMENT) or blocker.awaits(NODE_STATE) for blocker in blockers)
+
+
 def _stalled(blockers: list[Blocker]) -> list[Finding]:
     """Return the findings of a stall. The run's own pauses, which have nothing to read, are none."""
     return [blocker.finding for blocker in blockers if blocker.reads]
@@ -173,7 +184,7 @@ def _reads(blockers: list[Blocker], thorough: bool) -> set[Read]:
     frequent = {read for read in reads if not read.rarely}
     for blocker in blockers:
         # A node's state is large, and changes again with each policy that its handler has yet to apply.
-        if blocker.reads and blocker.reads[0].kind == ENACTMENT:
+        if blocker.awaits(ENACTMENT):
             frequent.discard(Read(NODE_STATE, blocker.finding.node))
     return frequent
 
@@ -186,6 +197,7 @@ class _ProgressTracker:
         self._opened: set[tuple[str, str]] = set()
         self._closed: set[tuple[str, str]] = set()
         self._last_progress = self._last_thorough = now()
+        self._noted_stall: float | None = None  # by its start
 
     def idle_for(self, blockers: list[Blocker]) -> float:
         tokens = {blocker.token for blocker in blockers}
@@ -195,6 +207,13 @@ class _ProgressTracker:
         if len(self._opened) + len(self._closed) > known:
             self._last_progress = self._now()
         return self._now() - self._last_progress
+
+    def has_just_been_idle_for(self, seconds: float) -> bool:
+        """True once in each stall."""
+        if self._noted_stall == self._last_progress or self._now() - self._last_progress < seconds:
+            return False
+        self._noted_stall = self._last_progress
+        return True
 
     def is_stalled(self) -> bool:
         """Whether it is time for a thorough read. That is so now and then during a stall, ever more seldom."""

@@ -193,6 +193,11 @@ class Client:
         query.update(fieldManager=FIELD_MANAGER, fieldValidation="Strict", **({"dryRun": "All"} if dry_run else {}))
         return self._request("PATCH", kind, path, query, body, f"application/{form}")
 
+    def label(self, kind: ApiKind, name: str, labels: dict[str, str]) -> None:
+        """For a large object, which the answer leaves out."""
+        body, query = {"metadata": {"labels": labels}}, {"fieldManager": FIELD_MANAGER}
+        self._request("PATCH", kind, kind.path(name), query, body, "application/merge-patch+json", _METADATA_ONLY)
+
     def list(
         self,
         kind: ApiKind,
@@ -232,10 +237,17 @@ class Client:
             return None
 
     def _request(
-        self, method: str, kind: ApiKind, path: str, query: dict[str, str], body: Any = None, form: str = ""
+        self,
+        method: str,
+        kind: ApiKind,
+        path: str,
+        query: dict[str, str],
+        body: Any = None,
+        form: str = "",
+        accept: str = "application/json",
     ) -> Json:
         url = f"{path}?{urlencode(query)}" if query else path
-        headers = {"Accept": "application/json", **({"Content-Type": form} if form else {})}
+        headers = {"Accept": accept, **({"Content-Type": form} if form else {})}
         payload = None if body is None else json.dumps(body).encode()
         started, pause = self._progress.now(), _FIRST_PAUSE
         while True:

@@ -13,7 +13,7 @@ from .._layouts.storage import note_all_stored, note_stored
 from .._objects import frr
 from .._objects import resources as kinds
 from .._objects.cluster import Cluster
-from .._objects.nodes import Node
+from .._objects.nodes import Node, handled_node
 from .._objects.passwords import BASIC_AUTH, read_secret
 from .._objects.resources import ApiKind, Resource
 from .._objects.static_routes import RUNNING_ROUTES, read_routes
@@ -31,6 +31,7 @@ _NODE_STATES_A_PAGE = 50  # they run to 70 KB each
 _FEW = 10  # up to this many are fetched one by one
 _POLICIES_A_SELECTOR = 60
 _MOST_SELECTORS = 4
+_HANDLER_PODS = "component=kubernetes-nmstate-handler"
 _LIVE_PODS = "status.phase!=Succeeded,status.phase!=Failed"
 
 
@@ -43,6 +44,8 @@ class ClusterReader:
         self._forbidden: list[Finding] = []
         self._password_selector = ""
         self._may_list_secrets = True
+        self._may_ask_for_reports = True
+        self.sees_handlers = True
         self.cluster = empty_cluster()
 
     def read(self, frr_namespace: str | None) -> Cluster:
@@ -53,6 +56,7 @@ class ClusterReader:
         for kind in _OBJECT_KINDS:
             self._read_objects(kind)
         self._list(kinds.NODE_STATE, self._take_node_state, page=_NODE_STATES_A_PAGE)
+        self._read_handlers()
         self._read_sessions()
         if kinds.ATTACHMENT in self._required:
             self._read_objects(kinds.SRIOV_POLICY)
@@ -142,6 +146,8 @@ class ClusterReader:
             self._read_enactments(sorted(keys.pop(kinds.ENACTMENT)))
         for name in sorted(keys.pop(kinds.NODE_STATE, set()) & self.cluster.nodes.keys()):
             self.cluster.nodes[name].take_state(self._client.get(kinds.NODE_STATE, name), self._expressions)
+        if keys.pop(kinds.POD, None):
+            self._read_handlers()
         if keys.pop(kinds.SESSION, None):
             self._read_sessions()
         if keys.pop(kinds.SECRET, None):
@@ -149,6 +155,17 @@ class ClusterReader:
         for kind, wanted in keys.items():
             self._refresh_objects(kind, wanted)
         self._raise_if_forbidden()
+
+    def ask_for_report(self, node: str, token: str) -> None:
+        """Make the node's handler look at the node now. Where that is refused, its next poll has to do."""
+        if not self._may_ask_for_reports:
+            return
+        try:
+            self._client.label(kinds.NODE_STATE, node, {kinds.REFRESH_LABEL: token})
+        except ApiError as error:
+            if error.status not in (403, 404, 422):
+                raise
+            self._may_ask_for_reports = error.status == 404
 
     def _raise_if_forbidden(self) -> None:
         if self._forbidden:
@@ -210,11 +227,26 @@ class ClusterReader:
     def _with_known_state(self, node: Node) -> Node:
         if known := self.cluster.nodes.get(node.name):
             node.state, node.nmstate_version, node.matches = known.state, known.nmstate_version, known.matches
+            node.is_handler_down = known.is_handler_down
         return node
 
     def _take_node_state(self, raw: Json) -> None:
         if node := self.cluster.nodes.get(raw["metadata"]["name"]):
             node.take_state(raw, self._expressions)
+
+    def _read_handlers(self) -> None:
+        """Only its pod shows a dead handler. Where no pod has the operator's label, nothing is concluded."""
+        if not (self.sees_handlers and kinds.POLICY in self._required):
+            return
+        try:
+            handled = set(self._client.list(kinds.POD, handled_node, selector=_HANDLER_PODS))
+        except ApiError as error:
+            if not error.is_forbidden:
+                raise
+            self.sees_handlers = False
+            return
+        for node in self.cluster.nodes.values():
+            node.is_handler_down = bool(handled) and node.name not in handled
 
     def _read_enactments(self, policies: list[str] | None = None) -> None:
         """The server goes through every enactment for each selector, so from some number on one list is cheaper."""
@@ -227,10 +259,10 @@ class ClusterReader:
         listed = [
             enactment for selector in selectors for enactment in self._list(kinds.ENACTMENT, Enactment.read, selector)
         ]
-        for policy in policies:
-            self.cluster.enactments.pop(policy, None)
+        earlier = {policy: self.cluster.enactments.pop(policy, {}) for policy in policies}
         for enactment in listed:
-            self.cluster.enactments.setdefault(enactment.policy, {})[enactment.node] = enactment
+            before = earlier.get(enactment.policy, {}).get(enactment.node)
+            self.cluster.enactments.setdefault(enactment.policy, {})[enactment.node] = enactment.following(before)
 
     def _read_sessions(self) -> None:
         listed = self._list(kinds.SESSION, _session)

@@ -43,6 +43,11 @@ class Watches:
         watched = ((self._watches.get(read.kind), read.key) for read in reads)
         return any(watch and watch.is_live and key not in watch.unchanged for watch, key in watched)
 
+    def overlook(self, kind: ApiKind, key: str, label: tuple[str, str]) -> None:
+        """The first event with this label and value will be the run's own write of it, which is no news."""
+        if kind in self._watches:
+            self._watches[kind].own_labels[key] = label
+
     def forget(self) -> None:
         """Every read is due again."""
         for watch in self._watches.values():
@@ -56,6 +61,7 @@ class Watches:
 class _Watch:
     def __init__(self, client: Client, kind: ApiKind) -> None:
         self.unchanged: set[str] = set()  # keys with no event since they were read
+        self.own_labels: dict[str, tuple[str, str]] = {}  # by key
         self._client = client
         self._kind = kind
         self._version = ""
@@ -117,8 +123,15 @@ class _Watch:
                 return
             metadata = event["object"]["metadata"]
             self._version = metadata["resourceVersion"]
-            if event["type"] != "BOOKMARK":
+            if event["type"] != "BOOKMARK" and not self._is_own_write(metadata):
                 self.unchanged.difference_update(("", self._key_of(metadata)))
+
+    def _is_own_write(self, metadata: Json) -> bool:
+        key = self._key_of(metadata)
+        if self.own_labels.get(key) not in (metadata.get("labels") or {}).items():
+            return False
+        del self.own_labels[key]
+        return True
 
     def _key_of(self, metadata: Json) -> str:
         if self._kind == kinds.ENACTMENT:

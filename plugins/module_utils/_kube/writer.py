@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import uuid
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -18,7 +17,6 @@ from .._objects.resources import (
     DRAIN_ANNOTATION,
     NETWORK_OPERATOR,
     NODE,
-    NODE_STATE,
     SECRET,
     Resource,
 )
@@ -53,10 +51,6 @@ class Writer:
         self._remove(stored, dry_run=False)
         cluster.forget(stored.kind, stored.key)
         self.changed = True
-
-    def ask_for_node_state(self, node: str) -> None:
-        body = {"metadata": {"labels": {"nmstate.io/force-nns-refresh": uuid.uuid4().hex}}}
-        self._client.patch(NODE_STATE, NODE_STATE.path(node), body, "merge-patch+json")
 
     def cordon(self, node: str, owner: str | None, cluster: Cluster, dry_run: bool = False) -> None:
         """None uncordons. With the annotation in the same write, a later run can tell our cordon from another."""

@@ -151,7 +151,7 @@ def _fit_for_bundles(policies: list[Resource], cluster: Cluster) -> list[Resourc
 def _under_shared_policies(policies: list[Resource], cluster: Cluster) -> set[str]:
     """Return the names of the shared host networks' policies, and of all that they depend on.
 
-    A bundle may depend on a shared host network, so whatever that one depends on must be applied before both.
+    A bundle may depend on a shared host network. If that depended on the bundle too, a new node could apply neither.
     """
     needed: dict[str, set[str]] = defaultdict(set)  # by node
     under = set()

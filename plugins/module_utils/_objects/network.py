@@ -26,7 +26,7 @@ from .resources import (
 )
 from .stages import UNDERLAYS, UPLINKS, Stage
 
-# A handler that starts takes its policies by name, so the rank leads the name.
+# The rank in a policy's name tells what it is for, and is higher than that of any policy that it builds on.
 HOST_RANK = 20
 HOST_BUNDLE_RANK = 50
 UNDERLAY_RANK = 60

@@ -39,6 +39,7 @@ class Node:
     state: NetState | None = None
     nmstate_version: tuple[int, ...] = ()
     matches: dict[str, list[str]] = field(default_factory=dict)  # the NICs that each expression picks
+    is_handler_down: bool = False  # by its pod. The last report stays, and may be of any age.
 
     @classmethod
     def read(cls, raw: Json) -> Node:
@@ -79,7 +80,7 @@ class Node:
 
     @property
     def is_reachable(self) -> bool:
-        return self.ready and self.state is not None
+        return self.ready and self.state is not None and not self.is_handler_down
 
     def machine_addresses(self) -> list[Address]:
         """The Node's addresses with their prefixes. br-ex holds others beside them."""
@@ -107,6 +108,13 @@ class Node:
         if self.state.find(PRIMARY_BRIDGE) and PRIMARY_BRIDGE not in path:
             path.append(PRIMARY_BRIDGE)
         return LinkGraph(self.state).downward(path)
+
+
+def handled_node(pod: Json) -> str:
+    """Return the node of a handler's pod, unless the handler is not running."""
+    conditions = {each.get("type"): each.get("status") for each in dicts_at(pod, "status", "conditions")}
+    is_running = dig(pod, "status", "phase") == "Running" and conditions.get("Ready") != "False"
+    return str(dig(pod, "spec", "nodeName")) if is_running else ""
 
 
 def read_version(text: Any) -> tuple[int, ...]:

@@ -39,6 +39,7 @@ MATCHES_ANNOTATION = "day2net.cluster/matches"
 PLACEMENT_ANNOTATION = "day2net.cluster/placement"
 SELECTOR_ANNOTATION = "day2net.cluster/selector"
 ORIGINAL_ANNOTATION = "day2net.cluster/original"
+REFRESH_LABEL = "nmstate.io/force-nns-refresh"  # a new value on a NodeNetworkState asks for a report
 DROPPED_ANNOTATION = "day2net.cluster/dropped-addresses"
 OMITTED_ANNOTATION = "day2net.cluster/omitted"
 MEMBERS_ANNOTATION = "day2net.cluster/members"

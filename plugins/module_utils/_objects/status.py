@@ -9,6 +9,7 @@ from .._base.addresses import canonical_ip
 from .._base.documents import Json, dicts_at, dig, number
 
 POLICY_LABEL = "nmstate.io/policy"
+_STATE_IN_ERROR = " -> currentState:"  # after it, a failed probe's error has the node's whole state
 
 
 class Phase(Enum):
@@ -41,11 +42,16 @@ class Enactment(NamedTuple):
             node=labels.get("nmstate.io/node", ""),
             generation=status.get("policyGeneration", 0),
             phase=_phase(true),
-            message=dig(true, "Failing", "message") or "",
+            message=(dig(true, "Failing", "message") or "").partition(_STATE_IN_ERROR)[0],
             heartbeat=max((condition.get("lastHeartbeatTime") or "" for condition in conditions), default=""),
             rendered=status.get("desiredState") if status.get("capturedStates") else None,
             failed_attempts=number(dig(status, "retryCount", str(status.get("policyGeneration")))) or 0,
         )
+
+    def following(self, earlier: Enactment | None) -> Enactment:
+        """Up to v0.84, a waiting handler empties its conditions for a moment at each look."""
+        was_pending = earlier is not None and (earlier.generation, earlier.phase) == (self.generation, Phase.PENDING)
+        return self._replace(phase=Phase.PENDING) if was_pending and self.phase == Phase.UNSEEN else self
 
     @property
     def conditions(self) -> tuple[Phase, str, str]:

@@ -37,6 +37,10 @@ class Blocker(NamedTuple):
     finding: Finding  # what to report if it never clears
     reads: tuple[Read, ...] = ()
     persistence: Persistence = Persistence.TRANSIENT
+    needs_asking: bool = False  # it awaits a report of something that the node's handler has no part in
+
+    def awaits(self, kind: ApiKind) -> bool:
+        return bool(self.reads) and self.reads[0].kind == kind
 
     @property
     def token(self) -> tuple[str, str]:

@@ -14,6 +14,13 @@ _MALFORMED = re.compile(
 )
 _REFUSED = re.compile(r"InvalidArgument|NotSupportedError|NotImplementedError|DependencyError|KernelIntegerRounded")
 _PROBE = re.compile(r"\bprobes?\b", re.IGNORECASE)
+_PROBE_NAME = re.compile(r"\bprobe '([^']+)'")
+_PROBE_FAULTS = {
+    "ping": "the default gateway stopped answering",
+    "dns": "names stopped resolving",
+    "api-server": "the API server stopped answering",
+    "node-readiness": "the node was not Ready",
+}
 _MISSING_CONTROLLER = re.compile(r"controller \S+ not found|not find a controller", re.IGNORECASE)
 _RESOLVER_COPY = re.compile(r"ipv[46]\.dns\S*: this property is not allowed")
 _RESOLVER_ADVICE = (
@@ -25,6 +32,8 @@ _LONGEST = 500
 
 def error_summary(message: str) -> str:
     """Return nmstate's own error, shortened. The handler wraps it in its whole log."""
+    if probe := _failed_probe(message):
+        return f"{_PROBE_FAULTS.get(probe, 'a check failed')} after the change (the handler's probe '{probe}')"
     errors = [found[0] for found in _NMSTATE_ERROR.finditer(message)]
     text = " ".join((errors[-1] if errors else message).split())
     if _RESOLVER_COPY.search(text):
@@ -36,8 +45,12 @@ def error_summary(message: str) -> str:
 
 
 def code_of(message: str) -> str:
-    is_dns = _PROBE.search(message) and re.search(r"\bdns\b", message, re.IGNORECASE)
-    return "dns-probe-failed" if is_dns else "policy-failed"
+    return "dns-probe-failed" if _failed_probe(message) == "dns" else "policy-failed"
+
+
+def _failed_probe(message: str) -> str:
+    named = _PROBE_NAME.search(message)
+    return named[1] if named else ""
 
 
 def is_malformed(message: str) -> bool:

@@ -15,7 +15,7 @@ from .._nmstate.state import NetState, read_desired
 from .._nmstate.stated import NOT_VERIFIED
 from .._objects.cluster import Cluster
 from .._objects.records import lingering_addresses
-from .._objects.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POLICY, Resource, desired_of
+from .._objects.resources import CUDN, ENACTMENT, NETWORK_LABEL, NODE, NODE_STATE, POD, POLICY, Resource, desired_of
 from .._objects.status import Enactment, Phase
 from . import failures
 from .blockers import Blocker, Persistence, Read
@@ -39,10 +39,14 @@ def reach_blockers(name: str, cluster: Cluster) -> list[Blocker]:
     node = cluster.nodes.get(name)
     if node is None or node.is_reachable or cluster.is_left_out(name):
         return []
-    reads = (Read(NODE, name), Read(NODE_STATE, name))
+    reads = (Read(NODE, name), Read(NODE_STATE, name), Read(POD, rarely=True))
     if not node.ready:
         finding = Finding("node-not-ready", "A selected node is not Ready", node=name)
         return [Blocker("the node to be Ready", finding, reads)]
+    if node.state:
+        message = "The nmstate handler of a selected node is not running, so its report may be out of date"
+        finding = Finding("no-handler-on-node", message, node=name)
+        return [Blocker("the nmstate handler", finding, (Read(POD), Read(NODE, name, rarely=True)))]
     finding = Finding("no-handler-on-node", "A selected node has no NodeNetworkState", node=name)
     return [Blocker("the nmstate handler", finding, reads, Persistence.SUSPECT)]
 
@@ -69,7 +73,18 @@ def _outside_controllers(desired: NetState) -> list[str]:
 
 def _missing_vrf(vrf: str, node: str) -> Blocker:
     finding = Finding(VRF_MISSING, f"VRF {vrf} has not appeared in the node's state", node=node)
-    return Blocker(f"VRF {vrf}", finding, (Read(NODE_STATE, node), Read(NODE, node, rarely=True)))
+    return Blocker(f"VRF {vrf}", finding, (Read(NODE_STATE, node), Read(NODE, node, rarely=True)), needs_asking=True)
+
+
+def earlier_vrf_blockers(vrf: str, cluster: Cluster) -> list[Blocker]:
+    """Return a blocker for each node that reports the VRF of a network which is yet to be made."""
+    blockers = []
+    for name, node in cluster.nodes.items():
+        if node.is_reachable and node.state and node.state.has_ovn_vrf(vrf):
+            finding = Finding(VRF_MISSING, f"The node still reports the VRF of an earlier network {vrf}", node=name)
+            reads = (Read(NODE_STATE, name),)
+            blockers.append(Blocker(f"the earlier VRF {vrf} to go", finding, reads, Persistence.SUSPECT, True))
+    return blockers
 
 
 def _has_controller(state: NetState, name: str, cluster: Cluster) -> bool:
@@ -84,6 +99,13 @@ def current_enactment(policy: Resource, node: str, cluster: Cluster) -> Enactmen
 def is_applying(policy: Resource, cluster: Cluster) -> bool:
     enactments = cluster.enactments.get(policy.object_key, {})
     return any(_is_ready(node, cluster) for node, enactment in enactments.items() if enactment.phase in _BUSY)
+
+
+def is_between_nodes(policy: Resource, cluster: Cluster) -> bool:
+    """Whether a slot is free for a waiting handler, which takes it only at its next look, up to 30 s later."""
+    enactments = cluster.enactments.get(policy.object_key, {})
+    waiting = [node for node, enactment in enactments.items() if enactment.phase == Phase.PENDING]
+    return not _slots_counted(policy) and any(_is_ready(node, cluster) for node in waiting)
 
 
 def _is_ready(node: str, cluster: Cluster) -> bool:
@@ -121,7 +143,7 @@ def policy_status(
         elif enactment is None and ENACTMENT in cluster.unknown_kinds:
             blockers += _state_blockers(policy, name, desired, cluster)
         else:
-            blockers.append(_enactment_blocker(policy, name, enactment, cluster))
+            blockers.append(enactment_blocker(policy, name, enactment, cluster))
     return blockers
 
 
@@ -160,14 +182,17 @@ def _is_declared_port(difference: Difference, node: str, cluster: Cluster) -> bo
     return False
 
 
-def _enactment_blocker(policy: Resource, node: str, enactment: Enactment | None, cluster: Cluster) -> Blocker:
+def enactment_blocker(policy: Resource, node: str, enactment: Enactment | None, cluster: Cluster) -> Blocker:
     phase = enactment.phase if enactment else Phase.UNSEEN
     error = enactment.message if enactment else ""
     finding, persistence = _diagnose(policy, node, phase, error, cluster)
     # A new generation would restart the nodes that are at work.
     if persistence != Persistence.TRANSIENT and is_applying(policy, cluster):
         persistence = Persistence.TRANSIENT
-    awaited = f"{subject(policy)} (generation {policy.generation}, {phase.value})"
+    # Each of the handler's attempts can take minutes, and so counts as progress.
+    failed = enactment.failed_attempts if enactment and phase in _BUSY else 0
+    attempt = f", attempt {failed + 1}" if failed else ""
+    awaited = f"{subject(policy)} (generation {policy.generation}, {phase.value}{attempt})"
     return Blocker(awaited, finding, _reads(policy, node, Read(ENACTMENT, policy.object_key)), persistence)
 
 
@@ -231,7 +256,9 @@ def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Clu
     if any(failures.is_malformed(enactment.message) for enactment in ended):
         return False
     has_drifted = any(blocker.finding.code in DRIFT for blocker in blockers)
-    return bool(ended) or has_drifted
+    # On v0.85 a failed node keeps the policy's only slot, and waits for itself when its handler looks again.
+    waits_for_itself = bool(stored.node) and any(blocker.finding.code == SLOT_LEAKED for blocker in blockers)
+    return bool(ended) or has_drifted or waits_for_itself
 
 
 def _ended_enactments(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> list[Enactment]:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._checks.impact import Impact
+from .._layouts.uplink_labels import label_to_remove
+from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
-from .._objects.resources import CUDN, GENERATED_BY_LABEL, POLICY
+from .._objects.resources import CUDN, GENERATED_BY_LABEL, POLICY, desired_of
 from .._objects.stages import STATIC_ROUTES, Mode, Stage
 from .._plan.changes import DELETE, KEEP, Change, Plan
 from .access_checks import with_access_checks
@@ -28,10 +30,12 @@ def build(impact: Impact, controls: Controls, approved: Approval | None = None) 
     paced = with_session_waits(plan, cluster)
     backwards, forwards = _split(paced)
     nodes = NodeStages(impact, controls, approved)
+    removals, last_removals = _backward_pass(backwards, nodes, plan)
     batches = [
         *_open_batch(paced, controls, cluster),
-        *_backward_pass(backwards, nodes),
+        *removals,
         *_forward_pass(forwards, nodes, plan, cluster),
+        *last_removals,
     ]
     if controls.probes and controls.checks_access:
         batches = list(with_access_checks(batches, plan, cluster))
@@ -61,12 +65,32 @@ def _goes_backwards(change: Change, stage: Stage) -> bool:
     return change.network.absent or (stage.drops_first and change.action == DELETE)
 
 
-def _backward_pass(stages: dict[Stage, list[Change]], nodes: NodeStages) -> Iterator[Batch]:
+def _backward_pass(stages: dict[Stage, list[Change]], nodes: NodeStages, plan: Plan) -> tuple[list[Batch], list[Batch]]:
+    """Return its batches, and those of them that wait until the end of the run."""
+    batches: list[Batch] = []
+    at_the_end = []
     for stage, changes in reversed(stages.items()):
-        if stage.mode == Mode.NODE_BATCHES:
-            yield from nodes.batches(stage.removal_title, _node_changes(changes), [])
-        else:
-            yield deleting(stage.removal_title, changes)
+        if stage.mode != Mode.NODE_BATCHES:
+            batches.append(deleting(stage.removal_title, changes))
+            continue
+        keeps_labels = _labels_can_wait(changes, plan)
+        batches += nodes.batches(stage.removal_title, _node_changes(changes), [], keeps_labels)
+        if keeps_labels:
+            at_the_end.append(batches.pop())
+    return batches, at_the_end
+
+
+def _labels_can_wait(changes: list[Change], plan: Plan) -> bool:
+    """A node that loses a shared uplink's label applies all its policies again, also host networks that go next.
+
+    The uplink's removal stays stored as long as the label. So it must need no interface, and undo nothing new.
+    """
+    unlabelled = {change.resource.node for change in changes if label_to_remove(change.resource)}
+    writes = [change for change in plan.of_kind(POLICY) if change.action != KEEP]
+    of_hosts = [change for change in writes if change.removal and not change.network.has_uplinks]
+    if any(change.wanted for change in writes) or all(unlabelled.isdisjoint(change.nodes) for change in of_hosts):
+        return False
+    return all(link.absent for change in changes for link in read_desired(desired_of(change.removal)).links())
 
 
 def _forward_pass(

@@ -53,14 +53,16 @@ class NodeStages:
         self._approved = approved
         self._stored = StoredPolicies(impact.cluster)
 
-    def batches(self, title: str, changes: list[NodeChange], uplinks: list[NodeChange]) -> Iterator[Batch]:
-        """`uplinks` belong to later stages, and go with `changes` node by node."""
+    def batches(
+        self, title: str, changes: list[NodeChange], uplinks: list[NodeChange], keeps_labels: bool = False
+    ) -> Iterator[Batch]:
+        """`uplinks` belong to later stages, and go with `changes` node by node. The last batch drops the policies."""
         plan, cluster = self._impact.plan, self._cluster
         work = leaving_sessions_to_uplinks(in_order(changes + uplinks), uplinks, plan, cluster)
         if not work:
             return
         resumed = resume(changes + uplinks, _needing_a_batch(work), plan, cluster)
-        writes = StageWrites(work, self._stored, cluster)
+        writes = StageWrites(work, self._stored, cluster, keeps_labels)
         # A revert carries nothing further, and may be what fixes the nodes that it comes to last.
         is_checked = bool(self._controls.revert_order)
         for number, total, queues in self._numbered(resumed.work, resumed.retried_first):

@@ -7,12 +7,13 @@ from functools import partial
 
 from .._layouts.requests import ApiRequest
 from .._objects.cluster import Cluster
-from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, PEERING, Resource
+from .._objects.resources import ADDITIONAL_NETWORK, ADVERTISEMENT, CUDN, PEERING, Resource
 from .._plan.changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
 from .._readiness.blockers import Blocker, Read
 from .._readiness.object_types.advertisement import withdrawal_blockers
 from .._readiness.object_types.cudn import creation_blockers
 from .._readiness.object_types.registry import OBJECT_TYPES, deletion_blockers, object_blockers
+from .._readiness.policies import earlier_vrf_blockers
 from .namespace_swap import with_both_namespaces
 from .steps import Batch, Step, Wait, Write
 
@@ -24,6 +25,7 @@ def writing(title: str, changes: Sequence[Change], plan: Plan, cluster: Cluster)
             by_object.setdefault(change.resource.path, []).append(change)
     steps: list[Step] = []
     for same in by_object.values():
+        steps += _earlier_vrf(same[-1], cluster)
         steps += _namespace_swap(same[-1], plan, cluster)
         steps.append(write_of(same))
     return Batch(title, tuple(steps))
@@ -34,6 +36,13 @@ def write_of(changes: Sequence[Change], follows_withdrawal: bool = False) -> Wri
     change = changes[-1]
     verb = CREATE if change.recreate or change.stored is None else UPDATE
     return Write(ApiRequest(verb, change.resource), tuple(changes), follows_withdrawal)
+
+
+def _earlier_vrf(change: Change, cluster: Cluster) -> Iterator[Step]:
+    """A report keeps a deleted network's VRF until the handler looks again, and it would pass for the new one."""
+    name = change.resource.name
+    if change.resource.kind == CUDN and change.stored is None and earlier_vrf_blockers(name, cluster):
+        yield Wait(f"the earlier VRF {name} to go", partial(earlier_vrf_blockers, name), is_binding=False)
 
 
 def _namespace_swap(change: Change, plan: Plan, cluster: Cluster) -> Iterator[Step]:

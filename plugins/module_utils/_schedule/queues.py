@@ -117,9 +117,9 @@ class _ObjectWork:
 
 
 class StageWrites:
-    """Ask for the queues in their order."""
+    """Ask for the queues in their order. With `keeps_labels`, nodes lose their labels only in the final drops."""
 
-    def __init__(self, work: Sequence[Change], stored: StoredPolicies, cluster: Cluster) -> None:
+    def __init__(self, work: Sequence[Change], stored: StoredPolicies, cluster: Cluster, keeps_labels: bool) -> None:
         self._stored = stored
         self._cluster = cluster
         by_object: dict[str, list[Change]] = {}
@@ -131,7 +131,7 @@ class StageWrites:
         self._has_bundles = any(bundle_of(change.resource) for change in work)
         self._sent: dict[str, Footprint] = defaultdict(Footprint)  # by node, in this stage so far
         self._handovers = Handovers(work)
-        self._defers_labels = any(map(_changes_a_label, work)) and outdates_shared_policy(work)
+        self._defers_labels = any(map(_changes_a_label, work)) and (keeps_labels or outdates_shared_policy(work))
         self._deferred: list[Step] = []
 
     def steps_of(self, queue: Sequence[Change]) -> list[Step]:

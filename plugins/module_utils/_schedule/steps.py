@@ -62,6 +62,7 @@ class Wait:
     awaited: str
     condition: Condition
     reads: tuple[Read, ...] = ()  # made first, unless nothing can have changed since the plan
+    is_binding: bool = True  # otherwise the run goes on once a suspect blocker has lasted
 
 
 @dataclass(frozen=True)

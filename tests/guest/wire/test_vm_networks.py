@@ -103,8 +103,7 @@ def test_a_vm_reaches_its_own_vlan_alone_and_keeps_it_through_a_safe_edit(site, 
     assert len(ports) == 1 + len(SEGMENTS)
 
     # The rerun must see the VMs' ports in the node's report, and take them for no drift.
-    with site.lab.loop.lock:
-        site.lab.world.host_changed(NODE)
+    site.lab.poll(NODE)
     site.settle()
     start_ping(site, PROD)
     audit = site.lab.server.audit

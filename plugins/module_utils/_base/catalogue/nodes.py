@@ -9,8 +9,13 @@ CODES = {
     "node-not-ready": Code(ACCEPTABLE, "A selected node is not Ready. Accepted, it is skipped.", "Repair the node."),
     "no-handler-on-node": Code(
         ACCEPTABLE,
-        "No nmstate handler reports from a selected node. Accepted, it is skipped.",
+        "No nmstate handler runs on a selected node. Accepted, it is skipped.",
         "Check the nmstate-handler pod there, and the NMState object's nodeSelector and tolerations.",
+    ),
+    "handlers-not-checked": Code(
+        WARNING,
+        "This user may not list pods, so a dead nmstate handler would go unnoticed, and its old report be believed.",
+        "Bind rbac/day2net-verify.yml of this release.",
     ),
     "node-departed": Code(
         WARNING,

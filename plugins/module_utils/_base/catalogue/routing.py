@@ -98,7 +98,8 @@ CODES = {
     ),
     "depends-on-later-policy": Code(
         WARNING,
-        "A policy needs an interface from one whose name sorts later, so it fails on a fresh node.",
-        "Rename them to sort in dependency order, or run again after adding nodes.",
+        "A policy needs an interface from another. A handler takes them in no fixed order, whatever their names, so "
+        "the first can fail on a new or replaced node.",
+        "Put both into one policy, or run again after a node is added or replaced.",
     ),
 }

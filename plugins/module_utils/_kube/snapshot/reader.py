@@ -22,6 +22,7 @@ class SnapshotReader(ClusterReader):
     def __init__(self, client: SnapshotClient, required: Collection[ApiKind], expressions: Collection[str]) -> None:
         super().__init__(client, required, expressions)
         self._snapshot = client
+        self.sees_handlers = False
 
     def read(self, frr_namespace: str | None) -> Cluster:
         cluster = super().read(frr_namespace)

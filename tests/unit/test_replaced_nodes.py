@@ -1,0 +1,48 @@
+"""A replaced node gets its networks back, in whatever order its handler takes the policies. Up to v0.84 it tries once."""
+
+import itertools
+
+import pytest
+from hosts import NFS, bond, network, vlan
+from tables import Site
+
+from lab import kube
+from lab.nmstate_schema import NmstateError
+
+STACK = {
+    "trunk": {"bonds": [bond()]},
+    "storage": {"vlans": [vlan(ipv4=NFS), vlan(name="vms.300", id=300)]},
+    "vms": {"bridges": [{"name": "br-vms", "type": "linux", "ports": ["vms.300"]}]},
+}
+
+
+def replace(site, name, order):
+    site.remove_node(name)
+    site.add_node(name)
+    labels = kube.labels_of(site.objects[kube.NODE]["", name])
+    policies = [policy for _, policy in sorted(site.objects[kube.NNCP].items())]
+    own = [policy for policy in policies if kube.selects({"matchLabels": policy["spec"]["nodeSelector"]}, labels)]
+    for policy in (own[position] for position in order if position < len(own)):
+        try:
+            site.edit_node(name, **policy["spec"]["desiredState"])
+        except NmstateError as error:
+            site.failures[name] = error.printed
+        site.report(policy, name, "Failing" if site.failures else "Available")
+        site.failures.clear()
+
+
+@pytest.mark.parametrize("order", itertools.permutations(range(3)), ids=str)
+@pytest.mark.parametrize(("layout", "shared"), [("per_network", ()), ("per_node", ("trunk",)), ("per_node", ("vms",))])
+def test_heal_gives_it_what_its_handler_took_too_early(order, layout, shared):
+    site = Site(workers=["wk-1", "wk-2"])
+    networks = [network(name, shared=name in shared, **keys) for name, keys in STACK.items()]
+    site.changes(host_networks=networks, layout=layout)
+    addresses = site.addresses("storage.200", "wk-2")
+    replace(site, "wk-2", order)
+    has_all = "br-vms" in site.machines["wk-2"].interfaces()
+    assert site.run(module="network_info")["ready"] == has_all
+
+    result = site.succeeds(mode="heal")
+    assert (result["ready"], result["changed"]) == (True, not has_all)
+    assert site.having("br-vms") == ["wk-1", "wk-2"]
+    assert site.addresses("storage.200", "wk-2") == addresses
