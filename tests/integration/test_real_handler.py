@@ -52,7 +52,7 @@ def test_heal_mends_a_replaced_node_whose_handler_took_an_uplink_before_its_bond
         if lab.attempts(failed=True):
             break
     errors = [str(enactment["status"]) for enactment in lab.client.items(kube.NNCE)]
-    assert any("bond1" in error and "not found" in error for error in errors), errors
+    assert any("Failed to find parent bond1" in error for error in errors), errors
     assert heal(lab)["ready"]
     net.assert_routed(interface="bond1.110")
     assert net.having("bond1.111") == ["wk-1"]

@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from hosts import NFS, bond, network, vlan
+from hosts import NFS, bond, network, nm_bond, nm_vlan, policy, vlan
 from tables import Site
 
 from lab import kube
@@ -20,14 +20,14 @@ def replace(site, name, order):
     site.remove_node(name)
     site.add_node(name)
     labels = kube.labels_of(site.objects[kube.NODE]["", name])
-    policies = [policy for _, policy in sorted(site.objects[kube.NNCP].items())]
-    own = [policy for policy in policies if kube.selects({"matchLabels": policy["spec"]["nodeSelector"]}, labels)]
-    for policy in (own[position] for position in order if position < len(own)):
+    policies = [item for _, item in sorted(site.objects[kube.NNCP].items())]
+    own = [item for item in policies if kube.selects({"matchLabels": item["spec"]["nodeSelector"]}, labels)]
+    for item in (own[position] for position in order if position < len(own)):
         try:
-            site.edit_node(name, **policy["spec"]["desiredState"])
+            site.edit_node(name, **item["spec"]["desiredState"])
         except NmstateError as error:
             site.failures[name] = error.printed
-        site.report(policy, name, "Failing" if site.failures else "Available")
+        site.report(item, name, "Failing" if site.failures else "Available")
         site.failures.clear()
 
 
@@ -46,3 +46,10 @@ def test_heal_gives_it_what_its_handler_took_too_early(order, layout, shared):
     assert (result["ready"], result["changed"]) == (True, not has_all)
     assert site.having("br-vms") == ["wk-1", "wk-2"]
     assert site.addresses("storage.200", "wk-2") == addresses
+
+
+@pytest.mark.parametrize(("lower", "upper"), [("a", "b"), ("b", "a")])
+def test_a_policy_of_ones_own_that_needs_another_is_warned_of_whatever_their_names(lower, upper):
+    nncps = [policy(lower, nm_bond("bond2", "ens5")), policy(upper, nm_vlan("bond2", 77))]
+    warning = Site().warns("depends-on-later-policy", module="nncp", nncps=nncps, naming=[f"{upper} needs bond2"])
+    assert "name" not in warning["fix"]
