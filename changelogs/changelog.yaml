@@ -241,7 +241,7 @@ releases:
           ``vfs``, ``lldp`` and ``mac``. ``export`` writes them all.
         - In a ``spec``, topologies, roles and bond modes may have any letter case,
           and one value may stand for the common lists.
-        - Input beyond the limits in docs/running.md is refused at once.
+        - Input beyond the limits in docs/input-and-results.md is refused at once.
         - No batch starts while a node that the run has changed is NotReady.
         - On OpenShift, a new interface with a name that NetworkManager is told to
           leave alone, such as ``br0``, is refused with ``name-left-unmanaged``, which

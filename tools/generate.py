@@ -176,7 +176,7 @@ def variables_page() -> str:
             f"<!-- {NOTICE} -->\n# Variables\n\nEvery playbook accepts every variable. "
             "The modules take the same options without the prefix `day2net_`.\n"
             "Numbers and booleans may be text, a single value may stand for a list, and a blank means unset, "
-            "except where a row says [never blank](running.md#blank-values).\n"
+            "except where a row says [never blank](input-and-results.md#blank-values).\n"
         ),
         _table("Run variables", plain, options.VARIABLE_PREFIX),
         _table("ipv4 and ipv6", ADDRESSES["ipv6"].options, intro="`autoconf` is for `ipv6` alone."),

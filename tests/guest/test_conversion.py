@@ -8,7 +8,7 @@ from bonding import ABSENT, ACTIVE_BACKUP, LACP, PORTS, SHORT_TIMEOUT, findings
 from guestlab import site
 from lab import kube
 
-RECOVERY = Path(__file__).resolve().parents[2] / "docs/console-recovery.md"
+RECOVERY = Path(__file__).resolve().parents[2] / "docs/troubleshooting.md"
 HOOK = """
 - name: Note the turn
   ansible.builtin.shell: echo {{ day2net_current_batch.nodes[0] }} $(ls /proc/net/bonding) >> /var/tmp/turns

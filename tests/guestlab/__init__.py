@@ -1,1 +1,4 @@
-"""A Debian guest with a real kernel, NetworkManager and Open vSwitch, as a node of the lab. See docs/testing.md."""
+"""A Debian guest with a real kernel, NetworkManager and Open vSwitch, as a node of the lab.
+
+See docs/development/testing.md.
+"""

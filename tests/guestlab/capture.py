@@ -1,4 +1,4 @@
-"""Records what the real nmstate makes of each scenario, as test data. See docs/testing.md."""
+"""Records what the real nmstate makes of each scenario, as test data. See docs/development/testing.md."""
 
 from __future__ import annotations
 

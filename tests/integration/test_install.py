@@ -27,7 +27,7 @@ def walk_through(lab, tmp_path):
 
     def follow(source, **credentials):
         env = {**new_user, **administrator(lab), "SOURCE": source, **credentials}
-        Reader(home, env).follow((CHECKOUT / "docs" / "walkthrough.md").read_text())
+        Reader(home, env).follow((CHECKOUT / "docs" / "quickstart.md").read_text())
 
         assert "<h1>Network report" in (home / "ticket.html").read_text()  # its template is shipped, and found
         for node in WORKERS:

@@ -1,4 +1,4 @@
-"""What the record's rules (docs/architecture.md) let a run do to the nodes. It shares no code with the collection.
+"""What the record's rules (docs/development/architecture.md) let a run do to the nodes, modelled independently.
 
 A *cell* is a pair of node and network. What a cell holds is its *links*: a set of (VLAN, MTU).
 """

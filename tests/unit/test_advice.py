@@ -12,7 +12,7 @@ from tables import Site
 from test_own_path import customised
 
 ROOT = Path(__file__).parents[2]
-SECTION = 'docs/own-path.md, "A customised br-ex"'
+SECTION = 'docs/safety-checks.md, "A customised br-ex"'
 TOUCHES = "touches-primary-path"
 
 
@@ -33,7 +33,7 @@ def test_only_a_generated_br_ex_is_sent_to_bond_primary(make_site, advice, dead_
 
 def test_bond_primary_sends_a_customised_br_ex_to_a_policy():
     assert SECTION in CODES["br-ex-managed-by-nmstate"].fix
-    assert "\n## A customised br-ex\n" in (ROOT / "docs/own-path.md").read_text()
+    assert "\n## A customised br-ex\n" in (ROOT / "docs/safety-checks.md").read_text()
 
 
 def test_a_job_that_never_starts_cannot_hold_up_the_cronjob():
@@ -45,4 +45,4 @@ def test_a_job_that_never_starts_cannot_hold_up_the_cronjob():
 
 def test_the_manual_says_so_while_galaxy_would_refuse_the_tarball():
     lacks_repository = not yaml.safe_load((ROOT / "galaxy.yml").read_text())["repository"]
-    assert ("'repository' is required" in (ROOT / "docs/testing.md").read_text()) == lacks_repository
+    assert ("'repository' is required" in (ROOT / "docs/development/testing.md").read_text()) == lacks_repository

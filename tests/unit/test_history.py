@@ -173,7 +173,7 @@ def test_a_damaged_revision_is_named_and_stops_no_apply(site, data):
 
 
 def test_a_revision_of_version_1_is_read(site):
-    """As docs/history.md has it, and whatever today's code would write."""
+    """As docs/development/stored-formats.md has it, and whatever today's code would write."""
     variables = {"host_networks": [{"name": "storage", "vlans": [{"parent": "ens5", "id": 7, "mtu": 1200}]}]}
     variables["host_networks"][0]["node_selector"] = {"node-role.kubernetes.io/worker": ""}
     record = {"version": 1, "time": "2027-01-01T00:00:00Z", "user": "", "outcome": "green", "summary": ""}

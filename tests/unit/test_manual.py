@@ -55,8 +55,8 @@ def test_the_readme_lists_every_page():
 
 def test_pages_that_the_code_names_exist():
     sources = [source.read_text() for top in ("plugins", "tools", "tests") for source in (ROOT / top).rglob("*.py")]
-    named = {name for source in sources for name in re.findall(r"\bdocs/[\w-]+\.md", source)}
-    assert "docs/history.md" in named
+    named = {name for source in sources for name in re.findall(r"\bdocs/[\w/-]+\.md", source)}
+    assert "docs/development/stored-formats.md" in named
     assert [name for name in named if not (ROOT / name).exists()] == []
 
 
@@ -71,5 +71,5 @@ def test_variables_and_playbooks_exist(page):
 
 
 def test_the_runbooks_name_real_codes():
-    named = set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`", prose(ROOT / "docs" / "runbooks.md")))
-    assert named - first_cells("findings.md") == {"br-ex", "ovnkube-node"}
+    named = set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`", prose(ROOT / "docs" / "troubleshooting.md")))
+    assert named - first_cells("findings.md") == {"br-ex", "ovnkube-node", "nmstate-handler", "nm-clean-initrd-state"}

@@ -1,4 +1,4 @@
-"""heal, rollback and revert after runs that were partial, failed or killed. docs/architecture.md has the model."""
+"""heal, rollback and revert after runs that were partial, failed or killed. See docs/development/architecture.md."""
 
 import pytest
 from hosts import network, nm_vlan

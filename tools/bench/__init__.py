@@ -1,1 +1,1 @@
-"""`make bench`: the collection beside a plain kubernetes.core playbook. docs/performance.md has the method."""
+"""`make bench`: the collection beside a plain kubernetes.core playbook. See docs/development/benchmarks.md."""

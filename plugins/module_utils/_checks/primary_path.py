@@ -22,7 +22,7 @@ _JUDGED_APART = ("copy-mac-from", "allow-extra-patch-ports", "ports")
 # bond_primary, which the code's own fix names, refuses these nodes.
 _FIX_IF_CUSTOMISED = (
     "Use a spare NIC or a new VLAN. A policy may change this br-ex if the node keeps its address and a cable: "
-    'see docs/own-path.md, "A customised br-ex".'
+    'see docs/safety-checks.md, "A customised br-ex".'
 )
 
 

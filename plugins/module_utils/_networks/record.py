@@ -1,4 +1,4 @@
-"""An owner's revisions as the one record of what is wanted. docs/architecture.md has the model."""
+"""An owner's revisions as the one record of what is wanted. docs/development/architecture.md has the model."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A revision, and the Secret that holds it. docs/history.md has the format, which every later release must read."""
+"""A revision, and the Secret that holds it. Every later release must read it: docs/development/stored-formats.md."""
 
 from __future__ import annotations
 

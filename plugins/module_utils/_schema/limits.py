@@ -1,4 +1,4 @@
-"""Limits on the size of input, far above real use. docs/running.md states them."""
+"""Limits on the size of input, far above real use. docs/input-and-results.md states them."""
 
 from __future__ import annotations
 

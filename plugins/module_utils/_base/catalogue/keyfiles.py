@@ -23,7 +23,7 @@ CODES = {
     "br-ex-managed-by-nmstate": Code(
         ERROR,
         "Keyfiles do not decide this node's br-ex.",
-        'Change it with a policy, as docs/own-path.md, "A customised br-ex", describes.',
+        'Change it with a policy, as docs/safety-checks.md, "A customised br-ex", describes.',
     ),
     "persistent-br-ex-profile": Code(
         ERROR, "A profile for br-ex is saved under /etc.", "Move it out of the folder: each boot builds br-ex afresh."
