@@ -18,6 +18,7 @@ jobs:
         run: |
           pip install ansible-core
           ansible-galaxy collection install "$SOURCE"
+          ansible-galaxy collection install -r requirements.yml
           pip install -r ~/.ansible/collections/ansible_collections/day2net/cluster/requirements.txt
       - run: sh check.sh
       - uses: actions/upload-artifact@v4
