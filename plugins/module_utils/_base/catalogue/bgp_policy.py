@@ -7,8 +7,8 @@ from .code import ACCEPTABLE, ERROR, WARNING, Code
 CODES = {
     "unnumbered-peer": Code(
         ERROR,
-        "A peer is given by a link-local address, which frr-k8s cannot tie to a link.",
-        "Write unnumbered: true in the place of the address.",
+        "A peer has a link-local address, and frr-k8s cannot tell which interface that address is on.",
+        "Replace the peer's address with unnumbered: true.",
     ),
     "unnumbered-not-supported": Code(
         ACCEPTABLE,
@@ -18,7 +18,7 @@ CODES = {
     "unnumbered-ipv4-only": Code(
         ACCEPTABLE,
         "OVN-Kubernetes up to 1.3 advertises only IPv4 to an unnumbered peer.",
-        "Add a peer with an IPv6 address, unless your release is later.",
+        "Add a peer with an IPv6 address, unless your OVN-Kubernetes is newer than 1.3.",
     ),
     "password-not-checked": Code(
         WARNING,
@@ -27,12 +27,14 @@ CODES = {
     ),
     "graceful-restart-pending": Code(
         WARNING,
-        "Graceful restart is agreed when a session starts, so one that is up goes on as it was.",
-        "Clear the session on the peer, one leaf at a time.",
+        "Graceful restart is negotiated when a BGP session starts, so a session that is already up keeps the old "
+        "setting.",
+        "Clear the BGP session on the peer, one leaf switch at a time.",
     ),
     "node-subnet-missing": Code(
         ERROR,
-        "A node has no share of a Layer3 network, so there is no prefix to give the communities.",
-        "See the log of OVN-Kubernetes' cluster manager.",
+        "OVN-Kubernetes has not given a node its subnet of a Layer3 network, so there is no prefix to set the "
+        "communities on.",
+        "Read the log of the OVN-Kubernetes cluster manager.",
     ),
 }

@@ -6,77 +6,130 @@ from .code import ACCEPTABLE, ERROR, WARNING, Code
 
 CODES = {
     "api-unreachable": Code(
-        ERROR, "The API server does not answer.", "Check the connection settings and the network, then run again."
+        ERROR,
+        "The API server does not answer.",
+        "Check KUBECONFIG or day2net_connection, and test the connection with `oc whoami`. Then run the playbook "
+        "again.",
     ),
     "credentials-rejected": Code(
-        ERROR, "The API server does not accept the credentials.", "Renew the token or log in, then run again."
+        ERROR,
+        "The API server does not accept the credentials.",
+        "Renew the token or run `oc login`, then run the playbook again.",
     ),
     "server-not-verified": Code(
         WARNING,
         "The API server's certificate is not checked, so anyone on the path can read the credential.",
-        "Use https, give the cluster's certificate authority, and leave verification on. "
-        "In AAP, fill in the credential's Certificate Authority data and tick Verify SSL.",
+        "Use https, give the cluster's certificate authority, and leave verification on. In AAP, fill in the "
+        "credential's Certificate Authority data and tick Verify SSL.",
     ),
     "missing-permission": Code(
         ACCEPTABLE,
-        "The user may not do what the run needs. Accepted, check mode goes on without its dry runs.",
-        "Bind the ClusterRole in rbac/day2net.yml to the user; for prepare, rbac/day2net-prepare.yml; "
-        "for bond_primary, rbac/day2net-bond-primary.yml.",
+        "The user lacks an RBAC permission that the run needs. If this code is accepted, check mode continues "
+        "without its server-side dry runs.",
+        "Bind the ClusterRole in rbac/day2net.yml to the user. The playbook prepare needs rbac/day2net-prepare.yml, "
+        "and bond_primary needs rbac/day2net-bond-primary.yml.",
     ),
-    "write-rejected": Code(ERROR, "The API server refused an object.", "Correct what the message names."),
+    "write-rejected": Code(
+        ERROR,
+        "The API server refused an object.",
+        "Correct the variable or manifest that sets the refused field, then run the playbook again.",
+    ),
     "same-cluster-twice": Code(
-        ERROR, "Two inventory hosts reach one cluster.", "Give each host its own day2net_connection."
+        ERROR, "Two inventory hosts connect to the same cluster.", "Give each host its own day2net_connection."
     ),
-    "run-in-progress": Code(ERROR, "Another run holds the Lease.", "Let it end, then run again."),
-    "run-cancelled": Code(ERROR, "The playbook ended while the module was at work.", "Run again to finish."),
+    "run-in-progress": Code(
+        ERROR,
+        "Another run is changing the cluster and holds the Lease.",
+        "Wait until the other run ends, then run the playbook again.",
+    ),
+    "run-cancelled": Code(
+        ERROR, "The playbook ended while the module was still working.", "Run the playbook again to finish the change."
+    ),
     "run-not-finished": Code(
-        ERROR, "A run ended with work left undone.", "Mend what the warnings name, and run again."
+        ERROR,
+        "The run ended before all its work was done.",
+        "Follow the fixes of the warnings in day2net_result.findings, then run the playbook again.",
     ),
-    "operator-missing": Code(ERROR, "An operator's API is not on the cluster.", "Install the operator."),
+    "operator-missing": Code(
+        ERROR,
+        "The cluster does not have the API of an operator that the network needs.",
+        "Install the operator, and confirm with `oc api-resources` that its API is there.",
+    ),
     "feature-missing": Code(
-        ERROR, "A cluster feature is off or too old.", "Switch it on; on OpenShift, by the playbook prepare."
+        ERROR,
+        "A cluster feature that the network needs is disabled or too old.",
+        "Enable the feature. On OpenShift, run the playbook day2net.cluster.prepare.",
     ),
     "wrong-gateway-mode": Code(
         ERROR,
-        "The cluster is in shared gateway mode.",
+        "The network needs local gateway mode, and the cluster is in shared gateway mode.",
         "Switch to local gateway mode (routingViaHost). On OpenShift, run the playbook day2net.cluster.prepare.",
     ),
     "forwarding-restricted": Code(
         ACCEPTABLE,
-        "Nodes forward on OVN's interfaces alone.",
+        "The nodes forward packets only on OVN's own interfaces, so an uplink would carry no tenant traffic.",
         "Run the playbook day2net.cluster.prepare, which sets ipForwarding: Global.",
     ),
     "schema-lacks-field": Code(
-        ERROR, "The cluster's schema would drop a field in silence.", "Upgrade the cluster; EVPN needs OpenShift 4.22."
+        ERROR,
+        "The cluster's schema does not have a field that the object needs, and would drop it silently.",
+        "Upgrade the cluster; EVPN needs OpenShift 4.22.",
     ),
-    "cluster-will-roll": Code(WARNING, "A switch restarts network pods on every node.", "Use a maintenance window."),
+    "cluster-will-roll": Code(
+        WARNING,
+        "Changing this setting of the network operator restarts network pods on every node.",
+        "Run the playbook prepare in a maintenance window.",
+    ),
     "rollout-not-finished": Code(
-        ERROR, "The network operator's rollout has stalled.", "Read its conditions, then run prepare again."
+        ERROR,
+        "The network operator's rollout has stalled.",
+        "Read the conditions with `oc describe clusteroperator network`, then run the playbook prepare again.",
     ),
     "not-owned": Code(
-        ERROR, "An object of that name belongs to someone else.", "Use another name, or set day2net_adopt: true."
+        ERROR,
+        "An object with that name exists, and belongs to another owner or tool.",
+        "Use another name, or set day2net_adopt: true to take the object over.",
     ),
     "tracked-by-gitops": Code(
         ACCEPTABLE,
-        "Argo CD or Flux manages the object.",
-        "Change it in Git, by render; or stop the tool from tracking it.",
+        "Argo CD or Flux manages the object, and would undo a direct change.",
+        "Write the manifests with the playbook render and commit them to Git, or stop the GitOps tool from tracking "
+        "the object.",
     ),
-    "cannot-be-rendered": Code(ERROR, "A setting needs a cluster.", "Write it out in full, or use apply."),
+    "cannot-be-rendered": Code(
+        ERROR,
+        "A setting depends on the live cluster, which the playbook render does not read.",
+        "Replace the setting with explicit values, or use the playbook apply.",
+    ),
     "secret-in-manifests": Code(
         ACCEPTABLE,
-        "render would write a new password or key into its files, in clear.",
-        "Name a Secret in its place, or set that object up with the playbook apply. Otherwise encrypt the files.",
+        "The playbook render would write a new password or key into its files in clear text.",
+        "Refer to a Secret instead, or create that object with the playbook apply. Otherwise encrypt the files.",
     ),
-    "not-exported": Code(WARNING, "The variables cannot express something.", "Keep its manifest, or do without it."),
-    "file-not-written": Code(ERROR, "An output file cannot be written.", "Check the path and its permissions."),
-    "object-being-deleted": Code(ERROR, "An object of that name is being deleted.", "Let it go, then run again."),
-    "object-differs": Code(ERROR, "An object is not as the variables say.", "Run apply."),
+    "not-exported": Code(
+        WARNING,
+        "The cluster has an object or setting that the variables cannot express.",
+        "If you need the setting, keep managing that object with its own manifest.",
+    ),
+    "file-not-written": Code(
+        ERROR, "An output file cannot be written.", "Check that the user who runs Ansible may write to that path."
+    ),
+    "object-being-deleted": Code(
+        ERROR,
+        "An object with that name is being deleted.",
+        "Wait until the deletion finishes, then run the playbook again.",
+    ),
+    "object-differs": Code(
+        ERROR, "An object on the cluster is missing or differs from the variables.", "Run the playbook apply."
+    ),
     "network-not-in-variables": Code(
         WARNING,
-        "This owner made a network that the variables do not name.",
-        "Add it to the variables, or run remove with its name in day2net_remove.",
+        "The cluster has a network of this owner that the variables do not name.",
+        "Add the network to the variables, or run the playbook remove with its name in day2net_remove.",
     ),
     "prune-everything": Code(
-        ACCEPTABLE, "An empty variable would prune every network of its kind.", "Check that the variables were loaded."
+        ACCEPTABLE,
+        "A variable is an empty list, so day2net_prune would remove every network of that kind.",
+        "Check that the variables file was loaded, as with -e @network.yml.",
     ),
 }

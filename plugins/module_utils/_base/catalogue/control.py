@@ -7,59 +7,83 @@ from .code import ACCEPTABLE, ERROR, WARNING, Code
 CODES = {
     "skip-matches-nothing": Code(
         ACCEPTABLE,
-        "No node has the labels in day2net_skip, so a write would spare none. With nothing to write it only warns.",
-        "Check the labels' spelling, or label the nodes to skip.",
+        "No node has the labels in day2net_skip, so no node would be skipped. This is only a warning if there is "
+        "nothing to write.",
+        "Correct the labels in day2net_skip, or label the nodes that you want to skip.",
     ),
     "reaches-skipped-nodes": Code(
         ACCEPTABLE,
-        "A write is one object for many nodes, and some of those are left out and Ready.",
+        "One object applies to many nodes, so writing it would also change Ready nodes that the run should skip.",
         "Make this part of the change in a run without day2net_limit and day2net_skip.",
     ),
     "left-for-later": Code(
         WARNING,
-        "A write that a run with a limit, or heal, does not make.",
-        "Run apply with no day2net_limit.",
+        "A write is deferred, because heal and runs with day2net_limit do not make it.",
+        "Run the playbook apply with no day2net_limit.",
     ),
     "plan-not-approved": Code(
         ERROR,
-        "The run goes beyond day2net_approved, or drops one of its safeguards.",
-        "Plan again, and approve the new plan.",
+        "The run would do more than the plan in day2net_approved, or drop one of that plan's safeguards.",
+        "Plan again with --check, and pass the new result file as day2net_approved.",
     ),
     "hook-failed": Code(
-        ERROR, "A task of day2net_before_batch or day2net_after_batch failed.", "Read that task's output."
+        ERROR,
+        "A task of day2net_before_batch or day2net_after_batch failed.",
+        "Read that task's error in the playbook's output, fix the cause, and run the playbook again.",
     ),
     "cannot-drain": Code(
         ACCEPTABLE,
-        "The handler paces a policy for many nodes, so no node can be drained before it.",
-        "Do without shared, or use a host network in the place of an nncp.",
+        "The nmstate handlers decide when each node applies a policy for many nodes, so the run cannot drain a node "
+        "first.",
+        "Remove shared from the network, or replace the entry in day2net_nncps with one in day2net_host_networks.",
     ),
     "node-left-cordoned": Code(
-        WARNING, "A node that was drained stays cordoned after a failure.", "The next green run uncordons it."
+        WARNING,
+        "A node that was drained stays cordoned after a failure.",
+        "Fix the failure and run the playbook again. The next successful run uncordons the node.",
     ),
-    "run-reverted": Code(WARNING, "After a failure, what the run had changed was put back.", "None is needed."),
+    "run-reverted": Code(
+        WARNING,
+        "The run failed, and its changes were reverted.",
+        "The revert needs no action. Fix the error that caused it before you run the playbook again.",
+    ),
     "not-put-back": Code(
-        WARNING, "A revert or a rollback does not bring this back as it was.", "See to it by hand, or by apply."
+        WARNING,
+        "A revert or rollback cannot restore this part of the earlier state.",
+        "Restore that part by hand, or describe it in the variables and run the playbook apply.",
     ),
-    "hook-failed-in-revert": Code(WARNING, "A hook failed during a revert, which went on.", "Read that task's output."),
-    "node-set-aside": Code(WARNING, "heal went on without a node.", "Mend the node. The next heal takes it up."),
-    "revision-missing": Code(ERROR, "There is no such revision.", "List the revisions with the playbook history."),
+    "hook-failed-in-revert": Code(
+        WARNING,
+        "A task of day2net_before_batch or day2net_after_batch failed during a revert. The revert continued.",
+        "Read that task's error in the playbook's output, and do its work by hand if it is still needed.",
+    ),
+    "node-set-aside": Code(
+        WARNING,
+        "The playbook heal could not repair a node, so it skipped that node and continued.",
+        "Fix the errors reported for the node. The next run of heal tries the node again.",
+    ),
+    "revision-missing": Code(ERROR, "The revision does not exist.", "List the revisions with the playbook history."),
     "revision-damaged": Code(
-        ERROR, "A revision's Secret cannot be read.", "Name another revision, or delete that Secret."
+        ERROR,
+        "A revision's Secret cannot be read.",
+        "Choose another revision with day2net_revision, or delete that Secret.",
     ),
     "history-not-kept": Code(
         ERROR,
-        "The run cannot be recorded, so heal would give new nodes the settings from before it.",
+        "The run cannot be recorded as a revision, so heal would give new nodes outdated settings.",
         "Bind the role day2net-history in day2net_namespace.",
     ),
     "history-not-read": Code(
         WARNING,
-        "verify has no variables and no record, so it cannot see that a whole network or a node's policy is missing.",
-        "Give verify the variables, or bind the role day2net-heal-secrets in day2net_namespace.",
+        "The playbook verify has neither variables nor a readable revision, so it cannot detect a missing network or "
+        "a node's missing policy.",
+        "Pass the variables to verify, or bind the role day2net-heal-secrets in day2net_namespace.",
     ),
     "node-not-healed": Code(
         ERROR,
-        "heal leaves a node without a network. Either the node has a fault, or no other node shows that the network "
-        "works as it is recorded.",
-        "Fix what the other findings say of the node. Finish an unfinished change with apply, or run rollback.",
+        "The playbook heal did not give a node its network. Either the node has a fault, or no other node shows that "
+        "the recorded network works.",
+        "Fix what the other findings report for the node. If a change is unfinished, finish it with the playbook "
+        "apply or undo it with rollback.",
     ),
 }

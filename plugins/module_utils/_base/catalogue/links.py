@@ -5,25 +5,40 @@ from __future__ import annotations
 from .code import ACCEPTABLE, ERROR, WARNING, Code
 
 CODES = {
-    "interface-missing": Code(ERROR, "An interface is not on a node.", "Correct the name, or narrow the selector."),
-    "interface-in-use": Code(ERROR, "An interface already serves something else.", "Free it, or use another."),
+    "interface-missing": Code(
+        ERROR,
+        "An interface does not exist on a selected node.",
+        "Correct the interface's name, or narrow the node selector.",
+    ),
+    "interface-in-use": Code(
+        ERROR,
+        "An interface is already used for something else.",
+        "Remove the interface from its current use first, or choose another interface.",
+    ),
     "interface-has-address": Code(
-        ACCEPTABLE, "An interface would lose an address that someone else gave it.", "Use another interface."
+        ACCEPTABLE, "An interface would lose an address that the collection did not give it.", "Use another interface."
     ),
     "internal-port-deleted": Code(
         ACCEPTABLE,
-        "An OVS bridge goes or no longer lists an internal port, so nmstate would delete that port and its addresses.",
+        "An OVS bridge is removed or no longer lists an internal port, so nmstate would delete that port and its "
+        "addresses.",
         "List the port among the bridge's ports. To delete it, give it as an ovs-interface with state: absent.",
     ),
-    "vlan-in-use": Code(ERROR, "One VLAN id is used twice on one parent.", "Use another VLAN id."),
-    "mtu-out-of-range": Code(ERROR, "An MTU does not fit the device, its parent or its ports.", "Align the MTUs."),
+    "vlan-in-use": Code(ERROR, "The same VLAN id is used twice on one parent interface.", "Use another VLAN id."),
+    "mtu-out-of-range": Code(
+        ERROR,
+        "An MTU does not fit the device, its parent interface or its ports.",
+        "Set mtu to a value that the device, its parent interface and its ports all allow.",
+    ),
     "too-many-vfs": Code(
-        ERROR, "A NIC cannot have that many SR-IOV functions.", "Use fewer, or raise the limit in the card's firmware."
+        ERROR,
+        "A NIC cannot have that many SR-IOV virtual functions.",
+        "Lower vfs, or raise the limit in the card's firmware.",
     ),
     "fights-sriov-operator": Code(
         ACCEPTABLE,
         "The SR-IOV operator would undo a setting, and drain the node each time.",
-        "Leave the setting to it, or set externallyManaged: true in its policy.",
+        "Remove the setting from the variables, or set externallyManaged: true in the SriovNetworkNodePolicy.",
     ),
     "sriov-policy-needs-more": Code(
         ACCEPTABLE,
@@ -32,47 +47,71 @@ CODES = {
     ),
     "sriov-not-checked": Code(
         ACCEPTABLE,
-        "The SR-IOV operator's objects could not be listed, so a change may fight it unseen.",
+        "The SR-IOV operator's objects could not be listed, so a conflict with that operator would go unnoticed.",
         "Apply this release's rbac/day2net.yml.",
     ),
     "vrf-table-in-use": Code(
-        ACCEPTABLE, "A VRF would share its table with routes that are not its own.", "Use another table."
+        ACCEPTABLE, "A VRF would share its routing table with unrelated routes.", "Give the VRF another table number."
     ),
-    "bond-option-invalid": Code(ERROR, "A bond option does not suit the mode or the others.", "Correct or remove it."),
+    "bond-option-invalid": Code(
+        ERROR,
+        "A bond option conflicts with the bond's mode or with another option.",
+        "Correct or remove that key in the bond's options.",
+    ),
     "vrf-owned-by-ovn": Code(
-        ERROR, "A policy restates a VRF or a port of OVN's.", "Set controller on the port, with no entry for the VRF."
+        ERROR,
+        "A policy declares a VRF or a port that OVN-Kubernetes owns.",
+        "Set controller on the port, and remove the VRF's own entry from the policy.",
     ),
-    "switch-lacks-vlan": Code(WARNING, "By LLDP, a switch port lacks a VLAN.", "Add the VLAN to the switch port."),
+    "switch-lacks-vlan": Code(
+        WARNING, "LLDP shows that a switch port does not carry a VLAN.", "Add the VLAN to the switch port."
+    ),
     "switch-frame-too-small": Code(
-        WARNING, "By LLDP, a switch port takes smaller frames than the MTU needs.", "Raise the switch port's MTU."
+        WARNING,
+        "LLDP shows that a switch port's maximum frame size is too small for the MTU.",
+        "Raise the switch port's MTU.",
     ),
     "capture-not-checked": Code(
         ACCEPTABLE,
-        "Entries that use a capture are neither checked beforehand nor removed. Only a warning on a rerun.",
-        "Name the interfaces instead.",
+        "Entries that use a capture cannot be checked before the write, and are not removed later. This is only a "
+        "warning on a rerun.",
+        "Replace the capture with the names of the interfaces.",
     ),
     "node-state-differs": Code(
-        ERROR, "A node does not have what its policy says.", "Run apply, which repairs the networks in its variables."
+        ERROR,
+        "A node's network state differs from its policy.",
+        "Run the playbook apply, which repairs the networks in its variables.",
     ),
     "setting-not-verified": Code(
         WARNING,
-        "A policy states something that a node's state does not show, so its drift would go unseen.",
-        "Where it matters, look on the node.",
+        "A policy has a setting that the NodeNetworkState does not report, so drift in that setting would go "
+        "unnoticed.",
+        "If the setting matters, check it on the node with `oc debug node/NODE`.",
     ),
-    "port-cannot-be-bridged": Code(ACCEPTABLE, "A bridge's port carries no Ethernet frames.", "Route it instead."),
+    "port-cannot-be-bridged": Code(
+        ACCEPTABLE,
+        "An interface does not carry Ethernet frames, so it cannot be a bridge's port.",
+        "Remove the interface from the bridge's ports, and route its traffic instead.",
+    ),
     "bond-mode-under-bridge": Code(
-        WARNING, "A bond's mode loses the traffic of VMs behind a bridge.", "Use active-backup, balance-xor or 802.3ad."
+        WARNING,
+        "In this mode, a bond loses the traffic of VMs behind a bridge.",
+        "Set the bond's mode to active-backup, balance-xor or 802.3ad.",
     ),
     "bridge-mtu-above-port": Code(
-        WARNING, "A bridge's port drops the largest frames that the bridge sends.", "Raise the port's MTU too."
+        WARNING,
+        "A bridge has a larger MTU than its port, so the port drops the largest frames.",
+        "Raise the port's MTU too.",
     ),
     "name-left-unmanaged": Code(
         ACCEPTABLE,
-        "OpenShift tells NetworkManager to leave an interface of this name alone.",
+        "OpenShift tells NetworkManager not to manage an interface with this name.",
         "Use another name, such as br-vm.",
     ),
     "mapping-needs-ovs-bridge": Code(
-        ACCEPTABLE, "A localnet is mapped to something else than an OVS bridge.", "Map it to an ovs-bridge."
+        ACCEPTABLE,
+        "A localnet is mapped to an interface that is not an OVS bridge.",
+        "Map the localnet to an interface of type ovs-bridge.",
     ),
     "mapped-bridge-needs-patch-ports": Code(
         WARNING,
@@ -81,8 +120,12 @@ CODES = {
     ),
     "vlan-on-filtering-bridge": Code(
         WARNING,
-        "A VLAN interface sits on a bridge that will filter its frames out.",
+        "A VLAN interface is on a bridge that will filter out its frames.",
         "Write vlan: {} on each port of the bridge, or put the VLAN on the port.",
     ),
-    "no-dhcp-lease": Code(ACCEPTABLE, "An interface got no address.", "Check the VLAN and the DHCP server."),
+    "no-dhcp-lease": Code(
+        ACCEPTABLE,
+        "An interface got no dynamic address.",
+        "Check that the switch port carries the VLAN, and that the DHCP server answers on it.",
+    ),
 }

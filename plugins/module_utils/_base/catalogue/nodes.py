@@ -5,64 +5,82 @@ from __future__ import annotations
 from .code import ACCEPTABLE, ERROR, WARNING, Code
 
 CODES = {
-    "selector-matches-nothing": Code(ACCEPTABLE, "A node selector matches no node.", "Correct it, or label the nodes."),
-    "node-not-ready": Code(ACCEPTABLE, "A selected node is not Ready. Accepted, it is skipped.", "Repair the node."),
+    "selector-matches-nothing": Code(
+        ACCEPTABLE,
+        "A node selector matches no node.",
+        "Correct the node selector, or label the nodes with `oc label node`.",
+    ),
+    "node-not-ready": Code(
+        ACCEPTABLE,
+        "A selected node is not Ready. If this code is accepted, the node is skipped.",
+        "Find the cause with `oc describe node NODE`, and run the playbook again once the node is Ready.",
+    ),
     "no-handler-on-node": Code(
         ACCEPTABLE,
-        "No nmstate handler runs on a selected node. Accepted, it is skipped.",
-        "Check the nmstate-handler pod there, and the NMState object's nodeSelector and tolerations.",
+        "No nmstate handler runs on a selected node. If this code is accepted, the node is skipped.",
+        "Check the nmstate-handler pod on that node, and the NMState object's nodeSelector and tolerations.",
     ),
     "handlers-not-checked": Code(
         WARNING,
-        "This user may not list pods, so a dead nmstate handler would go unnoticed, and its old report be believed.",
-        "Bind rbac/day2net-verify.yml of this release.",
+        "The user may not list pods, so the run would trust the outdated report of an nmstate handler that has "
+        "stopped.",
+        "Apply this release's rbac/day2net-verify.yml, and bind its ClusterRole to the user.",
     ),
     "node-departed": Code(
         WARNING,
-        "A node is gone, and its policy keeps its addresses for a replacement of the same name.",
+        "A node has been deleted. Its policy keeps its addresses for a replacement with the same name.",
         "If the node will not return, run apply with its name in day2net_forget.",
     ),
-    "unknown-node": Code(WARNING, "A fixed address is for a node that is not selected.", "Check the node's name."),
+    "unknown-node": Code(
+        WARNING,
+        "The variables give a fixed address to a node that is not selected.",
+        "Compare the name under nodes with `oc get nodes`, and correct or remove it.",
+    ),
     "hostname-label-unusable": Code(
-        ERROR, "A node's kubernetes.io/hostname label is missing or shared.", "Give the node a label of its own."
+        ERROR,
+        "A node's kubernetes.io/hostname label is missing or not unique, so no policy can select only that node.",
+        "Give the node a unique value, with `oc label node NODE kubernetes.io/hostname=NODE --overwrite`.",
     ),
     "hostname-label-differs": Code(
         ACCEPTABLE,
-        "OVN-Kubernetes does not advertise from a node whose hostname label is not its name.",
+        "OVN-Kubernetes does not advertise routes from a node whose hostname label differs from its name.",
         "Set the label kubernetes.io/hostname to the node's name.",
     ),
     "floating-address-at-risk": Code(
         ACCEPTABLE,
-        "A write would make a node apply an interface that has a /32 or /128 which no policy declares, such as a VIP "
-        "or an egress IP. nmstate then drops the address, or copies it into the interface's profile.",
-        "Move the address to another node first, and leave that node out with day2net_skip until this one is done. "
-        "If the address is meant to be static, declare it.",
+        "A node would reapply an interface that has a /32 or /128 address which no policy declares, such as a VIP or "
+        "an egress IP. nmstate then drops the address, or saves it permanently in the interface's profile.",
+        "Move the address to another node first, and list that node in day2net_skip until this one is done. If the "
+        "address is meant to be static, declare it in the variables.",
     ),
     "rule-origin-unknown": Code(
         ACCEPTABLE,
-        "A route rule would be removed that also works without its network. A node does not report its rules, so "
-        "it may have had this one before.",
-        "If the node needs the rule, declare it in a host network that stays. Accepted, the rule is removed.",
+        "The run would remove a route rule that also works without its network. Nodes do not report their rules, so "
+        "the node may have had this rule before the network was applied.",
+        "If the node needs the rule, declare it in a host network that stays. If this code is accepted, the rule is "
+        "removed.",
     ),
     "interface-origin-unknown": Code(
         ACCEPTABLE,
-        "A policy was deleted by hand before a revision had a copy of its record, so it is not known whether the "
-        "policy made this interface or the node had it.",
-        "To remove the interface, apply it under extra_state with state: absent. Accepted, it stays on the node.",
+        "A policy was deleted by hand before any revision had saved its record. The run cannot tell whether the "
+        "policy created this interface or the node already had it.",
+        "To remove the interface, apply it under extra_state with state: absent. If this code is accepted, the "
+        "interface stays on the node.",
     ),
     "setting-stays": Code(
         WARNING,
-        "A dropped setting stays on the node, as its earlier value is not known.",
-        "State the value that you want.",
+        "A setting that was removed from the variables stays on the node, because its earlier value is not known.",
+        "Set the value that you want explicitly in the variables.",
     ),
     "record-unreadable": Code(
         ACCEPTABLE,
-        "A policy's record of what its nodes had is damaged, or is from a later release.",
-        "Use that release. Accepted, the record is lost, and a removal deletes all that the policy defines.",
+        "A policy's record of its nodes' original state is damaged, or was written by a later release.",
+        "Use the release that wrote the record. If this code is accepted, the record is lost, and removing the "
+        "policy deletes everything that it defines.",
     ),
     "node-left-selector": Code(
         WARNING,
         "A node keeps the settings of a policy that no longer selects it.",
-        "Clean it with a policy of its own.",
+        "To remove the settings, apply a policy for that node that marks them state: absent.",
     ),
 }

@@ -7,35 +7,40 @@ from .code import ERROR, WARNING, Code
 CODES = {
     "snapshot-unusable": Code(
         ERROR,
-        "The folder is no snapshot, or the run cannot work on one.",
-        "Name a folder that the playbook snapshot, must-gather or oc adm inspect has written, with the Nodes in it.",
+        "The folder is not a snapshot, or this run cannot work from a snapshot.",
+        "Set day2net_snapshot to a folder from the playbook snapshot, must-gather or oc adm inspect that includes "
+        "the Nodes.",
     ),
     "snapshot-file-unreadable": Code(
-        WARNING, "A file of a snapshot is damaged or foreign. The rest is read.", "Copy or gather it again."
+        WARNING,
+        "A file in the snapshot is damaged or has an unknown format. The other files are still read.",
+        "Restore the file from the original, or run the playbook snapshot again.",
     ),
     "snapshot-incomplete": Code(
         WARNING,
-        "A snapshot lacks a kind, or some of it. What depends on that is not ready, and is planned as new.",
+        "The snapshot lacks some or all objects of a kind. Networks that depend on them are reported as not ready, "
+        "and planned as new.",
         "Add the kind with oc adm inspect, or use the playbook snapshot.",
     ),
     "not-in-snapshot": Code(
         ERROR,
-        "A snapshot lacks an object that a network needs, or every node's state. It may or may not be on the cluster.",
+        "The snapshot lacks an object that a network needs, or every NodeNetworkState. The object may still exist on "
+        "the cluster.",
         "Add its kind with oc adm inspect, use the playbook snapshot, or run against the cluster.",
     ),
     "fails-at-boot": Code(
         WARNING,
-        "A node could not apply a policy again, as it does after each reboot and upgrade.",
-        "Mend the node or the policy before then.",
+        "A node would fail to reapply a policy, which it does after each reboot and upgrade.",
+        "Correct the policy or the node before the next reboot.",
     ),
     "vrf-race-at-boot": Code(
         WARNING,
-        "After a reboot, a policy depends on when and how OVN-Kubernetes makes a VRF.",
-        "Describe the tenant in day2net_vrf_lite, and schedule heal.",
+        "After a reboot, a policy's success depends on when and how OVN-Kubernetes creates a VRF.",
+        "Describe the tenant in day2net_vrf_lite, and run the playbook heal on a schedule.",
     ),
     "undone-at-boot": Code(
         WARNING,
-        "A node differs from a policy, which it applies again after each reboot and upgrade.",
-        "If the node's setting is to stay, put it into the variables or the policy.",
+        "A node differs from a policy. The next reboot or upgrade reapplies the policy and undoes that difference.",
+        "To keep the node's current setting, add it to the variables or the policy.",
     ),
 }

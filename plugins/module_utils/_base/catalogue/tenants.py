@@ -11,12 +11,12 @@ CODES = {
         "Use a new namespace, or delete this one and let the run create it.",
     ),
     "namespace-has-network": Code(
-        ERROR, "A namespace would have two primary networks.", "Take it out of one of the networks."
+        ERROR, "A namespace would have two primary networks.", "Remove the namespace from one of the two networks."
     ),
     "cudn-immutable": Code(
         ERROR,
-        "A network's topology, subnets and MTU cannot change.",
-        "Restore the value, or move the workloads to a network of another name.",
+        "A ClusterUserDefinedNetwork's topology, subnets and MTU cannot change after it is created.",
+        "Restore the earlier value, or create a network with another name and move the workloads to it.",
     ),
     "ip-family-missing": Code(
         ACCEPTABLE,
@@ -25,26 +25,37 @@ CODES = {
     ),
     "tenant-mtu-too-large": Code(
         ACCEPTABLE,
-        "A tenant's packets do not fit its uplink. Only a warning in a run that does not bring this about.",
+        "A tenant network's MTU is too large for its uplink. This is only a warning if the run is not the cause.",
         "Raise the uplink's MTU, or give a new network a lower mtu.",
     ),
     "network-setting-ignored": Code(
         ERROR,
-        "OVN-Kubernetes has left reserved or infrastructure subnets, or gateway addresses, out of a network.",
+        "OVN-Kubernetes has ignored a network's reserved subnets, infrastructure subnets or gateway addresses.",
         "Start OVN-Kubernetes with --enable-preconfigured-udn-addresses, or upgrade OpenShift to 4.21 or later. "
         "Start no pod on the network until then.",
     ),
     "network-setting-not-checked": Code(
         ACCEPTABLE,
-        "The user may not read the attachments that show a network's reserved addresses. Only a warning on a rerun.",
-        "Let the user get and list NetworkAttachmentDefinitions.",
+        "The user may not read the attachments that show a network's reserved addresses. This is only a warning on a "
+        "rerun.",
+        "Give the user the RBAC permissions to get and list NetworkAttachmentDefinitions.",
     ),
     "network-has-no-namespace": Code(
-        WARNING, "A network selects no namespace, so no node has it yet.", "Create or label a namespace."
+        WARNING,
+        "A network selects no namespace, so no node has it yet.",
+        "Create or label a namespace so that it matches the network's namespaceSelector.",
     ),
     "vrf-name-generated": Code(
         WARNING, "A network's VRF gets a generated name.", "For VRF-Lite, use a name of 15 characters at most."
     ),
-    "network-not-created": Code(ERROR, "OVN-Kubernetes has not made the network.", "Mend what its condition says."),
-    "deletion-pending": Code(ERROR, "A deleted object has not gone.", "Check the operator that holds it."),
+    "network-not-created": Code(
+        ERROR,
+        "OVN-Kubernetes has not created the network.",
+        "Read the conditions with `oc describe clusteruserdefinednetwork NAME`, and fix the cause that they report.",
+    ),
+    "deletion-pending": Code(
+        ERROR,
+        "An object was deleted, but still exists.",
+        "Look at the object's metadata.finalizers, and read the log of the operator that should remove it.",
+    ),
 }

@@ -7,17 +7,17 @@ from .code import ACCEPTABLE, WARNING, Code
 CODES = {
     "cuts-workloads": Code(
         ACCEPTABLE,
-        "A change would leave pods or VMs without their link.",
-        "Move or stop those workloads first, or keep the link.",
+        "The change would disconnect pods or VMs from their network.",
+        "Move or stop those workloads first, or keep the interface that they use.",
     ),
     "change-has-riders": Code(
         WARNING,
-        "VLANs, tenants, SR-IOV functions, pods or VMs ride on what changes.",
-        "Expect a short break in their traffic.",
+        "VLANs, tenants, SR-IOV virtual functions, pods or VMs depend on an interface that changes.",
+        "Expect a short break in their traffic. If that matters, use a maintenance window.",
     ),
     "network-still-in-use": Code(
         ACCEPTABLE,
-        "Pods or VMs still use the network. It can be accepted only for stopped VMs.",
+        "Pods or VMs still use the network. This code can be accepted only for stopped VMs.",
         "Stop or move those workloads first.",
     ),
     "attachment-master-taken": Code(
@@ -27,12 +27,12 @@ CODES = {
     ),
     "attachment-loses-link": Code(
         WARNING,
-        "An attachment that nothing uses loses its link on the last node.",
-        "Remove the attachment, or give it another link.",
+        "An unused attachment loses its parent interface on the last node that had it.",
+        "Remove the attachment, or give it another parent interface.",
     ),
     "workloads-not-checked": Code(
         ACCEPTABLE,
-        "Some workloads could not be listed. Only a warning where no write could cut one off.",
+        "Some workloads could not be listed. This is only a warning if no write could disconnect a workload.",
         "Apply this release's rbac/day2net.yml.",
     ),
     "localnet-not-mapped": Code(
@@ -43,19 +43,22 @@ CODES = {
     "localnet-missing-on-nodes": Code(
         WARNING,
         "A localnet's pods and VMs cannot start on nodes that lack its mapping.",
-        "Add the bridge mapping there, or keep the workloads off those nodes.",
+        "Add the bridge mapping to those nodes, or keep the workloads off them.",
     ),
     "localnet-not-checked": Code(
         ACCEPTABLE,
-        "No node reports its bridge mappings. Only a warning in a run that does not write the network.",
-        "Check them on the nodes, or run kubernetes-nmstate 0.83 or later.",
+        "No node reports its bridge mappings. This is only a warning if the run does not write the network.",
+        "Upgrade kubernetes-nmstate to 0.83 or later, or check with `ovs-vsctl get Open_vSwitch . "
+        "external_ids:ovn-bridge-mappings` on the nodes.",
     ),
     "namespace-held-by-network": Code(
-        WARNING, "A namespace cannot finish terminating.", "Remove the network, or take the namespace out of it."
+        WARNING,
+        "A namespace cannot finish terminating while it has the network's attachment.",
+        "Remove the network, or remove the namespace from the network's namespaces.",
     ),
     "pods-without-uplink": Code(
         WARNING,
-        "Tenant pods can land on nodes that have no uplink.",
+        "A tenant's pods can be scheduled on nodes that have no uplink.",
         "Give those nodes an uplink, or keep the pods off them with a node selector.",
     ),
 }
