@@ -1378,7 +1378,8 @@ options:
         type: list
         elements: str
       exclude_subnets:
-        description: Addresses or CIDRs of subnets never handed out, such as the router's.
+        description: Addresses, CIDRs or first-last ranges that are never handed out, such as the
+          router's address.
         type: list
         elements: str
       node_selector:

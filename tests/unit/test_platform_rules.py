@@ -83,7 +83,7 @@ def trunk(mtu):
 @pytest.mark.parametrize(
     ("given", "options", "naming"),
     [
-        ([], {"vrf_lite": [amber(mtu=8900)]}, ["8900", "1500", "ens5.110"]),
+        ([], {"vrf_lite": [amber(mtu=8900)]}, ["8900", "1400", "overlay"]),
         ([], {"vrf_lite": [amber(uplink(mtu=1399))]}, ["1400", "1399"]),
         ([JUMBO], {"vrf_lite": [amber()]}, ["8900", "1500"]),
         ([JUMBO], {"vrf_lite": [amber(uplink(vlan=None))]}, ["8900", "ens5"]),
@@ -105,7 +105,7 @@ def test_an_mtu_that_does_not_fit(given, options, naming):
 @pytest.mark.parametrize(
     ("given", "options"),
     [
-        ([], {"vrf_lite": [amber(mtu=1500)]}),
+        ([], {"vrf_lite": [amber(mtu=1400)]}),
         ([JUMBO], {"vrf_lite": [amber(mtu=1500)]}),
         ([JUMBO], {"vrf_lite": [amber()], "host_networks": trunk(8900)}),
         ([JUMBO], {"evpn": evpn(jade(mtu=1450))}),

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._base.addresses import parsed_subnet
+from .._base.documents import Json, unknown_keys
 from .._base.findings import Finding, unchecked
 from .._nmstate.link import Link
 from .._objects import frr
 from .._objects.cluster import Cluster
+from .._objects.copies import origin_of
 from .._objects.resources import ADVERTISEMENT, GENERATED_BY_LABEL, PEERING, Resource
 from .._objects.status import Session
 from .._plan.changes import KEEP, Change, Plan
@@ -43,7 +45,7 @@ def _check_configuration(change: Change, others: list[Resource], cluster: Cluste
     if change.action != KEEP:
         for other in others:
             if other is not peering:
-                yield from _check_merge(change.network.name, peering, other, cluster)
+                yield from _check_merge(change, other, others, cluster)
 
 
 def _check_hostnames(nodes: list[str], cluster: Cluster) -> Iterator[Finding]:
@@ -54,17 +56,61 @@ def _check_hostnames(nodes: list[str], cluster: Cluster) -> Iterator[Finding]:
             yield Finding("hostname-label-differs", message, node=name, detail=hostname)
 
 
-def _check_merge(network: str, wanted: Resource, other: Resource, cluster: Cluster) -> Iterator[Finding]:
+def _check_merge(change: Change, other: Resource, others: list[Resource], cluster: Cluster) -> Iterator[Finding]:
+    wanted = change.resource
     settings, nodes = clashes(wanted, other, cluster)
-    generated_by = other.labels.get(GENERATED_BY_LABEL)
-    title = f"the copies generated for RouteAdvertisements {generated_by}" if generated_by else other.title
-    ours, theirs = (frr.settings(peering.spec) if settings else {} for peering in (wanted, other))
-    for setting in settings:
+    if not settings:
+        return
+    advertisement = other.labels.get(GENERATED_BY_LABEL)
+    title = f"the copies generated for RouteAdvertisements {advertisement}" if advertisement else other.title
+    ours, theirs = frr.settings(wanted.spec), frr.settings(other.spec)
+    reported = _conflicts_with_source(wanted, other, others, cluster)
+    for setting in (setting for setting in settings if setting not in reported):
         hidden = setting.field in ("password", "bfdProfiles")
         values = "" if hidden else f" ({_shown(ours[setting])} against {_shown(theirs[setting])})"
-        message = f"The peering of {network} and {title} disagree on {setting}{values}"
-        fix = f"Delete RouteAdvertisements {generated_by}, make the edit, and restore it." if generated_by else ""
+        message = f"The peering of {change.network.name} and {title} disagree on {setting}{values}"
+        if advertisement:
+            fix = _advertised_fix(setting, advertisement)
+        elif setting.field == "bfdProfile" and not change.network.handling.is_given:
+            fix = _bfd_fix(theirs.get(frr.Setting("", theirs[setting], "bfdProfiles")), other)
+        else:
+            fix = _merge_fix(setting, other)
         yield from (Finding("frr-merge-conflict", message, fix, node) for node in nodes)
+
+
+def _conflicts_with_source(
+    wanted: Resource, generated: Resource, others: list[Resource], cluster: Cluster
+) -> list[frr.Setting]:
+    """Return the conflicts that a generated FRRConfiguration only repeats. They are reported for its source."""
+    origin = origin_of(generated)
+    sources = [other for other in others if origin and other.name == origin.source]
+    return [setting for source in sources for setting in clashes(wanted, source, cluster)[0]]
+
+
+def _merge_fix(setting: frr.Setting, other: Resource) -> str:
+    if setting.field == "bfdProfiles":
+        return f"Give the profile {setting.subject} the same timers here and in {other.title}, or rename one of them."
+    return f"Set {setting.field} to the same value here and in {other.title}, or select different nodes with the two."
+
+
+def _bfd_fix(profile: Json | None, other: Resource) -> str:
+    """No variable names a profile. A peer with the same timers takes the name of the other object's."""
+    if profile is None:
+        return f"Remove bfd from the peer, or give that neighbor a BFD profile with the same timers in {other.title}."
+    timers = ", ".join(f"{name}: {profile[key]}" for name, key in frr.BFD_FIELDS.items() if key in profile)
+    value = f"{{{timers}}}" if timers else "true"
+    fix = f"Give the peer bfd: {value}, which are the timers of the profile {profile['name']}."
+    if extra := unknown_keys(profile, ("name", *frr.BFD_FIELDS.values())):
+        fix += f" Also remove {', '.join(extra)} from that profile, which the variables cannot express."
+    return fix
+
+
+def _advertised_fix(setting: frr.Setting, advertisement: str) -> str:
+    return (
+        f"Keep {setting.field} as it is, because frr-k8s refuses the edit while {advertisement} advertises through "
+        "this peering. To change it, first adopt the network unchanged: run the playbook export, and apply its "
+        "variables with day2net_adopt: true. Then change the variables. That run asks before it withdraws any route."
+    )
 
 
 def _check_peers_on_link(peering: Resource, cluster: Cluster) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from .._objects.resources import POLICY, has_labels
 from .._objects.scope import Scope, Selection
 from .._plan.changes import CREATE, RETRY, Change, Plan
 from .._plan.scoping import reach_of
-from .._schema.schema import nearest
+from .._schema.spelling import nearest
 from .unknowns import is_founded
 
 

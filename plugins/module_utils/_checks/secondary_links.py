@@ -13,7 +13,7 @@ from .._objects.nodes import Node
 from .._objects.resources import ATTACHMENT, CUDN, Resource
 from .._objects.secondary import Secondary, is_placed, read_secondary
 from .._plan.changes import KEEP, Change, Plan
-from .._schema.schema import nearest
+from .._schema.spelling import nearest
 from .bridge_uplinks import NOT_CARRIED, BridgeUplinks, in_service, is_linux_bridge
 from .impact import Impact
 from .localnets import check_mapping

@@ -6,18 +6,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .._base.addresses import DEFAULT_MTU, parsed_subnet
+from .._base.documents import dig
 from .._base.findings import Finding
 from .._nmstate.link import Link
 from .._nmstate.state import NetState, read_desired
 from .._objects import frr
 from .._objects.cudns import advertises, is_primary, mtu_of, vtep_of
 from .._objects.network import identity_of
+from .._objects.nodes import PRIMARY_BRIDGE
 from .._objects.resources import ADVERTISEMENT, CUDN, GENERATED_BY_LABEL, PEERING, POLICY, Resource, desired_of, selects
 from .impact import Impact
 
 _CODE = "tenant-mtu-too-large"
 _VXLAN_OVERHEAD = 50
 _MANAGEMENT_PORT = "ovn-k8s-mp"
+_OVERLAYS = ("Layer2", "Layer3")
 
 
 class Carrier(NamedTuple):
@@ -26,6 +29,7 @@ class Carrier(NamedTuple):
     node: str
     name: str
     mtu: int
+    stack: tuple[Link, ...]  # the interface and its parents
     is_new: bool  # the plan gives it this job, or lowers its MTU
 
 
@@ -43,25 +47,39 @@ def check_tenant_mtus(impact: Impact, is_verifying: bool = False) -> Iterator[Fi
 
 def _check_network(cudn: Resource, impact: Impact) -> Iterator[Finding]:
     mtu = mtu_of(cudn, impact.cluster)
-    if not (mtu and is_primary(cudn.spec.get("network"))):
+    if not mtu or dig(cudn.spec, "network", "topology") not in _OVERLAYS:
         return
     exists = impact.cluster.stored(cudn) is not None
+    is_evpn = bool(vtep_of(cudn))
     subject = f"Network {cudn.name} has MTU {mtu}"
-    if vtep_of(cudn):
-        # Larger frames do not get as far as the underlay.
-        limit = impact.cluster.pod_mtu or mtu
-        if mtu > limit:
-            message = f"{subject}, above the cluster's {limit}, which the VXLAN device has"
-            yield Finding(_CODE, message, f"Give a new network mtu: {limit} or less.", predates_run=exists)
-        needed, carriers = min(mtu, limit) + _VXLAN_OVERHEAD, _underlay_links(cudn, impact)
-        subject += f", which takes {needed} in VXLAN"
-    else:
-        needed, carriers = mtu, _vrf_links(cudn.name, impact)
-    for link in carriers:
-        if link.mtu < needed:
+    limit = impact.cluster.pod_mtu or mtu
+    if mtu > limit and (is_evpn or not exists):
+        reason = "which the VXLAN device has" if is_evpn else "which is all that the overlay carries between nodes"
+        fix = f"Leave mtu out, or set it to {limit} or less."
+        if exists:
+            fix = f"A network's MTU cannot change. Move the workloads to a new network with mtu: {limit} or less."
+        yield Finding(_CODE, f"{subject}, above the cluster's {limit}, {reason}", fix, predates_run=exists)
+        mtu = limit  # the uplinks are checked for the MTU that the fix leads to
+        subject = f"Network {cudn.name} can have MTU {limit}"
+    if not is_primary(cudn.spec.get("network")):
+        return
+    overhead = _VXLAN_OVERHEAD if is_evpn else 0
+    if is_evpn:
+        subject += f", which takes {mtu + overhead} in VXLAN"
+    for link in _underlay_links(cudn, impact) if is_evpn else _vrf_links(cudn.name, impact):
+        if link.mtu < mtu + overhead:
             message = f"{subject}, above the {link.mtu} of its uplink {link.name}"
-            fix = f"Raise {link.name} to {needed}, or give a new network mtu: {link.mtu - max(0, needed - mtu)}."
+            fix = _uplink_fix(link, mtu + overhead, link.mtu - overhead, exists)
             yield Finding(_CODE, message, fix, link.node, predates_run=exists and not link.is_new)
+
+
+def _uplink_fix(uplink: Carrier, needed: int, fitting: int, network_exists: bool) -> str:
+    """Name every interface that must be raised, because a VLAN cannot be raised above its parent."""
+    lower = f"{'move the workloads to a new network with' if network_exists else 'give the network'} mtu: {fitting}"
+    too_small = [link.name for link in uplink.stack if (link.mtu or uplink.mtu) < needed]
+    if PRIMARY_BRIDGE in too_small:
+        return f"Peer over another interface with an MTU of {needed}, or {lower}."
+    return f"Raise the MTU of {' and '.join(too_small)} to {needed}, or {lower}."
 
 
 def _states(node: str, impact: Impact) -> tuple[NetState, NetState]:
@@ -138,12 +156,16 @@ def _reaches(link: Link, peers: set[str]) -> bool:
 def _carrier(node: str, link: Link, before: NetState, after: NetState) -> Carrier:
     mtu, earlier = effective_mtu(link, after), before.interfaces.get(link.name)
     is_new = earlier is None or earlier.controller != link.controller or mtu < effective_mtu(earlier, before)
-    return Carrier(node, link.name, mtu, is_new)
+    return Carrier(node, link.name, mtu, _with_parents(link, after), is_new)
 
 
 def effective_mtu(link: Link, state: NetState) -> int:
     """A new VLAN takes its parent's, and any VLAN is lowered with its parent."""
+    return min(filter(None, (member.mtu for member in _with_parents(link, state))), default=DEFAULT_MTU)
+
+
+def _with_parents(link: Link, state: NetState) -> tuple[Link, ...]:
     chain = [link]
     while (parent := state.interfaces.get(chain[-1].parent or "")) and parent not in chain:
         chain.append(parent)
-    return min(filter(None, (member.mtu for member in chain)), default=DEFAULT_MTU)
+    return tuple(chain)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,12 +17,7 @@ from .._plan.peering_plan import bfd_switch
 from .._schedule.steps import Schedule, Write
 from .context import Context
 from .objects import NO_MERGE
-
-# What the variables can ask for and an older OVN-Kubernetes or frr-k8s does not know.
-_NEWER_FIELD = re.compile(
-    r"\b(evpn|localnet|transport|reservedSubnets|networkSelectors|dynamicASN|enableGracefulRestart|(?<=\]\.)interface)\b"
-    r".*(not declared|Unsupported value)"
-)
+from .unknown_fields import explain_refusal
 
 
 @dataclass
@@ -80,11 +74,9 @@ def _refusals(request: Callable[[], None]) -> list[Finding]:
     try:
         request()
     except ApiError as error:
-        if newer := _NEWER_FIELD.search(error.message):
-            return [Finding("schema-lacks-field", f"The cluster's schema does not know the field {newer[1]}")]
         # 404: an earlier write is to make the namespace, or the object that this one deletes.
         if not is_busy(error) and error.status != 404:
-            return [error.finding]
+            return [explain_refusal(error)]
     return []
 
 

@@ -12,8 +12,9 @@ from .._base.findings import Finding
 from .._layouts.choice import LayoutChoice, lay_out
 from .._objects.cluster import Cluster
 from .._objects.network import Identity, Network, label_value
-from .._schema.schema import nearest
+from .._schema.spelling import nearest
 from .base import Definition
+from .bfd_names import keep_bfd_names
 from .context import BuildContext
 from .inventory import owned_networks
 from .registry import HANDLINGS, KINDS
@@ -67,6 +68,7 @@ def compile_networks(request: Request, cluster: Cluster) -> tuple[list[Network],
         findings += _build(definition, request.owner, context)
     for kind in KINDS:
         kind.finish(context)
+    keep_bfd_names(context.networks, cluster)
     lay_out(context.networks, LayoutChoice(request.owner, request.layout, request.fallback_layout), cluster)
     networks = context.networks + pruned
     findings += [*check_removal_names(request, networks, cluster), *check_forget(request, cluster)]

@@ -8,7 +8,7 @@ from .._base.findings import Finding
 from .._objects.cluster import Cluster
 from .._objects.network import Network
 from .._plan.changes import Plan
-from .._schema.schema import nearest
+from .._schema.spelling import nearest
 from .inventory import owned_networks
 
 

@@ -11,7 +11,7 @@ from .._base.names import join_names
 from .._objects.cluster import Cluster
 from .._objects.network import Identity, Network, label_value
 from .._schema.control_values import ALL
-from .._schema.schema import nearest
+from .._schema.spelling import nearest
 from .base import Definition
 from .inventory import owned_networks
 from .request import Request

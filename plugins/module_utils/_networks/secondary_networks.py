@@ -67,9 +67,10 @@ _KEYS = {
     ),
     "exclude_subnets": Option(
         "str",
-        "Addresses or CIDRs of subnets never handed out, such as the router's.",
+        "Addresses, CIDRs or first-last ranges that are never handed out, such as the router's address.",
         many=True,
-        parse=parsers.host_or_cidr,
+        parse=parsers.address_range,
+        tidy=parsers.as_cidrs,
         absence="that any address may be handed out",
     ),
     "node_selector": Option(
@@ -120,7 +121,9 @@ class SecondaryNetworks(NetworkKind[SecondaryNetwork]):
         mtu = spec.mtu or _default_mtu(spec, in_service(having, spec.node_selector), context)
         if mtu is None:
             mtu = DEFAULT_MTU
-            yield Finding("secondary-mtu-assumed", f"{path}: the MTU under {spec.anchor.name} is not known")
+            yield Finding(
+                "secondary-mtu-assumed", f"Network {spec.name}: the MTU under {spec.anchor.name} is not known"
+            )
         network.resources += _namespaces(spec, context)
         if spec.localnet:
             network.resources.append(localnet_cudn(network, spec, mtu, cluster))
@@ -184,8 +187,8 @@ def _check_localnet(path: str, spec: SecondaryNetwork) -> Iterator[Finding]:
 def _check_excluded(path: str, spec: SecondaryNetwork) -> Iterator[Finding]:
     """The API server admits one that is outside the subnets. The network then never works, and cannot be edited."""
     if len(spec.exclude_subnets) > _MOST_EXCLUDED:
-        problem = f"it has {len(spec.exclude_subnets)} entries; the limit is {_MOST_EXCLUDED}"
-        yield invalid(path, problem, "Join them into larger CIDRs.")
+        problem = f"these addresses make {len(spec.exclude_subnets)} CIDRs; the limit is {_MOST_EXCLUDED}"
+        yield invalid(path, problem, "Exclude fewer and larger blocks, each aligned to a CIDR boundary.")
     subnets = [ipaddress.ip_network(subnet) for subnet in spec.subnets]
     for excluded in map(ipaddress.ip_network, spec.exclude_subnets):
         if not any(excluded[0] in subnet and excluded[-1] in subnet for subnet in subnets):

@@ -23,6 +23,11 @@ _NEIGHBOR_FIELDS: Json = {
 }
 _TIMERS = {"holdTime": 180.0, "keepaliveTime": 60.0, "connectTime": 60.0}
 _SECONDS = {"h": 3600.0, "m": 60.0, "s": 1.0, "ms": 0.001}
+BFD_FIELDS = {  # by the variables' names
+    "receive_interval": "receiveInterval",
+    "transmit_interval": "transmitInterval",
+    "detect_multiplier": "detectMultiplier",
+}
 SECRET_FIELD = "passwordSecret"
 RUNNING_PREFIXES = "runningPrefixes"  # all that is kept of an FRRNodeState's runningConfig
 
@@ -56,6 +61,11 @@ def vrf_of(router: Json) -> str:
 def is_single_hop_ebgp(router: Json, neighbor: Json) -> bool:
     is_internal = neighbor.get("dynamicASN") == "internal" or neighbor.get("asn") == router.get("asn")
     return not (is_internal or neighbor.get("ebgpMultiHop"))
+
+
+def bfd_profile_of(neighbor: Json, spec: Json) -> Json | None:
+    profiles = dicts_at(spec, "bgp", "bfdProfiles")
+    return next((profile for profile in profiles if profile.get("name") == neighbor.get("bfdProfile", "")), None)
 
 
 def secret_names(spec: Json) -> set[str]:

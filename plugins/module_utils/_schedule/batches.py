@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple, TypeVar
 
 from .._base.findings import Finding, invalid
@@ -11,7 +11,7 @@ from .._base.names import join_names, natural
 from .._objects.cluster import Cluster
 from .._objects.resources import POLICY
 from .._plan.changes import KEEP, Change, Plan
-from .._schema.schema import nearest
+from .._schema.spelling import nearest
 from .approval import Approval
 from .controls import Controls
 from .sizes import split
@@ -26,7 +26,9 @@ class _Rank(NamedTuple):
     tier: tuple[bool, bool]  # nodes that are retried first, then unfinished ones, then the rest
     approved_batch: int
     is_control_plane: bool
+    fewest_workloads_in_zone: int
     zone: tuple[object, ...]
+    workloads: int
     name: object
 
 
@@ -36,12 +38,19 @@ def queues_by_batch(
     cluster: Cluster,
     retried_first: Collection[str] = (),
     approved: Approval | None = None,
+    count_workloads: Callable[[str], int] = lambda node: 0,
 ) -> list[list[list[AnyChange]]]:
-    """Return each batch as its nodes' queues. `changes` are of policies for one node each."""
+    """Return each batch as its nodes' queues. `changes` are of policies for one node each.
+
+    Nodes with fewer affected workloads go first, so that a bad change shows where it does the least harm.
+    """
     queues: dict[str, list[AnyChange]] = {}
     for change in changes:
         queues.setdefault(change.resource.node, []).append(change)
     places = {name: place for place, name in enumerate(controls.revert_order)}
+    reached = [name for name, queue in queues.items() if any(change.nodes for change in queue)]
+    workloads = {name: count_workloads(name) for name in reached}
+    fewest_by_zone = _fewest_by_zone(workloads, controls.batch_by, cluster)
 
     def rank(name: str) -> _Rank:
         is_unfinished = any(change.unfinished for change in queues[name])
@@ -53,14 +62,13 @@ def queues_by_batch(
             tier=tier,
             approved_batch=approved.batch_of(queues[name]) if approved else 0,
             is_control_plane=cluster.nodes[name].is_control_plane,
+            fewest_workloads_in_zone=fewest_by_zone[zone, cluster.nodes[name].is_control_plane],
             zone=(zone is None, natural(zone_name), zone_name),
+            workloads=workloads[name],
             name=natural(name),
         )
 
-    ranks = {}
-    for name, queue in queues.items():
-        if any(change.nodes for change in queue):
-            ranks[name] = rank(name)
+    ranks = {name: rank(name) for name in reached}
     in_order = sorted(ranks, key=ranks.__getitem__)
     batches: list[list[str]] = []
     # A node that may fail again shares no batch with one that an earlier run did not reach.
@@ -70,6 +78,17 @@ def queues_by_batch(
     if unreachable := [name for name in queues if name not in ranks]:
         batches.append(unreachable)
     return [[queues[name] for name in batch] for batch in batches]
+
+
+def _fewest_by_zone(
+    workloads: dict[str, int], label: str | None, cluster: Cluster
+) -> dict[tuple[str | None, bool], int]:
+    """Return the workloads on each zone's least busy node. Control-plane nodes go last, so they count apart."""
+    fewest: dict[tuple[str | None, bool], int] = {}
+    for name, count in workloads.items():
+        group = (_zone_of(name, label, cluster), cluster.nodes[name].is_control_plane)
+        fewest[group] = min(count, fewest.get(group, count))
+    return fewest
 
 
 def _zone_of(name: str, label: str | None, cluster: Cluster) -> str | None:

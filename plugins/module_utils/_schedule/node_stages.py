@@ -76,11 +76,16 @@ class NodeStages:
     def _numbered(self, work: list[NodeChange], first: set[str]) -> Iterator[tuple[int, int, list[Queue]]]:
         for is_per_node, group in itertools.groupby(work, key=lambda change: bool(change.resource.node)):
             if is_per_node:
-                batches = queues_by_batch(list(group), self._controls, self._cluster, first, self._approved)
+                batches = queues_by_batch(
+                    list(group), self._controls, self._cluster, first, self._approved, self._count_workloads
+                )
             else:
                 batches = _shared_batches(list(group))
             for number, queues in enumerate(batches, start=1):
                 yield number, len(batches), queues
+
+    def _count_workloads(self, node: str) -> int:
+        return len(self._impact.affected_workloads(node))
 
     def _checks_of_earlier_runs(
         self, changes: list[NodeChange], work: list[NodeChange], sessions: list[Session]

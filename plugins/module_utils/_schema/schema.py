@@ -6,7 +6,6 @@ which list entry is wrong. So input is read here first, with Ansible's converter
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -18,6 +17,7 @@ from .._base.documents import Json, dig
 from .._base.findings import Finding, RunError
 from .._base.masking import cut_at_secret
 from .limits import MAX_DEPTH, MAX_ITEMS, excess
+from .spelling import nearest
 
 _IDENTIFYING = ("name", "namespace")  # needed even to remove an entry
 _LONGEST_SHOWN = 60
@@ -59,21 +59,16 @@ class Option:
     inner_absences: Mapping[str, str] = field(default_factory=dict)  # the same, by dotted path in a free-form value
 
 
-def nearest(word: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(word.lower(), list(known), n=1, cutoff=0.5)
-    return close[0] if close else ""
-
-
 def risky_names(options: Mapping[str, Option]) -> set[str]:
     return {name for name, option in options.items() if option.is_risky}
 
 
 def unknown_option(path: str, name: str, known: Iterable[str], prefix: str = "", risky: Container[str] = ()) -> Finding:
     known = sorted(known)
-    suggestion = nearest(name, (each for each in known if each not in risky))
+    suggestion = nearest(name, known)
     fix = (
         f"Did you mean {prefix}{suggestion}?"
-        if suggestion
+        if suggestion and suggestion not in risky
         else f"Use one of: {', '.join(prefix + each for each in known)}."
     )
     return Finding("unknown-option", f"{cut_at_secret(path)} is not known", fix)

@@ -9,7 +9,8 @@ from typing import Any
 
 from .._base.names import NAME_LIMIT
 from . import bonds
-from .schema import BadValueError, as_dict, as_int, as_text, is_blank, nearest, shown
+from .schema import BadValueError, as_dict, as_int, as_text, is_blank, shown
+from .spelling import nearest
 
 _DNS_LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _DNS_NAME = rf"{_DNS_LABEL}(\.{_DNS_LABEL})*"
@@ -121,13 +122,17 @@ def label_key(value: Any) -> str:
 
 
 def ip(value: Any) -> str:
+    return _ip(value, "Give one address, with no prefix length.")
+
+
+def _ip(value: Any, fix: str) -> str:
     text = as_text(value)
     try:
         if "%" not in text:
             return str(ipaddress.ip_address(text))
     except ValueError:
         pass
-    raise BadValueError(f"{shown(text)} is not an IP address", "Give an address with no prefix length.")
+    raise BadValueError(f"{shown(text)} is not an IP address", fix)
 
 
 def cidr(value: Any) -> str:
@@ -146,12 +151,25 @@ def cidr(value: Any) -> str:
 def address_range(value: Any) -> str:
     """A range `first-last`, a CIDR or one address."""
     text = as_text(value)
+    fix = "Give one address, a subnet such as 192.0.2.0/28, or a range such as 192.0.2.10-192.0.2.20."
     if "-" not in text:
-        return cidr(text) if "/" in text else ip(text)
-    first, last = (ipaddress.ip_address(ip(end)) for end in text.split("-", 1))
+        return cidr(text) if "/" in text else _ip(text, fix)
+    first, last = (ipaddress.ip_address(_ip(end, fix)) for end in text.split("-", 1))
     if first.version != last.version or int(first) > int(last):
         raise BadValueError(f"{shown(text)} is not a range", "Give it as first-last, the lower address first.")
     return f"{first}-{last}"
+
+
+def as_cidrs(ranges: list[str]) -> list[str]:
+    """Return the subnets that cover exactly these results of `address_range`, in their order."""
+    subnets: list[str] = []
+    for text in ranges:
+        if "-" in text:
+            first, last = map(ipaddress.ip_address, text.split("-"))
+            subnets += map(str, ipaddress.summarize_address_range(first, last))
+        else:
+            subnets.append(str(ipaddress.ip_network(text)))
+    return subnets
 
 
 def node_addresses(value: Any) -> dict[str, str]:
@@ -274,7 +292,9 @@ def mac(value: Any) -> str:
 
 
 def host_or_cidr(value: Any) -> str:
-    return cidr(value) if "/" in as_text(value) else str(ipaddress.ip_network(ip(value)))
+    if "/" in as_text(value):
+        return cidr(value)
+    return str(ipaddress.ip_network(_ip(value, "Give one address, or a subnet such as 192.0.2.0/24.")))
 
 
 def route_target(value: Any) -> str:

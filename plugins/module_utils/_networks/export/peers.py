@@ -9,7 +9,7 @@ from ..._objects import frr
 from ..._objects.connected_check import has_other_raw_config
 from ..._objects.resources import CUDN, NO_UPLINK_LABEL, Resource
 from ..._objects.supplements import is_supplement
-from ..shared.peers import BFD_FIELDS, version_of
+from ..shared.peers import version_of
 from .source import Export
 
 _ROUTER_KEYS = ("asn", "vrf", "id", "neighbors")
@@ -91,10 +91,10 @@ def _peer(neighbor: Json, spec: Json) -> Json:
 
 
 def _bfd(neighbor: Json, spec: Json) -> Json | bool | None:
-    for profile in dicts_at(spec, "bgp", "bfdProfiles"):
-        if profile["name"] == neighbor.get("bfdProfile"):
-            return {name: profile[key] for name, key in BFD_FIELDS.items() if key in profile} or True
-    return None
+    profile = frr.bfd_profile_of(neighbor, spec)
+    if profile is None:
+        return None
+    return {name: profile[key] for name, key in frr.BFD_FIELDS.items() if key in profile} or True
 
 
 def _whole_seconds(duration: str | None) -> int | None:
