@@ -11,30 +11,30 @@ options: {}
     NETWORKS = r"""
 options:
   host_networks:
-    description: Links, routes and resolvers on nodes.
+    description: 'Host networks: named sets of interfaces, routes and DNS settings on the nodes.'
     type: list
     elements: dict
     suboptions:
       name:
-        description: Names the network and its policies.
+        description: The network's name, which is also part of its policies' names.
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
           - present
           - absent
       description:
-        description: Free text, kept in its policies. Needs nmstate 2.2.33.
+        description: Free text, kept in the network's policies. Needs nmstate 2.2.33.
         type: str
       node_selector:
         description: Labels that a node must have. All nodes by default.
         type: dict
       shared:
-        description: One policy for all nodes, which new nodes get unaided. Not with static addresses
-          or match.
+        description: Use one policy for all nodes, so that new nodes get the network without a run.
+          Cannot be used with static addresses or match.
         type: bool
         default: false
       ethernets:
@@ -43,10 +43,12 @@ options:
         elements: dict
         suboptions:
           name:
-            description: The NIC's name. Beside mac, a name of your own for it.
+            description: The NIC's name. If mac is given too, this is a name that you choose for the
+              NIC.
             type: str
           match:
-            description: A JMESPath test on each of a node's NICs, for where their names differ.
+            description: A JMESPath expression that selects among each node's NICs. Use it where NIC
+              names differ by node.
             type: str
           mac:
             description: The NIC's MAC by node name. Every selected node must be listed.
@@ -59,14 +61,15 @@ options:
               to 65535.
             type: int
           lldp:
-            description: Listen to what the switch says of its port. Left as it is by default.
+            description: Whether to receive LLDP, in which the switch describes its port. Left as
+              it is by default.
             type: bool
           ipv4:
             description: IPv4 addressing. None by default.
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -76,7 +79,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -84,15 +87,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
           ipv6:
@@ -100,7 +103,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -110,7 +113,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -118,22 +121,22 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
           description:
-            description: Free text, kept in the link's profile.
+            description: Free text, kept in the interface's NetworkManager profile.
             type: str
       infinibands:
         description: InfiniBand ports and partitions.
@@ -145,7 +148,7 @@ options:
             type: str
             required: true
           parent:
-            description: The port under a partition. None for the port itself.
+            description: The parent port of a partition. Omit it for the port itself.
             type: str
           pkey:
             description: The partition's key, such as 0x8001. Needed with parent.
@@ -165,7 +168,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -175,7 +178,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -183,15 +186,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
           ipv6:
@@ -199,7 +202,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -209,7 +212,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -217,22 +220,22 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
           description:
-            description: Free text, kept in the link's profile.
+            description: Free text, kept in the interface's NetworkManager profile.
             type: str
       bonds:
         description: Bonds, each with ports or match.
@@ -255,10 +258,11 @@ options:
             description: The kernel's bond options. miimon is 100 by default.
             type: dict
           match:
-            description: A JMESPath test on each of a node's NICs, for where their names differ.
+            description: A JMESPath expression that selects among each node's NICs. Use it where NIC
+              names differ by node.
             type: str
           mtu:
-            description: The MTU of the bond and its ports. That of the ports, or 1500, by default.
+            description: The MTU of the bond and its ports. The default is the ports' MTU, or 1500.
               From 68 to 65535.
             type: int
           ipv4:
@@ -266,7 +270,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -276,7 +280,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -284,15 +288,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
           ipv6:
@@ -300,7 +304,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -310,7 +314,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -318,22 +322,22 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
           description:
-            description: Free text, kept in the link's profile.
+            description: Free text, kept in the interface's NetworkManager profile.
             type: str
       vlans:
         description: VLANs.
@@ -344,20 +348,21 @@ options:
             description: The VLAN's name. By default parent.id, shortened where that is too long.
             type: str
           parent:
-            description: The NIC or bond under it. Required, unless the entry is being removed.
+            description: The VLAN's parent interface, a NIC or a bond. Required, unless the entry
+              is being removed.
             type: str
           id:
             description: The VLAN id. From 1 to 4094. Required, unless the entry is being removed.
             type: int
           mtu:
-            description: The MTU in bytes. The parent's by default. From 68 to 65535.
+            description: The MTU in bytes. The default is the parent interface's MTU. From 68 to 65535.
             type: int
           ipv4:
             description: IPv4 addressing. None by default.
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -367,7 +372,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -375,15 +380,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
           ipv6:
@@ -391,7 +396,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -401,7 +406,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -409,25 +414,25 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
           description:
-            description: Free text, kept in the link's profile.
+            description: Free text, kept in the interface's NetworkManager profile.
             type: str
       vrfs:
-        description: The nodes' own VRFs, which are no tenant's.
+        description: VRFs of the nodes themselves, which belong to no tenant.
         type: list
         elements: dict
         suboptions:
@@ -436,11 +441,11 @@ options:
             type: str
             required: true
           table:
-            description: Its routing table. OVN-Kubernetes deletes a VRF with a higher one. From 1
-              to 999. Required, unless the entry is being removed.
+            description: The VRF's routing table. OVN-Kubernetes deletes a VRF whose table is above
+              this range. From 1 to 999. Required, unless the entry is being removed.
             type: int
           ports:
-            description: The links in it, which keep their addresses.
+            description: The interfaces in the VRF. Each keeps its addresses.
             type: list
             elements: str
           ipv4:
@@ -448,7 +453,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -458,7 +463,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -466,15 +471,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
           ipv6:
@@ -482,7 +487,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -492,7 +497,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -500,22 +505,22 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
           description:
-            description: Free text, kept in the link's profile.
+            description: Free text, kept in the interface's NetworkManager profile.
             type: str
       bridges:
         description: Bridges for VMs and pods.
@@ -534,7 +539,7 @@ options:
               - ovs
               - linux
           ports:
-            description: The NIC, bond or VLAN under it.
+            description: The NICs, bonds or VLANs that are the bridge's ports.
             type: list
             elements: str
           vlans:
@@ -546,11 +551,11 @@ options:
             description: The VLAN of untagged frames on that trunk. From 1 to 4094.
             type: int
           access_vlan:
-            description: 'In the place of a trunk: the one VLAN of its ports, untagged. From 1 to
-              4094.'
+            description: The single, untagged VLAN of the bridge's ports. Use it instead of a trunk.
+              From 1 to 4094.
             type: int
           vlan_filtering:
-            description: Whether a Linux bridge keeps VLANs apart. It does by default.
+            description: Whether a Linux bridge filters VLANs. True by default.
             type: bool
           stp:
             description: Run the spanning tree protocol.
@@ -560,15 +565,15 @@ options:
             description: Send multicast only to listeners. By default on for linux, off for ovs.
             type: bool
           mtu:
-            description: The MTU of a Linux bridge itself. That of its ports by default. From 68 to
-              65535.
+            description: The MTU of a Linux bridge itself. The default is the MTU of its ports. From
+              68 to 65535.
             type: int
           ipv4:
             description: IPv4 addressing. None by default.
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -578,7 +583,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -586,15 +591,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
           ipv6:
@@ -602,7 +607,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -612,7 +617,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -620,22 +625,22 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
           description:
-            description: Free text, kept in the link's profile.
+            description: Free text, kept in the interface's NetworkManager profile.
             type: str
       routes:
         description: Static routes.
@@ -646,20 +651,20 @@ options:
             description: The destination subnet. Required, unless the entry is being removed.
             type: str
           via:
-            description: The next hop. Without it the route is on-link.
+            description: The next hop. If omitted, the route is on-link.
             type: str
           metric:
             description: The route's metric. From 1 to 4294967295.
             type: int
           interface:
-            description: The interface that it leaves by. Needed unless it has a type.
+            description: The outgoing interface. Required unless the route has a type.
             type: str
           table:
-            description: The routing table. The main one by default, or that of a VRF of this network.
-              From 1 to 4294967295.
+            description: The routing table. The default is the main table, or the VRF's table if the
+              interface is in a VRF of this network. From 1 to 4294967295.
             type: int
           type:
-            description: For a route that drops traffic.
+            description: The type of a route that drops traffic.
             type: str
             choices:
               - blackhole
@@ -677,18 +682,20 @@ options:
             description: The destination address or subnet.
             type: str
           table:
-            description: The table to look in. The main one is 254. From 1 to 4294967295. Required,
-              unless the entry is being removed.
+            description: The routing table to look in. The main table is 254. From 1 to 4294967295.
+              Required, unless the entry is being removed.
             type: int
           priority:
-            description: Lower ones are tried first. From 30000 up by default. From 0 to 4294967295.
+            description: The rule's priority; lower numbers are tried first. By default, priorities
+              start at 30000. From 0 to 4294967295.
             type: int
       dns:
-        description: Resolvers. A list replaces the node's own, and one that is left out stays.
+        description: The DNS settings. A list that is given replaces the node's own, and a list that
+          is omitted stays as it is.
         type: dict
         suboptions:
           servers:
-            description: The resolvers, in the order in which they are asked.
+            description: The DNS servers, in the order in which they are asked.
             type: list
             elements: str
           search:
@@ -712,7 +719,8 @@ options:
             description: The OVS bridge, which may be br-ex. Required, unless the entry is being removed.
             type: str
       extra_state:
-        description: More nmstate state, merged over the rest; interfaces merge by name.
+        description: More nmstate state, which is merged over the rest of the network. Interfaces
+          are merged by name.
         type: dict
   vrf_lite:
     description: Tenant networks, each in a VRF with its own uplinks.
@@ -720,11 +728,11 @@ options:
     elements: dict
     suboptions:
       name:
-        description: The network and its VRF; 15 characters at most.
+        description: The name of the network and of its VRF; 15 characters at most.
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -752,45 +760,49 @@ options:
             description: The subnet. Required, unless the entry is being removed.
             type: str
           host_prefix:
-            description: Layer3 only. The length of each node's share; 24 or 64 by default. From 1
-              to 127.
+            description: Layer3 only. The prefix length of each node's subnet. The default is 24 for
+              IPv4 and 64 for IPv6. From 1 to 127.
             type: int
       mtu:
-        description: The pods' MTU. The cluster network's by default. From 576 to 65536.
+        description: The pods' MTU. The default is the cluster network's MTU. From 576 to 65536.
         type: int
       asn:
         description: The nodes' AS number in this VRF. From 1 to 4294967295. Required, unless the
           entry is being removed.
         type: int
       router_id:
-        description: One BGP router ID for all nodes. By default each has its own.
+        description: One BGP router ID for all nodes. By default each node has its own.
         type: str
       receive:
-        description: The word all, which is the default, or what to accept from the peers. Each is
-          a prefix, or a mapping.
+        description: 'The routes to accept from the peers: all, which is the default, or a list. Each
+          entry is a prefix or a mapping.'
         type: list
         elements: dict
         suboptions:
           prefix:
-            description: Alone, it matches exactly. Required, unless the entry is being removed.
+            description: The prefix. With no length limits, only this exact prefix is accepted. Required,
+              unless the entry is being removed.
             type: str
           ge:
-            description: Accept the prefixes inside it that are at least this long. From 0 to 128.
+            description: Accept the prefixes inside this one that are at least this long. From 0 to
+              128.
             type: int
           le:
-            description: Accept the prefixes inside it that are at most this long. From 0 to 128.
+            description: Accept the prefixes inside this one that are at most this long. From 0 to
+              128.
             type: int
       communities:
-        description: 'Set on the tenant''s own prefixes: A:B, large:A:B:C, or a name such as no-export.'
+        description: 'The BGP communities to set on the tenant''s own prefixes: A:B, large:A:B:C,
+          or a name such as no-export.'
         type: list
         elements: str
       connected_check:
-        description: FRR's check that an IPv4 eBGP peer is connected, which FRR 10 can get wrong.
-          Unset, it is off in new and edited FRRConfigurations.
+        description: Whether FRR checks that an IPv4 eBGP peer is directly connected. FRR 10 can get
+          this check wrong. If unset, the check is off in new and edited FRRConfigurations.
         type: bool
       uplinks:
-        description: The links out of the VRF. Several for two leaves, or one a rack. Required, unless
-          the entry is being removed.
+        description: The interfaces that connect the VRF to the switches. Give several for two leaf
+          switches, or one for each rack. Required, unless the entry is being removed.
         type: list
         elements: dict
         suboptions:
@@ -798,15 +810,15 @@ options:
             description: Labels that a node must have. All nodes by default.
             type: dict
           shared:
-            description: One policy for all nodes. Not with static addresses. A run labels each node
-              once it has the tenant's VRF.
+            description: Use one policy for all nodes. Cannot be used with static addresses. A run
+              labels each node once it has the tenant's VRF.
             type: bool
             default: false
           interface:
             description: A NIC or a bond. Required, unless the entry is being removed.
             type: str
           vlan:
-            description: A VLAN id. Without it the interface itself is the uplink. From 1 to 4094.
+            description: A VLAN id. If omitted, the interface itself is the uplink. From 1 to 4094.
             type: int
           name:
             description: The VLAN's name. By default parent.id, shortened where that is too long.
@@ -819,7 +831,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -829,7 +841,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -837,15 +849,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
           ipv6:
@@ -853,7 +865,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -863,7 +875,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -871,15 +883,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
               autoconf:
@@ -891,22 +903,23 @@ options:
             elements: dict
             suboptions:
               address:
-                description: The peer's address. Needed unless it is unnumbered.
+                description: The peer's address. Required unless the peer is unnumbered.
                 type: str
               unnumbered:
-                description: Peer with the one router on this link, by its link-local address.
+                description: Peer with the only router on this interface, using its IPv6 link-local
+                  address.
                 type: bool
                 default: false
               asn:
-                description: The peer's AS number, or external for any but ours, or internal. Required,
-                  unless the entry is being removed.
+                description: The peer's AS number. Use external for any AS but the nodes' own, or
+                  internal for the nodes' own. Required, unless the entry is being removed.
                 type: raw
               bfd:
-                description: True for BFD with FRR's timers, or the timers.
+                description: True to enable BFD with FRR's default timers, or a mapping of timers.
                 type: dict
                 suboptions:
                   enabled:
-                    description: Whether BFD watches the session.
+                    description: Whether BFD monitors the session.
                     type: bool
                     default: true
                   receive_interval:
@@ -916,26 +929,30 @@ options:
                     description: Milliseconds between packets sent. From 10 to 60000.
                     type: int
                   detect_multiplier:
-                    description: Lost packets that end the session. From 2 to 255.
+                    description: The number of lost packets after which the session is down. From
+                      2 to 255.
                     type: int
               password:
-                description: The session's password, from Ansible Vault. It is kept in a Secret.
+                description: The session's password, from Ansible Vault. The run stores it in a Secret.
                 type: str
               password_secret:
-                description: A kubernetes.io/basic-auth Secret in the frr-k8s namespace.
+                description: The name of a kubernetes.io/basic-auth Secret in the frr-k8s namespace
+                  that has the session's password.
                 type: str
               hold_time:
-                description: Seconds, as 9 or 9s. Three keepalives by default. From 0 to 65535.
+                description: The BGP hold time in seconds, as 9 or 9s. The default is three keepalive
+                  intervals. From 0 to 65535.
                 type: int
               keepalive_time:
-                description: Seconds. A third of the hold time by default. From 0 to 21845.
+                description: The BGP keepalive interval in seconds. The default is a third of the
+                  hold time. From 0 to 21845.
                 type: int
               multihop:
-                description: The peer is more than one hop away.
+                description: Whether the peer is more than one hop from the node.
                 type: bool
                 default: false
               graceful_restart:
-                description: The peer keeps the node's routes while FRR restarts.
+                description: Whether the peer keeps the node's routes while FRR restarts.
                 type: bool
                 default: false
           routes:
@@ -947,7 +964,7 @@ options:
                 description: The destination subnet. Required, unless the entry is being removed.
                 type: str
               via:
-                description: The next hop. Without it the route is on-link.
+                description: The next hop. If omitted, the route is on-link.
                 type: str
               metric:
                 description: The route's metric. From 1 to 4294967295.
@@ -957,7 +974,7 @@ options:
     type: dict
     suboptions:
       state:
-        description: With absent, the VTEP and the underlay go, once no network is left.
+        description: With absent, the VTEP and the underlay are removed once no network uses them.
         type: str
         default: present
         choices:
@@ -967,11 +984,12 @@ options:
         description: The nodes' AS number in the underlay. From 1 to 4294967295.
         type: int
       fabric_asn:
-        description: Gives the route targets, as (fabric_asn % 65536):VNI. From 1 to 4294967295.
+        description: The fabric's AS number. Route targets are derived from it as (fabric_asn % 65536):VNI.
+          From 1 to 4294967295.
         type: int
       vtep:
-        description: A /32 on a dummy interface, on every node. With a name alone and no uplinks,
-          a VTEP that exists. Required, unless the entry is being removed.
+        description: The VTEP, which gives every node a /32 on a dummy interface. To use an existing
+          VTEP, give only its name and no uplinks. Required, unless the entry is being removed.
         type: dict
         suboptions:
           name:
@@ -983,7 +1001,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -993,7 +1011,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -1001,15 +1019,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
           ipv6:
@@ -1017,7 +1035,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -1027,7 +1045,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -1035,32 +1053,32 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
               autoconf:
                 description: Get an address from router advertisements. Follows dhcp by default.
                 type: bool
       remote_vteps:
-        description: The leaves' VTEPs, where outside the VTEP subnet. Nothing else is accepted from
-          the underlay.
+        description: The ranges of the leaf switches' VTEPs, if they are outside the VTEP subnet.
+          No other route is accepted from the underlay.
         type: list
         elements: str
         default: []
       connected_check:
-        description: FRR's check that an IPv4 eBGP peer is connected, which FRR 10 can get wrong.
-          Unset, it is off in new and edited FRRConfigurations.
+        description: Whether FRR checks that an IPv4 eBGP peer is directly connected. FRR 10 can get
+          this check wrong. If unset, the check is off in new and edited FRRConfigurations.
         type: bool
       uplinks:
-        description: The underlay's links and peers, in the default VRF.
+        description: The underlay's interfaces and BGP peers, in the default VRF.
         type: list
         elements: dict
         suboptions:
@@ -1068,15 +1086,15 @@ options:
             description: Labels that a node must have. All nodes by default.
             type: dict
           shared:
-            description: One policy for all nodes. Not with static addresses. A run labels each node
-              once it has the tenant's VRF.
+            description: Use one policy for all nodes. Cannot be used with static addresses. A run
+              labels each node once it has the tenant's VRF.
             type: bool
             default: false
           interface:
-            description: A NIC or a bond. Without it, peers use the node network.
+            description: A NIC or a bond. If omitted, the BGP sessions use the node network.
             type: str
           vlan:
-            description: A VLAN id. Without it the interface itself is the uplink. From 1 to 4094.
+            description: A VLAN id. If omitted, the interface itself is the uplink. From 1 to 4094.
             type: int
           name:
             description: The VLAN's name. By default parent.id, shortened where that is too long.
@@ -1089,7 +1107,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -1099,7 +1117,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -1107,15 +1125,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
           ipv6:
@@ -1123,7 +1141,7 @@ options:
             type: dict
             suboptions:
               subnet:
-                description: The link's subnet. Needed unless the address is dynamic.
+                description: The interface's subnet. Required unless the address is dynamic.
                 type: str
               pool:
                 description: Ranges (first-last) or CIDRs from which nodes get an address.
@@ -1133,7 +1151,7 @@ options:
                 description: Fixed addresses by node name. With no pool, every node must be listed.
                 type: dict
               exclude:
-                description: Addresses, ranges or CIDRs never handed out.
+                description: Addresses, ranges or CIDRs that are never assigned to a node.
                 type: list
                 elements: str
               dhcp:
@@ -1141,15 +1159,15 @@ options:
                 type: bool
                 default: false
               auto_gateway:
-                description: Take the default route that comes with a dynamic address.
+                description: Use the default route that comes with a dynamic address.
                 type: bool
                 default: false
               auto_routes:
-                description: Take any routes that come with a dynamic address. Unless set, a new link
-                  does.
+                description: Use any routes that come with a dynamic address. If unset, a new interface
+                  uses them.
                 type: bool
               auto_dns:
-                description: Take the resolvers that come with a dynamic address.
+                description: Use the DNS servers that come with a dynamic address.
                 type: bool
                 default: false
               autoconf:
@@ -1161,22 +1179,23 @@ options:
             elements: dict
             suboptions:
               address:
-                description: The peer's address. Needed unless it is unnumbered.
+                description: The peer's address. Required unless the peer is unnumbered.
                 type: str
               unnumbered:
-                description: Peer with the one router on this link, by its link-local address.
+                description: Peer with the only router on this interface, using its IPv6 link-local
+                  address.
                 type: bool
                 default: false
               asn:
-                description: The peer's AS number, or external for any but ours, or internal. Required,
-                  unless the entry is being removed.
+                description: The peer's AS number. Use external for any AS but the nodes' own, or
+                  internal for the nodes' own. Required, unless the entry is being removed.
                 type: raw
               bfd:
-                description: True for BFD with FRR's timers, or the timers.
+                description: True to enable BFD with FRR's default timers, or a mapping of timers.
                 type: dict
                 suboptions:
                   enabled:
-                    description: Whether BFD watches the session.
+                    description: Whether BFD monitors the session.
                     type: bool
                     default: true
                   receive_interval:
@@ -1186,26 +1205,30 @@ options:
                     description: Milliseconds between packets sent. From 10 to 60000.
                     type: int
                   detect_multiplier:
-                    description: Lost packets that end the session. From 2 to 255.
+                    description: The number of lost packets after which the session is down. From
+                      2 to 255.
                     type: int
               password:
-                description: The session's password, from Ansible Vault. It is kept in a Secret.
+                description: The session's password, from Ansible Vault. The run stores it in a Secret.
                 type: str
               password_secret:
-                description: A kubernetes.io/basic-auth Secret in the frr-k8s namespace.
+                description: The name of a kubernetes.io/basic-auth Secret in the frr-k8s namespace
+                  that has the session's password.
                 type: str
               hold_time:
-                description: Seconds, as 9 or 9s. Three keepalives by default. From 0 to 65535.
+                description: The BGP hold time in seconds, as 9 or 9s. The default is three keepalive
+                  intervals. From 0 to 65535.
                 type: int
               keepalive_time:
-                description: Seconds. A third of the hold time by default. From 0 to 21845.
+                description: The BGP keepalive interval in seconds. The default is a third of the
+                  hold time. From 0 to 21845.
                 type: int
               multihop:
-                description: The peer is more than one hop away.
+                description: Whether the peer is more than one hop from the node.
                 type: bool
                 default: false
               graceful_restart:
-                description: The peer keeps the node's routes while FRR restarts.
+                description: Whether the peer keeps the node's routes while FRR restarts.
                 type: bool
                 default: false
           routes:
@@ -1217,13 +1240,14 @@ options:
                 description: The destination subnet. Required, unless the entry is being removed.
                 type: str
               via:
-                description: The next hop. Without it the route is on-link.
+                description: The next hop. If omitted, the route is on-link.
                 type: str
               metric:
                 description: The route's metric. From 1 to 4294967295.
                 type: int
       peering_labels:
-        description: The labels of someone else's underlay FRRConfigurations.
+        description: The labels of existing underlay FRRConfigurations that the collection does not
+          manage.
         type: dict
       networks:
         description: The tenant networks.
@@ -1235,7 +1259,7 @@ options:
             type: str
             required: true
           state:
-            description: Whether it should exist.
+            description: Whether this entry should exist.
             type: str
             default: present
             choices:
@@ -1263,30 +1287,32 @@ options:
                 description: The subnet. Required, unless the entry is being removed.
                 type: str
               host_prefix:
-                description: Layer3 only. The length of each node's share; 24 or 64 by default. From
-                  1 to 127.
+                description: Layer3 only. The prefix length of each node's subnet. The default is
+                  24 for IPv4 and 64 for IPv6. From 1 to 127.
                 type: int
           mtu:
-            description: The pods' MTU. The cluster network's by default. From 576 to 65536.
+            description: The pods' MTU. The default is the cluster network's MTU. From 576 to 65536.
             type: int
           l2_vni:
-            description: The fabric's VNI for the subnet. Layer2 needs it. From 1 to 16777215.
+            description: The fabric's VNI for the subnet. Required for Layer2. From 1 to 16777215.
             type: int
           l3_vni:
-            description: The fabric's VNI for the VPC. Layer3 needs it. From 1 to 16777215.
+            description: The fabric's VNI for the VPC. Required for Layer3. From 1 to 16777215.
             type: int
           l2_route_target:
-            description: Overrides the formula for l2_vni.
+            description: The route target of l2_vni. By default it is derived from fabric_asn.
             type: str
           l3_route_target:
-            description: Overrides the formula for l3_vni.
+            description: The route target of l3_vni. By default it is derived from fabric_asn.
             type: str
           fabric_ranges:
-            description: Ranges that the fabric hands out, and the overlay never does.
+            description: Address ranges that belong to hosts on the fabric. OVN-Kubernetes never assigns
+              them to pods.
             type: list
             elements: str
           fabric_gateway_mac:
-            description: The fabric's gateway MAC, checked against the overlay's.
+            description: The fabric's gateway MAC. The run checks that it matches the one that OVN-Kubernetes
+              uses.
             type: str
           persistent:
             description: Layer2 only. A VM keeps its address through restarts and migration.
@@ -1302,10 +1328,11 @@ options:
         type: str
         required: true
       namespace:
-        description: Its namespace, created if missing. Required, unless the entry is being removed.
+        description: The attachment's namespace, which is created if it is missing. Required, unless
+          the entry is being removed.
         type: str
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -1315,11 +1342,11 @@ options:
         description: The VRF's name inside the pod. Required, unless the entry is being removed.
         type: str
       table:
-        description: Its routing table. The lowest free one by default. From 1 to 4294967295.
+        description: The VRF's routing table. The default is the lowest free one. From 1 to 4294967295.
         type: int
       cni:
-        description: The CNI plugin that makes the interface, as that plugin defines it. Required,
-          unless the entry is being removed.
+        description: The configuration of the CNI plugin that creates the interface, in that plugin's
+          own format. Required, unless the entry is being removed.
         type: dict
       managed_by:
         description: With network_operator, an additionalNetworks entry is written instead of the
@@ -1330,13 +1357,13 @@ options:
           - day2net
           - network_operator
       node_selector:
-        description: The nodes that must all have the plugin's master.
+        description: The labels of the nodes that must all have the plugin's master interface.
         type: dict
       resource_name:
         description: The device plugin's resource, for SR-IOV.
         type: str
       device_type:
-        description: That resource's type. Only netdevice can join a VRF.
+        description: The type of the device plugin's resource. Only netdevice can join a VRF.
         type: str
         default: netdevice
   secondary_networks:
@@ -1349,32 +1376,33 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
           - present
           - absent
       namespaces:
-        description: The namespaces that may use it. Missing ones are created; none is ever deleted.
-          Required, unless the entry is being removed.
+        description: The namespaces that may use the network. Missing ones are created; none is ever
+          deleted. Required, unless the entry is being removed.
         type: list
         elements: str
       localnet:
-        description: The bridge mapping that it is on. Give this or bridge.
+        description: The name of the network's bridge mapping. Give either this or bridge.
         type: str
       bridge:
-        description: The Linux bridge that it is on.
+        description: The network's Linux bridge. Give either this or localnet.
         type: str
       vlan:
-        description: Its VLAN id. Untagged by default. From 1 to 4094.
+        description: The network's VLAN id. The network is untagged by default. From 1 to 4094.
         type: int
       mtu:
-        description: The workloads' MTU. That of the link underneath by default. From 576 to 65535.
+        description: The workloads' MTU. The default is the MTU of the parent interface. From 576
+          to 65535.
         type: int
       subnets:
-        description: Localnet only. Addresses to hand out, one subnet for each IP family. With none,
-          that is left to the site.
+        description: Localnet only. The subnets from which workloads get addresses, one for each IP
+          family. If omitted, OVN-Kubernetes assigns no addresses.
         type: list
         elements: str
       exclude_subnets:
@@ -1383,7 +1411,7 @@ options:
         type: list
         elements: str
       node_selector:
-        description: The nodes that must all have the mapping or bridge.
+        description: The labels of the nodes that must all have the mapping or bridge.
         type: dict
       bridge_marker:
         description: Bridge only. Schedule VMs where KubeVirt's bridge-marker has seen the bridge.
@@ -1406,7 +1434,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -1423,12 +1451,12 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - FRRConfiguration
       namespace:
-        description: The object's namespace. That of frr-k8s by default.
+        description: The object's namespace. The default is the namespace of frr-k8s.
         type: str
   accept:
     description: Finding codes that you accept for this run.
@@ -1436,14 +1464,15 @@ options:
     elements: str
     default: []
   frr_namespace:
-    description: Where frr-k8s runs. Detected by default.
+    description: The namespace in which frr-k8s runs. Detected by default.
     type: str
   patience:
-    description: Seconds without progress before a wait fails. From 1 to 86400.
+    description: 'The idle timeout: a wait fails after this many seconds without progress. From 1
+      to 86400.'
     type: int
     default: 900
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -1461,7 +1490,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -1478,7 +1507,7 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - NodeNetworkConfigurationPolicy
@@ -1493,7 +1522,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -1510,7 +1539,7 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - ClusterUserDefinedNetwork
@@ -1524,7 +1553,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -1541,15 +1570,15 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - FRRConfiguration
       namespace:
-        description: The object's namespace. That of frr-k8s by default.
+        description: The object's namespace. The default is the namespace of frr-k8s.
         type: str
   only:
-    description: Act on these options alone.
+    description: Act only on these options.
     type: list
     elements: str
     choices:
@@ -1562,9 +1591,9 @@ options:
       - cudns
       - frr_configurations
   layout:
-    description: Moves the run's networks to one policy for each network and node (per_network), or
-      to two for each node (per_node). Unset, networks stay as they are stored and new ones follow
-      them. A first run chooses by size.
+    description: 'How the run''s networks are stored: one policy for each network and node (per_network),
+      or two policies for each node (per_node). If unset, existing networks keep their layout and
+      new networks use the same one. A first run chooses by the cluster''s size.'
     type: str
     choices:
       - per_network
@@ -1577,8 +1606,8 @@ options:
       - present
       - absent
   prune:
-    description: Remove this owner's networks that a defined list does not name, and free the addresses
-      of departed nodes.
+    description: Remove this owner's networks that are missing from a list variable that is set, and
+      free the addresses of deleted nodes.
     type: bool
     default: false
   remove:
@@ -1586,20 +1615,21 @@ options:
       name. Needed where the variables name more than one.'
     type: raw
   move_routes:
-    description: Move to FRR the tenants' static routes that release 1.0.0 put into policies. Needed
+    description: Move the tenants' static routes that release 1.0.0 wrote into policies to FRR. Needed
       once, after the upgrade.
     type: bool
     default: false
   forget:
-    description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no network.'
+    description: 'The deleted nodes whose addresses to free: a list of names, or all. No network is
+      removed.'
     type: raw
   partial:
-    description: The lists are not complete, so other networks are neither reported nor pruned.
+    description: Treat the lists as incomplete, so that other networks are neither reported nor pruned.
     type: bool
     default: false
   mode:
-    description: rollback takes the networks from a revision. heal only gives nodes what they lack,
-      by the record if no network is given.
+    description: With rollback, the networks come from a revision. With heal, the run only gives nodes
+      what they lack, and uses the recorded networks if none is given.
     type: str
     default: apply
     choices:
@@ -1607,28 +1637,30 @@ options:
       - rollback
       - heal
   revision:
-    description: For rollback, the revision to go back to. By default only the last change is undone.
+    description: For rollback, the revision to restore. By default only the last change is undone.
       From 1 to 1000000000.
     type: int
   stepwise:
-    description: For the roles. The task ends at each hook, and the module resume goes on from there.
+    description: For the roles. The task ends at each hook, and the module resume continues from there.
     type: bool
     default: false
   before_batch:
-    description: For the roles, a task file to run before each batch, with day2net_current_batch.
+    description: For the roles, a task file to run before each batch. The variable day2net_current_batch
+      describes the batch.
     type: str
   after_batch:
-    description: For the roles, a task file to run after each batch. If it fails, the batch fails.
+    description: For the roles, a task file to run after each batch. If a task fails, the batch fails.
     type: str
   batch:
-    description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
+    description: How many nodes change at once, in the form of Ansible's serial. A failed batch ends
+      the run.
     type: list
     elements: raw
     default:
       - 1
       - 25%
   layouts:
-    description: Also return each node's links and peers, from which the report is drawn.
+    description: Also return each node's interfaces and BGP peers, from which the report is drawn.
     type: bool
     default: false
   probe:
@@ -1636,13 +1668,14 @@ options:
     type: bool
     default: false
   node_access:
-    description: How nodes are reached. By default api for probes, and ssh for bond_primary.
+    description: How the run reaches the nodes. The default is api for probes, and ssh for bond_primary.
     type: str
     choices:
       - api
       - ssh
   node_image:
-    description: The image of the pod that gives access through the API. It needs only sleep and chroot.
+    description: The image of the pod that gives node access through the API. The image needs only
+      sleep and chroot.
     type: str
     default: registry.access.redhat.com/ubi9/ubi-minimal
   ssh_args:
@@ -1651,7 +1684,8 @@ options:
     elements: str
     default: []
   owner:
-    description: Marks every object. A run changes and prunes only its owner's objects.
+    description: The name that marks every object of the run. A run changes and prunes only its owner's
+      objects.
     type: str
     default: default
   accept:
@@ -1660,75 +1694,79 @@ options:
     elements: str
     default: []
   frr_namespace:
-    description: Where frr-k8s runs. Detected by default.
+    description: The namespace in which frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
-      write.
+    description: The namespace for the Lease, the revisions and the node access pods. The first write
+      creates it.
     type: str
     default: day2net
   patience:
-    description: Seconds without progress before a wait fails. From 1 to 86400.
+    description: 'The idle timeout: a wait fails after this many seconds without progress. From 1
+      to 86400.'
     type: int
     default: 900
   reason:
-    description: Why the run is made, such as a ticket's number. The revision and the report show
+    description: The reason for the run, such as a ticket number. The revision and the report show
       it.
     type: str
   retries:
-    description: New attempts for each failed policy in one run. From 0 to 100.
+    description: How many times one run retries each failed policy. From 0 to 100.
     type: int
     default: 2
   adopt:
-    description: Take over objects of the same name that others made, and retire those that the networks
+    description: Take over existing objects of the same name, and delete other objects that the networks
       replace.
     type: bool
     default: false
   session_settle:
-    description: Seconds for which a BGP session that a change may have broken is not believed on
-      an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
-      0 to 3600.
+    description: Seconds to wait for a new report on a BGP session that a change may have broken,
+      before an older report is trusted. frr-k8s polls every 120 s. The default is 15% of `patience`,
+      and 135 at most. From 0 to 3600.
     type: int
   batch_by:
-    description: A node label, such as the zone. No batch holds two of its values.
+    description: A node label, such as the zone. All nodes of a batch have the same value of this
+      label.
     type: str
   pause:
-    description: Seconds to wait after each batch, after which its health is judged again. From 0
-      to 86400.
+    description: Seconds to wait after each batch. The batch's health is checked again after the wait.
+      From 0 to 86400.
     type: int
     default: 0
   deadline:
-    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
-      time with no offset.
+    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. A time
+      with no offset is local.
     type: str
   limit:
-    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
-      for nor awaited.'
+    description: 'Limit the run to these nodes: a list of names, or a mapping of labels. The run neither
+      changes nor waits for other nodes.'
     type: raw
   skip:
-    description: 'Not these nodes: names, or a mapping of labels.'
+    description: 'Skip these nodes: a list of names, or a mapping of labels.'
     type: raw
   drain:
-    description: Drain a node before a change that breaks its workloads' links, and uncordon it after.
+    description: Drain a node before a change that would disconnect its workloads, and uncordon it
+      afterwards.
     type: bool
     default: false
   on_failure:
-    description: With revert, a run that fails puts back every node that it changed, last first.
+    description: What a failed run does. With revert, the run restores every node that it changed,
+      in reverse order.
     type: str
     default: stop
     choices:
       - stop
       - revert
   approved:
-    description: The result of a run in check mode, or the path of its file. A run that goes beyond
-      it is refused.
+    description: The result of a run in check mode, or the path of its result file. A run that would
+      do more than that plan is refused.
     type: raw
   snapshot:
-    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
-      or oc adm inspect.'
+    description: A folder to read instead of the cluster. The playbook snapshot, must-gather or oc
+      adm inspect writes one.
     type: str
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -1746,7 +1784,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -1763,7 +1801,7 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - NodeNetworkConfigurationPolicy
@@ -1778,7 +1816,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -1795,7 +1833,7 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - ClusterUserDefinedNetwork
@@ -1809,7 +1847,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -1826,15 +1864,15 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - FRRConfiguration
       namespace:
-        description: The object's namespace. That of frr-k8s by default.
+        description: The object's namespace. The default is the namespace of frr-k8s.
         type: str
   only:
-    description: Look at these lists alone.
+    description: Check only these lists.
     type: list
     elements: str
     choices:
@@ -1847,9 +1885,9 @@ options:
       - cudns
       - frr_configurations
   layout:
-    description: Moves the run's networks to one policy for each network and node (per_network), or
-      to two for each node (per_node). Unset, networks stay as they are stored and new ones follow
-      them. A first run chooses by size.
+    description: 'How the run''s networks are stored: one policy for each network and node (per_network),
+      or two policies for each node (per_node). If unset, existing networks keep their layout and
+      new networks use the same one. A first run chooses by the cluster''s size.'
     type: str
     choices:
       - per_network
@@ -1862,8 +1900,8 @@ options:
       - present
       - absent
   prune:
-    description: Remove this owner's networks that a defined list does not name, and free the addresses
-      of departed nodes.
+    description: Remove this owner's networks that are missing from a list variable that is set, and
+      free the addresses of deleted nodes.
     type: bool
     default: false
   remove:
@@ -1871,19 +1909,21 @@ options:
       name. Needed where the variables name more than one.'
     type: raw
   move_routes:
-    description: Move to FRR the tenants' static routes that release 1.0.0 put into policies. Needed
+    description: Move the tenants' static routes that release 1.0.0 wrote into policies to FRR. Needed
       once, after the upgrade.
     type: bool
     default: false
   forget:
-    description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no network.'
+    description: 'The deleted nodes whose addresses to free: a list of names, or all. No network is
+      removed.'
     type: raw
   partial:
-    description: The lists are not complete, so other networks are neither reported nor pruned.
+    description: Treat the lists as incomplete, so that other networks are neither reported nor pruned.
     type: bool
     default: false
   owner:
-    description: Marks every object. A run changes and prunes only its owner's objects.
+    description: The name that marks every object of the run. A run changes and prunes only its owner's
+      objects.
     type: str
     default: default
   accept:
@@ -1892,10 +1932,10 @@ options:
     elements: str
     default: []
   frr_namespace:
-    description: Where frr-k8s runs. Detected by default.
+    description: The namespace in which frr-k8s runs. Detected by default.
     type: str
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
   probe:
@@ -1903,13 +1943,14 @@ options:
     type: bool
     default: false
   node_access:
-    description: How nodes are reached. By default api for probes, and ssh for bond_primary.
+    description: How the run reaches the nodes. The default is api for probes, and ssh for bond_primary.
     type: str
     choices:
       - api
       - ssh
   node_image:
-    description: The image of the pod that gives access through the API. It needs only sleep and chroot.
+    description: The image of the pod that gives node access through the API. The image needs only
+      sleep and chroot.
     type: str
     default: registry.access.redhat.com/ubi9/ubi-minimal
   ssh_args:
@@ -1918,27 +1959,27 @@ options:
     elements: str
     default: []
   limit:
-    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
-      for nor awaited.'
+    description: 'Limit the run to these nodes: a list of names, or a mapping of labels. The run neither
+      changes nor waits for other nodes.'
     type: raw
   skip:
-    description: 'Not these nodes: names, or a mapping of labels.'
+    description: 'Skip these nodes: a list of names, or a mapping of labels.'
     type: raw
   namespace:
-    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
-      write.
+    description: The namespace for the Lease, the revisions and the node access pods. The first write
+      creates it.
     type: str
     default: day2net
   layouts:
-    description: Also return each node's links and peers, from which the report is drawn.
+    description: Also return each node's interfaces and BGP peers, from which the report is drawn.
     type: bool
     default: false
   snapshot:
-    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
-      or oc adm inspect.'
+    description: A folder to read instead of the cluster. The playbook snapshot, must-gather or oc
+      adm inspect writes one.
     type: str
   next_boot:
-    description: Also warn of what the next reboot or upgrade would change.
+    description: Also warn about what the next reboot or upgrade would change.
     type: bool
     default: true
   query:
@@ -1949,11 +1990,11 @@ options:
     CLUSTER_INFO = r"""
 options:
   snapshot:
-    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
-      or oc adm inspect.'
+    description: A folder to read instead of the cluster. The playbook snapshot, must-gather or oc
+      adm inspect writes one.
     type: str
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -1965,7 +2006,7 @@ options:
       is being removed.
     type: str
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -1973,19 +2014,20 @@ options:
     HISTORY_INFO = r"""
 options:
   owner:
-    description: Marks every object. A run changes and prunes only its owner's objects.
+    description: The name that marks every object of the run. A run changes and prunes only its owner's
+      objects.
     type: str
     default: default
   namespace:
-    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
-      write.
+    description: The namespace for the Lease, the revisions and the node access pods. The first write
+      creates it.
     type: str
     default: day2net
   revision:
     description: For history, show only this revision, with its diff. From 1 to 1000000000.
     type: int
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -1993,14 +2035,14 @@ options:
     RESUME = r"""
 options:
   run:
-    description: What the paused task returned as paused.run. Required, unless the entry is being
-      removed.
+    description: The value that the paused task returned as paused.run. Required, unless the entry
+      is being removed.
     type: str
   failed_task:
-    description: The name of the hook's task that failed. Without it, the hook has passed.
+    description: The name of the hook's task that failed. Omit it if the hook succeeded.
     type: str
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -2008,10 +2050,11 @@ options:
     MANAGER_REGISTRATION = r"""
 options:
   definition:
-    description: The ConfigMap. Required, unless the entry is being removed.
+    description: The ConfigMap that registers the network manager. Required, unless the entry is being
+      removed.
     type: dict
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -2022,18 +2065,19 @@ options:
     description: The folder that render, export and snapshot write to.
     type: str
   owner:
-    description: Marks every object. A run changes and prunes only its owner's objects.
+    description: The name that marks every object of the run. A run changes and prunes only its owner's
+      objects.
     type: str
     default: default
   frr_namespace:
-    description: Where frr-k8s runs. Detected by default.
+    description: The namespace in which frr-k8s runs. Detected by default.
     type: str
   snapshot:
-    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
-      or oc adm inspect.'
+    description: A folder to read instead of the cluster. The playbook snapshot, must-gather or oc
+      adm inspect writes one.
     type: str
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -2051,7 +2095,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -2068,7 +2112,7 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - NodeNetworkConfigurationPolicy
@@ -2083,7 +2127,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -2100,7 +2144,7 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - ClusterUserDefinedNetwork
@@ -2114,7 +2158,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -2131,62 +2175,67 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - FRRConfiguration
       namespace:
-        description: The object's namespace. That of frr-k8s by default.
+        description: The object's namespace. The default is the namespace of frr-k8s.
         type: str
   nodes:
-    description: For render, each node's labels by its name. Required, unless the entry is being removed.
+    description: For render, a mapping from each node's name to its labels. Required, unless the entry
+      is being removed.
     type: dict
   nmstate_version:
     description: For render, the nodes' handlerNmstateVersion, such as 2.2.55. Routes in policies
       are checked against it.
     type: str
   wave_per_batch:
-    description: For render, give each batch of nodes a sync wave of its own. Without, all change
+    description: For render, give each batch of nodes its own sync wave. Otherwise all nodes change
       at once.
     type: bool
     default: true
   batch:
-    description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
+    description: How many nodes change at once, in the form of Ansible's serial. A failed batch ends
+      the run.
     type: list
     elements: raw
     default:
       - 1
       - 25%
   batch_by:
-    description: A node label, such as the zone. No batch holds two of its values.
+    description: A node label, such as the zone. All nodes of a batch have the same value of this
+      label.
     type: str
   output_dir:
     description: The folder that render, export and snapshot write to. Required, unless the entry
       is being removed.
     type: str
   prune:
-    description: Remove this owner's networks that a defined list does not name, and free the addresses
-      of departed nodes.
+    description: Remove this owner's networks that are missing from a list variable that is set, and
+      free the addresses of deleted nodes.
     type: bool
     default: false
   forget:
-    description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no network.'
+    description: 'The deleted nodes whose addresses to free: a list of names, or all. No network is
+      removed.'
     type: raw
   move_routes:
-    description: Move to FRR the tenants' static routes that release 1.0.0 put into policies. Needed
+    description: Move the tenants' static routes that release 1.0.0 wrote into policies to FRR. Needed
       once, after the upgrade.
     type: bool
     default: false
   layout:
-    description: Moves the run's networks to one policy for each network and node (per_network), or
-      to two for each node (per_node). Unset, networks stay as they are stored and new ones follow
-      them. A first run chooses by size.
+    description: 'How the run''s networks are stored: one policy for each network and node (per_network),
+      or two policies for each node (per_node). If unset, existing networks keep their layout and
+      new networks use the same one. A first run chooses by the cluster''s size.'
     type: str
     choices:
       - per_network
       - per_node
   owner:
-    description: Marks every object. A run changes and prunes only its owner's objects.
+    description: The name that marks every object of the run. A run changes and prunes only its owner's
+      objects.
     type: str
     default: default
   accept:
@@ -2195,10 +2244,10 @@ options:
     elements: str
     default: []
   frr_namespace:
-    description: Where frr-k8s runs. Detected by default.
+    description: The namespace in which frr-k8s runs. Detected by default.
     type: str
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -2223,7 +2272,7 @@ options:
     type: list
     elements: str
   primary_bond:
-    description: The bond under br-ex. Addressing is read from the node.
+    description: The bond under br-ex. The addresses are read from the node.
     type: dict
     suboptions:
       name:
@@ -2249,42 +2298,44 @@ options:
           - present
           - absent
   node_name:
-    description: The host's Node. The inventory name by default.
+    description: The name of the host's Node. The default is the inventory name.
     type: str
   allow_reboot:
-    description: Your consent to reboot the node.
+    description: Set this to true to allow the run to reboot the node.
     type: bool
     default: false
   confirm_timeout:
-    description: Seconds from the start of the trial boot after which an unconfirmed node rolls back
-      by itself. From 30 to 86400.
+    description: Seconds from the start of the first boot on the bond, after which the node rolls
+      itself back unless the run has confirmed the change. From 30 to 86400.
     type: int
     default: 900
   patience:
-    description: Seconds without progress before a wait fails. From 1 to 86400.
+    description: 'The idle timeout: a wait fails after this many seconds without progress. From 1
+      to 86400.'
     type: int
     default: 900
   pause:
-    description: Seconds to wait after each batch, after which its health is judged again. From 0
-      to 86400.
+    description: Seconds to wait after each batch. The batch's health is checked again after the wait.
+      From 0 to 86400.
     type: int
     default: 0
   deadline:
-    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
-      time with no offset.
+    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. A time
+      with no offset is local.
     type: str
   limit:
-    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
-      for nor awaited.'
+    description: 'Limit the run to these nodes: a list of names, or a mapping of labels. The run neither
+      changes nor waits for other nodes.'
     type: raw
   skip:
-    description: 'Not these nodes: names, or a mapping of labels.'
+    description: 'Skip these nodes: a list of names, or a mapping of labels.'
     type: raw
   before_batch:
-    description: For the roles, a task file to run before each batch, with day2net_current_batch.
+    description: For the roles, a task file to run before each batch. The variable day2net_current_batch
+      describes the batch.
     type: str
   after_batch:
-    description: For the roles, a task file to run after each batch. If it fails, the batch fails.
+    description: For the roles, a task file to run after each batch. If a task fails, the batch fails.
     type: str
   accept:
     description: Finding codes that you accept for this run.
@@ -2292,7 +2343,7 @@ options:
     elements: str
     default: []
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -2300,7 +2351,8 @@ options:
     NM_KEYFILES = r"""
 options:
   files:
-    description: Files in /etc/NetworkManager/system-connections. Those not listed are left alone.
+    description: Files in /etc/NetworkManager/system-connections. Files that are not listed are left
+      alone.
     type: list
     elements: dict
     suboptions:
@@ -2309,7 +2361,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -2319,7 +2371,7 @@ options:
         description: The file's text, written as it is.
         type: str
       settings:
-        description: Sections, keys and values. A missing uuid gets a stable one.
+        description: The file's sections, keys and values. If uuid is missing, a stable one is generated.
         type: dict
       mode:
         description: Only 0600 is allowed, which is also the default.
@@ -2334,7 +2386,7 @@ options:
     elements: str
     default: []
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -2345,7 +2397,7 @@ options:
     description: The object's name.
     type: str
   state:
-    description: Whether it should exist.
+    description: Whether this entry should exist.
     type: str
     default: present
     choices:
@@ -2371,7 +2423,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -2388,12 +2440,13 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - NodeNetworkConfigurationPolicy
   owner:
-    description: Marks every object. A run changes and prunes only its owner's objects.
+    description: The name that marks every object of the run. A run changes and prunes only its owner's
+      objects.
     type: str
     default: default
   accept:
@@ -2402,75 +2455,79 @@ options:
     elements: str
     default: []
   frr_namespace:
-    description: Where frr-k8s runs. Detected by default.
+    description: The namespace in which frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
-      write.
+    description: The namespace for the Lease, the revisions and the node access pods. The first write
+      creates it.
     type: str
     default: day2net
   patience:
-    description: Seconds without progress before a wait fails. From 1 to 86400.
+    description: 'The idle timeout: a wait fails after this many seconds without progress. From 1
+      to 86400.'
     type: int
     default: 900
   reason:
-    description: Why the run is made, such as a ticket's number. The revision and the report show
+    description: The reason for the run, such as a ticket number. The revision and the report show
       it.
     type: str
   retries:
-    description: New attempts for each failed policy in one run. From 0 to 100.
+    description: How many times one run retries each failed policy. From 0 to 100.
     type: int
     default: 2
   adopt:
-    description: Take over objects of the same name that others made, and retire those that the networks
+    description: Take over existing objects of the same name, and delete other objects that the networks
       replace.
     type: bool
     default: false
   session_settle:
-    description: Seconds for which a BGP session that a change may have broken is not believed on
-      an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
-      0 to 3600.
+    description: Seconds to wait for a new report on a BGP session that a change may have broken,
+      before an older report is trusted. frr-k8s polls every 120 s. The default is 15% of `patience`,
+      and 135 at most. From 0 to 3600.
     type: int
   batch_by:
-    description: A node label, such as the zone. No batch holds two of its values.
+    description: A node label, such as the zone. All nodes of a batch have the same value of this
+      label.
     type: str
   pause:
-    description: Seconds to wait after each batch, after which its health is judged again. From 0
-      to 86400.
+    description: Seconds to wait after each batch. The batch's health is checked again after the wait.
+      From 0 to 86400.
     type: int
     default: 0
   deadline:
-    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
-      time with no offset.
+    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. A time
+      with no offset is local.
     type: str
   limit:
-    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
-      for nor awaited.'
+    description: 'Limit the run to these nodes: a list of names, or a mapping of labels. The run neither
+      changes nor waits for other nodes.'
     type: raw
   skip:
-    description: 'Not these nodes: names, or a mapping of labels.'
+    description: 'Skip these nodes: a list of names, or a mapping of labels.'
     type: raw
   drain:
-    description: Drain a node before a change that breaks its workloads' links, and uncordon it after.
+    description: Drain a node before a change that would disconnect its workloads, and uncordon it
+      afterwards.
     type: bool
     default: false
   on_failure:
-    description: With revert, a run that fails puts back every node that it changed, last first.
+    description: What a failed run does. With revert, the run restores every node that it changed,
+      in reverse order.
     type: str
     default: stop
     choices:
       - stop
       - revert
   approved:
-    description: The result of a run in check mode, or the path of its file. A run that goes beyond
-      it is refused.
+    description: The result of a run in check mode, or the path of its result file. A run that would
+      do more than that plan is refused.
     type: raw
   snapshot:
-    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
-      or oc adm inspect.'
+    description: A folder to read instead of the cluster. The playbook snapshot, must-gather or oc
+      adm inspect writes one.
     type: str
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -2481,7 +2538,7 @@ options:
     description: The object's name.
     type: str
   state:
-    description: Whether it should exist.
+    description: Whether this entry should exist.
     type: str
     default: present
     choices:
@@ -2507,7 +2564,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -2524,12 +2581,13 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - ClusterUserDefinedNetwork
   owner:
-    description: Marks every object. A run changes and prunes only its owner's objects.
+    description: The name that marks every object of the run. A run changes and prunes only its owner's
+      objects.
     type: str
     default: default
   accept:
@@ -2538,75 +2596,79 @@ options:
     elements: str
     default: []
   frr_namespace:
-    description: Where frr-k8s runs. Detected by default.
+    description: The namespace in which frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
-      write.
+    description: The namespace for the Lease, the revisions and the node access pods. The first write
+      creates it.
     type: str
     default: day2net
   patience:
-    description: Seconds without progress before a wait fails. From 1 to 86400.
+    description: 'The idle timeout: a wait fails after this many seconds without progress. From 1
+      to 86400.'
     type: int
     default: 900
   reason:
-    description: Why the run is made, such as a ticket's number. The revision and the report show
+    description: The reason for the run, such as a ticket number. The revision and the report show
       it.
     type: str
   retries:
-    description: New attempts for each failed policy in one run. From 0 to 100.
+    description: How many times one run retries each failed policy. From 0 to 100.
     type: int
     default: 2
   adopt:
-    description: Take over objects of the same name that others made, and retire those that the networks
+    description: Take over existing objects of the same name, and delete other objects that the networks
       replace.
     type: bool
     default: false
   session_settle:
-    description: Seconds for which a BGP session that a change may have broken is not believed on
-      an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
-      0 to 3600.
+    description: Seconds to wait for a new report on a BGP session that a change may have broken,
+      before an older report is trusted. frr-k8s polls every 120 s. The default is 15% of `patience`,
+      and 135 at most. From 0 to 3600.
     type: int
   batch_by:
-    description: A node label, such as the zone. No batch holds two of its values.
+    description: A node label, such as the zone. All nodes of a batch have the same value of this
+      label.
     type: str
   pause:
-    description: Seconds to wait after each batch, after which its health is judged again. From 0
-      to 86400.
+    description: Seconds to wait after each batch. The batch's health is checked again after the wait.
+      From 0 to 86400.
     type: int
     default: 0
   deadline:
-    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
-      time with no offset.
+    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. A time
+      with no offset is local.
     type: str
   limit:
-    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
-      for nor awaited.'
+    description: 'Limit the run to these nodes: a list of names, or a mapping of labels. The run neither
+      changes nor waits for other nodes.'
     type: raw
   skip:
-    description: 'Not these nodes: names, or a mapping of labels.'
+    description: 'Skip these nodes: a list of names, or a mapping of labels.'
     type: raw
   drain:
-    description: Drain a node before a change that breaks its workloads' links, and uncordon it after.
+    description: Drain a node before a change that would disconnect its workloads, and uncordon it
+      afterwards.
     type: bool
     default: false
   on_failure:
-    description: With revert, a run that fails puts back every node that it changed, last first.
+    description: What a failed run does. With revert, the run restores every node that it changed,
+      in reverse order.
     type: str
     default: stop
     choices:
       - stop
       - revert
   approved:
-    description: The result of a run in check mode, or the path of its file. A run that goes beyond
-      it is refused.
+    description: The result of a run in check mode, or the path of its result file. A run that would
+      do more than that plan is refused.
     type: raw
   snapshot:
-    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
-      or oc adm inspect.'
+    description: A folder to read instead of the cluster. The playbook snapshot, must-gather or oc
+      adm inspect writes one.
     type: str
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """
@@ -2617,7 +2679,7 @@ options:
     description: The object's name.
     type: str
   state:
-    description: Whether it should exist.
+    description: Whether this entry should exist.
     type: str
     default: present
     choices:
@@ -2642,7 +2704,7 @@ options:
         type: str
         required: true
       state:
-        description: Whether it should exist.
+        description: Whether this entry should exist.
         type: str
         default: present
         choices:
@@ -2659,15 +2721,16 @@ options:
         description: Annotations to set on the object.
         type: dict
       kind:
-        description: Checked, where the entry is a whole manifest.
+        description: Only for an entry that is a whole manifest. The run checks the value.
         type: str
         choices:
           - FRRConfiguration
       namespace:
-        description: The object's namespace. That of frr-k8s by default.
+        description: The object's namespace. The default is the namespace of frr-k8s.
         type: str
   owner:
-    description: Marks every object. A run changes and prunes only its owner's objects.
+    description: The name that marks every object of the run. A run changes and prunes only its owner's
+      objects.
     type: str
     default: default
   accept:
@@ -2676,75 +2739,79 @@ options:
     elements: str
     default: []
   frr_namespace:
-    description: Where frr-k8s runs. Detected by default.
+    description: The namespace in which frr-k8s runs. Detected by default.
     type: str
   namespace:
-    description: Holds the Lease, the revisions and the pods that reach nodes. Created at the first
-      write.
+    description: The namespace for the Lease, the revisions and the node access pods. The first write
+      creates it.
     type: str
     default: day2net
   patience:
-    description: Seconds without progress before a wait fails. From 1 to 86400.
+    description: 'The idle timeout: a wait fails after this many seconds without progress. From 1
+      to 86400.'
     type: int
     default: 900
   reason:
-    description: Why the run is made, such as a ticket's number. The revision and the report show
+    description: The reason for the run, such as a ticket number. The revision and the report show
       it.
     type: str
   retries:
-    description: New attempts for each failed policy in one run. From 0 to 100.
+    description: How many times one run retries each failed policy. From 0 to 100.
     type: int
     default: 2
   adopt:
-    description: Take over objects of the same name that others made, and retire those that the networks
+    description: Take over existing objects of the same name, and delete other objects that the networks
       replace.
     type: bool
     default: false
   session_settle:
-    description: Seconds for which a BGP session that a change may have broken is not believed on
-      an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most. From
-      0 to 3600.
+    description: Seconds to wait for a new report on a BGP session that a change may have broken,
+      before an older report is trusted. frr-k8s polls every 120 s. The default is 15% of `patience`,
+      and 135 at most. From 0 to 3600.
     type: int
   batch_by:
-    description: A node label, such as the zone. No batch holds two of its values.
+    description: A node label, such as the zone. All nodes of a batch have the same value of this
+      label.
     type: str
   pause:
-    description: Seconds to wait after each batch, after which its health is judged again. From 0
-      to 86400.
+    description: Seconds to wait after each batch. The batch's health is checked again after the wait.
+      From 0 to 86400.
     type: int
     default: 0
   deadline:
-    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local
-      time with no offset.
+    description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. A time
+      with no offset is local.
     type: str
   limit:
-    description: 'Only these nodes: names, or a mapping of labels. The others are neither written
-      for nor awaited.'
+    description: 'Limit the run to these nodes: a list of names, or a mapping of labels. The run neither
+      changes nor waits for other nodes.'
     type: raw
   skip:
-    description: 'Not these nodes: names, or a mapping of labels.'
+    description: 'Skip these nodes: a list of names, or a mapping of labels.'
     type: raw
   drain:
-    description: Drain a node before a change that breaks its workloads' links, and uncordon it after.
+    description: Drain a node before a change that would disconnect its workloads, and uncordon it
+      afterwards.
     type: bool
     default: false
   on_failure:
-    description: With revert, a run that fails puts back every node that it changed, last first.
+    description: What a failed run does. With revert, the run restores every node that it changed,
+      in reverse order.
     type: str
     default: stop
     choices:
       - stop
       - revert
   approved:
-    description: The result of a run in check mode, or the path of its file. A run that goes beyond
-      it is refused.
+    description: The result of a run in check mode, or the path of its result file. A run that would
+      do more than that plan is refused.
     type: raw
   snapshot:
-    description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
-      or oc adm inspect.'
+    description: A folder to read instead of the cluster. The playbook snapshot, must-gather or oc
+      adm inspect writes one.
     type: str
   from_variables:
-    description: Take the options that the task leaves out from the host's day2net_* variables.
+    description: Take the options that the task omits from the host's day2net_* variables.
     type: bool
     default: false
 """

@@ -87,7 +87,7 @@ def _text_of(path: Path) -> str | None:
 
 def _check_ours(path: Path, text: str | None, header: str) -> None:
     if text is not None and not text.startswith(header):
-        fix = "Move it away, or use another day2net_output_dir."
+        fix = "Move the file out of the folder, or use another day2net_output_dir."
         raise RunError(Finding("file-not-written", f"{path} was not written by this playbook", fix))
 
 

@@ -136,7 +136,7 @@ def test_the_lease_of_a_killed_run_lapses_and_its_address_stays_its_own(lab):
     with pytest.raises(Killed):
         Line(lab, at_write(1, kill)).run(first, patience=15)
 
-    assert "is held by" in "\n".join(succeeds(lab, second)["progress"])
+    assert "belongs to another run" in "\n".join(succeeds(lab, second)["progress"])
     succeeds(lab, first)
     assert_addresses_differ(lab)
 

@@ -39,8 +39,8 @@ def test_any_part_of_the_plan_may_be_done_at_any_time(site):
 @pytest.mark.parametrize(
     ("options", "naming"),
     [
-        (wanted(1300), "not as the approved plan has it"),
-        ({**wanted(1400), "state": "absent"}, "not as the approved plan has it"),
+        (wanted(1300), "differently from the approved plan"),
+        ({**wanted(1400), "state": "absent"}, "differently from the approved plan"),
         ({"host_networks": [storage(1400), storage(name="backup", tag=8)]}, "does not name"),
     ],
 )

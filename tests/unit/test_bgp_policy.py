@@ -86,7 +86,7 @@ def test_the_lab_checks_lengths_as_frr_k8s_and_frr_do():
         (peered(asn="any"), "invalid-value", ["external"]),
         (peered(asn=0), "invalid-value", ["out of range"]),
         (peered(address=None), "invalid-value", ["peers[0].address is missing"]),
-        (peered(unnumbered=True), "invalid-value", ["address cannot go with unnumbered"]),
+        (peered(unnumbered=True), "invalid-value", ["address cannot be combined with unnumbered"]),
         (peered(address=None, unnumbered=True, multihop=True), "invalid-value", ["multihop"]),
         (peered(password=PASSWORD, password_secret="leaf"), "invalid-value", ["password_secret"]),
         (peered(password="********"), "value-is-a-mask", ["password"]),

@@ -62,20 +62,28 @@ def verify(*arrangements):
 @pytest.mark.parametrize(
     ("tenant", "fault", "detail"),
     [
-        ("amber", without_copies("amber"), "no copy of day2net-amber-peers"),
+        ("amber", without_copies("amber"), "no FRRConfiguration from day2net-amber-peers"),
         ("amber", in_copies("amber", "192.0.2.1", "192.0.2.2"), "out of date"),
         ("amber", in_copies("amber", "64513", "64999"), "out of date"),
         ("amber", in_copies("amber", '"mode": "all"', '"mode": "filtered"'), "out of date"),
-        ("amber", in_copies("amber", "10.10.0.128/25", "10.10.9.0/25"), "no copy sends 10.10.0.128/25"),
-        ("amber", in_running_config("network 10.10.0.128/25", "!"), "FRR does not run 10.10.0.128/25"),
-        ("amber", in_running_config("vrf amber", "vrf other"), "FRR does not run 10.10.0.128/25"),
-        ("amber", s.edit(kube.FRR_STATE, "wk-1", None), "FRR does not run"),
-        ("amber", obsolete_copy(64513), "old-source has not gone"),
+        (
+            "amber",
+            in_copies("amber", "10.10.0.128/25", "10.10.9.0/25"),
+            "no generated FRRConfiguration advertises 10.10.0.128/25",
+        ),
+        ("amber", in_running_config("network 10.10.0.128/25", "!"), "FRR has not loaded 10.10.0.128/25"),
+        ("amber", in_running_config("vrf amber", "vrf other"), "FRR has not loaded 10.10.0.128/25"),
+        ("amber", s.edit(kube.FRR_STATE, "wk-1", None), "FRR has not loaded"),
+        ("amber", obsolete_copy(64513), "old-source still exists"),
         ("teal", in_copies("teal", '"::/0"', '"2001:db8::/32"'), "out of date"),
-        ("teal", in_running_config("network 2001:db8:20::/64", "!"), "FRR does not run 2001:db8:20::/64"),
-        ("jade", without_copies("jade"), "no copy of"),
-        ("jade", in_copies("jade", "10.30.0.0/24", "10.39.0.0/24"), "no copy sends 10.30.0.0/24"),
-        ("jade", in_running_config("network 198.51.100.11/32", "!"), "FRR does not run 198.51.100.11/32"),
+        ("teal", in_running_config("network 2001:db8:20::/64", "!"), "FRR has not loaded 2001:db8:20::/64"),
+        ("jade", without_copies("jade"), "no FRRConfiguration from"),
+        (
+            "jade",
+            in_copies("jade", "10.30.0.0/24", "10.39.0.0/24"),
+            "no generated FRRConfiguration advertises 10.30.0.0/24",
+        ),
+        ("jade", in_running_config("network 198.51.100.11/32", "!"), "FRR has not loaded 198.51.100.11/32"),
     ],
 )
 def test_verify_names_the_node_whose_routes_are_not_advertised(tenant, fault, detail):
@@ -131,7 +139,7 @@ def theirs(selector, **spec):
         (theirs({}), "reject"),
         (theirs({}, targetVRF="auto"), "reject"),
         (theirs({"matchExpressions": [{"key": "skip", "operator": "DoesNotExist"}]}), "reject"),
-        (theirs({}, targetVRF="amber"), "send its networks"),
+        (theirs({}, targetVRF="amber"), "advertise its networks"),
     ],
 )
 def test_an_advertisement_that_selects_everything_is_named(advertisement, harm):

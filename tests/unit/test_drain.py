@@ -174,7 +174,11 @@ def test_patience_starts_again_with_each_pod_that_leaves():
     ("given", "answer", "obstacle"),
     [
         (pod(), BUDGET, f"pod shop/web: {SPENT} {CAUSE}"),
-        (pod(deletionTimestamp="2026-01-01T00:00:00Z"), GRANTED, "pod shop/web: it was told to end, and has not"),
+        (
+            pod(deletionTimestamp="2026-01-01T00:00:00Z"),
+            GRANTED,
+            "pod shop/web: it is terminating, and has not stopped yet",
+        ),
         (vm(), UNMOVABLE, "VM shop/db: it cannot migrate"),
         (vm(), EVACUATION, "VM shop/db: it was asked to migrate, and no migration runs"),
     ],
@@ -238,7 +242,7 @@ def test_a_running_migration_is_progress_however_long(repeated, end):
     server.at(1, vm("db.1", node="wk-2"), db=repeated)
     server.at(1800, end, db=GRANTED)
     assert (server.drain().run(), server.time >= 1800) == (True, True)
-    assert server.progress.lines[:2] == ["VM shop/db migrates", "Waiting for VM shop/db to leave wk-1"]
+    assert server.progress.lines[:2] == ["VM shop/db is migrating", "Waiting for VM shop/db to leave wk-1"]
     assert len(server.progress.lines) > 1800 / 30
 
 

@@ -161,7 +161,7 @@ def test_a_table_that_others_route_by(site):
         ("invalid-value", {"infinibands": [partition(name="ib0")]}, ["its own parent"]),
         ("mtu-out-of-range", {"infinibands": [partition(mtu=9000)]}, ["4092"]),
         ("interface-missing", {"infinibands": [partition(parent="ib9")]}, ["ib9"]),
-        ("interface-missing", {"infinibands": [partition(parent="ens5")]}, ["no InfiniBand port"]),
+        ("interface-missing", {"infinibands": [partition(parent="ens5")]}, ["not an InfiniBand port"]),
         ("interface-in-use", {"infinibands": [{"name": "ens5"}]}, ["ethernet"]),
         ("invalid-value", {"vrfs": [backup(table=1000)]}, ["vrfs[0].table", "999"]),
         ("invalid-value", {"vrfs": [backup(table=254)]}, ["main table"]),

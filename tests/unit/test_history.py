@@ -147,9 +147,9 @@ def test_rollback_meets_the_guards_of_any_run(site):
 
 def test_a_missing_revision_is_named(site):
     site.refuses("revision-missing", mode="rollback", naming=["No revision before 1"])
-    site.refuses("revision-missing", mode="rollback", revision=5, naming=["no revision 5", "kept are: 1"])
+    site.refuses("revision-missing", mode="rollback", revision=5, naming=["no revision 5", "kept revisions are: 1"])
     site.refuses("revision-missing", mode="heal", owner="another")
-    site.refuses("invalid-value", **wanted(), revision=1, naming=["only rollback"])
+    site.refuses("invalid-value", **wanted(), revision=1, naming=["only the playbook rollback"])
 
 
 @pytest.mark.parametrize(

@@ -117,9 +117,9 @@ def test_input_as_people_type_it_is_clean_input():
     ("keys", "code", "words"),
     [
         ({"routes": [{"to": "10.9.0.0/16"}]}, "invalid-value", "routes[0].interface is missing"),
-        ({"routes": [{**DEFAULT, "type": "prohibit"}]}, "invalid-value", "Leave out via and interface"),
+        ({"routes": [{**DEFAULT, "type": "prohibit"}]}, "invalid-value", "Remove via and interface"),
         ({"routes": [{"to": "10.9.0.0/16", "type": "drop"}]}, "invalid-value", "blackhole"),
-        ({"route_rules": [{"table": 201}]}, "invalid-value", "route_rules[0]: it needs from or to"),
+        ({"route_rules": [{"table": 201}]}, "invalid-value", "route_rules[0]: from or to is needed"),
         ({"route_rules": [{"from": "10.9.0.0/16"}]}, "invalid-value", "route_rules[0].table is missing"),
         ({"route_rules": [{**RULE, "to": "2001:db8::/32"}]}, "invalid-value", "different IP families"),
         ({"dns": {}}, "invalid-value", "neither servers nor search"),

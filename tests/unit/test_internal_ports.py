@@ -112,7 +112,7 @@ def test_what_depends_on_the_port_is_seen(site):
     accepted = {**nncp(bridge("ens5")), "accept": [DELETED]}
     site.add_attachment("apps/fast", master="mgmt")
     site.add_pod("apps", "web", networks="fast")
-    site.refuses("cuts-workloads", **accepted, naming=["mgmt goes", "apps/web"])
+    site.refuses("cuts-workloads", **accepted, naming=["mgmt is removed", "apps/web"])
     site.by_hand(policy("routes", routes={"config": [nm_route("10.9.0.0/16", "10.200.0.1", "mgmt")]}))
     site.refuses("interface-in-use", **accepted, naming=["policy routes"])
     site.edit_node("wk-1", nm_vlan("mgmt", 7))

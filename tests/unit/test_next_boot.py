@@ -59,8 +59,8 @@ def test_a_failed_policy_is_a_forecast_only_where_it_is_no_error():
 @pytest.mark.parametrize(
     ("entry", "naming"),
     [
-        (nm_vlan("ens8", 9, controller="amber"), "before VRF amber is back"),
-        ({"name": "amber", "type": "vrf", "state": "up", "vrf": {"route-table-id": 100}}, "will make VRF amber"),
+        (nm_vlan("ens8", 9, controller="amber"), "before VRF amber exists again"),
+        ({"name": "amber", "type": "vrf", "state": "up", "vrf": {"route-table-id": 100}}, "will create VRF amber"),
     ],
 )
 def test_a_policy_made_by_hand_against_ovns_vrf(entry, naming):
@@ -74,4 +74,4 @@ def test_our_own_uplink_where_a_vrf_comes_only_with_a_pod():
     site = Site.applied()
     site.objects[kube.CUDN]["", "amber"]["status"]["conditions"].append({"type": "NodesSelected", "status": "True"})
     (found,) = forecast(site)
-    assert "only with a pod" in found["message"]
+    assert "only when it runs a pod" in found["message"]

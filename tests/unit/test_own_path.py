@@ -45,10 +45,10 @@ def table(destination):
 
 TO_TABLE = {"route-table": 200, "priority": 1000}
 DIVERSIONS = {
-    "halves": (routed(aside("0.0.0.0/1"), aside("128.0.0.0/1")), "the world at large"),
-    "quarters": (routed(aside("128.0.0.0/2"), aside("192.0.0.0/2")), "the world at large"),
-    "ipv6-halves": (routed(aside("::/1"), aside("8000::/1")), "the world at large"),
-    "ipv6-global": (routed(aside("2000::/3")), "the world at large"),
+    "halves": (routed(aside("0.0.0.0/1"), aside("128.0.0.0/1")), "external networks"),
+    "quarters": (routed(aside("128.0.0.0/2"), aside("192.0.0.0/2")), "external networks"),
+    "ipv6-halves": (routed(aside("::/1"), aside("8000::/1")), "external networks"),
+    "ipv6-global": (routed(aside("2000::/3")), "external networks"),
     "resolver": (routed(aside("10.9.0.0/16")), "resolver 10.9.9.9"),
     "ipv6-resolver": (routed(aside("2001:db8:9::/48")), "resolver 2001:db8:9::9"),
     "ipv6-gateway": (routed(aside("2001:db8:1::/120")), "gateway 2001:db8:1::1"),

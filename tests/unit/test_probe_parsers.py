@@ -79,7 +79,12 @@ def test_a_route_out_has_a_next_hop_and_leaves_the_tenant(protocols, own, is_way
         ),
         (
             "no-routes",
-            [("peer-sends-no-routes", f"Peer {PEER} in VRF teal sends no route out that receive accepts")],
+            [
+                (
+                    "peer-sends-no-routes",
+                    f"Peer {PEER} in VRF teal sends no outside route that the receive filter accepts",
+                )
+            ],
         ),
     ],
 )

@@ -25,7 +25,7 @@ def test_the_largest_size_that_passes_is_found(largest):
     [
         (path_that_takes(9000), []),
         (path_that_takes(0), ["gateway-unreachable"]),
-        (lambda commands: dict.fromkeys(commands, (127, "no ping")), ["probe-failed"]),
+        (lambda commands: dict.fromkeys(commands, (127, "does not answer pings")), ["probe-failed"]),
     ],
 )
 def test_a_probe_that_could_not_run_is_no_pass(run, codes):

@@ -89,7 +89,7 @@ def test_revert_leaves_an_adopted_network_on_its_nodes():
     adopting = {**wanted(1400), "adopt": True, "accept": ["adoption-loses-settings"]}
     result = site.fails("hook-failed", **adopting, **REVERT, **failing_after("wk-2").options)
     assert "is adopted" in finding(result, "not-put-back")["message"]
-    assert not any("putting back" in line for line in result["progress"])
+    assert not any("reverting" in line for line in result["progress"])
     assert mtus(site) == [1400, 1400, 1500, 1500]
 
 

@@ -65,8 +65,8 @@ def test_a_first_advertisement_waits_for_a_run_with_no_limit(site):
     ("options", "naming"),
     [
         ({"skip": "wk-22"}, ["skip", "no node wk-22", "Did you mean wk-2?"]),
-        ({"limit": {ZONE: "c"}}, ["leaves no node"]),
-        ({"limit": "wk-1", "skip": "wk-1"}, ["leaves no node"]),
+        ({"limit": {ZONE: "c"}}, ["no node is left"]),
+        ({"limit": "wk-1", "skip": "wk-1"}, ["no node is left"]),
         ({"limit": []}, ["limit", "empty"]),
     ],
 )
@@ -106,7 +106,7 @@ def test_labels_to_skip_that_no_node_has_refuse_a_write_and_only_that():
 
 
 def test_labels_that_no_node_has_are_no_limit():
-    assert "it leaves no node" in str(zoned_site().refuses("invalid-value", **wanted(), limit={ZONE: "c"}))
+    assert "no node is left" in str(zoned_site().refuses("invalid-value", **wanted(), limit={ZONE: "c"}))
 
 
 def test_labels_to_skip_that_a_node_has_pass():

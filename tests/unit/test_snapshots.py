@@ -153,7 +153,7 @@ def test_what_needs_a_cluster_is_refused(tmp_path, module, options):
 
 
 def test_a_folder_that_is_no_snapshot(tmp_path):
-    assert "is no folder" in offline(tmp_path / "missing")["msg"]
+    assert "is not a folder" in offline(tmp_path / "missing")["msg"]
     assert "has no Node" in offline(tmp_path)["msg"]
     take(Site(), tmp_path)
     (tmp_path / "day2net-snapshot.json").write_text('{"version": 2, "files": {}}')
@@ -207,7 +207,7 @@ def test_nodes_alone_show_nothing(tmp_path):
     folder = gather(Site.applied(), tmp_path, [kube.NODE])
     for result in (offline(folder), offline(folder, **wanted()), offline(folder, "network", True, **wanted())):
         assert not result["ready"]
-        assert "[not-in-snapshot] The snapshot has no state of" in result["msg"]
+        assert "[not-in-snapshot] The snapshot has no NodeNetworkState for" in result["msg"]
     assert finding(offline(folder, "export"), UNSEEN)["severity"] == "warning"
 
 
@@ -316,8 +316,8 @@ def test_no_link_is_followed_out_of_the_folder(tmp_path):
     os.mkfifo(folder_of(tmp_path / "gather", kube.CUDN) / "pipe.yaml")
     result = offline(folder)
     reasons = sorted(each["message"].rpartition(": ")[2] for each in findings(result, UNREADABLE))
-    assert reasons == ["it is a link out of the folder"] * 2 + ["it is no plain file"]
-    assert "no state of wk-2" in findings(result, INCOMPLETE)[-1]["message"]
+    assert reasons == ["it is a symlink that points out of the folder"] * 2 + ["it is not a regular file"]
+    assert "no NodeNetworkState for wk-2" in findings(result, INCOMPLETE)[-1]["message"]
 
 
 def test_an_object_in_a_list_and_in_a_file_counts_once(tmp_path):

@@ -20,15 +20,15 @@ def test_an_edit_in_full():
         "  Host networks 1: wk-1, wk-2",
         "  Host networks 2: wk-3",
         "Links:",
-        "  ens5.7 will stay up on wk-1, wk-2, wk-3, though what rides there may feel the change of mtu",
+        "  ens5.7 will stay up on wk-1, wk-2, wk-3, though its dependents may be affected by the change of mtu",
         "Workloads:",
         "  None was found on what changes.",
         "Left out:",
         "  wk-4",
         "The way back:",
         (
-            "  A failure puts back every changed node. "
-            "rollback with day2net_revision=1 returns to the last successful revision."
+            "  If the run fails, every changed node is reverted. "
+            "The playbook rollback with day2net_revision=1 restores the last successful revision."
         ),
     ]
 

@@ -92,7 +92,7 @@ def ipv6_address(node):
         (lambda node: ipv6_address(node).update(local="2001:db8::22"), "br-ex lacks 2001:db8::21/64"),
         (lambda node: ipv6_address(node).update(tentative=True, dadfailed=True), "br-ex lacks 2001:db8::21/64"),
         (lambda node: node.gateways.pop("-6"), "br-ex has no IPv6 default route"),
-        (lambda node: node.links["vlan100"].update(link="eno1"), "vlan100 rides on eno1, not on bond0"),
+        (lambda node: node.links["vlan100"].update(link="eno1"), "vlan100 is on eno1, not on bond0"),
     ],
 )
 def test_the_proof_needs_both_families_and_the_vlan_on_the_bond(tmp_path, spoil, problem):

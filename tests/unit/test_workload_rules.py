@@ -172,11 +172,11 @@ MOVED = {**nm_vlan("bond1", 100), "vlan": {"base-iface": "ens7", "id": 100}}
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        pytest.param(nncp(STACK[0]), "bond1.100 goes", id="dropped"),
-        pytest.param(without("nncp", "links"), "bond1.100 goes", id="removed"),
-        pytest.param(nncp(STACK[0], {**STACK[1], "state": "down"}), "bond1.100 goes", id="down"),
-        pytest.param(nncp(STACK[0], RETAGGED), "made anew", id="another-id"),
-        pytest.param(nncp(STACK[0], MOVED), "made anew", id="another-parent"),
+        pytest.param(nncp(STACK[0]), "bond1.100 is removed", id="dropped"),
+        pytest.param(without("nncp", "links"), "bond1.100 is removed", id="removed"),
+        pytest.param(nncp(STACK[0], {**STACK[1], "state": "down"}), "bond1.100 is removed", id="down"),
+        pytest.param(nncp(STACK[0], RETAGGED), "recreated", id="another-id"),
+        pytest.param(nncp(STACK[0], MOVED), "recreated", id="another-parent"),
         pytest.param(nncp(nm_bond("bond1"), STACK[1]), "no uplink", id="no-ports"),
     ],
 )
@@ -294,7 +294,7 @@ def bridged(site):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (without("nncp", "links"), "br-dmz goes"),
+        (without("nncp", "links"), "br-dmz is removed"),
         (nncp(bridge()), "no uplink"),
         (nncp(bridge(trunk("ens5", 100))), "no uplink for VLAN 200"),
         (nncp({**DMZ, "mac-address": "02:00:00:00:00:01"}), "mac-address reactivates br-dmz"),
@@ -356,7 +356,7 @@ def test_a_mapped_bridge_keeps_its_uplink(site):
     site.edit_link("wk-1", "br-vm", OVS)
     site.add_attachment("vms/old", OVERLAY, topology="localnet", name="datacenter")
     site.add_vm("vms", "ledger", "old")
-    site.refuses(CUTS, **nncp({"name": "br-vm", "type": "ovs-bridge", "state": "absent"}), naming=["br-vm goes"])
+    site.refuses(CUTS, **nncp({"name": "br-vm", "type": "ovs-bridge", "state": "absent"}), naming=["br-vm is removed"])
     site.refuses(CUTS, **nncp({"name": "ens5", "type": "ethernet", "state": "absent"}), naming=["no uplink"])
 
 

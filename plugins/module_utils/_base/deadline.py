@@ -21,4 +21,4 @@ class Deadline:
         """For work that is about to start."""
         if self._ends is None or self._now() < self._ends:
             return []
-        return [Finding("deadline-reached", f"The deadline {self._when} came before {work}")]
+        return [Finding("deadline-reached", f"The deadline {self._when} passed before {work}")]

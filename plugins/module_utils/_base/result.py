@@ -52,7 +52,7 @@ class Result:
         if any(finding.blocks(self.accept) for finding in findings):
             message = summarise_errors(merged)
         elif self.is_done and self.excused:
-            message = "Every network is as described, apart from what the run leaves out"
+            message = "Every network is as described, apart from what the run skipped"
         else:
             message = "Every network is as described" if self.ready else "Changes are needed"
         return {
@@ -69,5 +69,7 @@ class Result:
         causes = [replace(cause, is_fatal=cause.is_accepted(self.accept)) for cause in self.causes]
         findings = [*causes, *(finding for finding in self.findings if finding not in self.causes)]
         if self.failed and not any(finding.blocks(self.accept) for finding in findings):
-            findings.append(Finding("run-not-finished", "The run ended before every network was seen ready"))
+            findings.append(
+                Finding("run-not-finished", "The run ended before it could confirm that every network is ready")
+            )
         return findings

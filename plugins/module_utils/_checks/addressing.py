@@ -34,7 +34,7 @@ class AddressCheck:
         for address in link.addresses:
             if not vrf and any(_overlap(address, own) for own in node.machine_addresses):
                 problem = f"{address.network} on {link.name} overlaps the node's own network"
-                fix = "Choose another subnet: the node's traffic could take this link."
+                fix = "Choose another subnet, or the node's own traffic could leave through this interface."
                 yield Problem("subnet-overlap", problem, fix)
             if not policy.resource.node:  # the allocator has seen to one-node policies
                 yield from self._check_given(node, policy, link, address, vrf)
@@ -44,14 +44,14 @@ class AddressCheck:
     ) -> Iterator[Problem]:
         others = self._holders.get((vrf, address.ip), set()) - {node.node.name}
         if not is_host_address(address.ip, address.network):
-            yield Problem("address-not-usable", f"{address} on {link.name} is not a host's address")
+            yield Problem("address-not-usable", f"{address} on {link.name} is not a host address")
         elif node.planned.stays_on_node(link.name):
             return
         elif len(self._cluster.targets(policy.resource)) > 1:
             fix = "Use a policy for each node, or day2net_host_networks with a pool."
             yield Problem("address-in-use", f"{address} would be on {link.name} of several nodes", fix)
         elif others:
-            yield Problem("address-in-use", f"{address}, for {link.name}, is held by {min(others)}")
+            yield Problem("address-in-use", f"{address}, for {link.name}, is already used by {min(others)}")
 
 
 def _overlap(first: Address, second: Address) -> bool:

@@ -40,10 +40,10 @@ def _becomes_source(change: Change, advertisement: Resource) -> bool:
 def _harm(change: Change, advertisement: Resource, vrfs: set[str]) -> str:
     routed = {_vrf_name(frr.vrf_of(router)) for router, _neighbor in frr.neighbors(change.resource.spec)}
     if vrfs and vrfs.isdisjoint(routed):
-        return "OVN-Kubernetes would then reject that advertisement, for the peering has no router in its VRF"
+        return "OVN-Kubernetes would then reject that advertisement, because the peering has no router in its VRF"
     # A configuration that is given as it is may well be written for such an advertisement.
     if selects(advertisement.spec.get("frrConfigurationSelector"), {}) and not change.network.handling.is_given:
-        return "would send its networks to those peers, or be rejected"
+        return "would advertise its networks to those peers, or be rejected"
     return ""
 
 

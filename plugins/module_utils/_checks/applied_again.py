@@ -66,7 +66,7 @@ def _check_drift(policy: Resource, node: str, cluster: Cluster) -> Iterator[Find
         enactment = current_enactment(policy, node, cluster)
         if enactment is None or enactment.phase != Phase.AVAILABLE:
             details = [difference.text for difference in differences(read_desired(desired_of(policy)), current)]
-    message = f"The node would apply {subject(policy)} again too, and differs from it"
+    message = f"The node would also reapply {subject(policy)}, which would undo a change made on the node"
     yield from (Finding("applies-others-again", message, node=node, detail=detail) for detail in details)
 
 
@@ -77,7 +77,7 @@ def _check_internal_ports(policy: Resource, node: str, cluster: Cluster) -> Iter
         return
     for port in orphaned_ports(read_desired(desired_of(policy)), current):
         problem = deletion_of(port)
-        yield Finding(problem.code, f"The node would apply {subject(policy)} again too: {problem.text}", node=node)
+        yield Finding(problem.code, f"The node would also reapply {subject(policy)}: {problem.text}", node=node)
 
 
 def _check_record(members: Iterable[Resource]) -> Iterator[Finding]:

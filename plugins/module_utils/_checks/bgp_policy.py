@@ -17,7 +17,8 @@ def check_bgp_policy(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     for network in plan.networks:
         if network.of_kind(SECRET) and SECRET in cluster.forbidden_kinds:
             message = (
-                f"The password of {network.name} needs a Secret in {cluster.frr_namespace}, and the user may list none"
+                f"The password of {network.name} needs a Secret in {cluster.frr_namespace}, and the user may not list "
+                "Secrets there"
             )
             fix = "Bind the ClusterRole day2net-bgp-passwords in that namespace, or give password_secret."
             yield Finding("missing-permission", message, fix)
@@ -39,7 +40,7 @@ def _check_unnumbered(change: Change, cluster: Cluster) -> Iterator[Finding]:
     name = change.network.name
     wanted = change.resource
     if _interfaces(wanted) - _interfaces(change.stored) and VTEP in cluster.missing_kinds:
-        message = f"{name} has an unnumbered peer, and a cluster with no VTEP API is taken to be too old for one"
+        message = f"{name} has an unnumbered peer, and the cluster seems too old for one because it has no VTEP API"
         yield Finding("unnumbered-not-supported", message)
     if not _has_only_unnumbered_ipv6(wanted):
         return

@@ -47,7 +47,7 @@ class BridgeUplinks:
             return Problem(NO_UPLINK, f"{bridge.name} is down")
         uplinks = self._uplinks(bridge)
         if not uplinks:
-            return Problem(NO_UPLINK, f"{bridge.name} leads to no NIC that is up")
+            return Problem(NO_UPLINK, f"{bridge.name} is connected to no NIC that is up")
         ports = self._carrying(bridge, anchor)
         if not ports:
             what = f"VLAN {anchor.vlan}" if anchor.vlan else "untagged frames"
@@ -62,10 +62,10 @@ class BridgeUplinks:
             return None  # it leaves the port with no tag
         if is_linux_bridge(bridge) and not stated:
             problem = f"{bridge.name} does not filter VLANs on {port.name}, so VLAN {vlan} would have no effect"
-            return Problem(NOT_CARRIED, problem, "Give the bridge's port a trunk, or leave vlan out.")
+            return Problem(NOT_CARRIED, problem, "Give the bridge's port a trunk, or remove vlan from the network.")
         if port.vlan_id:
             problem = f"{port.name} under {bridge.name} is a VLAN itself, so frames of VLAN {vlan} would get two tags"
-            return Problem(NOT_CARRIED, problem, f"Leave vlan out, or put the bridge on {port.parent}.")
+            return Problem(NOT_CARRIED, problem, f"Remove vlan from the network, or put the bridge on {port.parent}.")
         if device := self._vlan_devices.get((port.name, vlan)):
             # The kernel hands a tagged frame to a VLAN device before a bridge sees it.
             problem = f"{device} takes the frames of VLAN {vlan} from {port.name} before {bridge.name} gets them"

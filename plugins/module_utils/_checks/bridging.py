@@ -27,7 +27,9 @@ def _check_port(port: Link, controller: Link, planned: PlannedState) -> Iterator
     modes = type_named(port.type).bond_modes
     if modes and controller.mode and controller.mode not in modes:
         problem = f"{port.name} is {port.type}, and cannot join {controller.name} in mode {controller.mode}"
-        yield Problem("bond-option-invalid", f"{problem}, only in {' or '.join(modes)}", f"Use {modes[0]}.")
+        yield Problem(
+            "bond-option-invalid", f"{problem}, only in {' or '.join(modes)}", f"Set the bond's mode to {modes[0]}."
+        )
     if type_named(controller.type).is_bridge and port.name != controller.name:
         yield from _check_bridged(port, controller, planned)
 

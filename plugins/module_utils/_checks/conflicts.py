@@ -67,7 +67,9 @@ class Conflicts:
                 continue
             for link in provider.final.links():
                 if link.is_defined and link.name in needed:
-                    message = f"{policy.title} needs {link.name} from {provider.title}, which a new node may get later"
+                    message = (
+                        f"{policy.title} needs {link.name} from {provider.title}, which a new node may apply later"
+                    )
                     yield Finding("depends-on-later-policy", message, node=self._node.node.name)
 
 
@@ -103,7 +105,7 @@ def _check_restored_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Fin
                     f"{policy.title}: {link.name} is no longer declared, so it gets back its port {port}, "
                     f"which is also a port of {controller}"
                 )
-                fix = f"Keep {link.name} in the variables without {port}, or take {port} out of {controller}."
+                fix = f"Keep {link.name} in the variables without {port}, or remove {port} from {controller}."
                 yield Finding("interface-in-use", message, fix, node.node.name)
 
 

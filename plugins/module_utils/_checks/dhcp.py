@@ -33,11 +33,17 @@ def check_dhcp(plan: Plan, cluster: Cluster, is_verifying: bool = False) -> Iter
 def _check_no_daemon(named: list[Resource], plan: Plan, cluster: Cluster, is_verifying: bool) -> Iterator[Finding]:
     if _runs_daemon(cluster.all(ADDITIONAL_NETWORK)):
         for attachment in _plain_users(plan, cluster):
-            message = f"{attachment.key} uses DHCP, and the DHCP daemon would go with the network operator's last entry"
+            message = (
+                f"{attachment.key} uses DHCP, and removing the network operator's last DHCP entry would stop the DHCP "
+                "daemon"
+            )
             yield Finding(_CODE, message, "Keep an additionalNetworks entry that uses DHCP.")
         return
     for attachment in named:
-        message = f"{attachment.key} uses DHCP, and no entry of the network operator's makes it run the DHCP daemon"
+        message = (
+            f"{attachment.key} uses DHCP, but the network operator runs no DHCP daemon because no additionalNetworks "
+            "entry uses DHCP"
+        )
         yield Finding(_CODE, message, predates_run=not is_verifying and _used_dhcp_before(attachment, cluster))
 
 

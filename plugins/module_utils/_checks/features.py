@@ -45,7 +45,11 @@ def _check_frr(missing: list[ApiKind], cluster: Cluster) -> Iterator[Finding]:
 def _check_switches(needs: list[ApiKind], operator: Json) -> Iterator[Finding]:
     """Yield the features that are switched off. Their CRDs prove nothing, because they stay behind."""
     if PEERING in needs and "FRR" not in (dig(operator, "additionalRoutingCapabilities", "providers") or []):
-        yield Finding("feature-missing", "FRR is not switched on", OBJECT_TYPES[PEERING].install_hint)
+        yield Finding(
+            "feature-missing",
+            "FRR is not enabled in the network operator's additionalRoutingCapabilities",
+            OBJECT_TYPES[PEERING].install_hint,
+        )
     switch = dig(operator, "defaultNetwork", "ovnKubernetesConfig", "routeAdvertisements")
     if ADVERTISEMENT in needs and switch != "Enabled":
         yield Finding("feature-missing", "routeAdvertisements is not Enabled", OBJECT_TYPES[ADVERTISEMENT].install_hint)
@@ -61,4 +65,7 @@ def _check_gateway(cluster: Cluster) -> Iterator[Finding]:
         if not dig(gateway, "routingViaHost"):
             yield Finding("wrong-gateway-mode", message)
         if dig(gateway, "ipForwarding") != "Global":
-            yield Finding("forwarding-restricted", "ipForwarding is Restricted, so an uplink would not forward")
+            yield Finding(
+                "forwarding-restricted",
+                "ipForwarding is Restricted, so the nodes would not forward packets on an uplink",
+            )

@@ -53,7 +53,7 @@ def _mtus_from_bonds(desired: NetState) -> dict[str, int | None]:
 def loss_of_functions(claim: Claim, edits: list[NicEdit], effects: list[Effect]) -> str:
     """Return why the claim's functions are destroyed, if they are. A pod does not get a new one."""
     if any(edit.nic.name == claim.nic and edit.new_count is not None for edit in edits):
-        return f"a new count destroys the virtual functions of {claim.nic}"
+        return f"changing the number of virtual functions destroys the existing virtual functions of {claim.nic}"
     for effect in effects:
         # Functions go with the profile that has made them.
         if effect.link == claim.nic and claim.is_external and effect.kind in (REACTIVATED, GOES_DOWN):

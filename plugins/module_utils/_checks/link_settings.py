@@ -26,9 +26,9 @@ def check_mtu(link: Link, planned: PlannedState) -> Iterator[Problem]:
 def _within_nic_limits(link: Link, mtu: int, planned: PlannedState) -> Faults:
     for nic in _nics_given_the_mtu(link, planned):
         if nic.max_mtu and mtu > nic.max_mtu:
-            yield f"is above the {nic.max_mtu} that {nic.name} allows", f"Use {nic.max_mtu} or less."
+            yield f"is above the {nic.max_mtu} that {nic.name} allows", f"Set mtu to {nic.max_mtu} or less."
         if nic.min_mtu and mtu < nic.min_mtu:
-            yield f"is below the {nic.min_mtu} that {nic.name} needs", f"Use {nic.min_mtu} or more."
+            yield f"is below the {nic.min_mtu} that {nic.name} needs", f"Set mtu to {nic.min_mtu} or more."
 
 
 def _nics_given_the_mtu(link: Link, planned: PlannedState) -> list[Link]:
@@ -43,7 +43,7 @@ def _nics_given_the_mtu(link: Link, planned: PlannedState) -> list[Link]:
 
 def _enough_for_ipv6(link: Link, mtu: int, planned: PlannedState) -> Faults:
     if mtu < IPV6_MIN_MTU and "ipv6" in link.ip and link.ip["ipv6"].enabled:
-        yield "is too small for IPv6", f"Use {IPV6_MIN_MTU} or more."
+        yield "is too small for IPv6", f"Set mtu to {IPV6_MIN_MTU} or more."
 
 
 def _within_parent(link: Link, mtu: int, planned: PlannedState) -> Faults:
@@ -55,7 +55,10 @@ def _within_parent(link: Link, mtu: int, planned: PlannedState) -> Faults:
     if not (limit or is_there or parent.parent):
         limit = DEFAULT_MTU  # that of a new link with none to inherit
     if (is_there or parent.is_defined) and limit and mtu > limit:
-        yield f"is above the {limit} of its parent {parent.name}", f"Raise {parent.name} too, or lower {link.name}."
+        yield (
+            f"is above the {limit} of its parent {parent.name}",
+            f"Raise the MTU of {parent.name} too, or lower the MTU of {link.name}.",
+        )
 
 
 def _same_as_bond(link: Link, mtu: int, planned: PlannedState) -> Faults:
@@ -64,7 +67,7 @@ def _same_as_bond(link: Link, mtu: int, planned: PlannedState) -> Faults:
         return
     bond_mtu = bond.mtu or DEFAULT_MTU
     if mtu != bond_mtu:
-        yield f"differs from the {bond_mtu} of its bond {bond.name}", "Give bond and ports one MTU."
+        yield f"differs from the {bond_mtu} of its bond {bond.name}", "Give the bond and its ports the same mtu."
 
 
 def _enough_for_children(link: Link, mtu: int, planned: PlannedState) -> Faults:
@@ -73,7 +76,10 @@ def _enough_for_children(link: Link, mtu: int, planned: PlannedState) -> Faults:
             continue
         needed = planned.declared_mtu(child.name)
         if needed and needed > mtu:
-            yield f"is below the {needed} of {child.name}, which rides on it", f"Lower {child.name} in the same run."
+            yield (
+                f"is below the {needed} of {child.name}, which depends on it",
+                f"Lower the MTU of {child.name} in the same run.",
+            )
 
 
 def check_switch(link: Link, planned: PlannedState) -> Iterator[Problem]:
@@ -88,7 +94,9 @@ def _check_switch_vlan(link: Link, nic: str, port: SwitchPort, planned: PlannedS
     parent = planned.links.get(link.parent or "")
     is_outer_tag = parent is None or parent.vlan_id is None
     if link.vlan_id and is_outer_tag and port.vlans and link.vlan_id not in port.vlans:
-        problem = f"the switch port of {nic} does not list VLAN {link.vlan_id}, for {link.name}"
+        problem = (
+            f"LLDP shows that the switch port of {nic} does not carry VLAN {link.vlan_id}, which {link.name} needs"
+        )
         yield Problem("switch-lacks-vlan", problem)
 
 
@@ -97,5 +105,7 @@ def _check_switch_frame(link: Link, nic: str, port: SwitchPort, planned: Planned
         return  # the NIC's own entry speaks for all above it
     mtu = link.mtu or 0
     if mtu > DEFAULT_MTU and port.frame and port.frame < mtu + _ETHERNET_OVERHEAD:
-        problem = f"the switch port of {nic} takes frames of {port.frame}, too small for MTU {mtu}"
+        problem = (
+            f"LLDP shows that the switch port of {nic} allows frames of {port.frame} bytes, too small for MTU {mtu}"
+        )
         yield Problem("switch-frame-too-small", problem)

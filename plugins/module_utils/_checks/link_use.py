@@ -77,7 +77,9 @@ def check_openshift_name(link: Link, planned: PlannedState) -> Iterator[Problem]
     current = planned.current.counterpart(link)
     is_managed = current is not None and current.state != "ignore"
     if link.is_defined and _UNMANAGED_ON_OPENSHIFT.fullmatch(link.name) and not is_managed:
-        yield Problem("name-left-unmanaged", f"OpenShift keeps NetworkManager away from an interface named {link.name}")
+        yield Problem(
+            "name-left-unmanaged", f"OpenShift tells NetworkManager not to manage an interface named {link.name}"
+        )
 
 
 def check_free(link: Link, planned: PlannedState) -> Iterator[Problem]:
@@ -93,7 +95,9 @@ def check_free(link: Link, planned: PlannedState) -> Iterator[Problem]:
 
 def _check_existing(link: Link, current: Link, planned: PlannedState) -> Iterator[Problem]:
     if not is_same_type(link.type, current.type):
-        yield Problem(_IN_USE, f"{link.name} is already there as a {current.type}", "Use another name.")
+        yield Problem(
+            _IN_USE, f"{link.name} already exists as a {current.type}", "Give the new interface another name."
+        )
     if link.controller:
         yield from _check_joining(current, link.controller, planned)
     elif link.ip and not planned.controller_of(link.name):
@@ -106,8 +110,8 @@ def _check_addressed_port(link: Link, planned: PlannedState) -> Iterator[Problem
     if controller is None or not link.has_ip:
         return
     if not (type_named(controller.type).routes_its_ports or type_named(link.type).is_internal_port):
-        problem = f"{link.name} is a port of {controller.name}, so it can have no address"
-        yield Problem(_IN_USE, problem, f"Give it to {controller.name}.")
+        problem = f"{link.name} is a port of {controller.name}, so it cannot have an address"
+        yield Problem(_IN_USE, problem, f"Move the address to {controller.name}.")
 
 
 def _check_parent(link: Link, planned: PlannedState) -> Iterator[Problem]:
@@ -121,7 +125,7 @@ def _check_ports_carry_nothing(link: Link, planned: PlannedState) -> Iterator[Pr
         return
     for upper in planned.links.values():
         if upper.parent in (link.ports or ()) and not planned.is_written(upper.name):
-            problem = f"{upper.parent} cannot join {link.name} while {upper.name} rides on it"
+            problem = f"{upper.parent} cannot join {link.name} while {upper.name} depends on it"
             yield Problem(_IN_USE, problem, f"Remove {upper.name}, or move it to {link.name} in the same run.")
 
 
@@ -168,7 +172,7 @@ def check_removal(node: PlannedNode, link: Link) -> Iterator[Problem]:
     if not dependents:
         dependents = _not_applied_again(link, node)
     for dependent in dependents:
-        problem = f"{link.name} cannot go while {dependent} rides on it"
+        problem = f"{link.name} cannot be removed while {dependent} depends on it"
         yield Problem(_IN_USE, problem, f"Remove or move {dependent} first.")
 
 

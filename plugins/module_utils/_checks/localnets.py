@@ -33,7 +33,9 @@ def check_mapping(
     known = {name for names in mapped.values() for name in names}
     lacking = [node for node, names in mapped.items() if localnet not in names]
     if not mapped:
-        message = f"Network {network}: no node reports its bridge mappings, so {localnet} could not be looked for"
+        message = (
+            f"Network {network}: no node reports its bridge mappings, so the mapping of {localnet} could not be checked"
+        )
         yield unchecked("localnet-not-checked", message)
     elif localnet not in known:
         (nearest,) = difflib.get_close_matches(localnet, sorted(known), n=1, cutoff=0)
@@ -43,7 +45,7 @@ def check_mapping(
         message = f"Network {network}: some nodes of its node_selector do not map {localnet}"
         yield from (Finding(_NOT_MAPPED, message, node=node) for node in lacking if node in required)
     else:
-        message = f"Network {network}: some nodes that take pods do not map {localnet}"
+        message = f"Network {network}: some schedulable nodes do not map {localnet}"
         untainted = [node for node in lacking if not impact.cluster.nodes[node].repels_pods]
         yield from (Finding(_SOME, message, node=node) for node in untainted)
 

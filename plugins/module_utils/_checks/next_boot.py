@@ -69,13 +69,16 @@ def _race_of(policy: Resource, cluster: Cluster) -> str:
     controllers = {link.controller or "" for link in present}
     vrfs = sorted(cudns.keys() & controllers)
     if own := sorted(cudns.keys() & {link.name for link in state.links() if _makes_a_vrf(link)}):
-        return f"will make VRF {own[0]} before OVN-Kubernetes does, which then deletes or refuses it"
+        return f"will create VRF {own[0]} before OVN-Kubernetes does, which then deletes or refuses it"
     if on_demand := [vrf for vrf in vrfs if cudns[vrf].condition("NodesSelected")]:
-        return f"will lose the race for VRF {on_demand[0]}, which a node gets only with a pod"
+        return (
+            f"will be applied before VRF {on_demand[0]} exists, because a node gets that VRF only when it runs a pod "
+            "of the network"
+        )
     if vrfs and numbered_routes(policy):
         return "will put static routes into a table whose number OVN-Kubernetes may have changed"
     if vrfs and not is_compiled(policy):
-        return f"can be applied before VRF {vrfs[0]} is back, and then stays failed"
+        return f"may be applied before VRF {vrfs[0]} exists again, and then stays failed"
     return ""
 
 

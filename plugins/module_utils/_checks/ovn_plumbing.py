@@ -20,7 +20,7 @@ def check_ovn_plumbing(node: PlannedNode, policy: NodePolicy) -> Iterator[Proble
     state, current = policy.final, node.current
     changed = [*_mappings(state, current), *_devices(state, current), *_routes(state, current)]
     for what in dict.fromkeys([*changed, *_database_keys(state.document)]):
-        yield Problem("touches-ovn-plumbing", f"it would change {what}, which OVN-Kubernetes needs")
+        yield Problem("touches-ovn-plumbing", f"the policy would change {what}, which OVN-Kubernetes needs")
 
 
 def _mappings(state: NetState, current: NetState) -> Iterator[str]:

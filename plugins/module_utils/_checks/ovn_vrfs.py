@@ -24,7 +24,7 @@ def check_ovn_vrfs(node: PlannedNode, policy: NodePolicy, cluster: Cluster) -> I
             yield Finding("vrf-owned-by-ovn", message, fix, name, _harm(link, node.current))
         elif link.name.startswith(OVN_PORT_PREFIX):
             message = f"{title} names {link.name}, which OVN-Kubernetes owns"
-            yield Finding("vrf-owned-by-ovn", message, "Take it out of the policy.", name)
+            yield Finding("vrf-owned-by-ovn", message, "Remove that interface from the policy.", name)
         elif (link.table or 0) >= FIRST_OVN_TABLE:
             message = f"{title} gives VRF {link.name} table {link.table}, and OVN-Kubernetes deletes such VRFs"
             yield Finding("vrf-owned-by-ovn", message, f"Use a table below {FIRST_OVN_TABLE}.", name)

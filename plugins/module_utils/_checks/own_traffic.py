@@ -20,7 +20,7 @@ from .routing_tables import RoutingTables, Way, common_part, contains
 _MAIN_RULE = 32766  # the priority of the kernel's own rule for the main table
 _EVERYTHING: dict[int, Subnet] = {4: ipaddress.ip_network("0.0.0.0/0"), 6: ipaddress.ip_network("::/0")}
 _THE_WORLD: dict[int, Subnet] = {4: _EVERYTHING[4], 6: ipaddress.ip_network("2000::/3")}
-_DEFAULT = "the world at large"
+_DEFAULT = "external networks"
 
 
 class Target(NamedTuple):

@@ -49,7 +49,9 @@ def _check_configuration(change: Change, others: list[Resource], cluster: Cluste
 
 
 def _check_hostnames(nodes: list[str], cluster: Cluster) -> Iterator[Finding]:
-    message = "OVN-Kubernetes would not advertise from a node whose hostname label is not its name"
+    message = (
+        "OVN-Kubernetes would not advertise routes from a node whose label kubernetes.io/hostname differs from its name"
+    )
     for name in nodes:
         hostname = cluster.nodes[name].hostname
         if hostname not in ("", name):
@@ -121,7 +123,7 @@ def _check_peers_on_link(peering: Resource, cluster: Cluster) -> Iterator[Findin
             continue
         for name in cluster.targets(peering):
             if detail := _off_link(Session(name, vrf, peer), address.version, cluster):
-                message = f"{peering.name}: peer {peer} is on no link of VRF {vrf or 'default'}"
+                message = f"{peering.name}: peer {peer} is in the subnet of no interface in VRF {vrf or 'default'}"
                 yield Finding("ebgp-peer-not-on-link", message, node=name, detail=detail)
 
 

@@ -99,4 +99,8 @@ def _check_hostnames(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         node = cluster.nodes.get(change.resource.node)
         is_written = change.action != KEEP and (change.wanted or change.removal)
         if node and is_written and (not node.hostname or bearers[node.hostname] > 1):
-            yield Finding("hostname-label-unusable", "A policy cannot single the node out", node=node.name)
+            yield Finding(
+                "hostname-label-unusable",
+                "The label kubernetes.io/hostname is missing or not unique, so no policy can select only this node",
+                node=node.name,
+            )

@@ -45,7 +45,7 @@ def check_customised_bridge(node: PlannedNode, policy: NodePolicy) -> Iterator[F
     changed = ", ".join(dict.fromkeys(name for link in policy.state.links() for name in _changed_by(link, node)))
     if not changed:
         return
-    message = f"{policy.title} would change {changed}, under the node's own address"
+    message = f"{policy.title} would change {changed}, which the node's own address depends on"
     if _goes_node_by_node(policy):
         yield Finding("primary-path-owned-by-nmstate", message, node=node.node.name, detail=_trail(node))
     else:

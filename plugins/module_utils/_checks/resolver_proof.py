@@ -51,8 +51,8 @@ class ResolverProof:
             if holders := self._unproven[resolvers]:
                 message = (
                     f"{network}: the resolvers {', '.join(sorted(resolvers))} may not work. Only "
-                    f"{join_names(holders)} has them, after a failed attempt, and a handler does not probe DNS "
-                    "that is broken already"
+                    f"{join_names(holders)} has them, after a failed attempt, and the nmstate handler skips its DNS "
+                    "probe where DNS is already broken"
                 )
                 yield Finding("resolvers-not-proven", message, node=node)
 

@@ -42,7 +42,10 @@ def check_resolvers(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
         return
     is_purged = policy.final.resolvers == () or dig(policy.final_document, "dns-resolver", "config") == {}
     if is_purged and not any(map(_leases_resolvers, node.planned.links.values())):
-        yield Problem("resolvers-removed", f"every resolver ({', '.join(current)}) would go, and no lease brings any")
+        yield Problem(
+            "resolvers-removed",
+            f"every resolver ({', '.join(current)}) would be removed, and no DHCP lease provides one",
+        )
     elif desired and not set(desired) & set(current):
         yield Problem("resolvers-replaced", f"every resolver ({', '.join(current)}) would be replaced")
 
@@ -62,7 +65,7 @@ def _check_gateway(route: Route, link: Link) -> Iterator[Problem]:
             yield from _check_next_hop(route, settings)
         else:
             problem = f"{route} cannot work: {link.name} has no IPv{destination.version}"
-            yield Problem(_NO_GATEWAY, problem, "Give it an address.")
+            yield Problem(_NO_GATEWAY, problem, "Give the interface an address in that IP family.")
 
 
 def _check_next_hop(route: Route, settings: IpSettings) -> Iterator[Problem]:
@@ -71,7 +74,7 @@ def _check_next_hop(route: Route, settings: IpSettings) -> Iterator[Problem]:
     hop = ipaddress.ip_interface(route.via).ip
     if not hop.is_link_local and not any(is_host_address(hop, address.network) for address in settings.addresses):
         subnets = ", ".join(str(address.network) for address in settings.addresses)
-        yield Problem(_NO_GATEWAY, f"{route}: the next hop is no host in {subnets}")
+        yield Problem(_NO_GATEWAY, f"{route}: the next hop is not a host address in {subnets}")
 
 
 def takes_own_route(node: PlannedNode, route: Route) -> bool:
@@ -90,7 +93,14 @@ def _check_main_table(node: PlannedNode, route: Route) -> Iterator[Problem]:
         if is_default:
             yield Problem("second-default-route", f"{route} is a second default route")
     elif is_default:
-        fix = f"Use a metric above {PRIMARY_METRIC}, or narrower routes. To move the primary path, use bond_primary."
-        yield Problem("touches-primary-path", f"{route} would take the place of the node's default route", fix)
+        fix = (
+            f"Use a metric above {PRIMARY_METRIC}, or narrower routes. To change the primary interface, use the "
+            "playbook bond_primary."
+        )
+        yield Problem("touches-primary-path", f"{route} would replace the node's default route", fix)
     else:
-        yield Problem("touches-primary-path", f"{route} would divert the node's own network", "Leave that subnet out.")
+        yield Problem(
+            "touches-primary-path",
+            f"{route} would divert traffic to the node's own network",
+            "Remove the route, or narrow it so that it excludes the node's own subnet.",
+        )

@@ -23,7 +23,11 @@ def check_scope(scope: Scope, nodes: Mapping[str, Node]) -> Iterator[Finding]:
     yield from (replace(finding, predates_run=True) for finding in check_skipped_labels(scope, nodes))
     leaves_none = all(scope.leaves_out(name, node.labels) for name, node in nodes.items())
     if not unknown and scope.limit is not None and leaves_none:
-        yield invalid("limit", "it leaves no node", "Give names or labels that nodes have, and that skip does not.")
+        yield invalid(
+            "limit",
+            "no node is left to change",
+            "Set day2net_limit to names or labels that nodes have, and that day2net_skip does not exclude.",
+        )
 
 
 def check_skipped_labels(scope: Scope, nodes: Mapping[str, Node]) -> Iterator[Finding]:
@@ -40,7 +44,7 @@ def _check_names(option: str, selection: Selection | None, known: Collection[str
     for name in selection:
         if name not in known:
             close = nearest(name, known)
-            fix = f"Did you mean {close}?" if close else "Give a Node's name."
+            fix = f"Did you mean {close}?" if close else "Use a name that `oc get nodes` lists."
             yield invalid(option, f"the cluster has no node {name}", fix)
 
 
@@ -51,7 +55,10 @@ def check_spared(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     ready = [name for name in cluster.left_out() if cluster.nodes[name].ready]
     spared = {name for name in ready if not cluster.is_unseen(name)}
     for change in filter(_changes_what_nodes_have, plan.writes() if spared else []):
-        message = f"A write of a {change.resource.kind.name} of {change.network.name} cannot leave a node out"
+        message = (
+            f"A {change.resource.kind.name} of {change.network.name} applies to many nodes, so its write cannot skip "
+            "one"
+        )
         for name in sorted(spared & reach_of(change, cluster)):
             yield Finding("reaches-skipped-nodes", message, node=name)
 

@@ -39,7 +39,11 @@ def _check_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Iterator[
             yield Finding("localnet-in-system-namespace", f"Network {name} selects the namespace {namespace}")
         if f"{namespace}/{name}" in taken:
             message = f"Namespace {namespace} cannot join {name}: it has a {ATTACHMENT.name} of that name"
-            yield Finding("namespace-has-network", message, "Remove that one first, or use another name.")
+            yield Finding(
+                "namespace-has-network",
+                message,
+                "Delete that NetworkAttachmentDefinition first, or give the network another name.",
+            )
 
 
 def check_exclusions(new_cudns: Iterable[Resource]) -> Iterator[Finding]:
@@ -48,7 +52,10 @@ def check_exclusions(new_cudns: Iterable[Resource]) -> Iterator[Finding]:
         block = topology_block(cudn.spec.get("network"))
         if not block.get("subnets") or block.get("excludeSubnets"):
             continue
-        message = f"Network {cudn.name} can hand out any address of {', '.join(block['subnets'])}, the router's too"
+        message = (
+            f"Network {cudn.name} can assign any address of {', '.join(block['subnets'])} to a pod, including the "
+            "router's"
+        )
         yield Finding("localnet-excludes-nothing", message)
 
 
@@ -56,5 +63,5 @@ def _warn_of_edit(change: Change, cluster: Cluster) -> Iterator[Finding]:
     old, new = read_secondary(change.stored, cluster), read_secondary(change.wanted, cluster)
     if old and new and (old.anchor, old.mtu) != (new.anchor, new.mtu):
         vlan = f"VLAN {old.anchor.vlan}" if old.anchor.vlan else "no VLAN"
-        message = f"Network {new.name}: what runs on it stays on {old.anchor.name} with {vlan} and MTU {old.mtu}"
+        message = f"Network {new.name}: running pods and VMs stay on {old.anchor.name} with {vlan} and MTU {old.mtu}"
         yield Finding("secondary-edit-needs-restart", message)

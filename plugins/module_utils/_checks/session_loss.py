@@ -37,7 +37,7 @@ class SessionLoss:
         for session in self._ending.get(node, ()):
             is_replaced = any(_shares_a_family(session, other) for other in staying)
             if _carries(session, anchor, fabric_peers) and not is_replaced:
-                return f"the {session.title} ends with no other to take over"
+                return f"the {session.title} ends, and no other session takes over"
         return ""
 
 

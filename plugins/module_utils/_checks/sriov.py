@@ -53,17 +53,20 @@ def check_sriov(impact: Impact) -> Iterator[Finding]:
 
 
 def _check_owned(edit: NicEdit, claim: Claim, node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
-    subject, name = f"{policy.title}: the SR-IOV operator has {claim.nic} by {claim.policy}, and", node.node.name
+    subject, name = (
+        f"{policy.title}: the SR-IOV operator manages {claim.nic} through {claim.policy}, and",
+        node.node.name,
+    )
     if edit.sriov:
         earlier = filter(None, (state.interfaces.get(claim.nic) for state in node.earlier))
         is_old = edit.new_count is None and any(sriov_of(link) == edit.sriov for link in earlier)
-        fix = f"Leave vfs out, or set externallyManaged: true in {claim.policy}."
+        fix = f"Remove vfs, or set externallyManaged: true in {claim.policy}."
         yield Finding(_FIGHT, f"{subject} sets its virtual functions itself", fix, name, predates_run=is_old)
     if edit.mtu and edit.mtu < claim.mtu:
-        fix = f"Use {claim.mtu} or more, or lower mtu in {claim.policy} first."
+        fix = f"Set mtu to {claim.mtu} or more, or lower mtu in {claim.policy} first."
         yield Finding(_FIGHT, f"{subject} would raise MTU {edit.mtu} to {claim.mtu} again", fix, name)
     if edit.goes_down:
-        yield Finding(_FIGHT, f"{subject} would bring it up again", f"Take it out of {claim.policy} first.", name)
+        yield Finding(_FIGHT, f"{subject} would bring it up again", f"Remove the NIC from {claim.policy} first.", name)
 
 
 def _check_left_to_us(edit: NicEdit, claim: Claim, node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
@@ -83,8 +86,11 @@ def _check_functions_used(
     if nic is None or claim.is_external:
         return
     for name in sorted(operator.functions(node.node, nic) & policy.final.mentioned):
-        message = f"{policy.title}: the SR-IOV operator has {name} by {claim.policy}, and hides it from NetworkManager"
-        fix = f"Make the functions with vfs, and set externallyManaged: true in {claim.policy}."
+        message = (
+            f"{policy.title}: the SR-IOV operator manages {name} through {claim.policy}, and hides it from "
+            "NetworkManager"
+        )
+        fix = f"Create the virtual functions with vfs, and set externallyManaged: true in {claim.policy}."
         yield Finding(_FIGHT, message, fix, node.node.name)
 
 

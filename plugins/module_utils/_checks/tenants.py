@@ -46,7 +46,7 @@ def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     yield from _check_link_subnets(plan, cluster)
     for cudn, namespace in _departures(plan, cluster):
         if namespace.deleting and not cluster.users(Attachment(f"{namespace.name}/{cudn.name}", None, is_primary=True)):
-            message = f"Namespace {namespace.name} is terminating, held by its network attachment {cudn.name}"
+            message = f"Namespace {namespace.name} is terminating, and is blocked by its network attachment {cudn.name}"
             yield Finding("namespace-held-by-network", message)
 
 
@@ -146,7 +146,7 @@ def _check_link_subnets(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             subnets.update((network.name, address.network) for address in link.addresses)
     for name, subnet in sorted(subnets, key=str):
         for clash in _overlaps(subnet, cluster.ranges):
-            message = f"{name}: the link's subnet {subnet} overlaps {clash.purpose}, {clash.cidr}"
+            message = f"{name}: the interface's subnet {subnet} overlaps {clash.purpose}, {clash.cidr}"
             yield Finding("subnet-overlap", message)
 
 
@@ -194,5 +194,5 @@ def _warn_of_stranded_pods(network: Network, cluster: Cluster) -> Iterator[Findi
     served = set(network.nodes)
     for node in cluster.nodes.values():
         if node.name not in served and not node.repels_pods:
-            message = f"Pods of {network.name} can be scheduled where it has no uplink"
+            message = f"Pods of {network.name} can be scheduled on nodes that have no uplink for it"
             yield Finding("pods-without-uplink", message, node=node.name)

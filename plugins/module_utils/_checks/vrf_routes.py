@@ -12,7 +12,7 @@ from .._objects.route_tables import is_tenant_policy
 from .planned_node import NodePolicy, PlannedNode
 
 _MISPLACED = "route-not-in-vrf-table"
-_USE_FRR = "Give the route to an uplink in day2net_vrf_lite, where it holds through a reboot."
+_USE_FRR = "Move the route to an uplink in day2net_vrf_lite, where it survives a reboot."
 
 
 def check_vrf_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
@@ -27,9 +27,7 @@ def _check_new_numbers(node: PlannedNode, policy: NodePolicy) -> Iterator[Proble
     earlier = read_desired(desired_of(policy.change.stored if policy.change else None)).routes
     for route in policy.state.routes:
         if not route.absent and route not in earlier and (vrf := _ovn_vrf_named(route, node, policy)):
-            problem = (
-                f"{route} is saved with the number of the table of VRF {vrf}, which a reboot can give to another VRF"
-            )
+            problem = f"{route} is saved with the table number of VRF {vrf}, which a reboot can give to another VRF"
             yield Problem("route-table-may-go-stale", problem)
 
 
@@ -69,7 +67,7 @@ def _fault(route: Route, vrf: str, table: int | None, naming: Naming) -> str:
     if route.table:
         is_avoidable = route.table >= FIRST_OVN_TABLE and naming != Naming.NUMBER
         return f"names table-id {route.table}" if route.table != table or is_avoidable else ""
-    return "" if route.vrf or naming == Naming.NONE else "would land in the main table"
+    return "" if route.vrf or naming == Naming.NONE else "would be put in the main table"
 
 
 def _fix(vrf: str, table: int | None, naming: Naming) -> str:

@@ -77,7 +77,7 @@ class WorkloadGraph:
         if anchor.hold == Hold.LOCALNET and (remapping := self._remapping(anchor.name, after)):
             return remapping
         if successor is None:
-            return f"{link.name} goes"
+            return f"{link.name} is removed or taken down"
         if anchor.hold == Hold.VETH and (reactivation := _reactivation_of(link.name, effects)):
             return f"{reactivation}, which drops its pods' ports"
         return (
@@ -89,12 +89,12 @@ class WorkloadGraph:
     def _remapping(self, localnet: str, after: WorkloadGraph) -> str:
         old, new = (graph._state.bridge_mappings.get(localnet) for graph in (self, after))
         if new is None:
-            return f"the mapping of {localnet} goes"
+            return f"the mapping of {localnet} is removed"
         return "" if new == old else f"the mapping of {localnet} moves from {old} to {new}"
 
     def _harm_to_link(self, anchor: Anchor, link: Link, successor: Link, after: WorkloadGraph) -> str:
         if (link.parent, link.vlan_id) != (successor.parent, successor.vlan_id):
-            return f"{link.name} is made anew"
+            return f"{link.name} is recreated"
         if after.taken_by(anchor) and not self.taken_by(anchor):
             return f"{link.name} becomes a port of {after.taken_by(anchor)}"
         return ""

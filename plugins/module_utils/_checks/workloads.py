@@ -39,7 +39,7 @@ def _check_withdrawn(impact: Impact) -> Iterator[Finding]:
             # The network would hang on its finalizer, or the pods could not be torn down.
             yield Finding("network-still-in-use", f"{subject} {titles(running)}", is_fatal=True)
         if stopped := [user for user in users if not user.pod]:
-            yield Finding("network-still-in-use", f"{subject} {titles(stopped)}", "Take the network out of those VMs.")
+            yield Finding("network-still-in-use", f"{subject} {titles(stopped)}", "Remove the network from those VMs.")
 
 
 def _check_cuts(impact: Impact) -> Iterator[Finding]:
@@ -53,7 +53,7 @@ def _check_cuts(impact: Impact) -> Iterator[Finding]:
             for node in {victim.node for victim in victims}:
                 yield Finding("cuts-workloads", message, fix, node)
         elif keys := [cut.attachment.key for cut in cuts if _is_left_unusable(cut, impact)]:
-            message = f"No node will serve {join_names(keys)}: {cause}"
+            message = f"No node will provide {join_names(keys)}: {cause}"
             yield from (Finding("attachment-loses-link", message, node=cut.node) for cut in cuts)
 
 
@@ -77,7 +77,11 @@ def _moves_away(workload: Workload, cut: Cut, impact: Impact) -> bool:
 
 def _check_drains(impact: Impact) -> Iterator[Finding]:
     for node in filter(impact.affected_workloads, impact.paced_by_handler if impact.drains else ()):
-        yield Finding("cannot-drain", "A policy for many nodes breaks the links of workloads", node=node)
+        yield Finding(
+            "cannot-drain",
+            "A policy for many nodes disconnects workloads, and its nodes cannot be drained first",
+            node=node,
+        )
 
 
 def _is_left_unusable(cut: Cut, impact: Impact) -> bool:
@@ -122,7 +126,7 @@ def _warn_of_breaks(impact: Impact) -> Iterator[Finding]:
 def _check_unseen(impact: Impact) -> Iterator[Finding]:
     for kind, unseen in _UNSEEN.items():
         if kind in impact.cluster.forbidden_kinds and (kind != ATTACHMENT or impact.changes_nodes):
-            message = f"The user may not list {kind.plural}, so {unseen} were not looked for"
+            message = f"The user may not list {kind.plural}, so {unseen} were not checked"
             guarded = every_write(impact.plan) if _could_harm_unseen(kind, impact) else []
             yield unchecked("workloads-not-checked", message, guarded)
 

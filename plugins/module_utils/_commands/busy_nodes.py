@@ -28,7 +28,7 @@ def await_busy_nodes(networks: Iterable[Network], reader: ClusterReader, progres
     busy = [(policy, node) for policy, node in busy if _has_already(policy, node, cluster)]
     started = progress.now()
     while busy and (waited := progress.now() - started) < _LONGEST_WAIT:
-        progress.remind("Waiting for nodes that apply their policies again")
+        progress.remind("Waiting for nodes that are reapplying their policies")
         progress.sleep(max(0.5, waited / 10))
         _read_again({(policy.object_key, node) for policy, node in busy}, reader)
         busy = [(policy, node) for policy, node in busy if _is_at_work(policy, node, cluster)]

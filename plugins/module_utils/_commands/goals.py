@@ -86,7 +86,7 @@ class Rollback(Goal):
                 yield from check_addresses(network, restoration.addresses.get(network.kind_and_name), cluster)
         for change in plan.of_kind(CUDN):
             if change.action == CREATE:
-                message = f"{change.network.name} was deleted, and comes back as a new network, with new addresses"
+                message = f"{change.network.name} was deleted, and is recreated as a new network, with new addresses"
                 yield Finding("not-put-back", message)
         for _kind, name in sorted(restoration.undescribed):
             yield Finding(
@@ -95,8 +95,12 @@ class Rollback(Goal):
         if restoration.keeps_bundles and any(
             identity_of(own)[0] == self.request.owner for own in cluster.holders.values()
         ):
-            message = f"Revision {restoration.target} names no layout, so the networks that are per_node stay so"
-            yield Finding("not-put-back", message, "To move them, run apply with day2net_layout: per_network.")
+            message = (
+                f"Revision {restoration.target} names no layout, so networks in the per_node layout keep that layout"
+            )
+            yield Finding(
+                "not-put-back", message, "To change their layout, run apply with day2net_layout: per_network."
+            )
 
 
 class Healing(Goal):
@@ -154,7 +158,9 @@ class Healing(Goal):
         if not nodes or "" in nodes or nodes <= self.scope.aside or silent.intersection(changed_nodes):
             return False
         self.findings += errors
-        self.findings += [Finding("node-set-aside", "The node could not be healed", node=node) for node in nodes]
+        self.findings += [
+            Finding("node-set-aside", "The node could not be healed, and is skipped", node=node) for node in nodes
+        ]
         self.scope = self.scope.without(nodes)
         return True
 
@@ -194,5 +200,5 @@ class Revert(Goal):
 
     def check_plan(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         for change in plan.deferred:
-            message = f"The node is unreachable or left out, and keeps the change of {change.network.name}"
+            message = f"The node is unreachable or skipped, and keeps the change of {change.network.name}"
             yield from (Finding("not-put-back", message, node=name) for name in reach_of(change, cluster))

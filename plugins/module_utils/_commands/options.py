@@ -6,212 +6,13 @@ from dataclasses import replace
 
 from .._layouts.choice import LAYOUT
 from .._networks.registry import NETWORKS, SINGLE_OBJECTS
-from .._schema import control_values, values
-from .._schema.approved_plan import approved_plan
+from .._schema import values
 from .._schema.link_options import BOND_KEYS
 from .._schema.node_options import ACCEPT, KEYFILES, NM_KEYFILES, ROLE_INPUT, STATE
 from .._schema.schema import Option
+from .option_groups import BATCH, FLEET, HOOKS, MODE, NODES, PROBES, RUN, SCOPE, SNAPSHOT, WINDOW
 
 VARIABLE_PREFIX = "day2net_"
-
-SCOPE = {
-    "owner": Option(
-        "str",
-        "Marks every object. A run changes and prunes only its owner's objects.",
-        default="default",
-        parse=values.label_value,
-        absence="the owner named default",
-    ),
-    "accept": ACCEPT,
-    "frr_namespace": Option("str", "Where frr-k8s runs. Detected by default.", parse=values.dns_label),
-}
-
-_SNAPSHOT = {
-    "snapshot": Option(
-        "str",
-        "A folder to read in place of the cluster: from the playbook snapshot, must-gather or oc adm inspect.",
-        absence="the live cluster",
-    ),
-}
-
-_WINDOW = {
-    "pause": Option(
-        "int",
-        "Seconds to wait after each batch, after which its health is judged again.",
-        default=0,
-        parse=values.seconds,
-        bounds=(0, 86400),
-    ),
-    "deadline": Option(
-        "str",
-        "A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts. Local time with no offset.",
-        parse=values.moment,
-        absence="no deadline",
-    ),
-}
-
-_NODES = {
-    "limit": Option(
-        "raw",
-        "Only these nodes: names, or a mapping of labels. The others are neither written for nor awaited.",
-        parse=control_values.node_limit,
-        absence="every node",
-    ),
-    "skip": Option(
-        "raw",
-        "Not these nodes: names, or a mapping of labels.",
-        parse=control_values.node_selection,
-        absence="that no node is skipped",
-    ),
-}
-
-_HOOKS = {
-    "before_batch": Option(
-        "str",
-        "For the roles, a task file to run before each batch, with day2net_current_batch.",
-        absence="no tasks before a batch",
-    ),
-    "after_batch": Option(
-        "str",
-        "For the roles, a task file to run after each batch. If it fails, the batch fails.",
-        absence="no tasks after a batch",
-    ),
-}
-
-RUN = {
-    "namespace": Option(
-        "str",
-        "Holds the Lease, the revisions and the pods that reach nodes. Created at the first write.",
-        default="day2net",
-        parse=values.dns_label,
-    ),
-    "patience": Option(
-        "int", "Seconds without progress before a wait fails.", default=900, parse=values.seconds, bounds=(1, 86400)
-    ),
-    "reason": Option("str", "Why the run is made, such as a ticket's number. The revision and the report show it."),
-    "retries": Option("int", "New attempts for each failed policy in one run.", default=2, bounds=(0, 100)),
-    "adopt": Option(
-        "bool",
-        "Take over objects of the same name that others made, and retire those that the networks replace.",
-        default=False,
-        is_risky=True,
-    ),
-    "session_settle": Option(
-        "int",
-        "Seconds for which a BGP session that a change may have broken is not believed on an older report. "
-        "frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.",
-        parse=values.seconds,
-        bounds=(0, 3600),
-    ),
-    "batch_by": Option(
-        "str",
-        "A node label, such as the zone. No batch holds two of its values.",
-        parse=values.label_key,
-        absence="that a batch may hold any nodes",
-    ),
-    **_WINDOW,
-    **_NODES,
-    "drain": Option(
-        "bool",
-        "Drain a node before a change that breaks its workloads' links, and uncordon it after.",
-        default=False,
-        is_risky=True,
-    ),
-    "on_failure": Option(
-        "str",
-        "With revert, a run that fails puts back every node that it changed, last first.",
-        default="stop",
-        choices=("stop", "revert"),
-    ),
-    "approved": Option(
-        "raw",
-        "The result of a run in check mode, or the path of its file. A run that goes beyond it is refused.",
-        parse=approved_plan,
-        is_unlimited=True,
-        absence="that no approval is needed",
-    ),
-    **_SNAPSHOT,
-}
-
-_MODE = {
-    "mode": Option(
-        "str",
-        "rollback takes the networks from a revision. "
-        "heal only gives nodes what they lack, by the record if no network is given.",
-        default="apply",
-        choices=("apply", "rollback", "heal"),
-    ),
-    "revision": Option(
-        "int",
-        "For rollback, the revision to go back to. By default only the last change is undone.",
-        bounds=(1, 10**9),
-        absence="that the last change is undone",
-    ),
-    "stepwise": Option(
-        "bool", "For the roles. The task ends at each hook, and the module resume goes on from there.", default=False
-    ),
-}
-
-_NODE_ACCESS = {
-    "node_access": Option(
-        "str", "How nodes are reached. By default api for probes, and ssh for bond_primary.", choices=("api", "ssh")
-    ),
-    "node_image": Option(
-        "str",
-        "The image of the pod that gives access through the API. It needs only sleep and chroot.",
-        default="registry.access.redhat.com/ubi9/ubi-minimal",
-    ),
-}
-_PROBES = {
-    "probe": Option("bool", "Also test bonds, MTUs, routes and VNIs on the nodes themselves.", default=False),
-    **_NODE_ACCESS,
-    "ssh_args": Option(
-        "str", "For probes over SSH, more arguments for ssh, such as -i and a key.", many=True, default=[]
-    ),
-}
-
-_FLEET = {
-    "layout": LAYOUT,
-    "state": Option(
-        "str", "With absent, every network given is removed.", default="present", choices=("present", "absent")
-    ),
-    "prune": Option(
-        "bool",
-        "Remove this owner's networks that a defined list does not name, and free the addresses of departed nodes.",
-        default=False,
-        is_risky=True,
-    ),
-    "remove": Option(
-        "raw",
-        "For remove, the networks to remove: names, or all for every network that the variables name. "
-        "Needed where the variables name more than one.",
-        parse=control_values.names_or_all,
-        is_risky=True,
-        absence="the one network that the variables name",
-    ),
-    "move_routes": Option(
-        "bool",
-        "Move to FRR the tenants' static routes that release 1.0.0 put into policies. Needed once, after the upgrade.",
-        default=False,
-    ),
-    "forget": Option(
-        "raw",
-        "Deleted nodes whose addresses are to be freed: names, or all. It removes no network.",
-        parse=control_values.names_or_all,
-        is_risky=True,
-    ),
-    "partial": Option(
-        "bool", "The lists are not complete, so other networks are neither reported nor pruned.", default=False
-    ),
-}
-
-_BATCH = Option(
-    "raw",
-    "Nodes changed at once, read like Ansible's serial. A failed batch ends the run.",
-    many=True,
-    default=[1, "25%"],
-    parse=values.batch_size,
-)
 
 
 def _single_object_module(option: str) -> dict[str, Option]:
@@ -223,7 +24,7 @@ def _single_object_module(option: str) -> dict[str, Option]:
 PRIMARY_BOND = {
     "primary_bond": Option(
         "dict",
-        "The bond under br-ex. Addressing is read from the node.",
+        "The bond under br-ex. The addresses are read from the node.",
         options={
             **BOND_KEYS,
             "name": replace(BOND_KEYS["name"], required=False, default="bond0"),
@@ -232,20 +33,26 @@ PRIMARY_BOND = {
         },
     ),
     "node_name": Option(
-        "str", "The host's Node. The inventory name by default.", parse=values.dns_name, absence="the inventory name"
+        "str",
+        "The name of the host's Node. The default is the inventory name.",
+        parse=values.dns_name,
+        absence="the inventory name",
     ),
-    "allow_reboot": Option("bool", "Your consent to reboot the node.", default=False, is_risky=True),
+    "allow_reboot": Option(
+        "bool", "Set this to true to allow the run to reboot the node.", default=False, is_risky=True
+    ),
     "confirm_timeout": Option(
         "int",
-        "Seconds from the start of the trial boot after which an unconfirmed node rolls back by itself.",
+        "Seconds from the start of the first boot on the bond, after which the node rolls itself back unless the run "
+        "has confirmed the change.",
         default=900,
         parse=values.seconds,
         bounds=(30, 86400),
     ),
     "patience": RUN["patience"],
-    **_WINDOW,
-    **_NODES,
-    **_HOOKS,
+    **WINDOW,
+    **NODES,
+    **HOOKS,
     "accept": ACCEPT,
 }
 _STAGE = {
@@ -259,13 +66,15 @@ _STAGE = {
     "paths": Option("str", "For convert, the paths that check returned.", many=True),
 }
 
-_LAYOUTS = Option("bool", "Also return each node's links and peers, from which the report is drawn.", default=False)
+_LAYOUTS = Option(
+    "bool", "Also return each node's interfaces and BGP peers, from which the report is drawn.", default=False
+)
 _OUTPUT_DIR = Option("str", "The folder that render, export and snapshot write to.")
 _NMSTATE_VERSION = Option(
     "str", "For render, the nodes' handlerNmstateVersion, such as 2.2.55. Routes in policies are checked against it."
 )
 _WAVE_PER_BATCH = Option(
-    "bool", "For render, give each batch of nodes a sync wave of its own. Without, all change at once.", default=True
+    "bool", "For render, give each batch of nodes its own sync wave. Otherwise all nodes change at once.", default=True
 )
 
 MODULES: dict[str, dict[str, Option]] = {
@@ -279,14 +88,14 @@ MODULES: dict[str, dict[str, Option]] = {
         **NETWORKS,
         **SINGLE_OBJECTS,
         "only": Option(
-            "str", "Act on these options alone.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS), absence="every list"
+            "str", "Act only on these options.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS), absence="every list"
         ),
-        **_FLEET,
-        **_MODE,
-        **_HOOKS,
-        "batch": _BATCH,
+        **FLEET,
+        **MODE,
+        **HOOKS,
+        "batch": BATCH,
         "layouts": _LAYOUTS,
-        **_PROBES,
+        **PROBES,
         **SCOPE,
         **RUN,
         **ROLE_INPUT,
@@ -295,22 +104,22 @@ MODULES: dict[str, dict[str, Option]] = {
         **NETWORKS,
         **SINGLE_OBJECTS,
         "only": Option(
-            "str", "Look at these lists alone.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS), absence="every list"
+            "str", "Check only these lists.", many=True, choices=(*NETWORKS, *SINGLE_OBJECTS), absence="every list"
         ),
-        **_FLEET,
+        **FLEET,
         **SCOPE,
         **ROLE_INPUT,
-        **_PROBES,
-        **_NODES,
+        **PROBES,
+        **NODES,
         "namespace": RUN["namespace"],
         "layouts": _LAYOUTS,
-        **_SNAPSHOT,
-        "next_boot": Option("bool", "Also warn of what the next reboot or upgrade would change.", default=True),
+        **SNAPSHOT,
+        "next_boot": Option("bool", "Also warn about what the next reboot or upgrade would change.", default=True),
         "query": Option(
             "str", "A JMESPath expression over the result. Its value is returned as answer.", parse=values.expression
         ),
     },
-    "cluster_info": {**_SNAPSHOT, **ROLE_INPUT},
+    "cluster_info": {**SNAPSHOT, **ROLE_INPUT},
     "snapshot": {"output_dir": replace(_OUTPUT_DIR, required=True), **ROLE_INPUT},
     "history_info": {
         "owner": SCOPE["owner"],
@@ -319,32 +128,38 @@ MODULES: dict[str, dict[str, Option]] = {
         **ROLE_INPUT,
     },
     "resume": {
-        "run": Option("str", "What the paused task returned as paused.run.", required=True),
-        "failed_task": Option("str", "The name of the hook's task that failed. Without it, the hook has passed."),
+        "run": Option("str", "The value that the paused task returned as paused.run.", required=True),
+        "failed_task": Option("str", "The name of the hook's task that failed. Omit it if the hook succeeded."),
         **ROLE_INPUT,
     },
-    "manager_registration": {"definition": Option("dict", "The ConfigMap.", required=True), **ROLE_INPUT},
+    "manager_registration": {
+        "definition": Option("dict", "The ConfigMap that registers the network manager.", required=True),
+        **ROLE_INPUT,
+    },
     "export": {
         "output_dir": _OUTPUT_DIR,
         "owner": SCOPE["owner"],
         "frr_namespace": SCOPE["frr_namespace"],
-        **_SNAPSHOT,
+        **SNAPSHOT,
         **ROLE_INPUT,
     },
     "render": {
         **NETWORKS,
         **SINGLE_OBJECTS,
         "nodes": Option(
-            "dict", "For render, each node's labels by its name.", required=True, parse=values.nodes_and_labels
+            "dict",
+            "For render, a mapping from each node's name to its labels.",
+            required=True,
+            parse=values.nodes_and_labels,
         ),
         "nmstate_version": _NMSTATE_VERSION,
         "wave_per_batch": _WAVE_PER_BATCH,
-        "batch": _BATCH,
+        "batch": BATCH,
         "batch_by": RUN["batch_by"],
         "output_dir": replace(_OUTPUT_DIR, required=True),
-        "prune": _FLEET["prune"],
-        "forget": _FLEET["forget"],
-        "move_routes": _FLEET["move_routes"],
+        "prune": FLEET["prune"],
+        "forget": FLEET["forget"],
+        "move_routes": FLEET["move_routes"],
         "layout": LAYOUT,
         **SCOPE,
         **ROLE_INPUT,
@@ -356,15 +171,19 @@ MODULES: dict[str, dict[str, Option]] = {
 
 # Variables that the playbooks and roles read themselves.
 PLAY = {
-    "clusters": Option("str", "The host pattern. For a fleet, one inventory host a cluster.", default="localhost"),
-    "node_hosts": Option("str", "The host pattern of bond_primary. It has no default."),
+    "clusters": Option(
+        "str",
+        "The host pattern of the playbooks. For a fleet, use one inventory host for each cluster.",
+        default="localhost",
+    ),
+    "node_hosts": Option("str", "The host pattern of the playbook bond_primary. There is no default."),
     "subnet": Option("dict", "For the role cudn_evpn, one entry in the form of day2net_evpn.networks."),
     "manager_namespace": Option(
         "str", "For the role cudn_evpn, the provisioning operator's namespace.", default="osac"
     ),
     "manager_format": Option(
         "str",
-        "The registration's form, which follows the installed version.",
+        "The format of the registration, which must match the installed version of the provisioning operator.",
         default="capabilities",
         choices=("capabilities", "role"),
     ),
@@ -373,12 +192,14 @@ PLAY = {
         "kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.",
         absence="the cluster of the environment",
     ),
-    "report_file": Option("str", "Where to write the HTML report. A CSV for the fabric team goes beside it."),
+    "report_file": Option("str", "The path of the HTML report. A CSV file for the fabric team is written next to it."),
     "nodes": replace(MODULES["render"]["nodes"], required=False),
     "nmstate_version": _NMSTATE_VERSION,
     "wave_per_batch": _WAVE_PER_BATCH,
     "output_dir": _OUTPUT_DIR,
-    "result_file": Option("str", "Where to write the result as JSON, also on failure and in check mode."),
+    "result_file": Option(
+        "str", "The path of a JSON file for the result. The file is also written on failure and in check mode."
+    ),
 }
 
 VARIABLES = {

@@ -83,7 +83,7 @@ class Preparation:
             raise RunError(*check_features((CUDN,), cluster))
         awaits_evpn = VTEP in self._needs and (needed or VTEP in cluster.missing_kinds)
         if awaits_evpn and platform.lacks_evpn(client, cluster):
-            message = "This release has no EVPN, and no switch would bring the VTEP API"
+            message = "This release has no EVPN, so no setting of the network operator can enable the VTEP API"
             raise RunError(Finding("feature-missing", message, "Upgrade to OpenShift 4.22 or later."))
 
     def _switch(self, client: Client, nodes: list[str]) -> None:

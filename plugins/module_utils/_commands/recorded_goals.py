@@ -33,7 +33,7 @@ def goal_of(options: RunOptions, record: Record, progress: Progress) -> Goal:
 
 def _rollback(options: RunOptions, record: Record, progress: Progress) -> Goal:
     restoration = record.restoration(options.revision)
-    progress.say(f"Going back to revision {restoration.target}")
+    progress.say(f"Rolling back to revision {restoration.target}")
     recorded = request_from(restoration.variables, options.request, restoration.target)
     request = replace(
         _only(recorded, restoration.networks - restoration.undescribed),
@@ -53,7 +53,7 @@ def _healing(options: RunOptions, record: Record, progress: Progress) -> Goal:
         # heal moves no network to another layout.
         request = replace(given, layout=None, fallback_layout=given.layout, prune=False, forget=(), adopt=False)
     else:
-        progress.say(f"Healing by revision {record.wanted().number}")
+        progress.say(f"Healing from revision {record.wanted().number}")
         request = replace(
             request_from(record.established(), given, record.wanted().number), dropping=record.being_removed
         )

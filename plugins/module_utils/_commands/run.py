@@ -43,7 +43,7 @@ _SUPERSEDED_BY_REVERT = ("node-left-changed", "node-left-as-before", "policy-not
 def run(options: RunOptions, source: Source, progress: Progress, run_tasks: RunTasks) -> Json:
     findings = list(check_input(options.request))
     if options.mode == "apply" and options.request.is_empty:
-        findings.append(Finding("nothing-given", "No network was given, so there is nothing to do"))
+        findings.append(Finding("nothing-given", "The variables describe no network, so there is nothing to do"))
     if any(finding.blocks(options.accept) for finding in findings):
         return refusal(findings)
     patience = options.rollout.patience
@@ -57,7 +57,7 @@ def run(options: RunOptions, source: Source, progress: Progress, run_tasks: RunT
             return _attempt(options, client, lease, progress, run_tasks, findings)
         except StalePlanError:
             # The Lease is ours now, so the record and the cluster stay as the second attempt reads them.
-            progress.say("Another run was at work; reading the cluster again")
+            progress.say("Another run was changing the cluster; reading the cluster again")
             return _attempt(options, client, lease, progress, run_tasks, findings)
     finally:
         lease.release()
@@ -160,7 +160,7 @@ class _Run:
     def _revert(self, failure: Result) -> tuple[Finding, ...]:
         """Returns the causes of the run's failure, with those of the revert's own if it fails too."""
         context, errors = self._context, self._errors(failure)
-        context.progress.say("The run has failed; putting back what it changed")
+        context.progress.say("The run has failed; reverting its changes")
         self._recorder.begin_revert()
         goal = Revert(self._goal.request, context.cluster.left_out(), self._recorder.way_back)
         order = list(reversed(context.earlier))
@@ -178,18 +178,24 @@ class _Run:
             context.cluster.scope = self._goal.scope
         staying = [finding for finding in rounds.planning.findings if finding.code == "not-put-back"]
         if not self._recorder.is_way_back_whole:
-            message = "An earlier run of this change did not note what it replaced, so its nodes keep the change"
+            message = (
+                "An earlier run of this change did not record what it replaced, so the nodes that it changed are not "
+                "reverted"
+            )
             staying.append(Finding("not-put-back", message, "Run the playbook rollback."))
         self._is_reverted = not staying
         context.findings += staying
         context.findings.append(
-            Finding("run-reverted", f"What the run changed{' on the other nodes' if staying else ''} is put back")
+            Finding("run-reverted", f"The run's changes{' on the other nodes' if staying else ''} were reverted")
         )
         return tuple(error for error in errors if error.code not in _SUPERSEDED_BY_REVERT)
 
     def _cordons_left(self) -> list[Finding]:
         nodes = [node for node in self._context.cluster.nodes.values() if node.drained_by == self._goal.request.owner]
-        return [Finding("node-left-cordoned", "A run has drained the node", node=node.name) for node in nodes]
+        return [
+            Finding("node-left-cordoned", "A run drained the node, and it is still cordoned", node=node.name)
+            for node in nodes
+        ]
 
     def _report(self, plan: Plan, result: Result) -> Json:
         context, report = self._context, result.as_dict()

@@ -45,9 +45,15 @@ class RunOptions:
 def run_options(params: Json, check_mode: bool, diff: bool) -> RunOptions:
     mode = params.get("mode", "apply")
     if params.get("revision") and mode != "rollback":
-        raise RunError(invalid("revision", "only rollback takes it", "Run the playbook rollback, or leave it out."))
+        raise RunError(
+            invalid(
+                "revision",
+                "only the playbook rollback uses this variable",
+                "Run the playbook rollback, or unset day2net_revision.",
+            )
+        )
     if params.get("state") == "absent" and mode != "apply":
-        raise RunError(invalid("state", f"{mode} cannot take absent", "Leave it out."))
+        raise RunError(invalid("state", f"absent cannot be used with {mode}", "Unset state."))
     request = request_of(params)
     _check_removal(params, request)
     return RunOptions(
@@ -72,7 +78,13 @@ def _check_removal(params: Json, request: Request) -> None:
     """A task that lists its networks has named them. The variables of a whole inventory have not."""
     is_removing, names = params.get("state") == "absent", params.get("remove")
     if names and not is_removing:
-        raise RunError(invalid("remove", "only the playbook remove takes it", "Run that playbook, or leave it out."))
+        raise RunError(
+            invalid(
+                "remove",
+                "only the playbook remove uses this variable",
+                "Run the playbook remove, or unset day2net_remove.",
+            )
+        )
     needs_names = is_removing and params.get("from_variables") and "remove" in params and not names
     if needs_names and (problems := list(check_unnamed_removal(request.definitions))):
         raise RunError(*problems)
@@ -91,7 +103,7 @@ def as_list(module: str, params: Json) -> Json:
     option = f"{module}s"
     entry = {key: params.get(key) for key in ("name", "spec", "labels", "annotations")}
     if (params["name"] is None) == (params[option] is None):
-        raise RunError(invalid(module, f"it needs either name or {option}", "Give one of the two."))
+        raise RunError(invalid(module, f"either name or {option} is needed", "Give one of the two."))
     given = {option: [entry] if params["name"] else params[option], "state": params["state"]}
     listed = read_options(given, {option: SINGLE_OBJECTS[option], "state": STATE})
     return {**params, **listed, "prune": False, "partial": True, "batch": [1]}

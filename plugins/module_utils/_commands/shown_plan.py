@@ -55,11 +55,18 @@ class ShownPlan:
             return []
         irreversibles = [finding.message for finding in irreversible(schedule.plan, impact.cluster)]
         reverts = schedule.controls.reverts
-        on_failure = "A failure puts back every changed node." if reverts else "A failure stops the run."
+        on_failure = (
+            "If the run fails, every changed node is reverted." if reverts else "If a batch fails, the run stops."
+        )
         return [f"{on_failure} {self._afterwards()}", *dict.fromkeys([*lasting, *irreversibles])]
 
     def _afterwards(self) -> str:
         successful = [revision.number for revision in self._record.revisions if revision.has_succeeded]
         if successful:
-            return f"rollback with day2net_revision={successful[-1]} returns to the last successful revision."
-        return "No successful revision is known, so going back takes the earlier variables, or remove."
+            return (
+                f"The playbook rollback with day2net_revision={successful[-1]} restores the last successful revision."
+            )
+        return (
+            "No successful revision is known. To undo the change, apply the earlier variables or run the playbook "
+            "remove."
+        )

@@ -44,7 +44,15 @@ def take_snapshot(params: Json, connect: Callable[[], Transport], progress: Prog
         return refusal([Finding("file-not-written", f"{folder} cannot be written: {error.strerror}")])
     unread = [kind for kind in layout.KINDS if files[layout.file_of(kind)] == _FORBIDDEN and kind not in _DISPENSABLE]
     message = f"The user may not read {', '.join(kind.plural for kind in unread)}, so the snapshot lacks them"
-    findings = [Finding("snapshot-incomplete", message, "Bind rbac/day2net-snapshot.yml.")] if unread else []
+    findings = (
+        [
+            Finding(
+                "snapshot-incomplete", message, "Apply rbac/day2net-snapshot.yml, and bind its ClusterRole to the user."
+            )
+        ]
+        if unread
+        else []
+    )
     report = Result(Outcome.CONVERGED, findings, changed=changed).as_dict()
     return {**report, "msg": f"The snapshot is in {folder}"}
 
@@ -57,8 +65,12 @@ def _names() -> list[str]:
 def _check_ours(folder: Path) -> None:
     present = [name for name in _names() if (folder / name).exists()]
     if present and layout.INDEX not in present:
-        message = f"{folder / present[0]} is there without {layout.INDEX}"
-        raise RunError(Finding("file-not-written", message, "Move it away, or use another day2net_output_dir."))
+        message = (
+            f"{folder / present[0]} exists, but the folder has no {layout.INDEX}, so it is not an earlier snapshot"
+        )
+        raise RunError(
+            Finding("file-not-written", message, "Move it out of the folder, or use another day2net_output_dir.")
+        )
 
 
 def _write(client: Client, folder: Path, progress: Progress) -> Json:

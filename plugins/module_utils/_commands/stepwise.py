@@ -25,7 +25,7 @@ Work = Callable[[Progress, RunTasks], Json]
 Show = Callable[[str], None]
 
 _POLL_SECONDS = 0.5
-_GONE = Finding("run-cancelled", "The run ended while the site's tasks were at work")
+_GONE = Finding("run-cancelled", "The run ended while the tasks of a hook were running")
 
 
 def start(work: Work, files: Mapping[str, str], watch: Callable[[], None], patience: float | None, show: Show) -> Json:
@@ -130,7 +130,7 @@ class _Server:
         try:
             self._listener.bind(self._address)
         except OSError as error:
-            message = f"Hooks need a socket, and {self._address} cannot be one: {error}"
+            message = f"Hooks need a Unix socket, which cannot be created at {self._address}: {error}"
             return refusal([Finding("file-not-written", message, "Set TMPDIR to a folder with a short path.")])
         self._listener.listen()
         self._listener.settimeout(_POLL_SECONDS)
@@ -142,7 +142,7 @@ class _Server:
     def _watch(self) -> None:
         self._watch_playbook()
         if self._is_abandoned:
-            raise RunError(Finding("run-cancelled", "No task follows the run any more"))
+            raise RunError(Finding("run-cancelled", "The playbook's task stopped waiting for the run"))
 
     def _run_tasks(self, hook: str, batch: Json) -> str | None:
         steps = steps_left(hook, batch, self._files)

@@ -92,5 +92,7 @@ def _await_new_reports(context: Context, nodes: list[str], changed: Callable[[st
 def _verdict(node: str, changed: list[str]) -> Finding:
     if changed:
         detail = ", ".join(changed)
-        return Finding("node-left-changed", "Read again, the node is not as it was", node=node, detail=detail)
-    return Finding("node-left-as-before", "Read again, the node reports what it had before the change", node=node)
+        return Finding(
+            "node-left-changed", "The change failed, and part of it remains on the node", node=node, detail=detail
+        )
+    return Finding("node-left-as-before", "The change failed, and the node is back in its earlier state", node=node)

@@ -61,7 +61,12 @@ class NodeLabels:
 
         Each policy is applied by one node at a time. Handlers that meet at one load the API server, and then idle.
         """
-        queued = [Blocker("other nodes to get their uplinks", Finding("policy-not-attempted", "It had no turn"))]
+        queued = [
+            Blocker(
+                "other nodes to get their uplinks",
+                Finding("policy-not-attempted", "The run ended before it reached this node"),
+            )
+        ]
         while (self._newest or self._joining >= policies) and not self._context.waiter.halted:
             yield queued
 
@@ -94,7 +99,7 @@ class NodeLabels:
         context.reader.refresh(Read(ENACTMENT, each.policy) for each in enactments_on(node, context.cluster))
         before = successful(enactments_on(node, context.cluster))
         if before:
-            unlabelled = Finding("policy-not-attempted", "It had no turn", node=node)
+            unlabelled = Finding("policy-not-attempted", "The run ended before it reached this node", node=node)
             yield from context.waiter.pause(HEARTBEAT_SECONDS, Blocker("the node's labels", unlabelled))
         if node in context.cluster.nodes:
             context.writer.label(node, labels, context.cluster)

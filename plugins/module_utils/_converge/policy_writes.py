@@ -68,9 +68,10 @@ class PolicyWriter:
             if not error.is_forbidden:
                 raise
             message = (
-                f"Nodes wait for a slot of {subject(policy)} that nobody holds, and this user may not make it anew"
+                f"Nodes wait for a rollout slot of {subject(policy)} that no node is using, and the user may not "
+                "recreate the policy"
             )
-            fix = "Run apply, or bind the roles of this release, which may delete a policy."
+            fix = "Run apply, or bind this release's RBAC roles, which allow deleting a policy."
             raise RunError(Finding(SLOT_LEAKED, message, fix, node=policy.node, is_fatal=True)) from None
 
     def may_recreate(self, policy: Resource) -> bool:

@@ -94,7 +94,12 @@ class Rollout:
         waiter = self._context.waiter
         node = edit.model.node
         yield from await_first_vrf(self._context, edit.written, self._nodes)
-        queued = [Blocker("other policies to be applied", Finding("policy-not-attempted", "It had no turn"))]
+        queued = [
+            Blocker(
+                "other policies to be applied",
+                Finding("policy-not-attempted", "The run ended before it reached this node"),
+            )
+        ]
         while not waiter.halted:
             if self._slots.take(node):
                 return (yield from self._in_slot(self._apply_now(edit), node))

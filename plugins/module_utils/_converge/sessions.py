@@ -41,5 +41,7 @@ class SessionWatch:
 
 
 def _old_report(session: Session) -> Blocker:
-    finding = Finding("bgp-session-down", f"The {session.title} has no report since the change", node=session.node)
+    finding = Finding(
+        "bgp-session-down", f"frr-k8s has not reported on the {session.title} since the change", node=session.node
+    )
     return Blocker(f"a new report on the {session.title}", finding, (Read(SESSION),))

@@ -77,7 +77,7 @@ def failure_of(status: int, message: str, action: str) -> Finding:
     if status == 401:
         return Finding("credentials-rejected", f"The credentials are wrong or have expired: {message}")
     if status == 403 and 'User "system:anonymous"' in message:
-        return Finding("credentials-rejected", f"The server was given no credential: {message}")
+        return Finding("credentials-rejected", f"The API server was given no credential: {message}")
     if status == 403 and " cannot " in message and "User " in message:
         return Finding("missing-permission", message.split("forbidden: ", 1)[-1])
     if status == 0 or _is_passing(status, message):

@@ -54,7 +54,7 @@ def read_connection(given: Any) -> Json:
             options.update(_set_options(checked.validated_parameters))
             if checked.error_messages:  # which can quote the value
                 fix = "Give it as kubernetes.core documents it."
-                problems.append(Finding("invalid-value", f"The connection option {name} has the wrong form", fix))
+                problems.append(Finding("invalid-value", f"The connection option {name} has the wrong type", fix))
     if problems:
         raise RunError(*problems)
     return options
@@ -149,7 +149,13 @@ def _refuse_two_clusters(stated: Json, injected: Json, options: Json) -> None:
         differs = _names_kubeconfig(stated) and theirs not in _own_servers(options)
     if differs:
         message = f"K8S_AUTH_HOST is {shown_url(injected['host'])}, and the connection options name another cluster"
-        raise RunError(Finding("invalid-value", message, "Unset the K8S_AUTH_* variables, or leave the options out."))
+        raise RunError(
+            Finding(
+                "invalid-value",
+                message,
+                "Unset the K8S_AUTH_* variables, or remove the options from day2net_connection.",
+            )
+        )
 
 
 def _names_kubeconfig(options: Json) -> bool:

@@ -145,7 +145,9 @@ def _http_tunnel(stream: socket.socket, proxy: Proxy, host: str, port: int) -> N
     # The proxy's own words are left out, because they can quote the password.
     reason = f"{proxy.title} answers {status} {http.client.responses.get(status, '')} for {target}"
     is_denied = status in (http.HTTPStatus.FORBIDDEN, http.HTTPStatus.METHOD_NOT_ALLOWED)
-    raise DialError(reason, f"Allow CONNECT to {target} on the proxy, or do without the proxy." if is_denied else "")
+    raise DialError(
+        reason, f"Allow CONNECT to {target} on the proxy, or connect without the proxy." if is_denied else ""
+    )
 
 
 def _read_status(stream: socket.socket) -> int:

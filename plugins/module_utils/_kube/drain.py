@@ -15,7 +15,7 @@ from .own_pod import check_own_pod, own_pods
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 5.0
-_STILL_ENDING = "it was told to end, and has not"
+_STILL_ENDING = "it is terminating, and has not stopped yet"
 
 
 class Drain:
@@ -123,7 +123,7 @@ class Drain:
         for vm, target in running.items():
             if target not in self._attempts[vm]:
                 self._attempts[vm].add(target)
-                self._progress.say(f"VM {vm} migrates")
+                self._progress.say(f"VM {vm} is migrating")
         return any(len(self._attempts[vm]) <= rules.MIGRATION_ATTEMPTS for vm in running)
 
     def _with_failed_migrations(self, obstacles: dict[Pod, str]) -> dict[Pod, str]:

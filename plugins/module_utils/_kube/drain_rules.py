@@ -137,7 +137,7 @@ def foresee(pod: Pod, dry_run: Answer, is_migrating: bool) -> Iterator[Finding]:
     if dry_run.verdict is Verdict.GONE or is_migrating:
         return
     if not pod.comes_back:
-        yield Finding("pod-would-be-lost", f"No controller would bring back pod {pod.key}")
+        yield Finding("pod-would-be-lost", f"No controller would recreate pod {pod.key}")
     if dry_run.verdict is Verdict.NEVER:
         yield Finding("pod-cannot-be-evicted", f"The API server will not evict {pod.title}: {dry_run.reason}")
     elif dry_run.verdict is Verdict.NOT_MIGRATABLE:

@@ -111,7 +111,7 @@ class Lease:
                 self._client, current, self._identity, _transitions(current) + 1
             ):
                 return current
-            awaited = f"{self._blank.title} is held by {_holder(current)}"
+            awaited = f"{self._blank.title} belongs to another run, {_holder(current)}"
             if self._progress.now() - started > self._patience + self._duration:
                 raise RunError(Finding("run-in-progress", awaited))
             is_first_look = len(first_seen) == 1 and not unchanged_for

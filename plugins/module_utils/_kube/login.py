@@ -82,7 +82,7 @@ class Login:
             settings = self._loaded.auth_settings().values() if self._loaded else ()
             headers = {setting["key"]: setting["value"].strip() for setting in settings if setting["value"]}
         if not all(map(_HEADER_VALUE.fullmatch, headers.values())):
-            raise ValueError("a credential holds a line break, or another character that HTTP does not allow")
+            raise ValueError("a credential contains a line break, or another character that HTTP does not allow")
         return headers
 
     def impersonation(self) -> list[tuple[str, str]]:

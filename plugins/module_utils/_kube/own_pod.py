@@ -23,7 +23,10 @@ def own_pods(pods: Iterable[Pod]) -> list[Pod]:
 def check_own_pod(pods: Iterable[Pod]) -> list[Finding]:
     """`pods` are those that the work on a node would end."""
     return [
-        Finding("run-would-end-itself", f"This run is in pod {pod.key}, which would end with the work on {pod.node}")
+        Finding(
+            "run-would-end-itself",
+            f"This run is in pod {pod.key}, which would be killed by the drain or reboot of {pod.node}",
+        )
         for pod in own_pods(pods)
     ]
 

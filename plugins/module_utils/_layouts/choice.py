@@ -21,8 +21,9 @@ from .handler_count import is_heavy
 
 LAYOUT = Option(
     "str",
-    "Moves the run's networks to one policy for each network and node (per_network), or to two for each node "
-    "(per_node). Unset, networks stay as they are stored and new ones follow them. A first run chooses by size.",
+    "How the run's networks are stored: one policy for each network and node (per_network), or two policies for each "
+    "node (per_node). If unset, existing networks keep their layout and new networks use the same one. A first run "
+    "chooses by the cluster's size.",
     choices=(PER_NETWORK, PER_NODE),
 )
 

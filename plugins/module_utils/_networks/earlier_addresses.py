@@ -36,14 +36,16 @@ def check_addresses(network: Network, earlier: Addresses | None, cluster: Cluste
     for node, interfaces in _addresses_in(network.of_kind(POLICY)).items():
         if earlier is None:
             if _flat(interfaces) - _flat(now.get(node, {})):
-                message = f"The earlier addresses of {network.name} are not recorded, so a node may get another"
+                message = (
+                    f"The earlier addresses of {network.name} are not recorded, so a node may get a different address"
+                )
                 yield Finding("not-put-back", message, node=node)
             continue
         for interface, given in interfaces.items():
             lost = set(earlier.get(node, {}).get(interface, ())) - set(given)
             if lost:
                 message = f"An earlier address of {network.name} is no longer free"
-                detail = f"{interface} gets {', '.join(given)} in place of {', '.join(sorted(lost))}"
+                detail = f"{interface} gets {', '.join(given)} instead of {', '.join(sorted(lost))}"
                 yield Finding("not-put-back", message, node=node, detail=detail)
 
 

@@ -47,20 +47,28 @@ _KEYS = {
     **TENANT_KEYS,
     "name": Option("str", "The network's name.", required=True, parse=parsers.dns_label),
     "topology": replace(TENANT_KEYS["topology"], default="Layer2"),
-    "l2_vni": Option("int", "The fabric's VNI for the subnet. Layer2 needs it.", bounds=_VNI),
+    "l2_vni": Option("int", "The fabric's VNI for the subnet. Required for Layer2.", bounds=_VNI),
     "l3_vni": Option(
-        "int", "The fabric's VNI for the VPC. Layer3 needs it.", bounds=_VNI, absence="no routing in the fabric"
+        "int", "The fabric's VNI for the VPC. Required for Layer3.", bounds=_VNI, absence="no routing in the fabric"
     ),
-    "l2_route_target": Option("str", "Overrides the formula for l2_vni.", parse=parsers.route_target),
-    "l3_route_target": Option("str", "Overrides the formula for l3_vni.", parse=parsers.route_target),
+    "l2_route_target": Option(
+        "str", "The route target of l2_vni. By default it is derived from fabric_asn.", parse=parsers.route_target
+    ),
+    "l3_route_target": Option(
+        "str", "The route target of l3_vni. By default it is derived from fabric_asn.", parse=parsers.route_target
+    ),
     "fabric_ranges": Option(
         "str",
-        "Ranges that the fabric hands out, and the overlay never does.",
+        "Address ranges that belong to hosts on the fabric. OVN-Kubernetes never assigns them to pods.",
         many=True,
         parse=parsers.address_range,
-        absence="that the overlay may hand out any address",
+        absence="that OVN-Kubernetes may assign any address",
     ),
-    "fabric_gateway_mac": Option("str", "The fabric's gateway MAC, checked against the overlay's.", parse=parsers.mac),
+    "fabric_gateway_mac": Option(
+        "str",
+        "The fabric's gateway MAC. The run checks that it matches the one that OVN-Kubernetes uses.",
+        parse=parsers.mac,
+    ),
     "persistent": Option("bool", "Layer2 only. A VM keeps its address through restarts and migration.", default=True),
 }
 
@@ -134,7 +142,7 @@ class Evpn(NetworkKind[EvpnTenant]):
     def validate_definition(self, definition: Definition[EvpnTenant]) -> Iterator[Finding]:
         if definition.given["state"] == "absent":
             for spec in definition.specs():
-                yield Finding("underlay-in-use", f"evpn has state: absent, but its network {spec.tenant.name} has not")
+                yield Finding("underlay-in-use", f"evpn has state: absent, but its network {spec.tenant.name} does not")
 
     def validate_entries(self, definition: Definition[EvpnTenant]) -> Iterator[Finding]:
         # Under state: absent a network may lack any key.
@@ -237,7 +245,11 @@ def _check_layer3(path: str, spec: EvpnTenant) -> Iterator[Finding]:
     }
     for key, value in layer2_only.items():
         if value:
-            yield invalid(f"{path}.{key}", "a Layer3 network shares no subnet with the fabric", "Remove it.")
+            yield invalid(
+                f"{path}.{key}",
+                "a Layer3 network shares no subnet with the fabric",
+                "Remove that key from the network.",
+            )
 
 
 def _check_fabric_ranges(path: str, spec: EvpnTenant) -> Iterator[Finding]:
@@ -257,7 +269,7 @@ def _check_fabric_range(where: str, text: str, subnets: list[Subnet]) -> Iterato
         for role, address in (("gateway", subnet[1]), ("management", subnet[2])):
             if str(address) in given:
                 fix = f"Keep the fabric's hosts at {subnet[3]} or above."
-                yield Finding("fabric-range-unusable", f"{where} holds {address}, the overlay's {role} address", fix)
+                yield Finding("fabric-range-unusable", f"{where} contains {address}, the overlay's {role} address", fix)
 
 
 def _check_gateway_mac(path: str, spec: EvpnTenant) -> Iterator[Finding]:

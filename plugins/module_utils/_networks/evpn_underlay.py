@@ -37,21 +37,28 @@ from .shared.uplink_policies import UplinkPolicies
 from .shared.uplinks import UPLINK_KEYS, Uplink, check_uplink, peer_addresses
 
 UNDERLAY_KEYS = {
-    "state": replace(STATE, description="With absent, the VTEP and the underlay go, once no network is left."),
+    "state": replace(
+        STATE, description="With absent, the VTEP and the underlay are removed once no network uses them."
+    ),
     "asn": Option("int", "The nodes' AS number in the underlay.", parse=parsers.asn, bounds=ASN_BOUNDS),
     "fabric_asn": Option(
-        "int", "Gives the route targets, as (fabric_asn % 65536):VNI.", parse=parsers.asn, bounds=ASN_BOUNDS
+        "int",
+        "The fabric's AS number. Route targets are derived from it as (fabric_asn % 65536):VNI.",
+        parse=parsers.asn,
+        bounds=ASN_BOUNDS,
     ),
     "vtep": Option(
         "dict",
-        "A /32 on a dummy interface, on every node. With a name alone and no uplinks, a VTEP that exists.",
+        "The VTEP, which gives every node a /32 on a dummy interface. To use an existing VTEP, give only its name "
+        "and no uplinks.",
         required=True,
         options={"name": Option("str", "The VTEP's name.", required=True, parse=parsers.dns_label), **ADDRESSES},
         shorthand="name",
     ),
     "remote_vteps": Option(
         "str",
-        "The leaves' VTEPs, where outside the VTEP subnet. Nothing else is accepted from the underlay.",
+        "The ranges of the leaf switches' VTEPs, if they are outside the VTEP subnet. No other route is accepted "
+        "from the underlay.",
         many=True,
         default=[],
         parse=parsers.host_or_cidr,
@@ -59,19 +66,23 @@ UNDERLAY_KEYS = {
     "connected_check": CONNECTED_CHECK,
     "uplinks": Option(
         "dict",
-        "The underlay's links and peers, in the default VRF.",
+        "The underlay's interfaces and BGP peers, in the default VRF.",
         many=True,
         options={
             **UPLINK_KEYS,
             "interface": Option(
                 "str",
-                "A NIC or a bond. Without it, peers use the node network.",
+                "A NIC or a bond. If omitted, the BGP sessions use the node network.",
                 parse=parsers.interface_name,
                 absence="the node network",
             ),
         },
     ),
-    "peering_labels": Option("dict", "The labels of someone else's underlay FRRConfigurations.", parse=parsers.labels),
+    "peering_labels": Option(
+        "dict",
+        "The labels of existing underlay FRRConfigurations that the collection does not manage.",
+        parse=parsers.labels,
+    ),
 }
 
 
@@ -117,9 +128,9 @@ class EvpnUnderlay(NetworkKind[Underlay]):
         given = definition.given
         if given["state"] == "absent":
             if not given["vtep"]:
-                yield invalid("evpn.vtep", "it is missing", "Give the name of the VTEP to remove.")
+                yield invalid("evpn.vtep", "the value is missing", "Give the name of the VTEP to remove.")
         elif definition.removing and given["uplinks"]:
-            yield Finding("underlay-kept", "The VTEP and the underlay stay")
+            yield Finding("underlay-kept", "The VTEP and the underlay are not removed")
 
     def validate(self, path: str, spec: Underlay) -> Iterator[Finding]:
         yield from _check_vtep(path, spec)
@@ -127,7 +138,7 @@ class EvpnUnderlay(NetworkKind[Underlay]):
             problem = "0.0.0.0/0 would put all of the fabric's routes in each node's main table"
             yield invalid(f"{path}.remote_vteps", problem, "List the leaves' VTEP ranges.")
         if spec.asn is None:
-            yield invalid(f"{path}.asn", "it is missing", "Give the nodes' AS number.")
+            yield invalid(f"{path}.asn", "the value is missing", "Give the nodes' AS number.")
         yield from check_fallbacks(f"{path}.uplinks", spec.uplinks)
         yield from check_shared_peers(f"{path}.uplinks", spec.uplinks)
         if not _has_ipv4_peers(spec):
@@ -170,7 +181,7 @@ class EvpnUnderlay(NetworkKind[Underlay]):
 
     def check_orphan(self, name: str, definition: Definition[Underlay], prune: bool) -> Iterator[Finding]:
         if name != (definition.given["vtep"] or {}).get("name"):
-            yield Finding("underlay-kept", f"The underlay of VTEP {name} stays")
+            yield Finding("underlay-kept", f"The underlay of VTEP {name} is not removed")
 
     def preflight(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         yield from check_vteps(plan, cluster)
@@ -228,7 +239,7 @@ def _check_uplink(path: str, uplink: Uplink, asn: int | None) -> Iterator[Findin
         "routes": uplink.routes,
     }
     if given := [key for key, value in settings.items() if value]:
-        yield invalid(path, f"{given[0]} needs an interface", "Add interface, or leave only the peers.")
+        yield invalid(path, f"{given[0]} needs an interface", "Add interface to the uplink, or give it only peers.")
     else:
         yield from check_peers(f"{path}.peers", uplink.peers)
 

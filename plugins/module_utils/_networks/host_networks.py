@@ -39,7 +39,7 @@ from .shared.policies import check_selector
 
 _LISTED_TYPES = tuple(link_type for link_type in LINK_TYPES if link_type.variable)
 
-_DESCRIPTION = Option("str", "Free text, kept in the link's profile.", parse=parsers.description)
+_DESCRIPTION = Option("str", "Free text, kept in the interface's NetworkManager profile.", parse=parsers.description)
 
 
 def _described(option: Option) -> Option:
@@ -47,19 +47,26 @@ def _described(option: Option) -> Option:
 
 
 _KEYS = {
-    "name": Option("str", "Names the network and its policies.", required=True, parse=parsers.dns_label),
+    "name": Option(
+        "str", "The network's name, which is also part of its policies' names.", required=True, parse=parsers.dns_label
+    ),
     "state": STATE,
-    "description": Option("str", "Free text, kept in its policies. Needs nmstate 2.2.33.", parse=parsers.description),
+    "description": Option(
+        "str", "Free text, kept in the network's policies. Needs nmstate 2.2.33.", parse=parsers.description
+    ),
     "node_selector": NODE_SELECTOR,
     "shared": Option(
         "bool",
-        "One policy for all nodes, which new nodes get unaided. Not with static addresses or match.",
+        "Use one policy for all nodes, so that new nodes get the network without a run. Cannot be used with static "
+        "addresses or match.",
         default=False,
     ),
     **{link_type.variable: _described(link_type.option) for link_type in LINK_TYPES if link_type.option},
     **{section.variable: section.option for section in SECTIONS},
     "extra_state": Option(
-        "dict", "More nmstate state, merged over the rest; interfaces merge by name.", parse=specs.spec
+        "dict",
+        "More nmstate state, which is merged over the rest of the network. Interfaces are merged by name.",
+        parse=specs.spec,
     ),
 }
 
@@ -127,7 +134,12 @@ class HostNetwork:
 class HostNetworks(NetworkKind[HostNetwork]):
     label = "host-network"
     variable = "host_networks"
-    option = Option("dict", "Links, routes and resolvers on nodes.", many=True, options=_KEYS)
+    option = Option(
+        "dict",
+        "Host networks: named sets of interfaces, routes and DNS settings on the nodes.",
+        many=True,
+        options=_KEYS,
+    )
     needs = POLICY_APIS
     exports_the_rest = True
 
@@ -220,10 +232,10 @@ def _check_link(path: str, link: HostLink, shared: bool) -> Iterator[Finding]:
     yield from check_addressing(path, link.families, link.mtu, link.name)
     yield from link.type.validate(path, link.values)
     if shared and (link.match or has_static_address(link.families)):
-        problem = "a shared policy cannot hold a static address or a match, which differ by node"
+        problem = "a shared policy cannot have a static address or a match, because those differ by node"
         yield invalid(path, problem, "Remove shared.")
     for key in link.by_node if shared else ():
-        yield invalid(f"{path}.{key}", "a shared policy cannot hold what differs by node", "Remove shared.")
+        yield invalid(f"{path}.{key}", "a shared policy cannot have a value that differs by node", "Remove shared.")
 
 
 def _check_listed(path: str, spec: HostNetwork, node: Node) -> Iterator[Finding]:
@@ -292,11 +304,15 @@ def _check_matches(path: str, spec: HostNetwork, node: Node, matches: Matches) -
         where, names = f"{path}.{link.place}.match", matches[link.match]
         if not names:
             for_link = f", for {link.name}" if link.name else ""
-            message = f"{where}: no NIC passes {link.match}{for_link}"
-            yield Finding("interface-missing", message, "Correct the test, or narrow the selector.", node.name)
+            message = f"{where}: no NIC matches {link.match}{for_link}"
+            yield Finding(
+                "interface-missing", message, "Correct the match expression, or narrow node_selector.", node.name
+            )
         elif link.type.is_nic and len(names) > 1 and has_static_address(link.families):
-            message = f"{where}: several NICs would get one address"
-            yield Finding("address-in-use", message, "Narrow the test to one NIC.", node.name, ", ".join(names))
+            message = f"{where}: several NICs would get the same address"
+            yield Finding(
+                "address-in-use", message, "Narrow the match expression to one NIC.", node.name, ", ".join(names)
+            )
 
 
 def _state(

@@ -29,7 +29,9 @@ def check_new_secrets(manifests: Sequence[Json], earlier: Sequence[Json]) -> Ite
     for manifest in manifests:
         if _credentials(manifest) - published:
             title = f"{manifest['kind']} {dig(manifest, 'metadata', 'name')}"
-            yield Finding("secret-in-manifests", f"{title} holds a password or key, which would be written in clear")
+            yield Finding(
+                "secret-in-manifests", f"{title} contains a password or key, which would be written in clear text"
+            )
 
 
 def _credentials(manifest: Json) -> set[str]:

@@ -38,13 +38,15 @@ _USER_SPACE_DRIVERS = ("vfio-pci", "igb_uio", "uio_pci_generic")
 
 _KEYS = {
     "name": Option("str", "The attachment's name, by which pods ask for it.", required=True, parse=parsers.dns_name),
-    "namespace": Option("str", "Its namespace, created if missing.", required=True, parse=parsers.dns_label),
+    "namespace": Option(
+        "str", "The attachment's namespace, which is created if it is missing.", required=True, parse=parsers.dns_label
+    ),
     "state": STATE,
     "vrf": Option("str", "The VRF's name inside the pod.", required=True, parse=parsers.interface_name),
-    "table": Option("int", "Its routing table. The lowest free one by default.", bounds=(1, 2**32 - 1)),
+    "table": Option("int", "The VRF's routing table. The default is the lowest free one.", bounds=(1, 2**32 - 1)),
     "cni": Option(
         "dict",
-        "The CNI plugin that makes the interface, as that plugin defines it.",
+        "The configuration of the CNI plugin that creates the interface, in that plugin's own format.",
         required=True,
         parse=specs.spec,
         inner_absences=specs.CNI_ABSENCES,
@@ -56,10 +58,15 @@ _KEYS = {
         choices=("day2net", "network_operator"),
     ),
     "node_selector": Option(
-        "dict", "The nodes that must all have the plugin's master.", parse=parsers.labels, absence="every node"
+        "dict",
+        "The labels of the nodes that must all have the plugin's master interface.",
+        parse=parsers.labels,
+        absence="every node",
     ),
     "resource_name": Option("str", "The device plugin's resource, for SR-IOV."),
-    "device_type": Option("str", "That resource's type. Only netdevice can join a VRF.", default="netdevice"),
+    "device_type": Option(
+        "str", "The type of the device plugin's resource. Only netdevice can join a VRF.", default="netdevice"
+    ),
 }
 
 
@@ -116,11 +123,11 @@ class PodVrfs(NetworkKind[PodVrf]):
     def validate(self, path: str, spec: PodVrf) -> Iterator[Finding]:
         yield from _check_plugin(path, spec)
         if spec.table in _KERNEL_TABLES:
-            yield invalid(f"{path}.table", f"{spec.table} is one of the kernel's own", "Use another number.")
+            yield invalid(f"{path}.table", f"table {spec.table} is reserved by the kernel", "Use another table number.")
         if _is_user_space(spec):
             yield Finding("not-a-netdevice", f"{path}: {spec.name} gives the pod no kernel interface to put in a VRF")
         if spec.resource_name and spec.by_operator:
-            yield invalid(f"{path}.resource_name", "the network operator cannot set it", "Leave managed_by out.")
+            yield invalid(f"{path}.resource_name", "the network operator cannot set this option", "Remove managed_by.")
 
     def build(self, network: Network, path: str, spec: PodVrf, context: BuildContext) -> Iterator[Finding]:
         cluster = context.cluster
@@ -129,7 +136,7 @@ class PodVrfs(NetworkKind[PodVrf]):
         attachment = _attachment(network, spec)
         network.resources.append(attachment)
         if spec.by_operator and cluster.operator is None and NETWORK_OPERATOR not in cluster.unknown_kinds:
-            yield Finding("operator-missing", f"{path}: the cluster has no Network operator", "Leave managed_by out.")
+            yield Finding("operator-missing", f"{path}: the cluster has no Network operator", "Remove managed_by.")
         yield from _check_resource(path, spec, cluster)
         if spec.node_selector:
             yield from check_selector(f"{path}.node_selector", spec.node_selector, cluster)
@@ -159,9 +166,15 @@ POD_VRFS = PodVrfs()
 def _check_plugin(path: str, spec: PodVrf) -> Iterator[Finding]:
     cni = spec.cni
     if not isinstance(cni.get("type"), str) or cni["type"] == VRF_PLUGIN or "plugins" in cni:
-        yield invalid(f"{path}.cni", "it must be the one plugin that makes the interface", "Give its type.")
+        yield invalid(
+            f"{path}.cni",
+            "this must be the single CNI plugin that creates the interface",
+            "Set type to that plugin's name.",
+        )
     if spec.cni_version in ("0.1.0", "0.2.0", "0.3.0"):
-        yield invalid(f"{path}.cni.cniVersion", "the vrf plugin needs a later one", f"Use {CNI_VERSION} or later.")
+        yield invalid(
+            f"{path}.cni.cniVersion", "the vrf plugin needs a later CNI version", f"Use {CNI_VERSION} or later."
+        )
 
 
 def _is_user_space(spec: PodVrf) -> bool:
@@ -210,7 +223,7 @@ def _nodes_with(master: str, selector: dict[str, str] | None, context: BuildCont
 def _check_master(path: str, spec: PodVrf, has_master: dict[str, bool], exists: bool) -> Iterator[Finding]:
     """A pod on a node without the master fails only when it starts."""
     if not has_master:
-        message = f"{path}: no node reports its state, so {spec.master} could not be looked for"
+        message = f"{path}: no node reports its state, so {spec.master} could not be checked"
         yield unchecked("master-not-checked", message)
     is_needed_here = spec.node_selector or not any(has_master.values())
     # A pod that runs has taken a host device out of its node's sight.

@@ -28,7 +28,7 @@ def _check_prefix(name: str, prefix: Subnet, neighbors: list[Json]) -> Iterator[
     allowed = [neighbor for neighbor in neighbors if _is_allowed(prefix, neighbor)]
     if not allowed:
         others = f" ({join_names(map(frr.peer_of, neighbors))})" if neighbors else ""
-        yield Finding(_CODE, f"{name}: {prefix} is in the toAdvertise of no neighbor{others}")
+        yield Finding(_CODE, f"{name}: no neighbor has {prefix} in its toAdvertise{others}")
     elif not any(_carries(neighbor, prefix.version) for neighbor in allowed):
         peers = join_names(map(frr.peer_of, allowed))
         message = (

@@ -83,7 +83,9 @@ class Record:
             if revision.number == revision_number:
                 return _readable(revision)
         kept = ", ".join(str(revision.number) for revision in self.revisions) or "none"
-        raise RunError(Finding("revision-missing", f"There is no revision {revision_number}. Those kept are: {kept}"))
+        raise RunError(
+            Finding("revision-missing", f"There is no revision {revision_number}. The kept revisions are: {kept}")
+        )
 
     def before(self, revision: Revision) -> list[Revision]:
         """Return the revisions before it that were not reverted, newest first."""
@@ -194,7 +196,7 @@ class Record:
         for name in sorted(change.changed & edited):
             source = next((revision for revision in earlier if self._can_return_to(name, revision)), None)
             if source is None:
-                message = f"No revision before {change.number} has {name[1]} in a form that has worked"
+                message = f"No revision before {change.number} has a version of {name[1]} that is known to work"
                 raise RunError(Finding("revision-missing", message))
             sources[name] = source
         return sources

@@ -65,7 +65,7 @@ def _check_other_owners(given: str, cluster: Cluster) -> Iterator[Finding]:
     for network in owned_networks(cluster):
         if _is_called(given, network.kind, network.name):
             message = f"{network.kind} {network.name} belongs to the owner {network.owner}"
-            yield Finding("not-owned", message, f"To remove it, set day2net_owner to {network.owner}.")
+            yield Finding("not-owned", message, f"To remove that network, set day2net_owner to {network.owner}.")
 
 
 def check_unknown_names(request: Request, removed: Sequence[Network], cluster: Cluster) -> Iterator[Finding]:
@@ -82,7 +82,7 @@ def check_unknown_names(request: Request, removed: Sequence[Network], cluster: C
 def check_forget(request: Request, cluster: Cluster) -> Iterator[Finding]:
     for name in request.forget:
         if name != ALL and name in cluster.nodes:
-            fix = "Delete the Node first, or take its name out of day2net_forget."
+            fix = "Delete the Node first, or remove its name from day2net_forget."
             yield invalid("forget", f"{name} is a node of the cluster, and needs its addresses", fix)
 
 

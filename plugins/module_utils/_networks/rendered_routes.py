@@ -39,9 +39,9 @@ def check_given_routes(networks: list[Network], version: tuple[int, ...], cluste
 
 def _check_route(title: str, route: Route, vrf: str, version: tuple[int, ...]) -> Iterator[Finding]:
     if route.vrf or (route.table or 0) >= FIRST_OVN_TABLE:
-        message = f"{title} is saved with the number of the table of VRF {vrf}, which a reboot can give to another VRF"
+        message = f"{title} is saved with the table number of VRF {vrf}, which a reboot can give to another VRF"
         yield Finding("route-table-may-go-stale", message)
     elif not route.table and (not version or naming_for(version) != Naming.NONE):
-        message = f"{title} is for VRF {vrf}, and from nmstate 2.2.39 would land in the main table"
+        message = f"{title} is for VRF {vrf}, and nmstate 2.2.39 or later would put it in the main table"
         fix = "Give a tenant's routes in day2net_vrf_lite. For an older nmstate, set day2net_nmstate_version."
         yield Finding("route-not-in-vrf-table", message, fix)

@@ -49,21 +49,26 @@ _KEYS = {
     "state": STATE,
     "namespaces": Option(
         "str",
-        "The namespaces that may use it. Missing ones are created; none is ever deleted.",
+        "The namespaces that may use the network. Missing ones are created; none is ever deleted.",
         many=True,
         required=True,
         parse=parsers.dns_label,
     ),
-    "localnet": Option("str", "The bridge mapping that it is on. Give this or bridge.", parse=_localnet_name),
-    "bridge": Option("str", "The Linux bridge that it is on.", parse=parsers.interface_name),
-    "vlan": Option("int", "Its VLAN id. Untagged by default.", bounds=(1, 4094), absence="untagged"),
-    "mtu": Option("int", "The workloads' MTU. That of the link underneath by default.", bounds=(576, 65535)),
+    "localnet": Option(
+        "str", "The name of the network's bridge mapping. Give either this or bridge.", parse=_localnet_name
+    ),
+    "bridge": Option("str", "The network's Linux bridge. Give either this or localnet.", parse=parsers.interface_name),
+    "vlan": Option(
+        "int", "The network's VLAN id. The network is untagged by default.", bounds=(1, 4094), absence="untagged"
+    ),
+    "mtu": Option("int", "The workloads' MTU. The default is the MTU of the parent interface.", bounds=(576, 65535)),
     "subnets": Option(
         "str",
-        "Localnet only. Addresses to hand out, one subnet for each IP family. With none, that is left to the site.",
+        "Localnet only. The subnets from which workloads get addresses, one for each IP family. If omitted, "
+        "OVN-Kubernetes assigns no addresses.",
         many=True,
         parse=parsers.cidr,
-        absence="that no addresses are handed out",
+        absence="that no addresses are assigned",
     ),
     "exclude_subnets": Option(
         "str",
@@ -71,10 +76,13 @@ _KEYS = {
         many=True,
         parse=parsers.address_range,
         tidy=parsers.as_cidrs,
-        absence="that any address may be handed out",
+        absence="that any address may be assigned",
     ),
     "node_selector": Option(
-        "dict", "The nodes that must all have the mapping or bridge.", parse=parsers.labels, absence="every node"
+        "dict",
+        "The labels of the nodes that must all have the mapping or bridge.",
+        parse=parsers.labels,
+        absence="every node",
     ),
     "bridge_marker": Option(
         "bool", "Bridge only. Schedule VMs where KubeVirt's bridge-marker has seen the bridge. True by default."
@@ -98,12 +106,14 @@ class SecondaryNetworks(NetworkKind[SecondaryNetwork]):
 
     def validate(self, path: str, spec: SecondaryNetwork) -> Iterator[Finding]:
         if bool(spec.localnet) == bool(spec.bridge):
-            yield invalid(path, "it needs either localnet or bridge", "Give one of the two.")
+            yield invalid(path, "either localnet or bridge is needed", "Give one of the two.")
         elif spec.localnet:
             yield from _check_localnet(path, spec)
         elif spec.subnets or spec.exclude_subnets:
             key = "subnets" if spec.subnets else "exclude_subnets"
-            yield invalid(f"{path}.{key}", "a bridge network hands out no addresses", "Remove it, or use a localnet.")
+            yield invalid(
+                f"{path}.{key}", "a bridge network assigns no addresses", "Remove that key, or use a localnet network."
+            )
 
     def apis_to_read(self, definition: Definition[SecondaryNetwork]) -> tuple[ApiKind, ...]:
         return (*self.needs, CUDN, NODE_STATE)
@@ -171,14 +181,16 @@ def _default_mtu(spec: SecondaryNetwork, nodes: list[Node], context: BuildContex
 
 def _check_localnet(path: str, spec: SecondaryNetwork) -> Iterator[Finding]:
     if spec.bridge_marker is not None:
-        yield invalid(f"{path}.bridge_marker", "only a bridge network has it", "Remove it.")
+        yield invalid(
+            f"{path}.bridge_marker", "only a bridge network has this option", "Remove the option from the network."
+        )
     if spec.mac_spoof_check is not None:
-        problem = "only a bridge network has it, because OVN always checks the MAC on a localnet"
-        fix = "Remove it. A VM that sends from other MACs needs a bridge network."
+        problem = "only a bridge network has this option, because OVN always checks the MAC on a localnet"
+        fix = "Remove the option. A VM that sends from other MACs needs a bridge network."
         yield invalid(f"{path}.mac_spoof_check", problem, fix)
     versions = [ipaddress.ip_network(subnet).version for subnet in spec.subnets]
     if len(set(versions)) < len(versions):
-        yield invalid(f"{path}.subnets", "two subnets are of one IP family", "Give one for each family.")
+        yield invalid(f"{path}.subnets", "two subnets have the same IP family", "Give one subnet for each IP family.")
     if 6 in versions and spec.mtu and spec.mtu < IPV6_MIN_MTU:
         yield Finding("mtu-out-of-range", f"{path}.mtu: IPv6 needs {IPV6_MIN_MTU} or more", "Raise the MTU.")
     yield from _check_excluded(f"{path}.exclude_subnets", spec)
@@ -192,4 +204,8 @@ def _check_excluded(path: str, spec: SecondaryNetwork) -> Iterator[Finding]:
     subnets = [ipaddress.ip_network(subnet) for subnet in spec.subnets]
     for excluded in map(ipaddress.ip_network, spec.exclude_subnets):
         if not any(excluded[0] in subnet and excluded[-1] in subnet for subnet in subnets):
-            yield invalid(path, f"{excluded} is outside the network's subnets", "Correct it, or give subnets.")
+            yield invalid(
+                path,
+                f"{excluded} is outside the network's subnets",
+                "Correct exclude_subnets, or add that range to subnets.",
+            )

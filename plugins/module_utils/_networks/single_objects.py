@@ -23,7 +23,7 @@ from .prefixes import check_prefixes
 from .shared.apis import BGP_APIS, CUDN_APIS, POLICY_APIS
 
 _NAME = Option("str", "The object's name.", required=True, parse=parsers.dns_name)
-_NAMESPACE = Option("str", "The object's namespace. That of frr-k8s by default.", parse=parsers.dns_label)
+_NAMESPACE = Option("str", "The object's namespace. The default is the namespace of frr-k8s.", parse=parsers.dns_label)
 
 
 def _option(kind: str, name: Option, **more: Option) -> Option:
@@ -39,7 +39,7 @@ def _option(kind: str, name: Option, **more: Option) -> Option:
         ),
         "labels": Option("dict", "Labels to set on the object.", parse=parsers.labels),
         "annotations": Option("dict", "Annotations to set on the object.", parse=parsers.annotation_map),
-        "kind": Option("str", "Checked, where the entry is a whole manifest.", choices=(kind,)),
+        "kind": Option("str", "Only for an entry that is a whole manifest. The run checks the value.", choices=(kind,)),
         **more,
     }
     description = f"{kind} objects, applied under one plan. An entry may also be a whole manifest."
@@ -105,7 +105,7 @@ class Nncps(SingleObjects):
         network.nodes = context.cluster.targets(policy)
         yield from _check_targets(policy, network.nodes)
         if spec.spec.get("capture"):
-            message = f"{spec.name}: entries that use a capture are not checked beforehand"
+            message = f"{spec.name}: entries that use a capture cannot be checked before the write"
             yield unchecked("capture-not-checked", message, [policy.path])
 
     def finish(self, context: BuildContext) -> None:

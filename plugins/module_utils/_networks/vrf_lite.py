@@ -40,19 +40,20 @@ _KEYS = {
     **TENANT_KEYS,
     "asn": Option("int", "The nodes' AS number in this VRF.", required=True, parse=parsers.asn, bounds=ASN_BOUNDS),
     "router_id": Option(
-        "str", "One BGP router ID for all nodes. By default each has its own.", parse=bgp_values.router_id
+        "str", "One BGP router ID for all nodes. By default each node has its own.", parse=bgp_values.router_id
     ),
     "receive": RECEIVE,
     "communities": Option(
         "str",
-        "Set on the tenant's own prefixes: A:B, large:A:B:C, or a name such as no-export.",
+        "The BGP communities to set on the tenant's own prefixes: A:B, large:A:B:C, or a name such as no-export.",
         many=True,
         parse=bgp_values.community,
     ),
     "connected_check": CONNECTED_CHECK,
     "uplinks": Option(
         "dict",
-        "The links out of the VRF. Several for two leaves, or one a rack.",
+        "The interfaces that connect the VRF to the switches. Give several for two leaf switches, or one for each "
+        "rack.",
         many=True,
         required=True,
         options=UPLINK_KEYS,

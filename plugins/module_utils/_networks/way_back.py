@@ -120,11 +120,13 @@ def _unstamped(resource: Resource) -> Resource:
 
 def irreversible(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     for change in _replacing_lost_policies(plan, cluster):
-        message = f"A policy of {change.network.name} was deleted by hand, and a revert leaves its nodes changed"
+        message = f"A policy of {change.network.name} was deleted by hand, so a revert cannot restore its nodes"
         yield Finding("not-put-back", message, node=change.resource.node)
     for network in _adopted(plan).values():
-        yield Finding("not-put-back", f"{network.name} is adopted, and a revert leaves it as the run does")
+        yield Finding("not-put-back", f"{network.name} is adopted, and a revert does not undo the adoption")
     for change in plan.of_kind(CUDN):
         if change.action == DELETE:
-            message = f"{change.network.name} is deleted, and could come back only as a new network, with new addresses"
+            message = (
+                f"{change.network.name} is deleted, and could be recreated only as a new network, with new addresses"
+            )
             yield Finding("not-put-back", message)

@@ -242,12 +242,14 @@ def _original(path: str, mode: int | None, facts: HostFacts) -> File | None:
         return None
     copy = facts.files.get(f"{SAVED}/{copy_name(path)}")
     if copy is None:
-        raise RunError(Finding("profile-not-found", f"The saved copy of {path} is gone from {SAVED}"))
+        raise RunError(Finding("profile-not-found", f"The backup of {path} is missing from {SAVED}"))
     return File(copy.content, mode)
 
 
 def _check_unused(bond: Link, facts: HostFacts) -> list[Finding]:
     return [
-        Finding("interface-in-use", f"{bond.name} cannot go while {name} rides on it", f"Remove {name} first.")
+        Finding(
+            "interface-in-use", f"{bond.name} cannot be removed while {name} depends on it", f"Remove {name} first."
+        )
         for name in facts.dependents_of(bond.name)
     ]

@@ -154,7 +154,7 @@ def _is_candidate(folder: str, path: Path) -> bool:
 def _read_profile(facts: HostFacts, name: str, path: Path) -> None:
     info = path.lstat()
     if not stat.S_ISREG(info.st_mode) or info.st_size > _LARGEST_FILE:
-        facts.unreadable[name] = "it is a link, or no ordinary keyfile"
+        facts.unreadable[name] = "it is a symlink, or not an ordinary keyfile"
         return
     facts.files[name] = File(path.read_bytes(), stat.S_IMODE(info.st_mode))
     if info.st_mode & 0o077 or info.st_uid not in (0, os.geteuid()):

@@ -104,7 +104,9 @@ def _desired_files(entries: Sequence[KeyfileEntry], facts: HostFacts) -> tuple[d
             try:
                 text = _text(entry, path, facts)
             except KeyfileError as error:
-                findings.append(Finding("profile-unreadable", f"{name}: {error}", "Correct it."))
+                findings.append(
+                    Finding("profile-unreadable", f"{name}: {error}", "Correct the keyfile's content or settings.")
+                )
                 continue
             desired[path] = File(text.encode())
             for key in masked_keys(parse(text)):
@@ -147,7 +149,7 @@ def _check_profile(profile: Profile, planned: HostFacts) -> Iterator[Finding]:
     elif profile.type == "ethernet" and profile.autoconnect:
         yield from _check_activation(name, profile, planned)
     if profile.controller and not _is_made(profile.controller, planned):
-        yield Finding("no-such-controller", f"{name} is a port of {profile.controller}, which nothing makes")
+        yield Finding("no-such-controller", f"{name} is a port of {profile.controller}, which no profile creates")
 
 
 def _is_made(controller: str, planned: HostFacts) -> bool:
@@ -163,7 +165,9 @@ def _check_primary_path(changes: Changes, facts: HostFacts) -> Iterator[Finding]
     replaced = [profile for profile in saved_profiles(facts) if profile.path in changes]
     for profile in [*replaced, *_profiles_in(changes)]:
         if any(fits(profile, link, facts) for link in links):
-            yield Finding("no-rollback-guard", f"{profile.path} configures the path under br-ex")
+            yield Finding(
+                "no-rollback-guard", f"{profile.path} configures the primary interface, which br-ex depends on"
+            )
 
 
 def _check_activation(name: str, profile: Profile, planned: HostFacts) -> Iterator[Finding]:

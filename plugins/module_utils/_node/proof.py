@@ -27,7 +27,7 @@ def _vlan_problems(name: str, bond: str, facts: HostFacts) -> Iterator[str]:
     """A VLAN that keeps its name could also have come up on the old NIC."""
     uplink = facts.links.get(name)
     if uplink and uplink.kind == "vlan" and uplink.parent != bond:
-        yield f"{name} rides on {uplink.parent}, not on {bond}"
+        yield f"{name} is on {uplink.parent}, not on {bond}"
 
 
 def _bridge_problems(expected: dict[str, Any], bridge: Link, facts: HostFacts) -> Iterator[str]:

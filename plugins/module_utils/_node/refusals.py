@@ -66,9 +66,17 @@ def _check_options(bond: Bond) -> Iterator[Finding]:
 
 def _check_name(bond: Bond, carrier: Link, facts: HostFacts) -> Iterator[Finding]:
     if not carrier.is_nic and carrier.name != bond.name:
-        yield Finding("interface-in-use", f"br-ex is on the bond {carrier.name}", f"Use the name {carrier.name}.")
+        yield Finding(
+            "interface-in-use",
+            f"br-ex is on the bond {carrier.name}",
+            f"Set name to {carrier.name} in day2net_primary_bond.",
+        )
     elif carrier.is_nic and bond.name in facts.links:
-        yield Finding("interface-in-use", f"The node already has an interface {bond.name}", "Use another name.")
+        yield Finding(
+            "interface-in-use",
+            f"The node already has an interface {bond.name}",
+            "Give the bond another name in day2net_primary_bond.",
+        )
 
 
 def _check_boot(facts: HostFacts) -> Iterator[Finding]:
@@ -94,7 +102,7 @@ def _check_generated_vlan(bond: Bond, facts: HostFacts) -> Iterator[Finding]:
     for profile in facts.profiles:
         is_generated = profile.path.startswith(RUNTIME_PROFILES) and profile.text("user", ORIGIN) == _GENERATOR
         if is_generated and fits(profile, uplink, facts):
-            message = f"The kernel argument vlan= would make {uplink.name} again, and take the bond's traffic"
+            message = f"The kernel argument vlan= would create {uplink.name} again, and take the bond's traffic"
             yield Finding("kernel-arguments-win", message, "Put the VLAN in a keyfile, and remove that argument.")
 
 
@@ -131,7 +139,10 @@ def _check_free(link: Link, facts: HostFacts) -> Iterator[Finding]:
 
 def _check_dependents(nic: Link, source: Profile, facts: HostFacts) -> Iterator[Finding]:
     for dependent in facts.dependents_of(nic.name) or _saved_vlans_on(nic, source, facts):
-        yield Finding("old-nic-still-claimed", f"{dependent} rides on {nic.name}, and would stop working in the bond")
+        yield Finding(
+            "old-nic-still-claimed",
+            f"{dependent} depends on {nic.name}, and would stop working once that NIC is in the bond",
+        )
 
 
 def _saved_vlans_on(nic: Link, source: Profile, facts: HostFacts) -> list[str]:

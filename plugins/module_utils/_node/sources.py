@@ -66,8 +66,10 @@ def _break_tie(agreeing: list[Profile], link: Link) -> Profile:
     """Any of them will do, if they give the same addressing."""
     agreeing.sort(key=lambda profile: (not profile.is_bound, not profile.path.startswith(PROFILES)))
     if any(profile.ip(family) != agreeing[0].ip(family) for profile in agreeing for family in FAMILIES):
-        message = f"{' and '.join(profile.path for profile in agreeing)} tie for {link.name}, and differ"
-        raise RunError(Finding("profile-unreadable", message, "Remove the one that is not wanted."))
+        message = (
+            f"{' and '.join(profile.path for profile in agreeing)} have the same priority for {link.name}, and differ"
+        )
+        raise RunError(Finding("profile-unreadable", message, "Remove the profile that you do not want."))
     return agreeing[0]
 
 

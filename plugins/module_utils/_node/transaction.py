@@ -56,7 +56,7 @@ def check_readback(changes: Changes, run: Command) -> Iterator[Finding]:
         # Some versions print a warning ahead of the file.
         read_back = Profile(path, parse(output[output.find("[connection]") :]))
         for difference in differences(Profile(path, parse(text)), read_back):
-            yield Finding("keyfile-not-read-back", f"NetworkManager reads {path} otherwise: {difference}")
+            yield Finding("keyfile-not-read-back", f"NetworkManager reads {path} differently: {difference}")
 
 
 def _normalised(text: str, run: Command) -> tuple[int, str]:

@@ -18,14 +18,14 @@ _NETWORK_ID = "k8s.ovn.org/network-id"
 
 
 class Hold(Enum):
-    MASTER = "a device made on the link, which needs the link's one receive handler"
-    PARENT = "a VLAN made on the link"
-    DEVICE = "the link itself, which moves into the pod"
+    MASTER = "a device created on the parent interface, which needs that interface's only receive handler"
+    PARENT = "a VLAN created on the parent interface"
+    DEVICE = "the interface itself, which moves into the pod"
     VETH = "a port of a Linux bridge, which NetworkManager does not know"
     OVS_PORT = "a port of an OVS bridge"
     LOCALNET = "the bridge that the node maps this name to"
     VRF = "the ports of a primary network's VRF"
-    VTEP = "the link that has this VTEP's address"
+    VTEP = "the interface that has this VTEP's address"
 
 
 class Anchor(NamedTuple):

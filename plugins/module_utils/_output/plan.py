@@ -32,7 +32,7 @@ _WORDS = {
     reactivation.GOES_DOWN: "will go down",
 }
 _CAUSES = {
-    reactivation.STAYS_UP: ", though what rides there may feel the change of {cause}",
+    reactivation.STAYS_UP: ", though its dependents may be affected by the change of {cause}",
     reactivation.INTERRUPTED: ", with {cause}",
 }
 

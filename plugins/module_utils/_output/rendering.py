@@ -157,7 +157,10 @@ def _check_network(network: Network) -> Iterator[Finding]:
         yield Finding("cannot-be-rendered", f"{entry.title} is part of the network operator's own object")
     for policy in network.of_kind(POLICY):
         if gate := selecting_label(policy):
-            yield Finding("nodes-not-labelled", f"A shared uplink of {network.name} waits for the label {gate}={SET}")
+            yield Finding(
+                "nodes-not-labelled",
+                f"A shared uplink of {network.name} is applied only on nodes with the label {gate}={SET}",
+            )
         for link in read_desired(desired_of(policy)).links():
             if link.mode not in bonds.MODES:
                 continue
@@ -167,8 +170,10 @@ def _check_network(network: Network) -> Iterator[Finding]:
 
 def _check_bgp_policy(network: Network) -> Iterator[Finding]:
     if network.of_kind(SECRET):
-        fix = "Keep the Secret with your own tool for secrets, and give its name as password_secret."
-        yield Finding("cannot-be-rendered", f"The password of {network.name} would be in the files", fix)
+        fix = "Create the Secret with your own secrets tool, and give its name as password_secret."
+        yield Finding(
+            "cannot-be-rendered", f"The password of {network.name} would be written to the files in clear text", fix
+        )
     if any(map(lacks_prefixes, network.resources)):
         message = f"The communities of {network.name} need the subnet that OVN-Kubernetes gives each node"
         yield Finding("cannot-be-rendered", message, "Use the playbook apply, or a Layer2 network.")
@@ -176,8 +181,8 @@ def _check_bgp_policy(network: Network) -> Iterator[Finding]:
 
 def _check_dropped(policies: list[Resource], cluster: Cluster) -> Iterator[Finding]:
     for node, name in sorted(_links_made(cluster.all(POLICY), cluster) - _links_made(policies, cluster)):
-        fix = "Remove it with the playbook apply or remove, or by a policy that marks it absent."
-        yield Finding("setting-stays", f"{name} leaves the manifests, and stays on the node", fix, node)
+        fix = "Remove the setting with the playbook apply or remove, or with a policy that marks it absent."
+        yield Finding("setting-stays", f"{name} is removed from the manifests, but stays on the node", fix, node)
 
 
 def _links_made(policies: list[Resource], cluster: Cluster) -> set[tuple[str, str]]:

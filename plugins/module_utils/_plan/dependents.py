@@ -66,11 +66,11 @@ def dependents_message(change: Change, node: str, plan: Plan, cluster: Cluster) 
     state = cluster.nodes[node].state or NetState()
     touched = touched_links(desired, state)
     dependents = _describe(*carried_by(touched, tenants_going(plan), state), desired, state)
-    return _message(change, touched or ["its links"], dependents or ["workloads"])
+    return _message(change, touched or ["its interfaces"], dependents or ["workloads"])
 
 
 def _message(change: Change, touched: list[str], dependents: list[str]) -> str:
-    return f"{change.network.name} changes {', '.join(touched)}, under {', '.join(dependents)}"
+    return f"{change.network.name} changes {', '.join(touched)}, which affects {', '.join(dependents)}"
 
 
 def touched_links(desired: NetState, state: NetState) -> list[str]:

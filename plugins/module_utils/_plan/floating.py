@@ -35,7 +35,7 @@ class Risk(NamedTuple):
 
     @property
     def finding(self) -> Finding:
-        message = "The node would apply an interface again, and so drop an address that no policy gave it"
+        message = "The node would reapply an interface, and so drop an address that no policy declares"
         return Finding(FLOATING_ADDRESS, message, node=self.node, detail=f"{self.address} on {self.interface}")
 
 

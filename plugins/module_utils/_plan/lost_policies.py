@@ -186,7 +186,10 @@ def check_undecided_links(changes: list[Change], plan: Plan, cluster: Cluster) -
         for name, original in originals.items():
             undecided = [link.name for link in read_desired(original).links() if link.state == UNDECIDED]
             for link in _undeclared(undecided, name, plan, cluster):
-                message = f"{change.network.name} no longer declares {link}, and no record says whether it made it"
+                message = (
+                    f"{change.network.name} no longer declares {link}, and no record shows whether the network "
+                    "created that interface"
+                )
                 yield Finding("interface-origin-unknown", message, node=name)
 
 

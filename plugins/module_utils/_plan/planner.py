@@ -107,5 +107,5 @@ def _check_ownership(change: Change, adopt: bool) -> Iterator[Finding]:
         and (owner, kind, name) != change.network.identity
         and not adopt
     ):
-        maker = f"belongs to {kind} {name} of owner {owner}" if owner else "was not made by this collection"
+        maker = f"belongs to {kind} {name} of owner {owner}" if owner else "was not created by this collection"
         yield Finding("not-owned", f"{stored.title} {maker}")

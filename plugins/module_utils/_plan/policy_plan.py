@@ -104,7 +104,7 @@ class _PolicyPlanner:
     def _for_deleted_node(self, change: Change) -> Change | None:
         if change.resource.node in self._forgotten or change.network.absent:
             return change
-        message = f"Network {change.network.name} keeps the policy and addresses of a node that is gone"
+        message = f"Network {change.network.name} keeps the policy and addresses of a deleted node"
         self._findings.append(Finding("node-departed", message, node=change.resource.node))
         return None
 

@@ -109,7 +109,10 @@ def _check_writes(writes: Iterable[Change], plan: Plan, cluster: Cluster) -> Ite
         if change.wanted:
             yield from check_holding(change.wanted, change.stored)
         if change.wanted and not reports_running_config(cluster):
-            message = f"With no FRRNodeState to read, nothing would show that the nodes run the static routes of {name}"
+            message = (
+                "FRRNodeStates cannot be read, so the run could not confirm that the nodes have the static routes of "
+                f"{name}"
+            )
             yield Finding("static-routes-not-checked", message)
         if change.action == UPDATE or change.network.identity not in in_batches:
             message = f"The static routes of {name} change on all its nodes at once"

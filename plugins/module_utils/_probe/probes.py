@@ -111,7 +111,7 @@ def _judge_path(path: Path, answers: Answers, run: Run) -> Problems:
         return
     largest = _largest_size(path, run)
     if largest is None:
-        yield "gateway-unreachable", f"{path.neighbor} answers no ping on {path.interface}", ""
+        yield "gateway-unreachable", f"{path.neighbor} does not answer pings on {path.interface}", ""
     elif largest < path.mtu:
         message = (
             f"{path.interface} has MTU {path.mtu}, but the largest packet that reaches {path.neighbor} is {largest}"
@@ -141,14 +141,14 @@ def _judge_peer(peer: Peer, answers: Answers) -> Problems:
         yield "bgp-session-down", f"The BGP session to {peer.address} in VRF {peer.vrf} is not Established", state
         return
     if not counts.sent:
-        yield "nothing-advertised", f"Peer {peer.address} in VRF {peer.vrf} is sent no prefix", ""
+        yield "nothing-advertised", f"The node advertises no prefix to peer {peer.address} in VRF {peer.vrf}", ""
     status, received = answers[_received(peer)]
     if status:
         yield "probe-failed", f"{' '.join(_received(peer))} failed", received.strip()[:200]
     elif peer.receives and not parsers.has_prefix_outside(received, peer.subnets):
         yield (
             "peer-sends-no-routes",
-            f"Peer {peer.address} in VRF {peer.vrf} sends no route out that receive accepts",
+            f"Peer {peer.address} in VRF {peer.vrf} sends no outside route that the receive filter accepts",
             "",
         )
     elif not parsers.has_route_out(answers[_routes(peer)][1], peer.subnets):

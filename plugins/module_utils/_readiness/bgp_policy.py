@@ -36,5 +36,5 @@ def release_blockers(names: Iterable[str], cluster: Cluster) -> list[Blocker]:
     blockers = []
     for name in sorted(in_use):
         finding = Finding("deletion-pending", f"An FRRConfiguration still names Secret {name}")
-        blockers.append(Blocker("OVN's copies to drop a password", finding, (Read(PEERING),)))
+        blockers.append(Blocker("the generated FRRConfigurations to drop a password", finding, (Read(PEERING),)))
     return blockers

@@ -50,7 +50,10 @@ def copy_blockers(network: Network, advertisement: Resource, cluster: Cluster) -
         if _should_advertise(network, node, own_sources.values()):
             blockers += _node_blockers(cudn, node, own_sources, own_generated, cluster)
     if not reports_running_config(cluster):
-        message = f"With no FRRNodeState to read, it is not verified that the nodes run the routes of {cudn.name}"
+        message = (
+            "FRRNodeStates cannot be read, so the run cannot confirm that the nodes advertise the routes of "
+            f"{cudn.name}"
+        )
         blockers.append(Blocker("FRRNodeState", Finding("routes-not-verified", message)))
     return blockers
 
@@ -76,7 +79,7 @@ def _node_blockers(
     if problem := _prefix_problem(cudn, node, sent):
         return blocker("OVN-Kubernetes to generate", problem, Read(PEERING), Read(NODE, node.name))
     if missing := _not_running(sent, node, cluster):
-        problem = f"FRR does not run {', '.join(missing)}"
+        problem = f"FRR has not loaded {', '.join(missing)}"
         return frr_blockers(node.name, cluster) or blocker("frr-k8s to load", problem, Read(FRR_STATE, node.name))
     return []
 
@@ -84,11 +87,11 @@ def _node_blockers(
 def _generation_problem(sources: _Peerings, generated: _Peerings, prefixes: dict[str, set[Prefix]], node: Node) -> str:
     for name, source in sources.items():
         if name not in generated:
-            return f"OVN-Kubernetes has generated no copy of {name}"
+            return f"OVN-Kubernetes has generated no FRRConfiguration from {name}"
         if not is_up_to_date(generated[name], source, prefixes[name], node.addresses):
-            return f"the copy of {name} is out of date"
+            return f"the FRRConfiguration generated from {name} is out of date"
     obsolete = sorted(generated.keys() - sources.keys())
-    return f"the copy of {obsolete[0]} has not gone" if obsolete else ""
+    return f"the FRRConfiguration generated from {obsolete[0]} still exists" if obsolete else ""
 
 
 def _prefix_problem(cudn: Resource, node: Node, sent: set[Prefix]) -> str:
@@ -100,7 +103,7 @@ def _prefix_problem(cudn: Resource, node: Node, sent: set[Prefix]) -> str:
         subnets = [str(subnet) for subnet, _length in subnets_of(cudn)]
     due = set(map(frr.canonical_prefix, _due_prefixes(cudn, node, subnets)))
     missing = sorted(due - {prefix.cidr for prefix in sent})
-    return f"no copy sends {', '.join(missing)}" if missing else ""
+    return f"no generated FRRConfiguration advertises {', '.join(missing)}" if missing else ""
 
 
 def _due_prefixes(cudn: Resource, node: Node, subnets: list[str]) -> list[str]:

@@ -24,8 +24,8 @@ _PROBE_FAULTS = {
 _MISSING_CONTROLLER = re.compile(r"controller \S+ not found|not find a controller", re.IGNORECASE)
 _RESOLVER_COPY = re.compile(r"ipv[46]\.dns\S*: this property is not allowed")
 _RESOLVER_ADVICE = (
-    "The profile of a link that loses its address holds a copy of the resolvers. "
-    "Apply that link once with `state: absent`, which deletes the profile, and then run this again"
+    "The profile of an interface that loses its address still contains the DNS servers. Apply that interface once "
+    "with `state: absent`, which deletes the profile, and then run the playbook again"
 )
 _LONGEST = 500
 

@@ -83,7 +83,7 @@ def earlier_vrf_blockers(vrf: str, cluster: Cluster) -> list[Blocker]:
         if node.is_reachable and node.state and node.state.has_ovn_vrf(vrf):
             finding = Finding(VRF_MISSING, f"The node still reports the VRF of an earlier network {vrf}", node=name)
             reads = (Read(NODE_STATE, name),)
-            blockers.append(Blocker(f"the earlier VRF {vrf} to go", finding, reads, Persistence.SUSPECT, True))
+            blockers.append(Blocker(f"the earlier VRF {vrf} to be removed", finding, reads, Persistence.SUSPECT, True))
     return blockers
 
 
@@ -133,7 +133,7 @@ def policy_status(
             blockers += reach_blockers(name, cluster)
             continue
         if policy.is_inactive:
-            message = f"{_capital(subject(policy))} is set aside in the node's bundle, for the next run to apply"
+            message = f"{_capital(subject(policy))} is deferred in the node's bundle, and the next run will apply it"
             blockers.append(Blocker(subject(policy), Finding("policy-not-applied", message, node=name)))
             continue
         enactment = None if name in stale else current_enactment(policy, name, cluster)
@@ -164,7 +164,9 @@ def _state_blockers(policy: Resource, node: str, desired: NetState, cluster: Clu
             reads = _reads(policy, node, Read(NODE_STATE, node))
             yield Blocker(f"node state to show {subject(policy)}", finding, reads)
     if unseen:
-        message = f"Of {subject(policy)}, the node's state does not show: {', '.join(dict.fromkeys(unseen))}"
+        message = (
+            f"The node's state does not report these settings of {subject(policy)}: {', '.join(dict.fromkeys(unseen))}"
+        )
         yield Blocker("nothing", Finding(NOT_VERIFIED, message, node=node))
 
 
@@ -209,7 +211,7 @@ def _diagnose(policy: Resource, node: str, phase: Phase, error: str, cluster: Cl
         message = f"{name} counts {slots} rollout {noun} as taken while no node is applying it"
         return Finding(SLOT_LEAKED, message, node=node), Persistence.SUSPECT
     if node not in cluster.enactments.get(policy.object_key, {}):
-        message = f"No handler has taken up {subject(policy)}"
+        message = f"No nmstate handler has started to apply {subject(policy)}"
         return Finding("no-handler-on-node", message, node=node), Persistence.TRANSIENT
     return Finding("policy-not-applied", f"{name} is {phase.value}", node=node), Persistence.TRANSIENT
 
@@ -244,7 +246,7 @@ def leftover_blockers(policy: Resource, nodes: Collection[str], cluster: Cluster
         if node in nodes and _is_ready(node, cluster):
             finding = Finding("deletion-pending", message, node=node)
             reads = (Read(ENACTMENT, policy.object_key), Read(NODE, node, rarely=True))
-            blockers.append(Blocker(f"the enactments of {subject(policy)} to go", finding, reads))
+            blockers.append(Blocker(f"the enactments of {subject(policy)} to be deleted", finding, reads))
     return blockers
 
 

@@ -95,7 +95,7 @@ def _check_change(change: Change, approval: Approval, cluster_uid: str) -> Itera
     if approved is None:
         problem = "which the approved plan does not name"
     elif not approved.contents.issuperset(content_digests(change, cluster_uid)):
-        problem = "but not as the approved plan has it"
+        problem = "but differently from the approved plan"
     elif start_digest(change, cluster_uid) not in approved.states:
         problem = "which has been changed since the plan was approved"
     elif further := set(change.nodes) - approved.nodes:

@@ -104,7 +104,7 @@ def check_batching(plan: Plan, cluster: Cluster, label: str | None) -> Iterator[
     known = {key for node in cluster.nodes.values() for key in node.labels}
     if label not in known:
         close = nearest(label, known)
-        fix = f"Did you mean {close}?" if close else "Name a label that the nodes have."
+        fix = f"Did you mean {close}?" if close else "Set day2net_batch_by to a label that the nodes have."
         yield invalid("batch_by", f"no node has the label {label}", fix)
     for change in writes:
         zones = {_zone_of(node, label, cluster) for node in change.nodes}

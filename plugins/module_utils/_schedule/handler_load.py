@@ -118,7 +118,7 @@ def check_rendered_load(policies: list[Resource], cluster: Cluster) -> Iterator[
     before = _count(cluster.all(POLICY))
     after = _count(policies)
     if _would_overload(before, after, written=0, cluster=cluster):
-        message = f"Each of {len(cluster.nodes):,} nmstate handlers would work through {after:,} policies"
+        message = f"Each of {len(cluster.nodes):,} nmstate handlers would process {after:,} policies"
         yield Finding("handlers-overloaded", message)
 
 

@@ -92,7 +92,7 @@ class NodeStages:
     ) -> Iterator[Step]:
         """What took one node's sessions down, or failed its probes, must not reach the next node in the next run."""
         if sessions:
-            awaited = "the BGP sessions of the nodes that have the change already"
+            awaited = "the BGP sessions of the nodes that already have the change"
             yield Wait(awaited, partial(session_blockers, sessions), (Read(SESSION),))
         if self._controls.probes:
             done = _done_already(changes, work)

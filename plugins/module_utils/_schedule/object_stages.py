@@ -42,7 +42,7 @@ def _earlier_vrf(change: Change, cluster: Cluster) -> Iterator[Step]:
     """A report keeps a deleted network's VRF until the handler looks again, and it would pass for the new one."""
     name = change.resource.name
     if change.resource.kind == CUDN and change.stored is None and earlier_vrf_blockers(name, cluster):
-        yield Wait(f"the earlier VRF {name} to go", partial(earlier_vrf_blockers, name), is_binding=False)
+        yield Wait(f"the earlier VRF {name} to be removed", partial(earlier_vrf_blockers, name), is_binding=False)
 
 
 def _namespace_swap(change: Change, plan: Plan, cluster: Cluster) -> Iterator[Step]:
@@ -71,7 +71,7 @@ def deleting(title: str, changes: Sequence[Change]) -> Batch:
     # An additionalNetworks entry is no object of its own: it has gone with the write.
     objects = [change.resource for change in stored if change.resource.kind != ADDITIONAL_NETWORK]
     if objects:
-        steps.append(Wait("the objects to go", partial(_deletion_blockers, objects), _reads(objects)))
+        steps.append(Wait("the objects to be deleted", partial(_deletion_blockers, objects), _reads(objects)))
     # The routes outlive an advertisement for as long as the FRRConfigurations that OVN generated for it.
     advertisements = [change.resource.name for change in changes if change.resource.kind == ADVERTISEMENT]
     if advertisements:

@@ -86,7 +86,10 @@ def _dropping_passwords(secrets: list[Change]) -> Iterator[Batch]:
     if not dropped:
         return
     released = partial(release_blockers, [change.resource.name for change in dropped])
-    yield Batch(PASSWORDS.removal_title, (Wait("OVN's copies to drop the passwords", released, (Read(PEERING),)),))
+    yield Batch(
+        PASSWORDS.removal_title,
+        (Wait("the generated FRRConfigurations to drop the passwords", released, (Read(PEERING),)),),
+    )
     yield deleting(PASSWORDS.removal_title, dropped)
 
 

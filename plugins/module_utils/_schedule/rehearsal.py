@@ -105,7 +105,7 @@ def _missing_parents(node: str, state: NetState, deliveries: list[_Delivery]) ->
     for name, delivery in missing:
         if name in model.made_or_deleted:
             networks = join_names(delivery.networks)
-            message = f"The policy of {networks} would be sent at a time when the node has no {name}"
+            message = f"The policy of {networks} would be applied at a time when the node has no {name}"
             yield Finding("parent-not-there", message, node=node)
 
 
@@ -156,6 +156,7 @@ def _refusals(outages: list[_Outage], largest_batch: int) -> Iterator[Finding]:
     causes = join_names(sorted({cause for outage in outages for cause in outage.causes}))
     message = (
         f"{len(nodes)} nodes would be without {networks} at the same time, and a batch has at most {largest_batch}. "
-        f"The change of {causes} interrupts it, and a shared policy cannot go node by node with another policy"
+        f"The change of {causes} interrupts it, and a shared policy cannot be rolled out node by node together with "
+        "another policy"
     )
     return (Finding("outage-exceeds-batch", message, node=node) for node in nodes)

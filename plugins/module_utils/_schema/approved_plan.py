@@ -34,13 +34,13 @@ def with_approval_text(result: Json) -> Json:
 def approved_plan(value: Any) -> Json:
     """Return the result, less all that an approval does not bind."""
     if not isinstance(value, dict) or not isinstance(value.get("plan"), list):
-        raise BadValueError("it is not the result of a run", APPROVAL_FIX)
+        raise BadValueError("this is not the result of a run", APPROVAL_FIX)
     if value.get("failed"):
-        raise BadValueError("it is the result of a run that failed", APPROVAL_FIX)
+        raise BadValueError("this is the result of a run that failed", APPROVAL_FIX)
     if _AS_TEXT in value:
         value = _from_text(value[_AS_TEXT])
     if not has_form(value, _BOUND):
-        raise BadValueError("it has no schedule that this release can read", "Plan again with this release.")
+        raise BadValueError("the result has no schedule that this release can read", "Plan again with this release.")
     return _bound_part(value)
 
 

@@ -58,12 +58,14 @@ def password(value: Any) -> str:
     text = value.strip()
     if not re.fullmatch(rf"[!-~]{{1,{_LONGEST_PASSWORD}}}", text):
         fix = f"Use up to {_LONGEST_PASSWORD} ASCII letters, digits and punctuation marks, with no space."
-        raise BadValueError("FRR cannot take this password", fix)
+        raise BadValueError("FRR cannot use this password", fix)
     return text
 
 
 def router_id(value: Any) -> str:
     address = ipaddress.ip_address(values.ip(value))
     if address.version != 4 or address.is_unspecified:
-        raise BadValueError(f"{address} is not a router ID", "Give it as an IPv4 address other than 0.0.0.0.")
+        raise BadValueError(
+            f"{address} is not a router ID", "Give the router ID as an IPv4 address other than 0.0.0.0."
+        )
     return str(address)

@@ -119,7 +119,7 @@ def policy_problems(
 ) -> Iterator[tuple[str, str]]:
     for name in KEYFILE_ONLY:
         if name in options:
-            yield f"nmstate does not know {name}", "Remove it."
+            yield f"nmstate does not know {name}", "Remove the option from the bond."
     yield from problems(mode, options, ports, has_mac)
 
 
@@ -127,7 +127,7 @@ def problems(mode: str, options: Mapping[str, Any], ports: tuple[str, ...], has_
     """Each fault with its fix."""
     for name, value in options.items():
         if name not in OPTIONS:
-            yield f"{name} is no bond option", f"Use one of: {', '.join(OPTIONS)}."
+            yield f"{name} is not a bond option", f"Use one of: {', '.join(OPTIONS)}."
             return
         try:
             option_value(name, value)
@@ -135,7 +135,10 @@ def problems(mode: str, options: Mapping[str, Any], ports: tuple[str, ...], has_
             yield f"{name} cannot be {value}", f"Use {error}."
             return
         if mode not in OPTIONS[name].modes:
-            yield f"{name} does not go with mode {mode}", f"Remove it, or use {' or '.join(OPTIONS[name].modes)}."
+            yield (
+                f"{name} cannot be used with mode {mode}",
+                f"Remove the option, or use mode {' or '.join(OPTIONS[name].modes)}.",
+            )
     canonical = canonical_options(options)
     yield from _monitor_problems(canonical)
     yield from _combinations(mode, canonical, ports, has_mac)
@@ -145,7 +148,7 @@ def _monitor_problems(options: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if bool(options.get("arp_interval")) != bool(options.get("arp_ip_target") or options.get("ns_ip6_target")):
         yield "arp_interval and arp_ip_target need each other", "Give both or neither."
     if options.get("arp_interval") and options.get("miimon"):
-        yield "arp_interval cannot go with miimon above 0", "Keep one of the two monitors."
+        yield "arp_interval cannot be combined with miimon above 0", "Keep one of the two monitors."
     for delay in ("updelay", "downdelay"):
         if options.get(delay) and not with_monitor(options)["miimon"]:
             yield f"{delay} needs miimon above 0", f"Set miimon, or remove {delay}."
@@ -155,7 +158,7 @@ def _combinations(
     mode: str, options: dict[str, Any], ports: tuple[str, ...], has_mac: bool
 ) -> Iterator[tuple[str, str]]:
     if options.get("balance-slb") and options.get("xmit_hash_policy") != "vlan+srcmac":
-        yield "balance-slb needs xmit_hash_policy vlan+srcmac", "Set that policy."
+        yield "balance-slb needs xmit_hash_policy vlan+srcmac", "Set xmit_hash_policy: vlan+srcmac."
     if str(options.get("ad_actor_system", "")).startswith("01:00:5E"):
         yield "ad_actor_system is a multicast address", "Use a unicast MAC."
     if options.get("primary") and ports and options["primary"] not in ports:

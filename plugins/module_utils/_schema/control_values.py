@@ -21,16 +21,16 @@ def node_selection(value: Any) -> list[str] | dict[str, str]:
     if not any(sign for _key, sign, _text in pairs):
         return list(dict.fromkeys(dns_name(word.lower()) for word in words))
     if not all(sign for _key, sign, _text in pairs):
-        raise BadValueError("it mixes names and labels", "Give node names, or a mapping of labels.")
+        raise BadValueError("the list mixes names and labels", "Give node names, or a mapping of labels.")
     if len({key for key, _sign, _text in pairs}) < len(set(pairs)):
-        raise BadValueError("it gives one label two values", "A node must have all the labels. Give names instead.")
+        raise BadValueError("one label is given two values", "A node must have all the labels. Give names instead.")
     return labels({key: text for key, _sign, text in pairs})
 
 
 def node_limit(value: Any) -> list[str] | dict[str, str]:
     """A template that came out empty must not mean every node."""
     if not (selection := node_selection(value)):
-        raise BadValueError("it is empty", "Name a node, or leave it out for all nodes.")
+        raise BadValueError("the list is empty", "Name a node, or unset the variable to select all nodes.")
     return selection
 
 
@@ -38,9 +38,9 @@ def names_or_all(value: Any) -> list[str]:
     value = _from_text(value) if isinstance(value, str) else value
     names = list(dict.fromkeys(word.lower() for word in _listed_words(value)))
     if not names:
-        raise BadValueError("it is empty", f"Give names, or {ALL}.")
+        raise BadValueError("the list is empty", f"Give names, or {ALL}.")
     if ALL in names and len(names) > 1:
-        raise BadValueError(f"it has names beside {ALL}", f"Give either names or {ALL}.")
+        raise BadValueError(f"names cannot be combined with {ALL}", f"Give either names or {ALL}.")
     return names
 
 

@@ -18,13 +18,13 @@ def excess(value: Any) -> str:
         item, depth = pending.pop()
         count += 1
         if count > MAX_VALUES:
-            return f"it has more than {MAX_VALUES} values"
+            return f"the input has more than {MAX_VALUES} values"
         if depth > MAX_DEPTH:
-            return f"it is nested more than {MAX_DEPTH} deep"
+            return f"the input is nested more than {MAX_DEPTH} deep"
         if isinstance(item, str) and len(item) > MAX_TEXT:
-            return f"it has a text of {len(item)} characters; the limit is {MAX_TEXT}"
+            return f"the input has a text of {len(item)} characters; the limit is {MAX_TEXT}"
         if isinstance(item, (dict, list)):
             if len(item) > MAX_ITEMS:
-                return f"it has a list or mapping of {len(item)} entries; the limit is {MAX_ITEMS}"
+                return f"the input has a list or mapping of {len(item)} entries; the limit is {MAX_ITEMS}"
             pending += [(each, depth + 1) for each in (item.values() if isinstance(item, dict) else item)]
     return ""

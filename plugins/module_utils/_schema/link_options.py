@@ -10,7 +10,7 @@ NODE_SELECTOR = Option(
 )
 MTU = Option("int", "The MTU in bytes.", bounds=(68, 65535))
 _ADDRESSING = {
-    "subnet": Option("str", "The link's subnet. Needed unless the address is dynamic.", parse=values.cidr),
+    "subnet": Option("str", "The interface's subnet. Required unless the address is dynamic.", parse=values.cidr),
     "pool": Option(
         "str", "Ranges (first-last) or CIDRs from which nodes get an address.", many=True, parse=values.address_range
     ),
@@ -19,15 +19,17 @@ _ADDRESSING = {
     ),
     "exclude": Option(
         "str",
-        "Addresses, ranges or CIDRs never handed out.",
+        "Addresses, ranges or CIDRs that are never assigned to a node.",
         many=True,
         parse=values.address_range,
-        absence="that any address of the pool may be handed out",
+        absence="that any address of the pool may be assigned",
     ),
     "dhcp": Option("bool", "Get the address by DHCP.", default=False),
-    "auto_gateway": Option("bool", "Take the default route that comes with a dynamic address.", default=False),
-    "auto_routes": Option("bool", "Take any routes that come with a dynamic address. Unless set, a new link does."),
-    "auto_dns": Option("bool", "Take the resolvers that come with a dynamic address.", default=False),
+    "auto_gateway": Option("bool", "Use the default route that comes with a dynamic address.", default=False),
+    "auto_routes": Option(
+        "bool", "Use any routes that come with a dynamic address. If unset, a new interface uses them."
+    ),
+    "auto_dns": Option("bool", "Use the DNS servers that come with a dynamic address.", default=False),
 }
 ADDRESSES = {
     "ipv4": Option("dict", "IPv4 addressing. None by default.", options=_ADDRESSING),
@@ -42,11 +44,15 @@ ADDRESSES = {
 }
 ROUTE = {
     "to": Option("str", "The destination subnet.", required=True, parse=values.cidr),
-    "via": Option("str", "The next hop. Without it the route is on-link.", parse=values.ip, absence="an on-link route"),
+    "via": Option(
+        "str", "The next hop. If omitted, the route is on-link.", parse=values.ip, absence="an on-link route"
+    ),
     "metric": Option("int", "The route's metric.", bounds=(1, 2**32 - 1)),
 }
 MATCH = Option(
-    "str", "A JMESPath test on each of a node's NICs, for where their names differ.", parse=values.expression
+    "str",
+    "A JMESPath expression that selects among each node's NICs. Use it where NIC names differ by node.",
+    parse=values.expression,
 )
 BOND_KEYS = {
     "name": Option("str", "The bond's name.", required=True, parse=values.interface_name),

@@ -134,7 +134,7 @@ def _has_only_blanks(value: Any) -> bool:
 
 
 def ambiguous_blank(path: str, absence: str) -> Finding:
-    fix = f"Give a value, or leave it out, which means {absence}."
+    fix = f"Give a value, or omit the key, which means {absence}."
     return Finding("invalid-value", f"{path} is blank, which is ambiguous", fix)
 
 
@@ -234,7 +234,7 @@ class Reader:
 
 def _within_size(value: Any) -> Any:
     if problem := excess(value):
-        raise BadValueError(problem, "Split it over several runs, each with a day2net_owner of its own.")
+        raise BadValueError(problem, "Split the list over several runs, each with its own day2net_owner.")
     return value
 
 
@@ -250,7 +250,7 @@ def _from_survey(text: str, option: Option) -> Any:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
         raise BadValueError(f"the text is not valid YAML, at line {line}") from None
     except RecursionError:
-        raise BadValueError(f"it is nested more than {MAX_DEPTH} deep") from None
+        raise BadValueError(f"the input is nested more than {MAX_DEPTH} deep") from None
 
 
 def _naming(problem: Finding, name: str) -> Finding:

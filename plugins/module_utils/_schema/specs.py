@@ -45,7 +45,7 @@ SPEC_ABSENCES = {
     "namespaceSelector.matchLabels": "any labels",
     "namespaceSelector.matchExpressions": "any labels",
     "network.localnet.vlan": "untagged",
-    "network.localnet.subnets": "that no addresses are handed out",
+    "network.localnet.subnets": "that no addresses are assigned",
 }
 CNI_ABSENCES = {
     "master": "the interface of the node's default route",

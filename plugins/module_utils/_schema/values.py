@@ -48,7 +48,7 @@ def word(value: Any) -> str:
 def description(value: Any) -> str:
     text = as_text(value)
     if "{{" in text:
-        raise BadValueError("a policy takes {{ for the start of a capture", "Leave out the braces.")
+        raise BadValueError("nmstate reads {{ in a policy as the start of a capture", "Remove the braces.")
     return text
 
 
@@ -142,7 +142,9 @@ def cidr(value: Any) -> str:
     except ValueError:
         network = None
     if network is None or "/" not in text or "%" in text:
-        raise BadValueError(f"{shown(text)} is not a subnet", "Give it as address/length, such as 192.0.2.0/24.")
+        raise BadValueError(
+            f"{shown(text)} is not a subnet", "Give the subnet as address/length, such as 192.0.2.0/24."
+        )
     if ipaddress.ip_interface(text).ip != network.network_address:
         raise BadValueError(f"{shown(text)} has host bits set", f"Use {network}.")
     return str(network)
@@ -156,7 +158,7 @@ def address_range(value: Any) -> str:
         return cidr(text) if "/" in text else _ip(text, fix)
     first, last = (ipaddress.ip_address(_ip(end, fix)) for end in text.split("-", 1))
     if first.version != last.version or int(first) > int(last):
-        raise BadValueError(f"{shown(text)} is not a range", "Give it as first-last, the lower address first.")
+        raise BadValueError(f"{shown(text)} is not a range", "Give the range as first-last, the lower address first.")
     return f"{first}-{last}"
 
 
@@ -257,7 +259,7 @@ def annotation_map(value: Any) -> dict[str, str]:
 def bond_mode(value: Any) -> str:
     mode = bonds.mode_name(value)
     if mode is None:
-        raise BadValueError(f"{shown(value)} is no bond mode", f"Use 0 to 6, lacp, or: {', '.join(bonds.MODES)}.")
+        raise BadValueError(f"{shown(value)} is not a bond mode", f"Use 0 to 6, lacp, or: {', '.join(bonds.MODES)}.")
     return mode
 
 
@@ -267,7 +269,7 @@ def bond_options(value: Any) -> dict[str, Any]:
         name = str(key).strip().lower()
         if name not in bonds.OPTIONS:
             close = nearest(name, bonds.OPTIONS)
-            raise BadValueError(f"{name} is no bond option", close and f"Did you mean {close}?", "unknown-option")
+            raise BadValueError(f"{name} is not a bond option", close and f"Did you mean {close}?", "unknown-option")
         if is_blank(given):
             continue
         try:

@@ -16,10 +16,12 @@ argument_specs:
         description: For the role cudn_evpn, the provisioning operator's namespace.
       day2net_manager_format:
         type: raw
-        description: The registration's form, which follows the installed version.
+        description: The format of the registration, which must match the installed version of the
+          provisioning operator.
       day2net_owner:
         type: raw
-        description: Marks every object. A run changes and prunes only its owner's objects.
+        description: The name that marks every object of the run. A run changes and prunes only its
+          owner's objects.
       day2net_accept:
         type: raw
         description: Finding codes that you accept for this run.
@@ -28,7 +30,8 @@ argument_specs:
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.
   create_subnet:
     short_description: Serve a provisioning system as its EVPN network manager
     description: Serve a provisioning system as its EVPN network manager.
@@ -44,10 +47,12 @@ argument_specs:
         description: For the role cudn_evpn, the provisioning operator's namespace.
       day2net_manager_format:
         type: raw
-        description: The registration's form, which follows the installed version.
+        description: The format of the registration, which must match the installed version of the
+          provisioning operator.
       day2net_owner:
         type: raw
-        description: Marks every object. A run changes and prunes only its owner's objects.
+        description: The name that marks every object of the run. A run changes and prunes only its
+          owner's objects.
       day2net_accept:
         type: raw
         description: Finding codes that you accept for this run.
@@ -56,7 +61,8 @@ argument_specs:
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.
   delete_subnet:
     short_description: Serve a provisioning system as its EVPN network manager
     description: Serve a provisioning system as its EVPN network manager.
@@ -72,10 +78,12 @@ argument_specs:
         description: For the role cudn_evpn, the provisioning operator's namespace.
       day2net_manager_format:
         type: raw
-        description: The registration's form, which follows the installed version.
+        description: The format of the registration, which must match the installed version of the
+          provisioning operator.
       day2net_owner:
         type: raw
-        description: Marks every object. A run changes and prunes only its owner's objects.
+        description: The name that marks every object of the run. A run changes and prunes only its
+          owner's objects.
       day2net_accept:
         type: raw
         description: Finding codes that you accept for this run.
@@ -84,4 +92,5 @@ argument_specs:
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.

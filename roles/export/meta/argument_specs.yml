@@ -10,20 +10,23 @@ argument_specs:
         description: The folder that render, export and snapshot write to.
       day2net_owner:
         type: raw
-        description: Marks every object. A run changes and prunes only its owner's objects.
+        description: The name that marks every object of the run. A run changes and prunes only its
+          owner's objects.
       day2net_frr_namespace:
         type: raw
-        description: Where frr-k8s runs. Detected by default.
+        description: The namespace in which frr-k8s runs. Detected by default.
       day2net_snapshot:
         type: raw
-        description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
-          or oc adm inspect.'
+        description: A folder to read instead of the cluster. The playbook snapshot, must-gather or
+          oc adm inspect writes one.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.
       day2net_report_file:
         type: raw
-        description: Where to write the HTML report. A CSV for the fabric team goes beside it.
+        description: The path of the HTML report. A CSV file for the fabric team is written next to
+          it.

@@ -7,7 +7,7 @@ argument_specs:
     options:
       day2net_host_networks:
         type: raw
-        description: Links, routes and resolvers on nodes.
+        description: 'Host networks: named sets of interfaces, routes and DNS settings on the nodes.'
       day2net_vrf_lite:
         type: raw
         description: Tenant networks, each in a VRF with its own uplinks.
@@ -34,84 +34,93 @@ argument_specs:
           manifest.
       day2net_move_routes:
         type: raw
-        description: Move to FRR the tenants' static routes that release 1.0.0 put into policies.
+        description: Move the tenants' static routes that release 1.0.0 wrote into policies to FRR.
           Needed once, after the upgrade.
       day2net_before_batch:
         type: raw
-        description: For the roles, a task file to run before each batch, with day2net_current_batch.
+        description: For the roles, a task file to run before each batch. The variable day2net_current_batch
+          describes the batch.
       day2net_after_batch:
         type: raw
-        description: For the roles, a task file to run after each batch. If it fails, the batch fails.
+        description: For the roles, a task file to run after each batch. If a task fails, the batch
+          fails.
       day2net_batch:
         type: raw
-        description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
+        description: How many nodes change at once, in the form of Ansible's serial. A failed batch
+          ends the run.
       day2net_probe:
         type: raw
         description: Also test bonds, MTUs, routes and VNIs on the nodes themselves.
       day2net_node_access:
         type: raw
-        description: How nodes are reached. By default api for probes, and ssh for bond_primary.
+        description: How the run reaches the nodes. The default is api for probes, and ssh for bond_primary.
       day2net_node_image:
         type: raw
-        description: The image of the pod that gives access through the API. It needs only sleep and
-          chroot.
+        description: The image of the pod that gives node access through the API. The image needs
+          only sleep and chroot.
       day2net_ssh_args:
         type: raw
         description: For probes over SSH, more arguments for ssh, such as -i and a key.
       day2net_owner:
         type: raw
-        description: Marks every object. A run changes and prunes only its owner's objects.
+        description: The name that marks every object of the run. A run changes and prunes only its
+          owner's objects.
       day2net_accept:
         type: raw
         description: Finding codes that you accept for this run.
       day2net_frr_namespace:
         type: raw
-        description: Where frr-k8s runs. Detected by default.
+        description: The namespace in which frr-k8s runs. Detected by default.
       day2net_namespace:
         type: raw
-        description: Holds the Lease, the revisions and the pods that reach nodes. Created at the
-          first write.
+        description: The namespace for the Lease, the revisions and the node access pods. The first
+          write creates it.
       day2net_patience:
         type: raw
-        description: Seconds without progress before a wait fails.
+        description: 'The idle timeout: a wait fails after this many seconds without progress.'
       day2net_reason:
         type: raw
-        description: Why the run is made, such as a ticket's number. The revision and the report show
-          it.
+        description: The reason for the run, such as a ticket number. The revision and the report
+          show it.
       day2net_retries:
         type: raw
-        description: New attempts for each failed policy in one run.
+        description: How many times one run retries each failed policy.
       day2net_session_settle:
         type: raw
-        description: Seconds for which a BGP session that a change may have broken is not believed
-          on an older report. frr-k8s polls every 120 s. By default 15% of patience, and 135 at most.
+        description: Seconds to wait for a new report on a BGP session that a change may have broken,
+          before an older report is trusted. frr-k8s polls every 120 s. The default is 15% of `patience`,
+          and 135 at most.
       day2net_batch_by:
         type: raw
-        description: A node label, such as the zone. No batch holds two of its values.
+        description: A node label, such as the zone. All nodes of a batch have the same value of this
+          label.
       day2net_pause:
         type: raw
-        description: Seconds to wait after each batch, after which its health is judged again.
+        description: Seconds to wait after each batch. The batch's health is checked again after the
+          wait.
       day2net_deadline:
         type: raw
         description: A day and time, such as 2027-03-01 06:00 +01:00, after which no batch starts.
-          Local time with no offset.
+          A time with no offset is local.
       day2net_limit:
         type: raw
-        description: 'Only these nodes: names, or a mapping of labels. The others are neither written
-          for nor awaited.'
+        description: 'Limit the run to these nodes: a list of names, or a mapping of labels. The run
+          neither changes nor waits for other nodes.'
       day2net_skip:
         type: raw
-        description: 'Not these nodes: names, or a mapping of labels.'
+        description: 'Skip these nodes: a list of names, or a mapping of labels.'
       day2net_approved:
         type: raw
-        description: The result of a run in check mode, or the path of its file. A run that goes beyond
-          it is refused.
+        description: The result of a run in check mode, or the path of its result file. A run that
+          would do more than that plan is refused.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.
       day2net_report_file:
         type: raw
-        description: Where to write the HTML report. A CSV for the fabric team goes beside it.
+        description: The path of the HTML report. A CSV file for the fabric team is written next to
+          it.

@@ -7,18 +7,19 @@ argument_specs:
     options:
       day2net_owner:
         type: raw
-        description: Marks every object. A run changes and prunes only its owner's objects.
+        description: The name that marks every object of the run. A run changes and prunes only its
+          owner's objects.
       day2net_namespace:
         type: raw
-        description: Holds the Lease, the revisions and the pods that reach nodes. Created at the
-          first write.
+        description: The namespace for the Lease, the revisions and the node access pods. The first
+          write creates it.
       day2net_revision:
         type: raw
-        description: For rollback, the revision to go back to. By default only the last change is
-          undone.
+        description: For rollback, the revision to restore. By default only the last change is undone.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.

@@ -7,10 +7,12 @@ argument_specs:
     options:
       day2net_keyfiles:
         type: raw
-        description: Files in /etc/NetworkManager/system-connections. Those not listed are left alone.
+        description: Files in /etc/NetworkManager/system-connections. Files that are not listed are
+          left alone.
       day2net_accept:
         type: raw
         description: Finding codes that you accept for this run.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.

@@ -9,7 +9,7 @@ argument_specs:
     options:
       day2net_host_networks:
         type: raw
-        description: Links, routes and resolvers on nodes.
+        description: 'Host networks: named sets of interfaces, routes and DNS settings on the nodes.'
       day2net_vrf_lite:
         type: raw
         description: Tenant networks, each in a VRF with its own uplinks.
@@ -31,16 +31,18 @@ argument_specs:
         description: Finding codes that you accept for this run.
       day2net_frr_namespace:
         type: raw
-        description: Where frr-k8s runs. Detected by default.
+        description: The namespace in which frr-k8s runs. Detected by default.
       day2net_patience:
         type: raw
-        description: Seconds without progress before a wait fails.
+        description: 'The idle timeout: a wait fails after this many seconds without progress.'
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.
       day2net_report_file:
         type: raw
-        description: Where to write the HTML report. A CSV for the fabric team goes beside it.
+        description: The path of the HTML report. A CSV file for the fabric team is written next to
+          it.

@@ -7,7 +7,7 @@ argument_specs:
     options:
       day2net_host_networks:
         type: raw
-        description: Links, routes and resolvers on nodes.
+        description: 'Host networks: named sets of interfaces, routes and DNS settings on the nodes.'
       day2net_vrf_lite:
         type: raw
         description: Tenant networks, each in a VRF with its own uplinks.
@@ -34,50 +34,54 @@ argument_specs:
           manifest.
       day2net_nodes:
         type: raw
-        description: For render, each node's labels by its name.
+        description: For render, a mapping from each node's name to its labels.
       day2net_nmstate_version:
         type: raw
         description: For render, the nodes' handlerNmstateVersion, such as 2.2.55. Routes in policies
           are checked against it.
       day2net_wave_per_batch:
         type: raw
-        description: For render, give each batch of nodes a sync wave of its own. Without, all change
+        description: For render, give each batch of nodes its own sync wave. Otherwise all nodes change
           at once.
       day2net_batch:
         type: raw
-        description: Nodes changed at once, read like Ansible's serial. A failed batch ends the run.
+        description: How many nodes change at once, in the form of Ansible's serial. A failed batch
+          ends the run.
       day2net_batch_by:
         type: raw
-        description: A node label, such as the zone. No batch holds two of its values.
+        description: A node label, such as the zone. All nodes of a batch have the same value of this
+          label.
       day2net_output_dir:
         type: raw
         description: The folder that render, export and snapshot write to.
       day2net_prune:
         type: raw
-        description: Remove this owner's networks that a defined list does not name, and free the
-          addresses of departed nodes.
+        description: Remove this owner's networks that are missing from a list variable that is set,
+          and free the addresses of deleted nodes.
       day2net_forget:
         type: raw
-        description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no
-          network.'
+        description: 'The deleted nodes whose addresses to free: a list of names, or all. No network
+          is removed.'
       day2net_move_routes:
         type: raw
-        description: Move to FRR the tenants' static routes that release 1.0.0 put into policies.
+        description: Move the tenants' static routes that release 1.0.0 wrote into policies to FRR.
           Needed once, after the upgrade.
       day2net_layout:
         type: raw
-        description: Moves the run's networks to one policy for each network and node (per_network),
-          or to two for each node (per_node). Unset, networks stay as they are stored and new ones
-          follow them. A first run chooses by size.
+        description: 'How the run''s networks are stored: one policy for each network and node (per_network),
+          or two policies for each node (per_node). If unset, existing networks keep their layout
+          and new networks use the same one. A first run chooses by the cluster''s size.'
       day2net_owner:
         type: raw
-        description: Marks every object. A run changes and prunes only its owner's objects.
+        description: The name that marks every object of the run. A run changes and prunes only its
+          owner's objects.
       day2net_accept:
         type: raw
         description: Finding codes that you accept for this run.
       day2net_frr_namespace:
         type: raw
-        description: Where frr-k8s runs. Detected by default.
+        description: The namespace in which frr-k8s runs. Detected by default.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.

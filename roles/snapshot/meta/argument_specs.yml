@@ -13,4 +13,5 @@ argument_specs:
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.

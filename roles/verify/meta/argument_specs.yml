@@ -7,7 +7,7 @@ argument_specs:
     options:
       day2net_host_networks:
         type: raw
-        description: Links, routes and resolvers on nodes.
+        description: 'Host networks: named sets of interfaces, routes and DNS settings on the nodes.'
       day2net_vrf_lite:
         type: raw
         description: Tenant networks, each in a VRF with its own uplinks.
@@ -34,64 +34,67 @@ argument_specs:
           manifest.
       day2net_layout:
         type: raw
-        description: Moves the run's networks to one policy for each network and node (per_network),
-          or to two for each node (per_node). Unset, networks stay as they are stored and new ones
-          follow them. A first run chooses by size.
+        description: 'How the run''s networks are stored: one policy for each network and node (per_network),
+          or two policies for each node (per_node). If unset, existing networks keep their layout
+          and new networks use the same one. A first run chooses by the cluster''s size.'
       day2net_prune:
         type: raw
-        description: Remove this owner's networks that a defined list does not name, and free the
-          addresses of departed nodes.
+        description: Remove this owner's networks that are missing from a list variable that is set,
+          and free the addresses of deleted nodes.
       day2net_move_routes:
         type: raw
-        description: Move to FRR the tenants' static routes that release 1.0.0 put into policies.
+        description: Move the tenants' static routes that release 1.0.0 wrote into policies to FRR.
           Needed once, after the upgrade.
       day2net_forget:
         type: raw
-        description: 'Deleted nodes whose addresses are to be freed: names, or all. It removes no
-          network.'
+        description: 'The deleted nodes whose addresses to free: a list of names, or all. No network
+          is removed.'
       day2net_owner:
         type: raw
-        description: Marks every object. A run changes and prunes only its owner's objects.
+        description: The name that marks every object of the run. A run changes and prunes only its
+          owner's objects.
       day2net_accept:
         type: raw
         description: Finding codes that you accept for this run.
       day2net_frr_namespace:
         type: raw
-        description: Where frr-k8s runs. Detected by default.
+        description: The namespace in which frr-k8s runs. Detected by default.
       day2net_probe:
         type: raw
         description: Also test bonds, MTUs, routes and VNIs on the nodes themselves.
       day2net_node_access:
         type: raw
-        description: How nodes are reached. By default api for probes, and ssh for bond_primary.
+        description: How the run reaches the nodes. The default is api for probes, and ssh for bond_primary.
       day2net_node_image:
         type: raw
-        description: The image of the pod that gives access through the API. It needs only sleep and
-          chroot.
+        description: The image of the pod that gives node access through the API. The image needs
+          only sleep and chroot.
       day2net_ssh_args:
         type: raw
         description: For probes over SSH, more arguments for ssh, such as -i and a key.
       day2net_limit:
         type: raw
-        description: 'Only these nodes: names, or a mapping of labels. The others are neither written
-          for nor awaited.'
+        description: 'Limit the run to these nodes: a list of names, or a mapping of labels. The run
+          neither changes nor waits for other nodes.'
       day2net_skip:
         type: raw
-        description: 'Not these nodes: names, or a mapping of labels.'
+        description: 'Skip these nodes: a list of names, or a mapping of labels.'
       day2net_namespace:
         type: raw
-        description: Holds the Lease, the revisions and the pods that reach nodes. Created at the
-          first write.
+        description: The namespace for the Lease, the revisions and the node access pods. The first
+          write creates it.
       day2net_snapshot:
         type: raw
-        description: 'A folder to read in place of the cluster: from the playbook snapshot, must-gather
-          or oc adm inspect.'
+        description: A folder to read instead of the cluster. The playbook snapshot, must-gather or
+          oc adm inspect writes one.
       day2net_connection:
         type: raw
         description: kubernetes.core's connection options, such as kubeconfig or api_key. Never logged.
       day2net_result_file:
         type: raw
-        description: Where to write the result as JSON, also on failure and in check mode.
+        description: The path of a JSON file for the result. The file is also written on failure and
+          in check mode.
       day2net_report_file:
         type: raw
-        description: Where to write the HTML report. A CSV for the fabric team goes beside it.
+        description: The path of the HTML report. A CSV file for the fabric team is written next to
+          it.

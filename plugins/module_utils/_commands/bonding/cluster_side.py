@@ -21,8 +21,8 @@ from .member import Member
 from .pauses import Pauses
 
 _UNSEEN = {
-    kinds.ATTACHMENT: "a macvlan or ipvlan attachment on a new port was not looked for",
-    kinds.DISRUPTION_BUDGET: "the control plane's guard pods are not awaited",
+    kinds.ATTACHMENT: "macvlan and ipvlan attachments on the bond's new ports were not checked",
+    kinds.DISRUPTION_BUDGET: "the run cannot wait for the control plane's guard pods",
     kinds.INFRASTRUCTURE: "a two-node cluster is not recognised",
 }
 

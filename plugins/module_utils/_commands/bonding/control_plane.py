@@ -32,7 +32,9 @@ def check_quorum(member: Member, members: list[Member], topology: str) -> Iterat
         return
     voters, left = len(fellows) + 1, sum(fellow.node.ready for fellow in fellows)
     if topology == "DualReplica":
-        message = f"In this two-node cluster, {fellows[0].node.name} would power {name} off once it lost sight of it"
+        message = (
+            f"In this two-node cluster, {fellows[0].node.name} would power {name} off as soon as it became unreachable"
+        )
         yield Finding("two-node-cluster", message)
     elif left <= voters // 2:
         yield Finding("etcd-quorum-at-risk", f"Without {name}, only {left} of {voters} etcd members would be up")

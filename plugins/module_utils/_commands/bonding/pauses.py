@@ -34,7 +34,7 @@ class Pauses:
             except ApiError as error:
                 if error.finding.code == "api-unreachable":
                     raise
-                message = f"{check.title} would act on the node while it reboots, and cannot be paused: {error}"
+                message = f"{check.title} would remediate the node while it reboots, and cannot be paused: {error}"
                 findings.append(Finding("health-check-not-paused", message))
         return [*findings, *self._unseen(member)]
 
@@ -61,7 +61,10 @@ class Pauses:
             yield Finding("health-check-not-paused", message)
         if MACHINE_HEALTH_CHECK in self._lookup.forbidden and member.machine:
             message = f"The user may not list {MACHINE_HEALTH_CHECK.plural}, so none is paused"
-            yield Finding("reboot-not-checked", f"{message}. One that covers a slow node would delete its Machine")
+            yield Finding(
+                "reboot-not-checked",
+                f"{message}. A health check could delete the Machine of a node that reboots slowly",
+            )
 
     def _edit(self, check: Resource, edit: Callable[[Resource, str], Json | None], dry_run: bool = False) -> bool:
         attempts = 0

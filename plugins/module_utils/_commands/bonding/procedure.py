@@ -101,7 +101,7 @@ class Procedure:
         """Finishes and reports the rollback of an earlier change, and removes its guard."""
         if guard := status["guard"]:
             reason = guard.get("reason", "it was cut short")
-            self.findings.append(Finding("earlier-rollback", f"An earlier change was undone: {reason}"))
+            self.findings.append(Finding("earlier-rollback", f"An earlier change was rolled back: {reason}"))
             if guard["phase"] != ROLLED_BACK and not check_mode:
                 self._step("roll_back", reason="the swap was cut short", reboot=False)
             elif guard.get("reboot_from") == status["boot_id"]:
@@ -124,7 +124,9 @@ class Procedure:
         """A health check counts from when the node fell silent, so it would act the moment that its pause ends."""
         boot_id = self._step("status")["boot_id"]
         is_ready = not self._cluster_problems(boot_id) if check_mode else self._await_ready(boot_id)
-        message = "The Node is not Ready in this boot, so what an earlier run cordoned or paused stays so"
+        message = (
+            "The Node has not become Ready since it booted, so it stays cordoned and its health checks stay paused"
+        )
         return [] if is_ready else [Finding("node-not-ready", message)]
 
     def _check_consent(self) -> list[Finding]:
@@ -153,7 +155,11 @@ class Procedure:
         plan = self._step("plan")
         if plan["paths"]:
             raise RunError(
-                Finding("object-differs", "The change that was confirmed is not the one asked for now", "Run again.")
+                Finding(
+                    "object-differs",
+                    "The change that was just confirmed is from an earlier run, and differs from day2net_primary_bond",
+                    "Run the playbook bond_primary again.",
+                )
             )
         if self._options.pause:
             self._pause()
@@ -164,7 +170,7 @@ class Procedure:
         self._progress.say(f"Pausing for {self._options.pause} s")
         self._await(lambda: None, "the pause to end", self._options.pause)
         if not self._await_ready(boot_id):
-            self._refuse([Finding("node-not-ready", "After the pause, the Node is not Ready in the confirmed boot")])
+            self._refuse([Finding("node-not-ready", "After the pause, the Node is not Ready or has rebooted again")])
         self._refuse([*_health_findings(self._step("plan")), *self._await_control_plane()])
 
     def _swap(self, paths: list[str]) -> None:
@@ -179,7 +185,7 @@ class Procedure:
             if not _is_any_of(error, ["node-unreachable"]):
                 self._release()
             raise
-        self._progress.say("The guard is armed and the files are swapped")
+        self._progress.say("The rollback guard is armed and the new keyfiles are in place")
 
     def _pause_health_checks(self) -> None:
         """They act on a silent node long before its guard does."""
@@ -208,14 +214,14 @@ class Procedure:
         while _is_on_trial(status):
             problems = status["problems"] or self._cluster_problems(status["boot_id"])
             if not problems and self._confirm():
-                self._progress.say("The node is proved and the change is confirmed")
+                self._progress.say("The node passed its checks and the change is confirmed")
                 return
             if problems == [_API_AWAY]:  # which says nothing against the bond, so only the guard's time runs
                 deadline = self._progress.now() + self._options.patience
             if problems and self._progress.now() >= min(deadline, last_moment):
                 self._progress.say(f"Rolling back: {'; '.join(problems)}")
                 self._step_into_reboot("roll_back", reason="; ".join(problems), reboot=True)
-            self._progress.remind(f"Waiting, as {'; '.join(problems)}")
+            self._progress.remind(f"Waiting, because {'; '.join(problems)}")
             self._progress.sleep(_POLL_SECONDS)
             status = self._await_status("the node to answer")
         if status["guard"]:
@@ -265,7 +271,9 @@ class Procedure:
             return self._cluster_problems(boot_id="") != [_API_AWAY] or None
 
         self._await(
-            answers, "the API server, which is away while a single control plane reboots", self._longest_absence
+            answers,
+            "the API server, which is unreachable while the only control-plane node reboots",
+            self._longest_absence,
         )
 
     def _await_ready(self, boot_id: str) -> bool:
@@ -302,7 +310,7 @@ class Procedure:
         seconds = self._longest_absence
         status = self._await(look, what, seconds)
         if status is None:
-            message = f"Waited {seconds} s for {what}. Whether it rolled back is not known, and it stays cordoned"
+            message = f"Waited {seconds} s for {what}. The node may or may not have rolled back, and stays cordoned"
             raise RunError(Finding("node-unreachable", message))
         return status
 
@@ -358,7 +366,7 @@ def _findings(answer: Json) -> list[Finding]:
 
 def _health_findings(plan: Json) -> list[Finding]:
     problems = plan.get("problems", [])
-    return [Finding("bond-not-healthy", f"The files are as asked, but {problem}") for problem in problems]
+    return [Finding("bond-not-healthy", f"The keyfiles match the variables, but {problem}") for problem in problems]
 
 
 def _is_on_trial(status: Json) -> bool:

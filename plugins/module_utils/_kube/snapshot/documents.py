@@ -10,7 +10,7 @@ from typing import Any
 from ..._base.documents import Json, dig
 from ..._objects.resources import NODE_STATE, ApiKind
 
-_CUT_OFF = "it is cut off"
+_CUT_OFF = "the file is truncated"
 
 
 class UnreadableError(Exception):
@@ -32,7 +32,7 @@ def _lines_of(path: Path) -> Iterator[Any]:
             try:
                 yield from [json.loads(line)] if line.strip() else []
             except (ValueError, RecursionError):
-                raise UnreadableError(f"line {number} is cut off, or is not JSON") from None
+                raise UnreadableError(f"line {number} is truncated, or is not JSON") from None
 
 
 def load_yaml(path: Path) -> Any:
@@ -47,7 +47,7 @@ def load_yaml(path: Path) -> Any:
         _check_size(document, len(content))
         return json.loads(json.dumps(document, default=str))
     except (yaml.YAMLError, TypeError, ValueError, RecursionError):
-        raise UnreadableError("it is cut off, or is not plain YAML") from None
+        raise UnreadableError("the file is truncated, or is not plain YAML") from None
 
 
 def _check_size(document: Any, size: int) -> None:
@@ -59,7 +59,7 @@ def _check_size(document: Any, size: int) -> None:
         value = pending.pop()
         if isinstance(value, (dict, list)):
             pending.extend(value.values() if isinstance(value, dict) else value)
-    raise UnreadableError("its aliases repeat too much")
+    raise UnreadableError("its YAML aliases expand too far")
 
 
 def _items_of(document: Any) -> list[Any]:
@@ -75,7 +75,7 @@ def _checked(document: Any, kind: ApiKind) -> Json:
     """The items of a list may leave their kind out."""
     is_object = isinstance(dig(document, "metadata", "name"), str)
     if not is_object or document.get("kind", kind.name) != kind.name:
-        raise UnreadableError(f"it is cut off, or holds no {kind.name}")
+        raise UnreadableError(f"the file is truncated, or contains no {kind.name}")
     if not _is_well_formed(document):
         raise UnreadableError(f"its {kind.name} is malformed")
     if kind == NODE_STATE and list(document.get("status") or ()) == ["currentState"]:

@@ -29,7 +29,7 @@ class Folder:
         self._served: set[tuple[str, str]] = set()  # by group and plural; empty if that is not known
         self.findings: dict[str, Finding] = {}  # by file
         if not self._root.is_dir():
-            raise _unusable(f"{path} is no folder")
+            raise _unusable(f"{path} is not a folder")
         self._index: Json = {}
         self._walk()
         if not self._files[NODE]:
@@ -83,11 +83,13 @@ class Folder:
             if not (kind or name == layout.INDEX or path.name == layout.DISCOVERY or os.path.isdir(path)):
                 continue
             if not Path(os.path.realpath(path)).is_relative_to(self._root):
-                self._pass_over(path, "it is a link out of the folder", kind or layout.kind_at(f"{name}/any.yaml"))
+                self._pass_over(
+                    path, "it is a symlink that points out of the folder", kind or layout.kind_at(f"{name}/any.yaml")
+                )
             elif path.is_file():
                 self._take(path, kind)
             elif not path.is_dir():
-                self._pass_over(path, "it is no plain file", kind)
+                self._pass_over(path, "it is not a regular file", kind)
 
     def _paths(self) -> Iterator[Path]:
         """Files, and links to folders, which are not entered."""
@@ -112,7 +114,7 @@ class Folder:
 
     def _pass_over(self, path: Path, reason: str, kind: ApiKind | None) -> None:
         name = path.relative_to(self._root).as_posix()
-        self.findings[name] = Finding("snapshot-file-unreadable", f"{name} of the snapshot is not read: {reason}")
+        self.findings[name] = Finding("snapshot-file-unreadable", f"{name} in the snapshot was skipped: {reason}")
         if kind:
             self._damaged.add(kind)
 
@@ -125,7 +127,7 @@ def _read_index(path: Path) -> Json:
     try:
         index = json.loads(path.read_bytes())
     except ValueError:
-        raise UnreadableError("it is cut off, or is not JSON") from None
+        raise UnreadableError("the file is truncated, or is not JSON") from None
     if dig(index, "version") != layout.VERSION or not isinstance(index.get("files"), dict):
         raise _unusable(f"{layout.INDEX} is not of version {layout.VERSION}")
     return dict(index["files"])
@@ -133,7 +135,7 @@ def _read_index(path: Path) -> Json:
 
 def _served_kinds(discovery: Json) -> set[tuple[str, str]]:
     if dig(discovery, "kind") != "APIGroupDiscoveryList":
-        raise UnreadableError("it is cut off, or holds no APIGroupDiscoveryList")
+        raise UnreadableError("the file is truncated, or contains no APIGroupDiscoveryList")
     return {
         (str(dig(group, "metadata", "name")), str(resource.get("resource")))
         for group in dicts_at(discovery, "items")

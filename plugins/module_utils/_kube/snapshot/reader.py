@@ -47,10 +47,13 @@ class SnapshotReader(ClusterReader):
 
     def caveats(self) -> list[Finding]:
         lacking = sorted(kind.name for kind in self.cluster.unknown_kinds if kind in (*self._required, *_TELLING))
-        message = f"The snapshot lacks all or some of these, so nothing is concluded from that: {', '.join(lacking)}"
+        message = (
+            "The snapshot lacks all or some objects of these kinds, so their absence is not treated as a fault: "
+            f"{', '.join(lacking)}"
+        )
         findings = [Finding("snapshot-incomplete", message)] if lacking else []
         if unseen := [name for name in self.cluster.nodes if self.cluster.is_unseen(name)]:
             shows_nothing = kinds.NODE_STATE in self._required and len(unseen) == len(self.cluster.nodes)
             code = "not-in-snapshot" if shows_nothing else "snapshot-incomplete"
-            findings.append(Finding(code, f"The snapshot has no state of {join_names(unseen)}"))
+            findings.append(Finding(code, f"The snapshot has no NodeNetworkState for {join_names(unseen)}"))
         return [*self._snapshot.folder.findings.values(), *findings]

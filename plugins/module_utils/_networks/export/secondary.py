@@ -47,7 +47,7 @@ def _localnet(cudn: Resource, network: Secondary, namespaces: list[str], export:
     block = topology_block(cudn.spec["network"])
     export.express(cudn)
     if not identity_of(cudn)[0]:
-        export.note(cudn, "its namespaceSelector, in place of which the namespaces that it selects now are listed")
+        export.note(cudn, "its namespaceSelector, which is replaced by a list of the namespaces that it selects now")
     if block.get("subnets") and dig(block, "ipam", "lifecycle") != "Persistent":
         export.note(cudn, "ipam, which stays as it is when the network is adopted")
     return without_empty(

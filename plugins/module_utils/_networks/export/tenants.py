@@ -18,7 +18,7 @@ def tenant_values(export: Export, cudn: Resource, known: tuple[str, ...] = ()) -
     for key in unknown_keys(topology_block(network), ("role", "subnets", "mtu", *known)):
         export.note(cudn, f"{key}, which stays as it is when the network is adopted")
     if not identity_of(cudn)[0]:
-        export.note(cudn, "its namespaceSelector, in place of which the namespaces that it selects now are listed")
+        export.note(cudn, "its namespaceSelector, which is replaced by a list of the namespaces that it selects now")
     for resource in (cudn, *advertisements_of(export, cudn)):
         export.express(resource)
     return without_empty(

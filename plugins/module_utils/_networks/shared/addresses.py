@@ -198,15 +198,18 @@ class AddressBook:
                 if node not in self._cluster.nodes and not self._recorded.get((network.identity, node)):
                     yield Finding("unknown-node", f"{where}: the cluster has no node of that name")
             elif str(address) in request.reserved:
-                yield Finding("address-in-use", f"{where}: {address} is a peer or a next hop", node=node)
+                yield Finding("address-in-use", f"{where}: {address} is the address of a peer or a next hop", node=node)
             elif (vrf, address) in self._promised:
                 holder, interface = self._promised[vrf, address]
-                yield Finding("address-in-use", f"{where}: {address} is also for {interface} on {holder}", node=node)
+                yield Finding(
+                    "address-in-use", f"{where}: {address} is also given to {interface} on {holder}", node=node
+                )
             elif others := self._other_holders(network, vrf, address, node):
                 yield Finding(
                     "address-in-use",
-                    f"{where}: {address}, for {request.interface}, is held by {others[0]}",
-                    "Use another address, or free this one in an earlier run (by day2net_forget, if its node is gone).",
+                    f"{where}: {address}, for {request.interface}, is already used by {others[0]}",
+                    "Use another address, or free this one in a separate run first. If its node has been deleted, "
+                    "use day2net_forget.",
                     node,
                 )
             else:
@@ -233,7 +236,7 @@ class AddressBook:
                 if request.allows(address) and (vrf, address) not in self._promised:
                     self._grant(vrf, request, node, address)
                     if address not in request.pool:
-                        message = f"{request.path}: an address outside the pool is kept"
+                        message = f"{request.path}: a node keeps an address that is outside the pool"
                         yield Finding("address-outside-pool", message, node=node, detail=str(address))
                     break
 

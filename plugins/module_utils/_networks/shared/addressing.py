@@ -68,7 +68,7 @@ def check_addressing(path: str, families: Families, mtu: int | None, name: str =
     for family, addressing in families.items():
         yield from _check_family(f"{path}.{family}", addressing, FAMILIES[family], name)
     if "ipv6" in families and mtu and mtu < IPV6_MIN_MTU:
-        message = f"{path}.mtu: IPv6 on {name or 'a link'} needs {IPV6_MIN_MTU} or more"
+        message = f"{path}.mtu: IPv6 on {name or 'an interface'} needs {IPV6_MIN_MTU} or more"
         yield Finding("mtu-out-of-range", message, "Raise the MTU.")
 
 
@@ -78,11 +78,15 @@ def _check_family(path: str, addressing: Addressing, version: int, name: str) ->
         yield invalid(f"{path}.subnet", f"{subnet} is not an IPv{version} subnet")
     elif addressing.is_dynamic:
         if has_addresses:
-            yield invalid(path, "a dynamic address cannot go with pool or nodes", "Keep one of the two.")
+            yield invalid(path, "a dynamic address cannot be combined with pool or nodes", "Keep one of the two.")
     elif not subnet:
         yield invalid(path, "subnet is missing", "Give subnet with pool or nodes, or dhcp: true.")
     elif not has_addresses:
-        yield invalid(path, "pool or nodes is missing", "Say which addresses of the subnet are the nodes' to use.")
+        yield invalid(
+            path,
+            "pool or nodes is missing",
+            "Set pool to the range that nodes may use, or list each node's address under nodes.",
+        )
     else:
         yield from _check_ranges(f"{path}.pool", addressing.pool, subnet)
         yield from _check_ranges(f"{path}.exclude", addressing.exclude, subnet)

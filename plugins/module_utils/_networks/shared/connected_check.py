@@ -16,8 +16,8 @@ from ..._schema.schema import Option
 
 CONNECTED_CHECK = Option(
     "bool",
-    "FRR's check that an IPv4 eBGP peer is connected, which FRR 10 can get wrong. "
-    "Unset, it is off in new and edited FRRConfigurations.",
+    "Whether FRR checks that an IPv4 eBGP peer is directly connected. FRR 10 can get this check wrong. If unset, the "
+    "check is off in new and edited FRRConfigurations.",
 )
 
 

@@ -15,13 +15,18 @@ _BOUNDS = ("ge", "le")
 
 RECEIVE = Option(
     "dict",
-    "The word all, which is the default, or what to accept from the peers. Each is a prefix, or a mapping.",
+    "The routes to accept from the peers: all, which is the default, or a list. Each entry is a prefix or a mapping.",
     many=True,
     shorthand="prefix",
     options={
-        "prefix": Option("str", "Alone, it matches exactly.", required=True, parse=parsers.prefix_or_all),
-        "ge": Option("int", "Accept the prefixes inside it that are at least this long.", bounds=(0, 128)),
-        "le": Option("int", "Accept the prefixes inside it that are at most this long.", bounds=(0, 128)),
+        "prefix": Option(
+            "str",
+            "The prefix. With no length limits, only this exact prefix is accepted.",
+            required=True,
+            parse=parsers.prefix_or_all,
+        ),
+        "ge": Option("int", "Accept the prefixes inside this one that are at least this long.", bounds=(0, 128)),
+        "le": Option("int", "Accept the prefixes inside this one that are at most this long.", bounds=(0, 128)),
     },
     absence="every route",
 )
@@ -36,7 +41,7 @@ def check_receive(path: str, receive: Sequence[Json]) -> Iterator[Finding]:
         if rule["prefix"] != ALL:
             yield from _check_lengths(f"{path}[{index}]", rule)
         elif len(receive) > 1 or len(rule) > 1:
-            yield invalid(path, "all cannot go with prefixes", "Keep one of the two.")
+            yield invalid(path, "all cannot be combined with prefixes", "Keep one of the two.")
 
 
 def _check_lengths(path: str, rule: Json) -> Iterator[Finding]:

@@ -85,8 +85,10 @@ def _escapes(selectors: list[Selector]) -> set[frozenset[tuple[str, str]]]:
 
 def check_fallbacks(path: str, uplinks: Sequence[Uplink]) -> Iterator[Finding]:
     if len(_escapes(list(peers_by_selector(uplinks)))) > MAX_COVERS:
-        problem = f"the nodes that these selectors leave out would need more than {MAX_COVERS} FRRConfigurations"
-        yield Finding("invalid-value", f"{path}: {problem}", "Let the selectors differ in one label, such as the rack.")
+        problem = f"the nodes that these selectors do not match would need more than {MAX_COVERS} FRRConfigurations"
+        yield Finding(
+            "invalid-value", f"{path}: {problem}", "Make the selectors differ in only one label, such as the rack."
+        )
 
 
 def check_shared_peers(path: str, uplinks: Sequence[Uplink]) -> Iterator[Finding]:

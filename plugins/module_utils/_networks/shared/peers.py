@@ -20,42 +20,55 @@ BFD_FIELDS = {
 }
 
 _BFD_KEYS = {
-    "enabled": Option("bool", "Whether BFD watches the session.", default=True),
+    "enabled": Option("bool", "Whether BFD monitors the session.", default=True),
     "receive_interval": Option("int", "Milliseconds between packets received.", bounds=(10, 60000)),
     "transmit_interval": Option("int", "Milliseconds between packets sent.", bounds=(10, 60000)),
-    "detect_multiplier": Option("int", "Lost packets that end the session.", bounds=(2, 255)),
+    "detect_multiplier": Option("int", "The number of lost packets after which the session is down.", bounds=(2, 255)),
 }
 
 PEER_KEYS = {
-    "address": Option("str", "The peer's address. Needed unless it is unnumbered.", parse=parsers.ip),
-    "unnumbered": Option("bool", "Peer with the one router on this link, by its link-local address.", default=False),
+    "address": Option("str", "The peer's address. Required unless the peer is unnumbered.", parse=parsers.ip),
+    "unnumbered": Option(
+        "bool", "Peer with the only router on this interface, using its IPv6 link-local address.", default=False
+    ),
     "asn": Option(
         "raw",
-        "The peer's AS number, or external for any but ours, or internal.",
+        "The peer's AS number. Use external for any AS but the nodes' own, or internal for the nodes' own.",
         required=True,
         parse=bgp_values.peer_asn,
     ),
-    "bfd": Option("dict", "True for BFD with FRR's timers, or the timers.", options=_BFD_KEYS, shorthand="enabled"),
+    "bfd": Option(
+        "dict",
+        "True to enable BFD with FRR's default timers, or a mapping of timers.",
+        options=_BFD_KEYS,
+        shorthand="enabled",
+    ),
     "password": Option(
         "str",
-        "The session's password, from Ansible Vault. It is kept in a Secret.",
+        "The session's password, from Ansible Vault. The run stores it in a Secret.",
         parse=bgp_values.password,
         absence="no password",
     ),
     "password_secret": Option(
         "str",
-        "A kubernetes.io/basic-auth Secret in the frr-k8s namespace.",
+        "The name of a kubernetes.io/basic-auth Secret in the frr-k8s namespace that has the session's password.",
         parse=parsers.secret_name,
         absence="no Secret with a password",
     ),
     "hold_time": Option(
-        "int", "Seconds, as 9 or 9s. Three keepalives by default.", parse=parsers.seconds, bounds=(0, 65535)
+        "int",
+        "The BGP hold time in seconds, as 9 or 9s. The default is three keepalive intervals.",
+        parse=parsers.seconds,
+        bounds=(0, 65535),
     ),
     "keepalive_time": Option(
-        "int", "Seconds. A third of the hold time by default.", parse=parsers.seconds, bounds=(0, 21845)
+        "int",
+        "The BGP keepalive interval in seconds. The default is a third of the hold time.",
+        parse=parsers.seconds,
+        bounds=(0, 21845),
     ),
-    "multihop": Option("bool", "The peer is more than one hop away.", default=False),
-    "graceful_restart": Option("bool", "The peer keeps the node's routes while FRR restarts.", default=False),
+    "multihop": Option("bool", "Whether the peer is more than one hop from the node.", default=False),
+    "graceful_restart": Option("bool", "Whether the peer keeps the node's routes while FRR restarts.", default=False),
 }
 
 
@@ -127,11 +140,11 @@ def _check_choices(path: str, peer: Peer, link: str) -> Iterator[Finding]:
     if not peer.unnumbered and not peer.address:
         yield Finding("invalid-value", f"{path}.address is missing", "Give the peer's address, or unnumbered: true.")
     if peer.unnumbered and peer.address != link:
-        yield invalid(path, "address cannot go with unnumbered", "Keep one of the two.")
+        yield invalid(path, "address cannot be combined with unnumbered", "Keep one of the two.")
     if peer.unnumbered and peer.multihop:
-        yield invalid(path, "an unnumbered peer is on the link", "Remove multihop.")
+        yield invalid(path, "an unnumbered peer is always directly connected", "Remove multihop.")
     if peer.password and peer.password_secret:
-        yield invalid(path, "password cannot go with password_secret", "Keep one of the two.")
+        yield invalid(path, "password cannot be combined with password_secret", "Keep one of the two.")
 
 
 def _check_timers(path: str, peer: Peer) -> Iterator[Finding]:
@@ -139,7 +152,9 @@ def _check_timers(path: str, peer: Peer) -> Iterator[Finding]:
     if hold in (1, 2):
         yield invalid(f"{path}.hold_time", f"{hold} s is too short", "Use 0, or 3 s or more.")
     elif hold is not None and keepalive is not None and keepalive > hold:
-        yield invalid(f"{path}.keepalive_time", f"{keepalive} s is above the hold time", "Use a third of it.")
+        yield invalid(
+            f"{path}.keepalive_time", f"{keepalive} s is above the hold time", "Use a third of the hold time."
+        )
 
 
 def neighbor_entry(peer: Peer, receive: list[Json] | None) -> Json:

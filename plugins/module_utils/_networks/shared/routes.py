@@ -40,7 +40,11 @@ def check_route(path: str, route: StaticRoute, families: Families, link_name: st
     version = ipaddress.ip_network(route.to).version
     addressing = families.get(f"ipv{version}")
     if addressing is None:
-        yield Finding("gateway-not-on-link", f"{path}: {link_name} has no IPv{version} address", "Give it one.")
+        yield Finding(
+            "gateway-not-on-link",
+            f"{path}: {link_name} has no IPv{version} address",
+            "Give the interface an address in that IP family.",
+        )
         return
     if not route.via:
         return
@@ -48,4 +52,4 @@ def check_route(path: str, route: StaticRoute, families: Families, link_name: st
     if via.version != version:
         yield invalid(f"{path}.via", f"{via} and {route.to} are of different IP families")
     elif subnet and not via.is_link_local and not is_host_address(via, subnet):
-        yield Finding("gateway-not-on-link", f"{path}.via: {via} is no host in {subnet}, on {link_name}")
+        yield Finding("gateway-not-on-link", f"{path}.via: {via} is not a host address in {subnet}, on {link_name}")

@@ -23,12 +23,19 @@ _USUAL_MTU = 1400  # of a cluster on a network of 1500
 
 _SUBNET_KEYS = {
     "cidr": Option("str", "The subnet.", required=True, parse=parsers.cidr),
-    "host_prefix": Option("int", "Layer3 only. The length of each node's share; 24 or 64 by default.", bounds=(1, 127)),
+    "host_prefix": Option(
+        "int",
+        "Layer3 only. The prefix length of each node's subnet. The default is 24 for IPv4 and 64 for IPv6.",
+        bounds=(1, 127),
+    ),
 }
 
 TENANT_KEYS = {
     "name": Option(
-        "str", "The network and its VRF; 15 characters at most.", required=True, parse=parsers.vrf_network_name
+        "str",
+        "The name of the network and of its VRF; 15 characters at most.",
+        required=True,
+        parse=parsers.vrf_network_name,
     ),
     "state": STATE,
     "namespaces": Option(
@@ -47,7 +54,7 @@ TENANT_KEYS = {
         options=_SUBNET_KEYS,
         shorthand="cidr",
     ),
-    "mtu": Option("int", "The pods' MTU. The cluster network's by default.", bounds=(576, 65536)),
+    "mtu": Option("int", "The pods' MTU. The default is the cluster network's MTU.", bounds=(576, 65536)),
 }
 
 
@@ -100,7 +107,7 @@ class Tenant:
 
 def check_tenant(path: str, tenant: Tenant) -> Iterator[Finding]:
     if len(tenant.versions) < len(tenant.subnets):
-        yield invalid(f"{path}.subnets", "two subnets are of one IP family", "Give one for each family.")
+        yield invalid(f"{path}.subnets", "two subnets have the same IP family", "Give one subnet for each IP family.")
     if 6 in tenant.versions and tenant.mtu and tenant.mtu < IPV6_MIN_MTU:
         yield Finding("mtu-out-of-range", f"{path}.mtu: IPv6 needs {IPV6_MIN_MTU} or more", "Raise the MTU.")
     for index, subnet in enumerate(tenant.subnets):
@@ -108,7 +115,7 @@ def check_tenant(path: str, tenant: Tenant) -> Iterator[Finding]:
         if not tenant.is_layer2:
             yield from _check_host_prefix(where, subnet)
         elif subnet.own_host_prefix:
-            yield invalid(where, "Layer2 has no host_prefix", "Remove it.")
+            yield invalid(where, "Layer2 has no host_prefix", "Remove host_prefix.")
 
 
 def _check_host_prefix(path: str, subnet: PodSubnet) -> Iterator[Finding]:
@@ -118,7 +125,7 @@ def _check_host_prefix(path: str, subnet: PodSubnet) -> Iterator[Finding]:
     elif cidr.version == 4 and length > 30:
         yield invalid(path, f"a /{length} leaves a node no address for pods", "Use a shorter host_prefix.")
     elif cidr.version == 6 and length != 64:
-        yield invalid(path, "OVN-Kubernetes gives each node a /64 of IPv6", "Leave host_prefix out.")
+        yield invalid(path, "OVN-Kubernetes gives each node a /64 of IPv6", "Remove host_prefix.")
 
 
 def tenant_namespaces(tenant: Tenant) -> list[Resource]:

@@ -21,13 +21,14 @@ UPLINK_KEYS = {
     "node_selector": NODE_SELECTOR,
     "shared": Option(
         "bool",
-        "One policy for all nodes. Not with static addresses. A run labels each node once it has the tenant's VRF.",
+        "Use one policy for all nodes. Cannot be used with static addresses. A run labels each node once it has the "
+        "tenant's VRF.",
         default=False,
     ),
     "interface": Option("str", "A NIC or a bond.", required=True, parse=parsers.interface_name),
     "vlan": Option(
         "int",
-        "A VLAN id. Without it the interface itself is the uplink.",
+        "A VLAN id. If omitted, the interface itself is the uplink.",
         bounds=(1, 4094),
         absence="untagged, on the whole interface",
     ),
@@ -91,7 +92,7 @@ def check_uplink(path: str, uplink: Uplink, asn: int | None) -> Iterator[Finding
     if uplink.own_name and not uplink.vlan:
         yield invalid(f"{path}.name", "only a VLAN takes a name", "Add vlan, or remove name.")
     if uplink.shared and has_static_address(uplink.families):
-        problem = "a shared policy cannot hold a static address, which differs by node"
+        problem = "a shared policy cannot have a static address, because that differs by node"
         yield invalid(path, problem, "Use dhcp or an unnumbered peer, or remove shared.")
     yield from check_addressing(path, uplink.families, uplink.mtu)
     for index, route in enumerate(uplink.routes):
@@ -125,6 +126,8 @@ def _check_reach(path: str, peer: Peer, uplink: Uplink, asn: int | None) -> Iter
         return
     is_routed = any(address in ipaddress.ip_network(route.to) for route in uplink.routes)
     if not peer.multihop and not (is_routed and peer.is_internal(asn)):
-        yield Finding("ebgp-peer-not-on-link", f"{path}: {address} is no host in the uplink's subnet {subnet}")
+        yield Finding(
+            "ebgp-peer-not-on-link", f"{path}: {address} is not a host address in the uplink's subnet {subnet}"
+        )
     elif not is_routed:
         yield Finding("peer-without-route", f"{path}: no route of the uplink leads to {address}")

@@ -192,4 +192,4 @@ def are_kernel_names(*names: str) -> bool:
 
 def check_either(path: str, values: Json, key: str) -> Iterator[Finding]:
     if bool(values[key]) == bool(values["match"]):
-        yield Finding("invalid-value", f"{path}: it needs either {key} or match", "Give one of the two.")
+        yield Finding("invalid-value", f"{path}: either {key} or match is needed", "Give one of the two.")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..planned import PlannedState
     from ..state import NetState
 
-_MTU = Option("int", "The MTU of the bond and its ports. That of the ports, or 1500, by default.", bounds=MTU.bounds)
+_MTU = Option("int", "The MTU of the bond and its ports. The default is the ports' MTU, or 1500.", bounds=MTU.bounds)
 _SPELLINGS = {"balance_slb": "balance-slb"}  # nmstate takes both, and reports the first
 _EXPORTED_KEYS = {"mode", "port", "ports", "options"}
 _LIVE_OPTIONS = ("miimon", "updelay", "downdelay", "primary", "xmit_hash_policy", "min_links", "arp_interval")

@@ -48,7 +48,11 @@ _KEYS = {
         parse=_bridge_type,
     ),
     "ports": Option(
-        "str", "The NIC, bond or VLAN under it.", many=True, parse=parsers.interface_name, absence="no ports"
+        "str",
+        "The NICs, bonds or VLANs that are the bridge's ports.",
+        many=True,
+        parse=parsers.interface_name,
+        absence="no ports",
     ),
     "vlans": Option(
         "raw",
@@ -62,12 +66,15 @@ _KEYS = {
         "int", "The VLAN of untagged frames on that trunk.", bounds=(1, LAST_VLAN), absence="no native VLAN"
     ),
     "access_vlan": Option(
-        "int", "In the place of a trunk: the one VLAN of its ports, untagged.", bounds=(1, LAST_VLAN), absence="a trunk"
+        "int",
+        "The single, untagged VLAN of the bridge's ports. Use it instead of a trunk.",
+        bounds=(1, LAST_VLAN),
+        absence="a trunk",
     ),
-    "vlan_filtering": Option("bool", "Whether a Linux bridge keeps VLANs apart. It does by default."),
+    "vlan_filtering": Option("bool", "Whether a Linux bridge filters VLANs. True by default."),
     "stp": Option("bool", "Run the spanning tree protocol.", default=False),
     "multicast_snooping": Option("bool", "Send multicast only to listeners. By default on for linux, off for ovs."),
-    "mtu": Option("int", "The MTU of a Linux bridge itself. That of its ports by default.", bounds=MTU.bounds),
+    "mtu": Option("int", "The MTU of a Linux bridge itself. The default is the MTU of its ports.", bounds=MTU.bounds),
 }
 
 

@@ -29,7 +29,7 @@ _REAPPLIED_FROM = {"sr-iov.total-vfs": NEVER, "sr-iov.vfs": (1, 56)}
 
 def _node_macs(value: Any) -> dict[str, str]:
     if not isinstance(value, dict):
-        raise BadValueError("each node has a MAC of its own", "Give it by node, as in {wk-1: 0a:58:0a:1e:00:01}.")
+        raise BadValueError("each node needs its own MAC", "Give the MAC by node, as in {wk-1: 0a:58:0a:1e:00:01}.")
     clean = {}
     for node, mac in value.items():
         try:
@@ -41,12 +41,18 @@ def _node_macs(value: Any) -> dict[str, str]:
 
 
 _KEYS = {
-    "name": Option("str", "The NIC's name. Beside mac, a name of your own for it.", parse=parsers.interface_name),
+    "name": Option(
+        "str",
+        "The NIC's name. If mac is given too, this is a name that you choose for the NIC.",
+        parse=parsers.interface_name,
+    ),
     "match": MATCH,
     "mac": Option("dict", "The NIC's MAC by node name. Every selected node must be listed.", parse=_node_macs),
     "mtu": MTU,
     "vfs": Option("int", "The number of SR-IOV virtual functions. Left as it is by default.", bounds=(0, 65535)),
-    "lldp": Option("bool", "Listen to what the switch says of its port. Left as it is by default."),
+    "lldp": Option(
+        "bool", "Whether to receive LLDP, in which the switch describes its port. Left as it is by default."
+    ),
 }
 
 
@@ -76,14 +82,14 @@ class Ethernet(LinkType):
         current = planned.current.interfaces.get(link.name) if link.functions else None
         limit = number(dig(current.entry, self.section, "sr-iov", "max-vfs")) if current else None
         if limit is not None and link.functions > limit:
-            yield Problem("too-many-vfs", f"{link.name} has room for {limit} virtual functions, not {link.functions}")
+            yield Problem("too-many-vfs", f"{link.name} supports {limit} virtual functions, not {link.functions}")
 
     def caption(self, link: Link) -> str:
         return f"{link.functions} VF{'s' if link.functions > 1 else ''}" if link.functions else ""
 
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         if bool(values["name"] or values["mac"]) == bool(values["match"]):
-            yield invalid(path, "it needs either name or match", "Give one of the two.")
+            yield invalid(path, "either name or match is needed", "Give one of the two.")
 
     def build(self, values: Json, settings: Json, draft: Draft) -> None:
         stated = dict(settings)

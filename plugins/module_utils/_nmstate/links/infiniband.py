@@ -36,7 +36,7 @@ def _partition_key(value: Any) -> str:
     """The kernel sets the top bit whatever it is given, and nmstate would not verify another number."""
     key = _key_number(value)
     if not key or key == _FULL_MEMBER:
-        raise BadValueError(f"{shown(value)} is no partition key", "Use 0x8001 to 0xfffe.")
+        raise BadValueError(f"{shown(value)} is not a partition key", "Use 0x8001 to 0xfffe.")
     return f"{key | _FULL_MEMBER:#06x}"
 
 
@@ -44,7 +44,9 @@ _KEYS = {
     "name": Option(
         "str", "The port's name, or the partition's, such as ib0.8001.", required=True, parse=parsers.interface_name
     ),
-    "parent": Option("str", "The port under a partition. None for the port itself.", parse=parsers.interface_name),
+    "parent": Option(
+        "str", "The parent port of a partition. Omit it for the port itself.", parse=parsers.interface_name
+    ),
     "pkey": Option("raw", "The partition's key, such as 0x8001. Needed with parent.", parse=_partition_key),
     "mode": Option("str", "The IPoIB transport mode.", default=_USUAL_MODE, choices=tuple(_LARGEST_MTU)),
     "mtu": MTU,
@@ -83,8 +85,12 @@ class InfiniBand(LinkType):
     def check(self, link: Link, planned: PlannedState) -> Iterator[Problem]:
         parent = planned.links.get(link.parent or "")
         if parent and parent.type and parent.type != self.name:
-            problem = f"{parent.name}, which {link.name} needs, is {parent.type} and no InfiniBand port"
-            yield Problem("interface-missing", problem, "Correct the parent, or the card's link type in its firmware.")
+            problem = f"{parent.name}, which {link.name} needs, is {parent.type} and not an InfiniBand port"
+            yield Problem(
+                "interface-missing",
+                problem,
+                "Correct the parent, or set the card's port type to InfiniBand in its firmware.",
+            )
 
     def caption(self, link: Link) -> str:
         key = _key_number(dig(link.entry, self.section, "pkey"))

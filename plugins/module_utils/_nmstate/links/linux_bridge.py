@@ -103,7 +103,7 @@ class LinuxBridge(Bridge):
         elif not values["ports"]:
             yield invalid(place, "the bridge has no port to carry them", "Give ports.")
         elif values["access_vlan"] and given[1:]:
-            yield invalid(place, "an access port is no trunk", "Use native_vlan in the place of access_vlan.")
+            yield invalid(place, "an access port cannot also be a trunk", "Use native_vlan instead of access_vlan.")
 
     def build(self, values: Json, settings: Json, draft: Draft) -> None:
         """The handler would add the default trunk too, but only one that is stated is checked for drift."""

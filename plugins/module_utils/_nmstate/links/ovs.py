@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _LINUX_ONLY = {
     **dict.fromkeys(
-        (*VLAN_KEYS, "vlan_filtering"), "Remove it: the bridge carries every VLAN, and each network picks one."
+        (*VLAN_KEYS, "vlan_filtering"), "Remove that key: the bridge carries every VLAN, and each network picks one."
     ),
     **dict.fromkeys(FAMILIES, "Give the address to a VLAN on the bridge's port, or use type: linux."),
     "mtu": "Give the MTU to its port, under ethernets or bonds.",

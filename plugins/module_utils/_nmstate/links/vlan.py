@@ -22,9 +22,11 @@ VLAN_NAME = Option(
 )
 _KEYS = {
     "name": VLAN_NAME,
-    "parent": Option("str", "The NIC or bond under it.", required=True, parse=parsers.interface_name),
+    "parent": Option(
+        "str", "The VLAN's parent interface, a NIC or a bond.", required=True, parse=parsers.interface_name
+    ),
     "id": Option("int", "The VLAN id.", required=True, bounds=(1, 4094)),
-    "mtu": Option("int", "The MTU in bytes. The parent's by default.", bounds=MTU.bounds),
+    "mtu": Option("int", "The MTU in bytes. The default is the parent interface's MTU.", bounds=MTU.bounds),
 }
 
 
@@ -52,7 +54,7 @@ class Vlan(LinkType):
         current = planned.current.interfaces.get(link.name)
         if current and current.vlan_id and _tag(current) != _tag(link) and not planned.was_ours(link.name):
             problem = f"{link.name} is already VLAN {current.vlan_id} on {current.parent}"
-            yield Problem("interface-in-use", problem, "Use another name.")
+            yield Problem("interface-in-use", problem, "Give the new VLAN another name.")
 
     def changed_keys(self, desired: Link, current: Link) -> Iterator[tuple[str, str]]:
         if desired.vlan_id not in (None, current.vlan_id):

@@ -24,13 +24,13 @@ _KEYS = {
     "name": Option("str", "The VRF's name.", required=True, parse=parsers.interface_name),
     "table": Option(
         "int",
-        "Its routing table. OVN-Kubernetes deletes a VRF with a higher one.",
+        "The VRF's routing table. OVN-Kubernetes deletes a VRF whose table is above this range.",
         required=True,
         bounds=(1, FIRST_OVN_TABLE - 1),
     ),
     "ports": Option(
         "str",
-        "The links in it, which keep their addresses.",
+        "The interfaces in the VRF. Each keeps its addresses.",
         many=True,
         parse=parsers.interface_name,
         absence="no ports",
@@ -44,7 +44,9 @@ class Vrf(LinkType):
     routes_its_ports = True
     reapplied_from = dict.fromkeys(("route-table-id",), NEVER)
     variable = "vrfs"
-    option = Option("dict", "The nodes' own VRFs, which are no tenant's.", many=True, options={**_KEYS, **ADDRESSES})
+    option = Option(
+        "dict", "VRFs of the nodes themselves, which belong to no tenant.", many=True, options={**_KEYS, **ADDRESSES}
+    )
 
     def read(self, link: Link, section: Any) -> None:
         link.ports = read_ports(section)
@@ -73,7 +75,9 @@ class Vrf(LinkType):
 
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         if table := _KERNEL_TABLES.get(values["table"]):
-            yield invalid(f"{path}.table", f"{values['table']} is the kernel's {table} table", "Use another number.")
+            yield invalid(
+                f"{path}.table", f"{values['table']} is the kernel's {table} table", "Use another table number."
+            )
         for port in repeated([values["name"], *(values["ports"] or ())]):
             yield Finding("duplicate-name", f"{path}.ports: {port} is given more than once")
 

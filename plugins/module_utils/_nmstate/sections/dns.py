@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _LISTS = {"server": "resolvers", "search": "search domains"}
 _KEYS = {
-    "servers": Option("str", "The resolvers, in the order in which they are asked.", many=True, parse=parsers.ip),
+    "servers": Option("str", "The DNS servers, in the order in which they are asked.", many=True, parse=parsers.ip),
     "search": Option("str", "The search domains.", many=True, parse=parsers.word),
     "options": Option("str", "Options of resolv.conf, such as rotate or ndots:2.", many=True, parse=parsers.word),
 }
@@ -30,7 +30,11 @@ class Resolvers(Section):
     path = ("dns-resolver", "config")
     is_list = False
     variable = "dns"
-    option = Option("dict", "Resolvers. A list replaces the node's own, and one that is left out stays.", options=_KEYS)
+    option = Option(
+        "dict",
+        "The DNS settings. A list that is given replaces the node's own, and a list that is omitted stays as it is.",
+        options=_KEYS,
+    )
     fields: ClassVar[Json] = {"servers": "server", "search": "search", "options": "options"}
 
     def read_desired(self, document: Any, state: NetState) -> None:
@@ -69,7 +73,7 @@ class Resolvers(Section):
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         """To nmstate, an empty section means that every static resolver goes."""
         if all(value is None for value in values.values()):
-            yield invalid(path, "it has neither servers nor search", "Give one of them, or leave dns out.")
+            yield invalid(path, "neither servers nor search is given", "Give servers or search, or remove dns.")
 
 
 def _texts(value: Any) -> tuple[str, ...] | None:

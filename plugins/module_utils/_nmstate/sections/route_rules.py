@@ -24,8 +24,14 @@ _UNSET: Json = {"ip-from": "", "ip-to": "", "fwmark": 0}
 _KEYS = {
     "from": Option("str", "The source address or subnet.", parse=parsers.host_or_cidr, absence="any source"),
     "to": Option("str", "The destination address or subnet.", parse=parsers.host_or_cidr, absence="any destination"),
-    "table": Option("int", "The table to look in. The main one is 254.", required=True, bounds=(1, 2**32 - 1)),
-    "priority": Option("int", "Lower ones are tried first. From 30000 up by default.", bounds=(0, 2**32 - 1)),
+    "table": Option(
+        "int", "The routing table to look in. The main table is 254.", required=True, bounds=(1, 2**32 - 1)
+    ),
+    "priority": Option(
+        "int",
+        "The rule's priority; lower numbers are tried first. By default, priorities start at 30000.",
+        bounds=(0, 2**32 - 1),
+    ),
 }
 
 
@@ -67,7 +73,7 @@ class RouteRules(Section):
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         source, destination = values["from"], values["to"]
         if not (source or destination):
-            yield invalid(path, "it needs from or to", "For all traffic, give from: 0.0.0.0/0.")
+            yield invalid(path, "from or to is needed", "For all traffic, give from: 0.0.0.0/0.")
         elif source and destination and (":" in source) != (":" in destination):
             yield invalid(path, f"{source} and {destination} are of different IP families", "Give a rule for each.")
 

@@ -29,15 +29,16 @@ _READ_KEYS = (*(key for key in _IDENTIFYING_KEYS if key != "source"), "state")
 _KEYS = {
     **ROUTE,
     "interface": Option(
-        "str", "The interface that it leaves by. Needed unless it has a type.", parse=parsers.interface_name
+        "str", "The outgoing interface. Required unless the route has a type.", parse=parsers.interface_name
     ),
     "table": Option(
         "int",
-        "The routing table. The main one by default, or that of a VRF of this network.",
+        "The routing table. The default is the main table, or the VRF's table if the interface is in a VRF of this "
+        "network.",
         bounds=(1, 2**32 - 1),
         absence="the main table, or that of the interface's VRF",
     ),
-    "type": Option("str", "For a route that drops traffic.", choices=("blackhole", "unreachable", "prohibit")),
+    "type": Option("str", "The type of a route that drops traffic.", choices=("blackhole", "unreachable", "prohibit")),
 }
 
 
@@ -146,9 +147,9 @@ class Routes(Section):
 
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         if not (values["type"] or values["interface"]):
-            yield Finding("invalid-value", f"{path}.interface is missing", "Give the interface that it leaves by.")
+            yield Finding("invalid-value", f"{path}.interface is missing", "Give the route's outgoing interface.")
         elif values["type"] and (values["interface"] or values["via"]):
-            yield invalid(path, f"a route of type {values['type']} leads nowhere", "Leave out via and interface.")
+            yield invalid(path, f"a route of type {values['type']} has no next hop", "Remove via and interface.")
 
     def build(self, values: Json, tables: Tables) -> Json:
         """nmstate puts a route that names no table into the main one, even on a VRF's port."""

@@ -34,7 +34,7 @@ def _advertisement_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]
 def withdrawal_blockers(advertisement: str, cluster: Cluster) -> list[Blocker]:
     if not generated_copies(advertisement, cluster):
         return []
-    finding = Finding("deletion-pending", f"The FRRConfigurations that OVN generated for {advertisement} have not gone")
+    finding = Finding("deletion-pending", f"The FRRConfigurations that OVN generated for {advertisement} still exist")
     return [Blocker(f"the routes of {advertisement} to be withdrawn", finding, (Read(PEERING),))]
 
 

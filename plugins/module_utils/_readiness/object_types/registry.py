@@ -46,6 +46,6 @@ def deletion_blockers(deleted: Resource, cluster: Cluster) -> list[Blocker]:
     stored = cluster.stored(deleted)
     if stored is None:
         return dropped_route_blockers(deleted, cluster)
-    reason = stored.condition("NetworkCreated").get("message") or "a finalizer holds it"
-    finding = Finding("deletion-pending", f"{deleted.title} has not gone: {reason}")
-    return [Blocker(f"{deleted.title} to go", finding, (Read(deleted.kind, deleted.key),))]
+    reason = stored.condition("NetworkCreated").get("message") or "a finalizer blocks its deletion"
+    finding = Finding("deletion-pending", f"{deleted.title} still exists: {reason}")
+    return [Blocker(f"{deleted.title} to be deleted", finding, (Read(deleted.kind, deleted.key),))]
