@@ -1,5 +1,5 @@
 ---
-# All four kinds of network in one run. The tenant and the pod VRF ride on the bond that the run makes.
+# All four kinds of network in one run. The tenant and the pod VRF depend on the bond that the run creates.
 day2net_host_networks:
   - name: trunk
     node_selector: {node-role.kubernetes.io/worker: ""}

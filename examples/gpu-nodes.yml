@@ -15,7 +15,7 @@ day2net_host_networks:
         vfs: 8
         lldp: true
         ipv4: {subnet: 10.202.0.0/24, pool: 10.202.0.10-10.202.0.200}
-    # What comes from a rail's address leaves by that rail.
+    # Traffic from a rail's address leaves through that rail.
     routes:
       - {to: 10.201.0.0/24, interface: ens1f0np0, table: 201}
       - {to: 0.0.0.0/0, via: 10.201.0.1, interface: ens1f0np0, table: 201}

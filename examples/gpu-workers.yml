@@ -1,5 +1,5 @@
 ---
-# GPU workers: jumbo frames on the RDMA NICs, which hold no host address, and an LACP storage bond
+# GPU workers: jumbo frames on the RDMA NICs, which have no host address, and an LACP storage bond
 # with an NFS VLAN and a backup VLAN.
 day2net_host_networks:
   - name: rdma

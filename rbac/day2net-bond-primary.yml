@@ -1,5 +1,5 @@
 ---
-# What bond_primary needs: to judge the cluster's health, to cordon and drain, and to pause health checks.
+# RBAC permissions for bond_primary: to check the cluster's health, to cordon and drain, and to pause health checks.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

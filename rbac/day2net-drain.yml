@@ -1,5 +1,5 @@
 ---
-# What day2net_drain needs beside the role day2net: to cordon a node, and to evict its pods.
+# RBAC permissions for day2net_drain, in addition to the role day2net: to cordon a node, and to evict its pods.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -1,5 +1,5 @@
 ---
-# What heal needs. It can delete nothing but a policy. Bind it with a ClusterRoleBinding.
+# RBAC permissions for heal. The only objects that it may delete are policies. Bind the role with a ClusterRoleBinding.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -8,7 +8,7 @@ rules:
   - apiGroups: [""]
     resources: [nodes, pods]
     verbs: [get, list]
-  # With create and patch, here and below, heal puts back an object that was deleted.
+  # With create and patch, here and below, heal restores an object that was deleted.
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, create, patch]
@@ -28,13 +28,13 @@ rules:
     verbs: [get, create, patch]
   - apiGroups: [nmstate.io]
     resources: [nodenetworkconfigurationpolicies]
-    verbs: [get, list, create, patch, delete] # only a policy that is made anew loses a leaked slot
+    verbs: [get, list, create, patch, delete] # only recreating a policy frees a leaked rollout slot
   - apiGroups: [nmstate.io]
     resources: [nodenetworkconfigurationenactments]
     verbs: [get, list]
   - apiGroups: [nmstate.io]
     resources: [nodenetworkstates]
-    verbs: [get, list, patch] # a label asks for a new report
+    verbs: [get, list, patch] # patching a label makes the handler report again
   - apiGroups: [k8s.ovn.org]
     resources: [clusteruserdefinednetworks, routeadvertisements, vteps]
     verbs: [get, list, create, patch]
@@ -59,7 +59,7 @@ rules:
   - apiGroups: [operator.openshift.io, config.openshift.io]
     resources: [networks]
     verbs: [get]
-  # Without the rest, a wait polls.
+  # The remaining rules are optional. Without them, a run polls instead of watching.
   - apiGroups: [""]
     resources: [nodes]
     verbs: [watch]

@@ -1,5 +1,5 @@
 ---
-# What node access through the API needs. Whoever has it is root on every node.
+# RBAC permissions for node access through the API. A user who has them is root on every node.
 # Bind the Role with a RoleBinding in its namespace, and the ClusterRole with a ClusterRoleBinding.
 # With another day2net_namespace, change the name day2net throughout.
 apiVersion: v1

@@ -1,5 +1,5 @@
 ---
-# What prepare needs: to change the network operator's settings, and to watch their rollout.
+# RBAC permissions for prepare: to change the network operator's settings, and to watch their rollout.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -1,5 +1,6 @@
 ---
-# What a tenant's shared uplink needs beside the role day2net or day2net-heal: to label a node once it has the VRF.
+# RBAC permissions for a tenant's shared uplink, in addition to the role day2net or day2net-heal:
+# to set the uplink label on a node once it has the VRF.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

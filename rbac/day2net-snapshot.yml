@@ -1,6 +1,6 @@
 ---
-# What the playbook snapshot needs beside the role day2net-verify, so that a plan from it knows the workloads and the
-# cluster's own ranges. The role day2net has all of it.
+# RBAC permissions for the playbook snapshot, in addition to the role day2net-verify. With them, a plan from the
+# snapshot knows the workloads and the cluster's own ranges. The role day2net includes these permissions.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

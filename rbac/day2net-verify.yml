@@ -1,5 +1,5 @@
 ---
-# What verify and export need. It can change nothing, and reads no secret.
+# RBAC permissions for verify and export. The role is read-only, and cannot read Secrets.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -1,5 +1,5 @@
 ---
-# What apply and remove need. Bind it with a ClusterRoleBinding.
+# RBAC permissions for apply and remove. Bind the role with a ClusterRoleBinding.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -33,7 +33,7 @@ rules:
     verbs: [get, list]
   - apiGroups: [nmstate.io]
     resources: [nodenetworkstates]
-    verbs: [get, list, patch] # a label asks for a new report
+    verbs: [get, list, patch] # patching a label makes the handler report again
   - apiGroups: [k8s.ovn.org]
     resources: [clusteruserdefinednetworks, routeadvertisements, vteps]
     verbs: [get, list, create, patch, delete]
@@ -58,7 +58,7 @@ rules:
   - apiGroups: [operator.openshift.io, config.openshift.io]
     resources: [networks]
     verbs: [get]
-  # Without the rest, a wait polls.
+  # The remaining rules are optional. Without them, a run polls instead of watching.
   - apiGroups: [""]
     resources: [nodes]
     verbs: [watch]
@@ -75,7 +75,7 @@ rules:
     resources: [frrconfigurations, bgpsessionstates, frrnodestates]
     verbs: [watch]
 ---
-# Only for pod VRFs with managed_by: network_operator. It allows any change of the cluster network.
+# Only for pod VRFs with managed_by: network_operator. This role allows any change of the cluster network.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -87,7 +87,7 @@ rules:
     verbs: [patch]
 ---
 # Lets preflight see that a BGP password secret exists. Bind it with a RoleBinding in the
-# frr-k8s namespace alone: bound cluster-wide it would open every secret.
+# frr-k8s namespace alone: bound cluster-wide, it would expose every Secret.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -97,7 +97,7 @@ rules:
     resources: [secrets]
     verbs: [get]
 ---
-# Only for a peer's password, whose Secret a run makes, changes and removes. Bind it as the
+# Only for a peer's password, whose Secret a run creates, changes and removes. Bind it like the
 # one above: with a RoleBinding in the frr-k8s namespace alone.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -108,7 +108,7 @@ rules:
     resources: [secrets]
     verbs: [get, list, create, patch, delete]
 ---
-# Lets a run keep its revision. Bind it with a RoleBinding in day2net_namespace alone.
+# Lets a run store its revision. Bind it with a RoleBinding in day2net_namespace alone.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -40,7 +40,7 @@ _TAKING_AWAY = ("prune", "remove", "forget")
 ROLES = {
     "apply": Role("Check, converge and verify the networks in the day2net_* variables", _read_by("network")),
     "remove": Role(
-        "Take the networks that day2net_remove names off the nodes and the cluster",
+        "Remove the networks that day2net_remove names from the nodes and the cluster",
         _read_by("network", without=("revision",)),
     ),
     "verify": Role(
@@ -55,14 +55,14 @@ ROLES = {
         _read_by("network", without=("revision", *_TAKING_AWAY, "adopt", "drain", "on_failure", "layout", "snapshot")),
     ),
     "history": Role("List the revisions", _read_by("history_info", without=("report_file",))),
-    "export": Role("Write what a cluster has as network.yml", _read_by("export")),
+    "export": Role("Write a cluster's networks as variables in network.yml", _read_by("export")),
     "snapshot": Role(
         "Write what a run reads into day2net_output_dir, with no secrets",
         _read_by("snapshot", without=("report_file",)),
     ),
     "render": Role("Write the day2net_* variables as manifests, with no cluster", _read_by("render")),
     "prepare": Role(
-        "Switch on the cluster features that the day2net_* variables need, and wait for the rollout",
+        "Enable the cluster features that the day2net_* variables need, and wait for the rollout",
         _read_by("prepare"),
     ),
     "cudn_evpn": Role(
@@ -139,7 +139,7 @@ def role_readme(name: str, role: Role) -> str:
     variables = ", ".join(f"`{options.VARIABLE_PREFIX}{name}`" for name in role.variables)
     return (
         f"<!-- {NOTICE} -->\n# day2net.cluster.{name}\n\n{role.summary}. Supports check and diff mode.\n\n"
-        f"It reads {variables}; see [the variables](../../docs/variables.md). It sets `day2net_result`.\n"
+        f"The role reads {variables}; see [the variables](../../docs/variables.md). It sets `day2net_result`.\n"
     )
 
 

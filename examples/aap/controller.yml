@@ -36,7 +36,7 @@ controller_templates:
     <<: *common
   - name: day2net heal
     playbook: playbooks/heal.yml
-    # With no variables it goes by the stored revisions, and not by an edit that nobody has approved.
+    # With no variables, heal uses the stored revisions, so it never applies an edit that nobody has approved.
     inventory: day2net bare
     organization: Default
     project: day2net

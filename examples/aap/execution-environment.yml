@@ -13,7 +13,7 @@ dependencies:
   ansible_core: {package_pip: ansible-core>=2.16}
   ansible_runner: {package_pip: ansible-runner}
   system: [openssh-clients]
-  # kubernetes.core before 5.4.3 and 6.5.0 asks for it. UBI has no such package, and nothing here runs oc.
+  # kubernetes.core before 5.4.3 and 6.5.0 requires this package. UBI has no such package, and nothing here runs oc.
   exclude:
     system: [openshift-clients]
   # The Python libraries come from the collection's requirements.txt.

@@ -1,6 +1,6 @@
 ---
-# Runs heal inside the cluster, so that a new or replaced node gets its uplinks with no one present.
-# It goes by the stored revisions, and so needs no variables.
+# Runs heal inside the cluster, so that a new or replaced node gets its uplinks automatically.
+# The playbook uses the stored revisions, so it needs no variables.
 #   kubectl apply -f rbac/day2net-heal.yml -f examples/healing/cronjob.yml
 apiVersion: v1
 kind: Namespace
@@ -41,8 +41,9 @@ spec:
   jobTemplate:
     spec:
       backoffLimit: 0
-      # Forbid skips every run while a Job is unfinished, and only this ends one whose pod never starts.
-      # Keep it well above day2net_patience, which is 900 by default. The next run finishes what it cuts short.
+      # Forbid skips every run while a Job is unfinished, and only this deadline ends a Job whose pod never starts.
+      # Keep it well above the idle timeout, day2net_patience, which is 900 s by default.
+      # If the deadline interrupts a run, the next run finishes the work.
       activeDeadlineSeconds: 7200
       template:
         spec:

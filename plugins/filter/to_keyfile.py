@@ -15,7 +15,7 @@ description:
   - Each item of a list is escaped and ends in C(;). In the section C(bond), commas join the items.
   - A list under C(addresses) or C(routes) in C(ipv4) or C(ipv6) becomes the numbered keys that NetworkManager reads,
     such as C(address1) and C(address2).
-  - A key whose value is null is left out. A section whose value is null is written with no keys.
+  - A key whose value is null is omitted. A section whose value is null is written with no keys.
   - Anything that would not read back the same, such as a line break in a value, is an error.
     Settings are not validated.
 notes:

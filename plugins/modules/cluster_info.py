@@ -10,7 +10,7 @@ module: cluster_info
 short_description: Tell which cluster the credentials reach (used by the roles)
 version_added: 0.1.0
 description:
-  - The roles use it to refuse two inventory hosts that reach one cluster.
+  - The roles use this module to refuse two inventory hosts that connect to the same cluster.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.cluster_info

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: cudn
-short_description: Apply a ClusterUserDefinedNetwork, and see its VRF on every node
+short_description: Apply a ClusterUserDefinedNetwork, and wait for its VRF on every node
 version_added: 0.1.0
 description:
   - Refuses an edit of the immutable network, an overlap with the cluster's ranges, and a removal while pods use it.
-  - It creates no namespace.
+  - Does not create namespaces.
   - Give O(name) and O(spec) for one object, or O(cudns) for several under one plan.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
@@ -34,7 +34,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 ready:
-  description: Whether the object is in effect on every node. In check mode, whether it is already.
+  description: Whether the object is in effect on every node. In check mode, whether it is in effect already.
   type: bool
   returned: always
 findings:

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: frr_configuration
-short_description: Apply an FRRConfiguration, and see its BGP sessions come up
+short_description: Apply an FRRConfiguration, and wait for its BGP sessions
 version_added: 0.1.0
 description:
-  - Refuses a conflict with another configuration on the same node, a missing secret, and a peer that is off the link.
-  - The object goes in the namespace of frr-k8s; O(namespace) holds only the Lease.
+  - Refuses a conflict with another configuration on the same node, a missing Secret, and a peer that is not
+    directly connected.
+  - The object is created in the namespace of frr-k8s. O(namespace) is only for the Lease.
   - Give O(name) and O(spec) for one object, or O(frr_configurations) for several under one plan.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
@@ -34,7 +35,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 ready:
-  description: Whether the object is in effect on every node. In check mode, whether it is already.
+  description: Whether the object is in effect on every node. In check mode, whether it is in effect already.
   type: bool
   returned: always
 findings:

@@ -10,7 +10,7 @@ module: history_info
 short_description: List an owner's revisions
 version_added: 0.1.0
 description:
-  - Each change of what is wanted has left one. Passwords among their variables are masked.
+  - A run records a revision whenever it changes the wanted networks. Passwords in a revision's variables are masked.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.history_info
@@ -28,8 +28,9 @@ RETURN = r"""
 revisions:
   description:
     - Oldest first, each with C(number), C(time), C(user), C(reason), C(outcome), C(summary) and C(restores).
-    - C(networks) names those that it changed, and C(changes) says how. It is done on C(nodes_ready) of C(nodes_total).
-    - With O(revision), only that one is listed, and it has C(diff).
+    - C(networks) names the networks that the revision changed, and C(changes) says how.
+    - C(nodes_ready) of C(nodes_total) nodes have the change.
+    - With O(revision), only that revision is listed, with its C(diff).
   type: list
   elements: dict
   returned: success

@@ -10,7 +10,7 @@ module: manager_registration
 short_description: Write the ConfigMap that registers a network manager (used by the roles)
 version_added: 0.1.0
 description:
-  - The role cudn_evpn uses it, so that it registers on the cluster that its other tasks reach.
+  - The role cudn_evpn uses this module, so that the manager is registered on the same cluster as its networks.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.manager_registration

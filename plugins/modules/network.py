@@ -36,7 +36,7 @@ EXAMPLES = r"""
             ipv4: {subnet: 192.0.2.0/24, pool: 192.0.2.10-192.0.2.200}
             peers: [{address: 192.0.2.1, asn: 64513}]
 
-- name: Take it away again
+- name: Remove the tenant
   day2net.cluster.network:
     vrf_lite: [{name: amber, state: absent}]
 """
@@ -63,11 +63,12 @@ networks:
 plan:
   description:
     - Each object that the run writes, once for each of its networks, with C(action), C(kind), C(name), C(network),
-      C(nodes) and C(riders), the interfaces and networks that depend on it.
+      C(nodes) and C(riders), which lists the interfaces and networks that depend on the object.
     - C(action) is what happens to the object on the API server, one of V(create), V(update), V(delete), V(recreate)
       (deleted and created again) and V(retry) (written unchanged, so that its nodes apply it again).
-    - An approval binds the content by C(digests), and by C(states) the states in which the object may be found.
-    - An entry that edits interfaces which a node has also has C(links), with whether each stays up or is reactivated.
+    - For an approval, C(digests) identifies the planned content, and C(states) the states that the object may be in.
+    - An entry that edits interfaces which a node has also has C(links), which says whether each one stays up or is
+      reactivated.
   type: list
   elements: dict
   returned: once the cluster has been read
@@ -109,7 +110,7 @@ paused:
   type: dict
   returned: at a hook, with O(stepwise)
 previous_state:
-  description: For each node that the run reached, a policy spec that brings back what the node had.
+  description: For each node that the run reached, a policy spec that restores the node's earlier state.
   type: dict
   returned: when a run fails after it has reached a node
 progress:

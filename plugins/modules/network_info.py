@@ -10,8 +10,9 @@ module: network_info
 short_description: Tell whether every node has the networks described
 version_added: 0.1.0
 description:
-  - Takes one look and never writes or waits, so it suits an C(until) loop. A network that is not ready is no failure.
-  - With no network given, it reports on every policy, network and BGP session of the cluster, whoever made them.
+  - Reads the cluster once and never writes or waits, so it suits an C(until) loop.
+  - The task does not fail when a network is not ready.
+  - With no network given, reports on every policy, network and BGP session of the cluster, whoever created them.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.network_info
@@ -21,7 +22,7 @@ extends_documentation_fragment:
 """
 
 EXAMPLES = r"""
-- name: Hold until every network is ready
+- name: Wait until every network is ready
   day2net.cluster.network_info:
   register: result
   until: result.ready

@@ -11,8 +11,8 @@ short_description: Change a node's NetworkManager keyfiles as one transaction
 version_added: 0.1.0
 description:
   - Writes and removes files in /etc/NetworkManager/system-connections, all or none, even across a power cut.
-  - Refuses files that NetworkManager would ignore, misread or pass over at the next boot.
-  - Nothing is reloaded and nothing reboots. For the path under br-ex, use the role C(day2net.cluster.bond_primary).
+  - Refuses files that NetworkManager would ignore, misread or not activate at the next boot.
+  - Nothing is reloaded and nothing reboots. For the primary interface, use the role C(day2net.cluster.bond_primary).
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.nm_keyfiles

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: nncp
-short_description: Apply a NodeNetworkConfigurationPolicy, and see it on every node
+short_description: Apply a NodeNetworkConfigurationPolicy, and wait until every node has it
 version_added: 0.1.0
 description:
   - Checks the policy against each selected node, waits for any VRF that a C(controller) names, and succeeds only when
     each node has applied this generation and reports the result.
   - The spec is stored as given, apart from C(maxUnavailable) of 1 when none is given, a retry marker, and entries that
-    remove what was dropped, until they are seen gone.
+    remove what was dropped, which stay until the nodes confirm the removal.
   - Give O(name) and O(spec) for one object, or O(nncps) for several under one plan.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
@@ -35,7 +35,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 ready:
-  description: Whether the object is in effect on every node. In check mode, whether it is already.
+  description: Whether the object is in effect on every node. In check mode, whether it is in effect already.
   type: bool
   returned: always
 findings:

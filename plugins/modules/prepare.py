@@ -7,12 +7,12 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: prepare
-short_description: Switch on the cluster features that networks need
+short_description: Enable the cluster features that networks need
 version_added: 0.1.0
 description:
-  - On OpenShift, switches on FRR, route advertisements, local gateway mode and forwarding as the networks given need
-    them, and waits for the rollout. It never switches anything off.
-  - On plain OVN-Kubernetes it changes nothing, and fails with what is missing.
+  - On OpenShift, enables FRR, route advertisements, local gateway mode and forwarding as the networks given need
+    them, and waits for the rollout. The module never disables a feature.
+  - On plain OVN-Kubernetes, changes nothing, and fails with a list of the missing features.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.prepare

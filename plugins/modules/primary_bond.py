@@ -10,7 +10,7 @@ module: primary_bond
 short_description: One stage of moving a node's primary NIC into a bond (used by the roles)
 version_added: 0.1.0
 description:
-  - The role C(day2net.cluster.bond_primary) runs the stages in order; use that.
+  - The role C(day2net.cluster.bond_primary) runs the stages in order. Use the role instead of this module.
   - Runs on the controller, with its cluster credentials, and reaches the node over the play's connection.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
@@ -37,7 +37,7 @@ drain:
   type: bool
   returned: success
 drained:
-  description: That the node is empty.
+  description: True once the node is drained.
   type: bool
   returned: after the stage V(drain)
 hooks:
@@ -45,7 +45,7 @@ hooks:
   type: dict
   returned: after the stage V(check)
 started:
-  description: That the first hook has passed.
+  description: True once the first hook has succeeded.
   type: bool
   returned: after the stage V(start)
 paths:

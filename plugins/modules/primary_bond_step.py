@@ -40,7 +40,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 findings:
-  description: What stands in the step's way.
+  description: The problems that prevent the step.
   type: list
   elements: dict
   returned: always

@@ -11,7 +11,7 @@ short_description: Write the networks as manifests, with no cluster
 version_added: 0.1.0
 description:
   - Runs on the controller. Writes a file for each network and a kustomization, sorted and byte for byte repeatable.
-  - Nodes keep the addresses that the folder's earlier files give them.
+  - Each node keeps the addresses that it has in the folder's existing files.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.render

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: resume
-short_description: Go on with a run that has paused for a hook (used by the roles)
+short_description: Continue a run that has paused for a hook (used by the roles)
 version_added: 0.1.0
 description:
-  - The roles call it after the tasks of C(day2net_before_batch) or C(day2net_after_batch); use those.
-  - It returns what M(day2net.cluster.network) does, at the next hook or at the end of the run.
+  - The roles call this module after the tasks of C(day2net_before_batch) or C(day2net_after_batch).
+    Use those variables instead of this module.
+  - Returns the same keys as M(day2net.cluster.network), at the next hook or at the end of the run.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.resume

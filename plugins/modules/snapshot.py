@@ -7,11 +7,11 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: snapshot
-short_description: Write what a run reads of a cluster into a folder
+short_description: Save the cluster objects that a run reads in a folder
 version_added: 1.0.0
 description:
   - Changes nothing on the cluster, reads no Secret, and masks the secrets in other objects.
-  - The option C(snapshot) of the other modules reads such a folder in place of the cluster.
+  - The option C(snapshot) of the other modules reads such a folder instead of the cluster.
 author: day2net.cluster contributors (!UNKNOWN)
 extends_documentation_fragment:
   - day2net.cluster.options.snapshot

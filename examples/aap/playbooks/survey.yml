@@ -1,5 +1,5 @@
 ---
-# AAP makes every answer an extra variable, which would beat the inventory even where it is blank.
+# AAP makes every answer an extra variable, which would override the inventory even if the answer is blank.
 # So the survey asks for survey_limit and so on, and only what was answered becomes day2net_limit.
 - name: Take the survey's answers
   hosts: "{{ lookup('day2net.cluster.play_hosts', 'day2net_clusters') }}"

@@ -2,8 +2,8 @@
 # Made by `make generate`; edit the source in plugins/module_utils instead.
 argument_specs:
   main:
-    short_description: Write what a cluster has as network.yml
-    description: Write what a cluster has as network.yml.
+    short_description: Write a cluster's networks as variables in network.yml
+    description: Write a cluster's networks as variables in network.yml.
     options:
       day2net_output_dir:
         type: raw

@@ -2,7 +2,7 @@
 # Made by `make generate`; edit the source in plugins/module_utils instead.
 galaxy_info:
   author: day2net.cluster contributors
-  description: Write what a cluster has as network.yml
+  description: Write a cluster's networks as variables in network.yml
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
 dependencies: []

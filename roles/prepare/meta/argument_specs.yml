@@ -2,10 +2,9 @@
 # Made by `make generate`; edit the source in plugins/module_utils instead.
 argument_specs:
   main:
-    short_description: Switch on the cluster features that the day2net_* variables need, and wait
-      for the rollout
-    description: Switch on the cluster features that the day2net_* variables need, and wait for the
-      rollout.
+    short_description: Enable the cluster features that the day2net_* variables need, and wait for
+      the rollout
+    description: Enable the cluster features that the day2net_* variables need, and wait for the rollout.
     options:
       day2net_host_networks:
         type: raw

@@ -2,8 +2,8 @@
 # Made by `make generate`; edit the source in plugins/module_utils instead.
 argument_specs:
   main:
-    short_description: Take the networks that day2net_remove names off the nodes and the cluster
-    description: Take the networks that day2net_remove names off the nodes and the cluster.
+    short_description: Remove the networks that day2net_remove names from the nodes and the cluster
+    description: Remove the networks that day2net_remove names from the nodes and the cluster.
     options:
       day2net_host_networks:
         type: raw

@@ -1,5 +1,5 @@
 ---
-# What every cluster has. What differs is in host_vars.
+# The networks that every cluster has. Values that differ by cluster are in host_vars.
 day2net_host_networks:
   - name: storage
     node_selector: {node-role.kubernetes.io/worker: ""}

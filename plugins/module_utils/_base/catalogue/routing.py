@@ -22,7 +22,7 @@ CODES = {
     "diverts-node-traffic": Code(
         ACCEPTABLE,
         "A route, rule or address would divert the node's traffic to its gateway, its DNS servers, other nodes, the "
-        "cluster's own ranges or the internet.",
+        "cluster's own ranges or external networks.",
         "Use a narrower or different subnet, or put the interface in a VRF.",
     ),
     "route-on-generated-br-ex": Code(
