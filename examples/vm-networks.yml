@@ -1,9 +1,12 @@
 ---
 # VMs on two VLANs over an LACP bond. The switch needs a port channel that carries both, tagged.
+# Each worker gets a policy of its own, so a change goes one node at a time. With day2net_drain=true,
+# a node's VMs migrate away before a change that would interrupt them.
+day2net_batch: [1]
+
 day2net_host_networks:
   - name: vm-trunk
     node_selector: {node-role.kubernetes.io/worker: ""}
-    shared: true
     bonds:
       - {name: bond1, mode: lacp, ports: [ens7, ens8], mtu: 9000, options: {lacp_rate: fast}}
     bridges:

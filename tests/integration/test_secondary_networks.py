@@ -41,6 +41,7 @@ def add_stopped_vm(lab):
 @pytest.mark.lab(workers=["wk-1"])
 def test_from_the_first_run_to_removal(lab, tenants, reader, add_stopped_vm):
     variables = example("vm-networks.yml")
+    del variables["batch"]  # network_info takes no such option
     (trunk,) = variables["host_networks"]
     trunk["bridges"].append({"name": "br-lab", "type": "ovs", "ports": ["ens5"]})
     trunk["extra_state"] = {"ovn": {"bridge-mappings": [{"localnet": "datacenter", "bridge": "br-lab"}]}}

@@ -8,6 +8,8 @@ import shutil
 import pytest
 import yaml
 from playbook import CHECKOUT, run_command
+from tables import Site
+from tenants import example
 
 EAST = {"wk-1": "10.200.1.11", "wk-2": "10.200.1.12"}
 HEADER = b"cluster,node,storage\n"
@@ -32,6 +34,13 @@ REFUSED = {
     "short-row": (HEADER + b"east,wk-1\n", 'gives wk-1 of east the storage address ""'),
     "bad-address": (HEADER + b"east,wk-1,10.200.1.311\n", 'gives wk-1 of east the storage address "10.200.1.311"'),
 }
+
+
+def test_the_vm_example_changes_one_node_at_a_time():
+    workers = [f"wk-{number}" for number in range(1, 9)]
+    planned = Site(workers=workers).plans(**example("vm-networks.yml"))
+    batches = [batch["nodes"] for batch in planned["schedule"]["batches"] if batch["nodes"]]
+    assert batches == [[name] for name in workers]
 
 
 @pytest.fixture(scope="module")

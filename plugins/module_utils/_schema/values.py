@@ -223,7 +223,7 @@ def moment(value: Any) -> str:
 
 
 def batch_size(value: Any) -> int | str:
-    text = str(value).replace(" ", "")
+    text = "".join(str(value).split())
     if re.fullmatch(r"(100|[1-9]?[0-9])(\.[0-9]+)?%", text) and float(text[:-1]) > 0:
         return text
     if re.fullmatch(r"[0-9]{1,9}", text):

@@ -91,6 +91,7 @@ def stop_ping(site):
 def test_a_vm_reaches_its_own_vlan_alone_and_keeps_it_through_a_safe_edit(site, operator, hosts):
     as_it_was = Kernel(site).outline()
     variables = example("vm-networks")
+    del variables["batch"]  # network_info takes no such option
     assert operator.apply(variables)["changed"]
 
     for segment in SEGMENTS:
