@@ -9,5 +9,8 @@
   gather_facts: false
   vars:
     ansible_pipelining: true
-  roles:
-    - day2net.cluster.bond_primary
+  tasks:
+    - name: Run the role
+      ansible.builtin.import_role:
+        name: day2net.cluster.bond_primary
+        rolespec_validate: false # the role checks its own variables

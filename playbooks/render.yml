@@ -6,5 +6,8 @@
   vars:
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
     ansible_pipelining: true
-  roles:
-    - day2net.cluster.render
+  tasks:
+    - name: Run the role
+      ansible.builtin.import_role:
+        name: day2net.cluster.render
+        rolespec_validate: false # the role checks its own variables

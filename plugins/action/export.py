@@ -23,9 +23,9 @@ class ActionModule(ClusterAction):
         notes = "".join(f"# Not expressed: {' '.join(finding['message'].split())}\n" for finding in about_cluster)
         files: dict[str, str | None] = {"network.yml": f"{_HEADER}{notes}---\n{as_variables(variables)}"}
         try:
-            diff = update_folder(
-                for_host(params["output_dir"], task_vars, is_folder=True), files, _MARK, self._task.check_mode
-            )
+            folder = for_host(params["output_dir"], task_vars, is_folder=True)
+            diff = update_folder(folder, files, _MARK, self._task.check_mode)
         except RunError as error:
             return refusal(error.findings)
-        return {**result, "changed": bool(diff), "diff": diff if self._task.diff else []}
+        message = f"The variables are in {folder / 'network.yml'}"
+        return {**result, "msg": message, "changed": bool(diff), "diff": diff if self._task.diff else []}

@@ -7,6 +7,7 @@ from ..plugin_utils._cluster_action import ClusterAction
 class ActionModule(ClusterAction):
     module = "network_info"
 
-    def shows_warnings(self, params: Json) -> bool:
-        """For the role verify. Elsewhere it runs in loops."""
-        return bool(params["from_variables"] and params["next_boot"])
+    def finish(self, result: Json, params: Json, task_vars: Json) -> Json:
+        # Only the role verify shows warnings. Elsewhere the module runs in loops, which would repeat them.
+        self.shows_warnings = bool(params["from_variables"] and params["next_boot"])
+        return result

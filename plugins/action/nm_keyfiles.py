@@ -1,17 +1,14 @@
 from __future__ import annotations
 
-from ansible.plugins.action import ActionBase
-
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import RunError, refusal
 from ..module_utils._commands.options import MODULES, VARIABLES
-from ..plugin_utils._arguments import read_arguments, warn
+from ..plugin_utils._arguments import read_arguments
+from ..plugin_utils._role_action import RoleAction
 
 
-class ActionModule(ActionBase):
-    def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
-        task_vars = task_vars or {}
-        super().run(tmp, task_vars)
+class ActionModule(RoleAction):
+    def perform(self, task_vars: Json) -> Json:
         try:
             _connection, params = read_arguments(
                 self, {**MODULES["nm_keyfiles"], "keyfiles": VARIABLES["keyfiles"]}, task_vars
@@ -22,5 +19,4 @@ class ActionModule(ActionBase):
         params["files"] = params["files"] or listed or []
         result = dict(self._execute_module("day2net.cluster.nm_keyfiles", params, task_vars=task_vars))
         self._remove_tmp_path(self._connection._shell.tmpdir)
-        warn(self, result.get("findings", []))
         return result

@@ -3,8 +3,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ansible.plugins.action import ActionBase
-
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError, refusal
 from ..module_utils._base.masking import censored_report
@@ -19,22 +17,21 @@ from ..module_utils._commands.options import MODULES
 from ..module_utils._commands.settings import hook_files, scope_of
 from ..module_utils._kube.client import Client
 from ..module_utils._kube.connection import connect
-from ..plugin_utils._arguments import read_arguments, refuse_snapshot, warn
+from ..plugin_utils._arguments import read_arguments, refuse_snapshot
 from ..plugin_utils._node_access import NodeAccess
+from ..plugin_utils._role_action import RoleAction
 
 _NO_WORK: Json = {"work": False, "drain": False, "paths": [], "hooks": {}}
 _SKIPPED = {"state": "skipped"}
 
 
-class ActionModule(ActionBase):
+class ActionModule(RoleAction):
     _supports_check_mode = True
     _secrets: set[str]
 
-    def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
-        task_vars = task_vars or {}
-        super().run(tmp, task_vars)
+    def perform(self, task_vars: Json) -> Json:
         host = task_vars["inventory_hostname"]
-        progress = Progress(lambda line: self._display.display(f"[{host}] {line}"))
+        progress = Progress(lambda line: self.show(task_vars, line))
         self._secrets = progress.secrets  # filled in by the connection
         try:
             connection, params = read_arguments(self, MODULES["primary_bond"], task_vars)
@@ -91,7 +88,6 @@ class ActionModule(ActionBase):
             result = replace(result, outcome=Outcome.ABORTED)
         result = replace(result, networks=[_network_entry(params["primary_bond"], name, result)])
         report = censored_report(result.as_dict(), self._secrets)
-        warn(self, report["findings"])
         return {**_NO_WORK, **answer, **report}
 
 

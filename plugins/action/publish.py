@@ -4,19 +4,22 @@ import json
 from datetime import datetime, timezone
 from pathlib import Path
 
+from ansible import constants
 from ansible.plugins.action import ActionBase
 
 from ..module_utils._base.documents import Json
-from ..module_utils._base.findings import RunError
-from ..module_utils._schema.approved_plan import with_approval_text
+from ..module_utils._base.findings import RunError, merge, summarise_errors
+from ..plugin_utils._conclusions import JOBS, Run
 from ..plugin_utils._csv_report import csv_report
 from ..plugin_utils._files import for_host, write
 from ..plugin_utils._html_report import html_report
-from ..plugin_utils._outcome import combine
-from ..plugin_utils._variables import plain, read_variables
+from ..plugin_utils._outcome import combine, job_stats, registered_results
+from ..plugin_utils._variables import read_variables
+from ..plugin_utils._verdict import preamble, verdict
 
 _OPTIONS = {
     "registered": {"type": "list", "elements": "str", "required": True},
+    "job": {"type": "str", "default": "apply", "choices": list(JOBS)},
     "set_stats": {"type": "bool", "default": False},
 }
 
@@ -28,8 +31,9 @@ class ActionModule(ActionBase):
         task_vars = task_vars or {}
         super().run(tmp, task_vars)
         _validation, arguments = self.validate_argument_spec(_OPTIONS)
-        runs = plain([task_vars.get(name, {}) for name in arguments["registered"]])
+        runs = registered_results(task_vars, arguments["registered"])
         outcome, host = combine(runs), task_vars["inventory_hostname"]
+        run = Run(arguments["job"], outcome, self._task.check_mode)
         try:
             paths = read_variables(task_vars, self._templar.template, ["result_file", "report_file"])
             if "result_file" in paths:
@@ -42,27 +46,26 @@ class ActionModule(ActionBase):
                 write(report, html_report(outcome, layouts, host, datetime.now(timezone.utc)))
                 write(_csv_beside(report), csv_report(layouts))
         except RunError as error:
-            return {"failed": True, "msg": f"{outcome['msg']}\n{error}"}
-        if text := _for_the_reader(outcome, self._task.check_mode):
-            self._display.display(f"[{host}]\n{text}")
-        is_fleet = len(task_vars.get("ansible_play_hosts_all", [])) > 1
-        result = {"changed": False, "outcome": outcome, "is_fleet": is_fleet}
-        if arguments["set_stats"]:
-            return {**result, "ansible_stats": _stats(outcome, host, is_fleet)}
-        return result
+            self._show_verdict(run, host)
+            self._display.display(f"[{host}] {summarise_errors(merge(error.findings))}", color=constants.COLOR_ERROR)
+            return self._failure("The result or the report was not written. The cause is above.")
+        self._show_verdict(run, host)
+        if outcome["failed"]:
+            return self._failure("See the verdict above, or day2net_result.msg.")
+        stats = {"ansible_stats": job_stats(outcome, task_vars)} if arguments["set_stats"] else {}
+        return {"changed": False, "outcome": outcome, **stats}
 
+    def _show_verdict(self, run: Run, host: str) -> None:
+        """Display it as lines, because a task's own message is printed inside JSON."""
+        if text := preamble(run):
+            self._display.display(f"[{host}]\n{text}\n\n")
+        color = constants.COLOR_ERROR if run.outcome["failed"] else None
+        self._display.display(verdict(run, host, self._display.verbosity > 0), color=color)
 
-def _stats(outcome: Json, host: str, is_fleet: bool) -> Json:
-    """Not named day2net_result: later jobs of a workflow get these as extra variables, which would hide that fact."""
-    data = {"day2net_results": {host: with_approval_text(outcome)}}
-    return {"data": data, "per_host": False, "aggregate": is_fleet}
-
-
-def _for_the_reader(outcome: Json, check_mode: bool) -> str:
-    """As lines, which a task's own output would put in quotes."""
-    if "revisions" in outcome:
-        return str(outcome["msg"])
-    return str(outcome.get("summary", "")) if check_mode else ""
+    def _failure(self, message: str) -> Json:
+        # From 2.19, ansible-core quotes the source of a task that fails. This task's source explains nothing.
+        self._task._ds = None
+        return {"failed": True, "msg": message}
 
 
 def _csv_beside(report: Path) -> Path:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import yaml
-from ansible.plugins.action import ActionBase
 
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError, refusal
@@ -12,18 +11,17 @@ from ..module_utils._base.masking import masked, secrets_in
 from ..module_utils._base.result import Outcome, Result
 from ..module_utils._commands.options import MODULES
 from ..module_utils._commands.rendering import render, unlisted_files
-from ..plugin_utils._arguments import read_arguments, warn
+from ..plugin_utils._arguments import read_arguments
 from ..plugin_utils._files import as_manifests, for_host, update_folder
+from ..plugin_utils._role_action import RoleAction
 
 _HEADER = "# Rendered by day2net.cluster. The next render reads the nodes' addresses from here.\n"
 
 
-class ActionModule(ActionBase):
+class ActionModule(RoleAction):
     _requires_connection = False
 
-    def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
-        task_vars = task_vars or {}
-        super().run(tmp, task_vars)
+    def perform(self, task_vars: Json) -> Json:
         try:
             _connection, params = read_arguments(self, MODULES["render"], task_vars)
             folder = for_host(params["output_dir"], task_vars, is_folder=True)
@@ -33,7 +31,6 @@ class ActionModule(ActionBase):
         except RunError as error:
             return refusal(error.findings)
         report = Result(Outcome.CONVERGED, findings, params["accept"], changed=bool(diff)).as_dict()
-        warn(self, report["findings"])
         shown = _masked(diff, secrets_in([params, *earlier.values()])) if self._task.diff else []
         return {**report, "msg": f"The manifests are in {folder}", "diff": shown}
 

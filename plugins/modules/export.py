@@ -30,6 +30,11 @@ variables:
   description: The networks, as options of M(day2net.cluster.network).
   type: dict
   returned: success
+networks:
+  description: The state of the networks that were read, as for M(day2net.cluster.network_info).
+  type: list
+  elements: dict
+  returned: always
 findings:
   description: Errors and warnings, as for M(day2net.cluster.network).
   type: list

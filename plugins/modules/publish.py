@@ -7,12 +7,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: publish
-short_description: Write the result of a role's tasks (used by the roles)
+short_description: Write the result of a role's tasks, and show the verdict (used by the roles)
 version_added: 0.1.0
 description:
   - Runs on the controller. Combines the tasks' results, and writes C(day2net_result_file) if that variable is set,
     also in check mode.
   - Writing the file is not a change.
+  - Shows the verdict, and fails if any of the tasks has found an error.
 author: day2net.cluster contributors (!UNKNOWN)
 options:
   registered:
@@ -22,8 +23,13 @@ options:
     required: true
     type: list
     elements: str
+  job:
+    description: The job whose verdict is shown.
+    type: str
+    default: apply
+    choices: [apply, remove, rollback, heal, verify, history, prepare, keyfiles, bond_primary, export, render, snapshot]
   set_stats:
-    description: Hand the result to the job's caller as M(ansible.builtin.set_stats) does.
+    description: Hand a successful result to the job's caller as M(ansible.builtin.set_stats) does.
     type: bool
     default: false
 attributes:
@@ -47,9 +53,5 @@ RETURN = r"""
 outcome:
   description: The combined result, as the roles set it in C(day2net_result).
   type: dict
-  returned: success
-is_fleet:
-  description: Whether the play has several hosts.
-  type: bool
   returned: success
 """

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..module_utils._base.catalogue.code import WARNING
 from ..module_utils._base.documents import Json
-from ..module_utils._base.findings import Finding, RunError, describe
+from ..module_utils._base.findings import Finding, RunError
 from ..module_utils._commands.options import VARIABLES
 from ..module_utils._commands.sources import needs_a_cluster
 from ..module_utils._kube.credentials import CONNECTION_OPTIONS, read_connection
@@ -80,9 +79,3 @@ def _connection(given: Any, reader: Reader) -> Json:
     unknown = [key for key in given if key not in CONNECTION_OPTIONS]
     reader.problems += [unknown_option(f"day2net_connection.{key}", str(key), CONNECTION_OPTIONS) for key in unknown]
     return {key: value for key, value in given.items() if key not in unknown}
-
-
-def warn(action: Any, findings: list[Json]) -> None:
-    for finding in findings:
-        if finding["severity"] == WARNING:
-            action._display.warning(describe(finding))

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 from typing import Any
-
-from ansible.plugins.action import ActionBase
 
 from ..module_utils._base.documents import Json, dig
 from ..module_utils._base.findings import Finding, RunError, refusal
@@ -13,20 +12,19 @@ from ..module_utils._base.progress import CONTROLLER_DIRECTORY
 from ..module_utils._commands.entry import is_stepwise
 from ..module_utils._commands.options import MODULES
 from . import _in_process
-from ._arguments import read_arguments, refuse_snapshot, warn
+from ._arguments import read_arguments, refuse_snapshot
 from ._relay import relay
+from ._role_action import RoleAction
 from ._variables import plain
 
 _CLUSTER_FACT = "__day2net_cluster"  # where the roles register cluster_info
 
 
-class ClusterAction(ActionBase):
+class ClusterAction(RoleAction):
     module: str
     ignores_snapshot = False
 
-    def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
-        task_vars = task_vars or {}
-        super().run(tmp, task_vars)
+    def perform(self, task_vars: Json) -> Json:
         try:
             connection, params = read_arguments(self, MODULES[self.module], task_vars)
             if params["from_variables"]:
@@ -36,11 +34,7 @@ class ClusterAction(ActionBase):
         except RunError as error:
             return refusal(error.findings)
         result = self._run_module(connection, _stated(self.prepared(params, task_vars)), task_vars)
-        warn(self, result["findings"] if self.shows_warnings(params) and "findings" in result else [])
         return self.finish(result, params, task_vars)
-
-    def shows_warnings(self, params: Json) -> bool:
-        return True
 
     def prepared(self, params: Json, task_vars: Json) -> Json:
         return params
@@ -53,9 +47,7 @@ class ClusterAction(ActionBase):
             name, arguments = f"day2net.cluster.{self.module}", {**connection, **params}
             return dict(self._execute_module(module_name=name, module_args=arguments, task_vars=task_vars))
 
-        def show(line: str) -> None:
-            self._display.display(f"[{task_vars.get('inventory_hostname')}] {line}")
-
+        show = partial(self.show, task_vars)
         if self._connection.transport != "local" or self._task.become:
             result = execute()
             for line in result.get("progress", []):

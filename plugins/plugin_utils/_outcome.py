@@ -3,19 +3,37 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from ..module_utils._base.catalogue.code import ERROR
 from ..module_utils._base.documents import Json
 from ..module_utils._base.result import Outcome, Result
+from ..module_utils._schema.approved_plan import with_approval_text
+from ._variables import plain
 
 _PASSED_ON = ("summary", "handler_load", "revision", "reason", "revisions", "cluster_id")
+
+
+def registered_results(task_vars: Mapping[str, Any], names: Iterable[str]) -> list[Json]:
+    return [plain(task_vars.get(name, {})) for name in names]
+
+
+def job_stats(outcome: Json, task_vars: Json) -> Json:
+    """Return the outcome as set_stats would.
+
+    Later jobs of a workflow get these as extra variables, so the name day2net_result would hide that fact.
+    """
+    data = {"day2net_results": {task_vars["inventory_hostname"]: with_approval_text(outcome)}}
+    is_fleet = len(task_vars.get("ansible_play_hosts_all", [])) > 1
+    return {"data": data, "per_host": False, "aggregate": is_fleet}
 
 
 def combine(runs: list[Json]) -> Json:
     """Any task may have changed something, and the last one that ran has the last word on the state."""
     ran = [run for run in runs if run and not run.get("skipped")]
     last = ran[-1] if ran else {}
-    failures = list(filter(_has_failed, ran))
+    failures = list(filter(has_failed, ran))
     # Each task has judged its own findings, so only its verdict is passed on.
     outcome = Outcome.ABORTED if failures or not ran else Outcome.PLANNED
     result = Result(outcome, has_work_left=not last.get("ready"))
@@ -36,9 +54,13 @@ def _last_networks(runs: list[Json]) -> list[Json]:
     return next((list(run["networks"]) for run in reversed(runs) if run.get("networks")), [])
 
 
-def _has_failed(run: Json) -> bool:
+def errors_of(run: Json) -> list[Json]:
+    return [finding for finding in run["findings"] if finding["severity"] == ERROR]
+
+
+def has_failed(run: Json) -> bool:
     """A module that crashed, or lacks a library, returns no findings at all."""
-    return "findings" not in run or any(finding["severity"] == ERROR for finding in run["findings"])
+    return "findings" not in run or bool(errors_of(run))
 
 
 def _distinct_findings(runs: list[Json]) -> list[Json]:

@@ -28,9 +28,13 @@ def as_text(value, indent=""):
 
 
 def assert_golden(name, value):
-    path, actual = EXPECTED / f"{name}.json", as_text(value) + "\n"
+    assert_golden_text(f"{name}.json", as_text(value) + "\n")
+
+
+def assert_golden_text(file_name, actual):
+    path = EXPECTED / file_name
     if os.environ.get("GOLDEN") == "rewrite":
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(actual)
     expected = path.read_text()
     if actual != expected:

@@ -8,10 +8,16 @@ import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
+
+from golden.files import assert_golden_text
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 EXAMPLE = CHECKOUT / "examples" / "vrf-lite.yml"
+# 2.19 changed how ansible-core prints warnings and failed tasks.
+_CORE_VERSION = tuple(map(int, version("ansible-core").split(".")[:2]))
+_GOLDEN_FOLDER = "terminal/from-2.19" if _CORE_VERSION >= (2, 19) else "terminal/before-2.19"
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,12 @@ class Run:
         line = re.search(rf"^{re.escape(host)}\s+: (ok=.*)$", self.output, re.MULTILINE)
         assert line, f"no recap for {host}:\n{self.output}"
         return {name: int(count) for name, count in re.findall(r"(\w+)=(\d+)", line[1])}
+
+    def assert_golden(self, name: str) -> None:
+        """Compare the whole output, less the lab's port and the waits, which depend on the machine's speed."""
+        output = re.sub(r"127\.0\.0\.1:\d+", "127.0.0.1:6443", self.output)
+        lines = [line.rstrip() for line in output.splitlines() if not line.startswith("[localhost] Waiting for ")]
+        assert_golden_text(f"{_GOLDEN_FOLDER}/{name}.txt", "\n".join(lines) + "\n")
 
 
 def run_playbook(

@@ -6,12 +6,13 @@ import re
 import subprocess
 
 import pytest
+import yaml
 from playbook import EXAMPLE, run_playbook
 from scenario import one_worker
 
 from lab import kube
 
-APPLY, REMOVE = "day2net.cluster.apply", "day2net.cluster.remove"
+APPLY, REMOVE, VERIFY = "day2net.cluster.apply", "day2net.cluster.remove", "day2net.cluster.verify"
 WORKERS = ("wk-1", "wk-2", "wk-3")
 
 
@@ -34,6 +35,7 @@ def nodes_with_the_vlan(lab):
     return tuple(node for node in ("cp-1", *WORKERS) if "ens5.110" in lab.interfaces(node))
 
 
+@pytest.mark.golden
 def test_check_apply_rerun_remove(lab, play):
     audit = lab.server.audit
 
@@ -44,6 +46,7 @@ def test_check_apply_rerun_remove(lab, play):
     assert check.recap()["changed"] == 1
     assert (check.result["changed"], check.result["ready"]) == (True, False)
     assert re.search(r"^\+.*ens5\.110", check.output, re.MULTILINE), check.output
+    check.assert_golden("plan")
 
     lab.delay_vrf("wk-3", 3)
     first = play(APPLY)
@@ -52,6 +55,8 @@ def test_check_apply_rerun_remove(lab, play):
     assert nodes_with_the_vlan(lab) == WORKERS
     assert lab.attempts(failed=True) == {}
     assert re.findall(r"^\[localhost\] .*batch \d of 3: (.*)$", first.output, re.MULTILINE) == list(WORKERS)
+    first.assert_golden("success")
+    play(VERIFY).assert_golden("verify")
 
     mark = audit.mark()
     rerun = play(APPLY, "--diff")
@@ -59,14 +64,17 @@ def test_check_apply_rerun_remove(lab, play):
     assert rerun.recap()["changed"] == 0
     assert (rerun.result["changed"], rerun.result["ready"]) == (False, True)
     assert "+++" not in rerun.output
+    rerun.assert_golden("rerun")
 
     removal = play(REMOVE)
     assert removal.result["changed"]
+    removal.assert_golden("removal")
     assert nodes_with_the_vlan(lab) == ()
     for kind in (kube.RA, kube.FRR_CONFIG, kube.NNCP, kube.CUDN):
         assert lab.client.items(kind) == []
 
 
+@pytest.mark.golden
 def test_a_failure_names_the_node_and_its_error(lab, play):
     lab.fail("wk-1", "the switch port is shut down")
     run = play(APPLY, variables={"day2net_retries": 0}, fails=True)
@@ -76,6 +84,23 @@ def test_a_failure_names_the_node_and_its_error(lab, play):
     assert (run.result["changed"], run.result["ready"]) == (True, False)
     assert [finding["nodes"] for finding in errors(run)] == [["wk-1"]]
     assert nodes_with_the_vlan(lab) == ()
+    run.assert_golden("failure")
+    play(VERIFY, fails=True).assert_golden("verify-after-failure")
+
+
+@pytest.mark.golden
+def test_a_refusal_shows_its_cause_once_in_25_lines(lab, play):
+    (tenant,) = yaml.safe_load(EXAMPLE.read_text())["day2net_vrf_lite"]
+    tenant["uplinks"][0]["interface"] = "ens9"
+    # Without the checkout's settings, Ansible warns that there is no inventory, as it does for a new user.
+    env = {"KUBECONFIG": lab.kubeconfig, "ANSIBLE_CONFIG": None}
+    run = play(APPLY, variables={"day2net_vrf_lite": [tenant]}, env=env, fails=True)
+
+    (error,) = errors(run)
+    assert run.output.count(error["message"].rstrip(".")) == 1
+    assert len(run.output.splitlines()) <= 25, run.output
+    assert run.returncode == 2
+    run.assert_golden("refusal")
 
 
 @one_worker
@@ -100,6 +125,7 @@ def test_bad_input_is_reported_all_at_once_and_in_the_result_file(lab, play):
         assert "a-name-too-long-for-a-vrf" in text
         assert "10.10.0.0/33" in text
     assert not run.result["changed"]
+    assert len(run.output.splitlines()) <= 25, run.output
     assert lab.server.audit.writes_since(mark) == []
 
 

@@ -180,7 +180,15 @@ def export(params: Json, source: Source, progress: Progress) -> Json:
     findings += [replace(caveat, predates_run=True) for caveat in reader.caveats()]  # an export needs no node's state
     report = Result(Outcome.PLANNED, findings).as_dict()
     owner = {"owner": params["owner"]} if params["owner"] != MODULES["network"]["owner"].default else {}
-    return {**report, "msg": "The cluster was read", "variables": {**owner, **variables}}
+    networks = _exported_networks(cluster, params["owner"])
+    return {**report, "msg": "The cluster was read", "networks": networks, "variables": {**owner, **variables}}
+
+
+def _exported_networks(cluster: Cluster, owner: str) -> list[Json]:
+    """Return the state of the owner's networks and of the objects that have no owner, as they are stored."""
+    networks = [network for network in every_network(cluster) if network.owner in (owner, "")]
+    assume_unknown(networks, cluster)
+    return status(make_plan(networks, cluster, adopt=False), cluster, ()).entries
 
 
 def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding]:

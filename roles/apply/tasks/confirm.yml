@@ -1,7 +1,7 @@
 ---
 - name: Confirm, and publish whatever comes of it
   block:
-    - name: Confirm on a fresh reading that nothing is left to do
+    - name: Confirm the change on a fresh reading
       day2net.cluster.network_info:
         from_variables: true
         state: "{{ __day2net_state }}"
@@ -14,9 +14,10 @@
       when:
         - __day2net_change.ready | default(false) and not (__day2net_change.fresh or ansible_check_mode)
         - __day2net_mode is not defined # rollback and heal do not go by the variables
-      until: __day2net_health.ready | default(false)
-      retries: 12
-      delay: 5
+      failed_when: false # the verdict shows the cause, and fails
+      vars:
+        __day2net_earlier: [__day2net_change]
+        __day2net_retries: 12
   always:
     - name: Publish
       ansible.builtin.import_tasks: publish.yml

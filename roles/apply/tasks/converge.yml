@@ -12,9 +12,17 @@
     evpn: "{{ __day2net_evpn | default(omit) }}"
     partial: "{{ __day2net_evpn is defined }}"
   register: __day2net_change
-  failed_when: false # confirm.yml fails, with the message alone
+  failed_when: false # the verdict shows the cause, and fails
+  vars:
+    __day2net_earlier: []
 
-- name: See the run through its hooks
+- name: Stop after an error
+  ansible.builtin.import_tasks: stop.yml
+  when: __day2net_change.ends_role is defined
+  vars:
+    __day2net_runs: [__day2net_change]
+
+- name: Run the tasks before and after each batch
   ansible.builtin.include_tasks: hooks.yml
   when: __day2net_change.paused is defined
 

@@ -12,7 +12,9 @@
         run: "{{ __day2net_run.paused.run }}"
         failed_task: "{{ __day2net_failed_task }}"
       register: __day2net_resumed
-      failed_when: false # confirm.yml fails, with the message alone
+      failed_when: false # the verdict shows the cause, and fails
+      vars:
+        __day2net_earlier: []
 
     - name: Keep its answer
       ansible.builtin.set_fact:

@@ -1,15 +1,10 @@
 ---
-- name: Write the result, and hand it to the job's caller
-  day2net.cluster.publish:
-    registered: "{{ __day2net_runs }}"
-    set_stats: true
-  register: __day2net_published
-
 - name: Set day2net_result
   ansible.builtin.set_fact:
-    day2net_result: "{{ __day2net_published.outcome }}"
+    day2net_result: "{{ lookup('day2net.cluster.role_result', *__day2net_runs) }}"
 
-- name: Fail on any error
-  ansible.builtin.fail:
-    msg: "{{ __day2net_published.outcome.msg }}"
-  when: __day2net_published.outcome.failed
+- name: Verdict
+  day2net.cluster.publish:
+    registered: "{{ __day2net_runs }}"
+    job: "{{ __day2net_job }}"
+    set_stats: true

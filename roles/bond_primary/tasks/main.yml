@@ -1,11 +1,23 @@
 ---
-# No task fails by itself: the last one does, with the message alone.
+# No task fails by itself: the verdict shows the cause, and fails.
 - name: Check the node and the cluster
   day2net.cluster.primary_bond:
     stage: check
     from_variables: true
   register: __day2net_check
   failed_when: false
+  vars:
+    __day2net_earlier: []
+
+- name: Stop after an error
+  ansible.builtin.import_role:
+    name: day2net.cluster.apply
+    tasks_from: stop
+    rolespec_validate: false
+  when: __day2net_check.ends_role is defined
+  vars:
+    __day2net_job: bond_primary
+    __day2net_runs: [__day2net_check]
 
 - name: Run day2net_before_batch
   ansible.builtin.include_role:
@@ -24,6 +36,8 @@
   register: __day2net_start
   when: __day2net_check.hooks | default({}) | length > 0
   failed_when: false
+  vars:
+    __day2net_earlier: [__day2net_check]
 
 - name: Cordon and drain
   day2net.cluster.primary_bond:
@@ -34,6 +48,8 @@
     - __day2net_check.drain | default(false) and not ansible_check_mode
     - __day2net_start is skipped or __day2net_start.started | default(false)
   failed_when: false
+  vars:
+    __day2net_earlier: [__day2net_check, __day2net_start]
 
 - name: Swap, reboot, prove, confirm and uncordon
   day2net.cluster.primary_bond:
@@ -46,6 +62,8 @@
     - __day2net_start is skipped or __day2net_start.started | default(false)
     - __day2net_drain is skipped or __day2net_drain.drained | default(false)
   failed_when: false
+  vars:
+    __day2net_earlier: [__day2net_check, __day2net_start, __day2net_drain]
 
 - name: Close the node's turn
   when:
@@ -67,6 +85,8 @@
         from_variables: true
       register: __day2net_finish
       failed_when: false
+      vars:
+        __day2net_earlier: [__day2net_check, __day2net_start, __day2net_drain, __day2net_convert]
 
 - name: Publish
   ansible.builtin.import_role:
@@ -74,6 +94,7 @@
     tasks_from: publish
     rolespec_validate: false
   vars:
+    __day2net_job: bond_primary
     __day2net_runs:
       - __day2net_check
       - __day2net_start

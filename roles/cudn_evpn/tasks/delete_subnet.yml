@@ -5,6 +5,7 @@
     tasks_from: converge
     rolespec_validate: false
   vars:
+    __day2net_job: remove
     __day2net_state: absent
     __day2net_only: [evpn]
     __day2net_evpn: "{{ day2net_evpn | mandatory | combine({'networks': [day2net_subnet | mandatory]}) }}"

@@ -10,7 +10,9 @@
     from_variables: true
     output_dir: "{{ day2net_output_dir | default('.', true) }}"
   register: __day2net_change
-  failed_when: false # publish.yml fails, with the message alone
+  failed_when: false # the verdict shows the cause, and fails
+  vars:
+    __day2net_earlier: []
 
 - name: Publish
   ansible.builtin.import_role:
@@ -18,4 +20,5 @@
     tasks_from: publish
     rolespec_validate: false
   vars:
+    __day2net_job: export
     __day2net_runs: [__day2net_change]

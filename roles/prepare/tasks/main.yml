@@ -9,7 +9,9 @@
   day2net.cluster.prepare:
     from_variables: true
   register: __day2net_change
-  failed_when: false # publish.yml fails, with the message alone
+  failed_when: false # the verdict shows the cause, and fails
+  vars:
+    __day2net_earlier: []
 
 - name: Publish
   ansible.builtin.import_role:
@@ -17,4 +19,5 @@
     tasks_from: publish
     rolespec_validate: false
   vars:
+    __day2net_job: prepare
     __day2net_runs: [__day2net_change]

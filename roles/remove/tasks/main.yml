@@ -5,4 +5,5 @@
     tasks_from: converge
     rolespec_validate: false
   vars:
+    __day2net_job: remove
     __day2net_state: absent

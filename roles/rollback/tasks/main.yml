@@ -5,5 +5,6 @@
     tasks_from: converge
     rolespec_validate: false
   vars:
+    __day2net_job: rollback
     __day2net_state: present
     __day2net_mode: rollback
