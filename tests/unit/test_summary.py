@@ -1,10 +1,15 @@
 """The plan as text for a ticket."""
 
+import re
+
 import pytest
 from hosts import bond, network
 from scenario import PEER, amber, uplink
 from steering import ZONE, storage, wanted, zoned_site
 from tables import Site
+
+from golden import variables as v
+from lab import kube
 
 
 def test_an_edit_in_full():
@@ -83,3 +88,44 @@ def test_a_password_is_not_shown():
     assert "adds a peer's password" in summary
     assert "hunter2" not in summary
     assert "aHVudGVy" not in summary
+
+
+@pytest.mark.parametrize(
+    ("variables", "texts"),
+    [
+        (
+            {"vrf_lite": [amber(uplink(peers=[{**PEER, "hold_time": 9, "bfd": {"receive_interval": 200}}]))]},
+            [
+                "adds the network: namespaces amber-apps, topology Layer3, subnets 10.10.0.0/16, host_prefix 24\n",
+                "hold_time 9s, keepalive_time 3s, receive all, bfd.enabled true, bfd.receive_interval 200",
+            ],
+        ),
+        (
+            {"evpn": v.changed(v.EVPN, networks=[v.JADE])},
+            ["fabric_ranges 10.30.0.128-10.30.0.254", "l2_vni 10300", "l3_route_target 59905:50300", "ipv4 /32"],
+        ),
+        ({"pod_vrfs": [v.MEDIA]}, ["vrf blue, cni.master ens5, cni.type ipvlan"]),
+        ({"host_networks": [network(dns={"servers": ["10.250.0.2"]})]}, ["adds dns: servers 10.250.0.2"]),
+    ],
+)
+def test_the_words_are_those_of_the_variables(variables, texts):
+    summary = Site().plans(**variables)["summary"]
+    assert [text for text in texts if text not in summary] == [], summary
+    assert not re.search(r"matchExpressions|layer\d\.|allowed\.|plugins\.|\.\.\.", summary), summary
+
+
+def test_a_long_line_is_wrapped_between_settings_and_loses_none():
+    cni = {"type": "ipvlan", "master": "ens5", **{f"option_number_{number}": number for number in range(20)}}
+    summary = Site().plans(pod_vrfs=[v.changed(v.MEDIA, cni=cni)])["summary"]
+    assert all(f"cni.option_number_{number} {number}" in summary for number in range(20))
+    assert max(map(len, summary.splitlines())) < 170
+
+
+def test_an_edit_of_a_long_list_names_the_item():
+    names = [f"team-{number}" for number in range(30)]
+    selector = {"matchExpressions": [{"key": "kubernetes.io/metadata.name", "operator": "In", "values": names}]}
+    site = Site()
+    site.add(kube.CUDN, "slate", spec={**v.CUDN["spec"], "namespaceSelector": selector})
+    longer = {"matchExpressions": [{**selector["matchExpressions"][0], "values": [*names, "newcomer"]}]}
+    result = site.plans(module="cudn", name="slate", spec={**v.CUDN["spec"], "namespaceSelector": longer}, adopt=True)
+    assert "-> newcomer and 30 more" in result["summary"]

@@ -9,8 +9,10 @@ from typing import Any
 from .catalogue.code import ACCEPTABLE, ERROR, WARNING
 from .codes import CODES
 from .names import NAMES_SHOWN, join_names, natural
+from .same_cause import join_networks
 
 _FINDINGS_SHOWN = 12
+_UNREACHABLE = ("node-not-ready", "no-handler-on-node")
 # No errors, yet part of a failure.
 _AFTERMATH = (
     "node-left-as-before",
@@ -61,13 +63,21 @@ class RunError(Exception):
         self.findings = findings
 
 
-def merge(findings: Iterable[Finding], accept: Collection[str] = ()) -> list[dict[str, Any]]:
-    """The result's form of the findings, errors first."""
+def merge(
+    findings: Iterable[Finding], accept: Collection[str] = (), networks: Collection[str] = ()
+) -> list[dict[str, Any]]:
+    """Return the result's form of the findings: one for each cause, errors first. `networks` are the run's, by name."""
     causes: dict[tuple[str, str, str], list[Finding]] = {}
-    for finding in findings:
+    for finding in _without_consequences(list(findings)):
         causes.setdefault((finding.code, finding.message, finding.fix), []).append(finding)
-    merged = [_merge_cause(same, accept) for same in causes.values()]
+    merged = join_networks([_merge_cause(same, accept) for same in causes.values()], networks)
     return sorted(merged, key=lambda finding: finding["severity"] != ERROR)
+
+
+def _without_consequences(findings: list[Finding]) -> list[Finding]:
+    """Once a node is reported as unreachable, a warning that a check could not be made there adds nothing."""
+    unreachable = {finding.node for finding in findings if finding.code in _UNREACHABLE and finding.node}
+    return [finding for finding in findings if finding.guards is None or finding.node not in unreachable]
 
 
 def _merge_cause(same: list[Finding], accept: Collection[str]) -> dict[str, Any]:

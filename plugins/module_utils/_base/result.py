@@ -48,7 +48,7 @@ class Result:
 
     def as_dict(self) -> dict[str, Any]:
         findings = self._reported_findings()
-        merged = merge(findings, self.accept)
+        merged = merge(findings, self.accept, [network["name"] for network in self.networks])
         if any(finding.blocks(self.accept) for finding in findings):
             message = summarise_errors(merged)
         elif self.is_done and self.excused:

@@ -163,9 +163,10 @@ def _can_tell(node: Node, network: Secondary) -> bool:
 
 
 def _check_reports(network: Secondary, selected: list[Node]) -> Iterator[Finding]:
-    message = f"Network {network.name}: {network.anchor.name} could not be looked for on some nodes"
     for node in in_service(selected, network.placement.node_selector):
         if not _can_tell(node, network):
+            cause = "does not report its interfaces and bridge mappings" if node.ready else "is not Ready"
+            message = f"Network {network.name}: the bridge cannot be checked on a node that {cause}"
             yield unchecked("secondary-not-checked", message, node=node.name)
 
 

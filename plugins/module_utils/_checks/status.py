@@ -8,20 +8,25 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
 
+from .._base.codes import CODES
 from .._base.documents import Json
 from .._base.findings import Finding
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import Identity, Network
-from .._objects.resources import NAMESPACE, PEERING, POLICY, Resource, desired_of
+from .._objects.origin import is_compiled
+from .._objects.resources import CUDN, NAMESPACE, NETWORK_LABEL, PEERING, POLICY, Resource, desired_of
+from .._objects.static_routes import holds_routes
 from .._objects.status import Session
 from .._plan.changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
+from .._plan.differences import differences
 from .._plan.static_routes import moves_routes
 from .._readiness.blockers import Blocker, Persistence
 from .._readiness.object_types.registry import object_blockers
 from .._readiness.policies import DRIFT, policy_status, subject, vrf_blockers
 from .._readiness.sessions import served_sessions, session_blockers
 from .scope import within_scope
+from .tenants import check_immutable
 from .unknowns import is_founded, is_of_concern, is_unknown
 
 _DIFFERENCE = {
@@ -93,14 +98,21 @@ class Status:
 
 
 def status(
-    plan: Plan, cluster: Cluster, accept: Collection[str], faults: Mapping[Identity, list[Finding]] | None = None
+    plan: Plan,
+    cluster: Cluster,
+    accept: Collection[str],
+    faults: Mapping[Identity, list[Finding]] | None = None,
+    names_differences: bool = False,
 ) -> Status:
-    """`faults` are what else is known against each network."""
+    """`faults` are what else is known against each network.
+
+    Naming what differs is slow for a large plan, so ask for it only if the findings will be shown.
+    """
     changes, deferred, stored = _by_network(plan.changes), _by_network(plan.deferred), cluster.by_network()
     networks, findings = [], within_scope(plan.findings, plan, cluster)
     for network in plan.networks:
         identity = network.identity
-        look = _Look(network, changes[identity], cluster, accept)
+        look = _Look(network, changes[identity], cluster, accept, names_differences)
         look.note_faults((faults or {}).get(identity, ()))
         shown = look.status(stored.get(identity, []), deferred[identity])
         if not network.only_on:
@@ -127,14 +139,23 @@ def _by_network(changes: Iterable[Change]) -> dict[Identity, list[Change]]:
 class _Look:
     """At one network."""
 
-    def __init__(self, network: Network, changes: list[Change], cluster: Cluster, accept: Collection[str]) -> None:
+    def __init__(
+        self,
+        network: Network,
+        changes: list[Change],
+        cluster: Cluster,
+        accept: Collection[str],
+        names_differences: bool,
+    ) -> None:
         self._network = network
         self._changes = changes
         self._cluster = cluster
         self._accept = accept
         peerings = [change.resource for change in changes if change.resource.kind == PEERING and change.action == KEEP]
         self._sessions = served_sessions(network, peerings, cluster)
-        self._all_blockers = [blocker for change in changes for blocker in _blockers(change, cluster)]
+        self._all_blockers = [
+            blocker for change in changes for blocker in _blockers(change, cluster, names_differences)
+        ]
         self._all_blockers += session_blockers(self._sessions, cluster)
 
     def note_faults(self, faults: Iterable[Finding]) -> None:
@@ -222,11 +243,12 @@ def _deferred_findings(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
             yield replace(_pending_write(change).finding, code="left-for-later")
 
 
-def _blockers(change: Change, cluster: Cluster) -> list[Blocker]:
+def _blockers(change: Change, cluster: Cluster, names_differences: bool) -> list[Blocker]:
     if change.action == CREATE and is_unknown(change.resource, cluster):
         return [_unknown_object(change.resource)]
     if change.action not in (KEEP, RETRY):
-        return [_pending_write(change), *_misplaced_routes(change, cluster)]
+        pending = _pending_edit(change) if names_differences else _pending_write(change)
+        return [pending, *_misplaced_routes(change, cluster)]
     if change.resource.kind == POLICY and change.stored:
         missing_vrfs = vrf_blockers(read_desired(desired_of(change.wanted)), change.nodes, cluster)
         return missing_vrfs + policy_status(change.stored, change.nodes, cluster)
@@ -240,15 +262,43 @@ def _misplaced_routes(change: Change, cluster: Cluster) -> list[Blocker]:
 
 
 def _unknown_object(resource: Resource) -> Blocker:
-    title = subject(resource) if resource.kind == POLICY else resource.title
+    title = _title(resource)
     return Blocker(title, Finding("not-in-snapshot", f"The snapshot does not show {title}", node=resource.node))
 
 
 def _pending_write(change: Change) -> Blocker:
     resource = change.resource
-    title = subject(resource) if resource.kind == POLICY else resource.title
+    title = _title(resource)
     message = f"{title[0].upper()}{title[1:]} {_DIFFERENCE[change.action]}"
     return Blocker(title, Finding("object-differs", message, node=resource.node))
+
+
+def _pending_edit(change: Change) -> Blocker:
+    """Return the blocker for a write, with what differs if the object exists."""
+    blocker = _pending_write(change)
+    stored, wanted, finding = change.stored, change.wanted, blocker.finding
+    if stored is None or wanted is None:
+        return blocker
+    found = differences(stored, wanted)
+    if not found and change.recreate:
+        finding = replace(finding, message=f"{wanted.title} is yet to be recreated, for a change of its peering")
+    elif wanted.node:
+        finding = replace(finding, detail=found)
+    elif found:
+        finding = replace(finding, message=f"{finding.message}: {found}")
+    if wanted.kind == CUDN and any(check_immutable(wanted, stored)):
+        finding = replace(finding, fix=CODES["cudn-immutable"].fix)
+    return blocker._replace(finding=finding)
+
+
+def _title(resource: Resource) -> str:
+    """Objects that a network has for each node or selector go by the network, so that one cause is one finding."""
+    if resource.kind == POLICY:
+        return subject(resource)
+    network = resource.labels.get(NETWORK_LABEL)
+    if resource.kind == PEERING and network and is_compiled(resource):
+        return f"the {'FRRConfiguration with the static routes' if holds_routes(resource) else 'peering'} of {network}"
+    return resource.title
 
 
 def _bfd_findings(sessions: list[Session], cluster: Cluster) -> Iterator[Finding]:

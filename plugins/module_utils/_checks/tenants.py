@@ -33,7 +33,7 @@ _NODE_SELECTOR_ANNOTATIONS = ("openshift.io/node-selector", "scheduler.alpha.kub
 def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     for change in plan.of_kind(CUDN):
         if change.wanted:
-            yield from _check_immutable(change.wanted, change.stored)
+            yield from check_immutable(change.wanted, change.stored)
             yield from _check_host_subnets(change.wanted, cluster)
             yield from _check_namespaces(change, plan, cluster)
             if not (change.network.of_kind(NAMESPACE) or namespaces_of(change.wanted, cluster)):
@@ -80,7 +80,7 @@ def _departures(plan: Plan, cluster: Cluster) -> Iterator[tuple[Resource, Resour
             yield from ((change.stored, namespace) for namespace in leaving)
 
 
-def _check_immutable(wanted: Resource, stored: Resource | None) -> Iterator[Finding]:
+def check_immutable(wanted: Resource, stored: Resource | None) -> Iterator[Finding]:
     if stored is not None:
         for path, before, after in _edits("network", stored.spec.get("network"), wanted.spec.get("network")):
             message = f"Network {wanted.name}: {path} cannot change from {_brief(before)} to {_brief(after)}"

@@ -222,7 +222,7 @@ class _Run:
         context, accept, check_mode = self._context, self._options.accept, self._options.check_mode
         plan, writes_planned = self._remaining_plan(), self._rounds.writes_planned
         faults = {} if check_mode and writes_planned else secondary_faults(plan, context.cluster)
-        final = status(plan, context.cluster, accept, faults)
+        final = status(plan, context.cluster, accept, faults, names_differences=causes is None and not check_mode)
         findings = [*self._goal.findings, *self._rounds.planning.findings, *context.findings, *context.reader.caveats()]
         findings += self._prober.accepted if self._prober else []
         result = Result(

@@ -30,7 +30,7 @@ _KEPT_KEYS = {
     *("ipam", "range", "range_start", "range_end", "ipRanges", "exclude", "gateway", "network_name"),
     *("ranges", "subnet", "rangeStart", "rangeEnd", "addresses", "address", "routes", "dst", "gw"),
 }
-_SUGGESTS_A_SECRET = re.compile(r"pass|pwd|secret|token|key|psk|auth|credential", re.IGNORECASE)
+SUGGESTS_A_SECRET = re.compile(r"pass|pwd|secret|token|key|psk|auth|credential", re.IGNORECASE)
 
 
 def hidden_config(text: str) -> str:
@@ -54,7 +54,7 @@ def _stand_in(key: str, value: Any) -> Any:
     is_hidden_already = isinstance(value, str) and value.startswith(MASK)
     if not value or isinstance(value, bool) or is_hidden_already:
         return value
-    if _SUGGESTS_A_SECRET.search(key):
+    if SUGGESTS_A_SECRET.search(key):
         return MASK
     text = json.dumps(_without_secrets(value), sort_keys=True)
     return MASK + hashlib.sha256(text.encode()).hexdigest()[:16]
@@ -65,7 +65,7 @@ def _without_secrets(value: Any) -> Any:
         return [_without_secrets(item) for item in value]
     if not isinstance(value, dict):
         return value
-    return {key: MASK if _SUGGESTS_A_SECRET.search(key) else _without_secrets(item) for key, item in value.items()}
+    return {key: MASK if SUGGESTS_A_SECRET.search(key) else _without_secrets(item) for key, item in value.items()}
 
 
 def with_values_restored(stored: Resource, wanted: Resource) -> Resource:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import textwrap
 from collections.abc import Collection, Sequence
 
 from .._base.names import join_names
@@ -22,7 +21,7 @@ from .wording import Handover, describe
 NOTHING = "Nothing changes."
 
 _MOST_LINES = 40
-_WIDTH = 200
+_WIDTH = 160
 _NODES_NAMED = 6
 _BATCHES_NAMED = 6
 _VARIABLES = {kind.label: kind.variable for kind in KINDS}
@@ -39,14 +38,24 @@ def summarise(schedule: Schedule, impact: Impact, way_back: Sequence[str]) -> st
         "The way back": list(way_back),
     }
     lines = [_headline(schedule)]
-    for title, own in _cut({title: own for title, own in sections.items() if own}).items():
+    wrapped = {title: [part for line in own for part in _wrapped(line)] for title, own in sections.items() if own}
+    for title, own in _cut(wrapped).items():
         lines += [f"{title}:", *(f"  {line}" for line in own)]
-    return "\n".join(map(_one_line, lines))
+    return "\n".join(lines)
 
 
-def _one_line(line: str) -> str:
+def _wrapped(line: str) -> list[str]:
+    """Break a long line after a comma, so that no setting or name is split or lost."""
     indent = line[: len(line) - len(line.lstrip())]
-    return textwrap.shorten(line, _WIDTH, initial_indent=indent, placeholder=" ...")
+    first, *items = " ".join(line.split()).split(", ")
+    lines = [indent + first]
+    for item in items:
+        if len(lines[-1]) + len(item) < _WIDTH:
+            lines[-1] += f", {item}"
+        else:
+            lines[-1] += ","
+            lines.append(f"{indent}  {item}")
+    return lines
 
 
 def _cut(sections: dict[str, list[str]]) -> dict[str, list[str]]:

@@ -9,15 +9,10 @@ from dataclasses import dataclass, field
 from ..._base.documents import Json
 from ..._base.findings import Finding, invalid
 from ..._base.names import digest, repeated
+from ..._objects.frr import BFD_FIELDS
 from ..._schema import bgp_values
 from ..._schema import values as parsers
 from ..._schema.schema import Option
-
-BFD_FIELDS = {
-    "receive_interval": "receiveInterval",
-    "transmit_interval": "transmitInterval",
-    "detect_multiplier": "detectMultiplier",
-}
 
 _BFD_KEYS = {
     "enabled": Option("bool", "Whether BFD monitors the session.", default=True),
