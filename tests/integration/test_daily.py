@@ -89,11 +89,14 @@ def hand_made(lab):
     }
     lab.client.apply(kube.RA, kube.RA.new("red", spec={**spec, "networkSelectors": networks}))
     lab.settle()
+    lab.poll("cp-1")  # it has no policy, so nothing else makes it report the VRF
+    lab.settle()
 
 
 def test_with_no_variables_every_fault_is_explained_whoever_made_it(lab, reader):
     hand_made(lab)
-    assert Driver(reader).network_info()["ready"]
+    healthy = Driver(reader).network_info()
+    assert healthy["ready"], healthy["msg"]
     lab.peer("192.0.2.1", dead=True)
     missing = {"name": "ens9.5", "type": "vlan", "state": "up", "vlan": {"base-iface": "ens9", "id": 5}}
     spec = {"nodeSelector": {kube.HOSTNAME: "wk-2"}, "desiredState": {"interfaces": [missing]}}
