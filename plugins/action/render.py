@@ -36,7 +36,7 @@ class ActionModule(RoleAction):
 
 
 def _new_files(params: Json, earlier: dict[str, list[Json]]) -> tuple[dict[str, str | None], list[Finding]]:
-    """The text of each file to write, and None for each to remove."""
+    """Return the text of each file to write, and None for each to remove."""
     kept = unlisted_files(params, earlier)
     manifests, findings = render(params, _documents(earlier, earlier), _documents(earlier, kept), writes_files=True)
     findings += [Finding("manifests-kept", f"No variable lists the kind of {name}, so it stays") for name in kept]

@@ -8,5 +8,5 @@ class ActionModule(ClusterAction):
     module = "resume"
 
     def _needs_own_process(self, params: Json) -> bool:
-        """It must run where the paused module did."""
+        """Return True, because the task must run where the paused module ran."""
         return True

@@ -107,7 +107,7 @@ class Connection(ConnectionBase):
         return done.stdout
 
     def reset(self) -> None:
-        """Each command has a connection of its own, and the pod is wanted again after a reboot."""
+        """Do nothing. Each command has its own connection, and the pod is needed again after a reboot."""
 
     def close(self) -> None:
         if self._pods:

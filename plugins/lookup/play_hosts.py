@@ -81,7 +81,7 @@ class LookupModule(LookupBase):
         return str(pattern)
 
     def _inventory(self, groups: Json) -> InventoryManager:
-        """A lookup is not given the run's inventory, so a copy is made from its groups."""
+        """Build an inventory from the run's groups, because a lookup is not given the inventory itself."""
         inventory = InventoryManager(self._loader, parse=False)
         for group, hosts in groups.items():
             inventory.add_group(group)

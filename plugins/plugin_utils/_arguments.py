@@ -20,7 +20,7 @@ _NAMING_A_CLUSTER = ("host", "kubeconfig", "context")
 
 
 def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) -> tuple[Json, Json]:
-    """kubernetes.core's connection options, and the rest."""
+    """Return kubernetes.core's connection options, and the rest."""
     reader, given = Reader(is_typed=True), plain(action._task.args)
     if reader.mapping({"from_variables": given.get("from_variables")}, ROLE_INPUT)["from_variables"]:
         if unread := check_unread_files(task_vars):
@@ -43,19 +43,22 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
 
 
 def refuse_snapshot(action: Any, job: str, task_vars: Json) -> None:
-    """For a module that cannot read one. Whoever has named a snapshot expects no cluster to be reached."""
+    """Refuse a snapshot for a module that cannot read one.
+
+    A user who names a snapshot expects no cluster to be reached.
+    """
     given = read_variables(task_vars, action._templar.template, ["snapshot"])
     if read_options(given, {"snapshot": VARIABLES["snapshot"]}, is_typed=True)["snapshot"]:
         raise needs_a_cluster(job)
 
 
 def _is_left_out(name: str, only: Any) -> bool:
-    """A list that is meant for another role may not be fit to evaluate here."""
+    """Return whether `only` excludes the list. A list that is meant for another role may fail to evaluate here."""
     return name in SINGLE_OBJECTS and isinstance(only, list) and bool(only) and name not in only
 
 
 def _blank_clusters(connection: Json) -> list[Finding]:
-    """A name that came out empty must not send the run to whichever cluster the environment has."""
+    """Refuse a blank cluster name, which would send the run to whichever cluster the environment has."""
     blank = [key for key in _NAMING_A_CLUSTER if key in connection and is_blank(connection[key])]
     return [ambiguous_blank(f"The connection option {key}", f"the {key} of the environment") for key in blank]
 

@@ -1,4 +1,4 @@
-"""What every cluster module needs on the controller: input read before Ansible converts it, and live progress."""
+"""The controller's side of every cluster module: input read before Ansible converts it, and live progress."""
 
 from __future__ import annotations
 
@@ -67,7 +67,10 @@ class ClusterAction(RoleAction):
                 self._task.environment = declared
 
     def _needs_own_process(self, params: Json) -> bool:
-        """Such a run forks, which Ansible's worker, with its threads, cannot safely do."""
+        """Return whether the run needs its own process.
+
+        Such a run forks, which Ansible's threaded worker cannot safely do.
+        """
         return is_stepwise(params, self._task.check_mode)
 
 

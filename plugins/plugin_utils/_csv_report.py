@@ -30,7 +30,7 @@ def _rows(node: str, layout: Json) -> Iterator[Json]:
     lower = {name for link in links.values() for name in link["below"]}
     for link in links.values():
         if (link["name"] in lower or not link["network"]) and not link["addresses"]:
-            continue  # it shows in the rows of what rides on it, or is only mapped
+            continue  # the interface shows in its dependents' rows, or is only mapped
         cells = {"node": node, **_link_cells(link, links)}
         rows = [{**cells, **_peer_cells(peer)} for peer in layout["peers"] if reaches(link, peer)]
         yield from rows or [cells]
@@ -65,6 +65,6 @@ def _nics_under(link: Json, links: dict[str, Json]) -> list[Json]:
 
 
 def _inert(cell: object) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and a switch chooses its own name."""
+    """Escape a cell that starts like a formula. A spreadsheet would run it, and a switch chooses its own name."""
     text = "" if cell is None else str(cell)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text

@@ -45,7 +45,7 @@ def as_variables(variables: Json) -> str:
 
 
 def for_host(path: str, task_vars: Json, is_folder: bool = False) -> Path:
-    """With several hosts, each gets a path of its own."""
+    """Return the path for this host. With several hosts, each gets its own."""
     whole, host = Path(path).expanduser(), task_vars["inventory_hostname"].replace(os.sep, "_")
     if len(task_vars.get("ansible_play_hosts_all", [])) <= 1:
         return whole
@@ -53,7 +53,7 @@ def for_host(path: str, task_vars: Json, is_folder: bool = False) -> Path:
 
 
 def write(path: Path, text: str) -> None:
-    """A reader sees the old file or the new one, never half of it."""
+    """Write the file atomically, so that a reader sees the old file or the new one."""
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(text.encode())  # a pipe or a device must not be replaced

@@ -17,7 +17,7 @@ from ..module_utils._commands import entry
 
 
 def is_possible(action: Any, task_vars: Json) -> bool:
-    """Only where a module of its own would have the same interpreter, environment and credentials."""
+    """Return whether the module can run in this process: with the same interpreter, environment and credentials."""
     task, environment = action._task, dict[str, str]()
     host_vars = task_vars["ansible_delegated_vars"][task.delegate_to] if task.delegate_to else task_vars
     action._compute_environment_string(environment)
@@ -26,7 +26,7 @@ def is_possible(action: Any, task_vars: Json) -> bool:
         and not environment
         # The client keeps connections and settings in globals, which a loop's next item would inherit.
         and "kubernetes" not in sys.modules
-        # What is amiss with these, the module reports.
+        # The module reports any problem with these options.
         and all(map(importlib.util.find_spec, ("kubernetes", *entry.LIBRARIES)))
     )
 

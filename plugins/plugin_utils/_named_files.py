@@ -33,13 +33,16 @@ def with_approval_read(given: Json, task_vars: Json) -> Json:
 
 
 def _result_file(name: str, task_vars: Json) -> Path:
-    """In a fleet, the name that day2net_result_file had stands for each host's own file."""
+    """Return the result file's path.
+
+    In a fleet, the name that day2net_result_file had stands for each host's own file.
+    """
     own = for_host(name, task_vars)
     return own if own.exists() else Path(name).expanduser()
 
 
 def find_snapshot(params: Json, task_vars: Json) -> dict[str, str]:
-    """In a fleet, each host has a folder of its own in it, as the playbook snapshot writes them."""
+    """Find the snapshot's folder. In a fleet, each host has its own subfolder, as the playbook snapshot writes them."""
     if not params.get("snapshot"):
         return {}
     whole = Path(params["snapshot"]).expanduser()
@@ -48,7 +51,7 @@ def find_snapshot(params: Json, task_vars: Json) -> dict[str, str]:
 
 
 def find_hooks(params: Json, loader: Any) -> dict[str, str]:
-    """Each hook's absolute path. One that cannot run is refused now, and not after the first batch."""
+    """Return each hook's absolute path. One that cannot run is refused now, and not after the first batch."""
     return {hook: _task_file(hook, name, loader) for hook, name in hook_files(params).items()}
 
 

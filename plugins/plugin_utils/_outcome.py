@@ -50,7 +50,7 @@ def combine(runs: list[Json]) -> Json:
 
 
 def _last_networks(runs: list[Json]) -> list[Json]:
-    """After a removal by name, the confirmation finds no network left to report on."""
+    """Return the last reported networks. After a removal by name, the confirmation has no network left to report on."""
     return next((list(run["networks"]) for run in reversed(runs) if run.get("networks")), [])
 
 
@@ -59,7 +59,7 @@ def errors_of(run: Json) -> list[Json]:
 
 
 def has_failed(run: Json) -> bool:
-    """A module that crashed, or lacks a library, returns no findings at all."""
+    """Return whether the task failed. A module that crashed, or lacks a library, returns no findings at all."""
     return "findings" not in run or bool(errors_of(run))
 
 
@@ -78,7 +78,7 @@ def _changes(runs: list[Json]) -> Json:
 
 
 def _schedule(runs: list[Json]) -> Json:
-    """The tasks of one role have the same controls."""
+    """Combine the tasks' schedules. The tasks of one role have the same controls."""
     schedules = [run["schedule"] for run in runs if "schedule" in run]
     if not schedules:
         return {}

@@ -50,7 +50,10 @@ def _without_values(message: str) -> str:
 
 
 def read_variables(task_vars: Mapping[str, Any], template: Callable[[Any], Any], names: Collection[str]) -> Json:
-    """The variables among `names` that are set, without their prefix. An ambiguous blank is kept, to be refused."""
+    """Return the variables among `names` that are set, without their prefix.
+
+    An ambiguous blank is kept, to be refused.
+    """
     values: Json = {}
     for name in names:
         variable = VARIABLE_PREFIX + name
@@ -69,7 +72,10 @@ def read_variables(task_vars: Mapping[str, Any], template: Callable[[Any], Any],
 
 
 def _without_omitted(value: Any, placeholder: str | None) -> Any:
-    """Before 2.19, ansible-core leaves a placeholder for omit everywhere but in a task's own arguments."""
+    """Remove omitted values.
+
+    Before 2.19, ansible-core leaves a placeholder for omit everywhere but in a task's own arguments.
+    """
     if not isinstance(placeholder, str):
         return value
     if isinstance(value, dict):

@@ -18,7 +18,7 @@ class Deadline:
         self._ends = None if left is None else now() + left.total_seconds()
 
     def check(self, work: str) -> list[Finding]:
-        """For work that is about to start."""
+        """Return a finding if the deadline has passed before `work` starts."""
         if self._ends is None or self._now() < self._ends:
             return []
         return [Finding("deadline-reached", f"The deadline {self._when} passed before {work}")]

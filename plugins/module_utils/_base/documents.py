@@ -9,7 +9,7 @@ Json = dict[str, Any]
 
 
 def dig(value: Any, *keys: str) -> Any:
-    """The value under `keys`, or None wherever the path breaks off."""
+    """Return the value under `keys`, or None wherever the path breaks off."""
     for key in keys:
         if not isinstance(value, dict):
             return None
@@ -18,13 +18,16 @@ def dig(value: Any, *keys: str) -> Any:
 
 
 def dicts_at(value: Any, *keys: str) -> list[Json]:
-    """The mappings in the list under `keys`. Schemaless fields can hold anything, so the rest is left out."""
+    """Return the mappings in the list under `keys`.
+
+    Schemaless fields can contain anything, so other items are ignored.
+    """
     found = dig(value, *keys)
     return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
 
 
 def number(value: Any) -> int | None:
-    """nmstate takes numbers as text too."""
+    """Return the value as an integer, or None. nmstate accepts numbers as text too."""
     if isinstance(value, int):
         return value
     return int(value) if isinstance(value, str) and value.isdecimal() else None
@@ -50,7 +53,10 @@ def unknown_keys(entry: Mapping[str, Any], known: Collection[str]) -> Json:
 
 
 def has_form(value: Any, form: Any) -> bool:
-    """`form` is a type, a list of its items' form, or a mapping of the keys that the value must have to their forms."""
+    """Return whether the value has this form.
+
+    `form` is a type, a list of its items' form, or a mapping of the keys that the value must have to their forms.
+    """
     if isinstance(form, dict):
         return isinstance(value, dict) and all(has_form(value.get(key), own) for key, own in form.items())
     if isinstance(form, list):

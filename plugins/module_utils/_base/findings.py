@@ -35,16 +35,19 @@ class Finding:
     detail: str = ""
     is_fatal: bool = False  # it stopped the run, so accepting it cannot make it a warning
     predates_run: bool = False  # the fault is there already and no write adds to it, so it only warns
-    # Of a check that could not be made: the paths of the objects whose write it guards. Until a plan is known to
-    # write one of them, the finding only warns.
+    # For a check that could not be made, the paths of the objects whose write it guards. Until a plan is known to write
+    # one of them, the finding only warns.
     guards: frozenset[str] | None = None
 
     def as_verified(self) -> Finding:
-        """verify fails on a fault however old it is."""
+        """Return the finding as verify reports it: a fault is an error however old it is."""
         return replace(self, predates_run=False)
 
     def guarding(self, paths: Iterable[str]) -> Finding:
-        """For a caller that knows the objects which an unmade check was for. Any other finding stays as it is."""
+        """Return the finding with the objects that its unmade check was for.
+
+        Any other finding is returned unchanged.
+        """
         return self if self.guards is None else replace(self, guards=frozenset(paths))
 
     def is_accepted(self, accept: Collection[str]) -> bool:
@@ -121,7 +124,7 @@ def summarise_errors(merged: list[dict[str, Any]]) -> str:
 
 
 def refusal(findings: Iterable[Finding]) -> dict[str, Any]:
-    """The result of a run that ended before it read the cluster."""
+    """Return the result of a run that ended before it read the cluster."""
     merged = merge(findings)
     return {
         "failed": True,
@@ -134,7 +137,10 @@ def refusal(findings: Iterable[Finding]) -> dict[str, Any]:
 
 
 def unchecked(code: str, message: str, guards: Iterable[str] = (), node: str = "") -> Finding:
-    """A check that could not be made. `guards` has the paths of the objects whose write it could have refused."""
+    """Return the finding for a check that could not be made.
+
+    `guards` has the paths of the objects whose write it could have refused.
+    """
     return Finding(code, message, node=node, guards=frozenset(guards))
 
 

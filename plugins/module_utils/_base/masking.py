@@ -26,7 +26,10 @@ def censored(text: str, secrets: Collection[str]) -> str:
 
 
 def censored_report(report: Json, secrets: Collection[str]) -> Json:
-    """The summary is made again and not masked, because it holds the codes."""
+    """Return the report with its secrets masked.
+
+    The summary is rebuilt instead of masked, because it contains the codes.
+    """
     if "findings" not in report:
         return report
     findings = [{**each, "message": censored(each["message"], secrets)} for each in report["findings"]]
@@ -50,14 +53,20 @@ _ONLY_CONNECTED_CHECK = re.compile(r"router bgp \d+(?: vrf \S+)?\n bgp disable-e
 
 
 def is_secret(key: object, value: Any) -> bool:
-    """FRR's raw configuration may hold a password, unless it is nothing but what the collection itself writes."""
+    """Return whether the value must be masked.
+
+    FRR's raw configuration may hold a password, unless it is nothing but what the collection itself writes.
+    """
     if key == "rawConfig":
         return not any(harmless.fullmatch(str(value)) for harmless in (_ONLY_ROUTES, _ONLY_CONNECTED_CHECK))
     return key in SECRET_KEYS
 
 
 def cut_at_secret(text: str) -> str:
-    """For input that was meant as keys and values, and arrived as text. Where its secret ends is not known."""
+    """Cut text off at its first secret.
+
+    The text was meant as keys and values, so the end of the secret is not known.
+    """
     return _AFTER_SECRET_KEY.sub(rf"\1\2{MASK}", text)
 
 
@@ -77,14 +86,17 @@ def secrets_in(value: Any) -> set[str]:
 
 
 def without_quoted_secrets(text: str, specs: Any) -> str:
-    """For an operator's error, which can quote one of `specs` as JSON, YAML or Go would. Call it before cutting."""
+    """Mask the secrets of `specs` that an operator's error quotes as JSON, YAML or Go would.
+
+    Call this before truncating the text.
+    """
     secrets = secrets_in(specs)
     escaped = {json.dumps(secret, ensure_ascii=flag)[1:-1] for secret in secrets for flag in (True, False)}
     return censored(_KEY_AND_SECRET.sub(rf"\1{MASK}", without_secrets(text, secrets | escaped)), ())
 
 
 def without_secrets(text: str, secrets: Collection[str]) -> str:
-    """An operator's error can quote the spec that it failed on."""
+    """Mask the secrets in the text. An operator's error can quote the spec that it failed on."""
     for secret in sorted(secrets, key=len, reverse=True):
         text = text.replace(secret, MASK)
     return text

@@ -8,7 +8,7 @@ from typing import Any, AnyStr, Generic, TypeVar
 
 Reading = TypeVar("Reading")
 
-# Of the documents as text. With its reading, a document takes about fifteen times that.
+# The limit counts the documents as text. With its parsed form, a document takes about fifteen times that.
 MOST_CHARACTERS = 1_000_000
 
 
@@ -23,7 +23,7 @@ class Memo(Generic[Reading]):
 
     def __init__(self, read: Callable[[Any], Reading]) -> None:
         self._read = read
-        # Each document is held, so that no other can get its id.
+        # A reference to each document is kept, so that no other document can get its id.
         self._known: dict[tuple[int, str], tuple[Any, Reading]] = {}
         self._characters = 0
 

@@ -43,7 +43,7 @@ class Result:
 
     @property
     def failed(self) -> bool:
-        """An aborted run fails, whatever is accepted."""
+        """Return whether the run failed. An aborted run fails, whatever is accepted."""
         return self.outcome != Outcome.PLANNED and not self.is_done
 
     def as_dict(self) -> dict[str, Any]:
@@ -65,7 +65,10 @@ class Result:
         }
 
     def _reported_findings(self) -> list[Finding]:
-        """The roles and the result file go by the findings, so a failed run always has an error among them."""
+        """Return the findings to report.
+
+        A failed run always has an error among them, because the roles and the result file rely on that.
+        """
         causes = [replace(cause, is_fatal=cause.is_accepted(self.accept)) for cause in self.causes]
         findings = [*causes, *(finding for finding in self.findings if finding not in self.causes)]
         if self.failed and not any(finding.blocks(self.accept) for finding in findings):

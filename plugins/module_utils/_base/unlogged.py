@@ -15,7 +15,8 @@ class UnloggedModule(AnsibleModule):
     """A spec or a keyfile can hold a password anywhere, and no_log would blank out the diff along with it."""
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
-        # These are private to Ansible. Under other names they would run as they are, and log the credentials.
+        # These methods are private to Ansible. If Ansible renamed them, the originals would run and log the
+        # credentials.
         missing = [name for name in _OVERRIDDEN if not hasattr(AnsibleModule, name)]
         if missing and hasattr(AnsibleModule, "exit_json"):  # ansible-test imports modules over a class with no method
             message = (

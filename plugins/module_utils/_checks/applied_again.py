@@ -56,7 +56,10 @@ def _applied_again(writes: list[Change], cluster: Cluster) -> dict[str, dict[str
 
 
 def _check_drift(policy: Resource, node: str, cluster: Cluster) -> Iterator[Finding]:
-    """The node may have drifted, or it may never have got the policy because an edit failed there."""
+    """Check a node that differs from a policy that it would reapply.
+
+    The node may have drifted, or it may never have got the policy because an edit failed there.
+    """
     current = cluster.nodes[node].state if node in cluster.nodes else None
     if current is None or policy.is_inactive:
         return

@@ -21,7 +21,10 @@ _KINDS = (ATTACHMENT, CUDN)
 
 
 def refused_new_names(plan: Plan) -> list[str]:
-    """Only a creation counts, so that a network which exists can be rerun and removed."""
+    """Return the names that OpenShift would refuse.
+
+    Only a creation counts, so that an existing network can be rerun and removed.
+    """
     changes = [change for kind in _KINDS for change in plan.of_kind(kind)]
     return _refused(change.resource.name for change in changes if change.action == CREATE)
 
@@ -33,7 +36,7 @@ def check_new_names(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 
 
 def check_rendered_names(manifests: Sequence[Json]) -> Iterator[Finding]:
-    """Only warn, because a render does not know whether its cluster is OpenShift."""
+    """Warn about names that OpenShift would refuse. A render does not know whether its cluster is OpenShift."""
     kinds = [kind.name for kind in _KINDS]
     names = [str(dig(manifest, "metadata", "name")) for manifest in manifests if manifest.get("kind") in kinds]
     for name in _refused(names):

@@ -26,7 +26,7 @@ class BridgeUplinks:
         self._graph = WorkloadGraph(node, state)
 
     def has(self, anchor: Anchor) -> bool:
-        """Whether the node has the mapping, or the Linux bridge, whatever it leads to."""
+        """Return whether the node has the mapping, or the Linux bridge, whatever it leads to."""
         if anchor.hold == Hold.LOCALNET:
             return bool(self.state.bridge_mappings.get(anchor.name))
         link = self._graph.link_of(anchor)
@@ -59,7 +59,7 @@ class BridgeUplinks:
     def _tag_problem(self, bridge: Link, port: Link, vlan: int | None) -> Problem | None:
         stated = _port_vlans(bridge, port.name)
         if not vlan or vlan == (number(stated.get("tag")) or _UNTAGGED):
-            return None  # it leaves the port with no tag
+            return None  # the frame leaves the port with no tag
         if is_linux_bridge(bridge) and not stated:
             problem = f"{bridge.name} does not filter VLANs on {port.name}, so VLAN {vlan} would have no effect"
             return Problem(NOT_CARRIED, problem, "Give the bridge's port a trunk, or remove vlan from the network.")
@@ -105,7 +105,10 @@ def is_linux_bridge(link: Link) -> bool:
 
 
 def _is_down(link: Link) -> bool:
-    """Whether a port or controller is down. A VLAN's parent needs no profile, and is reported down without one."""
+    """Return whether a port or controller is down.
+
+    A VLAN's parent needs no profile, and is reported down without one.
+    """
     return link.state == "down" and bool(link.controller or link.ports)
 
 

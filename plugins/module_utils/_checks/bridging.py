@@ -1,4 +1,4 @@
-"""Whether what is put under, and on, a bond or a bridge can work there."""
+"""Checks that the interfaces under and on top of a bond or bridge can work there."""
 
 from __future__ import annotations
 
@@ -78,7 +78,7 @@ def check_mappings(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
 
 
 def _takes_mappings(name: str, node: PlannedNode) -> bool:
-    """Whether anything of that name takes mappings. An OVS bridge may share its name with an interface."""
+    """Return whether anything of that name takes mappings. An OVS bridge may share its name with an interface."""
     links = [link for state in (node.current, *node.planned.declared) for link in state.links()]
     return any(type_named(link.type).takes_mappings for link in links if link.name == name)
 

@@ -58,7 +58,10 @@ class Conflicts:
         return [self._node.policies[position] for position in sorted(positions)]
 
     def _check_providers(self, policy: NodePolicy) -> Iterator[Finding]:
-        """A handler that starts takes its policies in no fixed order. Only their author can make two of them one."""
+        """Warn when a policy needs an interface from another policy.
+
+        A starting handler applies its policies in no fixed order, and only their author can merge them.
+        """
         if not (policy.change and policy.change.network.handling.is_given):
             return
         needed = needs_of(policy.final)
@@ -94,7 +97,10 @@ def _check_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
 
 
 def _check_restored_ports(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
-    """A dropped bond or bridge that the node had before gets its ports back, so they must be free."""
+    """Check that restored ports are free.
+
+    When a bond or bridge that the node originally had is dropped, it gets its ports back.
+    """
     for link in policy.state.links():
         if policy.final.find(link.name):
             continue
@@ -131,7 +137,10 @@ def _contested(policy: NodePolicy, other: NodePolicy) -> Iterator[str]:
 
 
 def _only_routes(port: str, listing: NetState, addressing: NetState) -> bool:
-    """Whether one policy only puts the port in a VRF. Such a port keeps its addresses, which another may give."""
+    """Return whether one policy only puts the port in a VRF.
+
+    Such a port keeps its addresses, which another may give.
+    """
     link = addressing.interfaces.get(port)
     if link is None or link.controller is not None or _controllers_listing(port, addressing):
         return False

@@ -1,4 +1,4 @@
-"""What a write asks of NICs that have, or may have, SR-IOV functions."""
+"""The changes that a write makes to NICs that have, or may have, SR-IOV virtual functions."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class NicEdit(NamedTuple):
 
     @property
     def new_count(self) -> int | None:
-        """The new number of functions, or None if it stays."""
+        """Return the new number of functions, or None if it stays."""
         count = number(self.sriov.get("total-vfs"))
         return None if count == self.nic.functions else count
 

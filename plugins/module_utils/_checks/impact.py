@@ -1,4 +1,4 @@
-"""What a plan does to links and attachments, node by node. It says where to look for their workloads."""
+"""The effects of a plan on interfaces and attachments, node by node, and where to look for their workloads."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Cut(NamedTuple):
     node: str
     attachment: Attachment
     cause: str
-    is_by_peering: bool = False  # it comes on all nodes at once, so no drain avoids it
+    is_by_peering: bool = False  # the cut happens on all nodes at once, so no drain avoids it
 
 
 class Break(NamedTuple):
@@ -54,7 +54,7 @@ class Impact:
 
     @cached_property
     def withdrawn(self) -> list[Attachment]:
-        """The attachments that the plan deletes, or takes out of their namespace."""
+        """Return the attachments that the plan deletes, or takes out of their namespace."""
         staying = {attachment.key for attachment in self.written}
         stored = [attachment for change in self._attachment_changes for attachment in self._made_by(change.stored)]
         return [attachment for attachment in stored if attachment.key not in staying]
@@ -85,7 +85,7 @@ class Impact:
 
     @cached_property
     def stranded(self) -> set[Attachment]:
-        """The attachments that are cut, and that no node will serve. A stopped VM cannot start anywhere."""
+        """Return the attachments that are cut, and that no node will serve. A stopped VM cannot start anywhere."""
         written = {attachment.key: attachment for attachment in self.written}
         lost = {cut.attachment for cut in self._link_cuts}
         return {attachment for attachment in lost if not self.is_served(written.get(attachment.key, attachment))}
@@ -103,7 +103,7 @@ class Impact:
 
     @cached_property
     def effects(self) -> dict[ChangeKey, dict[Effect, list[str]]]:
-        """What each change does to the interfaces that are there, with the nodes on which it does."""
+        """Return what each change does to the interfaces that are there, with the nodes on which it does."""
         found: dict[ChangeKey, dict[Effect, list[str]]] = {}
         for node, policy in self.writes():
             if policy.change is None:
@@ -114,7 +114,10 @@ class Impact:
 
     @cached_property
     def sriov(self) -> SriovOperator:
-        """The SR-IOV operator. Its objects must have been read before this, `cuts` or `breaks` is used."""
+        """Return the SR-IOV operator's state.
+
+        Its objects must have been read before this, `cuts` or `breaks` is used.
+        """
         return SriovOperator(self.cluster)
 
     def search(self) -> Search:
@@ -129,7 +132,7 @@ class Impact:
 
     @cached_property
     def paced_by_handler(self) -> set[str]:
-        """The nodes that get a policy for many nodes, before which none can be drained."""
+        """Return the nodes that get a policy for many nodes, before which none can be drained."""
         return {node.node.name for node, policy in self.writes() if not policy.resource.node}
 
     @cached_property
@@ -156,7 +159,7 @@ class Impact:
         return WorkloadGraph(node, state, self._peers[node.name]) if state else None
 
     def is_served(self, attachment: Attachment) -> bool:
-        """Whether a workload that starts after the run has a node to go to."""
+        """Return whether a workload that starts after the run has a node to go to."""
         if attachment.anchor is None:
             return True
         nodes = [node for node in self.cluster.nodes.values() if not node.repels_pods]
@@ -165,7 +168,7 @@ class Impact:
 
     @cached_property
     def outcomes(self) -> dict[str, NetState]:
-        """The state after the run of each node that the plan changes."""
+        """Return the state after the run of each node that the plan changes."""
         return {name: outcome_of(node.planned) for name, node in self._changed_nodes.items()}
 
     @cached_property
@@ -198,7 +201,7 @@ class Impact:
 
     @cached_property
     def _by_anchor(self) -> dict[Anchor, list[Attachment]]:
-        """The attachments that stay, as they are stored, because a running pod ignores an edit."""
+        """Return the attachments that stay, as they are stored, because a running pod ignores an edit."""
         grouped: dict[Anchor, list[Attachment]] = defaultdict(list)
         leaving = {attachment.key for attachment in self.withdrawn}
         for attachment in stored_attachments(self.cluster):
@@ -208,7 +211,10 @@ class Impact:
 
     @cached_property
     def _peers(self) -> dict[str, set[str]]:
-        """Each node's peers in the EVPN fabric, now or after the run. An uplink that moves takes its peers along."""
+        """Return each node's peers in the EVPN fabric, now or after the run.
+
+        An uplink that moves takes its peers along.
+        """
         peers: dict[str, set[str]] = defaultdict(set)
         selectors = _fabric_selectors(self.cluster)
         for peering in (*self.cluster.all(PEERING), *self.plan.outcome(PEERING, self.cluster)):

@@ -34,7 +34,7 @@ def _is_wanted_up(port: Link, state: NetState) -> bool:
 
 
 def _was_made_by(policy: Resource, port: Link, node: PlannedNode) -> bool:
-    """Whether the policy made the port. nmstate makes one of any listed name that the node does not have."""
+    """Return whether the policy made the port. nmstate makes one of any listed name that the node does not have."""
     if port.name not in read_desired(desired_of(policy)).ports:
         return False
     original = read_desired(original_on(node.node.name, read_originals(policy)))

@@ -1,4 +1,4 @@
-"""Whether the links that a policy needs are there, and free for what it does with them."""
+"""Checks that the interfaces which a policy needs exist, and are free for that use."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def _required(state: NetState) -> set[str]:
 
 
 def _may_be_new_function(name: str, planned: PlannedState) -> bool:
-    """Whether the name may be a new SR-IOV function's. nmstate makes those first, and the kernel names them."""
+    """Return whether the name may be a new SR-IOV function's. nmstate makes those first, and the kernel names them."""
     links = [link for state in planned.managed for link in state.links()]
     raised = [link for link in links if _gains_functions(link, planned.current)]
     if not name.startswith(FUNCTION_PREFIX):
@@ -135,7 +135,7 @@ def _check_joining(current: Link, controller: str, planned: PlannedState) -> Ite
     if current.controller in (None, "", OVS_DATAPATH):
         yield from _check_address_loss(current, current.addresses, planned)
     elif not any(_attaches(state, current) for state in planned.earlier):
-        # What a policy of this run has put somewhere, this run may move.
+        # This run may move an interface that one of its own policies has attached.
         yield Problem(_IN_USE, f"{current.name} is already a port of {current.controller}")
 
 
@@ -187,7 +187,10 @@ def _not_applied_again(link: Link, node: PlannedNode) -> list[str]:
 
 
 def _is_needed(link: Link, state: NetState, planned: PlannedState) -> bool:
-    """Whether the state needs the interface. A mapping needs an OVS bridge, not the internal port of its name."""
+    """Return whether the state needs the interface.
+
+    A mapping needs an OVS bridge, not the internal port of its name.
+    """
     if type_named(link.type).is_internal_port and link.name in planned.links:
         state = replace(state, bridge_mappings={})
     return link.name in needs_of(state)

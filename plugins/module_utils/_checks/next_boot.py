@@ -1,4 +1,4 @@
-"""What the next reboot or upgrade would change. A handler that starts applies every policy of its node again."""
+"""Predicts what the next reboot or upgrade would change. A starting handler reapplies every policy of its node."""
 
 from __future__ import annotations
 
@@ -87,7 +87,7 @@ def _makes_a_vrf(link: Link) -> bool:
 
 
 def _check_drift(drift: dict[tuple[str, str], list[str]], cluster: Cluster) -> Iterator[Finding]:
-    """A node that differs from a policy either gets it back, or can no longer take it."""
+    """Warn about a node that differs from a policy. At boot the policy either undoes the difference or fails."""
     policies = cluster.objects[POLICY]
     changes = [
         Change(Network("", "", ""), RETRY, policies[name], policies[name], nodes=(node,)) for name, node in drift

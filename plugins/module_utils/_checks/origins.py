@@ -16,7 +16,10 @@ from .._plan.changes import Change, Plan
 
 
 def check_rule_removals(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """No report shows a node's rules, so no record says whether a rule was there before its policy."""
+    """Check the removal of route rules.
+
+    Nodes do not report rules, so no record says whether a rule predates its policy.
+    """
     for change in plan.of_kind(POLICY):
         for rule in _dropped_rules(change):
             for name in change.nodes:
@@ -73,7 +76,9 @@ class _Given:
 
 
 def _works_without_us(rule: Rule, given: _Given) -> bool:
-    """Whether the rule steers traffic that the node had before the policy, by routes that it had before the policy."""
+    """Return whether the rule steers traffic that the node had before the policy, by routes that it had before the
+    policy.
+    """
     if given.has_link(rule.iif) or given.has_subnet(rule.source) or given.has_subnet(rule.destination):
         return False
     table = rule.table or MAIN_TABLE

@@ -58,7 +58,7 @@ def _routes(state: NetState, current: NetState) -> Iterator[str]:
 
 
 def _database_keys(document: Json) -> Iterator[str]:
-    """An empty mapping purges."""
+    """Yield the Open vSwitch database keys that the document changes. An empty mapping purges every key."""
     database = document.get("ovs-db")
     if not isinstance(database, dict):
         return

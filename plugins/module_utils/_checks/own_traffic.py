@@ -29,7 +29,10 @@ class Target(NamedTuple):
 
 
 class ClusterTargets:
-    """What every node must go on reaching. Worked out once for a run, and only if a write needs it."""
+    """The destinations that every node must still reach.
+
+    They are computed once for a run, and only if a write needs them.
+    """
 
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
@@ -78,7 +81,7 @@ class OwnTraffic:
 
     @cached_property
     def declared(self) -> list[Way]:
-        """What the node's policies add, and the stated routes that it has."""
+        """Return the routes that the node's policies add, and the stated routes that the node has."""
         ways = []
         for policy in self.node.policies:
             ways += self.tables.added_by(policy.final)
@@ -86,7 +89,7 @@ class OwnTraffic:
 
     @cached_property
     def rules(self) -> list[Rule]:
-        """A node reports no rules, so they are known from its policies alone."""
+        """Return the node's route rules. A node reports none, so they are known only from its policies."""
         rules: list[Rule] = []
         for policy in self.node.policies:
             rules += read_rules(policy.final_document)
@@ -94,7 +97,7 @@ class OwnTraffic:
 
     @cached_property
     def catching_rules(self) -> list[Rule]:
-        """The rules that send some of the node's own traffic elsewhere than to the main table."""
+        """Return the rules that send some of the node's own traffic elsewhere than to the main table."""
         return list(filter(self._catches_own_traffic, self.rules))
 
     def _catches_own_traffic(self, rule: Rule) -> bool:
@@ -142,20 +145,20 @@ class OwnTraffic:
 
     @cached_property
     def replacing_default(self) -> dict[Subnet, set[Subnet]]:
-        """For each IP family's world, the subnets that together replace its default route. Usually there are none."""
+        """Return, for each IP family, the subnets that together replace its default route. Usually there are none."""
         return {world: self._replacing_default(world) for world in _THE_WORLD.values()}
 
     def _replacing_default(self, world: Subnet) -> set[Subnet]:
         routes = [way for way in self.tables.current if way.route]
         before = {way.subnet for way in self.taking_from_default(routes, world)}
         after = {way.subnet for way in self.taking_from_default(self.declared, world)}
-        # Where most of the world has been taken already, one more narrow route is not to blame.
+        # If most of the address space is already diverted, one more narrow route is not the cause.
         blamed = after - before if _is_most_of(world, before) else after
         return after if _is_most_of(world, blamed) else set()
 
 
 class _Diversions:
-    """What one policy takes of the node's traffic."""
+    """The part of the node's traffic that one policy diverts."""
 
     def __init__(self, traffic: OwnTraffic, policy: NodePolicy) -> None:
         self._traffic = traffic
@@ -214,7 +217,10 @@ class _Diversions:
         return bool(naming) and all(route.absent for route in naming)
 
     def _taken_by_rule(self, rule: Rule) -> Iterator[str]:
-        """A rule comes before the main table, so any route of its table wins, however wide."""
+        """Yield the destinations that the rule diverts.
+
+        A rule comes before the main table, so any route of its table wins, however wide.
+        """
         for way in self._ways_of(rule):
             caught = common_part(way.subnet, rule.destination or way.subnet)
             if caught is None or rule.version not in (None, caught.version):
@@ -258,7 +264,7 @@ def _has_wider(subnets: set[Subnet], subnet: Subnet) -> bool:
 
 
 def _is_routed(host: Subnet) -> bool:
-    """A link-local IPv6 address is reached by its own link, whatever the tables say."""
+    """Return whether the routing tables decide the path to the host. They do not for a link-local IPv6 address."""
     return not (host.version == 6 and host.is_link_local)
 
 
@@ -269,7 +275,7 @@ def _leads_to(rule: Rule, part: Subnet, way: Way | None) -> bool:
 
 
 def _is_most_of(world: Subnet, subnets: Iterable[Subnet]) -> bool:
-    """Whether the subnets cover half of the world, or more."""
+    """Return whether the subnets cover at least half of the address space."""
     parts: list[Any] = [part for subnet in subnets if (part := common_part(subnet, world))]
     covered: int = sum(part.num_addresses for part in ipaddress.collapse_addresses(parts))
     return 2 * covered >= world.num_addresses

@@ -83,7 +83,7 @@ def _check_merge(change: Change, other: Resource, others: list[Resource], cluste
 def _conflicts_with_source(
     wanted: Resource, generated: Resource, others: list[Resource], cluster: Cluster
 ) -> list[frr.Setting]:
-    """Return the conflicts that a generated FRRConfiguration only repeats. They are reported for its source."""
+    """Return the conflicts that a generated FRRConfiguration only repeats, which are reported for its source."""
     origin = origin_of(generated)
     sources = [other for other in others if origin and other.name == origin.source]
     return [setting for source in sources for setting in clashes(wanted, source, cluster)[0]]
@@ -148,9 +148,13 @@ def _shown(value: object) -> str:
 
 
 def _check_secrets(peering: Resource, cluster: Cluster) -> Iterator[Finding]:
-    """frr-k8s admits a missing secret, and then takes no further change on those nodes, from anyone."""
+    """Check the password Secrets.
+
+    frr-k8s accepts a configuration with a missing Secret, and then applies no further change on those nodes, from
+    anyone.
+    """
     for name in sorted(frr.secret_names(peering.spec)):
-        fault = cluster.secrets.get(name, "")  # one that the plan makes is not read
+        fault = cluster.secrets.get(name, "")  # a Secret that the plan creates is not read
         if fault is None:
             guarded = [peering.path] if _newly_needs(peering, name, cluster) else []
             yield unchecked("secret-not-checked", f"Secret {cluster.frr_namespace}/{name} could not be read", guarded)
@@ -159,7 +163,7 @@ def _check_secrets(peering: Resource, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _newly_needs(peering: Resource, secret: str, cluster: Cluster) -> bool:
-    """Whether the configuration brings the Secret's name to a node that it did not bring it to before."""
+    """Return whether the configuration names the Secret on a node where it did not before."""
     stored = cluster.stored(peering)
     if stored is None or secret not in frr.secret_names(stored.spec):
         return True

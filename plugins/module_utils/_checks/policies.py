@@ -29,7 +29,7 @@ from .vrf_routes import check_vrf_routes
 
 
 class _ClusterFacts(NamedTuple):
-    """What the checks of one node know of the others."""
+    """The facts about other nodes that the checks of one node need."""
 
     addresses: AddressCheck
     shared: SharedAddresses

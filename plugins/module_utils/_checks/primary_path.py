@@ -39,7 +39,10 @@ def check_primary_path(node: PlannedNode, policy: NodePolicy) -> Iterator[Findin
 
 
 def check_customised_bridge(node: PlannedNode, policy: NodePolicy) -> Iterator[Finding]:
-    """Where nmstate made br-ex, a policy is the way to change it. The node's address has been seen to stay."""
+    """Check a change to a br-ex that nmstate created, which a policy may change.
+
+    Earlier checks have shown that the node keeps its address.
+    """
     if not node.has_customised_bridge:
         return
     changed = ", ".join(dict.fromkeys(name for link in policy.state.links() for name in _changed_by(link, node)))
@@ -108,7 +111,7 @@ def _disturbed_by_controllers(node: PlannedNode, policy: NodePolicy) -> list[str
 
 
 def _strands(link: Link, current: Link, node: PlannedNode) -> bool:
-    """Whether the node would lose its address, or the way from it to a cable."""
+    """Return whether the node would lose its address, or the path from that address to a physical NIC."""
     is_moved = link.controller is not None and link.controller != (current.controller or "")
     if link.state != "up" or is_moved:
         return True
@@ -145,7 +148,10 @@ def _changed_by(link: Link, node: PlannedNode) -> list[str]:
 
 
 def _is_restated(link: Link, current: Link, node: PlannedNode) -> bool:
-    """What the node does not report counts as a change."""
+    """Return whether the entry only repeats the current state.
+
+    A setting that the node does not report counts as a change.
+    """
     if would_change(link, current):
         return False
     model = node.current.interfaces.get(str(link.entry.get("copy-mac-from")))
@@ -160,7 +166,7 @@ def _touched_by_route(route: Route, node: PlannedNode) -> list[str]:
         return []
     covered = node.current.route_index.covered_by(route)
     if covered and not route.absent:
-        return []  # it is only restated
+        return []  # the entry only repeats the current state
     changed = covered if route.absent else [route]
     return [default.interface for default in filter(_is_default, changed) if default.interface in node.primary_path]
 

@@ -36,7 +36,7 @@ class ResolverProof:
         self._unproven: dict[frozenset[str], list[str]] = {}
 
     def writes_at_risk(self, changes: Iterable[Change]) -> Iterator[ResolverWrite]:
-        """The writes that take a resolver from a node, or that follow a failed DNS probe there."""
+        """Return the writes that take a resolver from a node, or that follow a failed DNS probe there."""
         for change in changes:
             resolvers = _stated_resolvers(change.wanted) if change.action != KEEP else frozenset()
             for node in change.nodes if resolvers else ():
@@ -84,7 +84,10 @@ class ResolverProof:
 
 
 def check_resolver_proof(changes: Iterable[Change], cluster: Cluster, is_healing: bool) -> Iterator[Finding]:
-    """heal hands out the resolvers of a run that succeeded, so only a probe that is still failed stops it."""
+    """Check that new DNS servers are known to work.
+
+    heal uses the servers of a successful run, so only a probe that is still failing stops it.
+    """
     proof = ResolverProof(cluster, trusts_retries=is_healing)
     return proof.check(proof.writes_at_risk(changes))
 

@@ -78,7 +78,7 @@ def _check_next_hop(route: Route, settings: IpSettings) -> Iterator[Problem]:
 
 
 def takes_own_route(node: PlannedNode, route: Route) -> bool:
-    """Whether a route of the main table takes the place of the node's default route, or of its own network's."""
+    """Return whether a route of the main table takes the place of the node's default route, or of its own network's."""
     if route.interface in node.primary_path:
         return False
     if route.destination in DEFAULT_ROUTES:

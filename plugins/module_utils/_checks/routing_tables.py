@@ -55,7 +55,7 @@ class RoutingTables:
 
     @cached_property
     def current(self) -> list[Way]:
-        """OVN routes its own ranges, by ports of which a report may say nothing."""
+        """Return the node's current routes. OVN routes its own ranges through ports that a report may omit."""
         state = self._node.current
         ways = [Way(subnet, MAIN_TABLE, "", "", _AUTOMATIC_METRIC) for subnet in self._ovn_subnets]
         for link in state.interfaces.values():
@@ -122,7 +122,9 @@ class RoutingTables:
 
 
 def _address_ways(link: Link, before: Link) -> Iterator[Way]:
-    """An address takes its subnet, and the node answers for the address itself whatever the routes say."""
+    """Yield the routes that an address adds: its subnet, and the address itself, which the node answers whatever the
+    routes say.
+    """
     for address in link.addresses:
         if address not in before.addresses:
             subnets = dict.fromkeys(filter(None, (address.network, parsed_subnet(str(address.ip)))))
@@ -131,7 +133,7 @@ def _address_ways(link: Link, before: Link) -> Iterator[Way]:
 
 
 def _lease_ways(link: Link, before: Link, family: str) -> Iterator[Way]:
-    """nmstate keeps a key that is left out, and by default takes the gateway that a lease brings."""
+    """Yield the routes that a lease adds. nmstate keeps an omitted key, and by default uses the lease's gateway."""
     had = dig(before.entry, family) or {}
     wanted = _leased_default({**had, "enabled": True, **link.entry[family]})
     subnet = parsed_subnet(dict(zip(FAMILIES, DEFAULT_ROUTES))[family])

@@ -1,4 +1,4 @@
-"""Whether `limit` and `skip` name real nodes, and whether the plan can spare those that they leave out."""
+"""Checks that `limit` and `skip` name real nodes, and that the plan can leave the skipped nodes unchanged."""
 
 from __future__ import annotations
 
@@ -19,7 +19,8 @@ from .unknowns import is_founded
 def check_scope(scope: Scope, nodes: Mapping[str, Node]) -> Iterator[Finding]:
     unknown = [*_check_names("limit", scope.limit, nodes), *_check_names("skip", scope.skip, nodes)]
     yield from unknown
-    # Only a warning until there is a write: a standing label for nodes under repair is often on none.
+    # This is only a warning until there is a write, because a permanent label for nodes under repair often matches
+    # none.
     yield from (replace(finding, predates_run=True) for finding in check_skipped_labels(scope, nodes))
     leaves_none = all(scope.leaves_out(name, node.labels) for name, node in nodes.items())
     if not unknown and scope.limit is not None and leaves_none:
@@ -38,7 +39,10 @@ def check_skipped_labels(scope: Scope, nodes: Mapping[str, Node]) -> Iterator[Fi
 
 
 def _check_names(option: str, selection: Selection | None, known: Collection[str]) -> Iterator[Finding]:
-    """A misspelt name in `skip` would change the very node that was to be spared."""
+    """Check that the named nodes exist.
+
+    With a misspelt name in `skip`, the run would change the node that it should skip.
+    """
     if selection is None or isinstance(selection, Mapping):
         return
     for name in selection:
@@ -49,7 +53,10 @@ def _check_names(option: str, selection: Selection | None, known: Collection[str
 
 
 def check_spared(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """A node that is not Ready has nothing to lose, so that one unhealthy node blocks no edit."""
+    """Check that no write reaches a skipped node.
+
+    Nodes that are not Ready are ignored, so that one unhealthy node blocks no edit.
+    """
     if plan.writes():
         yield from check_skipped_labels(cluster.scope, cluster.nodes)
     ready = [name for name in cluster.left_out() if cluster.nodes[name].ready]

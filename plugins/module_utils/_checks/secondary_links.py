@@ -1,4 +1,4 @@
-"""Secondary networks from the attachment down to the NIC. Every status stays green on a network that leads nowhere."""
+"""Checks secondary networks from the attachment down to the NIC. No status shows that a network has no uplink."""
 
 from __future__ import annotations
 
@@ -24,7 +24,10 @@ _KUBEVIRT_LABEL = "kubevirt.io/schedulable"
 
 
 def check_secondary_links(impact: Impact) -> Iterator[Finding]:
-    """A fault that the run does not bring about, in a network that it does not write, holds up no write."""
+    """Check the interfaces under secondary networks.
+
+    An existing fault in a network that the run does not write blocks no write.
+    """
     plan, cluster = impact.plan, impact.cluster
     after, before = _Nodes(impact), _as_they_are(cluster)
     named = _networks([change.wanted for change in plan.changes if change.wanted], cluster)
@@ -54,7 +57,7 @@ def _networks(resources: list[Resource], cluster: Cluster) -> dict[Identity, Sec
 
 
 def _offered_anew(plan: Plan, cluster: Cluster) -> dict[Identity, list[str]]:
-    """Return, by network, the paths of the objects that offer the network anew."""
+    """Return, by network, the paths of the objects that newly offer the network to workloads."""
     paths: dict[Identity, list[str]] = {}
     for change in plan.changes:
         if _offers_it_anew(change, cluster):
@@ -63,7 +66,7 @@ def _offered_anew(plan: Plan, cluster: Cluster) -> dict[Identity, list[str]]:
 
 
 def _offers_it_anew(change: Change, cluster: Cluster) -> bool:
-    """An adoption that changes no setting does no harm."""
+    """Return whether the change newly offers the network. An adoption that changes no setting does not."""
     if change.action == KEEP or change.wanted is None or not is_placed(change.wanted):
         return False
     old, new = read_secondary(change.stored, cluster), read_secondary(change.wanted, cluster)
@@ -114,7 +117,10 @@ class _Nodes:
             yield from self._check_way_out(network, node.name)
 
     def _check_bridge(self, network: Secondary, seen: list[Node], having: set[str]) -> Iterator[Finding]:
-        """The plugin would make the bridge, with no uplink, and let the pod start."""
+        """Check that the nodes have the bridge.
+
+        Otherwise the CNI plugin would create one with no uplink, and let the pod start.
+        """
         subject, bridge = f"Network {network.name}", network.anchor.name
         lacking = [node for node in seen if node.name not in having]
         if not having:
@@ -156,7 +162,10 @@ class _Nodes:
 
 
 def _can_tell(node: Node, network: Secondary) -> bool:
-    """Every node has OVN's own mapping, so one that reports none has a handler too old to tell."""
+    """Return whether the node's report is complete enough to check.
+
+    Every node has OVN's own mapping, so a node that reports none has an old handler.
+    """
     if not node.ready or node.state is None:
         return False
     return bool(node.state.bridge_mappings) or not network.is_localnet
@@ -171,7 +180,7 @@ def _check_reports(network: Secondary, selected: list[Node]) -> Iterator[Finding
 
 
 def _check_marker(network: Secondary, nodes: list[Node]) -> Iterator[Finding]:
-    """A bridge that the run is yet to make cannot have been marked."""
+    """Check that bridge-marker offers the bridge. A bridge that the run has yet to create cannot have been marked."""
     bridge = network.anchor.name
     hosts = []
     for node in nodes:

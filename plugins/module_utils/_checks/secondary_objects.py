@@ -1,4 +1,4 @@
-"""What is written for a secondary network, against its namespaces and against what it was."""
+"""Checks a secondary network's objects against its namespaces and its stored form."""
 
 from __future__ import annotations
 

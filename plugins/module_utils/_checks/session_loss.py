@@ -28,7 +28,7 @@ class SessionLoss:
 
     @property
     def nodes(self) -> list[str]:
-        """The nodes on which a working session ends."""
+        """Return the nodes on which a working session ends."""
         return list(self._ending)
 
     def cause(self, node: str, anchor: Anchor, fabric_peers: Collection[str]) -> str:
@@ -55,6 +55,9 @@ def _carries(session: Session, anchor: Anchor, fabric_peers: Collection[str]) ->
 
 
 def _shares_a_family(first: Session, second: Session) -> bool:
-    """An unnumbered peer, which is named by its interface, can carry both IP families."""
+    """Return whether the two peers carry a common IP family.
+
+    An unnumbered peer, which is named by its interface, can carry both IP families.
+    """
     one, other = parsed_subnet(first.peer), parsed_subnet(second.peer)
     return one is None or other is None or one.version == other.version

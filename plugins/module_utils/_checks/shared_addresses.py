@@ -28,7 +28,7 @@ class SharedAddresses:
     def check(self, node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
         if not policy.resource.node or policy.change is None:
             return
-        # As it is written: the name that picks a NIC is the same on each node, and the kernel's may not be.
+        # Use the name as written: the name that selects a NIC is the same on each node, and the kernel's may not be.
         stated = read_desired(desired_of(policy.change.wanted)).links()
         for link, resolved in zip(stated, policy.final.links()):
             before = node.current.find(resolved.name) or Link(resolved.name)

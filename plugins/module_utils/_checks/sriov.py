@@ -17,7 +17,7 @@ _FIGHT = "fights-sriov-operator"
 
 
 def needs_sriov(impact: Impact) -> bool:
-    """Whether the plan makes the operator's objects worth reading."""
+    """Return whether the plan makes the operator's objects worth reading."""
     return any(
         any(nic_edits(policy.state, node.current)) or _involves_functions(node, policy, impact)
         for node, policy in impact.writes()
@@ -38,7 +38,7 @@ def _involves_functions(node: PlannedNode, policy: NodePolicy, impact: Impact) -
 
 
 def check_sriov(impact: Impact) -> Iterator[Finding]:
-    """The operator's objects must have been read, if `needs_sriov`."""
+    """Check the plan against the SR-IOV operator. If `needs_sriov`, the operator's objects must have been read."""
     if not needs_sriov(impact):
         return
     yield from _check_unread(impact)
@@ -95,7 +95,10 @@ def _check_functions_used(
 
 
 def _check_unread(impact: Impact) -> Iterator[Finding]:
-    """A server forbids also a kind that it does not have, so something else must speak of SR-IOV."""
+    """Report SR-IOV objects that could not be read.
+
+    The server also forbids a kind that it does not have, so other evidence of SR-IOV is needed.
+    """
     cluster = impact.cluster
     unread = [kind.plural for kind in (SRIOV_POLICY, SRIOV_NODE_STATE) if kind in cluster.forbidden_kinds]
     if unread and (cluster.all(SRIOV_POLICY) or any(_involves_functions(*write, impact) for write in impact.writes())):

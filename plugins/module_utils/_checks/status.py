@@ -1,4 +1,4 @@
-"""One look at how far a cluster is from the plan. apply, verify and heal all judge by it."""
+"""Compares the cluster with the plan once. apply, verify and heal all decide by this comparison."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ class Status:
 
     @property
     def excused(self) -> set[tuple[str, str]]:
-        """The networks, by kind and name, that are not ready only for what was left out."""
+        """Return the networks, by kind and name, that are not ready only because the run skipped part of them."""
         unknown = [shown.network for shown in self.networks if shown.verdict == Verdict.UNKNOWN]
         return {(network.kind, network.name) for network in unknown}
 
@@ -237,7 +237,7 @@ def _note_blocker(node: NodeStatus, blocker: Blocker, accept: Collection[str]) -
 
 
 def _deferred_findings(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """A node that is left out is no news."""
+    """Yield the findings for deferred writes. A write for a skipped node is expected, and is not reported."""
     for change in plan.deferred:
         if not (change.resource.node and cluster.is_left_out(change.resource.node)):
             yield replace(_pending_write(change).finding, code="left-for-later")

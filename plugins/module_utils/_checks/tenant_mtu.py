@@ -34,7 +34,10 @@ class Carrier(NamedTuple):
 
 
 def check_tenant_mtus(impact: Impact, is_verifying: bool = False) -> Iterator[Finding]:
-    """A run only warns of a misfit that it does not bring about, and only for the networks that it names."""
+    """Check that tenant MTUs fit their uplinks.
+
+    A mismatch that the run does not cause only warns, and only for the networks that the run names.
+    """
     plan, cluster = impact.plan, impact.cluster
     named = {change.resource.name for change in plan.of_kind(CUDN)}
     for cudn in plan.outcome(CUDN, cluster):
@@ -146,7 +149,7 @@ def _holds_the_vtep(link: Link) -> bool:
 
 
 def _reaches(link: Link, peers: set[str]) -> bool:
-    """An unnumbered peer is known by its link's name."""
+    """Return whether one of the peers is on the interface. An unnumbered peer is identified by its interface's name."""
     if link.name in peers:
         return True
     hosts = [host.network_address for host in map(parsed_subnet, peers) if host]
@@ -160,7 +163,10 @@ def _carrier(node: str, link: Link, before: NetState, after: NetState) -> Carrie
 
 
 def effective_mtu(link: Link, state: NetState) -> int:
-    """A new VLAN takes its parent's, and any VLAN is lowered with its parent."""
+    """Return the MTU that the interface will have.
+
+    A new VLAN inherits its parent's MTU, and any VLAN is lowered with its parent.
+    """
     return min(filter(None, (member.mtu for member in _with_parents(link, state))), default=DEFAULT_MTU)
 
 

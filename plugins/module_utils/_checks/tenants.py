@@ -60,7 +60,10 @@ def check_attachments_readable(plan: Plan, cluster: Cluster) -> Iterator[Finding
 
 
 def _check_families(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
-    """The network would be admitted, get no attachment, and be immutable."""
+    """Refuse a subnet in an IP family that the cluster lacks.
+
+    The network would be accepted, get no attachment, and be immutable.
+    """
     if not (cluster.ip_versions and is_primary(cudn.spec.get("network"))):
         return
     for subnet, _length in subnets_of(cudn):
@@ -151,7 +154,10 @@ def _check_link_subnets(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _check_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """A namespace joins a primary network only if it was made with the label, and has no other."""
+    """Check the network's namespaces.
+
+    A namespace joins a primary network only if it was created with the label, and has no other primary network.
+    """
     cudn = change.resource
     if not is_primary(cudn.spec.get("network")):
         return

@@ -11,10 +11,10 @@ from .._objects.compare import same_spec
 from .._objects.resources import NETWORK_OPERATOR, NODE_STATE
 from .._plan.changes import Change, Plan
 
-# These judge what a write does to a node as it is now. The others judge a spec, which is agreed to once.
+# These checks judge what a write does to a node as it is now. The others judge a spec, which is agreed to once.
 _OF_EFFECTS = ("workloads-not-checked", "sriov-not-checked")
 _FOR_LACK_OF_PERMISSION = (*_OF_EFFECTS, "secret-not-checked", "network-setting-not-checked")
-# What the rest would have read.
+# The data that the remaining checks would have read.
 _READS = {
     "localnet-not-checked": NODE_STATE,
     "master-not-checked": NODE_STATE,

@@ -1,4 +1,7 @@
-"""What a snapshot lacks is unknown, not absent: no finding may rest on it, and nothing that needs it is ready."""
+"""Treats an object that a snapshot lacks as unknown, not absent.
+
+No finding may rest on it, and nothing that needs it is ready.
+"""
 
 from __future__ import annotations
 
@@ -69,7 +72,7 @@ def unknown_networks(cluster: Cluster) -> set[tuple[str, str]]:
 
 
 def is_unknown(resource: Resource, cluster: Cluster) -> bool:
-    """Whether the object may exist although the snapshot does not have it."""
+    """Return whether the object may exist although the snapshot does not have it."""
     kind = kinds.NETWORK_OPERATOR if resource.kind == kinds.ADDITIONAL_NETWORK else resource.kind
     return kind in cluster.unknown_kinds and cluster.stored(resource) is None
 
@@ -82,7 +85,7 @@ def _restore_config(wanted: Resource, cluster: Cluster) -> None:
 
 
 def _assume_secrets(network: Network, named: set[str], cluster: Cluster) -> None:
-    """A password's Secret is there if a configuration names it."""
+    """Assume that a password's Secret exists if a stored configuration names it."""
     wanted = {secret.name: secret for secret in network.of_kind(kinds.SECRET)}
     for name in own_secrets(network, named):
         unneeded = Resource(kinds.SECRET, name, namespace=cluster.frr_namespace, labels=network.labels)

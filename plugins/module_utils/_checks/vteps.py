@@ -53,7 +53,10 @@ def check_namespace_spans(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 
 
 def _selected(cudn: Resource, namespaces: list[Resource]) -> set[str]:
-    """A namespace that is yet to be made lacks the label that the API server adds."""
+    """Return the namespaces that the CUDN selects.
+
+    A namespace that is not created yet lacks the label that the API server adds.
+    """
     selector = cudn.spec.get("namespaceSelector")
     living = [namespace for namespace in namespaces if not namespace.deleting]
     selected = set()
@@ -78,7 +81,7 @@ def _check_against_vtep(cudn: Resource, vtep: Resource | None, plan: Plan, clust
 
 
 def _check_vtep_unused(change: Change, cudns: list[Resource], cluster: Cluster) -> Iterator[Finding]:
-    """A VTEP cannot be removed or renumbered while it carries a network."""
+    """Refuse to remove or renumber a VTEP while it carries a network."""
     vtep, new_cidrs = change.stored, _cidrs_of(change.wanted)
     if vtep is None or new_cidrs == _cidrs_of(vtep):
         return

@@ -59,7 +59,7 @@ class WorkloadGraph:
         return dependents
 
     def serves(self, anchor: Anchor) -> bool:
-        """Whether a workload that starts here gets a link that leaves the node."""
+        """Return whether a workload that starts here gets a link that leaves the node."""
         return _has_nic(self._links_on_path(anchor)) and not self.taken_by(anchor)
 
     def taken_by(self, anchor: Anchor) -> str:

@@ -94,7 +94,10 @@ def _taker(attachment: Attachment, node: str, impact: Impact) -> str:
 
 
 def _check_masters(impact: Impact) -> Iterator[Finding]:
-    """A pod fails on such a node only when it starts. Where some run already, they are the finding."""
+    """Check the attachments' master interfaces.
+
+    A pod fails on a bad node only when it starts. If pods already run there, they are reported instead.
+    """
     in_use = {cut.attachment.key for cut in impact.cuts if _victims([cut], impact)}
     for attachment, node in _masters_at_risk(impact):
         taker = _taker(attachment, node, impact)
@@ -132,7 +135,10 @@ def _check_unseen(impact: Impact) -> Iterator[Finding]:
 
 
 def _could_harm_unseen(kind: ApiKind, impact: Impact) -> bool:
-    """A short break is never refused, but a drain must know whom to move before it."""
+    """Return whether unlisted workloads of this kind could be harmed.
+
+    A short break is never refused, but a drain must know what to move first.
+    """
     if kind == ATTACHMENT:
         return any(_could_cut_an_attachment(node, policy, impact) for node, policy in impact.writes())
     if impact.withdrawn or impact.cuts:

@@ -20,7 +20,10 @@ _AT_WORK = (Phase.UNSEEN, Phase.PENDING, Phase.APPLYING)
 
 
 def await_busy_nodes(networks: Iterable[Network], reader: ClusterReader, progress: Progress) -> None:
-    """A report alone cannot clear such a node, because it may show a first attempt that is yet to be rolled back."""
+    """Wait for nodes that are reapplying their policies.
+
+    A report alone is not enough, because it may show an attempt that will be rolled back.
+    """
     cluster = reader.cluster
     stored = filter(None, (cluster.stored(policy) for network in networks for policy in network.of_kind(POLICY)))
     enacted = [(policy, node) for policy in stored for node in cluster.enactments.get(policy.object_key, ())]
@@ -49,7 +52,10 @@ def _has_already(policy: Resource, name: str, cluster: Cluster) -> bool:
 
 
 def _read_again(awaited: set[tuple[str, str]], reader: ClusterReader) -> None:
-    """The other nodes of a shared policy keep what was first read of them, or the wait would go from node to node."""
+    """Read the awaited nodes again.
+
+    The other nodes of a shared policy keep their first reading, or the wait would move from node to node.
+    """
     enactments = reader.cluster.enactments
     earlier = [enactment for policy in dict(awaited) for enactment in enactments.get(policy, {}).values()]
     reader.refresh(Read(ENACTMENT, policy) for policy, _node in awaited)

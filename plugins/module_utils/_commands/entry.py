@@ -60,7 +60,10 @@ def run_module(
 
 @contextlib.contextmanager
 def _collecting_seldom() -> Iterator[None]:
-    """A run holds millions of objects and makes hardly a cycle, so most searches for one are wasted."""
+    """Make garbage collection rare.
+
+    A run has millions of objects and hardly any cycles, so most collections are wasted.
+    """
     before = gc.get_threshold()
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     try:
@@ -173,7 +176,10 @@ def _progress() -> Progress:
 
 
 def cancellation(playbook_runs: Callable[[], bool]) -> Callable[[], None]:
-    """A task outlives a playbook that is killed, and must not go on changing nodes unseen."""
+    """Return a check that raises once the playbook has ended.
+
+    A task outlives a killed playbook, and must not keep changing nodes.
+    """
 
     def watch() -> None:
         if not playbook_runs():

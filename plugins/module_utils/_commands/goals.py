@@ -1,4 +1,4 @@
-"""What a run works toward: the variables, an earlier revision, the healing of nodes, or the state before a failure."""
+"""The goals of a run: the variables, an earlier revision, healed nodes, or the state before a failure."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class Goal:
     def __init__(self, request: Request, scope: Scope) -> None:
         self.request = request
         self.scope = scope
-        self.findings: list[Finding] = []  # they outlast a plan
+        self.findings: list[Finding] = []  # these findings outlast a plan
 
     def match_expressions(self) -> set[str]:
         return self.request.match_expressions()
@@ -142,7 +142,11 @@ class Healing(Goal):
         return make_plan(networks, cluster, adopt=False, healing=self._rules)
 
     def narrow(self, plan: Plan, cluster: Cluster) -> None:
-        """A node that no write can fix is not waited for. One at work is, unless others need the run."""
+        """Narrow the plan.
+
+        The run does not wait for a node that no write can fix. It waits for a busy node, unless other nodes need the
+        run.
+        """
         idle = cluster.nodes.keys() - _nodes_at_work(plan, cluster)
         findings = status(plan, cluster, self.request.accept).findings
         faults = [fault for fault in findings if fault.node in idle and fault.blocks(self.request.accept)]
@@ -152,7 +156,10 @@ class Healing(Goal):
         self.scope = self.scope.without([fault.node for fault in faults])
 
     def goes_on_after(self, errors: Sequence[Finding], changed_nodes: Iterable[str]) -> bool:
-        """Not after a fault that is no one node's, nor once a write may have cut a node off."""
+        """Return whether the run continues after these errors.
+
+        It stops if a fault belongs to no single node, or if a write may have cut a node off.
+        """
         nodes = {error.node for error in errors}
         silent = {error.node for error in errors if error.code == "node-not-ready"}
         if not nodes or "" in nodes or nodes <= self.scope.aside or silent.intersection(changed_nodes):

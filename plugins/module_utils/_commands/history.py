@@ -28,7 +28,7 @@ def list_revisions(params: Json, connect: Callable[[], Transport], progress: Pro
         chosen = record.numbered(params["revision"]) if params["revision"] else None
     except RunError as error:
         return refusal(error.findings)
-    # It only warns here, so that the others can still be looked up.
+    # A damaged revision only warns here, so that the other revisions can still be listed.
     unreadable = [revision for revision in record.revisions if revision.outcome == DAMAGED]
     findings = [replace(damage_of(revision), predates_run=True) for revision in unreadable]
     if chosen:

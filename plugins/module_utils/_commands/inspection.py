@@ -43,7 +43,7 @@ from .sources import Source, reader_of
 
 
 def inspect(params: Json, source: Source, progress: Progress) -> Json:
-    """One look, with no wait."""
+    """Read the cluster once and report on it, without waiting."""
     request = request_of(params)
     findings = list(check_input(request))
     if any(finding.blocks(params["accept"]) for finding in findings):
@@ -144,7 +144,10 @@ def _check_unrecorded(as_stored: list[Network]) -> Iterator[Finding]:
 
 
 def _look_at_passwords(reader: ClusterReader, networks: list[Network]) -> list[Finding]:
-    """The role for verify reads no Secret. Those that cannot be seen are left out of the networks."""
+    """Compare the passwords if they are readable.
+
+    The role for verify reads no Secret, so unreadable ones are dropped from the networks.
+    """
     try:
         reader.read_passwords(kinds_with_passwords(networks, reader.cluster))
     except RunError as error:
@@ -158,7 +161,7 @@ def _look_at_passwords(reader: ClusterReader, networks: list[Network]) -> list[F
 
 
 def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
-    """What is yet to be applied cannot be probed."""
+    """Run the probes once. Changes that are not applied yet cannot be probed."""
     in_place = replace(plan, changes=tuple(change for change in plan.changes if change.stored))
     try:
         return prober.look(prober.targets(in_place))
@@ -192,7 +195,7 @@ def _exported_networks(cluster: Cluster, owner: str) -> list[Json]:
 
 
 def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding]:
-    """The variables are read back as a user's would be, so that nothing about them comes as a surprise."""
+    """Validate and plan the exported variables as a user's would be, so that applying them brings no surprise."""
     try:
         request = request_of(read_options({**variables, "owner": owner}, MODULES["network"]))
         problems = [finding for finding in check_input(request) if finding.blocks(())]
@@ -217,7 +220,9 @@ def _check_round_trip(request: Request, cluster: Cluster) -> Iterator[Finding]:
 
 
 def identify(source: Source, progress: Progress) -> Json:
-    """kube-system lives as long as the cluster, so its uid names the cluster by whatever address it is reached."""
+    """Identify the cluster by the uid of kube-system, which lives as long as the cluster and does not depend on its
+    address.
+    """
     try:
         namespace = source.open(progress, BRIEF_PATIENCE).get(NAMESPACE, "kube-system")
     except RunError as error:

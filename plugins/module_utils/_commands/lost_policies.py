@@ -1,4 +1,4 @@
-"""Finds, from the history, the policies that were deleted by hand, and keeps the copies that the next run needs."""
+"""Finds policies that were deleted by hand, using the history, and saves the records that the next run needs."""
 
 from __future__ import annotations
 

@@ -45,7 +45,7 @@ class Planning:
     def __init__(self, goal: Goal, options: RunOptions, context: Context, lost_policies: LostPolicies) -> None:
         self.goal = goal
         self.networks: list[Network] = []
-        self.findings: list[Finding] = []  # of the last attempt
+        self.findings: list[Finding] = []  # from the last attempt
         self._options = options
         self._context = context
         self._lost_policies = lost_policies
@@ -107,7 +107,10 @@ class Planning:
         return Planned(build(impact, controls, self._options.approved), impact)
 
     def _rehearse(self, schedule: Schedule, cluster: Cluster) -> Iterator[Finding]:
-        """A revert cannot be made in two runs, and the nodes that it is for may have lost their network already."""
+        """Rehearse the schedule.
+
+        A revert cannot be split into two runs, and its nodes may have lost their network already.
+        """
         rehearsal = Rehearsal(schedule, cluster)
         yield from rehearsal.check_parents()
         if not self.goal.is_revert:
@@ -144,12 +147,16 @@ class Planning:
         if needs_sriov(impact):
             reader.read_sriov()
         reader.read_workloads(impact.search())
-        if checks.needs_ranges(impact.plan) or refused_new_names(impact.plan):  # they tell whether it is OpenShift
+        # The ranges tell whether this is OpenShift.
+        if checks.needs_ranges(impact.plan) or refused_new_names(impact.plan):
             reader.read_ranges()
         reader.read_secrets(checks.secrets_to_find(impact.plan))
 
     def _await_new_handlers(self) -> bool:
-        """A node that has just joined or rebooted is Ready a little before its handler reports."""
+        """Wait for handlers that have not reported yet.
+
+        A node that has just joined or rebooted is Ready a little before its handler reports.
+        """
         context = self._context
         silent = self._silent_nodes(context.cluster)
         if not silent or "no-handler-on-node" in self._options.accept:
@@ -172,7 +179,7 @@ class Planning:
 
 
 def _with_stored_specs(networks: list[Network], needless: list[Change]) -> list[Network]:
-    """The stored specs have the defaults that the cluster's schema fills in."""
+    """Return the networks with their stored specs, which have the defaults that the cluster's schema fills in."""
     specs = {change.stored.path: change.stored.spec for change in needless if change.stored}
 
     def as_stored(resource: Resource) -> Resource:

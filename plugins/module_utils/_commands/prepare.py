@@ -78,7 +78,10 @@ class Preparation:
         return True
 
     def _check_release(self, client: Client, cluster: Cluster, needed: list[Switch]) -> None:
-        """No switch gives a cluster what its release lacks, so it would roll for nothing."""
+        """Refuse a feature that the cluster's release lacks.
+
+        No setting can enable it, so the rollout would be for nothing.
+        """
         if CUDN in self._needs and CUDN in cluster.missing_kinds:
             raise RunError(*check_features((CUDN,), cluster))
         awaits_evpn = VTEP in self._needs and (needed or VTEP in cluster.missing_kinds)
@@ -104,7 +107,10 @@ class Preparation:
         self._changed = True
 
     def _await_webhook(self, client: Client, namespace: str) -> None:
-        """frr-k8s refuses every write until its webhook is up. The client waits that out for a dry run too."""
+        """Wait for the frr-k8s webhook, because every write is refused until it is up.
+
+        The client waits for it in a dry run too.
+        """
         if PEERING in self._needs and namespace:
             probe = Resource(PEERING, "day2net-probe", namespace=namespace)
             try:

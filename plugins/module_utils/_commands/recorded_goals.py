@@ -70,7 +70,10 @@ def wanted_request(record: Record, given: Request) -> Request:
 
 
 def request_from(variables: Json, given: Request, revision_number: int) -> Request:
-    """Every list is defined, so that each kind of network is read in full. No network moves to another layout."""
+    """Return the request for a revision's variables.
+
+    Every list is defined, so that each kind of network is read in full. No network changes its layout.
+    """
     request = request_of({**_NO_NETWORKS, **variables, "owner": given.owner, "accept": given.accept, "partial": True})
     problems = [finding for finding in check_input(request) if finding.blocks(given.accept)]
     if problems:

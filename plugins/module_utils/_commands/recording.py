@@ -27,7 +27,7 @@ class Recorder:
         self.record = record
         self.lost_policies = LostPolicies(goal.request, context, record)
         self.way_back: list[Json] = []  # what a revert restores
-        self.is_way_back_whole = True  # it reaches back to before every unfinished run of the change
+        self.is_way_back_whole = True  # the revert data covers every unfinished run of the change
         self._store = store
         self._context = context
         self._goal = goal
@@ -55,7 +55,7 @@ class Recorder:
         return []
 
     def expect(self, plan: Plan, summary: str) -> None:
-        """Before a plan is carried out."""
+        """Record a plan before it is carried out."""
         self._plan, self._is_plan_noted = plan, False
         self._summary = self._summary or (summary if plan.writes() else "")
 
@@ -86,13 +86,13 @@ class Recorder:
         return wanted
 
     def _covers(self, revision: Revision, plan: Plan) -> bool:
-        """Whether the plan has every network that the revision changed, unless it has gone already."""
+        """Return whether the plan has every network that the revision changed, unless it has gone already."""
         owner, stored = self._goal.request.owner, self._context.cluster.by_network()
         present = {name for name in revision.changed if name in revision.networks or (owner, *name) in stored}
         return present <= {network.kind_and_name for network in plan.networks}
 
     def take_over(self) -> None:
-        """For a run that has failed before its first write: what earlier runs of its change did is its to revert."""
+        """Take on the revert of earlier runs of the same change, for a run that failed before its first write."""
         if self._revision or self._plan is None:
             return
         wanted = self._wanted(self._plan)
@@ -100,7 +100,7 @@ class Recorder:
             self._revision = self._take_up(wanted, self._plan)
 
     def begin_revert(self) -> None:
-        """Its writes are no part of what a revert restores."""
+        """Note that a revert starts, so that its own writes are not recorded as something to restore."""
         self._is_plan_noted = True
 
     def open_batch(self) -> Json:
@@ -115,7 +115,10 @@ class Recorder:
                 self._store.save(replace(self.record.latest, open_batch={}))
 
     def close(self, outcome: str, remaining: Plan, final: Status) -> None:
-        """`remaining` is what is left to do, and `final` what the cluster is like at the end."""
+        """Record the run's outcome.
+
+        `remaining` is what is left to do, and `final` what the cluster is like at the end.
+        """
         revision = self._revision or self._for_run_without_writes(outcome, remaining)
         if revision is None:
             return
@@ -182,7 +185,7 @@ def _ended(revision: Revision, outcome: str, final: Status) -> Revision:
     if outcome == FAILED:
         return replace(revision, outcome=FAILED, nodes_ready=len(nodes - unfinished), nodes_total=len(nodes))
     if outcome == REVERTED:
-        # What an earlier run did successfully stays, and so does the revision.
+        # The successful work of an earlier run stays, and so does the revision.
         return replace(revision, outcome=PARTIAL if revision.has_succeeded else REVERTED, way_back=[])
     ready = len(nodes - unfinished)
     return replace(
@@ -191,7 +194,7 @@ def _ended(revision: Revision, outcome: str, final: Status) -> Revision:
 
 
 def _refusal_of(error: ApiError) -> Finding:
-    """The server's refusal of a write can quote the Secret."""
+    """Return the finding for a refused write. The server's own message can quote the Secret."""
     if error.finding.code not in ("missing-permission", "write-rejected"):
         return error.finding
     return _not_kept(error.finding.message if error.is_forbidden else f"the server answers {error.status}")

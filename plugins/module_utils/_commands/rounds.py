@@ -79,7 +79,7 @@ class Rounds:
             probe = partial(require_probes, self._prober, context)
             Executor(schedule, context, self._deadline, drains, self._tasks, probe).run()
             if not context.is_fresh:
-                # What an early stage left may have been changed by someone else since.
+                # Someone else may have changed an object since an early stage wrote it.
                 context.reader.refresh(map(Read, [NODE, *filter(schedule.plan.of_kind, CUSTOM_RESOURCES)]))
                 await_changed_nodes(context)
             if labels == _node_labels(context.cluster):

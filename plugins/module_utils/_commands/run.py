@@ -211,14 +211,14 @@ class _Run:
         return {**report, **self._rounds.shown.result, **facts}
 
     def _remaining_plan(self) -> Plan:
-        """A run that had nothing to do need not plan twice."""
+        """Return the plan of what is left to do. A run that had nothing to do need not plan twice."""
         rounds = self._rounds
         if rounds.last_plan and self._context.is_fresh and not rounds.writes_planned:
             return rounds.last_plan
         return self._goal.plan(rounds.planning.networks, self._context.cluster)
 
     def _judge(self, causes: tuple[Finding, ...] | None) -> _Judgement:
-        """`causes` is None unless the run stopped early."""
+        """Decide the run's outcome. `causes` is None unless the run stopped early."""
         context, accept, check_mode = self._context, self._options.accept, self._options.check_mode
         plan, writes_planned = self._remaining_plan(), self._rounds.writes_planned
         faults = {} if check_mode and writes_planned else secondary_faults(plan, context.cluster)

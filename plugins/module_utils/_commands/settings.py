@@ -75,7 +75,10 @@ def run_options(params: Json, check_mode: bool, diff: bool) -> RunOptions:
 
 
 def _check_removal(params: Json, request: Request) -> None:
-    """A task that lists its networks has named them. The variables of a whole inventory have not."""
+    """Check that a removal names its networks.
+
+    A task that lists its networks has named them, but the variables of a whole inventory have not.
+    """
     is_removing, names = params.get("state") == "absent", params.get("remove")
     if names and not is_removing:
         raise RunError(
@@ -99,7 +102,7 @@ def scope_of(params: Json) -> Scope:
 
 
 def as_list(module: str, params: Json) -> Json:
-    """A single-object module's options in the form of the module `network`."""
+    """Return a single-object module's options in the form of the module `network`."""
     option = f"{module}s"
     entry = {key: params.get(key) for key in ("name", "spec", "labels", "annotations")}
     if (params["name"] is None) == (params[option] is None):
@@ -110,7 +113,7 @@ def as_list(module: str, params: Json) -> Json:
 
 
 def request_of(params: Json) -> Request:
-    """Not every module that takes networks has all of these options."""
+    """Return the request that the options describe. Not every module that takes networks has all of these options."""
     removing = params.get("state") == "absent"
     variables = params.get("only") or params
     defined = [kind for kind in KINDS if kind.variable in variables and params.get(kind.variable) is not None]
@@ -133,7 +136,10 @@ def request_of(params: Json) -> Request:
 
 
 def controls_of(params: Json) -> Controls:
-    """heal drains no node and removes nothing, not even what it has just made."""
+    """Return the rollout controls that the options describe.
+
+    heal drains no node and removes nothing, not even what it has just made.
+    """
     is_healing = params.get("mode") == "heal"
     return Controls(
         batch=params["batch"],

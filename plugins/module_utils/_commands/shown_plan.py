@@ -1,4 +1,4 @@
-"""What a run's result and progress lines say of its schedules. A run has one for each round."""
+"""Describes a run's schedules in its result and progress lines. A run has one schedule for each round."""
 
 from __future__ import annotations
 

@@ -58,7 +58,7 @@ def take_snapshot(params: Json, connect: Callable[[], Transport], progress: Prog
 
 
 def _names() -> list[str]:
-    """The index goes last, so that a folder that is half written shows as such."""
+    """Return the snapshot's file names. The index is last, so that a half-written folder can be recognised."""
     return [*map(layout.file_of, layout.KINDS), layout.INDEX]
 
 
@@ -74,7 +74,7 @@ def _check_ours(folder: Path) -> None:
 
 
 def _write(client: Client, folder: Path, progress: Progress) -> Json:
-    """For each file, the number of its objects, or why there is none."""
+    """Write the snapshot. Return, for each file, the number of its objects or the reason why it has none."""
     files: Json = {}
     redaction = Redaction()
     for kind in layout.KINDS:

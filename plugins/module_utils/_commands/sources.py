@@ -1,4 +1,4 @@
-"""What a module reads: the cluster, or a snapshot of it."""
+"""The source that a module reads: the cluster, or a snapshot of it."""
 
 from __future__ import annotations
 

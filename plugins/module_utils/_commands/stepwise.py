@@ -29,7 +29,10 @@ _GONE = Finding("run-cancelled", "The run ended while the tasks of a hook were r
 
 
 def start(work: Work, files: Mapping[str, str], watch: Callable[[], None], patience: float | None, show: Show) -> Json:
-    """`watch` raises once the playbook has ended. Where that cannot be seen, `patience` bounds each hook."""
+    """Start the run.
+
+    `watch` raises once the playbook has ended. If that cannot be detected, `patience` limits each hook.
+    """
     ours, theirs = socket.socketpair()
     if os.fork() == 0:
         ours.close()
@@ -51,14 +54,14 @@ def resume(address: str, failed_task: str | None, show: Show) -> Json:
 
 
 def steps_left(hook: str, batch: Json, files: Mapping[str, str]) -> int:
-    """The hooks that the stage still has if all goes well, this one included. A role's loop needs a length."""
+    """Return how many hooks the stage still has if all goes well, including this one. A role's loop needs a length."""
     later_batches = batch["total"] - batch["number"]
     in_this_batch = 2 if hook == BEFORE and AFTER in files else 1
     return int(later_batches * len(files) + in_this_batch)
 
 
 class _Channel:
-    """One JSON object a line. A side that has gone reads as None."""
+    """A connection that carries one JSON object on each line. Reading from a closed side returns None."""
 
     def __init__(self, connection: socket.socket) -> None:
         self._connection = connection

@@ -1,4 +1,4 @@
-"""What the stages of one run share."""
+"""The state that the stages of one run share."""
 
 from __future__ import annotations
 
@@ -40,5 +40,5 @@ class Context:
 
     @property
     def is_fresh(self) -> bool:
-        """Whether nothing was written or awaited, so that the first reading of the cluster still holds."""
+        """Return whether nothing was written or awaited, so that the first reading of the cluster still holds."""
         return not (self.writer.changed or self.waiter.has_waited)

@@ -16,7 +16,7 @@ from .context import Context
 class Drains:
     def __init__(self, context: Context, impact: Impact, owner: str, drain_of: Callable[[str], Drain]) -> None:
         self._context = context
-        # What the checks worked out for each node is large, and only a drain has a use for it later.
+        # The checks' results for each node are large, and only a drain needs them later.
         self._impact = impact if impact.drains else Impact(impact.plan, impact.cluster)
         self._owner = owner
         self._drain_of = drain_of

@@ -81,7 +81,10 @@ def _refusals(request: Callable[[], None]) -> list[Finding]:
 
 
 def refuses_bfd_switch(plan: Plan, context: Context) -> bool:
-    """Whether frr-k8s' webhook refuses to switch BFD in place. The schedule's dry run reports any other refusal."""
+    """Return whether frr-k8s' webhook refuses to switch BFD in place.
+
+    The schedule's dry run reports any other refusal.
+    """
     peering = bfd_switch(plan, context.cluster)
     if peering is None:
         return False

@@ -1,4 +1,4 @@
-"""What state each node is really in after a failure. A handler's report that it rolled back is not trusted."""
+"""Finds the real state of each node after a failure. A handler's report that it rolled back is not trusted."""
 
 from __future__ import annotations
 
@@ -72,7 +72,10 @@ def check_failed_nodes(
 
 
 def _await_new_reports(context: Context, nodes: list[str], changed: Callable[[str], list[str]]) -> None:
-    """The stored report may be from the middle of an attempt. A look that finds nothing new gives no sign."""
+    """Wait for new reports, because the stored one may be from the middle of an attempt.
+
+    A handler that finds nothing new gives no sign.
+    """
     context.reader.refresh(Read(NODE_STATE, name) for name in nodes)
     when_asked = {name: changed(name) for name in nodes}
     for name in nodes:

@@ -1,4 +1,4 @@
-"""Gives a node the labels of shared uplinks, and takes away those of uplinks that it leaves."""
+"""Sets the uplink labels of a node's shared uplinks, and removes the labels of the uplinks that it leaves."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class NodeLabels:
     def __init__(self, context: Context, rollouts: Rollouts) -> None:
         self._context = context
         self._rollouts = rollouts
-        self._joining = 0  # nodes that have their turn, and are not yet done
+        self._joining = 0  # nodes that have started, and are not yet done
         self._newest = ""  # the last of them, until it has one of its uplinks
 
     def change(self, step: LabelNode) -> Task:
@@ -106,7 +106,10 @@ class NodeLabels:
         return before
 
     def _await_applied_again(self, before: Enactment) -> Task:
-        """A policy that gets no slot, because of some other node, leaves this one as it is."""
+        """Wait until the node has reapplied its policies.
+
+        A policy that gets no slot because of another node leaves this node unchanged.
+        """
         context = self._context
         blockers = yield from context.waiter.until(lambda: applied_again_blockers(before, context.cluster))
         if failures := [blocker.finding for blocker in blockers if blocker.persistence == Persistence.PERMANENT]:

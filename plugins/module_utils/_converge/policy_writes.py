@@ -61,7 +61,10 @@ class PolicyWriter:
         yield from self._await_enactments_gone(policy, nodes)
 
     def delete_to_recreate(self, policy: Resource, nodes: Sequence[str]) -> Task:
-        """Only this frees a leaked slot, because nmstate refuses edits while a node waits for one."""
+        """Delete the policy so that it can be recreated.
+
+        Only that frees a leaked slot, because nmstate refuses edits while a node waits for one.
+        """
         try:
             yield from self.delete(policy, nodes)
         except ApiError as error:
@@ -75,7 +78,7 @@ class PolicyWriter:
             raise RunError(Finding(SLOT_LEAKED, message, fix, node=policy.node, is_fatal=True)) from None
 
     def may_recreate(self, policy: Resource) -> bool:
-        """Whether the policy may be deleted and created again. All its nodes then apply it again."""
+        """Return whether the policy may be deleted and created again. All its nodes then apply it again."""
         return bool(policy.node) or SLOT_LEAKED in self._context.options.accept
 
     def stale_nodes(self, stored: Resource) -> tuple[str, ...]:
@@ -141,7 +144,7 @@ class PolicyWriter:
         return Blocker(awaited, Finding(SLOT_LEAKED, message, node=policy.node), reads, Persistence.SUSPECT)
 
     def _is_status_being_reset(self, policy: Resource) -> bool:
-        """Whether a handler has lately blanked the status, as each does on reading a policy. Edits then fail."""
+        """Return whether a handler has lately blanked the status, as each does on reading a policy. Edits then fail."""
         stored = self._context.cluster.stored(policy)
         now = self._context.progress.now()
         if stored and stored.version != self._last_reset and stored.condition("Progressing").get("status") != "True":

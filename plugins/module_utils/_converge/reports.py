@@ -15,7 +15,7 @@ from .._kube.watches import Watches
 from .._objects.resources import ENACTMENT, NODE_STATE, REFRESH_LABEL
 from .._readiness.blockers import Blocker
 
-# Each request is a write of a large object, and a look at the whole node.
+# Each request writes a large object, and makes the handler read the whole node.
 _REQUESTS_A_SECOND = 20
 _MOST_AT_ONCE = 100
 
@@ -43,7 +43,7 @@ class Reports:
         self._last_request = self._now()
 
     def ask_ahead(self, nodes: Iterable[str]) -> None:
-        """Ask these nodes once, as soon as no wait needs a report, so that theirs is there when their turn comes."""
+        """Ask these nodes for a report once, as soon as no wait needs one, to have it ready for their batch."""
         self._ahead = list(nodes)
 
     def start_wait(self) -> None:

@@ -16,7 +16,7 @@ from .reports import Reports
 
 Task = Generator[list[Blocker], None, None]
 
-# Where one of these is accepted, or is a warning anyway, it is not waited for.
+# The run does not wait for a blocker that is accepted, or that is only a warning.
 _TOLERABLE = (
     "node-not-ready",
     "no-dhcp-lease",
@@ -172,7 +172,7 @@ def _stalled(blockers: list[Blocker]) -> list[Finding]:
 
 def _least_pause(waited: float, blockers: int) -> float:
     """Return the shortest pause before reading again. It grows with the number of blockers to read."""
-    affordable = max(waited / 10, 1.0)  # it adds at most a tenth to the wait
+    affordable = max(waited / 10, 1.0)  # a read adds at most a tenth to the wait
     by_volume = blockers / _BLOCKERS_A_SECOND
     return max(_SHORTEST_PAUSE, min(affordable, by_volume, _LONGEST_BULK_PAUSE))
 
@@ -216,7 +216,7 @@ class _ProgressTracker:
         return True
 
     def is_stalled(self) -> bool:
-        """Whether it is time for a thorough read. That is so now and then during a stall, ever more seldom."""
+        """Return whether it is time for a thorough read. That is so now and then during a stall, ever more seldom."""
         idle = self._now() - self._last_progress
         if min(idle, self._now() - self._last_thorough) < min(max(1.0, idle / 4), 15.0):
             return False

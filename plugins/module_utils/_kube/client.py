@@ -16,7 +16,7 @@ from .._objects.resources import FIELD_MANAGER, POD, ApiKind
 
 Item = TypeVar("Item")
 
-BRIEF_PATIENCE = 60  # seconds, for a module that has no option patience
+BRIEF_PATIENCE = 60  # the idle timeout in seconds, for a module without that option
 
 # An unknown field in a server-side apply is a 500 too, so a 500 is judged by its text.
 _PASSING_STATUSES = (429, 502, 503, 504)
@@ -64,7 +64,10 @@ class UnauthorizedError(Exception):
 
 
 class Transport(Protocol):
-    """Each raises ConnectionError where no answer comes. After a 401, the next call has the credential fetched anew."""
+    """The HTTP calls to the API server.
+
+    Each raises ConnectionError if no answer comes. After a 401, the next call fetches the credential again.
+    """
 
     def __call__(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response: ...
 
@@ -102,13 +105,16 @@ class ApiError(RunError):
 
     @property
     def is_eviction_denied(self) -> bool:
-        """Whether a budget or a webhook has answered. A server that throttles says 429 too, and has asked neither."""
+        """Return whether a budget or a webhook has answered.
+
+        A server that throttles says 429 too, and has asked neither.
+        """
         return self.status == 429 and any(text in self.message for text in _EVICTION_DENIALS)
 
 
 @dataclass
 class _Standing:
-    """What all clients of one connection have learnt about the credential."""
+    """The state of the credential, shared by all clients of one connection."""
 
     longest_patience: float
     has_passed: bool = False
@@ -143,7 +149,10 @@ class Client:
         return self._unless_missing("GET", kind, kind.path(name, namespace), {})
 
     def serves(self, kind: ApiKind) -> bool:
-        """RBAC refuses a kind whether it exists or not, but every user may read the API's index."""
+        """Return whether the API serves the kind.
+
+        RBAC refuses a kind whether it exists or not, but every user may read the API's index.
+        """
         index = self.get(kind._replace(plural=""), "")
         return any(entry.get("name") == kind.plural for entry in dicts_at(index, "resources"))
 
@@ -165,7 +174,10 @@ class Client:
         self._request("POST", POD, f"{pod}/eviction", query, eviction, "application/json")
 
     def review(self, kind: ApiKind, **fields: Json) -> Json:
-        """A question in the form of a POST. As a dry run, an audit log shows that it stored nothing."""
+        """Send a review, which is a question in the form of a POST.
+
+        It is a dry run, so that an audit log shows that nothing was stored.
+        """
         body = {"apiVersion": kind.api_version, "kind": kind.name, **fields}
         return self._request("POST", kind, kind.path(), {"dryRun": "All"}, body, "application/json")
 
@@ -194,7 +206,7 @@ class Client:
         return self._request("PATCH", kind, path, query, body, f"application/{form}")
 
     def label(self, kind: ApiKind, name: str, labels: dict[str, str]) -> None:
-        """For a large object, which the answer leaves out."""
+        """Set labels on a large object, without getting the object back in the answer."""
         body, query = {"metadata": {"labels": labels}}, {"fieldManager": FIELD_MANAGER}
         self._request("PATCH", kind, kind.path(name), query, body, "application/merge-patch+json", _METADATA_ONLY)
 
@@ -207,7 +219,10 @@ class Client:
         fields: str = "",
         page: int = 500,
     ) -> list[Item]:
-        """Each page is reduced before the next is read, so that large objects never pile up."""
+        """List the objects of a kind.
+
+        Each page is reduced before the next is read, so that large objects never pile up.
+        """
         options = {"limit": str(page), "labelSelector": selector, "fieldSelector": fields}
         query = {key: value for key, value in options.items() if value}
         attempts = 0
@@ -265,7 +280,7 @@ class Client:
         self, error: ApiError, request: tuple[str, ApiKind], started: float, pause: float, asked: float = 0.0
     ) -> float:
         """Wait before another try, if the error is worth one. Return the length of the next pause."""
-        # A server that has just come back gets its time to start, however long it was away.
+        # A server that has just come back gets its time to start, however long it was unreachable.
         since = started if error.status == 0 else max(started, self._last_outage)
         if self._progress.now() - since >= self._allowance(error, request):
             has_waited_fully = self._patience >= min(self._standing.longest_patience, _PROVEN_CREDENTIAL_SECONDS)
@@ -288,7 +303,7 @@ class Client:
             return Response(0, str(error).encode())
 
     def _allowance(self, error: ApiError, request: tuple[str, ApiKind]) -> float:
-        """For how long this error is worth another try."""
+        """Return for how many seconds this error is worth retrying."""
         if error.is_eviction_denied and request == ("POST", POD):
             return 0  # an eviction's answer: the drain goes on with the other pods
         if error.status == 0 or _is_passing(error.status, error.message):
@@ -309,7 +324,10 @@ class Client:
 
 
 def _with_shared_keys(pairs: list[tuple[str, Any]]) -> Json:
-    """The items of one list share their keys. Thousands of single answers would each bring their own."""
+    """Build a mapping with shared key strings.
+
+    Thousands of single answers would otherwise each store their own keys.
+    """
     return {held_once(key): value for key, value in pairs}
 
 

@@ -22,7 +22,7 @@ from .kubeconfig import selected_context, with_kubeconfig
 CONNECTION_OPTIONS = [name for option, spec in AUTH_ARG_SPEC.items() for name in (option, *spec.get("aliases", ()))]
 
 _CREDENTIALS = ("api_key", "password", "client_cert", "client_key")
-# With a host and one of these, nothing else is loaded.
+# With a host and one of these options, nothing else is loaded.
 _COMPLETE = ({"api_key"}, {"username", "password"}, {"client_cert", "client_key"})
 _NAMES_INSIDE_A_POD = ("https://kubernetes.default.svc", "https://kubernetes.default.svc.cluster.local")
 _SECRET_KEYS = (
@@ -40,7 +40,7 @@ def connection_spec() -> Json:
 
 
 def read_connection(given: Any) -> Json:
-    """The options that are set, by their main names, converted and trimmed."""
+    """Return the options that are set, by their main names, converted and trimmed."""
     if not isinstance(given, dict):
         raise RunError(Finding("invalid-value", "day2net_connection is not a mapping of options"))
     validator = ArgumentSpecValidator(connection_spec())
@@ -65,7 +65,7 @@ def _set_options(validated: Json) -> Json:
 
 
 def _trimmed(value: Any) -> Any:
-    """A token from a file, a vault or a YAML block ends in a line break."""
+    """Strip white space, because a token from a file, a vault or a YAML block ends in a line break."""
     if isinstance(value, dict):
         return {key: _trimmed(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -94,7 +94,7 @@ def _injected(environment: Mapping[str, str]) -> Json:
 
 
 def _variables(spec: Json, prefix: str, environment: Mapping[str, str]) -> Json:
-    """The options that the environment sets, converted as kubernetes.core does it."""
+    """Return the options that the environment sets, converted as kubernetes.core does it."""
     found: Json = {}
     for option, traits in spec.items():
         for name in (*traits.get("aliases", ()), option):
@@ -133,14 +133,19 @@ def is_complete(options: Json) -> bool:
 
 
 def _may_go_to_host(options: Json, beside_host: Json) -> bool:
-    """A credential goes only to the host that it was given with, or to its own server."""
+    """Return whether the loaded credential may be sent to the host.
+
+    A credential goes only to the host that it was given with, or to its own server.
+    """
     if is_complete(options) or _names_kubeconfig(beside_host):
         return True
     return normal_address(options["host"]) in _own_servers(options)
 
 
 def _refuse_two_clusters(stated: Json, injected: Json, options: Json) -> None:
-    """The two would be mixed, option by option."""
+    """Refuse options and environment variables that name different clusters, because they would be mixed option by
+    option.
+    """
     theirs = normal_address(injected["host"])
     if "host" in stated:
         borrows = any(name in injected and name not in stated for name in _CREDENTIALS)
@@ -167,7 +172,7 @@ def normal_address(url: str) -> str:
 
 
 def _own_servers(options: Json) -> list[str]:
-    """The addresses of the cluster whose credential would be loaded."""
+    """Return the addresses of the cluster whose credential would be loaded."""
     try:
         own = normal_address(load_configuration(options).host)
     except Exception:  # noqa: BLE001 (whatever is wrong with it, it has no credential to give)

@@ -75,7 +75,10 @@ class Dialer:
 
     @property
     def forwarding_proxy(self) -> Proxy | None:
-        """An HTTP proxy takes plain HTTP as whole requests, and may allow tunnels only for TLS."""
+        """Return the proxy that takes whole requests, if any.
+
+        An HTTP proxy takes plain HTTP that way, and may allow tunnels only for TLS.
+        """
         return self.proxy if self.proxy and not self.proxy.is_socks and self.server.scheme == "http" else None
 
     def open(self, context: ssl.SSLContext, needs_tunnel: bool = False) -> Any:
@@ -142,7 +145,7 @@ def _http_tunnel(stream: socket.socket, proxy: Proxy, host: str, port: int) -> N
         return
     if status == http.HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
         raise _login_refused(proxy)
-    # The proxy's own words are left out, because they can quote the password.
+    # The proxy's own message is omitted, because it can quote the password.
     reason = f"{proxy.title} answers {status} {http.client.responses.get(status, '')} for {target}"
     is_denied = status in (http.HTTPStatus.FORBIDDEN, http.HTTPStatus.METHOD_NOT_ALLOWED)
     raise DialError(
@@ -162,7 +165,7 @@ def _read_status(stream: socket.socket) -> int:
 
 
 def _socks_tunnel(stream: socket.socket, proxy: Proxy, host: str, port: int) -> None:
-    """RFC 1928. As with kubectl, the proxy resolves the name."""
+    """Open a SOCKS5 tunnel (RFC 1928). As with kubectl, the proxy resolves the name."""
     _socks_login(stream, proxy)
     stream.sendall(b"\x05\x01\x00" + _socks_address(host) + port.to_bytes(2, "big"))
     reply = _read(stream, 4)

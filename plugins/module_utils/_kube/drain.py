@@ -19,10 +19,11 @@ _STILL_ENDING = "it is terminating, and has not stopped yet"
 
 
 class Drain:
-    """Needs `list` on pods and `create` on pods/eviction, in all namespaces, and no right on KubeVirt's kinds.
+    """Drains one node.
 
-    `patience` is for how many seconds nothing may move. `force` says that pod-would-be-lost is accepted, and
-    `stop_vms` that vm-would-shut-down is.
+    The user needs `list` on pods and `create` on pods/eviction in all namespaces, and no permission on KubeVirt's
+    kinds. `patience` is the idle timeout in seconds. `force` says that pod-would-be-lost is accepted, and `stop_vms`
+    that vm-would-shut-down is.
     """
 
     def __init__(
@@ -38,11 +39,14 @@ class Drain:
         self.evicted = False  # also true after a run that failed halfway
 
     def check(self) -> list[Finding]:
-        """Before the cordon. It changes nothing, and names accepted losses too."""
+        """Return the obstacles to the drain, before the cordon and without changing anything.
+
+        Accepted losses are included.
+        """
         return self._foresee(self._pods())
 
     def run(self) -> bool:
-        """After the cordon. Whether it evicted anything; a RunError names what stands in the way."""
+        """Evict the pods after the cordon, and return whether any was evicted. A RunError names the obstacles."""
         pods = self._pods()
         # Pods may have come since the check.
         if losses := [finding for finding in self._foresee(pods) if not self._allowed.get(finding.code, True)]:
@@ -65,7 +69,10 @@ class Drain:
         return [pod for pod in listed if pod.must_leave]
 
     def _still_there(self, pods: list[Pod]) -> list[Pod]:
-        """A replacement that tolerates the cordon is left alone, or the drain would never end."""
+        """Return the pods that have not left.
+
+        A replacement that tolerates the cordon is ignored, or the drain would never end.
+        """
         uids = {pod.uid for pod in pods}
         return [pod for pod in self._pods() if pod.uid in uids]
 
@@ -107,7 +114,7 @@ class Drain:
             client.evict(pod.eviction(), dry_run)
         except ApiError as error:
             if not error.is_eviction_denied and error.finding.code != "write-rejected":
-                raise  # no answer about this pod: the server is away, or the user may not ask
+                raise  # the server is unreachable, or the user may not ask about this pod
             return rules.read_refusal(error.status, error.message)
         return Answer(Verdict.EVICTED)
 
@@ -118,7 +125,7 @@ class Drain:
         return rules.migrations(pods, launchers)
 
     def _follow_migrations(self, pods: list[Pod]) -> bool:
-        """Whether one runs that is worth waiting for."""
+        """Return whether a migration is running that is worth waiting for."""
         running = self._migrations(pods)
         for vm, target in running.items():
             if target not in self._attempts[vm]:

@@ -1,4 +1,4 @@
-"""What a drain does with each pod, and what the answer to an eviction means. No I/O."""
+"""The rules for draining each pod, and the meaning of the answer to an eviction. No I/O."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ LAUNCHER_SELECTOR = "kubevirt.io=virt-launcher"
 # KubeVirt starts a failed migration again for ever, so only a VM's first ones are progress.
 MIGRATION_ATTEMPTS = 3
 _LONGEST_HOSTNAME = 63
-# Where OpenShift's control plane has guard pods, and their budgets.
+# The namespaces in which OpenShift's control plane has guard pods and their budgets.
 GUARDED_NAMESPACES = (
     "openshift-etcd",
     "openshift-kube-apiserver",
@@ -72,7 +72,10 @@ class Pod:
         return not (self.belongs_to_node or self.has_ended)
 
     def eviction(self) -> Json:
-        """The uid spares a StatefulSet's new pod, which has the same name on another node."""
+        """Return the Eviction for the pod.
+
+        The uid protects a StatefulSet's new pod, which has the same name on another node.
+        """
         return {
             "apiVersion": "policy/v1",
             "kind": "Eviction",
@@ -82,7 +85,7 @@ class Pod:
 
 
 def _hostname_of(raw: Json) -> str:
-    """The host name that the kubelet gives the pod's containers. Empty where that is the node's."""
+    """Return the host name that the kubelet gives the pod's containers, or empty text if that is the node's."""
     if dig(raw, "spec", "hostNetwork"):
         return ""
     name = str(dig(raw, "spec", "hostname") or raw["metadata"]["name"])
@@ -90,7 +93,7 @@ def _hostname_of(raw: Json) -> str:
 
 
 def _is_guard(metadata: Json) -> bool:
-    """It has no owner, yet its operator makes a new one after the uncordon."""
+    """Return whether this is a guard pod. Such a pod has no owner, but its operator recreates it after the uncordon."""
     return metadata["namespace"] in GUARDED_NAMESPACES and dig(metadata, "labels", "app") == "guard"
 
 
@@ -101,7 +104,7 @@ def _vm_of(metadata: Json, owners: Mapping[str, str]) -> str:
 
 
 def _has_vm_ended(raw: Json) -> bool:
-    """A sidecar can keep a pod Running after its VM has left."""
+    """Return whether the pod's VM has ended. A sidecar can keep a pod Running after its VM has left."""
     containers = dicts_at(raw, "status", "containerStatuses")
     return any(entry["name"] == "compute" and dig(entry, "state", "terminated") for entry in containers)
 
@@ -133,7 +136,7 @@ def read_refusal(status: int, message: str) -> Answer:
 
 
 def foresee(pod: Pod, dry_run: Answer, is_migrating: bool) -> Iterator[Finding]:
-    """What speaks against evicting this pod."""
+    """Yield the reasons not to evict this pod."""
     if dry_run.verdict is Verdict.GONE or is_migrating:
         return
     if not pod.comes_back:
@@ -147,7 +150,10 @@ def foresee(pod: Pod, dry_run: Answer, is_migrating: bool) -> Iterator[Finding]:
 
 
 def migrations(pods: Iterable[Pod], launchers: Iterable[Pod]) -> dict[str, str]:
-    """Each migrating VM, with the uid of its pod on the other node. Only a migration gives it two that run."""
+    """Return each migrating VM, with the uid of its pod on the other node.
+
+    Only a migration gives a VM two running pods.
+    """
     nodes = {pod.vm: pod.node for pod in pods if pod.vm}
     return {
         other.vm: other.uid
@@ -157,7 +163,7 @@ def migrations(pods: Iterable[Pod], launchers: Iterable[Pod]) -> dict[str, str]:
 
 
 def failure(node: str, obstacles: Mapping[Pod, str]) -> list[Finding]:
-    """One finding for each reason."""
+    """Return the findings of a failed drain, one for each reason."""
     titles: dict[str, list[str]] = {}
     for pod, reason in obstacles.items():
         titles.setdefault(reason, []).append(pod.title)

@@ -20,7 +20,7 @@ class HistoryStore:
         self._owner = owner
 
     def read(self) -> Record:
-        """A user who may not read the revisions gets an empty record that says so."""
+        """Read the revisions. A user who may not read them gets an empty record that says so."""
         try:
             listed = self._client.list(SECRET, read_revision, self._namespace, f"{HISTORY_LABEL}={self._owner}")
         except ApiError as error:

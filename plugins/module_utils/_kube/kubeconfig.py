@@ -23,13 +23,19 @@ def with_kubeconfig(options: Json, environment: Mapping[str, str]) -> Json:
 
 
 def selected_context(options: Json) -> str | None:
-    """In a list of files, client-go takes the first current-context, and the Python library the last."""
+    """Return the context that kubectl would use.
+
+    In a list of files, client-go takes the first current-context, and the Python library the last.
+    """
     stated = [document.get("current-context") for document in _documents(options.get("kubeconfig"))]
     return options.get("context") or next(filter(None, stated), None)
 
 
 def selected_cluster(options: Json) -> Json:
-    """The context's cluster, with the keys that older client libraries drop. In a list of files, the first counts."""
+    """Return the context's cluster, with the keys that older client libraries drop.
+
+    In a list of files, the first counts.
+    """
     documents = _documents(options.get("kubeconfig"))
 
     def first(section: str, name: Any) -> Json | None:
@@ -46,7 +52,7 @@ def _documents(kubeconfig: Any) -> list[Json]:
 
 
 def _selects_no_server(path: str) -> bool:
-    """Whether client-go takes the file for empty. A broken file is not empty: loading it fails the run."""
+    """Return whether client-go takes the file for empty. A broken file is not empty: loading it fails the run."""
     document = _read(path)
     if document is None:
         return False

@@ -17,13 +17,14 @@ _CLOCK_SKEW_SECONDS = 300
 
 
 class StalePlanError(Exception):
-    """Another run may have written since the cluster was read. The Lease is held now: read again."""
+    """Another run may have written since the cluster was read. This run has the Lease now, and must read again."""
 
 
 class Lease:
-    """Make it before reading the cluster: it tells whether that reading is still good when the first write comes.
+    """The Lease that keeps two runs from writing at once.
 
-    A thread renews it while it is held, for one read or one probe can outlast it.
+    Create this object before reading the cluster, so that it can tell at the first write whether the reading is still
+    valid. A thread renews the Lease, because one read or one probe can outlast it.
     """
 
     def __init__(self, client: Client, progress: Progress, namespace: str, patience: float) -> None:
@@ -51,7 +52,10 @@ class Lease:
         self._create(dry_run=True)
 
     def hold(self) -> None:
-        """Before each write, which must not go out on a Lease that may have lapsed."""
+        """Take or confirm the Lease.
+
+        Call this before each write, which must not be sent if the Lease may have expired.
+        """
         if self._held:
             self._renew(self._client)
             return
@@ -72,7 +76,7 @@ class Lease:
         self._released.set()
         with self._lock:
             if self._held and not self._is_lost:
-                # It expires anyway, and an error here would hide the run's own.
+                # The Lease expires anyway, and an error here would hide the run's own error.
                 with contextlib.suppress(RunError):
                     self._update(self._client, self._held, "", _transitions(self._held))
             self._held = None
@@ -91,7 +95,7 @@ class Lease:
                 raise RunError(Finding("run-in-progress", "Another run took the Lease over while this one was stalled"))
 
     def _recover(self, client: Client) -> None:
-        """A renewal whose answer was lost conflicts with itself when it is sent again."""
+        """Recover from a conflict. A renewal whose answer was lost conflicts with itself when it is sent again."""
         current = self._read(client)
         if current and _holder(current) == self._identity:
             self._held = current

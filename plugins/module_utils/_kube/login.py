@@ -38,13 +38,16 @@ class Login:
     def _dialer(self) -> Dialer:
         server = self._server()
         cluster = selected_cluster(self._options) if self._loaded else {}
-        # As with kubectl's --server, another address is not held to the kubeconfig's name.
+        # As with kubectl's --server, the kubeconfig's server name does not apply to another address.
         is_own_server = normal_address(str(cluster.get("server"))) == normal_address(self.url)
         name = str(cluster.get("tls-server-name") or "") if is_own_server else ""
         return Dialer(server, name, choose_proxy(server, self._options, cluster, self._environment))
 
     def _server(self) -> SplitResult:
-        """With no scheme, plain HTTP is taken only where there is no credential or CA, as for `kubectl proxy`."""
+        """Return the server's URL.
+
+        With no scheme, plain HTTP is used only if there is no credential or CA, as for `kubectl proxy`.
+        """
         url = self.url.rstrip("/")
         if "://" not in url:
             wants_tls = self.headers() or self.client_cert or self._setting("ca_cert", "ssl_ca_cert")
@@ -53,7 +56,7 @@ class Login:
             server = urlsplit(url)
             if server.scheme in ("http", "https") and server.hostname and server.port != 0:
                 return server
-        except ValueError:  # its text can quote a password
+        except ValueError:  # the error's text can quote a password
             pass
         raise ValueError("the address of the server is not a valid URL")
 
@@ -75,7 +78,10 @@ class Login:
         return context
 
     def headers(self) -> dict[str, str]:
-        """The client library renews a token here if it is about to expire."""
+        """Return the headers that authenticate a request.
+
+        The client library renews a token here if it is about to expire.
+        """
         if "api_key" in self._options:
             headers = {"authorization": f"Bearer {self._options['api_key']}"}
         else:

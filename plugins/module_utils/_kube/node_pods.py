@@ -78,7 +78,7 @@ class NodePods:
         return bool(dig(self._client.review(_ACCESS_REVIEW, spec={"resourceAttributes": asked}), "status", "allowed"))
 
     def dry_run(self, node: str) -> None:
-        """Raise what admission has against the pod. An access review asks only about RBAC permissions."""
+        """Raise if the API server would refuse the pod. An access review asks only about RBAC permissions."""
         if self._nodes:
             return  # a real one has been tried
         has_namespace = self._has_namespace()
@@ -92,7 +92,7 @@ class NodePods:
                 raise
 
     def _has_namespace(self) -> bool:
-        """Whether the namespace exists, and admits privileged pods on any node."""
+        """Return whether the namespace exists, and admits privileged pods on any node."""
         stored = self._client.get(NAMESPACE, self._namespace)
         parts = _NAMESPACE_METADATA.items()
         return all(
@@ -130,13 +130,13 @@ class NodePods:
 
     def close(self) -> None:
         for node in sorted(self._nodes):
-            # It ends by itself in any case, and an error here would hide the run's own.
+            # The pod ends by itself in any case, and an error here would hide the run's own error.
             with contextlib.suppress(RunError):
                 self._delete(self._name(node))
         self._nodes.clear()
 
     def _delete(self, name: str) -> None:
-        # With no grace, the object goes even while its node is down.
+        # With no grace period, the object is deleted even while its node is down.
         self._client.delete(POD, name, self._namespace, gracePeriodSeconds="0")
 
     def _await_pod(self, node: str) -> None:
@@ -205,12 +205,15 @@ def _why_waiting(container: Json) -> str:
 
 
 def _will_never_start(container: Json) -> bool:
-    """One that has run before is only restarting, as after a reboot."""
+    """Return whether the container will never start.
+
+    A container that has run before is only restarting, as after a reboot.
+    """
     return dig(container, "state", "waiting", "reason") in _HOPELESS and not container.get("lastState")
 
 
 def _converse(stream: Stream, given: bytes) -> Outcome:
-    """Each frame starts with the number of its channel."""
+    """Exchange the command's input and output over the stream. Each frame starts with the number of its channel."""
     for start in range(0, len(given), _FRAME_BYTES):
         stream.send(bytes([_STDIN]) + given[start : start + _FRAME_BYTES])
     received = {channel: bytearray() for channel in (_STDOUT, _STDERR, _STATUS)}

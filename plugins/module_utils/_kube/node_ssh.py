@@ -18,11 +18,11 @@ class NodeSsh:
         self._arguments = arguments
 
     def missing_rights(self) -> list[Finding]:
-        """SSH takes none on the cluster."""
+        """Return nothing, because SSH needs no RBAC permissions."""
         return []
 
     def dry_run(self, node: str) -> None:
-        """SSH has none."""
+        """Do nothing, because SSH has no dry run."""
 
     def prepare(self) -> None:
         """Nothing is set up for SSH."""

@@ -15,13 +15,16 @@ _HOSTS_FILE = re.compile(r"/pods/([^/ ]+)/etc-hosts /etc/hosts ")
 
 
 def own_pods(pods: Iterable[Pod]) -> list[Pod]:
-    """A VM's pod has its guest's host name, and a run in that guest outlives a migration."""
+    """Return the pods in which this run may be.
+
+    A VM's pod has its guest's host name, and a run in that guest outlives a migration.
+    """
     hostname, uid = socket.gethostname(), _own_uid()
     return [pod for pod in pods if not (pod.has_ended or pod.vm) and (pod.hostname == hostname or pod.uid == uid)]
 
 
 def check_own_pod(pods: Iterable[Pod]) -> list[Finding]:
-    """`pods` are those that the work on a node would end."""
+    """Refuse to kill the pod in which this run is. `pods` are the pods that the work on a node would end."""
     return [
         Finding(
             "run-would-end-itself",
@@ -32,7 +35,10 @@ def check_own_pod(pods: Iterable[Pod]) -> list[Finding]:
 
 
 def _own_uid() -> str | None:
-    """A pod on the host's network has its node's host name. The path of its /etc/hosts still has the pod's uid."""
+    """Return the uid of this run's pod.
+
+    A pod on the host's network has its node's host name, but the path of its /etc/hosts has the uid.
+    """
     try:
         found = _HOSTS_FILE.search(_MOUNTS.read_text(errors="replace"))
     except OSError:

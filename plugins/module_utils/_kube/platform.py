@@ -32,7 +32,9 @@ def detect(client: Client, cluster: Cluster, frr_namespace: str | None) -> None:
 
 
 def detect_ranges(client: Client, cluster: Cluster) -> None:
-    """For a run that needs nothing else of the platform, and so may not be allowed to ask."""
+    """Read only the cluster's address ranges, for a run that needs nothing else of the platform and may not be allowed
+    to ask.
+    """
     operator = _optional(lambda: client.get(kinds.NETWORK_OPERATOR, "cluster"))
     _read_cluster_network(client, cluster, (operator.get("spec") or {}) if operator else None)
 
@@ -52,7 +54,10 @@ def _read_cluster_network(client: Client, cluster: Cluster, operator: Json | Non
 
 
 def lacks_evpn(client: Client, cluster: Cluster) -> bool:
-    """The CUDN's schema has the field before any switch is on. The release counts only where that is not published."""
+    """Return whether the release lacks EVPN.
+
+    The CUDN's schema has the field before the feature is enabled, so the version counts only if no schema is published.
+    """
     schema = _optional(lambda: client.schema(kinds.CUDN))
     if network := dig(schema, "properties", "spec", "properties", "network", "properties"):
         return dig(network, "evpn") is None
@@ -63,7 +68,7 @@ def lacks_evpn(client: Client, cluster: Cluster) -> bool:
 
 
 def _openshift_mtu(operator: Json, config: Json | None) -> int | None:
-    """The read-only role sees the operator's setting alone."""
+    """Return the cluster network's MTU. The read-only role sees only the operator's setting."""
     setting = dig(operator, "defaultNetwork", "ovnKubernetesConfig", "mtu")
     return number(dig(config, "status", "clusterNetworkMTU") or setting)
 

@@ -38,7 +38,10 @@ class Proxy:
 
 
 def choose_proxy(server: SplitResult, options: Json, cluster: Json, environment: Mapping[str, str]) -> Proxy | None:
-    """The option comes first, then the kubeconfig, then the environment. NO_PROXY limits only the last."""
+    """Return the proxy for the server.
+
+    The option comes first, then the kubeconfig, then the environment. NO_PROXY limits only the last.
+    """
     if is_exempt(server, options.get("no_proxy", "")):
         return None
     headers = options.get("proxy_headers") or {}
@@ -95,7 +98,7 @@ def _split_port(entry: str) -> tuple[str, str]:
 
 
 def _matches_name(pattern: str, host: str) -> bool:
-    """With a leading dot, only subdomains match."""
+    """Return whether a NO_PROXY pattern matches the host. With a leading dot, only subdomains match."""
     if pattern.startswith((".", "*.")):
         return host.endswith(pattern.removeprefix("*"))
     return host == pattern or host.endswith(f".{pattern}")

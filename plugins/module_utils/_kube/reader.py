@@ -27,7 +27,7 @@ from .client import ApiError, Client
 Item = TypeVar("Item")
 
 _OBJECT_KINDS = (*CUSTOM_RESOURCES, kinds.NAMESPACE, kinds.UDN, kinds.FRR_STATE)
-_NODE_STATES_A_PAGE = 50  # they run to 70 KB each
+_NODE_STATES_A_PAGE = 50  # each can be 70 KB
 _FEW = 10  # up to this many are fetched one by one
 _POLICIES_A_SELECTOR = 60
 _MOST_SELECTORS = 4
@@ -66,7 +66,7 @@ class ClusterReader:
         return cluster
 
     def caveats(self) -> list[Finding]:
-        """What the reader of the result must know about how things were read."""
+        """Return warnings about how the cluster was read."""
         return []
 
     def read_workloads(self, search: Search) -> None:
@@ -117,7 +117,7 @@ class ClusterReader:
                 self.cluster.secrets[name] = None
 
     def read_passwords(self, network_kinds: Collection[str]) -> None:
-        """The Secrets that were made for these kinds of network."""
+        """Read the Secrets that were created for these kinds of network."""
         if network_kinds:
             self._password_selector = f"{kinds.KIND_LABEL} in ({','.join(sorted(network_kinds))})"
             self._list_passwords()
@@ -194,7 +194,7 @@ class ClusterReader:
     def _read_objects(self, kind: ApiKind) -> None:
         def take(raw: Json) -> Resource:
             resource = _resource(kind, raw)
-            note_stored(resource, self.cluster)  # at once, or both readings of a large kind would be held in full
+            note_stored(resource, self.cluster)  # at once, or both readings of a large kind would be in memory
             return resource
 
         note_all_stored(kind, self._list(kind, take), self.cluster)
@@ -235,7 +235,10 @@ class ClusterReader:
             node.take_state(raw, self._expressions)
 
     def _read_handlers(self) -> None:
-        """Only its pod shows a dead handler. Where no pod has the operator's label, nothing is concluded."""
+        """Read the handlers' pods, which alone show a dead handler.
+
+        If no pod has the operator's label, nothing is concluded.
+        """
         if not (self.sees_handlers and kinds.POLICY in self._required):
             return
         try:
@@ -249,7 +252,10 @@ class ClusterReader:
             node.is_handler_down = bool(handled) and node.name not in handled
 
     def _read_enactments(self, policies: list[str] | None = None) -> None:
-        """The server goes through every enactment for each selector, so from some number on one list is cheaper."""
+        """Read the policies' enactments.
+
+        The server scans every enactment for each selector, so for many policies one list is cheaper.
+        """
         selectors = [""]
         if policies is None or len(policies) > _POLICIES_A_SELECTOR * _MOST_SELECTORS:
             policies = list(self.cluster.enactments)
@@ -266,7 +272,7 @@ class ClusterReader:
 
     def _read_sessions(self) -> None:
         listed = self._list(kinds.SESSION, _session)
-        # Where a restarted daemon has left two records, the newer wins.
+        # If a restarted daemon has left two records, the newer one wins.
         self.cluster.sessions = {session: state for _created, session, state in sorted(listed)}
 
 

@@ -31,7 +31,7 @@ class Watches:
         self._watches = {kind: _Watch(client, kind) for kind in watched}
 
     def due(self, reads: Collection[Read]) -> list[Read]:
-        """The caller must then make these reads."""
+        """Return the reads that are due. The caller must then make them."""
         live = {kind for kind in {read.kind for read in reads} if kind in self._watches and self._watches[kind].open()}
         due = [read for read in reads if read.kind not in live or read.key not in self._watches[read.kind].unchanged]
         for read in due:
@@ -44,12 +44,12 @@ class Watches:
         return any(watch and watch.is_live and key not in watch.unchanged for watch, key in watched)
 
     def overlook(self, kind: ApiKind, key: str, label: tuple[str, str]) -> None:
-        """The first event with this label and value will be the run's own write of it, which is no news."""
+        """Ignore the first event with this label and value, which will be the run's own write."""
         if kind in self._watches:
             self._watches[kind].own_labels[key] = label
 
     def forget(self) -> None:
-        """Every read is due again."""
+        """Make every read due again."""
         for watch in self._watches.values():
             watch.unchanged.clear()
 

@@ -27,7 +27,7 @@ _CONFLICT_ATTEMPTS = 8
 
 
 def is_busy(error: ApiError) -> bool:
-    """nmstate refuses to edit a policy during its rollout."""
+    """Return whether nmstate refused the edit because the policy's rollout is in progress."""
     return "still in progress" in error.message
 
 
@@ -53,7 +53,10 @@ class Writer:
         self.changed = True
 
     def cordon(self, node: str, owner: str | None, cluster: Cluster, dry_run: bool = False) -> None:
-        """None uncordons. With the annotation in the same write, a later run can tell our cordon from another."""
+        """Cordon the node, or uncordon it if `owner` is None.
+
+        The annotation in the same write lets a later run tell our cordon from another.
+        """
         body = {"metadata": {"annotations": {DRAIN_ANNOTATION: owner}}, "spec": {"unschedulable": owner and True}}
         if not dry_run:
             self._before_writing()
@@ -63,7 +66,7 @@ class Writer:
             self.changed = True
 
     def label(self, node: str, labels: Mapping[str, str], cluster: Cluster) -> None:
-        """An empty value takes a label away."""
+        """Set labels on the node. An empty value removes a label."""
         self._before_writing()
         cluster.nodes[node].labels = self._send_labels(node, labels, dry_run=False)["metadata"]["labels"]
         self.changed = True
@@ -87,7 +90,10 @@ class Writer:
             self._client.delete(stored.kind, stored.name, stored.namespace, dry_run)
 
     def _set_entry(self, name: str, wanted: Resource | None, dry_run: bool, attempts: int = _CONFLICT_ATTEMPTS) -> Json:
-        """Not by server-side apply: up to OpenShift 4.16 that would replace everyone else's entries."""
+        """Write one additionalNetworks entry.
+
+        Server-side apply is not used, because up to OpenShift 4.16 it would replace everyone else's entries.
+        """
         operator = self._client.get(NETWORK_OPERATOR, "cluster")
         if operator is None:
             raise RunError(Finding("operator-missing", "The cluster has no Network operator"))

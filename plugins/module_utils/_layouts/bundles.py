@@ -120,7 +120,7 @@ def _member(bundle: Resource, entry: Json) -> Resource:
         name=f"{bundle.name}{_MEMBER_MARK}{entry['name']}",
         stored_in=bundle.name,
         spec=dict(entry["spec"]),
-        # What others put on the bundle, such as a GitOps tool's mark, is on each member.
+        # Metadata that others put on the bundle, such as a GitOps tool's mark, is repeated on each member.
         labels={**unknown_keys(bundle.labels, our_keys(bundle.labels)), **entry["labels"]},
         annotations={**unknown_keys(bundle.annotations, (MEMBERS_ANNOTATION,)), **entry["annotations"]},
         is_inactive=bool(entry["set_aside"]),

@@ -55,13 +55,13 @@ def lay_out(networks: list[Network], choice: LayoutChoice, cluster: Cluster) -> 
 
 
 def is_all_bundled(owner: str, cluster: Cluster) -> bool:
-    """Whether the owner has bundles, and per_node would move none of its policies."""
+    """Return whether the owner has bundles, and per_node would move none of its policies."""
     policies = [policy for policy in _stored_policies(cluster) if identity_of(policy)[0] == owner]
     return {_layout_of(policy) for policy in _showing_the_choice(policies, cluster)} == {PER_NODE}
 
 
 class _DefaultLayout:
-    """Where each policy goes in a run that names no layout. The nearest stored policy decides."""
+    """The layout of each policy in a run that names no layout. The nearest stored policy decides."""
 
     def __init__(self, networks: list[Network], choice: LayoutChoice, cluster: Cluster) -> None:
         self._networks = networks
@@ -86,7 +86,10 @@ class _DefaultLayout:
 
     @cached_property
     def _stored_by_node(self) -> dict[tuple[tuple[str, ...], str], Resource]:
-        """The newest policy of each network and node. An interrupted move leaves two, and the newer is its goal."""
+        """Return the newest policy of each network and node.
+
+        An interrupted move leaves two, and the newer is its goal.
+        """
         oldest_first = sorted(self._stored, key=lambda policy: (policy.created, _layout_of(policy) == PER_NODE))
         return {(identity_of(policy)[1:], policy.node): policy for policy in oldest_first}
 

@@ -13,7 +13,7 @@ from .uplink_labels import changed_label, is_labelling
 class Layout:
     """How a policy is stored. This base class is an object of its own, for one node or shared by many."""
 
-    holds_several = False  # one object stores the policies of several networks
+    holds_several = False  # whether one object stores the policies of several networks
     writes_policy = True  # a NodeNetworkConfigurationPolicy is sent for it
 
     def stored_form(self, parts: Sequence[Resource], model: Resource) -> Resource:
@@ -21,7 +21,7 @@ class Layout:
         return parts[0] if parts else model
 
     def serves_one_node(self, policy: Resource) -> bool:
-        """Whether the object that stores the policy is for its node alone."""
+        """Return whether the object that stores the policy is for its node alone."""
         return bool(policy.node)
 
     def members(self, policy: Resource, cluster: Cluster) -> Sequence[Resource]:
@@ -29,7 +29,7 @@ class Layout:
         return ()
 
     def is_deletion_applied(self, policy: Resource) -> bool:
-        """Whether dropping the policy makes its node apply anything. Deleting an object does not."""
+        """Return whether dropping the policy makes its node apply anything. Deleting an object does not."""
         return bool(changed_label(policy))
 
     def reapplies(self, policy: Resource, node: str, cluster: Cluster) -> Sequence[Resource]:

@@ -1,4 +1,4 @@
-"""What the API server is sent. The plan speaks of policies; a request is about the object that stores them."""
+"""The requests to the API server. The plan is about policies; a request is about the object that stores them."""
 
 from __future__ import annotations
 
@@ -32,13 +32,13 @@ class ApiRequest:
 
 
 def label_request(node: str, labels: Iterable[str], is_set: bool) -> ApiRequest:
-    """An empty value takes the label away."""
+    """Return the request that sets or removes a node's labels. An empty value removes the label."""
     return ApiRequest("update", Resource(NODE, node, labels=dict.fromkeys(labels, SET if is_set else "")))
 
 
 @dataclass(frozen=True)
 class PolicyEdit:
-    """What one write does to the policies of one stored object."""
+    """The effect of one write on the policies of one stored object."""
 
     model: Resource
     written: tuple[Resource, ...] = ()

@@ -29,5 +29,5 @@ def note_all_stored(kind: ApiKind, resources: Iterable[Resource], cluster: Clust
 
 
 def from_revision(resource: Resource) -> Resource:
-    """A revision has only a policy's name, which tells where it is stored."""
+    """Return the policy with its storage. A revision has only a policy's name, which tells where it is stored."""
     return replace(resource, stored_in=bundle_of(resource))

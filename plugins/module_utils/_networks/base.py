@@ -1,4 +1,4 @@
-"""What a kind of network can say of itself."""
+"""The interface that every kind of network implements."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ class NetworkKind(Generic[Spec]):
     named_object: ApiKind | None = None  # the object that bears the network's own name
     companions: tuple[ApiKind, ...] = ()  # each network of the kind has at least one object of each
     handling = Handling()
-    exports_the_rest = False  # it is exported last, from what the other kinds leave of the policies
+    exports_the_rest = False  # this kind is exported last, from the rest of the policies
 
     # From the variable to specs
 
@@ -75,7 +75,7 @@ class NetworkKind(Generic[Spec]):
         return str(values["name"])
 
     def parse(self, values: Json) -> Spec:
-        """The values have the option's form, but no rule has been checked, so this must not fail."""
+        """Parse one entry. The values have the option's form, but no rule has been checked, so this must not fail."""
         raise NotImplementedError
 
     # Rules that need no cluster
@@ -96,11 +96,11 @@ class NetworkKind(Generic[Spec]):
     # What to read of a cluster
 
     def apis_to_read(self, definition: Definition[Spec]) -> tuple[ApiKind, ...]:
-        """A list that is empty still prunes."""
+        """Return the API kinds to read. An empty list still needs them, because it prunes."""
         return self.needs
 
     def match_expressions(self, spec: Spec) -> set[str]:
-        """The tests to run on each node's NICs."""
+        """Return the tests to run on each node's NICs."""
         return set()
 
     # From specs to objects
@@ -116,7 +116,7 @@ class NetworkKind(Generic[Spec]):
         raise NotImplementedError
 
     def claims(self, network: Network, values: Json, context: BuildContext) -> list[Resource]:
-        """What a network that is being removed names, whoever made it."""
+        """Return the objects that a network under removal names, whoever created them."""
         return [Resource(self.named_object, network.name, labels=network.labels)] if self.named_object else []
 
     def finish(self, context: BuildContext) -> None:
@@ -125,7 +125,7 @@ class NetworkKind(Generic[Spec]):
     # Orphans: stored networks of this owner that the variables no longer name
 
     def can_prune(self, definition: Definition[Spec]) -> bool:
-        """Whether the definition is a whole list of this kind's networks."""
+        """Return whether the definition is a whole list of this kind's networks."""
         return True
 
     def check_orphan(self, name: str, definition: Definition[Spec], prune: bool) -> Iterator[Finding]:
@@ -145,12 +145,15 @@ class NetworkKind(Generic[Spec]):
     # In a revision
 
     def recorded(self, earlier: Any, given: Any, exists: Callable[[str, str], bool]) -> Any:
-        """The variable after a run: `given` over `earlier`, either of which may be None, less the networks gone."""
+        """Return the variable after a run: `given` merged over `earlier`, without the removed networks.
+
+        Either may be None.
+        """
         by_name = {self.name_of(values): values for values in (*(earlier or ()), *(given or ()))}
         return [values for name, values in by_name.items() if exists(self.label, name)]
 
     def restored(self, current: Any, earlier: Any, is_restored: Callable[[str, str], bool]) -> Any:
-        """The variable `current`, with the restored networks as `earlier` has them. Either may be None."""
+        """Return the variable `current`, with the restored networks as `earlier` has them. Either may be None."""
         by_name: dict[str, Json | None] = {}
         for values in current or ():
             name = self.name_of(values)
@@ -163,5 +166,5 @@ class NetworkKind(Generic[Spec]):
     # From objects back to the variable
 
     def export(self, export: Export) -> Json | list[Json] | None:
-        """The variable's value for the objects that this kind can express."""
+        """Return the variable's value for the objects that this kind can express."""
         return None

@@ -87,7 +87,7 @@ def _build(definition: Definition[Any], owner: str, context: BuildContext) -> It
 
 
 def _orphans(request: Request, named: set[Identity], cluster: Cluster) -> tuple[list[Network], list[Finding]]:
-    """Networks that this owner made and the variables no longer name. Those to prune are returned as absent."""
+    """Find this owner's networks that the variables no longer name. The networks to prune are returned as absent."""
     if request.partial and not request.dropping:
         return [], []
     unnamed = [

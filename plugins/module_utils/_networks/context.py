@@ -1,4 +1,4 @@
-"""What the kinds of network share while they build."""
+"""The state that the kinds of network share while they build their objects."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class BuildContext:
         # A namesake of another owner has the same policies, so it is adopted or refused, and lies under nothing.
         names = {identity[1:] for identity in named}
         self.other_policies = [policy for policy in cluster.all(POLICY) if identity_of(policy)[1:] not in names]
-        self.networks: list[Network] = []  # those compiled so far
+        self.networks: list[Network] = []  # the networks compiled so far
         self.addresses_to_come: dict[str, list[Address]] = defaultdict(list)  # from host networks, by node
         self.providers: dict[str, dict[str, Provider]] = defaultdict(dict)  # by node, then interface
         self._matches = {
@@ -65,7 +65,7 @@ class BuildContext:
         self._adopted = {identity_of(each) for each in cluster.all(POLICY) if SELECTOR_ANNOTATION in each.annotations}
 
     def is_adopted(self, network: Network) -> bool:
-        """Whether it is, or was, first written by a run that adopts."""
+        """Return whether it is, or was, first written by a run that adopts."""
         return network.identity in self._adopted or (self._adopt and network.identity not in self._stored)
 
     def provide(self, policy: Resource) -> None:
@@ -75,7 +75,7 @@ class BuildContext:
             self.providers[node].update({link.name: Provider(rank_of(policy), link.mtu, link.type) for link in links})
 
     def matched_before(self, network: Network, node: str) -> dict[str, list[str]]:
-        """The NICs that each `match` found earlier."""
+        """Return the NICs that each `match` found earlier."""
         try:
             return dict(json.loads(self._matches.get((network.identity, node), "{}")))
         except (TypeError, ValueError):
@@ -85,7 +85,7 @@ class BuildContext:
         return [network for network in self.networks if network.kind == label]
 
     def uplink_policies(self) -> list[Resource]:
-        """Those built so far, and those of the networks that the variables do not name."""
+        """Return the uplink policies built so far, and those of the networks that the variables do not name."""
         labels = {label for label, handling in self._handlings.items() if handling.has_uplinks}
         built = [policy for network in self.networks if network.has_uplinks for policy in network.of_kind(POLICY)]
         return built + [policy for policy in self.other_policies if identity_of(policy)[1] in labels]

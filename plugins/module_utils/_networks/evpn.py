@@ -199,7 +199,7 @@ class Evpn(NetworkKind[EvpnTenant]):
             return {**earlier, "networks": networks} if earlier else None
         if not (earlier and any(is_restored(self.label, self.name_of(values)) for values in listed[1] or ())):
             return {**current, "networks": networks} if current else None
-        # What the networks take from beside their list goes back with them.
+        # The settings that the networks take from outside their list are restored with them.
         underlay = current if current and is_managed(current) else earlier
         return {**underlay, **{key: earlier[key] for key in ("fabric_asn", "peering_labels")}, "networks": networks}
 
@@ -211,14 +211,14 @@ EVPN = Evpn()
 
 
 def _recorded_underlay(earlier: Json | None, given: Json | None) -> Json | None:
-    """A run that only names the VTEP leaves the underlay as it was described."""
+    """Return the underlay to record. A run that only names the VTEP keeps the earlier description."""
     if not (earlier and given):
         return given or earlier
     return given if is_managed(given) else {**earlier, **without_empty(given), "vtep": earlier["vtep"]}
 
 
 def gateway_mac(gateway: str) -> str:
-    """OVN-Kubernetes derives it from the gateway's address, and it cannot be set."""
+    """Return the gateway's MAC, which OVN-Kubernetes derives from the gateway's address and which cannot be set."""
     address = ipaddress.ip_address(gateway)
     tail = address.packed if address.version == 4 else hashlib.sha256(str(address).encode()).digest()[:4]
     return "0a:58:" + tail.hex(":")
@@ -303,7 +303,10 @@ def _cudn(network: Network, spec: EvpnTenant, cluster: Cluster) -> Resource:
 
 
 def _underlay_objects(spec: EvpnTenant, context: BuildContext) -> dict[ApiKind, list[Resource]]:
-    """Those among which a network finds its VTEP and its peering. What this run builds replaces what is stored."""
+    """Return the objects among which a network finds its VTEP and its peering.
+
+    Objects that this run builds replace stored ones.
+    """
     found = {}
     for kind in (VTEP, PEERING, POLICY):
         built = [resource for network in context.built(UNDERLAY.label) for resource in network.of_kind(kind)]

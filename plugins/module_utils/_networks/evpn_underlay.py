@@ -89,7 +89,7 @@ UNDERLAY_KEYS = {
 @dataclass(frozen=True)
 class Underlay:
     vtep: str
-    families: Families  # of the VTEP addresses
+    families: Families  # the IP families of the VTEP addresses
     asn: int | None
     remote_vteps: tuple[str, ...]
     connected_check: bool | None
@@ -97,7 +97,7 @@ class Underlay:
 
 
 class EvpnUnderlay(NetworkKind[Underlay]):
-    """It shares its variable with the networks on it, whose kind declares the option and exports both."""
+    """The EVPN underlay. The kind of the networks on it declares their shared variable, and exports both."""
 
     label = "evpn-underlay"
     variable = "evpn"
@@ -147,7 +147,7 @@ class EvpnUnderlay(NetworkKind[Underlay]):
             yield from _check_uplink(f"{path}.uplinks[{index}]", uplink, spec.asn)
 
     def apis_to_read(self, definition: Definition[Underlay]) -> tuple[ApiKind, ...]:
-        """An underlay that is not ours to manage needs nothing."""
+        """Return the API kinds to read. An underlay that the run does not manage needs none."""
         return self.needs if definition.entries else ()
 
     def build(self, network: Network, path: str, spec: Underlay, context: BuildContext) -> Iterator[Finding]:
@@ -191,7 +191,10 @@ UNDERLAY = EvpnUnderlay()
 
 
 def is_managed(evpn: Json) -> bool:
-    """A VTEP that is given by name alone, with no uplinks, is someone else's or an earlier run's."""
+    """Return whether the run manages the underlay.
+
+    A VTEP given only by name, with no uplinks, is someone else's or an earlier run's.
+    """
     vtep = evpn["vtep"] or {}
     return bool(vtep.get("ipv4") or vtep.get("ipv6") or evpn["uplinks"])
 
@@ -251,7 +254,10 @@ def _dummy(request: AddressRequest, node: str) -> Json:
 
 
 def _host_routes_in(prefix: str) -> Json:
-    """OVN accepts the other nodes' VTEPs by itself. The leaves announce theirs as host routes."""
+    """Return the filter for host routes in the prefix.
+
+    The leaves announce their VTEPs that way; OVN accepts the other nodes' VTEPs by itself.
+    """
     return {"prefix": prefix} if prefix.endswith("/32") else {"prefix": prefix, "le": 32}
 
 

@@ -76,7 +76,7 @@ Matches = dict[str, list[str]]  # the NICs that each `match` picks on one node
 @dataclass(frozen=True)
 class HostLink:
     type: LinkType
-    place: str  # its path within the network
+    place: str  # the interface's path within the network's variables
     name: str  # empty for a link that is known only by `match`
     match: str | None
     mtu: int | None
@@ -125,7 +125,7 @@ class HostNetwork:
 
     @property
     def needs(self) -> set[str]:
-        """The links that another host network may have to make first."""
+        """Return the links that another host network may have to make first."""
         needed = {name for link in self.links for name in link.type.needs(link.values)}
         needed |= {name for item in self.items for name in item.section.needs(item.values)}
         return needed - self.provides
@@ -177,7 +177,10 @@ class HostNetworks(NetworkKind[HostNetwork]):
                 context.provide(policy)
 
     def in_build_order(self, definition: Definition[HostNetwork]) -> list[Entry[HostNetwork]]:
-        """A host network takes its rank and its VLANs' MTU from the host networks under it."""
+        """Return the entries in build order.
+
+        A host network takes its rank and its VLANs' MTU from the host networks under it.
+        """
         by_path = {entry.path: entry.spec for entry in definition.entries if entry.spec is not None}
         provides = [spec.provides for spec in by_path.values()]
         needs = [spec.needs for spec in by_path.values()]
@@ -210,7 +213,7 @@ class HostNetworks(NetworkKind[HostNetwork]):
             context.provide(policy)
 
     def finish(self, context: BuildContext) -> None:
-        """Where a bond or NIC is itself an uplink, the uplink's policy alone states its addresses."""
+        """Omit the addresses of a bond or NIC that is itself an uplink: the uplink's policy alone states them."""
         networks = context.built(self.label)
         if not networks:
             return
@@ -288,7 +291,10 @@ def _rank(state: Json, providers: dict[str, Provider]) -> int:
 
 
 def _matches(network: Network, spec: HostNetwork, node: Node, context: BuildContext) -> Matches:
-    """A NIC that has matched stays matched: joining a bond changes its state, controller and MAC."""
+    """Return the NICs that each `match` selects.
+
+    A NIC that has matched stays matched, because joining a bond changes its state, controller and MAC.
+    """
     found = {}
     for expression in spec.expressions:
         earlier = context.matched_before(network, node.name).get(expression, [])
@@ -348,7 +354,7 @@ def _sections(items: tuple[SectionItem, ...], links: list[Json]) -> Json:
 
 
 def _addressed_links(policies: list[Resource], cluster: Cluster) -> set[tuple[str, str]]:
-    """Each as its node and its name."""
+    """Return the interfaces that have addresses, each as its node and its name."""
     return {
         (node, link.name)
         for policy in policies

@@ -26,7 +26,7 @@ def _stored(label: str, name: str, owner: str, resources: list[Resource]) -> Net
 
 
 def owned_networks(cluster: Cluster) -> list[Network]:
-    """Every owner's networks, as they are stored. One whose policies were all deleted by hand is still on its nodes."""
+    """Return every owner's stored networks. A network whose policies were all deleted by hand is still on its nodes."""
     lost: dict[Identity, list[Resource]] = {copy.identity: [] for copy in cluster.lost}
     by_network = sorted({**lost, **cluster.by_network()}.items())
     return [_stored(label, name, owner, resources) for (owner, label, name), resources in by_network if owner]

@@ -13,7 +13,10 @@ from .inventory import owned_networks
 
 
 def check_misspellings(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """Only a warning: the network may just as well be gone already."""
+    """Warn about a network to remove whose name may be misspelt.
+
+    The network may just as well have been removed already.
+    """
     busy = {change.network.identity for change in plan.changes}
     for network in plan.networks:
         if network.absent and network.identity not in busy and (like := _most_like(network, plan, cluster)):

@@ -1,4 +1,4 @@
-"""What a render may not add to its files unasked. What the earlier files already hold is never refused."""
+"""Checks what a render adds to its files. Content that the earlier files already have is never refused."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def _cudns(manifests: Sequence[Json]) -> list[Resource]:
 
 
 def check_new_secrets(manifests: Sequence[Json], earlier: Sequence[Json]) -> Iterator[Finding]:
-    """The files are meant for Git, which keeps a secret for good."""
+    """Refuse new secrets in the files. The files are meant for Git, which keeps a secret forever."""
     published = {secret for manifest in earlier for secret in _credentials(manifest)}
     for manifest in manifests:
         if _credentials(manifest) - published:

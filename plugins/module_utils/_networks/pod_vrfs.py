@@ -92,7 +92,7 @@ class PodVrf:
 
     @property
     def master(self) -> str | None:
-        """The node's link that the plugin uses."""
+        """Return the node's interface that the plugin uses."""
         if self.cni.get("linkInContainer"):
             return None
         return self.cni.get("master") or (self.cni.get("device") if self.takes_device else None)
@@ -208,7 +208,7 @@ def _check_resource(path: str, spec: PodVrf, cluster: Cluster) -> Iterator[Findi
 
 
 def _nodes_with(master: str, selector: dict[str, str] | None, context: BuildContext) -> dict[str, bool]:
-    """For each node that reports and could run the pod, whether it has the link or gets it in this run."""
+    """Return, for each node that reports and could run the pod, whether it has the interface or gets it in this run."""
     nodes = [context.cluster.nodes[name] for name in context.cluster.matching(selector)]
     untainted = [node for node in nodes if not node.repels_pods]
     if untainted and not selector:  # where all are tainted, the pod must tolerate some taint
@@ -221,7 +221,7 @@ def _nodes_with(master: str, selector: dict[str, str] | None, context: BuildCont
 
 
 def _check_master(path: str, spec: PodVrf, has_master: dict[str, bool], exists: bool) -> Iterator[Finding]:
-    """A pod on a node without the master fails only when it starts."""
+    """Check that the nodes have the master interface. A pod on a node without it fails only when it starts."""
     if not has_master:
         message = f"{path}: no node reports its state, so {spec.master} could not be checked"
         yield unchecked("master-not-checked", message)

@@ -43,13 +43,16 @@ def _is_allowed(prefix: Subnet, neighbor: Json) -> bool:
 
 
 def _carries(neighbor: Json, version: int) -> bool:
-    """An unnumbered neighbor has no address, and both families."""
+    """Return whether the neighbor's session carries this IP version.
+
+    An unnumbered neighbor has no address, and both families.
+    """
     address = parsed_subnet(str(neighbor.get("address")))
     return address is None or address.version == version or bool(neighbor.get("dualStackAddressFamily"))
 
 
 def _subnets(listed: Any) -> list[Subnet]:
-    """What cannot be read is left to the API server to name."""
+    """Parse the subnets. An unreadable one is skipped, because the API server will name it."""
     if not isinstance(listed, list):
         return []
     return [subnet for text in listed if (subnet := parsed_subnet(str(text)))]

@@ -55,7 +55,7 @@ def secrets_to_find(plan: Plan) -> set[str]:
 
 
 def preflight(impact: Impact) -> Iterator[Finding]:
-    """The workloads of `impact.search()` must have been read."""
+    """Run every check of the plan. The workloads of `impact.search()` must have been read."""
     plan, cluster = impact.plan, impact.cluster
     yield from _check_gitops(plan)
     yield from check_tenants(plan, cluster)
@@ -86,7 +86,7 @@ def check_fit(impact: Impact, is_verifying: bool = False) -> Iterator[Finding]:
 
 
 def _check_gitops(plan: Plan) -> Iterator[Finding]:
-    """The tool would undo each of our writes, and we its own."""
+    """Refuse objects that a GitOps tool tracks. The tool and the collection would keep undoing each other's writes."""
     for change in [*plan.changes, *plan.superseded]:
         stored = change.stored
         if stored is None or stored.kind == NAMESPACE:
@@ -97,7 +97,7 @@ def _check_gitops(plan: Plan) -> Iterator[Finding]:
 
 
 def _tracking_keys(stored: Resource, wanted: Resource | None) -> list[str]:
-    """A label or annotation that the variables give is no sign of another tool."""
+    """Return the keys that show a GitOps tool. A label or annotation that the variables give does not count."""
     others = {*stored.labels, *stored.annotations}
     if wanted:
         others -= {*wanted.labels, *wanted.annotations}

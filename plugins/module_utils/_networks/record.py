@@ -36,11 +36,11 @@ _NOTHING = Revision(0)
 
 
 class Restoration(NamedTuple):
-    """What a rollback sets out for."""
+    """The target of a rollback."""
 
     target: int  # the revision that it goes back to
     variables: Json  # of all the owner's networks afterwards
-    networks: frozenset[Name]  # those that it applies or removes. It touches no other.
+    networks: frozenset[Name]  # the networks that it applies or removes; it touches no other
     removed: frozenset[Name]
     layout: str | None  # that they move to
     addresses: Mapping[Name, Addresses]
@@ -149,7 +149,10 @@ class Record:
         return None
 
     def restoration(self, revision_number: int | None) -> Restoration:
-        """With no number, undo the last change. A rollback that is run again stays where it went."""
+        """Return the target of a rollback.
+
+        With no number, the last change is undone. A repeated rollback keeps its target.
+        """
         if revision_number:
             return self._to_whole(self.numbered(revision_number) if self.revisions else self.wanted())
         latest = self.wanted()
@@ -205,7 +208,10 @@ class Record:
         return name in revision.proofs or name not in self._specs(_readable(revision))
 
     def _undoing(self, change: Revision, latest: Revision) -> Restoration:
-        """Each network goes back on its own, so one that had failed takes no other back further with it."""
+        """Return the target that undoes the change.
+
+        Each network is restored on its own, so a failed one takes no other further back.
+        """
         sources = self._last_working(change)
         previous = self.before(change)[0]
         variables, networks, proofs = latest.variables, set(latest.networks), {}
@@ -292,7 +298,10 @@ def _stored(owner: str, cluster: Cluster) -> frozenset[Name]:
 
 
 def _layout_after(request: Request, networks: Sequence[Network], latest: Revision | None) -> str | None:
-    """A run that names no layout, or compiles no policy, keeps that of the revision before it."""
+    """Return the layout to record.
+
+    A run that names no layout, or compiles no policy, keeps that of the revision before it.
+    """
     compiled = [network for network in networks if not network.handling.is_given]
     policies = [policy for network in compiled for policy in network.of_kind(POLICY)]
     if policies and request.layout:
@@ -316,7 +325,9 @@ def _migrated(revisions: list[Revision]) -> list[Revision]:
 
 
 def _from_version_1(revision: Revision, previous: Revision) -> Revision:
-    """It does not say on which nodes a network worked, nor whether a partial run had a limit."""
+    """Convert a revision of format 1, which says neither on which nodes a network worked, nor whether a partial run had
+    a limit.
+    """
     edited = changed_networks(previous, revision)
     has_succeeded = revision.outcome in (GREEN, PARTIAL)
     proofs = {name: proof for name, proof in previous.proofs.items() if name not in edited}

@@ -1,4 +1,4 @@
-"""Every kind of network. They are validated, built and checked in this order."""
+"""Every kind of network, in the order in which the kinds are validated, built and checked."""
 
 from __future__ import annotations
 

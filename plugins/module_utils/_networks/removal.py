@@ -1,4 +1,4 @@
-"""day2net_remove and day2net_forget: the networks and the deleted nodes that a run is told by name to take away."""
+"""day2net_remove and day2net_forget: the networks and the deleted nodes that a run is told by name to remove."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ from .request import Request
 
 
 def _is_called(given: str, kind: str, name: str) -> bool:
-    """`given` is a network's name, or its kind and name as in vrf-lite/amber."""
+    """Return whether `given` names this network.
+
+    `given` is a network's name, or its kind and name as in vrf-lite/amber.
+    """
     given_kind, _slash, given_name = given.rpartition("/")
     return given_kind in ("", kind) and label_value(given_name) == label_value(name)
 
@@ -69,7 +72,7 @@ def _check_other_owners(given: str, cluster: Cluster) -> Iterator[Finding]:
 
 
 def check_unknown_names(request: Request, removed: Sequence[Network], cluster: Cluster) -> Iterator[Finding]:
-    """Only a warning, because the second run of a removal finds the same."""
+    """Warn about names that match no network. This is no error, because the second run of a removal finds the same."""
     known = [network.name for network in owned_networks(cluster) if network.owner == request.owner]
     for given in request.remove:
         if any(_is_called(given, network.kind, network.name) for network in removed):

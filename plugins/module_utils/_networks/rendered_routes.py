@@ -15,14 +15,20 @@ from .shared.vrf_routes import stored_in_any_layout
 
 
 def with_earlier_routes_removed(resource: Resource, cluster: Cluster) -> Resource:
-    """A GitOps tool undoes nothing, so a tenant's policy goes on removing the routes that it once stated."""
+    """Return the policy with removals for the routes that it once stated.
+
+    A GitOps tool undoes nothing, so the removals must stay.
+    """
     is_moved = resource.kind == POLICY and is_tenant_policy(resource) and not stated_routes(resource)
     earlier = route_entries(stored_in_any_layout(resource, cluster)) if is_moved else []
     return without_copies(resource, earlier) if earlier else resource
 
 
 def check_given_routes(networks: list[Network], version: tuple[int, ...], cluster: Cluster) -> Iterator[Finding]:
-    """For the routes that the earlier manifests do not have. `version` is the nodes' nmstate, if it is known."""
+    """Check the routes that the earlier manifests do not have.
+
+    `version` is the nodes' nmstate version, if it is known.
+    """
     policies = [(network, policy) for network in networks for policy in network.of_kind(POLICY)]
     made = {name for _network, policy in policies for name in read_desired(desired_of(policy)).made()}
     for network, policy in policies:

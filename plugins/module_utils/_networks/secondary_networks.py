@@ -159,7 +159,10 @@ SECONDARY_NETWORKS = SecondaryNetworks()
 
 
 def _namespaces(spec: SecondaryNetwork, context: BuildContext) -> list[Resource]:
-    """One that a tenant has too needs its label, whichever of the two networks makes it."""
+    """Return the network's namespaces.
+
+    A namespace that a tenant has too needs its label, whichever network creates it.
+    """
     tenants = context.tenant_namespaces()
     return [
         Resource(NAMESPACE, name, labels={PRIMARY_NETWORK_LABEL: ""} if name in tenants else {})
@@ -168,7 +171,10 @@ def _namespaces(spec: SecondaryNetwork, context: BuildContext) -> list[Resource]
 
 
 def _default_mtu(spec: SecondaryNetwork, nodes: list[Node], context: BuildContext) -> int | None:
-    """A localnet's cannot change. A bridge network's follows its link up, and never down under its workloads."""
+    """Return the default MTU.
+
+    A localnet's MTU cannot change. A bridge network's rises with its interface, and never falls under its workloads.
+    """
     cluster = context.cluster
     if spec.localnet and (made := read_secondary(cluster.objects[CUDN].get(spec.name), cluster)):
         return made.mtu
@@ -197,7 +203,10 @@ def _check_localnet(path: str, spec: SecondaryNetwork) -> Iterator[Finding]:
 
 
 def _check_excluded(path: str, spec: SecondaryNetwork) -> Iterator[Finding]:
-    """The API server admits one that is outside the subnets. The network then never works, and cannot be edited."""
+    """Check exclude_subnets.
+
+    The API server accepts an entry outside the subnets, and the network then never works and cannot be edited.
+    """
     if len(spec.exclude_subnets) > _MOST_EXCLUDED:
         problem = f"these addresses make {len(spec.exclude_subnets)} CIDRs; the limit is {_MOST_EXCLUDED}"
         yield invalid(path, problem, "Exclude fewer and larger blocks, each aligned to a CIDR boundary.")

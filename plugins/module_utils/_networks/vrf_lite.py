@@ -141,7 +141,7 @@ def _check_overlap(path: str, uplink: Uplink, tenant: Tenant) -> Iterator[Findin
 
 
 def _check_peer_families(path: str, spec: VrfTenant) -> Iterator[Finding]:
-    """A session carries its own IP family alone."""
+    """Check that each IP family of the tenant has a peer, because a session carries only its own family."""
     groups = peers_by_selector(spec.uplinks)
     if not groups:
         yield invalid(path, "no uplink has peers", "Give at least one BGP peer.")

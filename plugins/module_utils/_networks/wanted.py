@@ -88,7 +88,10 @@ def _is_among(names: Collection[Name], kind: str, name: str) -> bool:
 
 
 def changed_networks(before: Revision, after: Revision) -> frozenset[Name]:
-    """A network that is only described for the first time counts too, because nothing says that it stays the same."""
+    """Return the networks that differ.
+
+    A network that is only described for the first time counts too, because nothing says that it stays the same.
+    """
     old, new = specs_in(before.variables), specs_in(after.variables)
     edited = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
     return frozenset(edited | (before.networks ^ after.networks))
@@ -115,7 +118,7 @@ def describe_changes(before: Revision, after: Revision) -> list[str]:
 
 
 def _own_values(entry: Entry[Any]) -> Json:
-    """The entries of EVPN's networks and of their underlay each hold the other."""
+    """Return the entry's own values. The entries of EVPN's networks and of their underlay each contain the other."""
     return unknown_keys(entry.values, ("evpn", "networks"))
 
 

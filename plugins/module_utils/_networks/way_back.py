@@ -1,4 +1,4 @@
-"""What a run's objects were before it, as networks that the planner can be given."""
+"""The state of a run's objects before the run, as networks that the planner can use for a revert."""
 
 from __future__ import annotations
 
@@ -24,12 +24,15 @@ from .._readiness.object_types.registry import OBJECT_TYPES
 from .registry import HANDLINGS
 
 _KINDS = {kind.name: kind for kind, object_type in OBJECT_TYPES.items() if object_type.is_ever_deleted}
-# nmstate's webhook sets it anew at each write, so an earlier value is nothing to restore.
+# nmstate's webhook sets this annotation at each write, so an earlier value need not be restored.
 _WRITE_STAMP = "nmstate.io/webhook-mutating-timestamp"
 
 
 def note_way_back(noted: list[Json], plan: Plan, cluster: Cluster) -> list[Json]:
-    """`noted`, and an entry for each further object that the plan writes. Entries are stored in a revision."""
+    """Return `noted`, and an entry for each further object that the plan writes.
+
+    The entries are stored in a revision.
+    """
     known = {(entry["kind"], entry["namespace"], entry["name"]) for entry in noted}
     adopted = _adopted(plan)
     changes = [change for change in _reversible(plan) if change.network.identity not in adopted]
@@ -39,7 +42,10 @@ def note_way_back(noted: list[Json], plan: Plan, cluster: Cluster) -> list[Json]
 
 
 def _reversible(plan: Plan) -> list[Change]:
-    """A new attempt changes no spec, and OVN makes its own copies."""
+    """Return the changes that a revert must undo.
+
+    A retry changes no spec, and OVN generates its own FRRConfigurations.
+    """
     writes = [change for change in plan.writes() if change.action != RETRY and change.resource.kind.name in _KINDS]
     return [change for change in writes if GENERATED_BY_LABEL not in change.resource.labels]
 

@@ -57,7 +57,7 @@ def _ip(section: Json) -> Json:
 
 
 def _is_plain(section: Json) -> bool:
-    """As most are, so that a rerun spends nothing on them."""
+    """Return whether the section needs no conversion. Most do not, so a rerun spends nothing on them."""
     return section.keys() <= _PLAIN_KEYS and not (section.get("dhcp") or section.get("autoconf"))
 
 
@@ -65,7 +65,7 @@ def _ethtool(section: Json) -> Json:
     settings = dict(section)
     if isinstance(features := section.get("feature"), dict):
         settings["feature"] = {_KERNEL_FEATURE.get(name, name): value for name, value in features.items()}
-    # What is negotiated is not what was asked for.
+    # A negotiated value is not the one that was asked for.
     for key, switch in (("pause", "autoneg"), ("fec", "auto")):
         if isinstance(section.get(key), dict) and truth(section[key].get(switch)):
             settings[key] = {switch: True}

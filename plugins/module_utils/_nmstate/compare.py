@@ -25,7 +25,7 @@ def differences(desired: NetState, current: NetState) -> list[Difference]:
 
 
 def comparison(desired: NetState, current: NetState) -> list[Difference]:
-    """The differences, and what the report cannot show."""
+    """Return the differences, and what the report cannot show."""
     desired = resolved(desired, current)
     found: list[Difference] = []
     for link in desired.links():
@@ -39,7 +39,7 @@ def comparison(desired: NetState, current: NetState) -> list[Difference]:
 
 
 def would_change(desired: Link, current: Link | None) -> bool:
-    """A lease that has yet to come is nothing that applying would change."""
+    """Return whether applying the state would change the node. A lease that has yet to come does not count."""
     return any(difference.code != NO_LEASE for difference in link_differences(desired, current))
 
 
@@ -88,7 +88,7 @@ def _field_differences(desired: Link, current: Link) -> Iterator[Difference]:
 
 
 def _families_without_dhcp(desired: Link, current: Link) -> list[str]:
-    """Where it is asked for and off, that is the one difference."""
+    """Return the families in which DHCP is asked for and is off. That is then the only difference reported."""
     asking = [family for family, settings in desired.ip.items() if settings.dynamic]
     return [family for family in asking if not current.ip.get(family, DISABLED).dynamic]
 
@@ -146,6 +146,6 @@ def _address_differences(name: str, desired: IpSettings, current: IpSettings) ->
     for address in sorted(asked - reported):
         yield Difference(f"{name} lacks {address}")
     if not current.dynamic:
-        # One that floats is another tool's. The policy's record tells those that were once its own.
+        # A floating address is another tool's. The policy's record tells which addresses were once its own.
         for address in sorted(each for each in reported - asked if not is_host_address(each)):
             yield Difference(f"{name} still has {address}")

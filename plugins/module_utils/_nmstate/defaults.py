@@ -1,4 +1,7 @@
-"""What a link has where no profile has ever stated the key. Hardware's own defaults, as in ethtool, are not known."""
+"""The settings of an interface for which no profile has ever stated the key.
+
+Hardware defaults, as in ethtool, are not known.
+"""
 
 from __future__ import annotations
 

@@ -39,7 +39,7 @@ class Part(NamedTuple):
 
 
 class Protection(NamedTuple):
-    omitted: tuple[Part, ...]  # to be left out of the document
+    omitted: tuple[Part, ...]  # to be omitted from the document
     at_risk: Floating  # what the node would lose, or keep for ever, even so
 
 
@@ -55,7 +55,10 @@ def floating_addresses(node: NetState, declared: Collection[Address]) -> Floatin
 
 
 def _host_addresses(settings: IpSettings) -> list[Address]:
-    """A report has no lifetimes, so a lease is known only by being the one address that can be it."""
+    """Return the /32 and /128 addresses.
+
+    A report has no lifetimes, so a lease is recognised only if just one address can be it.
+    """
     addresses = settings.addresses or ()
     hosts = [address for address in addresses if is_host_address(address)]
     if len(hosts) == 1 and dict(settings.switches).get("dhcp"):
@@ -131,7 +134,10 @@ def _without_table(route: Route) -> Route:
 
 
 def _was_stated(entry: Json, node: NetState, earlier: Sequence[NetState]) -> bool:
-    """A report shows the kernel. Only an earlier policy shows that the profile has a setting, for the next boot."""
+    """Return whether an earlier policy stated the entry.
+
+    A report shows only the kernel, not what the profile has for the next boot.
+    """
     name = _kernel_name(entry, node)
     stated = [other for state in earlier for other in dicts_at(state.document, "interfaces")]
     stated = [other for other in stated if _kernel_name(other, node) == name]
@@ -141,7 +147,10 @@ def _was_stated(entry: Json, node: NetState, earlier: Sequence[NetState]) -> boo
 
 
 def _drops_own_address(desired: NetState, name: str, node: NetState, floating: list[Address]) -> bool:
-    """A comparison passes over every surplus host address, also one that an earlier policy gave."""
+    """Return whether the write drops a host address that an earlier policy gave.
+
+    A comparison ignores every surplus host address.
+    """
     stated = [(family, settings) for link in desired.links() for family, settings in link.ip.items()]
     for family, settings in stated:
         if settings.addresses is None or settings.dynamic:
@@ -175,7 +184,7 @@ def without_parts(document: Json, parts: Sequence[Part]) -> Json:
 
 
 def with_parts(document: Json, parts: Sequence[Part]) -> Json:
-    """The reverse of `without_parts`."""
+    """Restore the omitted parts of a document. This is the reverse of `without_parts`."""
     whole = copy.deepcopy(document)
     for part in sorted(parts, key=_position):
         holder = whole

@@ -1,4 +1,4 @@
-"""Which link rides on which, on one node."""
+"""The dependencies between the interfaces of one node."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from .state import NetState
 
 
 class LinkGraph:
-    """Each walk starts with the names that it is given, and goes on level by level."""
+    """One node's interfaces as a graph. Each walk starts with the given names, and continues level by level."""
 
     def __init__(self, state: NetState) -> None:
         self._state = state

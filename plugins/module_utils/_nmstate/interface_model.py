@@ -22,7 +22,7 @@ class InterfaceModel:
         return self._node.aliases.get(name, name) in self._links
 
     def apply(self, states: Iterable[NetState]) -> None:
-        """The states are one document, so its deletions come first."""
+        """Apply the states as one document, so all its deletions come first."""
         links = [link for state in states for link in resolved(state, self._node).links()]
         for link in links:
             if link.absent:
@@ -32,7 +32,7 @@ class InterfaceModel:
                 self._declare(link)
 
     def _delete(self, name: str) -> None:
-        """The kernel deletes the VLANs on an interface with it."""
+        """Delete the interface and, as the kernel does, the VLANs on it."""
         link = self._links.get(name)
         self._controllers.pop(name, None)
         if link is None or outlives_profile(link):
@@ -62,7 +62,7 @@ class InterfaceModel:
         self._controllers = {port: name for port, name in self._controllers.items() if name != controller}
 
     def carries(self, states: Iterable[NetState]) -> bool:
-        """Whether every interface that the states declare is there as they say, with a way out of the node."""
+        """Return whether every interface that the states declare is there as they say, with a way out of the node."""
         links = [link for state in states for link in resolved(state, self._node).links()]
         return all(self._carries(link) for link in links if link.state == "up")
 
@@ -85,6 +85,9 @@ class InterfaceModel:
         return parent is not None and not self._is_bonded(parent.name) and self._has_way_out(parent)
 
     def _is_bonded(self, name: str) -> bool:
-        """A bond takes all the frames of its ports, also those of the VLANs on them."""
+        """Return whether the interface is a bond's port.
+
+        A bond takes all the frames of its ports, including those of the VLANs on them.
+        """
         controller = self._links.get(self._controllers.get(name, ""))
         return controller is not None and type_named(controller.type).aggregates_ports

@@ -10,7 +10,9 @@ from .state import NetState
 
 
 def orphaned_ports(desired: NetState, current: NetState) -> list[Link]:
-    """The node's internal ports that the state takes out of their bridge, and neither moves nor states as absent."""
+    """Return the node's internal ports that the state takes out of their bridge, and neither moves nor states as
+    absent.
+    """
     if not any(link.name in current.ovs_bridges or link.controller == "" for link in desired.links()):
         return []
     managed = (link for link in current.interfaces.values() if link.state != "ignore")
@@ -19,7 +21,7 @@ def orphaned_ports(desired: NetState, current: NetState) -> list[Link]:
 
 
 def with_absent(desired: NetState, ports: list[Link]) -> NetState:
-    """The state as nmstate completes it."""
+    """Return the state as nmstate completes it."""
     absent = {port.name: Link(port.name, port.type, "absent") for port in ports}
     return replace(desired, interfaces={**desired.interfaces, **absent}) if absent else desired
 

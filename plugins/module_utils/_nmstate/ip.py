@@ -68,5 +68,5 @@ def ip_section(family: str, settings: IpSettings) -> Json:
 
 
 def is_host_address(address: Address) -> bool:
-    """A /32 or /128, as keepalived and OVN-Kubernetes add them for a VIP or an egress IP."""
+    """Return whether this is a /32 or /128, which keepalived and OVN-Kubernetes add for a VIP or an egress IP."""
     return address.network.prefixlen == address.max_prefixlen

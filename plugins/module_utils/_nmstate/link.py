@@ -58,7 +58,7 @@ class PackedEntry(NamedTuple):
 
 @dataclass
 class Link:
-    """None means that the document does not say."""
+    """One interface. A field is None if the document does not state it."""
 
     name: str
     type: str = ""
@@ -79,7 +79,7 @@ class Link:
     is_defined: bool = False  # the entry makes a virtual interface, rather than setting up one that is there
     functions: int = 0  # SR-IOV
     switch_port: SwitchPort | None = None
-    selector: Selector | None = None  # of a desired entry that is not resolved
+    selector: Selector | None = None  # set on a desired entry that is not resolved yet
     aliases: tuple[str, ...] = ()  # other names that it goes by
     function_names: tuple[tuple[str, str], ...] = ()  # each SR-IOV function's `sriov:NIC:NUMBER`, and its kernel name
     source: Json | PackedEntry = field(default_factory=dict, repr=False, compare=False)
@@ -101,6 +101,6 @@ class Link:
         return any(settings.enabled for settings in self.ip.values())
 
     def reaches(self, peer: str) -> bool:
-        """Whether the peer is on this link."""
+        """Return whether the peer is on this link."""
         host = parsed_subnet(peer)
         return host is not None and any(host.network_address in address.network for address in self.addresses)

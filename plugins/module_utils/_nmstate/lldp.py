@@ -1,4 +1,4 @@
-"""What LLDP says of the other end of a cable."""
+"""Reads what LLDP reports about the switch port at the other end of a cable."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def read_switch_port(section: Any) -> SwitchPort | None:
 
 
 def _tlvs(neighbors: Any) -> list[Json]:
-    """Each neighbor is a list of TLVs, and one neighbor may be listed twice."""
+    """Return the neighbors' TLVs. Each neighbor is a list of TLVs, and one neighbor may be listed twice."""
     if not isinstance(neighbors, list):
         return []
     return [tlv for neighbor in neighbors for tlv in dicts_at(neighbor)]

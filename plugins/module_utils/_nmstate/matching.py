@@ -12,7 +12,10 @@ _OVER_THE_LIST = re.compile(r"(interfaces)?\[")
 
 
 def matching_nics(expression: str, document: Any) -> list[str]:
-    """The expression is a test on one interface, or a filter over the list such as `[?driver == 'ice']`."""
+    """Return the matching NICs.
+
+    The expression is a test on one interface, or a filter over the list such as `[?driver == 'ice']`.
+    """
     import jmespath
 
     nics = [entry for entry in dicts_at(document, "interfaces") if is_nic(entry)]

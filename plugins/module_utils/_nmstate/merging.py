@@ -24,7 +24,7 @@ def merged(base: Any, extra: Any, key: str = "") -> Any:
 
 
 def _merged_interfaces(base: list[Json], extra: list[Json]) -> list[Json]:
-    """An OVS bridge and its internal port may share a name, and stay two entries."""
+    """Merge two lists of interfaces. An OVS bridge and its internal port may share a name, and stay two entries."""
     interfaces = list(base)
     places = {entry["name"]: place for place, entry in enumerate(base)}
     for entry in extra:

@@ -21,21 +21,24 @@ _REFERENCES = {
 
 
 def resolved(desired: NetState, current: NetState) -> NetState:
-    """`desired` itself if it has kernel names only. An entry whose NIC the node lacks keeps its `selector`."""
+    """Return the state with kernel names, or `desired` itself if it has no others.
+
+    An entry whose NIC the node lacks keeps its `selector`.
+    """
     if not (current.aliases or desired.selecting):
         return desired
     return resolved_together([desired], current)[0]
 
 
 def resolved_together(states: Sequence[NetState], current: NetState) -> list[NetState]:
-    """One policy may use the name that another gives to a NIC."""
+    """Resolve several states together, because one policy may use the name that another gives to a NIC."""
     picked = {link.name: kernel_name(link, current) for state in states for link in state.selecting}
     aliases = {**current.aliases, **{name: nic for name, nic in picked.items() if nic and not current.find(name)}}
     return [_resolved(state, current, aliases) for state in states]
 
 
 def kernel_name(link: Link, current: NetState) -> str | None:
-    """The interface that an entry means, if the node has it."""
+    """Return the interface that an entry means, if the node has it."""
     if link.selector and (nic := _selected(link, link.selector, current)):
         return nic
     if link.selector and not link.absent:
@@ -72,7 +75,7 @@ def _named_entry(entry: Any, current: NetState, names: Mapping[str, str]) -> Any
     if link.selector is None:
         return {**entry, "name": names.get(link.name, link.name)}
     nic = kernel_name(link, current)
-    # What picked the NIC is no setting of it.
+    # The keys that selected the NIC are not settings of it.
     return {**unknown_keys(entry, ("identifier", link.selector.key)), "name": nic} if nic else entry
 
 

@@ -9,7 +9,7 @@ from .state import NetState
 
 
 def needs_of(state: NetState) -> set[str]:
-    """The interfaces that must exist before this state can be applied."""
+    """Return the interfaces that must exist before this state can be applied."""
     links = state.links()
     needed = {name for link in links for name in _neighbors(link)}
     needed |= {link.name for link in links if not link.is_defined and link.state not in ("absent", "ignore")}
@@ -23,7 +23,7 @@ def _neighbors(link: Link) -> list[str]:
 
 
 def depths(provides: Sequence[set[str]], needs: Sequence[set[str]]) -> list[int]:
-    """For each item, the length of the longest chain of items under it. A cycle is cut where it closes."""
+    """Return, for each item, the length of the longest chain of items under it. A cycle is cut where it closes."""
     known: dict[int, int] = {}
 
     def depth(item: int, above: frozenset[int]) -> int:

@@ -46,7 +46,10 @@ class Predecessor(NamedTuple):
 
 
 def original_state(wanted: Json, node: NetState, predecessors: Sequence[Predecessor]) -> Json:
-    """For all that `wanted` states. The node is asked only about what no predecessor has stated."""
+    """Return the node's original state for all that `wanted` states.
+
+    The node's report is used only for what no predecessor has stated.
+    """
     earlier = [
         ({**_going(each.document), **claims(each.document)}, entries_by_link(each.original)) for each in predecessors
     ]
@@ -63,7 +66,7 @@ def original_state(wanted: Json, node: NetState, predecessors: Sequence[Predeces
 
 
 def undecided_state(declared: Json, node: NetState) -> Json:
-    """The record for a node that has had `declared` already, from a policy whose own record is lost."""
+    """Return the record for a node that already has `declared`, from a policy whose own record is lost."""
     state = original_state(declared, node, [])
     made = read_desired(declared).made()
     for entry in dicts_at(state, "interfaces"):
@@ -128,7 +131,7 @@ class _EarlierLink(NamedTuple):
 
 
 def _going(document: Json) -> dict[LinkId, Json]:
-    """A link that a failed removal has left on the node is still ours."""
+    """Return the interfaces under removal. One that a failed removal has left on the node is still ours."""
     return {link_id(entry): entry for entry in dicts_at(document, "interfaces") if is_absent(entry)}
 
 

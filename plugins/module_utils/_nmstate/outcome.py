@@ -15,7 +15,10 @@ _DEFAULT_TRUNK = {"mode": "trunk", "trunk-tags": [{"id-range": {"min": 2, "max":
 
 
 def outcome_of(planned: PlannedState) -> NetState:
-    """A link that the plan takes down is left out, like one that it deletes."""
+    """Return the node's state after the plan.
+
+    An interface that the plan takes down is omitted, like one that it deletes.
+    """
     current, links = planned.current, _working_links(planned)
     ports: dict[str, list[str]] = defaultdict(list)
     for link in links.values():
@@ -37,7 +40,7 @@ def _with_ports(link: Link, ports: tuple[str, ...]) -> Link:
 
 
 def _with_default_trunks(entry: Json) -> Json:
-    """As the handler passes it on."""
+    """Return the entry with the default trunks that the handler adds."""
     trunked = ports_given_a_trunk(entry)
     if not trunked:
         return entry

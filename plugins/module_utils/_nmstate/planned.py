@@ -79,7 +79,7 @@ class PlannedState:
         return groups
 
     def stays_on_node(self, name: str) -> bool:
-        """Whether no frame that is sent on the link can reach another node."""
+        """Return whether no frame that is sent on the link can reach another node."""
         names = [name]
         for each in names:
             link = self.links.get(each)
@@ -101,7 +101,7 @@ class PlannedState:
 
     @cached_property
     def made(self) -> set[str]:
-        """The interfaces that this run's policies make."""
+        """Return the interfaces that this run's policies make."""
         return {name for state in self.managed for name in state.made()}
 
     @cached_property

@@ -22,7 +22,7 @@ from .state import OVS_DATAPATH, NetState
 from .stated import NOT_VERIFIED, stated_differences
 
 STAYS_UP = "stays-up"
-INTERRUPTED = "interrupted"  # it stays up, and what carries it does not
+INTERRUPTED = "interrupted"  # the interface stays up, but its parent does not
 MAY_BE_REACTIVATED = "may-be-reactivated"
 REACTIVATED = "reactivated"
 GOES_DOWN = "goes-down"
@@ -42,7 +42,7 @@ _NMSTATE_FOR_ROUTES, _MANAGER_FOR_ROUTES = (2, 2, 40), (1, 52)
 class Effect(NamedTuple):
     link: str
     kind: str
-    cause: str = ""  # the setting; for a link that stays up, one that what rides on it may still feel
+    cause: str = ""  # the setting; if the interface stays up, one that may still affect its dependents
 
     @property
     def is_felt(self) -> bool:
@@ -50,7 +50,7 @@ class Effect(NamedTuple):
 
 
 def effects_on(node: NetState, written: Sequence[NetState], earlier: Sequence[NetState] = ()) -> list[list[Effect]]:
-    """For each written state, the worst effect on each link. `earlier` is what policies declared until now."""
+    """Return, for each written state, the worst effect on each link. `earlier` is what policies declared until now."""
     found = [_worst([*_on_links(state, node, earlier), *_on_routes(state, node, earlier)]) for state in written]
     broken = {effect.link for effects in found for effect in effects if effect.kind != STAYS_UP}
     return [[_with_carriers(effect, node, broken) for effect in effects] for effects in found]
@@ -113,7 +113,7 @@ def _felt_change(desired: Link, current: Link, node: NetState) -> str:
         return "mtu"
     if _moving_ports(desired, current, node):
         return "ports"
-    # What is bridged does not use the bridge's own addresses.
+    # Bridged traffic does not use the bridge's own addresses.
     return "address" if _loses_address(desired, current) and not type_named(current.type).is_bridge else ""
 
 
@@ -139,7 +139,10 @@ def _on_settings(desired: Link, current: Link, node: NetState, before: list[Link
 
 
 def _on_compared_settings(desired: Link, current: Link, node: NetState, before: list[Link]) -> Iterator[Effect]:
-    """A node hides some settings, secrets for one. There, what a policy said before counts as being on the node."""
+    """Yield the effects of the settings that differ.
+
+    A node hides some settings, such as secrets; for those, an earlier policy's value counts as the node's.
+    """
     link_type = type_named(current.type)
     asked, reported, *said = (comparable(link.entry, link_type) for link in (desired, current, *before))
     for path in paths(asked):
@@ -164,7 +167,7 @@ def _is_new(path: Path, asked: Json, said: list[Json]) -> bool:
 
 
 def _by_rule(link: str, path: Path, rules: Mapping[str, Version], node: NetState) -> Effect:
-    """The rule for the longest start of the path."""
+    """Return the effect given by the rule that matches the longest prefix of the path."""
     for length in range(len(path), 0, -1):
         if since := rules.get(".".join(map(str, path[:length]))):
             return _by_version(link, path[length - 1], since, node)
@@ -198,7 +201,7 @@ def _with_carriers(effect: Effect, node: NetState, broken: Collection[str]) -> E
 
 
 def _broken_carrier(link: Link, node: NetState, broken: Collection[str], above: frozenset[str]) -> str:
-    """One of the links under it that break, unless a way out is left."""
+    """Return one of the parent interfaces that break, unless another path out of the node remains."""
     above |= {link.name}
     names = [name for name in type_named(link.type).lower(link, node) if name not in above]
     lower = [each for each in map(node.find, names) if each and _is_in_service(each)]

@@ -15,7 +15,7 @@ from .reactivation import INTERRUPTED, STAYS_UP, effects_on
 from .rule import read_rules
 from .state import NetState
 
-_LOOPBACK = "lo"  # its profile takes the routes and rules that have no other interface
+_LOOPBACK = "lo"  # this profile takes the routes and rules that have no other interface
 _GLOBAL_RESOLVERS_SINCE = (2, 2, 55)
 
 
@@ -61,7 +61,10 @@ def _rule_holders(state: NetState, node: NetState, earlier: Sequence[NetState]) 
 
 
 def _possible_rule_holders(node: NetState, earlier: Sequence[NetState]) -> set[str]:
-    """No report shows which profile has a rule. It is one that the rule's policy edited, if a policy made the rule."""
+    """Return the profiles that may have a rule, which no report shows.
+
+    If a policy created the rule, it is in a profile that the policy edited.
+    """
     with_rules = [state for state in earlier if read_rules(state.document)]
     if not with_rules:
         return set(node.interfaces)
@@ -78,7 +81,9 @@ def _has_addressed_interface(state: NetState, family: str) -> bool:
 
 
 def may_store_resolvers_anywhere(state: NetState, node: NetState) -> bool:
-    """Whether nmstate picks a profile for the resolvers, or clears theirs, in place of storing them for the node."""
+    """Return whether nmstate picks a profile for the resolvers, or clears theirs, in place of storing them for the
+    node.
+    """
     if state.resolver_settings is None:
         return False
     servers = state.resolver_settings.get("server", dig(node.resolver_settings, "server"))

@@ -21,7 +21,9 @@ _WITHOUT_PROFILE: Json = {"mtu": DEFAULT_MTU, "controller": "", "ipv4": {"enable
 
 
 def delete_profiles_with_copies(edit: Edit, state: Json) -> None:
-    """Marks absent each released NIC that may hold a copy, and would lose nothing else with its profile."""
+    """Mark absent each released NIC whose profile may contain the DNS servers, and that would lose nothing else with
+    its profile.
+    """
     if not _keeps_static_resolvers(state, edit.nodes):
         return
     for entry in dicts_at(state, "interfaces"):
@@ -59,7 +61,7 @@ def _needs_no_profile(entry: Json, edit: Edit, state: Json) -> bool:
 
 
 def _is_bare(entry: Json, node: NetState, documents: list[Json]) -> bool:
-    """After `entry`, with no address, no MTU of its own, and no link on top."""
+    """Return whether, after `entry`, the NIC has no address, no MTU of its own, and no dependent interface."""
     link = reported_link(entry, node)
     if link is None or link.parent or entry.get("mtu", link.mtu) != DEFAULT_MTU:
         return False

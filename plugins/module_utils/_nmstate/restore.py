@@ -20,9 +20,9 @@ from .state import NetState
 
 
 def earlier_state(desired: list[NetState], before: NetState, declared: Sequence[Json] = ()) -> Json:
-    """For everything that `desired` names: what the node had, or `absent` where it had nothing.
+    """Return, for everything that `desired` names, what the node had, or `absent` if it had nothing.
 
-    `declared` are the policies as they were, which tell what a node does not report.
+    `declared` are the earlier policies, which tell what a node does not report.
     """
     desired = resolved_together(desired, before)
     before = with_unreported(before, declared)
@@ -45,7 +45,10 @@ def reported_sections(node: NetState) -> Json:
 
 
 def reported_ip(link: Link, family: str) -> Json:
-    """As nmstate can apply it. Neither a lease nor a floating address becomes a static one."""
+    """Return the reported IP settings as nmstate can apply them.
+
+    Neither a lease nor a floating address becomes a static address.
+    """
     settings = link.ip.get(family, DISABLED)
     if not settings.enabled:
         return ip_section(family, settings)
@@ -59,7 +62,7 @@ def reported_ip(link: Link, family: str) -> Json:
 
 
 def _static_addresses(section: Json, is_dynamic: bool) -> tuple[Address, ...]:
-    """A /32 or /128 floats, unless the link has no other kind."""
+    """Return the static addresses. A /32 or /128 counts as floating, unless the interface has no other kind."""
     lasting = [each for each in dicts_at(section, "address") if each.get("valid-life-time", "forever") == "forever"]
     addresses = read_ip({"address": lasting}).addresses or ()
     on_subnets = tuple(address for address in addresses if not is_host_address(address))
@@ -76,7 +79,7 @@ def with_unreported(node: NetState, declared: Sequence[Json]) -> NetState:
 
 
 def _affected(desired: list[NetState], before: NetState) -> list[Link]:
-    """The links that are named, and the ports that they have or had."""
+    """Return the links that are named, and the ports that they have or had."""
     links = {link.name: link for state in desired for link in state.links()}
     for name, link in list(links.items()):
         for version in filter(None, (link, before.find(name))):
@@ -98,7 +101,10 @@ def _restored(desired: Link, before: NetState) -> Json | None:
 
 
 def _has_no_profile(link: Link) -> bool:
-    """Such a NIC is reported as down although its link is up, and `state: down` would leave our profile behind."""
+    """Return whether the NIC has no profile.
+
+    Such a NIC is reported as down despite its carrier, and `state: down` would leave our profile behind.
+    """
     is_idle = type_named(link.type).is_nic and link.state == "down" and "identifier" not in link.entry
     return is_idle and not (link.controller or link.parent) and link.mtu == DEFAULT_MTU
 
@@ -119,6 +125,9 @@ def _entry(current: Link, desired: Link, before: NetState) -> Json:
 
 
 def _other_settings(desired: Link, link_type: LinkType) -> list[Path]:
-    """Less those that depend on each other, as a bond's options do on its mode. They are restored together."""
+    """Return the other settings, without those that depend on each other, as a bond's options do on its mode.
+
+    Such settings are restored together.
+    """
     settled = (*FAMILIES, link_type.section if link_type.can_undo else "")
     return [path for path in link_settings(desired.entry) if path[0] not in settled]

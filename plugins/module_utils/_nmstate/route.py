@@ -30,11 +30,11 @@ class Route(NamedTuple):
 
     @property
     def is_reported(self) -> bool:
-        """An IPv4 route of such a type has no interface, and the handler leaves it out of the node's state."""
+        """Return whether a node reports the route. The handler omits an IPv4 route whose type gives it no interface."""
         return not self.type or ":" in self.destination
 
     def covers(self, other: Route) -> bool:
-        """Whether `other` agrees with every field that this route states, the table aside."""
+        """Return whether `other` agrees with every field that this route states, the table aside."""
         return (
             self.destination in ("", other.destination)
             and self.via in ("", other.via)
@@ -59,7 +59,7 @@ class RouteIndex:
             self._by_destination[route.destination].append(route)
 
     def naming(self, destination: str) -> list[Route]:
-        """With those that name none, and so match any."""
+        """Return the routes to this destination, including those that name no destination and so match any."""
         return [route for name in dict.fromkeys((destination, "")) for route in self._by_destination.get(name, ())]
 
     def covered_by(self, route: Route) -> list[Route]:
@@ -108,7 +108,7 @@ def naming_for(nmstate_version: tuple[int, ...]) -> Naming:
 
 
 def table_keys(vrf: str, table: int | None, nmstate_version: tuple[int, ...]) -> Json:
-    """`table` is the VRF's on that node."""
+    """Return the keys that put a route into the VRF's table. `table` is the VRF's table on that node."""
     naming = naming_for(nmstate_version)
     if naming == Naming.NUMBER:
         return {"table-id": table}

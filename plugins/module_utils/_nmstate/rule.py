@@ -12,7 +12,7 @@ _DEFAULT_PRIORITY = 30000
 
 
 class Rule(NamedTuple):
-    """None and empty text match anything."""
+    """One route rule. None and empty text match anything."""
 
     source: Subnet | None
     destination: Subnet | None
@@ -38,7 +38,7 @@ class Rule(NamedTuple):
         return self.action or self.table or MAIN_TABLE
 
     def competes_with(self, other: Rule) -> bool:
-        """With nothing to put them in order, the kernel takes whichever came first."""
+        """Return whether nothing orders the two rules, in which case the kernel uses whichever was added first."""
         is_alike = (self.selector, self.priority) == (other.selector, other.priority)
         return is_alike and self.outcome != other.outcome and not (self.absent or other.absent)
 

@@ -20,7 +20,7 @@ from .state import NetState, read_link
 Path = tuple[str, ...]
 LinkId = tuple[str, bool]
 
-# They say which link an entry is for, and are no settings of it.
+# These keys identify the interface of an entry, and are not settings of it.
 _NAMING_KEYS = ("name", "type", "state", "identifier", "profile-name")
 _NO_PLAIN_SECTIONS = ("interfaces", "description", *(section.path[0] for section in LISTED_SECTIONS))
 
@@ -30,17 +30,17 @@ def link_id(entry: Json) -> LinkId:
 
 
 def find_entry(entry: Json, state: Json) -> Json | None:
-    """The entry of `state` for the same link."""
+    """Return the entry of `state` for the same link."""
     return next((other for other in dicts_at(state, "interfaces") if link_id(other) == link_id(entry)), None)
 
 
 def entries_by_link(state: Json) -> dict[LinkId, Json]:
-    """For many look-ups, each of which gives what `find_entry` does."""
+    """Index the entries for many look-ups, each of which gives the same as `find_entry`."""
     return {link_id(entry): entry for entry in reversed(dicts_at(state, "interfaces"))}
 
 
 def naming_keys(entry: Json) -> Json:
-    """What says which link the entry is for."""
+    """Return the keys that identify the entry's interface."""
     picking = ("identifier", str(entry.get("identifier"))) if read_link(entry).selector else ()
     return {key: entry[key] for key in ("name", "type", *picking) if key in entry}
 
@@ -51,7 +51,10 @@ def reported_link(entry: Json, node: NetState) -> Link | None:
 
 
 def claims(document: Json) -> dict[LinkId, Json]:
-    """The entries of the links that a document sets up, with what a port loses to its controller as stated too."""
+    """Return the entries of the interfaces that a document sets up.
+
+    The settings that a port loses to its controller count as stated too.
+    """
     entries = [entry for entry in dicts_at(document, "interfaces") if not (is_absent(entry) or uses_capture(entry))]
     found = {link_id(entry): entry for entry in entries}
     for entry in entries:
@@ -74,12 +77,12 @@ def link_settings(entry: Json) -> list[Path]:
 
 
 def plain_settings(document: Json) -> list[Path]:
-    """Those outside the lists of links, routes, rules and mappings: the resolvers, the host name and the like."""
+    """Return the settings outside the lists of interfaces, routes, rules and mappings, such as DNS."""
     return paths(unknown_keys(document, _NO_PLAIN_SECTIONS))
 
 
 def paths(document: Json) -> list[Path]:
-    """A list is one setting, and so is an empty mapping."""
+    """Return the path of each setting. A list is one setting, and so is an empty mapping."""
     found: list[Path] = []
     for key, value in document.items():
         inner = paths(value) if isinstance(value, dict) else []
@@ -101,7 +104,10 @@ def put(document: Json, path: Path, value: Any) -> None:
 
 
 def copy_settings(source: Json, wanted: Iterable[Path], target: Json) -> None:
-    """Those that `source` has and `target` lacks. A secret is never copied: a node reports a mask in its place."""
+    """Copy the settings that `source` has and `target` lacks.
+
+    A secret is never copied, because a node reports a mask instead.
+    """
     for path in wanted:
         value = dig(source, *path)
         if value not in (None, {}) and masked({path[-1]: value}) == {path[-1]: value}:

@@ -34,23 +34,23 @@ class NetState:
     resolvers: tuple[str, ...] | None = None
     domains: tuple[str, ...] = ()
     resolver_settings: Json | None = None  # the static ones
-    route_settings: dict[Route, Json] = field(default_factory=dict)  # of routes that have more than a Route holds
+    route_settings: dict[Route, Json] = field(default_factory=dict)  # for routes with more settings than a Route has
     bridge_mappings: dict[str, str | None] = field(default_factory=dict)  # None: absent
-    nmstate_version: tuple[int, ...] = ()  # of the nmstate that gave a report
-    manager_version: tuple[int, ...] = ()  # of that node's NetworkManager
-    document: Json = field(default_factory=dict, repr=False, compare=False)  # of a desired state
+    nmstate_version: tuple[int, ...] = ()  # the version of nmstate that wrote a report
+    manager_version: tuple[int, ...] = ()  # the version of that node's NetworkManager
+    document: Json = field(default_factory=dict, repr=False, compare=False)  # set for a desired state
     packed: bytes = field(default=b"", repr=False, compare=False)
-    # What each entry of a report says by itself. A later report shares these links, so none is ever edited.
+    # Each entry of a report, parsed on its own. A later report shares these objects, so none is ever edited.
     as_reported: tuple[Link, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def report(self) -> Json:
-        """A node's report, less its interfaces."""
+        """Return a node's report, less its interfaces."""
         return marshal.loads(self.packed) if self.packed else {}
 
     @property
     def selecting(self) -> list[Link]:
-        """The entries that pick their NIC by something else than its name."""
+        """Return the entries that pick their NIC by something else than its name."""
         return [link for link in self.interfaces.values() if link.selector]
 
     @property
@@ -87,7 +87,7 @@ class NetState:
         return [*self.interfaces.values(), *self.ovs_bridges.values()]
 
     def made(self) -> set[str]:
-        """The interfaces that a desired state makes."""
+        """Return the interfaces that a desired state makes."""
         return {name for link in self.links() if link.is_defined for name in (link.name, link.peer) if name}
 
     def find(self, name: str) -> Link | None:
@@ -111,7 +111,7 @@ class NetState:
         return any(port.startswith(OVN_PORT_PREFIX) for port in vrf.ports or ())
 
     def table_for(self, route: Route) -> int | None:
-        """Where a desired route belongs on this node. The number of a table of OVN's holds for one boot only."""
+        """Return the table of a desired route on this node. The number of an OVN table is valid for one boot only."""
         vrf = self.interfaces.get(route.vrf or self.vrf_of(route.interface))
         if vrf is None:
             return route.table or MAIN_TABLE
@@ -119,14 +119,17 @@ class NetState:
         return vrf.table if is_ovn_number else route.table or vrf.table
 
     def stray_tables(self, route: Route) -> list[int]:
-        """The other tables in which this node has a route that is desired on a VRF's port."""
+        """Return the other tables in which this node has a route that is desired on a VRF's port."""
         table = self.table_for(route)
         if route.absent or not table or not self.vrf_of(route.interface):
             return []
         return sorted({current.table or MAIN_TABLE for current in self.route_index.covered_by(route)} - {table})
 
     def has_outdated_copy(self, route: Route) -> bool:
-        """nmstate would leave it: a metric is no part of a route's identity, and a new weight adds a route."""
+        """Return whether the node has an outdated form of the route.
+
+        nmstate would keep it, because a metric is no part of a route's identity and a new weight adds a route.
+        """
         if route.absent:
             return False
         same_hop = route._replace(metric=None, weight=None)
@@ -139,7 +142,7 @@ _NOTHING = NetState()
 
 
 def read_desired(document: Any) -> NetState:
-    """The state is shared with other callers, so it is never edited."""
+    """Parse a desired state. The result is shared with other callers, so it is never edited."""
     return _read_desired(document) if document else _NOTHING
 
 
@@ -155,7 +158,10 @@ def _read_desired(document: Any) -> NetState:
 
 
 def read_current(document: Any, earlier: NetState | None = None) -> NetState:
-    """What has not changed since the node's `earlier` report is neither read nor held twice."""
+    """Parse a node's report.
+
+    Entries that have not changed since its `earlier` report are neither parsed nor stored twice.
+    """
     state = NetState(packed=marshal.dumps({**document, "interfaces": None} if isinstance(document, dict) else {}))
     state.as_reported = tuple(_reported_links(document, earlier.as_reported if earlier else ()))
     for link in state.as_reported:
@@ -168,7 +174,7 @@ def read_current(document: Any, earlier: NetState | None = None) -> NetState:
 
 
 def read_link(entry: Json) -> Link:
-    """An entry of a desired state. Of an absent one, nmstate reads only which link it is."""
+    """Parse an entry of a desired state. From an absent entry, nmstate reads only which interface it is."""
     if is_absent(entry):
         link = Link(str(entry.get("name", "")), str(entry.get("type") or ""), "absent", source=entry)
     else:
@@ -243,5 +249,5 @@ def _list_ports(state: NetState) -> None:
 
 
 def vrf_tables(links: Iterable[Link]) -> dict[str, int]:
-    """The table of each VRF among these links, and of its ports."""
+    """Return the table of each VRF among these links, and of its ports."""
     return {name: link.table for link in links if link.table for name in (link.name, *(link.ports or ()))}

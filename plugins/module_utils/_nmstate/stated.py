@@ -24,7 +24,10 @@ def not_verified(what: str) -> Difference:
 
 
 def says_something(value: Any) -> bool:
-    """An empty value resets a setting, and a node leaves out one that is not set."""
+    """Return whether the value states anything.
+
+    An empty value resets a setting, and a node omits a setting that is not set.
+    """
     if isinstance(value, dict):
         return any(map(says_something, value.values()))
     return value not in (None, "", [])

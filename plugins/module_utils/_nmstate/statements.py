@@ -23,7 +23,7 @@ _HOP_KEYS = ("destination", "next-hop-address", "next-hop-interface", "table-id"
 
 
 def unkept(old: Statements, new: Sequence[Statements]) -> list[Path]:
-    """The statements of `old` that none of `new` makes."""
+    """Return the statements of `old` that none of `new` makes."""
     return [path for path, value in old.items() if not any(path in other and other[path] == value for other in new)]
 
 
@@ -32,7 +32,7 @@ def under(prefix: str, statements: Mapping[Path, object]) -> Statements:
 
 
 def statements_of(value: Any) -> Statements:
-    """A list of mappings is a set of things, and any other list is one value."""
+    """Return the statements in a value. A list of mappings is a set of things, and any other list is one value."""
     found: Statements = {}
     if isinstance(value, dict) and value:
         for key, item in value.items():
@@ -60,7 +60,7 @@ def _in_words(item: Json) -> str:
 
 
 def _canonical(value: Any) -> object:
-    """nmstate reads "9000" as 9000 and "false" as false."""
+    """Return the value in one spelling. nmstate reads "9000" as 9000 and "false" as false."""
     if isinstance(value, list):
         return tuple(map(_canonical, value))
     if isinstance(value, dict):
@@ -74,7 +74,7 @@ def _canonical(value: Any) -> object:
 
 
 def state_statements(document: Json) -> Statements:
-    """What a desired state gives a node. Its removals and descriptions give nothing."""
+    """Return what a desired state gives a node. Its removals and descriptions give nothing."""
     rest = unknown_keys(respelt(document), ("interfaces", "routes", "description"))
     found = statements_of(rest) if rest else {}
     entries = [entry for entry in dicts_at(document, "interfaces") if not is_absent(entry)]
@@ -89,7 +89,7 @@ def state_statements(document: Json) -> Statements:
 
 
 def respelt(document: Json) -> Json:
-    """With each entry that a variable can say in the spelling that the variable gives it, and no empty list."""
+    """Return the document with each entry spelt as the variables would spell it, and with no empty list."""
     found = dict(document)
     for section in LISTED_SECTIONS:
         outer, inner = section.path
@@ -131,7 +131,10 @@ def _in_one_spelling(given: Json, link: Link) -> Json:
 
 
 def _without_port_lists(settings: Json) -> Iterator[tuple[Path, object]]:
-    """nmstate has several words for the list, whose order is no setting. What is said of each port stays."""
+    """Yield the settings without the port lists, which have several names in nmstate and no meaningful order.
+
+    Each port's own settings stay.
+    """
     for path, value in statements_of(settings).items():
         if len(path) < 2 or path[1] not in _PORT_KEYS:
             yield path, value

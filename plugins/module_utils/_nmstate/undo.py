@@ -37,7 +37,7 @@ def undo(edit: Edit) -> Undone:
 
 
 def removal_state(before: Json, after: Json, others: Sequence[Json], nodes: Sequence[NetState]) -> Json | None:
-    """For a policy with no record. None if there is nothing to undo."""
+    """Return the state that removes a policy with no record, or None if there is nothing to undo."""
     state = undo(Edit(before, after, others, nodes, {})).state
     return None if state == after else state
 
@@ -74,7 +74,7 @@ def _undo_entries(section: Section, edit: Edit, state: Json) -> Json:
 
 
 def _returning(section: Section, edit: Edit, had: list[Json], removals: list[Json], state: Json) -> list[Json]:
-    """What the node had, where it lacks that now or is about to, and nothing that stays displaces it."""
+    """Return the original entries that the node lacks or is about to lose, and that no remaining entry displaces."""
     if not had:
         return []
     kept = [read_desired(document) for document in edit.kept]
@@ -90,7 +90,10 @@ def _returning(section: Section, edit: Edit, had: list[Json], removals: list[Jso
 
 
 def _bystanders(section: Section, edit: Edit, removals: list[Json]) -> list[Json]:
-    """What a removal would take along, as each key that it leaves out is a wildcard. Restated, it stays."""
+    """Return the entries that a removal would also delete, because each omitted key is a wildcard.
+
+    Restating them keeps them.
+    """
     if not removals:
         return []
     ours = [*section.known_entries(edit.before), *section.known_entries(edit.after)]

@@ -1,4 +1,4 @@
-"""What takes a dropped link, or a dropped key of one, back to how the node had it."""
+"""Builds the entries that restore a dropped interface, or a dropped key of one, to the node's original state."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from .settings import (
 )
 from .state import NetState, read_desired, read_link
 
-# Of no consequence once the link is up, or no setting of the node at all.
+# These keys do not matter once the interface is up, or are not settings of the node at all.
 _HARMLESS = ("description", "wait-ip", "copy-mac-from", "allow-extra-address", "allow-extra-patch-ports")
 
 
@@ -140,14 +140,14 @@ class LinkUndo:
         return [claims(document) for document in self._edit.kept]
 
     def _dropped(self, entry: Json) -> list[Path]:
-        """The settings that nothing states any more. A key that goes whole is one."""
+        """Return the settings that nothing states any more. A key that goes whole is one."""
         key = link_id(entry)
         kept = [path for claimed in self._kept_claims for path in link_settings(claimed.get(key, {}))]
         dropped = [path for path in link_settings(entry) if not overlaps(path, kept)]
         return list(dict.fromkeys(path if overlaps(path[:1], kept) else path[:1] for path in dropped))
 
     def _lingering(self, entry: Json, successors: list[Json]) -> list[Path]:
-        """The dropped settings that would go on acting on the node."""
+        """Return the dropped settings that would go on acting on the node."""
         replaced = [("controller",)] if "controller" in entry and self._is_port(entry) else []
         return [path for path in self._dropped(entry) if path not in replaced and _has_effect(path, entry, successors)]
 
@@ -195,7 +195,9 @@ class LinkUndo:
         return None
 
     def _cuts_a_vlan(self, parent: str, mtu: int) -> bool:
-        """The kernel would silently lower a VLAN that stays: one that states more, or is not ours."""
+        """Return whether the MTU would make the kernel silently lower a VLAN that stays: one that states more, or is
+        not ours.
+        """
         declared = [link for state in self._declared() for link in state.links()]
         named = {link.name for link in [*declared, *read_desired(self._edit.before).links()]}
         others = [link for node in self._edit.nodes for link in node.links() if link.name not in named]
@@ -209,7 +211,10 @@ def _released(entry: Json, nodes: Sequence[NetState]) -> Json:
 
 
 def _handed_over(entry: Json, successors: list[Json]) -> Json:
-    """A bond or bridge that another policy takes on must let go of its ports and options before they are reset."""
+    """Return the entry for a bond or bridge that another policy takes over.
+
+    Its ports and options are released before they are reset.
+    """
     if read_link(entry).ports is None:
         return {}
     stated = {each.section: other[each.section] for other in successors for each in types_in(other)}
@@ -228,7 +233,10 @@ def _has_effect(path: Path, entry: Json, successors: list[Json]) -> bool:
 
 
 def _uses(section: Json, key: str) -> bool:
-    """The keys of a dynamic address go with it, and static addresses go when one is asked for."""
+    """Return whether the section still uses the key.
+
+    The keys of a dynamic address go with it, and static addresses go when one is asked for.
+    """
     settings = read_ip(section)
     if key == "enabled" or not settings.enabled:
         return False
@@ -238,7 +246,7 @@ def _uses(section: Json, key: str) -> bool:
 
 
 def _is_open(path: Path, dropped: list[Path], resets: Json) -> bool:
-    """Whether a dropped setting is yet to get a value. A family that goes whole has its own already."""
+    """Return whether a dropped setting is yet to get a value. A family that goes whole has its own already."""
     is_settled = path[0] in FAMILIES and path[:1] in dropped
     return overlaps(path, dropped) and not is_settled and dig(resets, *path) is None
 
@@ -250,7 +258,7 @@ def _overlaid(base: Json, top: Json) -> Json:
 
 
 def _natural_mtu(successors: list[Json], states: list[NetState]) -> int:
-    """A VLAN that states no MTU has its parent's."""
+    """Return the MTU that the interface gets by itself. A VLAN that states no MTU has its parent's."""
     parent = next((link.parent for link in map(read_link, successors) if link.parent), "")
     found = (state.interfaces.get(parent) for state in states)
     return next((link.mtu for link in found if link and link.mtu), DEFAULT_MTU)

@@ -17,7 +17,7 @@ from .profile import ORIGIN, Profile, with_canonical_sections
 # Above any installer's profile, and below the 100 of the boot script's own.
 PRIORITY = 90
 
-# These describe the hardware, so they stay with the NIC. Everything else, known or not, follows the address.
+# These keys describe the hardware, so they stay with the NIC. Every other key, known or not, follows the address.
 _NIC_SECTIONS = ("ethtool", "sriov", "802-1x", "dcb", "link")
 _BOND_ETHERNET_KEYS = ("mtu", "accept-all-mac-addresses")
 _MAC_KEYS = ("cloned-mac-address", "assigned-mac-address", "generate-mac-address-mask")
@@ -66,7 +66,10 @@ def _saved_form(profile: Profile) -> Keyfile:
 
 
 def new_bond(bond: Bond, source: Profile | None, nic: Link, mac: str) -> Keyfile:
-    """`source` is the NIC's own profile. Under a VLAN it may have none, and the bond then has no address."""
+    """Return the new bond's profile.
+
+    `source` is the NIC's own profile. Under a VLAN it may have none, and the bond then has no address.
+    """
     keyfile = _saved_form(source) if source else {"ipv4": {"method": "disabled"}, "ipv6": {"method": "disabled"}}
     connection = _without(keyfile.pop("connection", {}), _IDENTITY_KEYS)
     ethernet = {key: value for key, value in keyfile.pop("ethernet", {}).items() if key in _BOND_ETHERNET_KEYS}
@@ -82,7 +85,10 @@ def new_bond(bond: Bond, source: Profile | None, nic: Link, mac: str) -> Keyfile
 
 
 def bond_under_vlan(bond: Bond, source: Profile | None, nic: Link) -> Keyfile:
-    """A NIC that gets no lease stays up. A bond is taken down, and its VLAN with it, perhaps after the proof."""
+    """Return the profile of a bond under a VLAN.
+
+    A NIC that gets no lease stays up, but a bond is taken down with its VLAN, perhaps after the checks.
+    """
     keyfile = new_bond(bond, source, nic, nic.mac)
     if source and not nic.addresses:
         unanswered = [family for family in FAMILIES if source.ip(family).method in ("auto", "dhcp")]
@@ -91,7 +97,7 @@ def bond_under_vlan(bond: Bond, source: Profile | None, nic: Link) -> Keyfile:
 
 
 def _keep_dhcp_identity(keyfile: Keyfile, nic: Link) -> None:
-    """A bond has no permanent MAC to derive an identity from."""
+    """Keep the node's DHCP identity, because a bond has no permanent MAC to derive one from."""
     if keyfile.get("ipv4", {}).get("dhcp-client-id") == "perm-mac":
         keyfile["ipv4"]["dhcp-client-id"] = f"01:{nic.permanent_mac.lower()}"
     for family in ("ipv4", "ipv6"):

@@ -31,10 +31,10 @@ class Conversion:
 
 
 class _PrimaryPath(NamedTuple):
-    """What feeds br-ex now."""
+    """The interfaces and profiles under br-ex now."""
 
     uplink: Link
-    uplink_profile: Profile  # it has the node's addresses
+    uplink_profile: Profile  # this profile has the node's addresses
     carrier: Link  # the NIC or bond at the bottom: the uplink itself, unless that is a VLAN
     carrier_profile: Profile | None  # under a VLAN there may be none
 
@@ -111,7 +111,7 @@ def _is_in_place(bond: Bond, primary: _PrimaryPath, facts: HostFacts) -> bool:
 
 
 def _meaning(settings: dict[str, str]) -> tuple[str | None, dict[str, Any]]:
-    """The mode, and the options that differ from their defaults."""
+    """Return the mode, and the options that differ from their defaults."""
     options = bonds.canonical_options({key: value for key, value in settings.items() if key != "mode"})
     stated = bonds.with_monitor(options).items()
     unusual = {key: value for key, value in stated if key not in bonds.OPTIONS or value != bonds.OPTIONS[key].default}
@@ -119,7 +119,7 @@ def _meaning(settings: dict[str, str]) -> tuple[str | None, dict[str, Any]]:
 
 
 def _ports_at_boot(bond: Profile, facts: HostFacts) -> set[str]:
-    """The NICs that join it, whichever of their profiles wins."""
+    """Return the NICs that join it, whichever of their profiles wins."""
     by_nic = {link.name: contenders(link, facts) for link in facts.links.values() if link.is_nic}
     return {nic for nic, profiles in by_nic.items() if profiles and all(is_port_of(port, bond) for port in profiles)}
 
@@ -134,7 +134,7 @@ def _port_files(bond: Bond, old_nics: list[Link], under: Profile | None, facts: 
 
 
 def _bond_files(bond: Bond, primary: _PrimaryPath) -> dict[str, Keyfile]:
-    """The bond's profile, and that of a VLAN that moves onto it."""
+    """Return the bond's profile, and that of a VLAN that moves onto it."""
     carrier, profile = primary.carrier, primary.carrier_profile
     if not primary.is_bonded:
         if not primary.is_tagged:
@@ -149,7 +149,7 @@ def _bond_files(bond: Bond, primary: _PrimaryPath) -> dict[str, Keyfile]:
 
 
 def _conflicting_profiles(bond: Bond, old_nics: list[Link], primary: _PrimaryPath, facts: HostFacts) -> list[Profile]:
-    """The saved profiles that could take a port, the bond's name or the node's address at the next boot."""
+    """Return the saved profiles that could take a port, the bond's name or the node's address at the next boot."""
     uuids = {profile.uuid for profile in facts.profiles if profile.interface_name == bond.name}
     bond_names = {bond.name, *uuids} - {""}
     links = [*old_nics, *facts.links_named(bond.ports)]
@@ -190,7 +190,7 @@ def _replacing(conflicts: list[Profile], files: dict[str, Keyfile]) -> dict[str,
 
 
 def _uplink_hints(new_uplink: str, facts: HostFacts) -> dict[str, File]:
-    """The boot script's files that name the old uplink must name the new one."""
+    """Return the boot script's hint files, changed to name the new uplink instead of the old one."""
     if new_uplink == facts.uplink:
         return {}
     stale = [path for path in (DEFAULT_BRIDGE, DEFAULT_HINT) if facts.text(path) == facts.uplink]
@@ -237,7 +237,7 @@ def plan_return(facts: HostFacts) -> Conversion:
 
 
 def _original(path: str, mode: int | None, facts: HostFacts) -> File | None:
-    """With no mode, there was no such file."""
+    """Return the saved original of a file. With no mode, the file did not exist."""
     if mode is None:
         return None
     copy = facts.files.get(f"{SAVED}/{copy_name(path)}")

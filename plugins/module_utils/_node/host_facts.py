@@ -29,14 +29,14 @@ SAVED = f"{HOME}/saved"
 _IFCFG_FILES = "/etc/sysconfig/network-scripts"
 _LARGEST_FILE = 2**20
 _COMMAND_SECONDS = 60
-# What the boot script writes under /run, afresh at each boot.
+# The profiles that the boot script writes under /run at each boot.
 _BOOT_SCRIPT_PROFILE = re.compile(r"(ovs-(if|port)-)?br-ex1?|ovs-(if|port)-phys[01]|.*-slave-ovs-clone")
 
 Command = Callable[[list[str], str], tuple[int, str]]
 
 
 def run_command(command: list[str], given: str = "") -> tuple[int, str]:
-    """The status and the output; 127 where the program is missing."""
+    """Run a command, and return its status and output. The status is 127 if the program is missing."""
     program = shutil.which(command[0], path=f"{os.environ.get('PATH', '')}:/usr/sbin:/sbin")
     if program is None:
         return 127, ""
@@ -65,7 +65,7 @@ def is_boot_script_profile(profile: Profile) -> bool:
 @dataclass
 class HostFacts:
     links: dict[str, Link] = field(default_factory=dict)
-    profiles: list[Profile] = field(default_factory=list)  # those that NetworkManager loads
+    profiles: list[Profile] = field(default_factory=list)  # the profiles that NetworkManager loads
     unreadable: dict[str, str] = field(default_factory=dict)  # by path, why
     files: dict[str, File] = field(default_factory=dict)  # everything that a change could replace
     uplink: str = ""  # the port of br-ex that leads out
@@ -80,15 +80,15 @@ class HostFacts:
         return [link for link in self.links.values() if link.controller == name]
 
     def links_named(self, names: Iterable[str]) -> list[Link]:
-        """Those that the node has."""
+        """Return the named interfaces that the node has."""
         return [self.links[name] for name in names if name in self.links]
 
     def dependents_of(self, parent: str) -> list[str]:
-        """The links that ride on it, other than the uplink."""
+        """Return the interfaces that depend on `parent`, other than the uplink."""
         return [link.name for link in self.links.values() if link.parent == parent and link.name != self.uplink]
 
     def carrier_of_uplink(self) -> Link:
-        """The NIC or bond at the bottom: the uplink itself, or the parent of a VLAN."""
+        """Return the NIC or bond at the bottom: the uplink itself, or the parent of a VLAN."""
         uplink = self.links[self.uplink]
         return self.links.get(uplink.parent, uplink) if uplink.kind == "vlan" else uplink
 
@@ -119,7 +119,7 @@ def _links(run: Command) -> dict[str, Link]:
 
 
 def _other_files(root: str) -> dict[str, File]:
-    """The boot script's hints, and the originals that a conversion has saved."""
+    """Return the boot script's hints, and the originals that a conversion has saved."""
     folder = _at(root, SAVED)
     saved = [f"{SAVED}/{path.relative_to(folder)}" for path in folder.rglob("*")]
     paths = {name: _at(root, name) for name in (DEFAULT_BRIDGE, DEFAULT_HINT, *saved)}

@@ -20,7 +20,7 @@ class Initramfs(NamedTuple):
 
 
 class _CommandLine:
-    """As dracut reads it: the last of a name counts, and a bare name is true."""
+    """The kernel command line as dracut reads it: the last value of a name counts, and a bare name is true."""
 
     def __init__(self, text: str) -> None:
         self.words = [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', text)]

@@ -11,7 +11,7 @@ from .keyfile import as_decimal, as_list, as_string
 
 UINT32 = 2**32 - 1
 
-# Slash, semicolon and comma are interchangeable. The prefix may be left out, and the other fields may be empty.
+# Slash, semicolon and comma are interchangeable. The prefix may be omitted, and the other fields may be empty.
 _FIELDS = re.compile(
     r"(?P<ip>[0-9a-fA-F:.]+)(?:[/;,]|\Z)"
     r"(?:(?P<prefix>[0-9]*)(?:[/;,]|\Z))?"
@@ -31,7 +31,7 @@ class Route:
 
     @property
     def is_default(self) -> bool:
-        """In any table: look at `options` for which."""
+        """Return whether this is a default route, in any table. `options` says which table."""
         return self.destination.endswith("/0")
 
     def __str__(self) -> str:
@@ -71,7 +71,7 @@ def read_ip_config(section: Mapping[str, str], family: str, default_method: str)
 
 
 def _addresses(section: Mapping[str, str], family: str, ignored: list[str]) -> list[tuple[str, str]]:
-    """Each with its gateway. The keys of invalid ones are added to `ignored`."""
+    """Return each address with its gateway. The keys of invalid addresses are added to `ignored`."""
     addresses = []
     for key in _numbered(section, "address", "addresses"):
         if address := _address(as_string(section[key]), family):
@@ -92,7 +92,7 @@ def _routes(section: Mapping[str, str], family: str, ignored: list[str]) -> list
 
 
 def _gateway(section: Mapping[str, str], addresses: list[tuple[str, str]], family: str) -> str:
-    """The key of that name wins over the first gateway that follows an address."""
+    """Return the gateway. The key `gateway` wins over the first gateway that follows an address."""
     inline = next((gateway for _ip, gateway in addresses if gateway), "")
     stated = as_string(section.get("gateway", inline))
     gateway = canonical_ip(stated, family) or stated
@@ -108,7 +108,9 @@ def canonical_ip(text: str, family: str) -> str:
 
 
 def _numbered(section: Mapping[str, str], singular: str, plural: str) -> Iterator[str]:
-    """In NetworkManager's order: no number first, then by number, the singular before the plural."""
+    """Yield the numbered keys in NetworkManager's order: no number first, then by number, the singular before the
+    plural.
+    """
     pattern = re.compile(f"({singular}|{plural})(0|[1-9][0-9]{{0,9}})?")
     matches = (found for found in map(pattern.fullmatch, section) if found)
     ranked = sorted((int(found[2] or -1), found[1] == plural, found[0]) for found in matches)
@@ -122,7 +124,7 @@ def _with_prefix(found: re.Match[str], family: str, ipv6_default: int) -> str:
 
 
 def _address(text: str, family: str) -> tuple[str, str] | None:
-    """The address and its gateway."""
+    """Return the address and its gateway."""
     found = _FIELDS.fullmatch(text)
     if not found or found["rest"]:
         return None

@@ -33,7 +33,10 @@ class KeyfileError(ValueError):
 
 
 def parse(text: str) -> Keyfile:
-    """A repeated section continues the earlier one, and of a repeated key the last wins. Comments are dropped."""
+    """Parse a keyfile.
+
+    A repeated section continues the earlier one, and of a repeated key the last wins. Comments are dropped.
+    """
     keyfile: Keyfile = {}
     section = None
     for number, line in enumerate(re.split(r"\r?\n", text), start=1):
@@ -126,7 +129,10 @@ def _reads_as(text: str, expected: Keyfile) -> bool:
 
 
 def masked(keyfile: Keyfile) -> Keyfile:
-    """A copy that is safe to show. It goes by names, so that it also covers settings that we do not know."""
+    """Return the keyfile with its secrets masked.
+
+    Secrets are recognised by name, which also covers settings that we do not know.
+    """
     return {
         section: {key: MASK if value and _is_secret(section, key) else value for key, value in entries.items()}
         for section, entries in keyfile.items()
@@ -134,7 +140,7 @@ def masked(keyfile: Keyfile) -> Keyfile:
 
 
 def masked_keys(keyfile: Keyfile) -> list[str]:
-    """The secrets whose value is the mask, as in a file that was copied from a diff."""
+    """Return the secrets whose value is the mask, as in a file that was copied from a diff."""
     return [
         f"{section}.{key}"
         for section, entries in keyfile.items()
@@ -149,7 +155,10 @@ def _is_secret(section: str, key: str) -> bool:
 
 
 def as_string(value: str) -> str:
-    """The value with its escapes resolved. Empty if one is invalid, because NetworkManager then ignores the key."""
+    """Return the value with its escapes resolved.
+
+    Empty if one is invalid, because NetworkManager then ignores the key.
+    """
     try:
         return re.sub(r"\\(.?)", lambda found: _UNESCAPED[found[1]], value)
     except KeyError:
@@ -157,7 +166,7 @@ def as_string(value: str) -> str:
 
 
 def as_list(value: str) -> list[str]:
-    """The items of a list that ";" separates, without the empty ones."""
+    """Return the items of a list that ";" separates, without the empty ones."""
     escapes = {**_UNESCAPED, ";": ";"}
     return [
         re.sub(r"\\(.)", lambda found: escapes.get(found[1], found[0]), item)
@@ -166,7 +175,7 @@ def as_list(value: str) -> list[str]:
 
 
 def as_integer(value: str, low: int, high: int) -> int | None:
-    """A number as C reads it, so 0x10 is 16 and 010 is 8. None for what NetworkManager would ignore."""
+    """Return a number as C reads it, so 0x10 is 16 and 010 is 8. None for what NetworkManager would ignore."""
     for base, digits in ((16, "0[xX][0-9a-fA-F]{1,32}"), (8, "0[0-7]{0,32}"), (10, "[1-9][0-9]{0,32}")):
         if re.fullmatch(f"[+-]?{digits}", value.strip(SPACE)):
             return int(value, base) if low <= int(value, base) <= high else None
@@ -174,16 +183,16 @@ def as_integer(value: str, low: int, high: int) -> int | None:
 
 
 def as_decimal(value: str, high: int) -> int | None:
-    """A number inside a value, such as a prefix or a metric, where a leading zero means nothing."""
+    """Return a number inside a value, such as a prefix or a metric, where a leading zero means nothing."""
     return int(value) if re.fullmatch("[0-9]{1,32}", value) and int(value) <= high else None
 
 
 def as_boolean(value: str) -> bool | None:
-    """None for what NetworkManager would ignore, which includes yes, no and False."""
+    """Parse a boolean. Return None for what NetworkManager would ignore, which includes yes, no and False."""
     return {"true": True, "1": True, "false": False, "0": False}.get(value.strip(SPACE))
 
 
 def list_value(items: Iterable[str]) -> str:
-    """The inverse of `as_list`."""
+    """Join items into a keyfile list. This is the inverse of `as_list`."""
     escaped = (item.translate(_ESCAPES).replace(";", "\\;") for item in items)
     return "".join(re.sub("^ ", r"\\s", item) + ";" for item in escaped)

@@ -18,8 +18,8 @@ class Link(NamedTuple):
     parent: str = ""
     vlan_id: int | None = None
     addresses: tuple[str, ...] = ()  # the global ones, as address/prefix
-    dynamic: tuple[str, ...] = ()  # those among them that were leased or autoconfigured
-    tentative: tuple[str, ...] = ()  # those that are being checked for a duplicate, or have one
+    dynamic: tuple[str, ...] = ()  # the addresses that were leased or autoconfigured
+    tentative: tuple[str, ...] = ()  # the addresses that are being checked for a duplicate, or have one
     mode: str = ""
     aggregator: int | None = None
     has_partner: bool = False

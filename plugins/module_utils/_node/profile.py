@@ -1,4 +1,4 @@
-"""What a keyfile means to NetworkManager: aliases, defaults, older spellings, and which NIC it can claim."""
+"""Reads a keyfile as NetworkManager does: aliases, defaults, older spellings, and which NIC it can claim."""
 
 from __future__ import annotations
 
@@ -31,17 +31,17 @@ _REORDER_HEADERS = 1
 
 
 def is_loaded_name(name: str) -> bool:
-    """Whether NetworkManager reads a file of this name under /etc, where it asks for no extension."""
+    """Return whether NetworkManager reads a file of this name under /etc, where it asks for no extension."""
     name = posixpath.basename(name)
     skipped = re.search(r"\A\.|(~|\.pem|\.der|\.[a-z0-9]{6})\Z", name, re.IGNORECASE | re.ASCII)
     return bool(name) and not skipped
 
 
 def with_canonical_sections(keyfile: Keyfile) -> Keyfile:
-    """A copy with the short section names, which means the same to NetworkManager.
+    """Return the keyfile with the short section names, which means the same to NetworkManager.
 
-    Beside a section's long name NetworkManager reads nothing under the short one. Merging the two would bring
-    those dead keys to life, so they are left out.
+    If a section is there under its long name, NetworkManager ignores the short one. Merging the two would activate the
+    ignored keys, so they are dropped.
     """
     return {
         _SHORT.get(name, name): dict(entries) for name, entries in keyfile.items() if _LONG.get(name) not in keyfile
@@ -92,7 +92,7 @@ class Profile:
 
     @property
     def cloned_mac(self) -> str:
-        """A MAC, a word such as "permanent", or empty."""
+        """Return a MAC, a word such as "permanent", or empty."""
         text = self.text("ethernet", "cloned-mac-address")
         return text if text in _CLONED_WORDS else _mac(text)
 
@@ -104,7 +104,7 @@ class Profile:
 
     @property
     def mtu(self) -> int | None:
-        """None also for 0, which leaves the MTU alone."""
+        """Return the MTU, or None if it is unset or 0, which leaves the MTU alone."""
         return as_integer(self.text("infiniband" if self.type == "infiniband" else "ethernet", "mtu"), 1, UINT32)
 
     @property
@@ -121,7 +121,7 @@ class Profile:
 
     @property
     def controller(self) -> str:
-        """An interface name or a UUID. The old spelling comes first, because every version reads it."""
+        """Return an interface name or a UUID. The old spelling comes first, because every version reads it."""
         return self.text("connection", "master") or self.text("connection", "controller")
 
     @property
@@ -132,17 +132,17 @@ class Profile:
 
     @property
     def vlan_parent(self) -> str:
-        """An interface name or a UUID. Empty where `mac` picks the parent."""
+        """Return an interface name or a UUID. Empty where `mac` picks the parent."""
         return self.text("vlan", "parent")
 
     @property
     def vlan_id(self) -> int | None:
-        """None unless this is a VLAN."""
+        """Return the VLAN flags, or None unless this is a VLAN."""
         return (as_integer(self.text("vlan", "id"), 0, 4095) or 0) if self.type == "vlan" else None
 
     @property
     def vlan_flags(self) -> int | None:
-        """None unless this is a VLAN."""
+        """Return the VLAN flags, or None unless this is a VLAN."""
         if self.type != "vlan":
             return None
         flags = as_integer(self.text("vlan", "flags"), 0, UINT32)
@@ -150,7 +150,7 @@ class Profile:
 
     @property
     def is_bound(self) -> bool:
-        """Whether it names its device, rather than taking any."""
+        """Return whether it names its device, rather than taking any."""
         match = self.section("match")
         matches = any(as_list(match.get(key, "")) for key in ("interface-name", "driver", "path"))
         return bool(self.interface_name or self.mac or matches)
@@ -161,7 +161,7 @@ class Profile:
         return not self.controller or self.port_type == "vrf" or self.type == "ovs-interface"
 
     def ip(self, family: str) -> IpConfig:
-        """For "ipv4" or "ipv6". The method is "disabled" on a port that cannot carry IP."""
+        """Return the settings for "ipv4" or "ipv6". The method is "disabled" on a port that cannot carry IP."""
         if family not in ("ipv4", "ipv6"):
             raise ValueError(f"{family!r} is neither ipv4 nor ipv6")
         if not self.carries_ip:
@@ -170,7 +170,10 @@ class Profile:
         return read_ip_config(self.section(family), family, default_method)
 
     def fits(self, name: str, permanent_mac: str) -> bool:
-        """Whether it could activate on that NIC. A match by driver, path or kernel command line is taken to hold."""
+        """Return whether it could activate on that NIC.
+
+        A match by driver, path or kernel command line is taken to hold.
+        """
         mac = _mac(permanent_mac)
         return (
             self.type == "ethernet"
@@ -191,7 +194,10 @@ def _mac(text: str) -> str:
 
 
 def _matches(name: str, patterns: list[str]) -> bool:
-    """Every pattern marked & must hold, and one of the others. ! inverts, and means &! unless | comes first."""
+    """Return whether the name matches the patterns.
+
+    Every pattern marked & must hold, and one of the others. ! inverts, and means &! unless | comes first.
+    """
     required: list[bool] = []
     optional: list[bool] = []
     for pattern in patterns:

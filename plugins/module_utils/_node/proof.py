@@ -24,7 +24,7 @@ def problems_with(expected: dict[str, Any], facts: HostFacts) -> Iterator[str]:
 
 
 def _vlan_problems(name: str, bond: str, facts: HostFacts) -> Iterator[str]:
-    """A VLAN that keeps its name could also have come up on the old NIC."""
+    """Yield the VLAN's problems. A VLAN that keeps its name could also have come up on the old NIC."""
     uplink = facts.links.get(name)
     if uplink and uplink.kind == "vlan" and uplink.parent != bond:
         yield f"{name} is on {uplink.parent}, not on {bond}"

@@ -29,7 +29,7 @@ _ROUTE_OPTIONS = (
 
 
 def differences(written: Profile, read_back: Profile) -> list[str]:
-    """One sentence for each setting that decides connectivity and did not survive. None of them is a secret."""
+    """Return one sentence for each setting that decides connectivity and did not survive. None of them is a secret."""
     wanted, got = _settings(written), _settings(read_back)
     found = [
         f"{name}: wrote {_shown(value)}, but NetworkManager read {_shown(got.get(name))}"

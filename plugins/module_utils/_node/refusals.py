@@ -1,4 +1,4 @@
-"""What stops a conversion before anything is drained."""
+"""The checks that stop a conversion before anything is drained."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ def _check_name(bond: Bond, carrier: Link, facts: HostFacts) -> Iterator[Finding
 
 
 def _check_boot(facts: HostFacts) -> Iterator[Finding]:
-    """What would overrule the new profiles at the next boot."""
+    """Check for anything that would overrule the new profiles at the next boot."""
     if facts.text(DEFAULT_BRIDGE) not in ("", facts.uplink):
         message = f"{DEFAULT_BRIDGE} names {facts.text(DEFAULT_BRIDGE)[:20]}, but br-ex is on {facts.uplink}"
         yield Finding("unsupported-uplink", message, "Correct or remove that file.")
@@ -127,7 +127,7 @@ def _check_port(name: str, carrier: Link, facts: HostFacts) -> Iterator[Finding]
 
 
 def _check_free(link: Link, facts: HostFacts) -> Iterator[Finding]:
-    """A NIC that is new to the primary path must serve nothing else."""
+    """Check that a NIC which newly joins the primary interface serves nothing else."""
     if link.controller:
         yield Finding("interface-in-use", f"{link.name} is a port of {link.controller}")
     # A spare NIC on the machine network often has a lease from the installer's catch-all profile.
@@ -146,7 +146,7 @@ def _check_dependents(nic: Link, source: Profile, facts: HostFacts) -> Iterator[
 
 
 def _saved_vlans_on(nic: Link, source: Profile, facts: HostFacts) -> list[str]:
-    """The paths of those that would come up at the next boot, other than the uplink."""
+    """Return the paths of the saved VLANs on the NIC that would come up at the next boot, other than the uplink."""
     uplink = facts.links[facts.uplink]
     return [
         profile.path

@@ -1,4 +1,4 @@
-"""What the modules that run on a node are asked to do."""
+"""The requests that the modules on a node receive."""
 
 from __future__ import annotations
 

@@ -29,7 +29,7 @@ def _entries(section: str, key: str, value: object) -> Iterator[tuple[str, str]]
     if isinstance(value, (list, tuple)):
         items = [_scalar(section, key, item) for item in value]
         if section in ("ipv4", "ipv6") and key in _NUMBERED:
-            # As one list, the second address would be taken for the first one's gateway.
+            # In a single list, the second address would be read as the first one's gateway.
             yield from ((f"{_NUMBERED[key]}{number}", item) for number, item in enumerate(items, start=1))
         else:
             yield key, ",".join(items) if section == "bond" else list_value(items)

@@ -26,7 +26,7 @@ def fits(profile: Profile, link: Link, facts: HostFacts) -> bool:
 
 
 def rides_on(vlan: Profile, parent: Link, facts: HostFacts) -> bool:
-    """A VLAN names its parent by interface, by a profile's UUID, or by MAC."""
+    """Return whether the VLAN is on this parent, which it names by interface, by a profile's UUID, or by MAC."""
     if not vlan.vlan_parent:
         return bool(vlan.mac) and vlan.mac == parent.permanent_mac
     by_uuid = (profile for profile in facts.profiles if profile.uuid == vlan.vlan_parent and profile.type != "vlan")
@@ -34,7 +34,7 @@ def rides_on(vlan: Profile, parent: Link, facts: HostFacts) -> bool:
 
 
 def contenders(link: Link, facts: HostFacts) -> list[Profile]:
-    """The profiles that share the highest priority."""
+    """Return the profiles that share the highest priority."""
     fitting = [profile for profile in saved_profiles(facts) if profile.autoconnect and fits(profile, link, facts)]
     return [profile for profile in fitting if profile.priority == max(other.priority for other in fitting)]
 
@@ -51,7 +51,7 @@ def static_addresses(profile: Profile) -> list[str]:
 
 
 def source_of(link: Link, facts: HostFacts) -> Profile:
-    """The profile that gives the uplink its addressing. It must agree with what br-ex has now."""
+    """Return the profile that gives the uplink its addressing. It must agree with what br-ex has now."""
     found = [profile for profile in contenders(link, facts) if not profile.controller]
     agreeing = [profile for profile in found if _agrees(profile, facts.links[BRIDGE])]
     if not found:

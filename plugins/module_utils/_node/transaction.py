@@ -1,4 +1,4 @@
-"""What goes with any set of keyfile changes: the diff, and NetworkManager's own reading of the new files."""
+"""Helpers for any set of keyfile changes: the diff, and NetworkManager's own reading of the new files."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def _shown(path: str, file: File | None) -> str:
 
 
 def check_readback(changes: Changes, run: Command) -> Iterator[Finding]:
-    """nmcli drops what it cannot read without a word, so its output is compared with its input."""
+    """Compare nmcli's output with its input, because nmcli silently drops what it cannot read."""
     written = {path: file.content.decode() for path, file in changes.items() if file and path.startswith(PROFILES)}
     probe = "[connection]\nid=probe\ntype=ethernet\n"
     if not written or _normalised(probe, run)[0] != 0:

@@ -31,11 +31,13 @@ class Hold(Enum):
 class Anchor(NamedTuple):
     hold: Hold
     name: str  # empty for the link of the default route
-    vlan: int | None = None  # its tag on a bridge
+    vlan: int | None = None  # the VLAN tag on a bridge
 
     @property
     def is_exclusive(self) -> bool:
-        """The link cannot be a port of a bond or bridge as well."""
+        """Return whether the attachment needs the interface to itself, so that it cannot also be a port of a bond or
+        bridge.
+        """
         return self.hold in (Hold.MASTER, Hold.DEVICE)
 
 
@@ -61,7 +63,7 @@ class Attachment(NamedTuple):
 
 class _Plugin(NamedTuple):
     hold: Hold
-    key: str  # of its config, which names the link
+    key: str  # the key in the plugin's config that names the interface
     default: str | None = None
 
 
@@ -77,7 +79,7 @@ _PLUGINS = {
 
 
 def stored_attachments(cluster: Cluster) -> list[Attachment]:
-    """A CUDN speaks for the definitions that are generated from it."""
+    """Return the stored attachments. A CUDN stands for the definitions that are generated from it."""
     defined = map(from_definition, cluster.all(ATTACHMENT))
     generated = [attachment for cudn in cluster.all(CUDN) for attachment in from_cudn(cudn, cluster)]
     return list({attachment.key: attachment for attachment in (*defined, *generated)}.values())

@@ -23,7 +23,7 @@ def loaded(text: Any) -> Any:
 
 
 def attachment_key(resource: Resource) -> str:
-    """The definition that the resource is, or that is generated from it."""
+    """Return the definition that the resource is, or that is generated from it."""
     return (
         resource.key
         if resource.kind == ATTACHMENT
@@ -36,7 +36,10 @@ def config_of(resource: Resource) -> Any:
 
 
 def _entry_labels(operator: Json) -> dict[str, dict[str, str]]:
-    """An entry cannot carry labels, so an annotation on the operator's object holds them, by name."""
+    """Return the labels of each entry.
+
+    An entry cannot carry labels, so an annotation on the operator's object stores them by name.
+    """
     by_name = loaded(dig(operator, "metadata", "annotations", ENTRIES_ANNOTATION))
     return by_name if isinstance(by_name, dict) else {}
 
@@ -71,7 +74,10 @@ def qualified(name: str, namespace: str) -> str:
 
 
 def attachments_of(pod: Json) -> list[str]:
-    """What it asks for, and what Multus says that it got: the request can be edited while the pod runs."""
+    """Return the attachments that the pod requests, and those that Multus says it got.
+
+    The request can be edited while the pod runs.
+    """
     namespace, annotations = pod["metadata"]["namespace"], pod["metadata"].get("annotations") or {}
     keys = _requested(annotations.get(_POD_NETWORKS) or "", namespace)
     for home in _MULTUS_NAMESPACES:
@@ -86,7 +92,7 @@ def _listed(text: str | None) -> list[Json]:
 
 
 def _requested(text: str, namespace: str) -> list[str]:
-    """A JSON list, or names with commas between them."""
+    """Parse a pod's network request, which is a JSON list or names separated by commas."""
     if listed := _listed(text):
         return [f"{entry.get('namespace') or namespace}/{entry.get('name')}" for entry in listed]
     return [qualified(word.split("@")[0].strip(), namespace) for word in text.split(",") if word.strip()]

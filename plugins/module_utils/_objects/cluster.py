@@ -1,4 +1,4 @@
-"""What has been read of a cluster. Pure code is given this, never the client."""
+"""The objects that have been read from a cluster. Pure code is given these, never the client."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ from .workloads import Workload
 if TYPE_CHECKING:
     from .anchors import Attachment
 
-# OVN-Kubernetes sets it on the definitions that it generates, beside a copy of their network's labels.
+# OVN-Kubernetes sets this label on the definitions that it generates, in addition to their network's labels.
 _OVN_GENERATED = "k8s.ovn.org/user-defined-network"
 _MANAGEMENT_PORT = "ovn-k8s-mp0"
 
@@ -54,11 +54,11 @@ class Cluster:
     operator: Json | None = None  # the spec of OpenShift's Network operator
     is_openshift: bool = False  # known once the ranges are
     ranges: list[Range] = field(default_factory=list)
-    ip_versions: set[int] = field(default_factory=set)  # of the cluster network; empty if unknown
-    configured_mtu: int | None = None  # of the cluster network
+    ip_versions: set[int] = field(default_factory=set)  # the cluster network's; empty if unknown
+    configured_mtu: int | None = None  # the cluster network's MTU
     frr_namespace: str = ""
     merges_unset_bfd: bool = True  # until frr-k8s' webhook has refused a BFD profile against none
-    forbidden_kinds: set[ApiKind] = field(default_factory=set)  # those that the run does without
+    forbidden_kinds: set[ApiKind] = field(default_factory=set)  # the kinds that the user may not read
     workloads: dict[str, list[Workload]] = field(default_factory=dict)  # by node, as far as they were looked for
     secrets: dict[str, str | None] = field(default_factory=dict)  # what is wrong with each; None if unreadable
     scope: Scope = field(default_factory=Scope)
@@ -67,23 +67,26 @@ class Cluster:
 
     @property
     def pod_mtu(self) -> int | None:
-        """Where the setting was not read, OVN's management port shows it."""
+        """Return the pods' MTU. If the setting was not read, OVN's management port shows it."""
         ports = (node.state.interfaces.get(_MANAGEMENT_PORT) for node in self.nodes.values() if node.state)
         return self.configured_mtu or next((port.mtu for port in ports if port), None)
 
     @property
     def uid(self) -> str:
-        """kube-system lives as long as the cluster. Empty for a user who may not list namespaces."""
+        """Return the uid of kube-system, which lives as long as the cluster.
+
+        It is empty for a user who may not list namespaces.
+        """
         namespace = self.objects[NAMESPACE].get("kube-system")
         return namespace.uid if namespace else ""
 
     def is_left_out(self, name: str) -> bool:
-        """A node that has departed has no labels."""
+        """Return whether the run skips the node. A deleted node has no labels."""
         node = self.nodes.get(name)
         return self.scope.leaves_out(name, node.labels if node else {}) or self.is_unseen(name)
 
     def is_unseen(self, name: str) -> bool:
-        """Whether a snapshot lacks the node's state."""
+        """Return whether a snapshot lacks the node's state."""
         return NODE_STATE in self.unknown_kinds and name in self.nodes and self.nodes[name].state is None
 
     def left_out(self) -> list[str]:
@@ -138,7 +141,10 @@ class Cluster:
         return grouped
 
     def users(self, attachment: Attachment, node: str | None = None) -> list[Workload]:
-        """On every node, or on one. Those that are on none are under the empty name."""
+        """Return the attachment's workloads on every node, or on one.
+
+        Workloads on no node are listed under the empty name.
+        """
         groups = self.workloads.values() if node is None else [self.workloads.get(node, [])]
         return [workload for group in groups for workload in group if attachment.serves(workload)]
 

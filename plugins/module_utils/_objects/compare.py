@@ -36,7 +36,10 @@ def is_current(wanted: Resource, stored: Resource | None) -> bool:
 
 
 def with_marker(policy: Resource, generation: int, oldest_nmstate: tuple[int, ...]) -> Resource:
-    """The same policy in other words. Only a new generation makes every handler try again."""
+    """Return the policy with a retry marker, which changes no setting.
+
+    Only a new generation makes every handler try again.
+    """
     spec = copy.deepcopy(policy.spec)
     holder = spec.setdefault("desiredState", {})
     if oldest_nmstate and oldest_nmstate < _TOP_LEVEL_DESCRIPTION_SINCE:
@@ -58,7 +61,7 @@ def as_wanted(stored: Resource) -> Resource:
 
 
 def without_marker(spec: Json) -> Json:
-    """`spec` itself if it has none."""
+    """Return the spec without its retry marker, or `spec` itself if it has none."""
     if not _marked_parts(spec):
         return spec
     spec = copy.deepcopy(spec)
@@ -76,7 +79,7 @@ def _marked_parts(spec: Json) -> list[Json]:
 
 
 def _numbers_as_text(value: Any) -> Any:
-    """nmstate reads "9000" as 9000 and "false" as false."""
+    """Return the value with its numbers and booleans as text. nmstate reads "9000" as 9000 and "false" as false."""
     if isinstance(value, dict):
         return {key: _numbers_as_text(item) for key, item in value.items()}
     if isinstance(value, list):

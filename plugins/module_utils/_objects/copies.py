@@ -59,7 +59,10 @@ def is_source(peering: Resource, advertisement: Resource) -> bool:
 
 
 def sent_prefixes(copy: Resource) -> Iterator[Prefix]:
-    """The router of an EVPN IP-VRF has no neighbors: its prefixes leave by the underlay's."""
+    """Yield the prefixes that a generated FRRConfiguration advertises.
+
+    The router of an EVPN IP-VRF has no neighbors: its prefixes leave by the underlay's.
+    """
     for router in dicts_at(copy.spec, "bgp", "routers"):
         lists = [dig(neighbor, "toAdvertise", "allowed", "prefixes") for neighbor in dicts_at(router, "neighbors")]
         for cidrs in lists or [router.get("prefixes")]:
@@ -67,7 +70,10 @@ def sent_prefixes(copy: Resource) -> Iterator[Prefix]:
 
 
 def is_up_to_date(copy: Resource, source: Resource, sent: Iterable[Prefix], own_addresses: Collection[str]) -> bool:
-    """Whether it has the source's present neighbors. OVN leaves out the node itself, and those with nothing to get."""
+    """Return whether it has the source's present neighbors.
+
+    OVN leaves out the node itself, and those with nothing to get.
+    """
     families = {(prefix.vrf, ":" in prefix.cidr) for prefix in sent}
     copied, given = _Terms.of(copy.spec), _source_terms(source.spec)
     served = {(vrf, peer) for vrf, peer in given.neighbors if (vrf, _is_ipv6(peer)) in families}
@@ -79,10 +85,10 @@ def is_up_to_date(copy: Resource, source: Resource, sent: Iterable[Prefix], own_
 
 
 class _Terms(NamedTuple):
-    """What a copy takes over from its source."""
+    """The settings that a generated FRRConfiguration takes from its source."""
 
     neighbors: dict[tuple[str, str], object]  # by VRF and peer, what frr-k8s lets two configurations differ in
-    ids: set[tuple[str, str]]  # of the routers that have neighbors, with their VRF
+    ids: set[tuple[str, str]]  # the IDs of the routers that have neighbors, with their VRF
     settings: dict[frr.Setting, Any]
 
     @classmethod
@@ -95,11 +101,11 @@ class _Terms(NamedTuple):
         return terms
 
 
-_source_terms = Memo(_Terms.of)  # one source has a copy for each node
+_source_terms = Memo(_Terms.of)  # one source has a generated FRRConfiguration for each node
 
 
 def _is_ipv6(peer: str) -> bool:
-    """An unnumbered peer counts as IPv4, which every release sends to it."""
+    """Return whether the peer is an IPv6 peer. An unnumbered peer counts as IPv4, which every release sends to it."""
     address = parsed_subnet(peer)
     return address is not None and address.version == 6
 

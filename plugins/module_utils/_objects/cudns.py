@@ -25,18 +25,21 @@ def vtep_of(cudn: Resource) -> str:
 
 
 def mtu_of(cudn: Resource, cluster: Cluster) -> int | None:
-    """Of a Layer2 or Layer3 network."""
+    """Return the MTU of a Layer2 or Layer3 network."""
     return number(topology_block(cudn.spec.get("network")).get("mtu")) or cluster.pod_mtu
 
 
 def preconfigured_fields(cudn: Resource) -> list[str]:
-    """Those that OVN-Kubernetes drops in silence unless its switch for preconfigured addresses is on."""
+    """Return the fields that OVN-Kubernetes silently drops unless preconfigured addresses are enabled."""
     block = topology_block(cudn.spec.get("network"))
     return [key for key in ("reservedSubnets", "infrastructureSubnets", "defaultGatewayIPs") if block.get(key)]
 
 
 def subnets_of(cudn: Resource) -> Iterator[tuple[Subnet, int | None]]:
-    """Each with the length of a node's subnet. One that cannot be read is left to the API server to name."""
+    """Yield each subnet with the length of a node's subnet.
+
+    An unreadable one is skipped, because the API server will name it.
+    """
     for given in topology_block(cudn.spec.get("network")).get("subnets") or []:
         if subnet := parsed_subnet(str(given.get("cidr") if isinstance(given, dict) else given)):
             yield subnet, dig(given, "hostSubnet")

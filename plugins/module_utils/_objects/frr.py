@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from .._base.addresses import canonical_ip, parsed_subnet
 from .._base.documents import Json, dicts_at, dig
 
-# What must agree between two descriptions of one neighbor, with the value that silence stands for.
+# The settings that must agree between two descriptions of one neighbor, each with its default.
 _NEIGHBOR_FIELDS: Json = {
     "asn": 0,
     "dynamicASN": "",
@@ -73,7 +73,7 @@ def secret_names(spec: Json) -> set[str]:
 
 
 def settings(spec: Json) -> dict[Setting, Any]:
-    """Every value that another configuration on the same node may not contradict."""
+    """Return every value that another configuration on the same node may not contradict."""
     found: dict[Setting, Any] = {}
     for profile in dicts_at(spec, "bgp", "bfdProfiles"):
         found[Setting("", str(profile.get("name")), "bfdProfiles")] = profile
@@ -87,7 +87,7 @@ def settings(spec: Json) -> dict[Setting, Any]:
 
 @lru_cache(maxsize=1024)
 def _named(vrf: str, peer: str, fields: tuple[str, ...]) -> tuple[Setting, ...]:
-    """Every node's copy has the same neighbors."""
+    """Return a neighbor's settings. Every node's generated FRRConfiguration has the same neighbors."""
     return tuple(Setting(vrf, peer, field) for field in fields)
 
 
@@ -103,7 +103,7 @@ def conflicts(ours: dict[Setting, Any], theirs: dict[Setting, Any]) -> list[Sett
 
 
 def is_bfd_switch(setting: Setting, ours: dict[Setting, Any], theirs: dict[Setting, Any]) -> bool:
-    """Whether a conflict is between a BFD profile and none, which frr-k8s merges from 0.0.23 and OpenShift 4.23."""
+    """Return whether a BFD profile conflicts with none, which frr-k8s merges from 0.0.23 and OpenShift 4.23."""
     return setting.field == "bfdProfile" and not (ours[setting] and theirs[setting])
 
 
@@ -113,7 +113,7 @@ def canonical_prefix(text: str) -> str:
 
 
 def running_prefixes(config: str) -> dict[str, tuple[str, ...]]:
-    """The `network` statements of FRR's running configuration, by VRF."""
+    """Return the `network` statements of FRR's running configuration, by VRF."""
     routers = re.findall(r"^router bgp \S+(?: vrf (\S+))?.*\n((?:[ !].*\n)*)", config, re.MULTILINE)
     return {
         vrf_of({"vrf": vrf}): tuple(map(canonical_prefix, re.findall(r"^ +network (\S+)", body, re.MULTILINE)))
@@ -128,7 +128,7 @@ def seconds(duration: Any, default: float) -> float:
 
 
 def without_defaults(spec: Json) -> Json:
-    """The spec less what the API server fills in, so that wanted and stored can be compared."""
+    """Return the spec less what the API server fills in, so that wanted and stored can be compared."""
     routers = [
         {**router, "neighbors": [_neighbor_without_defaults(neighbor) for neighbor in dicts_at(router, "neighbors")]}
         for router in dicts_at(spec, "bgp", "routers")

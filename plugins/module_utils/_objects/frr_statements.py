@@ -1,4 +1,4 @@
-"""What an FRRConfiguration says, with its defaults spelt out and its profiles' names left aside."""
+"""The statements of an FRRConfiguration, with its defaults spelt out and without its profiles' names."""
 
 from __future__ import annotations
 

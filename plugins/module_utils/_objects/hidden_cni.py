@@ -20,7 +20,7 @@ from .resources import Resource
 
 _CONFIG_KEYS = ("config", "rawCNIConfig")
 
-# What the checks read, and the link and addressing settings that export turns into variables.
+# The keys that the checks read, and the interface and addressing settings that export turns into variables.
 _KEPT_KEYS = {
     *("cniVersion", "name", "type", "plugins", "mtu", "vrfname", "table"),
     *("master", "device", "pciBusID", "deviceID", "deviceType", "driver", "mode", "mac", "hwaddr"),

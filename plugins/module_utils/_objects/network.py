@@ -39,11 +39,11 @@ Identity = tuple[str, str, str]  # a network's owner, kind and name, as its obje
 
 @dataclass(frozen=True)
 class Handling:
-    """What the plan and the stages need to know of a kind of network."""
+    """The facts about a kind of network that the plan and the stages need."""
 
     stages: Mapping[ApiKind, Stage] = field(default_factory=dict)  # where they are not the usual ones
-    is_given: bool = False  # its objects are the user's own specs, not compiled from variables
-    awaits_transport: bool = False  # its CUDN is accepted only with its advertisement
+    is_given: bool = False  # the objects are the user's own specs, not compiled from variables
+    awaits_transport: bool = False  # the CUDN is accepted only with its advertisement
 
     @property
     def has_uplinks(self) -> bool:
@@ -60,8 +60,9 @@ class Network:
     nodes: list[str] = field(default_factory=list)  # every selected node, also those that cannot be reached
     claims: list[Resource] = field(default_factory=list)  # what an absent network names, whoever made it
     facts: Json = field(default_factory=dict)  # added to its entry in the result
-    handling: Handling = field(default_factory=Handling)  # its kind's
-    admitted: dict[str, set[str]] = field(default_factory=dict)  # by gate, where not every selected node is to have it
+    handling: Handling = field(default_factory=Handling)  # set by the network's kind
+    # The nodes for each uplink label, if not every selected node is to have it.
+    admitted: dict[str, set[str]] = field(default_factory=dict)
     only_on: frozenset[str] = frozenset()  # if any are given, the run touches only the objects of these nodes
 
     @property
@@ -100,7 +101,7 @@ def label_value(name: str) -> str:
 
 
 def object_name(*words: str, unique_to: tuple[str, ...]) -> str:
-    """A readable name that fits a label value. The digest keeps apart what joining or cutting would confuse."""
+    """Return a readable name that fits a label value. The digest keeps apart what joining or cutting would confuse."""
     suffix = digest(*unique_to)
     readable = re.sub(r"[^a-z0-9]+", "-", "-".join(words).lower())
     return f"{readable[: _LABEL_LIMIT - len(suffix) - 1].strip('-')}-{suffix}"

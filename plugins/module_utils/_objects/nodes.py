@@ -30,9 +30,9 @@ class Node:
     repels_pods: bool = False
     gateway_mode: str = ""
     pod_subnets: tuple[str, ...] = ()
-    tenant_subnets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # its share of each Layer3 CUDN
+    tenant_subnets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the node's subnets of each Layer3 CUDN
     vteps: dict[str, str] = field(default_factory=dict)  # the address that OVN has found for each
-    marked_bridges: tuple[str, ...] = ()  # those that KubeVirt's bridge-marker offers as resources
+    marked_bridges: tuple[str, ...] = ()  # the bridges that KubeVirt's bridge-marker offers as resources
     is_cordoned: bool = False
     drained_by: str = ""  # the owner whose run cordoned it
     # From the NodeNetworkState. None where no handler reports.
@@ -83,7 +83,7 @@ class Node:
         return self.ready and self.state is not None and not self.is_handler_down
 
     def machine_addresses(self) -> list[Address]:
-        """The Node's addresses with their prefixes. br-ex holds others beside them."""
+        """Return the Node's addresses with their prefixes. br-ex holds others beside them."""
         links = self.state.links() if self.state else []
         return [address for link in links for address in link.addresses if str(address.ip) in self.addresses]
 
@@ -97,7 +97,7 @@ class Node:
         return bridge is not None and bridge.state == "up" and not self.has_generated_bridge()
 
     def primary_path(self) -> list[str]:
-        """The interfaces that carry the node's own address, from the top down."""
+        """Return the interfaces that carry the node's own address, from the top down."""
         if self.state is None:
             return []
         path = [
@@ -139,7 +139,10 @@ def _marked_bridges(node: Json) -> tuple[str, ...]:
 
 
 def _repels_pods(node: Json) -> bool:
-    """The taints that Kubernetes sets come and go with the node's health, so they do not count."""
+    """Return whether a taint keeps pods off the node.
+
+    The taints that Kubernetes sets follow the node's health, so they do not count.
+    """
     return any(
         taint.get("effect") != "PreferNoSchedule" and not taint["key"].startswith("node.kubernetes.io/")
         for taint in dicts_at(node, "spec", "taints")

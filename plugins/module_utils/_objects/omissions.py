@@ -1,6 +1,6 @@
-"""What a stored policy leaves out of its spec for the sake of a floating address.
+"""The parts that a stored policy omits from its spec to protect a floating address.
 
-The parts are kept in an annotation and put back at each read, so the plan and its checks see the whole policy.
+The parts are kept in an annotation and restored at each read, so the plan and its checks see the whole policy.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Where an object came from, told without its network at hand."""
+"""Tells where an object came from, without needing its network."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ from .resources import Resource
 
 
 def is_compiled(resource: Resource) -> bool:
-    """Whether a policy or an FRRConfiguration was built from variables. One given as it is has its network's name."""
+    """Return whether a policy or an FRRConfiguration was built from variables.
+
+    One given as it is has its network's name.
+    """
     _owner, kind, network = identity_of(resource)
     return bool(kind) and network != label_value(resource.name)

@@ -30,7 +30,7 @@ def read_secret(raw: Json) -> Resource:
 
 
 def spellings(secret: Resource | None) -> set[str]:
-    """The password, in each form in which an error could quote it."""
+    """Return the password, in each form in which an error could quote it."""
     encoded = dig(secret.spec, "data", "password") if secret else None
     return {encoded, base64.b64decode(encoded).decode(errors="replace")} if encoded else set()
 

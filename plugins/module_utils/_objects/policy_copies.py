@@ -1,4 +1,4 @@
-"""The copy of each policy that a revision keeps, so that deleting the policy by hand does not lose its record."""
+"""The record of each policy that a revision keeps, so that deleting the policy by hand does not lose it."""
 
 from __future__ import annotations
 
@@ -19,17 +19,17 @@ _FORMS = {"network": list, "shared_name": str, "rank": int, "gate": str, "state"
 class PolicyCopy(NamedTuple):
     """One policy on one node."""
 
-    identity: tuple[str, str, str]  # of its network
+    identity: tuple[str, str, str]  # the identity of the policy's network
     node: str
-    shared_name: str  # of a policy for many nodes; empty for the node's own, in whichever layout
+    shared_name: str  # the name of a policy for many nodes; empty for the node's own, in any layout
     rank: int
-    label: str  # of a shared uplink
+    label: str  # the uplink label of a shared uplink
     state: Json  # what it declared
     original: Json  # what the node had before it
 
     @property
     def place(self) -> Place:
-        """The same for two policies of which one replaces the other. An adoption changes only the owner."""
+        """Return a key that two policies share if one replaces the other. An adoption changes only the owner."""
         return (*self.identity[1:], self.node, self.shared_name)
 
 
@@ -56,7 +56,7 @@ def to_entries(copies: Iterable[PolicyCopy]) -> list[Json]:
 
 
 def from_entries(entries: list[Json], owner: str, leaving_out: Collection[Place]) -> list[PolicyCopy]:
-    """The entries must have passed `is_entry`."""
+    """Parse a revision's entries. The entries must have passed `is_entry`."""
     copies = []
     for entry in entries:
         kind, name = entry["network"]

@@ -1,4 +1,4 @@
-"""What a policy notes in its annotations, so that we take away only what we gave."""
+"""The records in a policy's annotations, which ensure that a removal deletes only what the collection created."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ UNREADABLE = (KeyError, TypeError, ValueError, zlib.error)
 _PLAIN_LIMIT = 16 * 1024
 _LIMIT = 128 * 1024
 _ANY_NODE = ""
-# What made a link in format 1, which kept no record. It refused any other link that a node did not have.
+# The entries that created an interface in format 1, which kept no record and refused any other missing interface.
 _FORMAT_1_SECTIONS = {"link-aggregation", "bridge", "vrf", "vlan", "mac-vlan", "mac-vtap", "ipvlan", "vxlan", "veth"}
 _FORMAT_1_TYPES = ("dummy", "ovs-interface")
 
@@ -84,7 +84,10 @@ def _edited_in_format_1(policy: Resource) -> list[Json]:
 
 
 def original_on(node: str, originals: dict[str, Json]) -> Json:
-    """A node that got a shared policy with no run is taken to have had the links that all the others had."""
+    """Return the node's original state.
+
+    A node that got a shared policy without a run is assumed to have had the interfaces that all the others had.
+    """
     if node in originals or not originals:
         return originals.get(node, {})
     first, *rest = (dicts_at(links_alone(state), "interfaces") for state in originals.values())
@@ -114,7 +117,10 @@ def _compact(value: object) -> str:
 
 
 def dropped_annotation(stored: Resource | None, wanted: Resource) -> dict[str, str]:
-    """The /32 and /128 addresses that the policy once declared. On a node they look like another tool's."""
+    """Return the annotation with the /32 and /128 addresses that the policy once declared.
+
+    On a node they look like another tool's.
+    """
     earlier = read_desired(desired_of(stored))
     noted = _dropped(stored) if stored else {}
     dropped = {}

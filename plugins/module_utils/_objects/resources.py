@@ -117,9 +117,9 @@ class Resource:
     has_owner: bool = False
     co_managed: bool = False  # another field manager holds part of the spec
     omitted: tuple[Part, ...] = ()  # what `spec` has and the handlers are not given, to keep a floating address
-    # For a policy that is no object of its own. _layouts makes these.
+    # The storage of a policy that is not an object of its own. _layouts creates these.
     stored_in: str = ""  # the object that stands for it
-    is_inactive: bool = False  # it is in that object's record, and not in its spec
+    is_inactive: bool = False  # the policy is in that object's record, but not in its spec
     is_edited: bool = False  # that object's spec is not what its record says
 
     @classmethod
@@ -160,12 +160,12 @@ class Resource:
 
     @property
     def object_key(self) -> str:
-        """As the API server knows it."""
+        """Return the key by which the API server knows the object."""
         return self.stored_in or self.key
 
     @property
     def node(self) -> str:
-        """The node of a one-node policy of ours."""
+        """Return the node of a one-node policy of ours."""
         return self.annotations.get(NODE_ANNOTATION, "")
 
     def with_annotations(self, annotations: Mapping[str, str]) -> Resource:
@@ -186,7 +186,7 @@ class Resource:
 
 
 def our_keys(keys: Mapping[str, str]) -> dict[str, str]:
-    """Of labels or annotations."""
+    """Return the labels or annotations that belong to the collection."""
     return {key: value for key, value in keys.items() if key.startswith(OUR_PREFIX)}
 
 

@@ -60,7 +60,7 @@ _NOT_PLAIN = ("networks", "changed", "proofs", "addresses_before")
 
 
 class Proof(NamedTuple):
-    """Where a successful run has seen a network ready, as the revision describes it."""
+    """The nodes on which a successful run saw a network ready, as the revision describes it."""
 
     nodes: frozenset[str]
     is_established: bool  # no node outside a limit was left without it
@@ -76,12 +76,13 @@ class Revision:
     user: str = ""
     reason: str = ""
     summary: str = ""
-    variables: Json = field(default_factory=dict)  # of all the owner's networks
+    variables: Json = field(default_factory=dict)  # the variables of all the owner's networks
     networks: frozenset[Name] = frozenset()  # also those that are older than the record, and have no variables
     changed: frozenset[Name] = frozenset()  # since the revision before
     changes: Sequence[str] = ()  # in the variables' words
     restores: int = 0  # for a rollback, the revision that it goes back to
-    addresses_before: Mapping[Name, Addresses] = field(default_factory=dict)  # of the changed networks
+    # The earlier addresses of the changed networks.
+    addresses_before: Mapping[Name, Addresses] = field(default_factory=dict)
     # How far runs have come with it.
     outcome: str = RUNNING
     has_succeeded: bool = False  # on some nodes at least
@@ -89,7 +90,7 @@ class Revision:
     nodes_total: int = 0
     proofs: Mapping[Name, Proof] = field(default_factory=dict)
     way_back: list[Json] | None = field(default_factory=list)  # what a revert restores; None if that is not known
-    open_batch: Json = field(default_factory=dict)  # one whose after_batch has not passed
+    open_batch: Json = field(default_factory=dict)  # a batch whose after_batch has not succeeded
     policies: list[Json] = field(default_factory=list)  # copies of the policies' records
 
 
@@ -102,7 +103,10 @@ def secret_name(owner: str, revision_number: int) -> str:
 
 
 def to_secret(revision: Revision, owner: str, namespace: str) -> Resource:
-    """A revision that would be too large is stored without what only a later run's revert needs."""
+    """Return the revision as a Secret.
+
+    A revision that would be too large loses the data that only a later run's revert needs.
+    """
     packed = _packed(revision)
     if len(packed) > _LARGEST:
         packed = _packed(replace(revision, way_back=None))
@@ -135,7 +139,7 @@ def _address_entries(addresses: Addresses) -> list[Json]:
 
 
 def read_revision(raw: Json) -> Revision:
-    """No problem quotes the content, which can hold passwords."""
+    """Parse a revision's Secret. No error quotes the content, which can contain passwords."""
     revision_number = number(dig(raw, "metadata", "labels", NUMBER_LABEL)) or 0
     try:
         record = json.loads(gzip.decompress(base64.b64decode(raw["data"][_KEY])))

@@ -22,7 +22,10 @@ _TABLE_KEYS = ("table-id", "vrf-name")
 
 
 def sweep_of(route: Json) -> Json:
-    """Takes the route out of every table. nmstate otherwise keeps the copy under the last boot's number."""
+    """Return the entry that removes the route from every table.
+
+    nmstate otherwise keeps the route under the last boot's table number.
+    """
     return {**{key: route[key] for key in _HOP_KEYS if key in route}, "state": "absent"}
 
 
@@ -62,7 +65,7 @@ def _hop(entry: Json) -> Route:
 
 
 def are_routes_in_place(policy: Resource, nodes: Iterable[Node]) -> bool:
-    """Whether each node has the policy's routes in the right table and in no other, as far as is known."""
+    """Return whether each node has the policy's routes in the right table and in no other, as far as is known."""
     routes = [route for route in read_desired(desired_of(policy)).routes if not route.absent]
     return all(_is_in_place(route, node) for node in nodes for route in routes)
 
@@ -70,12 +73,12 @@ def are_routes_in_place(policy: Resource, nodes: Iterable[Node]) -> bool:
 def _is_in_place(route: Route, node: Node) -> bool:
     if node.state:
         return bool(node.state.route_index.covered_by(route)) and not node.state.stray_tables(route)
-    # As in a render, which may be told the version.
+    # A render has no nodes, but may be told the version.
     return bool(route.table or route.vrf) or naming_for(node.nmstate_version) == Naming.NONE
 
 
 def without_tables(policy: Resource) -> Resource:
-    """A tenant's policy, with routes that name no table."""
+    """Return a tenant's policy with routes that name no table."""
     if not is_tenant_policy(policy) or not route_entries(policy):
         return policy
     return with_routes(policy, plain_routes(route_entries(policy), _controllers(policy)))
@@ -98,13 +101,13 @@ def _is_numbered(route: Json) -> bool:
 
 
 def numbered_routes(policy: Resource | None) -> list[Json]:
-    """The routes that carry the number of a table of OVN's, each without that number."""
+    """Return the routes that have the number of an OVN table, each without that number."""
     routes = [route for route in stated_routes(policy) if _is_numbered(route)]
     return [{key: route[key] for key in _HOP_KEYS if key in route} for route in routes]
 
 
 def with_sweeps(policy: Resource, states: list[NetState]) -> Resource | None:
-    """The policy, and the removal of its routes where a node has them wrongly. None if no node has."""
+    """Return the policy with removals for the routes that a node has in the wrong table, or None if no node has any."""
     routes = route_entries(policy)
     found = (_sweep_for(route, states) for route in routes)
     sweeps = [sweep for sweep in found if sweep and sweep not in routes]
@@ -116,7 +119,7 @@ def _sweep_for(entry: Json, states: list[NetState]) -> Json | None:
     if any(state.stray_tables(route) for state in states):
         return sweep_of(entry)
     tables = {state.table_for(route) for state in states if state.has_outdated_copy(route)}
-    # Where the table is known, the same route in another is someone else's.
+    # If the table is known, the same route in another table is someone else's.
     if len(tables) == 1 and not any(state.vrf_of(route.interface) for state in states):
         return {**sweep_of(entry), "table-id": tables.pop()}
     return sweep_of(entry) if tables else None

@@ -19,7 +19,7 @@ def is_selected(selection: Selection, name: str, labels: Mapping[str, str]) -> b
 class Scope:
     limit: Selection | None = None
     skip: Selection | None = None
-    aside: frozenset[str] = frozenset()  # left out by the run itself
+    aside: frozenset[str] = frozenset()  # the nodes that the run itself skips
 
     @property
     def is_whole(self) -> bool:

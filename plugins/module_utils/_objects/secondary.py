@@ -17,7 +17,10 @@ _GENEVE_OVERHEAD = 100
 
 
 class Placement(NamedTuple):
-    """What neither kind of object has a field for. It is stored, so that verify and export need no variables."""
+    """The settings that neither kind of object has a field for.
+
+    They are stored, so that verify and export need no variables.
+    """
 
     node_selector: dict[str, str]
     bridge_marker: bool
@@ -44,7 +47,7 @@ class Secondary(NamedTuple):
 
 
 def is_placed(resource: Resource) -> bool:
-    """Whether day2net_secondary_networks made it, or OVN-Kubernetes generated it from such a network."""
+    """Return whether day2net_secondary_networks made it, or OVN-Kubernetes generated it from such a network."""
     return PLACEMENT_ANNOTATION in resource.annotations
 
 
@@ -62,5 +65,5 @@ def read_secondary(resource: Resource | None, cluster: Cluster) -> Secondary | N
 
 
 def localnet_default_mtu(cluster: Cluster) -> int:
-    """OVN-Kubernetes' own, which knows nothing of the link."""
+    """Return OVN-Kubernetes' own default MTU, which does not depend on the interface."""
     return cluster.pod_mtu + _GENEVE_OVERHEAD if cluster.pod_mtu else DEFAULT_MTU

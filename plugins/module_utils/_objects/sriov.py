@@ -41,7 +41,7 @@ class SriovOperator:
         return asked + [claim for claim in self._assigned(node) if (claim.nic, claim.policy) not in known]
 
     def functions(self, node: Node, nic: Link) -> set[str]:
-        """The kernel's names of the NIC's virtual functions."""
+        """Return the kernel's names of the NIC's virtual functions."""
         reported = [function.get("name") for function in dicts_at(self._cards(node).get(nic.name), "Vfs")]
         return {name for _index, name in nic.function_names} | set(filter(None, reported))
 
@@ -67,7 +67,10 @@ class SriovOperator:
 
 
 def _selects(policy: Resource, nic: Link, cards: dict[str, Json]) -> bool:
-    """Every given key must match. One that cannot be looked up is taken to, beside one that can."""
+    """Return whether the policy selects the NIC.
+
+    Every given key must match. A key that cannot be looked up counts as a match if another key can.
+    """
     selector, card = policy.spec.get("nicSelector"), cards.get(nic.name, {})
     answers = [card.get(key) == dig(selector, key) for key in _CARD_KEYS if card and dig(selector, key)]
     if names := dig(selector, "pfNames"):

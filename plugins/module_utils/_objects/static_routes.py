@@ -46,7 +46,7 @@ class VrfRoute(NamedTuple):
 
     @property
     def hop(self) -> Route:
-        """The route in nmstate's terms, in any table and with any metric."""
+        """Return the route in nmstate's terms, in any table and with any metric."""
         return Route(self.destination, self.via, self.interface, table=None, metric=None)
 
     @property

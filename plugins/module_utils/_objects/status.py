@@ -1,4 +1,4 @@
-"""What the operators report about one node."""
+"""The status that the operators report about one node."""
 
 from __future__ import annotations
 

@@ -20,12 +20,18 @@ def is_supplement(resource: Resource) -> bool:
 
 
 def originates(resource: Resource) -> bool:
-    """A community needs the prefix in the same object, which then announces it with or without the advertisement."""
+    """Return whether the configuration announces prefixes itself.
+
+    A community needs its prefix in the same object, which then announces it even without the advertisement.
+    """
     return is_supplement(resource) and resource.labels[SUPPLEMENT_LABEL] == COMMUNITIES
 
 
 def lacks_prefixes(resource: Resource) -> bool:
-    """OVN gives a node its share of a Layer3 network only once that network exists."""
+    """Return whether the configuration still lacks its prefixes.
+
+    OVN gives a node its subnet of a Layer3 network only once that network exists.
+    """
     return originates(resource) and not _router(resource.spec).get("prefixes")
 
 
@@ -47,7 +53,7 @@ def communities_in(spec: Json) -> list[str]:
 
 
 def tagging(spec: Json, communities: Sequence[str], prefixes: Sequence[str]) -> Json:
-    """The spec, with each neighbor sent those of `prefixes` that its session carries, under these communities."""
+    """Return the spec, with these communities on those of `prefixes` that each neighbor's session carries."""
     router = _router(spec)
     neighbors = [_tagged(neighbor, communities, prefixes) for neighbor in router["neighbors"]]
     listed = {"prefixes": list(prefixes)} if prefixes else {}

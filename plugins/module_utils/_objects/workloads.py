@@ -23,7 +23,7 @@ class Workload(NamedTuple):
     pod: str  # empty for a VM's template
     vm: str
     node: str  # empty for a VM's template, and for a pod that is not scheduled yet
-    attachments: frozenset[str]  # those that it names
+    attachments: frozenset[str]  # the attachments that the workload names
     has_primary_network: bool = True
     stays_in_drain: bool = False
     is_next_start: bool = False  # the template of a VM that runs
@@ -39,7 +39,7 @@ class Workload(NamedTuple):
 
 
 class Search(NamedTuple):
-    """Where to look for workloads. An empty name means all."""
+    """The scope of a search for workloads. An empty name means all."""
 
     places: frozenset[tuple[str, str]] = frozenset()  # a namespace and a node each
     vm_namespaces: frozenset[str] = frozenset()
@@ -47,7 +47,7 @@ class Search(NamedTuple):
 
 
 def belongs_to_node(metadata: Json) -> bool:
-    """A DaemonSet's pod, a static one, or our own way in. No drain moves it."""
+    """Return whether this is a DaemonSet's pod, a static pod, or our node access pod. No drain moves such a pod."""
     is_daemon = any(owner.get("kind") == "DaemonSet" for owner in dicts_at(metadata, "ownerReferences"))
     is_static = dig(metadata, "annotations", _MIRROR_ANNOTATION) is not None
     is_ours = dig(metadata, "labels", ACCESS_LABEL) is not None
@@ -55,7 +55,7 @@ def belongs_to_node(metadata: Json) -> bool:
 
 
 def read_pod(raw: Json) -> Workload | None:
-    """None for a pod that has no link of its own."""
+    """Parse a pod, or return None if it has no interface of its own."""
     if dig(raw, "status", "phase") in ("Succeeded", "Failed") or dig(raw, "spec", "hostNetwork"):
         return None
     metadata = raw["metadata"]
@@ -78,7 +78,7 @@ def read_vm(raw: Json) -> Workload:
 
 
 def not_shown_by_pods(templates: Iterable[Workload], pods: Iterable[Workload]) -> Iterator[Workload]:
-    """Each stopped VM, and of a running one the attachments that only its template names so far."""
+    """Yield each stopped VM, and for a running VM the attachments that only its template names so far."""
     attached: dict[tuple[str, str], set[str]] = defaultdict(set)
     for pod in pods:
         attached[pod.namespace, pod.vm].update(pod.attachments)

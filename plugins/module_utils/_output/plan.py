@@ -49,7 +49,7 @@ class _Entry(NamedTuple):
 
 
 def _entries(schedule: Schedule) -> list[_Entry]:
-    """In the order of the changes' first writes."""
+    """Return the plan's entries, in the order of the changes' first writes."""
     writes: dict[ChangeKey, list[Write]] = defaultdict(list)
     for write in schedule.writes:
         for change in write.changes:

@@ -54,13 +54,13 @@ _NEEDS_A_CLUSTER = ("master-not-checked", "underlay-missing", "operator-missing"
 
 @dataclass(frozen=True)
 class Site:
-    """What a render is told in place of a cluster."""
+    """The facts that a render is given instead of a cluster."""
 
     nodes: Mapping[str, Mapping[str, str]]  # each node's labels
     nmstate_version: str | None
     frr_namespace: str | None
     earlier: Sequence[Json]  # the last render's manifests, which are the address record
-    kept: Sequence[Json] = ()  # those of them that stay as they are
+    kept: Sequence[Json] = ()  # the earlier manifests that stay as they are
 
     def as_cluster(self) -> Cluster:
         version = read_version(self.nmstate_version)
@@ -80,7 +80,7 @@ def _of_kind(kind: ApiKind, manifests: Iterable[Json]) -> list[Resource]:
 
 
 def is_unlisted(manifests: list[Json], request: Request) -> bool:
-    """Whether the variables are silent on the kind of an earlier file, as when one of theirs is forgotten."""
+    """Return whether the variables are silent on the kind of an earlier file, as when one of theirs is forgotten."""
     kinds = {dig(manifest, "metadata", "labels", KIND_LABEL) for manifest in manifests} - {None, BUNDLE}
     return bool(kinds) and kinds.isdisjoint(_listed_kinds(request))
 
@@ -90,7 +90,7 @@ def _listed_kinds(request: Request) -> set[str]:
 
 
 def _unlisted_members(request: Request, cluster: Cluster) -> list[Resource]:
-    """They stay in their bundles, as a file of their own would stay."""
+    """Return the bundle members of unlisted networks. They stay in their bundles, as a file of their own would stay."""
     listed = _listed_kinds(request)
     return [policy for policy in cluster.all(POLICY) if bundle_of(policy) and identity_of(policy)[1] not in listed]
 
@@ -102,7 +102,7 @@ def _is_a_list(definition: Definition[Any]) -> bool:
 def render_networks(
     request: Request, site: Site, batching: Controls | None
 ) -> tuple[dict[str, list[Json]], list[Finding]]:
-    """The manifests of each network, by a name for its file, and the warnings."""
+    """Return the manifests of each network, by a name for its file, and the warnings."""
     findings = [*check_input(request), *_check_site(request, site)]
     _stop_if_blocked(findings, request)
 
@@ -144,7 +144,10 @@ def _check_site(request: Request, site: Site) -> Iterator[Finding]:
 
 
 def _objects_of_departed_nodes(network: Network, cluster: Cluster) -> list[Resource]:
-    """Their policies are the record of their addresses, and a node that returns needs its static routes too."""
+    """Return the objects of deleted nodes.
+
+    The policies record their addresses, and a node that returns needs its static routes too.
+    """
     return [
         resource
         for resource in (*cluster.all(POLICY), *cluster.all(PEERING))
@@ -186,7 +189,7 @@ def _check_dropped(policies: list[Resource], cluster: Cluster) -> Iterator[Findi
 
 
 def _links_made(policies: list[Resource], cluster: Cluster) -> set[tuple[str, str]]:
-    """Each as its node and its name."""
+    """Return the interfaces that the policies create, each as its node and its name."""
     return {
         (node, link.name)
         for policy in policies
@@ -197,7 +200,10 @@ def _links_made(policies: list[Resource], cluster: Cluster) -> set[tuple[str, st
 
 
 def _files(networks: list[Network], kept: Sequence[Json], waves: Waves) -> dict[str, list[Json]]:
-    """An object that several networks need, such as a namespace, is in the first one's file."""
+    """Return the manifests by file.
+
+    An object that several networks need, such as a namespace, is in the first one's file.
+    """
     files: dict[str, list[Json]] = {}
     seen = {namespace.path for namespace in _of_kind(NAMESPACE, kept)}
     for network in networks:

@@ -23,7 +23,7 @@ def shown_controls(controls: Controls) -> Json:
 
 
 def shown_batches(schedule: Schedule) -> list[Json]:
-    """A run that writes nothing only looks, and shows no batch."""
+    """Return the batches to show. A run that writes nothing shows none."""
     if not schedule.has_work:
         return []
     entries = map(_batch_entry, schedule.batches)
@@ -31,7 +31,10 @@ def shown_batches(schedule: Schedule) -> list[Json]:
 
 
 def _batch_entry(batch: Batch) -> Json:
-    """The queues of a batch's nodes run side by side, and are listed one after the other."""
+    """Return a batch as the result shows it.
+
+    The queues of a batch's nodes run side by side, and are listed one after the other.
+    """
     entries = [entry for step in flattened(batch.steps) for entry in _step_entries(step)]
     return {"stage": batch.stage, "nodes": list(batch.nodes), "steps": entries}
 

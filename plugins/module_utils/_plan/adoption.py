@@ -1,4 +1,7 @@
-"""Others' objects that an adoption makes redundant. They are deleted last, and nothing is taken off a node."""
+"""Finds the objects of others that an adoption makes redundant.
+
+The run deletes them last, and removes nothing from a node.
+"""
 
 from __future__ import annotations
 

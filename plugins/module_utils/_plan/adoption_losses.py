@@ -154,14 +154,14 @@ class _Adoption:
 
     @cached_property
     def _cudns(self) -> list[Resource]:
-        """The CUDNs after the run, with the labels that they will have."""
+        """Return the CUDNs after the run, with the labels that they will have."""
         stored = self._cluster.objects[CUDN]
         outcome = self._plan.outcome(CUDN, self._cluster)
         return [replace(cudn, labels={**stored.get(cudn.key, cudn).labels, **cudn.labels}) for cudn in outcome]
 
     @cached_property
     def _staying_peerings(self) -> list[Resource]:
-        """The FRRConfigurations that this run leaves alone. Each of the others has a comparison of its own."""
+        """Return the FRRConfigurations that this run leaves alone. Each of the others has a comparison of its own."""
         planned = {change.resource.path for change in (*self._plan.changes, *self._plan.superseded)}
         sources = [peering for peering in self._cluster.all(PEERING) if GENERATED_BY_LABEL not in peering.labels]
         return [peering for peering in sources if peering.path not in planned]
@@ -214,7 +214,10 @@ def _policy_statements(policies: list[Resource], current: NetState) -> list[Stat
 
 
 def _is_without_uplink(peerings: list[Resource], vrfs: set[str], state: NetState) -> bool:
-    """Whether the node has no session to lose. It has a peering only so that OVN-Kubernetes accepts the network."""
+    """Return whether the node has no session to lose.
+
+    It has a peering only so that OVN-Kubernetes accepts the network.
+    """
     ours = [peering for peering in peerings if vrfs & _peered_vrfs(peering)]
     if not ours or any(NO_UPLINK_LABEL not in peering.labels for peering in ours):
         return False

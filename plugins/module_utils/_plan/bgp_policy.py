@@ -1,4 +1,4 @@
-"""What passwords, communities and graceful restart add to a plan."""
+"""Adds passwords, communities and graceful restart to a plan."""
 
 from __future__ import annotations
 

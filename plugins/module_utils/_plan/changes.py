@@ -35,7 +35,7 @@ class Change:
     wanted: Resource | None
     stored: Resource | None
     recreate: bool = False  # deleted before it is written
-    # For policies alone.
+    # These fields are only for policies.
     removal: Resource | None = None  # written first, to take off the nodes what is no longer declared
     nodes: tuple[str, ...] = ()  # where the result is awaited
     unfinished: bool = False  # an earlier run left these nodes unfinished, so they go first
@@ -77,7 +77,10 @@ class Change:
 
 @dataclass(frozen=True)
 class Plan:
-    """Each step of planning returns a new one, which shares the changes that the step leaves alone."""
+    """The changes of a run.
+
+    Each planning step returns a new Plan, which shares the changes that the step leaves alone.
+    """
 
     networks: tuple[Network, ...]
     changes: tuple[Change, ...] = ()
@@ -85,7 +88,7 @@ class Plan:
     superseded: tuple[Change, ...] = ()  # others' peering and advertisements, once ours are up
     deferred: tuple[Change, ...] = ()  # needed, but not for this run to write
     withdrawals: frozenset[Identity] = frozenset()  # networks whose peering edit needs their routes withdrawn
-    reset_sessions: tuple[Session, ...] = ()  # those that a peering edit restarts
+    reset_sessions: tuple[Session, ...] = ()  # the sessions that a peering edit restarts
 
     def with_changes(self, changes: Iterable[Change]) -> Plan:
         """Return the plan with these in the place of those with their keys. Others are added."""

@@ -1,4 +1,4 @@
-"""What depends on the interfaces that a host network changes."""
+"""Finds the dependents of the interfaces that a host network changes."""
 
 from __future__ import annotations
 

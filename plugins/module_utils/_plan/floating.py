@@ -108,14 +108,14 @@ def protected(policy: Resource, nodes: Sequence[str], cluster: Cluster) -> tuple
 
 
 class Labelling(NamedTuple):
-    """What a change of a node's labels takes, since the node then applies every policy again."""
+    """The work that a change of a node's labels needs, because the node then reapplies every policy."""
 
     to_rewrite: list[tuple[Resource, list[Risk]]]  # stored policies that must first leave an interface out, and why
     risks: list[Risk]
 
 
 def labelling(node: str, changes: Sequence[Change], cluster: Cluster) -> Labelling:
-    """`changes` give the node a shared uplink's label, or take one away."""
+    """Return the work for `changes`, which set or remove an uplink label on the node."""
     joining = [change.wanted for change in changes if change.wanted]
     guard = _guards([node], {node: joining}, cluster).get(node)
     if guard is None:
@@ -125,9 +125,9 @@ def labelling(node: str, changes: Sequence[Change], cluster: Cluster) -> Labelli
     found = Labelling([], [risk for policy in joining for risk in guard.applying(policy)])
     for policy in _policies_by_node({node}, cluster)[node]:
         if layout_of(policy).holds_several:
-            continue  # its bundle is in the list too
+            continue  # the policy's bundle is in the list too
         if selecting_label(policy) in labels:
-            continue  # it is among `joining`, or it will no longer select the node
+            continue  # the policy is among `joining`, or will no longer select the node
         risks = guard.applying(as_sent(policy, policy.omitted))
         is_ours = policy.node and identity_of(policy)[0] == owner
         # Only a host network is rewritten, because another uplink may be in the middle of its own write.
@@ -156,7 +156,7 @@ def planned_risks(plan: Plan, cluster: Cluster) -> list[Risk]:
 
 
 def _reaches_handlers(change: Change) -> bool:
-    """Whether a node applies anything for the change. New labels or annotations alone make no new generation."""
+    """Return whether a node applies anything for the change. New labels or annotations alone make no new generation."""
     if change.action == KEEP:
         return False
     if change.action == RETRY or change.removal or not (change.wanted and change.stored):

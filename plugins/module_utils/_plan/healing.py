@@ -1,4 +1,4 @@
-"""What `heal` may write: missing objects and new attempts, of networks that are known to work as they are described."""
+"""Limits what `heal` may write to missing objects and retries, for networks that are known to work as described."""
 
 from __future__ import annotations
 
@@ -24,11 +24,12 @@ from .static_routes import moves_routes
 
 
 class HealingRules(NamedTuple):
-    # They have been whole as they are described, so what they lack was deleted. None if there is no record.
+    # These networks were once complete as described, so anything that they lack was deleted. None if there is no
+    # record.
     established: Collection[Identity] | None
     unfinished: Collection[Identity]  # the record says that they have not, or that they are being removed
     selected: Mapping[Identity, Collection[str]]  # where an edit is under way, the nodes that it selects
-    edits: Collection[Network] = ()  # those networks, as they are wanted now
+    edits: Collection[Network] = ()  # the edited networks, as they are wanted now
 
 
 def defer_for_healing(plan: Plan, cluster: Cluster, rules: HealingRules) -> Plan:
@@ -47,11 +48,11 @@ class _Judge:
         self._rules = rules
         self._stored = cluster.by_network()
         self._established = rules.established or ()
-        # With no record, a network that was begun stands for a whole one.
+        # With no record, a network that was started counts as complete.
         self._whole = self._stored if rules.established is None else rules.established
         edits = [change for change in (*plan.changes, *plan.deferred) if _is_edit(change)]
         self._edited = {(change.network.identity, change.resource.node) for change in edits}  # "" for shared objects
-        # Where nodes have two forms of a network, even the established one must be seen to work on some node.
+        # If nodes have two forms of a network, even the established form must be seen to work on some node.
         of_policies = [change for change in edits if change.resource.kind == POLICY]
         self._undisputed = set(self._established) - {change.network.identity for change in of_policies}
         self._runs_somewhere: dict[Identity, bool] = {}
@@ -85,7 +86,10 @@ class _Judge:
         return self._runs_somewhere[network.identity]
 
     def _was_applied(self, policy: Resource) -> bool:
-        """A node that has lost the race for its VRF since still shows that an established policy is the present one."""
+        """Return whether a node has applied the policy.
+
+        A node that has since lost the race for its VRF still counts.
+        """
         stored = self._cluster.stored(policy)
         if stored is None or not (same_spec(policy, stored) or same_spec(policy, with_routes(stored, []))):
             return False
@@ -95,7 +99,10 @@ class _Judge:
         return not stored.is_inactive and any(own and own.phase == Phase.AVAILABLE for own in enactments)
 
     def _belongs_to_a_node(self, change: Change) -> bool:
-        """These are safe to make while an edit of the network's shared objects is yet to come."""
+        """Return whether the change is for one node.
+
+        Such a change is safe while an edit of the network's shared objects is pending.
+        """
         resource = change.resource
         if is_labelling(resource):
             return resource.object_key in self._cluster.objects[POLICY]
@@ -133,13 +140,13 @@ def _policies_by_node(resources: Iterable[Resource], cluster: Cluster) -> dict[s
 
 
 def _has_network(name: str, wanted: list[Resource], stored: Iterable[Resource], cluster: Cluster) -> bool:
-    """In the form that heal would give it, or in the one that an unfinished edit has left there."""
+    """Return whether the node has the network, as heal would give it or as an unfinished edit has left it."""
     node = cluster.nodes[name]
     policies = [policy for policy in stored if policy.node or has_labels(node.labels, policy.spec.get("nodeSelector"))]
     if not policies:
         return False
     if node.state is None or not node.is_reachable:
-        return True  # its handler applies them when it returns
+        return True  # the node's handler applies them when it returns
     if not any(policy_blockers(policy, [name], cluster) for policy in policies):
         return True
     return bool(wanted) and not any(differences(read_desired(desired_of(policy)), node.state) for policy in wanted)

@@ -39,7 +39,10 @@ def _place(policy: Resource, node: str) -> Place:
 
 
 def stored_places(cluster: Cluster) -> set[Place]:
-    """A shared policy that is stored has its own record, also of the nodes that it no longer selects."""
+    """Return the places that have a stored policy.
+
+    A stored shared policy has its own record, even for nodes that it no longer selects.
+    """
     policies = [policy for policy in cluster.all(POLICY) if identity_of(policy)[0]]
     places = {_place(policy, policy.node) for policy in policies if policy.node}
     places.update(_place(policy, node) for policy in policies if not policy.node for node in cluster.nodes)
@@ -62,9 +65,10 @@ def find_lost(copies: Iterable[PolicyCopy], cluster: Cluster) -> list[PolicyCopy
 
 
 def find_uncopied(recorded: Iterable[Network], cluster: Cluster) -> list[PolicyCopy]:
-    """Return the lost policies of which no revision has a copy, as when heal or release 1.0.0 wrote them.
+    """Return the lost policies that no revision has saved, as when heal or release 1.0.0 wrote them.
 
-    `recorded` are the networks of a green revision. Whether their policies made a link or found it is not known.
+    `recorded` are the networks of a successful revision. It is not known whether their policies created an interface or
+    found it.
     """
     covered = {(*identity_of(policy)[1:], node) for policy in cluster.all(POLICY) for node in cluster.targets(policy)}
     covered.update((*copy.identity[1:], copy.node) for copy in cluster.lost)
@@ -96,7 +100,7 @@ def stored_copies(owner: str, cluster: Cluster) -> Iterator[PolicyCopy]:
 
 
 def planned_copies(plan: Plan, cluster: Cluster) -> Iterator[PolicyCopy]:
-    """For a run that may be killed after any write."""
+    """Yield the policy records to save before the writes, because the run may be killed after any write."""
     for change in plan.of_kind(POLICY):
         if change.wanted and change.action != KEEP and not is_labelling(change.wanted):
             yield from _copies_of(change.wanted, cluster.targets(change.wanted), cluster)
@@ -154,7 +158,10 @@ def _selecting(network: Network, node: str, cluster: Cluster) -> list[Resource]:
 
 
 def _keeps_its_settings(copy: PolicyCopy, network: Network, cluster: Cluster) -> bool:
-    """A node that leaves the selector of a user's own policy is not cleaned."""
+    """Return whether the node keeps the policy's settings.
+
+    A node that leaves the selector of a user's own policy is not cleaned.
+    """
     return network.handling.is_given and not network.absent and not _selecting(network, copy.node, cluster)
 
 
@@ -170,7 +177,7 @@ def _as_policy(copy: PolicyCopy, network: Network, cluster: Cluster) -> Resource
 
 
 def is_done_already(change: Change, cluster: Cluster) -> bool:
-    """Whether the node shows that a lost policy has left nothing to take off, as after a killed removal."""
+    """Return whether the node shows that a lost policy has left nothing to take off, as after a killed removal."""
     state = cluster.nodes[change.resource.node].state
     removal = desired_of(change.removal)
     if state is None or change.removal is None or changed_label(change.resource):
@@ -180,7 +187,10 @@ def is_done_already(change: Change, cluster: Cluster) -> bool:
 
 
 def check_undecided_links(changes: list[Change], plan: Plan, cluster: Cluster) -> Iterator[Finding]:
-    """`changes` include those that the plan has dropped, since leaving such a link needs no write."""
+    """Check interfaces of unknown origin.
+
+    `changes` include those that the plan has dropped, because leaving such an interface needs no write.
+    """
     for change in changes:
         originals = read_originals(change.stored) if change.action != KEEP else {}
         for name, original in originals.items():

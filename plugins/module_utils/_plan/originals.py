@@ -56,7 +56,7 @@ class _Originals:
         predecessors += [Predecessor(copy.state, copy.original) for copy in self._lost[node]]
         state = self._cluster.nodes[node].state or NetState()
         if read_rules(desired_of(change.wanted)):
-            # A report has no rules. Those of others' policies are the ones that the node is known to have.
+            # A report has no rules. The node is known to have only the rules of others' policies.
             state = with_unreported(state, self._foreign[node])
         return original_state(desired_of(change.wanted), state, predecessors)
 
@@ -87,7 +87,7 @@ class _Originals:
 
     @cached_property
     def _lost(self) -> dict[str, list[PolicyCopy]]:
-        """The records of policies that were deleted by hand, by node."""
+        """Return the records of policies that were deleted by hand, by node."""
         found: dict[str, list[PolicyCopy]] = defaultdict(list)
         for copy in self._cluster.lost:
             found[copy.node].append(copy)

@@ -1,4 +1,4 @@
-"""What an edit of FRRConfigurations means for the routes and sessions that are up."""
+"""Plans the effect of an FRRConfiguration edit on the routes and sessions that are up."""
 
 from __future__ import annotations
 
@@ -148,7 +148,7 @@ def _plan_withdrawal(plan: Plan, advertisements: list[Change], refused: frr.Sett
 
 
 def _must_go_first(stored: Resource | None, wanted: list[Resource], cluster: Cluster) -> bool:
-    """Whether the stored configuration contradicts a wanted one other than its own next version."""
+    """Return whether the stored configuration contradicts a wanted one other than its own next version."""
     if stored is None:
         return False
     return any(clashes(new, stored, cluster)[0] for new in wanted if new.path != stored.path)

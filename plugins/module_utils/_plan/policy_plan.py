@@ -1,4 +1,4 @@
-"""What each policy needs: nothing, a write, a removal on its nodes, or another attempt."""
+"""Decides what each policy needs: nothing, a write, a removal on its nodes, or a retry."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What must come off the nodes because a policy no longer declares it."""
+"""Plans the removal from the nodes of whatever a policy no longer declares."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from .shared_policies import node_slice
 
 
 class OtherPolicies:
-    """What else will be declared on each node. What moves from one policy to another is not removed."""
+    """The other policies that each node will have. An entry that moves from one policy to another is not removed."""
 
     def __init__(self, changes: list[Change], cluster: Cluster) -> None:
         planned = {change.resource.name for change in changes}
@@ -123,7 +123,7 @@ def _undone_by_node(
     before = _declared(stored)
     as_given = change.network.handling.is_given
     if as_given and not policy_blockers(stored, change.nodes, cluster):
-        before = without_removals(before)  # they are done, and the user's own may be wildcards
+        before = without_removals(before)  # earlier removals are done, and the user's own may be wildcards
     successor = others.successor(change)
     kept = others.of(change, targets)
     earlier = [read_originals(stored)]

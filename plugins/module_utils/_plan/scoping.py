@@ -1,4 +1,4 @@
-"""What `limit` and `skip` keep out of a plan. Networks are compiled for every node, so addresses stay the same."""
+"""Applies `limit` and `skip` to a plan. Networks are compiled for every node, so addresses stay the same."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def defer_out_of_scope(plan: Plan, cluster: Cluster) -> Plan:
     plan = plan.deferring(change for change in writes if _reaches_only_skipped_nodes(change, cluster))
     if cluster.scope.limit is not None:
         plan = plan.deferring(_needing_every_node(plan))
-    # What an adoption replaces serves every node until all of ours is there.
+    # An object that an adoption replaces serves every node until all our objects exist.
     waiting = {change.network.identity for change in plan.deferred}
     return plan.deferring(change for change in plan.superseded if change.network.identity in waiting)
 

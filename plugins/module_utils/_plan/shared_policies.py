@@ -40,7 +40,7 @@ def plan_departures(plan: Plan, cluster: Cluster) -> Plan:
 
 
 def _is_shared(change: Change) -> bool:
-    """Whether the policy is for many nodes, and is not one that an adoption replaces."""
+    """Return whether the policy is for many nodes, and is not one that an adoption replaces."""
     return not (change.resource.node or change.cleaned_by_node)
 
 

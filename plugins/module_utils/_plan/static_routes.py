@@ -1,4 +1,4 @@
-"""What a tenant's static routes add to a plan."""
+"""Adds a tenant's static routes to a plan."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def plan_static_routes(plan: Plan, cluster: Cluster) -> Plan:
 
 
 def moves_routes(change: Change) -> bool:
-    """Whether all that a write does to a policy is to hand its static routes over to FRR."""
+    """Return whether all that a write does to a policy is to hand its static routes over to FRR."""
     wanted, stored = change.wanted, change.stored
     if change.action != UPDATE or not wanted or not stored or not is_tenant_policy(stored):
         return False

@@ -55,13 +55,13 @@ def bond(text: str) -> Bond:
 
 
 def loaded(text: str) -> Any:
-    """vtysh may put a warning ahead of its JSON, and prints nothing where it has nothing."""
+    """Parse vtysh's JSON. vtysh may print a warning before it, and prints nothing if it has no data."""
     start = re.search(r"^\s*[\[{]", text, re.MULTILINE)
     return json.JSONDecoder().raw_decode(text[start.start() :].lstrip())[0] if start else {}
 
 
 def prefixes(text: str) -> dict[str, Prefixes]:
-    """`show bgp vrf <name> summary json`, by peer. A peer counts in its own IP family."""
+    """Parse `show bgp vrf <name> summary json` into prefix counts by peer. A peer counts in its own IP family."""
     summary = loaded(text)
     return {
         canonical_ip(address): Prefixes(peer.get("state", ""), peer.get("pfxSnt", 0))
@@ -72,12 +72,18 @@ def prefixes(text: str) -> dict[str, Prefixes]:
 
 
 def has_prefix_outside(text: str, own: Collection[str]) -> bool:
-    """`show bgp ... neighbors <peer> routes json`. A peer with nothing to offer still echoes the tenant's `own`."""
+    """Return whether `show bgp ...
+
+    neighbors <peer> routes json` has a prefix outside `own`. A peer with nothing to offer still echoes the tenant's own
+    prefixes.
+    """
     return any(not _is_inside(prefix, own) for prefix in loaded(text).get("routes", {}))
 
 
 def has_route_out(text: str, own: Collection[str]) -> bool:
-    """`ip -json route show vrf <name>`: a route that leaves `own`, by a next hop on a device that is not OVN's."""
+    """Return whether `ip -json route show vrf <name>` has a route that leaves `own`, by a next hop on a device that is
+    not OVN's.
+    """
     listed = dicts_at({"routes": loaded(text)}, "routes")
     routes = [route for route in listed if not _is_inside(route.get("dst", ""), own)]
     hops = (hop for route in routes for hop in dicts_at(route, "nexthops") or [route])
@@ -94,13 +100,13 @@ def _is_inside(destination: str, subnets: Collection[str]) -> bool:
 
 
 def remote_vteps(text: str) -> dict[int, int]:
-    """`show evpn vni json`: for each VNI, how many remote VTEPs it knows. An L3 VNI reports none."""
+    """Parse `show evpn vni json` into the number of remote VTEPs for each VNI. An L3 VNI reports none."""
     listed = loaded(text).items()
     return {int(vni): number(entry.get("numRemoteVteps")) or 0 for vni, entry in listed if str(vni).isdecimal()}
 
 
 def offers(text: str) -> set[Offer]:
-    """`show bgp l2vpn evpn route detail type <type> json`. Its nesting differs between FRR versions."""
+    """Parse `show bgp l2vpn evpn route detail type <type> json`, whose nesting differs between FRR versions."""
     return {
         Offer(
             number(str(path.get("vni") or dig(path, "pmsi", "label") or "").partition("/")[0]),

@@ -78,11 +78,11 @@ class Prober:
             return [finding for found in pool.map(self._probe_node, targets, targets.values()) for finding in found]
 
     def test(self, targets: dict[str, Targets]) -> Callable[[], list[Blocker]]:
-        """A readiness test that probes again only the nodes that have not passed. LACP and BGP take a moment."""
+        """Return a readiness test that probes again only the nodes that have not passed. LACP and BGP take a moment."""
         return self._until_passed(targets, lambda nodes: self.look({node: targets[node] for node in nodes}))
 
     def access_test(self, nodes: Sequence[str]) -> Callable[[], list[Blocker]]:
-        """A readiness test that runs a command on each node, in the way that the probes will."""
+        """Return a readiness test that runs a command on each node, in the way that the probes will."""
         return self._until_passed(nodes, self.reach)
 
     def reach(self, nodes: Sequence[str]) -> list[Finding]:

@@ -59,7 +59,7 @@ def probe(node: str, targets: Targets, run: Run) -> list[Finding]:
 
 
 def _reads(targets: Targets) -> set[Command]:
-    """The commands that must succeed."""
+    """Return the commands that must succeed."""
     reads = set(map(_bond, targets.bonds))
     for peer in targets.peers:
         reads |= {_summary(peer), _routes(peer)}
@@ -69,7 +69,7 @@ def _reads(targets: Targets) -> set[Command]:
 
 
 def _trials(targets: Targets) -> set[Command]:
-    """These fail by themselves where no reply comes, or a peer is not configured."""
+    """Return the commands that may fail, because no reply comes or a peer is not configured."""
     pings = {_ping(path, path.mtu) for path in targets.paths}
     return pings | set(map(_received, targets.peers))
 
@@ -120,7 +120,7 @@ def _judge_path(path: Path, answers: Answers, run: Run) -> Problems:
 
 
 def _largest_size(path: Path, run: Run) -> int | None:
-    """A search by several sizes a round, because each round waits for the pings that are lost."""
+    """Find the largest packet that passes. Each round tries several sizes, because it must wait for the lost pings."""
     passes, fails = None, path.mtu + 1
     sizes = sorted({size for size in (_SMALL_PACKET, 1500, 1501, path.mtu) if size <= path.mtu})
     while sizes:
@@ -179,5 +179,5 @@ def _mismatches(segment: Segment, title: str, offers: set[parsers.Offer]) -> Pro
 
 
 def _imports(ours: str, offered: str) -> bool:
-    """A route target that starts with * takes any AS."""
+    """Return whether our route target imports the offered one. A route target that starts with * matches any AS."""
     return offered == ours or (ours.startswith("*") and offered.endswith(ours[1:]))

@@ -14,14 +14,17 @@ _ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "LC_ALL": "C"}
 
 
 def _bgpd() -> str:
-    """frr-k8s runs in a container on the host's network. Any other bgpd belongs to a workload."""
+    """Find the bgpd of frr-k8s, which runs in a container on the host's network.
+
+    Any other bgpd belongs to a workload.
+    """
     host = os.readlink("/proc/1/ns/net")
     for process in Path("/proc").glob("[0-9]*"):
         try:
             if (process / "comm").read_text().strip() == "bgpd" and os.readlink(process / "ns/net") == host:
                 return process.name
         except OSError:
-            continue  # it has ended meanwhile
+            continue  # the process has ended meanwhile
     raise OSError("no bgpd runs on the host's network")
 
 

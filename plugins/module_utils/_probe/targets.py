@@ -1,4 +1,4 @@
-"""What there is to probe on each node, from the plan and the node's state."""
+"""Finds the targets to probe on each node, from the plan and the node's state."""
 
 from __future__ import annotations
 
@@ -58,7 +58,9 @@ class Targets:
 
 
 def link_targets(plan: Plan, changes: Iterable[Change], cluster: Cluster) -> dict[str, Targets]:
-    """For policies that have reached their nodes: bonds, paths, and the routing that is in place already."""
+    """Return the targets for policies that have reached their nodes: bonds, paths, and the routing that is already in
+    place.
+    """
     targets: dict[str, Targets] = defaultdict(Targets)
     sessions = _sessions_by_node(plan, cluster)
     routes = routes_by_node(plan.outcome(PEERING, cluster), cluster)
@@ -86,7 +88,7 @@ def _add_links(
     targets: Targets, desired: NetState, current: NetState, sessions: list[Session], routes: list[Route]
 ) -> None:
     declared = [link.name for link in desired.links() if not link.absent]
-    # What rides on a bond that changed is as much at stake as the bond.
+    # The dependents of a changed bond are as much affected as the bond.
     for name in LinkGraph(current).stacked_on(declared):
         link = current.interfaces[name]
         targets.bonds.update(_bonds(link, current))
@@ -94,7 +96,7 @@ def _add_links(
 
 
 def _bonds(link: Link, current: NetState) -> list[str]:
-    """The link itself, or its parent."""
+    """Return the bonds among the interface and its parent."""
     parent = current.interfaces.get(link.parent or "")
     return [bond.name for bond in (link, parent) if bond and type_named(bond.type).aggregates_ports]
 
@@ -112,7 +114,10 @@ def _paths(link: Link, current: NetState, sessions: list[Session], routes: list[
 def add_routing(
     targets: dict[str, Targets], plan: Plan, cluster: Cluster, nodes: Collection[str] | None = None
 ) -> None:
-    """BGP and EVPN, for networks that are advertised. Before that, a node sends nothing and has no VNI."""
+    """Add the BGP and EVPN targets of advertised networks.
+
+    Before the advertisement, a node sends nothing and has no VNI.
+    """
     for network, stored in _advertised_objects(plan, cluster):
         if stored.kind == PEERING and stage_of(POLICY, network) == UPLINKS:
             _add_peers(targets, network, stored, cluster, _reachable(network, cluster, nodes))
@@ -121,7 +126,7 @@ def add_routing(
 
 
 def _advertised_objects(plan: Plan, cluster: Cluster) -> Iterator[tuple[Network, Resource]]:
-    """The stored objects that stay, of each network whose advertisement is on the cluster."""
+    """Return the stored objects that stay, of each network whose advertisement is on the cluster."""
     advertisements = plan.of_kind(ADVERTISEMENT)
     advertised = {change.network.identity for change in advertisements if _staying(change, cluster)}
     for change in plan.changes:

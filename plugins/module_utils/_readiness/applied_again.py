@@ -15,7 +15,10 @@ def enactments_on(node: str, cluster: Cluster) -> list[Enactment]:
 
 
 def applied_again_blockers(before: Enactment, cluster: Cluster) -> list[Blocker]:
-    """`before` is the successful enactment from before the change. Only its heartbeat tells it from the next."""
+    """Return the blockers until the policy is reapplied.
+
+    `before` is the earlier successful enactment, which only its heartbeat tells from the next.
+    """
     now = cluster.enactments.get(before.policy, {}).get(before.node)
     parts = cluster.parts(before.policy)
     if now is None or not parts or parts[0].generation != before.generation:

@@ -1,4 +1,4 @@
-"""What a peering waits for: its nodes' subnets, and the end of a password's use."""
+"""The waits of a peering: for its nodes' subnets, and until a password is no longer used."""
 
 from __future__ import annotations
 

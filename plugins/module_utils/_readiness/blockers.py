@@ -19,7 +19,7 @@ class Subject(NamedTuple):
 
 
 class Read(NamedTuple):
-    """What to read again to see a blocker clear. An empty key means the whole kind."""
+    """The objects to read again to see a blocker clear. An empty key means the whole kind."""
 
     kind: ApiKind
     key: str = ""
@@ -37,7 +37,7 @@ class Blocker(NamedTuple):
     finding: Finding  # what to report if it never clears
     reads: tuple[Read, ...] = ()
     persistence: Persistence = Persistence.TRANSIENT
-    needs_asking: bool = False  # it awaits a report of something that the node's handler has no part in
+    needs_asking: bool = False  # the blocker awaits a report of something that the node's handler does not do
 
     def awaits(self, kind: ApiKind) -> bool:
         return bool(self.reads) and self.reads[0].kind == kind

@@ -1,6 +1,6 @@
 """Whether a tenant's prefixes have reached its nodes.
 
-OVN-Kubernetes generates an FRRConfiguration for each node and source. It accepts an advertisement even while those are
+OVN-Kubernetes generates an FRRConfiguration for each node and source, and accepts an advertisement even while those are
 missing or out of date.
 """
 
@@ -21,7 +21,7 @@ from .blockers import Blocker, Read
 from .sessions import frr_blockers
 from .static_routes import reports_running_config
 
-_Peerings = dict[str, Resource]  # of one node, by the name of the source
+_Peerings = dict[str, Resource]  # one node's, by the name of the source
 
 
 def copy_blockers(network: Network, advertisement: Resource, cluster: Cluster) -> list[Blocker]:

@@ -54,12 +54,12 @@ def _failed_probe(message: str) -> str:
 
 
 def is_malformed(message: str) -> bool:
-    """Whether nmstate cannot read the spec, so that no change on the node could make it work."""
+    """Return whether nmstate cannot read the spec, so that no change on the node could make it work."""
     return bool(_MALFORMED.search(message))
 
 
 def is_transient(message: str) -> bool:
-    """Whether to try again at once. A failed probe means that the change cut the node off, so never."""
+    """Return whether to try again at once. A failed probe means that the change cut the node off, so never."""
     if _MISSING_CONTROLLER.search(message):
         return True
     return not (is_malformed(message) or _REFUSED.search(message) or _PROBE.search(message))

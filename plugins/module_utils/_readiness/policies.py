@@ -102,7 +102,7 @@ def is_applying(policy: Resource, cluster: Cluster) -> bool:
 
 
 def is_between_nodes(policy: Resource, cluster: Cluster) -> bool:
-    """Whether a slot is free for a waiting handler, which takes it only at its next look, up to 30 s later."""
+    """Return whether a slot is free for a waiting handler, which takes it only at its next look, up to 30 s later."""
     enactments = cluster.enactments.get(policy.object_key, {})
     waiting = [node for node, enactment in enactments.items() if enactment.phase == Phase.PENDING]
     return not _slots_counted(policy) and any(_is_ready(node, cluster) for node in waiting)
@@ -171,7 +171,7 @@ def _state_blockers(policy: Resource, node: str, desired: NetState, cluster: Clu
 
 
 def _is_declared_port(difference: Difference, node: str, cluster: Cluster) -> bool:
-    """Whether a port that one policy does not list is attached by another."""
+    """Return whether a port that one policy does not list is attached by another."""
     current = cluster.nodes[node].state
     if not difference.surplus_port or current is None:
         return False
@@ -239,7 +239,9 @@ def _capital(text: str) -> str:
 
 
 def leftover_blockers(policy: Resource, nodes: Collection[str], cluster: Cluster) -> list[Blocker]:
-    """Return the enactments that a deleted policy has left. They would pass for those of a new one of its name."""
+    """Return the enactments that a deleted policy has left, which would be mistaken for those of a new policy with its
+    name.
+    """
     message = f"The handler has not removed its enactment of {subject(policy)}"
     blockers = []
     for node in cluster.enactments.get(policy.object_key, {}):
@@ -251,7 +253,10 @@ def leftover_blockers(policy: Resource, nodes: Collection[str], cluster: Cluster
 
 
 def needs_new_generation(stored: Resource, blockers: list[Blocker], cluster: Cluster) -> bool:
-    """Whether a run must retry a policy that it finds stored. The cause of an earlier failure may have been fixed."""
+    """Return whether a run must retry a policy that it finds stored.
+
+    The cause of an earlier failure may have been fixed.
+    """
     if stored.is_inactive:
         return True
     ended = _ended_enactments(stored, blockers, cluster)

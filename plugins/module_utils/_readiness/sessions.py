@@ -47,7 +47,7 @@ def served_sessions(network: Network, peerings: Iterable[Resource], cluster: Clu
 
 
 def _is_served(network: Network, name: str, cluster: Cluster) -> bool:
-    """Whether the node can peer. One that was skipped has no uplink to peer over."""
+    """Return whether the node can peer. One that was skipped has no uplink to peer over."""
     node = cluster.nodes.get(name)
     if node is None or cluster.is_left_out(name):
         return False

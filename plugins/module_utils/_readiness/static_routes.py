@@ -59,7 +59,10 @@ def _awaited_nodes(configuration: Resource, cluster: Cluster) -> list[str]:
 
 
 def _is_missing(route: VrfRoute, node: str, cluster: Cluster) -> bool:
-    """Whether FRR lacks the route. While two configurations give one next hop two distances, FRR keeps either."""
+    """Return whether FRR lacks the route.
+
+    While two configurations give one next hop two distances, FRR keeps either.
+    """
     running = running_routes(node, cluster)
     same_hop = [other for other in running if (other.vrf, other.hop) == (route.vrf, route.hop)]
     if route in same_hop:
@@ -72,7 +75,7 @@ def _is_left_over(route: VrfRoute, node: str, cluster: Cluster) -> bool:
 
 
 def _is_declared(route: VrfRoute, node: str, cluster: Cluster) -> bool:
-    """Whether any stored FRRConfiguration of the node states the route, whoever made it."""
+    """Return whether any stored FRRConfiguration of the node states the route, whoever made it."""
     for peering in cluster.all(PEERING):
         if "raw" not in peering.spec or peering.node not in ("", node):
             continue

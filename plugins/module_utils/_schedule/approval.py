@@ -20,7 +20,7 @@ _NOT_APPROVED = "plan-not-approved"
 
 
 class _Approved(NamedTuple):
-    """What is approved of one object for one network."""
+    """The approved changes of one object for one network."""
 
     contents: set[str]
     states: set[str]  # that it may be found in: its start, and each that an approved write leaves

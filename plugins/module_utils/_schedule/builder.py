@@ -25,7 +25,7 @@ _Phase = tuple[str, Mode]  # neighbouring stages with one title are carried out 
 
 
 def build(impact: Impact, controls: Controls, approved: Approval | None = None) -> Schedule:
-    """With an approval, no batch joins nodes that were approved in different ones."""
+    """Build the schedule. With an approval, no batch joins nodes that were approved in different ones."""
     plan, cluster = impact.plan, impact.cluster
     paced = with_session_waits(plan, cluster)
     backwards, forwards = _split(paced)
@@ -81,7 +81,8 @@ def _backward_pass(stages: dict[Stage, list[Change]], nodes: NodeStages, plan: P
 
 
 def _labels_can_wait(changes: list[Change], plan: Plan) -> bool:
-    """A node that loses a shared uplink's label applies all its policies again, also host networks that go next.
+    """Return whether the removal of uplink labels can wait. A node that loses such a label reapplies all its policies,
+    including host networks that are removed next.
 
     The uplink's removal stays stored as long as the label. So it must need no interface, and undo nothing new.
     """
@@ -128,7 +129,9 @@ def _without_writes_of(uplinks: list[NodeChange], phases: dict[_Phase, list[Chan
 
 
 def _awaits_transport(change: Change) -> bool:
-    """An EVPN network is accepted only with its advertisement, which needs the network."""
+    """Return whether the change is for an EVPN network, which is accepted only with its advertisement, which in turn
+    needs the network.
+    """
     return change.resource.kind == CUDN and change.network.handling.awaits_transport
 
 
@@ -139,7 +142,9 @@ def _is_awaited_at_once(change: Change) -> bool:
 
 
 def _is_awaited_after_peering(change: Change) -> bool:
-    """FRR may fail to run a static route for a cause that the peering stage fixes."""
+    """Return whether to wait for the change only after the peering stage, which may fix the reason why FRR lacks a
+    static route.
+    """
     return change.stage == STATIC_ROUTES or _awaits_transport(change)
 
 

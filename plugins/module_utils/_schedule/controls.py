@@ -25,9 +25,10 @@ class Controls:
     reverts: bool = False  # after a failure
     revert_order: Sequence[str] = ()  # given for the revert itself: the nodes that go first, in this order
     cordons_of: str | None = None  # the owner whose cordons the run lifts
-    open_batch: Json = field(default_factory=dict)  # one that an earlier run began, and whose AFTER has not passed
+    # A batch that an earlier run began, and whose AFTER has not succeeded.
+    open_batch: Json = field(default_factory=dict)
 
     @property
     def hook_names(self) -> dict[str, str]:
-        """The hooks' file names. Their folders differ from one job of an automation controller to the next."""
+        """Return the hooks' file names. Their folders differ from one job of an automation controller to the next."""
         return {hook: posixpath.basename(path) for hook, path in self.hooks.items()}

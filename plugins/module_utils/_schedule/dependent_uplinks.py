@@ -40,7 +40,10 @@ def dependent_uplinks(
 
 
 def _without_labelling(uplinks: list[NodeChange], changes: list[NodeChange]) -> list[NodeChange]:
-    """The labels must wait for their own stage, and so does the rest of their tenants unless that loses its parent."""
+    """Drop the changes that label nodes.
+
+    The labels wait for their own stage, and so does the rest of their tenants unless it loses its parent.
+    """
     sent = Footprint.of(change.first_write for change in changes if change.action != KEEP)
     joining = {uplink.network.identity for uplink in uplinks if is_labelling(uplink.resource)}
 
@@ -51,7 +54,10 @@ def _without_labelling(uplinks: list[NodeChange], changes: list[NodeChange]) -> 
 
 
 def _comes_along(change: NodeChange, nodes: set[str]) -> bool:
-    """A new policy on one of the nodes takes the place of one that goes, as when the layout changes."""
+    """Return whether the change must share the batch.
+
+    A new policy on one of the nodes may replace a removed one, as when the layout changes.
+    """
     if not change.resource.node or change.resource.node in nodes:
         return True
     return change.stored is not None and not _is_edit(change)
@@ -64,7 +70,10 @@ def _of_busy_networks(changes: list[NodeChange]) -> list[NodeChange]:
 
 
 def _is_edit(change: Change) -> bool:
-    """A policy that is in place is retried because the run makes its parent anew."""
+    """Return whether the change counts as an edit.
+
+    A policy that is in place is retried because the run recreates its parent.
+    """
     return change.action in (UPDATE, DELETE) or (change.action == RETRY and not change.unfinished)
 
 
@@ -101,7 +110,10 @@ def _without_sessions(change: NodeChange, spared: set[Session]) -> NodeChange:
 
 
 def _sessions_of_leavers(uplinks: list[NodeChange], cluster: Cluster) -> set[Session]:
-    """A node that a tenant no longer selects still peers in its VRF, by the configuration for nodes with no uplink."""
+    """Return the sessions of nodes that a tenant no longer selects.
+
+    Such a node still peers in its VRF, by the configuration for nodes with no uplink.
+    """
     leaving = {(change.resource.node, change.network.name) for change in uplinks if change.wanted is None}
     return {session for session in cluster.sessions if (session.node, session.vrf) in leaving}
 

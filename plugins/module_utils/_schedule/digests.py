@@ -1,4 +1,7 @@
-"""Digests of what a change writes and of what it starts from. They hold for one cluster alone, and show no secret."""
+"""Digests of what a change writes and of what it starts from.
+
+A digest is valid for one cluster only, and shows no secret.
+"""
 
 from __future__ import annotations
 

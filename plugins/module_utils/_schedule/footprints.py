@@ -48,16 +48,16 @@ class Footprint:
                 self.bonds.update(link.ports or ())
 
     def displaces(self, stored: Footprint) -> bool:
-        """Whether the stored policies can no longer be applied once these have been."""
+        """Return whether the stored policies can no longer be applied once these have been."""
         return self.undermines(stored) or not stored.holds.isdisjoint(self.holds)
 
     def undermines(self, stored: Footprint) -> bool:
-        """Whether the stored policies stand on an interface that these delete or bond."""
+        """Return whether the stored policies stand on an interface that these delete or bond."""
         return not (stored.needs.isdisjoint(self.deletes) and stored.needs.isdisjoint(self.bonds))
 
 
 def outdates_shared_policy(changes: Sequence[Change]) -> bool:
-    """Whether a node's own changes leave it under a shared host policy that it must not apply again.
+    """Return whether a node's own changes leave it under a shared host policy that it must not apply again.
 
     A node applies all its policies again when its labels change.
     """

@@ -1,4 +1,7 @@
-"""What nmstate's handlers ask of the API server. The figures are fitted to real handlers on 3, 6 and 12 workers."""
+"""The requests that nmstate's handlers send to the API server.
+
+The figures are fitted to real handlers on 3, 6 and 12 workers.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ _TO_PASS_OVER = 6
 _RIVAL_AT_A_WRITE = 1.0
 _RIVAL_AT_A_START = 0.45
 _MOST_AT_A_MEETING = 40  # then it has used up its tries
-# Requests of a handler that waits for a slot, for each turn that comes before its own.
+# The requests of a handler that waits for a slot, for each slot use that comes before its own.
 _TO_AWAIT_A_TURN = 20
 _DEFAULT_SLOTS = "50%"
 
@@ -42,7 +45,10 @@ class Handlers:
         return sum(map(self._alone, policies)) + self._conflicts(len(policies), _RIVAL_AT_A_WRITE) + waiting
 
     def at_start(self, policies: Collection[Reach]) -> int:
-        """Return the requests when all handlers start at once. They wait for all shared policies side by side."""
+        """Return the requests when all handlers start at once.
+
+        The handlers wait for all shared policies side by side.
+        """
         waiting = max(map(self._waiting, policies), default=0)
         return sum(map(self._alone, policies)) + self._conflicts(len(policies), _RIVAL_AT_A_START) + waiting
 
@@ -56,7 +62,10 @@ class Handlers:
         return applying * _TO_APPLY + (len(self.names) - applying) * _TO_PASS_OVER
 
     def _conflicts(self, policies: int, per_rival: float) -> int:
-        """They meet at about as many policies as there are handlers, and have drifted apart after that."""
+        """Return the requests that conflicts cause.
+
+        The handlers collide at about as many policies as there are handlers, and then drift apart.
+        """
         handlers = len(self.names)
         meetings = min(policies, handlers)
         return round(meetings * handlers * min(per_rival * handlers, _MOST_AT_A_MEETING))

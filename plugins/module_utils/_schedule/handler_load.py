@@ -1,4 +1,4 @@
-"""What policies cost the API server: every nmstate handler works through each, also for another node."""
+"""The load of policies on the API server. Every nmstate handler processes each policy, even one for another node."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ def _handlers(cluster: Cluster) -> Handlers:
 
 
 def _keeps_its_spec(change: Change) -> bool:
-    """Whether only labels or annotations change, which makes no new generation."""
+    """Return whether only labels or annotations change, which makes no new generation."""
     if change.action == RETRY or change.wanted is None or change.stored is None:
         return False
     return change.wanted.spec == change.stored.spec
@@ -88,7 +88,7 @@ def _as_shared(policy: Resource) -> Hashable:
 
 
 def _would_overload(before: int, after: int, written: int, cluster: Cluster) -> bool:
-    """Whether these counts of policies overload the handlers.
+    """Return whether these counts of policies overload the handlers.
 
     An overloaded cluster may still shed policies, and take a new node or a small edit.
     """

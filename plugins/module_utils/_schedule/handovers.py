@@ -9,7 +9,10 @@ from .._plan.changes import Change
 
 
 class Handovers:
-    """Such a policy would undo its successor's work if the node applied it again, as it does when it gets a label."""
+    """The policies that hand their settings to a successor.
+
+    Such a policy would undo the successor's work if the node reapplied it, as it does when it gets a label.
+    """
 
     def __init__(self, work: Sequence[Change]) -> None:
         self._leaving: dict[str, list[Change]] = defaultdict(list)  # by node

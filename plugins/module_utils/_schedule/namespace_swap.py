@@ -25,7 +25,7 @@ def with_both_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Resour
 
 
 def _may_have_both(cudn: Resource) -> bool:
-    """Whether the network may be in its old and new namespaces at once.
+    """Return whether the network may be in its old and new namespaces at once.
 
     An EVPN network in two namespaces can cut off every other one, which is worse than a break in its own routes.
     """

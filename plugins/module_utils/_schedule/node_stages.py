@@ -56,7 +56,11 @@ class NodeStages:
     def batches(
         self, title: str, changes: list[NodeChange], uplinks: list[NodeChange], keeps_labels: bool = False
     ) -> Iterator[Batch]:
-        """`uplinks` belong to later stages, and go with `changes` node by node. The last batch drops the policies."""
+        """Yield the stage's batches.
+
+        `uplinks` belong to later stages, and share each node's batch with `changes`. The last batch deletes the
+        policies.
+        """
         plan, cluster = self._impact.plan, self._cluster
         work = leaving_sessions_to_uplinks(in_order(changes + uplinks), uplinks, plan, cluster)
         if not work:
@@ -70,7 +74,7 @@ class NodeStages:
                 yield Batch(title, tuple(self._checks_of_earlier_runs(changes + uplinks, work, resumed.sessions)))
                 is_checked = True
             yield self._batch(title, number, total, queues, writes)
-        # Only now is everything that a policy hands over declared by another.
+        # Only now does another policy declare everything that a policy hands over.
         yield Batch(title, tuple(writes.final_drops()))
 
     def _numbered(self, work: list[NodeChange], first: set[str]) -> Iterator[tuple[int, int, list[Queue]]]:
@@ -90,7 +94,10 @@ class NodeStages:
     def _checks_of_earlier_runs(
         self, changes: list[NodeChange], work: list[NodeChange], sessions: list[Session]
     ) -> Iterator[Step]:
-        """What took one node's sessions down, or failed its probes, must not reach the next node in the next run."""
+        """Yield checks of the nodes that earlier runs changed.
+
+        A change that broke one node's sessions or probes must not reach the next node.
+        """
         if sessions:
             awaited = "the BGP sessions of the nodes that already have the change"
             yield Wait(awaited, partial(session_blockers, sessions), (Read(SESSION),))
@@ -116,7 +123,7 @@ class NodeStages:
         return Batch(title, steps, number, total, nodes, tuple(changes))
 
     def _hook(self, name: str, batch: Json) -> Iterator[Step]:
-        """A batch of unreachable nodes has no hooks."""
+        """Yield the hook's step. A batch of unreachable nodes has no hooks."""
         if name in self._controls.hooks and batch["nodes"]:
             yield Hook(name, batch)
 
@@ -139,7 +146,9 @@ class NodeStages:
             yield Probe(tuple(changes), _sessions_of(changes))
 
     def _pause(self, changes: list[NodeChange]) -> Iterator[Step]:
-        """The pause begins when the batch is healthy, and the batch must still be so afterwards."""
+        """Yield the pause, which begins when the batch is healthy, and a check that the batch is still healthy
+        afterwards.
+        """
         reaching = [change for change in changes if change.nodes]
         if not (self._controls.pause and reaching):
             return
@@ -187,7 +196,10 @@ def _changes_a_node(change: NodeChange) -> bool:
 
 
 def _shared_batches(changes: list[NodeChange]) -> list[list[Queue]]:
-    """The handler paces a policy for many nodes by itself, so each is one batch. Those that reach none share one."""
+    """Return one batch for each policy for many nodes, because the handler paces it.
+
+    Policies that reach no node share one batch.
+    """
     idle, paced = [], []
     for change in changes:
         if selecting_label(change.wanted) and not change.nodes:

@@ -39,7 +39,10 @@ def write_of(changes: Sequence[Change], follows_withdrawal: bool = False) -> Wri
 
 
 def _earlier_vrf(change: Change, cluster: Cluster) -> Iterator[Step]:
-    """A report keeps a deleted network's VRF until the handler looks again, and it would pass for the new one."""
+    """Yield a wait for a deleted network's VRF to disappear.
+
+    A report keeps the VRF until the handler looks again, and it would be mistaken for the new one.
+    """
     name = change.resource.name
     if change.resource.kind == CUDN and change.stored is None and earlier_vrf_blockers(name, cluster):
         yield Wait(f"the earlier VRF {name} to be removed", partial(earlier_vrf_blockers, name), is_binding=False)

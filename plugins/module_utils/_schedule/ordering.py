@@ -42,7 +42,7 @@ class _Group:
 
     @cached_property
     def sent(self) -> Footprint:
-        """A removal also states what takes the policy's place."""
+        """Return the footprint of what is sent. A removal also states what replaces the policy."""
         return Footprint.of(policy for change in self.changes for policy in (change.removal, change.wanted))
 
     @cached_property
@@ -56,7 +56,7 @@ class _Group:
 
 
 def _is_idle(change: NodeChange) -> bool:
-    """A new shared uplink reaches no node until that is labelled."""
+    """Return whether the change reaches no node. A new shared uplink reaches none until a node is labelled."""
     return change.stored is None and bool(selecting_label(change.wanted))
 
 
@@ -92,7 +92,10 @@ def _stack_depths(changes: list[NodeChange]) -> dict[Identity, int]:
 
 
 def _by_precedence(groups: list[_Group]) -> list[_Group]:
-    """A shared policy goes before or after all the others if it can, so that a node has its changes in one batch."""
+    """Order the groups.
+
+    A shared policy goes before or after all the others if it can, so that a node has its changes in one batch.
+    """
     # A node's own uplinks do not depend on each other, and its queue takes them all at once.
     if len(groups) == 1 or all(group.has_uplinks and not group.is_shared for group in groups):
         return groups
@@ -120,7 +123,7 @@ def _edges(groups: list[_Group]) -> Iterator[Edge]:
 
 
 def _within_networks(groups: list[_Group]) -> Iterator[Edge]:
-    """One network's groups keep their usual order."""
+    """Yield the edges that keep one network's groups in their usual order."""
     places = defaultdict(list)
     for place, group in enumerate(groups):
         places[group.network].append(place)

@@ -63,7 +63,10 @@ def _withdrawn(changes: Sequence[Change], plan: Plan) -> list[Change]:
 
 
 def _is_replaced(change: Change) -> bool:
-    """Whether it is deleted here to be created again. What originates a route has gone with its advertisement."""
+    """Return whether it is deleted here to be created again.
+
+    What originates a route has gone with its advertisement.
+    """
     return change.recreate and not originates(change.resource)
 
 

@@ -10,9 +10,10 @@ Edge = tuple[int, int]  # the first item goes before the second
 
 
 class Precedence:
-    """Give the firmest edges first: one that contradicts those before it is left out.
+    """Orders items by edges. Give the firmest edges first, because an edge that contradicts earlier ones is ignored.
 
-    Items whose edges contradict each other form a cycle. What must precede or follow one of them does so for all.
+    Items whose edges contradict each other form a cycle. An item that must precede or follow one of them does so for
+    all.
     """
 
     def __init__(self, count: int, edges: Sequence[Edge]) -> None:
@@ -33,7 +34,10 @@ class Precedence:
         return _reached(items, self._before)
 
     def ordered(self, priorities: Sequence[tuple[bool, ...]]) -> list[int]:
-        """Of the items whose turn has come, take the one of the lowest priority, and then of the lowest number."""
+        """Return the items in order.
+
+        Among the items that are ready, the lowest priority comes first, and then the lowest number.
+        """
         after = defaultdict(list)
         for second, firsts in enumerate(self._before):
             for first in firsts:

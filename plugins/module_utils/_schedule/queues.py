@@ -98,7 +98,7 @@ def _active_specs_differ(before: dict[str, Resource], after: dict[str, Resource]
 
 @dataclass
 class _ObjectWork:
-    """What one stage does to one stored object, and how far the schedule has come with it."""
+    """The work of one stage on one stored object, and how much of it is scheduled."""
 
     model: Resource
     leaving: list[Change]
@@ -187,7 +187,7 @@ class StageWrites:
         return ApplyPolicy(edit, turn[0].nodes, self._stored.write(edit, turn), is_removal)
 
     def _displaced(self, work: _ObjectWork) -> set[str]:
-        """Return the members that a bundle must leave out until their turn: the node can no longer take them."""
+        """Return the members that a bundle must omit until their write, as the node can no longer apply them."""
         if not bundle_of(work.model):
             return set()
         parts = self._stored.parts(work.model)
@@ -204,7 +204,10 @@ class StageWrites:
             yield self._apply(turn, [change.first_write for change in turn], is_removal=True)
 
     def _final_form(self, turn: Turn) -> Iterator[Step]:
-        """A policy that leaves a bundle only becomes inactive. Its record stays until everything is handed over."""
+        """Yield the steps that write the final form.
+
+        A policy that leaves a bundle only becomes inactive, and its record stays until everything is handed over.
+        """
         work = self._work_on(turn)
         work.inactive.update(change.resource.name for change in turn if change.wanted is None)
         work.to_come.difference_update(change.resource.name for change in turn)
@@ -213,7 +216,10 @@ class StageWrites:
             yield self._apply(turn, [change.wanted for change in turn])
 
     def _drop_replaced(self, policies: list[Change], joining: list[Change]) -> Iterator[Step]:
-        """A new label makes the node apply every policy again, also one that hands its links to the shared policy."""
+        """Delete the replaced policies.
+
+        A new label makes the node reapply every policy, including one that hands its interfaces to the shared policy.
+        """
         networks = {change.network.identity for change in joining}
         deleted = [change for change in policies if not (change.wanted or change.removal)]
         yield from self._retire([change for change in deleted if change.network.identity in networks])
@@ -278,7 +284,10 @@ def _host_turns(changes: list[Change]) -> Iterator[Turn]:
 
 
 def _can_go_apart(turns: list[Turn]) -> bool:
-    """Each write restates the members whose turn is yet to come, as they are stored."""
+    """Return whether the members can be written separately.
+
+    Each write restates the later members as they are stored.
+    """
     sent = Footprint()
     for turn in turns:
         if sent.displaces(Footprint.of(change.stored for change in turn)):

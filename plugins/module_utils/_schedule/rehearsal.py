@@ -21,7 +21,7 @@ from .steps import ApplyPolicy, Batch, LabelNode, Schedule, Step, flattened
 
 
 class _Delivery(NamedTuple):
-    """What a node is given in one write."""
+    """The state that a node is given in one write."""
 
     moment: int  # all that has one moment reaches its nodes before anything of the next reaches any
     networks: tuple[str, ...]
@@ -53,7 +53,10 @@ class Rehearsal:
             yield from _missing_parents(node, state, self._deliveries[node])
 
     def check_outages(self) -> Iterator[Finding]:
-        """A node whose writes all have one moment has its networks again when its batch ends."""
+        """Check that no outage exceeds a batch.
+
+        A node whose writes all happen together has its networks again when its batch ends.
+        """
         spread = {node for node in self._states if self._deliveries[node][0].moment < self._deliveries[node][-1].moment}
         batches = split(list(self._deliveries), self._schedule.controls.batch)
         largest_batch = max(map(len, batches), default=0)
@@ -93,7 +96,10 @@ def _deliveries(step: Step, moment: int) -> Iterator[tuple[tuple[str, ...], _Del
 
 
 def _missing_parents(node: str, state: NetState, deliveries: list[_Delivery]) -> Iterator[Finding]:
-    """Only for interfaces that the run itself makes or deletes. The plan's checks have looked for the others."""
+    """Check for missing parent interfaces among those that the run creates or deletes.
+
+    The plan's checks have covered the others.
+    """
     if len(deliveries) == 1 and len(deliveries[0].states) == 1:
         return
     model = InterfaceModel(state)

@@ -1,4 +1,4 @@
-"""Where an earlier run left a stage, and what must be healthy before its change reaches another node."""
+"""Finds where an earlier run left a stage, and what must be healthy before its change reaches another node."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def _up(sessions: list[Session], cluster: Cluster) -> list[Session]:
 
 
 def _is_begun(change: Change) -> bool:
-    """Whether its nodes have been sent what it would send them first."""
+    """Return whether its nodes have been sent what it would send them first."""
     if change.action in (KEEP, RETRY):
         return True
     if change.first_write is None or change.stored is None:

@@ -31,7 +31,7 @@ def split(items: Sequence[str], sizes: Sizes, group_of: Callable[[str], object] 
 
 
 def is_bolder(sizes: Sizes, approved: Sizes, total: int) -> bool:
-    """Whether any batch of `total` nodes would be larger than the approved batch in its place."""
+    """Return whether any batch of `total` nodes would be larger than the approved batch in its place."""
     batches = len(split([""] * total, sizes))
     pairs = zip(counts(sizes, total), counts(approved, total))
     return any(size > allowed for size, allowed in itertools.islice(pairs, batches))

@@ -15,7 +15,7 @@ from .._plan.changes import Change, Plan
 from .._readiness.blockers import Blocker, Read
 from .controls import Controls
 
-Condition = Callable[[Cluster], list[Blocker]]  # it holds when it returns no blocker
+Condition = Callable[[Cluster], list[Blocker]]  # a condition is met when it returns no blocker
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Write:
     request: ApiRequest
     changes: tuple[Change, ...]  # several for a bundle, for a node's labels, or for a namespace of two networks
     follows_withdrawal: bool = False  # frr-k8s refuses it until OVN's generated FRRConfigurations have gone
-    makes_nodes_apply: bool = False  # it gives a policy a new generation
+    makes_nodes_apply: bool = False  # the write gives a policy a new generation
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class ApplyPolicy:
     edit: PolicyEdit
     nodes: tuple[str, ...]
     write: Write | None  # None if an earlier run has written it, so that it is only awaited
-    is_removal: bool = False  # it takes off the nodes what the policy no longer declares
+    is_removal: bool = False  # the write removes from the nodes what the policy no longer declares
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class DropPolicy:
 
 @dataclass(frozen=True)
 class LabelNode:
-    """Give a node the labels of shared uplinks and see those applied, or take such labels away."""
+    """Set a node's uplink labels and wait until the shared uplinks are applied, or remove such labels."""
 
     node: str
     write: Write
@@ -154,7 +154,7 @@ class Batch:
     number: int = 0
     total: int = 0
     nodes: tuple[str, ...] = ()
-    changes: tuple[Change, ...] = ()  # of the policies that its nodes get
+    changes: tuple[Change, ...] = ()  # the changes of the policies that the batch's nodes get
 
     @property
     def writes(self) -> list[Write]:
@@ -173,13 +173,13 @@ class Schedule:
 
     @cached_property
     def changes(self) -> list[Change]:
-        """The changes that need a write, in the order of their first."""
+        """Return the changes that need a write, in the order of their first."""
         written = {change.key: change for write in self.writes for change in write.changes}
         return list(written.values())
 
     @property
     def has_work(self) -> bool:
-        """Whether the run does more than look. It may have no write and still have a node to wait for."""
+        """Return whether the run does more than look. It may have no write and still have a node to wait for."""
         steps = [step for batch in self.batches for step in batch.steps]
         return any(isinstance(step, (Write, Parallel, Hook, Uncordon)) for step in steps)
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 MODES = ("balance-rr", "active-backup", "balance-xor", "broadcast", "802.3ad", "balance-tlb", "balance-alb")
 LACP = "802.3ad"
 DEFAULT_MIIMON = 100
-# They send a VM's frames by several ports, or under the bond's own MAC.
+# These modes send a VM's frames through several ports, or with the bond's own MAC.
 UNFIT_FOR_BRIDGES = ("balance-rr", "balance-tlb", "balance-alb")
 
 _ADAPTIVE = ("balance-tlb", "balance-alb")
@@ -69,7 +69,7 @@ def mode_name(value: Any) -> str | None:
 
 
 def option_value(name: str, value: Any) -> Any:
-    """The value as nmstate reports it. Raises ValueError, saying what is allowed."""
+    """Return the value as nmstate reports it. Raises ValueError, saying what is allowed."""
     option, text = OPTIONS[name], str(value).strip()
     if option.words:
         by_number = {str(index): word for index, word in enumerate(option.words)}
@@ -91,7 +91,7 @@ def option_value(name: str, value: Any) -> Any:
 
 
 def canonical_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    """What cannot be read stays as it is, for `problems` to name."""
+    """Return the options as nmstate reports them. An unreadable value stays as it is, for `problems` to name."""
     canonical = {}
     for name, value in options.items():
         try:
@@ -102,12 +102,12 @@ def canonical_options(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def with_monitor(options: Mapping[str, Any]) -> dict[str, Any]:
-    """A bond with no link monitor never fails over."""
+    """Return the options with a link monitor, without which a bond never fails over."""
     return {"miimon": 0 if options.get("arp_interval") else DEFAULT_MIIMON, **options}
 
 
 def for_nmstate(options: Mapping[str, Any]) -> dict[str, Any]:
-    """nmstate takes ns_ip6_target as a list, unlike arp_ip_target."""
+    """Return the options in nmstate's form. nmstate takes ns_ip6_target as a list, unlike arp_ip_target."""
     spelt = dict(options)
     if isinstance(targets := spelt.get("ns_ip6_target"), str):
         spelt["ns_ip6_target"] = targets.split(",") if targets else []
@@ -124,7 +124,7 @@ def policy_problems(
 
 
 def problems(mode: str, options: Mapping[str, Any], ports: tuple[str, ...], has_mac: bool) -> Iterator[tuple[str, str]]:
-    """Each fault with its fix."""
+    """Return each fault with its fix."""
     for name, value in options.items():
         if name not in OPTIONS:
             yield f"{name} is not a bond option", f"Use one of: {', '.join(OPTIONS)}."

@@ -28,7 +28,7 @@ def node_selection(value: Any) -> list[str] | dict[str, str]:
 
 
 def node_limit(value: Any) -> list[str] | dict[str, str]:
-    """A template that came out empty must not mean every node."""
+    """Parse `limit`. A template that came out empty must not mean every node."""
     if not (selection := node_selection(value)):
         raise BadValueError("the list is empty", "Name a node, or unset the variable to select all nodes.")
     return selection

@@ -12,7 +12,7 @@ MAX_COVERS = 1000  # FRRConfigurations for the nodes that no uplink selects
 
 
 def excess(value: Any) -> str:
-    """The first limit that `value` is beyond, if any. It ends early, also on a value that contains itself."""
+    """Return the first limit that `value` is beyond, if any. It ends early, also on a value that contains itself."""
     pending, count = [(value, 0)], 0
     while pending:
         item, depth = pending.pop()

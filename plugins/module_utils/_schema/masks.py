@@ -12,7 +12,7 @@ _MASKS = (MASK, "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER")  # ours, and Ansible's
 
 
 def check_masks(path: str, value: Any, holder: str = "") -> Iterator[Finding]:
-    """`holder` is the name of the nearest entry around the value."""
+    """Refuse masks that stand in for secrets. `holder` is the name of the nearest entry around the value."""
     if isinstance(value, list):
         for index, item in enumerate(value):
             yield from check_masks(f"{path}[{index}]", item, holder)

@@ -52,9 +52,10 @@ class Option:
     options: Mapping[str, Option] = field(default_factory=dict)
     shorthand: str = ""  # the key that a lone value stands for
     reshape: Callable[[Json], Json] | None = None  # applied to a mapping before its keys are read
-    is_risky: bool = False  # it takes something away or gives consent, so no misspelling is pointed to it
+    is_risky: bool = False  # the option removes something or gives consent, so it is never suggested for a misspelling
     is_unlimited: bool = False  # the collection's own output, which can outgrow the limits on input
-    # What leaving it out means, if that is too much to read into an empty cell or template. A blank is then refused.
+    # The meaning of omitting the option, if that is too much to read into an empty cell or template. A blank is then
+    # refused.
     absence: str = ""
     inner_absences: Mapping[str, str] = field(default_factory=dict)  # the same, by dotted path in a free-form value
 
@@ -121,12 +122,12 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
 
 
 def is_blank(value: Any) -> bool:
-    """An unanswered survey question arrives as empty text."""
+    """Return whether the value is blank. An unanswered survey question arrives as empty text."""
     return value is None or (isinstance(value, str) and not value.strip())
 
 
 def _has_only_blanks(value: Any) -> bool:
-    """Whether a list, or its text, is blank in every entry. An empty list is not: it says "none"."""
+    """Return whether a list, or its text, is blank in every entry. An empty list is not: it says "none"."""
     entries = value.split(",") if isinstance(value, str) else value
     if isinstance(entries, list):
         return bool(entries) and all(map(is_blank, entries))
@@ -239,7 +240,7 @@ def _within_size(value: Any) -> Any:
 
 
 def _from_survey(text: str, option: Option) -> Any:
-    """A survey's answer is text, also where it holds a whole list or mapping."""
+    """Parse a survey's answer, which is text even if it contains a whole list or mapping."""
     if option.type != "dict" and not (option.many and text.lstrip().startswith(("[", "- "))):
         return text
     import yaml
@@ -254,7 +255,7 @@ def _from_survey(text: str, option: Option) -> Any:
 
 
 def _naming(problem: Finding, name: str) -> Finding:
-    """An index says where an entry is, and its name says which."""
+    """Add the entry's name to the problem. An index says where an entry is, and its name says which."""
     return replace(problem, message=f"{problem.message} (in {name})")
 
 

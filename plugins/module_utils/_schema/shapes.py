@@ -69,7 +69,7 @@ _SPEC = {
 
 
 def check_shapes(spec: Any) -> Iterator[Finding]:
-    """Each message starts with the path within the spec."""
+    """Check the types within a spec. Each message starts with the path within the spec."""
     return _check(spec, _SPEC, "")
 
 
@@ -90,7 +90,7 @@ def _check(value: Any, shape: Any, path: str) -> Iterator[Finding]:
 
 
 def is_capture(value: Any) -> bool:
-    """What it stands for is not known until a node fills it in."""
+    """Return whether the value is a capture, whose content is not known until a node fills it in."""
     return isinstance(value, str) and "{{" in value
 
 

@@ -37,7 +37,7 @@ _LISTS = re.compile(
 )
 _CAPITALISED = re.compile(r"^\.network\.(topology|\w+\.role)$")
 
-# What upstream takes a missing key for, where that is too much to read into a blank.
+# The upstream meaning of a missing key, where that is too much to read into a blank.
 SPEC_ABSENCES = {
     "nodeSelector": "every node",
     "nodeSelector.matchLabels": "any labels",
@@ -91,7 +91,7 @@ def _clean_by_shape(value: Any, key: str, path: str, problems: list[Finding]) ->
 
 
 def _secret_reference(value: Any, path: str, problems: list[Finding]) -> Any:
-    """The password itself may have been typed here, so no refusal quotes it."""
+    """Check a reference to a Secret. The password itself may have been typed here, so no refusal quotes it."""
     if not isinstance(value, dict):
         raise BadValueError("this is not a reference to a Secret", "Put the password in a Secret, and give its name.")
     if not is_blank(value.get("name")):
@@ -143,7 +143,7 @@ def _checked_name(name: str) -> str:
 
 
 def from_manifest(given: Json) -> Json:
-    """A list entry may be a whole manifest."""
+    """Return a list entry as options. The entry may be a whole manifest."""
     metadata = given.get("metadata")
     if not isinstance(metadata, dict):
         return given

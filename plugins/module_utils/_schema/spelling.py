@@ -38,7 +38,7 @@ def _letters(name: str) -> str:
 
 
 def _slips(typed: str, meant: str) -> int:
-    """Count the letters that are added, left out, replaced, or swapped with their neighbor."""
+    """Count the letters that are added, omitted, replaced, or swapped with their neighbor."""
     rows = [list(range(len(meant) + 1))]
     for line, typed_letter in enumerate(typed, start=1):
         above, row = rows[-1], [line]

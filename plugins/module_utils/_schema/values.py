@@ -82,7 +82,7 @@ def vrf_network_name(value: Any) -> str:
 
 
 def fitting_name(name: str) -> str:
-    """A shorter name to suggest, which keeps a VLAN's id."""
+    """Return a shorter name to suggest, which keeps a VLAN's id."""
     stem, dot, suffix = name.rpartition(".")
     if not (stem and suffix.isdecimal() and len(suffix) <= 4):
         return name[:NAME_LIMIT]
@@ -151,7 +151,7 @@ def cidr(value: Any) -> str:
 
 
 def address_range(value: Any) -> str:
-    """A range `first-last`, a CIDR or one address."""
+    """Parse a range `first-last`, a CIDR or one address."""
     text = as_text(value)
     fix = "Give one address, a subnet such as 192.0.2.0/28, or a range such as 192.0.2.10-192.0.2.20."
     if "-" not in text:
@@ -192,7 +192,7 @@ def prefix_or_all(value: Any) -> str:
 
 
 def asn(value: Any) -> int:
-    """A plain number, or the dotted form as text."""
+    """Parse an AS number: a plain number, or the dotted form as text."""
     if isinstance(value, float):
         as_text(value)
     dotted = re.fullmatch(r"([0-9]{1,5})\.([0-9]{1,5})", str(value).strip())
@@ -207,7 +207,10 @@ def seconds(value: Any) -> int:
 
 
 def moment(value: Any) -> str:
-    """With no offset it is the local time. An hour alone is refused, as a rerun could not tell which day is meant."""
+    """Parse a day and time, which is local if it has no offset.
+
+    An hour alone is refused, because a rerun could not tell which day is meant.
+    """
     fix = 'Give the day and the time, such as "2027-03-01 06:00" or "2027-03-01 06:00 +01:00".'
     found = _MOMENT.fullmatch(value.isoformat() if isinstance(value, date) else str(value).strip())
     if not found:

@@ -1,4 +1,6 @@
-"""Whether the cluster can spare a node for a reboot, and whether anything there would fight the new files."""
+"""Checks that the cluster can spare a node for a reboot, and that nothing on the cluster would conflict with the new
+keyfiles.
+"""
 
 from __future__ import annotations
 
@@ -53,7 +55,10 @@ def _check_member(member: Member, converting: str) -> Iterator[Finding]:
 def check_policies(
     node: Node, policies: list[Resource], claimed: Collection[str], staying_bond: str
 ) -> Iterator[Finding]:
-    """A handler applies every policy again at boot. A VLAN on the bond that stays is in nobody's way."""
+    """Refuse policies that would claim a port when the handler reapplies them at boot.
+
+    A VLAN on the bond that stays is no conflict.
+    """
     for policy in policies:
         if not has_labels(node.labels, policy.spec.get("nodeSelector")):
             continue
@@ -72,7 +77,10 @@ def _interfaces_claimed(policy: Resource, staying_bond: str) -> set[str]:
 def check_attachments(
     node: Node, definitions: list[Resource], bond: str, joining: Collection[str]
 ) -> Iterator[Finding]:
-    """A macvlan or ipvlan sits in a pod's namespace, so the node does not show it. Only its definition does."""
+    """Check the attachments that use a new port.
+
+    A macvlan or ipvlan is in a pod's namespace, so only its definition shows it, not the node.
+    """
     after = WorkloadGraph(node, NetState({name: Link(name, controller=bond) for name in joining}))
     for attachment in map(from_definition, definitions):
         if attachment.anchor and after.taken_by(attachment.anchor):

@@ -1,4 +1,4 @@
-"""What bond_primary reads and writes on the cluster, with the controller's credentials."""
+"""The reads and writes that bond_primary makes on the cluster, with the controller's credentials."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _UNSEEN = {
 
 
 class NodeChange(NamedTuple):
-    """What the node's plan means for the cluster."""
+    """The consequences of the node's plan for the cluster."""
 
     paths: Collection[str]
     claimed: Collection[str]  # interfaces that no policy may set
@@ -44,7 +44,10 @@ class ClusterSide:
         self.pauses = Pauses(client, name)
 
     def member(self, patience: float | None = None) -> Member:
-        """A caller with a clock of its own gives the seconds to wait for an API server that is away."""
+        """Return the node as a member of the cluster.
+
+        A caller with its own timeout gives the seconds to wait for an unreachable API server.
+        """
         client = self._client if patience is None else self._client.with_patience(patience)
         raw = client.get(kinds.NODE, self.name)
         if raw is None:
@@ -86,7 +89,7 @@ class ClusterSide:
         return [Resource.read(kinds.MACHINE_CONFIG, current)] if current else self._lookup.all(kinds.MACHINE_CONFIG)
 
     def unsettled(self) -> list[Finding]:
-        """What the control plane has yet to get over before it can spare this node. Nothing, for a worker."""
+        """Return the reasons why the control plane cannot spare this node yet. A worker has none."""
         member = self.member()
         if not member.is_voter or not control_plane.fellow_voters(member, self.members()):
             return []
@@ -94,7 +97,7 @@ class ClusterSide:
         return list(control_plane.check_settled(member, etcds, budgets))
 
     def unseen(self) -> list[Finding]:
-        """What the checks so far have done without."""
+        """Return findings for the objects that the checks so far could not read."""
         return [
             Finding("reboot-not-checked", f"The user may not list {kind.plural}, so {consequence}")
             for kind, consequence in _UNSEEN.items()
@@ -106,7 +109,10 @@ class ClusterSide:
         return Drain(self._client, progress, self.name, patience, force, stop_vms)
 
     def cordon(self) -> bool:
-        """The annotation and the cordon are one write, so a killed run can tell its own cordon from someone else's."""
+        """Cordon the node.
+
+        The annotation and the cordon are one write, so a killed run can tell its own cordon from someone else's.
+        """
         if self.member().node.is_cordoned:
             return False
         self._patch({"metadata": {"annotations": {CORDON_ANNOTATION: "true"}}, "spec": {"unschedulable": True}})

@@ -14,14 +14,17 @@ _LET_IT_SETTLE = "Uncordon the other control-plane nodes, and let their etcd mem
 
 
 def fellow_voters(member: Member, members: list[Member]) -> list[Member]:
-    """None for a node that is no voter itself."""
+    """Return the other etcd members, or an empty list if the node runs no etcd member."""
     if not member.is_voter:
         return []
     return [other for other in members if other.is_voter and other.node.name != member.node.name]
 
 
 def needs_drain(member: Member, members: list[Member]) -> bool:
-    """The pods of a cluster's only node, or of its only control plane, have nowhere to go."""
+    """Return whether to drain the node.
+
+    The pods of a cluster's only node, or of its only control-plane node, have nowhere to go.
+    """
     is_whole_control_plane = member.is_voter and not fellow_voters(member, members)
     return len(members) > 1 and not is_whole_control_plane
 
@@ -41,7 +44,10 @@ def check_quorum(member: Member, members: list[Member], topology: str) -> Iterat
 
 
 def check_settled(member: Member, etcds: list[Resource], budgets: list[Resource]) -> Iterator[Finding]:
-    """etcd's conditions can be a minute old, so the budgets, which follow the guard pods, must agree with them."""
+    """Check that the control plane is stable.
+
+    etcd's conditions can be a minute old, so the PodDisruptionBudgets of the guard pods must agree with them.
+    """
     for etcd in etcds:
         for name, settled in _SETTLED_ETCD.items():
             condition = etcd.condition(name)
@@ -60,6 +66,6 @@ def _is_guard_budget(budget: Resource) -> bool:
 def _can_spare(budget: Resource, member: Member) -> bool:
     status = budget.status
     if member.node.is_cordoned:
-        # Its own guard may be evicted already, and comes back only after the uncordon.
+        # The node's own guard pod may be evicted already, and returns only after the uncordon.
         return bool(status.get("currentHealthy", 0) >= status.get("desiredHealthy", 0))
     return bool(status.get("disruptionsAllowed"))

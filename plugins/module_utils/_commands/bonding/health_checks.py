@@ -12,7 +12,10 @@ _PAUSED = "cluster.x-k8s.io/paused"
 
 
 def covers(check: Resource, member: Member, machine_labels: Mapping[str, str] | None) -> bool:
-    """With no `machine_labels`, the node's Machine could not be read, so any selector may match it."""
+    """Return whether the health check covers the node.
+
+    With no `machine_labels`, the Machine could not be read, so any selector may match it.
+    """
     if not _minds_silence(check):
         return False
     if check.kind == NODE_HEALTH_CHECK:
@@ -23,7 +26,9 @@ def covers(check: Resource, member: Member, machine_labels: Mapping[str, str] | 
 
 
 def _minds_silence(check: Resource) -> bool:
-    """A silent node is not Ready, and its other conditions turn Unknown."""
+    """Return whether the health check reacts to an unreachable node, which is not Ready and whose other conditions turn
+    Unknown.
+    """
     conditions = dicts_at(check.spec, "unhealthyConditions")
     return any(each.get("type") == "Ready" or each.get("status") == "Unknown" for each in conditions)
 
@@ -33,7 +38,7 @@ def is_paused_for(check: Resource, node: str) -> bool:
 
 
 def pausing(check: Resource, node: str) -> Json | None:
-    """The merge patch, if one is needed."""
+    """Return the merge patch, if one is needed."""
     if is_paused_for(check, node) or _has_foreign_annotation(check):
         return None
     return _with_requests(check, [*_requests(check), PAUSE_PREFIX + node])
@@ -46,7 +51,10 @@ def resuming(check: Resource, node: str) -> Json | None:
 
 
 def _requests(check: Resource) -> list[str]:
-    """Only the presence of a MachineHealthCheck's annotation counts, which leaves its value free to hold ours."""
+    """Return the check's pause requests.
+
+    Only the presence of a MachineHealthCheck's annotation counts, so its value can store ours.
+    """
     if check.kind == NODE_HEALTH_CHECK:
         return list(check.spec.get("pauseRequests") or [])
     return check.annotations[_PAUSED].split(",") if _PAUSED in check.annotations else []
@@ -58,7 +66,10 @@ def _has_foreign_annotation(check: Resource) -> bool:
 
 
 def _with_requests(check: Resource, requests: list[str]) -> Json:
-    """The resourceVersion makes the patch fail rather than lose a pause that someone has added since the read."""
+    """Return the patch that sets the pause requests.
+
+    Its resourceVersion makes it fail rather than lose a pause that was added since the read.
+    """
     metadata = {"resourceVersion": check.version}
     if check.kind == NODE_HEALTH_CHECK:
         return {"metadata": metadata, "spec": {"pauseRequests": requests or None}}

@@ -11,7 +11,7 @@ from ..._objects.resources import ApiKind, Resource
 class Lookup:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self.forbidden: set[ApiKind] = set()  # those that the cluster has, and that were done without
+        self.forbidden: set[ApiKind] = set()  # kinds that the cluster has and the user may not list
 
     def all(self, kind: ApiKind, namespace: str = "", fields: str = "") -> list[Resource]:
         """Nothing, on a cluster that lacks the kind."""

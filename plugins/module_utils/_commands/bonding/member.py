@@ -37,12 +37,12 @@ class Member:
 
     @property
     def is_voter(self) -> bool:
-        """It runs a member of etcd."""
+        """Return whether the node runs a member of etcd."""
         return self.node.is_control_plane or _ARBITER_LABEL in self.node.labels
 
     @property
     def machine(self) -> str:
-        """Its Machine, as namespace/name, if it has one."""
+        """Return the node's Machine as namespace/name, if it has one."""
         return self.annotations.get(_MACHINE_ANNOTATION, "")
 
     def machine_config(self, key: str) -> str:

@@ -22,7 +22,7 @@ class Pauses:
         self._lookup = Lookup(client)
 
     def held(self) -> list[str]:
-        """The checks that are paused for this node."""
+        """Return the checks that are paused for this node."""
         return [check.title for check in self._checks() if is_paused_for(check, self._node)]
 
     def pause(self, member: Member, dry_run: bool = False) -> list[Finding]:

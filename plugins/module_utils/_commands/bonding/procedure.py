@@ -1,4 +1,4 @@
-"""One node's conversion. Where it stands is read from the node's guard and the Node, so a killed run resumes."""
+"""One node's conversion. The progress is read from the node's guard and the Node, so a killed run can resume."""
 
 from __future__ import annotations
 
@@ -21,7 +21,8 @@ Seen = TypeVar("Seen")
 _POLL_SECONDS = 3
 _FIRST_ANSWER_SECONDS = 30
 _API_AWAY = "the API server does not answer"
-_WHILE_API_STARTS = ("api-unreachable", "missing-permission")  # it answers before it has loaded the roles
+# A starting API server answers before it has loaded the roles.
+_WHILE_API_STARTS = ("api-unreachable", "missing-permission")
 _CONFIRM_MARGIN = 20  # seconds of the guard's time that are kept for the confirmation itself
 
 
@@ -53,7 +54,10 @@ class Procedure:
         self._longest_absence = 2 * options.patience + options.confirm_timeout
 
     def check(self, check_mode: bool) -> Json:
-        """Every refusal. `work` is false for a node that is finished, which is then neither drained nor rebooted."""
+        """Run every check that can refuse the change.
+
+        `work` is false for a finished node, which is then neither drained nor rebooted.
+        """
         member = self._first_sight()
         self._paused = self._cluster.pauses.held()
         is_unfinished = member.cordoned_by_us or bool(self._paused)
@@ -78,11 +82,14 @@ class Procedure:
         return {"work": True, "drain": needs_drain, "diff": plan["diff"], "paths": plan["paths"]}
 
     def left_behind(self) -> list[Finding]:
-        """For the report of a stage that failed."""
+        """Return findings for what a failed stage has left on the cluster."""
         return [Finding("health-check-still-paused", f"{title} stays paused for this node") for title in self._paused]
 
     def _first_sight(self) -> Member:
-        """A wrong address must fail soon. But a killed run can leave a single control plane in its reboot."""
+        """Read the node for the first time.
+
+        A wrong address must fail soon, but a killed run can leave the only control-plane node rebooting.
+        """
         try:
             return self._cluster.member(patience=min(_FIRST_ANSWER_SECONDS, self._options.patience))
         except RunError as error:
@@ -121,7 +128,10 @@ class Procedure:
         self._refuse(findings + self._cluster.unseen())
 
     def _check_ready(self, check_mode: bool) -> list[Finding]:
-        """A health check counts from when the node fell silent, so it would act the moment that its pause ends."""
+        """Check that the Node is Ready.
+
+        A health check counts from when the node became unreachable, so it would act as soon as its pause ends.
+        """
         boot_id = self._step("status")["boot_id"]
         is_ready = not self._cluster_problems(boot_id) if check_mode else self._await_ready(boot_id)
         message = (
@@ -144,7 +154,10 @@ class Procedure:
             self.changed |= self._drain.evicted
 
     def convert(self, paths: list[str]) -> None:
-        """`paths` are the files that the check found to change; none where it found a trial or a finished node."""
+        """Convert the node.
+
+        `paths` are the files that the check found to change, and are empty if it found a trial or a finished node.
+        """
         if paths:
             self._swap(paths)
         status = self._step("status")
@@ -165,7 +178,9 @@ class Procedure:
             self._pause()
 
     def _pause(self) -> None:
-        """With its pods back, the node must still be well before the next one is touched."""
+        """Wait out the pause, then check that the node is still healthy with its pods back, before the next node
+        changes.
+        """
         boot_id = self._step("status")["boot_id"]
         self._progress.say(f"Pausing for {self._options.pause} s")
         self._await(lambda: None, "the pause to end", self._options.pause)
@@ -188,7 +203,7 @@ class Procedure:
         self._progress.say("The rollback guard is armed and the new keyfiles are in place")
 
     def _pause_health_checks(self) -> None:
-        """They act on a silent node long before its guard does."""
+        """Pause the health checks, which would remediate an unreachable node before it can roll itself back."""
         findings = self._cluster.pauses.pause(self._cluster.member())
         self._paused = self._cluster.pauses.held()
         self._stop_if_blocked(findings)
@@ -196,7 +211,10 @@ class Procedure:
             self._progress.say(f"Paused {join_names(self._paused)}")
 
     def _release(self) -> None:
-        """The cordon goes last, as it tells the runs for other nodes that this one is unfinished."""
+        """Release the node.
+
+        The cordon is removed last, because it tells the runs for other nodes that this node is unfinished.
+        """
         if self._cluster.pauses.resume():
             self.changed = True
             self._progress.say("Resumed the health checks")
@@ -241,7 +259,10 @@ class Procedure:
             return False  # the next status says whether the confirmation arrived
 
     def _cluster_problems(self, boot_id: str) -> list[str]:
-        """A single node's API server is down for a while after its reboot."""
+        """Return the problems that the cluster shows for the node.
+
+        A single node's API server is down for a while after its reboot.
+        """
         try:
             member = self._cluster.member(patience=0)
         except RunError as error:
@@ -339,7 +360,7 @@ class Procedure:
         return [finding for finding in findings if finding.blocks(self._options.accept)]
 
     def _stop_if_blocked(self, findings: list[Finding]) -> None:
-        """For what the check has looked at already, and has reported if it was accepted."""
+        """Raise for blocking findings only. The check stage has already reported the accepted ones."""
         if blocking := self._blocking(findings):
             raise RunError(*blocking)
 

@@ -1,4 +1,4 @@
-"""What the operator sets around one node's conversion: whether it has a turn, and the site's tasks on either side."""
+"""The controls around one node's conversion: whether the node is skipped, and the hooks before and after it."""
 
 from __future__ import annotations
 
@@ -31,7 +31,10 @@ class Turn:
         return self._scope.leaves_out(self._cluster.name, self._cluster.member().node.labels)
 
     def hooks_due(self, checked: Json, number: int, total: int) -> Json:
-        """A node on trial has had its first hook, and its guard would not wait for another."""
+        """Return the hooks that are due.
+
+        A node on trial has had its first hook, and its guard would not wait for another.
+        """
         due = {
             BEFORE: bool(checked.get("paths")),
             AFTER: AFTER in self._files and (checked["work"] or self._cluster.member().awaits_hook),
@@ -40,7 +43,10 @@ class Turn:
         return {hook: {"file": file, "batch": batch} for hook, file in self._files.items() if due[hook]}
 
     def start(self, failed_task: str | None) -> bool:
-        """The mark outlasts a run that is killed or whose hook fails, so that the next one runs the hook first."""
+        """Start the node's batch.
+
+        The mark outlasts a killed run or a failed hook, so that the next run starts with the hook.
+        """
         _judge(BEFORE, failed_task)
         return AFTER in self._files and self._cluster.mark_hook(is_due=True)
 

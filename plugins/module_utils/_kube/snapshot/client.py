@@ -55,14 +55,18 @@ class SnapshotClient(Client):
         def take(raw: Json) -> list[Item]:
             if not _is_asked_for(raw, namespace, selector, fields):
                 return []
-            # As our own snapshots are, so that specs compare alike. A node's state hides its secrets itself.
+            # Redact the object as our own snapshots are, so that specs compare alike. A node's state hides its secrets
+            # itself.
             return [reduce(raw if kind == NODE_STATE else masked(raw))]
 
         return [item for taken in self.folder.read(kind, take) for item in taken]
 
 
 def _is_asked_for(raw: Json, namespace: str, selector: str, fields: str) -> bool:
-    """A first reading selects only by one label, or by a pod's node."""
+    """Return whether the object matches the selectors.
+
+    A first reading selects only by one label, or by a pod's node.
+    """
     key, _sign, value = selector.partition("=")
     node = fields.partition("spec.nodeName=")[2]
     return (

@@ -63,7 +63,7 @@ def _check_size(document: Any, size: int) -> None:
 
 
 def _items_of(document: Any) -> list[Any]:
-    """oc sorts the keys, so a list says that it is one only after its items."""
+    """Return the items of a list document. oc sorts the keys, so a list says that it is one only after its items."""
     if not (isinstance(document, dict) and "items" in document):
         return [document]
     if not str(document.get("kind")).endswith("List") or not isinstance(document["items"] or [], list):
@@ -72,7 +72,7 @@ def _items_of(document: Any) -> list[Any]:
 
 
 def _checked(document: Any, kind: ApiKind) -> Json:
-    """The items of a list may leave their kind out."""
+    """Return the document once it is checked. The items of a list may leave their kind out."""
     is_object = isinstance(dig(document, "metadata", "name"), str)
     if not is_object or document.get("kind", kind.name) != kind.name:
         raise UnreadableError(f"the file is truncated, or contains no {kind.name}")
@@ -84,7 +84,7 @@ def _checked(document: Any, kind: ApiKind) -> Json:
 
 
 def _is_well_formed(document: Json) -> bool:
-    """As far as an API server would see to it, and the engine relies on it."""
+    """Return whether the document has the form that an API server would enforce and the engine relies on."""
     metadata = document["metadata"]
     texts = [metadata.get("labels"), metadata.get("annotations")]
     mappings = [*texts, document.get("spec"), document.get("status"), dig(document, "spec", "nodeSelector")]

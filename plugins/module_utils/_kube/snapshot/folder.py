@@ -54,12 +54,15 @@ class Folder:
         return bool(self._files[kind]) and kind not in layout.GATHERED_IN_PART
 
     def _has_no_policies(self) -> bool:
-        """must-gather writes nothing for an empty kind. Node states show that the script for these kinds ran."""
+        """Return whether the cluster is known to have no policies.
+
+        must-gather writes nothing for an empty kind. Node states show that the script for these kinds ran.
+        """
         has_traces = any(self._files[kind] or kind in self._damaged for kind in _WITH_NODE_STATES)
         return bool(self._files[NODE_STATE]) and not has_traces
 
     def read(self, kind: ApiKind, reduce: Callable[[Json], Item]) -> list[Item]:
-        """One file or line at a time, each object once."""
+        """Read the objects of a kind one file or line at a time, each object once."""
         items: dict[tuple[str, str], Item] = {}
         for path in self._files[kind]:
             try:

@@ -1,4 +1,4 @@
-"""Where a snapshot keeps each kind: in our own form, or as must-gather and `oc adm inspect` do."""
+"""The path of each kind in a snapshot: in our own form, or as must-gather and `oc adm inspect` write it."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def group_of(kind: ApiKind) -> str:
 
 
 def file_of(kind: ApiKind) -> str:
-    """In our own form, which has one object on each line."""
+    """Return the kind's file in our own form, which has one object on each line."""
     return f"{kind.plural}.{group_of(kind)}.jsonl"
 
 
@@ -58,7 +58,7 @@ _BY_FOLDER = {(group_of(kind), kind.plural): kind for kind in KINDS}
 
 
 def kind_at(path: str) -> ApiKind | None:
-    """`path` is from the snapshot's folder. None for a file that a run has no use for."""
+    """Return the kind of the file at `path` within the snapshot, or None for a file that no run needs."""
     if _NAMESPACE.search(path):
         return kinds.NAMESPACE
     if found := _GATHERED.search(path):

@@ -12,7 +12,10 @@ _FRR_NAMESPACE = "openshift-frr-k8s"
 
 
 def infer_namespaces(cluster: Cluster) -> None:
-    """A must-gather has no tenant's namespace, but it has the attachments that OVN-Kubernetes has put there."""
+    """Infer the tenants' namespaces.
+
+    A must-gather lacks them, but has the attachments that OVN-Kubernetes created in them.
+    """
     found = cluster.objects[kinds.NAMESPACE]
     for attachment in cluster.all(kinds.ATTACHMENT):
         cudn = cluster.objects[kinds.CUDN].get(attachment.name)

@@ -14,7 +14,7 @@ from ..reader import ClusterReader
 from .client import SnapshotClient
 from .namespaces import infer_namespaces
 
-# Their lack matters to a run that asks for them, whatever its variables are.
+# A run that asks for these kinds needs them, whatever its variables are.
 _TELLING = (kinds.NODE, kinds.POD, VIRTUAL_MACHINE, kinds.SRIOV_POLICY, kinds.NETWORK_OPERATOR)
 
 

@@ -1,4 +1,4 @@
-"""What a snapshot keeps of an object: all that a run reads, no secret, and nothing that changes by itself."""
+"""Reduces an object for a snapshot to what a run reads, without secrets or values that change by themselves."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _READ_ANNOTATIONS = (
     "openshift.io/node-selector",
     "scheduler.alpha.kubernetes.io/node-selector",
 )
-# Of these kinds nothing else is kept: they have environments, cloud-init data and the like.
+# Nothing else is kept of these kinds, because they contain environments, cloud-init data and the like.
 _PATHS: dict[ApiKind, tuple[str, ...]] = {
     kinds.POD: ("spec.nodeName", "spec.hostNetwork", "status.phase"),
     VIRTUAL_MACHINE: ("spec.template.spec.networks", "spec.template.spec.domain.devices.autoattachPodInterface"),

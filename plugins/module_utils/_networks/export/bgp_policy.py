@@ -24,7 +24,7 @@ def policy_values(export: Export, cudn: Resource, neighbors: list[Neighbor]) -> 
 
 
 def _is_odd(neighbor: Neighbor, neighbors: list[Neighbor]) -> bool:
-    """A tenant has one ASN, and one filter for each family."""
+    """Return whether the neighbor differs from the others. A tenant has one ASN, and one filter for each family."""
     return neighbor.own_asn != neighbors[0].own_asn or any(
         _filter(other, version) != _filter(neighbor, version)
         for other in neighbors
@@ -59,7 +59,7 @@ def _router_id(export: Export, neighbors: list[Neighbor]) -> str | None:
 
 
 def _communities(export: Export, cudn: Resource, neighbors: list[Neighbor]) -> list[str]:
-    """Those that every peer gets on the tenant's own prefixes."""
+    """Return the communities that every peer gets on the tenant's own prefixes."""
     tags = {tag for peering in export.candidates(PEERING) for tag in _tags(peering, cudn)}
     versions = {subnet.version for subnet, _length in subnets_of(cudn)}
     peers = {neighbor.address for neighbor in neighbors if neighbor.versions & versions}
@@ -67,7 +67,7 @@ def _communities(export: Export, cudn: Resource, neighbors: list[Neighbor]) -> l
 
 
 def _tags(peering: Resource, cudn: Resource) -> Iterator[tuple[str, str]]:
-    """Each as a peer and a community."""
+    """Yield each pair of a peer and a community."""
     for router, neighbor in frr.neighbors(peering.spec):
         for tag in dicts_at(neighbor, "toAdvertise", "withCommunity"):
             if frr.vrf_of(router) == cudn.name and any(_is_own(each, cudn) for each in tag.get("prefixes") or ()):

@@ -1,4 +1,4 @@
-"""What is left of the policies once the uplinks are taken, as host networks."""
+"""Exports what remains of the policies, once the uplinks are taken out, as host networks."""
 
 from __future__ import annotations
 

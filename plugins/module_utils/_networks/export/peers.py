@@ -25,7 +25,7 @@ class Neighbor(NamedTuple):
     own_asn: int
     peer: Json
     allowed: Json  # what it may send us
-    address: str  # of an unnumbered peer, the name of the link
+    address: str  # for an unnumbered peer, the name of the interface
     router_id: str | None
 
     @property
@@ -34,13 +34,13 @@ class Neighbor(NamedTuple):
 
     @property
     def selector(self) -> Json | None:
-        """Its configuration's node selector, if plain labels can say it."""
+        """Return the configuration's node selector, if plain labels can express it."""
         selector = self.source.spec.get("nodeSelector") or {}
         return None if selector.get("matchExpressions") else selector.get("matchLabels") or {}
 
 
 def neighbors_in(export: Export, vrf: str, peerings: list[Resource]) -> list[Neighbor]:
-    """Each configuration that has one counts as expressed from here on."""
+    """Return the neighbors in the VRF, and mark each configuration that has one as exported."""
     sources = [peering for peering in peerings if _neighbor_entries(peering.spec, vrf)]
     for source in sources:
         export.express(source)

@@ -31,7 +31,10 @@ def export_secondary_networks(export: Export) -> list[Json]:
 
 
 def _leaves_a_node(network: Secondary, export: Export) -> bool:
-    """A bridge with no uplink anywhere is meant to stay inside its node, and is no VLAN of the site."""
+    """Return whether the bridge has an uplink on some node.
+
+    Without one it is meant to be local, and is not a VLAN of the site.
+    """
     graphs = (WorkloadGraph(node, node.state) for node in export.cluster.nodes.values() if node.state)
     return any(graph.serves(network.anchor._replace(vlan=None)) for graph in graphs)
 
@@ -65,7 +68,9 @@ def _localnet(cudn: Resource, network: Secondary, namespaces: list[str], export:
 
 
 def _bridge(definition: Resource, network: Secondary) -> Json | None:
-    """None if it does more than the variables can say: a chain, IPAM, a trunk, another resource."""
+    """Return a bridge network's values, or None if the variables cannot express it: a chain, IPAM, a trunk or another
+    resource.
+    """
     config, resource = config_of(definition), definition.annotations.get(RESOURCE_ANNOTATION)
     if resource not in (None, f"{BRIDGE_RESOURCE_PREFIX}{network.anchor.name}"):
         return None
@@ -86,7 +91,10 @@ def _bridge(definition: Resource, network: Secondary) -> Json | None:
 
 
 def _join(entry: Json, values: Json, definition: Resource, export: Export) -> None:
-    """A namesake with other settings is left out, and so is listed as not exported."""
+    """Add the definition to the entry.
+
+    A definition with the same name and other settings is skipped, and listed as not exported.
+    """
     if unknown_keys(entry, ("namespaces",)) != unknown_keys(values, ("namespaces",)):
         return
     entry["namespaces"] = sorted({*entry["namespaces"], definition.namespace})

@@ -48,7 +48,7 @@ def _join(joined: Any, values: Any) -> None:
 def selectors_for(
     nodes: Collection[str], hints: Iterable[Json | None], cluster: Cluster
 ) -> list[tuple[Json, list[str]]]:
-    """One selector for exactly these nodes, or else one for each."""
+    """Return one selector for exactly these nodes, or else one for each."""
     live = {name for name in nodes if name in cluster.nodes}
     for selector in (*hints, _fewest_labels(live, cluster)):
         if selector is not None and set(cluster.matching(selector)) == live:
@@ -57,7 +57,7 @@ def selectors_for(
 
 
 def _fewest_labels(nodes: set[str], cluster: Cluster) -> Json:
-    """Of the labels that the nodes have in common, those that it takes to tell them from the rest."""
+    """Return the fewest common labels that tell these nodes from the rest."""
     first, *others = [without_uplink_labels(cluster.nodes[name].labels) for name in sorted(nodes)] or [{}]
     labels = {key: value for key, value in first.items() if all(other.get(key) == value for other in others)}
     # Roles say the most about intent and a host name the least, so they are given up last and first.

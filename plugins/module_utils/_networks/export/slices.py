@@ -20,7 +20,7 @@ _METHOD_KEYS = ("enabled", "dhcp", "autoconf")
 
 @dataclass
 class NodeSlice:
-    """What one policy declares on one node. Exporters take entries out as they express them."""
+    """The entries that one policy declares on one node. Exporters remove entries as they express them."""
 
     policy: Resource
     node: str
@@ -73,7 +73,7 @@ def current_link(part: NodeSlice, name: str, cluster: Cluster) -> Link:
 
 
 def addressing(link: Link, current: Link) -> tuple[Json, Json]:
-    """The keys ipv4 and ipv6, and what they cannot express. What a policy leaves unsaid is the node's."""
+    """Return the keys ipv4 and ipv6, and what they cannot express. Settings that a policy omits come from the node."""
     values: Json = {}
     rest: Json = {}
     for family in FAMILIES:

@@ -1,4 +1,4 @@
-"""What one export reads from, and its record of what the variables have expressed."""
+"""The input of one export, and its record of what the variables have expressed."""
 
 from __future__ import annotations
 

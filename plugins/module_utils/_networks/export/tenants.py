@@ -1,4 +1,4 @@
-"""What the exports of all kinds of tenant share."""
+"""Helpers that the exports of all kinds of tenant share."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .source import Export
 
 
 def tenant_values(export: Export, cudn: Resource, known: tuple[str, ...] = ()) -> Json:
-    """What every kind of tenant has. `known` are the further fields that the caller expresses."""
+    """Return the values that every kind of tenant has. `known` are the further fields that the caller expresses."""
     network = cudn.spec["network"]
     for key in unknown_keys(topology_block(network), ("role", "subnets", "mtu", *known)):
         export.note(cudn, f"{key}, which stays as it is when the network is adopted")

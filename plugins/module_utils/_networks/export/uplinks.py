@@ -72,7 +72,7 @@ def _take_link(export: Export, part: NodeSlice, entry: Json, peered: set[str]) -
 
 
 def _take_routes(export: Export, part: NodeSlice, link: Link) -> list[Json]:
-    """Those that FRR holds, and those in the policy."""
+    """Take the uplink's routes, both from FRR and from the policy."""
     on_node = export.static_routes.get(part.node, ())
     held = [route for route in on_node if (route.vrf, route.interface) == (link.controller, link.name)]
     routes = [route_values(route.entry()) for route in dict.fromkeys(held)]
@@ -86,7 +86,7 @@ def _naming_keys(link: Link) -> Json:
 
 
 def _without_link_local(link: Link, unexpressed: Json) -> Json:
-    """An unnumbered peer stands for IPv6 with no address."""
+    """Drop IPv6 with no address from the unexpressed settings, because an unnumbered peer implies it."""
     if link.ip.get("ipv6", DISABLED).addresses:
         return unexpressed
     rest = unknown_keys(unexpressed.get("ipv6", {}), ("enabled", "dhcp", "autoconf", "address"))

@@ -66,13 +66,13 @@ class AddressRequest:
         return [node for node in self.nodes if node not in self.granted and node not in self.fixed]
 
     def entries(self, node: str) -> list[Json]:
-        """What the node was granted, as nmstate lists addresses."""
+        """Return what the node was granted, as nmstate lists addresses."""
         if node not in self.granted:
             return []
         return [{"ip": self.granted[node], "prefix-length": self.subnet.prefixlen}]
 
 
-Requests = dict[str, AddressRequest]  # of one link, by family
+Requests = dict[str, AddressRequest]  # one interface's requests, by IP family
 
 
 def requests_for(path: str, families: Families, interface: str, nodes: list[str], reserved: set[str]) -> Requests:
@@ -88,7 +88,10 @@ def flattened(links: Iterable[Requests]) -> list[AddressRequest]:
 
 
 def ip_sections(families: Families, requests: Requests, node: str) -> Json:
-    """Both families are always stated, because nmstate keeps whatever a policy leaves out."""
+    """Return an interface's ipv4 and ipv6 sections.
+
+    Both families are always stated, because nmstate keeps whatever a policy leaves out.
+    """
     sections: Json = {}
     for family in FAMILIES:
         addressing = families.get(family)
@@ -118,7 +121,7 @@ def address_record(policy: Resource) -> list[tuple[str, Ip]]:
 
 
 def _addresses_near(node: Node, interface: str, vrf: str) -> Iterator[Ip]:
-    """Those on the interface, or anywhere in its VRF."""
+    """Yield the addresses on the interface, or anywhere in its VRF."""
     if node.state is None:
         return
     for link in node.state.interfaces.values():

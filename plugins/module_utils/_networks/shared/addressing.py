@@ -46,7 +46,7 @@ class Addressing:
         return self.dhcp or self.autoconf
 
 
-Families = Mapping[str, Addressing]  # by "ipv4" and "ipv6"; a family that is off is left out
+Families = Mapping[str, Addressing]  # by "ipv4" and "ipv6"; a disabled family is omitted
 
 
 def parse_families(values: Json) -> Families:

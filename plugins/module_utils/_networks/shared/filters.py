@@ -1,4 +1,4 @@
-"""What a router accepts from its peers: the option `receive`."""
+"""The option `receive`: the routes that a router accepts from its peers."""
 
 from __future__ import annotations
 
@@ -45,7 +45,10 @@ def check_receive(path: str, receive: Sequence[Json]) -> Iterator[Finding]:
 
 
 def _check_lengths(path: str, rule: Json) -> Iterator[Finding]:
-    """frr-k8s admits a length above 32 for IPv4, and FRR then takes no further change on those nodes."""
+    """Check the prefix lengths.
+
+    frr-k8s accepts a length above 32 for IPv4, and FRR then applies no further change on those nodes.
+    """
     prefix = ipaddress.ip_network(rule["prefix"])
     shortest, longest = prefix.prefixlen, prefix.max_prefixlen
     for bound in _BOUNDS:
@@ -57,14 +60,17 @@ def _check_lengths(path: str, rule: Json) -> Iterator[Finding]:
 
 
 def selectors_of(receive: Sequence[Json]) -> list[Json] | None:
-    """As frr-k8s takes them, or None for all."""
+    """Return the prefix selectors in the form of frr-k8s, or None to accept all routes."""
     if any(rule["prefix"] == ALL for rule in receive):
         return None
     return list(map(_selector, receive))
 
 
 def _selector(rule: Json) -> Json:
-    """frr-k8s has no length 0. From 0 up is said by `le` alone, and up to 0 is the exact match."""
+    """Return one prefix selector.
+
+    frr-k8s has no length 0, so "from 0" is written as `le` alone, and "up to 0" as an exact match.
+    """
     if rule.get("ge") == 0:
         rule = {"le": ipaddress.ip_network(rule["prefix"]).max_prefixlen, **rule}
     return {key: value for key, value in rule.items() if value}

@@ -15,7 +15,7 @@ from .uplinks import Uplink
 
 
 def with_secrets(network: Network, uplinks: Sequence[Uplink], namespace: str) -> tuple[list[Uplink], list[Resource]]:
-    """The uplinks with `password_secret` in the place of each `password`, and those Secrets."""
+    """Return the uplinks with `password_secret` in the place of each `password`, and those Secrets."""
     secrets: dict[str, Resource] = {}
 
     def by_reference(peer: Peer, uplink: Uplink) -> Peer:

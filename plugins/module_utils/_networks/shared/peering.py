@@ -30,10 +30,10 @@ def peers_by_selector(uplinks: Sequence[Uplink]) -> dict[Selector, list[Peer]]:
 def peerings(
     network: Network, uplinks: Sequence[Uplink], router: Json, receive: list[Json] | None, namespace: str
 ) -> list[Resource]:
-    """One configuration for each node selector, and fallback peerings for every other node.
+    """Return one configuration for each node selector, and fallback peerings for every other node.
 
     OVN-Kubernetes rejects the whole advertisement while any node lacks a router with a neighbor. The fallbacks select
-    by label, so they also catch nodes that join later. They repeat real peers, which merge cleanly when a node moves.
+    by label, so they also catch nodes that join later. Each repeats real peers, which merge cleanly when a node moves.
     `receive` is the prefixes to accept, or None for all.
     """
     groups = peers_by_selector(uplinks)
@@ -72,14 +72,14 @@ def complement(selectors: list[Selector]) -> list[Json]:
 
 
 def _escapes(selectors: list[Selector]) -> set[frozenset[tuple[str, str]]]:
-    """A node escapes a selector by lacking one of its labels: the smallest sets of labels that escape them all."""
+    """Return the smallest sets of labels such that a node which lacks them matches none of the selectors."""
     escapes: set[frozenset[tuple[str, str]]] = {frozenset()}
     for selector in selectors:
         kept = {escape for escape in escapes if not escape.isdisjoint(selector)}
         grown = {escape | {label} for escape in escapes - kept for label in selector}
         escapes = kept | {escape for escape in grown if not any(other <= escape for other in kept)}
         if len(escapes) > MAX_COVERS:
-            break  # they can double with each selector, and check_fallbacks refuses this many
+            break  # the sets can double with each selector, and check_fallbacks refuses this many
     return escapes
 
 

@@ -70,7 +70,7 @@ PEER_KEYS = {
 @dataclass(frozen=True)
 class Bfd:
     enabled: bool
-    timers: Json  # those that are given, by frr-k8s' names
+    timers: Json  # the timers that are given, by their names in frr-k8s
 
     @classmethod
     def parse(cls, values: Json) -> Bfd:
@@ -79,7 +79,7 @@ class Bfd:
 
 @dataclass(frozen=True)
 class Peer:
-    address: str  # of an unnumbered peer, the name of the link
+    address: str  # for an unnumbered peer, the name of the interface
     unnumbered: bool
     asn: int | str
     bfd: Bfd | None
@@ -108,7 +108,7 @@ class Peer:
 
     @property
     def versions(self) -> tuple[int, ...]:
-        """The IP families that its session carries."""
+        """Return the IP families that its session carries."""
         return (4, 6) if self.unnumbered else (version_of(self.address),)
 
     @property
@@ -153,7 +153,7 @@ def _check_timers(path: str, peer: Peer) -> Iterator[Finding]:
 
 
 def neighbor_entry(peer: Peer, receive: list[Json] | None) -> Json:
-    """`receive` is the prefixes to accept, or None for all."""
+    """Return the peer as a neighbor of an FRRConfiguration. `receive` is the prefixes to accept, or None for all."""
     neighbor: Json = {
         "interface" if peer.unnumbered else "address": peer.address,
         "dynamicASN" if isinstance(peer.asn, str) else "asn": peer.asn,
@@ -181,7 +181,7 @@ def _allowed(peer: Peer, receive: list[Json] | None) -> Json:
 
 
 def _timers(peer: Peer) -> Json:
-    """frr-k8s takes both or neither."""
+    """Return the hold and keepalive times. frr-k8s takes both or neither."""
     hold, keepalive = peer.hold_time, peer.keepalive_time
     if hold is None:
         if keepalive is None:

@@ -86,7 +86,9 @@ def localnet_cudn(network: Network, spec: SecondaryNetwork, mtu: int, cluster: C
 
 
 def _keep_as_made(block: Json, stored: Json, default_mtu: int) -> None:
-    """The spec is immutable, so it keeps what variables cannot say, its order, and its spelling of defaults."""
+    """Keep the stored form of an immutable spec: the fields that variables cannot express, their order, and the
+    spelling of defaults.
+    """
     for key in ("subnets", "excludeSubnets"):
         if key in block and set(block[key]) == set(map(canonical_cidr, stored.get(key) or ())):
             block[key] = stored[key]
@@ -127,7 +129,9 @@ def bridge_definitions(network: Network, spec: SecondaryNetwork, mtu: int, clust
 
 
 def _own_spelling(stored: Resource | None, cluster: Cluster) -> Json:
-    """An adopted definition keeps what variables cannot say, such as the plugin's older name cnv-bridge."""
+    """Return what an adopted definition keeps because variables cannot express it, such as the plugin's older name
+    cnv-bridge.
+    """
     config = config_of(stored) if stored and read_secondary(stored, cluster) else {}
     if "plugins" in config:
         return {}

@@ -22,7 +22,11 @@ _FIRST_ID, _LAST_ID = (int(ipaddress.IPv4Address(end)) for end in ("1.0.0.0", "1
 def community_configurations(
     network: Network, tenant: Tenant, communities: Sequence[str], sources: list[Resource], cluster: Cluster
 ) -> Iterator[Resource]:
-    """OVN drops communities from its copies, and frr-k8s tags only a prefix that the same object lists."""
+    """Yield the FRRConfigurations that set communities.
+
+    OVN drops communities from the configurations that it generates, and frr-k8s tags only a prefix that the same object
+    lists.
+    """
     if not communities:
         return
     for source in _with_uplinks(sources):
@@ -38,7 +42,10 @@ def community_configurations(
 def router_id_configurations(
     network: Network, tenant: Tenant, uplinks: Sequence[Uplink], sources: list[Resource], cluster: Cluster
 ) -> Iterator[Resource]:
-    """FRR takes a VRF's router ID from the IPv4 addresses in that VRF. With none, every peer refuses the session."""
+    """Yield the FRRConfigurations that set router IDs.
+
+    FRR takes a VRF's router ID from the IPv4 addresses in that VRF. With none, every peer refuses the session.
+    """
     if 4 in tenant.versions:
         return
     with_ipv4 = {name for each in uplinks if "ipv4" in each.families for name in cluster.matching(each.node_selector)}
@@ -67,7 +74,7 @@ def _supplement(network: Network, role: str, source: Resource, spec: Json, node:
     spec = json.loads(json.dumps(spec))  # shares nothing with its source, or rendered YAML would have anchors
     words = [node.name] if node else []
     if node:
-        # With the source's labels too, so that it lets go of a node that moves to another rack.
+        # Select by the source's labels too, so that a node which moves to another rack stops matching.
         spec.setdefault("nodeSelector", {"matchLabels": {}})["matchLabels"][HOSTNAME_LABEL] = node.hostname
     name = object_name("day2net", network.name, role, *words, unique_to=(source.name, role, *words))
     return Resource(PEERING, name, spec, source.namespace, {**network.labels, SUPPLEMENT_LABEL: role})

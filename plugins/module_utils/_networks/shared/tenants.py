@@ -19,7 +19,7 @@ from ..._schema.schema import Option
 from .peers import version_of
 
 HOST_PREFIXES = {4: 24, 6: 64}  # by default
-_USUAL_MTU = 1400  # of a cluster on a network of 1500
+_USUAL_MTU = 1400  # the cluster network's MTU on a node network of 1500
 
 _SUBNET_KEYS = {
     "cidr": Option("str", "The subnet.", required=True, parse=parsers.cidr),
@@ -97,7 +97,7 @@ class Tenant:
 
     @property
     def cidrs(self) -> list[Subnet]:
-        """IPv4 first."""
+        """Return the tenant's subnets, IPv4 first."""
         return sorted((subnet.cidr for subnet in self.subnets), key=lambda cidr: cidr.version)
 
     @property
@@ -133,7 +133,7 @@ def tenant_namespaces(tenant: Tenant) -> list[Resource]:
 
 
 def tenant_cudn(network: Network, tenant: Tenant, cluster: Cluster, unsaid: tuple[str, ...] = ()) -> Resource:
-    """`unsaid` are further fields that this kind of network has no variable for."""
+    """Return the tenant's CUDN. `unsaid` are further fields that this kind of network has no variable for."""
     key, block = tenant.topology.lower(), _topology_block(tenant)
     stored = cluster.objects[CUDN].get(network.name)
     if stored and (stored_block := dig(stored.spec, "network", key)):
@@ -156,7 +156,9 @@ def _topology_block(tenant: Tenant) -> Json:
 
 
 def _keep_as_made(block: Json, stored: Json, unsaid: tuple[str, ...]) -> None:
-    """An adopted network is immutable too, so it keeps what variables cannot say, and its spelling of defaults."""
+    """Keep the stored form of an adopted, immutable network: the fields that variables cannot express, and the spelling
+    of defaults.
+    """
     block.update({key: stored[key] for key in ("joinSubnets", "infrastructureSubnets", *unsaid) if key in stored})
     spelt_out = list(map(_with_host_prefix, stored.get("subnets") or []))
     if len(spelt_out) == len(block["subnets"]) and all(subnet in spelt_out for subnet in block["subnets"]):

@@ -105,7 +105,10 @@ class UplinkPolicies:
             self._add(self._shared_policy(key, uplinks, rank), uplinks)
 
     def _desired_state(self, interfaces: list[Json], uplinks: list[Uplink]) -> Json:
-        """FRR holds the routes of a tenant. Those of the default VRF are safe in the policy."""
+        """Return the policy's desired state.
+
+        A tenant's routes go to FRR instead; routes of the default VRF are safe in the policy.
+        """
         return desired_state(interfaces, [] if self._vrf else _routes_of(uplinks))
 
     def _add(self, policy: Resource, uplinks: list[Uplink]) -> None:

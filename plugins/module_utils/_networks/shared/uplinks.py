@@ -70,7 +70,7 @@ class Uplink:
 
     @property
     def name(self) -> str:
-        """The link that has the addresses."""
+        """Return the link that has the addresses."""
         return _link_name(self.interface, self.vlan, self.own_name)
 
     @property

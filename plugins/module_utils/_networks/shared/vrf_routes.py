@@ -100,7 +100,10 @@ def _labels(network: Network) -> dict[str, str]:
 
 
 def _vrf_route(vrf: str, route: StaticRoute, uplink: Uplink, all_routes: Sequence[StaticRoute]) -> VrfRoute:
-    """FRR has a distance in place of a metric. Counting from 1 keeps the order, and keeps BGP's 20 behind."""
+    """Convert a route for FRR, which has a distance instead of a metric.
+
+    Counting from 1 keeps the order, and stays ahead of BGP's 20.
+    """
     hop = read_route(route.entry())
     rivals = {_metric(other) for other in all_routes if other.to == route.to}
     distance = 1 + sorted(rivals).index(_metric(route))
@@ -118,5 +121,5 @@ def _watched(route: StaticRoute, uplink: Uplink) -> str:
 
 
 def _metric(route: StaticRoute) -> int:
-    """With the kernel's default."""
+    """Return the route's metric, or the kernel's default."""
     return route.metric or (_IPV6_DEFAULT_METRIC if ":" in route.to else 0)

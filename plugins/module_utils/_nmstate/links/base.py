@@ -1,4 +1,4 @@
-"""What a type of link can say of itself. The base class serves the types that have no file."""
+"""The interface that every type of network interface implements. The base class serves the types that have no file."""
 
 from __future__ import annotations
 
@@ -28,18 +28,18 @@ class Draft:
     """The interfaces of one host network on one node, while they are built."""
 
     matches: Mapping[str, list[str]]  # the NICs that each `match` picks
-    other_mtus: Mapping[str, int | None]  # of the links that other host networks declare
+    other_mtus: Mapping[str, int | None]  # the MTUs of the interfaces that other host networks declare
     node: str = ""  # empty for a shared policy
     current: NetState | None = None  # what that node reports
     entries: dict[str, Json] = field(default_factory=dict)
 
 
 class Surroundings(NamedTuple):
-    """What an export knows of an entry, besides the entry."""
+    """The context that an export knows for an entry."""
 
     current: Link  # what a policy leaves unsaid must be kept as the node has it
     is_ours: bool  # the variables made this policy
-    is_port: bool  # of a bond of the same policy
+    is_port: bool  # whether it is a port of a bond in the same policy
     is_listed: bool = False  # as a port, by any link of the same policy
 
 
@@ -49,11 +49,11 @@ class LinkType:
     section_aliases: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()  # types under which a node may report the same link
 
-    is_nic = False  # it outlives its profile, so it is released and never deleted
+    is_nic = False  # a NIC outlives its profile, so it is released and never deleted
     is_kernel_device = True  # if not, it has no address or MTU, and may share its name with a device
     is_made_by_type = False  # an entry makes one although it has no section
     is_internal_port = False  # a port that is its bridge's own, and may have addresses
-    aggregates_ports = False  # its ports act as one link, with its MTU, and serve nothing else
+    aggregates_ports = False  # the ports act as one interface, with its MTU, and serve nothing else
     routes_its_ports = False  # a VRF: its ports keep their addresses
     is_bridge = False
     takes_mappings = False  # OVN can map a localnet to it
@@ -66,7 +66,7 @@ class LinkType:
 
     variable = ""  # the list under a host network, if it has one
     option: Option | None = None  # that list's keys
-    by_node: tuple[str, ...] = ()  # those of them that map each node to a value
+    by_node: tuple[str, ...] = ()  # the keys that map each node to a value
 
     # nmstate's side
 
@@ -74,26 +74,26 @@ class LinkType:
         """Fills in the link from its section, which may have any shape."""
 
     def makes(self, section: Any) -> bool:
-        """Whether an entry with this section makes an interface."""
+        """Return whether an entry with this section makes an interface."""
         return not self.is_nic
 
     def outlives_profile(self, link: Link) -> bool:
-        """Whether a reported link is still there after `state: absent`."""
+        """Return whether a reported link is still there after `state: absent`."""
         return self.is_nic
 
     def without_addresses(self, family: str) -> Json:
         return {"enabled": False}
 
     def comparable(self, section: Json) -> Json:
-        """The section as a report spells it, less what is write-only and what `read` or `differences` deal with."""
+        """Return the section as a report spells it, less write-only keys and those of `read` or `differences`."""
         return section
 
     def canonical(self, section: Json) -> Json:
-        """The section in one spelling, so that two that mean the same are equal."""
+        """Return the section in one spelling, so that two that mean the same are equal."""
         return section
 
     def lower(self, link: Link, state: NetState) -> list[str]:
-        """The links that it rides on."""
+        """Return the interfaces that this one depends on."""
         return [*(link.ports or ()), *filter(None, [link.parent])]
 
     def check(self, link: Link, planned: PlannedState) -> Iterator[Problem]:
@@ -104,29 +104,29 @@ class LinkType:
         yield from ()
 
     def changed_keys(self, desired: Link, current: Link) -> Iterator[tuple[str, str]]:
-        """Those that `comparable` leaves out, each after the link whose profile holds it."""
+        """Yield the changed keys that `comparable` omits, each after the interface whose profile has it."""
         yield from ()
 
     def reset(self, before: Any, after: Any) -> None:
         """Adds to the section `after` what undoes the keys that it has dropped."""
 
     def restore(self, current: Link, desired: Link, before: NetState) -> Json:
-        """The section that brings `current`, a link of `before`, back after `desired`."""
+        """Return the section that brings `current`, a link of `before`, back after `desired`."""
         section = {} if self.is_nic else current.entry.get(self.section)
         return section if isinstance(section, dict) and masked(section) == section else {}
 
     def caption(self, link: Link) -> str:
-        """A word or two for the report's drawing."""
+        """Return a word or two for the report's drawing."""
         return ""
 
     # The variables' side. `values` is one entry of the list `variable`.
 
     def takes(self, values: Json) -> bool:
-        """Whether the entry is of this type, where several share a variable."""
+        """Return whether the entry is of this type, where several share a variable."""
         return True
 
     def nic_keys(self, current: Link) -> Json:
-        """What an entry under `ethernets` must say instead, where the node's NIC is of this type."""
+        """Return what an entry under `ethernets` must say instead, if the node's NIC is of this type."""
         return {}
 
     def name_of(self, values: Json) -> str:
@@ -134,7 +134,7 @@ class LinkType:
         return str(values["name"] or "")
 
     def needs(self, values: Json) -> set[str]:
-        """The links that another host network may have to make first."""
+        """Return the interfaces that another host network may have to create first."""
         return set()
 
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
@@ -147,11 +147,13 @@ class LinkType:
         """Called once every link is in the draft."""
 
     def export(self, link: Link, surroundings: Surroundings) -> Json | None:
-        """Its values, less the addresses. None if they cannot express it; empty if it needs no entry."""
+        """Return the interface's values without its addresses: None if they cannot express it, and empty if it needs no
+        entry.
+        """
         return None
 
     def expressed_keys(self, values: Json) -> tuple[str, ...]:
-        """The keys of an entry that its exported values stand for, besides its name, MTU and addresses."""
+        """Return the keys of an entry that its exported values stand for, besides its name, MTU and addresses."""
         return (self.section,)
 
     def with_match(self, values: Json, expression: str, nics: list[str]) -> Json | None:
@@ -183,7 +185,10 @@ def _port_names(port: Any) -> tuple[str, ...]:
 
 
 def are_kernel_names(*names: str) -> bool:
-    """The variables take no other. nmstate also takes a profile's name, and `sriov:NIC:NUMBER`."""
+    """Return whether the names are kernel names, as the variables require.
+
+    nmstate also takes a profile's name, and `sriov:NIC:NUMBER`.
+    """
     try:
         return all(interface_name(name) == name for name in names)
     except BadValueError:

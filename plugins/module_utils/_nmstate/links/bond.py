@@ -81,7 +81,10 @@ class Bond(LinkType):
                 yield desired.name, f"options.{option}"
 
     def reset(self, before: Any, after: Any) -> None:
-        """A change of mode discards the options by itself. Otherwise nmstate keeps those that are not restated."""
+        """Reset the dropped options.
+
+        A change of mode discards them by itself; otherwise nmstate keeps every option that is not restated.
+        """
         if not (isinstance(before, dict) and isinstance(after, dict)) or before.get("mode") != after.get("mode"):
             return
         known = [name for name in before.get("options") or {} if name in bonds.OPTIONS]

@@ -17,7 +17,7 @@ from .trunks import EVERY_VLAN, LAST_VLAN, ids_in, ranges
 
 
 def _bridge_type(value: Any) -> str:
-    """nmstate's own words will do."""
+    """Parse a bridge's type. nmstate's own type names are accepted too."""
     return as_text(value).lower().removesuffix("-bridge")
 
 
@@ -85,7 +85,7 @@ class Bridge(LinkType):
     variable = "bridges"
     option = Option("dict", "Bridges for VMs and pods.", many=True, options={**_KEYS, **ADDRESSES})
 
-    word = ""  # its `type` in the variables
+    word = ""  # the bridge's `type` in the variables
     snooping_key = ""  # nmstate's option for multicast snooping
 
     def takes(self, values: Json) -> bool:
@@ -99,7 +99,10 @@ class Bridge(LinkType):
             yield Finding("duplicate-name", f"{path}.ports: {port} is given more than once")
 
     def exported_options(self, section: Json, has_stp: bool) -> Json | None:
-        """None if it has options that the variables lack. `has_stp` counts where it says nothing."""
+        """Return the bridge's options as variables, or None if the variables lack one.
+
+        `has_stp` applies if the section does not say.
+        """
         options = self.canonical(section).get("options") or {}
         if not isinstance(options, dict) or options.keys() - {"stp", self.snooping_key}:
             return None

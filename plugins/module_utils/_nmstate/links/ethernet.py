@@ -133,7 +133,10 @@ def _entries(values: Json, draft: Draft) -> list[Json]:
 
 
 def _name_for(mac: str, current: NetState | None) -> str:
-    """The kernel's, so that other links can name it. The profile keeps that when the kernel later picks another."""
+    """Return the NIC's kernel name, so that other interfaces can refer to it.
+
+    The profile keeps this name if the kernel later picks another.
+    """
     nics = [link.entry for link in current.interfaces.values() if link.type == ETHERNET.name] if current else []
     # The ports of a bond all have the bond's MAC, so the permanent one comes first.
     for key in (f"permanent-{_MAC}", _MAC):
@@ -151,7 +154,7 @@ def _exported_identity(link: Link, current: Link) -> Json:
 
 
 def _exported_settings(entry: Json) -> Json:
-    """A section that says more stays whole."""
+    """Return the NIC's settings as variables. A section that has further keys stays whole."""
     count, listens = dig(entry, ETHERNET.section, "sr-iov", "total-vfs"), dig(entry, "lldp", "enabled")
     values: Json = {}
     if number(count) is not None and entry[ETHERNET.section] == {"sr-iov": {"total-vfs": count}}:
@@ -166,14 +169,17 @@ def _states_addresses(link: Link) -> bool:
 
 
 def exported_port(values: Json, link: Link, surroundings: Surroundings) -> Json:
-    """A bond makes the entries of its ports. Those have its MTU, and say nothing of addresses."""
+    """Export a bond's port. A bond creates its ports' entries, which have its MTU and say nothing of addresses."""
     is_listed = _states_addresses(link) if surroundings.is_ours else values.keys() != {"name"}
     current = surroundings.current
     return {**values, "mtu": link.mtu or (current.mtu if current.controller else None)} if is_listed else {}
 
 
 def is_free(link: Link, surroundings: Surroundings) -> bool:
-    """The variables state both families, which would take IP away from a NIC that serves something else."""
+    """Return whether the variables can describe the NIC.
+
+    The variables state both IP families, which would remove IP from a NIC that serves something else.
+    """
     if _states_addresses(link):
         return True
     if surroundings.is_ours:
@@ -199,6 +205,6 @@ def nic_entry(name: str) -> Json:
 
 
 def is_nic(entry: Json) -> bool:
-    """Whether a reported entry is a NIC that a policy could use."""
+    """Return whether a reported entry is a NIC that a policy could use."""
     is_virtual = not entry.keys().isdisjoint(ETHERNET.aliases) or _NOT_A_NIC.match(str(entry.get("name")))
     return entry.get("type") == ETHERNET.name and entry.get("state") != "ignore" and not is_virtual

@@ -33,7 +33,7 @@ def _key_number(value: Any) -> int | None:
 
 
 def _partition_key(value: Any) -> str:
-    """The kernel sets the top bit whatever it is given, and nmstate would not verify another number."""
+    """Parse a partition key. The kernel always sets the top bit, and nmstate would fail to verify any other number."""
     key = _key_number(value)
     if not key or key == _FULL_MEMBER:
         raise BadValueError(f"{shown(value)} is not a partition key", "Use 0x8001 to 0xfffe.")
@@ -97,10 +97,13 @@ class InfiniBand(LinkType):
         return f"{key:#06x}" if link.parent and key else "IPoIB"
 
     def nic_keys(self, current: Link) -> Json:
-        """A profile needs a mode, and nmstate takes none without a partition key."""
+        """Return the keys that an InfiniBand port needs.
+
+        A profile needs a mode, and nmstate takes none without a partition key.
+        """
         reported = {key: dig(current.entry, self.section, key) for key in ("mode", "pkey")}
         section = {"mode": _USUAL_MODE, "pkey": _PORT_KEY, **without_empty(reported)}
-        # With its parent the entry would make the partition, and take it away at the end.
+        # With its parent, the entry would create the partition and finally delete it.
         return {"type": self.name} if current.parent else {"type": self.name, self.section: section}
 
     def needs(self, values: Json) -> set[str]:
@@ -141,7 +144,7 @@ INFINIBAND = InfiniBand()
 
 
 def _misread_digits(name: str, key: str) -> str:
-    """`pkey: 8001` beside the name ib0.8001, where the digits are hexadecimal."""
+    """Detect `pkey: 8001` beside the name ib0.8001, where the digits are hexadecimal."""
     digits = name.rpartition(".")[2]
     return digits if re.fullmatch(r"[89][0-9]{3}", digits) and key == _partition_key(digits) else ""
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..state import NetState
 
 VLAN_KEYS = ("vlans", "native_vlan", "access_vlan")
-_TIMERS = ("gc-timer", "hello-timer")  # they run, and cannot be set
+_TIMERS = ("gc-timer", "hello-timer")  # these timers are running values, and cannot be set
 _PVID = "vlan-default-pvid"
 _REAPPLIED_FROM = {"options": ALWAYS, "port.vlan": (1, 54), f"port.{_PVID}": NEVER}
 
@@ -106,7 +106,10 @@ class LinuxBridge(Bridge):
             yield invalid(place, "an access port cannot also be a trunk", "Use native_vlan instead of access_vlan.")
 
     def build(self, values: Json, settings: Json, draft: Draft) -> None:
-        """The handler would add the default trunk too, but only one that is stated is checked for drift."""
+        """Build the bridge with an explicit trunk.
+
+        The handler would add the default trunk too, but only a stated one is checked for drift.
+        """
         ports = [{"name": port, "vlan": _port_vlan(values)} for port in values["ports"] or ()]
         draft.entries[values["name"]] = {**self.new_entry(values, {"port": ports}), **settings}
 
@@ -129,14 +132,17 @@ LINUX_BRIDGE = LinuxBridge()
 
 
 def passes_vlan(bridge: Link, port: str, vlan: int) -> bool:
-    """An OVS bridge states its ports' VLANs in the same way. A port that states none carries all."""
+    """Return whether the port carries the VLAN.
+
+    A port that states no VLANs carries all. An OVS bridge states them in the same way.
+    """
     stated = next((entry for entry in _ports(bridge.entry.get("bridge")) if entry.get("name") == port), {})
     vlans = _vlans(stated)
     return not any(vlans) or vlan in (*vlans.tagged, vlans.untagged or DEFAULT_VLAN)
 
 
 def has_plain_ports(section: Any, keys: tuple[str, ...]) -> bool:
-    """Whether each port has a name, and no key but these."""
+    """Return whether each port has a name, and no key but these."""
     ports = _ports(section)
     is_whole = isinstance(section, dict) and len(ports) == len(read_ports(section) or ())
     is_named = all(are_kernel_names(port.get("name", "")) and port.get("name") for port in ports)
@@ -171,7 +177,10 @@ def ports_changing_vlans(desired: Link, current: Link) -> Iterator[str]:
 
 
 def ports_given_a_trunk(entry: Json) -> list[str]:
-    """The handler gives every VLAN to a port that states none. It goes by these very words."""
+    """Return the ports to which the handler gives every VLAN, because they state none.
+
+    The handler looks for exactly these keys.
+    """
     if (entry.get("type"), entry.get("state")) != (LINUX_BRIDGE.name, "up"):
         return []
     ports = dicts_at(entry, LINUX_BRIDGE.section, "port")
@@ -179,7 +188,10 @@ def ports_given_a_trunk(entry: Json) -> list[str]:
 
 
 def filters_own_vlans(entry: Json) -> bool:
-    """With a VLAN on any port it filters, and the bridge itself is then in no VLAN but those that it is given."""
+    """Return whether the bridge filters out its own VLANs.
+
+    A VLAN on any port enables filtering, and the bridge itself is then only in the VLANs that it is given.
+    """
     section = entry.get(LINUX_BRIDGE.section)
     has_filter = any(port.get("vlan") for port in _ports(section))
     return entry.get("type") == LINUX_BRIDGE.name and has_filter and not dig(section, "vlan")
@@ -229,7 +241,7 @@ def _canonical_port(port: Json) -> Json:
 
 
 def _exported_vlans(ports: list[Json], trunked: list[str]) -> Json | None:
-    """The variables give every port the same VLANs."""
+    """Return the ports' VLANs as variables, which give every port the same VLANs."""
     every = _port_vlan({})
     settings = [every if port["name"] in trunked else port.get("vlan") or {} for port in ports]
     vlan, *others = settings or [every]

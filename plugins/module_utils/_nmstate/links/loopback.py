@@ -17,7 +17,7 @@ class Loopback(LinkType):
         return True
 
     def without_addresses(self, family: str) -> Json:
-        """nmstate refuses to switch IP off here."""
+        """Return the family with only the loopback address, because nmstate refuses to disable IP on this interface."""
         return {"enabled": True, "address": [dict(_OWN_ADDRESS[family])]}
 
 

@@ -62,7 +62,10 @@ class OvsBridge(Bridge):
         return [port.name for port in ports if port.type not in (OVS_BRIDGE.name, OVS_INTERFACE.name)]
 
     def restore(self, current: Link, desired: Link, before: NetState) -> Json:
-        """OVN's patch ports and the VMs' ports come and go, and are not nmstate's to attach."""
+        """Return the section that restores the bridge.
+
+        OVN's patch ports and the VMs' ports come and go, so nmstate must not attach them.
+        """
         managed = {link.name for link in before.interfaces.values() if link.state != "ignore"}
         ports = dicts_at(current.entry, self.section, "port")
         own = [port for port in ports if managed.issuperset(read_ports({"port": [port]}) or ())]
@@ -71,7 +74,7 @@ class OvsBridge(Bridge):
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
         ports = list(values["ports"] or ())
         if values["name"] in ports:
-            ports.remove(values["name"])  # its internal port, which has the same name
+            ports.remove(values["name"])  # the internal port, which has the bridge's name
         yield from super().validate(path, {**values, "ports": ports})
         for key, fix in _LINUX_ONLY.items():
             if values[key] not in (None, []):
@@ -113,5 +116,8 @@ PATCH_PORTS = "allow-extra-patch-ports"
 
 
 def rejects_patch_ports(bridge: Link) -> bool:
-    """nmstate verifies a stated port list, and OVN adds a port to it once a workload runs."""
+    """Return whether a patch port would fail the policy.
+
+    nmstate verifies a stated port list, and OVN adds a port once a workload runs.
+    """
     return bridge.ports is not None and not truth(dig(bridge.entry, OVS_BRIDGE.section, PATCH_PORTS))

@@ -45,13 +45,13 @@ def is_same_type(first: str, second: str) -> bool:
 
 
 def types_in(entry: Json) -> list[LinkType]:
-    """Those whose section the entry has. An edit of a link that is there need not state its type."""
+    """Return the types whose section the entry has. An edit of an existing interface need not state its type."""
     own = type_named(str(entry.get("type")))
     return [own if key == own.section else _BY_SECTION[key] for key in entry if key in _BY_SECTION]
 
 
 def defines(entry: Json) -> bool:
-    """Whether the entry makes a virtual interface."""
+    """Return whether the entry makes a virtual interface."""
     if entry.get("state") in ("absent", "ignore"):
         return False
     name = str(entry.get("type") or "")

@@ -8,13 +8,13 @@ from typing import Any
 
 from ..._base.documents import Json, dicts_at, dig, number
 
-DEFAULT_VLAN = 1  # carries untagged frames, and is left out of a reported trunk
+DEFAULT_VLAN = 1  # carries untagged frames, and is omitted from a reported trunk
 LAST_VLAN = 4094
 EVERY_VLAN = f"{DEFAULT_VLAN + 1}-{LAST_VLAN}"
 
 
 def tagged_ids(vlan: Any) -> frozenset[int]:
-    """Of a port's key `vlan`."""
+    """Return the tagged VLAN ids in a port's key `vlan`."""
     return frozenset(each for tag in dicts_at(vlan, "trunk-tags") for each in _ids(tag))
 
 
@@ -25,7 +25,7 @@ def _ids(tag: Json) -> range:
 
 
 def ranges(ids: Collection[int]) -> list[int | str]:
-    """As in the variables: 100, "200-210"."""
+    """Return the ids as the variables write them: 100, "200-210"."""
     return [first if first == last else f"{first}-{last}" for first, last in _runs(ids)]
 
 
@@ -35,7 +35,7 @@ def ids_in(given: Iterable[str]) -> set[int]:
 
 
 def trunk(ids: Collection[int]) -> Json:
-    """nmstate refuses ranges that overlap, so they are written as runs."""
+    """Return a trunk for the ids. nmstate refuses overlapping ranges, so they are written as consecutive runs."""
     tags = [{"id": first} if first == last else {"id-range": {"min": first, "max": last}} for first, last in _runs(ids)]
     return {"mode": "trunk", "trunk-tags": tags}
 

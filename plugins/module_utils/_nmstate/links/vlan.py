@@ -76,7 +76,10 @@ class Vlan(LinkType):
         draft.entries[name] = {**vlan_entry(name, values["parent"], values["id"]), **settings}
 
     def finish(self, draft: Draft) -> None:
-        """A VLAN inherits its parent's MTU only when it is made, so a later raise must be stated."""
+        """State the VLAN's MTU.
+
+        A VLAN inherits its parent's MTU only when it is created, so a later increase must be stated.
+        """
         for entry in draft.entries.values():
             if self.section in entry and (mtu := self._inherited_mtu(entry, draft)):
                 entry["mtu"] = mtu
@@ -117,5 +120,5 @@ def vlan_entry(name: str, parent: str, vlan_id: int) -> Json:
 
 
 def own_name(link: Link) -> Json:
-    """The key `name` of the variables, where the VLAN's is not the default one."""
+    """Return the key `name` of the variables, where the VLAN's is not the default one."""
     return {} if link.name == vlan_name(link.parent or "", link.vlan_id or 0) else {"name": link.name}

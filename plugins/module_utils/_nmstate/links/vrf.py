@@ -87,7 +87,10 @@ class Vrf(LinkType):
         draft.entries[values["name"]] = {**entry, **settings}
 
     def export(self, link: Link, surroundings: Surroundings) -> Json | None:
-        """With no list, its ports are those that name it, and a list would release them."""
+        """Export the VRF.
+
+        With no port list, its ports are the interfaces that name it, and a list would release them.
+        """
         if link.type != self.name or link.ports is None or link.mtu or not are_kernel_names(link.name, *link.ports):
             return None
         is_own_table = 0 < (link.table or 0) < FIRST_OVN_TABLE and link.table not in _KERNEL_TABLES
@@ -100,7 +103,7 @@ VRF = Vrf()
 
 
 def _other_users(vrf: Link, planned: PlannedState) -> list[str]:
-    """A link that this run writes takes its routes along."""
+    """Return the other users of the VRF's table. An interface that this run writes takes its routes along."""
     vrfs = [link.name for link in planned.links.values() if link.table == vrf.table and link.name != vrf.name]
     routed = [route.interface for route in planned.current.routes if route.table == vrf.table]
     staying = [name for name in routed if name in planned.links and not planned.is_written(name)]

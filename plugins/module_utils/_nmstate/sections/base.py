@@ -1,4 +1,4 @@
-"""What a part of a state document, other than its interfaces, can say of itself."""
+"""The interface that every section of a state document implements, other than `interfaces`."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ Tables = Mapping[str, int]  # by interface, the table of its VRF where the same 
 
 
 def uses_capture(entry: Json) -> bool:
-    """Such an entry is known only once a node has filled it in."""
+    """Return whether the entry uses a capture. Such an entry is known only once a node has filled it in."""
     return "{{" in str(entry)
 
 
@@ -28,10 +28,10 @@ def is_absent(entry: Any) -> bool:
 
 class Section:
     path: tuple[str, str]
-    is_list = True  # of entries that add up, and go only when marked absent
+    is_list = True  # the entries accumulate, and are removed only when marked absent
     is_reported = True
 
-    variable: str  # its key under a host network
+    variable: str  # the section's key under a host network
     option: Option
     fields: ClassVar[Json]  # from the variable's keys to nmstate's
 
@@ -44,14 +44,16 @@ class Section:
         self.read_desired(document, state)
 
     def conflicts(self, ours: NetState, theirs: NetState, node: PlannedState) -> Iterator[str]:
-        """What two policies on one node disagree about, so that the one applied last would win."""
+        """Yield what two policies on one node disagree about, so that the one applied last would win."""
         yield from ()
 
     def differences(self, desired: NetState, current: NetState) -> Iterator[Difference]:
         yield from ()
 
     def restore(self, desired: list[NetState], before: NetState) -> Any:
-        """What to put under `path` to bring `before` back after `desired`. Nothing if they leave it alone."""
+        """Return the value under `path` that restores `before` after `desired`, or nothing if `desired` does not touch
+        it.
+        """
         return None
 
     def identity(self, entry: Json) -> object:
@@ -62,11 +64,11 @@ class Section:
         return {**entry, "state": "absent"}
 
     def goes_by_itself(self, entry: Json, state: Json) -> bool:
-        """Whether applying `state` removes the entry although it does not name it."""
+        """Return whether applying `state` removes the entry although it does not name it."""
         return False
 
     def removals(self, before: Json, state: Json, kept: Sequence[Json]) -> list[Json]:
-        """For the entries of `before` that no document of `kept` has."""
+        """Return removals for the entries of `before` that no document of `kept` has."""
         entries = self.known_entries(before)
         if not entries:
             return []
@@ -78,11 +80,11 @@ class Section:
         """Adds to a node's report the values that it shows by leaving a key out."""
 
     def reported(self, node: NetState) -> list[Json]:
-        """The node's entries, as nmstate can apply them."""
+        """Return the node's entries, as nmstate can apply them."""
         return dicts_at(node.report, *self.path)
 
     def is_among(self, entry: Json, entries: Sequence[Json]) -> bool:
-        """Whether one of `entries` is the same in effect, absent or not."""
+        """Return whether one of `entries` is the same in effect, absent or not."""
         return unknown_keys(entry, ("state",)) in [unknown_keys(other, ("state",)) for other in entries]
 
     def removes(self, removal: Json, entry: Json) -> bool:
@@ -92,15 +94,15 @@ class Section:
         return any(self.removes(removal, entry) for removal in removals)
 
     def displaces(self, desired: NetState, entry: Json) -> bool:
-        """Whether `desired` restates, replaces or removes an entry of the node's."""
+        """Return whether `desired` restates, replaces or removes an entry of the node's."""
         return self.is_removed(entry, self.known_entries(desired.document))
 
     def reaches(self, desired: NetState, entry: Json) -> bool:
-        """Whether applying `desired` may cost the node this entry."""
+        """Return whether applying `desired` may cost the node this entry."""
         return self.displaces(desired, entry)
 
     def can_hold(self, entry: Json, state: Json, nodes: Sequence[NetState]) -> bool:
-        """Whether nmstate would take the entry along with `state`."""
+        """Return whether nmstate would take the entry along with `state`."""
         return True
 
     def merged(self, removals: list[Json], restated: list[Json]) -> list[Json]:
@@ -112,7 +114,7 @@ class Section:
     # The variables' side. `values` is one item of the variable.
 
     def needs(self, values: Json) -> set[str]:
-        """The links that another host network may have to make first."""
+        """Return the interfaces that another host network may have to create first."""
         return set()
 
     def addresses_in_use(self, values: Json) -> set[str]:
@@ -120,7 +122,7 @@ class Section:
         return set()
 
     def name_of(self, values: Json) -> str:
-        """What no two items may share. Empty if they may be alike."""
+        """Return the name that no two items may share, or empty text if items may be alike."""
         return ""
 
     def validate(self, path: str, values: Json) -> Iterator[Finding]:
@@ -130,7 +132,7 @@ class Section:
         return {key: values[name] for name, key in self.fields.items() if values.get(name) is not None}
 
     def export(self, entry: Json, tables: Tables) -> Json | None:
-        """None if the variable cannot say all of it, or would refuse it."""
+        """Return the entry as a variable, or None if the variable cannot express all of it or would refuse it."""
         if not entry.keys() <= set(self.fields.values()):
             return None
         reader = Reader()

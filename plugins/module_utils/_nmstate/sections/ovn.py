@@ -56,7 +56,7 @@ class BridgeMappings(Section):
         return all(entry.get("bridge") in node.ovs_bridges for node in nodes)
 
     def merged(self, removals: list[Json], restated: list[Json]) -> list[Json]:
-        """nmstate takes one entry for a localnet."""
+        """Merge removals and restated mappings. nmstate takes only one entry for a localnet."""
         names = [self.identity(entry) for entry in restated]
         return [removal for removal in removals if self.identity(removal) not in names] + restated
 

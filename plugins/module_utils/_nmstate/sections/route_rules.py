@@ -43,7 +43,7 @@ class RouteRules(Section):
     fields: ClassVar[Json] = {"from": "ip-from", "to": "ip-to", "table": "route-table", "priority": "priority"}
 
     def restore(self, desired: list[NetState], before: NetState) -> list[Json]:
-        """`before` has the rules that policies declared."""
+        """Return the rules that restore `before`. `before` has the rules that policies declared."""
         had = self.reported(before)
         stated = [entry for state in desired for entry in self.known_entries(state.document)]
         added = [entry for entry in stated if not (is_absent(entry) or self.is_among(entry, had))]

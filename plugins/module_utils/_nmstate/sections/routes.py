@@ -95,7 +95,10 @@ class Routes(Section):
         return route._replace(table=MAIN_TABLE) if route.type and not (route.table or route.vrf) else route
 
     def removal(self, entry: Json) -> Json:
-        """Each key that an absent route leaves out is a wildcard, which would reach others' routes."""
+        """Return the entry that removes the route.
+
+        Each key that an absent route omits is a wildcard, which would remove others' routes.
+        """
         removal = {key: entry[key] for key in _IDENTIFYING_KEYS if key in entry}
         if table := self.identity(entry).table:
             removal["table-id"] = table
@@ -124,7 +127,7 @@ class Routes(Section):
         )
 
     def reaches(self, desired: NetState, entry: Json) -> bool:
-        """A route goes with its interface's addresses."""
+        """Return whether applying `desired` may remove the route. A route is lost with its interface's addresses."""
         route = read_route(entry)
         link = desired.interfaces.get(route.interface)
         is_port = route.interface in desired.ports
@@ -152,7 +155,7 @@ class Routes(Section):
             yield invalid(path, f"a route of type {values['type']} has no next hop", "Remove via and interface.")
 
     def build(self, values: Json, tables: Tables) -> Json:
-        """nmstate puts a route that names no table into the main one, even on a VRF's port."""
+        """Build a route's entry. nmstate puts a route that names no table into the main one, even on a VRF's port."""
         return super().build(
             {**values, "table": values.get("table") or tables.get(values.get("interface", ""))}, tables
         )
@@ -168,7 +171,7 @@ class Routes(Section):
 
 
 def _removes(absent: Route, route: Route) -> bool:
-    """The metric plays no part in it."""
+    """Return whether the absent route removes `route`. The metric is ignored."""
     is_in_table = absent.table in (None, route.table) and absent.vrf in ("", route.vrf)
     return absent._replace(metric=None).covers(route) and is_in_table
 
@@ -178,7 +181,7 @@ def _family(route: Route) -> str:
 
 
 def _carries(settings: IpSettings, route: Route) -> bool:
-    """Whether a link with these addresses reaches the route's next hop."""
+    """Return whether a link with these addresses reaches the route's next hop."""
     hop = parsed_subnet(route.via)
     if hop is None or hop.is_link_local or settings.dynamic or settings.addresses is None:
         return settings.enabled
@@ -190,7 +193,10 @@ def _is_same(first: Route, second: Route) -> bool:
 
 
 def _share_table(*routes: Route) -> bool:
-    """A VRF's table goes by its name, by a number that changes, or by none, so it is taken to be the same."""
+    """Return whether the routes may be in one table.
+
+    A VRF's table is given by name, by a changing number, or not at all, so it is assumed to be the same.
+    """
     in_vrf = any(route.vrf or (route.table or 0) >= FIRST_OVN_TABLE for route in routes)
     return in_vrf or len({route.table or MAIN_TABLE for route in routes}) == 1
 
@@ -200,7 +206,7 @@ def _settings(entries: list[Json]) -> dict[Route, Json]:
 
 
 def _setting_differences(route: Route, desired: NetState, current: NetState) -> list[Difference]:
-    """Those of the node's copy that is nearest to what is asked."""
+    """Return the differences of the node's route that is closest to the desired one."""
     asked = desired.route_settings.get(route)
     if not asked:
         return []
@@ -229,7 +235,7 @@ def _leftovers(absent: Route, desired: NetState, current: NetState) -> Iterator[
 
 
 def _at_stake(desired: list[NetState], before: NetState) -> Iterator[Route]:
-    """The node's static routes that `desired` names, or whose interface it names."""
+    """Yield the node's static routes that `desired` names, or whose interface it names."""
     for route in before.static_routes:
         if any(state.find(route.interface) or any(other.covers(route) for other in state.routes) for state in desired):
             yield route
@@ -258,7 +264,10 @@ def _entry(route: Route) -> Json:
 
 
 def _placed(route: Route, node: PlannedState) -> Route:
-    """With its table by number, or else by the name of a VRF that is yet to come. A removal may name neither."""
+    """Return the route with its table's number, or else with the name of a VRF that does not exist yet.
+
+    A removal may name neither.
+    """
     vrf = route.vrf or ("" if route.absent else node.vrf_of(route.interface))
     if not vrf:
         return route if route.absent else route._replace(table=route.table or MAIN_TABLE)

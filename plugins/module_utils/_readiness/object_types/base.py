@@ -1,4 +1,4 @@
-"""What the engine needs to know of an API kind that it writes."""
+"""The facts that the engine needs about an API kind that it writes."""
 
 from __future__ import annotations
 

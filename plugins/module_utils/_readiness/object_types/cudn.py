@@ -24,7 +24,10 @@ _FIELD_NAMES = {"reservedSubnets": "reservedSubnets (fabric_ranges)"}
 
 
 def _network_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
-    """A tenant's uplinks wait for the VRF node by node. Any other network has nothing else to show it."""
+    """Return the network's blockers.
+
+    A tenant's uplinks wait for the VRF node by node; any other network is checked here.
+    """
     name = subject.resource.name
     if blockers := creation_blockers(name, cluster):
         return blockers
@@ -58,7 +61,10 @@ def creation_blockers(name: str, cluster: Cluster) -> list[Blocker]:
 
 
 def _unserved_namespaces(cudn: Resource, cluster: Cluster) -> list[str]:
-    """The condition names no generation, but its message lists the namespaces that it has served."""
+    """Return the namespaces that the network has not reached.
+
+    The condition names no generation, but its message lists the namespaces served.
+    """
     listed = re.search(r"\[([^\]]*)\]\W*$", cudn.condition("NetworkCreated").get("message") or "")
     if listed is None:
         return []
@@ -68,7 +74,10 @@ def _unserved_namespaces(cudn: Resource, cluster: Cluster) -> list[str]:
 
 
 def _setting_blockers(cudn: Resource, cluster: Cluster) -> list[Blocker]:
-    """Only the generated attachments show what OVN-Kubernetes has taken up."""
+    """Return blockers for ignored settings.
+
+    Only the generated attachments show which settings OVN-Kubernetes has used.
+    """
     fields = preconfigured_fields(cudn)
     if not fields or ATTACHMENT in cluster.forbidden_kinds:
         return []

@@ -25,7 +25,10 @@ def vtep_blockers(name: str, cluster: Cluster) -> list[Blocker]:
 
 
 def address_blockers(vtep: str, cluster: Cluster, persistence: Persistence) -> list[Blocker]:
-    """A VTEP stays accepted when a node joins, so each node's annotation is the only proof."""
+    """Return blockers for nodes with no VTEP address.
+
+    A VTEP stays accepted when a node joins, so each node's annotation is the only proof.
+    """
     bare = [node.name for node in cluster.nodes.values() if vtep and vtep not in node.vteps]
     bare = [name for name in bare if not cluster.is_left_out(name)]
     finding = Finding("vtep-address-missing", f"OVN-Kubernetes has found no address in VTEP {vtep} on the node")
