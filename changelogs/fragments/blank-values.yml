@@ -7,5 +7,5 @@ breaking_changes:
 minor_changes:
   - A ``day2net_*`` variable, or a key inside one, may be ``omit`` on every supported ansible-core.
 bugfixes:
-  - A list that holds only blanks counts as a blank, and no longer as an empty list. ``dns.servers`` given so took away
+  - A list that holds only blanks counts as a blank, and no longer as an empty list. ``dns.servers`` given so removed
     the node's resolvers.

@@ -9,5 +9,3 @@ bugfixes:
   - >-
     The example CronJob sets ``activeDeadlineSeconds``, so that a pod which never starts no longer stops all healing.
     If you applied the earlier one, apply ``examples/healing/cronjob.yml`` again.
-  - >-
-    The manual no longer says that the tarball passes ``galaxy-importer`` as it is. It needs ``repository`` in ``galaxy.yml``.

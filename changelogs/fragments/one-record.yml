@@ -12,7 +12,7 @@ breaking_changes:
     ``day2net_revision``.
   - >-
     ``heal`` fails with ``node-not-healed`` when it leaves a node without a network. Expect a scheduled job to fail where it
-    used to pass with ``node-set-aside`` or ``left-for-later``, until the node is mended or in ``day2net_skip``.
+    used to pass with ``node-set-aside`` or ``left-for-later``, until the node is fixed or in ``day2net_skip``.
   - >-
     Revisions are written in version 2, which release 1.0.0 calls damaged. Upgrade the image of a scheduled ``heal`` together
     with the collection that people run.
@@ -26,4 +26,4 @@ bugfixes:
   - >-
     ``rollback`` gives nodes their old addresses, and its plan names a node that cannot have them.
   - >-
-    A revert also puts back what earlier failed runs of the same edit changed.
+    A revert also restores what earlier failed runs of the same edit changed.

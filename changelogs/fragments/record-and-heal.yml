@@ -5,7 +5,7 @@ breaking_changes:
     the earlier settings. Bind the role ``day2net-history`` in ``day2net_namespace``. If earlier runs gave that warning, run
     ``apply`` once, which records the variables even if it has nothing else to write.
   - >-
-    ``heal`` puts back any deleted object of a network, such as its RouteAdvertisements. Apply ``rbac/day2net-heal.yml``
+    ``heal`` restores any deleted object of a network, such as its RouteAdvertisements. Apply ``rbac/day2net-heal.yml``
     again for the permissions.
 bugfixes:
   - >-

@@ -4,6 +4,8 @@
 | `console` | Commands after `$ `, each with its output. `...` stands for any text, and alone for any lines. |
 | `yaml`    | A file, named by the comment in its first line                                                 |
 | `diff`    | An edit of the last file                                                                       |
+
+Other blocks are illustrations, and so is YAML that names no file.
 """
 
 from __future__ import annotations
@@ -17,9 +19,12 @@ from lab import binaries
 
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+FILE_NAME = re.compile(r"# (\S+)\n")
 ASSIGNMENT = re.compile(r"\w+=\S+")
-NOT_SHOWN = re.compile(r"(PLAY|TASK) |(ok|changed|skipping): \[|\[[\w-]+\] Waiting for |\s*$")
-VARYING = {r"127\.0\.0\.1:\d+": "SERVER", r"\d{4}-\d\d-\d\dT[\d:]{8}Z": "TIME", r"(?<=\S) +": " "}
+ANSIBLES_OWN = r"(PLAY|TASK) |(ok|changed|skipping|fatal): \[|\[ERROR\]: Task failed|[\w-]+ +: ok=\d"
+NOT_SHOWN = re.compile(rf"{ANSIBLES_OWN}|\[[\w-]+\] (Waiting for|The cluster is) |\s*$")
+FAILED_VERDICT = re.compile(r"^\[[\w-]+\] (Failed|Refused|Not verified):", re.MULTILINE)
+VARYING = {r"\d{4}-\d\d-\d\dT[\d:]{8}Z": "TIME", r"(?<=\S) +": " "}
 
 # What stands in for the reader's surroundings: an administrator beside them, and the package servers.
 # Offline, the dependency on kubernetes.core is met by the copy in the ansible package.
@@ -49,18 +54,16 @@ class Reader:
     def follow(self, page: str) -> None:
         steps = {"console": self._session, "yaml": self._write, "diff": self._edit}
         for language, text in BLOCK.findall(page):
-            steps[language](text)
+            if language in steps:
+                steps[language](text)
 
     def _write(self, text: str) -> None:
-        self._file = self._folder / re.match(r"# (\S+)\n", text)[1]
-        self._file.write_text(text)
+        if named := FILE_NAME.match(text):
+            self._file = self._folder / named[1]
+            self._file.write_text(text)
 
     def _edit(self, diff: str) -> None:
-        lines = diff.splitlines(keepends=True)
-        before, after = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
-        text = self._file.read_text()
-        assert text.count(before) == 1, f"{self._file.name} does not have this just once:\n{before}"
-        self._file.write_text(text.replace(before, after))
+        self._file.write_text(edited(self._file.read_text(), diff))
 
     def _session(self, text: str) -> None:
         assert text.startswith("$ "), text
@@ -69,8 +72,16 @@ class Reader:
                 self._shell += f"{command}\n"
                 continue
             script = self._shell + command
-            output = run_command("bash", "-c", script, cwd=self._folder, env=self._env, fails="fatal:" in shown).stdout
+            fails = FAILED_VERDICT.search(shown) is not None
+            output = run_command("bash", "-c", script, cwd=self._folder, env=self._env, fails=fails).stdout
             assert not shown or shows(shown, output), f"$ {command}\nThe page shows:\n{shown}\nIt printed:\n{output}"
+
+
+def edited(text: str, diff: str) -> str:
+    lines = diff.splitlines(keepends=True)
+    before, after = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
+    assert text.count(before) == 1, f"The file does not have this just once:\n{before}"
+    return text.replace(before, after)
 
 
 def shows(shown: str, output: str) -> bool:

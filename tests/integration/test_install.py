@@ -1,4 +1,4 @@
-"""The walk-through, on the collection as users get it: installed by ansible-galaxy, far from the checkout."""
+"""The installation and the quickstart, on the collection as users get it: installed by ansible-galaxy, far from the checkout."""
 
 import shutil
 import tarfile
@@ -27,7 +27,8 @@ def walk_through(lab, tmp_path):
 
     def follow(source, **credentials):
         env = {**new_user, **administrator(lab), "SOURCE": source, **credentials}
-        Reader(home, env).follow((CHECKOUT / "docs" / "quickstart.md").read_text())
+        for page in ("install.md", "quickstart.md"):
+            Reader(home, env).follow((CHECKOUT / "docs" / page).read_text())
 
         assert "<h1>Network report" in (home / "ticket.html").read_text()  # its template is shipped, and found
         for node in WORKERS:

@@ -1,9 +1,17 @@
-"""The manual leads nowhere that is missing, and names nothing that the collection lacks."""
+"""The manual's examples work and show real output, its words are the field's, and all that it names exists."""
 
 import re
 from pathlib import Path
 
 import pytest
+import yaml
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.options import VARIABLES
+from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
+from manual import BLOCK, COMMAND, FILE_NAME
+from page_examples import PageExamples
+from tables import Site
+
+from golden import product
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted(
@@ -12,8 +20,31 @@ PAGES = sorted(
         *(page for top in ("docs", "examples", "roles", "tests") for page in (ROOT / top).rglob("*.md")),
     ]
 )
-MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted((ROOT / "examples").rglob("*.md"))]
+MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), *sorted((ROOT / "examples").rglob("*.md"))]
 FENCED = re.compile(r"^ *```.*?^ *```$", re.MULTILINE | re.DOTALL)
+CONFIGURE = (
+    "host-networks", "vrf-lite", "bgp-policy", "evpn", "primary-bond", "secondary-networks", "your-own-manifests",
+)  # fmt: skip
+OPERATE = (
+    "rollouts", "safety-checks", "rollback-and-heal", "drift-and-adoption", "automation", "large-clusters",
+    "troubleshooting",
+)  # fmt: skip
+TOPICS = [ROOT / "docs" / f"{name}.md" for name in (*CONFIGURE, *OPERATE)]
+# Tenants need the lab's operators, and the primary bond needs a node.
+NOT_IN_MEMORY = ("vrf-lite", "bgp-policy", "evpn", "primary-bond")
+NMSTATE_ERROR = "NmstateError: InvalidArgument: the node cannot create ens5.200"
+NOT_CODES = {
+    "allow-extra-patch-ports", "auto-route-table-id", "copy-mac-from", "dhcp-client-id", "may-be-reactivated",
+    "nm-clean-initrd-state", "nmstate-handler", "ovnkube-node", "ovs-if-br-ex", "vlan-default-pvid",
+}  # fmt: skip
+# Words of the project's own, where Kubernetes, nmstate or BGP has one. Names in backticks, such as `riders`, stay.
+OUR_OWN_WORDS = (
+    r"mend(s|ed|ing)?", r"riders?", r"rid(e|es|ing) on", "green", "way back", r"puts? (\w+ )?back", "left out",
+    r"sets? (\w+ )?aside", "held", "away", "departed", "sick", r"gates?", r"admission(?! (control|polic|webhook))",
+    r"followers?", r"leaders?", r"(a|the|its|generated) copy", "copies", r"supplements?",
+    r"(?<!on-)(?<!symbolic )links?(?!-local)", r"anchors?", "own path", "rights", "patience", "passing error",
+    "at stake",
+)  # fmt: skip
 
 
 def each(pages):
@@ -50,7 +81,7 @@ def test_links_and_anchors_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert set((ROOT / "docs").glob("*.md")) - {path for path, _ in links(ROOT / "README.md")} == set()
+    assert set((ROOT / "docs").rglob("*.md")) - {path for path, _ in links(ROOT / "README.md")} == set()
 
 
 def test_pages_that_the_code_names_exist():
@@ -70,6 +101,57 @@ def test_variables_and_playbooks_exist(page):
     assert set(re.findall(r"ansible-playbook day2net\.cluster\.(\w+)", text)) - playbooks == set()
 
 
-def test_the_runbooks_name_real_codes():
-    named = set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`", prose(ROOT / "docs" / "troubleshooting.md")))
-    assert named - first_cells("findings.md") == {"br-ex", "ovnkube-node", "nmstate-handler", "nm-clean-initrd-state"}
+@each(TOPICS)
+def test_finding_codes_exist(page):
+    """Outside Troubleshooting, most names with a single hyphen are nmstate's keys, and are not checked."""
+    hyphens = 1 if page.stem == "troubleshooting" else 2
+    named = set(re.findall(rf"`([a-z]+(?:-[a-z]+){{{hyphens},}})`", prose(page)))
+    assert named - first_cells("findings.md") - NOT_CODES == set()
+
+
+@each(MANUAL)
+def test_the_page_uses_the_fields_words(page):
+    text = " ".join(re.sub(r"`[^`]*`|\]\([^)]*\)", "", prose(page)).split())
+    found = re.finditer(rf"\b({'|'.join(OUR_OWN_WORDS)})\b", text, re.IGNORECASE)
+    assert [text[max(word.start() - 30, 0) : word.end()] for word in found] == []
+
+
+@each(TOPICS)
+def test_a_topic_page_opens_with_a_variables_file_and_a_run_with_its_output(page):
+    blocks = [block for block in BLOCK.findall(page.read_text()) if block[0] in ("yaml", "console")]
+    (first_language, variables), (second_language, session) = blocks[:2]
+    assert (first_language, second_language) == ("yaml", "console")
+    assert f"-e @{FILE_NAME.match(variables)[1]}" in COMMAND.match(session)[1]
+    rest_of_section = page.read_text().split(session)[1].split("\n## ")[0]
+    assert "\nNext: " in session + rest_of_section
+
+
+@each(MANUAL)
+def test_the_variables_of_each_example_are_valid(page):
+    documents = [yaml.safe_load(text) for language, text in BLOCK.findall(page.read_text()) if language == "yaml"]
+    for document in filter(lambda document: isinstance(document, dict), documents):
+        if any(key.startswith("day2net_") for key in document):
+            read_options({key.removeprefix("day2net_"): value for key, value in document.items()}, VARIABLES)
+        elif page.stem == "host-networks":
+            read_options({"host_networks": [{"name": "excerpt", **document}]}, VARIABLES)
+
+
+@each([ROOT / "README.md", *(page for page in TOPICS if page.stem not in NOT_IN_MEMORY)])
+def test_the_page_shows_what_its_examples_print(page):
+    site = Site(workers=["wk-1", "wk-2", "wk-3"])
+
+    def run(module, check_mode, **options):
+        result = product.run(module, options, site, check_mode)
+        return result, result.get("progress", [])
+
+    def add_pod():
+        site.add_attachment("apps/storage", master="storage0")
+        site.add_pod("apps", "db-0", "wk-2", networks="storage")
+
+    arrangements = {
+        "a pod on storage0": add_pod,
+        "a new node": lambda: site.add_node("wk-4"),
+        "a lower MTU on wk-2": lambda: site.edit_node("wk-2", {"name": "ens5.200", "type": "vlan", "mtu": 1400}),
+        "wk-2 fails every policy": lambda: site.failures.update({"wk-2": NMSTATE_ERROR}),
+    }
+    PageExamples(run, arrangements).check(page)

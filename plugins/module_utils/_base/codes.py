@@ -29,7 +29,7 @@ GROUPS = {
     "Input": inputs.CODES,
     "Cluster and run": cluster.CODES,
     "Nodes": nodes.CODES,
-    "Links": links.CODES,
+    "Interfaces": links.CODES,
     "A node's routing, and other policies": routing.CODES,
     "Workloads": workloads.CODES,
     "Secondary networks": secondary.CODES,
