@@ -15,7 +15,7 @@ endif
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup demo test lint sanity style format types unit integration molecule test-guest guest-image nmstatectl capture-nmstate bench generate build lock run clean
+.PHONY: help setup demo test lint sanity style format types unit integration molecule test-browser report-picture test-guest guest-image nmstatectl capture-nmstate bench generate build lock run clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-15s %s\n", $$1, $$2}' Makefile
@@ -75,6 +75,15 @@ unless_named = $(if $(filter $(1)/%,$(ARGS)),,$(1))
 molecule: $(READY) ## Both molecule scenarios, with a local API server in the place of kind
 	$(DEV) molecule test --scenario-name default
 	$(DEV) python tools/without_kind.py molecule test --scenario-name kind
+
+# The report's samples use the helpers of the unit and integration tests.
+WITH_HELPERS := sh -c 'PYTHONPATH="$$PYTHONPATH:tests/unit:tests/integration" exec "$$@"' sh
+
+test-browser: $(READY) ## With chromium and pdftotext: the HTML report on screen and in print; takes ARGS
+	$(DEV) $(WITH_HELPERS) pytest $(call unless_named,tests/browser) $(ARGS)
+
+report-picture: $(READY) ## With chromium: take docs/report.png again
+	$(DEV) $(WITH_HELPERS) python -m browser.picture docs/report.png
 
 test-guest: $(READY) ## As root: tests on a real kernel under QEMU; takes ARGS, which leaves out molecule
 	$(DEV) python -m guestlab run pytest $(call unless_named,tests/guest) $(ARGS)

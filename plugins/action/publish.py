@@ -43,7 +43,7 @@ class ActionModule(ActionBase):
             if "report_file" in paths:
                 layouts: Json = next((run["layouts"] for run in reversed(runs) if "layouts" in run), {})
                 report = for_host(str(paths["report_file"]), task_vars)
-                write(report, html_report(outcome, layouts, host, datetime.now(timezone.utc)))
+                write(report, html_report(run, layouts, host, datetime.now(timezone.utc)))
                 write(_csv_beside(report), csv_report(layouts))
         except RunError as error:
             self._show_verdict(run, host)

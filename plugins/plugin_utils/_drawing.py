@@ -1,193 +1,179 @@
-"""A node's layout as the shapes of an SVG: NICs on the left, then bonds, VLANs, bridges, VRFs and peers."""
+"""Lays out the drawing of a kind of node on a grid, from the switch ports on the left to the networks on the right.
+
+A box is as tall as everything that depends on it, and each line is horizontal. So no line crosses a box or another
+line. A part with several parents, such as a VRF with two uplinks, is drawn once after each parent.
+"""
 
 from __future__ import annotations
 
-import ipaddress
-import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from ..module_utils._base.documents import Json
-from ..module_utils._nmstate.links.registry import type_named
-from ..module_utils._output.topology import reaches
+from ..module_utils._base.names import natural
+from ._boxes import Box, box_of, marks_on, switch_port_box
+from ._marks import Marks
+from ._node_kinds import Key, Layer, NodeKind, SharedPart
 
-_COLUMNS = ("NIC or dummy", "Partition", "Bond", "VLAN", "Bridge", "On the bridge", "Secondary network", "VRF", "Peer")
-_NICS, _PARTITIONS, _BONDS, _VLANS, _BRIDGES, _BRIDGED, _SECONDARY, _VRFS, _PEERS = range(len(_COLUMNS))
-_ALWAYS_SHOWN = {_NICS, _BONDS, _VLANS, _VRFS, _PEERS}
-_CAPTION_LENGTH = 32  # what fits in a box
-_WIDTH, _HEIGHT, _ACROSS, _DOWN, _TOP = 186, 44, 208, 56, 24
+_MOST_SIMILAR = 8  # more branches of one shape than this share their boxes
+_HEADINGS = {
+    Layer.SWITCH_PORT: "Switch port",
+    Layer.NIC: "NIC",
+    Layer.BOND: "Bond",
+    Layer.VLAN: "VLAN",
+    Layer.BRIDGE_OR_VRF: "Bridge or VRF",
+    Layer.NETWORK: "Network",
+}
 
 
-class Box(NamedTuple):
+class Column(NamedTuple):
+    layer: Layer
+    depth: int = 0  # above 0 for a part on top of that layer, such as a VLAN on a bridge
+
+
+class Cell(NamedTuple):
+    """A box, or with no box a line, and its place as CSS numbers the lines of a grid."""
+
+    box: Box | None
+    row: int
+    row_end: int
     column: int
-    title: str
-    caption: str
-    left: tuple[str, ...]  # the keys of the boxes that it hangs on
-    is_faulty: bool
-
-
-class Label(NamedTuple):
-    x: int
-    y: int
-    text: str
-
-
-class Shape(NamedTuple):
-    """A box in its place."""
-
-    x: int
-    y: int
-    title: Label
-    caption: Label
-    is_faulty: bool
-    width: int = _WIDTH
-    height: int = _HEIGHT
+    column_end: int
 
 
 class Drawing(NamedTuple):
-    """It holds no node's own address, so nodes that are alike have equal drawings."""
-
-    width: int
-    height: int
-    headings: tuple[Label, ...]
-    lines: tuple[str, ...]  # SVG path data
-    shapes: tuple[Shape, ...]
-
-    @property
-    def has_fault(self) -> bool:
-        return any(shape.is_faulty for shape in self.shapes)
+    headings: list[str]
+    stacks: list[list[Cell]]  # one grid for each NIC or bond, with everything that depends on it
 
 
-def draw(layout: Json, faults: str) -> Drawing:
-    """`faults` is the text of the node's errors: whatever it names is marked."""
-    boxes = _boxes(layout, faults)
-    rows = _rows(boxes)
-    columns = sorted(_ALWAYS_SHOWN | {box.column for box in boxes.values()})
-    edges = {column: place * _ACROSS + 2 for place, column in enumerate(columns)}
-    shapes = {key: _shape(box, edges[box.column], rows[key]) for key, box in boxes.items()}
-    return Drawing(
-        width=edges[_PEERS] + _WIDTH + 2,
-        height=_TOP + (max(rows.values(), default=0) + 1) * _DOWN,
-        headings=tuple(Label(edge, 14, _COLUMNS[column]) for column, edge in edges.items()),
-        lines=tuple(_lines(boxes, shapes)),
-        shapes=tuple(shapes.values()),
-    )
+class _Branch(NamedTuple):
+    parts: list[SharedPart]  # several if similar branches were merged
+    nodes: set[str]
+    column: Column
+    children: list[_Branch]
+    ports: list[_Branch]  # the NICs of a bond
+    shape: Hashable  # equal for branches that differ only in their names and values
 
 
-def _boxes(layout: Json, faults: str) -> dict[str, Box]:
-    links = layout["links"]
-    bridges = {link["name"] for link in links if type_named(link["type"]).is_bridge}
-    boxes = {_key(link): _link_box(link, bridges, faults) for link in links}
-    for link in links:
-        boxes.update(_boxes_on_bridge(link, faults))
-    for vrf in sorted({link["vrf"] for link in links if _vrf_key(link["vrf"]) not in boxes} - {""}):
-        ports = tuple(_link_key(link["name"]) for link in links if link["vrf"] == vrf)
-        boxes[_vrf_key(vrf)] = Box(_VRFS, vrf, "", ports, f"VRF {vrf} has" in faults)
-    for peer in layout["peers"]:
-        boxes[f"peer {peer['vrf']} {peer['address']}"] = _peer_box(peer, links, faults)
-    return boxes
+_SWITCH_PORTS, _NICS = Column(Layer.SWITCH_PORT), Column(Layer.NIC)
 
 
-def _boxes_on_bridge(bridge: Json, faults: str) -> Iterator[tuple[str, Box]]:
-    for localnet in bridge.get("localnets", ()):
-        yield _localnet_key(localnet), Box(_BRIDGED, localnet, "localnet", (_key(bridge),), _is_named(localnet, faults))
-    for network in bridge.get("secondary_networks", ()):
-        name, localnet = network["name"], network["localnet"]
-        tag = f"VLAN {network['vlan']}" if network["vlan"] else "untagged"
-        left = _localnet_key(localnet) if localnet else _key(bridge)
-        caption = f"{tag}, MTU {network['mtu']}"
-        yield f"network {name}", Box(_SECONDARY, name, caption, (left,), _is_named(name, faults))
+def draw(kind: NodeKind, marks: Marks) -> Drawing:
+    roots = _merge_similar(_Tree(kind, marks).roots())
+    columns = sorted({*map(Column, Layer), *(column for root in roots for column in _columns(root))})
+    grid = _Grid(kind, marks, columns)
+    return Drawing([_heading(column) for column in columns], [grid.stack(root) for root in roots])
 
 
-def _localnet_key(name: str) -> str:
-    return f"localnet {name}"
+class _Tree:
+    def __init__(self, kind: NodeKind, marks: Marks) -> None:
+        self._kind, self._marks = kind, marks
+        self._parts = sorted(kind.parts.values(), key=_drawing_order)
+        self._uppers: dict[Key, list[SharedPart]] = defaultdict(list)
+        for part in self._parts:
+            for lower in part.nodes_by_lower:
+                self._uppers[lower].append(part)
+
+    def roots(self) -> list[_Branch]:
+        bonds = [part for part in self._parts if self._is_bond_of_nics(part)]
+        roots = [self._bond_with_ports(bond) for bond in bonds]
+        for part in self._parts:
+            uppers = self._uppers[part.example.key]
+            is_only_a_port = bool(uppers) and all(map(self._is_bond_of_nics, uppers))
+            if not part.nodes_by_lower and not is_only_a_port:
+                roots.append(self._branch(part, part.nodes, Column(part.example.layer), ()))
+        return roots
+
+    def _is_bond_of_nics(self, part: SharedPart) -> bool:
+        ports = [self._kind.parts[key].example for key in part.nodes_by_lower]
+        return part.example.layer == Layer.BOND and bool(ports) and all(port.is_cabled for port in ports)
+
+    def _bond_with_ports(self, bond: SharedPart) -> _Branch:
+        nics = sorted((self._kind.parts[key] for key in bond.nodes_by_lower), key=_drawing_order)
+        ports = [_Branch([nic], nic.nodes, _NICS, [], [], None) for nic in nics]
+        # Its own shape, because merged bonds would not show which NIC is in which bond.
+        return self._branch(bond, bond.nodes, Column(Layer.BOND), ())._replace(ports=ports, shape=bond.example.key)
+
+    def _branch(self, part: SharedPart, nodes: set[str], column: Column, path: tuple[Key, ...]) -> _Branch:
+        key = part.example.key
+        children = []
+        for upper in self._uppers[key]:
+            # A user's own manifest can describe a loop.
+            if upper.example.key not in (*path, key) and not self._is_bond_of_nics(upper):
+                upper_column = _column_after(column, upper.example.layer)
+                children.append(self._branch(upper, upper.nodes_by_lower[key] & nodes, upper_column, (*path, key)))
+        children = [child for child in children if child.nodes]
+        is_everywhere = len(nodes) == len(self._kind.nodes)
+        own_marks = frozenset(marks_on(part, self._marks))
+        shape = (part.example.noun, column, is_everywhere, own_marks, frozenset(child.shape for child in children))
+        return _Branch([part], nodes, column, children, [], shape)
 
 
-def _key(link: Json) -> str:
-    return _vrf_key(link["name"]) if type_named(link["type"]).routes_its_ports else _link_key(link["name"])
+def _drawing_order(part: SharedPart) -> tuple[bool, Layer, list[object]]:
+    return not part.example.is_cabled, part.example.layer, natural(part.example.key.name)
 
 
-def _link_key(name: str) -> str:
-    return f"link {name}"
+def _column_after(lower: Column, layer: Layer) -> Column:
+    return Column(layer) if layer > lower.layer else Column(lower.layer, lower.depth + 1)
 
 
-def _vrf_key(name: str) -> str:
-    return f"vrf {name}"
+def _merge_similar(branches: list[_Branch]) -> list[_Branch]:
+    """Merge branches of one shape where there are many. A fault or a change is part of the shape, so it stands out."""
+    by_shape: dict[Hashable, list[_Branch]] = defaultdict(list)
+    for branch in branches:
+        by_shape[branch.shape].append(branch)
+    kept = []
+    for similar in by_shape.values():
+        kept += [_merged(similar)] if len(similar) > _MOST_SIMILAR else similar
+    return [branch._replace(children=_merge_similar(branch.children)) for branch in kept]
 
 
-def _link_box(link: Json, bridges: set[str], faults: str) -> Box:
-    lower = tuple(map(_link_key, link["below"]))
-    return Box(_column(link, bridges), link["name"], _caption(link), lower, _is_named(link["name"], faults))
+def _merged(branches: list[_Branch]) -> _Branch:
+    parts = {part.example.key: part for branch in branches for part in branch.parts}
+    nodes = {node for branch in branches for node in branch.nodes}
+    children = [child for branch in branches for child in branch.children]
+    return branches[0]._replace(parts=list(parts.values()), nodes=nodes, children=children)
 
 
-def _column(link: Json, bridges: set[str]) -> int:
-    link_type = type_named(link["type"])
-    if link_type.aggregates_ports:
-        return _BONDS
-    if link_type.is_bridge:
-        return _BRIDGES
-    if link_type.routes_its_ports:
-        return _VRFS
-    if not link["below"]:
-        return _NICS
-    if not bridges.isdisjoint(link["below"]):
-        return _BRIDGED
-    return _PARTITIONS if link_type.is_nic else _VLANS
+def _columns(branch: _Branch) -> Iterator[Column]:
+    yield branch.column
+    for child in branch.children:
+        yield from _columns(child)
 
 
-def _caption(link: Json) -> str:
-    parts = [link["mode"]] if link["mode"] else []
-    if link["addresses"]:
-        subnet = ipaddress.ip_interface(link["addresses"][0]).network
-        parts.append(str(subnet) if subnet.num_addresses > 1 else f"a /{subnet.prefixlen} of its own")
-    if link["mtu"]:
-        parts.append(f"MTU {link['mtu']}")
-    own = [link["caption"]] if link.get("caption") else []
-    # Where not all fits, the MTU gives way.
-    whole = ", ".join(own + parts)
-    return ", ".join(own + parts[:-1]) if own and link["mtu"] and len(whole) > _CAPTION_LENGTH else whole
+def _heading(column: Column) -> str:
+    return "" if column.depth else _HEADINGS[column.layer]
 
 
-def _peer_box(peer: Json, links: list[Json], faults: str) -> Box:
-    if peer["vrf"]:
-        left = [_vrf_key(peer["vrf"])]
-    else:
-        left = [_link_key(link["name"]) for link in links if reaches(link, peer)]
-    is_down = peer["state"] not in (None, "Established")
-    is_blamed = _is_named(peer["address"], faults) and peer["vrf"] in faults
-    caption = f"AS {peer['asn']}, {peer['state'] or 'no report'}"
-    return Box(_PEERS, peer["address"], caption, tuple(left), is_down or is_blamed)
+def _height(branch: _Branch) -> int:
+    return max(1, len(branch.ports), sum(map(_height, branch.children)))
 
 
-def _is_named(name: str, faults: str) -> bool:
-    return bool(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)", faults))
+class _Grid:
+    def __init__(self, kind: NodeKind, marks: Marks, columns: list[Column]) -> None:
+        self._kind, self._marks = kind, marks
+        # Every second track of the grid is a gap for the lines.
+        self._tracks = {column: 2 * index + 1 for index, column in enumerate(columns)}
 
+    def stack(self, root: _Branch) -> list[Cell]:
+        cells = []
+        for row, port in enumerate(root.ports, start=1):
+            cells += [*self._cells(port, row), self._line(port.column, root.column, row)]
+        return [*cells, *self._cells(root, 1)]
 
-def _rows(boxes: dict[str, Box]) -> dict[str, int]:
-    rows: dict[str, int] = {}
+    def _cells(self, branch: _Branch, row: int) -> Iterator[Cell]:
+        if branch.parts[0].example.is_cabled:
+            yield self._cell(switch_port_box(branch.parts), _SWITCH_PORTS, row, 1)
+            yield self._line(_SWITCH_PORTS, branch.column, row)
+        box = box_of(branch.parts, self._marks, branch.nodes, len(self._kind.nodes))
+        yield self._cell(box, branch.column, row, _height(branch))
+        for child in branch.children:
+            yield self._line(branch.column, child.column, row)
+            yield from self._cells(child, row)
+            row += _height(child)
 
-    def level(key: str) -> int:
-        """That of the first thing that it hangs on, which keeps the lines from crossing."""
-        return min((rows[left] for left in boxes[key].left if left in rows), default=0)
+    def _cell(self, box: Box, column: Column, row: int, height: int) -> Cell:
+        return Cell(box, row, row + height, self._tracks[column], self._tracks[column] + 1)
 
-    for column in range(len(_COLUMNS)):
-        free_row = 0
-        keys = [key for key, box in boxes.items() if box.column == column]
-        for key in sorted(keys, key=level):
-            rows[key] = max(free_row, level(key))
-            free_row = rows[key] + 1
-    return rows
-
-
-def _shape(box: Box, x: int, row: int) -> Shape:
-    y = _TOP + row * _DOWN
-    return Shape(x, y, Label(x + 8, y + 18, box.title), Label(x + 8, y + 35, box.caption), box.is_faulty)
-
-
-def _lines(boxes: dict[str, Box], shapes: dict[str, Shape]) -> Iterator[str]:
-    middle = _HEIGHT // 2
-    for key, box in boxes.items():
-        end = shapes[key]
-        bend = end.x - (_ACROSS - _WIDTH) // 2
-        for start in filter(None, map(shapes.get, box.left)):
-            yield f"M{start.x + _WIDTH} {start.y + middle}H{bend}V{end.y + middle}H{end.x}"
+    def _line(self, left: Column, right: Column, row: int) -> Cell:
+        return Cell(None, row, row + 1, self._tracks[left] + 1, self._tracks[right])

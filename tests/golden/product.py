@@ -34,16 +34,16 @@ def export_folder(folder, result):
     _action(export, {}).finish(result, {"output_dir": str(folder)}, _HOST)
 
 
-def publish_files(folder, *results):
+def publish_files(folder, *results, job="apply", check_mode=False):
     paths = {"day2net_result_file": str(folder / "result.json"), "day2net_report_file": str(folder / "report.html")}
     registered = {f"task_{number}": result for number, result in enumerate(results)}
-    arguments = {"registered": list(registered), "set_stats": True}
+    arguments = {"registered": list(registered), "job": job, "set_stats": True}
     with mock.patch.object(publish, "datetime", SimpleNamespace(now=lambda zone: datetime(2027, 3, 1, tzinfo=zone))):
-        return _action(publish, arguments).run(task_vars={**_HOST, **paths, **registered})
+        return _action(publish, arguments, check_mode).run(task_vars={**_HOST, **paths, **registered})
 
 
-def _action(plugin, arguments):
+def _action(plugin, arguments, check_mode=False):
     task, loader = Task(), DataLoader()
-    task.args, task.check_mode, task.diff = copy.deepcopy(arguments), False, False
+    task.args, task.check_mode, task.diff = copy.deepcopy(arguments), check_mode, False
     connection = SimpleNamespace(_shell=SimpleNamespace(tmpdir=None))
     return plugin.ActionModule(task, connection, None, loader, Templar(loader), None)

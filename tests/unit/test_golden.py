@@ -49,8 +49,8 @@ def brief(result):
     return {**result, "networks": states, "plan": planned}
 
 
-def published(folder, *results):
-    product.publish_files(folder, *results)
+def published(folder, *results, **run):
+    product.publish_files(folder, *results, **run)
     files = texts_in(folder)
     return {"report.html": outline(files["report.html"]), "report.csv": files["report.csv"]}
 
@@ -132,7 +132,7 @@ def test_verify(tmp_path):
     assert result["ready"], result["msg"]
     assert_golden("verify/healthy", result)
     assert_golden("verify/no-variables", product.run("network_info", {}, Cluster("applied")))
-    assert_golden("report/healthy", published(tmp_path, result))
+    assert_golden("report/healthy", published(tmp_path, result, job="verify"))
 
 
 @pytest.mark.parametrize("name", situations.DRIFT)
@@ -148,7 +148,7 @@ def test_the_report_of_faults(tmp_path):
     drift = situations.DRIFT
     cluster = cluster_with("applied", *drift["links"], *drift["routing"], drift["handlers"][0])
     result = product.run("network_info", {**NETWORKS, "layouts": True}, cluster)
-    assert_golden("report/faults", published(tmp_path, result))
+    assert_golden("report/faults", published(tmp_path, result, job="verify"))
 
 
 def test_the_report_of_a_plan_for_many_nodes(tmp_path):
@@ -156,7 +156,8 @@ def test_the_report_of_a_plan_for_many_nodes(tmp_path):
     for number in range(3, 15):
         situations.twin("wk-1", f"wk-{number}")(cluster)
     result = plan("network", {"host_networks": [v.JUMBO, v.RDMA], "layouts": True}, cluster, diff=False)
-    assert_golden("report/plan", {**published(tmp_path, result), "result.json": texts_in(tmp_path)["result.json"]})
+    report = published(tmp_path, result, check_mode=True)
+    assert_golden("report/plan", {**report, "result.json": texts_in(tmp_path)["result.json"]})
 
 
 def test_the_report_of_a_refusal(tmp_path):

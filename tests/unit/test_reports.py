@@ -1,6 +1,6 @@
 import csv
 import json
-from datetime import datetime, timezone
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -11,62 +11,31 @@ from ansible.errors import AnsibleFilterError
 from ansible_collections.day2net.cluster.plugins.filter.manifests import manifests
 from ansible_collections.day2net.cluster.plugins.plugin_utils._csv_report import csv_report
 from ansible_collections.day2net.cluster.plugins.plugin_utils._files import as_variables
-from ansible_collections.day2net.cluster.plugins.plugin_utils._html_report import html_report
+from ansible_collections.day2net.cluster.plugins.plugin_utils._name_ranges import listed
 from clusters import tenant
+from reports import degrade, layout, link, network, page, page_with_text, peer, result_of
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "docs/variables.schema.json").read_text())
-TIME = datetime(2027, 3, 1, 6, tzinfo=timezone.utc)
 HOSTILE = '=cmd|"<script>alert(1)</script>'
 
 
-def layout(number, state="Established", name="ens5"):
-    nic = {"name": name, "type": "ethernet", "network": "", "below": [], "vlan": None, "mode": None, "mtu": 1500}
-    nic = {**nic, "vrf": "", "addresses": [], "switch_port": HOSTILE}
-    vlan = {**nic, "name": "v110", "type": "vlan", "below": [name], "vlan": 110, "vrf": "amber"}
-    peer = {"address": "192.0.2.1", "vrf": "amber", "asn": 1, "own_asn": 2, "state": state, "prefixes": []}
-    return {"links": [{**vlan, "addresses": [f"192.0.2.{number}/24"]}, nic], "peers": [peer]}
+def tenant_node(number, *more_links, nic="ens5", mtu=1500):
+    vlan = link("v110", "vlan", [nic], vlan=110, vrf="amber", addresses=[f"10.{number}.0.9/24"], network="amber")
+    links = [link(nic, mtu=mtu, switch_port=HOSTILE), vlan, *more_links]
+    return layout(links, [network("amber", "vrf-lite", "v110")], [peer(f"10.{number}.0.1", "amber", vrf="amber")])
 
 
-def with_vtep(plain, number):
-    vtep = {**plain["links"][1], "name": "vtep-a", "type": "dummy", "addresses": [f"198.51.100.{number}/32"]}
-    return {**plain, "links": [*plain["links"], vtep]}
+def section(html, name):
+    """Return the section's text, with " | " between its elements."""
+    body = html.partition(f'<section id="{name}"')[2].partition(">")[2].partition("</section>")[0]
+    return " | ".join(filter(None, map(str.strip, re.split("<[^>]*>", body))))
 
 
-def outcome(findings=(), nodes=()):
-    network = {"name": "amber", "nodes": {name: {"state": "ready"} for name in nodes}}
-    return {"failed": False, "ready": True, "findings": list(findings), "networks": [network], "plan": []}
-
-
-def tags(html):
-    found = []
-    parser = HTMLParser()
-    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
-    parser.feed(html)
-    return found
-
-
-def test_text_from_the_cluster_stays_text():
-    finding = {"code": "x", "severity": "error", "message": HOSTILE, "fix": HOSTILE, "nodes": [HOSTILE]}
-    layouts = {HOSTILE: layout(10, HOSTILE, HOSTILE)}
-    parsed = tags(html_report(outcome([finding], [HOSTILE]), layouts, HOSTILE, TIME))
-    assert [tag for tag, attributes in parsed if tag == "script" or {"src", "href"} & set(attributes)] == []
-    (row,) = csv.DictReader(csv_report(layouts).splitlines())
+def test_text_from_the_cluster_stays_text_in_the_csv_and_in_exported_variables():
+    (row,) = csv.DictReader(csv_report({HOSTILE: tenant_node(1)}).splitlines())
     assert (row["node"], row["switch_ports"]) == (f"'{HOSTILE}", f"'{HOSTILE}")
     assert as_variables({"a": "{{ lookup('pipe', 'id') }}"}).startswith("a: !unsafe")
-
-
-def report_with(text, node_count):
-    """`text` is in every field that the page shows. Addresses are left out: they are parsed, not shown."""
-    nodes = [f"{text}{number}" for number in range(node_count)]
-    finding = {"code": text, "severity": text, "message": text, "fix": text, "nodes": nodes}
-    network = {"name": text, "nodes": {node: {"state": text} for node in nodes}}
-    link = {**dict.fromkeys(("name", "type", "network", "mode", "mtu", "vrf"), text), "below": [], "addresses": []}
-    peer = dict.fromkeys(("address", "vrf", "asn", "state"), text)
-    plan = [dict.fromkeys(("network", "action", "kind", "name"), text)]
-    result = {"failed": True, "ready": False, "findings": [finding], "networks": [network], "plan": plan}
-    result |= dict.fromkeys(("summary", "cluster_id", "revision"), text)
-    return html_report(result, {node: {"links": [link], "peers": [peer]} for node in nodes}, text, TIME)
 
 
 def parts(html):
@@ -83,20 +52,62 @@ def parts(html):
 @pytest.mark.parametrize("node_count", [1, 20], ids=["listed", "folded"])
 @pytest.mark.parametrize(
     "hostile",
-    [HOSTILE, "\" onclick='a'", "</title></text></svg></td><img src=x>", "<!--", "&lt;&amp", "{{ 7 * 7 }}{% raw %}"],
+    [HOSTILE, "\"onclick='a'", "</title></style></div></td><img/src=x>", "<!--", "&lt;&amp", "{{7*7}}{%raw%}"],
 )
 def test_hostile_text_in_any_field_gives_the_same_page_as_a_plain_word(hostile, node_count):
-    plain = parts(report_with("WORD", node_count))
+    plain = parts(page_with_text("WORD", node_count))
     assert sum("WORD" in part for part in plain) >= 20
-    assert parts(report_with(hostile, node_count)) == [part.replace("WORD", hostile) for part in plain]
+    assert parts(page_with_text(hostile, node_count)) == [part.replace("WORD", hostile) for part in plain]
 
 
-def test_nodes_that_look_alike_share_a_drawing_and_a_fault_gets_its_own():
-    layouts = {f"wk-{number}": layout(number, "Active" if number == 7 else "Established") for number in range(2, 122)}
-    layouts = {name: with_vtep(each, number) for number, (name, each) in enumerate(layouts.items())}
-    parsed = tags(html_report(outcome(nodes=layouts), layouts, "localhost", TIME))
-    assert [tag for tag, _ in parsed].count("svg") == 2
-    assert [attributes.get("class") for _, attributes in parsed].count("fault") == 1
+@pytest.mark.parametrize(
+    ("names", "limit", "text"),
+    [
+        ([f"wk-{number}" for number in range(1, 501) if number != 241], None, "wk-1 to wk-240, wk-242 to wk-500"),
+        ([f"w{number:02}.dc1.example" for number in range(8, 13)], None, "w08.dc1.example to w12.dc1.example"),
+        (["r1-n1", "r1-n2", "r2-n2", "r2-n3", "r3-n3"], None, "r1-n1, r1-n2, r2-n2, r2-n3, r3-n3"),
+        (["a", "b", "c1", "c2", "c3", "c4"], 2, "a, b and 4 more"),
+    ],
+)
+def test_a_range_stands_only_for_names_that_count_up(names, limit, text):
+    assert listed(names, limit) == text
+
+
+def test_nodes_with_other_addresses_and_peers_do_not_differ():
+    html = page(result_of({f"wk-{number}": tenant_node(number) for number in range(1, 121)}), "verify")
+    assert html.count("<figure") == 1
+    assert "120 BGP peers" in section(html, "kinds")
+    assert section(html, "differences") == "Nodes that differ | No node differs from the others of its kind."
+
+
+def test_only_the_nodes_that_differ_are_listed_and_faults_come_first():
+    extra = link("v120", "vlan", ["ens5"], vlan=120)
+    layouts = {f"wk-{number}": tenant_node(number, extra) for number in range(1, 21)}
+    layouts |= {"wk-2": tenant_node(2), "wk-3": tenant_node(3, extra, mtu=1400)}
+    result = result_of(layouts)
+    degrade(result, "amber", "wk-9", "not-ready", session="Active")
+    for name in ("wk-11", "wk-12"):
+        degrade(result, "amber", name, "skipped")
+    html = page(result, "verify")
+    assert html.count("<figure") == 1
+    assert section(html, "differences").split(" | ")[4:] == [
+        *("wk-9", "1", "BGP session is Active: 10.9.0.1 (amber)", "Not ready: amber"),
+        *("wk-3", "1", "MTU 1400 instead of 1500: ens5"),
+        *("wk-11, wk-12", "2", "Skipped: amber"),
+        *("wk-2", "1", "Without VLAN: v120"),
+    ]
+
+
+def test_many_kinds_and_findings_do_not_bury_the_rest_and_none_is_lost():
+    layouts = {f"wk-{number}": tenant_node(number, nic=f"ens{number}") for number in range(1, 31)}
+    warning = {"code": "x", "severity": "warning", "fix": "", "nodes": []}
+    html = page(result_of(layouts, findings=[{**warning, "message": f"cause {number}"} for number in range(25)]))
+    assert [text.count("<figure") for text in html.split("Less common kinds of node: 18")] == [12, 18]
+    assert [section(html, name).count("cause") for name in ("findings", "more-findings")] == [10, 15]
+
+
+def test_a_crash_shows_its_message():
+    assert "Install the library" in section(page({"failed": True, "msg": "Install the library"}), "verdict")
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.yml")), ids=lambda path: path.name)
@@ -125,15 +136,15 @@ def test_what_needs_a_cluster_is_not_rendered():
         manifests({"host_networks": [{"name": "a", "ethernets": [{"match": "mtu"}]}]}, {"a": {}})
 
 
-def test_the_summary_heads_the_report_under_its_time_cluster_and_revision():
-    page = html_report({**outcome(), "summary": "2 writes.", "cluster_id": "c0ffee", "revision": 7}, {}, "east", TIME)
-    assert "2027-03-01 06:00:00 UTC. Cluster c0ffee. Revision 7." in page
-    assert page.index("<pre>2 writes.</pre>") < page.index("<h2>Findings")
+def test_the_verdict_and_the_changes_come_first_under_the_time_cluster_and_revision():
+    html = page(result_of({"wk-1": tenant_node(1)}, summary="2 writes.", changed=True, revision=7))
+    assert "2027-03-01 06:00:00 UTC. Cluster c0ffee. Revision 7." in html
+    assert re.findall(r'<section id="(\w+)"', html) == ["verdict", "changes", "kinds", "differences", "networks"]
+    assert section(html, "verdict").startswith("Success")
+    assert section(html, "changes") == "What changes | 2 writes."
 
 
 def test_a_bundle_counts_once_in_the_plan():
-    write = {"action": "create", "kind": "Policy"}
-    plan = [{**write, "name": bundle, "network": network} for bundle in ("wk-1", "wk-2") for network in ("a", "b")]
-    page = html_report({**outcome(), "plan": plan}, {}, "east", TIME)
-    assert page.count("<td>create</td>") == 1
-    assert "<td>a, b</td><td>create</td><td>Policy</td><td>2</td>" in page
+    write = {"action": "create", "kind": "Policy", "nodes": []}
+    plan = [{**write, "name": bundle, "network": name} for bundle in ("wk-1", "wk-2") for name in ("a", "b")]
+    assert section(page(result_of({}, plan=plan)), "objects").endswith("Networks | create | Policy | 2 | a, b")

@@ -1,10 +1,9 @@
-"""Each node's links, localnets, secondary networks and peers, as the report draws them."""
+"""Each node's interfaces, networks and BGP peers, as the report draws them."""
 
 from __future__ import annotations
 
 import ipaddress
 from collections import defaultdict
-from collections.abc import Iterator
 
 from .._base.documents import Json
 from .._nmstate.link import Link
@@ -14,23 +13,46 @@ from .._nmstate.links.registry import type_named
 from .._nmstate.naming import resolved
 from .._nmstate.state import NetState, read_desired
 from .._objects import frr
+from .._objects.anchors import Anchor, Hold, cudn_anchor, from_definition
 from .._objects.cluster import Cluster
 from .._objects.cudns import subnets_of
-from .._objects.resources import CUDN, NO_UPLINK_LABEL, PEERING, POLICY, desired_of
+from .._objects.network import Network
+from .._objects.resources import (
+    ADDITIONAL_NETWORK,
+    ATTACHMENT,
+    CUDN,
+    NO_UPLINK_LABEL,
+    PEERING,
+    POLICY,
+    Resource,
+    desired_of,
+)
 from .._objects.secondary import Secondary, is_placed, read_secondary
 from .._objects.status import Session
 from .._objects.supplements import is_supplement
 from .._plan.changes import Plan
 
+_ROLE_LABEL = "node-role.kubernetes.io/"
+
+_Networks = dict[str, dict[tuple[str, str], Json]]  # by node, then by the network's kind and name
+
 
 def layouts(plan: Plan, cluster: Cluster) -> dict[str, Json]:
-    links, peers = _links_by_node(plan, cluster), _peers_by_node(plan, cluster)
-    for secondary, nodes in _secondary_networks(plan, cluster):
-        for name in nodes:
-            _note_secondary(links[name], secondary, cluster.nodes[name].state or NetState())
+    networks: _Networks = defaultdict(dict)
+    links = _links_by_node(plan, cluster, networks)
+    peers = _peers_by_node(plan, cluster, networks)
+    for network in plan.networks:
+        _note_attachment(network, cluster, links, networks)
     return {
-        name: {"links": list(links[name].values()), "peers": peers[name]}
-        for name in cluster.nodes
+        name: {
+            "roles": [
+                label.removeprefix(_ROLE_LABEL) for label in sorted(node.labels) if label.startswith(_ROLE_LABEL)
+            ],
+            "links": list(links[name].values()),
+            "networks": list(networks[name].values()),
+            "peers": peers[name],
+        }
+        for name, node in cluster.nodes.items()
         if links[name] or peers[name]
     }
 
@@ -45,7 +67,13 @@ def reaches(link: Json, peer: Json) -> bool:
     return link["vrf"] == peer["vrf"] and any(address in subnet for subnet in subnets)
 
 
-def _links_by_node(plan: Plan, cluster: Cluster) -> dict[str, dict[str, Json]]:
+def _entry(networks: _Networks, node: str, network: Network) -> Json:
+    """Return the network's entry on the node, which is added if it is new."""
+    new = {"name": network.name, "kind": network.kind, "interfaces": []}
+    return networks[node].setdefault((network.kind, network.name), new)
+
+
+def _links_by_node(plan: Plan, cluster: Cluster, networks: _Networks) -> dict[str, dict[str, Json]]:
     links: dict[str, dict[str, Json]] = defaultdict(dict)
     mappings: dict[str, dict[str, str | None]] = defaultdict(dict)
     for change in plan.of_kind(POLICY):
@@ -55,15 +83,25 @@ def _links_by_node(plan: Plan, cluster: Cluster) -> dict[str, dict[str, Json]]:
         for name in cluster.targets(change.resource):
             state = cluster.nodes[name].state or NetState()
             # An OVS bridge comes after the internal port that has its name, and so stands for both.
+            entry = _entry(networks, name, change.network)
             for desired in resolved(declared, state).links():
                 if not desired.absent:
                     _add(links[name], desired, state, change.network.name)
+                    entry["interfaces"].append(desired.name)
             mappings[name].update(declared.bridge_mappings)
-    for own in links.values():
+    for name, own in links.items():
         _note_controllers(own)
+        for entry in networks[name].values():
+            entry["interfaces"] = _top_interfaces(entry["interfaces"], own)
     for name, mapped in mappings.items():
         _note_localnets(links[name], mapped, cluster.nodes[name].state or NetState())
     return links
+
+
+def _top_interfaces(declared: list[str], links: dict[str, Json]) -> list[str]:
+    """Return a network's interfaces, without those that only carry its other interfaces."""
+    lower = {name for upper in declared for name in links[upper]["below"]}
+    return [name for name in dict.fromkeys(declared) if name not in lower or links[name]["addresses"]]
 
 
 def _note_controllers(links: dict[str, Json]) -> None:
@@ -87,23 +125,50 @@ def _note_localnets(links: dict[str, Json], mappings: dict[str, str | None], sta
             links[bridge].setdefault("localnets", []).append(localnet)
 
 
-def _secondary_networks(plan: Plan, cluster: Cluster) -> Iterator[tuple[Secondary, list[str]]]:
-    """Each once, with its nodes."""
-    for network in plan.networks:
-        placed = next(filter(is_placed, network.resources), None)
-        if secondary := read_secondary(placed, cluster):
-            yield secondary, network.nodes
+def _note_attachment(
+    network: Network, cluster: Cluster, links: dict[str, dict[str, Json]], networks: _Networks
+) -> None:
+    """Add a network that has no policy of its own to the interface that its workloads use."""
+    secondary = read_secondary(next(filter(is_placed, network.resources), None), cluster)
+    anchor = next(filter(None, map(_anchor_of, network.resources)), None)
+    if network.absent or not anchor:
+        return
+    for node in cluster.nodes.keys() & network.nodes:
+        state = cluster.nodes[node].state or NetState()
+        if secondary:
+            _entry(networks, node, network).update(_secondary_entry(links[node], secondary, state))
+        elif anchor.hold == Hold.VTEP:
+            _entry(networks, node, network)["interfaces"] = _vtep_interfaces(anchor.name, links[node])
+        elif anchor.hold in (Hold.MASTER, Hold.PARENT, Hold.DEVICE):
+            _entry(networks, node, network)["interfaces"] = _existing(anchor.name, links[node], state)
 
 
-def _note_secondary(links: dict[str, Json], secondary: Secondary, state: NetState) -> None:
-    """It goes on its bridge, whoever made that."""
+def _anchor_of(resource: Resource) -> Anchor | None:
+    if resource.kind == CUDN:
+        return cudn_anchor(resource, None)
+    return from_definition(resource).anchor if resource.kind in (ATTACHMENT, ADDITIONAL_NETWORK) else None
+
+
+def _secondary_entry(links: dict[str, Json], secondary: Secondary, state: NetState) -> Json:
+    """A secondary network is on its bridge, whoever created the bridge."""
     localnet = secondary.anchor.name if secondary.is_localnet else ""
-    name = _mapped_bridge(links, localnet, state) if localnet else secondary.anchor.name
+    bridge = _mapped_bridge(links, localnet, state) if localnet else secondary.anchor.name
+    interfaces = _existing(bridge, links, state)
+    settings = {"vlan": secondary.anchor.vlan, "mtu": secondary.mtu}
+    return {"interfaces": interfaces, "localnet": localnet if interfaces else "", **settings}
+
+
+def _existing(name: str, links: dict[str, Json], state: NetState) -> list[str]:
+    """Return the name in a list if the node has or gets the interface. Add the interface if no policy declares it."""
     if name not in links and (link := state.find(name)):
         _add(links, Link(name, link.type), state, "")
-    if name in links:
-        entry = {"name": secondary.name, "localnet": localnet, "vlan": secondary.anchor.vlan, "mtu": secondary.mtu}
-        links[name].setdefault("secondary_networks", []).append(entry)
+    return [name] if name in links else []
+
+
+def _vtep_interfaces(vtep: str, links: dict[str, Json]) -> list[str]:
+    """The underlay is named after its VTEP, whose address is on its one interface with no NIC."""
+    underlay = [link for link in links.values() if link["network"] == vtep and link["addresses"]]
+    return [link["name"] for link in underlay if not link["below"] and not type_named(link["type"]).is_nic]
 
 
 def _mapped_bridge(links: dict[str, Json], localnet: str, state: NetState) -> str:
@@ -165,7 +230,7 @@ def _switch_port(link: Link) -> str:
     return f"{port.switch} {port.port}".strip() if port else ""
 
 
-def _peers_by_node(plan: Plan, cluster: Cluster) -> dict[str, list[Json]]:
+def _peers_by_node(plan: Plan, cluster: Cluster, networks: _Networks) -> dict[str, list[Json]]:
     prefixes = {
         cudn.name: [str(subnet) for subnet, _length in subnets_of(cudn)] for cudn in plan.outcome(CUDN, cluster)
     }
@@ -178,7 +243,9 @@ def _peers_by_node(plan: Plan, cluster: Cluster) -> dict[str, list[Json]]:
             vrf, address = frr.vrf_of(router), frr.peer_of(neighbor)
             asn = neighbor.get("asn", neighbor.get("dynamicASN"))
             peer = {"address": address, "vrf": vrf, "asn": asn, "own_asn": router.get("asn")}
+            peer.update(network=change.network.name, network_kind=change.network.kind)
             for name in cluster.targets(peering):
+                _entry(networks, name, change.network)
                 status = cluster.sessions.get(Session(name, vrf, address))
                 peers[name].append({**peer, "state": status.bgp if status else None, "prefixes": prefixes.get(vrf, [])})
     return peers
