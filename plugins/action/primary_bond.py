@@ -99,7 +99,7 @@ def _place_in_play(task_vars: Json) -> tuple[int, int]:
 def _left_out(bond: Json, node: str) -> Json:
     entry = {**_network_entry(bond, node, Result(Outcome.PLANNED, has_work_left=True)), "nodes": {node: _SKIPPED}}
     result = Result(Outcome.PLANNED, networks=[entry], excused=[(entry["kind"], entry["name"])])
-    return {**_NO_WORK, **result.as_dict(), "msg": "The node is left out"}
+    return {**_NO_WORK, **result.as_dict(), "msg": "The node is skipped"}
 
 
 def _on_node(findings: Iterable[Finding], name: str) -> list[Finding]:
@@ -114,6 +114,12 @@ def _network_entry(bond: Json, node: str, result: Result) -> Json:
 
 def _check_request(bond: Json | None) -> None:
     if bond is None:
-        raise RunError(Finding("invalid-value", "day2net_primary_bond is missing", "Give its name, mode and ports."))
+        raise RunError(
+            Finding(
+                "invalid-value",
+                "day2net_primary_bond is missing",
+                "Set day2net_primary_bond, with the bond's name, mode and ports.",
+            )
+        )
     for port in repeated(bond["ports"] or []):
         raise RunError(Finding("duplicate-name", f"day2net_primary_bond.ports: {port} is given more than once"))

@@ -39,7 +39,10 @@ def _new_files(params: Json, earlier: dict[str, list[Json]]) -> tuple[dict[str, 
     """Return the text of each file to write, and None for each to remove."""
     kept = unlisted_files(params, earlier)
     manifests, findings = render(params, _documents(earlier, earlier), _documents(earlier, kept), writes_files=True)
-    findings += [Finding("manifests-kept", f"No variable lists the kind of {name}, so it stays") for name in kept]
+    findings += [
+        Finding("manifests-kept", f"The list variable for {name} is not set, so its manifests are kept")
+        for name in kept
+    ]
     texts = {f"{name}.yml": _HEADER + as_manifests(documents) for name, documents in manifests.items()}
     names = sorted({*texts, *kept}, key=lambda name: name.removesuffix(".yml"))
     index = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": names}
@@ -71,5 +74,7 @@ def _earlier_files(folder: Path) -> dict[str, list[Json]]:
                 found[path.name] = [document for document in yaml.safe_load_all(text) if isinstance(document, dict)]
         except yaml.YAMLError:
             # Going on without it could renumber nodes.
-            raise RunError(Finding("invalid-value", f"{path} is not valid YAML", "Restore it.")) from None
+            raise RunError(
+                Finding("invalid-value", f"{path} is not valid YAML", "Restore the file, for example from Git.")
+            ) from None
     return found

@@ -188,8 +188,8 @@ JOBS: dict[str, Callable[[Run], Conclusion]] = {
     "keyfiles": _keyfiles,
     "bond_primary": _bond_primary,
     "export": _wrote_files(
-        "Review that file and copy it elsewhere. Then plan with the copy: day2net.cluster.apply -e @FILE --check. "
-        "To take over objects that the collection did not create, add -e day2net_adopt=true."
+        "Review that file and copy it elsewhere. Then plan with your own file: day2net.cluster.apply -e @FILE "
+        "--check. To take over objects that the collection did not create, add -e day2net_adopt=true."
     ),
     "render": _wrote_files("Review the manifests, then commit the folder for your GitOps tool to apply."),
     "snapshot": _wrote_files(

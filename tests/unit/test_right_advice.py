@@ -19,7 +19,7 @@ CONFLICT = "frr-merge-conflict"
 def test_a_tenant_above_the_overlay_is_given_the_clusters_mtu(options):
     site = Site()
     result = site.refuses(TOO_LARGE, vrf_lite=[amber(mtu=9000)], naming=["amber", "1400"], **options)
-    assert finding(result, TOO_LARGE)["fix"].startswith("Leave mtu out, or set it to 1400 or less.")
+    assert finding(result, TOO_LARGE)["fix"].startswith("Remove mtu, or set it to 1400 or less.")
     for tenant in (amber(), amber(mtu=1400)):
         site.allows(vrf_lite=[tenant], sparing=[TOO_LARGE], **options)
 

@@ -195,8 +195,8 @@ TAGGED = {"vlans": [vlan(name="bond1.200")]}
 DEAD = {
     "no bridge": (MISSING, on([], dmz()), ["no node has", "br-dmz"]),
     "misspelt": (MISSING, on([linux()], dmz(bridge="br-dnz")), ["nearest name is br-dmz"]),
-    "an OVS bridge": (MISSING, on([ovs()], dmz(bridge="br-vm")), ["takes a localnet"]),
-    "br-ex": (MISSING, on([], dmz(bridge="br-ex")), ["takes a localnet"]),
+    "an OVS bridge": (MISSING, on([ovs()], dmz(bridge="br-vm")), ["needs a localnet"]),
+    "br-ex": (MISSING, on([], dmz(bridge="br-ex")), ["needs a localnet"]),
     "a bond": (MISSING, on([linux()], dmz(bridge="bond1")), ["bond1"]),
     "no port": (NO_UPLINK, on([linux(ports=[])], dmz()), ["br-dmz is connected to no NIC"]),
     "no OVS port": (NO_UPLINK, on([ovs(ports=[])], prod()), ["br-vm is connected to no NIC"]),

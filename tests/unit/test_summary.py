@@ -17,20 +17,20 @@ def test_an_edit_in_full():
     site.changes(**wanted())
     summary = site.plans(**wanted(1400), batch=["100%"], batch_by=ZONE, skip="wk-4", on_failure="revert")["summary"]
     assert summary.splitlines() == [
-        "3 writes for 1 network, which change the links of 3 nodes.",
+        "3 writes for 1 network, which change the interfaces of 3 nodes.",
         "Changes:",
         "  host_networks storage, on wk-1, wk-2, wk-3",
         "    vlans ens5.7: mtu 1500 -> 1400",
         "Batches:",
         "  Host networks 1: wk-1, wk-2",
         "  Host networks 2: wk-3",
-        "Links:",
+        "Interfaces:",
         "  ens5.7 will stay up on wk-1, wk-2, wk-3, though its dependents may be affected by the change of mtu",
         "Workloads:",
-        "  None was found on what changes.",
-        "Left out:",
+        "  No workload was found on the interfaces that change.",
+        "Skipped or deferred:",
         "  wk-4",
-        "The way back:",
+        "Rollback:",
         (
             "  If the run fails, every changed node is reverted. "
             "The playbook rollback with day2net_revision=1 restores the last successful revision."
@@ -59,7 +59,7 @@ def test_a_long_plan_is_cut_and_keeps_every_section():
     lines = Site().plans(host_networks=networks)["summary"].splitlines()
     assert len(lines) == 40
     titles = [line for line in lines[1:] if not line.startswith(" ")]
-    assert titles == ["Changes:", "Batches:", "Links:", "Workloads:", "The way back:"]
+    assert titles == ["Changes:", "Batches:", "Interfaces:", "Workloads:", "Rollback:"]
     assert lines[lines.index("Batches:") - 1].endswith("more lines; see the plan")
 
 

@@ -64,7 +64,7 @@ def _check_merge(change: Change, other: Resource, others: list[Resource], cluste
     if not settings:
         return
     advertisement = other.labels.get(GENERATED_BY_LABEL)
-    title = f"the copies generated for RouteAdvertisements {advertisement}" if advertisement else other.title
+    title = f"the FRRConfigurations generated for RouteAdvertisements {advertisement}" if advertisement else other.title
     ours, theirs = frr.settings(wanted.spec), frr.settings(other.spec)
     reported = _conflicts_with_source(wanted, other, others, cluster)
     for setting in (setting for setting in settings if setting not in reported):

@@ -131,14 +131,14 @@ class _Nodes:
             message = f"{subject}: some nodes of its node_selector lack the Linux bridge {bridge}"
             yield from (Finding(_MISSING, message, node=node.name) for node in lacking)
         else:
-            message = f"{subject}: some nodes that take pods lack the Linux bridge {bridge}"
+            message = f"{subject}: some schedulable nodes lack the Linux bridge {bridge}"
             takers = (node for node in lacking if not node.repels_pods)
             yield from (Finding("secondary-bridge-missing-on-nodes", message, node=node.name) for node in takers)
 
     def _hint(self, name: str, nodes: list[Node]) -> str:
         states = [self._uplinks[node.name].state for node in nodes]
         if any(name in state.ovs_bridges for state in states):
-            return "; it is an OVS bridge, which takes a localnet"
+            return "; that is an OVS bridge, which needs a localnet network"
         links = [link for state in states for link in state.links()]
         bridges = {link.name for link in links if is_linux_bridge(link)}
         close = nearest(name, bridges)
@@ -151,7 +151,7 @@ class _Nodes:
         mtu, port = uplinks.narrowest(network.anchor) or (network.mtu, "")
         if mtu < network.mtu:
             which = "a new network" if network.is_localnet else "the network"
-            fix = f"Raise {port} to {network.mtu}, or give {which} mtu: {mtu}."
+            fix = f"Raise the MTU of {port} to {network.mtu}, or give {which} mtu: {mtu}."
             message = f"Network {network.name} has MTU {network.mtu}, above the {mtu} of {port}"
             yield Finding(_TOO_LARGE, message, fix, node)
 

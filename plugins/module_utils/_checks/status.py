@@ -43,7 +43,7 @@ _DEPARTED = "departed"
 class Verdict(Enum):
     HEALTHY = "all of it was seen as it is described"
     DEGRADED = "some of it was seen otherwise"
-    UNKNOWN = "nothing was seen wrong, but part of it was left out or could not be read"
+    UNKNOWN = "nothing was seen wrong, but part of it was skipped or could not be read"
 
 
 @dataclass

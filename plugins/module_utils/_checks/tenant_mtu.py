@@ -58,7 +58,7 @@ def _check_network(cudn: Resource, impact: Impact) -> Iterator[Finding]:
     limit = impact.cluster.pod_mtu or mtu
     if mtu > limit and (is_evpn or not exists):
         reason = "which the VXLAN device has" if is_evpn else "which is all that the overlay carries between nodes"
-        fix = f"Leave mtu out, or set it to {limit} or less."
+        fix = f"Remove mtu, or set it to {limit} or less."
         if exists:
             fix = f"A network's MTU cannot change. Move the workloads to a new network with mtu: {limit} or less."
         yield Finding(_CODE, f"{subject}, above the cluster's {limit}, {reason}", fix, predates_run=exists)
@@ -68,7 +68,7 @@ def _check_network(cudn: Resource, impact: Impact) -> Iterator[Finding]:
         return
     overhead = _VXLAN_OVERHEAD if is_evpn else 0
     if is_evpn:
-        subject += f", which takes {mtu + overhead} in VXLAN"
+        subject += f", which needs {mtu + overhead} with the VXLAN header"
     for link in _underlay_links(cudn, impact) if is_evpn else _vrf_links(cudn.name, impact):
         if link.mtu < mtu + overhead:
             message = f"{subject}, above the {link.mtu} of its uplink {link.name}"

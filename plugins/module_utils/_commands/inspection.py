@@ -107,7 +107,7 @@ def _read(
 
 def _check_handlers_seen(reader: ClusterReader, networks: list[Network]) -> Iterator[Finding]:
     if not reader.sees_handlers and any(network.of_kind(POLICY) for network in networks):
-        yield Finding("handlers-not-checked", "Whether the nodes' nmstate handlers are running could not be read")
+        yield Finding("handlers-not-checked", "The run could not check whether the nmstate handlers are running")
 
 
 def _undescribed(networks: list[Network], cluster: Cluster) -> list[Network]:
@@ -139,7 +139,8 @@ def _compile_all(requests: list[Request], cluster: Cluster) -> tuple[list[Networ
 def _check_unrecorded(as_stored: list[Network]) -> Iterator[Finding]:
     if names := [network.name for network in as_stored if network.owner]:
         yield Finding(
-            "history-not-read", f"No record was read of {join_names(names)}, so only what is stored is judged"
+            "history-not-read",
+            f"No revision was read for {join_names(names)}, so only the objects that still exist are checked",
         )
 
 
@@ -206,7 +207,7 @@ def _check_export(variables: Json, owner: str, cluster: Cluster) -> list[Finding
         for problem in problems
     ]
     if MASK in str(variables):
-        notes.append(Finding("not-exported", f"A secret was left out, where the variables have {MASK}"))
+        notes.append(Finding("not-exported", f"A secret was not exported; the variables have {MASK} in its place"))
     if not problems and not request.match_expressions():
         notes += _check_round_trip(request, cluster)
     return notes
@@ -216,7 +217,9 @@ def _check_round_trip(request: Request, cluster: Cluster) -> Iterator[Finding]:
     networks, _findings = compile_networks(request, cluster)
     for change in make_plan(networks, cluster, adopt=True).writes():
         if change.stored and identity_of(change.stored)[0] == request.owner:
-            yield Finding("not-exported", f"An apply would {change.action} {change.resource.title}")
+            yield Finding(
+                "not-exported", f"Applying the exported variables would {change.action} {change.resource.title}"
+            )
 
 
 def identify(source: Source, progress: Progress) -> Json:

@@ -25,8 +25,8 @@ _LATER_FIELDS = {
     ("layer2", "defaultGatewayIPs"): _FOR_RESERVED,
     ("spec", "networkSelectors"): "Upgrade OVN-Kubernetes.",
     ("neighbors", "dynamicASN"): "Give the peer's asn as a number, or upgrade frr-k8s.",
-    ("neighbors", "enableGracefulRestart"): "Leave graceful_restart out, or upgrade frr-k8s.",
-    ("neighbors", "interface"): "Give the peer an address in the place of unnumbered, or upgrade frr-k8s.",
+    ("neighbors", "enableGracefulRestart"): "Remove graceful_restart, or upgrade frr-k8s.",
+    ("neighbors", "interface"): "Give the peer an address instead of unnumbered, or upgrade frr-k8s.",
     ("neighbors", "dualStackAddressFamily"): "Give one neighbor for each IP family, or upgrade frr-k8s.",
 }
 

@@ -72,7 +72,7 @@ _KEYS = {
     ),
     "exclude_subnets": Option(
         "str",
-        "Addresses, CIDRs or first-last ranges that are never handed out, such as the router's address.",
+        "Addresses, CIDRs or first-last ranges that are never assigned, such as the router's address.",
         many=True,
         parse=parsers.address_range,
         tidy=parsers.as_cidrs,
@@ -131,9 +131,7 @@ class SecondaryNetworks(NetworkKind[SecondaryNetwork]):
         mtu = spec.mtu or _default_mtu(spec, in_service(having, spec.node_selector), context)
         if mtu is None:
             mtu = DEFAULT_MTU
-            yield Finding(
-                "secondary-mtu-assumed", f"Network {spec.name}: the MTU under {spec.anchor.name} is not known"
-            )
+            yield Finding("secondary-mtu-assumed", f"Network {spec.name}: the MTU of {spec.anchor.name} is not known")
         network.resources += _namespaces(spec, context)
         if spec.localnet:
             network.resources.append(localnet_cudn(network, spec, mtu, cluster))

@@ -27,15 +27,15 @@ _BATCHES_NAMED = 6
 _VARIABLES = {kind.label: kind.variable for kind in KINDS}
 
 
-def summarise(schedule: Schedule, impact: Impact, way_back: Sequence[str]) -> str:
-    """For a schedule that writes."""
+def summarise(schedule: Schedule, impact: Impact, rollback_lines: Sequence[str]) -> str:
+    """Return the summary of a schedule that has at least one write."""
     sections = {
         "Changes": _changes(schedule),
         "Batches": _batches(schedule, impact),
-        "Links": _links(schedule, impact),
+        "Interfaces": _interfaces(schedule, impact),
         "Workloads": _workloads(schedule, impact),
-        "Left out": _left_out(impact),
-        "The way back": list(way_back),
+        "Skipped or deferred": _skipped(impact),
+        "Rollback": list(rollback_lines),
     }
     lines = [_headline(schedule)]
     wrapped = {title: [part for line in own for part in _wrapped(line)] for title, own in sections.items() if own}
@@ -59,7 +59,7 @@ def _wrapped(line: str) -> list[str]:
 
 
 def _cut(sections: dict[str, list[str]]) -> dict[str, list[str]]:
-    """The longest give way."""
+    """Shorten the longest sections until the summary fits."""
     room = _MOST_LINES - 1 - len(sections)
     most = next(most for most in range(room, 0, -1) if sum(min(len(own), most) for own in sections.values()) <= room)
     return {
@@ -79,7 +79,7 @@ def _nodes(names: Collection[str]) -> str:
 def _headline(schedule: Schedule) -> str:
     networks = _count(len({change.network.identity for change in schedule.changes}), "network")
     nodes = _count(len({node for change in schedule.changes for node in change.nodes}), "node")
-    return f"{_count(len(schedule.writes), 'write')} for {networks}, which change the links of {nodes}."
+    return f"{_count(len(schedule.writes), 'write')} for {networks}, which change the interfaces of {nodes}."
 
 
 def _changes(schedule: Schedule) -> list[str]:
@@ -91,7 +91,7 @@ def _changes(schedule: Schedule) -> list[str]:
 
 
 def _network_lines(changes: list[Change], handover: Handover) -> list[str]:
-    """What is said alike of several nodes is said once."""
+    """Return one network's lines. A line that is the same for several nodes appears once."""
     reached: dict[str, set[str]] = {}
     for change in changes:
         for line in describe(change, handover):
@@ -123,32 +123,32 @@ def _batches(schedule: Schedule, impact: Impact) -> list[str]:
     return lines
 
 
-def _links(schedule: Schedule, impact: Impact) -> list[str]:
+def _interfaces(schedule: Schedule, impact: Impact) -> list[str]:
     risks = planned_risks(impact.plan, impact.cluster)
-    lines = [f"{risk.interface} on {risk.node} loses {risk.address}, or keeps it for good" for risk in risks]
+    lines = [f"{risk.interface} on {risk.node} loses {risk.address}, or keeps it permanently" for risk in risks]
     lines += effect_lines(schedule.changes, impact.effects)
     rewritten = [write.request.model for write in schedule.writes if not write.changes]
     rewrites = [
         f"{policy.node} first gets {policy.name} again, without the interfaces that have a floating address"
         for policy in rewritten
     ]
-    return [*(lines or ["None that a node has is reactivated or goes down."]), *rewrites]
+    return [*(lines or ["No existing interface is reactivated or taken down."]), *rewrites]
 
 
 def _workloads(schedule: Schedule, impact: Impact) -> list[str]:
     if POD in impact.cluster.forbidden_kinds:
-        return ["Not known, since pods could not be listed."]
+        return ["The affected workloads are not known, because pods could not be listed."]
     drained = list(filter(impact.affected_workloads, schedule.drained))
     lines = [f"Drained first: {_nodes(drained)}"] if drained else []
-    lines += [f"{fate}: {_names(workloads)}" for fate, workloads in _fates(impact, drained).items() if workloads]
+    lines += [f"{effect}: {_names(found)}" for effect, found in _workloads_by_effect(impact, drained).items() if found]
     if dependents := [each for change in impact.plan.writes() for each in change.dependents]:
-        lines.append(f"On the links that change: {join_names(dependents)}")
+        lines.append(f"Dependents of the interfaces that change: {join_names(dependents)}")
     if sessions := impact.plan.reset_sessions:
         lines.append(f"Restarted: {_count(len(set(sessions)), 'BGP session')}")
-    return lines or ["None was found on what changes."]
+    return lines or ["No workload was found on the interfaces that change."]
 
 
-def _fates(impact: Impact, drained: Collection[str]) -> dict[str, set[Workload]]:
+def _workloads_by_effect(impact: Impact, drained: Collection[str]) -> dict[str, set[Workload]]:
     cut = {user for each in impact.cuts for user in impact.cluster.users(each.attachment, each.node)}
     affected = {user for node in impact.affected_attachments for user in impact.affected_workloads(node)}
     moved = {user for user in affected if user.node in drained and not user.stays_in_drain}
@@ -159,8 +159,11 @@ def _names(workloads: Collection[Workload]) -> str:
     return join_names((f"{'VM' if each.vm else 'pod'} {each.namespace}/{each.vm or each.pod}" for each in workloads), 4)
 
 
-def _left_out(impact: Impact) -> list[str]:
+def _skipped(impact: Impact) -> list[str]:
     nodes = impact.cluster.left_out()
-    held = [change for change in impact.plan.deferred if change.resource.node not in nodes]
-    waiting = [f"a {change.resource.kind.name} of {change.network.name}" for change in held]
-    return [*([_nodes(nodes)] if nodes else []), *([f"For a later run: {join_names(waiting, 3)}"] if waiting else [])]
+    deferred = [change for change in impact.plan.deferred if change.resource.node not in nodes]
+    waiting = [f"a {change.resource.kind.name} of {change.network.name}" for change in deferred]
+    return [
+        *([_nodes(nodes)] if nodes else []),
+        *([f"Deferred to a later run: {join_names(waiting, 3)}"] if waiting else []),
+    ]

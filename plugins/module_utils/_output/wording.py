@@ -37,7 +37,7 @@ class Handover:
 
 
 def _places(change: Change) -> list[tuple[ApiKind, str]]:
-    """A peer is told by its address alone, so only its own network can take it on."""
+    """Return where a handover can happen. A peer is known only by its address, so it stays within its network."""
     if change.resource.kind != kinds.POLICY:
         return [(change.resource.kind, change.network.name)]
     return [(kinds.POLICY, node) for node in change.nodes or [change.resource.node]]
@@ -49,7 +49,7 @@ def _common(names: Things, everywhere: list[Things], source: Things) -> Things:
 
 def describe(change: Change, handover: Handover) -> list[str]:
     if change.action == RETRY:
-        return ["applies the same again"]
+        return ["reapplies the same settings"]
     if NO_UPLINK_LABEL in change.resource.labels:
         return [f"{_VERBS.get(change.action, 'updates')} the fallback peering for nodes that have no uplink"]
     before, after = handover.before_and_after(change)
@@ -62,7 +62,7 @@ def describe(change: Change, handover: Handover) -> list[str]:
     if change.stored and change.wanted:
         lines += [f"{edit.key} {edit.before} -> {edit.after}" for edit in selector_edits(change.stored, change.wanted)]
     if change.recreate:
-        lines.append(f"deletes its {change.resource.kind.name} for a moment")
+        lines.append(f"briefly deletes its {change.resource.kind.name}")
     return lines or [f"{change.action}s a {change.resource.kind.name}"]
 
 
