@@ -45,7 +45,7 @@ class ActionModule(RoleAction):
         procedure.findings += progress.warnings
         turn = Turn(cluster, scope_of(params), hook_files(params))
         try:
-            if params["stage"] == "check" and turn.is_left_out(params["accept"]):
+            if params["stage"] == "check" and turn.is_skipped(params["accept"]):
                 return _left_out(params["primary_bond"], cluster.name)
             answer = self._take_stage(procedure, turn, params, task_vars)
         except RunError as error:

@@ -61,7 +61,9 @@ def _masked(diff: list[Json], secrets: set[str]) -> list[Json]:
         return text and _HEADER + as_manifests(masked(list(yaml.safe_load_all(text))))
 
     return (
-        [{**each, "before": mask(each["before"]), "after": mask(each["after"])} for each in diff] if secrets else diff
+        [{**entry, "before": mask(entry["before"]), "after": mask(entry["after"])} for entry in diff]
+        if secrets
+        else diff
     )
 
 

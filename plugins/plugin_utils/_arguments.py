@@ -25,7 +25,7 @@ def read_arguments(action: Any, options: Mapping[str, Option], task_vars: Json) 
     if reader.mapping({"from_variables": given.get("from_variables")}, ROLE_INPUT)["from_variables"]:
         if unread := check_unread_files(task_vars):
             raise RunError(*unread)
-        names = [name for name in options if not _is_left_out(name, given.get("only"))]
+        names = [name for name in options if not _is_excluded_by_only(name, given.get("only"))]
         variables = read_variables(task_vars, action._templar.template, [*names, "connection", "report_file"])
         if variables.pop("report_file", None) and "layouts" in options:
             variables["layouts"] = True
@@ -52,7 +52,7 @@ def refuse_snapshot(action: Any, job: str, task_vars: Json) -> None:
         raise needs_a_cluster(job)
 
 
-def _is_left_out(name: str, only: Any) -> bool:
+def _is_excluded_by_only(name: str, only: Any) -> bool:
     """Return whether `only` excludes the list. A list that is meant for another role may fail to evaluate here."""
     return name in SINGLE_OBJECTS and isinstance(only, list) and bool(only) and name not in only
 

@@ -21,7 +21,7 @@ def csv_report(layouts: Json) -> str:
     writer.writeheader()
     for node in sorted(layouts, key=natural):
         for row in _rows(node, layouts[node]):
-            writer.writerow({column: _inert(cell) for column, cell in row.items()})
+            writer.writerow({column: _escaped_formula(cell) for column, cell in row.items()})
     return text.getvalue()
 
 
@@ -64,7 +64,7 @@ def _nics_under(link: Json, links: dict[str, Json]) -> list[Json]:
     return [links[name] for name in names if type_named(links[name]["type"]).is_nic and not links[name]["below"]]
 
 
-def _inert(cell: object) -> str:
+def _escaped_formula(cell: object) -> str:
     """Escape a cell that starts like a formula. A spreadsheet would run it, and a switch chooses its own name."""
     text = "" if cell is None else str(cell)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text

@@ -32,7 +32,7 @@ def censored_report(report: Json, secrets: Collection[str]) -> Json:
     """
     if "findings" not in report:
         return report
-    findings = [{**each, "message": censored(each["message"], secrets)} for each in report["findings"]]
+    findings = [{**finding, "message": censored(finding["message"], secrets)} for finding in report["findings"]]
     summary = report["msg"].replace(summarise_errors(report["findings"]), summarise_errors(findings))
     return {**report, "findings": findings, "msg": summary}
 

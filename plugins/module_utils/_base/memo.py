@@ -13,7 +13,7 @@ MOST_CHARACTERS = 1_000_000
 
 
 @lru_cache(maxsize=4096)
-def held_once(text: AnyStr) -> AnyStr:
+def interned(text: AnyStr) -> AnyStr:
     """Like sys.intern, which takes no bytes, and which ansible-core wraps in a slow function."""
     return text
 

@@ -35,7 +35,7 @@ class Result:
     def is_done(self) -> bool:
         if self.outcome == Outcome.ABORTED or self.has_work_left or self.is_blocked:
             return False
-        return all(each["ready"] or (each["kind"], each["name"]) in self.excused for each in self.networks)
+        return all(network["ready"] or (network["kind"], network["name"]) in self.excused for network in self.networks)
 
     @property
     def ready(self) -> bool:

@@ -24,7 +24,7 @@ def check_rule_removals(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         for rule in _dropped_rules(change):
             for name in change.nodes:
                 state = cluster.nodes[name].state
-                if state and _works_without_us(rule, _Given(change, name, state)):
+                if state and _works_without_policy(rule, _Given(change, name, state)):
                     message = f"{change.network.name} no longer declares {rule}, which the node may have had before"
                     yield Finding("rule-origin-unknown", message, node=name)
 
@@ -75,7 +75,7 @@ class _Given:
         return True
 
 
-def _works_without_us(rule: Rule, given: _Given) -> bool:
+def _works_without_policy(rule: Rule, given: _Given) -> bool:
     """Return whether the rule steers traffic that the node had before the policy, by routes that it had before the
     policy.
     """

@@ -19,7 +19,7 @@ from .routing_tables import RoutingTables, Way, common_part, contains
 
 _MAIN_RULE = 32766  # the priority of the kernel's own rule for the main table
 _EVERYTHING: dict[int, Subnet] = {4: ipaddress.ip_network("0.0.0.0/0"), 6: ipaddress.ip_network("::/0")}
-_THE_WORLD: dict[int, Subnet] = {4: _EVERYTHING[4], 6: ipaddress.ip_network("2000::/3")}
+_EXTERNAL_NETWORKS: dict[int, Subnet] = {4: _EVERYTHING[4], 6: ipaddress.ip_network("2000::/3")}
 _DEFAULT = "external networks"
 
 
@@ -146,7 +146,7 @@ class OwnTraffic:
     @cached_property
     def replacing_default(self) -> dict[Subnet, set[Subnet]]:
         """Return, for each IP family, the subnets that together replace its default route. Usually there are none."""
-        return {world: self._replacing_default(world) for world in _THE_WORLD.values()}
+        return {world: self._replacing_default(world) for world in _EXTERNAL_NETWORKS.values()}
 
     def _replacing_default(self, world: Subnet) -> set[Subnet]:
         routes = [way for way in self.tables.current if way.route]
@@ -188,7 +188,7 @@ class _Diversions:
 
     def _taken_together(self, ways: list[Way]) -> Iterator[tuple[str, str]]:
         """Narrower routes, of however many policies, can add up to a default route."""
-        for world in _THE_WORLD.values():
+        for world in _EXTERNAL_NETWORKS.values():
             causes = []
             for way in self._traffic.taking_from_default(ways, world):
                 replacing = self._traffic.replacing_default[world]
@@ -231,7 +231,7 @@ class _Diversions:
 
     def _parts_and_default(self, subnet: Subnet) -> Iterator[Target]:
         yield from self._traffic.parts(subnet)
-        if _is_most_of(_THE_WORLD[subnet.version], [subnet]):
+        if _is_most_of(_EXTERNAL_NETWORKS[subnet.version], [subnet]):
             yield Target(_DEFAULT, subnet)
 
     def _ways_of(self, rule: Rule) -> list[Way]:

@@ -72,7 +72,7 @@ def _touched_by_link(link: Link, node: PlannedNode) -> list[str]:
         return _touched_from_outside(link, node)
     current = node.current.counterpart(link)
     if node.has_customised_bridge and current:
-        return [link.name] if _strands(link, current, node) else []
+        return [link.name] if _cuts_node_off(link, current, node) else []
     is_restated = link.state == "up" and set(link.entry) <= _UNDERSTOOD
     return [] if is_restated and not would_change(link, current) else [link.name]
 
@@ -110,7 +110,7 @@ def _disturbed_by_controllers(node: PlannedNode, policy: NodePolicy) -> list[str
     return disturbed
 
 
-def _strands(link: Link, current: Link, node: PlannedNode) -> bool:
+def _cuts_node_off(link: Link, current: Link, node: PlannedNode) -> bool:
     """Return whether the node would lose its address, or the path from that address to a physical NIC."""
     is_moved = link.controller is not None and link.controller != (current.controller or "")
     if link.state != "up" or is_moved:

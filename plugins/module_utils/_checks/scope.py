@@ -22,7 +22,7 @@ def check_scope(scope: Scope, nodes: Mapping[str, Node]) -> Iterator[Finding]:
     # This is only a warning until there is a write, because a permanent label for nodes under repair often matches
     # none.
     yield from (replace(finding, predates_run=True) for finding in check_skipped_labels(scope, nodes))
-    leaves_none = all(scope.leaves_out(name, node.labels) for name, node in nodes.items())
+    leaves_none = all(scope.skips(name, node.labels) for name, node in nodes.items())
     if not unknown and scope.limit is not None and leaves_none:
         yield invalid(
             "limit",
@@ -59,7 +59,7 @@ def check_spared(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     """
     if plan.writes():
         yield from check_skipped_labels(cluster.scope, cluster.nodes)
-    ready = [name for name in cluster.left_out() if cluster.nodes[name].ready]
+    ready = [name for name in cluster.skipped_nodes() if cluster.nodes[name].ready]
     spared = {name for name in ready if not cluster.is_unseen(name)}
     for change in filter(_changes_what_nodes_have, plan.writes() if spared else []):
         message = (
@@ -76,7 +76,7 @@ def _changes_what_nodes_have(change: Change) -> bool:
 
 def within_scope(findings: Iterable[Finding], plan: Plan, cluster: Cluster) -> list[Finding]:
     """Return the findings less those about skipped nodes, unless a write reaches such a node all the same."""
-    unconcerned = set(cluster.left_out())
+    unconcerned = set(cluster.skipped_nodes())
     for change in filter(_changes_what_nodes_have, plan.writes() if unconcerned else []):
         unconcerned -= {name for name in reach_of(change, cluster) if _is_up(name, cluster)}
     in_scope = [finding for finding in findings if finding.node not in unconcerned]

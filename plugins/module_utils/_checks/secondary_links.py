@@ -31,7 +31,7 @@ def check_secondary_links(impact: Impact) -> Iterator[Finding]:
     plan, cluster = impact.plan, impact.cluster
     after, before = _Nodes(impact), _as_they_are(cluster)
     named = _networks([change.wanted for change in plan.changes if change.wanted], cluster)
-    written = _offered_anew(plan, cluster)
+    written = _newly_offered(plan, cluster)
     for identity, network in named.items():
         faults = [fault.guarding(written.get(identity, ())) for fault in after.faults(network)]
         old = before.known(network) if faults and identity not in written else set()
@@ -56,16 +56,16 @@ def _networks(resources: list[Resource], cluster: Cluster) -> dict[Identity, Sec
     return {identity: network for identity, network in read if network}
 
 
-def _offered_anew(plan: Plan, cluster: Cluster) -> dict[Identity, list[str]]:
+def _newly_offered(plan: Plan, cluster: Cluster) -> dict[Identity, list[str]]:
     """Return, by network, the paths of the objects that newly offer the network to workloads."""
     paths: dict[Identity, list[str]] = {}
     for change in plan.changes:
-        if _offers_it_anew(change, cluster):
+        if _newly_offers_network(change, cluster):
             paths.setdefault(change.network.identity, []).append(change.resource.path)
     return paths
 
 
-def _offers_it_anew(change: Change, cluster: Cluster) -> bool:
+def _newly_offers_network(change: Change, cluster: Cluster) -> bool:
     """Return whether the change newly offers the network. An adoption that changes no setting does not."""
     if change.action == KEEP or change.wanted is None or not is_placed(change.wanted):
         return False
@@ -102,7 +102,7 @@ class _Nodes:
     def faults(self, network: Secondary) -> Iterator[Finding]:
         selector = network.placement.node_selector
         selected = [self._cluster.nodes[name] for name in self._cluster.matching(selector)]
-        seen = [node for node in selected if _can_tell(node, network)]
+        seen = [node for node in selected if _has_usable_report(node, network)]
         yield from _check_reports(network, selected)
         if not seen:
             return
@@ -161,7 +161,7 @@ class _Nodes:
         return {node.name: BridgeUplinks(node, outcomes.get(node.name, node.state)) for node in nodes if node.state}
 
 
-def _can_tell(node: Node, network: Secondary) -> bool:
+def _has_usable_report(node: Node, network: Secondary) -> bool:
     """Return whether the node's report is complete enough to check.
 
     Every node has OVN's own mapping, so a node that reports none has an old handler.
@@ -173,7 +173,7 @@ def _can_tell(node: Node, network: Secondary) -> bool:
 
 def _check_reports(network: Secondary, selected: list[Node]) -> Iterator[Finding]:
     for node in in_service(selected, network.placement.node_selector):
-        if not _can_tell(node, network):
+        if not _has_usable_report(node, network):
             cause = "does not report its interfaces and bridge mappings" if node.ready else "is not Ready"
             message = f"Network {network.name}: the bridge cannot be checked on a node that {cause}"
             yield unchecked("secondary-not-checked", message, node=node.name)

@@ -173,10 +173,10 @@ class _Look:
         for change in deferred:
             if change.resource.node:
                 nodes.setdefault(change.resource.node, NodeStatus("")).state = "pending"
-        left_out = [name for name in nodes if name in self._cluster.nodes and self._cluster.is_left_out(name)]
-        for name in left_out:
+        skipped_nodes = [name for name in nodes if name in self._cluster.nodes and self._cluster.is_skipped(name)]
+        for name in skipped_nodes:
             nodes[name].state = "skipped"
-        return NetworkStatus(self._network, self._verdict(is_whole=not (deferred or left_out)), nodes)
+        return NetworkStatus(self._network, self._verdict(is_whole=not (deferred or skipped_nodes)), nodes)
 
     def _verdict(self, is_whole: bool) -> Verdict:
         findings = [blocker.finding for blocker in self._blockers]
@@ -239,7 +239,7 @@ def _note_blocker(node: NodeStatus, blocker: Blocker, accept: Collection[str]) -
 def _deferred_findings(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     """Yield the findings for deferred writes. A write for a skipped node is expected, and is not reported."""
     for change in plan.deferred:
-        if not (change.resource.node and cluster.is_left_out(change.resource.node)):
+        if not (change.resource.node and cluster.is_skipped(change.resource.node)):
             yield replace(_pending_write(change).finding, code="left-for-later")
 
 

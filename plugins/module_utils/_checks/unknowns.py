@@ -43,7 +43,7 @@ def is_founded(finding: Finding, cluster: Cluster) -> bool:
 
 
 def is_of_concern(finding: Finding, cluster: Cluster) -> bool:
-    return is_founded(finding, cluster) and not (finding.node and cluster.is_left_out(finding.node))
+    return is_founded(finding, cluster) and not (finding.node and cluster.is_skipped(finding.node))
 
 
 def assume_unknown(networks: list[Network], cluster: Cluster) -> None:

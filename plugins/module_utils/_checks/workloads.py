@@ -47,7 +47,7 @@ def _check_cuts(impact: Impact) -> Iterator[Finding]:
     for cut in impact.cuts:
         by_cause[cut.attachment.name, cut.cause].append(cut)
     for (name, cause), cuts in by_cause.items():
-        if victims := _victims(cuts, impact):
+        if victims := _disconnected_workloads(cuts, impact):
             message = f"Network {name}: {cause}, which cuts off {titles(victims)}"
             fix = _PEERING_FIX if cuts[0].is_by_peering else ""
             for node in {victim.node for victim in victims}:
@@ -57,17 +57,17 @@ def _check_cuts(impact: Impact) -> Iterator[Finding]:
             yield from (Finding("attachment-loses-link", message, node=cut.node) for cut in cuts)
 
 
-def _victims(cuts: list[Cut], impact: Impact) -> set[Workload]:
+def _disconnected_workloads(cuts: list[Cut], impact: Impact) -> set[Workload]:
     """Return the workloads that are cut off. One with no node yet counts only if no node is left for it."""
     placed: set[Workload] = set()
     for cut in cuts:
         users = impact.cluster.users(cut.attachment, cut.node)
-        placed.update(user for user in users if not _moves_away(user, cut, impact))
+        placed.update(user for user in users if not _is_moved_by_drain(user, cut, impact))
     stranded = impact.stranded & {cut.attachment for cut in cuts}
     return placed | {user for attachment in stranded for user in impact.cluster.users(attachment, "")}
 
 
-def _moves_away(workload: Workload, cut: Cut, impact: Impact) -> bool:
+def _is_moved_by_drain(workload: Workload, cut: Cut, impact: Impact) -> bool:
     if cut.is_by_peering:
         return False
     if not impact.drains or workload.stays_in_drain or cut.node in impact.paced_by_handler:
@@ -98,7 +98,7 @@ def _check_masters(impact: Impact) -> Iterator[Finding]:
 
     A pod fails on a bad node only when it starts. If pods already run there, they are reported instead.
     """
-    in_use = {cut.attachment.key for cut in impact.cuts if _victims([cut], impact)}
+    in_use = {cut.attachment.key for cut in impact.cuts if _disconnected_workloads([cut], impact)}
     for attachment, node in _masters_at_risk(impact):
         taker = _taker(attachment, node, impact)
         if taker and attachment.anchor and attachment.key not in in_use:

@@ -46,7 +46,7 @@ def _is_at_work(policy: Resource, node: str, cluster: Cluster) -> bool:
 
 def _has_already(policy: Resource, name: str, cluster: Cluster) -> bool:
     node = cluster.nodes.get(name)
-    if not (node and node.state and node.is_reachable) or cluster.is_left_out(name):
+    if not (node and node.state and node.is_reachable) or cluster.is_skipped(name):
         return False
     return not any(differences(read_desired(desired_of(policy)), node.state))
 

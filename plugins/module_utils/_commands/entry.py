@@ -51,7 +51,7 @@ def run_module(
     run_tasks: RunTasks | None = None,
 ) -> Json:
     try:
-        with _collecting_seldom():
+        with _rare_garbage_collection():
             return execute(name, given, partial(connect, progress, **connection), progress, check_mode, diff, run_tasks)
     except Exception as error:  # noqa: BLE001 (Ansible would show it unmasked)
         message, trace = (censored(text, progress.secrets) for text in (repr(error), traceback.format_exc()))
@@ -59,7 +59,7 @@ def run_module(
 
 
 @contextlib.contextmanager
-def _collecting_seldom() -> Iterator[None]:
+def _rare_garbage_collection() -> Iterator[None]:
     """Make garbage collection rare.
 
     A run has millions of objects and hardly any cycles, so most collections are wasted.

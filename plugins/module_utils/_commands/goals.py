@@ -185,8 +185,8 @@ def _nodes_at_work(plan: Plan, cluster: Cluster) -> set[str]:
 class Revert(Goal):
     is_revert = True
 
-    def __init__(self, request: Request, left_out: Iterable[str], way_back: list[Json]) -> None:
-        super().__init__(request, Scope(aside=frozenset(left_out)))
+    def __init__(self, request: Request, skipped_nodes: Iterable[str], way_back: list[Json]) -> None:
+        super().__init__(request, Scope(aside=frozenset(skipped_nodes)))
         self._way_back = way_back
 
     def check_cluster(self, cluster: Cluster) -> list[Finding]:

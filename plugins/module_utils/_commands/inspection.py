@@ -99,7 +99,7 @@ def _read(
     if has_variables:
         return reader, [request]
     records = _records(request, cluster, client, params["namespace"], progress)
-    if expressions := {each for record in records for each in record.match_expressions()}:
+    if expressions := {expression for record in records for expression in record.match_expressions()}:
         reader = reader_of(client, EVERY_API, expressions)
         reader.read(params["frr_namespace"])
     return reader, records
@@ -112,7 +112,7 @@ def _check_handlers_seen(reader: ClusterReader, networks: list[Network]) -> Iter
 
 def _undescribed(networks: list[Network], cluster: Cluster) -> list[Network]:
     described = {network.identity for network in networks}
-    return [each for each in every_network(cluster) if not each.owner or each.identity not in described]
+    return [network for network in every_network(cluster) if not network.owner or network.identity not in described]
 
 
 def _records(given: Request, cluster: Cluster, client: Client, namespace: str, progress: Progress) -> list[Request]:
@@ -158,7 +158,7 @@ def _look_at_passwords(reader: ClusterReader, networks: list[Network]) -> list[F
     unseen = [network for network in networks if network.of_kind(SECRET)]
     for network in unseen:
         network.resources = [resource for resource in network.resources if resource.kind != SECRET]
-    return [Finding("password-not-checked", f"The passwords of {each.name} were not compared") for each in unseen]
+    return [Finding("password-not-checked", f"The passwords of {network.name} were not compared") for network in unseen]
 
 
 def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:

@@ -174,7 +174,7 @@ class Planning:
 
     def _silent_nodes(self, cluster: Cluster) -> list[str]:
         selected = {name for network in self.networks if network.of_kind(POLICY) for name in network.nodes}
-        nodes = [cluster.nodes[name] for name in sorted(selected) if not cluster.is_left_out(name)]
+        nodes = [cluster.nodes[name] for name in sorted(selected) if not cluster.is_skipped(name)]
         return [node.name for node in nodes if node.ready and not node.is_reachable]
 
 

@@ -27,7 +27,7 @@ class Recorder:
         self.record = record
         self.lost_policies = LostPolicies(goal.request, context, record)
         self.way_back: list[Json] = []  # what a revert restores
-        self.is_way_back_whole = True  # the revert data covers every unfinished run of the change
+        self.is_revert_data_complete = True  # the revert data covers every unfinished run of the change
         self._store = store
         self._context = context
         self._goal = goal
@@ -67,7 +67,9 @@ class Recorder:
         revision = self._revision or self._take_up(self._wanted(plan), plan)
         self.way_back = note_way_back(self.way_back, plan, self._context.cluster)
         if self._carries_change:
-            revision = replace(revision, outcome=RUNNING, way_back=self.way_back if self.is_way_back_whole else None)
+            revision = replace(
+                revision, outcome=RUNNING, way_back=self.way_back if self.is_revert_data_complete else None
+            )
         self._save(replace(revision, policies=self.lost_policies.copies_before(plan)))
 
     def _wanted(self, plan: Plan) -> Revision:
@@ -82,7 +84,7 @@ class Recorder:
             return self._goal.as_recorded(signed)
         self._carries_change = wanted.outcome != GREEN and self._covers(wanted, plan)
         if self._carries_change:
-            self.way_back, self.is_way_back_whole = wanted.way_back or [], wanted.way_back is not None
+            self.way_back, self.is_revert_data_complete = wanted.way_back or [], wanted.way_back is not None
         return wanted
 
     def _covers(self, revision: Revision, plan: Plan) -> bool:

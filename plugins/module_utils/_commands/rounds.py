@@ -125,7 +125,7 @@ class Rounds:
             planning.require(self._recorder.check())
         planning.require(drains.check(schedule.drained))
         if self._prober:
-            lacking = self._prober.missing_rights()
+            lacking = self._prober.missing_permissions()
             planning.require(lacking)
             if schedule.accessed and not lacking:
                 planning.require(self._prober.dry_run(schedule.accessed[0]))

@@ -155,14 +155,14 @@ class _Run:
         if not (self._options.controls.reverts and result.failed) or codes & (_CUT_SHORT | _NO_FAULT):
             return False
         self._recorder.take_over()
-        return bool(self._recorder.way_back) or not self._recorder.is_way_back_whole
+        return bool(self._recorder.way_back) or not self._recorder.is_revert_data_complete
 
     def _revert(self, failure: Result) -> tuple[Finding, ...]:
         """Returns the causes of the run's failure, with those of the revert's own if it fails too."""
         context, errors = self._context, self._errors(failure)
         context.progress.say("The run has failed; reverting its changes")
         self._recorder.begin_revert()
-        goal = Revert(self._goal.request, context.cluster.left_out(), self._recorder.way_back)
+        goal = Revert(self._goal.request, context.cluster.skipped_nodes(), self._recorder.way_back)
         order = list(reversed(context.earlier))
         controls = replace(
             self._options.controls, revert_order=order, pause=0, deadline=None, reverts=False, checks_access=False
@@ -172,12 +172,14 @@ class _Run:
         try:
             rounds.run()
         except RunError as error:
-            own = error.findings or [each for each in rounds.planning.findings if each.blocks(self._options.accept)]
-            return (*errors, *(replace(each, message=f"In the revert: {each.message}") for each in own))
+            own = error.findings or [
+                finding for finding in rounds.planning.findings if finding.blocks(self._options.accept)
+            ]
+            return (*errors, *(replace(finding, message=f"In the revert: {finding.message}") for finding in own))
         finally:
             context.cluster.scope = self._goal.scope
         staying = [finding for finding in rounds.planning.findings if finding.code == "not-put-back"]
-        if not self._recorder.is_way_back_whole:
+        if not self._recorder.is_revert_data_complete:
             message = (
                 "An earlier run of this change did not record what it replaced, so the nodes that it changed are not "
                 "reverted"

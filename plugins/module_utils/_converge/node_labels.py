@@ -96,7 +96,7 @@ class NodeLabels:
     def _relabel(self, node: str, labels: Mapping[str, str]) -> Generator[list[Blocker], None, list[Enactment]]:
         """Write the labels, and return the node's successful enactments from just before."""
         context = self._context
-        context.reader.refresh(Read(ENACTMENT, each.policy) for each in enactments_on(node, context.cluster))
+        context.reader.refresh(Read(ENACTMENT, enactment.policy) for enactment in enactments_on(node, context.cluster))
         before = successful(enactments_on(node, context.cluster))
         if before:
             unlabelled = Finding("policy-not-attempted", "The run ended before it reached this node", node=node)

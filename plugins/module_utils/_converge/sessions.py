@@ -22,7 +22,7 @@ class SessionWatch:
         cluster = context.cluster
         reported = {session: cluster.sessions[session] for session in at_risk if session in cluster.sessions}
         up = {session: state for session, state in reported.items() if state.is_up}
-        self._before = {session: state for session, state in up.items() if not cluster.is_left_out(session.node)}
+        self._before = {session: state for session, state in up.items() if not cluster.is_skipped(session.node)}
 
     def wait(self, sessions: Sequence[Session], also: Callable[[], list[Blocker]] = list) -> None:
         context = self._context

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 from .._base.documents import Json, dicts_at, dig
 from .._base.findings import Finding, RunError
-from .._base.memo import held_once
+from .._base.memo import interned
 from .._base.progress import Progress
 from .._objects.resources import FIELD_MANAGER, POD, ApiKind
 
@@ -19,8 +19,8 @@ Item = TypeVar("Item")
 BRIEF_PATIENCE = 60  # the idle timeout in seconds, for a module without that option
 
 # An unknown field in a server-side apply is a 500 too, so a 500 is judged by its text.
-_PASSING_STATUSES = (429, 502, 503, 504)
-_PASSING_TEXTS = ("failed calling webhook", "etcdserver", "context deadline", "context canceled", "try again")
+_TRANSIENT_STATUSES = (429, 502, 503, 504)
+_TRANSIENT_TEXTS = ("failed calling webhook", "etcdserver", "context deadline", "context canceled", "try again")
 _EVICTION_DENIALS = ("disruption budget", "admission webhook")
 _STARTUP_SECONDS = 30  # a starting API server answers 403 until it has loaded the roles
 # A server answers 401 whenever an authenticator fails, as OpenShift's does while its OAuth API server restarts.
@@ -83,13 +83,13 @@ def failure_of(status: int, message: str, action: str) -> Finding:
         return Finding("credentials-rejected", f"The API server was given no credential: {message}")
     if status == 403 and " cannot " in message and "User " in message:
         return Finding("missing-permission", message.split("forbidden: ", 1)[-1])
-    if status == 0 or _is_passing(status, message):
+    if status == 0 or _is_transient_error(status, message):
         return Finding("api-unreachable", f"Could not {action}: {message}")
     return Finding("write-rejected", f"Could not {action}: {message}")
 
 
-def _is_passing(status: int, message: str) -> bool:
-    return status in _PASSING_STATUSES or (status == 500 and any(text in message for text in _PASSING_TEXTS))
+def _is_transient_error(status: int, message: str) -> bool:
+    return status in _TRANSIENT_STATUSES or (status == 500 and any(text in message for text in _TRANSIENT_TEXTS))
 
 
 class ApiError(RunError):
@@ -306,7 +306,7 @@ class Client:
         """Return for how many seconds this error is worth retrying."""
         if error.is_eviction_denied and request == ("POST", POD):
             return 0  # an eviction's answer: the drain goes on with the other pods
-        if error.status == 0 or _is_passing(error.status, error.message):
+        if error.status == 0 or _is_transient_error(error.status, error.message):
             return self._patience
         after_outage = self._progress.now() - self._last_outage < _STARTUP_SECONDS
         if error.status == 401:
@@ -328,7 +328,7 @@ def _with_shared_keys(pairs: list[tuple[str, Any]]) -> Json:
 
     Thousands of single answers would otherwise each store their own keys.
     """
-    return {held_once(key): value for key, value in pairs}
+    return {interned(key): value for key, value in pairs}
 
 
 def _message(response: Response) -> str:

@@ -53,7 +53,7 @@ class Drain:
             raise RunError(*losses)
         deadline, pause = self._progress.now() + self._patience, _FIRST_PAUSE
         while pods:
-            obstacles = {pod: self._ask_to_leave(pod) for pod in pods}
+            obstacles = {pod: self._request_eviction(pod) for pod in pods}
             self._progress.sleep(pause)
             pause = min(pause * 2, _LONGEST_PAUSE)
             pods = self._still_there(pods)
@@ -85,7 +85,7 @@ class Drain:
                 findings += rules.foresee(pod, self._evict(pod, dry_run=True), pod.vm in migrating)
         return findings
 
-    def _ask_to_leave(self, pod: Pod) -> str:
+    def _request_eviction(self, pod: Pod) -> str:
         """Returns what keeps the pod, should it stay."""
         if pod.is_terminating:
             return _STILL_ENDING

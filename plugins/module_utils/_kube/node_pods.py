@@ -38,7 +38,7 @@ _NAMESPACE_METADATA = {
 _STDIN, _STDOUT, _STDERR, _STATUS = range(4)
 _FRAME_BYTES = 32768
 _ACCESS_REVIEW = ApiKind("SelfSubjectAccessReview", "authorization.k8s.io/v1", "selfsubjectaccessreviews")
-_RIGHTS = (("create", "pods"), ("patch", "pods"), ("get", "pods/exec"))
+_PERMISSIONS = (("create", "pods"), ("patch", "pods"), ("get", "pods/exec"))
 _BIND_ROLE = "Apply rbac/day2net-node-access.yml, and bind its roles to the user."
 
 
@@ -66,9 +66,9 @@ class NodePods:
     def _name(self, node: str) -> str:
         return object_name("day2net", node, unique_to=(self._run_id, node))
 
-    def missing_rights(self) -> list[Finding]:
+    def missing_permissions(self) -> list[Finding]:
         """Asked for, since an exec has no dry run."""
-        lacking = [f"{verb} {resource}" for verb, resource in _RIGHTS if not self._may(verb, resource)]
+        lacking = [f"{verb} {resource}" for verb, resource in _PERMISSIONS if not self._may(verb, resource)]
         message = f"To reach nodes, the user must be allowed to {', '.join(lacking)} in {self._namespace}"
         return [Finding("missing-permission", message, _BIND_ROLE)] if lacking else []
 
@@ -122,7 +122,7 @@ class NodePods:
         url = f"{POD.path(self._name(node), self._namespace)}/exec?{urlencode(query + [('command', w) for w in words])}"
         try:
             with contextlib.closing(self._client.stream(url, seconds)) as stream:
-                return _converse(stream, given)
+                return _exchange_frames(stream, given)
         except ConnectionError as error:
             if "status 403" in str(error):
                 raise RunError(Finding("missing-permission", "The user may not exec into pods", _BIND_ROLE)) from None
@@ -212,7 +212,7 @@ def _will_never_start(container: Json) -> bool:
     return dig(container, "state", "waiting", "reason") in _HOPELESS and not container.get("lastState")
 
 
-def _converse(stream: Stream, given: bytes) -> Outcome:
+def _exchange_frames(stream: Stream, given: bytes) -> Outcome:
     """Exchange the command's input and output over the stream. Each frame starts with the number of its channel."""
     for start in range(0, len(given), _FRAME_BYTES):
         stream.send(bytes([_STDIN]) + given[start : start + _FRAME_BYTES])

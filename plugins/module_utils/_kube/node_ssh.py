@@ -17,7 +17,7 @@ class NodeSsh:
         self._address_of = address_of
         self._arguments = arguments
 
-    def missing_rights(self) -> list[Finding]:
+    def missing_permissions(self) -> list[Finding]:
         """Return nothing, because SSH needs no RBAC permissions."""
         return []
 

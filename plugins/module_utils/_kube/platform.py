@@ -74,7 +74,7 @@ def _openshift_mtu(operator: Json, config: Json | None) -> int | None:
 
 
 def _ip_versions(ranges: list[Range]) -> set[int]:
-    subnets = (parsed_subnet(each.cidr) for each in ranges if each.purpose == _PODS)
+    subnets = (parsed_subnet(known_range.cidr) for known_range in ranges if known_range.purpose == _PODS)
     return {subnet.version for subnet in subnets if subnet}
 
 

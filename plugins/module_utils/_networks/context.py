@@ -62,7 +62,9 @@ class BuildContext:
             if MATCHES_ANNOTATION in policy.annotations
         }
         self._stored = {identity_of(policy) for policy in cluster.all(POLICY)}
-        self._adopted = {identity_of(each) for each in cluster.all(POLICY) if SELECTOR_ANNOTATION in each.annotations}
+        self._adopted = {
+            identity_of(policy) for policy in cluster.all(POLICY) if SELECTOR_ANNOTATION in policy.annotations
+        }
 
     def is_adopted(self, network: Network) -> bool:
         """Return whether it is, or was, first written by a run that adopts."""

@@ -26,7 +26,7 @@ def check_misspellings(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
 
 def _most_like(network: Network, plan: Plan, cluster: Cluster) -> Network | None:
     """Among its owner's networks that the variables do not name."""
-    named = {each.identity for each in plan.networks}
+    named = {planned_network.identity for planned_network in plan.networks}
     unnamed = [stored for stored in owned_networks(cluster) if stored.identity not in named]
     others = {stored.name: stored for stored in unnamed if stored.owner == network.owner}
     return others.get(nearest(network.name, others))

@@ -94,7 +94,11 @@ def others_to_forget(request: Request, handled: Collection[Identity], cluster: C
     forgotten = replace(request, prune=False).forgotten(cluster)
     if not forgotten:
         return []
-    others = [each for each in owned_networks(cluster) if each.owner == request.owner and each.identity not in handled]
+    others = [
+        owned_network
+        for owned_network in owned_networks(cluster)
+        if owned_network.owner == request.owner and owned_network.identity not in handled
+    ]
     return [
         replace(network, resources=[], only_on=forgotten)
         for network in others

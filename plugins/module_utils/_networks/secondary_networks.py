@@ -144,7 +144,11 @@ class SecondaryNetworks(NetworkKind[SecondaryNetwork]):
         named = [] if values["bridge"] else [cluster.objects[CUDN].get(network.name)]
         if not values["localnet"]:
             named += [cluster.objects[ATTACHMENT].get(f"{name}/{network.name}") for name in values["namespaces"] or ()]
-        return [each for each in named if each and not each.has_owner and read_secondary(each, cluster)]
+        return [
+            definition
+            for definition in named
+            if definition and not definition.has_owner and read_secondary(definition, cluster)
+        ]
 
     def preflight(self, plan: Plan, cluster: Cluster) -> Iterator[Finding]:
         yield from check_secondary_objects(plan, cluster)
@@ -180,7 +184,15 @@ def _default_mtu(spec: SecondaryNetwork, nodes: list[Node], context: BuildContex
     underneath = min((mtu for mtu, _port in ports), default=0)
     stored = (cluster.objects[ATTACHMENT].get(f"{name}/{spec.name}") for name in spec.namespaces)
     earlier = filter(None, (read_secondary(definition, cluster) for definition in stored))
-    return max([underneath, *(each.mtu for each in earlier if each.anchor.name == spec.bridge)]) or None
+    return (
+        max(
+            [
+                underneath,
+                *(earlier_network.mtu for earlier_network in earlier if earlier_network.anchor.name == spec.bridge),
+            ]
+        )
+        or None
+    )
 
 
 def _check_localnet(path: str, spec: SecondaryNetwork) -> Iterator[Finding]:

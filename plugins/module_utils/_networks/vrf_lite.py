@@ -149,7 +149,9 @@ def _check_peer_families(path: str, spec: VrfTenant) -> Iterator[Finding]:
         if not all(peer.address for peer in peers):
             continue  # refused for that
         addresses = ", ".join(peer.address for peer in peers)
-        for version in sorted(spec.tenant.versions - {each for peer in peers for each in peer.versions}):
+        for version in sorted(
+            spec.tenant.versions - {peer_version for peer in peers for peer_version in peer.versions}
+        ):
             message = f"{path}: nodes that peer with {addresses} have no peer for the IPv{version} subnet"
             yield Finding("peer-family-mismatch", message)
 

@@ -62,7 +62,9 @@ def layout_in(variables: Json) -> str:
 
 def merged_variables(earlier: Json, request: Request, staying: Collection[Name]) -> Json:
     """Return the request's networks over the earlier ones, since a run may name only a part."""
-    given = {each.kind.variable: each.given for each in request.definitions if not each.removing}
+    given = {
+        definition.kind.variable: definition.given for definition in request.definitions if not definition.removing
+    }
 
     def merged(kind: NetworkKind[Any]) -> Any:
         return kind.recorded(earlier.get(kind.variable), given.get(kind.variable), partial(_is_among, staying))

@@ -94,23 +94,25 @@ def earlier_networks(noted: list[Json], owner: str, cluster: Cluster) -> list[Ne
     for (kind, name), own in entries.items():
         network = Network(kind, name, owner, handling=HANDLINGS[kind])
         resources = _earlier_resources(stored.get(network.identity, []), own)
-        nodes = dict.fromkeys(node for each in resources if each.kind == POLICY for node in cluster.targets(each))
+        nodes = dict.fromkeys(
+            node for resource in resources if resource.kind == POLICY for node in cluster.targets(resource)
+        )
         network.admitted = {
-            gate: _admitted_before(gate, own, cluster) for gate in filter(None, map(selecting_label, resources))
+            gate: _nodes_labelled_before(gate, own, cluster) for gate in filter(None, map(selecting_label, resources))
         }
         networks.append(replace(network, resources=resources, nodes=list(nodes), absent=not resources))
     return networks
 
 
-def _admitted_before(gate: str, entries: list[Json], cluster: Cluster) -> set[str]:
+def _nodes_labelled_before(gate: str, entries: list[Json], cluster: Cluster) -> set[str]:
     noted = [entry["gate"] for entry in entries if dig(entry, "gate", "label") == gate]
-    states = {**dict.fromkeys(nodes_with(gate, cluster), True), **{each["node"]: each["was_set"] for each in noted}}
+    states = {**dict.fromkeys(nodes_with(gate, cluster), True), **{entry["node"]: entry["was_set"] for entry in noted}}
     return {node for node, was_set in states.items() if was_set}
 
 
 def _earlier_resources(stored: list[Resource], entries: list[Json]) -> list[Resource]:
     contents: dict[tuple[str, str, str], Json | None] = {
-        **{(each.kind.name, each.namespace, each.name): _as_wanted(each) for each in stored},
+        **{(resource.kind.name, resource.namespace, resource.name): _as_wanted(resource) for resource in stored},
         **{(entry["kind"], entry["namespace"], entry["name"]): entry["before"] for entry in entries},
     }
     return [

@@ -12,7 +12,7 @@ _OWN_RULE = ("name", "type", "state", "controller", "mtu", "mac-address")
 # Two policies may describe one interface differently, and neither is wrong.
 _NO_SETTING = ("description", "identifier", "profile-name", "copy-mac-from")
 _READ_ONLY = ("min-mtu", "max-mtu", "driver", "permanent-mac-address", "pci-address")
-_LEFT_OUT = frozenset((*_OWN_RULE, *_NO_SETTING, *_READ_ONLY))
+_OMITTED_KEYS = frozenset((*_OWN_RULE, *_NO_SETTING, *_READ_ONLY))
 
 _PLAIN_KEYS = {"enabled", "address", "dhcp", "autoconf"}
 _DYNAMIC_ONLY = ("auto", "dhcp")
@@ -36,7 +36,7 @@ _KERNEL_FEATURE = {word: name for name, words in _FEATURES.items() for word in w
 def comparable(entry: Json, link_type: LinkType) -> Json:
     settings = {}
     for key, value in entry.items():
-        if key in _LEFT_OUT:
+        if key in _OMITTED_KEYS:
             continue
         rule = link_type.comparable if key == link_type.section else _COMMON.get(key)
         kept = rule(value) if rule and isinstance(value, dict) else value

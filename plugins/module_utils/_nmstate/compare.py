@@ -147,5 +147,5 @@ def _address_differences(name: str, desired: IpSettings, current: IpSettings) ->
         yield Difference(f"{name} lacks {address}")
     if not current.dynamic:
         # A floating address is another tool's. The policy's record tells which addresses were once its own.
-        for address in sorted(each for each in reported - asked if not is_host_address(each)):
+        for address in sorted(candidate for candidate in reported - asked if not is_host_address(candidate)):
             yield Difference(f"{name} still has {address}")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .._base.addresses import Address, parsed_subnet
 from .._base.documents import Json
-from .._base.memo import held_once
+from .._base.memo import interned
 from .ip import IpSettings
 from .lldp import SwitchPort
 
@@ -47,7 +47,7 @@ class PackedEntry(NamedTuple):
     def of(cls, entry: Json) -> PackedEntry:
         if "ethtool" not in entry:
             return cls(marshal.dumps(entry), b"")
-        return cls(marshal.dumps({**entry, "ethtool": None}), held_once(marshal.dumps(entry["ethtool"])))
+        return cls(marshal.dumps({**entry, "ethtool": None}), interned(marshal.dumps(entry["ethtool"])))
 
     def unpacked(self) -> Json:
         entry: Json = marshal.loads(self.rest)

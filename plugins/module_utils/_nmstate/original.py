@@ -51,7 +51,8 @@ def original_state(wanted: Json, node: NetState, predecessors: Sequence[Predeces
     The node's report is used only for what no predecessor has stated.
     """
     earlier = [
-        ({**_going(each.document), **claims(each.document)}, entries_by_link(each.original)) for each in predecessors
+        ({**_going(predecessor.document), **claims(predecessor.document)}, entries_by_link(predecessor.original))
+        for predecessor in predecessors
     ]
     links = (_original_link(entry, node, _earlier_link(key, earlier)) for key, entry in claims(wanted).items())
     state = without_empty({"interfaces": list(filter(None, links))})
@@ -77,14 +78,18 @@ def undecided_state(declared: Json, node: NetState) -> Json:
 
 def _add_plain_settings(wanted: Json, node: NetState, predecessors: Sequence[Predecessor], state: Json) -> None:
     stated = plain_settings(wanted)
-    for each in predecessors:
-        copy_settings(each.original, [path for path in plain_settings(each.original) if overlaps(path, stated)], state)
-    taken = [path for each in predecessors for path in plain_settings(each.document)]
+    for predecessor in predecessors:
+        copy_settings(
+            predecessor.original,
+            [path for path in plain_settings(predecessor.original) if overlaps(path, stated)],
+            state,
+        )
+    taken = [path for predecessor in predecessors for path in plain_settings(predecessor.document)]
     copy_settings(reported_sections(node), [path for path in stated if not overlaps(path, taken)], state)
 
 
 def _inherited(section: Section, predecessors: Sequence[Predecessor]) -> list[Json]:
-    return [entry for each in predecessors for entry in dicts_at(each.original, *section.path)]
+    return [entry for predecessor in predecessors for entry in dicts_at(predecessor.original, *section.path)]
 
 
 def _untouched(section: Section, entries: list[Json], predecessors: Sequence[Predecessor]) -> list[Json]:

@@ -81,8 +81,8 @@ class PlannedState:
     def stays_on_node(self, name: str) -> bool:
         """Return whether no frame that is sent on the link can reach another node."""
         names = [name]
-        for each in names:
-            link = self.links.get(each)
+        for other_name in names:
+            link = self.links.get(other_name)
             if link is None or not type_named(link.type).is_local:
                 return False
             names += [lower for lower in self._lower(link) if lower not in names]

@@ -74,7 +74,7 @@ def _on_links(state: NetState, node: NetState, earlier: Sequence[NetState]) -> I
         current = node.counterpart(link)
         yield from (Effect(port, REACTIVATED, "controller") for port in _moving_ports(link, current, node))
         if current and _is_in_service(current):
-            before = list(filter(None, (each.counterpart(link) for each in earlier)))
+            before = list(filter(None, (earlier_state.counterpart(link) for earlier_state in earlier)))
             yield from _on_link(link, current, node, before)
 
 
@@ -100,7 +100,10 @@ def _on_link(desired: Link, current: Link, node: NetState, before: list[Link]) -
         if desired.absent or current.state != "down":
             yield Effect(desired.name, GOES_DOWN)
         return
-    differs, is_restated = would_change(desired, current), any(desired.entry == each.entry for each in before)
+    differs, is_restated = (
+        would_change(desired, current),
+        any(desired.entry == earlier_link.entry for earlier_link in before),
+    )
     if is_restated and not differs:
         return
     if differs or before:
@@ -163,7 +166,9 @@ def _difference_codes(path: Path, asked: Json, reported: Json) -> set[str]:
 
 def _is_new(path: Path, asked: Json, said: list[Json]) -> bool:
     value = str(dig(asked, *path)).lower()
-    return (path[-1], value) != _NO_TABLE and all(str(dig(each, *path)).lower() != value for each in said)
+    return (path[-1], value) != _NO_TABLE and all(
+        str(dig(earlier_entry, *path)).lower() != value for earlier_entry in said
+    )
 
 
 def _by_rule(link: str, path: Path, rules: Mapping[str, Version], node: NetState) -> Effect:
@@ -181,7 +186,7 @@ def _by_version(link: str, cause: str, since: Version, node: NetState) -> Effect
 
 
 def _on_routes(state: NetState, node: NetState, earlier: Sequence[NetState]) -> Iterator[Effect]:
-    known = {route for each in (*earlier, node) for route in each.routes}
+    known = {route for source in (*earlier, node) for route in source.routes}
     for route in state.routes:
         if not route.absent and route not in known and _is_in_service(node.interfaces.get(route.interface)):
             yield Effect(route.interface, STAYS_UP)
@@ -204,6 +209,9 @@ def _broken_carrier(link: Link, node: NetState, broken: Collection[str], above: 
     """Return one of the parent interfaces that break, unless another path out of the node remains."""
     above |= {link.name}
     names = [name for name in type_named(link.type).lower(link, node) if name not in above]
-    lower = [each for each in map(node.find, names) if each and _is_in_service(each)]
-    found = [each.name if each.name in broken else _broken_carrier(each, node, broken, above) for each in lower]
+    lower = [candidate for candidate in map(node.find, names) if candidate and _is_in_service(candidate)]
+    found = [
+        lower_link.name if lower_link.name in broken else _broken_carrier(lower_link, node, broken, above)
+        for lower_link in lower
+    ]
     return found[0] if found and all(found) else ""

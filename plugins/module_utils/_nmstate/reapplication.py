@@ -42,7 +42,7 @@ def _route_holders(state: NetState, node: NetState) -> set[str]:
     names: set[str] = set()
     for route in state.routes:
         affected = node.static_route_index.covered_by(route) if route.absent else [route]
-        names.update(each.interface or _LOOPBACK for each in affected)
+        names.update(changed_route.interface or _LOOPBACK for changed_route in affected)
         if route.type:
             names.add(_LOOPBACK)  # a report does not show every such route
     return names

@@ -67,10 +67,10 @@ def _is_bare(entry: Json, node: NetState, documents: list[Json]) -> bool:
         return False
     if any(link.ip[family].enabled for family in link.ip if family not in entry):
         return False
-    return not _has_rider(link.name, node, documents)
+    return not _has_dependent(link.name, node, documents)
 
 
-def _has_rider(parent: str, node: NetState, documents: list[Json]) -> bool:
+def _has_dependent(parent: str, node: NetState, documents: list[Json]) -> bool:
     going = {entry.get("name") for entry in dicts_at(documents[0], "interfaces") if is_absent(entry)}
     states = [node, *map(read_desired, documents)]
-    return any(link.parent == parent and link.name not in going for each in states for link in each.links())
+    return any(link.parent == parent and link.name not in going for state in states for link in state.links())

@@ -32,7 +32,7 @@ def earlier_state(desired: list[NetState], before: NetState, declared: Sequence[
     for section in SECTIONS:
         if restored := section.restore(desired, before):
             state[section.path[0]] = {section.path[1]: restored}
-    stated = [path for each in desired for path in plain_settings(each.document)]
+    stated = [path for state in desired for path in plain_settings(state.document)]
     copy_settings(reported_sections(before), stated, state)
     return state
 
@@ -63,7 +63,9 @@ def reported_ip(link: Link, family: str) -> Json:
 
 def _static_addresses(section: Json, is_dynamic: bool) -> tuple[Address, ...]:
     """Return the static addresses. A /32 or /128 counts as floating, unless the interface has no other kind."""
-    lasting = [each for each in dicts_at(section, "address") if each.get("valid-life-time", "forever") == "forever"]
+    lasting = [
+        address for address in dicts_at(section, "address") if address.get("valid-life-time", "forever") == "forever"
+    ]
     addresses = read_ip({"address": lasting}).addresses or ()
     on_subnets = tuple(address for address in addresses if not is_host_address(address))
     return on_subnets if on_subnets or is_dynamic else addresses

@@ -10,7 +10,7 @@ from typing import Any
 
 from .._base.addresses import FAMILIES
 from .._base.documents import Json, dicts_at, number
-from .._base.memo import Memo, held_once
+from .._base.memo import Memo, interned
 from .ip import read_ip
 from .link import Link, PackedEntry, Selector
 from .links.registry import defines, type_named, types_in, with_usual_sections
@@ -208,9 +208,9 @@ def _read_aliases(entry: Json) -> tuple[str, ...]:
 def _read_settings(entry: Json) -> Link:
     controller, mac = entry.get("controller"), entry.get("mac-address")
     link = Link(
-        name=held_once(str(entry.get("name", ""))),
-        type=held_once(str(entry.get("type") or "")),
-        state=held_once(str(entry.get("state") or "up")),
+        name=interned(str(entry.get("name", ""))),
+        type=interned(str(entry.get("type") or "")),
+        state=interned(str(entry.get("state") or "up")),
         controller=None if controller is None else str(controller),
         mtu=number(entry.get("mtu")),
         min_mtu=number(entry.get("min-mtu")),

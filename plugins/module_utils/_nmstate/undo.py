@@ -66,7 +66,9 @@ def _undo_entries(section: Section, edit: Edit, state: Json) -> Json:
     ]
     removals = section.removals({section.path[0]: {section.path[1]: given}}, state, edit.kept)
     returning = _returning(section, edit, had, removals, state)
-    spared = [entry for entry in _bystanders(section, edit, removals) if not section.is_among(entry, returning)]
+    spared = [
+        entry for entry in _entries_also_removed(section, edit, removals) if not section.is_among(entry, returning)
+    ]
     spared = [entry for entry in spared if section.can_hold(entry, state, [])]
     if entries := section.merged(removals, returning + spared):
         state.setdefault(section.path[0], {}).setdefault(section.path[1], []).extend(entries)
@@ -89,7 +91,7 @@ def _returning(section: Section, edit: Edit, had: list[Json], removals: list[Jso
     return returning
 
 
-def _bystanders(section: Section, edit: Edit, removals: list[Json]) -> list[Json]:
+def _entries_also_removed(section: Section, edit: Edit, removals: list[Json]) -> list[Json]:
     """Return the entries that a removal would also delete, because each omitted key is a wildcard.
 
     Restating them keeps them.

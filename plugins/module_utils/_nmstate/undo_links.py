@@ -146,13 +146,13 @@ class LinkUndo:
         dropped = [path for path in link_settings(entry) if not overlaps(path, kept)]
         return list(dict.fromkeys(path if overlaps(path[:1], kept) else path[:1] for path in dropped))
 
-    def _lingering(self, entry: Json, successors: list[Json]) -> list[Path]:
+    def _dropped_but_active(self, entry: Json, successors: list[Json]) -> list[Path]:
         """Return the dropped settings that would go on acting on the node."""
         replaced = [("controller",)] if "controller" in entry and self._is_port(entry) else []
         return [path for path in self._dropped(entry) if path not in replaced and _has_effect(path, entry, successors)]
 
     def _add_resets(self, entry: Json, successors: list[Json], resets: Json) -> None:
-        had, dropped = self._had(entry), self._lingering(entry, successors)
+        had, dropped = self._had(entry), self._dropped_but_active(entry, successors)
         if ("mtu",) in dropped:
             dropped.remove(("mtu",))
             resets.update(without_empty({"mtu": self._mtu(entry, successors)}))
@@ -176,8 +176,11 @@ class LinkUndo:
                     link_type.reset({**left, "options": ours}, section)
 
     def _note_staying(self, entry: Json, successors: list[Json], resets: Json) -> None:
-        settled = [*link_settings(resets), *((each.section,) for each in types_in(entry) if each.can_undo)]
-        for path in self._lingering(entry, successors):
+        settled = [
+            *link_settings(resets),
+            *((link_type.section,) for link_type in types_in(entry) if link_type.can_undo),
+        ]
+        for path in self._dropped_but_active(entry, successors):
             if dig(entry, *path) is not None and not overlaps(path, settled):
                 self._staying.append(f"{'.'.join(path)} of {entry.get('name')}")
 
@@ -217,7 +220,7 @@ def _handed_over(entry: Json, successors: list[Json]) -> Json:
     """
     if read_link(entry).ports is None:
         return {}
-    stated = {each.section: other[each.section] for other in successors for each in types_in(other)}
+    stated = {link_type.section: other[link_type.section] for other in successors for link_type in types_in(other)}
     return copy.deepcopy({key: section for key, section in stated.items() if section != entry.get(key)})
 
 
@@ -227,9 +230,11 @@ def _has_effect(path: Path, entry: Json, successors: list[Json]) -> bool:
     if len(path) == 1:
         return True
     if path[0] in FAMILIES:
-        return any(_uses(each[path[0]], path[1]) for each in successors if isinstance(each.get(path[0]), dict))
+        return any(
+            _uses(successor[path[0]], path[1]) for successor in successors if isinstance(successor.get(path[0]), dict)
+        )
     # Such a type resets its own options, of which some depend on others.
-    return not any(path[0] == each.section and each.can_undo for each in types_in(entry))
+    return not any(path[0] == link_type.section and link_type.can_undo for link_type in types_in(entry))
 
 
 def _uses(section: Json, key: str) -> bool:

@@ -12,7 +12,7 @@ from .bond_profiles import Bond, vlan_name
 from .host_facts import BRIDGE, DEFAULT_BRIDGE, PROFILES, RUNTIME_PROFILES, HostFacts, is_boot_script_profile
 from .links import Link
 from .profile import ORIGIN, Profile
-from .sources import fits, rides_on, saved_profiles
+from .sources import fits, is_vlan_on, saved_profiles
 
 _GENERATOR = "nm-initrd-generator"
 _PROFILE_BOUND_IDENTITIES = ("stable", "ifname", "stable-ll", "stable-llt", "stable-uuid")
@@ -152,5 +152,5 @@ def _saved_vlans_on(nic: Link, source: Profile, facts: HostFacts) -> list[str]:
         profile.path
         for profile in saved_profiles(facts)
         if profile.type == "vlan" and profile.autoconnect and profile is not source
-        if rides_on(profile, nic, facts) and (uplink.parent, uplink.vlan_id) != (nic.name, profile.vlan_id)
+        if is_vlan_on(profile, nic, facts) and (uplink.parent, uplink.vlan_id) != (nic.name, profile.vlan_id)
     ]

@@ -21,11 +21,11 @@ def fits(profile: Profile, link: Link, facts: HostFacts) -> bool:
     if link.is_nic:
         return profile.type == "ethernet" and profile.fits(link.name, link.permanent_mac)
     if link.kind == "vlan" and profile.type == "vlan" and not profile.interface_name:
-        return profile.vlan_id == link.vlan_id and rides_on(profile, facts.links[link.parent], facts)
+        return profile.vlan_id == link.vlan_id and is_vlan_on(profile, facts.links[link.parent], facts)
     return profile.type == link.kind and profile.interface_name == link.name
 
 
-def rides_on(vlan: Profile, parent: Link, facts: HostFacts) -> bool:
+def is_vlan_on(vlan: Profile, parent: Link, facts: HostFacts) -> bool:
     """Return whether the VLAN is on this parent, which it names by interface, by a profile's UUID, or by MAC."""
     if not vlan.vlan_parent:
         return bool(vlan.mac) and vlan.mac == parent.permanent_mac

@@ -80,17 +80,17 @@ class Cluster:
         namespace = self.objects[NAMESPACE].get("kube-system")
         return namespace.uid if namespace else ""
 
-    def is_left_out(self, name: str) -> bool:
+    def is_skipped(self, name: str) -> bool:
         """Return whether the run skips the node. A deleted node has no labels."""
         node = self.nodes.get(name)
-        return self.scope.leaves_out(name, node.labels if node else {}) or self.is_unseen(name)
+        return self.scope.skips(name, node.labels if node else {}) or self.is_unseen(name)
 
     def is_unseen(self, name: str) -> bool:
         """Return whether a snapshot lacks the node's state."""
         return NODE_STATE in self.unknown_kinds and name in self.nodes and self.nodes[name].state is None
 
-    def left_out(self) -> list[str]:
-        return list(filter(self.is_left_out, self.nodes))
+    def skipped_nodes(self) -> list[str]:
+        return list(filter(self.is_skipped, self.nodes))
 
     def all(self, kind: ApiKind) -> list[Resource]:
         return list(self.objects[kind].values())

@@ -37,7 +37,9 @@ def _neighbor_statements(neighbor: Json, spec: Json) -> Statements:
     if _stated({**advertised, "allowed": dig(advertised, "allowed", "prefixes")}) or _is_open(advertised):
         found.update(under("toAdvertise", statements_of(advertised)))
     if name := neighbor.get("bfdProfile"):
-        profile = next((each for each in dicts_at(spec, "bgp", "bfdProfiles") if each.get("name") == name), None)
+        profile = next(
+            (candidate for candidate in dicts_at(spec, "bgp", "bfdProfiles") if candidate.get("name") == name), None
+        )
         found.update(under("BFD", {(): True, **_stated(unknown_keys(profile, ("name",)) if profile else {name: True})}))
     return found
 

@@ -51,7 +51,7 @@ class Node:
             labels=metadata.get("labels") or {},
             ready=_is_ready(raw),
             addresses=_internal_addresses(raw),
-            repels_pods=_repels_pods(raw),
+            repels_pods=_has_blocking_taint(raw),
             gateway_mode=dig(_annotation(metadata, "k8s.ovn.org/l3-gateway-config"), "default", "mode") or "",
             pod_subnets=subnets.pop("default", ()),
             tenant_subnets={name.removeprefix("cluster_udn_"): cidrs for name, cidrs in subnets.items()},
@@ -112,7 +112,7 @@ class Node:
 
 def handled_node(pod: Json) -> str:
     """Return the node of a handler's pod, unless the handler is not running."""
-    conditions = {each.get("type"): each.get("status") for each in dicts_at(pod, "status", "conditions")}
+    conditions = {condition.get("type"): condition.get("status") for condition in dicts_at(pod, "status", "conditions")}
     is_running = dig(pod, "status", "phase") == "Running" and conditions.get("Ready") != "False"
     return str(dig(pod, "spec", "nodeName")) if is_running else ""
 
@@ -138,7 +138,7 @@ def _marked_bridges(node: Json) -> tuple[str, ...]:
     return tuple(name.partition("/")[2] for name in resources if name.startswith(BRIDGE_RESOURCE_PREFIX))
 
 
-def _repels_pods(node: Json) -> bool:
+def _has_blocking_taint(node: Json) -> bool:
     """Return whether a taint keeps pods off the node.
 
     The taints that Kubernetes sets follow the node's health, so they do not count.

@@ -92,7 +92,9 @@ def original_on(node: str, originals: dict[str, Json]) -> Json:
         return originals.get(node, {})
     first, *rest = (dicts_at(links_alone(state), "interfaces") for state in originals.values())
     names = [{entry["name"] for entry in entries} for entries in rest]
-    return without_empty({"interfaces": [entry for entry in first if all(entry["name"] in each for each in names)]})
+    return without_empty(
+        {"interfaces": [entry for entry in first if all(entry["name"] in node_names for node_names in names)]}
+    )
 
 
 def originals_annotation(originals: Mapping[str, Json], policy: Resource | None = None) -> dict[str, str]:
@@ -148,6 +150,6 @@ def _dropped(policy: Resource) -> dict[str, list[str]]:
     if DROPPED_ANNOTATION not in policy.annotations:
         return {}
     try:
-        return {name: list(each) for name, each in json.loads(policy.annotations[DROPPED_ANNOTATION]).items()}
+        return {name: list(addresses) for name, addresses in json.loads(policy.annotations[DROPPED_ANNOTATION]).items()}
     except (AttributeError, TypeError, ValueError):
         return {}

@@ -25,7 +25,7 @@ class Scope:
     def is_whole(self) -> bool:
         return self.limit is None and not self.skip and not self.aside
 
-    def leaves_out(self, name: str, labels: Mapping[str, str]) -> bool:
+    def skips(self, name: str, labels: Mapping[str, str]) -> bool:
         if self.limit is not None and not is_selected(self.limit, name, labels):
             return True
         return name in self.aside or bool(self.skip and is_selected(self.skip, name, labels))

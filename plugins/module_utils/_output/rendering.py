@@ -113,7 +113,7 @@ def render_networks(
     forgotten = request.forgotten(cluster)
     for network in networks:
         network.resources = [with_earlier_routes_removed(resource, cluster) for resource in network.resources]
-        departed = _objects_of_departed_nodes(network, cluster)
+        departed = _objects_of_deleted_nodes(network, cluster)
         network.resources += [resource for resource in departed if resource.node not in forgotten]
         findings += [*_check_network(network), *_check_bgp_policy(network), *check_moved(network, cluster)]
         for configuration in network.of_kind(PEERING):
@@ -143,7 +143,7 @@ def _check_site(request: Request, site: Site) -> Iterator[Finding]:
         yield Finding("invalid-value", message, "Give three numbers, such as 2.2.55.")
 
 
-def _objects_of_departed_nodes(network: Network, cluster: Cluster) -> list[Resource]:
+def _objects_of_deleted_nodes(network: Network, cluster: Cluster) -> list[Resource]:
     """Return the objects of deleted nodes.
 
     The policies record their addresses, and a node that returns needs its static routes too.
@@ -207,8 +207,8 @@ def _files(networks: list[Network], kept: Sequence[Json], waves: Waves) -> dict[
     files: dict[str, list[Json]] = {}
     seen = {namespace.path for namespace in _of_kind(NAMESPACE, kept)}
     for network in networks:
-        objects = [each for each in network.resources if each.path not in seen and not bundle_of(each)]
-        own = [_with_wave(each, waves.of(network, each)) for each in objects]
+        objects = [resource for resource in network.resources if resource.path not in seen and not bundle_of(resource)]
+        own = [_with_wave(resource, waves.of(network, resource)) for resource in objects]
         seen.update(resource.path for resource in own)
         own.sort(key=lambda resource: (int(resource.annotations[WAVE_ANNOTATION]), natural(resource.key)))
         if own or not network.resources:

@@ -141,7 +141,7 @@ def _workloads(schedule: Schedule, impact: Impact) -> list[str]:
     drained = list(filter(impact.affected_workloads, schedule.drained))
     lines = [f"Drained first: {_nodes(drained)}"] if drained else []
     lines += [f"{effect}: {_names(found)}" for effect, found in _workloads_by_effect(impact, drained).items() if found]
-    if dependents := [each for change in impact.plan.writes() for each in change.dependents]:
+    if dependents := [dependent for change in impact.plan.writes() for dependent in change.dependents]:
         lines.append(f"Dependents of the interfaces that change: {join_names(dependents)}")
     if sessions := impact.plan.reset_sessions:
         lines.append(f"Restarted: {_count(len(set(sessions)), 'BGP session')}")
@@ -149,18 +149,24 @@ def _workloads(schedule: Schedule, impact: Impact) -> list[str]:
 
 
 def _workloads_by_effect(impact: Impact, drained: Collection[str]) -> dict[str, set[Workload]]:
-    cut = {user for each in impact.cuts for user in impact.cluster.users(each.attachment, each.node)}
+    cut = {user for lost in impact.cuts for user in impact.cluster.users(lost.attachment, lost.node)}
     affected = {user for node in impact.affected_attachments for user in impact.affected_workloads(node)}
     moved = {user for user in affected if user.node in drained and not user.stays_in_drain}
     return {"Moved": moved, "Cut off": cut - moved, "Interrupted": affected - cut - moved}
 
 
 def _names(workloads: Collection[Workload]) -> str:
-    return join_names((f"{'VM' if each.vm else 'pod'} {each.namespace}/{each.vm or each.pod}" for each in workloads), 4)
+    return join_names(
+        (
+            f"{'VM' if workload.vm else 'pod'} {workload.namespace}/{workload.vm or workload.pod}"
+            for workload in workloads
+        ),
+        4,
+    )
 
 
 def _skipped(impact: Impact) -> list[str]:
-    nodes = impact.cluster.left_out()
+    nodes = impact.cluster.skipped_nodes()
     deferred = [change for change in impact.plan.deferred if change.resource.node not in nodes]
     waiting = [f"a {change.resource.kind.name} of {change.network.name}" for change in deferred]
     return [

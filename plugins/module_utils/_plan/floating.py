@@ -147,7 +147,7 @@ def planned_risks(plan: Plan, cluster: Cluster) -> list[Risk]:
     written = {name: _sent(own) for name, own in changes.items()}
     risks = set()
     for name, guard in _guards(changes, written, cluster).items():
-        for policy in (*written[name], *_fellow_members(changes[name], cluster)):
+        for policy in (*written[name], *_other_bundle_members(changes[name], cluster)):
             _omitted, own = guard.writing(policy)
             risks.update(own)
         if relabelling := [change for change in changes[name] if changed_label(change.resource)]:
@@ -169,7 +169,7 @@ def _sent(changes: list[Change]) -> list[Resource]:
     return list(filter(None, policies))
 
 
-def _fellow_members(changes: list[Change], cluster: Cluster) -> list[Resource]:
+def _other_bundle_members(changes: list[Change], cluster: Cluster) -> list[Resource]:
     """Return the members that go along, as they are stored, with each write of their bundle."""
     planned = {change.resource.name for change in changes}
     one_per_object = {change.resource.object_key: change.resource for change in changes}

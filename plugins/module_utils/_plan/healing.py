@@ -125,7 +125,7 @@ def check_served(plan: Plan, cluster: Cluster, rules: HealingRules, scope: Scope
         # An edit that is under way may select fewer nodes, or more.
         newest = next((edit for edit in rules.edits if edit.identity == identity), network)
         for name in _policies_by_node(newest.resources, cluster):
-            if scope.leaves_out(name, cluster.nodes[name].labels) or (identity, name) in coming:
+            if scope.skips(name, cluster.nodes[name].labels) or (identity, name) in coming:
                 continue
             if not _has_network(name, wanted[name], present[name], cluster):
                 yield Finding("node-not-healed", f"The node does not have {network.name}", node=name)

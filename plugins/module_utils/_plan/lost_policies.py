@@ -124,7 +124,7 @@ def still_lost(lost: Iterable[PolicyCopy], finished: Plan, cluster: Cluster) -> 
 
     def is_dealt_with(copy: PolicyCopy) -> bool:
         node = cluster.nodes.get(copy.node)
-        is_served = node is not None and node.is_reachable and not cluster.is_left_out(copy.node)
+        is_served = node is not None and node.is_reachable and not cluster.is_skipped(copy.node)
         return is_served and copy.identity in planned and (copy.identity, copy.node) not in deferred
 
     return [copy for copy in lost if not is_dealt_with(copy)]
@@ -206,7 +206,7 @@ def check_undecided_links(changes: list[Change], plan: Plan, cluster: Cluster) -
 def _undeclared(links: list[str], name: str, plan: Plan, cluster: Cluster) -> list[str]:
     """Return those that the node has, and that no policy will declare."""
     state = cluster.nodes[name].state if name in cluster.nodes else None
-    if not links or state is None or cluster.is_left_out(name):
+    if not links or state is None or cluster.is_skipped(name):
         return []
     staying = [policy for policy in plan.outcome(POLICY, cluster) if policy.node in ("", name)]
     declared = [read_desired(desired_of(policy)) for policy in staying if name in cluster.targets(policy)]

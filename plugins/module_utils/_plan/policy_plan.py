@@ -74,7 +74,7 @@ class _PolicyPlanner:
         cluster = self._cluster
         node = change.resource.node
         targets = _targets(change, cluster)
-        if node and change.action == KEEP and cluster.is_left_out(node):
+        if node and change.action == KEEP and cluster.is_skipped(node):
             return None
         if node and not targets:
             return self._for_deleted_node(change)
@@ -123,7 +123,7 @@ def _awaited(change: Change, targets: list[str], cluster: Cluster) -> tuple[str,
     reachable = [node for node in targets if cluster.nodes[node].is_reachable]
     if change.action != KEEP:
         return tuple(reachable)
-    return tuple(node for node in reachable if not cluster.is_left_out(node))
+    return tuple(node for node in reachable if not cluster.is_skipped(node))
 
 
 def _with_lasting_removal(change: Change, cluster: Cluster) -> Change:

@@ -37,7 +37,7 @@ def defer_out_of_scope(plan: Plan, cluster: Cluster) -> Plan:
 
 def _reaches_only_skipped_nodes(change: Change, cluster: Cluster) -> bool:
     reach = reach_of(change, cluster)
-    return bool(reach) and all(map(cluster.is_left_out, reach))
+    return bool(reach) and all(map(cluster.is_skipped, reach))
 
 
 def _needing_every_node(plan: Plan) -> list[Change]:

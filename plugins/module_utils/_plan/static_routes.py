@@ -95,7 +95,7 @@ def _keep_routes_in_use(plan: Plan, cluster: Cluster) -> Plan:
 
 
 def _serves_skipped_nodes(change: Change, cluster: Cluster) -> bool:
-    return not change.resource.node and any(map(cluster.is_left_out, cluster.targets(change.resource)))
+    return not change.resource.node and any(map(cluster.is_skipped, cluster.targets(change.resource)))
 
 
 def _check_writes(writes: Iterable[Change], plan: Plan, cluster: Cluster) -> Iterator[Finding]:

@@ -47,8 +47,8 @@ class Prober:
     def _address_of(self, name: str) -> str:
         return next(iter(self._cluster().nodes[name].addresses), name)
 
-    def missing_rights(self) -> list[Finding]:
-        return self._access.missing_rights()
+    def missing_permissions(self) -> list[Finding]:
+        return self._access.missing_permissions()
 
     def dry_run(self, node: str) -> list[Finding]:
         """Return why the API server would refuse the node's pod."""

@@ -139,7 +139,7 @@ def _staying(change: Change, cluster: Cluster) -> Resource | None:
 
 
 def _reachable(network: Network, cluster: Cluster, among: Collection[str] | None) -> list[str]:
-    names = [name for name in network.nodes if (among is None or name in among) and not cluster.is_left_out(name)]
+    names = [name for name in network.nodes if (among is None or name in among) and not cluster.is_skipped(name)]
     return [name for name in names if name in cluster.nodes and cluster.nodes[name].is_reachable]
 
 

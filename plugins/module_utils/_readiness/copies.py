@@ -41,7 +41,7 @@ def copy_blockers(network: Network, advertisement: Resource, cluster: Cluster) -
     is_dynamic = bool(cudn.condition("NodesSelected"))
     blockers = []
     for name, own_sources in sources.items():
-        if name not in planned or cluster.is_left_out(name):
+        if name not in planned or cluster.is_skipped(name):
             continue
         node = cluster.nodes[name]
         own_generated = generated.get(name, {})

@@ -37,7 +37,7 @@ def subject(policy: Resource) -> str:
 def reach_blockers(name: str, cluster: Cluster) -> list[Blocker]:
     """Return why no policy can reach the node, if none can."""
     node = cluster.nodes.get(name)
-    if node is None or node.is_reachable or cluster.is_left_out(name):
+    if node is None or node.is_reachable or cluster.is_skipped(name):
         return []
     reads = (Read(NODE, name), Read(NODE_STATE, name), Read(POD, rarely=True))
     if not node.ready:
@@ -57,7 +57,7 @@ def vrf_blockers(desired: NetState, nodes: Collection[str], cluster: Cluster) ->
     if not outside:
         return []
     blockers = []
-    for name in filterfalse(cluster.is_left_out, nodes):
+    for name in filterfalse(cluster.is_skipped, nodes):
         blockers += reach_blockers(name, cluster)
         node = cluster.nodes.get(name)
         if node and node.ready and node.state:

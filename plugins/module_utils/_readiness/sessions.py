@@ -49,7 +49,7 @@ def served_sessions(network: Network, peerings: Iterable[Resource], cluster: Clu
 def _is_served(network: Network, name: str, cluster: Cluster) -> bool:
     """Return whether the node can peer. One that was skipped has no uplink to peer over."""
     node = cluster.nodes.get(name)
-    if node is None or cluster.is_left_out(name):
+    if node is None or cluster.is_skipped(name):
         return False
     return node.is_reachable or name not in network.nodes
 
@@ -74,7 +74,7 @@ def session_blockers(sessions: Iterable[Session], cluster: Cluster) -> list[Bloc
 
 def _blockers_of(session: Session, cluster: Cluster) -> list[Blocker]:
     node = cluster.nodes.get(session.node)
-    if node is None or cluster.is_left_out(node.name):
+    if node is None or cluster.is_skipped(node.name):
         return []
     if not node.ready:
         return reach_blockers(node.name, cluster)

@@ -55,7 +55,7 @@ def _awaited_nodes(configuration: Resource, cluster: Cluster) -> list[str]:
     if not reports_running_config(cluster):
         return []
     reachable = [name for name in cluster.targets(configuration) if cluster.nodes[name].is_reachable]
-    return [name for name in reachable if not cluster.is_left_out(name)]
+    return [name for name in reachable if not cluster.is_skipped(name)]
 
 
 def _is_missing(route: VrfRoute, node: str, cluster: Cluster) -> bool:

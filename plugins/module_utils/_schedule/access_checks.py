@@ -42,7 +42,7 @@ def _nodes_to_probe(plan: Plan, cluster: Cluster) -> set[str]:
         if change.wanted:
             names.update(change.network.nodes)
     reachable = {node.name for node in cluster.nodes.values() if node.is_reachable}
-    return {name for name in names & reachable if not cluster.is_left_out(name)}
+    return {name for name in names & reachable if not cluster.is_skipped(name)}
 
 
 def _nodes_written_by(batch: Batch) -> set[str]:

@@ -154,7 +154,7 @@ def _open_batch(plan: Plan, controls: Controls, cluster: Cluster) -> Iterator[Ba
     if not batch:
         return
     coming = _nodes_with_work(plan, batch["stage"])
-    present = [node for node in batch["nodes"] if node in cluster.nodes and not cluster.is_left_out(node)]
+    present = [node for node in batch["nodes"] if node in cluster.nodes and not cluster.is_skipped(node)]
     nodes = [node for node in present if node not in coming]
     if nodes:
         yield Batch(batch["stage"], (Hook(AFTER, {**batch, "nodes": nodes}),))
@@ -173,7 +173,7 @@ def _closing(batches: list[Batch], controls: Controls, cluster: Cluster) -> Batc
     steps: list[Step] = [Probe()] if controls.probes else []
     in_batches = {node for batch in batches for node in batch.nodes}
     cordoned = [node for node in cluster.nodes.values() if node.drained_by == controls.cordons_of and node.ready]
-    left = [node.name for node in cordoned if node.name not in in_batches and not cluster.is_left_out(node.name)]
+    left = [node.name for node in cordoned if node.name not in in_batches and not cluster.is_skipped(node.name)]
     if left:
         steps.append(Uncordon(tuple(left)))
     return Batch("Finishing", tuple(steps))

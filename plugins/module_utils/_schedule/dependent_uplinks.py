@@ -35,7 +35,7 @@ def dependent_uplinks(
     nodes = {node for _parent, node in _meetings(parents, edits, cluster)}
     networks = {edit.network.identity for edit in edits if not nodes.isdisjoint(edit.nodes)}
     of_those = [change for change in uplinks if change.network.identity in networks]
-    along = [change for change in of_those if _comes_along(change, nodes)]
+    along = [change for change in of_those if _must_share_batch(change, nodes)]
     return _without_labelling(along, changes) if along and outdates_shared_policy(changes) else along
 
 
@@ -53,7 +53,7 @@ def _without_labelling(uplinks: list[NodeChange], changes: list[NodeChange]) -> 
     return [uplink for uplink in uplinks if not can_wait(uplink)]
 
 
-def _comes_along(change: NodeChange, nodes: set[str]) -> bool:
+def _must_share_batch(change: NodeChange, nodes: set[str]) -> bool:
     """Return whether the change must share the batch.
 
     A new policy on one of the nodes may replace a removed one, as when the layout changes.
@@ -93,7 +93,7 @@ def leaving_sessions_to_uplinks(
         return work
     hosts = [change for change in work if not change.network.has_uplinks]
     parents = {change.key for change, _node in _meetings(hosts, uplinks, cluster)}
-    spared = ending_sessions(plan, cluster) | _sessions_of_leavers(uplinks, cluster)
+    spared = ending_sessions(plan, cluster) | _sessions_of_deselected_nodes(uplinks, cluster)
     relieved: list[NodeChange] = []
     # A policy for many nodes is a batch of its own, and parts the others' batches.
     for _shared, group in itertools.groupby(
@@ -109,7 +109,7 @@ def _without_sessions(change: NodeChange, spared: set[Session]) -> NodeChange:
     return replace(change, sessions=tuple(session for session in change.sessions if session not in spared))
 
 
-def _sessions_of_leavers(uplinks: list[NodeChange], cluster: Cluster) -> set[Session]:
+def _sessions_of_deselected_nodes(uplinks: list[NodeChange], cluster: Cluster) -> set[Session]:
     """Return the sessions of nodes that a tenant no longer selects.
 
     Such a node still peers in its VRF, by the configuration for nodes with no uplink.

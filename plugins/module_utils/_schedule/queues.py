@@ -280,10 +280,10 @@ def _host_turns(changes: list[Change]) -> Iterator[Turn]:
     for _key, group in itertools.groupby(changes, key=lambda change: change.resource.object_key):
         neighbours = list(group)
         turns = [list(turn) for _goes, turn in itertools.groupby(neighbours, key=lambda change: change.wanted is None)]
-        yield from turns if len(turns) == 1 or _can_go_apart(turns) else [neighbours]
+        yield from turns if len(turns) == 1 or _can_be_written_separately(turns) else [neighbours]
 
 
-def _can_go_apart(turns: list[Turn]) -> bool:
+def _can_be_written_separately(turns: list[Turn]) -> bool:
     """Return whether the members can be written separately.
 
     Each write restates the later members as they are stored.

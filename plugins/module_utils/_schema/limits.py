@@ -26,5 +26,5 @@ def excess(value: Any) -> str:
         if isinstance(item, (dict, list)):
             if len(item) > MAX_ITEMS:
                 return f"the input has a list or mapping of {len(item)} entries; the limit is {MAX_ITEMS}"
-            pending += [(each, depth + 1) for each in (item.values() if isinstance(item, dict) else item)]
+            pending += [(child, depth + 1) for child in (item.values() if isinstance(item, dict) else item)]
     return ""

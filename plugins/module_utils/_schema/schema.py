@@ -70,7 +70,7 @@ def unknown_option(path: str, name: str, known: Iterable[str], prefix: str = "",
     fix = (
         f"Did you mean {prefix}{suggestion}?"
         if suggestion and suggestion not in risky
-        else f"Use one of: {', '.join(prefix + each for each in known)}."
+        else f"Use one of: {', '.join(prefix + option_name for option_name in known)}."
     )
     return Finding("unknown-option", f"{cut_at_secret(path)} is not known", fix)
 
@@ -176,7 +176,7 @@ class Reader:
             known = len(self.problems)
             clean[key] = self._key(given, key, option, f"{prefix}{key}", removing)
             if path and clean.get("name") and not option.options:
-                self.problems[known:] = [_naming(each, str(clean["name"])) for each in self.problems[known:]]
+                self.problems[known:] = [_naming(problem, str(clean["name"])) for problem in self.problems[known:]]
         return clean
 
     def _key(self, given: Json, key: str, option: Option, path: str, removing: bool) -> Any:
@@ -229,7 +229,7 @@ class Reader:
         except BadValueError as error:
             self.problems.append(Finding(error.code, f"{path}: {error}", error.fix))
         except BadValuesError as error:
-            self.problems += [Finding(each.code, path + each.message, each.fix) for each in error.problems]
+            self.problems += [Finding(problem.code, path + problem.message, problem.fix) for problem in error.problems]
         return None
 
 

@@ -20,7 +20,7 @@ def nearest(word: str, known: Iterable[str]) -> str:
     spellings = {name: _letters(name) for name in known}
     allowed = max(1, len(typed) // _LETTERS_FOR_EACH_SLIP)
     slips = {
-        name: _slips(typed, spelling)
+        name: _edit_distance(typed, spelling)
         for name, spelling in spellings.items()
         if abs(len(spelling) - len(typed)) <= allowed
     }
@@ -37,7 +37,7 @@ def _letters(name: str) -> str:
     return re.sub(r"[-_. ]", "", name.lower())
 
 
-def _slips(typed: str, meant: str) -> int:
+def _edit_distance(typed: str, meant: str) -> int:
     """Count the letters that are added, omitted, replaced, or swapped with their neighbor."""
     rows = [list(range(len(meant) + 1))]
     for line, typed_letter in enumerate(typed, start=1):

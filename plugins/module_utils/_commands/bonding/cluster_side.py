@@ -91,7 +91,7 @@ class ClusterSide:
     def unsettled(self) -> list[Finding]:
         """Return the reasons why the control plane cannot spare this node yet. A worker has none."""
         member = self.member()
-        if not member.is_voter or not control_plane.fellow_voters(member, self.members()):
+        if not member.is_voter or not control_plane.other_etcd_members(member, self.members()):
             return []
         etcds, budgets = self._lookup.all(kinds.ETCD), self._lookup.permitted(kinds.DISRUPTION_BUDGET)
         return list(control_plane.check_settled(member, etcds, budgets))

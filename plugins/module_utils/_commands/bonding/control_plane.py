@@ -13,7 +13,7 @@ _SETTLED_ETCD = {"EtcdMembersAvailable": "True", "EtcdMembersDegraded": "False",
 _LET_IT_SETTLE = "Uncordon the other control-plane nodes, and let their etcd members and guard pods become Ready."
 
 
-def fellow_voters(member: Member, members: list[Member]) -> list[Member]:
+def other_etcd_members(member: Member, members: list[Member]) -> list[Member]:
     """Return the other etcd members, or an empty list if the node runs no etcd member."""
     if not member.is_voter:
         return []
@@ -25,12 +25,12 @@ def needs_drain(member: Member, members: list[Member]) -> bool:
 
     The pods of a cluster's only node, or of its only control-plane node, have nowhere to go.
     """
-    is_whole_control_plane = member.is_voter and not fellow_voters(member, members)
+    is_whole_control_plane = member.is_voter and not other_etcd_members(member, members)
     return len(members) > 1 and not is_whole_control_plane
 
 
 def check_quorum(member: Member, members: list[Member], topology: str) -> Iterator[Finding]:
-    name, fellows = member.node.name, fellow_voters(member, members)
+    name, fellows = member.node.name, other_etcd_members(member, members)
     if not fellows:  # a lone control plane is down for its reboot in any case
         return
     voters, left = len(fellows) + 1, sum(fellow.node.ready for fellow in fellows)

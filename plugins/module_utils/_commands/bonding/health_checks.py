@@ -16,7 +16,7 @@ def covers(check: Resource, member: Member, machine_labels: Mapping[str, str] | 
 
     With no `machine_labels`, the Machine could not be read, so any selector may match it.
     """
-    if not _minds_silence(check):
+    if not _reacts_to_unreachable_node(check):
         return False
     if check.kind == NODE_HEALTH_CHECK:
         return selects(check.spec.get("selector"), member.node.labels)
@@ -25,12 +25,12 @@ def covers(check: Resource, member: Member, machine_labels: Mapping[str, str] | 
     return machine_labels is None or selects(check.spec.get("selector"), machine_labels)
 
 
-def _minds_silence(check: Resource) -> bool:
+def _reacts_to_unreachable_node(check: Resource) -> bool:
     """Return whether the health check reacts to an unreachable node, which is not Ready and whose other conditions turn
     Unknown.
     """
     conditions = dicts_at(check.spec, "unhealthyConditions")
-    return any(each.get("type") == "Ready" or each.get("status") == "Unknown" for each in conditions)
+    return any(condition.get("type") == "Ready" or condition.get("status") == "Unknown" for condition in conditions)
 
 
 def is_paused_for(check: Resource, node: str) -> bool:
@@ -62,7 +62,7 @@ def _requests(check: Resource) -> list[str]:
 
 def _has_foreign_annotation(check: Resource) -> bool:
     """Whoever set it will remove it whole, so nothing of ours can be added to it."""
-    return check.kind != NODE_HEALTH_CHECK and not all(each.startswith(PAUSE_PREFIX) for each in _requests(check))
+    return check.kind != NODE_HEALTH_CHECK and not all(request.startswith(PAUSE_PREFIX) for request in _requests(check))
 
 
 def _with_requests(check: Resource, requests: list[str]) -> Json:

@@ -20,7 +20,7 @@ Seen = TypeVar("Seen")
 
 _POLL_SECONDS = 3
 _FIRST_ANSWER_SECONDS = 30
-_API_AWAY = "the API server does not answer"
+_API_UNREACHABLE = "the API server does not answer"
 # A starting API server answers before it has loaded the roles.
 _WHILE_API_STARTS = ("api-unreachable", "missing-permission")
 _CONFIRM_MARGIN = 20  # seconds of the guard's time that are kept for the confirmation itself
@@ -58,7 +58,7 @@ class Procedure:
 
         `work` is false for a finished node, which is then neither drained nor rebooted.
         """
-        member = self._first_sight()
+        member = self._first_reading()
         self._paused = self._cluster.pauses.held()
         is_unfinished = member.cordoned_by_us or bool(self._paused)
         # A node that a killed run left on trial may be cut off until its guard acts.
@@ -85,7 +85,7 @@ class Procedure:
         """Return findings for what a failed stage has left on the cluster."""
         return [Finding("health-check-still-paused", f"{title} stays paused for this node") for title in self._paused]
 
-    def _first_sight(self) -> Member:
+    def _first_reading(self) -> Member:
         """Read the node for the first time.
 
         A wrong address must fail soon, but a killed run can leave the only control-plane node rebooting.
@@ -162,7 +162,7 @@ class Procedure:
             self._swap(paths)
         status = self._step("status")
         if _is_on_trial(status):
-            self._see_trial_through(status)
+            self._finish_trial(status)
         self._release()
         self._refuse(self._await_control_plane())
         plan = self._step("plan")
@@ -223,7 +223,7 @@ class Procedure:
             self.changed = True
             self._progress.say("Uncordoned")
 
-    def _see_trial_through(self, status: Json) -> None:
+    def _finish_trial(self, status: Json) -> None:
         if status["boot_id"] == status["guard"]["armed_in"]:
             status = self._reboot_into_trial(status["boot_id"])
         last_moment = self._progress.now() + status["seconds_left"] - _CONFIRM_MARGIN
@@ -234,7 +234,7 @@ class Procedure:
             if not problems and self._confirm():
                 self._progress.say("The node passed its checks and the change is confirmed")
                 return
-            if problems == [_API_AWAY]:  # which says nothing against the bond, so only the guard's time runs
+            if problems == [_API_UNREACHABLE]:  # which says nothing against the bond, so only the guard's time runs
                 deadline = self._progress.now() + self._options.patience
             if problems and self._progress.now() >= min(deadline, last_moment):
                 self._progress.say(f"Rolling back: {'; '.join(problems)}")
@@ -266,7 +266,7 @@ class Procedure:
         try:
             member = self._cluster.member(patience=0)
         except RunError as error:
-            return [_API_AWAY if _is_any_of(error, _WHILE_API_STARTS) else str(error)]
+            return [_API_UNREACHABLE if _is_any_of(error, _WHILE_API_STARTS) else str(error)]
         return [] if member.node.ready and member.boot_id == boot_id else ["the Node is not Ready in this boot"]
 
     def _rolled_back(self, status: Json, problems: list[str]) -> RunError:
@@ -289,7 +289,7 @@ class Procedure:
 
     def _await_api(self) -> None:
         def answers() -> bool | None:
-            return self._cluster_problems(boot_id="") != [_API_AWAY] or None
+            return self._cluster_problems(boot_id="") != [_API_UNREACHABLE] or None
 
         self._await(
             answers,

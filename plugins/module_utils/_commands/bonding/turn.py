@@ -20,7 +20,7 @@ class Turn:
         self._scope = scope
         self._files = files
 
-    def is_left_out(self, accept: Collection[str]) -> bool:
+    def is_skipped(self, accept: Collection[str]) -> bool:
         """By the cluster alone, for a node that is skipped may not answer."""
         if self._scope.is_whole:
             return False
@@ -28,7 +28,7 @@ class Turn:
         findings = [*check_scope(self._scope, nodes), *check_skipped_labels(self._scope, nodes)]
         if problems := [finding for finding in findings if finding.blocks(accept)]:
             raise RunError(*problems)
-        return self._scope.leaves_out(self._cluster.name, self._cluster.member().node.labels)
+        return self._scope.skips(self._cluster.name, self._cluster.member().node.labels)
 
     def hooks_due(self, checked: Json, number: int, total: int) -> Json:
         """Return the hooks that are due.

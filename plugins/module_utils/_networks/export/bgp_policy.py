@@ -17,13 +17,13 @@ from .source import Export
 
 def policy_values(export: Export, cudn: Resource, neighbors: list[Neighbor]) -> Json:
     for neighbor in neighbors:
-        if _is_odd(neighbor, neighbors):
+        if _differs_from_others(neighbor, neighbors):
             export.note(neighbor.source, f"a filter or an ASN of its own, at neighbor {neighbor.address}")
     values = {"router_id": _router_id(export, neighbors), "communities": _communities(export, cudn, neighbors)}
     return {"receive": _receive(neighbors), **without_empty(values)}
 
 
-def _is_odd(neighbor: Neighbor, neighbors: list[Neighbor]) -> bool:
+def _differs_from_others(neighbor: Neighbor, neighbors: list[Neighbor]) -> bool:
     """Return whether the neighbor differs from the others. A tenant has one ASN, and one filter for each family."""
     return neighbor.own_asn != neighbors[0].own_asn or any(
         _filter(other, version) != _filter(neighbor, version)
@@ -43,7 +43,7 @@ def _receive(neighbors: list[Neighbor]) -> str | list[Json | str]:
         return ALL
     rules: list[Json] = []
     # An unnumbered peer has the rules of both families, in their order.
-    for neighbor in sorted(neighbors, key=lambda each: -len(each.versions)):
+    for neighbor in sorted(neighbors, key=lambda neighbor: -len(neighbor.versions)):
         rules += [rule for rule in dicts_at(neighbor.allowed, "prefixes") if rule not in rules]
     return [rule if len(rule) > 1 else rule["prefix"] for rule in rules]
 
@@ -70,7 +70,7 @@ def _tags(peering: Resource, cudn: Resource) -> Iterator[tuple[str, str]]:
     """Yield each pair of a peer and a community."""
     for router, neighbor in frr.neighbors(peering.spec):
         for tag in dicts_at(neighbor, "toAdvertise", "withCommunity"):
-            if frr.vrf_of(router) == cudn.name and any(_is_own(each, cudn) for each in tag.get("prefixes") or ()):
+            if frr.vrf_of(router) == cudn.name and any(_is_own(prefix, cudn) for prefix in tag.get("prefixes") or ()):
                 yield frr.peer_of(neighbor), str(tag.get("community"))
 
 

@@ -22,7 +22,7 @@ def export_secondary_networks(export: Export) -> list[Json]:
         if (network := read_secondary(cudn, export.cluster)) and (namespaces := _namespaces(cudn, export)):
             found[cudn.name] = _localnet(cudn, network, namespaces, export)
     # Ours come first, since a name can be exported only once.
-    for definition in sorted(export.candidates(ATTACHMENT), key=lambda each: not is_placed(each)):
+    for definition in sorted(export.candidates(ATTACHMENT), key=lambda attachment: not is_placed(attachment)):
         network = read_secondary(definition, export.cluster)
         is_wanted = network and (is_placed(definition) or _leaves_a_node(network, export))
         if network and is_wanted and (values := _bridge(definition, network)):

@@ -25,7 +25,9 @@ class _Ranges:
     """An IPSet as plain numbers, which are asked many times faster."""
 
     def __init__(self, addresses: Any) -> None:
-        self._ranges = [(each.version, range(each.first, each.last + 1)) for each in addresses.iter_ipranges()]
+        self._ranges = [
+            (ip_range.version, range(ip_range.first, ip_range.last + 1)) for ip_range in addresses.iter_ipranges()
+        ]
 
     def __bool__(self) -> bool:
         return bool(self._ranges)

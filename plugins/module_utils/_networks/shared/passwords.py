@@ -32,5 +32,7 @@ def with_secrets(network: Network, uplinks: Sequence[Uplink], namespace: str) ->
 
 def _scope(peer: Peer, uplink: Uplink, uplinks: Sequence[Uplink]) -> str:
     """Racks that share a peer's address share its Secret, unless their passwords differ."""
-    passwords = {other.password for each in uplinks for other in each.peers if other.address == peer.address}
+    passwords = {
+        other.password for other_uplink in uplinks for other in other_uplink.peers if other.address == peer.address
+    }
     return json.dumps(uplink.node_selector, sort_keys=True) if len(passwords - {None}) > 1 else ""

@@ -48,7 +48,9 @@ def router_id_configurations(
     """
     if 4 in tenant.versions:
         return
-    with_ipv4 = {name for each in uplinks if "ipv4" in each.families for name in cluster.matching(each.node_selector)}
+    with_ipv4 = {
+        name for uplink in uplinks if "ipv4" in uplink.families for name in cluster.matching(uplink.node_selector)
+    }
     for source in _with_uplinks(sources):
         (router,) = source.spec["bgp"]["routers"]
         for node in _nodes_of(source, cluster):

@@ -29,7 +29,10 @@ _UNKNOWN = LinkType()
 _BY_NAME = {link_type.name: link_type for link_type in LINK_TYPES}
 _BY_SECTION = {link_type.section: link_type for link_type in reversed(LINK_TYPES) if link_type.section}
 _SECTION_ALIASES = {alias: link_type.section for link_type in LINK_TYPES for alias in link_type.section_aliases}
-_DEFINING_SECTIONS = {*_SECTION_ALIASES, *(section for section, each in _BY_SECTION.items() if not each.is_nic)}
+_DEFINING_SECTIONS = {
+    *_SECTION_ALIASES,
+    *(section for section, link_type in _BY_SECTION.items() if not link_type.is_nic),
+}
 # Besides these, a type that has no file is taken for a virtual one of a newer nmstate.
 _KNOWN = {*_BY_NAME, *_UNTYPED, "tun", "xfrm"}
 

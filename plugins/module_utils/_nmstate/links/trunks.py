@@ -15,7 +15,7 @@ EVERY_VLAN = f"{DEFAULT_VLAN + 1}-{LAST_VLAN}"
 
 def tagged_ids(vlan: Any) -> frozenset[int]:
     """Return the tagged VLAN ids in a port's key `vlan`."""
-    return frozenset(each for tag in dicts_at(vlan, "trunk-tags") for each in _ids(tag))
+    return frozenset(vlan_id for tag in dicts_at(vlan, "trunk-tags") for vlan_id in _ids(tag))
 
 
 def _ids(tag: Json) -> range:
@@ -31,7 +31,7 @@ def ranges(ids: Collection[int]) -> list[int | str]:
 
 def ids_in(given: Iterable[str]) -> set[int]:
     ends = (text.split("-") for text in given)
-    return {each for pair in ends for each in range(int(pair[0]), int(pair[-1]) + 1)}
+    return {vlan_id for pair in ends for vlan_id in range(int(pair[0]), int(pair[-1]) + 1)}
 
 
 def trunk(ids: Collection[int]) -> Json:

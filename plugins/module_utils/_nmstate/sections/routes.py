@@ -88,7 +88,7 @@ class Routes(Section):
         routes = [route for state in desired for route in state.routes]
         added = [route for route in routes if not route.absent and not before.route_index.covered_by(route)]
         removals = [{**_entry(route), "state": "absent"} for route in added]
-        return removals + [_restored(route, before) for route in _at_stake(desired, before)]
+        return removals + [_restored(route, before) for route in _affected_routes(desired, before)]
 
     def identity(self, entry: Json) -> Route:
         route = read_route(entry)._replace(absent=False)
@@ -234,7 +234,7 @@ def _leftovers(absent: Route, desired: NetState, current: NetState) -> Iterator[
             yield Difference(f"{found} is still there")
 
 
-def _at_stake(desired: list[NetState], before: NetState) -> Iterator[Route]:
+def _affected_routes(desired: list[NetState], before: NetState) -> Iterator[Route]:
     """Yield the node's static routes that `desired` names, or whose interface it names."""
     for route in before.static_routes:
         if any(state.find(route.interface) or any(other.covers(route) for other in state.routes) for state in desired):
@@ -279,7 +279,10 @@ def _removed(removing: list[Route], stating: list[Route]) -> Iterator[Route]:
     for route in stating:
         if not route.absent and route not in removing:
             places = ((None, ""), (route.table, route.vrf))
-            if any(each.absent and each.covers(route) and (each.table, each.vrf) in places for each in removing):
+            if any(
+                removal.absent and removal.covers(route) and (removal.table, removal.vrf) in places
+                for removal in removing
+            ):
                 yield route
 
 

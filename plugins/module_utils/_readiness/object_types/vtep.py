@@ -30,7 +30,7 @@ def address_blockers(vtep: str, cluster: Cluster, persistence: Persistence) -> l
     A VTEP stays accepted when a node joins, so each node's annotation is the only proof.
     """
     bare = [node.name for node in cluster.nodes.values() if vtep and vtep not in node.vteps]
-    bare = [name for name in bare if not cluster.is_left_out(name)]
+    bare = [name for name in bare if not cluster.is_skipped(name)]
     finding = Finding("vtep-address-missing", f"OVN-Kubernetes has found no address in VTEP {vtep} on the node")
     awaited = f"an address in VTEP {vtep}"
     return [Blocker(awaited, replace(finding, node=node), (Read(NODE, node),), persistence) for node in bare]
