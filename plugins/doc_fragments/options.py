@@ -1406,8 +1406,8 @@ options:
         type: list
         elements: str
       exclude_subnets:
-        description: Addresses, CIDRs or first-last ranges that are never handed out, such as the
-          router's address.
+        description: Addresses, CIDRs or first-last ranges that are never assigned, such as the router's
+          address.
         type: list
         elements: str
       node_selector:
