@@ -13,3 +13,5 @@ bugfixes:
   - A name is suggested only for a typing error, and no longer for one that merely looks similar.
   - A mistyped field of a manifest is named, and is no longer blamed on the cluster's release.
   - The fix for ``tenant-mtu-too-large`` names every interface that must be raised.
+  - Fixes that led to another refusal or to nothing are corrected, among them those for a terminating namespace, a missing
+    revision, a network that the cluster has outgrown, and a route in a tenant's VRF.

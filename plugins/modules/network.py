@@ -52,6 +52,7 @@ fresh:
   returned: once the cluster has been read
 findings:
   description: Errors and warnings, each with C(code), C(severity), C(message), C(fix) and C(nodes).
+    One that stands for several networks lists them in C(networks).
   type: list
   elements: dict
   returned: always

@@ -88,7 +88,7 @@ def verify(*arrangements):
 )
 def test_verify_names_the_node_whose_routes_are_not_advertised(tenant, fault, detail):
     result = verify(fault)
-    (found,) = [each for each in findings(result, CODE) if f"routes of {tenant} " in each["message"]]
+    (found,) = [each for each in findings(result, CODE) if tenant in each.get("networks", each["message"].split())]
     assert detail in found["message"]
     assert found["nodes"] == ["wk-1"]
     assert not result["ready"]

@@ -3,6 +3,7 @@
 import pytest
 import yaml
 from scenario import PEER, amber, finding, uplink
+from steering import make_sick, wanted
 from tables import Site
 from test_platform_rules import JUMBO, TOO_LARGE, trunk
 from test_secondary_networks import on, ovs, prod
@@ -13,6 +14,7 @@ from lab import kube
 from lab.advertisements import GENERATED
 
 CONFLICT = "frr-merge-conflict"
+OUTGROWN = {"cidr": "10.10.0.0/24", "hostSubnet": 25}
 
 
 @pytest.mark.parametrize("options", [{}, {"host_networks": trunk(9000)}], ids=["small uplink", "jumbo uplink"])
@@ -126,3 +128,32 @@ def test_an_adopted_profile_name_stays_once_the_other_object_is_gone():
     for key, peering in site.objects[kube.FRR_CONFIG].items():
         site.objects[kube.FRR_CONFIG][key] = yaml.safe_load(yaml.safe_dump(peering).replace("day2net-44136fa3", "slow"))
     site.leaves_alone(vrf_lite=[v.TEAL], partial=True)
+
+
+def test_heal_with_no_record_is_sent_to_apply():
+    site = Site()
+    assert "playbook apply" in finding(site.run(mode="heal"), "revision-missing")["fix"]
+    site.changes(**wanted())
+    site.leaves_alone(mode="heal")
+
+
+def test_the_first_revision_is_undone_by_remove():
+    site = Site()
+    site.changes(**wanted())
+    assert "playbook remove" in finding(site.run(mode="rollback"), "revision-missing")["fix"]
+    site.changes(state="absent", remove=["storage"])
+    assert site.having("ens5.7") == []
+
+
+def test_a_node_that_heal_skips_gets_the_fix_for_its_fault():
+    site = Site(workers=["wk-1", "wk-2"])
+    site.changes(**wanted())
+    make_sick(site, "wk-2")
+    assert "oc describe node" in finding(site.run(mode="heal"), "node-set-aside")["fix"]
+
+
+def test_a_network_that_the_cluster_has_outgrown_is_not_told_to_edit_its_subnet():
+    site = Site.applied(s.edit(kube.CUDN, "amber", {"spec": {"network": {"layer3": {"subnets": [OUTGROWN]}}}}))
+    tenant = v.changed(v.AMBER, subnets=[{"cidr": OUTGROWN["cidr"], "host_prefix": OUTGROWN["hostSubnet"]}])
+    fix = finding(site.run(vrf_lite=[tenant], check_mode=True), "too-few-host-subnets")["fix"]
+    assert fix.startswith("An existing network's subnets cannot change.")

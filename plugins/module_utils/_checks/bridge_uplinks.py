@@ -62,7 +62,8 @@ class BridgeUplinks:
             return None  # the frame leaves the port with no tag
         if is_linux_bridge(bridge) and not stated:
             problem = f"{bridge.name} does not filter VLANs on {port.name}, so VLAN {vlan} would have no effect"
-            return Problem(NOT_CARRIED, problem, "Give the bridge's port a trunk, or remove vlan from the network.")
+            fix = f"List {vlan} under the bridge's vlans, with vlan_filtering on, or remove vlan from the network."
+            return Problem(NOT_CARRIED, problem, fix)
         if port.vlan_id:
             problem = f"{port.name} under {bridge.name} is a VLAN itself, so frames of VLAN {vlan} would get two tags"
             return Problem(NOT_CARRIED, problem, f"Remove vlan from the network, or put the bridge on {port.parent}.")

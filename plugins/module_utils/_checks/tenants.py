@@ -29,6 +29,11 @@ from .._plan.changes import CREATE, KEEP, Change, Plan
 
 _NODE_SELECTOR_ANNOTATIONS = ("openshift.io/node-selector", "scheduler.alpha.kubernetes.io/node-selector")
 
+_SUBNETS_ARE_FIXED = (
+    "An existing network's subnets cannot change. Create a network with another name and a larger subnet, "
+    "move the workloads to it, and remove this one."
+)
+
 
 def check_tenants(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
     for change in plan.of_kind(CUDN):
@@ -117,7 +122,7 @@ def _check_host_subnets(cudn: Resource, cluster: Cluster) -> Iterator[Finding]:
         if subnets and capacity < len(cluster.nodes):
             subnet, length = subnets[0]
             message = f"Network {cudn.name}: {subnet} holds {capacity} /{length} subnets for {len(cluster.nodes)} nodes"
-            yield Finding("too-few-host-subnets", message)
+            yield Finding("too-few-host-subnets", message, _SUBNETS_ARE_FIXED if cluster.stored(cudn) else "")
 
 
 def _overlaps(subnet: Subnet, ranges: list[Range]) -> Iterator[Range]:

@@ -13,6 +13,7 @@ from .planned_node import NodePolicy, PlannedNode
 
 _MISPLACED = "route-not-in-vrf-table"
 _USE_FRR = "Move the route to an uplink in day2net_vrf_lite, where it survives a reboot."
+_ACCEPT_STALE = "That form also needs route-table-may-go-stale in day2net_accept."
 
 
 def check_vrf_routes(node: PlannedNode, policy: NodePolicy) -> Iterator[Problem]:
@@ -74,10 +75,10 @@ def _fix(vrf: str, table: int | None, naming: Naming) -> str:
     if table and table < FIRST_OVN_TABLE:
         return f"Write table-id: {table}."
     if naming == Naming.NAME:
-        return f"{_USE_FRR} Otherwise write vrf-name: {vrf}, and no table-id."
+        return f"{_USE_FRR} Otherwise write vrf-name: {vrf}, and no table-id. {_ACCEPT_STALE}"
     if naming == Naming.NUMBER:
         number = table or "the VRF's route-table-id"
-        return f"{_USE_FRR} Otherwise write table-id: {number}, in a policy for this node alone."
+        return f"{_USE_FRR} Otherwise write table-id: {number}, in a policy for this node alone. {_ACCEPT_STALE}"
     return "Write neither table-id nor vrf-name: on this nmstate the route then follows the VRF."
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from .._base.codes import CODES
 from .._base.documents import Json
 from .._base.findings import Finding
 from .._checks.scope import check_scope, check_spared
@@ -152,7 +153,8 @@ class Healing(Goal):
         faults = [fault for fault in findings if fault.node in idle and fault.blocks(self.request.accept)]
         for fault in faults:
             message = f"{fault.message} ({fault.code})"
-            self.findings.append(Finding("node-set-aside", message, node=fault.node, detail=fault.detail))
+            fix = f"{fault.fix or CODES[fault.code].fix} The next run of heal tries the node again."
+            self.findings.append(Finding("node-set-aside", message, fix, fault.node, fault.detail))
         self.scope = self.scope.without([fault.node for fault in faults])
 
     def goes_on_after(self, errors: Sequence[Finding], changed_nodes: Iterable[str]) -> bool:

@@ -41,6 +41,9 @@ from .recorded_goals import wanted_request
 from .settings import probe_options, request_of, scope_of
 from .sources import Source, reader_of
 
+# verify reports the difference itself. What its fix would interrupt is for the plan to say.
+_EFFECTS_OF_A_WRITE = ("routes-withdrawn", "peering-changes-at-once", "change-has-riders")
+
 
 def inspect(params: Json, source: Source, progress: Progress) -> Json:
     """Read the cluster once and report on it, without waiting."""
@@ -73,8 +76,8 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
     if not has_variables:
         faults = {**faults, **missing_companions(as_stored, cluster)}
         unknown = unknown_networks(cluster)
-    seen = status(plan, cluster, params["accept"], faults)
-    findings += seen.findings
+    seen = status(plan, cluster, params["accept"], faults, names_differences=True)
+    findings += [finding for finding in seen.findings if finding.code not in _EFFECTS_OF_A_WRITE]
     findings += checks.check_fit(Impact(plan, cluster), is_verifying=True)
     if params["probe"]:
         findings += _probe_once(Prober(probe_options(params), client, progress, lambda: cluster), plan)

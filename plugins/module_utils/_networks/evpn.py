@@ -274,7 +274,7 @@ def _check_fabric_range(where: str, text: str, subnets: list[Subnet]) -> Iterato
 
 def _check_gateway_mac(path: str, spec: EvpnTenant) -> Iterator[Finding]:
     right = gateway_mac(_gateways(spec.tenant)[0])
-    fix = f"Set the fabric's anycast gateway MAC for this subnet to {right}."
+    fix = f"Set the fabric's anycast gateway MAC for this subnet to {right}, and give it as fabric_gateway_mac."
     if not spec.fabric_gateway_mac:
         yield Finding("gateway-mac-unchecked", f"{spec.tenant.name}: the fabric's gateway MAC must be {right}", fix)
     elif spec.fabric_gateway_mac != right:

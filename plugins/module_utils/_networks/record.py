@@ -34,6 +34,9 @@ from .wanted import Specs, changed_networks, describe_changes, layout_in, merged
 _KEPT = 10
 _NOTHING = Revision(0)
 
+_RECORD_ONE = "Check day2net_owner and day2net_namespace, or run the playbook apply, which records a revision."
+_NO_EARLIER = "Run the playbook apply with the earlier variables. To undo a new network, run the playbook remove."
+
 
 class Restoration(NamedTuple):
     """The target of a rollback."""
@@ -75,7 +78,7 @@ class Record:
         if self.refusal:
             raise RunError(self.refusal)
         if not self._standing:
-            raise RunError(Finding("revision-missing", "No revision is recorded"))
+            raise RunError(Finding("revision-missing", "No revision is recorded", _RECORD_ONE))
         return _readable(self._standing[-1])
 
     def numbered(self, revision_number: int) -> Revision:
@@ -193,14 +196,14 @@ class Record:
         """Return, for each network that the change touched, the revision that it goes back to."""
         earlier = self.before(change)
         if not earlier:
-            raise RunError(Finding("revision-missing", f"No revision before {change.number} is recorded"))
+            raise RunError(Finding("revision-missing", f"No revision before {change.number} is recorded", _NO_EARLIER))
         edited = changed_networks(_readable(earlier[0]), change)
         sources = dict.fromkeys(change.changed, earlier[0])  # for those that only moved to another layout
         for name in sorted(change.changed & edited):
             source = next((revision for revision in earlier if self._can_return_to(name, revision)), None)
             if source is None:
                 message = f"No revision before {change.number} has a version of {name[1]} that is known to work"
-                raise RunError(Finding("revision-missing", message))
+                raise RunError(Finding("revision-missing", message, _NO_EARLIER))
             sources[name] = source
         return sources
 

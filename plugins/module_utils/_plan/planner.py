@@ -24,6 +24,12 @@ from .scoping import defer_out_of_scope
 from .shared_policies import plan_departures
 from .stuck_copies import plan_stuck_copies
 
+# Waiting alone may not help, because the network's attachment has a finalizer.
+_TERMINATING_NAMESPACE = (
+    "Take the namespace out of the variables, or remove its network, so that the deletion can finish. "
+    "To have the namespace created again, add it back afterwards."
+)
+
 
 def make_plan(
     networks: list[Network],
@@ -99,7 +105,8 @@ def _check_ownership(change: Change, adopt: bool) -> Iterator[Finding]:
     if stored is None:
         return
     if stored.deleting and change.wanted and OBJECT_TYPES[stored.kind].awaits_finalizers:
-        yield Finding("object-being-deleted", f"{stored.title} is being deleted")
+        fix = _TERMINATING_NAMESPACE if stored.kind == NAMESPACE else ""
+        yield Finding("object-being-deleted", f"{stored.title} is being deleted", fix)
     owner, kind, name = identity_of(stored)
     if (
         stored.kind != NAMESPACE

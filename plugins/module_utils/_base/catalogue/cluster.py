@@ -73,7 +73,7 @@ CODES = {
     "schema-lacks-field": Code(
         ERROR,
         "The cluster's schema does not have a field that the object needs, and would drop it silently.",
-        "Upgrade the cluster; EVPN needs OpenShift 4.22.",
+        "Upgrade to the release that the finding names, or leave the setting out.",
     ),
     "cluster-will-roll": Code(
         WARNING,

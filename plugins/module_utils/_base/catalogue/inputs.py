@@ -98,6 +98,6 @@ CODES = {
     "peer-family-mismatch": Code(
         ERROR,
         "A network has a subnet in an IP family for which it has no BGP peer.",
-        "Add a peer for each IP family of the network.",
+        "Give the uplink a subnet and a peer in each IP family of the network.",
     ),
 }

@@ -57,7 +57,7 @@ CODES = {
     "no-console-password": Code(
         WARNING,
         "If the node is cut off, nobody can log in at its console.",
-        "Give the user core a password first, or be ready to edit the boot entry: see Console recovery in the manual.",
+        "Give the user core a password first, or be ready to edit the boot entry: see docs/troubleshooting.md.",
     ),
     "dhcp-identity-may-change": Code(
         WARNING,
@@ -126,7 +126,7 @@ CODES = {
     "node-unreachable": Code(
         ERROR,
         "A node does not answer.",
-        "Check the connection that day2net_node_access selects. After a reboot, see Console recovery in the manual.",
+        "Check the connection that day2net_node_access selects. After a reboot, see docs/troubleshooting.md.",
     ),
     "node-command-failed": Code(
         ERROR,

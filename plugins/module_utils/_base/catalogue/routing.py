@@ -54,7 +54,8 @@ CODES = {
         ERROR,
         "A route on a VRF's port is not in that VRF's routing table, or would not be.",
         "Run the playbook apply. For a policy of your own, move the route to an uplink in day2net_vrf_lite, or name "
-        "the table: vrf-name from nmstate 2.2.55, the node's table-id from 2.2.39, and no table before that.",
+        "the table: vrf-name from nmstate 2.2.55, the node's table-id from 2.2.39, and no table before that. "
+        "A named table also needs route-table-may-go-stale in day2net_accept.",
     ),
     "route-table-may-go-stale": Code(
         ACCEPTABLE,

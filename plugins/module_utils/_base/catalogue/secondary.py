@@ -24,7 +24,7 @@ CODES = {
     "secondary-vlan-not-carried": Code(
         ACCEPTABLE,
         "A secondary network's bridge would not carry its VLAN to and from the switch.",
-        "Add the VLAN to the bridge's trunk, or correct vlan.",
+        "Add the VLAN to the bridge's vlans, or correct the network's vlan.",
     ),
     "secondary-mtu-too-large": Code(
         ACCEPTABLE,

@@ -8,7 +8,7 @@ CODES = {
     "namespace-not-labelled": Code(
         ERROR,
         "A namespace exists without the primary-network label, which cannot be added later.",
-        "Use a new namespace, or delete this one and let the run create it.",
+        "Use a new namespace. If this one holds nothing that you need, you can delete it and let the run create it.",
     ),
     "namespace-has-network": Code(
         ERROR, "A namespace would have two primary networks.", "Remove the namespace from one of the two networks."
@@ -26,7 +26,7 @@ CODES = {
     "tenant-mtu-too-large": Code(
         ACCEPTABLE,
         "A tenant network's MTU is too large for its uplink. This is only a warning if the run is not the cause.",
-        "Raise the uplink's MTU, or give a new network a lower mtu.",
+        "Raise the MTU of the uplink and its parents, or give a new network a lower mtu, at most the cluster's.",
     ),
     "network-setting-ignored": Code(
         ERROR,

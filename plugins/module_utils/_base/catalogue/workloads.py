@@ -54,7 +54,7 @@ CODES = {
     "namespace-held-by-network": Code(
         WARNING,
         "A namespace cannot finish terminating while it has the network's attachment.",
-        "Remove the network, or remove the namespace from the network's namespaces.",
+        "Let this run finish. It takes the namespace out of the network, which lets the deletion end.",
     ),
     "pods-without-uplink": Code(
         WARNING,
