@@ -53,19 +53,26 @@ def _check_network(cudn: Resource, impact: Impact) -> Iterator[Finding]:
     if not mtu or dig(cudn.spec, "network", "topology") not in _OVERLAYS:
         return
     exists = impact.cluster.stored(cudn) is not None
-    is_evpn = bool(vtep_of(cudn))
     subject = f"Network {cudn.name} has MTU {mtu}"
     limit = impact.cluster.pod_mtu or mtu
-    if mtu > limit and (is_evpn or not exists):
-        reason = "which the VXLAN device has" if is_evpn else "which is all that the overlay carries between nodes"
-        fix = f"Remove mtu, or set it to {limit} or less."
-        if exists:
-            fix = f"A network's MTU cannot change. Move the workloads to a new network with mtu: {limit} or less."
-        yield Finding(_CODE, f"{subject}, above the cluster's {limit}, {reason}", fix, predates_run=exists)
-        mtu = limit  # the uplinks are checked for the MTU that the fix leads to
-        subject = f"Network {cudn.name} can have MTU {limit}"
-    if not is_primary(cudn.spec.get("network")):
-        return
+    if mtu > limit and (vtep_of(cudn) or not exists):
+        yield _above_the_overlay(cudn, subject, limit, exists)
+        # The uplinks are checked for the MTU that the fix leads to.
+        mtu, subject = limit, f"Network {cudn.name} can have MTU {limit}"
+    if is_primary(cudn.spec.get("network")):
+        yield from _check_uplinks(cudn, mtu, subject, exists, impact)
+
+
+def _above_the_overlay(cudn: Resource, subject: str, limit: int, exists: bool) -> Finding:
+    reason = "which the VXLAN device has" if vtep_of(cudn) else "which is all that the overlay carries between nodes"
+    fix = f"Remove mtu, or set it to {limit} or less."
+    if exists:
+        fix = f"A network's MTU cannot change. Move the workloads to a new network with mtu: {limit} or less."
+    return Finding(_CODE, f"{subject}, above the cluster's {limit}, {reason}", fix, predates_run=exists)
+
+
+def _check_uplinks(cudn: Resource, mtu: int, subject: str, exists: bool, impact: Impact) -> Iterator[Finding]:
+    is_evpn = bool(vtep_of(cudn))
     overhead = _VXLAN_OVERHEAD if is_evpn else 0
     if is_evpn:
         subject += f", which needs {mtu + overhead} with the VXLAN header"

@@ -54,7 +54,7 @@ def _renamed(resource: Resource, names: dict[_Use, str]) -> Resource:
         profile = frr.bfd_profile_of(neighbor, resource.spec)
         if profile is None:
             return neighbor
-        name = names.get(_use(router, neighbor, profile), profile["name"])
+        name = names.get(_use(router, neighbor, profile), str(profile["name"]))
         profiles[name] = {**profile, "name": name}
         return {**neighbor, "bfdProfile": name}
 

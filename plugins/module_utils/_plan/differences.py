@@ -67,7 +67,8 @@ def _in_settings(stored: Resource, wanted: Resource) -> Iterator[str]:
     before, after = things_of(stored), things_of(wanted)
     for name, settings in after.items():
         if name in before:
-            yield from (f"{name}: {_sentence(edit)}" for edit in edits(before[name], settings))
+            place = f"{name}: " if wanted.kind in (POLICY, PEERING) else ""  # any other object is one thing
+            yield from (place + _sentence(edit) for edit in edits(before[name], settings))
         else:
             yield f"{name} is only in the variables"
     yield from (f"{name} is not in the variables" for name in before if name not in after)
