@@ -1,7 +1,7 @@
 ---
 # VMs on two VLANs over an LACP bond. The switch needs a port channel that carries both, tagged.
 # Each worker gets a policy of its own, so a change goes one node at a time. With day2net_drain=true,
-# a node's VMs migrate away before a change that would interrupt them.
+# a node's VMs migrate to other nodes before a change that would interrupt them.
 day2net_batch: [1]
 
 day2net_host_networks:

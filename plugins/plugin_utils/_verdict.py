@@ -42,7 +42,7 @@ def _room_for_findings(run: Run, is_verbose: bool) -> int:
 
 
 def _finding_lines(findings: list[Json], room: int) -> list[str]:
-    """Give each fix a line of its own if all fit. Errors come first, so warnings are the first to be left out."""
+    """Give each fix a line of its own if all fit. Errors come first, so warnings are the first to be omitted."""
     if _LINES_OF_A_FINDING * len(findings) <= room:
         return [line for finding in findings for line in (f"  {_cause(finding)}", f"    {_fix(finding)}")]
     shown = findings if len(findings) <= room else findings[: room - 1]
