@@ -37,7 +37,7 @@ class Run(NamedTuple):
 
     @property
     def is_refused(self) -> bool:
-        """Whether the run failed before it began its work."""
+        """Return whether the run failed before it began its work."""
         if not self.outcome["failed"] or self.has_written or self.has_crashed:
             return False
         if self.job in _ROLLOUTS:
@@ -168,7 +168,7 @@ def _bond_primary(run: Run) -> Conclusion:
 
 
 def _wrote_files(next_step: str) -> Callable[[Run], Conclusion]:
-    """For a job whose message says where its files are."""
+    """Conclude a job whose message says where its files are."""
 
     def conclude(run: Run) -> Conclusion:
         message = run.outcome["msg"]

@@ -86,7 +86,7 @@ class SharedPart:
 
 @dataclass
 class NodeKind:
-    roles: set[str]  # those that every node has
+    roles: set[str]  # the roles that every node has
     nodes: set[str] = field(default_factory=set)
     parts: dict[Key, SharedPart] = field(default_factory=dict)  # every part that any of the nodes has
 

@@ -31,7 +31,10 @@ def _has_profiles(resource: Resource) -> bool:
 
 
 def _stored_names(cluster: Cluster) -> dict[_Use, str]:
-    """The collection's own objects come last and so decide, which keeps a second run from changing anything."""
+    """Return the stored profile names.
+
+    The collection's own objects come last and so decide, which keeps a second run from changing anything.
+    """
     sources = [peering for peering in cluster.all(PEERING) if GENERATED_BY_LABEL not in peering.labels]
     names = {}
     for peering in sorted(filter(_has_profiles, sources), key=lambda peering: (peering.has_owner, peering.name)):

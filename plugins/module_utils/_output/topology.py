@@ -58,7 +58,7 @@ def layouts(plan: Plan, cluster: Cluster) -> dict[str, Json]:
 
 
 def reaches(link: Json, peer: Json) -> bool:
-    """Whether a layout's peer is on that link. An unnumbered peer goes by the link's name."""
+    """Return whether a layout's peer is on that interface. An unnumbered peer is identified by the interface's name."""
     try:
         address = ipaddress.ip_address(peer["address"])
     except ValueError:
@@ -105,7 +105,10 @@ def _top_interfaces(declared: list[str], links: dict[str, Json]) -> list[str]:
 
 
 def _note_controllers(links: dict[str, Json]) -> None:
-    """A port may name its controller or be listed by it. One that no policy declares is a tenant's VRF."""
+    """Record each port's controller, which the port names or which lists the port.
+
+    A controller that no policy declares is a tenant's VRF.
+    """
     for link in links.values():
         controller = links.get(link["vrf"])
         if controller and controller is not link and link["name"] not in controller["below"]:
@@ -172,7 +175,7 @@ def _vtep_interfaces(vtep: str, links: dict[str, Json]) -> list[str]:
 
 
 def _mapped_bridge(links: dict[str, Json], localnet: str, state: NetState) -> str:
-    """As a policy declares it, or else as the node has it."""
+    """Return the localnet's bridge, as a policy declares it or else as the node has it."""
     if declared := [name for name, link in links.items() if localnet in link.get("localnets", ())]:
         return declared[0]
     bridge = state.bridge_mappings.get(localnet)
@@ -181,7 +184,7 @@ def _mapped_bridge(links: dict[str, Json], localnet: str, state: NetState) -> st
 
 
 def _add(links: dict[str, Json], desired: Link, state: NetState, network: str) -> None:
-    """The link as it is desired, and what is under it as the node has it."""
+    """Add the interface as it is desired, and its parent interfaces as the node has them."""
     current = state.counterpart(desired) or Link(desired.name)
     earlier = links.get(desired.name, {})  # another policy may declare it too
     below = _below(desired, current, state)
@@ -210,7 +213,7 @@ def _below(desired: Link, current: Link, state: NetState) -> list[str]:
 
 
 def _fuller(desired: Link, current: Link) -> Link:
-    """The one that has its type's own settings."""
+    """Return whichever of the two interfaces has its type's own settings."""
     return desired if type_named(desired.type).section in desired.entry else current
 
 

@@ -1,4 +1,4 @@
-"""What differs between a stored object and the wanted one, as text with no secret in it."""
+"""Describes the differences between a stored object and the wanted one, as text with no secret in it."""
 
 from __future__ import annotations
 
@@ -91,7 +91,10 @@ def _manifest(resource: Resource) -> Settings:
 
 
 def _in_metadata(stored: Resource, wanted: Resource) -> Iterator[str]:
-    """An annotation can hold a whole earlier spec with its passwords, so only its name is shown."""
+    """Describe the differences in labels and annotations.
+
+    An annotation can contain an earlier spec with its passwords, so only its name is shown.
+    """
     for key, value in wanted.labels.items():
         if stored.labels.get(key) != value:
             before = f'"{stored.labels[key]}"' if key in stored.labels else "unset"

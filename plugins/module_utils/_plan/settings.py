@@ -53,7 +53,7 @@ _NETWORK_WORDS = {
 _CNI_WORDS = {"macspoofchk": "mac_spoof_check", "vrfname": "vrf"}
 _DHCP_WORDS = {"auto-gateway": "auto_gateway", "auto-dns": "auto_dns", "auto-routes": "auto_routes"}
 _VTEP_WORDS = {"cidrs": "subnet"}
-# What the collection writes without a variable, or what follows from another setting.
+# The settings that the collection writes without a variable, or that follow from another setting.
 _IMPLIED = {
     ("role", "Primary"),
     ("transport", "EVPN"),
@@ -72,7 +72,7 @@ class Secret(str):
 
 
 def things_of(resource: Resource | None) -> Things:
-    """The values are not masked. Show them only through differences.py."""
+    """Return the resource's settings, with unmasked values. Show them only through differences.py."""
     if resource is None:
         return {}
     if resource.kind == kinds.POLICY:
@@ -186,7 +186,7 @@ def _of_section(section: Section, state: Json) -> Things:
 
 
 def _of_link(link: Link, controller: Link | None) -> tuple[str, dict[str, str]] | None:
-    """None for a port that its bond's entry says all about."""
+    """Return an interface's name and settings, or None for a port that its bond's entry fully describes."""
     if link.absent:
         return f"the absence of {link.name}", {}
     surroundings = Surroundings(Link(link.name), True, bool(controller and controller.mode), controller is not None)
