@@ -1,7 +1,7 @@
 """Runs a page's examples in process, and compares what the playbooks would print with what the page shows.
 
-The blocks are those of manual.py. A comment `<!-- given: a, b -->` arranges the cluster, and `applied` there applies the
-last file. A command's output is the whole of it, or `...` and then only its summary and verdict, or `...` alone.
+The blocks are those of manual.py. A comment `<!-- given: a, b -->` arranges the cluster, and `applied` there applies
+the last file. A page shows a command's whole output, or `...` and then only its summary and verdict, or `...` alone.
 GOLDEN=rewrite replaces output that is out of date.
 """
 

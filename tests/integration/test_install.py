@@ -1,4 +1,4 @@
-"""The installation and the quickstart, on the collection as users get it: installed by ansible-galaxy, far from the checkout."""
+"""The installation and the quickstart, as users follow them: with ansible-galaxy, far from the checkout."""
 
 import shutil
 import tarfile
