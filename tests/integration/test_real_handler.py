@@ -35,7 +35,8 @@ def test_a_failed_ping_is_named_and_a_report_from_the_middle_of_the_attempt_is_n
         result = hosts.run(jumbo())
     assert [each["code"] for each in result["findings"]] == ["policy-failed", "node-left-as-before"]
     assert finding(result, "policy-failed")["message"] == (
-        "The policy of jumbo failed: the default gateway stopped answering after the change (the handler's probe 'ping')"
+        "The policy of jumbo failed: the default gateway stopped answering after the change "
+        "(the handler's probe 'ping')"
     )
     assert lab.attempts() == {"wk-1": 1}
 

@@ -10,6 +10,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema imp
 from manual import BLOCK, COMMAND, FILE_NAME
 from page_examples import PageExamples
 from tables import Site
+from test_wording import avoided_words
 
 from golden import product
 
@@ -37,14 +38,6 @@ NOT_CODES = {
     "allow-extra-patch-ports", "auto-route-table-id", "copy-mac-from", "dhcp-client-id", "may-be-reactivated",
     "nm-clean-initrd-state", "nmstate-handler", "ovnkube-node", "ovs-if-br-ex", "vlan-default-pvid",
 }  # fmt: skip
-# Words of the project's own, where Kubernetes, nmstate or BGP has one. Names in backticks, such as `riders`, stay.
-OUR_OWN_WORDS = (
-    r"mend(s|ed|ing)?", r"riders?", r"rid(e|es|ing) on", "green", "way back", r"puts? (\w+ )?back", "left out",
-    r"sets? (\w+ )?aside", "held", "away", "departed", "sick", r"gates?", r"admission(?! (control|polic|webhook))",
-    r"followers?", r"leaders?", r"(a|the|its|generated) copy", "copies", r"supplements?",
-    r"(?<!on-)(?<!symbolic )links?(?!-local)", r"anchors?", "own path", "rights", "patience", "passing error",
-    "at stake",
-)  # fmt: skip
 
 
 def each(pages):
@@ -111,9 +104,8 @@ def test_finding_codes_exist(page):
 
 @each(MANUAL)
 def test_the_page_uses_the_fields_words(page):
-    text = " ".join(re.sub(r"`[^`]*`|\]\([^)]*\)", "", prose(page)).split())
-    found = re.finditer(rf"\b({'|'.join(OUR_OWN_WORDS)})\b", text, re.IGNORECASE)
-    assert [text[max(word.start() - 30, 0) : word.end()] for word in found] == []
+    without_targets = re.sub(r"\]\([^)]*\)", "", prose(page))
+    assert avoided_words(" ".join(without_targets.split())) == []
 
 
 @each(TOPICS)

@@ -1,4 +1,4 @@
-"""A replaced node gets its networks back, in whatever order its handler takes the policies. Up to v0.84 it tries once."""
+"""A replaced node gets its networks, in whatever order its handler takes the policies. Up to v0.84 it tries once."""
 
 import itertools
 
