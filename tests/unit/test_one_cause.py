@@ -7,6 +7,10 @@ from steering import make_sick, storage
 from tables import Site
 from test_snapshots import offline, take
 
+from golden import situations as s
+from golden import variables as v
+from lab import kube
+
 NAMES = [f"vlan-{tag}" for tag in range(1, 13)]
 BRIDGE = network(
     "vms", bridges=[{"name": "br-vm", "type": "linux", "ports": ["ens5"]}], ethernets=[{"name": "ens6", "mtu": 9000}]
@@ -74,3 +78,10 @@ def test_an_unfinished_edit_in_heal():
     site.changes(host_networks=vlans())
     site.succeeds(host_networks=vlans(1400), limit="wk-1")
     assert finding(site.run(mode="heal"), "left-for-later")["networks"] == ["net-10", "net-11", "net-12"]
+
+
+def test_static_routes_that_every_node_lacks():
+    site = Site.applied(s.edit(kube.FRR_CONFIG, "day2net-amber-routes", None))
+    found = finding(site.run("network_info", vrf_lite=[v.AMBER]), "object-differs")
+    assert found["message"] == "The FRRConfiguration with the static routes of amber is missing"
+    assert found["nodes"] == ["wk-1", "wk-2"]

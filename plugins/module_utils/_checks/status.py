@@ -13,9 +13,9 @@ from .._base.documents import Json
 from .._base.findings import Finding
 from .._nmstate.state import read_desired
 from .._objects.cluster import Cluster
-from .._objects.network import Identity, Network
+from .._objects.network import Identity, Network, identity_of
 from .._objects.origin import is_compiled
-from .._objects.resources import CUDN, NAMESPACE, NETWORK_LABEL, PEERING, POLICY, Resource, desired_of
+from .._objects.resources import CUDN, NAMESPACE, PEERING, POLICY, Resource, desired_of
 from .._objects.static_routes import holds_routes
 from .._objects.status import Session
 from .._plan.changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
@@ -295,8 +295,8 @@ def _title(resource: Resource) -> str:
     """Objects that a network has for each node or selector go by the network, so that one cause is one finding."""
     if resource.kind == POLICY:
         return subject(resource)
-    network = resource.labels.get(NETWORK_LABEL)
-    if resource.kind == PEERING and network and is_compiled(resource):
+    if resource.kind == PEERING and is_compiled(resource):
+        _owner, _kind, network = identity_of(resource)
         return f"the {'FRRConfiguration with the static routes' if holds_routes(resource) else 'peering'} of {network}"
     return resource.title
 
