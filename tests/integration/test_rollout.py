@@ -142,7 +142,8 @@ def test_case_03_a_leaked_slot_is_named_and_freed_by_a_retry(lab, net, handler):
     net.fails("rollout-slot-leaked", amber(), naming=["wk-2", "slot"], patience=SHORT, retries=0)
     result = net.converges(amber(), patience=SHORT)
     assert "slot" in finding(result, "policy-retried")["message"]
-    assert lab.attempts() == dict.fromkeys(net.workers, 1)
+    # The waiting handler's next look is still due, and can apply the new policy a second time.
+    assert lab.attempts() in ({"wk-1": 1, "wk-2": 1}, {"wk-1": 1, "wk-2": 2})
     net.assert_routed()
     assert net.policy_of("wk-2")["spec"].get("maxUnavailable", 1) == 1
 

@@ -38,6 +38,8 @@ def restore(lab):
             lab.settle()
     lab.client.patch(kube.NETWORK_OPERATOR, "cluster", CLUSTER["operator"])
     lab.settle()
+    lab.poll("cp-1")  # it has no policy after the networks, so nothing else makes it report their VRFs
+    lab.settle()
 
 
 def run(lab, driver, module, **options):

@@ -73,6 +73,14 @@ def test_the_runs_own_write_of_a_label_is_no_news_but_what_comes_before_or_after
     assert news == [[ONE], [], [ONE]]
 
 
+def test_a_report_is_news_if_the_event_of_the_request_for_it_was_lost(server):
+    server.watches.overlook(NODE, "wk-1", ("ask", "2"))
+    server.end(json.dumps({"type": "ERROR", "object": {"code": 410}}).encode())
+    server.watches.due([ONE])
+    server.tell(name="wk-1", labels={"ask": "2"})
+    assert server.watches.due([ONE]) == [ONE]
+
+
 def test_only_what_has_changed_is_read_again(server):
     server.tell("BOOKMARK")
     assert (server.watches.have_news([ONE, TWO, ALL]), server.watches.due([ONE, TWO, ALL])) == (False, [])

@@ -134,7 +134,7 @@ class Recorder:
         self._context.writer.hold_lease()
         self._save(replace(revision, policies=self.lost_policies.copies_after(self._plan if has_succeeded else None)))
         if self._carries_change:
-            self._context.progress.say(f"Revision {revision.number} is {revision.outcome}")
+            self._context.progress.say(f"Stored revision {revision.number}, with the outcome {revision.outcome}")
         for outdated in self.record.including(revision).outdated():
             self._store.delete(outdated)
 

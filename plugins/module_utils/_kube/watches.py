@@ -45,7 +45,7 @@ class Watches:
 
     def overlook(self, kind: ApiKind, key: str, label: tuple[str, str]) -> None:
         """Ignore the first event with this label and value, which will be the run's own write."""
-        if kind in self._watches:
+        if kind in self._watches and self._watches[kind].is_live:
             self._watches[kind].own_labels[key] = label
 
     def forget(self) -> None:
@@ -79,6 +79,7 @@ class _Watch:
         if self.is_live:
             return True
         self.close()
+        self.own_labels.clear()  # their events may be lost, and a later one would then be taken for them
         try:
             self._feed = None if self._is_refused else self._resume()
         except (ApiError, ConnectionError):
