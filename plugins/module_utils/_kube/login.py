@@ -102,7 +102,7 @@ class Login:
         try:
             fresh = Login(self._options, self._environment)
             has_credential = fresh.headers() or fresh.client_cert
-        except Exception:  # noqa: BLE001 (the file may be half written, and the server's 401 is the error to report)
+        except Exception:  # noqa: BLE001 (the file may be half written, and the server's refusal is the error to report)
             return self
         is_same_cluster = getattr(fresh._loaded, "host", None) == getattr(self._loaded, "host", None)
         return fresh if has_credential and is_same_cluster and fresh.is_verified == self.is_verified else self
