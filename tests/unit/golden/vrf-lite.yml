@@ -76,6 +76,7 @@
         kubernetes.io/hostname: wk-1
     raw:
       rawConfig: |
+        ip nht resolve-via-default
         vrf amber
          ip route 10.0.0.0/8 192.0.2.1 ens5.110 onlink
         exit-vrf
@@ -103,6 +104,11 @@
     nodeSelector:
       matchLabels:
         kubernetes.io/hostname: wk-1
+    raw:
+      rawConfig: |
+        router bgp 64512 vrf amber
+         bgp disable-ebgp-connected-route-check
+        exit
 - apiVersion: frrk8s.metallb.io/v1beta1
   kind: FRRConfiguration
   metadata:
