@@ -15,7 +15,7 @@ endif
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help setup demo test lint sanity style format types unit integration molecule test-browser report-picture test-guest guest-image nmstatectl capture-nmstate bench generate build lock run clean
+.PHONY: help setup demo test lint sanity style format types unit integration molecule test-slow test-browser report-picture test-guest guest-image nmstatectl capture-nmstate bench generate build lock run clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-15s %s\n", $$1, $$2}' Makefile
@@ -39,7 +39,7 @@ $(READY): requirements-dev.lock $(OVERLAY)
 demo: $(READY) ## Onboard a tenant on a throwaway local cluster
 	@$(DEV) python -m tools.demo
 
-test: style types unit integration molecule ## Run every check but sanity, which takes minutes
+test: style types unit integration molecule ## Every check but sanity, test-slow, test-browser and test-guest
 
 lint: style sanity ## Both of the next two
 
@@ -67,7 +67,10 @@ unit: $(READY) ## Unit tests; takes ARGS='-k pool'
 
 # With worksteal, neighbouring tests mostly stay on one process, which makes their session's fixtures once.
 integration: $(READY) ## Tests against a real API server; takes ARGS, and WORKERS=0 for one process
-	$(DEV) pytest -n $(WORKERS) --dist worksteal $(call unless_named,tests/integration) $(ARGS)
+	$(DEV) pytest -n $(WORKERS) --dist worksteal $(call unless_named,tests/integration) $(or $(ARGS),-m 'not slow')
+
+test-slow: ## The integration tests that follow a whole guide, or disturb a run at each of many moments
+	$(MAKE) integration ARGS='-m slow'
 
 # The whole folder, unless ARGS names something in it.
 unless_named = $(if $(filter $(1)/%,$(ARGS)),,$(1))

@@ -28,5 +28,5 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: make demo
-      - run: make test
+      - run: make test test-slow
       - run: make sanity

@@ -60,6 +60,7 @@ class Ticket:
 
 
 @pytest.mark.lab(workers=[])
+@pytest.mark.slow
 def test_plan_approve_limit_revert_retry_roll_back_and_heal(lab, hosts, tmp_path):
     for zone, nodes in ZONES.items():
         for node in nodes:

@@ -10,7 +10,7 @@ from playbook import CHECKOUT, run_command
 from lab import kube
 
 WORKERS = ("wk-1", "wk-2")
-pytestmark = pytest.mark.lab(workers=WORKERS)
+pytestmark = [pytest.mark.slow, pytest.mark.lab(workers=WORKERS)]
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ from tenants import example
 
 from lab import kube
 
-pytestmark = pytest.mark.lab(workers=WORKERS)
+pytestmark = [pytest.mark.slow, pytest.mark.lab(workers=WORKERS)]
 # Of the nine writes, these seeds pick one in each stage: host networks, uplinks, and the advertisement.
 moments = pytest.mark.parametrize("moment", [random.Random(seed).randint(1, 9) for seed in (2, 13, 17)])
 

@@ -138,6 +138,7 @@ def test_a_bare_pytest_is_isolated_too(decoy):
     assert "1 passed" in output
 
 
+@pytest.mark.slow
 def test_the_demo_passes_and_leaves_the_developers_cluster_alone(decoy):
     output = run(["make", "demo"], decoy.environment(*ROUTES, "ANSIBLE_INVENTORY"))
     assert "The demo passed" in output

@@ -45,6 +45,7 @@ def undisturbed(running_lab):
 @pytest.mark.parametrize(
     ("story", "write"), [(story, write) for story, (_, _, most) in STORIES.items() for write in range(1, most + 1)]
 )
+@pytest.mark.slow
 def test_killed_after_each_write_of_an_apply_an_edit_and_a_removal(running_lab, undisturbed, story, write):
     lab, (workers, steps, most), expected = running_lab, STORIES[story], undisturbed(story)
     assert max(writes for writes, _ in expected) == most

@@ -15,7 +15,7 @@ from faults import WORKERS, Line, assert_clear_error, assert_settled, at_write, 
 
 from lab import kube
 
-pytestmark = pytest.mark.lab(workers=WORKERS)
+pytestmark = [pytest.mark.slow, pytest.mark.lab(workers=WORKERS)]
 seeded = pytest.mark.parametrize("seed", range(2))
 
 

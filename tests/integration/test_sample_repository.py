@@ -18,6 +18,7 @@ def edit(path, old, new):
 
 
 @pytest.mark.lab(workers=["wk-1"])
+@pytest.mark.slow
 def test_two_clusters_are_applied_and_pull_requests_are_checked_with_no_credentials(lab, tmp_path):
     repository = shutil.copytree(CHECKOUT / "examples" / "repository", tmp_path / "repository")
     (repository / "kubeconfigs").mkdir()

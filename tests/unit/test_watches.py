@@ -66,11 +66,12 @@ def server():
 
 def test_the_runs_own_write_of_a_label_is_no_news_but_what_comes_before_or_after_is(server):
     server.watches.overlook(NODE, "wk-1", ("ask", "2"))
+    server.watches.overlook(NODE, "wk-1", ("ask", "3"))
     news = []
-    for value in ("1", "2", "2"):
+    for value in ("1", "2", "3", "3"):
         server.tell(name="wk-1", labels={"ask": value})
         news.append(server.watches.due([ONE]))
-    assert news == [[ONE], [], [ONE]]
+    assert news == [[ONE], [], [], [ONE]]
 
 
 def test_a_report_is_news_if_the_event_of_the_request_for_it_was_lost(server):

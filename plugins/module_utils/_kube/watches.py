@@ -46,7 +46,7 @@ class Watches:
     def overlook(self, kind: ApiKind, key: str, label: tuple[str, str]) -> None:
         """Ignore the first event with this label and value, which will be the run's own write."""
         if kind in self._watches and self._watches[kind].is_live:
-            self._watches[kind].own_labels[key] = label
+            self._watches[kind].own_labels.add((key, label))
 
     def forget(self) -> None:
         """Make every read due again."""
@@ -61,7 +61,7 @@ class Watches:
 class _Watch:
     def __init__(self, client: Client, kind: ApiKind) -> None:
         self.unchanged: set[str] = set()  # keys with no event since they were read
-        self.own_labels: dict[str, tuple[str, str]] = {}  # by key
+        self.own_labels: set[tuple[str, tuple[str, str]]] = set()  # each with its object's key
         self._client = client
         self._kind = kind
         self._version = ""
@@ -129,10 +129,9 @@ class _Watch:
 
     def _is_own_write(self, metadata: Json) -> bool:
         key = self._key_of(metadata)
-        if self.own_labels.get(key) not in (metadata.get("labels") or {}).items():
-            return False
-        del self.own_labels[key]
-        return True
+        own = self.own_labels.intersection((key, label) for label in (metadata.get("labels") or {}).items())
+        self.own_labels.difference_update(own)
+        return bool(own)
 
     def _key_of(self, metadata: Json) -> str:
         if self._kind == kinds.ENACTMENT:
