@@ -167,6 +167,8 @@ def test_a_probe_through_the_api_sees_a_pulled_cable(node):
     everyday = kube.CLUSTER_ROLE_BINDING.new("day2net", roleRef=reference, subjects=[USER])
     lab.client.apply(kube.CLUSTER_ROLE_BINDING, everyday)
     lab.grant_history()
+    # The real kubelet cannot run a handler's pod. With none on any node, the simulated handler is believed.
+    lab.client.delete(kube.POD, namespace=lab.world.settings.nmstate_namespace)
     bond = {"name": "bond0", "mode": "active-backup", "ports": ["ens5", "ens6"]}
     networks = [{"name": "storage", "node_selector": {kube.HOSTNAME: site.NODE}, "bonds": [bond]}]
     applied = driver.network(host_networks=networks)
