@@ -129,7 +129,8 @@ class _Connection:
         sent.update({**self._credentials(), **headers})
         sent.extend(self._login.impersonation())
         try:
-            response = self._pool.urlopen(
+            # Unlike `request`, this hands the headers on as they are, for every method.
+            response = self._pool.request_encode_url(
                 method,
                 target,
                 headers=sent,
