@@ -1,7 +1,7 @@
 ---
 namespace: day2net
 name: cluster
-version: 1.0.0
+version: 2.0.0
 readme: README.md
 description: Node and tenant networks on OpenShift and OVN-Kubernetes, checked first and verified on every node
 authors:

@@ -7,7 +7,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 name: play_hosts
 short_description: Give a play its host pattern, and fail if that selects no host
-version_added: 1.1.0
+version_added: 2.0.0
 description:
   - Ansible skips a play that has no hosts, and exits with 0. The playbooks take their C(hosts) from this lookup, so
     that a misspelt pattern, or a C(--limit) that leaves no host, fails instead.

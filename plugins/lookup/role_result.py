@@ -7,7 +7,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 name: role_result
 short_description: Combine the results of a role's tasks (used by the roles)
-version_added: 1.1.0
+version_added: 2.0.0
 description:
   - Returns the value that the roles set in C(day2net_result).
 author: day2net.cluster contributors (!UNKNOWN)

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: fabric
 short_description: Write the configuration that the switches need for the nodes
-version_added: 1.1.0
+version_added: 2.0.0
 description:
   - Reads a cluster or a snapshot, and writes a file for each of O(switches) and C(cabling.csv) into O(output_dir).
   - Changes nothing on the cluster, and never connects to a switch. The lines only add, and have no password.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: nad
 short_description: Apply a NetworkAttachmentDefinition
-version_added: 1.1.0
+version_added: 2.0.0
 description:
   - Checks the definition against the nodes' interfaces and the other networks, and refuses a removal while pods use it.
   - Compares the CNI configuration by its meaning, and creates a missing namespace.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: route_advertisement
 short_description: Apply a RouteAdvertisements, and wait until the nodes send its routes
-version_added: 1.1.0
+version_added: 2.0.0
 description:
   - Writes the advertisement only once the BGP sessions of the FRRConfigurations that it selects are up.
   - Asks for consent before it advertises the default network, or withdraws the routes of running pods.

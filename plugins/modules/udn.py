@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: udn
 short_description: Apply a UserDefinedNetwork, and wait until it is created
-version_added: 1.1.0
+version_added: 2.0.0
 description:
   - Refuses an edit of the immutable spec, an overlap with the cluster's ranges, and a removal while pods use it.
   - Creates a missing namespace, with the label that a primary network needs.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: watch
 short_description: Heal each node that needs it, until the task is stopped
-version_added: 1.1.0
+version_added: 2.0.0
 description:
   - Sleeps on watches, and heals a node that joins, returns, gets other labels, gains a VRF or fails a policy. A timer
     checks the whole cluster for drift. The networks come from the newest revisions.
