@@ -12,10 +12,10 @@ from .rows import GROUPS, Row
 
 
 def _line(row: Row) -> str:
-    other, ratio = ("", "") if row.other is None else (f"{row.other:.1f}", f"{row.judged:.3g}")
+    other, ratio = ("", "") if row.other is None else (f"{row.other:.2f}", f"{row.judged:.3g}")
     verdict = "met" if row.judged <= row.limit else "MISSED"
     return (
-        f"| {row.work} | {row.figure} | {round(row.ours, 1):.10g} | {other} | {ratio} | {row.limit:.3g} | {verdict} |"
+        f"| {row.work} | {row.figure} | {round(row.ours, 2):.10g} | {other} | {ratio} | {row.limit:.3g} | {verdict} |"
     )
 
 

@@ -16,6 +16,7 @@ Json = dict[str, Any]
 
 OURS = "day2net.cluster.apply"
 PEER = Path(__file__).with_name("peer") / "apply.yml"
+ONE_DEBUG_TASK = PEER.with_name("debug.yml")
 STATE_BYTES = 70_000
 WORKER = {"node-role.kubernetes.io/worker": ""}
 
@@ -123,6 +124,27 @@ def host_network_variables(count: int) -> Json:
     for vlan, route in zip(trunk["vlans"], trunk["routes"]):
         networks.append({"name": f"vlan{vlan['id']}", "node_selector": WORKER, "vlans": [vlan], "routes": [route]})
     return {"day2net_host_networks": networks}
+
+
+def vm_network_variables(count: int) -> Json:
+    """Localnet VLANs on one bridge, each for a namespace of its own."""
+    trunk = {
+        "name": "datacenter",
+        "node_selector": WORKER,
+        "bridges": [{"name": "br-dc", "type": "ovs", "ports": ["ens6"]}],
+        "bridge_mappings": [{"localnet": "datacenter", "bridge": "br-dc"}],
+    }
+    networks = [
+        {
+            "name": f"vms-{vlan}",
+            "namespaces": [f"vms-{vlan}"],
+            "localnet": "datacenter",
+            "vlan": vlan,
+            "node_selector": WORKER,
+        }
+        for vlan in range(200, 200 + count)
+    ]
+    return {"day2net_host_networks": [trunk], "day2net_secondary_networks": networks}
 
 
 def peer_variables(tenants: int, nodes: int) -> Json:

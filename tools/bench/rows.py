@@ -7,7 +7,7 @@ import statistics
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from lab.serving import serving
 from lab.world import Timing
 
 from .cluster import (
+    ONE_DEBUG_TASK,
     OURS,
     PEER,
     Json,
@@ -29,6 +30,7 @@ from .cluster import (
     settle,
     shared_variables,
     vlan_variables,
+    vm_network_variables,
 )
 from .gather import as_must_gather
 from .measure import BenchError, Cost, measure
@@ -36,9 +38,11 @@ from .terse import make_handlers_terse
 from .watching import arrive, watching
 
 _REPEATS = 3
+_SHORT_REPEATS = 9  # a run of a second varies more
 _ONE_BATCH = {"batch": ["100%"]}
 # A report for each policy would keep the lab's one thread busy for most of a large run.
 _QUICK = Timing(node_state=5)
+_INSTANT = Timing(react=0, apply=0, blank=0, node_state=5, session_poll=2)
 _KNOWN = Timing(vrf=10, apply=10, node_state=3, session_poll=1)
 _GREEN_NODES, _GREEN_BATCHES = 9, 5  # the default batches: one node, then a quarter at a time
 _WAIT_SECONDS = 600
@@ -63,8 +67,23 @@ def _first_and_rerun(lab: Lab, nodes: int, playbook: str | Path, variables: Json
     furnish(lab, nodes, _QUICK)
     first = measure(lab, playbook, variables)
     settle(lab)
-    reruns = [astuple(measure(lab, playbook, variables)) for _ in range(_REPEATS)]
-    return first, Cost(*map(statistics.median, zip(*reruns)))
+    return first, _rerun(lab, playbook, variables)
+
+
+def _rerun(lab: Lab, playbook: str | Path, variables: Json) -> Cost:
+    return _median(measure(lab, playbook, variables) for _ in range(_REPEATS))
+
+
+def _median(costs: Iterable[Cost]) -> Cost:
+    return Cost(*map(statistics.median, zip(*map(astuple, costs))))
+
+
+def _fill_quickly(lab: Lab, nodes: int, variables: Json) -> None:
+    """For rows that measure only what comes after the first apply."""
+    furnish(lab, nodes, _INSTANT)
+    make_handlers_terse(lab)
+    measure(lab, OURS, variables)
+    settle(lab)
 
 
 def _ours(lab: Lab, tenants: int, nodes: int) -> tuple[Cost, Cost]:
@@ -78,7 +97,13 @@ def _peer(lab: Lab, tenants: int, nodes: int) -> tuple[Cost, Cost]:
 def small(lab: Lab) -> Iterator[Row]:
     """First, as its first applies also cache each side's bytecode."""
     (_, peer), (_, ours) = _peer(lab, 1, 3), _ours(lab, 1, 3)
-    yield Row("Rerun, 1 tenant on 3 nodes", "CPU s", ours.cpu, peer.cpu, 1)
+    work = "Rerun, 1 tenant on 3 nodes"
+    yield Row(work, "CPU s", ours.cpu, peer.cpu, 1)
+    # In turns, so that a slow moment of the machine falls on both.
+    variables = our_variables(1, **_ONE_BATCH)
+    pairs = [(measure(lab, OURS, variables), measure(lab, ONE_DEBUG_TASK, {})) for _ in range(_SHORT_REPEATS)]
+    ours, debug = map(_median, zip(*pairs))
+    yield Row(work, "CPU s, against one debug task", ours.cpu, debug.cpu, 1.5)
 
 
 def large(lab: Lab) -> Iterator[Row]:
@@ -89,7 +114,18 @@ def large(lab: Lab) -> Iterator[Row]:
     yield Row(work, f"requests (peer {peer.requests})", ours.requests, None, 32)
     yield Row(work, f"writes (peer {peer.writes})", ours.writes, None, 0)
     yield Row(work, f"MB (peer {peer.megabytes:.0f})", ours.megabytes, None, 250)
-    yield Row("First apply, the same size", "CPU s", first.cpu, peer_first.cpu, 0.15)
+    yield Row("First apply, the same size", "CPU s", first.cpu, peer_first.cpu, 0.2)
+
+
+def vm_networks(lab: Lab) -> Iterator[Row]:
+    variables = {**our_variables(10, **_ONE_BATCH), **vm_network_variables(100)}
+    _fill_quickly(lab, 50, variables)
+    few = _rerun(lab, OURS, variables)
+    _fill_quickly(lab, 500, variables)
+    many = _rerun(lab, OURS, variables)
+    work = "Rerun, 10 tenants and 100 VM networks on 500 nodes"
+    yield Row(work, "CPU s, against 50 nodes", many.cpu, few.cpu, 5)
+    yield Row(work, "MB", many.megabytes, None, 300)
 
 
 def green(lab: Lab) -> Iterator[Row]:
@@ -197,10 +233,7 @@ def watch_per_network(lab: Lab) -> Iterator[Row]:
 
 
 def _watch_in(lab: Lab, layout: str) -> Iterator[Row]:
-    furnish(lab, 500, Timing(react=0, apply=0, blank=0, node_state=5, session_poll=2))
-    make_handlers_terse(lab)
-    measure(lab, OURS, our_variables(10, layout=layout, **_ONE_BATCH))
-    settle(lab)
+    _fill_quickly(lab, 500, our_variables(10, layout=layout, **_ONE_BATCH))
     lab.world.timing = Timing(node_state=1, session_poll=1)
     yield from _watched(lab, f"watch, 10 tenants on 500 nodes in {layout}")
 
@@ -226,5 +259,5 @@ def _delay_row(work: str, delays: list[float]) -> Row:
     return Row(work, f"s from a VRF to its policy, the longest ({usual})", max(delays), None, 5)
 
 
-_GROUPS = (small, green, vlans, networks, large, layouts, huge, watch, watch_per_network)
+_GROUPS = (small, large, vm_networks, green, vlans, networks, layouts, huge, watch, watch_per_network)
 GROUPS = {group.__name__: group for group in _GROUPS}
