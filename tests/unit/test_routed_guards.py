@@ -210,15 +210,45 @@ def test_rollback_takes_back_only_the_last_network(site):
     assert not site.succeeds(mode="heal")["changed"]
 
 
-def test_a_new_node_keeps_its_taint_until_an_uplink_selects_it(site):
+def join_with_no_peer(site, *names):
     for name in ("wk-1", "wk-2"):
         site.edit(kube.NODE, name, {"metadata": {"labels": RACK}})
     site.changes(routed=on(RACK))
-    site.add_node("wk-3")
+    for name in names:
+        site.add_node(name)
+    site.settle()
+
+
+@pytest.mark.parametrize("job", [{"routed": on(RACK)}, {"mode": "heal"}], ids=["apply", "heal"])
+def test_no_run_succeeds_while_one_of_its_nodes_has_neither_snat_nor_routes(site, job):
+    join_with_no_peer(site, "wk-3", "wk-4")
+    result = site.fails(NO_PEER, **job, skip=["wk-4"], health=True)
+    assert (finding(result, NO_PEER)["nodes"], site.writes) == (["wk-3"], [])
+    (shown,) = (network for network in result["health"]["networks"] if network["name"] == "teal")
+    assert (shown["codes"], shown["nodes"]["wk-3"]["is_ready"]) == ([NO_PEER], False)
+    assert not findings(site.succeeds(**job, limit=["wk-1"]), NO_PEER)
+    assert site.succeeds(**job, accept=[NO_PEER])["ready"]
+
+
+def test_a_node_with_no_peer_holds_no_other_write_back(site):
+    join_with_no_peer(site, "wk-3")
+    site.fails(NO_PEER, routed=on(RACK, peers=[ROUTER, SECOND]))
+    assert sent(site, peer=SECOND["address"])
+    site.changes(routed=on(WORKER, peers=[ROUTER, SECOND]))
+
+
+def test_pods_that_cannot_be_listed_are_no_fault_of_a_control_plane_with_no_peer(site):
+    site.changes(routed=on(WORKER, peers=[ROUTER, SECOND]))
+    site.given(s.forbid("GET", kube.POD))
+    assert not findings(site.changes(routed=on(WORKER), accept=["workloads-not-checked"]), NO_PEER)
+
+
+def test_a_new_node_keeps_its_taint_until_an_uplink_selects_it(site):
+    join_with_no_peer(site, "wk-3")
     site.edit(kube.NODE, "wk-3", {"spec": {"taints": [STARTUP_TAINT]}})
     site.settle()
     assert finding(site.run(module="network_info"), NO_PEER)["severity"] == "error"
-    assert finding(site.succeeds(routed=on(RACK)), NO_PEER)["severity"] == "warning"
+    site.fails(NO_PEER, routed=on(RACK))
     assert site.run(mode="heal", limit=["wk-3"])["tainted_nodes"] == ["wk-3"]
 
     site.edit(kube.NODE, "wk-3", {"metadata": {"labels": RACK}})

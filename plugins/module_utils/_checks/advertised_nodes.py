@@ -29,6 +29,7 @@ class Advertised:
 
     advertisement: Resource
     view: NetworkView
+    assumes_unseen_pods: bool = True  # before a write, pods that cannot be listed may be anywhere
 
     @cached_property
     def _cudns(self) -> list[Resource]:
@@ -78,9 +79,9 @@ class Advertised:
         return self.sessions(self.view.plan.outcome(PEERING, self.view.cluster))
 
     def runs_pods(self, node: str) -> bool:
-        """Every node has pods of the default network. Pods that cannot be listed may be anywhere."""
+        """Every node has pods of the default network."""
         cluster = self.view.cluster
-        if self.has_default_network or POD in cluster.forbidden_kinds:
+        if self.has_default_network or (self.assumes_unseen_pods and POD in cluster.forbidden_kinds):
             return True
         return any(running_pods(network, cluster, node) for network in self.stored_networks)
 
@@ -122,14 +123,7 @@ def unpeered_faults(plan: Plan, cluster: Cluster) -> Iterator[tuple[Identity, Fi
         is_guarded = network.owner and network.handling.guards_advertising
         if not (is_guarded and stored and change.wanted) or starts_advertising(change) or target_vrf(stored):
             continue
-        advertised = Advertised(stored, view)
+        advertised = Advertised(stored, view, assumes_unseen_pods=False)
         for name, lack in advertised.unpeered().items() if advertised.names else ():
             message = f"{stored.title} has ended SNAT on a node that has {lack}, so its pods get no replies"
             yield network.identity, Finding("advertisement-without-peer", message, node=name)
-
-
-def with_unpeered(faults: dict[Identity, list[Finding]], plan: Plan, cluster: Cluster) -> dict[Identity, list[Finding]]:
-    found = dict(faults)
-    for identity, finding in unpeered_faults(plan, cluster):
-        found[identity] = [*found.get(identity, ()), finding]
-    return found

@@ -19,6 +19,7 @@ from .advertised_sources import check_sources, losses
 from .features import check_gateway
 from .impact import Impact
 from .received_routes import check_received_routes
+from .unknowns import is_of_concern
 from .view import NetworkView
 
 _WITHOUT_PEER = "advertisement-without-peer"
@@ -49,7 +50,8 @@ def check_advertising(impact: Impact, is_healing: bool) -> Iterator[Finding]:
     refusals = list(check_sources(impact))
     yield from refusals
     if not refusals:
-        yield from (replace(fault, predates_run=True) for _identity, fault in unpeered_faults(plan, cluster))
+        unpeered = [fault for _identity, fault in unpeered_faults(plan, cluster) if is_of_concern(fault, cluster)]
+        yield from (replace(fault, predates_run=True) for fault in unpeered)
     if not is_healing:
         yield from check_received_routes(plan, cluster)
 

@@ -11,13 +11,12 @@ from .._base.masking import secrets_in
 from .._base.names import join_names
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
-from .._checks.advertised_nodes import with_unpeered
 from .._checks.cabling import verify_cabling
 from .._checks.impact import Impact
+from .._checks.network_faults import network_faults
 from .._checks.next_boot import check_next_boot
 from .._checks.nic_roles import with_roles_named
 from .._checks.scope import check_scope
-from .._checks.secondary_links import secondary_faults
 from .._checks.services import has_stored_pool, verify_services
 from .._checks.status import Status, status
 from .._checks.unknowns import assume_unknown, is_of_concern, unknown_networks
@@ -74,7 +73,7 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
         await_busy_nodes(networks, reader, progress)
         findings += _check_handlers_seen(reader, networks)
     plan = make_plan(networks, cluster, adopt=False, forgotten=request.forgotten(cluster))
-    faults = with_unpeered(secondary_faults(plan, cluster, is_verifying=True), plan, cluster)
+    faults = network_faults(plan, cluster, is_verifying=True)
     impact = Impact(plan, cluster)
     unknown: set[tuple[str, str]] = set()
     if not has_variables:

@@ -10,7 +10,7 @@ from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
 from .._base.progress import Progress
 from .._base.result import Outcome, Result
-from .._checks.secondary_links import secondary_faults
+from .._checks.network_faults import network_faults
 from .._checks.status import Status, Verdict, status
 from .._converge.context import Context
 from .._converge.failure_check import previous_states
@@ -243,7 +243,7 @@ class _Run:
         if cluster.scope != self._options.scope:
             cluster = replace(cluster, scope=self._options.scope)
             plan = self._goal.plan(self._rounds.planning.networks, cluster)
-            seen = status(plan, cluster, self._options.accept, secondary_faults(plan, cluster))
+            seen = status(plan, cluster, self._options.accept, network_faults(plan, cluster))
         return health(seen, cluster)
 
     def _remaining_plan(self) -> Plan:
@@ -257,7 +257,7 @@ class _Run:
         """Decide the run's outcome. `causes` is None unless the run stopped early."""
         context, accept, check_mode = self._context, self._options.accept, self._options.check_mode
         plan, writes_planned = self._remaining_plan(), self._rounds.writes_planned
-        faults = {} if check_mode and writes_planned else secondary_faults(plan, context.cluster)
+        faults = {} if check_mode and writes_planned else network_faults(plan, context.cluster)
         final = status(plan, context.cluster, accept, faults, names_differences=causes is None and not check_mode)
         findings = [*self._goal.findings, *self._rounds.planning.findings, *context.findings, *context.reader.caveats()]
         findings += self._rounds.taints.findings()

@@ -8,8 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .._base.findings import Finding
-from .._checks.advertised_nodes import with_unpeered
-from .._checks.secondary_links import secondary_faults
+from .._checks.network_faults import network_faults
 from .._checks.status import status
 from .._objects.cluster import Cluster
 from .._objects.network import Identity, Network, label_value
@@ -155,7 +154,7 @@ def _drops_stored(request: Request, cluster: Cluster) -> bool:
 
 def _planned(networks: list[Network], cluster: Cluster) -> Iterator[_Form]:
     plan = make_plan(networks, cluster, adopt=False)
-    faults = with_unpeered(secondary_faults(plan, cluster), plan, cluster)
+    faults = network_faults(plan, cluster)
     for network in networks:
         changes = [change for change in plan.changes if change.network.identity == network.identity]
         yield _Form(network, changes, faults.get(network.identity, []), cluster)

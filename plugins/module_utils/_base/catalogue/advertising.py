@@ -13,8 +13,8 @@ CODES = {
     ),
     "advertisement-without-peer": Code(
         ACCEPTABLE,
-        "An advertisement ends SNAT on nodes that have no BGP session to send its routes over. This is only a warning "
-        "if the run is not the cause.",
+        "An advertisement ends SNAT on nodes that have no BGP session to send its routes over. A run that is not the "
+        "cause makes its writes, and then fails.",
         "Give those nodes a peer for each IP family: in an uplink of day2net_routed, or in an FRRConfiguration that "
         "the advertisement selects.",
     ),
