@@ -7,6 +7,8 @@ from ansible_collections.day2net.cluster.plugins.module_utils._commands.options 
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.settings import request_of
 from ansible_collections.day2net.cluster.plugins.module_utils._networks.compiler import check_input, compile_networks
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo import undo
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo_links import Edit
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.nodes import Node
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY
 from ansible_collections.day2net.cluster.plugins.module_utils._readiness.object_types.registry import empty_cluster
@@ -32,6 +34,12 @@ def nic(name, **more):
 def node(name, *interfaces, **labels):
     state = read_current({"interfaces": list(interfaces) or [nic("ens5"), nic("ens6")]})
     return Node(name, {"kubernetes.io/hostname": name, **labels}, state=state)
+
+
+def removal_state(before, after, others, nodes):
+    """The state that undoes what a policy drops, with no record of the original. None if there is nothing to undo."""
+    state = undo(Edit(before, after, others, nodes, {})).state
+    return None if state == after else state
 
 
 def cluster_of(*nodes):

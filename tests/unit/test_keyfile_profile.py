@@ -1,11 +1,10 @@
 """What the keyfiles of installers and tools mean."""
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._node.ip_config import IpConfig
+from ansible_collections.day2net.cluster.plugins.module_utils._node.ip_config import IpConfig, Route
 from ansible_collections.day2net.cluster.plugins.module_utils._node.keyfile import parse, render
 from ansible_collections.day2net.cluster.plugins.module_utils._node.profile import (
     Profile,
-    Route,
     is_loaded_name,
     with_canonical_sections,
 )

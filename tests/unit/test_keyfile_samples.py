@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 
 import pytest
+from ansible_collections.day2net.cluster.plugins.module_utils._node.ip_config import Route
 from ansible_collections.day2net.cluster.plugins.module_utils._node.keyfile import parse, render
-from ansible_collections.day2net.cluster.plugins.module_utils._node.profile import Profile, Route
+from ansible_collections.day2net.cluster.plugins.module_utils._node.profile import Profile
 
 FOLDER = os.environ.get("LAB_KEYFILES")
 NAMES = sorted(path.name for path in Path(FOLDER).iterdir() if path.suffix != ".md") if FOLDER else []

@@ -4,7 +4,7 @@ import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.compare import differences
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.restore import earlier_state
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current, read_desired
-from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo import removal_state
+from clusters import removal_state
 
 NIC = {"name": "ens7", "type": "ethernet", "state": "up"}
 VETH = {"name": "veth3f2a", "vlan": {"mode": "access", "tag": 120}}

@@ -7,8 +7,8 @@ import pytest
 import yaml
 from ansible.errors import AnsibleFilterError
 from ansible_collections.day2net.cluster.plugins.filter.manifests import manifests
-from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo import removal_state
 from ansible_collections.day2net.cluster.plugins.module_utils._schema import bonds
+from clusters import removal_state
 
 from lab import nmstate_parser, nmstate_schema
 from lab.nmstate_parser import VARIABLE, disagreement, refusal

@@ -1,13 +1,12 @@
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.state import read_current
-from ansible_collections.day2net.cluster.plugins.module_utils._nmstate.undo import removal_state
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.compare import same_spec, with_marker
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import POLICY, Resource
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.status import Enactment, Phase
 from ansible_collections.day2net.cluster.plugins.module_utils._readiness import failures
 from ansible_collections.day2net.cluster.plugins.module_utils._readiness.policies import policy_blockers
 from ansible_collections.day2net.cluster.plugins.module_utils._schedule.sizes import split
-from clusters import cluster_of, nic
+from clusters import cluster_of, nic, removal_state
 
 OFF = {"ipv4": {"enabled": False}}
 VLAN = {"name": "ens5.110", "type": "vlan", "state": "up", "vlan": {"base-iface": "ens5", "id": 110}}

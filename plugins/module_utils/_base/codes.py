@@ -28,9 +28,6 @@ from .catalogue import (
     tenants,
     workloads,
 )
-from .catalogue.code import ACCEPTABLE, ERROR, WARNING
-
-__all__ = ["ACCEPTABLE", "CODES", "ERROR", "GROUPS", "WARNING"]
 
 GROUPS = {
     "Input": inputs.CODES,

@@ -11,11 +11,10 @@ from .._base.findings import Finding
 from .._nmstate.link import Link
 from .._nmstate.links.registry import defines, type_named
 from .._nmstate.ordering import needs_of
-from .._nmstate.sections.registry import SECTIONS
+from .._nmstate.sections.registry import KNOWN_PARTS, SECTIONS
 from .._nmstate.state import NetState
 from .planned_node import NodePolicy, PlannedNode
 
-_KNOWN_PARTS = {"interfaces", "description", *(section.path[0] for section in SECTIONS)}
 _INDEXED_PARTS = {"interfaces", "description", "routes", "ovn"}  # any other part is one subject as a whole
 _ANY_ROUTE = ("route", "")  # an absent route with no destination
 
@@ -155,7 +154,7 @@ def _controllers_listing(port: str, state: NetState) -> list[Link]:
 def _contested_sections(ours: NetState, theirs: NetState, node: PlannedNode) -> Iterator[str]:
     for section in SECTIONS:
         yield from section.conflicts(ours, theirs, node.planned)
-    for key, value in unknown_keys(ours.document, _KNOWN_PARTS).items():
+    for key, value in unknown_keys(ours.document, KNOWN_PARTS).items():
         if _differ(value, theirs.document.get(key, value)):
             yield str(key)
 

@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property
 
+from .._base.addresses import DEFAULT_ROUTES
 from .._base.documents import dicts_at, frozen
 from .._nmstate.graph import LinkGraph
 from .._nmstate.link import Link
@@ -25,7 +26,6 @@ from .._objects.nodes import Node
 from .._schema.bonds import UNFIT_FOR_BRIDGES
 
 _PORT_SETTINGS = "port"  # stated under the bridge, but kept in the profiles of its ports
-_DEFAULT_ROUTES = ("0.0.0.0/0", "::/0")
 
 
 class WorkloadGraph:
@@ -158,7 +158,7 @@ class WorkloadGraph:
     def _default_link(self) -> str:
         for route in self._state.routes:
             table = route.table or MAIN_TABLE
-            if route.destination in _DEFAULT_ROUTES and table == MAIN_TABLE:
+            if route.destination in DEFAULT_ROUTES and table == MAIN_TABLE:
                 return route.interface
         return ""
 

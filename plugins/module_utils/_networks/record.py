@@ -140,12 +140,14 @@ class Record:
 
     def unestablished(self) -> list[Name]:
         wanted = self.wanted()
-        return [name for name in specs_in(wanted.variables) if not _is_established(name, wanted)]
+        return [name for name in self._specs(wanted) if not _is_established(name, wanted)]
 
     def established_specs(self) -> Specs:
         wanted = self.wanted()
         never = {name for name in self.unestablished() if self._last_established(name, wanted) is None}
-        return {name: spec for name, spec in specs_in(self.established()).items() if name not in never}
+        variables = self.established()
+        specs = self._specs(wanted) if variables is wanted.variables else specs_in(variables)
+        return {name: spec for name, spec in specs.items() if name not in never}
 
     def _last_established(self, name: Name, wanted: Revision) -> Revision | None:
         for revision in self.before(wanted):

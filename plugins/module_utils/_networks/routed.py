@@ -23,11 +23,10 @@ from .routed_underlay import UNDERLAY, UNDERLAY_KEYS
 from .shared.apis import BGP_APIS
 from .shared.egress_ips import EGRESS_IPS, Egress, check_egress, egress_ip
 from .shared.peering import advertisement
-from .shared.tenants import TENANT_KEYS, Tenant, check_tenant, tenant_cudn, tenant_namespaces
+from .shared.tenants import IPAM_FIELDS, TENANT_KEYS, Tenant, check_tenant, tenant_cudn, tenant_namespaces
 from .underlays import OnUnderlay, UnderlayUse, peered_nodes
 
 DEFAULT = "default"  # the name that stands for the cluster's own pod network
-_UNSAID = ("ipam", "reservedSubnets", "defaultGatewayIPs")
 
 
 def _network_name(value: Any) -> str:
@@ -109,7 +108,7 @@ class Routed(OnUnderlay[RoutedNetwork]):
     def build(self, network: Network, path: str, spec: RoutedNetwork, context: BuildContext) -> Iterator[Finding]:
         if not spec.is_default:
             network.resources += tenant_namespaces(spec.tenant)
-            network.resources.append(tenant_cudn(network, spec.tenant, context.cluster, _UNSAID))
+            network.resources.append(tenant_cudn(network, spec.tenant, context.cluster, IPAM_FIELDS))
         network.resources.append(_advertisement(network, spec))
         if spec.egress:
             network.resources.append(egress_ip(network, spec.egress, spec.is_default))

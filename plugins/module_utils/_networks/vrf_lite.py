@@ -31,11 +31,9 @@ from .shared.filters import RECEIVE, check_receive, parse_receive, selectors_of
 from .shared.passwords import with_secrets
 from .shared.peering import advertisement, check_asns, check_fallbacks, check_shared_peers, peerings, peers_by_selector
 from .shared.supplements import community_configurations, router_id_configurations
-from .shared.tenants import TENANT_KEYS, Tenant, check_tenant, tenant_cudn, tenant_namespaces
+from .shared.tenants import IPAM_FIELDS, TENANT_KEYS, Tenant, check_tenant, tenant_cudn, tenant_namespaces
 from .shared.uplink_policies import UplinkPolicies
 from .shared.uplinks import UPLINK_KEYS, Uplink, check_uplink
-
-_UNSAID = ("ipam", "reservedSubnets", "defaultGatewayIPs")
 
 _KEYS = {
     **TENANT_KEYS,
@@ -118,7 +116,7 @@ class VrfLite(NetworkKind[VrfTenant]):
 
     def build(self, network: Network, path: str, spec: VrfTenant, context: BuildContext) -> Iterator[Finding]:
         network.resources += tenant_namespaces(spec.tenant)
-        network.resources.append(tenant_cudn(network, spec.tenant, context.cluster, _UNSAID))
+        network.resources.append(tenant_cudn(network, spec.tenant, context.cluster, IPAM_FIELDS))
 
         policies = UplinkPolicies(network, network.name, context)
         yield from policies.add_uplinks(f"{path}.uplinks", spec.uplinks)
@@ -162,9 +160,8 @@ def _check_peer_families(path: str, spec: VrfTenant) -> Iterator[Finding]:
         if not all(peer.address for peer in peers):
             continue  # refused for that
         addresses = ", ".join(peer.address for peer in peers)
-        for version in sorted(
-            spec.tenant.versions - {peer_version for peer in peers for peer_version in peer.versions}
-        ):
+        carried = {version for peer in peers for version in peer.versions}
+        for version in sorted(spec.tenant.versions - carried):
             message = f"{path}: nodes that peer with {addresses} have no peer for the IPv{version} subnet"
             yield Finding("peer-family-mismatch", message)
 

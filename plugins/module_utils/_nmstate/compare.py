@@ -10,14 +10,13 @@ from .ip import DISABLED, IpSettings, is_host_address
 from .link import Difference, Link
 from .links.registry import outlives_profile, type_named
 from .naming import resolved
-from .sections.registry import SECTIONS
+from .sections.registry import KNOWN_PARTS, SECTIONS
 from .state import OVS_DATAPATH, NetState
 from .stated import NOT_VERIFIED, not_verified, says_something, stated_differences
 
 NO_LEASE = "no-dhcp-lease"
 
 _FIELDS = {"mtu": "MTU", "parent": "parent", "vlan_id": "VLAN id", "mode": "mode", "mac": "MAC"}
-_READ_PARTS = {"interfaces", "description", *(section.path[0] for section in SECTIONS)}
 
 
 def differences(desired: NetState, current: NetState) -> list[Difference]:
@@ -35,7 +34,7 @@ def comparison(desired: NetState, current: NetState) -> list[Difference]:
             found += _surplus_ports(link.name, link.ports, reported, current)
     for section in SECTIONS:
         found += section.differences(desired, current)
-    return found + [not_verified(str(part)) for part in desired.document if part not in _READ_PARTS]
+    return found + [not_verified(str(part)) for part in desired.document if part not in KNOWN_PARTS]
 
 
 def would_change(desired: Link, current: Link | None) -> bool:

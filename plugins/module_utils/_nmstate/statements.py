@@ -9,6 +9,7 @@ from .._base.addresses import FAMILIES, canonical_ip, parsed_subnet
 from .._base.documents import Json, dicts_at, dig, truth, unknown_keys, without_empty
 from .ip import without_idle_keys
 from .link import Link
+from .links.base import PORT_LISTS
 from .links.registry import type_named
 from .route import MAIN_TABLE, read_route
 from .sections.base import is_absent
@@ -19,7 +20,6 @@ Path = tuple[str, ...]
 Statements = dict[Path, object]
 
 _ITEM_KEYS = ("name", "id", "localnet")
-_PORT_KEYS = ("port", "ports", "slaves")
 _HOP_KEYS = ("destination", "next-hop-address", "next-hop-interface", "table-id", "vrf-name", "state")
 
 
@@ -137,10 +137,10 @@ def _without_port_lists(settings: Json) -> Iterator[tuple[Path, object]]:
     Each port's own settings stay.
     """
     for path, value in statements_of(settings).items():
-        if len(path) < 2 or path[1] not in _PORT_KEYS:
+        if len(path) < 2 or path[1] not in PORT_LISTS:
             yield path, value
         elif len(path) > 3:
-            yield (path[0], _PORT_KEYS[0], *path[2:]), value
+            yield (path[0], PORT_LISTS[0], *path[2:]), value
 
 
 def _ip_settings(section: Json) -> Json:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._base.documents import Json, dicts_at, dig
@@ -12,7 +11,7 @@ from .resolver_copies import delete_profiles_with_copies
 from .sections.base import Section, is_absent
 from .sections.registry import LISTED_SECTIONS
 from .settings import copy_settings, overlaps, paths, plain_settings
-from .state import NetState, read_desired
+from .state import read_desired
 from .undo_links import Edit, LinkUndo
 
 
@@ -34,12 +33,6 @@ def undo(edit: Edit) -> Undone:
     for section in LISTED_SECTIONS:
         original = joined(original, _undo_entries(section, edit, state))
     return Undone(state, original, staying)
-
-
-def removal_state(before: Json, after: Json, others: Sequence[Json], nodes: Sequence[NetState]) -> Json | None:
-    """Return the state that removes a policy with no record, or None if there is nothing to undo."""
-    state = undo(Edit(before, after, others, nodes, {})).state
-    return None if state == after else state
 
 
 def without_removals(state: Json) -> Json:

@@ -7,10 +7,8 @@ import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from .ip_config import UINT32, IpConfig, Route, read_ip_config
+from .ip_config import UINT32, IpConfig, read_ip_config
 from .keyfile import Keyfile, as_boolean, as_decimal, as_integer, as_list, as_string
-
-__all__ = ["ORIGIN", "IpConfig", "Profile", "Route", "is_loaded_name", "with_canonical_sections"]
 
 ORIGIN = "org.freedesktop.NetworkManager.origin"  # a key of [user]
 

@@ -20,7 +20,7 @@ from .secondary import Placement, is_placed, localnet_default_mtu
 # An operator generates a definition from each of the others.
 NETWORK_KINDS = (CUDN, UDN, ADDITIONAL_NETWORK, ATTACHMENT)
 
-_NETWORK_ID = "k8s.ovn.org/network-id"
+NETWORK_ID_ANNOTATION = "k8s.ovn.org/network-id"
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +126,7 @@ def read_definition(definition: Resource, pod_mtu: int | None = None) -> Observe
         type=cni.type_of(plugin),
         config=plugin,
         is_primary=primary,
-        anchors=(Anchor(Hold.VRF, _generated_vrf(definition)),) if primary else tuple(anchors),
+        anchors=(Anchor(Hold.VRF, generated_vrf(definition)),) if primary else tuple(anchors),
         mtu=cni.mtu_of(plugins, pod_mtu),
         placement=Placement.read(definition),
     )
@@ -166,8 +166,8 @@ def _udn_anchor(resource: Resource, spec: object, namespaces: tuple[str, ...], c
     if resource.kind == CUDN and len(resource.name) <= NAME_LIMIT:
         return Anchor(Hold.VRF, resource.name)
     definitions = (cluster.objects[ATTACHMENT].get(f"{namespace}/{resource.name}") for namespace in namespaces)
-    return Anchor(Hold.VRF, _generated_vrf(next(filter(None, definitions), resource)))
+    return Anchor(Hold.VRF, generated_vrf(next(filter(None, definitions), resource)))
 
 
-def _generated_vrf(definition: Resource) -> str:
-    return f"mp{definition.annotations.get(_NETWORK_ID)}-udn-vrf"
+def generated_vrf(definition: Resource) -> str:
+    return f"mp{definition.annotations.get(NETWORK_ID_ANNOTATION)}-udn-vrf"

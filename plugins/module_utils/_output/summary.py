@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Collection, Sequence
 
-from .._base.names import join_names
+from .._base.names import counted, join_names
 from .._checks.impact import Impact
 from .._networks.registry import KINDS
 from .._objects.network import Identity
@@ -72,18 +72,14 @@ def _cut(sections: dict[str, list[str]]) -> dict[str, list[str]]:
     }
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
 def _nodes(names: Collection[str]) -> str:
     return join_names(names, _NODES_NAMED)
 
 
 def _headline(schedule: Schedule) -> str:
-    networks = _count(len({change.network.identity for change in schedule.changes}), "network")
-    nodes = _count(len({node for change in schedule.changes for node in change.nodes}), "node")
-    return f"{_count(len(schedule.writes), 'write')} for {networks}, which change the interfaces of {nodes}."
+    networks = counted(len({change.network.identity for change in schedule.changes}), "network")
+    nodes = counted(len({node for change in schedule.changes for node in change.nodes}), "node")
+    return f"{counted(len(schedule.writes), 'write')} for {networks}, which change the interfaces of {nodes}."
 
 
 def _changes(schedule: Schedule) -> list[str]:
@@ -119,7 +115,7 @@ def _batches(schedule: Schedule, impact: Impact) -> list[str]:
         named = own if len(own) <= _BATCHES_NAMED else own[: _BATCHES_NAMED - 1]
         lines += [f"{title} {number}: {_nodes(batch.nodes)}" for number, batch in enumerate(named, start=1)]
         if rest := own[len(named) :]:
-            largest = _count(max(len(batch.nodes) for batch in rest), "node")
+            largest = counted(max(len(batch.nodes) for batch in rest), "node")
             lines.append(f"{title} {len(named) + 1} to {len(own)}: up to {largest} each")
     peerings = [change for change in impact.plan.writes() if change.resource.kind == PEERING]
     if reached := {name for change in peerings for name in reach_of(change, impact.cluster)}:
@@ -148,7 +144,7 @@ def _workloads(schedule: Schedule, impact: Impact) -> list[str]:
     if dependents := [dependent for change in impact.plan.writes() for dependent in change.dependents]:
         lines.append(f"Dependents of the interfaces that change: {join_names(dependents)}")
     if sessions := impact.plan.reset_sessions:
-        lines.append(f"Restarted: {_count(len(set(sessions)), 'BGP session')}")
+        lines.append(f"Restarted: {counted(len(set(sessions)), 'BGP session')}")
     return lines or ["No workload was found on the interfaces that change."]
 
 

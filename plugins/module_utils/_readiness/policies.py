@@ -55,15 +55,24 @@ def reach_blockers(name: str, cluster: Cluster) -> list[Blocker]:
 
 def vrf_blockers(desired: NetState, nodes: Collection[str], cluster: Cluster) -> list[Blocker]:
     """Return a blocker for each controller that the policy names, does not make, and a node does not have yet."""
-    outside = _outside_controllers(desired)
-    if not outside:
+    return _controller_blockers(_outside_controllers(desired), nodes, cluster)
+
+
+def network_vrf_blockers(vrf: str, cluster: Cluster) -> list[Blocker]:
+    """Return a blocker for each reporting node that does not have a network's VRF yet."""
+    reporting = [node.name for node in cluster.nodes.values() if node.state]
+    return _controller_blockers([vrf], reporting, cluster)
+
+
+def _controller_blockers(vrfs: list[str], nodes: Collection[str], cluster: Cluster) -> list[Blocker]:
+    if not vrfs:
         return []
     blockers = []
     for name in filterfalse(cluster.is_skipped, nodes):
         blockers += reach_blockers(name, cluster)
         node = cluster.nodes.get(name)
         if node and node.ready and node.state:
-            blockers += [_missing_vrf(vrf, name) for vrf in outside if not _has_controller(node.state, vrf, cluster)]
+            blockers += [_missing_vrf(vrf, name) for vrf in vrfs if not _has_controller(node.state, vrf, cluster)]
     return blockers
 
 

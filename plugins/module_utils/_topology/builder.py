@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from .._base.documents import dig, number
 from .._nmstate.naming import resolved_together
@@ -28,7 +29,12 @@ from .trunks import trunks_of
 _ROLE_LABEL = "node-role.kubernetes.io/"
 _SEGMENTS = {2: "macVRF", 3: "ipVRF"}
 
-_Attachment = tuple[Network, Anchor, "int | None", tuple[Segment, ...]]
+
+class _Attachment(NamedTuple):
+    network: Network
+    anchor: Anchor
+    mtu: int | None
+    segments: tuple[Segment, ...]
 
 
 @dataclass
@@ -48,7 +54,7 @@ def build_topology(plan: Plan, cluster: Cluster, observed: Sequence[ObservedNetw
         for name in cluster.targets(change.resource):
             on_node[name].policies.append(change)
     for attachment in _attachments(plan, cluster):
-        for name in attachment[0].nodes:
+        for name in attachment.network.nodes:
             on_node[name].attachments.append(attachment)
     for name, peers in peers_by_node(plan, cluster).items():
         on_node[name].peers = peers
@@ -64,7 +70,7 @@ def _attachments(plan: Plan, cluster: Cluster) -> Iterator[_Attachment]:
         resource = next((resource for resource in network.resources if resource.kind in NETWORK_KINDS), None)
         observed = observe(resource, cluster) if resource and not network.absent else None
         if observed and observed.anchor:
-            yield network, observed.anchor, observed.mtu, tuple(_segments(observed.resource))
+            yield _Attachment(network, observed.anchor, observed.mtu, tuple(_segments(observed.resource)))
 
 
 def _segments(resource: Resource) -> Iterator[Segment]:

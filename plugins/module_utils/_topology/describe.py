@@ -72,6 +72,7 @@ def _finished(draft: Draft, switches: Switches) -> Switch:
         if group.needs_password:
             draft.note(f"The peer group {group.name} needs the password of its peers in the variables.")
     routed = sorted(draft.routed.values(), key=lambda own: (own.vlan or 0, own.channel or 0, natural(own.port)))
+    vrfs = {own.vrf for own in routed} | {group.vrf for group in draft.groups}
     return Switch(
         name=draft.name,
         platform=draft.declared.platform,
@@ -80,7 +81,7 @@ def _finished(draft: Draft, switches: Switches) -> Switch:
         ports=tuple(draft.ports[name] for name in sorted(draft.ports, key=natural)),
         channels=tuple(draft.channels[number] for number in sorted(draft.channels)),
         vlans=tuple(_vlan(vlan, draft.vlans[vlan]) for vlan in sorted(draft.vlans)),
-        vrfs=tuple(sorted({own.vrf for own in routed} - {""} | {own.vrf for own in draft.groups} - {""})),
+        vrfs=tuple(sorted(vrfs - {""})),
         routed=tuple(routed),
         groups=tuple(draft.groups),
         vnis=tuple(sorted(draft.vnis, key=lambda vni: (vni.vni, vni.network))),

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from .._base.addresses import DEFAULT_MTU
+from .._base.addresses import DEFAULT_MTU, DEFAULT_ROUTES
 from .._base.documents import dicts_at, dig, number
 from .._base.names import natural
 from .._base.selectors import LabelSelector
@@ -32,7 +32,6 @@ _ALMOST_EVERY_VLAN = LAST_VLAN - 2  # a bridge's default trunk, less a native VL
 _LACP_MODES = ("802.3ad", "lacp", "balance-tcp")  # the last two are Open vSwitch's
 _STATIC_MODES = ("balance-rr", "balance-xor", "broadcast")
 _OWN_FRAMING = ("vxlan", "infiniband")  # what these carry is on no VLAN of a switch
-_DEFAULT_ROUTES = ("0.0.0.0/0", "::/0")
 
 
 class _Frames(NamedTuple):
@@ -131,7 +130,7 @@ class _Wiring:
     @cached_property
     def _default_link(self) -> str:
         main = (route for route in self._state.routes if (route.table or MAIN_TABLE) == MAIN_TABLE)
-        return next((route.interface for route in main if route.destination in _DEFAULT_ROUTES), "")
+        return next((route.interface for route in main if route.destination in DEFAULT_ROUTES), "")
 
     def _note(self, use: Use, arrivals: Iterable[tuple[str, _Frames]]) -> None:
         for name, frames in arrivals:

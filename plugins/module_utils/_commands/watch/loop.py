@@ -47,7 +47,7 @@ class Loop:
         self._progress = progress
         self._now = progress.now
         self._last_lease_look = float("-inf")
-        self._is_deaf = False
+        self._is_disconnected = False
         self._has_record = True
         self._awaited_labels = AwaitedLabels()
 
@@ -72,8 +72,8 @@ class Loop:
             if event and self._agenda.wake(event, self._now()):
                 self._progress.say(f"{event.node} {event.text}")
         fault = self._feeds.fault
-        if bool(fault) != self._is_deaf:
-            self._is_deaf = bool(fault)
+        if bool(fault) != self._is_disconnected:
+            self._is_disconnected = bool(fault)
             self._progress.say(f"Waiting for the API server: {fault}" if fault else "The API server is back")
 
     def _rest(self, seconds: float) -> None:

@@ -40,8 +40,10 @@ def _values(resource: Resource, export: Export) -> Json | None:
     values = {"name": resource.name, **namespaces, **own, "node_selector": placement.node_selector}
     if resource.kind == UDN:
         values["form"] = AS_UDN
-    if placement.node_local if is_placed(resource) else _stays_on_its_node(own, export):
-        values.update(node_local=True, bridge_marker=None if {"bridge_marker", "resource_name"} & set(own) else True)
+    is_node_local = placement.node_local if is_placed(resource) else _stays_on_its_node(own, export)
+    if is_node_local:
+        states_its_resource = "bridge_marker" in own or "resource_name" in own
+        values.update(node_local=True, bridge_marker=None if states_its_resource else True)
     values["description"] = resource.annotations.get(DESCRIPTION_ANNOTATION)
     values["labels"] = _labels(resource, placement, export)
     return without_empty(values)

@@ -32,6 +32,9 @@ _SUBNET_KEYS = {
     ),
 }
 
+# The fields of a CUDN that steer how its addresses are given out.
+IPAM_FIELDS = ("ipam", "reservedSubnets", "defaultGatewayIPs")
+
 TENANT_KEYS = {
     "name": Option(
         "str",
@@ -80,7 +83,7 @@ class Tenant:
     topology: str
     subnets: tuple[PodSubnet, ...]
     mtu: int | None
-    load_balancer: LoadBalancer | None  # the record tells an edit by the spec
+    load_balancer: LoadBalancer | None  # read by nothing; it makes an edit of the pool an edit of the spec
 
     @classmethod
     def parse(cls, values: Json) -> Tenant:
@@ -141,12 +144,12 @@ def tenant_namespaces(tenant: Tenant) -> list[Resource]:
     return [Resource(NAMESPACE, name, labels={PRIMARY_NETWORK_LABEL: ""}) for name in tenant.namespaces]
 
 
-def tenant_cudn(network: Network, tenant: Tenant, cluster: Cluster, unsaid: tuple[str, ...] = ()) -> Resource:
-    """Return the tenant's CUDN. `unsaid` are further fields that this kind of network has no variable for."""
+def tenant_cudn(network: Network, tenant: Tenant, cluster: Cluster, kept: tuple[str, ...] = ()) -> Resource:
+    """Return the tenant's CUDN. `kept` are further fields that stay as stored, since the kind has no variable."""
     key, block = tenant.topology.lower(), _topology_block(tenant)
     stored = cluster.objects[CUDN].get(network.name)
     if stored and (stored_block := dig(stored.spec, "network", key)):
-        _keep_as_made(block, stored_block, unsaid)
+        _keep_as_made(block, stored_block, kept)
         _keep_mtu(block, stored_block, cluster.pod_mtu or USUAL_POD_MTU, identity_of(stored) == network.identity)
     selector = cudn_selector(network.name, tenant.namespaces, tenant.namespace_selector, cluster)
     spec = {"namespaceSelector": selector, "network": {"topology": tenant.topology, key: block}}
@@ -164,11 +167,11 @@ def _topology_block(tenant: Tenant) -> Json:
     return block
 
 
-def _keep_as_made(block: Json, stored: Json, unsaid: tuple[str, ...]) -> None:
+def _keep_as_made(block: Json, stored: Json, kept: tuple[str, ...]) -> None:
     """Keep the stored form of an adopted, immutable network: the fields that variables cannot express, and the spelling
     of defaults.
     """
-    block.update({key: stored[key] for key in ("joinSubnets", "infrastructureSubnets", *unsaid) if key in stored})
+    block.update({key: stored[key] for key in ("joinSubnets", "infrastructureSubnets", *kept) if key in stored})
     spelt_out = list(map(_with_host_prefix, stored.get("subnets") or []))
     if len(spelt_out) == len(block["subnets"]) and all(subnet in spelt_out for subnet in block["subnets"]):
         block["subnets"] = stored["subnets"]
@@ -176,8 +179,8 @@ def _keep_as_made(block: Json, stored: Json, unsaid: tuple[str, ...]) -> None:
 
 def _keep_mtu(block: Json, stored: Json, default: int, is_ours: bool) -> None:
     """Variables that leave out the 1400 of a network of ours hold on any cluster, as they always have."""
-    is_unsaid = is_ours and "mtu" not in block and stored.get("mtu") == USUAL_POD_MTU
-    if is_unsaid or block.get("mtu", default) == stored.get("mtu", default):
+    is_omitted = is_ours and "mtu" not in block and stored.get("mtu") == USUAL_POD_MTU
+    if is_omitted or block.get("mtu", default) == stored.get("mtu", default):
         block.pop("mtu", None)
         if "mtu" in stored:
             block["mtu"] = stored["mtu"]

@@ -12,3 +12,5 @@ SECTIONS: tuple[Section, ...] = (
     ovn.BridgeMappings(),
 )
 LISTED_SECTIONS = tuple(section for section in SECTIONS if section.is_list)
+# The top-level keys of a state document that are understood.
+KNOWN_PARTS = {"interfaces", "description", *(section.path[0] for section in SECTIONS)}

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from ..._base.documents import dig
 from ..._base.findings import Finding
 from ..._base.names import NAME_LIMIT
-from ..._nmstate.link import Link
-from ..._nmstate.state import NetState
 from ..._objects.attachments import config_of
 from ..._objects.cluster import Cluster
 from ..._objects.cudns import is_primary, namespaces_of, preconfigured_fields, vtep_of
@@ -17,7 +15,7 @@ from ..._objects.refused_namespaces import only_strays_are_refused, refused_name
 from ..._objects.resources import ATTACHMENT, CUDN, Resource
 from ..._objects.stages import NETWORKS
 from ..blockers import Blocker, Persistence, Read, Subject
-from ..policies import vrf_blockers
+from ..policies import network_vrf_blockers
 from .base import ObjectType
 from .vtep import address_blockers
 
@@ -42,8 +40,7 @@ def _network_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
         return blockers
     if not _has_vrf_on_every_node(cudn, cluster):
         return []
-    reporting = [node.name for node in cluster.nodes.values() if node.state]
-    return vrf_blockers(NetState({"": Link("", controller=name)}), reporting, cluster)
+    return network_vrf_blockers(name, cluster)
 
 
 def creation_blockers(name: str, cluster: Cluster) -> list[Blocker]:

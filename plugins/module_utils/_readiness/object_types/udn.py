@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from ..._base.findings import Finding
-from ..._nmstate.link import Link
-from ..._nmstate.state import NetState
 from ..._objects.cluster import Cluster
 from ..._objects.cudns import is_primary
+from ..._objects.observed import NETWORK_ID_ANNOTATION, generated_vrf
 from ..._objects.resources import ATTACHMENT, UDN, Resource
 from ..._objects.stages import NETWORKS
 from ..blockers import Blocker, Persistence, Read, Subject
-from ..policies import vrf_blockers
+from ..policies import network_vrf_blockers
 from .base import ObjectType
 from .cudn import NETWORK_SEGMENTATION_HINT, creation_problem, setting_blockers
-
-_NETWORK_ID = "k8s.ovn.org/network-id"
 
 
 def _network_blockers(subject: Subject, cluster: Cluster) -> list[Blocker]:
@@ -44,11 +41,10 @@ def _vrf_blockers(udn: Resource, attachment: Resource, cluster: Cluster) -> list
 
     With dynamic allocation, a node has the VRF only while a pod there needs it.
     """
-    network_id = attachment.annotations.get(_NETWORK_ID)
+    network_id = attachment.annotations.get(NETWORK_ID_ANNOTATION)
     if not (network_id and is_primary(udn.spec)) or udn.condition("NodesSelected"):
         return []
-    reporting = [node.name for node in cluster.nodes.values() if node.state]
-    return vrf_blockers(NetState({"": Link("", controller=f"mp{network_id}-udn-vrf")}), reporting, cluster)
+    return network_vrf_blockers(generated_vrf(attachment), cluster)
 
 
 TYPE = ObjectType(
