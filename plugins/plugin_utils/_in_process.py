@@ -24,10 +24,8 @@ def is_possible(action: Any, task_vars: Json) -> bool:
     return (
         action._templar.template(host_vars.get("ansible_python_interpreter", "")) == sys.executable
         and not environment
-        # The client keeps connections and settings in globals, which a loop's next item would inherit.
-        and "kubernetes" not in sys.modules
         # The module reports any problem with these options.
-        and all(map(importlib.util.find_spec, ("kubernetes", *entry.LIBRARIES)))
+        and all(map(importlib.util.find_spec, entry.LIBRARIES))
     )
 
 

@@ -134,3 +134,34 @@ def test_requests_watches_and_exec_go_the_way_of_kubectl(name, certificates, tmp
         ways = [way_taken(client, path, proxy) for client in (by_kubectl, by_request, by_watch, by_exec)]
         assert ways == [case.expected] * 4
         assert "Proxy-Authorization" not in getattr(server, "last_headers", {}) or case.scheme == "http"
+
+
+USERS = {
+    "a token's file": {"tokenFile": "token"},
+    "a user name and a password": {"username": "me", "password": "word"},
+    "impersonation": {
+        "token": "mine",
+        "as": "zoë",
+        "as-uid": "1234",
+        "as-groups": ["ops", "system:authenticated"],
+        "as-user-extra": {"example.com/Team 1%": ["a", "b"], "scopes": ["view"]},
+    },
+}
+
+
+def identity_sent(client, path, server):
+    assert client(path)
+    headers = [(name.lower(), value) for name, value in server.last_headers.items()]
+    return sorted(header for header in headers if header[0].startswith(("authorization", "impersonate-")))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", USERS)
+def test_requests_watches_and_exec_say_who_they_are_as_kubectl_does(name, certificates, tmp_path):
+    path = tmp_path / "kubeconfig"
+    (tmp_path / "token").write_text("from-the-file\n")
+    with serving(certificates) as server:
+        path.write_text(json.dumps({**server.kubeconfig(""), "users": [{"name": "error", "user": USERS[name]}]}))
+        expected = identity_sent(by_kubectl, path, server)
+        assert expected
+        assert [identity_sent(client, path, server) for client in (by_request, by_watch, by_exec)] == [expected] * 3

@@ -9,10 +9,10 @@ from ansible_collections.day2net.cluster.plugins.module_utils._base.masking impo
 from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
 from ansible_collections.day2net.cluster.plugins.module_utils._base.unlogged import UnloggedModule
 from ansible_collections.day2net.cluster.plugins.module_utils._commands import entry
+from ansible_collections.day2net.cluster.plugins.module_utils._kube import kubeconfig as kubeconfigs
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
 from clusters import UPLINK, tenant
 from decoys import serving
-from kubernetes.config import incluster_config
 
 SECRET = "Sesame-0pen"
 PEM = f"-----BEGIN KEY-----\n{SECRET}\n-----END KEY-----\n"
@@ -30,8 +30,8 @@ def home(certificates, tmp_path, monkeypatch):
     """The cluster in whose pod the test seems to run."""
     with serving(certificates) as server:
         (tmp_path / "token").write_text("pod-token")
-        monkeypatch.setattr(incluster_config, "SERVICE_TOKEN_FILENAME", str(tmp_path / "token"))
-        monkeypatch.setattr(incluster_config, "SERVICE_CERT_FILENAME", server.ca)
+        monkeypatch.setattr(kubeconfigs, "POD_TOKEN_FILE", str(tmp_path / "token"))
+        monkeypatch.setattr(kubeconfigs, "POD_CA_FILE", server.ca)
         monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1")
         monkeypatch.setenv("KUBERNETES_SERVICE_PORT", str(server.server_port))
         monkeypatch.delenv("KUBECONFIG")

@@ -36,7 +36,7 @@ from .snapshot import take_snapshot
 from .sources import Source, check_snapshot_use
 from .watch.service import watch as watch_nodes
 
-LIBRARIES = ("netaddr", "jmespath")
+LIBRARIES = ("kubernetes", "yaml", "netaddr", "jmespath")
 _OBJECTS_A_COLLECTION = 200_000  # Python's own is 700
 
 _HOOKS_NEED_A_ROLE = Finding(

@@ -10,8 +10,6 @@ from collections.abc import Collection, Iterator
 from http import HTTPStatus
 from typing import Any
 
-from ansible_collections.kubernetes.core.plugins.module_utils.k8s.core import AnsibleK8SModule
-
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.masking import censored, shown_url
@@ -24,7 +22,7 @@ from .login import Login
 from .proxies import DEFAULT_PORTS, authority, port_of
 
 _READ_SECONDS = 90
-_CREDENTIALS_SECONDS = 1  # the client library renews a token minutes before it expires
+_CREDENTIALS_SECONDS = 1  # a token is renewed well before it expires
 _CLOSE_OPCODE = 8
 _IDLE_CONNECTIONS = 16
 _USER_AGENT = "day2net.cluster"
@@ -32,11 +30,11 @@ _USER_AGENT = "day2net.cluster"
 
 def new_module(argument_spec: Json) -> Any:
     spec = {**connection_spec(), **argument_spec}
-    return AnsibleK8SModule(module_class=UnloggedModule, argument_spec=spec, supports_check_mode=True)
+    return UnloggedModule(argument_spec=spec, supports_check_mode=True)
 
 
 def connect(progress: Progress | None = None, **options: Any) -> Transport:
-    """Nothing is sent yet. The client library only loads the credential, as its versions differ on proxies and trust.
+    """Nothing is sent yet.
 
     `progress` learns the credentials, to mask them, and the warnings. It is told the server before the first write.
     """
@@ -101,7 +99,7 @@ class _Connection:
     def _renew_login(self) -> None:
         self._login = self._login.renewed()
         self._is_rejected, self._ask_again_at = False, float("-inf")
-        if self._login.client_cert:  # an open connection keeps the certificate that it began with
+        if self._login.has_certificate:  # an open connection keeps the certificate that it began with
             self._pool = self._new_pool()
 
     def _announce(self) -> None:
@@ -127,7 +125,7 @@ class _Connection:
             target, headers = self._origin + target, {**proxy.headers, **headers}
         sent = HTTPHeaderDict({"User-Agent": _USER_AGENT})
         sent.update({**self._credentials(), **headers})
-        sent.extend(self._login.impersonation())
+        sent.extend([(name, value.encode().decode("latin-1")) for name, value in self._login.impersonation])
         try:
             # Unlike `request`, this hands the headers on as they are, for every method.
             response = self._pool.request_encode_url(
@@ -156,7 +154,7 @@ class _Connection:
         from websocket import WebSocket
 
         self._announce()
-        headers = [*self._credentials().items(), *self._login.impersonation(), ("User-Agent", _USER_AGENT)]
+        headers = [*self._credentials().items(), *self._login.impersonation, ("User-Agent", _USER_AGENT)]
         headers.append(("Sec-WebSocket-Protocol", "v4.channel.k8s.io"))
         address = "ws" + self._origin.removeprefix("http") + self._dialer.server.path + url
         websocket: Any = WebSocket()
@@ -229,9 +227,7 @@ def _as_run_error(progress: Progress) -> Iterator[None]:
     except RunError:
         raise
     except Exception as error:  # noqa: BLE001 (the libraries raise every kind, and their text can hold a credential)
-        # YAML's errors quote what they stumble on, in pieces that no mask would match.
-        is_yaml = type(error).__module__.startswith("yaml")
-        reason = "the kubeconfig is not valid YAML" if is_yaml else _reason(error, progress.secrets)
+        reason = _reason(error, progress.secrets)
         fix = (
             "Set KUBECONFIG, the K8S_AUTH_* variables or day2net_connection. A host needs its own api_key and ca_cert."
         )
@@ -240,6 +236,5 @@ def _as_run_error(progress: Progress) -> Iterator[None]:
 
 def _reason(error: Exception, secrets: Collection[str] = ()) -> str:
     text = str(getattr(error, "reason", None) or error)
-    # The client names a kubeconfig's entry by printing all of it.
-    text = censored(text.partition("/{")[0], secrets)
+    text = censored(text, secrets)
     return text.rsplit(">: ", maxsplit=1)[-1].splitlines()[0][:300] if text else type(error).__name__

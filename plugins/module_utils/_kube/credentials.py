@@ -17,7 +17,7 @@ from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.masking import shown_url
 from .._schema.schema import is_blank, unknown_option
-from .kubeconfig import selected_context, with_kubeconfig
+from .kubeconfig import load_context, with_kubeconfig
 
 CONNECTION_OPTIONS = [name for option, spec in AUTH_ARG_SPEC.items() for name in (option, *spec.get("aliases", ()))]
 
@@ -117,8 +117,8 @@ def settle(given: Any, environment: Mapping[str, str]) -> Json:
     if "host" not in options:
         return options
     if "host" in injected:
-        _refuse_two_clusters(stated, injected, options)
-    if _may_go_to_host(options, stated if "host" in stated else injected):
+        _refuse_two_clusters(stated, injected, options, environment)
+    if _may_go_to_host(options, stated if "host" in stated else injected, environment):
         return options
     # A host may need no credential, as behind `kubectl proxy`.
     bare = {
@@ -132,17 +132,17 @@ def is_complete(options: Json) -> bool:
     return "host" in options and any(names <= options.keys() for names in _COMPLETE)
 
 
-def _may_go_to_host(options: Json, beside_host: Json) -> bool:
+def _may_go_to_host(options: Json, beside_host: Json, environment: Mapping[str, str]) -> bool:
     """Return whether the loaded credential may be sent to the host.
 
     A credential goes only to the host that it was given with, or to its own server.
     """
     if is_complete(options) or _names_kubeconfig(beside_host):
         return True
-    return normal_address(options["host"]) in _own_servers(options)
+    return normal_address(options["host"]) in _own_servers(options, environment)
 
 
-def _refuse_two_clusters(stated: Json, injected: Json, options: Json) -> None:
+def _refuse_two_clusters(stated: Json, injected: Json, options: Json, environment: Mapping[str, str]) -> None:
     """Refuse options and environment variables that name different clusters, because they would be mixed option by
     option.
     """
@@ -151,7 +151,7 @@ def _refuse_two_clusters(stated: Json, injected: Json, options: Json) -> None:
         borrows = any(name in injected and name not in stated for name in _CREDENTIALS)
         differs = borrows and normal_address(stated["host"]) != theirs
     else:
-        differs = _names_kubeconfig(stated) and theirs not in _own_servers(options)
+        differs = _names_kubeconfig(stated) and theirs not in _own_servers(options, environment)
     if differs:
         message = f"K8S_AUTH_HOST is {shown_url(injected['host'])}, and the connection options name another cluster"
         raise RunError(
@@ -171,27 +171,10 @@ def normal_address(url: str) -> str:
     return url.lower().rstrip("/").removesuffix(":443")
 
 
-def _own_servers(options: Json) -> list[str]:
+def _own_servers(options: Json, environment: Mapping[str, str]) -> list[str]:
     """Return the addresses of the cluster whose credential would be loaded."""
     try:
-        own = normal_address(load_configuration(options).host)
-    except Exception:  # noqa: BLE001 (whatever is wrong with it, it has no credential to give)
+        own = normal_address(load_context(options, environment).server)
+    except ValueError:  # whatever is wrong with it, it has no credential to give
         return []
     return [own] if _names_kubeconfig(options) else [own, *_NAMES_INSIDE_A_POD]
-
-
-def load_configuration(options: Json) -> Any:
-    """Load the kubeconfig, or without one the pod's token. The client library's global default is left alone."""
-    # Imported late: it takes most of a second, and an action that ships its module has no use for it.
-    from kubernetes import client, config
-
-    loaded, kubeconfig = client.Configuration(), options.get("kubeconfig")
-    if not kubeconfig:
-        try:
-            config.load_incluster_config(loaded)
-        except config.ConfigException as error:
-            raise ValueError(f"no kubeconfig names a cluster, and no pod's token is usable: {error}") from None
-        return loaded
-    load = config.load_kube_config_from_dict if isinstance(kubeconfig, dict) else config.load_kube_config
-    load(kubeconfig, selected_context(options), loaded, persist_config=options.get("persist_config", False))
-    return loaded

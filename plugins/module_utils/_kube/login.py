@@ -1,45 +1,75 @@
-"""The server, its trust and the credential: what the client library loads, with the options laid over it."""
+"""The server, its trust and the credential: a kubeconfig's context, with the options laid over it."""
 
 from __future__ import annotations
 
+import base64
+import contextlib
+import os
 import re
 import ssl
-from collections.abc import Mapping
-from typing import Any
+import tempfile
+from collections.abc import Iterator, Mapping
 from urllib.parse import SplitResult, urlsplit
 
 from .._base.documents import Json
 from .._base.findings import Finding
 from .._base.masking import shown_url
-from .credentials import is_complete, load_configuration, normal_address
+from .authenticators import Authenticator, authenticator_of, bearer
+from .credentials import is_complete, normal_address
 from .dialer import Dialer, tls_context
-from .kubeconfig import selected_cluster, selected_context
+from .impersonation import impersonation_headers
+from .kubeconfig import Context, Entry, load_context
 from .proxies import choose_proxy, is_loopback
 
 _HEADER_VALUE = re.compile(r"[\x20-\x7e\xa0-\xff]*")
 
 
 class Login:
-    """Takes settled options. Raises whatever the client library does, and ValueError."""
+    """Takes settled options. Raises ValueError, and whatever an auth provider does."""
 
     def __init__(self, options: Json, environment: Mapping[str, str]) -> None:
         self._environment = environment
+        self._context = context = Context() if is_complete(options) else load_context(options, environment)
         # Another terminal may switch the kubeconfig's context while the run lasts.
-        self._options = {**options, "context": selected_context(options)} if "kubeconfig" in options else options
-        self._loaded: Any = None if is_complete(options) else load_configuration(self._options)
-        self.url: str = self._setting("host", "host")
-        self.is_verified = self._setting("validate_certs", "verify_ssl") is not False
+        self._options = {**options, "context": context.name} if context.name else options
+        self.url: str = options.get("host", context.server)
+        self.is_verified = options.get("validate_certs", not context.cluster.settings.get("insecure-skip-tls-verify"))
+        self.impersonation = impersonation_headers(options, context.user.settings)
+        if "api_key" in options:
+            self._authenticator = Authenticator(bearer(options["api_key"]))
+        else:
+            self._authenticator = authenticator_of(context, options.get("persist_config", False))
+        self._ca = options.get("ca_cert") or self._pem(context.cluster, "certificate-authority")
+        certificate, key = self._certificate_and_key()
+        self.has_certificate = bool(certificate)
         self.dialer = self._dialer()
-        self.tls = self._tls()
+        self.tls = self._tls(certificate, key)
 
-    def _setting(self, option: str, attribute: str) -> Any:
-        return self._options.get(option, getattr(self._loaded, attribute, None))
+    def _certificate_and_key(self) -> tuple[str | bytes, str | bytes]:
+        options, fetched, user = self._options, self._authenticator, self._context.user
+        return (
+            options.get("client_cert") or fetched.certificate or self._pem(user, "client-certificate"),
+            options.get("client_key") or fetched.key or self._pem(user, "client-key"),
+        )
+
+    def _pem(self, entry: Entry, key: str) -> str | bytes:
+        """Return the entry's inline data as bytes, or else the path of its file."""
+        if self._context.server.startswith("http://"):
+            return ""
+        if data := entry.settings.get(f"{key}-data"):
+            try:
+                return base64.b64decode(data)
+            except (TypeError, ValueError):
+                raise ValueError(f"the kubeconfig's {key}-data is not base64") from None
+        path = entry.path(key)
+        if path and not os.path.isfile(path):
+            raise ValueError(f"the kubeconfig's {key} does not exist: {path}")
+        return path
 
     def _dialer(self) -> Dialer:
-        server = self._server()
-        cluster = selected_cluster(self._options) if self._loaded else {}
+        server, cluster = self._server(), self._context.cluster.settings
         # As with kubectl's --server, the kubeconfig's server name does not apply to another address.
-        is_own_server = normal_address(str(cluster.get("server"))) == normal_address(self.url)
+        is_own_server = normal_address(self._context.server) == normal_address(self.url)
         name = str(cluster.get("tls-server-name") or "") if is_own_server else ""
         return Dialer(server, name, choose_proxy(server, self._options, cluster, self._environment))
 
@@ -50,7 +80,7 @@ class Login:
         """
         url = self.url.rstrip("/")
         if "://" not in url:
-            wants_tls = self.headers() or self.client_cert or self._setting("ca_cert", "ssl_ca_cert")
+            wants_tls = self.headers() or self.has_certificate or self._ca
             url = f"{'https' if wants_tls else 'http'}://{url}"
         try:
             server = urlsplit(url)
@@ -60,52 +90,41 @@ class Login:
             pass
         raise ValueError("the address of the server is not a valid URL")
 
-    @property
-    def client_cert(self) -> Any:
-        return self._setting("client_cert", "cert_file")
-
-    def _tls(self) -> ssl.SSLContext:
-        ca_file = self._setting("ca_cert", "ssl_ca_cert")
+    def _tls(self, certificate: str | bytes, key: str | bytes) -> ssl.SSLContext:
         try:
-            context = tls_context(self.is_verified, ca_file, self._environment)
+            with _as_file(self._ca) as ca_file:
+                context = tls_context(self.is_verified, ca_file, self._environment)
         except OSError as error:
             raise ValueError(f"the certificate authority cannot be read: {error.strerror}") from None
+        if not certificate:
+            return context
         try:
-            if self.client_cert:  # with no password, OpenSSL would ask the terminal for that of an encrypted key
-                context.load_cert_chain(self.client_cert, self._setting("client_key", "key_file"), password="")
+            with _as_file(certificate) as certificate_file, _as_file(key) as key_file:
+                # With no password, OpenSSL would ask the terminal for that of an encrypted key.
+                context.load_cert_chain(certificate_file, key_file or None, password="")
         except OSError as error:
             raise ValueError(f"the client certificate or its key cannot be read: {error.strerror}") from None
         return context
 
     def headers(self) -> dict[str, str]:
-        """Return the headers that authenticate a request.
-
-        The client library renews a token here if it is about to expire.
-        """
-        if "api_key" in self._options:
-            headers = {"authorization": f"Bearer {self._options['api_key']}"}
-        else:
-            settings = self._loaded.auth_settings().values() if self._loaded else ()
-            headers = {setting["key"]: setting["value"].strip() for setting in settings if setting["value"]}
-        if not all(map(_HEADER_VALUE.fullmatch, headers.values())):
+        """Return the headers that authenticate a request. A token is renewed here if it is about to expire."""
+        value = self._authenticator.header()
+        if not _HEADER_VALUE.fullmatch(value):
             raise ValueError("a credential contains a line break, or another character that HTTP does not allow")
-        return headers
-
-    def impersonation(self) -> list[tuple[str, str]]:
-        headers = [("Impersonate-Group", group) for group in self._options.get("impersonate_groups", ())]
-        if "impersonate_user" in self._options:
-            headers.append(("Impersonate-User", self._options["impersonate_user"]))
-        return headers
+        return {"Authorization": value} if value else {}
 
     def renewed(self) -> Login:
         """Read the kubeconfig and the token's file again, and run the exec plugin. Without a result, stay as is."""
         try:
             fresh = Login(self._options, self._environment)
-            has_credential = fresh.headers() or fresh.client_cert
+            has_credential = fresh.headers() or fresh.has_certificate
         except Exception:  # noqa: BLE001 (the file may be half written, and the server's refusal is the error to report)
             return self
-        is_same_cluster = getattr(fresh._loaded, "host", None) == getattr(self._loaded, "host", None)
-        return fresh if has_credential and is_same_cluster and fresh.is_verified == self.is_verified else self
+        return fresh if has_credential and fresh._terms() == self._terms() else self
+
+    def _terms(self) -> tuple[object, ...]:
+        """What a renewal must leave as it was."""
+        return self._context.server, self.is_verified, self.impersonation
 
     def warnings(self) -> list[Finding]:
         server = self.dialer.server
@@ -119,3 +138,16 @@ class Login:
             cause = "the kubeconfig sets insecure-skip-tls-verify"
         message = f"The identity of {shown_url(self.url)} is not verified, because {cause}"
         return [Finding("server-not-verified", message)] if cause else []
+
+
+@contextlib.contextmanager
+def _as_file(pem: str | bytes) -> Iterator[str]:
+    """Yield a path, as `ssl` reads keys only from files. Data gets a file with no name, which no crash can leave."""
+    if isinstance(pem, str):
+        yield pem
+        return
+    in_memory = getattr(os, "memfd_create", None)  # on Linux
+    with open(in_memory("pem"), "w+b") if in_memory else tempfile.TemporaryFile() as file:
+        file.write(pem)
+        file.seek(0)
+        yield f"/dev/fd/{file.fileno()}"
