@@ -9,7 +9,7 @@ breaking_changes:
     node's last peer from a RouteAdvertisements that stays. Remove the advertisement first, or accept the code.
   - >-
     An entry of ``day2net_route_advertisements`` in the default VRF is now deferred under ``day2net_skip`` too, and is refused
-    while a node is not Ready or a tainted worker has no peer. ``verify`` names a node that has no peer for it. Give
-    those nodes a peer, or accept ``advertisement-without-peer``.
+    while a node is not Ready or a tainted worker has no peer. ``verify``, ``apply`` and ``heal`` fail for a node that has
+    no peer for it. Give those nodes a peer, or accept ``advertisement-without-peer``.
 bugfixes:
   - A node whose BGP session from a given FRRConfiguration is down is no longer counted as ready.

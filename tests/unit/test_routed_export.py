@@ -1,6 +1,7 @@
 """Networks that are advertised in the default VRF come out as day2net_routed, and adopting that keeps every route."""
 
 import pytest
+from faults import Killed
 from routed import CONSENT, DEFAULT, ROUTER, routed, teal
 from scenario import WORKER, findings, uplink
 from staffed_site import StaffedSite
@@ -18,6 +19,14 @@ class WatchedSite(StaffedSite):
     """Keeps what every node announces after each of the operators' turns."""
 
     seen = None
+    deletions_left = None  # of advertisements and peerings, before the run is killed
+
+    def __call__(self, method, url, headers, body):
+        if self.deletions_left == 0:
+            raise Killed
+        if self.deletions_left and method == "DELETE" and "dryRun" not in url:
+            self.deletions_left -= 1
+        return super().__call__(method, url, headers, body)
 
     def announced(self):
         routers = {node: self.frr.routers[node].get("") for node in self.machines}
@@ -82,6 +91,21 @@ def test_the_default_network_is_adopted_without_consent(selector):
     assert variables == {"routed": {**PEERS, "receive": "all", "networks": [DEFAULT, BLUE]}}
     site.adopts_unnoticed(variables)
     assert site.names(kube.RA) == ["day2net-blue", "day2net-default"]
+
+
+@pytest.mark.parametrize("deletions", [1, 2])
+def test_an_adoption_that_is_killed_among_its_deletions_is_finished_by_the_next(deletions):
+    site = by_hand(peerings=[core(), with_neighbor("core-2", address="10.250.0.2")])
+    variables, before = site.run("export")["variables"], site.announced()
+    site.deletions_left = deletions
+    with pytest.raises(Killed):
+        site.run(**variables, adopt=True)
+    site.deletions_left = None
+    site.sleep(600)  # until its Lease has expired
+    assert site.announced() == before
+    site.changes(**variables, adopt=True)
+    assert (site.names(kube.RA), site.announced()) == (["day2net-blue"], before)
+    assert not {"core", "core-2"}.intersection(site.names(kube.FRR_CONFIG))
 
 
 def test_a_peering_that_would_lose_a_setting_stays_whole_and_is_referred_to():

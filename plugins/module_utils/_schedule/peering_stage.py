@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import filterfalse
 
+from .._base.documents import dicts_at
 from .._objects.advertisements import target_vrf
 from .._objects.cluster import Cluster
+from .._objects.frr import vrf_of
 from .._objects.resources import ADVERTISEMENT, GENERATED_BY_LABEL, NODE, PEERING, SECRET, SESSION, ApiKind
 from .._objects.stages import ADVERTISEMENTS, PASSWORDS, PEERINGS
 from .._objects.status import Session
@@ -54,9 +56,20 @@ def _advertising_over_sessions(advertisements: list[Change], plan: Plan, cluster
 
 
 def retiring(plan: Plan) -> Iterator[Batch]:
-    """Delete others' objects that an adoption replaces. Ours must be up first."""
+    """Delete others' objects that an adoption replaces. Ours must be up first.
+
+    A peering in the default VRF is known to be replaced only by the advertisement that selects it. So it goes before
+    that, and the run after a killed one still finds all that is left.
+    """
+    peerings = _of_kind(plan.superseded, PEERING)
+    yield deleting("Retiring the adopted peering", list(filter(_peers_in_default_vrf, peerings)))
     yield deleting("Retiring the adopted advertisements", _of_kind(plan.superseded, ADVERTISEMENT))
-    yield deleting("Retiring the adopted peering", _of_kind(plan.superseded, PEERING))
+    yield deleting("Retiring the adopted peering", list(filterfalse(_peers_in_default_vrf, peerings)))
+
+
+def _peers_in_default_vrf(change: Change) -> bool:
+    routers = dicts_at(change.resource.spec, "bgp", "routers")
+    return "" in map(vrf_of, routers)
 
 
 def _of_kind(changes: Sequence[Change], kind: ApiKind) -> list[Change]:
