@@ -141,6 +141,17 @@ def test_a_node_that_a_whole_check_skips_does_not_stay_ready():
     assert (nodes(metrics.text())["wk-3"], networks(metrics.text())["storage"]) == (0, 0)
 
 
+@pytest.mark.parametrize("layout", ["per_network", "per_node"])
+def test_a_node_that_is_excluded_for_good_counts_for_no_network(layout):
+    site, metrics = served(layout), Metrics()
+    lose_storage(site, "wk-3")
+    heal(site, metrics)
+    for scope in ({"skip": ["wk-3"]}, {"limit": ["wk-1"]}):
+        metrics.record(site.run(mode="heal", health=True, **scope), NOW, "skip" in scope, excluded={"wk-3"})
+        assert (nodes(metrics.text())["wk-3"], networks(metrics.text())) == (0, {"storage": 1, "backup": 1})
+    assert networks(heal(site, metrics, limit=["wk-1"]))["storage"] == 0  # it is no longer excluded
+
+
 def test_a_node_that_is_not_ready_reads_0_even_with_no_network():
     assert nodes(verify(served().given(s.not_ready("cp-1"), s.not_ready("wk-1")))) == {
         "cp-1": 0,

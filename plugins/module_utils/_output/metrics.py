@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -63,12 +63,15 @@ class Metrics:
         self._labels = dict(labels or {})
         self._known = _Known()
 
-    def record(self, result: Json, now: float, is_whole: bool = True) -> None:
-        """Take in a run's result. One that is not whole leaves the nodes that it skipped as they were last seen."""
+    def record(self, result: Json, now: float, is_whole: bool = True, excluded: Collection[str] = ()) -> None:
+        """Take in a run's result. One that is not whole leaves the nodes that it skipped as they were last seen.
+
+        The user has `excluded` nodes from every check, so they do not count for their networks.
+        """
         health, findings, known = result.get("health"), result.get("findings", ()), self._known
         if health is None and any(finding["code"] in _NO_NEWS for finding in findings):
             return
-        known = _updated(known, health, is_whole) if health else replace(known, is_blind=True)
+        known = _updated(known, health, is_whole, excluded) if health else replace(known, is_blind=True)
         if is_whole:
             checked_at = now if health and health["is_live"] else known.checked_at
             has_errors = any(finding["severity"] == ERROR for finding in findings)
@@ -97,7 +100,7 @@ def require_library() -> Any:
     return prometheus_client
 
 
-def _updated(known: _Known, health: Json, is_whole: bool) -> _Known:
+def _updated(known: _Known, health: Json, is_whole: bool, excluded: Collection[str]) -> _Known:
     """Keep only the networks and nodes that `health` names, so that nothing piles up as they come and go."""
     unchecked = {name for name, node in health["nodes"].items() if not node["is_checked"]}
     earlier = {(network.name, network.kind): network.parts for network in known.networks}
@@ -105,11 +108,12 @@ def _updated(known: _Known, health: Json, is_whole: bool) -> _Known:
     for entry in health["networks"]:
         if not entry["is_absent"]:
             parts = _parts(entry["nodes"], earlier.get((entry["name"], entry["kind"]), {}), unchecked, is_whole)
-            networks.append(_Network(entry["name"], entry["kind"], entry["has_common_fault"], parts))
+            counted = {name: part for name, part in parts.items() if name not in excluded}
+            networks.append(_Network(entry["name"], entry["kind"], entry["has_common_fault"], counted))
 
     nodes = {}
     for name, node in health["nodes"].items():
-        was_up = not is_whole and known.nodes.get(name, _Node()).is_up
+        was_up = not is_whole and name not in excluded and known.nodes.get(name, _Node()).is_up
         nodes[name] = _Node(node["is_up"] and (node["is_checked"] or was_up), node["is_tainted"])
     return replace(known, networks=tuple(networks), nodes=nodes, is_blind=False)
 

@@ -128,6 +128,10 @@ class Agenda:
             return Backlog.NEWS
         return Backlog.ROUTINE if waiting or whole_at <= now else Backlog.NOTHING
 
+    def excluded(self) -> set[str]:
+        """Return the nodes that the user's limit or skip keeps out of every job."""
+        return set(filter(self._is_out_of_scope, self._nodes))
+
     def lost_nodes(self) -> list[str]:
         """Return the running job's nodes that were deleted, or that a person's run has taken."""
         return [name for name in self._running if name not in self._nodes or self._nodes[name].is_in_use]
@@ -197,7 +201,7 @@ class Agenda:
         return float(min(FIRST_RETRY * 2 ** min(failures - 1, 20), self._interval))
 
     def _whole_job(self, work: Work) -> Job:
-        skipped = set(filter(self._is_out_of_scope, self._nodes))
+        skipped = self.excluded()
         if work == Work.CHECK:
             return Job(work, skipped=frozenset(skipped))
         skipped |= {name for name in self._nodes if name in self._needs or not self._may_heal(name)}

@@ -103,7 +103,7 @@ class Loop:
             self._put_back(job, cut)
             return
         self.has_changed |= result["changed"]
-        self._metrics.record(result, time.time(), is_whole=False)
+        self._metrics.record(result, time.time(), is_whole=False, excluded=self._agenda.excluded())
         self._listen(0)
         failed = unserved(result, job.nodes)
         self._agenda.end_heal(job, self._now(), failed)
@@ -122,7 +122,7 @@ class Loop:
             result = self._heals.run(job, self._child(lambda _line: None, watch))
         except _CutShortError:
             return
-        self._metrics.record(result, time.time(), is_whole=True)
+        self._metrics.record(result, time.time(), is_whole=True, excluded=self._agenda.excluded())
         self._awaited_labels.learn(result)
         has_read = bool(result.get("cluster_id"))
         # A refusal that concerns some nodes hides the plan, whereas a real heal would serve the other nodes.
