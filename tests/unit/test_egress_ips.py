@@ -8,7 +8,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema imp
 from hosts import nm_nic
 from reports import page
 from routed import CONSENT, DEFAULT, ROUTER, routed, teal
-from scenario import amber, finding
+from scenario import amber, finding, findings
 from site_metallb import metallb
 from staffed_site import StaffedSite
 from tables import Site
@@ -218,6 +218,16 @@ def test_export_gives_the_addresses_and_the_default_networks_namespaces_back():
     exported = site.succeeds(module="export")["variables"]["routed"]
     assert shop in exported["networks"]
     assert not site.plans(routed=exported)["changed"]
+
+
+def test_export_names_the_egress_ips_and_pools_that_it_leaves_out():
+    site = Site(metallb)
+    site.add(kube.EGRESS_IP, "theirs", spec={"egressIPs": [FIRST], "namespaceSelector": {}})
+    site.add(ADDRESS_POOL, "public", "metallb-system", spec={"addresses": ["203.0.113.0/28"]})
+    said = " ".join(found["message"] for found in findings(site.succeeds(module="export"), "not-exported"))
+    assert ("EgressIP theirs" in said, "public" in said) == (True, True)
+    site.given(s.forbid("GET", kube.EGRESS_IP))
+    assert "Every EgressIP" in str(findings(site.succeeds(module="export"), "not-exported"))
 
 
 def test_render_puts_the_egress_ip_in_a_wave_after_the_advertisement():

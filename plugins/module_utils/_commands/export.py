@@ -22,8 +22,10 @@ from .._networks.request import Request
 from .._objects.cluster import Cluster
 from .._objects.compare import same_spec
 from .._objects.network import identity_of
+from .._objects.resources import EGRESS_IP
 from .._plan.changes import RETRY
 from .._plan.planner import make_plan
+from .._readiness.blockers import Read
 from .export_trial import Trial, read_request
 from .options import MODULES
 from .sources import Source, reader_of
@@ -33,6 +35,7 @@ def export(params: Json, source: Source, progress: Progress) -> Json:
     try:
         reader = reader_of(source.open(progress, BRIEF_PATIENCE), EVERY_API)
         cluster = reader.read(params["frr_namespace"])
+        reader.refresh([Read(EGRESS_IP)])  # a read takes these only where some may be ours
     except RunError as error:
         return refusal(error.findings)
     proposal = _lossless_proposal(cluster, params["owner"])

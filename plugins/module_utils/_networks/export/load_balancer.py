@@ -21,6 +21,7 @@ def load_balancer_values(export: Export, member: Resource) -> Json:
     pool = next((pool for pool in pools if identity_of(pool) == identity), None)
     if pool is None:
         return {}
+    export.express(pool)
     for peering in filter(announces_pool, export.candidates(PEERING)):
         if identity_of(peering) == identity:
             export.express(peering)

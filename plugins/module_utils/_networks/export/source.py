@@ -12,9 +12,11 @@ from ..._objects.gitops import tracking_keys
 from ..._objects.network import identity_of
 from ..._objects.resources import (
     ADDITIONAL_NETWORK,
+    ADDRESS_POOL,
     ADVERTISEMENT,
     ATTACHMENT,
     CUDN,
+    EGRESS_IP,
     GENERATED_BY_LABEL,
     PEERING,
     POLICY,
@@ -26,7 +28,7 @@ from ..._objects.resources import (
 from ..._objects.static_routes import holds_routes, routes_by_node
 from .slices import slices_of
 
-_KINDS = (POLICY, CUDN, UDN, PEERING, ADVERTISEMENT, VTEP, ATTACHMENT, ADDITIONAL_NETWORK)
+_KINDS = (POLICY, CUDN, UDN, PEERING, ADVERTISEMENT, VTEP, ATTACHMENT, ADDITIONAL_NETWORK, EGRESS_IP, ADDRESS_POOL)
 
 
 class Export:
@@ -79,6 +81,10 @@ class Export:
         return taken
 
     def note_the_rest(self) -> None:
+        forbidden = self.cluster.forbidden_kinds - self.cluster.unknown_kinds  # a snapshot reports what it lacks
+        for kind in (kind for kind in _KINDS if kind in forbidden):
+            message = f"Every {kind.name}: you may not list them"
+            self.findings.append(Finding("not-exported", message, f"Get the permission to list {kind.plural}."))
         for resource in (resource for kind in _KINDS for resource in self.cluster.all(kind)):
             if not self.is_expressed(resource):
                 self._note_left_out(resource)
