@@ -26,10 +26,11 @@ def plain(value: Any) -> Any:
 
 def check_names(task_vars: Mapping[str, Any]) -> list[Finding]:
     known = [*VARIABLES, *OUTPUT_VARIABLES]
+    given = [name.removeprefix(VARIABLE_PREFIX) for name in sorted(task_vars) if name.startswith(VARIABLE_PREFIX)]
+    unknown = [name for name in given if name not in known]
     return [
-        unknown_option(name, name[len(VARIABLE_PREFIX) :], VARIABLES, VARIABLE_PREFIX, risky_names(VARIABLES))
-        for name in sorted(task_vars)
-        if name.startswith(VARIABLE_PREFIX) and name[len(VARIABLE_PREFIX) :] not in known
+        unknown_option(VARIABLE_PREFIX + name, name, VARIABLES, VARIABLE_PREFIX, risky_names(VARIABLES))
+        for name in unknown
     ]
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from .._base.addresses import parsed_subnet
 from .._base.documents import Json, dicts_at, dig, number
+from .._objects import frr
 from .._objects import resources as kinds
 from .._objects.attachments import read_entries
 from .._objects.cluster import POD_RANGE, Cluster, Range
@@ -17,7 +18,6 @@ from .client import ApiError, Client
 
 Answer = TypeVar("Answer")
 
-_OPENSHIFT_FRR = "openshift-frr-k8s"
 _PLAIN_FRR = ("frr-k8s-system", "metallb-system")
 _OVN_NAMESPACE = "ovn-kubernetes"
 _SERVICES = "the service network"
@@ -90,7 +90,8 @@ def _ip_versions(ranges: list[Range]) -> set[int]:
 
 
 def _is_openshift(cluster: Cluster) -> bool:
-    return any(name in cluster.objects[kinds.NAMESPACE] for name in (_OPENSHIFT_FRR, "openshift-network-operator"))
+    own_namespaces = (frr.OPENSHIFT_NAMESPACE, "openshift-network-operator")
+    return any(name in cluster.objects[kinds.NAMESPACE] for name in own_namespaces)
 
 
 def _optional(read: Callable[[], Answer], needed: bool = False) -> Answer | None:
@@ -103,13 +104,14 @@ def _optional(read: Callable[[], Answer], needed: bool = False) -> Answer | None
 
 
 def _find_frr_namespace(client: Client, cluster: Cluster) -> str:
-    if cluster.operator is not None and _OPENSHIFT_FRR in cluster.objects[kinds.NAMESPACE]:
-        return _OPENSHIFT_FRR
+    if cluster.operator is not None and frr.OPENSHIFT_NAMESPACE in cluster.objects[kinds.NAMESPACE]:
+        return frr.OPENSHIFT_NAMESPACE
     for selector in ("app=frr-k8s", "app.kubernetes.io/component=frr-k8s"):
         found = _optional(lambda label=selector: client.list(kinds.DAEMON_SET, _namespace_of, selector=label))  # type: ignore[misc]
         if found:
             return str(found[0])
-    return next((name for name in (_OPENSHIFT_FRR, *_PLAIN_FRR) if name in cluster.objects[kinds.NAMESPACE]), "")
+    usual = (frr.OPENSHIFT_NAMESPACE, *_PLAIN_FRR)
+    return next((name for name in usual if name in cluster.objects[kinds.NAMESPACE]), "")
 
 
 def find_speakers(client: Client) -> set[str]:

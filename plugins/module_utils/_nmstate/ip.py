@@ -23,10 +23,15 @@ class IpSettings(NamedTuple):
 DISABLED = IpSettings(enabled=False, dynamic=False, addresses=())
 
 
+def _dynamic_methods(section: Json) -> list[bool]:
+    """Return whether each of DHCP and SLAAC is on, for those that the section states."""
+    return [truth(section[key]) for key in ("dhcp", "autoconf") if key in section]
+
+
 def read_ip(section: Json) -> IpSettings:
     if not truth(section.get("enabled", True)):
         return DISABLED
-    methods = [truth(section[key]) for key in ("dhcp", "autoconf") if key in section]
+    methods = _dynamic_methods(section)
     return IpSettings(
         enabled=True,
         dynamic=any(methods) if methods else None,
@@ -37,7 +42,7 @@ def read_ip(section: Json) -> IpSettings:
 
 def without_idle_keys(section: Json) -> Json:
     """Leave out how a lease is used, if the section turns leases off. nmstate ignores those keys then."""
-    methods = [truth(section[key]) for key in ("dhcp", "autoconf") if key in section]
+    methods = _dynamic_methods(section)
     if not methods or any(methods):
         return section
     return {key: value for key, value in section.items() if not str(key).startswith("auto-")}

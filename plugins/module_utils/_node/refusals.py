@@ -148,9 +148,6 @@ def _check_dependents(nic: Link, source: Profile, facts: HostFacts) -> Iterator[
 def _saved_vlans_on(nic: Link, source: Profile, facts: HostFacts) -> list[str]:
     """Return the paths of the saved VLANs on the NIC that would come up at the next boot, other than the uplink."""
     uplink = facts.links[facts.uplink]
-    return [
-        profile.path
-        for profile in saved_profiles(facts)
-        if profile.type == "vlan" and profile.autoconnect and profile is not source
-        if is_vlan_on(profile, nic, facts) and (uplink.parent, uplink.vlan_id) != (nic.name, profile.vlan_id)
-    ]
+    vlans = [profile for profile in saved_profiles(facts) if profile.type == "vlan" and profile.autoconnect]
+    on_nic = [profile for profile in vlans if profile is not source and is_vlan_on(profile, nic, facts)]
+    return [profile.path for profile in on_nic if (uplink.parent, uplink.vlan_id) != (nic.name, profile.vlan_id)]

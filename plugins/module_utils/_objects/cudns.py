@@ -66,6 +66,11 @@ def namespaces_of(cudn: Resource, cluster: Cluster) -> list[Resource]:
     return [namespace for namespace in cluster.all(NAMESPACE) if selects(selector, namespace.labels)]
 
 
+def living_namespaces(cudn: Resource, cluster: Cluster) -> set[str]:
+    """Return the names of the network's namespaces, less those that are being deleted."""
+    return {namespace.name for namespace in namespaces_of(cudn, cluster) if not namespace.deleting}
+
+
 def advertises(advertisement: Resource, cudn: Resource) -> bool:
     selectors = (
         dig(entry, "clusterUserDefinedNetworkSelector", "networkSelector")

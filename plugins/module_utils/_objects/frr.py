@@ -28,6 +28,7 @@ BFD_FIELDS = {  # by the variables' names
     "transmit_interval": "transmitInterval",
     "detect_multiplier": "detectMultiplier",
 }
+OPENSHIFT_NAMESPACE = "openshift-frr-k8s"
 SECRET_FIELD = "passwordSecret"
 RUNNING_PREFIXES = "runningPrefixes"  # all that is kept of an FRRNodeState's runningConfig
 

@@ -13,8 +13,8 @@ from .resources import ACCESS_LABEL, ApiKind
 
 VIRTUAL_MACHINE = ApiKind("VirtualMachine", "kubevirt.io/v1", "virtualmachines")
 
-_DOMAIN_ANNOTATION = "kubevirt.io/domain"
-_MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
+DOMAIN_ANNOTATION = "kubevirt.io/domain"
+MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
 _MOST_NAMED = 100
 
 
@@ -49,7 +49,7 @@ class Search(NamedTuple):
 def belongs_to_node(metadata: Json) -> bool:
     """Return whether this is a DaemonSet's pod, a static pod, or our node access pod. No drain moves such a pod."""
     is_daemon = any(owner.get("kind") == "DaemonSet" for owner in dicts_at(metadata, "ownerReferences"))
-    is_static = dig(metadata, "annotations", _MIRROR_ANNOTATION) is not None
+    is_static = dig(metadata, "annotations", MIRROR_ANNOTATION) is not None
     is_ours = dig(metadata, "labels", ACCESS_LABEL) is not None
     return is_daemon or is_static or is_ours
 
@@ -59,7 +59,7 @@ def read_pod(raw: Json) -> Workload | None:
     if dig(raw, "status", "phase") in ("Succeeded", "Failed") or dig(raw, "spec", "hostNetwork"):
         return None
     metadata = raw["metadata"]
-    vm = dig(metadata, "annotations", _DOMAIN_ANNOTATION) or ""
+    vm = dig(metadata, "annotations", DOMAIN_ANNOTATION) or ""
     node = dig(raw, "spec", "nodeName") or ""
     stays = belongs_to_node(metadata)
     attachments = frozenset(attachments_of(raw))

@@ -22,6 +22,7 @@ from .._networks.rendered_routes import check_given_routes, with_earlier_routes_
 from .._networks.request import Request
 from .._nmstate.links.bond import option_problems
 from .._nmstate.state import read_desired
+from .._objects import frr
 from .._objects.cluster import Cluster
 from .._objects.network import Network, identity_of
 from .._objects.nodes import Node, read_version
@@ -73,7 +74,7 @@ class Site:
     def as_cluster(self) -> Cluster:
         version = read_version(self.nmstate_version)
         cluster = empty_cluster()
-        cluster.frr_namespace = self.frr_namespace or "openshift-frr-k8s"
+        cluster.frr_namespace = self.frr_namespace or frr.OPENSHIFT_NAMESPACE
         for name in sorted(self.nodes, key=natural):
             cluster.nodes[name] = Node(name, {HOSTNAME_LABEL: name, **self.nodes[name]}, nmstate_version=version)
         note_all_stored(POLICY, _of_kind(POLICY, self.earlier), cluster)

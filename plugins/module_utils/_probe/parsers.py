@@ -107,13 +107,13 @@ def remote_vteps(text: str) -> dict[int, int]:
 
 def offers(text: str) -> set[Offer]:
     """Parse `show bgp l2vpn evpn route detail type <type> json`, whose nesting differs between FRR versions."""
-    return {
-        Offer(
-            number(str(path.get("vni") or dig(path, "pmsi", "label") or "").partition("/")[0]),
-            frozenset(re.findall(r"RT:(\S+)", dig(path, "extendedCommunity", "string") or "")),
-        )
-        for path in _paths(loaded(text))
-    }
+    return set(map(_offer, _paths(loaded(text))))
+
+
+def _offer(path: Json) -> Offer:
+    vni, _slash, _second = str(path.get("vni") or dig(path, "pmsi", "label") or "").partition("/")
+    route_targets = re.findall(r"RT:(\S+)", dig(path, "extendedCommunity", "string") or "")
+    return Offer(number(vni), frozenset(route_targets))
 
 
 def _paths(value: Any) -> Iterator[Json]:

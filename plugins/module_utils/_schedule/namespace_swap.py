@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .._objects.cluster import Cluster
-from .._objects.cudns import is_primary, namespaces_of, vtep_of
+from .._objects.cudns import is_primary, living_namespaces, vtep_of
 from .._objects.resources import ATTACHMENT, CUDN, NAMESPACE, NAMESPACE_NAME_LABEL, Resource, selects
 from .._plan.changes import CREATE, Change, Plan
 
@@ -15,8 +15,8 @@ def with_both_namespaces(change: Change, plan: Plan, cluster: Cluster) -> Resour
     wanted, stored = change.wanted, change.stored
     if wanted is None or stored is None or wanted.kind != CUDN or not _may_have_both(stored):
         return None
-    old = _selected(stored, cluster)
-    new = _selected(wanted, cluster) | _selected_among_new(wanted, plan)
+    old = living_namespaces(stored, cluster)
+    new = living_namespaces(wanted, cluster) | _selected_among_new(wanted, plan)
     has_lasting = any(f"{name}/{stored.name}" in cluster.objects[ATTACHMENT] for name in old & new)
     if has_lasting or not new or old <= new:
         return None
@@ -30,10 +30,6 @@ def _may_have_both(cudn: Resource) -> bool:
     An EVPN network in two namespaces can cut off every other one, which is worse than a break in its own routes.
     """
     return is_primary(cudn.spec.get("network")) and not vtep_of(cudn)
-
-
-def _selected(cudn: Resource, cluster: Cluster) -> set[str]:
-    return {namespace.name for namespace in namespaces_of(cudn, cluster) if not namespace.deleting}
 
 
 def _selected_among_new(cudn: Resource, plan: Plan) -> set[str]:

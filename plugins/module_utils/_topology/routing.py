@@ -58,10 +58,10 @@ class Routing:
 
     def finish(self) -> None:
         draft = self._draft
-        on_link = {address for interface in draft.routed.values() for address in _subnets(interface)}
+        on_link = set(self._routed_subnets())
         for hops in self._gateways:
             gateway = hops[0].to
-            if (word_or_default(gateway.vrf), gateway.subnet) in on_link:
+            if (vrf_on_switch(gateway.vrf), gateway.subnet) in on_link:
                 draft.note(f"The gateway {gateway.address} of {gateway.network} is taken to be another device.")
                 continue
             for hop in hops:
@@ -88,7 +88,7 @@ class Routing:
             what = f"the routed interface of {target.network}, whose untagged uplink needs a VLAN on the switch"
             draft.withhold(what, f"Give {target.network} a VLAN in untagged_vlans, in day2net_switches.")
             return None
-        empty = replace(place, vrf=word_or_default(target.vrf), description=description(target.network), mtu=0)
+        empty = replace(place, vrf=vrf_on_switch(target.vrf), description=description(target.network), mtu=0)
         interface = draft.routed.setdefault(place_of(place), empty)
         if interface.vrf != empty.vrf:
             vrfs = " and ".join(sorted(vrf or "default" for vrf in (interface.vrf, empty.vrf)))
@@ -141,7 +141,7 @@ class Routing:
         keepalive_time, hold_time = peer.timers or (None, None)
         return PeerGroup(
             name=f"{peer.network}-{'ll' if is_unnumbered else f'v{families[0]}'}",
-            vrf=word_or_default(peer.vrf),
+            vrf=vrf_on_switch(peer.vrf),
             local_asn=local_asn,
             remote_asn=peer.own_asn,
             families=families,
@@ -171,8 +171,7 @@ class Routing:
 
     def _check_unique(self) -> None:
         draft = self._draft
-        subnets = [subnet for interface in draft.routed.values() for subnet in _subnets(interface)]
-        for subnet in repeated(f"{subnet} in VRF {vrf or 'default'}" for vrf, subnet in subnets):
+        for subnet in repeated(f"{subnet} in VRF {vrf or 'default'}" for vrf, subnet in self._routed_subnets()):
             self._conflict(f"{subnet} would be on two interfaces", "Give each uplink's VLAN its own subnet.")
         ranges = (
             f"{prefix} in VRF {group.vrf or 'default'}" for group in draft.groups for prefix in group.listen_ranges
@@ -181,11 +180,16 @@ class Routing:
             fix = "Give the peers of one switch and subnet the same AS numbers and settings."
             self._conflict(f"{prefix} would be the listen range of two peer groups", fix)
 
+    def _routed_subnets(self) -> list[tuple[str, str]]:
+        """Return each routed interface's subnets, each with its VRF."""
+        return [subnet for interface in self._draft.routed.values() for subnet in _subnets(interface)]
+
     def _conflict(self, problem: str, fix: str) -> None:
         self._draft.findings.append(Finding(_CONFLICT, f"{self._draft.name}: {plain(problem)}", fix))
 
 
-def word_or_default(vrf: str) -> str:
+def vrf_on_switch(vrf: str) -> str:
+    """Return the VRF's name on a switch, which is empty for the default VRF."""
     return vrf and word(vrf)
 
 

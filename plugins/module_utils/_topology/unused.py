@@ -14,14 +14,15 @@ from .cables import CabledTrunk
 from .describe import Fabric
 from .draft import WITHHELD, place_of
 from .model import Gateway, Peer
-from .routing import word_or_default
+from .routing import vrf_on_switch
 from .switch import Channel, PeerGroup, Port, RoutedInterface, Switch, Switching, Unused
 
 
 def unused_on(name: str, before: Fabric, after: Fabric) -> Unused | None:
     old, new = before.switches[name], after.switches[name]
     nothing = Unused(name, old.platform)
-    unused = _Layer3(after, new).add_to(_Layer2(name, after).add_to(nothing, old), old)
+    unused = _Layer2(name, after).add_to(nothing, old)
+    unused = _Layer3(after, new).add_to(unused, old)
     return None if unused == nothing else replace(unused, asn=old.asn, notes=tuple(_notes(old, new)))
 
 
@@ -38,7 +39,7 @@ def check_undescribed(before: Fabric, after: Fabric) -> Iterator[Finding]:
 
 def _addresses(fabric: Fabric) -> set[tuple[str, str]]:
     """Return every peer and gateway, with its VRF."""
-    return {(word_or_default(target.vrf), target.address) for target in _targets(fabric)}
+    return {(vrf_on_switch(target.vrf), target.address) for target in _targets(fabric)}
 
 
 def _targets(fabric: Fabric) -> list[Peer | Gateway]:
@@ -128,11 +129,11 @@ class _Layer3:
         targets = _targets(after)
         self._withheld = _unwritten(after)  # nodes still need these
         grouped = {group.vrf for switch in after.switches.values() for group in switch.groups}
-        self._unsettled_vrfs = {word_or_default(target.vrf) for target in targets} - grouped
+        self._unsettled_vrfs = {vrf_on_switch(target.vrf) for target in targets} - grouped
         self._withheld_subnets = {
-            (word_or_default(target.vrf), target.subnet)
+            (vrf_on_switch(target.vrf), target.subnet)
             for target in targets
-            if (word_or_default(target.vrf), target.address) in self._withheld
+            if (vrf_on_switch(target.vrf), target.address) in self._withheld
         }
 
     def add_to(self, unused: Unused, old: Switch) -> Unused:

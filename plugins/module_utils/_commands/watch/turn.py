@@ -48,7 +48,8 @@ class Turn:
         nodes = frozenset(finding.node for finding in awaited if finding.node)
         if self._first_wait is None or nodes != self._awaited:
             self._awaited, self._since = nodes, now
-        self._first_wait = now if self._first_wait is None else self._first_wait
+        if self._first_wait is None:
+            self._first_wait = now
         if backlog == Backlog.NEWS and now - self._first_wait >= BEFORE_NEWS:
             return True
         holds_up_its_own = bool(nodes & self._job.nodes) and not self._job.nodes <= nodes

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from ..._base.selectors import EXISTS, IN, LabelSelector
+from ..._objects import frr
 from ..._objects import resources as kinds
 from ..._objects.cluster import Cluster
 from ..._objects.cudns import is_primary
 from ..._objects.resources import PRIMARY_NETWORK_LABEL, stored_namespace
-
-_FRR_NAMESPACE = "openshift-frr-k8s"
 
 
 def infer_namespaces(cluster: Cluster) -> None:
@@ -24,7 +23,7 @@ def infer_namespaces(cluster: Cluster) -> None:
             selected_by = _labels_that_match(LabelSelector.read(cudn.spec.get("namespaceSelector")))
             cluster.take(stored_namespace(attachment.namespace, {**primary, **selected_by}))
     homes = (peering.namespace for peering in cluster.all(kinds.PEERING))
-    cluster.frr_namespace = cluster.frr_namespace or next(homes, _FRR_NAMESPACE)
+    cluster.frr_namespace = cluster.frr_namespace or next(homes, frr.OPENSHIFT_NAMESPACE)
     found.setdefault(cluster.frr_namespace, stored_namespace(cluster.frr_namespace, {}))
 
 

@@ -13,7 +13,7 @@ from ..._objects.attachments import loaded
 from ..._objects.hidden_cni import hidden_config
 from ..._objects.resources import OUR_PREFIX, ApiKind
 from ..._objects.services import SERVICE
-from ..._objects.workloads import VIRTUAL_MACHINE
+from ..._objects.workloads import DOMAIN_ANNOTATION, MIRROR_ANNOTATION, VIRTUAL_MACHINE
 from ..._readiness.object_types.registry import CUSTOM_RESOURCES
 
 _METADATA = ("name", "namespace", "uid", "generation", "labels", "creationTimestamp", "deletionTimestamp")
@@ -26,8 +26,8 @@ _READ_ANNOTATIONS = (
     "k8s.ovn.org/",
     "k8s.v1.cni.cncf.io/",
     "v1.multus-cni.io/",
-    "kubevirt.io/domain",
-    "kubernetes.io/config.mirror",
+    DOMAIN_ANNOTATION,
+    MIRROR_ANNOTATION,
     "openshift.io/node-selector",
     "scheduler.alpha.kubernetes.io/node-selector",
 )

@@ -10,7 +10,7 @@ from ..._base.findings import Finding
 from ..._base.names import NAME_LIMIT
 from ..._objects.attachments import config_of
 from ..._objects.cluster import Cluster
-from ..._objects.cudns import is_primary, namespaces_of, preconfigured_fields, vtep_of
+from ..._objects.cudns import is_primary, living_namespaces, namespaces_of, preconfigured_fields, vtep_of
 from ..._objects.refused_namespaces import only_strays_are_refused, refused_namespaces
 from ..._objects.resources import ATTACHMENT, CUDN, Resource
 from ..._objects.stages import NETWORKS
@@ -76,8 +76,7 @@ def _unserved_namespaces(cudn: Resource, cluster: Cluster) -> list[str]:
     if listed is None:
         return []
     served = set(re.findall(r"[a-z0-9][-a-z0-9]*", listed[1]))
-    selected = {namespace.name for namespace in namespaces_of(cudn, cluster) if not namespace.deleting}
-    return sorted(selected - served)
+    return sorted(living_namespaces(cudn, cluster) - served)
 
 
 def setting_blockers(cudn: Resource, cluster: Cluster) -> list[Blocker]:
@@ -88,7 +87,7 @@ def setting_blockers(cudn: Resource, cluster: Cluster) -> list[Blocker]:
     fields = preconfigured_fields(cudn)
     if not fields or ATTACHMENT in cluster.forbidden_kinds:
         return []
-    living = {namespace.name for namespace in namespaces_of(cudn, cluster) if not namespace.deleting}
+    living = living_namespaces(cudn, cluster)
     keys = [f"{name}/{cudn.name}" for name in sorted(living - refused_namespaces(cudn))]
     return [blocker for key in keys for blocker in _attachment_blockers(cudn.name, key, fields, cluster)]
 
