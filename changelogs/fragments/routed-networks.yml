@@ -11,5 +11,8 @@ breaking_changes:
     An entry of ``day2net_route_advertisements`` in the default VRF is now deferred under ``day2net_skip`` too, and is refused
     while a node is not Ready or a tainted worker has no peer. ``verify``, ``apply`` and ``heal`` fail for a node that has
     no peer for it. Give those nodes a peer, or accept ``advertisement-without-peer``.
+  - >-
+    Newly advertising the default network of a dual-stack cluster with peers of one IP family is refused with
+    ``ip-family-not-advertised``, since the pods' egress in the other family stops. Add a peer, or accept the code.
 bugfixes:
   - A node whose BGP session from a given FRRConfiguration is down is no longer counted as ready.

@@ -3,6 +3,8 @@
 ROUTER = {"address": "10.250.0.1", "asn": 64513}  # on the machine network
 DEFAULT = {"name": "default"}
 CONSENT = "default-network-advertised"
+ONE_FAMILY = "ip-family-not-advertised"
+CONSENTS = [CONSENT, ONE_FAMILY]  # the lab is dual-stack, and ROUTER has only IPv4
 
 
 def teal(**changes):

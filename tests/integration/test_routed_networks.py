@@ -1,7 +1,7 @@
 """day2net_routed on a real API server, with the shipped RBAC roles and the lab's operators."""
 
 import pytest
-from routed import CONSENT, DEFAULT, ROUTER
+from routed import CONSENTS, DEFAULT, ROUTER
 from scenario import one_worker, written
 from tenants import example
 
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 def test_the_example_and_the_default_network_converge_and_go(lab, net):
     wanted = example("routed-networks.yml")["routed"]
     wanted["networks"].append(DEFAULT)
-    net.converges(routed=wanted, accept=[CONSENT])
+    net.converges(routed=wanted, accept=CONSENTS)
     assert [plural for _verb, plural, _name in written(net.writes)][-3:] == [
         kube.FRR_CONFIG.plural,
         kube.RA.plural,

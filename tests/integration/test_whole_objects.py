@@ -58,6 +58,6 @@ def test_an_advertisement_in_the_default_vrf_follows_its_sessions(lab, driver):
     ]
 
     default = [advertisement(DEFAULT_NETWORK, name="pods")]
-    site.converges(route_advertisements=default, accept=["default-network-advertised"])
+    site.converges(route_advertisements=default, accept=["default-network-advertised", "ip-family-not-advertised"])
     site.changes(state="absent", remove=["blue", "to-the-core"])
     assert [plural for _verb, plural, _name in written(site.writes)] == [kube.RA.plural, kube.CUDN.plural]

@@ -7,7 +7,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._objects.egress_ip
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 from hosts import nm_nic
 from reports import page
-from routed import CONSENT, DEFAULT, ROUTER, routed, teal
+from routed import CONSENTS, DEFAULT, ROUTER, routed, teal
 from scenario import amber, finding, findings
 from site_metallb import metallb
 from staffed_site import StaffedSite
@@ -35,7 +35,7 @@ def egress(*addresses, **changes):
 
 
 def of_default(*addresses, **changes):
-    return {"routed": routed({**DEFAULT, "egress_ips": list(addresses), **changes}), "accept": [CONSENT]}
+    return {"routed": routed({**DEFAULT, "egress_ips": list(addresses), **changes}), "accept": CONSENTS}
 
 
 def spec_of(site, kind=kube.EGRESS_IP):
@@ -214,7 +214,7 @@ def test_a_pool_may_not_take_an_egress_ip_of_others():
 def test_export_gives_the_addresses_and_the_default_networks_namespaces_back():
     site = site_with("wk-1")
     shop = {**DEFAULT, "namespaces": ["shop"], "egress_ips": [SECOND]}
-    site.changes(routed=routed(teal(egress_ips=[FIRST]), shop), accept=[CONSENT])
+    site.changes(routed=routed(teal(egress_ips=[FIRST]), shop), accept=CONSENTS)
     exported = site.succeeds(module="export")["variables"]["routed"]
     assert shop in exported["networks"]
     assert not site.plans(routed=exported)["changed"]

@@ -2,6 +2,7 @@
 
 import pytest
 from ansible_collections.day2net.cluster.plugins.filter.manifests import FilterModule
+from routed import CONSENT, CONSENTS, ONE_FAMILY
 from scenario import WORKER, findings
 from tables import Site, gateway
 from whole_objects import BY_LABEL, CORE, DEFAULT_NETWORK, advertisement, blue, core, nad, udn
@@ -9,7 +10,6 @@ from whole_objects import BY_LABEL, CORE, DEFAULT_NETWORK, advertisement, blue, 
 from golden import situations as s
 from lab import kube
 
-CONSENT = "default-network-advertised"
 ABSENT = {"name": "to-the-core", "state": "absent"}
 
 
@@ -40,9 +40,10 @@ def test_a_limited_run_leaves_it_for_later(site):
 def test_the_default_network_needs_consent_once(site):
     entry = advertisement(DEFAULT_NETWORK)
     site.refuses(CONSENT, route_advertisements=[entry])
-    site.allows(route_advertisements=[entry], accept=[CONSENT])
+    site.refuses(ONE_FAMILY, route_advertisements=[entry], accept=[CONSENT])
+    site.allows(route_advertisements=[entry], accept=CONSENTS)
     stored(site, entry)
-    site.allows(route_advertisements=[advertisement(DEFAULT_NETWORK, BY_LABEL)], adopt=True, sparing=[CONSENT])
+    site.allows(route_advertisements=[advertisement(DEFAULT_NETWORK, BY_LABEL)], adopt=True, sparing=CONSENTS)
 
 
 def test_egress_addresses_alone_end_no_snat(site):
@@ -52,7 +53,7 @@ def test_egress_addresses_alone_end_no_snat(site):
 def test_each_node_with_pods_needs_a_peer(site):
     site.edit(kube.FRR_CONFIG, "core", {"spec": {"nodeSelector": {"matchLabels": WORKER}}})
     site.allows(route_advertisements=[advertisement()])
-    default = {"route_advertisements": [advertisement(DEFAULT_NETWORK)], "accept": [CONSENT]}
+    default = {"route_advertisements": [advertisement(DEFAULT_NETWORK)], "accept": CONSENTS}
     site.refuses("advertisement-without-peer", nodes=["cp-1"], **default)
     site.edit(kube.FRR_CONFIG, "core", {"spec": {"nodeSelector": {"matchLabels": {kube.HOSTNAME: "wk-1"}}}})
     site.refuses("advertisement-without-peer", nodes=["wk-2"], route_advertisements=[advertisement()])
@@ -79,7 +80,7 @@ def test_routes_are_not_withdrawn_from_running_pods(site):
     site.allows(route_advertisements=[ABSENT], adopt=True)
     site.add_pod("blue-apps", "web-1")
     site.refuses("advertisement-in-use", route_advertisements=[ABSENT], adopt=True, naming=["blue", "web-1"])
-    narrowed = {"route_advertisements": [advertisement(DEFAULT_NETWORK)], "accept": [CONSENT]}
+    narrowed = {"route_advertisements": [advertisement(DEFAULT_NETWORK)], "accept": CONSENTS}
     site.refuses("advertisement-in-use", adopt=True, **narrowed)
     site.allows(route_advertisements=[ABSENT], adopt=True, accept=["advertisement-in-use"])
 

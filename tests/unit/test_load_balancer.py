@@ -196,7 +196,7 @@ def test_a_rollback_restores_the_pool(served, edit):
 
 def test_routed_networks_each_announce_their_own_pool_and_no_other_tenants(served):
     networks = balanced(routed_teal(), "198.18.8.0/28"), balanced(DEFAULT, "198.18.9.0/28")
-    served.converges(routed=routed(*networks), accept=["default-network-advertised"])
+    served.converges(routed=routed(*networks), accept=["default-network-advertised", "ip-family-not-advertised"])
     assert list(sent(served, vrf="").values()) == [{"198.18.8.0/28", "198.18.9.0/28"}]
     assert sent(served) == {PEER["address"]: {POOL}}
     assert add_service(served, "teal-apps", "web") == ["198.18.8.0"]
@@ -354,7 +354,7 @@ def test_an_export_has_the_pool_and_its_adoption_changes_nothing(site):
 
 def test_an_export_has_the_pools_of_routed_networks(site):
     networks = balanced(DEFAULT, "198.18.9.0/28"), balanced(routed_teal())
-    site.changes(routed=routed(*networks), accept=["default-network-advertised"])
+    site.changes(routed=routed(*networks), accept=["default-network-advertised", "ip-family-not-advertised"])
     variables = site.succeeds(module="export")["variables"]
     exported = {network["name"]: network["load_balancer"]["pool"] for network in variables["routed"]["networks"]}
     assert exported == {"default": ["198.18.9.0/28"], "teal": [POOL]}

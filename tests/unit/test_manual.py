@@ -12,6 +12,7 @@ from manual import BLOCK, COMMAND, FILE_NAME
 from page_examples import PageExamples
 from staffed_site import StaffedSite
 from tables import Site
+from test_platform_rules import ipv4_only
 from test_wording import avoided_words
 
 from golden import product
@@ -138,6 +139,8 @@ def test_the_variables_of_each_example_are_valid(page):
 @each([ROOT / "README.md", *(page for page in TOPICS if page.stem not in NOT_IN_MEMORY)])
 def test_the_page_shows_what_its_examples_print(page):
     site = (StaffedSite if page.stem == "routed-networks" else Site)(workers=["wk-1", "wk-2", "wk-3"])
+    if page.stem == "routed-networks":  # whose peer has only IPv4
+        ipv4_only(site)
 
     def run(module, check_mode, **options):
         result = product.run(module, options, site, check_mode)

@@ -2,7 +2,7 @@
 
 import pytest
 from faults import Killed
-from routed import CONSENT, DEFAULT, ROUTER, routed, teal
+from routed import CONSENTS, DEFAULT, ROUTER, routed, teal
 from scenario import WORKER, findings, uplink
 from staffed_site import StaffedSite
 from whole_objects import BY_LABEL, CORE, DEFAULT_NETWORK, advertisement, blue, core
@@ -144,6 +144,13 @@ def test_an_adoption_that_would_drop_a_peer_is_refused():
     site.refuses("adoption-loses-settings", routed=elsewhere, frr_configurations=[core()], adopt=True)
 
 
+def test_an_adoption_is_not_refused_for_an_ip_family_that_a_node_lacked_before():
+    of_workers = with_neighbor("core-6", address="fd00:250::1")
+    of_workers["spec"]["nodeSelector"] = {"matchLabels": WORKER}
+    site = by_hand(advertisement(DEFAULT_NETWORK), peerings=[core(), of_workers])
+    site.warns("advertisement-without-peer", nodes=["cp-1"], **site.run("export")["variables"], adopt=True)
+
+
 def test_a_peering_that_no_advertisement_used_is_not_taken():
     site = by_hand(peerings=[core(), with_neighbor("theirs", {"team": "storage"})])
     site.changes(routed={**PEERS, "networks": [BLUE]}, adopt=True)
@@ -160,7 +167,7 @@ def test_our_own_networks_come_back_with_their_uplinks():
     site = StaffedSite(workers=["wk-1", "wk-2"])
     control_plane = {"node_selector": {kube.HOSTNAME: "cp-1"}, "asn": 64600, "peers": [ROUTER]}
     uplinks = [uplink(node_selector=WORKER), control_plane]
-    site.converges(routed=routed(DEFAULT, teal(), uplinks=uplinks, receive=["203.0.113.0/24"]), accept=[CONSENT])
+    site.converges(routed=routed(DEFAULT, teal(), uplinks=uplinks, receive=["203.0.113.0/24"]), accept=CONSENTS)
     result = site.run("export")
     assert (list(result["variables"]), result["findings"]) == (["routed"], [])
     assert [entry["asn"] for entry in result["variables"]["routed"]["uplinks"]] == [64512, 64600]

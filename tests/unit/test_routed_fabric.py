@@ -7,7 +7,7 @@ from ansible_collections.day2net.cluster.plugins.plugin_utils._csv_report import
 from fabric_site import A, B, Cabled, Written, peer
 from hosts import network
 from reports import page
-from routed import CONSENT, DEFAULT, ROUTER, routed, teal
+from routed import CONSENTS, DEFAULT, ROUTER, routed, teal
 from scenario import POOL, WORKER, uplink
 from staffed_site import StaffedSite
 from tables import Site
@@ -72,7 +72,7 @@ def test_a_session_that_evpn_has_too_gets_one_group():
 
 
 def test_the_report_and_the_ticket_show_a_peer_on_the_node_network():
-    result = Site().plans(routed=routed(DEFAULT, teal()), accept=[CONSENT], layouts=True)
+    result = Site().plans(routed=routed(DEFAULT, teal()), accept=CONSENTS, layouts=True)
     topology = read_layouts(result["layouts"])
     assert {(own.name, own.interfaces) for own in topology["wk-1"].networks} == {
         (name, ("br-ex",)) for name in ("default-vrf", "default", "teal")

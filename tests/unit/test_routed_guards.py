@@ -3,7 +3,7 @@
 import pytest
 from ansible.errors import AnsibleFilterError
 from hosts import nm_nic
-from routed import CONSENT, DEFAULT, ROUTER, routed, teal
+from routed import CONSENT, CONSENTS, DEFAULT, ONE_FAMILY, ROUTER, routed, teal
 from scenario import PEER, POOL, WORKER, finding, findings
 from staffed_site import StaffedSite
 from test_routed import OWN_INTERFACE, manifests
@@ -51,8 +51,8 @@ def not_ready(site, name):
 )
 def test_it_converges_and_snat_returns_before_the_peering_goes(site, uplinks, layout):
     wanted = routed(DEFAULT, teal(), uplinks=uplinks)
-    site.refuses(CONSENT, routed=wanted, naming=["IPv6 egress stops"])
-    site.changes(routed=wanted, layout=layout, accept=[CONSENT])
+    site.refuses(CONSENT, routed=wanted)
+    site.changes(routed=wanted, layout=layout, accept=CONSENTS)
     site.leaves_alone(routed=wanted)
     prefixes = sent(site, peer=uplinks[0]["peers"][0].get("address", "ens5.110"))
     assert sorted(prefix[:6] for prefix in prefixes) == ["10.128", "10.20."]
@@ -85,7 +85,7 @@ def test_accepting_a_dead_peer_still_needs_another_on_every_node(site):
 
 def test_the_default_network_is_not_ready_until_the_nodes_send_it(site):
     site.advertisements.held = True
-    site.fails("routes-not-advertised", routed=routed(DEFAULT), accept=[CONSENT], naming=["the default network"])
+    site.fails("routes-not-advertised", routed=routed(DEFAULT), accept=CONSENTS, naming=["the default network"])
 
 
 @pytest.mark.parametrize("scope", [{"limit": ["wk-1"]}, {"skip": ["wk-2"]}], ids=str)
@@ -101,7 +101,7 @@ def test_a_node_that_is_not_ready_is_refused_whatever_else_is_accepted(site):
 
 def test_only_a_control_plane_that_runs_no_pod_of_the_network_may_lack_a_peer(site):
     site.allows(routed=on(WORKER))
-    site.refuses(NO_PEER, nodes=["cp-1"], routed=on(WORKER, DEFAULT), accept=[CONSENT])
+    site.refuses(NO_PEER, nodes=["cp-1"], routed=on(WORKER, DEFAULT), accept=CONSENTS)
     site.edit(kube.NODE, "wk-2", {"spec": {"taints": [{"key": "gpu", "effect": "NoSchedule"}]}})
     site.refuses(NO_PEER, nodes=["wk-2"], routed=on({kube.HOSTNAME: "wk-1"}))
 
@@ -113,6 +113,14 @@ def test_only_a_control_plane_that_runs_no_pod_of_the_network_may_lack_a_peer(si
 
 def test_each_ip_family_of_a_tenant_needs_a_peer(site):
     site.refuses(NO_PEER, routed=routed(teal(subnets=["10.20.0.0/16", "fd20::/48"])), naming=["no IPv6 peer"])
+
+
+def test_each_ip_family_of_the_default_network_needs_a_peer_or_a_consent_of_its_own(site):
+    site.refuses(ONE_FAMILY, routed=routed(DEFAULT), accept=[CONSENT], naming=["IPv6 egress"])
+    both = {"peers": [ROUTER, {"address": "fd00:250::1", "asn": 64513, "multihop": True}]}
+    site.allows(routed=routed(DEFAULT, uplinks=[both]), accept=[CONSENT], sparing=[ONE_FAMILY])
+    uneven = [{"node_selector": WORKER, **both}, {"node_selector": {kube.HOSTNAME: "cp-1"}, "peers": [ROUTER]}]
+    site.refuses(NO_PEER, nodes=["cp-1"], routed=routed(DEFAULT, uplinks=uneven), accept=CONSENTS, naming=["no IPv6"])
 
 
 def test_a_node_keeps_a_working_session_under_a_live_advertisement(site):
@@ -142,7 +150,7 @@ def test_a_given_source_is_neither_removed_nor_relabelled_under_it(site, adverti
 
 def test_the_host_network_that_reaches_the_only_peer_is_not_removed_under_it(site):
     to_the_router = {"name": "core", "vlans": [{"parent": "ens5", "id": 110, "ipv4": POOL}]}
-    site.changes(host_networks=[to_the_router], routed=on({}, DEFAULT, peers=[PEER]), accept=[CONSENT])
+    site.changes(host_networks=[to_the_router], routed=on({}, DEFAULT, peers=[PEER]), accept=CONSENTS)
     site.refuses("cuts-workloads", nodes=["cp-1", "wk-1", "wk-2"], state="absent", remove=["core"])
     site.changes(state="absent", remove=["core", "default", "default-vrf"], accept=["advertisement-in-use"])
 
@@ -154,7 +162,7 @@ def test_a_source_is_not_removed_while_advertisements_cannot_be_read(site):
 
 
 def test_an_edit_that_withdraws_the_routes_advertises_again_only_over_sessions(site):
-    site.changes(routed=routed(DEFAULT), accept=[CONSENT])
+    site.changes(routed=routed(DEFAULT), accept=CONSENTS)
     edit = {"routed": routed(DEFAULT, asn=64999), "accept": ["routes-withdrawn"]}
     site.refuses(NO_PEER, nodes=["wk-2"], skip=["wk-2"], **edit)
     site.fabric.peers[ROUTER["address"]] = Peer(node_asn=64512)
@@ -187,7 +195,7 @@ def test_a_filter_for_other_networks_or_for_a_summary_needs_none(site):
 
 
 def test_heal_restores_the_peering_and_then_the_advertisement_unasked(site):
-    site.changes(routed=routed(DEFAULT, receive=["all"]), accept=[CONSENT, DIVERTS])
+    site.changes(routed=routed(DEFAULT, receive=["all"]), accept=[*CONSENTS, DIVERTS])
     for kind in (kube.RA, kube.FRR_CONFIG):
         site.objects[kind].clear()
     site.settle()
@@ -198,12 +206,12 @@ def test_heal_restores_the_peering_and_then_the_advertisement_unasked(site):
 
 def test_a_revert_withdraws_an_advertisement_that_did_not_take_effect(site):
     site.advertisements.held = True
-    site.fails("routes-not-advertised", routed=routed(DEFAULT), accept=[CONSENT], on_failure="revert")
+    site.fails("routes-not-advertised", routed=routed(DEFAULT), accept=CONSENTS, on_failure="revert")
     assert order_of_writes(site)[-2:] == [("DELETE", kube.RA), ("DELETE", kube.FRR_CONFIG)]
 
 
 def test_rollback_takes_back_only_the_last_network(site):
-    site.changes(routed=routed(DEFAULT), accept=[CONSENT])
+    site.changes(routed=routed(DEFAULT), accept=CONSENTS)
     site.changes(routed={"networks": [DEFAULT, teal()]})
     site.changes(mode="rollback")
     assert [name for _namespace, name in site.objects[kube.RA]] == ["day2net-default"]

@@ -148,7 +148,7 @@ def test_the_default_network_shares_its_namespaces_with_other_pools():
         site.add_namespace(name, primary=False)
     assert add_service(site, "ingress", "router") == ["198.51.100.7"]
     options = {"routed": routed({**DEFAULT, "load_balancer": {"pool": [FIRST]}})}
-    site.changes(**options, accept=["default-network-advertised"])
+    site.changes(**options, accept=["default-network-advertised", "ip-family-not-advertised"])
     assert add_service(site, "shop", "web") == ["203.0.113.1"]
     assert verify(site)["ready"]
     site.refuses(IN_USE, routed=routed(DEFAULT), naming=["shop/web"])

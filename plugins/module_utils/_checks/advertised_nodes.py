@@ -19,7 +19,7 @@ from .._objects.status import Session
 from .._objects.workloads import Workload
 from .._plan.advertising import starts_advertising
 from .._plan.changes import Plan
-from .._readiness.advertising import routes_over, source_sessions
+from .._readiness.advertising import Route, routes_over, source_sessions
 from .view import NetworkView
 
 
@@ -51,10 +51,10 @@ class Advertised:
         """Return the networks whose SNAT it ends."""
         return set(self.names).difference(*(pod_networks(other, self._cudns) for other in self._forerunners))
 
-    def peered_before(self) -> set[str]:
+    def routes_before(self) -> set[Route]:
         peerings = self.view.cluster.all(PEERING)
         sessions = (Advertised(other, self.view).sessions(peerings) for other in self._forerunners)
-        return {session.node for own in sessions for session in own}
+        return routes_over(session for own in sessions for session in own)
 
     @property
     def has_default_network(self) -> bool:
@@ -78,6 +78,11 @@ class Advertised:
     def planned_sessions(self) -> list[Session]:
         return self.sessions(self.view.plan.outcome(PEERING, self.view.cluster))
 
+    @cached_property
+    def sent_versions(self) -> set[int]:
+        """Return the IP versions that some node has a peer for."""
+        return {version for _node, version in routes_over(self.planned_sessions)}
+
     def runs_pods(self, node: str) -> bool:
         """Every node has pods of the default network."""
         cluster = self.view.cluster
@@ -95,6 +100,8 @@ class Advertised:
         peered = {node for node, _version in routes}
         # An advertisement that is given as it is may be meant for one IP version.
         versions = self.versions if is_compiled(self.advertisement) else set()
+        if self.has_default_network:  # a version that no node sends has had its own consent
+            versions = versions | (self.view.cluster.ip_versions & self.sent_versions)
         lacking = {}
         for name in self.view.cluster.nodes:
             missing = sorted(version for version in versions if (name, version) not in routes)

@@ -47,6 +47,7 @@ def check_advertising(impact: Impact, is_healing: bool) -> Iterator[Finding]:
             yield from check_gateway(cluster)
         if not is_healing and DEFAULT_NETWORK in advertised.new_names:
             yield _ask_for_default_network(advertised)
+            yield from _check_families(advertised)
     refusals = list(check_sources(impact))
     yield from refusals
     if not refusals:
@@ -81,10 +82,15 @@ def _starting(plan: Plan) -> list[Change]:
 
 def _ask_for_default_network(advertised: Advertised) -> Finding:
     message = f"{advertised.advertisement.title} ends SNAT for every pod of the default network, on all nodes at once"
-    sent = {version for _node, version in routes_over(advertised.planned_sessions)}
-    for version in sorted(advertised.view.cluster.ip_versions - sent) if sent else ():
-        message += f". No peer gets its IPv{version} subnets, so the pods' IPv{version} egress stops"
     return Finding("default-network-advertised", message)
+
+
+def _check_families(advertised: Advertised) -> Iterator[Finding]:
+    """Consent to new source addresses is no consent to lose all egress in one IP family."""
+    sent = advertised.sent_versions
+    for version in sorted(advertised.view.cluster.ip_versions - sent) if sent else ():
+        message = f"{advertised.advertisement.title} has no IPv{version} peer, so every pod's IPv{version} egress stops"
+        yield Finding("ip-family-not-advertised", message)
 
 
 def _check_peers(advertised: Advertised) -> Iterator[Finding]:
@@ -99,10 +105,10 @@ def _check_peers(advertised: Advertised) -> Iterator[Finding]:
     if target_vrf(advertisement):
         return
     unpeered = advertised.unpeered()
-    had_peer = advertised.peered_before()
+    losing = {name for name, _version in advertised.routes_before() - routes_over(advertised.planned_sessions)}
     for node in filter(advertised.needs_peer, cluster.nodes.values()):
         if node.name in unpeered:
-            is_old = not advertised.new_names and node.name not in had_peer
+            is_old = not advertised.new_names and node.name not in losing
             yield replace(_without_peer(advertisement, unpeered[node.name], node.name), predates_run=is_old)
         elif not node.ready or cluster.scope.skips(node.name, node.labels):
             # The pods of a node that is not Ready may well run on, and its last report on a session proves nothing.

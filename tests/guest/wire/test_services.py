@@ -60,7 +60,7 @@ def test_the_switch_learns_a_pool_and_routed_networks_in_their_own_vrfs_and_forg
         environment = {"KUBECONFIG": site.lab.kubeconfig}
         return run_playbook(f"day2net.cluster.{playbook}", workdir=tmp_path, variables=variables, env=environment)
 
-    run("apply", **WHOLE, accept=["default-network-advertised"])
+    run("apply", **WHOLE, accept=["default-network-advertised", "ip-family-not-advertised"])
     assert_learnt(site, amber={OF_TENANT, POOL}, teal={OF_TENANT}, default={OF_PLUM, OF_CLUSTER})
 
     mark = site.lab.server.audit.mark()

@@ -11,6 +11,11 @@ CODES = {
         "routes the pod subnets back to the nodes.",
         "Check that the peers accept the pod subnets and that firewalls allow them, and use a maintenance window.",
     ),
+    "ip-family-not-advertised": Code(
+        ACCEPTABLE,
+        "Advertising the default network ends SNAT for both IP families, but no node has a peer for one of them.",
+        "Give the nodes a peer for each IP family, unless the pods need no egress in that one.",
+    ),
     "advertisement-without-peer": Code(
         ACCEPTABLE,
         "An advertisement ends SNAT on nodes that have no BGP session to send its routes over. A run that is not the "
