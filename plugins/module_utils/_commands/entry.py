@@ -23,18 +23,12 @@ from .._kube.credentials import connection_spec
 from .._networks.registry import SINGLE_OBJECTS
 from .._schema.schema import argument_spec, read_options
 from . import stepwise
-from .export import export
-from .fabric import survey
-from .history import list_revisions
-from .inspection import identify, inspect
+from .identity import identify
+from .late_imports import import_rest_of_run
 from .options import MODULES
-from .prepare import Preparation
-from .registration import register
 from .run import run
 from .settings import as_list, hook_files, run_options
-from .snapshot import take_snapshot
 from .sources import Source, check_snapshot_use
-from .watch.service import watch as watch_nodes
 
 LIBRARIES = ("kubernetes", "yaml", "netaddr", "jmespath")
 _OBJECTS_A_COLLECTION = 200_000  # Python's own is 700
@@ -112,22 +106,40 @@ def _no_tasks(hook: str, batch: Json) -> None:
 
 
 def _dispatch(name: str, params: Json, source: Source, progress: Progress, check_mode: bool) -> Json:
+    """Import each job only when it is asked for: see late_imports.py."""
     if name == "cluster_info":
         return identify(source, progress)
     if name == "network_info":
+        from .inspection import inspect
+
         return inspect(params, source, progress)
     if name == "export":
+        from .export import export
+
         return export(params, source, progress)
     if name == "fabric":
+        from .fabric import survey
+
         return survey(params, source, progress)
     if name == "snapshot":
+        from .snapshot import take_snapshot
+
         return take_snapshot(params, source.connect, progress, check_mode)
     if name == "manager_registration":
+        from .registration import register
+
         return register(params["definition"], source.connect, progress, check_mode)
     if name == "watch":
-        return watch_nodes(params, source, progress, check_mode)
+        from .watch.service import watch
+
+        import_rest_of_run()  # the collection may be upgraded before the first heal
+        return watch(params, source, progress, check_mode)
     if name == "history_info":
+        from .history import list_revisions
+
         return list_revisions(params, source.connect, progress)
+    from .prepare import Preparation
+
     return Preparation(params, progress, check_mode).execute(source.connect)
 
 

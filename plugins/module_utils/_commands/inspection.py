@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from .._base.documents import Json, dig
+from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
 from .._base.masking import secrets_in
 from .._base.names import join_names
@@ -30,18 +31,20 @@ from .._networks.registry import EVERY_API
 from .._networks.request import Request
 from .._objects.cluster import Cluster
 from .._objects.network import Network
-from .._objects.resources import NAMESPACE, POLICY, SECRET, ApiKind
+from .._objects.resources import POLICY, SECRET, ApiKind
 from .._output.health import health
 from .._output.topology import layouts
 from .._plan.bgp_policy import kinds_with_passwords
 from .._plan.changes import Plan
 from .._plan.planner import make_plan
-from .._probe.prober import Prober
 from .busy_nodes import await_busy_nodes
 from .recorded_goals import wanted_request
 from .settings import probe_options, request_of, scope_of
 from .sources import Source, reader_of
 from .startup_taints import shown_taints, still_tainted, tainted_nodes
+
+if TYPE_CHECKING:
+    from .._probe.prober import Prober
 
 # verify reports the difference itself. What its fix would interrupt is for the plan to say.
 _EFFECTS_OF_A_WRITE = ("routes-withdrawn", "peering-changes-at-once", "change-has-riders")
@@ -86,6 +89,8 @@ def inspect(params: Json, source: Source, progress: Progress) -> Json:
     findings += _check_cabling(request, impact, params["only"])
     findings += _check_services(reader, plan)
     if params["probe"]:
+        from .._probe.prober import Prober
+
         findings += _probe_once(Prober(probe_options(params), client, progress, lambda: cluster), plan)
     if params["next_boot"]:
         findings += check_next_boot(plan, cluster)
@@ -206,14 +211,3 @@ def _probe_once(prober: Prober, plan: Plan) -> list[Finding]:
         return list(error.findings)
     finally:
         prober.close()
-
-
-def identify(source: Source, progress: Progress) -> Json:
-    """Identify the cluster by the uid of kube-system, which lives as long as the cluster and does not depend on its
-    address.
-    """
-    try:
-        namespace = source.open(progress, BRIEF_PATIENCE).get(NAMESPACE, "kube-system")
-    except RunError as error:
-        return refusal(error.findings)
-    return {"changed": False, "failed": False, "cluster_id": dig(namespace, "metadata", "uid")}

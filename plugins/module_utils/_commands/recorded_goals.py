@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from .._base.documents import Json
 from .._base.findings import RunError
 from .._base.masking import secrets_in
 from .._base.progress import Progress
-from .._kube.focus import Focus, words_in
 from .._networks.compiler import check_input
 from .._networks.record import Record
 from .._networks.registry import NETWORKS, SINGLE_OBJECTS
@@ -76,26 +75,6 @@ def _healing(options: RunOptions, record: Record, progress: Progress) -> Goal:
     if record.is_usable and (unestablished := record.unestablished()):
         under_way = _only(wanted_request(record, given), unestablished)
     return Healing(request, options.scope, record, under_way)
-
-
-def focus_of(options: RunOptions, record: Record) -> Focus | None:
-    """Return the nodes that a heal is limited to by name. Probes and drains reach other nodes, and so need them all."""
-    limit, skip = options.scope.limit, options.scope.skip
-    if (
-        options.mode != "heal"
-        or limit is None
-        or isinstance(limit, Mapping)
-        or options.probe
-        or options.controls.drains
-    ):
-        return None
-    variables = [revision.variables for revision in record.revisions]
-    variables += [definition.given for definition in options.request.definitions]
-    named = () if skip is None or isinstance(skip, Mapping) else skip
-    return Focus(
-        frozenset((*limit, *named)),
-        frozenset(words_in([variables, options.request.nics, skip, options.controls.batch_by])),
-    )
 
 
 def wanted_request(record: Record, given: Request) -> Request:

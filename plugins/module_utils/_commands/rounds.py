@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from .._base.deadline import Deadline
 from .._base.findings import RunError
@@ -12,7 +13,6 @@ from .._converge.draining import Drains
 from .._converge.executor import Executor, await_changed_nodes
 from .._converge.site_tasks import RunTasks, SiteTasks
 from .._kube.client import Client
-from .._kube.drain import Drain
 from .._networks.misspellings import check_misspellings
 from .._networks.removal import check_unknown_names
 from .._networks.way_back import irreversible
@@ -20,7 +20,6 @@ from .._objects.cluster import Cluster
 from .._objects.elsewhere import NeedsEveryNodeError
 from .._objects.resources import NODE, without_uplink_labels
 from .._plan.changes import Plan
-from .._probe.prober import Prober
 from .._probe.step import require_probes
 from .._readiness.blockers import Read
 from .._readiness.object_types.registry import CUSTOM_RESOURCES
@@ -28,11 +27,16 @@ from .._schedule.approval import exceeds
 from .._schedule.controls import AFTER, Controls
 from .._schedule.steps import Schedule
 from .goals import Goal
+from .late_imports import import_rest_of_run
 from .planning import Planning
 from .recording import Recorder
 from .settings import RunOptions
 from .shown_plan import ShownPlan
 from .startup_taints import StartupTaints
+
+if TYPE_CHECKING:
+    from .._kube.drain import Drain
+    from .._probe.prober import Prober
 
 _ROUNDS = 3  # nodes that join during a run are served in another round
 
@@ -82,6 +86,8 @@ class Rounds:
             schedule, drains = self._plan()
             if self._options.check_mode:
                 return
+            if schedule.has_work:
+                import_rest_of_run()
             planned_for = _nodes_to_serve(context.cluster)
             probe = partial(require_probes, self._prober, context)
             Executor(schedule, context, self._deadline, drains, self._tasks, probe, self.taints.judge).run()
@@ -139,6 +145,8 @@ class Rounds:
                 planning.require(self._prober.dry_run(schedule.accessed[0]))
 
     def _drain_of(self, node: str) -> Drain:
+        from .._kube.drain import Drain
+
         accept = self._options.accept
         force, stop_vms = "pod-would-be-lost" in accept, "vm-would-shut-down" in accept
         return Drain(self._client, self._context.progress, node, self._options.rollout.patience, force, stop_vms)

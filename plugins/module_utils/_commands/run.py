@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._base.documents import Json
 from .._base.findings import Finding, RunError, refusal
@@ -17,26 +17,27 @@ from .._converge.failure_check import previous_states
 from .._converge.site_tasks import RunTasks
 from .._converge.waiting import Waiter
 from .._kube.client import Client
-from .._kube.focused_reader import FocusedReader
 from .._kube.history import HistoryStore
 from .._kube.lease import Lease, StalePlanError
-from .._kube.memory import Memory
 from .._kube.reader import ClusterReader
 from .._kube.watches import Watches
 from .._kube.writer import Writer
 from .._networks.compiler import check_input
 from .._objects import revisions
 from .._output.health import health
-from .._output.topology import layouts
 from .._plan.changes import Plan
-from .._probe.prober import Prober
+from .._probe.options import ProbeOptions
 from .goals import Goal, Revert
-from .recorded_goals import focus_of, goal_of
+from .recorded_goals import goal_of
 from .recording import Recorder
 from .rounds import Rounds
 from .settings import RunOptions
 from .sources import Source, reader_of
 from .startup_taints import shown_taints
+
+if TYPE_CHECKING:
+    from .._kube.memory import Memory
+    from .._probe.prober import Prober
 
 # The run can no longer write, so it is left as a killed one is.
 _CUT_SHORT = {"api-unreachable", "credentials-rejected", "run-in-progress", "run-cancelled"}
@@ -86,13 +87,16 @@ def _attempt(
         return refusal([*findings, *error.findings])
     required, expressions = goal.request.apis_to_read(), goal.match_expressions()
     if memory:
+        from .._kube.focused_reader import FocusedReader
+        from .focusing import focus_of
+
         reader: ClusterReader = FocusedReader(client, required, expressions, memory, focus_of(options, record))
     else:
         reader = reader_of(client, required, expressions)
     watches = Watches(client)
     waiter = Waiter(reader, watches, lease.renew, progress, patience, options.accept)
     context = Context(options.rollout, reader, Writer(client, lease, progress), waiter, progress, list(findings))
-    prober = Prober(options.probe, client, progress, lambda: context.cluster) if options.probe else None
+    prober = _prober(options.probe, client, context) if options.probe else None
     recorder = Recorder(store, record, context, goal, options.reason)
     context.writer.before_write = recorder.before_write
 
@@ -105,6 +109,12 @@ def _attempt(
         watches.close()
         if prober:
             prober.close()
+
+
+def _prober(options: ProbeOptions, client: Client, context: Context) -> Prober:
+    from .._probe.prober import Prober
+
+    return Prober(options, client, context.progress, lambda: context.cluster)
 
 
 class _Judgement(NamedTuple):
@@ -219,6 +229,8 @@ class _Run:
     def _report(self, judged: _Judgement, result: Result) -> Json:
         context, report = self._context, result.as_dict()
         if self._options.layouts:
+            from .._output.topology import layouts
+
             report["layouts"] = layouts(judged.remaining, context.cluster)
         if self._options.health and self._has_seen_networks(result):
             report["health"] = self._health(judged.status)

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
 from .._base.progress import Progress
 from .._kube.client import Client, Transport
-from .._kube.memory import Memory
 from .._kube.reader import ClusterReader
 from .._kube.snapshot.client import SnapshotClient
-from .._kube.snapshot.folder import Folder
-from .._kube.snapshot.reader import SnapshotReader
 from .._objects.resources import ApiKind
+
+if TYPE_CHECKING:
+    from .._kube.memory import Memory
 
 
 class Source(NamedTuple):
@@ -24,12 +24,16 @@ class Source(NamedTuple):
 
     def open(self, progress: Progress, patience: float) -> Client:
         if self.snapshot:
+            from .._kube.snapshot.folder import Folder
+
             return SnapshotClient(Folder(self.snapshot), progress)
         return Client(self.connect(), progress, patience)
 
 
 def reader_of(client: Client, required: Collection[ApiKind], expressions: Collection[str] = ()) -> ClusterReader:
     if isinstance(client, SnapshotClient):
+        from .._kube.snapshot.reader import SnapshotReader
+
         return SnapshotReader(client, required, expressions)
     return ClusterReader(client, required, expressions)
 

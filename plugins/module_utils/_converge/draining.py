@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from .._base.findings import Finding, RunError
 from .._checks.impact import Impact
 from .._kube.client import ApiError
-from .._kube.drain import Drain
 from .._objects.resources import NODE, NODE_STATE
 from .._readiness.blockers import Read
 from .context import Context
+
+if TYPE_CHECKING:
+    from .._kube.drain import Drain
 
 
 class Drains:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from .._base.documents import Json
 from .._base.findings import Finding
@@ -15,8 +15,10 @@ from .._plan.changes import Plan
 from .._schema.masks import check_masks
 from .._schema.schema import Option
 from .context import BuildContext
-from .export.source import Export
 from .shared.load_balancer import check_load_balancer
+
+if TYPE_CHECKING:
+    from .export.source import Export
 
 Spec = TypeVar("Spec")
 

@@ -6,6 +6,7 @@ import hashlib
 import ipaddress
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from .._base.addresses import Subnet
 from .._base.documents import Json
@@ -18,14 +19,15 @@ from .._schema import values as parsers
 from .._schema.schema import Option
 from .context import BuildContext
 from .evpn_underlay import UNDERLAY, UNDERLAY_KEYS, dummy_name
-from .export.evpn import export_evpn
-from .export.source import Export
 from .shared.addressing import range_set
 from .shared.apis import CUDN_APIS
 from .shared.egress_ips import refuse_egress_ips
 from .shared.peering import advertisement
 from .shared.tenants import TENANT_KEYS, Tenant, check_tenant, tenant_cudn, tenant_namespaces
 from .underlays import OnUnderlay, UnderlayUse, peered_nodes
+
+if TYPE_CHECKING:
+    from .export.source import Export
 
 _LAYERS = {"l2": "macVRF", "l3": "ipVRF"}
 _MOST_RESERVED_SUBNETS = 25
@@ -154,6 +156,8 @@ class Evpn(OnUnderlay[EvpnTenant]):
         network.facts["fabric"] = _for_the_fabric(spec, _vtep_addresses(underlay, context))
 
     def export(self, export: Export) -> Json | None:
+        from .export.evpn import export_evpn
+
         return export_evpn(export, UNDERLAY.label)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._base.addresses import FAMILIES
 from .._base.documents import Json, dicts_at, without_empty
@@ -32,14 +32,15 @@ from .._schema.node_options import STATE
 from .._schema.schema import Option
 from .base import Definition, Entry, NetworkKind
 from .context import BuildContext, Provider
-from .export.hosts import export_host_networks
-from .export.source import Export
 from .nic_names import parse_by_node
 from .shared.addresses import Requests, flattened, ip_sections, requests_for
 from .shared.addressing import Families, check_addressing, has_static_address, parse_families
 from .shared.apis import POLICY_APIS
 from .shared.policies import check_selector, warn_of_unshared
 from .unwanted_links import UNWANTED_KEYS, unwanted_entries, with_entries
+
+if TYPE_CHECKING:
+    from .export.source import Export
 
 _LISTED_TYPES = tuple(link_type for link_type in LINK_TYPES if link_type.variable)
 
@@ -242,6 +243,8 @@ class HostNetworks(NetworkKind[HostNetwork]):
                 _leave_addresses_unsaid(policy, addressed, context.cluster)
 
     def export(self, export: Export) -> list[Json]:
+        from .export.hosts import export_host_networks
+
         return export_host_networks(export, self.label)
 
 

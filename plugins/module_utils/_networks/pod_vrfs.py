@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from .._base.documents import Json, dicts_at, unknown_keys, without_empty
 from .._base.findings import Finding, invalid
@@ -30,8 +31,10 @@ from .._schema.schema import Option
 from .._schema.selectors import node_selector_option
 from .base import NetworkKind
 from .context import BuildContext
-from .export.source import Export
 from .shared.policies import check_selector
+
+if TYPE_CHECKING:
+    from .export.source import Export
 
 CNI_VERSION = "0.3.1"  # the first with plugin chains
 _KERNEL_TABLES = (253, 254, 255)

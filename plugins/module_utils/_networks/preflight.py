@@ -21,7 +21,6 @@ from .._checks.namespaces import check_namespaces
 from .._checks.origins import check_rule_removals
 from .._checks.overlaps import check_overlaps
 from .._checks.peering import check_peering
-from .._checks.policies import check_policies
 from .._checks.pool_announcements import check_pool_announcements
 from .._checks.secondary_links import check_other_networks, check_secondary_links
 from .._checks.services import check_pools_in_use
@@ -105,7 +104,7 @@ def preflight(impact: Impact) -> Iterator[Finding]:
     yield from check_secondary_links(impact)
     yield from check_localnet_namespaces(impact.view)
     yield from check_bridge_mtus(impact)
-    yield from check_policies(plan, cluster)
+    yield from _check_written_policies(plan, cluster)
     yield from check_applied_again(plan, cluster)
     yield from check_floating(plan, cluster)
     yield from check_rule_removals(plan, cluster)
@@ -116,6 +115,13 @@ def preflight(impact: Impact) -> Iterator[Finding]:
     yield from check_evpn(plan, cluster)
     for kind in KINDS:
         yield from kind.preflight(plan, cluster)
+
+
+def _check_written_policies(plan: Plan, cluster: Cluster) -> Iterator[Finding]:
+    if any(change.action != KEEP for change in plan.of_kind(POLICY)):
+        from .._checks.policies import check_policies
+
+        yield from check_policies(plan, cluster)
 
 
 def _without_takeovers(impact: Impact) -> Impact:

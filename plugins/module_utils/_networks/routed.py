@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._base.documents import Json, unknown_keys
 from .._base.findings import Finding, invalid
@@ -17,14 +17,15 @@ from .._schema import values as parsers
 from .._schema.schema import Option
 from .base import Definition
 from .context import BuildContext
-from .export.routed import export_routed
-from .export.source import Export
 from .routed_underlay import UNDERLAY, UNDERLAY_KEYS
 from .shared.apis import BGP_APIS
 from .shared.egress_ips import EGRESS_IPS, Egress, check_egress, egress_ip
 from .shared.peering import advertisement
 from .shared.tenants import IPAM_FIELDS, TENANT_KEYS, Tenant, check_tenant, tenant_cudn, tenant_namespaces
 from .underlays import OnUnderlay, UnderlayUse, peered_nodes
+
+if TYPE_CHECKING:
+    from .export.source import Export
 
 DEFAULT = "default"  # the name that stands for the cluster's own pod network
 
@@ -126,6 +127,8 @@ class Routed(OnUnderlay[RoutedNetwork]):
         return [] if network.name == DEFAULT else super().claims(network, values, context)
 
     def export(self, export: Export) -> Json | None:
+        from .export.routed import export_routed
+
         return export_routed(export, UNDERLAY.label)
 
 

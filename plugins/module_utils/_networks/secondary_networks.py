@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from .._base.documents import Json
 from .._base.findings import Finding
@@ -18,8 +19,6 @@ from .._plan.changes import Plan
 from .._schema.schema import Option
 from .base import Definition, Entry, NetworkKind
 from .context import BuildContext
-from .export.secondary import export_secondary_networks
-from .export.source import Export
 from .secondary.bridges import BRIDGE
 from .secondary.builder import build_network
 from .secondary.keys import KEYS
@@ -27,6 +26,9 @@ from .secondary.localnet import LOCALNET
 from .secondary.registry import check_network, named_types
 from .secondary.spec import SecondaryNetwork
 from .secondary.udns import plain_type
+
+if TYPE_CHECKING:
+    from .export.source import Export
 
 
 class SecondaryNetworks(NetworkKind[SecondaryNetwork]):
@@ -83,6 +85,8 @@ class SecondaryNetworks(NetworkKind[SecondaryNetwork]):
         yield from check_secondary_objects(plan, cluster)
 
     def export(self, export: Export) -> list[Json]:
+        from .export.secondary import export_secondary_networks
+
         return export_secondary_networks(export)
 
 

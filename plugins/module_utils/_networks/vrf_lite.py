@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from .._base.documents import Json, without_empty
 from .._base.findings import Finding, invalid
-from .._objects import frr
 from .._objects.cluster import Cluster
-from .._objects.cudns import is_primary, namespaces_of
 from .._objects.network import UPLINK_RANK, Handling, Network
 from .._objects.resources import ADVERTISEMENT, CUDN, PEERING, POLICY, Resource
 from .._objects.stages import UPLINKS
@@ -19,11 +18,6 @@ from .._schema.bgp_values import ASN_BOUNDS
 from .._schema.schema import Option
 from .base import NetworkKind
 from .context import BuildContext
-from .export.bgp_policy import policy_values
-from .export.peers import common_asn, connected_check_of, neighbors_in
-from .export.source import Export
-from .export.tenants import advertisements_of, tenant_values
-from .export.uplinks import take_uplinks
 from .shared.apis import UPLINK_APIS
 from .shared.connected_check import CONNECTED_CHECK, set_connected_check
 from .shared.egress_ips import refuse_egress_ips
@@ -34,6 +28,9 @@ from .shared.supplements import community_configurations, router_id_configuratio
 from .shared.tenants import IPAM_FIELDS, TENANT_KEYS, Tenant, check_tenant, tenant_cudn, tenant_namespaces
 from .shared.uplink_policies import UplinkPolicies
 from .shared.uplinks import UPLINK_KEYS, Uplink, check_uplink
+
+if TYPE_CHECKING:
+    from .export.source import Export
 
 _KEYS = {
     **TENANT_KEYS,
@@ -127,7 +124,9 @@ class VrfLite(NetworkKind[VrfTenant]):
         network.resources.append(advertisement(network, network.selector))
 
     def export(self, export: Export) -> list[Json]:
-        return [_exported(export, cudn) for cudn in export.candidates(CUDN) if _is_vrf_lite(export, cudn)]
+        from .export.vrf_lite import export_vrf_lite
+
+        return export_vrf_lite(export)
 
 
 VRF_LITE = VrfLite()
@@ -164,29 +163,3 @@ def _check_peer_families(path: str, spec: VrfTenant) -> Iterator[Finding]:
         for version in sorted(spec.tenant.versions - carried):
             message = f"{path}: nodes that peer with {addresses} have no peer for the IPv{version} subnet"
             yield Finding("peer-family-mismatch", message)
-
-
-def _is_vrf_lite(export: Export, cudn: Resource) -> bool:
-    network = cudn.spec.get("network") or {}
-    if not is_primary(network) or network.get("evpn") or not namespaces_of(cudn, export.cluster):
-        return False
-    targets = {resource.spec.get("targetVRF") for resource in advertisements_of(export, cudn)}
-    return not targets.isdisjoint(("auto", cudn.name)) and _has_link_and_peer(export, cudn.name)
-
-
-def _has_link_and_peer(export: Export, vrf: str) -> bool:
-    controllers = (entry.get("controller") for part in export.slices for entry in part.interfaces)
-    routers = (router for peering in export.candidates(PEERING) for router, _neighbor in frr.neighbors(peering.spec))
-    return vrf in controllers and vrf in map(frr.vrf_of, routers)
-
-
-def _exported(export: Export, cudn: Resource) -> Json:
-    neighbors = neighbors_in(export, cudn.name, export.candidates(PEERING))
-    uplinks = take_uplinks(export, export.slices, lambda entry: entry.get("controller") == cudn.name, neighbors)
-    linked = [peer for uplink in uplinks for peer in uplink.get("peers", [])]
-    for neighbor in neighbors:
-        if neighbor.peer not in linked:
-            export.note(cudn, f"the peer {neighbor.address}, which no uplink leads to")
-    peering = {"asn": common_asn(neighbors), "connected_check": connected_check_of(neighbors), "uplinks": uplinks}
-    values = without_empty({**tenant_values(export, cudn), **peering})
-    return {**values, **policy_values(export, cudn, neighbors)}

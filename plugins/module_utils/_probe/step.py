@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from .._base.names import join_names
 from .._converge.context import Context
 from .._plan.changes import Plan
 from .._schedule.steps import CheckAccess, Probe
-from .prober import Prober
+
+if TYPE_CHECKING:
+    from .prober import Prober
 
 
 def require_probes(prober: Prober | None, context: Context, step: Probe | CheckAccess, plan: Plan) -> None:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from ..._base.documents import Json, dig
 from ..._base.masking import masked
 from ..._base.progress import Progress
 from ..._objects.resources import NODE_STATE, SECRET, ApiKind
 from ..client import ApiError, Client
-from .folder import Folder
+
+if TYPE_CHECKING:
+    from .folder import Folder
 
 Item = TypeVar("Item")
 
