@@ -16,7 +16,7 @@ class ActionModule(ClusterAction):
     def finish(self, result: Json, params: Json, task_vars: Json) -> Json:
         if "layouts" not in result:
             return result
-        files, findings = fabric_files(result)
+        files, findings = fabric_files(result, params["accept"])
         if not files:
             return refusal(findings)
         folder = for_host(params["output_dir"], task_vars, is_folder=True)
@@ -24,7 +24,7 @@ class ActionModule(ClusterAction):
             diff = self._write(folder, files)
         except RunError as error:
             return refusal(error.findings)
-        written = fabric_result(result, files, findings, str(folder))
+        written = fabric_result(result, files, findings, str(folder), params["accept"])
         return {**written, "changed": bool(diff), "diff": diff if self._task.diff else []}
 
     def _write(self, folder: Path, files: dict[str, str]) -> list[Json]:

@@ -17,14 +17,14 @@ from ._switch_files import is_switch_file, platforms, switch_files
 CABLING_FILE = "cabling.csv"
 
 
-def fabric_files(result: Json) -> tuple[dict[str, str], list[Finding]]:
+def fabric_files(result: Json, accept: Collection[str] = ()) -> tuple[dict[str, str], list[Finding]]:
     """Return each file's text by its name. There are none if a finding is an error."""
     switches = read_switches(result["switches"])
     if unknown := list(_check_platforms(switches)):
         return {}, unknown
     wanted = describe(read_layouts(result["layouts"]), switches)
-    if any(finding.blocks(()) for finding in wanted.findings):
-        return {}, list(wanted.findings)
+    if errors := [finding for finding in wanted.findings if finding.blocks(accept)]:
+        return {}, [*errors, *(finding for finding in wanted.findings if not finding.blocks(()))]
     stored = describe(read_layouts(result["stored_layouts"]), switches)
     files = {CABLING_FILE: cabling_csv(wanted)}
     for name, switch in wanted.switches.items():
@@ -32,14 +32,16 @@ def fabric_files(result: Json) -> tuple[dict[str, str], list[Finding]]:
     return files, [*wanted.findings, *check_undescribed(stored, wanted)]
 
 
-def fabric_result(result: Json, files: Collection[str], findings: list[Finding], folder: str) -> Json:
+def fabric_result(
+    result: Json, files: Collection[str], findings: list[Finding], folder: str, accept: Collection[str]
+) -> Json:
     """Return the module's result with the files' names in the place of the topologies."""
     what = f"The switches' files and {CABLING_FILE} are" if len(files) > 1 else f"The file {CABLING_FILE} is"
     return {
         **unknown_keys(result, ("layouts", "stored_layouts", "switches")),
         "msg": f"{what} in {folder}",
         "files": sorted(files, key=natural),
-        "findings": [*result["findings"], *merge(findings)],
+        "findings": [*result["findings"], *merge(findings, accept)],
     }
 
 

@@ -23,10 +23,10 @@ class Driver:
         return self.run("network", **options)
 
     def fabric(self, **options):
-        """The text of each file that the playbook fabric would write."""
+        """The text of each file that the playbook fabric would write, whole or not."""
         result = self.run("fabric", **options)
         assert not result["failed"], result["msg"]
-        files, findings = fabric_files(result)
+        files, findings = fabric_files(result, ["switch-file-incomplete"])
         assert files, findings
         return files
 

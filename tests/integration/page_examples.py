@@ -118,7 +118,7 @@ class PageExamples:
     def _with_files(self, result: dict, folder: str) -> dict:
         files, findings = fabric_files(result)
         self._files |= {f"{folder}/{name}": text for name, text in files.items()}
-        return fabric_result(result, files, findings, folder)
+        return fabric_result(result, files, findings, folder, ())
 
     def _options(self, extra_variables: list[str]) -> dict:
         variables = {}

@@ -13,6 +13,7 @@ from tables import Site
 
 from lab.node import SwitchPort
 
+INCOMPLETE = "switch-file-incomplete"
 A, B = "leaf-a", "leaf-b"
 PAIR = [{"name": A, "platform": "eos", "pair": B}, {"name": B, "platform": "eos"}]
 
@@ -59,7 +60,7 @@ class Written:
         self.result = site.run("fabric", **options)
         assert not self.result["failed"], self.result["msg"]
         assert site.writes == []
-        self.files, self.findings = fabric_files(self.result)
+        self.files, self.findings = fabric_files(self.result, [INCOMPLETE])
         switches = read_switches(self.result["switches"])
         self._wanted = describe(read_layouts(self.result["layouts"]), switches)
         self._stored = describe(read_layouts(self.result["stored_layouts"]), switches)

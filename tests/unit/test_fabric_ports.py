@@ -6,7 +6,8 @@ import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._topology.documents import as_layouts, read_layouts
 from ansible_collections.day2net.cluster.plugins.module_utils._topology.switch import Switching
 from ansible_collections.day2net.cluster.plugins.plugin_utils._csv_report import csv_report
-from fabric_site import PAIR, A, B, Cabled, Written, pair, tenant, trunk
+from ansible_collections.day2net.cluster.plugins.plugin_utils._fabric_files import fabric_files, fabric_result
+from fabric_site import INCOMPLETE, PAIR, A, B, Cabled, Written, pair, tenant, trunk
 from hosts import NFS, network, nm_bond, nm_vlan
 from real_states import site_reporting
 from scenario import WORKER
@@ -14,8 +15,6 @@ from tables import Site
 from tenants import example
 
 from lab import kube
-
-WITHHELD = "switch-lines-withheld"
 
 
 def bridge(kind="linux", **keys):
@@ -112,12 +111,23 @@ def test_a_vm_that_takes_every_vlan_creates_none():
     assert (written[A].vlans, written.row("wk-1", "ens5")["vlans"]) == ((), "any")
 
 
+def test_a_file_that_lacks_lines_which_the_switch_needs_is_written_only_with_consent():
+    hosts = [network("mgmt", ethernets=[{"name": "ens5", "ipv4": {"dhcp": True}}])]
+    result = Cabled(["wk-1"]).written(host_networks=hosts).result
+    files, findings = fabric_files(result)
+    assert (files, [finding.code for finding in findings if finding.blocks(())]) == ({}, [INCOMPLETE])
+    files, findings = fabric_files(result, [INCOMPLETE])
+    assert "NOT WRITTEN" in files[f"{A}.cfg"]
+    reported = fabric_result(result, files, findings, "switches", [INCOMPLETE])["findings"]
+    assert {finding["severity"] for finding in reported} == {"warning"}
+
+
 def test_a_port_with_untagged_traffic_keeps_its_mode_until_its_vlan_is_given():
     site = Cabled(["wk-1"])
     hosts = [network("mgmt", ethernets=[{"name": "ens5", "ipv4": {"dhcp": True}}]), storage("ens5")]
     written = site.written(host_networks=hosts)
     assert written[A].ports[0].switching == Switching((300,))
-    assert "mgmt" in written.messages(WITHHELD)
+    assert "mgmt" in written.messages(INCOMPLETE)
     written = site.written(pair(untagged_vlans={"mgmt": 7}), host_networks=hosts)
     assert (written[A].ports[0].switching, written.findings) == (Switching((7, 300), "trunk", 7), [])
 
@@ -137,7 +147,7 @@ def test_the_port_channel_under_br_ex_of_a_real_node_is_never_guessed():
     assert {(row["bond_mode"], row["port_channel"]) for row in members} == {("802.3ad", "")}
     bond, ports = members[0]["bond"], {f"Ethernet{n}": f"wk-1/{row['nic']}" for n, row in enumerate(members, start=1)}
     switch = {"name": A, "platform": "eos", "ports": ports}
-    assert "br-ex" in Written(site, switches=[switch]).messages(WITHHELD)
+    assert "br-ex" in Written(site, switches=[switch]).messages(INCOMPLETE)
     described = Written(site, switches=[{**switch, "port_channels": {f"wk-1/{bond}": 20}}])[A]
     (channel,) = described.channels
     assert (described.ports, channel.number, channel.is_primary, channel.switching.mode) == ((), 20, True, "")
@@ -169,7 +179,7 @@ def test_ports_takes_a_nic_role():
 def test_a_port_that_lldp_gives_to_another_node_is_not_written():
     written = Cabled().written(pair(ports={"Ethernet2": "wk-1/ens7"}), host_networks=[storage("ens7")])
     assert written[A].ports == ()
-    assert "several NICs" in written.messages(WITHHELD)
+    assert "several NICs" in written.messages(INCOMPLETE)
 
 
 @pytest.mark.parametrize(

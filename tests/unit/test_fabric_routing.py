@@ -6,7 +6,7 @@ from ansible_collections.day2net.cluster.plugins.module_utils._commands.options 
 from ansible_collections.day2net.cluster.plugins.module_utils._commands.rendering import render
 from ansible_collections.day2net.cluster.plugins.module_utils._schema.schema import read_options
 from ansible_collections.day2net.cluster.plugins.module_utils._topology.switch import Bfd, Switching
-from fabric_site import A, B, Cabled, Written, pair, peer, tenant, trunk
+from fabric_site import INCOMPLETE, A, B, Cabled, Written, pair, peer, tenant, trunk
 from scenario import WORKER
 from tables import Site
 from tenants import evpn, jade
@@ -15,7 +15,6 @@ from golden import variables as recorded
 from lab import kube
 
 RENDER = {"nodes": {"wk-1": WORKER}, "output_dir": "."}
-WITHHELD = "switch-lines-withheld"
 
 
 def on_bond(*tenants, **options):
@@ -89,7 +88,7 @@ def test_unnumbered_peers_each_get_a_routed_port():
 def test_an_untagged_uplink_is_a_routed_port_for_one_node_and_needs_a_vlan_for_more():
     assert on_nic(peer(), vlan=None, workers=["wk-1"])[A].routed[0].port == "Ethernet1"
     written = on_nic(peer(), vlan=None)
-    assert (written[A].routed, "untagged uplink" in written.messages(WITHHELD)) == ((), True)
+    assert (written[A].routed, "untagged uplink" in written.messages(INCOMPLETE)) == ((), True)
     written = on_nic(peer(), vlan=None, switches=pair(untagged_vlans={"amber": 110}))
     assert (written[A].routed[0].vlan, written[A].ports[1].switching) == (110, Switching((), "access", 110))
     assert written.findings == []
@@ -97,7 +96,7 @@ def test_an_untagged_uplink_is_a_routed_port_for_one_node_and_needs_a_vlan_for_m
 
 def test_an_as_number_that_the_peer_does_not_give_comes_from_the_switch():
     assert on_nic(peer(asn="internal"))[A].asn == 64512
-    assert "AS number" in on_nic(peer(asn="external")).messages(WITHHELD)
+    assert "AS number" in on_nic(peer(asn="external")).messages(INCOMPLETE)
     assert on_nic(peer(asn="external"), switches=pair(asn=64600))[A].groups[0].local_asn == 64600
 
 
@@ -125,7 +124,7 @@ def test_one_vlan_cannot_be_in_two_vrfs():
 
 def test_a_tenant_never_enters_a_management_vrf():
     written = on_nic(peer(), name="management")
-    assert (written[A].vrfs, "management VRF" in written.messages(WITHHELD)) == ((), True)
+    assert (written[A].vrfs, "management VRF" in written.messages(INCOMPLETE)) == ((), True)
 
 
 def test_evpn_has_the_underlay_in_the_default_vrf_and_a_table_of_vnis():

@@ -11,7 +11,8 @@ from .declared import DeclaredSwitch
 from .switch import Channel, PeerGroup, Port, RoutedInterface, Vni
 from .text import plain
 
-WITHHELD = "switch-lines-withheld"
+INCOMPLETE = "switch-file-incomplete"  # the switch needs the lines
+WITHHELD = "switch-lines-withheld"  # they may be for another device
 
 Place = tuple["int | None", str, "int | None"]  # a routed interface's VLAN, port and port channel
 
@@ -40,10 +41,10 @@ class Draft:
     def note(self, text: str, subject: str = "") -> None:
         self._notes[text].add(subject)
 
-    def withhold(self, what: str, fix: str, subject: str = "", node: str = "") -> None:
+    def withhold(self, what: str, fix: str, subject: str = "", node: str = "", code: str = INCOMPLETE) -> None:
         """Say in the file and in the result that lines are missing."""
         self.note(f"NOT WRITTEN: {what}. {fix}", subject)
-        self.findings.append(Finding(WITHHELD, f"Not written for {self.name}: {what}", fix, node, subject))
+        self.findings.append(Finding(code, f"Not written for {self.name}: {what}", fix, node, subject))
 
     @property
     def notes(self) -> tuple[str, ...]:

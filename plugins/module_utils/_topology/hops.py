@@ -13,7 +13,7 @@ from .._base.names import join_names
 from .._nmstate.lldp import switch_named
 from .cables import CabledTrunk
 from .declared import Switches
-from .draft import Draft
+from .draft import WITHHELD, Draft
 from .model import Gateway, NodeTopology, Peer, Topology, Use
 
 _UNKNOWN = "peer-switch-unknown"
@@ -106,10 +106,10 @@ def _report_unplaced(hop: Hop, ends: list[str], reached: list[Draft]) -> None:
     for draft in reached:
         if hop.peer:
             what = f"the peer {address} of {network}, which may be another device"
-            draft.withhold(what, "If it is this switch, set switch on that peer.")
+            draft.withhold(what, "If it is this switch, set switch on that peer.", code=WITHHELD)
         else:
             what = f"the gateway {address} of {network}, which may be a virtual address or another device"
-            draft.withhold(what, "Configure it by hand.")
+            draft.withhold(what, "Configure it by hand.", code=WITHHELD)
 
 
 def check_named_switches(topology: Topology, cabled: Sequence[CabledTrunk], switches: Switches) -> Iterator[Finding]:

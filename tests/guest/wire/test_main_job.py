@@ -27,7 +27,7 @@ def test_a_tenant_on_a_bond_that_is_then_reconfigured(site, tmp_path):
 
     def configure_the_switch(bond):
         folder = tmp_path / "switches"
-        run("fabric", bond, output_dir=str(folder))
+        run("fabric", bond, output_dir=str(folder), accept=["switch-file-incomplete"])
         site.leaf.load(texts_in(folder))
 
     def converge(bond):

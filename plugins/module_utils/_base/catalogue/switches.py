@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .code import ERROR, WARNING, Code
+from .code import ACCEPTABLE, ERROR, WARNING, Code
 
 CODES = {
     "port-channel-conflict": Code(
@@ -20,10 +20,15 @@ CODES = {
         "A switch would need one VLAN in two VRFs, one subnet on two interfaces, or one listen range twice.",
         "Give each uplink its own VLAN and subnet.",
     ),
+    "switch-file-incomplete": Code(
+        ACCEPTABLE,
+        "A switch needs lines that cannot be written, because a guess could cut a node off.",
+        "Add what the message names to day2net_switches, or configure that part by hand.",
+    ),
     "switch-lines-withheld": Code(
         WARNING,
-        "A switch's file lacks some lines, because a guess could cut a node off. The file says so at its top.",
-        "Add what the message names to day2net_switches, or configure that part by hand.",
+        "No file has the lines for a peer or a gateway, because it may be another device than the listed switches.",
+        "If it is one of them, set switch on that peer, or configure that part by hand.",
     ),
     "switch-port-unknown": Code(
         WARNING,
