@@ -9,12 +9,9 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import RunError, merge, summarise_errors
-from ..module_utils._topology.documents import read_layouts
 from ..plugin_utils._conclusions import JOBS, Run
-from ..plugin_utils._csv_report import csv_report
 from ..plugin_utils._files import for_host, write
 from ..plugin_utils._health_files import HealthFiles
-from ..plugin_utils._html_report import html_report
 from ..plugin_utils._outcome import combine, job_stats, last_health, registered_results
 from ..plugin_utils._variables import read_variables
 from ..plugin_utils._verdict import preamble, verdict
@@ -44,11 +41,7 @@ class ActionModule(ActionBase):
                 )
             HealthFiles(self, task_vars).write(outcome, last_health(runs))
             if "report_file" in paths:
-                layouts: Json = next((run["layouts"] for run in reversed(runs) if "layouts" in run), {})
-                topology = read_layouts(layouts)
-                report = for_host(str(paths["report_file"]), task_vars)
-                write(report, html_report(run, topology, host, datetime.now(timezone.utc)))
-                write(_csv_beside(report), csv_report(topology))
+                _write_report(for_host(str(paths["report_file"]), task_vars), run, runs, host)
         except RunError as error:
             self._show_verdict(run, host)
             self._display.display(f"[{host}] {summarise_errors(merge(error.findings))}", color=constants.COLOR_ERROR)
@@ -70,6 +63,17 @@ class ActionModule(ActionBase):
         # From 2.19, ansible-core quotes the source of a task that fails. This task's source explains nothing.
         self._task._ds = None
         return {"failed": True, "msg": message}
+
+
+def _write_report(path: Path, run: Run, runs: list[Json], host: str) -> None:
+    # Imported here because Ansible compiles each file anew in every run, and few runs ask for a report.
+    from ..module_utils._topology.documents import read_layouts
+    from ..plugin_utils._csv_report import csv_report
+    from ..plugin_utils._html_report import html_report
+
+    topology = read_layouts(next((result["layouts"] for result in reversed(runs) if "layouts" in result), {}))
+    write(path, html_report(run, topology, host, datetime.now(timezone.utc)))
+    write(_csv_beside(path), csv_report(topology))
 
 
 def _csv_beside(report: Path) -> Path:

@@ -10,10 +10,8 @@ from typing import Any
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import Finding, RunError
 from ..module_utils._commands.options import VARIABLES
-from ..module_utils._output.metrics import Metrics, require_library
 from ..module_utils._schema.schema import read_options
 from ._files import for_host, is_fleet, require_writable, write
-from ._junit import junit_report
 from ._variables import read_variables
 
 # A role sets this to the files that it writes. One that sees only a few objects must not replace the whole picture.
@@ -56,11 +54,17 @@ class HealthFiles:
 
     @staticmethod
     def _require(name: str, path: Path) -> None:
+        from ..module_utils._output.metrics import require_library
+
         require_writable(path)
         if name == _METRICS:
             require_library()
 
     def _text(self, name: str, outcome: Json, health: Json | None) -> str:
+        # Imported here because Ansible compiles each file anew in every run, and few runs ask for these.
+        from ..module_utils._output.metrics import Metrics
+        from ._junit import junit_report
+
         host = self._task_vars["inventory_hostname"]
         if name == _JUNIT:
             return junit_report(outcome, health, host)

@@ -30,12 +30,15 @@ class RoleAction(ActionBase):
             result = confirm(partial(self.perform, task_vars), task_vars[_RETRIES], partial(self.show, task_vars))
         else:
             result = self.perform(task_vars)
-        if _EARLIER_RESULTS in task_vars and "paused" not in result and has_failed(result):
+        may_end_role = _EARLIER_RESULTS in task_vars and "paused" not in result
+        if may_end_role and has_failed(result):
             # The role's last task shows the findings and fails, and Ansible takes no stats from a task that fails.
             outcome = combine([*registered_results(task_vars, task_vars[_EARLIER_RESULTS]), result])
             return {**result, "ends_role": True, "ansible_stats": job_stats(outcome, task_vars)}
         if self.shows_warnings:
             self._warn(result.get("findings", []))
+        if may_end_role and result.get("fresh"):  # nothing was written or awaited, so there is nothing to confirm
+            return {**result, "ends_role": True}
         return result
 
     def show(self, task_vars: Json, line: str) -> None:

@@ -21,7 +21,7 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 FILE_NAME = re.compile(r"# (\S+)\n")
 ASSIGNMENT = re.compile(r"\w+=\S+")
-ANSIBLES_OWN = r"(PLAY|TASK) |(ok|changed|skipping|fatal): \[|\[ERROR\]: Task failed|[\w-]+ +: ok=\d"
+ANSIBLES_OWN = r"(PLAY|TASK) |(ok|changed|skipping|fatal): \[|included: /|\[ERROR\]: Task failed|[\w-]+ +: ok=\d"
 NOT_SHOWN = re.compile(rf"{ANSIBLES_OWN}|\[[\w-]+\] (Waiting for|The cluster is) |\s*$")
 FAILED_VERDICT = re.compile(r"^\[[\w-]+\] (Failed|Refused|Not verified):", re.MULTILINE)
 VARYING = {r"\d{4}-\d\d-\d\dT[\d:]{8}Z": "TIME", r"(?<=\S) +": " "}

@@ -40,8 +40,9 @@ class Run:
         return {name: int(count) for name, count in re.findall(r"(\w+)=(\d+)", line[1])}
 
     def assert_golden(self, name: str) -> None:
-        """Compare the whole output, less the lab's port and the waits, which depend on the machine's speed."""
+        """Compare the whole output, less what depends on the machine: the lab's port, a file's folder and the waits."""
         output = re.sub(r"127\.0\.0\.1:\d+", "127.0.0.1:6443", self.output)
+        output = re.sub(r"(?m)^included: .*/roles/", "included: roles/", output)
         lines = [line.rstrip() for line in output.splitlines() if not line.startswith("[localhost] Waiting for ")]
         assert_golden_text(f"{_GOLDEN_FOLDER}/{name}.txt", "\n".join(lines) + "\n")
 

@@ -153,6 +153,22 @@ def test_the_result_is_a_fact_and_a_statistic_and_is_ignored_on_input(lab, play,
 
 
 @one_worker
+@pytest.mark.slow
+def test_under_a_tag_a_change_is_confirmed_and_the_rerun_replaces_its_result(play, tmp_path):
+    role = {"ansible.builtin.import_role": {"name": APPLY}}
+    show = {"ansible.builtin.debug": {"msg": "the fact says changed={{ day2net_result.changed }}"}}
+    tasks = [{**task, "tags": ["network"]} for task in (role, show, role, show)]
+    wrapper = tmp_path / "wrapper.yml"
+    wrapper.write_text(json.dumps([{"hosts": "localhost", "gather_facts": False, "tasks": tasks}]))
+
+    run = play(wrapper, "--tags", "network")
+
+    assert re.findall(r"the fact says changed=(\w+)", run.output) == ["True", "False"]
+    assert re.findall(r"Confirm the change.*\n(\w+):", run.output) == ["ok"]
+    assert run.output.count("Success:") == 2
+
+
+@one_worker
 def test_a_result_handed_on_by_a_workflow_is_ignored_and_hides_no_fact(play, tmp_path):
     show = {"ansible.builtin.debug": {"msg": "the fact says ready={{ day2net_result.ready }}"}}
     wrapper = tmp_path / "wrapper.yml"

@@ -16,15 +16,5 @@
   vars:
     __day2net_earlier: []
 
-- name: Stop after an error
-  ansible.builtin.import_tasks: stop.yml
-  when: __day2net_change.ends_role is defined
-  vars:
-    __day2net_runs: [__day2net_change]
-
-- name: Run the tasks before and after each batch
-  ansible.builtin.include_tasks: hooks.yml
-  when: __day2net_change.paused is defined
-
-- name: Confirm and publish
-  ansible.builtin.import_tasks: confirm.yml
+- name: Conclude
+  ansible.builtin.import_tasks: conclude.yml

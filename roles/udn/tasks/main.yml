@@ -7,20 +7,10 @@
   vars:
     __day2net_earlier: []
 
-- name: Stop after an error
+- name: Conclude
   ansible.builtin.import_role:
     name: day2net.cluster.apply
-    tasks_from: stop
-    rolespec_validate: false
-  when: __day2net_change.ends_role is defined
-  vars:
-    __day2net_job: apply
-    __day2net_runs: [__day2net_change]
-
-- name: Confirm and publish
-  ansible.builtin.import_role:
-    name: day2net.cluster.apply
-    tasks_from: confirm
+    tasks_from: conclude
     rolespec_validate: false
   vars:
     __day2net_job: apply

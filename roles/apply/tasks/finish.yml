@@ -1,4 +1,8 @@
 ---
+- name: Run the tasks before and after each batch
+  ansible.builtin.include_tasks: hooks.yml
+  when: __day2net_change.paused is defined
+
 - name: Confirm, and publish whatever comes of it
   block:
     - name: Confirm the change on a fresh reading
