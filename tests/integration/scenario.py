@@ -32,14 +32,12 @@ every_handler = pytest.mark.parametrize(
 )
 
 
-def _without_none(mapping):
+def stated(mapping):
     return {key: value for key, value in mapping.items() if value is not None}
 
 
 def uplink(**changes):
-    return _without_none(
-        {"node_selector": WORKER, "interface": "ens5", "vlan": 110, "ipv4": POOL, "peers": [PEER], **changes}
-    )
+    return stated({"node_selector": WORKER, "interface": "ens5", "vlan": 110, "ipv4": POOL, "peers": [PEER], **changes})
 
 
 def second_leaf(**changes):

@@ -2,7 +2,7 @@
 
 import yaml
 from playbook import CHECKOUT
-from scenario import Scenario
+from scenario import Scenario, stated
 
 from lab import kube, vteps
 
@@ -17,10 +17,6 @@ UPLINK = {
 GATEWAY_MAC = "0a:58:0a:1e:00:01"
 MACVLAN = {"type": "macvlan", "master": "ens6", "ipam": {"type": "static"}}
 NETWORKS = "k8s.v1.cni.cncf.io/networks"
-
-
-def stated(keys):
-    return {key: value for key, value in keys.items() if value is not None}
 
 
 def jade(**changes):

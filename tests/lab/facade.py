@@ -294,13 +294,6 @@ class Lab(FaultInjection, Permissions):
         self.release_vrf(name)
         self.settle()
 
-    def update_nmstate(self, name: str, version: str) -> None:
-        """Give one node's handler another nmstate. It starts anew, and so applies every policy again."""
-        with self.node(name) as sim:
-            sim.nmstate = version
-            self.handlers.start(name)
-        self.settle()
-
     @contextlib.contextmanager
     def node(self, name: str) -> Iterator[SimNode]:
         """A node's true state, to read or to edit by hand. The stand-ins wait meanwhile, and then a poll comes."""
@@ -360,10 +353,9 @@ class Lab(FaultInjection, Permissions):
         with self.loop.lock:
             self.world.fabric.dhcp_subnets[vlan, ipaddress.ip_network(subnet).version] = subnet
 
-    def withhold_dhcp(self, name: str, withheld: bool = True) -> None:
+    def withhold_dhcp(self, name: str) -> None:
         with self.node(name):
-            names = self.world.fabric.dhcp_withheld
-            (names.add if withheld else names.discard)(name)
+            self.world.fabric.dhcp_withheld.add(name)
 
     # Other people's objects
 

@@ -78,7 +78,6 @@ class Pods:
         self.grace, self.start = grace, start  # seconds for a pod to end, and for a replacement to get Ready
         self.ended: list[str] = []  # namespace/name of each pod that a kubelet ended, in order
         self.controllers: list[Callable[[], None]] = [self._end_pods, self._replace_pods, self._count_budgets]
-        self._held: set[str] = set()
         self._replicas: list[Replica] = []
         self._serial = itertools.count(1)
         self._is_running = False
@@ -128,12 +127,6 @@ class Pods:
             self._budgets.note(self.lab.client.apply(BUDGET, budget))
             self._count_budgets()
 
-    def hold(self, namespace: str, name: str, held: bool = True) -> None:
-        """Keep a pod Terminating, as a stuck volume does."""
-        with self.world.loop.lock:
-            (self._held.add if held else self._held.discard)(f"{namespace}/{name}")
-            self.resync()
-
     def on(self, node: str) -> list[str]:
         """The namespace/name of each pod on a node that has not ended."""
         live = [pod for pod in self.lab.client.items(kube.POD) if pod["status"]["phase"] not in ENDED]
@@ -178,7 +171,7 @@ class Pods:
     def _end_pods(self) -> None:
         for pod in self.store.all():
             key = f"{namespace_of(pod)}/{name_of(pod)}"
-            if is_deleting(pod) and key not in self._held and self.world.running(node_of(pod)):
+            if is_deleting(pod) and self.world.running(node_of(pod)):
                 self.later(pod["metadata"]["uid"], self.grace, partial(self._end, pod, key))
 
     def _end(self, pod: Json, key: str) -> None:

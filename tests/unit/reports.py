@@ -8,6 +8,7 @@ from ansible_collections.day2net.cluster.plugins.plugin_utils._html_report impor
 from ansible_collections.day2net.cluster.plugins.plugin_utils._outcome import combine
 from tables import Site
 
+from golden.variables import pool
 from lab.node import SwitchPort
 
 TIME = datetime(2027, 3, 1, 6, tzinfo=timezone.utc)
@@ -38,7 +39,7 @@ def small_plan():
         site.edit_node(name, *({"name": nic, "type": "ethernet", "lldp": {"enabled": True}} for nic in nics))
     hosts = [
         {"name": "trunk", "bonds": [{"name": "bond1", "mode": "lacp", "ports": nics[:2], "mtu": 9000}]},
-        {"name": "storage", "vlans": [{"parent": "bond1", "id": 300, "ipv4": _pool("10.200.0")}]},
+        {"name": "storage", "vlans": [{"parent": "bond1", "id": 300, "ipv4": pool("10.200.0")}]},
         {
             "name": "vm-trunk",
             "bonds": [{"name": "bond2", "mode": "lacp", "ports": nics[2:]}],
@@ -46,20 +47,16 @@ def small_plan():
         },
     ]
     hosts = [{**network, "node_selector": WORKER} for network in hosts]
-    backup = {"name": "backup", "vlans": [{"parent": "bond1", "id": 400, "ipv4": _pool("10.201.0")}]}
+    backup = {"name": "backup", "vlans": [{"parent": "bond1", "id": 400, "ipv4": pool("10.201.0")}]}
     hosts.append({**backup, "node_selector": {"kubernetes.io/hostname": "wk-6"}})
     prod = {"name": "prod-100", "namespaces": ["vms"], "bridge": "br-vm", "vlan": 100, "node_selector": WORKER}
     site.succeeds(host_networks=hosts, secondary_networks=[prod])
-    uplink = {"node_selector": WORKER, "interface": "bond1", "vlan": 110, "ipv4": _pool("192.0.2")}
+    uplink = {"node_selector": WORKER, "interface": "bond1", "vlan": 110, "ipv4": pool("192.0.2")}
     uplink["peers"] = [{"address": "192.0.2.1", "asn": 64513}]
     amber = {"name": "amber", "namespaces": ["amber"], "subnets": ["10.10.0.0/16"], "asn": 64512, "uplinks": [uplink]}
     networks = {"host_networks": hosts, "vrf_lite": [amber]}
     networks["secondary_networks"] = [prod, {**prod, "name": "dmz-200", "vlan": 200}]
     return site.plans(**networks, reason="CHG-1042: onboard amber and the DMZ", layouts=True)
-
-
-def _pool(network):
-    return {"subnet": f"{network}.0/24", "pool": f"{network}.10-{network}.200"}
 
 
 def link(name, kind="ethernet", below=(), **settings):

@@ -3,9 +3,9 @@
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from scenario import finding
+from secondary_site import Served, dmz, linux, ovs, prod
 from test_namespace_selectors import GOLD, by_label
 from test_node_selectors import rendered, where
-from test_secondary_networks import Served, dmz, linux, ovs, prod
 
 from lab import kube
 

@@ -3,9 +3,9 @@
 import pytest
 from hosts import network
 from scenario import finding, findings
+from snapshots import offline, take
 from steering import make_sick, storage
 from tables import Site
-from test_snapshots import offline, take
 
 from golden import situations as s
 from golden import variables as v

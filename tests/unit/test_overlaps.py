@@ -5,8 +5,8 @@ import json
 import pytest
 from hosts import network, nm_address, nm_nic, nm_vlan, policy
 from scenario import amber, finding, findings, uplink
+from snapshots import offline, take
 from tables import Site
-from test_snapshots import offline, take
 
 from golden import situations as s
 from golden.cluster import ADDRESS_POOL, WHEREABOUTS_POOL

@@ -3,10 +3,10 @@
 import pytest
 import yaml
 from scenario import PEER, amber, finding, uplink
+from secondary_site import on, ovs, prod
 from steering import make_sick, wanted
 from tables import Site
 from test_platform_rules import JUMBO, TOO_LARGE, trunk
-from test_secondary_networks import on, ovs, prod
 
 from golden import situations as s
 from golden import variables as v

@@ -8,9 +8,9 @@ from ansible_collections.day2net.cluster.plugins.module_utils._networks.export.c
 from ansible_collections.day2net.cluster.plugins.module_utils._networks.secondary.attachments import cni_config
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.cni_meaning import meaning
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import ATTACHMENT, Resource
-from test_secondary_networks import BOTH, RESOURCE, TRUNK, dmz, nm_bridge
+from secondary_site import BOTH, RESOURCE, TRUNK, dmz, nm_bridge
+from snapshots import offline, take
 from test_secondary_types import OVN, WithOverlays, built
-from test_snapshots import offline, take
 
 from lab import kube
 

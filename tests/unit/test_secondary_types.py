@@ -5,10 +5,9 @@ import json
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Client
 from clusters import cluster_of, compiled, input_findings
-from scenario import finding, findings
-from tenants import stated
+from scenario import finding, findings, stated
+from secondary_site import BOTH, TRUNK, WORKER, Served, dmz, linux, nm_bridge, on, ovs, prod, rendered
 from test_drawing import paths
-from test_secondary_networks import BOTH, TRUNK, WORKER, Served, dmz, linux, nm_bridge, on, ovs, prod, rendered
 
 from lab import kube
 

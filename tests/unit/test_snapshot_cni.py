@@ -4,8 +4,8 @@ import json
 
 import pytest
 from scenario import finding
+from snapshots import all_text, offline, take
 from tables import Site
-from test_snapshots import all_text, offline, take
 
 from golden import product
 from lab import kube

@@ -10,6 +10,7 @@ import yaml
 from gathers import GATHERED, IMAGE, folder_of, gather, write
 from hosts import nm_nic, policy
 from scenario import amber, finding, findings, uplink
+from snapshots import all_text, offline, take
 from steering import wanted
 from tables import Site
 
@@ -20,19 +21,6 @@ from lab import kube
 SITE = v.APPLIED["network"]
 INCOMPLETE, UNREADABLE, UNSEEN = "snapshot-incomplete", "snapshot-file-unreadable", "not-in-snapshot"
 _UNUSED = re.compile("pods|daemonsets|configmaps|servicecidrs")  # by verify on OpenShift
-
-
-class Away(Site):
-    def __call__(self, method, url, headers, body):
-        raise AssertionError(f"{method} {url}")
-
-
-def offline(folder, module="network_info", check_mode=False, **options):
-    return product.run(module, {**options, "snapshot": str(folder)}, Away(), check_mode, diff=True)
-
-
-def take(site, folder, **options):
-    return site.succeeds(module="snapshot", output_dir=str(folder), **options)
 
 
 def codes(result):
@@ -46,10 +34,6 @@ def writes(result):
 def other_errors(result):
     """Those that do not merely say that the snapshot lacks something."""
     return [each for each in result["findings"] if each["severity"] == "error" and each["code"] != UNSEEN]
-
-
-def all_text(folder):
-    return "".join(path.read_text() for path in folder.iterdir())
 
 
 @pytest.mark.parametrize(

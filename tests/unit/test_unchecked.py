@@ -5,8 +5,8 @@ import copy
 import pytest
 from hosts import bond, network, nm_nic, nm_vlan, policy
 from scenario import amber, finding, findings, uplink
+from snapshots import offline, take
 from tables import Site, upstream
-from test_snapshots import offline, take
 
 from golden import situations as s
 from golden import variables as v
