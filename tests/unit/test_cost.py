@@ -4,8 +4,13 @@ import sys
 
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base import memo
+from ansible_collections.day2net.cluster.plugins.module_utils._nmstate import state
 from hosts import bond, network
 from tables import Site
+
+from golden.variables import AMBER
+
+ADDRESSED = {"enabled": True, "address": [{"ip": "192.0.2.5", "prefix-length": 24}]}
 
 
 @pytest.fixture(autouse=True)
@@ -62,3 +67,29 @@ def lines_to_plan(count):
 
 def test_ten_times_the_networks_cost_a_plan_at_most_ten_times_as_much():
     assert lines_to_plan(60) <= 10 * lines_to_plan(6)
+
+
+def test_a_rerun_parses_each_uplink_policy_once(monkeypatch):
+    site, parsed, read_link = Site.applied(), [], state.read_link
+    monkeypatch.setattr(state, "read_link", lambda entry: parsed.append(entry) or read_link(entry))
+    assert not site.plans(vrf_lite=[AMBER], partial=True)["changed"]
+    addressed = [entry["ipv4"]["address"][0]["ip"] for entry in parsed if "controller" in entry]
+    assert addressed
+    assert len(addressed) == len(set(addressed))
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"name": "ens6"},
+        {"name": "ens5"},
+        {"name": "ens5", "state": "absent", "ipv4": ADDRESSED},
+        {"name": "ens5", "type": "ovs-bridge"},
+        {"name": "{{ capture.nic.interfaces.0.name }}", "ipv4": ADDRESSED},
+        {"name": "ens6", "ipv4": {**ADDRESSED, "enabled": False}},
+    ],
+)
+def test_the_addresses_are_the_same_without_parsing_the_whole_state(later):
+    document = {"interfaces": [{"name": "ens5", "ipv4": ADDRESSED}, later]}
+    links = state.read_desired(document).links()
+    assert state.stated_addresses(document) == {link.name: link.addresses for link in links if link.addresses}

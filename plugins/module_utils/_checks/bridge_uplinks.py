@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,7 +39,11 @@ class BridgeUplinks:
     def __init__(self, node: Node, state: NetState, alike: Alike[WayOut]) -> None:
         self.state = state
         self._graph = WorkloadGraph(node, state)
-        self.way_out = alike.shared(self._graph.shape, self._find_way_out)
+        self._alike = alike
+
+    @cached_property
+    def way_out(self) -> Callable[[Anchor], WayOut]:
+        return self._alike.shared(self._graph.shape, self._find_way_out)
 
     def has(self, anchor: Anchor) -> bool:
         """Return whether the node has the mapping, the bridge or the interface, whatever it leads to."""

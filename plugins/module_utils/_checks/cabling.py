@@ -12,10 +12,10 @@ from .._base.names import join_names
 from .._nmstate.link import Link
 from .._nmstate.lldp import SwitchPort
 from .._nmstate.naming import resolved
-from .._nmstate.state import NetState, read_desired
+from .._nmstate.state import NetState
 from .._objects.nodes import Node
 from .._objects.observed import ObservedNetwork
-from .._objects.resources import POLICY, desired_of
+from .._objects.resources import POLICY
 from .._schema.bonds import LACP
 from .._topology.declared import Switches
 from .._topology.model import Nic, Trunk, Use
@@ -120,7 +120,7 @@ class _Cabling:
         policies: dict[str, list[tuple[str, NetState]]] = defaultdict(list)
         for change in self._impact.plan.of_kind(POLICY):
             if change.wanted:
-                state = read_desired(desired_of(change.wanted))
+                state = change.wanted_state
                 for name in self._impact.cluster.targets(change.wanted):
                     policies[name].append((change.network.name, state))
         return policies

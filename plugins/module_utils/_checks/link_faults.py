@@ -104,7 +104,7 @@ class NodeLinks:
         having = [node for node in seen if self.uplinks[node.name].has(anchor)]
         serving = in_service(having, network.placement.node_selector)
         is_local = self._is_local(network, anchor, having, is_new)
-        if anchor.name and not is_local:
+        if anchor.name and not is_local and len(having) < len(seen):
             yield from map(Fault, self._check_presence(network, anchor, seen, is_new))
         yield from map(Fault, _check_marker(network, anchor, having))
         yield from map(Fault, self._check_free(network, anchor, serving))
@@ -133,8 +133,6 @@ class NodeLinks:
     ) -> Iterator[Finding]:
         """Each node of a selector must have the link. With no selector, some node must."""
         lacking = [node for node in seen if not self.uplinks[node.name].has(anchor)]
-        if not lacking:
-            return
         absence, selector = _ABSENCES.get(anchor.hold, _NO_INTERFACE), network.placement.node_selector
         # A running pod has its host device out of the node's sight, and not every node reports a NIC's addresses.
         may_be_unseen = anchor.hold == Hold.DEVICE and (anchor.selector is not None or not is_new)

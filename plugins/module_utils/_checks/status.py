@@ -11,11 +11,11 @@ from functools import cached_property
 from .._base.codes import CODES
 from .._base.documents import Json
 from .._base.findings import Finding
-from .._nmstate.state import read_desired
+from .._nmstate.state import NetState
 from .._objects.cluster import Cluster
 from .._objects.network import Identity, Network, identity_of
 from .._objects.origin import is_compiled
-from .._objects.resources import CUDN, NAMESPACE, PEERING, POLICY, UDN, Resource, desired_of
+from .._objects.resources import CUDN, NAMESPACE, PEERING, POLICY, UDN, Resource
 from .._objects.static_routes import holds_routes
 from .._objects.status import Session
 from .._plan.changes import CREATE, DELETE, KEEP, RETRY, UPDATE, Change, Plan
@@ -223,7 +223,7 @@ class _Look:
 def _note_change(nodes: dict[str, NodeStatus], change: Change) -> None:
     if change.resource.kind == NAMESPACE or not change.nodes:
         return
-    addresses = _addresses(change.wanted)
+    addresses = _addresses(change.wanted_state)
     for name in change.nodes:
         node = nodes.setdefault(name, NodeStatus(_READY))
         is_written = change.action in (KEEP, RETRY) and node.state != "pending"
@@ -232,9 +232,8 @@ def _note_change(nodes: dict[str, NodeStatus], change: Change) -> None:
             node.policy, node.addresses = change.resource.object_key, addresses
 
 
-def _addresses(policy: Resource | None) -> dict[str, list[str]]:
-    links = read_desired(desired_of(policy)).links()
-    return {link.name: [str(address) for address in link.addresses] for link in links if not link.absent}
+def _addresses(state: NetState) -> dict[str, list[str]]:
+    return {link.name: [str(address) for address in link.addresses] for link in state.links() if not link.absent}
 
 
 def _note_blocker(node: NodeStatus, blocker: Blocker, accept: Collection[str]) -> None:
@@ -260,7 +259,7 @@ def _blockers(change: Change, cluster: Cluster, names_differences: bool) -> list
         pending = _pending_edit(change) if names_differences else _pending_write(change)
         return [pending, *_misplaced_routes(change, cluster)]
     if change.resource.kind == POLICY and change.stored:
-        missing_vrfs = vrf_blockers(read_desired(desired_of(change.wanted)), change.nodes, cluster)
+        missing_vrfs = vrf_blockers(change.wanted_state, change.nodes, cluster)
         return missing_vrfs + policy_status(change.stored, change.nodes, cluster)
     return object_blockers(change.subject, cluster)
 

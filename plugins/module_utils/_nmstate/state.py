@@ -6,12 +6,13 @@ import marshal
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any
 
-from .._base.addresses import FAMILIES
+from .._base.addresses import FAMILIES, Address
 from .._base.documents import Json, dicts_at, dig, number, truth
 from .._base.memo import Memo, interned
-from .ip import read_ip
+from .ip import IpSettings, read_ip
 from .link import Link, PackedEntry, Selector
 from .links.registry import defines, type_named, types_in, with_usual_sections
 from .lldp import read_switch_port
@@ -157,6 +158,19 @@ def _read_desired(document: Any) -> NetState:
     return state
 
 
+def stated_addresses(document: Any) -> dict[str, list[Address]]:
+    """Return the addresses of each interface that a desired state gives any, without parsing the rest of it."""
+    last: dict[tuple[str, bool], Json] = {}  # as in NetState.add, an entry replaces an earlier one for its interface
+    for entry in filterfalse(uses_capture, dicts_at(document, "interfaces")):
+        last[str(entry.get("name", "")), type_named(str(entry.get("type"))).is_kernel_device] = entry
+    stated = {}
+    for (name, _is_kernel_device), entry in last.items():
+        addresses = [address for settings in _read_families(entry).values() for address in settings.addresses or ()]
+        if addresses and not is_absent(entry):
+            stated[name] = addresses
+    return stated
+
+
 def read_current(document: Any, earlier: NetState | None = None) -> NetState:
     """Parse a node's report.
 
@@ -216,7 +230,7 @@ def _read_settings(entry: Json) -> Link:
         min_mtu=number(entry.get("min-mtu")),
         max_mtu=number(entry.get("max-mtu")),
         mac=str(mac).upper() if mac else None,
-        ip={family: read_ip(entry[family]) for family in FAMILIES if isinstance(entry.get(family), dict)},
+        ip=_read_families(entry),
         is_defined=defines(entry),
         source=entry,
     )
@@ -226,6 +240,10 @@ def _read_settings(entry: Json) -> Link:
         link.listens_to_lldp = bool(truth(dig(entry, "lldp", "enabled")))
         link.switch_port = read_switch_port(entry["lldp"])
     return link
+
+
+def _read_families(entry: Json) -> dict[str, IpSettings]:
+    return {family: read_ip(entry[family]) for family in FAMILIES if isinstance(entry.get(family), dict)}
 
 
 def _name_controllers(state: NetState) -> None:

@@ -173,8 +173,10 @@ class Cluster:
         return [workload for group in groups for workload in group if attachment.serves(workload)]
 
     def matching(self, selector: LabelSelector | Json | None) -> list[str]:
-        matches = LabelSelector.read(selector).matches
-        return [node.name for node in self.nodes.values() if matches(node.labels)]
+        required = LabelSelector.read(selector)
+        if not required:
+            return list(self.nodes)
+        return [node.name for node in self.nodes.values() if required.matches(node.labels)]
 
     def admitted(self, policy: Resource) -> list[str]:
         """Return the nodes whose handlers take the policy up now."""

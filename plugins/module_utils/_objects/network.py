@@ -13,7 +13,7 @@ from .._base.address_sets import AddressSet
 from .._base.documents import Json
 from .._base.findings import Finding
 from .._base.names import digest
-from .._nmstate.state import read_desired
+from .._nmstate.state import stated_addresses
 from .nodes import Node
 from .resources import (
     ADDRESSES_ANNOTATION,
@@ -145,8 +145,7 @@ def node_policy_name(kind: str, network: str, rank: int, node: str) -> str:
 
 def node_policy(network: Network, rank: int, node: Node, state: Json) -> Resource:
     # Apart from the spec, so that an address that someone edits there shows as drift and not as the record.
-    links = read_desired(state).links()
-    record = {link.name: [str(address.ip) for address in link.addresses] for link in links if link.addresses}
+    record = {name: [str(address.ip) for address in own] for name, own in stated_addresses(state).items()}
     return Resource(
         POLICY,
         node_policy_name(network.kind, network.name, rank, node.name),

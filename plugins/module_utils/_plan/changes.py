@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .._base.findings import Finding
+from .._nmstate.state import NetState, read_desired
 from .._objects.cluster import Cluster
 from .._objects.network import Identity, Network
-from .._objects.resources import ApiKind, Resource
+from .._objects.resources import ApiKind, Resource, desired_of
 from .._objects.stages import ADVERTISEMENTS, STAGES, STATIC_ROUTES, Stage
 from .._objects.static_routes import holds_routes
 from .._objects.status import Session
@@ -53,6 +54,12 @@ class Change:
     def key(self) -> ChangeKey:
         resource = self.resource
         return (self.network.identity, resource.kind, resource.key)
+
+    @property
+    def wanted_state(self) -> NetState:
+        """Return a policy's desired state. The stored one, if it is the same, has been parsed already."""
+        wanted, stored = desired_of(self.wanted), desired_of(self.stored)
+        return read_desired(stored if stored == wanted else wanted)
 
     @property
     def first_write(self) -> Resource | None:

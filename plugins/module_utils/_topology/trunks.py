@@ -71,8 +71,8 @@ class _Wiring:
         self._filters: dict[str, dict[str, PortVlans]] = {}  # by bridge, then port
 
     def add_interface(self, link: Link) -> None:
-        use = Use(self._owners.get(link.name, ""), link.name, mtu=link.mtu or 0)
-        use = replace(use, is_primary=link.name in self._primary_path)
+        is_primary = link.name in self._primary_path
+        use = Use(self._owners.get(link.name, ""), link.name, mtu=link.mtu or 0, is_primary=is_primary)
         if link.vlan_id or self._has_own_traffic(link):
             self._note(use, self._down(link, _Frames(_NO_TAG)))
         if type_named(link.type).is_bridge:
@@ -136,8 +136,9 @@ class _Wiring:
         for name, frames in arrivals:
             any_vlan = len(frames.tags) >= _ALMOST_EVERY_VLAN
             vlans = () if any_vlan else tuple(sorted(frames.tags - _NO_TAG))
-            tagged = replace(use, vlans=vlans, any_vlan=any_vlan)
-            self._uses[name].add(replace(tagged, untagged=_UNTAGGED in frames.tags, native_vlan=frames.native_vlan))
+            untagged = _UNTAGGED in frames.tags
+            sent = replace(use, vlans=vlans, any_vlan=any_vlan, untagged=untagged, native_vlan=frames.native_vlan)
+            self._uses[name].add(sent)
 
     def _down(self, link: Link, frames: _Frames, path: tuple[Link, ...] = ()) -> Iterator[tuple[str, _Frames]]:
         """Yield each NIC or bond that the frames reach, with their outer tags there."""
@@ -204,7 +205,7 @@ class _Wiring:
         names = sorted(top.ports or [name], key=natural)
         nics = [self._state.interfaces.get(nic) or Link(nic) for nic in names]
         mtu = top.mtu or nics[0].mtu or max([DEFAULT_MTU, *(use.mtu for use in self._uses[name])])
-        uses = {replace(use, mtu=min(use.mtu or mtu, mtu)) for use in self._uses[name]}
+        uses = {use if 0 < use.mtu <= mtu else replace(use, mtu=mtu) for use in self._uses[name]}
         is_lacp = top.mode in _LACP_MODES
         return Trunk(
             name=name,

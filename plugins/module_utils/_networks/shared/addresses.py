@@ -121,6 +121,12 @@ def held_in_state(state: NetState) -> Iterator[VrfAddress]:
             yield from ((vrf, address.ip) for address in link.addresses)
 
 
+def _held_by_node(node: Node) -> Iterator[VrfAddress]:
+    yield from (("", ipaddress.ip_address(text)) for text in node.addresses)
+    if node.state:
+        yield from held_in_state(node.state)
+
+
 def _addresses_near(node: Node, interface: str, vrf: str) -> Iterator[Ip]:
     """Yield the addresses on the interface, or anywhere in its VRF."""
     if node.state is None:
@@ -135,7 +141,6 @@ class AddressBook:
 
     def __init__(self, cluster: Cluster, forgotten: Collection[str]) -> None:
         self._cluster = cluster
-        self._holders: dict[tuple[str, Ip], set[str]] = defaultdict(set)
         # By network and node, then by interface.
         self._recorded: dict[tuple[Identity, str], dict[str, list[Ip]]] = defaultdict(dict)
         self._promised: dict[tuple[str, Ip], tuple[str, str]] = {}
@@ -145,21 +150,8 @@ class AddressBook:
         self._freed: dict[tuple[str, Ip, str], Identity] = {}
         for policy in cluster.all(POLICY):
             self._read_policy(policy)
-        for node in cluster.nodes.values():
-            self._read_node(node)
-
-    def _read_node(self, node: Node) -> None:
-        self._add_holders((("", ipaddress.ip_address(text)) for text in node.addresses), [node.name])
-        if node.state:
-            self._add_holders(held_in_state(node.state), [node.name])
-
-    def _add_holders(self, addresses: Iterable[VrfAddress], nodes: list[str]) -> None:
-        for address in addresses:
-            self._holders[address].update(nodes)
 
     def _read_policy(self, policy: Resource) -> None:
-        nodes = [policy.node] if policy.node else self._cluster.targets(policy) or [f"policy {policy.name}"]
-        self._add_holders(held_by_policy(policy), nodes)
         for name, address in address_record(policy):
             self._recorded[identity_of(policy), policy.node].setdefault(name, []).append(address)
         if policy.node in self._forgotten:
@@ -167,6 +159,19 @@ class AddressBook:
             for name, address in address_record(policy):
                 vrf = getattr(links.get(name), "controller", None) or ""
                 self._freed[vrf, address, policy.node] = identity_of(policy)
+
+    @cached_property
+    def _holders(self) -> dict[VrfAddress, set[str]]:
+        """Not needed while every node keeps the address that its policy has on record."""
+        holders: dict[VrfAddress, set[str]] = defaultdict(set)
+        for policy in self._cluster.all(POLICY):
+            nodes = [policy.node] if policy.node else self._cluster.targets(policy) or [f"policy {policy.name}"]
+            for address in held_by_policy(policy):
+                holders[address].update(nodes)
+        for node in self._cluster.nodes.values():
+            for address in _held_by_node(node):
+                holders[address].add(node.name)
+        return holders
 
     def allocate(self, network: Network, vrf: str, requests: list[AddressRequest]) -> list[Finding]:
         """Fill in each request. What is fixed comes first, then what nodes had or have, then the pools."""
