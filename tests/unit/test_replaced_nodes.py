@@ -4,8 +4,10 @@ import itertools
 
 import pytest
 from hosts import NFS, bond, network, nm_bond, nm_vlan, policy, vlan
+from scenario import findings
 from tables import Site
 
+from golden import variables as v
 from lab import kube
 from lab.nmstate_schema import NmstateError
 
@@ -53,3 +55,11 @@ def test_a_policy_of_ones_own_that_needs_another_is_warned_of_whatever_their_nam
     nncps = [policy(lower, nm_bond("bond2", "ens5")), policy(upper, nm_vlan("bond2", 77))]
     warning = Site().warns("depends-on-later-policy", module="nncp", nncps=nncps, naming=[f"{upper} needs bond2"])
     assert "name" not in warning["fix"]
+
+
+def test_a_deleted_nodes_static_routes_are_kept_like_its_policy_and_are_no_work_for_a_later_run():
+    site = Site.applied()
+    del site.objects[kube.NODE]["", "wk-2"]
+    result = site.run(mode="heal", vrf_lite=[v.AMBER])
+    assert (result["ready"], findings(result, "left-for-later")) == (True, []), result["msg"]
+    assert [name for _, name in site.objects[kube.FRR_CONFIG] if name.startswith("day2net-amber-routes-wk-2")]

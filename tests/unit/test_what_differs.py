@@ -109,3 +109,14 @@ def test_a_cni_value_whose_key_suggests_a_secret_is_masked():
     entry = v.changed(v.SIGNALLING, cni={**v.MACVLAN, "authToken": "new-secret"})
     message = said(Site.applied(), pod_vrfs=[entry])["message"]
     assert ("cni.authToken is unset, but ********" in message, "new-secret" in message) == (True, False)
+
+
+def test_the_order_of_a_selectors_labels_is_no_difference():
+    def peering(asn, *labels):
+        spec = {**v.frr_configuration(asn=asn)["spec"], "nodeSelector": {"matchLabels": dict.fromkeys(labels, "")}}
+        return {"frr_configurations": [{"name": "upstream", "spec": spec}]}
+
+    stored = peering(64512, "b", "a")["frr_configurations"][0]["spec"]
+    site = Site.applied(s.edit(kube.FRR_CONFIG, "upstream", {"spec": stored}))
+    message = said(site, **peering(64999, "a", "b"))["message"]
+    assert ("64999" in message, "node_selector" in message) == (True, False), message

@@ -17,6 +17,7 @@ from .._objects.resources import ADVERTISEMENT, POLICY, Resource, desired_of, ha
 from .._objects.route_tables import with_routes
 from .._objects.scope import Scope
 from .._objects.secondary import NAMESPACE_SELECTOR_FACT
+from .._objects.static_routes import holds_routes
 from .._objects.status import Phase
 from .._objects.supplements import is_supplement, originates
 from .._readiness.policies import current_enactment, policy_blockers
@@ -78,10 +79,14 @@ class _Judge:
         return self._belongs_to_a_node(change)
 
     def _is_kept_for_a_replacement(self, change: Change) -> bool:
-        """A deleted node's policy is no work for a later run: the planner leaves it as it is."""
-        policy = change.resource
-        is_of_deleted_node = policy.kind == POLICY and bool(policy.node) and policy.node not in self._cluster.nodes
-        return is_of_deleted_node and not change.network.absent
+        """A deleted node's policy and static routes are no work for a later run: the planner leaves them alone."""
+        node = change.resource.node
+        if not node or node in self._cluster.nodes or change.network.absent:
+            return False
+        if holds_routes(change.resource):
+            stored = self._stored.get(change.network.identity, ())
+            return any(resource.kind == POLICY and resource.node == node for resource in stored)
+        return change.resource.kind == POLICY
 
     def _may_be_handed_out(self, change: Change) -> bool:
         identity, node = change.network.identity, change.resource.node

@@ -152,7 +152,7 @@ def _namespaces(selector: Json) -> Json:
 
 def selector_text(selector: Json) -> str:
     """Return a label selector as kubectl takes it."""
-    terms = [f"{key}={value}" for key, value in (selector.get("matchLabels") or {}).items()]
+    terms = [f"{key}={value}" for key, value in sorted((selector.get("matchLabels") or {}).items())]
     for expression in dicts_at(selector, "matchExpressions"):
         values = f" ({','.join(map(str, expression['values']))})" if expression.get("values") else ""
         terms.append(f"{expression.get('key')} {str(expression.get('operator')).lower()}{values}")
