@@ -2,7 +2,7 @@
 
 import pytest
 
-pytest.register_assert_rewrite("scenario", "hosts", "tenants", "faults")
+pytest.register_assert_rewrite("scenario", "hosts", "tenants", "faults", "upgraded")
 
 from hosts import Hosts, Objects  # noqa: E402
 from rights import granted  # noqa: E402

@@ -1,50 +1,14 @@
 """Today's code on a cluster as release 1.0.0 left it. See tests/upgrade/README.md."""
 
-import itertools
-
 import pytest
 from faults import state_of
-from scenario import QUICK, findings, written
+from scenario import findings
+from upgraded import assert_left_alone, failing_hook, outcomes, restore, run
 
 from lab import kube
 from upgrade.trees import stored
 
 CLUSTER, KILLED = stored("cluster", 2), stored("killed", 2)
-KINDS = {each.kind: each for each in vars(kube).values() if isinstance(each, kube.Kind)}
-
-
-def restore(lab, objects, node_labels):
-    """Kind by kind and rank by rank, as the release wrote them, so that no handler loses a race."""
-
-    def step(item):
-        return item["kind"], kube.name_of(item)[:10] if item["kind"] == kube.NNCP.kind else ""
-
-    for (kind, _), items in itertools.groupby(objects, step):
-        for item in items:
-            lab.client.apply(KINDS[kind], item, manager="day2net")
-        lab.settle()
-    for node, labels in node_labels.items():
-        lab.label_node(node, {**dict.fromkeys(CLUSTER["node_labels"][node]), **labels})
-        lab.settle()
-
-
-def run(lab, driver, **options):
-    mark = lab.server.audit.mark()
-    result = driver.network(**{**QUICK, "patience": 60, **options})
-    return result, written(lab.server.audit.writes_since(mark))
-
-
-def outcomes(driver, **options):
-    return [each["outcome"] for each in driver.run("history_info", **options)["revisions"]]
-
-
-def assert_left_alone(lab, driver, **options):
-    result, writes = run(lab, driver, **options)
-    assert (result["ready"], writes) == (True, []), result["msg"]
-
-
-def failing_hook(hook, batch):
-    return None if batch["reverting"] else "Ping"
 
 
 @pytest.mark.lab(workers=["wk-1", "wk-2"], nmstate=CLUSTER["nmstate"])

@@ -10,7 +10,7 @@ from tenants import evpn
 from golden import product
 from golden.variables import APPLIED
 from lab import kube
-from upgrade.trees import VERSIONS, stored, write_tree
+from upgrade.trees import BEFORE_RELEASE_2, stored, write_tree
 
 ON = "connected-check-on"
 OFF = " bgp disable-ebgp-connected-route-check\nexit\n"
@@ -94,7 +94,7 @@ def test_once_off_it_stays_off_unasked():
     assert Site.applied().warns(ON, **{**with_check(True), "vrf_lite": NETWORKS["vrf_lite"]})
 
 
-@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("version", BEFORE_RELEASE_2)
 def test_an_edit_of_an_earlier_peering_turns_it_off(tmp_path, version):
     earlier = stored("rendered", version)
     write_tree(tmp_path, earlier["files"])

@@ -7,7 +7,7 @@ import yaml
 from fake_node import MACS, FakeNode, link
 
 from golden import product
-from upgrade.trees import VERSIONS, read_tree, stored, write_tree
+from upgrade.trees import BEFORE_RELEASE_2, VERSIONS, read_tree, stored, write_tree
 
 RENDERED = stored("rendered")
 BOND = stored("node")["bond"]
@@ -116,13 +116,14 @@ def addresses(folder):
 def test_a_rendered_folder_stays_byte_for_byte(tmp_path, version):
     rendered = stored("rendered", version)
     write_tree(tmp_path, rendered["files"])
-    result = product.render_folder(tmp_path, {"wave_per_batch": False, **rendered["variables"]})
+    is_earlier = version in BEFORE_RELEASE_2
+    result = product.render_folder(tmp_path, {"wave_per_batch": not is_earlier, **rendered["variables"]})
     assert (result.get("failed", False), result["changed"]) == (False, False), result["msg"]
     assert read_tree(tmp_path) == rendered["files"]
-    assert "static-routes-not-moved" in [each["code"] for each in result["findings"]]
+    assert ("static-routes-not-moved" in [each["code"] for each in result["findings"]]) == is_earlier
 
 
-@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("version", BEFORE_RELEASE_2)
 def test_the_default_waves_change_nothing_else_in_a_rendered_folder(tmp_path, version):
     def without_waves():
         items = [item for listed in documents(tmp_path).values() for item in listed if "metadata" in item]
@@ -149,7 +150,7 @@ def test_a_rendered_folder_keeps_its_addresses_when_its_routes_leave_the_main_ta
     assert "ip route 172.20.0.0/16 192.0.2.1 bond1.110" in (old / "vrf-lite-amber.yml").read_text()
 
 
-@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("version", BEFORE_RELEASE_2)
 def test_moved_routes_stay_absent_in_the_rendered_policies(tmp_path, version):
     rendered = stored("rendered", version)
     write_tree(tmp_path, rendered["files"])

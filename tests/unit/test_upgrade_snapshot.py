@@ -1,4 +1,4 @@
-"""Today's code on a snapshot and an approval of release 1.0.0. See tests/upgrade/README.md."""
+"""Today's code on the snapshots and approvals of each release. See tests/upgrade/README.md."""
 
 import pytest
 from scenario import findings
@@ -7,14 +7,19 @@ from golden import product
 from golden.cluster import Cluster
 from upgrade.trees import stored, write_tree
 
-VARIABLES = stored("cluster", 2)["variables"]
 EDIT = stored("killed", 2)["variables"]
 APPROVAL = stored("approval", 2)
 
 
 @pytest.fixture
-def run(tmp_path):
-    write_tree(tmp_path, stored("snapshot", 2))
+def version():
+    """The format of the snapshot, unless a test gives another."""
+    return 2
+
+
+@pytest.fixture
+def run(tmp_path, version):
+    write_tree(tmp_path, stored("snapshot", version))
 
     def on_the_snapshot(module, **options):
         return product.run(module, {**options, "snapshot": str(tmp_path)}, Cluster("bare"), check_mode=True)
@@ -22,8 +27,10 @@ def run(tmp_path):
     return on_the_snapshot
 
 
-@pytest.mark.parametrize("variables", VARIABLES, ids=["per_node", "per_network"])
-def test_it_is_green_and_nothing_is_planned(run, variables):
+@pytest.mark.parametrize("owner", [0, 1], ids=["default", "team-b"])
+@pytest.mark.parametrize("version", [2, 3])
+def test_it_is_green_and_nothing_is_planned(run, version, owner):
+    variables = stored("cluster", version)["variables"][owner]
     verified, planned = run("network_info", **variables), run("network", **variables)
     assert verified["ready"], verified["msg"]
     assert (planned["failed"], planned["changed"], planned["plan"]) == (False, False, []), planned["msg"]
@@ -43,3 +50,11 @@ def test_its_approval_has_no_schedule_and_must_be_given_again(run):
     planned = run("network", **EDIT)
     assert {entry["name"] for entry in planned["plan"]} == {entry["name"] for entry in APPROVAL["plan"]}
     assert not run("network", **EDIT, approved=planned)["failed"]
+
+
+@pytest.mark.parametrize("version", [3])
+def test_an_approval_with_a_schedule_holds_for_its_edit_and_no_other(run, version):
+    edit, approval = stored("killed", version)["variables"], stored("approval", version)
+    approved = run("network", **edit, approved=approval)
+    assert not approved["failed"], approved["msg"]
+    assert run("network", **stored("cluster", version)["first"][0], approved=approval)["failed"]

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
-SCRIPTS = {"format-1": "upgrade.history", "format-2": "upgrade.history_2"}
+SCRIPTS = {"format-1": "upgrade.history", "format-2": "upgrade.history_2", "format-3": "upgrade.history_3"}
 
 
 def main(commit, folder):

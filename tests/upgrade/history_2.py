@@ -73,7 +73,7 @@ def state(lab):
     return {"objects": objects, "node_labels": gates(lab)}
 
 
-def run_until_killed(lab):
+def run_until_killed(lab, edit):
     """It dies once one node has a new gate."""
     known = set(gates(lab)["wk-1"])
 
@@ -82,7 +82,7 @@ def run_until_killed(lab):
             kill()
 
     try:
-        result = Line(lab, after_write).run(EDIT, on_failure="revert", batch=[1], patience=60)
+        result = Line(lab, after_write).run(edit, on_failure="revert", batch=[1], patience=60)
     except Killed:
         return
     raise SystemExit(f"The run was not killed: {result['msg']}")
@@ -103,7 +103,7 @@ def cluster(workdir):
         driver.run("snapshot", output_dir=str(workdir / "snapshot"))
         approval = apply(driver, "network", **EDIT, check_mode=True)
         del approval["diff"]
-        run_until_killed(lab)
+        run_until_killed(lab, EDIT)
         killed = state(lab)
 
     names = [(item["kind"], kube.name_of(item)) for item in killed["objects"]]

@@ -4,7 +4,9 @@ import json
 import os
 from pathlib import Path
 
-VERSIONS = (1, 2)
+VERSIONS = (1, 2, 3)
+# These have static routes in their policies, FRR's connected check on, and one sync wave for all nodes.
+BEFORE_RELEASE_2 = (1, 2)
 
 
 def stored(name, version=1):
