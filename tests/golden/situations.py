@@ -39,8 +39,8 @@ def forbid(method, kind, *namespace):
     return lambda cluster: cluster.refusals.update({(method, kind, *namespace): (403, message)})
 
 
-def node_state(patch, node="wk-1"):
-    return edit(kube.NNS, node, {"status": {"currentState": patch}})
+def node_state(patch):
+    return edit(kube.NNS, "wk-1", {"status": {"currentState": patch}})
 
 
 def nmstate(version):
@@ -96,11 +96,11 @@ def sessions(node, **status):
     return arrange
 
 
-def routes(destination, patch, node="wk-1"):
-    """Merges `patch` into the node's routes to a destination. None drops them."""
+def routes(destination, patch):
+    """Merges `patch` into wk-1's routes to a destination. None drops them."""
 
     def arrange(cluster):
-        for listed in cluster.state(node)["routes"].values():
+        for listed in cluster.state("wk-1")["routes"].values():
             kept = [entry for entry in listed if patch or entry["destination"] != destination]
             listed[:] = [merged(entry, patch) if entry["destination"] == destination else entry for entry in kept]
 

@@ -12,10 +12,10 @@ WATCH = CHECKOUT / "deploy" / "watch"
 NAME = "day2net-watch"  # of the namespace, the ServiceAccount and the Deployment
 
 
-def as_administrator(lab, *arguments, fails=False):
+def as_administrator(lab, *arguments):
     """Run the real kubectl, and return what it printed."""
     command = (kubectl(), "--kubeconfig", lab.admin_kubeconfig, "--cache-dir", lab.server.workdir / "kubectl")
-    return run_command(*command, *arguments, cwd=CHECKOUT, fails=fails).stdout
+    return run_command(*command, *arguments, cwd=CHECKOUT).stdout
 
 
 @contextlib.contextmanager

@@ -385,6 +385,6 @@ class Lab(FaultInjection, Permissions):
         self.client.delete(kube.POD, name, namespace)
         self.settle()
 
-    def add_bgp_secret(self, name: str, password: str, kind: str = "kubernetes.io/basic-auth") -> None:
-        namespace = self.world.settings.frr_namespace
+    def add_bgp_secret(self, name: str, password: str) -> None:
+        namespace, kind = self.world.settings.frr_namespace, "kubernetes.io/basic-auth"
         self.client.apply(kube.SECRET, kube.SECRET.new(name, namespace, type=kind, stringData={"password": password}))

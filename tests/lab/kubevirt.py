@@ -17,6 +17,7 @@ MIGRATION = Kind("kubevirt.io/v1", "VirtualMachineInstanceMigration", "virtualma
 DOMAIN = "kubevirt.io/domain"
 PER_NODE, PER_CLUSTER = 2, 5
 _WEBHOOK = "virt-launcher-eviction-interceptor.kubevirt.io"
+_CLUSTER_STRATEGY = "LiveMigrate"
 
 
 @dataclass
@@ -42,9 +43,9 @@ class Vm:
 class KubeVirt:
     """Runs inside `with KubeVirt(pods) as virt:`. With `before_1_5`, a repeated eviction meets a budget instead."""
 
-    def __init__(self, pods: Pods, strategy: str = "LiveMigrate", before_1_5: bool = False) -> None:
+    def __init__(self, pods: Pods, before_1_5: bool = False) -> None:
         self._pods, self._client, self._lock = pods, pods.lab.client, pods.world.loop.lock
-        self._strategy, self._before_1_5 = strategy, before_1_5
+        self._before_1_5 = before_1_5
         self.vms: dict[str, Vm] = {}  # by namespace/name
         self.shut_down: list[str] = []
         self.most_at_once = 0
@@ -101,7 +102,7 @@ class KubeVirt:
         """A running VM. Without `strategy` it has the cluster's."""
         with self._lock:
             self._pods.furnish(namespace)
-            vm = Vm(namespace, name, strategy or self._strategy, migratable, seconds, failures, node, networks)
+            vm = Vm(namespace, name, strategy or _CLUSTER_STRATEGY, migratable, seconds, failures, node, networks)
             spec = {"evictionStrategy": strategy} if strategy else {}
             self._client.apply(VMI, VMI.new(name, namespace, spec=spec))
             vm.pod = name_of(self._launch(vm, node))

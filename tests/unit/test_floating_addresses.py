@@ -27,8 +27,8 @@ def backup(mtu=1500):
     return network("backup", ethernets=[{"name": "ens7", "mtu": mtu}])
 
 
-def float_on(site, interface=LINK, addresses=(VIP, VIP6), node="wk-1"):
-    with site.node(node) as machine:
+def float_on(site, interface=LINK, addresses=(VIP, VIP6)):
+    with site.node("wk-1") as machine:
         for address in addresses:
             machine.add_floating(interface, address)
 

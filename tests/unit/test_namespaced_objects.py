@@ -23,8 +23,8 @@ def site():
     return site
 
 
-def stored_text(site, namespace="apps"):
-    return site.objects[kube.NAD][namespace, "fast"]["spec"]["config"]
+def stored_text(site):
+    return site.objects[kube.NAD]["apps", "fast"]["spec"]["config"]
 
 
 def with_config(config):

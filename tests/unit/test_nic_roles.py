@@ -24,9 +24,9 @@ PEER = {"address": "192.0.2.1", "asn": 64513}
 ADDRESSES = {"subnet": "192.0.2.0/24", "pool": "192.0.2.11-192.0.2.50"}
 
 
-def roles(usual=None, r760=None):
+def roles(r760=None):
     return [
-        {"nics": {"data-a": "ens5", "data-b": "ens6", **(usual or {})}},
+        {"nics": {"data-a": "ens5", "data-b": "ens6"}},
         {"node_selector": R760, "nics": {"data-a": "eno1", "data-b": "eno2", **(r760 or {})}},
     ]
 

@@ -9,8 +9,8 @@ from page_examples import PageExamples
 from routed import DEFAULT, routed
 from scenario import amber, finding, findings, teal
 from site_metallb import add_service, addresses, metallb, remove_service
+from snapshots import offline, take
 from staffed_site import StaffedSite
-from test_snapshots import offline, take
 
 from golden import product
 from golden import situations as s

@@ -24,8 +24,8 @@ def site():
     return site
 
 
-def shown(job, *results, check_mode=False, is_verbose=False):
-    return verdict(Run(job, combine(list(results)), check_mode), "east", is_verbose).splitlines()
+def shown(job, *results, is_verbose=False):
+    return verdict(Run(job, combine(list(results)), False), "east", is_verbose).splitlines()
 
 
 def test_a_limited_run_is_no_full_success_and_names_the_skipped_node(site):
