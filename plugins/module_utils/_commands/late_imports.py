@@ -19,7 +19,8 @@ def import_rest_of_run() -> tuple[ModuleType, ...]:
     from .._checks import policies
     from .._kube import drain, focused_reader
     from .._output import topology
+    from .._plan import adoption
     from .._probe import prober
     from . import focusing
 
-    return policies, drain, focused_reader, topology, prober, focusing
+    return policies, drain, focused_reader, topology, adoption, prober, focusing

@@ -12,7 +12,6 @@ from .._objects.network import Network, identity_of
 from .._objects.resources import NAMESPACE, POLICY, Resource
 from .._objects.supplements import with_prefixes
 from .._readiness.object_types.registry import OBJECT_TYPES
-from .adoption import plan_adoption
 from .bgp_policy import plan_bgp_policy, trust_secrets_in_use
 from .changes import CREATE, DELETE, KEEP, UPDATE, Change, Plan
 from .healing import HealingRules, defer_for_healing
@@ -42,6 +41,8 @@ def make_plan(
         networks = trust_secrets_in_use(networks, cluster)
     plan = plan_node_labels(_compared(networks, cluster, adopt), cluster)
     if adopt:
+        from .adoption import plan_adoption
+
         plan = plan_adoption(plan, cluster)
     plan = _defer(plan, cluster, healing)
     plan = plan_peering(plan, cluster)
