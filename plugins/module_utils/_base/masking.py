@@ -10,7 +10,7 @@ from typing import Any
 from .documents import Json
 from .findings import summarise_errors
 
-# Known by their place, also where they were cut short or came from a file that the client library read.
+# Known by their place, also where they were cut short or came from a kubeconfig's file.
 _AFTER_SCHEME = re.compile(r"\b((?:[Bb]earer|Basic) )[^\s'\"]{16,}")
 _BEFORE_HOST = re.compile(r"(://)\S*(?=@)")
 _IN_FRR_LINE = re.compile(r"(\bneighbor \S+ password )\S+")  # a reload that fails quotes its lines
