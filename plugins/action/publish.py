@@ -49,8 +49,9 @@ class ActionModule(ActionBase):
         self._show_verdict(run, host)
         if outcome["failed"]:
             return self._failure("See the verdict above, or day2net_result.msg.")
-        stats = {"ansible_stats": job_stats(outcome, task_vars)} if arguments["set_stats"] else {}
-        return {"changed": False, "outcome": outcome, **stats}
+        if arguments["set_stats"]:
+            return {"changed": False, "ansible_stats": job_stats(outcome, task_vars)}
+        return {"changed": False, "outcome": outcome}
 
     def _show_verdict(self, run: Run, host: str) -> None:
         """Display it as lines, because a task's own message is printed inside JSON."""

@@ -51,7 +51,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 outcome:
-  description: The combined result, as the roles set it in C(day2net_result).
+  description: The combined result, as it is written to C(day2net_result_file).
   type: dict
-  returned: success
+  returned: on success, without O(set_stats)
 """

@@ -9,6 +9,7 @@ from ansible.plugins.action import ActionBase
 from ..module_utils._base.catalogue.code import WARNING
 from ..module_utils._base.documents import Json
 from ..module_utils._base.findings import describe
+from ._bulk import packed
 from ._confirmation import confirm
 from ._outcome import combine, has_failed, job_stats, registered_results
 
@@ -26,6 +27,10 @@ class RoleAction(ActionBase):
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         task_vars = task_vars or {}
         super().run(tmp, task_vars)
+        result = self._result(task_vars)
+        return packed(result) if _EARLIER_RESULTS in task_vars else result
+
+    def _result(self, task_vars: Json) -> Json:
         if _RETRIES in task_vars:
             result = confirm(partial(self.perform, task_vars), task_vars[_RETRIES], partial(self.show, task_vars))
         else:
