@@ -5,10 +5,16 @@ from collections import Counter
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import Finding
 from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._converge.news import News
 from ansible_collections.day2net.cluster.plugins.module_utils._converge.waiting import Waiter
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.watches import Watches
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.cluster import Cluster
-from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import ENACTMENT, NODE, NODE_STATE
+from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import (
+    ENACTMENT,
+    NODE,
+    NODE_STATE,
+    SESSION,
+)
 from ansible_collections.day2net.cluster.plugins.module_utils._readiness.blockers import Blocker, Persistence, Read
 
 
@@ -112,3 +118,44 @@ def test_a_stall_has_the_background_read_too_and_loses_at_most_a_tenth():
 def test_no_wait_fails_on_the_word_of_a_watch(persistence, latest):
     late = gap("state", "wk-1", Read(NODE_STATE, "wk-1"))._replace(persistence=persistence)
     assert Wait(lambda time: [late] if time < 20 else [], SilentWatches()).time < latest
+
+
+def judgements_after(reads, standing, verdict, is_general=False):
+    news, judged = News(), []
+    judge = standing(news, lambda: judged.append(None) or verdict)
+    judge()
+    news.note(reads, is_general)
+    assert judge() == verdict
+    return len(judged) - 1
+
+
+def policy_a(news, test):
+    return news.for_policy(test, "a", ["wk-1"])
+
+
+@pytest.mark.parametrize(
+    ("reads", "judgements"),
+    [
+        ([Read(ENACTMENT, "b"), Read(NODE_STATE, "wk-2")], 0),
+        ([Read(ENACTMENT, "a")], 1),
+        ([Read(NODE_STATE, "wk-1")], 1),
+        ([Read(NODE, "wk-2")], 1),
+    ],
+)
+def test_a_policy_is_judged_again_unless_the_news_is_of_others(reads, judgements):
+    assert judgements_after(reads, policy_a, [vrf("wk-1")]) == judgements
+    assert judgements_after(reads, policy_a, [vrf("wk-1")], is_general=True) == 1
+    assert judgements_after(reads, policy_a, []) == 1
+
+
+def test_what_is_awaited_beside_the_sessions_is_judged_again_unless_only_they_were_read():
+    assert judgements_after([Read(SESSION)], News.beside_sessions, []) == 0
+    assert judgements_after([Read(SESSION), Read(NODE)], News.beside_sessions, []) == 1
+
+
+def test_a_verdict_that_only_time_changes_is_seen_with_no_news():
+    clock = Wait(lambda time: [])
+    waiter = Waiter(clock, SilentWatches(), list, Progress(now=lambda: clock.time, sleep=clock.sleep), 900, [])
+    late = gap("enactment", "wk-1", Read(ENACTMENT, "a"))
+    waiter.wait_for(policy_a(waiter.news, lambda: [late] * (clock.time < 30)))
+    assert 30 <= clock.time < 42

@@ -1,7 +1,7 @@
 """The cap on policies in flight."""
 
 import pytest
-from ansible_collections.day2net.cluster.plugins.module_utils._converge import write_slots
+from ansible_collections.day2net.cluster.plugins.module_utils._converge import waiting, write_slots
 from steering import mtus, storage, zoned_site
 
 THREE_NETWORKS = [storage(name=f"net-{tag}", tag=tag) for tag in (7, 8, 9)]
@@ -40,3 +40,11 @@ def test_a_node_whose_report_lags_holds_no_slot(monkeypatch):
     site._publish = lambda name: name == "wk-1" or publish(name)
     site.fails("node-state-differs", host_networks=[storage()], batch=["100%"], naming=["wk-1"])
     assert mtus(site) == [1500] * 4
+
+
+def test_the_queued_policies_count_as_one_blocker(monkeypatch):
+    monkeypatch.setattr(write_slots, "MOST_IN_FLIGHT", 1)
+    counts, awaited = [], waiting._awaited
+    monkeypatch.setattr(waiting, "_awaited", lambda blockers: counts.append(len(blockers)) or awaited(blockers))
+    zoned_site().changes(host_networks=THREE_NETWORKS, batch=["100%"])
+    assert max(counts) <= 3  # beside one that is applied and one whose report is awaited

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
 
@@ -24,6 +25,9 @@ from .waiting import Task
 from .write_slots import WriteSlots
 
 _TAMPERED = "object-differs"
+_QUEUED = Blocker(
+    "other policies to be applied", Finding("policy-not-attempted", "The run ended before it reached this node")
+)
 
 
 class Rollouts:
@@ -95,16 +99,10 @@ class Rollout:
         waiter = self._context.waiter
         node = edit.model.node
         yield from await_first_vrf(self._context, edit.written, self._nodes)
-        queued = [
-            Blocker(
-                "other policies to be applied",
-                Finding("policy-not-attempted", "The run ended before it reached this node"),
-            )
-        ]
         while not waiter.halted:
             if self._slots.take(node):
                 return (yield from self._in_slot(self._apply_now(edit), node))
-            yield queued
+            yield [_QUEUED]
 
     def _in_slot(self, task: Task, node: str) -> Task:
         """Run the task, and release its slot once the handlers are done. One report can then show many policies."""
@@ -129,7 +127,7 @@ class Rollout:
             yield from self._writer.write(policy, self._nodes, again=True)
         elif not is_current(policy, stored):
             yield from self._writer.write(policy, self._nodes)  # only labels or annotations, which no node applies
-        while blockers := (yield from context.waiter.until(partial(self._blockers, edit, policy))):
+        while blockers := (yield from self._await_outcome(edit, policy)):
             self._writer.note_reading()
             yield from self._prepare_retry(edit, policy, _ended(blockers))
             policy = self._body(edit)
@@ -137,6 +135,11 @@ class Rollout:
         self._writer.note_reading()
         nodes = context.cluster.nodes
         self._was_seen_everywhere = all(nodes[name].is_reachable for name in self._nodes if name in nodes)
+
+    def _await_outcome(self, edit: PolicyEdit, policy: Resource) -> Generator[list[Blocker], None, list[Blocker]]:
+        waiter = self._context.waiter
+        blockers = partial(self._blockers, edit, policy)
+        return waiter.until(waiter.news.for_policy(blockers, policy.object_key, self._nodes))
 
     def _stored_parts(self, model: Resource) -> dict[str, Resource]:
         if parts := self._context.cluster.parts(model.object_key):

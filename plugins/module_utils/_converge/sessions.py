@@ -37,7 +37,8 @@ class SessionWatch:
             current = context.cluster.sessions
             return [_old_report(session) for session, old in self._before.items() if current.get(session) == old]
 
-        context.waiter.wait_for(lambda: also() + session_blockers(sessions, context.cluster) + unconfirmed())
+        beside = context.waiter.news.beside_sessions(also)
+        context.waiter.wait_for(lambda: beside() + session_blockers(sessions, context.cluster) + unconfirmed())
 
 
 def _old_report(session: Session) -> Blocker:

@@ -13,6 +13,7 @@ from .._kube.watches import Watches
 from .._objects.resources import ENACTMENT, NODE_STATE, POD
 from .._readiness.blockers import Blocker, Persistence, Read
 from .._readiness.startup_taint import follows_from_taint
+from .news import News
 from .reports import Reports
 
 Task = Generator[list[Blocker], None, None]
@@ -56,6 +57,7 @@ class Waiter:
         self.grace = min(30.0, patience / 3)  # how long an operator gets to correct a bad report
         self.halted = False  # a task has failed: the others finish what they began, and begin nothing
         self.has_waited = False
+        self.news = News()
         self.reports = Reports(reader, watches, progress.now, self.grace)
 
     def until(self, test: Callable[[], list[Blocker]]) -> Generator[list[Blocker], None, list[Blocker]]:
@@ -114,6 +116,7 @@ class Waiter:
             running, blockers = self._advance(running, errors)
             if not running:
                 break
+            blockers = _without_repeats(blockers)
             idle = tracker.idle_for(blockers)
             awaited = _awaited(blockers)
             if idle >= self._patience and (stalled := _stalled(blockers)):
@@ -122,7 +125,8 @@ class Waiter:
             if idle >= _NOTICEABLE_SECONDS and awaited != told:
                 self._progress.say(f"Waiting for {awaited}")
                 told = awaited
-            reads = _reads(blockers, thorough=tracker.is_stalled())  # asked now, as a long pause is no stall
+            is_thorough = tracker.is_stalled()  # asked now, as a long pause is no stall
+            reads = _reads(blockers, is_thorough)
             least = _least_pause(self._progress.now() - started, len(_stalled(blockers)))
             most = max(least, min(idle / 10, _LONGEST_PAUSE))
             is_giving_up = idle >= _WATCHED_PATIENCE * self._patience
@@ -131,11 +135,16 @@ class Waiter:
             self.reports.ask_for(blockers)
             with self._progress.awaiting([blocker.finding for blocker in blockers]):
                 self._sleep(least, most, reads, awaited)
-            if _suspects(blockers) or is_giving_up:
-                self._watches.forget()  # a watch can die silently, so read again before giving up
-            self._reader.refresh(self._watches.due(reads))
+            self._read(reads, is_thorough, may_fail=is_giving_up or bool(_suspects(blockers)))
         if errors:
             raise RunError(*errors)
+
+    def _read(self, reads: set[Read], is_thorough: bool, may_fail: bool) -> None:
+        if may_fail:
+            self._watches.forget()  # a watch can die silently, so read again before giving up
+        due = self._watches.due(reads)
+        self._reader.refresh(due)
+        self.news.note(due, is_general=is_thorough or may_fail)
 
     def _sleep(self, least: float, most: float, reads: set[Read], awaited: str) -> None:
         """Sleep in slices, so that the Lease and the progress lines are kept up. After `least`, news ends it."""
@@ -160,6 +169,11 @@ class Waiter:
                 errors += error.findings
                 self.halted = True
         return running, blockers
+
+
+def _without_repeats(blockers: list[Blocker]) -> list[Blocker]:
+    """Thousands of queued policies yield the very same blocker, in every round."""
+    return list({id(blocker): blocker for blocker in blockers}.values())
 
 
 def _suspects(blockers: list[Blocker]) -> list[tuple[str, str]]:
