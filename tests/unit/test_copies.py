@@ -29,9 +29,9 @@ def without_copies(tenant, node="wk-1"):
     return lambda site: [site.objects[kube.FRR_CONFIG].pop(key) for key in copies(site, tenant, node)]
 
 
-def in_copies(tenant, old, new):
+def in_copies(tenant, old, new, node="wk-1"):
     def arrange(site):
-        for key, config in copies(site, tenant, "wk-1").items():
+        for key, config in copies(site, tenant, node).items():
             site.objects[kube.FRR_CONFIG][key] = json.loads(json.dumps(config).replace(old, new))
 
     return arrange
@@ -104,6 +104,10 @@ def test_verify_names_the_node_whose_routes_are_not_advertised(tenant, fault, de
 )
 def test_advertised(arrangements):
     assert verify(*arrangements)["ready"]
+
+
+def test_a_copy_is_not_taken_for_that_of_the_node_before():
+    assert finding(verify(in_copies("amber", "64513", "64999", node="wk-2")), CODE)["nodes"] == ["wk-2"]
 
 
 def test_without_node_states_the_routes_are_called_not_verified():

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from .._base.addresses import parsed_subnet
 from .._base.documents import Json, dicts_at, dig
-from .._base.memo import Memo
 from . import frr
 from .cluster import Cluster
 from .resources import GENERATED_BY_LABEL, PEERING, Resource, selects
@@ -69,19 +68,42 @@ def sent_prefixes(copy: Resource) -> Iterator[Prefix]:
             yield from (Prefix(frr.vrf_of(router), frr.canonical_prefix(cidr)) for cidr in cidrs or [])
 
 
-def is_up_to_date(copy: Resource, source: Resource, sent: Iterable[Prefix], own_addresses: Collection[str]) -> bool:
-    """Return whether it has the source's present neighbors.
+class Source:
+    """An FRRConfiguration that OVN-Kubernetes generates others from."""
 
-    OVN leaves out the node itself, and those with nothing to get.
-    """
-    families = {(prefix.vrf, ":" in prefix.cidr) for prefix in sent}
-    copied, given = _Terms.of(copy.spec), _source_terms(source.spec)
-    served = {(vrf, peer) for vrf, peer in given.neighbors if (vrf, _is_ipv6(peer)) in families}
-    if any(peer not in own_addresses for _vrf, peer in served - copied.neighbors.keys()):
-        return False
-    if any(given.neighbors.get(key) != policy for key, policy in copied.neighbors.items()):
-        return False
-    return copied.ids <= given.ids and not frr.conflicts(given.settings, copied.settings)
+    def __init__(self, peering: Resource) -> None:
+        self._given = _Terms.of(peering.spec)
+        # The copies for most nodes differ only in their prefixes, so one reading serves them all.
+        self._last_copy: Json = {}
+        self._copied = _Terms.of(self._last_copy)
+
+    def is_current_in(self, copy: Resource, sent: Iterable[Prefix], own_addresses: Collection[str]) -> bool:
+        """Return whether the copy has this source's present neighbors.
+
+        OVN leaves out the node itself, and those with nothing to get.
+        """
+        families = {(prefix.vrf, ":" in prefix.cidr) for prefix in sent}
+        copied, given = self._terms_of(copy), self._given
+        served = {(vrf, peer) for vrf, peer in given.neighbors if (vrf, _is_ipv6(peer)) in families}
+        if any(peer not in own_addresses for _vrf, peer in served - copied.neighbors.keys()):
+            return False
+        if any(given.neighbors.get(key) != policy for key, policy in copied.neighbors.items()):
+            return False
+        return copied.ids <= given.ids and not frr.conflicts(given.settings, copied.settings)
+
+    def _terms_of(self, copy: Resource) -> _Terms:
+        spec = _without_prefixes(copy.spec)
+        if spec != self._last_copy:
+            self._last_copy, self._copied = spec, _Terms.of(spec)
+        return self._copied
+
+
+def _without_prefixes(spec: Json) -> Json:
+    routers = []
+    for router in dicts_at(spec, "bgp", "routers"):
+        neighbors = [{**neighbor, "toAdvertise": None} for neighbor in dicts_at(router, "neighbors")]
+        routers.append({**router, "neighbors": neighbors, "prefixes": None})
+    return {"bgp": {**(spec.get("bgp") or {}), "routers": routers}}
 
 
 class _Terms(NamedTuple):
@@ -99,9 +121,6 @@ class _Terms(NamedTuple):
             terms.neighbors[vrf, frr.peer_of(neighbor)] = (restarts_gracefully, _received(neighbor, vrf))
             terms.ids.add((vrf, router.get("id") or ""))
         return terms
-
-
-_source_terms = Memo(_Terms.of)  # one source has a generated FRRConfiguration for each node
 
 
 def _is_ipv6(peer: str) -> bool:

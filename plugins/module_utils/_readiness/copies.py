@@ -13,7 +13,7 @@ from .._base.findings import Finding
 from .._objects import frr
 from .._objects.advertisements import DEFAULT_NETWORK, pod_networks, target_vrf
 from .._objects.cluster import Cluster
-from .._objects.copies import Prefix, copies_by_node, is_up_to_date, sent_prefixes, sources_by_node
+from .._objects.copies import Prefix, Source, copies_by_node, sent_prefixes, sources_by_node
 from .._objects.cudns import namespaces_of, subnets_of
 from .._objects.network import Network
 from .._objects.nodes import Node
@@ -24,6 +24,7 @@ from .sessions import frr_blockers
 from .static_routes import reports_running_config
 
 _Peerings = dict[str, Resource]  # one node's, by the name of the source
+_Sources = dict[str, Source]  # one node's, by name
 _DEFAULT = Resource(CUDN, "the default network", {"network": {"topology": "Layer3"}})
 
 
@@ -55,6 +56,8 @@ def _network_blockers(cudn: Resource, network: Network, advertisement: Resource,
     planned = set(network.nodes or sources)
     # With dynamic allocation, a node has a generated FRRConfiguration only while a pod there needs the network.
     is_dynamic = bool(cudn.condition("NodesSelected"))
+    peerings = {key: peering for own in sources.values() for key, peering in own.items()}
+    parsed = {key: Source(peering) for key, peering in peerings.items()}
     blockers = []
     for name, own_sources in sources.items():
         if name not in planned or cluster.is_skipped(name):
@@ -66,7 +69,8 @@ def _network_blockers(cudn: Resource, network: Network, advertisement: Resource,
             continue
         if _should_advertise(network, node, own_sources.values()):
             unsent = _unsent_versions(advertisement, own_sources.values())
-            blockers += _node_blockers(cudn, node, own_sources, own_generated, unsent, cluster)
+            own_parsed = {key: parsed[key] for key in own_sources}
+            blockers += _node_blockers(cudn, node, own_parsed, own_generated, unsent, cluster)
     if not reports_running_config(cluster):
         message = (
             "FRRNodeStates cannot be read, so the run cannot confirm that the nodes advertise the routes of "
@@ -82,7 +86,7 @@ def _should_advertise(network: Network, node: Node, sources: Iterable[Resource])
 
 
 def _node_blockers(
-    cudn: Resource, node: Node, sources: _Peerings, generated: _Peerings, unsent_versions: set[int], cluster: Cluster
+    cudn: Resource, node: Node, sources: _Sources, generated: _Peerings, unsent_versions: set[int], cluster: Cluster
 ) -> list[Blocker]:
     def blocker(awaited: str, problem: str, *reads: Read) -> list[Blocker]:
         message = f"The routes of {cudn.name} are not advertised"
@@ -102,11 +106,11 @@ def _node_blockers(
     return []
 
 
-def _generation_problem(sources: _Peerings, generated: _Peerings, prefixes: dict[str, set[Prefix]], node: Node) -> str:
+def _generation_problem(sources: _Sources, generated: _Peerings, prefixes: dict[str, set[Prefix]], node: Node) -> str:
     for name, source in sources.items():
         if name not in generated:
             return f"OVN-Kubernetes has generated no FRRConfiguration from {name}"
-        if not is_up_to_date(generated[name], source, prefixes[name], node.addresses):
+        if not source.is_current_in(generated[name], prefixes[name], node.addresses):
             return f"the FRRConfiguration generated from {name} is out of date"
     obsolete = sorted(generated.keys() - sources.keys())
     return f"the FRRConfiguration generated from {obsolete[0]} still exists" if obsolete else ""
