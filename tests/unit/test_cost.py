@@ -4,11 +4,12 @@ import sys
 
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base import memo
+from ansible_collections.day2net.cluster.plugins.module_utils._checks.link_faults import NodeLinks
 from ansible_collections.day2net.cluster.plugins.module_utils._nmstate import state
 from hosts import bond, network
 from tables import Site
 
-from golden.variables import AMBER
+from golden.variables import AMBER, WORKER
 
 ADDRESSED = {"enabled": True, "address": [{"ip": "192.0.2.5", "prefix-length": 24}]}
 
@@ -93,3 +94,13 @@ def test_the_addresses_are_the_same_without_parsing_the_whole_state(later):
     document = {"interfaces": [{"name": "ens5", "ipv4": ADDRESSED}, later]}
     links = state.read_desired(document).links()
     assert state.stated_addresses(document) == {link.name: link.addresses for link in links if link.addresses}
+
+
+def test_a_sound_network_is_followed_down_on_one_of_the_nodes_that_are_alike(monkeypatch):
+    site, asked, faults_on = Site(workers=["wk-1", "wk-2", "wk-3"]), set(), NodeLinks.faults_on
+    monkeypatch.setattr(NodeLinks, "faults_on", lambda *given: asked.add(given[1]) or faults_on(*given))
+    bridges = [{"name": "br-vm", "type": "ovs", "ports": ["ens6"]}]
+    host = network(bridges=bridges, bridge_mappings=[{"localnet": "dc", "bridge": "br-vm"}], node_selector=WORKER)
+    prod = {"name": "prod", "namespaces": ["vms"], "localnet": "dc", "vlan": 200}
+    site.allows(host_networks=[host], secondary_networks=[prod])
+    assert len(asked) == 1

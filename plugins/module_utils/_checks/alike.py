@@ -21,7 +21,7 @@ class Alike(Generic[Answer]):
         known = self._known.setdefault(shape, {})
 
         def answer(anchor: Anchor) -> Answer:
-            if _goes_by_address(anchor):
+            if goes_by_address(anchor):
                 return ask(anchor)
             if anchor not in known:
                 known[anchor] = ask(anchor)
@@ -30,6 +30,6 @@ class Alike(Generic[Answer]):
         return answer
 
 
-def _goes_by_address(anchor: Anchor) -> bool:
+def goes_by_address(anchor: Anchor) -> bool:
     """Return whether the link is found by something that each node has of its own, and that no shape holds."""
     return anchor.selector is not None or anchor.hold == Hold.VTEP

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,9 +41,13 @@ class BridgeUplinks:
         self._graph = WorkloadGraph(node, state)
         self._alike = alike
 
+    @property
+    def shape(self) -> Hashable:
+        return self._graph.shape
+
     @cached_property
     def way_out(self) -> Callable[[Anchor], WayOut]:
-        return self._alike.shared(self._graph.shape, self._find_way_out)
+        return self._alike.shared(self.shape, self._find_way_out)
 
     def has(self, anchor: Anchor) -> bool:
         """Return whether the node has the mapping, the bridge or the interface, whatever it leads to."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from .._base.documents import frozen
 from .._base.findings import Finding, unchecked
 from .._nmstate.state import NetState
 from .._objects.anchors import Anchor, Hold
@@ -15,7 +16,7 @@ from .._objects.nodes import Node
 from .._objects.observed import ObservedNetwork
 from .._objects.secondary import is_placed
 from .._schema.spelling import nearest
-from .alike import Alike
+from .alike import Alike, goes_by_address
 from .bridge_uplinks import NO_UPLINK, BridgeUplinks, WayOut, in_service, is_linux_bridge
 
 TAKEN = "attachment-master-taken"
@@ -58,12 +59,23 @@ class Fault(NamedTuple):
         return old is not None and self.lost <= old.lost and self.mtu >= old.mtu
 
 
+class _Reach(NamedTuple):
+    """The nodes of one selector, as to one link. Each list is a part of the one before."""
+
+    selected: list[Node]
+    seen: list[Node]  # with a usable report
+    having: list[Node]
+    serving: list[Node]
+    samples: list[Node]  # one for all those whose links are alike
+
+
 class NodeLinks:
     """The links of every node: as they are, or with the `outcomes` of a plan."""
 
     def __init__(self, cluster: Cluster, outcomes: Mapping[str, NetState]) -> None:
         self._cluster = cluster
         self._outcomes = outcomes
+        self._reaches: dict[Hashable, _Reach] = {}
 
     @cached_property
     def uplinks(self) -> dict[str, BridgeUplinks]:
@@ -98,19 +110,33 @@ class NodeLinks:
             yield Fault(Finding(_TOO_LARGE, message, fix, node), mtu=mtu)
 
     def _faults_at(self, anchor: Anchor, network: ObservedNetwork, is_new: bool) -> Iterator[Fault]:
-        selected = self.selected(network)
-        seen = [node for node in selected if _has_usable_report(node, anchor)]
-        yield from map(Fault, _check_reports(network, anchor, selected, is_new))
-        having = [node for node in seen if self.uplinks[node.name].has(anchor)]
-        serving = in_service(having, network.placement.node_selector)
+        selected, seen, having, serving, samples = self._reach(network, anchor)
+        if not seen or len(seen) < len(selected):
+            yield from map(Fault, _check_reports(network, anchor, selected, is_new))
         is_local = self._is_local(network, anchor, having, is_new)
         if anchor.name and not is_local and len(having) < len(seen):
             yield from map(Fault, self._check_presence(network, anchor, seen, is_new))
         yield from map(Fault, _check_marker(network, anchor, having))
         yield from map(Fault, self._check_free(network, anchor, serving))
+        if not any(fault for node in samples for fault in self.faults_on(node.name, network, anchor)):
+            return
         for node in serving:
             faults = self.faults_on(node.name, network, anchor)
             yield from (fault for fault in faults if not (is_local and fault.finding.code == NO_UPLINK))
+
+    def _reach(self, network: ObservedNetwork, anchor: Anchor) -> _Reach:
+        """Networks that differ only in their VLANs share this, so the nodes are gone through once for them all."""
+        selector = network.placement.node_selector
+        key = (frozen(selector), anchor.hold, anchor.name, anchor.selector)
+        if key not in self._reaches:
+            selected = self.selected(network)
+            seen = [node for node in selected if _has_usable_report(node, anchor)]
+            having = [node for node in seen if self.uplinks[node.name].has(anchor)]
+            serving = in_service(having, selector)
+            by_shape = {self.uplinks[node.name].shape: node for node in reversed(serving)}
+            samples = serving if goes_by_address(anchor) else list(by_shape.values())
+            self._reaches[key] = _Reach(selected, seen, having, serving, samples)
+        return self._reaches[key]
 
     def _is_local(self, network: ObservedNetwork, anchor: Anchor, having: list[Node], is_new: bool) -> bool:
         """Return whether the network's bridge is meant to have no uplink.
