@@ -17,7 +17,7 @@ from lab import pki
 
 EXEC_API = "client.authentication.k8s.io/v1"
 SECRET = "Sesame-0pen"
-COSTLY = {"kubernetes", "requests", "google", "websocket", "oauthlib", "urllib3"}
+COSTLY = {"kubernetes", "requests", "google", "websocket", "oauthlib"}
 RUN = """
 import json, sys
 from ansible_collections.day2net.cluster.plugins.module_utils._commands import entry

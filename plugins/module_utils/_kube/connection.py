@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import os
+import socket
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any
 
 from .._base.documents import Json
 from .._base.findings import Finding, RunError
@@ -17,15 +18,13 @@ from .._base.unlogged import UnloggedModule
 from .client import Feed, Response, Stream, Transport, UnauthorizedError
 from .credentials import connection_spec, secrets_of, settle
 from .dialer import DialError
-from .http_pool import Pool, Request
 from .login import Login
-from .proxies import authority, port_of
-
-Answer = TypeVar("Answer", Response, Feed)
+from .proxies import DEFAULT_PORTS, authority, port_of
 
 _READ_SECONDS = 90
 _CREDENTIALS_SECONDS = 1  # a token is renewed well before it expires
 _CLOSE_OPCODE = 8
+_IDLE_CONNECTIONS = 16
 _USER_AGENT = "day2net.cluster"
 
 
@@ -60,10 +59,25 @@ class _Connection:
         self._is_announced = False
         self._is_rejected = False
         self._lock = threading.Lock()  # the Lease is renewed by a thread
-        self._pool = Pool(self._dialer.server, self._dial)
+        self._pool = self._new_pool()
         self._headers: dict[str, str] = {}
         self._ask_again_at = float("-inf")
         self._credentials()
+
+    def _new_pool(self) -> Any:
+        import urllib3
+
+        server, dial = self._dialer.server, self._dial
+
+        class Dialed(urllib3.connection.HTTPConnection):
+            default_port = DEFAULT_PORTS[server.scheme]  # type: ignore[misc]
+
+            def connect(self) -> None:
+                self.sock = dial()
+
+        pool: Any = urllib3.HTTPConnectionPool(server.hostname or "", port_of(server), maxsize=_IDLE_CONNECTIONS)
+        pool.ConnectionCls = Dialed
+        return pool
 
     def _dial(self, needs_tunnel: bool = False) -> Any:
         stream = self._dialer.open(self._login.tls, needs_tunnel)
@@ -86,7 +100,7 @@ class _Connection:
         self._login = self._login.renewed()
         self._is_rejected, self._ask_again_at = False, float("-inf")
         if self._login.has_certificate:  # an open connection keeps the certificate that it began with
-            self._pool = Pool(self._dialer.server, self._dial)
+            self._pool = self._new_pool()
 
     def _announce(self) -> None:
         if not self._is_announced:
@@ -96,26 +110,38 @@ class _Connection:
     def __call__(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response:
         if method != "GET":
             self._announce()
-        return self._exchange(Pool.fetch, self._request(method, url, headers, body))
+        response = self._request(method, url, headers, body=body)
+        return Response(response.status, response.data, response.headers.get("Retry-After", ""))
 
     def follow(self, url: str, headers: dict[str, str]) -> Feed:
-        return self._exchange(Pool.follow, self._request("GET", url, headers))
+        return _OpenResponse(self._request("GET", url, headers, preload_content=False))
 
-    def _request(self, method: str, url: str, headers: dict[str, str], body: bytes | None = None) -> Request:
+    def _request(self, method: str, url: str, headers: dict[str, str], **options: Any) -> Any:
+        from urllib3.exceptions import HTTPError
+        from urllib3.response import HTTPHeaderDict  # type: ignore[attr-defined]  # urllib3 1 has it only here
+
         target, proxy = self._dialer.server.path + url, self._dialer.forwarding_proxy
         if proxy:
             target, headers = self._origin + target, {**proxy.headers, **headers}
-        return Request(method, target, self._with_identity(headers), body)
-
-    def _with_identity(self, headers: dict[str, str]) -> list[tuple[str, str]]:
-        single = {"User-Agent": _USER_AGENT, **self._credentials(), **headers}
-        return [*single.items(), *self._login.impersonation]
-
-    def _exchange(self, send: Callable[[Pool, Request], Answer], request: Request) -> Answer:
+        sent = HTTPHeaderDict({"User-Agent": _USER_AGENT})
+        sent.update({**self._credentials(), **headers})
+        sent.extend([(name, value.encode().decode("latin-1")) for name, value in self._login.impersonation])
         try:
-            response = send(self._pool, request)
+            # Unlike `request`, this hands the headers on as they are, for every method.
+            response = self._pool.request_encode_url(
+                method,
+                target,
+                headers=sent,
+                retries=False,
+                redirect=False,
+                assert_same_host=False,
+                timeout=_READ_SECONDS,
+                **options,
+            )
         except DialError as error:
             raise self._unreachable(error) from None
+        except HTTPError as error:
+            raise ConnectionError(_reason(error)) from error
         self._has_answered = True
         self._is_rejected |= response.status == HTTPStatus.UNAUTHORIZED
         return response
@@ -128,7 +154,8 @@ class _Connection:
         from websocket import WebSocket
 
         self._announce()
-        headers = self._with_identity({"Sec-WebSocket-Protocol": "v4.channel.k8s.io"})
+        headers = [*self._credentials().items(), *self._login.impersonation, ("User-Agent", _USER_AGENT)]
+        headers.append(("Sec-WebSocket-Protocol", "v4.channel.k8s.io"))
         address = "ws" + self._origin.removeprefix("http") + self._dialer.server.path + url
         websocket: Any = WebSocket()
         try:
@@ -142,6 +169,24 @@ class _Connection:
             self._is_rejected = True
             raise
         return _Websocket(websocket)
+
+
+class _OpenResponse:
+    def __init__(self, response: Any) -> None:
+        self.status: int = response.status
+        self._response = response
+        # Closing the response would wait for its reader. Shutting its socket down wakes that.
+        self._socket = socket.socket(fileno=os.dup(response.fileno()))
+
+    def lines(self) -> Iterator[bytes]:
+        from urllib3.exceptions import HTTPError
+
+        with contextlib.suppress(HTTPError, OSError), contextlib.closing(self._response):
+            yield from self._response
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError), self._socket:
+            self._socket.shutdown(socket.SHUT_RDWR)
 
 
 class _Websocket:
@@ -189,7 +234,7 @@ def _as_run_error(progress: Progress) -> Iterator[None]:
         raise RunError(Finding("api-unreachable", f"Cannot connect to the cluster: {reason}", fix)) from None
 
 
-def _reason(error: Exception, secrets: Collection[str]) -> str:
+def _reason(error: Exception, secrets: Collection[str] = ()) -> str:
     text = str(getattr(error, "reason", None) or error)
     text = censored(text, secrets)
     return text.rsplit(">: ", maxsplit=1)[-1].splitlines()[0][:300] if text else type(error).__name__
