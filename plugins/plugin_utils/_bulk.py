@@ -9,7 +9,7 @@ from ..module_utils._base.documents import Json, unknown_keys
 _PACKED = "packed"
 # These grow with the nodes and networks. Only this collection's plugins read them, never a role's YAML.
 _LARGE_KEYS = ("networks", "plan", "schedule", "health", "layouts", "previous_state")
-_ONLY_READY = {"state": "ready", "policy": None, "addresses": {}, "sessions": {}}
+_ONLY_READY: Json = {"state": "ready", "policy": None, "addresses": {}, "sessions": {}}
 
 
 def packed(result: Json) -> Json:

@@ -47,6 +47,8 @@ def policy_with_routes(
     """
     cluster = context.cluster
     routes = [route for uplink in uplinks for route in uplink.routes]
+    if not routes:
+        return [policy]
     configurations = [
         _configuration(network, policy, uplink, all_routes, cluster.frr_namespace)
         for uplink in uplinks
@@ -54,7 +56,7 @@ def policy_with_routes(
     ]
     stored = stored_in_any_layout(policy, cluster)
     is_moving = context.move_routes or any(map(cluster.stored, configurations))
-    if stored is None or is_moving or not routes:
+    if stored is None or is_moving:
         return [policy, *configurations]
     as_before = with_routes(policy, [route.entry() for route in routes])
     nodes = [cluster.nodes[name] for name in cluster.admitted(stored)]
