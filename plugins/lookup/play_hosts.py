@@ -11,6 +11,8 @@ version_added: 2.0.0
 description:
   - Ansible skips a play that has no hosts, and exits with 0. The playbooks take their C(hosts) from this lookup, so
     that a misspelt pattern, or a C(--limit) that leaves no host, fails instead.
+  - From then on, ansible-playbook polls its tasks 50 times a second instead of 1000, which saves CPU while a task waits
+    for nodes. An C(internal_poll_interval) in C(ansible.cfg) takes precedence.
 author: day2net.cluster contributors (!UNKNOWN)
 options:
   _terms:
@@ -50,15 +52,17 @@ from ansible.plugins.lookup import LookupBase
 from ..module_utils._base.documents import Json
 from ..module_utils._commands.options import VARIABLE_PREFIX, VARIABLES
 from ..module_utils._schema.schema import is_blank
-from ..plugin_utils._service import prepare_process
+from ..plugin_utils._service import poll_less_often, prepare_process
 
 _VARIABLES = ("day2net_clusters", "day2net_node_hosts")
 
 
 class LookupModule(LookupBase):
     def run(self, terms: list[str], variables: Json | None = None, **kwargs: Any) -> list[str]:
+        # A play's hosts are all that ansible-playbook's own process evaluates.
+        poll_less_often()
         if kwargs.get("until_stopped"):
-            prepare_process()  # a play's hosts are all that ansible-playbook's own process evaluates
+            prepare_process()
         return [self._checked_pattern(name, variables or {}) for name in terms]
 
     def _checked_pattern(self, name: str, variables: Json) -> str:
