@@ -154,18 +154,37 @@ def test_the_result_is_a_fact_and_a_statistic_and_is_ignored_on_input(lab, play,
 
 @one_worker
 @pytest.mark.slow
-def test_under_a_tag_a_change_is_confirmed_and_the_rerun_replaces_its_result(play, tmp_path):
-    role = {"ansible.builtin.import_role": {"name": APPLY}}
-    show = {"ansible.builtin.debug": {"msg": "the fact says changed={{ day2net_result.changed }}"}}
-    tasks = [{**task, "tags": ["network"]} for task in (role, show, role, show)]
+def test_under_a_tag_each_change_runs_its_hook_and_is_confirmed(play, tmp_path):
+    """They are behind an include, and tags reach included tasks by rules of their own."""
+    tag = {"tags": ["network"]}
+    show = {"ansible.builtin.debug": {"msg": "the fact says changed={{ day2net_result.changed }}"}, **tag}
+    local = {"hosts": "localhost", "gather_facts": False, "post_tasks": [show]}
+    hook = tmp_path / "hook.yml"
+    hook.write_text(json.dumps([{"ansible.builtin.debug": {"msg": "the hook ran"}}]))
+    imported = {"ansible.builtin.import_role": {"name": APPLY}, "vars": {"day2net_after_batch": str(hook)}, **tag}
+    plays = [
+        {**local, "tasks": [imported]},
+        {**local, "roles": [{"role": REMOVE, **tag}]},
+        {"import_playbook": APPLY, **tag},
+        local,
+        {**local, "tasks": [{"ansible.builtin.include_role": {"name": APPLY, "apply": tag}, **tag}]},
+    ]
     wrapper = tmp_path / "wrapper.yml"
-    wrapper.write_text(json.dumps([{"hosts": "localhost", "gather_facts": False, "tasks": tasks}]))
+    wrapper.write_text(json.dumps(plays))
 
     run = play(wrapper, "--tags", "network")
 
-    assert re.findall(r"the fact says changed=(\w+)", run.output) == ["True", "False"]
-    assert re.findall(r"Confirm the change.*\n(\w+):", run.output) == ["ok"]
-    assert run.output.count("Success:") == 2
+    assert run.output.count("the hook ran") == 1
+    assert re.findall(r"the fact says changed=(\w+)", run.output) == ["True", "True", "True", "False"]
+    assert re.findall(r"Confirm the change.*\n(\w+):", run.output) == ["ok"] * 3
+    assert run.output.count("Success:") == 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("task", ["Verdict, unless more follows", "Finish the change, if there is one"])
+def test_a_run_that_starts_after_the_work_fails(tmp_path, task):
+    run = run_playbook(APPLY, "--start-at-task", task, workdir=tmp_path, fails=True)
+    assert (run.result["ready"], run.result["msg"]) == (False, "Nothing ran")
 
 
 @one_worker
