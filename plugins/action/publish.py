@@ -49,9 +49,12 @@ class ActionModule(ActionBase):
         self._show_verdict(run, host)
         if outcome["failed"]:
             return self._failure("See the verdict above, or day2net_result.msg.")
+        result: Json = {"changed": False}
         if arguments["set_stats"]:
-            return {"changed": False, "ansible_stats": job_stats(outcome, task_vars)}
-        return {"changed": False, "outcome": outcome}
+            result["ansible_stats"] = job_stats(outcome, task_vars)
+        if self._task.register:  # or Ansible would copy all of it for nobody
+            result["outcome"] = outcome
+        return result
 
     def _show_verdict(self, run: Run, host: str) -> None:
         """Display it as lines, because a task's own message is printed inside JSON."""

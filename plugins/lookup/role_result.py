@@ -39,10 +39,9 @@ from typing import Any
 from ansible.plugins.lookup import LookupBase
 
 from ..module_utils._base.documents import Json
-from ..plugin_utils._bulk import abridged
 from ..plugin_utils._outcome import combine, registered_results
 
 
 class LookupModule(LookupBase):
     def run(self, terms: list[str], variables: Json | None = None, **kwargs: Any) -> list[Json]:
-        return [abridged(combine(registered_results(variables or {}, terms)))]
+        return [combine(registered_results(variables or {}, terms))]

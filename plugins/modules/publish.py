@@ -51,7 +51,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 outcome:
-  description: The combined result, as it is written to C(day2net_result_file).
+  description: The combined result, as the roles set it in C(day2net_result).
   type: dict
-  returned: on success, without O(set_stats)
+  returned: on success, if the task is registered
 """

@@ -9,7 +9,6 @@ from ..module_utils._base.documents import Json, unknown_keys
 _PACKED = "packed"
 # These grow with the nodes and networks. Only this collection's plugins read them, never a role's YAML.
 _LARGE_KEYS = ("networks", "plan", "schedule", "health", "layouts", "previous_state")
-_ONLY_READY: Json = {"state": "ready", "policy": None, "addresses": {}, "sessions": {}}
 
 
 def packed(result: Json) -> Json:
@@ -24,16 +23,3 @@ def unpacked(result: Json) -> Json:
     if _PACKED not in result:
         return result
     return {**unknown_keys(result, [_PACKED]), **json.loads(result[_PACKED])}
-
-
-def abridged(outcome: Json) -> Json:
-    """Return a role's result for a fact or an artifact. A node of which it says only "ready" is counted, not listed."""
-    return {**outcome, "networks": list(map(_abridged_network, outcome["networks"]))}
-
-
-def _abridged_network(network: Json) -> Json:
-    nodes = network["nodes"]
-    listed = {name: node for name, node in nodes.items() if node != _ONLY_READY}
-    if len(listed) == len(nodes):
-        return network
-    return {**network, "nodes": listed, "other_ready_nodes": len(nodes) - len(listed)}

@@ -10,7 +10,7 @@ from ..module_utils._base.catalogue.code import ERROR
 from ..module_utils._base.documents import Json
 from ..module_utils._base.result import Outcome, Result
 from ..module_utils._schema.approved_plan import with_approval_text
-from ._bulk import abridged, unpacked
+from ._bulk import unpacked
 from ._files import is_fleet
 from ._variables import plain
 
@@ -26,7 +26,7 @@ def job_stats(outcome: Json, task_vars: Json) -> Json:
 
     Later jobs of a workflow get these as extra variables, so the name day2net_result would hide that fact.
     """
-    data = {"day2net_results": {task_vars["inventory_hostname"]: with_approval_text(abridged(outcome))}}
+    data = {"day2net_results": {task_vars["inventory_hostname"]: with_approval_text(outcome)}}
     return {"data": data, "per_host": False, "aggregate": is_fleet(task_vars)}
 
 

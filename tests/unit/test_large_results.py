@@ -1,4 +1,4 @@
-"""What Ansible carries for a role does not grow with nodes times networks, and loses nothing that needs attention."""
+"""A role's tasks hand their large results on as one text, and nothing is lost on the way."""
 
 import json
 from types import SimpleNamespace
@@ -52,14 +52,11 @@ def as_fact(result):
 
 
 def as_artifact(result):
-    return job_stats(combine([result]), {"inventory_hostname": "prod"})["data"]["day2net_results"]["prod"]
+    return job_stats(as_fact(result), {"inventory_hostname": "prod"})["data"]["day2net_results"]["prod"]
 
 
 @pytest.mark.parametrize("published", [as_fact, as_artifact])
-def test_a_node_that_is_only_ready_is_counted_and_any_other_is_listed(result, published):
-    host, secondary = result["networks"]
-    assert published(result)["networks"] == [host, {**secondary, "nodes": {}, "other_ready_nodes": 2}]
-
-    faulty = {"wk-2": {**secondary["nodes"]["wk-2"], "state": "not-ready"}}
-    degraded = {**result, "networks": [{**secondary, "nodes": {**secondary["nodes"], **faulty}}]}
-    assert published(degraded)["networks"] == [{**secondary, "nodes": faulty, "other_ready_nodes": 1}]
+def test_what_is_published_lists_every_node_of_every_network(result, published, monkeypatch):
+    networks = published(registered(result, IN_A_ROLE, monkeypatch))["networks"]
+    assert networks == result["networks"]
+    assert [list(network["nodes"]) for network in networks] == [["wk-1", "wk-2"]] * 2
