@@ -1,5 +1,6 @@
 """A mirror misses no change, whatever happens to its watch."""
 
+import contextlib
 import json
 import queue
 from urllib.parse import parse_qs, urlsplit
@@ -7,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._base.progress import Progress
+from ansible_collections.day2net.cluster.plugins.module_utils._commands.watch.feeds import Feeds
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.client import Client, Response
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.mirror import Mirror
 from ansible_collections.day2net.cluster.plugins.module_utils._objects.resources import NODE
@@ -88,3 +90,28 @@ def test_it_does_not_start_without_the_permission_to_watch(server):
     server.statuses = [403]
     with pytest.raises(RunError, match="cannot watch nodes"):
         server.mirror.start()
+
+
+class ServerThatRefusesNamespaces(Server):
+    def __init__(self, status, message):
+        super().__init__()
+        self.items, self.refusal = [], Response(status, json.dumps({"message": message}).encode())
+
+    def __call__(self, method, url, headers, body):
+        if urlsplit(url).path.endswith("/namespaces"):
+            return self.refusal
+        return super().__call__(method, url, headers, body)
+
+
+def test_watch_does_without_namespaces_that_it_may_not_read():
+    message = 'namespaces is forbidden: User "ops" cannot list resource "namespaces" in API group ""'
+    feeds = Feeds(Client(ServerThatRefusesNamespaces(403, message), Progress(), 0))
+    with contextlib.closing(feeds):
+        assert feeds.start() == {}
+        assert feeds.are_alive
+
+
+def test_an_outage_at_the_start_does_not_leave_namespaces_unwatched_for_good():
+    feeds = Feeds(Client(ServerThatRefusesNamespaces(503, "shutting down"), Progress(), 0))
+    with contextlib.closing(feeds), pytest.raises(RunError):
+        feeds.start()

@@ -1,4 +1,4 @@
-"""Reads kinds that a cluster may lack, or that an older role may not read."""
+"""Reads kinds that a cluster may lack, or that the user may not read."""
 
 from __future__ import annotations
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import queue
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -47,10 +46,18 @@ class Feeds:
         """Return the nodes as they are now."""
         for mirror in self._others:
             mirror.start()
-        with contextlib.suppress(RunError):  # with an older role, the check at each interval serves new namespaces
-            self._namespaces.start()
-            self._mirrors.append(self._namespaces)
+        self._follow_namespaces()
         return self._nodes.start()
+
+    def _follow_namespaces(self) -> None:
+        """For a user who may not watch them, the check at each interval serves new namespaces."""
+        try:
+            self._namespaces.start()
+        except RunError as error:
+            if error.findings[0].code != "missing-permission":
+                raise
+        else:
+            self._mirrors.append(self._namespaces)
 
     def close(self) -> None:
         for mirror in self._mirrors:
