@@ -64,7 +64,7 @@ def test_move_an_address_from_a_nic_onto_a_new_bond_and_back(lab, hosts):
     assert lab.attempts(failed=True) == {}
 
 
-def test_case_11_a_dropped_vlan_and_route_leave_the_node(lab, hosts):
+def test_a_dropped_vlan_and_route_leave_the_node(lab, hosts):
     vlans = [vlan(ipv4=NFS), vlan(name="backup.300", id=300)]
     hosts.changes(storage(vlans=vlans, routes=[ROUTE, {**ROUTE, "to": "10.202.0.0/16"}]))
     lab.edit("wk-1", {"interfaces": [nm_vlan("bond1", 999)]})

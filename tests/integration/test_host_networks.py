@@ -107,7 +107,7 @@ def test_a_tenant_on_a_bond_of_the_same_run(lab, hosts):
 
 
 @one_worker
-def test_case_10_own_policies_sort_in_dependency_order(lab, hosts):
+def test_own_policies_sort_in_dependency_order(lab, hosts):
     archive = network("archive", vlans=[vlan(name=None, id=77)])
     hosts.refuses("interface-missing", archive, naming=["wk-1", "bond1"])
     hosts.converges(archive, network("trunk", bonds=[bond()]))

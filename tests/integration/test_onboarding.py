@@ -206,7 +206,7 @@ def test_policy_names_fit_with_a_long_dotted_node_name(lab, net):
 
 
 @pytest.mark.lab(workers=[])
-def test_case_13_a_long_vlan_name_is_shortened_once_and_for_all(lab, net):
+def test_a_long_vlan_name_is_shortened_once_and_for_all(lab, net):
     nics = ["enp175s0f1np0", "enp175s0f1np1"]
     lab.add_node("gpu-1", nics=nics)
     net.converges(amber(uplink(interface=nics[0], vlan=3104), second_leaf(interface=nics[1], vlan=3104)))
@@ -216,7 +216,7 @@ def test_case_13_a_long_vlan_name_is_shortened_once_and_for_all(lab, net):
 
 
 @one_worker
-def test_case_14_numbers_given_as_text_are_the_same_numbers(lab, net):
+def test_numbers_given_as_text_are_the_same_numbers(lab, net):
     as_text = uplink(vlan="110", mtu="1400", ipv4={**POOL, "dhcp": "false"}, peers=[{**PEER, "asn": "64513"}])
     net.changes(amber(as_text, asn="64512"))
     (entry,) = net.policy_of("wk-1")["spec"]["desiredState"]["interfaces"]

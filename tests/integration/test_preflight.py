@@ -22,7 +22,7 @@ def test_a_missing_permission(lab, net, verb, resource):
     assert net.writes == []
 
 
-def test_case_04_nodes_that_a_policy_would_silently_leave_out(lab, net):
+def test_nodes_that_a_policy_would_silently_leave_out(lab, net):
     lab.set_ready("wk-2", False)
     lab.add_node("wk-4", handler=False, taints=[{"key": "gpu", "effect": "NoSchedule"}])
     result = net.refuses("node-not-ready", amber(), naming=["wk-2", "wk-4"])
@@ -50,7 +50,7 @@ def foreign_peering(lab, selector, **neighbor):
 
 
 @one_worker
-def test_case_20_two_bfd_profiles_for_one_neighbor(lab, net):
+def test_two_bfd_profiles_for_one_neighbor(lab, net):
     theirs = foreign_peering(lab, selector={kube.HOSTNAME: "wk-1"}, bfdProfile="slow")
     tenant = amber(uplink(ipv4=POOL, peers=[{**PEER, "bfd": {"receive_interval": 200, "transmit_interval": 200}}]))
     net.refuses("frr-merge-conflict", tenant, naming=["lb-wk-1", "wk-1", "192.0.2.1", "bfdProfile"])

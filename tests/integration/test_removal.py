@@ -43,7 +43,7 @@ def test_the_vlan_is_seen_gone_before_policies_and_network_are_deleted(lab, net)
 
 
 @two_workers
-def test_case_25_refused_while_in_use_then_removed_in_order(lab, net):
+def test_refused_while_in_use_then_removed_in_order(lab, net):
     bond = {"name": "bond1", "type": "bond", "link-aggregation": {"mode": "802.3ad", "port": ["ens7", "ens8"]}}
     for node in net.workers:
         lab.edit(node, {"interfaces": [bond]})

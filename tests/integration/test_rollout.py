@@ -27,7 +27,7 @@ def test_a_late_vrf_causes_no_failed_attempt_and_holds_up_no_other_node(lab, net
 
 
 @two_workers
-def test_case_01_a_vrf_that_never_comes_fails_by_name(lab, net):
+def test_a_vrf_that_never_comes_fails_by_name(lab, net):
     lab.hold_vrf("wk-2")
     result = net.fails("vrf-not-yet-on-node", amber(), naming=["wk-2", "amber"], patience=SHORT)
     assert result["changed"]
@@ -41,7 +41,7 @@ def test_case_01_a_vrf_that_never_comes_fails_by_name(lab, net):
 
 @two_workers
 @every_handler
-def test_case_01_a_replaced_node_is_healed_and_no_other_is_touched(lab, net, handler):
+def test_a_replaced_node_is_healed_and_no_other_is_touched(lab, net, handler):
     net.changes(amber())
     addresses = net.addresses()
     lab.replace_node("wk-2", vrf_held=True)
@@ -69,7 +69,7 @@ def test_a_reboot_that_loses_the_race_leaves_a_failed_enactment_that_the_next_ru
 
 
 @every_handler
-def test_case_02_a_passing_failure_is_retried_and_its_error_kept(lab, net, handler):
+def test_a_passing_failure_is_retried_and_its_error_kept(lab, net, handler):
     lab.fail("wk-2", CARRIER, once=True)
     result = net.converges(amber())
     net.assert_routed()
@@ -80,7 +80,7 @@ def test_case_02_a_passing_failure_is_retried_and_its_error_kept(lab, net, handl
 
 
 @pytest.mark.lab(handler="v0.84")
-def test_case_02_a_rerun_does_not_take_an_equal_but_failed_policy_for_done(lab, net):
+def test_a_rerun_does_not_take_an_equal_but_failed_policy_for_done(lab, net):
     lab.fail("wk-2", CARRIER, once=True)
     result = net.fails("policy-failed", amber(), naming=["wk-2"], retries=0, batch=[1])
     assert finding(result, "policy-failed")["nodes"] == ["wk-2"]
@@ -137,7 +137,7 @@ def test_the_handlers_own_retries_are_waited_for(lab, net):
 
 @two_workers
 @every_handler
-def test_case_03_a_leaked_slot_is_named_and_freed_by_a_retry(lab, net, handler):
+def test_a_leaked_slot_is_named_and_freed_by_a_retry(lab, net, handler):
     lab.leak_slot("wk-2")
     net.fails("rollout-slot-leaked", amber(), naming=["wk-2", "slot"], patience=SHORT, retries=0)
     result = net.converges(amber(), patience=SHORT)
@@ -148,7 +148,7 @@ def test_case_03_a_leaked_slot_is_named_and_freed_by_a_retry(lab, net, handler):
     assert net.policy_of("wk-2")["spec"].get("maxUnavailable", 1) == 1
 
 
-def test_case_09_patience_runs_from_the_last_progress(lab, net):
+def test_patience_runs_from_the_last_progress(lab, net):
     for node in WORKERS:
         lab.slow(node, SHORT / 2)
     net.changes(amber(), batch=[1], patience=SHORT)
@@ -177,7 +177,7 @@ def test_batches_grow_like_serial_and_a_failed_one_is_the_last(lab, net):
     assert net.names(kube.RA) == []
 
 
-def test_case_21_a_dead_peer_fails_the_run_by_name(lab, net):
+def test_a_dead_peer_fails_the_run_by_name(lab, net):
     lab.peer("192.0.2.1", dead=True)
     for _ in ("the first run", "a rerun with nothing to write"):
         result = net.fails("bgp-session-down", amber(), naming=["192.0.2.1", "amber", "Active"], patience=SHORT)

@@ -88,7 +88,7 @@ def test_a_policy_is_stored_as_given_edited_and_removed(lab, nncp, handler):
 
 
 @two_workers
-def test_case_01_the_vrf_comes_after_the_handler_gave_up(lab, nncp):
+def test_the_vrf_comes_after_the_handler_gave_up(lab, nncp):
     lab.hold_vrf("wk-2")
     give_amber(lab)
     by_hand(lab, {**UPLINK, "spec": {**UPLINK["spec"], "maxUnavailable": 2}})
@@ -104,7 +104,7 @@ def test_case_01_the_vrf_comes_after_the_handler_gave_up(lab, nncp):
 
 
 @pytest.mark.lab(handler="v0.84")
-def test_case_02_an_identical_policy_that_failed_once(lab, nncp):
+def test_an_identical_policy_that_failed_once(lab, nncp):
     given = policy("backup-vlan", nm_vlan("ens6", 310))
     lab.fail("wk-2", "the device is busy")
     result = nncp.fails("policy-failed", given, naming=["wk-2", "the device is busy"], retries=0)
@@ -122,7 +122,7 @@ def test_case_02_an_identical_policy_that_failed_once(lab, nncp):
 
 
 @two_workers
-def test_case_03_a_slot_that_nobody_holds(lab, nncp):
+def test_a_slot_that_nobody_holds(lab, nncp):
     lab.leak_slot("wk-1")
     nncp.fails("rollout-slot-leaked", JUMBO, naming=["jumbo", "wk-1", "wk-2", "slot"], patience=SHORT)
     nncp.changes(JUMBO, accept=["rollout-slot-leaked"], patience=SHORT)
@@ -131,7 +131,7 @@ def test_case_03_a_slot_that_nobody_holds(lab, nncp):
 
 
 @two_workers
-def test_case_04_available_with_nodes_left_out(lab, nncp):
+def test_available_with_nodes_left_out(lab, nncp):
     lab.power_off("wk-2")
     lab.add_node("wk-3", handler=False)
     result = nncp.refuses("node-not-ready", JUMBO, naming=["wk-2", "wk-3"])
@@ -147,7 +147,7 @@ def resolvers(lab, node):
 
 
 @pytest.mark.lab(workers=["wk-1", "wk-2"], handler="v0.84")
-def test_case_08_resolvers_that_the_rollback_leaves(lab, nncp):
+def test_resolvers_that_the_rollback_leaves(lab, nncp):
     lab.kill_resolver("198.51.100.35")
     before = resolvers(lab, "wk-1")
     wrong = policy("resolvers", **{"dns-resolver": {"config": {"server": ["198.51.100.35"]}}})
@@ -163,7 +163,7 @@ def test_case_08_resolvers_that_the_rollback_leaves(lab, nncp):
     assert resolvers(lab, "wk-1") == before
 
 
-def test_case_09_a_rollout_longer_than_the_patience(lab, nncp):
+def test_a_rollout_longer_than_the_patience(lab, nncp):
     for node in WORKERS:
         lab.slow(node, SHORT / 2)
     nncp.changes(JUMBO, patience=SHORT)
@@ -172,7 +172,7 @@ def test_case_09_a_rollout_longer_than_the_patience(lab, nncp):
 
 
 @one_worker
-def test_case_10_names_that_sort_against_the_dependency(lab, nncp):
+def test_names_that_sort_against_the_dependency(lab, nncp):
     archive = policy("archive-vlan", nm_vlan("bond2", 77))
     trunk = policy("trunk-bond", nm_bond("bond2", "ens5", "ens6", mode="802.3ad"))
     nncp.refuses("interface-missing", archive, naming=["wk-1", "bond2"])
@@ -186,7 +186,7 @@ def test_case_10_names_that_sort_against_the_dependency(lab, nncp):
 
 
 @one_worker
-def test_case_11_what_is_dropped_leaves_the_node(lab, nncp):
+def test_what_is_dropped_leaves_the_node(lab, nncp):
     kept = nm_vlan("ens6", 50, ipv4=nm_address("198.51.100.11"))
     routes = [nm_route(to, "198.51.100.1", "ens6.50") for to in ("203.0.113.0/25", "203.0.113.128/25", "192.0.2.0/24")]
     by_hand(lab, policy("partner-net", kept, nm_vlan("ens6", 51), routes={"config": routes[:2]}))
@@ -201,7 +201,7 @@ def test_case_11_what_is_dropped_leaves_the_node(lab, nncp):
 
 
 @one_worker
-def test_case_14_types_that_yaml_and_surveys_change(lab, nncp):
+def test_types_that_yaml_and_surveys_change(lab, nncp):
     wrong = policy("typed", nm_vlan("ens6", 100, name=40.100), nm_bond("bond1", "ens5", **{"mac-address": 9331237230}))
     nncp.refuses("value-needs-quotes", wrong, naming=["name", "mac-address", "uote"])
 
@@ -212,7 +212,7 @@ def test_case_14_types_that_yaml_and_surveys_change(lab, nncp):
 
 
 @two_workers
-def test_case_18_a_vrf_of_ovn_is_not_restated(lab, nncp):
+def test_a_vrf_of_ovn_is_not_restated(lab, nncp):
     give_amber(lab)
     nncp.changes(UPLINK)
     vrf = {"name": "amber", "type": "vrf", "state": "up", "vrf": {"route-table-id": table(lab), "port": ["ens6"]}}
@@ -224,7 +224,7 @@ def test_case_18_a_vrf_of_ovn_is_not_restated(lab, nncp):
 
 
 @one_worker
-def test_case_20_two_bfd_profiles_for_one_neighbor(lab, frr):
+def test_two_bfd_profiles_for_one_neighbor(lab, frr):
     give_uplink(lab)
     theirs = kube.FRR_CONFIG.new("lb-wk-1", FRR_NAMESPACE, spec=peering(bfd="slow")["spec"])
     theirs = lab.client.apply(kube.FRR_CONFIG, theirs)
@@ -240,7 +240,7 @@ def test_case_20_two_bfd_profiles_for_one_neighbor(lab, frr):
 
 
 @one_worker
-def test_case_21_a_peer_off_the_subnet(lab, frr):
+def test_a_peer_off_the_subnet(lab, frr):
     give_uplink(lab)
     wrong = peering(address="198.51.100.129")
     frr.refuses("ebgp-peer-not-on-link", wrong, naming=["198.51.100.129", "198.51.100.0/26", "ebgpMultiHop"])
@@ -260,7 +260,7 @@ def test_a_session_that_stays_down(lab, frr):
 
 
 @two_workers
-def test_case_25_a_network_from_creation_to_removal(lab, cudn):
+def test_a_network_from_creation_to_removal(lab, cudn):
     lab.delay_vrf("wk-2", 1)
     cudn.changes(tenant())
     assert cudn.having("amber") == ["cp-1", "wk-1", "wk-2"]

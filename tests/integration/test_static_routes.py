@@ -56,7 +56,7 @@ def as_release_1_left_it(lab, keys):
 
 @one_worker
 @on("2.2.38", "2.2.54", "2.2.55")
-def test_case_19_no_table_is_saved_so_a_reboot_misplaces_nothing(lab, net, driver, version):
+def test_no_table_is_saved_so_a_reboot_misplaces_nothing(lab, net, driver, version):
     tenants = amber(uplink(routes=[{**ROUTE, "metric": 150}])), teal()
     net.converges(*tenants)
     swap_tables(lab)
@@ -169,7 +169,7 @@ def test_an_adopted_route_leaves_networkmanager_for_frr(lab, net):
 
 
 @one_worker
-def test_case_19_a_route_of_a_single_policy_leaves_the_last_boots_table(lab, net, nncp):
+def test_a_route_of_a_single_policy_leaves_the_last_boots_table(lab, net, nncp):
     def routed(**keys):
         port = nm_nic("ens6", controller="amber", ipv4=nm_address("198.51.100.11", 26))
         return policy(

@@ -22,7 +22,7 @@ def exported(site):
     return site.run("export")["variables"]
 
 
-def test_case_42_dhcp_keys_reach_a_new_node():
+def test_dhcp_keys_reach_a_new_node():
     site = Site()
     site.by_hand(policy("storage", nm_vlan("ens5", 211, ipv4=DHCP)))
     variables = exported(site)

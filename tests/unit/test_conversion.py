@@ -49,7 +49,7 @@ def test_the_arp_monitor_is_refused_under_br_ex(tmp_path):
     assert node.codes(options={"arp_interval": 200, "arp_ip_target": "192.0.2.1"}) == ["bond-option-invalid"]
 
 
-def test_case_07_the_bond_keeps_the_identity_of_the_nic_with_the_lease(tmp_path):
+def test_the_bond_keeps_the_identity_of_the_nic_with_the_lease(tmp_path):
     ipv6 = {"method": "auto", "addr-gen-mode": "eui64", "dhcp-duid": "ll", "dhcp-iaid": "mac"}
     node = FakeNode(tmp_path, DHCP + "dhcp-client-id=mac\n[ipv6]\n" + "".join(f"{k}={v}\n" for k, v in ipv6.items()))
     assert node.codes(options={"fail_over_mac": "active"}) == ["bond-option-invalid"]
@@ -68,7 +68,7 @@ def test_an_identity_from_the_permanent_mac_is_spelt_out(tmp_path):
     assert node.keyfiles()["bond0"]["ipv4"]["dhcp-client-id"] == "01:00:00:5e:00:53:11"
 
 
-def test_case_23_a_saved_br_ex_profile_is_refused(node):
+def test_a_saved_br_ex_profile_is_refused(node):
     name = "ovs-if-br-ex-0b7c1d52-6a40-4e0f-9d11-3f5a2c8e7b90.nmconnection"
     node.add(name, "[connection]\nid=ovs-if-br-ex\ntype=ovs-interface\ninterface-name=br-ex\n[ipv4]\nmethod=auto\n")
     plan = node.step("plan")

@@ -184,7 +184,7 @@ def test_the_popular_name_is_refused_with_one_that_fits(site):
     assert site.having(offer) == ["wk-1"]
 
 
-def test_case_06_the_nic_under_the_node_address(site):
+def test_the_nic_under_the_node_address(site):
     address = site.machines["wk-1"].address
     for wrong in (bonded(ports=["ens3", "ens5"]), nic("ens3", mtu=9000), nic("ens3", ipv4=NFS)):
         refused(site, "touches-primary-path", wrong, "wk-1", "ens3", "br-ex", address, "bond_primary")

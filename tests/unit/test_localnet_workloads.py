@@ -36,13 +36,13 @@ OVS = bridge("ens5", name="br-vm", kind="ovs-bridge")
         pytest.param(nncp(OVS, ovn=mapping("br-vm")), id="repointed"),
     ],
 )
-def test_case_30_a_mapping_stays_under_a_vm(mapped, change):
+def test_a_mapping_stays_under_a_vm(mapped, change):
     mapped.add_vm("vms", "ledger", "vlan120")
     mapped.refuses(CUTS, **change, naming=["datacenter", "vlan120", "virt-launcher-ledger-x1"], nodes=["wk-1"])
 
 
 @pytest.mark.parametrize("config", [{"physicalNetworkName": "datacenter"}, {"name": "datacenter"}])
-def test_case_30_with_extra_state_and_an_attachment_made_by_hand(site, config):
+def test_with_extra_state_and_an_attachment_made_by_hand(site, config):
     site.changes(host_networks=[network(bonds=[bond()], extra_state={"ovn": mapping()})])
     site.add_attachment("vms/old", OVERLAY, topology="localnet", **config)
     site.add_vm("vms", "ledger", "old")
@@ -66,7 +66,7 @@ def test_a_stopped_vm_needs_the_mapping_on_some_node(mapped):
 
 
 @pytest.mark.parametrize("change", [without("cudn", "vlan120"), localnet(namespace="other")], ids=["removed", "moved"])
-def test_case_47_a_secondary_network_stays_while_it_is_used(mapped, change):
+def test_a_secondary_network_stays_while_it_is_used(mapped, change):
     mapped.add_pod("vms", "bystander")
     mapped.allows(**change)
     mapped.add_vm("vms", "ledger", "vlan120")
@@ -107,7 +107,7 @@ def test_a_role_that_cannot_see_pods_or_attachments_is_refused(mapped, kind):
     mapped.refuses("workloads-not-checked", **without("nncp", "links"), naming=[kind.plural])
 
 
-def test_case_29_a_localnet_that_no_node_maps(site):
+def test_a_localnet_that_no_node_maps(site):
     site.changes(**nncp(ovn=mapping()))
     misspelt = localnet("datacentre")
     site.refuses("localnet-not-mapped", **misspelt, naming=["vlan120", "datacentre", "datacenter"])
@@ -119,7 +119,7 @@ def test_case_29_a_localnet_that_no_node_maps(site):
     assert not verified["ready"]
 
 
-def test_case_29_a_localnet_that_some_nodes_map(site):
+def test_a_localnet_that_some_nodes_map(site):
     site.edit_node("wk-1", ovn=mapping())
     site.warns("localnet-missing-on-nodes", **localnet(), nodes=["wk-2"])
     site.edit_node("wk-2", ovn=mapping())

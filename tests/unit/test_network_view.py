@@ -78,7 +78,7 @@ OF_4000 = {
 
 
 @pytest.mark.parametrize("config", OF_4000.values(), ids=OF_4000)
-def test_case_57_an_mtu_is_not_lowered_under_a_network_of_others(site, config):
+def test_an_mtu_is_not_lowered_under_a_network_of_others(site, config):
     theirs(site, config)
     site.refuses(TOO_LARGE, **hosts(1500), naming=["erp", "4000", "1500"], nodes=["wk-1"])
     site.allows(**hosts(4000), sparing=[TOO_LARGE])
@@ -109,7 +109,7 @@ def test_a_macvlan_with_no_mtu_follows_its_master(site):
 
 
 @pytest.mark.parametrize("config", OF_4000.values(), ids=OF_4000)
-def test_case_70_a_given_manifest_must_fit_its_link(site, config):
+def test_a_given_manifest_must_fit_its_link(site, config):
     site.allows(**given(config), sparing=[TOO_LARGE])
     site.refuses(TOO_LARGE, **given(config), **hosts(1500), naming=["erp"])
 
@@ -131,7 +131,7 @@ def overlays(mtu):
 
 
 @pytest.mark.parametrize("form", overlays(0))
-def test_case_69_no_overlay_is_larger_than_the_clusters(site, form):
+def test_no_overlay_is_larger_than_the_clusters(site, form):
     site.refuses(ABOVE_OVERLAY, **overlays(9000)[form], naming=["9000", "1400"])
     site.allows(**overlays(1400)[form], sparing=[ABOVE_OVERLAY])
 
@@ -167,7 +167,7 @@ ON_120 = {
 
 
 @pytest.mark.parametrize(("config", "port"), ON_120.values(), ids=ON_120)
-def test_case_59_a_vlan_is_not_taken_from_a_network_of_others(site, config, port):
+def test_a_vlan_is_not_taken_from_a_network_of_others(site, config, port):
     theirs(site, config)
     site.add_vm("vms", "ledger", "erp")
     site.refuses(NOT_CARRIED, **hosts(vlans=[{"parent": port, "id": 120}]), naming=["erp", f"{port}.120"])
@@ -200,7 +200,7 @@ SLOT = "0000:3b:00.1"
 
 
 @pytest.mark.parametrize("way", ["pciBusID", "kernelpath", "hwaddr", "HWADDR", "bond"])
-def test_case_61_a_host_device_is_found_by_any_of_its_names(way):
+def test_a_host_device_is_found_by_any_of_its_names(way):
     site = Site()
     site.edit_link("wk-1", "ens6", {"pci-address": SLOT})
     mac = site.link("ens6")["mac-address"]
@@ -216,7 +216,7 @@ def test_case_61_a_host_device_is_found_by_any_of_its_names(way):
     site.allows(host_networks=[network(bonds=[bond(ports=["ens5", "ens7"])])], sparing=[TAKEN])
 
 
-def test_case_62_a_nic_serves_macvlan_or_ipvlan(site):
+def test_a_nic_serves_macvlan_or_ipvlan(site):
     theirs(site, IPVLAN, "n6")
     media = {"pod_vrfs": [red(cni={**MACVLAN, "ipam": {"type": "static"}})]}
     site.refuses(TAKEN, **media, naming=["n6", "ens7"])
@@ -296,7 +296,7 @@ def addressed(*excluded):
 
 
 @pytest.mark.parametrize("form", [0, 1], ids=["CUDN", "definition"])
-def test_case_70_a_given_localnet_needs_its_exclusions(site, form):
+def test_a_given_localnet_needs_its_exclusions(site, form):
     site.refuses("invalid-value", **given(addressed("10.4.0.1/32", "10.5.0.0/28")[form]), naming=["10.5.0.0/28"])
     site.refuses("localnet-excludes-nothing", **given(addressed()[form]))
     site.allows(**given(addressed("10.4.0.1/32")[form]))

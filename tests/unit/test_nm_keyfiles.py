@@ -64,7 +64,7 @@ def test_the_profile_under_br_ex_is_not_changed_without_consent(node, is_removed
     assert (again["failed"], again["changed"]) == (False, False)
 
 
-def test_case_22_each_silent_fault_is_named_at_once(tmp_path):
+def test_each_silent_fault_is_named_at_once(tmp_path):
     install = (
         "[connection]\nid=install\ntype=802-3-ethernet\nautoconnect-priority=1\n"
         "[ethernet]\nmac-address=00:00:5E:00:53:11\n[ipv4]\nmethod=manual\naddress0=192.0.2.21/24\n"

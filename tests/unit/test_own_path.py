@@ -199,7 +199,7 @@ def customised(workers=("wk-1",)):
     ],
     ids=["variables", "nncp"],
 )
-def test_case_45_a_static_route_by_br_ex(options):
+def test_a_static_route_by_br_ex(options):
     code = "route-on-generated-br-ex"
     Site().refuses(code, **options, naming=["wk-1", "br-ex", "203.0.113.0/24"])
     Site().allows(**options, accept=[code])
@@ -213,7 +213,7 @@ def br_ex(nic=None, ports=("ens3", "br-ex"), address="10.250.0.11", **keys):
     return nncp(nm_nic("ens3", ipv4={"enabled": False}, **(nic or {})), ovs_bridge("br-ex", *ports), port)
 
 
-def test_case_52_a_customised_br_ex_is_restated():
+def test_a_customised_br_ex_is_restated():
     customised().allows(**br_ex(), sparing=[CUSTOMISED])
     Site().refuses("touches-primary-path", **br_ex(), accept=[CUSTOMISED])
 

@@ -74,7 +74,7 @@ def with_neighbor(name="core", labels=CORE, **keys):
     return entry
 
 
-def test_case_85_all_three_objects_become_one_variable():
+def test_all_three_objects_become_one_variable():
     site = by_hand()
     result = site.run("export")
     assert (result["variables"], result["findings"]) == ({"routed": {**PEERS, "networks": [BLUE]}}, [])

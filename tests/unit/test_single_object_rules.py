@@ -56,7 +56,7 @@ def test_a_static_address_needs_a_policy_of_one_node():
     assert site.addresses("ens5") == ["198.51.100.7/24"]
 
 
-def test_case_06_a_bond_over_the_primary_nic():
+def test_a_bond_over_the_primary_nic():
     site = Site()
     wrong = nncp("mgmt-bond", nm_bond("bond0", "ens3", "ens5", ipv4={"enabled": True, "dhcp": True}), selector=None)
     naming = ["wk-1", "ens3", "br-ex", site.machines["wk-1"].address, "bond_primary", "keyfile", "control plane"]
@@ -66,14 +66,14 @@ def test_case_06_a_bond_over_the_primary_nic():
     assert site.having("bond0") == ["cp-1", "wk-1"]
 
 
-def test_case_13_a_name_that_is_too_long():
+def test_a_name_that_is_too_long():
     site = Site(workers=[])
     site.add_node("wk-1", nics=["enp175s0f1np1"])
     wrong = nncp("rail-vlan", nm_vlan("enp175s0f1np1", 3104))
     site.refuses("interface-name-too-long", **wrong, naming=["enp175s0f1np1.3104", "15"])
 
 
-def test_case_17_a_network_whose_vrf_gets_another_name():
+def test_a_network_whose_vrf_gets_another_name():
     site, name = Site(s.namespace("amber-apps")), "billing-east-prod"
     assert findings(site.plans(module="cudn", **s.cudn(name, s.PRIMARY_L2)), "vrf-name-generated")
     site.refuses("vrf-name-not-predictable", **nncp("uplink", nm_nic("ens5", controller=name)), naming=[name, "15"])
