@@ -165,14 +165,11 @@ releases:
           - In a ``rescue``, read ``day2net_result.msg``. ``ansible_failed_result.msg`` no longer has the cause.
           - Match findings by code, because most texts have changed. ``route-table-unknown`` is gone. Findings that differ only in their
             network are now one, whose key ``networks`` lists them all.
-          - In the fact and the artifact, a network's ``nodes`` omits ready nodes that have no policy and no BGP session of it, and
-            ``other_ready_nodes`` counts them. For their names, read ``day2net_result_file``, which lists every node.
           - In ``plan``, ``action`` has the new value ``recreate``, and is ``update`` for a bundle that loses a network.
           - In ``layouts``, an interface has no ``secondary_networks``. Read the node's list ``networks``.
           - The report's CSV file has further columns, and rows for the networks of VMs and pods. Read its columns by name.
           - The module ``publish`` no longer takes ``runs``, or returns ``stats`` and ``is_fleet``. Replace ``runs: ["{{ change }}"]``
-            with ``registered: [change]``, and a following ``set_stats`` task with ``set_stats: true``. It then returns no
-            ``outcome``, which the lookup ``day2net.cluster.role_result`` gives.
+            with ``registered: [change]``, and a following ``set_stats`` task with ``set_stats: true``.
           - From ``examples/aap``, copy ``controller.yml`` and ``playbooks/`` again. The earlier survey's blank ``day2net_limit`` is refused.
           - Most pages of the manual have new names, which ``README.md`` lists. Correct the links in your runbooks.
           - Install ``watch`` as ``docs/watch.md`` describes, or schedule ``heal`` again with the new image. ``heal`` now fails with
@@ -213,6 +210,7 @@ releases:
           ``day2net_skip``, and is refused while a node is not Ready or has no peer. ``verify``, ``apply`` and ``heal`` fail for a node with
           no peer. Give each node a peer, or accept ``advertisement-without-peer``. Newly advertising the default network of a dual-stack cluster
           to peers of one IP family is refused with ``ip-family-not-advertised``. Add a peer, or accept the code.
+          ``fabric`` fails with ``switch-file-incomplete`` where it cannot write a switch's lines. Complete ``day2net_switches``, or accept the code.
       security_fixes:
         - >-
           A reboot can no longer put a tenant's static route into another tenant's table, and ``render`` no longer puts one into the
