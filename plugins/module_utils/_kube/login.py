@@ -146,8 +146,8 @@ def _as_file(pem: str | bytes) -> Iterator[str]:
     if isinstance(pem, str):
         yield pem
         return
-    in_memory = getattr(os, "memfd_create", None)  # on Linux
-    with open(in_memory("pem"), "w+b") if in_memory else tempfile.TemporaryFile() as file:
+    is_linux = hasattr(os, "memfd_create")
+    with open(os.memfd_create("pem"), "w+b") if is_linux else tempfile.TemporaryFile() as file:
         file.write(pem)
         file.seek(0)
         yield f"/dev/fd/{file.fileno()}"
