@@ -102,6 +102,8 @@ releases:
           - ``NO_PROXY`` no longer limits ``proxy-url`` or the option ``proxy``. To bypass those, set ``no_proxy`` in ``day2net_connection``.
           - With no CA given, the system's CA store is trusted, and no longer the bundle of ``certifi``. If you added your CA to that
             bundle, name it in ``ca_cert`` or ``SSL_CERT_FILE``.
+
+          A run now stops if the kubeconfig's ``exec`` credential plugin fails. Fix the error that the run reports, and run it again.
         - |-
           **Step 5. Correct your variables.** Run ``ansible-playbook day2net.cluster.apply -e @network.yml --check``, which must plan no write.
 
