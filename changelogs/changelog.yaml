@@ -207,12 +207,19 @@ releases:
           - Adopting a bridge attachment with the same settings no longer rewrites it. With CNI plugins older than 1.8, set
             ``preserveDefaultVlan`` to false in the attachment first.
           - A rollout reaches the nodes with the fewest affected workloads first. To choose the first node, use ``day2net_limit``.
-        - >-
-          **Users of the main branch** between the releases: an entry of ``day2net_route_advertisements`` in the default VRF is deferred under
-          ``day2net_skip``, and is refused while a node is not Ready or has no peer. ``verify``, ``apply`` and ``heal`` fail for a node with
-          no peer. Give each node a peer, or accept ``advertisement-without-peer``. Newly advertising the default network of a dual-stack cluster
-          to peers of one IP family is refused with ``ip-family-not-advertised``. Add a peer, or accept the code.
-          ``fabric`` fails with ``switch-file-incomplete`` where it cannot write a switch's lines. Complete ``day2net_switches``, or accept the code.
+        - |-
+          **Users of the main branch** between the releases: these changes concern features that 1.0.0 did not have.
+
+          - Where ``day2net_routed`` or ``day2net_route_advertisements`` advertises a network in the default VRF, ``verify``,
+            ``apply`` and ``heal`` fail with ``advertisement-without-peer`` for a node with no peer, even with nothing to write.
+            ``apply`` and ``heal`` used to warn. For the default network, the three also fail for a node that lacks a
+            peer in an IP family that other nodes have. Give each node its peers, skip the node, or accept the code.
+          - Newly advertising the default network of a dual-stack cluster to peers of one IP family is refused with
+            ``ip-family-not-advertised``, even if you accept ``default-network-advertised``. Add a peer, or accept both codes.
+          - An entry of ``day2net_route_advertisements`` in the default VRF is deferred under ``day2net_skip``, and is refused while a
+            node is not Ready or has no peer.
+          - ``fabric`` fails with ``switch-file-incomplete`` where it cannot write a switch's lines. Complete ``day2net_switches``, or
+            accept the code.
       security_fixes:
         - >-
           A reboot can no longer put a tenant's static route into another tenant's table, and ``render`` no longer puts one into the
