@@ -4,6 +4,8 @@ from bonding import ABSENT, ACTIVE_BACKUP, SHORT_TIMEOUT, findings
 
 from guestlab import site
 
+AFTER_THE_SWAP = "the new keyfiles are in place"  # in a progress line
+
 
 def test_killed_playbook(install):
     node = install(site.static_node())
@@ -19,7 +21,7 @@ def test_killed_playbook(install):
 
     # The next run is killed before its reboot, and the one after it finishes the job.
     playbook = node.start(ACTIVE_BACKUP)
-    playbook.wait_for("swapped")
+    playbook.wait_for(AFTER_THE_SWAP)
     playbook.kill()
     assert guest.reachable()
     assert guest.files() != node.first_files
@@ -35,7 +37,7 @@ def test_power_cut(install):
 
     # Straight after the swap, and the controller goes too. The files must be on the disk, for the rerun to confirm.
     playbook = node.start(ACTIVE_BACKUP)
-    playbook.wait_for("swapped")
+    playbook.wait_for(AFTER_THE_SWAP)
     guest.machine.power_off()
     playbook.kill()
     guest.machine.power_on()
