@@ -40,7 +40,7 @@ def test_a_bridge_with_a_trunk_resolvers_and_a_route_rule(site, operator):
     network = {"name": "vms", "ethernets": [{"name": "ens6", "ipv4": pool("198.18.6")}], "extra_state": extra}
     variables = {"host_networks": [network]}
 
-    operator.converge(variables)
+    operator.converge(variables, accept=["bridge-may-loop"])  # the two ports share VLANs
     carried = vlans_of(site)
     assert (carried["ens5"], carried["ens7"]) == ([100, 200, 201, 202], list(range(2, 4095)))
     assert resolvers_and_rules(site) == (["10.250.0.53"], [("198.18.6.0", "200")])
