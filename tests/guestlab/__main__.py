@@ -106,6 +106,7 @@ def main(argv: list[str]) -> str:
         return ""
     # Nothing can be fetched from inside the namespace.
     binaries.ensure()
+    binaries.kubectl()
     image.ensure()
     kubelet_image.ensure()
     cni.ensure()

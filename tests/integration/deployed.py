@@ -3,10 +3,10 @@
 import contextlib
 import json
 
-from manual import kubectl
 from playbook import CHECKOUT, run_command
 
 from lab import kube
+from lab.binaries import kubectl
 
 WATCH = CHECKOUT / "deploy" / "watch"
 NAME = "day2net-watch"  # of the namespace, the ServiceAccount and the Deployment

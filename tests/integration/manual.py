@@ -15,7 +15,7 @@ from pathlib import Path
 
 from playbook import run_command
 
-from lab import binaries
+from lab.binaries import kubectl
 
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -34,10 +34,6 @@ export PIP_NO_INDEX=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 kubectl() { "$KUBECTL" --kubeconfig "$ADMIN_KUBECONFIG" "$@"; }
 ansible-galaxy() { command ansible-galaxy "$@" --offline; }
 """
-
-
-def kubectl() -> Path:
-    return binaries.environment("kubectl", ("kubernetes-client 1.34.*",)) / "bin" / "kubectl"
 
 
 def administrator(lab) -> dict[str, Path]:

@@ -11,10 +11,10 @@ import pytest
 from ansible_collections.day2net.cluster.plugins.module_utils._base.findings import RunError
 from ansible_collections.day2net.cluster.plugins.module_utils._kube.connection import connect
 from decoys import EXEC_OUTPUT, serving
-from manual import kubectl
 from proxies import PASSWORD, proxying
 
 from lab import pki
+from lab.binaries import kubectl
 
 DIRECT, PROXIED, REFUSED = "direct", "proxied", "refused"
 NO_CA = {"certificate-authority": None}

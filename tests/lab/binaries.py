@@ -29,6 +29,10 @@ def ensure() -> Binaries:
     return Binaries(prefix / "bin" / "etcd", prefix / "bin" / "kube-apiserver")
 
 
+def kubectl() -> Path:
+    return environment("kubectl", ("kubernetes-client 1.34.*",)) / "bin" / "kubectl"
+
+
 def environment(name: str, specs: tuple[str, ...]) -> Path:
     """Return the folder that has these packages, installing them if need be. Safe to call from parallel processes."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "day2net"
